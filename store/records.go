@@ -1,0 +1,125 @@
+package store
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Place identifies a channel, thread or DM.
+type Place struct {
+	Channel string `json:"channel"`
+	Server  string `json:"server,omitempty"` // empty in a DM
+	Parent  string `json:"parent,omitempty"` // set in a thread
+}
+
+// Settings are what members chose for a channel. Zero values mean the default.
+type Settings struct {
+	Persona string `json:"persona,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+	Lock    bool   `json:"lock,omitempty"`
+}
+
+// Session is a channel's state. Callers change its Settings; the store keeps
+// the rest.
+type Session struct {
+	Place
+	Settings
+
+	// Epoch rises with every erasure.
+	Epoch int64 `json:"epoch,omitempty"`
+	// Erased holds the ids of the last messages erased, so that a replayed
+	// event cannot bring one back.
+	Erased []string `json:"erased,omitempty"`
+
+	// Last is the Seq of the newest message. Numbers are never reused.
+	Last int64 `json:"last,omitempty"`
+	// Messages up to Folded have a summary, written or due.
+	Folded int64 `json:"folded,omitempty"`
+	// Messages up to Cut have left the window.
+	Cut int64 `json:"cut,omitempty"`
+
+	// Conversation is the Seq that opened the current one, or zero.
+	Conversation int64     `json:"conversation,omitempty"`
+	Lang         string    `json:"lang,omitempty"`
+	Active       time.Time `json:"active,omitzero"`
+}
+
+// Server holds the defaults for a server's channels.
+type Server struct {
+	Persona  string `json:"persona,omitempty"`
+	Timezone string `json:"timezone,omitempty"`
+}
+
+// Message is a member's message or a persona's reply.
+type Message struct {
+	Seq          int64     `json:"seq"`
+	Conversation int64     `json:"conversation"`
+	Time         time.Time `json:"time"`
+	Speaker      string    `json:"speaker"`
+	// Text is the whole of a member's message, or what a reply says after its
+	// last step.
+	Text string `json:"text,omitempty"`
+
+	ID     string `json:"id,omitempty"`
+	Author string `json:"author,omitempty"`
+	Quotes string `json:"quotes,omitempty"` // id of the message replied to
+
+	Persona string   `json:"persona,omitempty"` // set on replies only
+	Steps   []Step   `json:"steps,omitempty"`
+	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
+}
+
+// IsReply reports whether a persona said it.
+func (m Message) IsReply() bool { return m.Persona != "" }
+
+// Said returns all the words of the message, those around skill calls included.
+func (m Message) Said() string {
+	if len(m.Steps) == 0 {
+		return m.Text
+	}
+	var parts []string
+	for _, step := range m.Steps {
+		parts = append(parts, step.Text)
+	}
+	parts = slices.DeleteFunc(append(parts, m.Text), func(s string) bool { return s == "" })
+	return strings.Join(parts, "\n")
+}
+
+// Step is one round of skill calls, with the words that led up to them.
+type Step struct {
+	Text  string `json:"text,omitempty"`
+	Calls []Call `json:"calls"`
+}
+
+// Call is one use of a skill. It is stored before it runs, so an empty Result
+// means that it may have been cut short.
+type Call struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+	Result    string `json:"result,omitempty"`
+	// Extra is provider data that must accompany the call in later requests.
+	Extra json.RawMessage `json:"extra,omitempty"`
+}
+
+// Summary stands for the messages from First to Last.
+type Summary struct {
+	First  int64     `json:"first"`
+	Last   int64     `json:"last"`
+	Time   time.Time `json:"time"` // of the last message
+	Text   string    `json:"text"`
+	People []string  `json:"people,omitempty"` // ids of the members who spoke
+}
+
+// Job is a summary that is still to be written.
+type Job struct {
+	Place
+	Epoch    int64     `json:"epoch,omitempty"`
+	First    int64     `json:"first"`
+	Last     int64     `json:"last"`
+	Lang     string    `json:"lang,omitempty"`
+	Due      time.Time `json:"due,omitzero"`
+	Attempts int       `json:"attempts,omitempty"`
+}
