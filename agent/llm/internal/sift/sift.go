@@ -1,0 +1,190 @@
+// Package sift separates a model's streamed text into what people should read,
+// skill calls, and markup or reasoning to throw away.
+//
+// The parser pulls the stream and waits whenever it needs to see further, so
+// its result cannot depend on where the chunks were split. Each kind of form
+// has a file: tags.go, lines.go, code.go, and value.go with call.go for JSON
+// and Python syntax.
+package sift
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Tool is what a call may name. The schema's PropertyOrder places unnamed
+// arguments.
+type Tool struct {
+	Name       string
+	Parameters *jsonschema.Schema
+}
+
+// Call is a call found in text. Arguments is a JSON object.
+type Call struct {
+	Name      string
+	Arguments string
+}
+
+// Options tell the parser what to look for.
+type Options struct {
+	Tools []Tool
+	// Self is the speaker's name, dropped where it labels the reply.
+	Self string
+	// Others are the names of those for whom the model must not speak.
+	Others []string
+	// Thinking holds all text back until reasoning has been closed, for a
+	// model whose template opens it.
+	Thinking bool
+}
+
+// Result is a whole reply, sifted.
+type Result struct {
+	Text  string
+	Calls []Call
+	// Unknown are evident calls that name none of the tools.
+	Unknown []Call
+	// BeganThinking reports that the reply closed reasoning that it had not
+	// opened.
+	BeganThinking bool
+	// Stopped reports that the parser wanted no more of the stream.
+	Stopped bool
+}
+
+// Stream sifts the chunks that next returns until it reports false. show gets
+// all the text so far whenever that has changed; it shrinks only if it turns
+// out to have been reasoning.
+func Stream(next func() (string, bool), show func(string), options Options) Result {
+	s := &sifter{Options: options}
+	shown := ""
+	s.next = func() (string, bool) {
+		if text := s.text(); len(text) != len(shown) || s.retracted {
+			if !s.Thinking || s.result.BeganThinking {
+				shown, s.retracted = text, false
+				show(text)
+			}
+		}
+		return next()
+	}
+	for !s.result.Stopped && !s.atEnd() {
+		s.step()
+	}
+	s.result.Text = s.text()
+	return s.result
+}
+
+type sifter struct {
+	Options
+	source
+	out    strings.Builder
+	result Result
+
+	retracted bool
+	midLine   bool // the line has visible text
+	afterGap  bool // something was hidden since the last visible text
+	reacting  bool // a ReAct thought or action has been seen
+	wrapped   bool // the model put its reply in a <message> tag
+	// plainUntil is how far a failed attempt at a value has read. Not trying
+	// again before it keeps the parser linear.
+	plainUntil int
+}
+
+func (s *sifter) text() string { return strings.TrimRightFunc(s.out.String(), unicode.IsSpace) }
+
+func (s *sifter) silent() bool { return s.out.Len() == 0 }
+
+// step consumes one form, or one character of plain text.
+func (s *sifter) step() {
+	start, r := s.pos, s.peek()
+	if unicode.IsSpace(r) {
+		s.skip()
+		s.emitSpace(r)
+		return
+	}
+	if !s.midLine && s.attempt(s.lineForm) {
+		return
+	}
+	switch r {
+	case '`':
+		s.code()
+		return
+	case '<', '[', '◁':
+		if s.attempt(s.tagForm) {
+			return
+		}
+	}
+	if strings.ContainsRune("{｛[", r) && s.attempt(s.bareCalls) {
+		return
+	}
+	s.skip()
+	s.emit(start)
+}
+
+// attempt runs a form, which hides what it consumes, and rewinds if it fails.
+func (s *sifter) attempt(form func() bool) bool {
+	start := s.pos
+	if !form() {
+		s.pos = start
+		return false
+	}
+	s.afterGap = true
+	return true
+}
+
+// emit shows the source from start to the cursor.
+func (s *sifter) emit(start int) {
+	s.out.WriteString(s.since(start))
+	s.midLine, s.afterGap = true, false
+}
+
+// emitSpace leaves out the space that only set a hidden form apart.
+func (s *sifter) emitSpace(r rune) {
+	out := s.out.String()
+	redundant := out == "" || s.afterGap && (out[len(out)-1] == '\n' || out[len(out)-1] == ' ' && r != '\n')
+	if !redundant {
+		s.out.WriteRune(r)
+	}
+	if r == '\n' {
+		s.midLine = false
+	}
+}
+
+// retract drops everything so far: it was reasoning.
+func (s *sifter) retract() {
+	s.out = strings.Builder{}
+	s.result = Result{BeganThinking: true}
+	s.midLine, s.retracted = false, true
+}
+
+// stop ends the reply here.
+func (s *sifter) stop() bool {
+	s.result.Stopped = true
+	return true
+}
+
+// bareCalls reads a JSON or Python value that is nothing but calls.
+func (s *sifter) bareCalls() bool {
+	if s.pos < s.plainUntil {
+		return false
+	}
+	found, ok := s.invocations(s.value(0), false)
+	if !ok {
+		s.plainUntil = s.pos
+		return false
+	}
+	s.record(found)
+	s.skipLeftovers()
+	return true
+}
+
+// skipLeftovers drops surplus closing braces and a separator after a call.
+func (s *sifter) skipLeftovers() {
+	for s.takeAny("}｝") {
+	}
+	end := s.pos
+	s.skipBlanks()
+	if !s.takeAny(";,，") {
+		s.pos = end
+	}
+}

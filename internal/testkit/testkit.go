@@ -1,0 +1,86 @@
+// Package testkit holds small helpers that tests of several packages need.
+package testkit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	_ "pgregory.net/rapid" // registers the flag that is set below
+)
+
+// Property tests are seeded, so that a run is steady. -rapid.seed overrides it.
+func init() { flag.Set("rapid.seed", "1") }
+
+// Root returns the module's folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Shared returns a file of the evaluation data that may lie in a folder named
+// shared beside the module. Its licences keep it out of the repository.
+func Shared(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(Root(), "..", "shared", name))
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("needs ../shared/%s", name)
+	}
+	Must(t, err)
+	return data
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Lines decodes JSON Lines.
+func Lines[T any](t testing.TB, data []byte) (all []T) {
+	t.Helper()
+	for line := range bytes.Lines(data) {
+		var item T
+		Must(t, json.Unmarshal(line, &item))
+		all = append(all, item)
+	}
+	return all
+}
+
+// Schema decodes a JSON Schema and keeps the order of its properties.
+func Schema(t testing.TB, data []byte) *jsonschema.Schema {
+	t.Helper()
+	var schema jsonschema.Schema
+	var raw struct{ Properties json.RawMessage }
+	Must(t, errors.Join(json.Unmarshal(data, &schema), json.Unmarshal(data, &raw)))
+	properties := json.NewDecoder(bytes.NewReader(raw.Properties))
+	for properties.Token(); properties.More(); {
+		key, err := properties.Token()
+		Must(t, errors.Join(err, properties.Decode(new(json.RawMessage))))
+		schema.PropertyOrder = append(schema.PropertyOrder, key.(string))
+	}
+	return &schema
+}
+
+// Eventually waits for a condition, with a limit that only a fault reaches.
+func Eventually(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Patience); !condition(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// Patience is how long Eventually waits. Tests on a real model raise it.
+var Patience = 30 * time.Second
