@@ -87,6 +87,19 @@ func (m Message) Said() string {
 	return strings.Join(parts, "\n")
 }
 
+// Notes returns the outcomes that were shown under a reply.
+func (m Message) Notes() []string {
+	var notes []string
+	for _, step := range m.Steps {
+		for _, call := range step.Calls {
+			if call.Note != "" {
+				notes = append(notes, call.Note)
+			}
+		}
+	}
+	return notes
+}
+
 // Step is one round of skill calls, with the words that led up to them.
 type Step struct {
 	Text  string `json:"text,omitempty"`
@@ -100,6 +113,7 @@ type Call struct {
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
 	Result    string `json:"result,omitempty"`
+	Note      string `json:"note,omitempty"` // the outcome as people saw it
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
 }

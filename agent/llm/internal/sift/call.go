@@ -264,3 +264,17 @@ func quote(text string) string {
 	encoder.Encode(text) // a string always encodes
 	return strings.TrimSuffix(b.String(), "\n")
 }
+
+// Mend gives a native call the leniency of one found in text. It reports false
+// if the tool is unknown or the arguments are cut off.
+func Mend(call Call, options Options) (Call, bool) {
+	tool := (&sifter{Options: options}).tool(call.Name)
+	if tool == nil {
+		return call, false
+	}
+	arguments, whole := parse(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
+	if !whole || arguments.kind == bare || arguments.kind == literal {
+		return call, false
+	}
+	return Call{tool.Name, bind(argumentsIn(arguments), tool.Parameters)}, true
+}

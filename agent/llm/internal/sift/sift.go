@@ -78,6 +78,7 @@ type sifter struct {
 	Options
 	source
 	out    strings.Builder
+	solid  int // the length of out without its trailing space
 	result Result
 
 	retracted bool
@@ -90,7 +91,7 @@ type sifter struct {
 	plainUntil int
 }
 
-func (s *sifter) text() string { return strings.TrimRightFunc(s.out.String(), unicode.IsSpace) }
+func (s *sifter) text() string { return s.out.String()[:s.solid] }
 
 func (s *sifter) silent() bool { return s.out.Len() == 0 }
 
@@ -134,7 +135,11 @@ func (s *sifter) attempt(form func() bool) bool {
 
 // emit shows the source from start to the cursor.
 func (s *sifter) emit(start int) {
-	s.out.WriteString(s.since(start))
+	text := s.since(start)
+	if trimmed := strings.TrimRightFunc(text, unicode.IsSpace); trimmed != "" {
+		s.solid = s.out.Len() + len(trimmed)
+	}
+	s.out.WriteString(text)
 	s.midLine, s.afterGap = true, false
 }
 
@@ -152,7 +157,7 @@ func (s *sifter) emitSpace(r rune) {
 
 // retract drops everything so far: it was reasoning.
 func (s *sifter) retract() {
-	s.out = strings.Builder{}
+	s.out, s.solid = strings.Builder{}, 0
 	s.result = Result{BeganThinking: true}
 	s.midLine, s.retracted = false, true
 }

@@ -60,7 +60,10 @@ func (v value) get(keys ...string) (field, bool) {
 // parse reads text that holds exactly one value.
 func parse(text string) (value, bool) {
 	s := source{ended: true}
-	s.buf.WriteString(text + "\n")
+	s.buf.WriteString(text)
+	if !strings.ContainsAny(text, "{[(") {
+		s.buf.WriteByte('\n') // a lone word is whole; one inside brackets may be cut
+	}
 	v := s.value(0)
 	s.skipSpace()
 	return v, !v.broken && s.atEnd()

@@ -1,0 +1,178 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // for machines that have no zone files
+
+	"omen/internal/i18n"
+	"omen/internal/spelling"
+	"omen/store"
+)
+
+// This file has the commands that change settings: /channel and /server.
+
+// When the bot answers in a channel.
+const (
+	ReplyMention = "mention"
+	ReplyAlways  = "always"
+	ReplyOff     = "off"
+)
+
+// ReplyMode returns when the bot answers in a place.
+func (a *Agent) ReplyMode(ctx context.Context, place Place) (string, error) {
+	session, err := a.store.Session(ctx, place.Place)
+	return cmp.Or(session.Reply, ReplyMention), err
+}
+
+var channelCommand = Command{
+	Name:  "channel",
+	About: i18n.Text{EN: "Show or change this channel's settings", JA: "このチャンネルの設定を表示・変更します"},
+	Needs: ManageChannels,
+	Options: []Option{
+		{Name: "reply", About: i18n.Text{EN: "When I answer", JA: "返事をする条件"}, Choices: []Choice{
+			{Value: ReplyMention, Label: i18n.Text{EN: "mention: when mentioned or replied to", JA: "mention：メンションや返信のとき"}},
+			{Value: ReplyAlways, Label: i18n.Text{EN: "always: every message", JA: "always：すべてのメッセージ"}},
+			{Value: ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
+		}},
+		{Name: "lock", Flag: true, About: i18n.Text{
+			EN: "Let only channel managers switch character or end the conversation",
+			JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
+		}},
+	},
+	run: channel,
+}
+
+var (
+	channelSettings = i18n.Text{
+		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nlock: `%s`",
+		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\nロック（lock）：`%s`",
+	}
+	cannotReadAll = i18n.Text{
+		EN: "I can only read messages that mention me, so `always` would do nothing. The bot's owner must turn on Message Content Intent in Discord's Developer Portal (Bot page) and restart me.",
+		JA: "いまはメンションされたメッセージしか読めないため、`always` にはできません。ボットの管理者が Discord の Developer Portal（Bot ページ）で Message Content Intent をオンにして、再起動する必要があります。",
+	}
+)
+
+func channel(r *request) (_ Answer, err error) {
+	if r.args["reply"] == ReplyAlways && r.MentionsOnly && r.Server != "" {
+		return r.say(cannotReadAll)
+	}
+	if len(r.args) > 0 {
+		r.session, err = r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) {
+			s.Reply = cmp.Or(r.args["reply"], s.Reply)
+			if lock, given := r.args["lock"]; given {
+				s.Lock = lock == "true"
+			}
+			if s.Lock { // or a new default would switch it
+				s.Persona = cmp.Or(s.Persona, r.persona.ID)
+			}
+		})
+		if err != nil {
+			return Answer{}, err
+		}
+	}
+	return r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), strconv.FormatBool(r.session.Lock))
+}
+
+var serverCommand = Command{
+	Name:  "server",
+	About: i18n.Text{EN: "Show or change the defaults for all channels", JA: "全チャンネル共通の設定を表示・変更します"},
+	Needs: ManageServer,
+	Options: []Option{
+		{Name: "persona", Suggested: true, About: i18n.Text{EN: "Who speaks where nobody has chosen", JA: "最初の話し相手にするキャラクター"}},
+		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},
+	},
+	run: server,
+}
+
+var (
+	serverSettings = i18n.Text{
+		EN: "**Defaults**\npersona: %s\ntimezone: `%s` (now %s)",
+		JA: "**共通の設定**\nキャラクター（persona）：%s\nタイムゾーン（timezone）：`%s`（現在 %s）",
+	}
+	ownChoiceStays = i18n.Text{
+		EN: "\nThis channel chose %s and keeps that. /mode changes it.",
+		JA: "\nこのチャンネルでは、選択済みの %s がそのまま話します。/mode で変更できます。",
+	}
+	unknownZone = i18n.Text{
+		EN: "I don't know that time zone. Use a name such as Europe/Paris or America/New_York.",
+		JA: "そのタイムゾーンは見つかりません。Asia/Tokyo のような名前で指定してください。",
+	}
+)
+
+func server(r *request) (_ Answer, err error) {
+	var change store.Server
+	if name, given := r.args["persona"]; given {
+		p := r.personas.Find(name)
+		if p == nil {
+			return r.noSuchPersona()
+		}
+		change.Persona = p.ID
+	}
+	if name, given := r.args["timezone"]; given {
+		if r.zone = findZone(name); r.zone == nil {
+			return r.say(unknownZone)
+		}
+		change.Timezone = r.zone.String()
+	}
+	if len(r.args) > 0 {
+		r.server, err = r.store.UpdateServer(r.ctx, serverKey(r.session.Place), func(s *store.Server) {
+			s.Persona, s.Timezone = cmp.Or(change.Persona, s.Persona), cmp.Or(change.Timezone, s.Timezone)
+		})
+		if err != nil {
+			return Answer{}, err
+		}
+	}
+	now, zone := time.Now().In(r.zone), r.zone.String()
+	if r.zone == time.Local {
+		zone = now.Format("MST")
+	}
+	usual := personaOf(r.personas, store.Session{}, r.server)
+	answer, _ := r.say(serverSettings, usual.Name.In(r.Lang), zone, now.Format("15:04"))
+	if here := personaOf(r.personas, r.session, r.server); here != usual {
+		answer.Text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
+	}
+	return answer, nil
+}
+
+// commonZones are suggested. Any other zone's name is taken too.
+var commonZones = strings.Fields(`Asia/Tokyo UTC America/New_York America/Chicago America/Denver America/Los_Angeles
+	America/Toronto America/Vancouver America/Mexico_City America/Sao_Paulo Europe/London Europe/Paris Europe/Berlin
+	Europe/Madrid Europe/Moscow Europe/Istanbul Africa/Cairo Africa/Lagos Africa/Johannesburg Asia/Dubai Asia/Kolkata
+	Asia/Bangkok Asia/Jakarta Asia/Singapore Asia/Manila Asia/Shanghai Asia/Taipei Asia/Seoul Australia/Perth
+	Australia/Sydney Pacific/Auckland Pacific/Honolulu`)
+
+func findZone(name string) *time.Location {
+	name = strings.TrimSpace(name)
+	folded := spelling.Fold(name)
+	if slices.Contains([]string{"jst", "日本", "東京"}, folded) {
+		name = "Asia/Tokyo"
+	}
+	for _, zone := range commonZones {
+		if folded == spelling.Fold(zone) || folded == spelling.Fold(zone[strings.LastIndexByte(zone, '/')+1:]) {
+			name = zone
+		}
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || zone == time.Local {
+		return nil
+	}
+	return zone
+}
+
+func zoneChoices(typed string) []Choice {
+	names := commonZones
+	if zone := findZone(typed); zone != nil && !slices.Contains(names, zone.String()) {
+		names = []string{zone.String()}
+	}
+	choices := make([]Choice, len(names))
+	for i, name := range names {
+		choices[i] = Choice{Value: name, Label: i18n.Text{EN: name, JA: name}}
+	}
+	return choices
+}

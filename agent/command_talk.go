@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"strings"
+	"time"
+
+	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file has the commands that steer a conversation: /mode and /bye.
+
+var modeCommand = Command{
+	Name:  "mode",
+	About: i18n.Text{EN: "Show or switch the character", JA: "キャラクターを表示・変更します"},
+	Options: []Option{
+		{Name: "persona", About: i18n.Text{EN: "Who should speak here", JA: "話し相手にするキャラクター"}, Suggested: true},
+	},
+	run: mode,
+}
+
+var (
+	currentPersona = i18n.Text{EN: "🎭 You are talking with **%s**. %s", JA: "🎭 いまの話し相手は **%s** です。%s"}
+	switchedTo     = i18n.Text{EN: "🎭 **%s** speaks here now.", JA: "🎭 **%s** に交代しました。"}
+	pickPersona    = i18n.Text{EN: "Switch to…", JA: "交代する相手を選ぶ"}
+	unknownPersona = i18n.Text{EN: "I know no such character. Choose from: %s", JA: "そのキャラクターはいません。次から選んでください：%s"}
+	channelLocked  = i18n.Text{
+		EN: "This channel is locked, so that needs the Manage Channels permission.",
+		JA: "このチャンネルはロックされているため、「チャンネルの管理」の権限が必要です。",
+	}
+)
+
+func (r *request) lockedOut() bool { return r.session.Lock && !r.may(ManageChannels) }
+
+func mode(r *request) (Answer, error) {
+	name, given := r.args["persona"]
+	if !given {
+		answer, _ := r.say(currentPersona, r.persona.Name.In(r.Lang), r.persona.Description.In(r.Lang))
+		if !r.lockedOut() {
+			answer.Picker = &Picker{Prompt: pickPersona.In(r.Lang), Option: "persona", Choices: personaChoices(r.personas)}
+		}
+		return answer, nil
+	}
+	if r.lockedOut() {
+		return r.say(channelLocked)
+	}
+	next := r.personas.Find(name)
+	if next == nil {
+		return r.noSuchPersona()
+	}
+	if _, err := r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) { s.Persona = next.ID }); err != nil {
+		return Answer{}, err
+	}
+	return r.announce(switchedTo, next.Name.In(r.Lang))
+}
+
+func (r *request) noSuchPersona() (Answer, error) {
+	return r.say(unknownPersona, clip(strings.Join(r.personas.IDs(), ", "), 1000))
+}
+
+func personaChoices(set *persona.Set) []Choice {
+	choices := make([]Choice, len(set.Personas))
+	for i, p := range set.Personas {
+		choices[i] = Choice{Value: p.ID, Label: p.Name, About: p.Description}
+	}
+	return choices
+}
+
+var byeCommand = Command{
+	Name:  "bye",
+	About: i18n.Text{EN: "End the conversation and remember its gist", JA: "会話を終えて、要点を記憶します"},
+	run:   bye,
+}
+
+var (
+	nothingToEnd = i18n.Text{EN: "No conversation is going on here.", JA: "いま続いている会話はありません。"}
+	saidBye      = i18n.Text{EN: "👋 Conversation ended. See you next time.", JA: "👋 会話を終えました。またお話ししましょう。"}
+)
+
+func bye(r *request) (Answer, error) {
+	switch {
+	case r.lockedOut():
+		return r.say(channelLocked)
+	case r.busy(r.Channel): // the running turn still belongs to the conversation
+		r.enqueue(waiting{place: r.Caller.Place, bye: true})
+	case r.session.Conversation == 0:
+		return r.say(nothingToEnd)
+	default:
+		if err := r.endConversation(r.ctx, r.Channel, time.Now()); err != nil {
+			return Answer{}, err
+		}
+	}
+	return r.announce(saidBye)
+}

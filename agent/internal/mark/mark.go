@@ -1,0 +1,89 @@
+// Package mark sets people's words apart from instructions in a prompt.
+package mark
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"omen/internal/spelling"
+	"omen/store"
+)
+
+// markup matches the start of Omen's own markers and of chat templates' tokens,
+// which local servers honour even inside a message.
+var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|tool|function|think|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
+
+var defuse = strings.NewReplacer("<", "‹", "[", "⟦")
+
+// Text returns text that can neither close a marker nor open one.
+func Text(text string) string {
+	if !strings.ContainsAny(text, "<[") {
+		return text
+	}
+	return markup.ReplaceAllStringFunc(text, defuse.Replace)
+}
+
+// Line is Text on one line, for lists in which a line break would start an entry.
+func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
+
+// Message marks what someone said.
+func Message(from, text string) string {
+	return `<message from="` + from + `">` + Text(text) + "</message>"
+}
+
+// Name returns a display name that is safe inside a marker.
+func Name(name string) string {
+	name = Line(strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`"<>`, r) || unicode.In(r, unicode.Cc, unicode.Cf) {
+			return ' '
+		}
+		return r
+	}, name))
+	if name == "" {
+		return "?"
+	}
+	return name
+}
+
+// Cast gives each speaker a name of their own, so that nobody passes for
+// another by taking their nickname. The first to bear a name keeps it.
+type Cast struct {
+	byID  map[string]string
+	taken map[string]bool
+	names []string
+}
+
+// Of returns the name under which a message's speaker appears.
+func (c *Cast) Of(m store.Message) string {
+	if m.IsReply() {
+		return c.Name("persona:"+m.Persona, m.Speaker)
+	}
+	return c.Name(m.Author, m.Speaker)
+}
+
+// Name returns the name of the speaker with this id.
+func (c *Cast) Name(id, displayed string) string {
+	if name, ok := c.byID[id]; ok {
+		return name
+	}
+	if c.byID == nil {
+		c.byID, c.taken = map[string]string{}, map[string]bool{}
+	}
+	key := func(name string) string {
+		if folded := spelling.Fold(name); folded != "" {
+			return folded
+		}
+		return name
+	}
+	name := Name(displayed)
+	for n := 2; c.taken[key(name)]; n++ {
+		name = fmt.Sprintf("%s (%d)", Name(displayed), n)
+	}
+	c.byID[id], c.taken[key(name)], c.names = name, true, append(c.names, name)
+	return name
+}
+
+// Names lists the names given so far, in order.
+func (c *Cast) Names() []string { return c.names }

@@ -1,0 +1,42 @@
+package llm
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+type doer func(*http.Request) (*http.Response, error)
+
+func (do doer) Do(req *http.Request) (*http.Response, error) { return do(req) }
+
+// Embed returns a vector for each text. It makes one attempt, and takes none of
+// the chat slots.
+func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	config := openai.DefaultConfig(r.Provider.config.APIKey)
+	config.BaseURL, config.HTTPClient = r.Provider.config.BaseURL, doer(r.Provider.do)
+	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)})
+	if err != nil {
+		return nil, fmt.Errorf("embed with %s: %w", r.Model, err)
+	}
+	if len(answer.Data) != len(texts) {
+		return nil, fmt.Errorf("embed with %s: got %d vectors for %d texts", r.Model, len(answer.Data), len(texts))
+	}
+	vectors := make([][]float32, len(texts))
+	for i, item := range answer.Data {
+		if item.Index > 0 && item.Index < len(texts) { // Gemini sends no index
+			i = item.Index
+		} else if vectors[0] == nil {
+			i = 0
+		}
+		vectors[i] = item.Embedding
+	}
+	for _, vector := range vectors {
+		if len(vector) == 0 || len(vector) != len(vectors[0]) {
+			return nil, fmt.Errorf("embed with %s: the vectors are empty or of unequal length", r.Model)
+		}
+	}
+	return vectors, nil
+}

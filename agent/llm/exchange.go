@@ -1,0 +1,214 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"omen/agent/llm/internal/sift"
+)
+
+const (
+	// maxReplyTokens stops a model that repeats itself for ever.
+	maxReplyTokens = 4096
+	minReplyTokens = 64
+	maxResponse    = 16 << 20
+	longestRequest = 30 * time.Minute
+)
+
+var (
+	errSilent = errors.New("the model server went silent; if it is only slow, raise its timeout in personas.yaml")
+	errCut    = errors.New("the model server cut its reply short")
+)
+
+// exchange is one HTTP request and the stream that answers it. It is also
+// go-openai's HTTP client, in order to send and see what that library cannot.
+type exchange struct {
+	provider *Provider
+	model    *model
+	traits   traits
+	request  Request
+	rendered
+	size        size
+	replyTokens int
+
+	// alive is called for each line of the response.
+	alive         func(token bool)
+	beganThinking bool
+}
+
+func newExchange(p *Provider, m *model, t traits, req Request) *exchange {
+	x := &exchange{provider: p, model: m, traits: t, request: req, rendered: render(req, t.quirks)}
+	x.size = x.rendered.size()
+	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), max(t.Context-t.meter.tokens(x.size), minReplyTokens))
+	return x
+}
+
+// adaptable returns the quirks that would change this request.
+func (x *exchange) adaptable() quirk {
+	available := ^x.traits.quirks
+	for q, unused := range map[quirk]bool{
+		promptTools:   len(x.tools) == 0 || x.provider.config.ToolMode == ToolsNative,
+		noTemperature: x.request.Temperature == nil,
+		noSchema:      x.request.Schema == nil,
+		noSystemRole:  x.request.System == "",
+	} {
+		if unused {
+			available &^= q
+		}
+	}
+	return available
+}
+
+func (x *exchange) run(ctx context.Context, show func(string)) (Reply, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	patience, later := x.provider.patience(x.model.server)
+	silence := time.AfterFunc(patience, func() { cancel(errSilent) })
+	defer silence.Stop()
+	defer time.AfterFunc(max(longestRequest, patience), func() { cancel(errSilent) }).Stop()
+	x.alive = func(token bool) {
+		if token {
+			patience = later
+		}
+		silence.Reset(patience)
+	}
+
+	reply, err := x.stream(ctx, show)
+	if err != nil && ctx.Err() != nil {
+		return Reply{}, context.Cause(ctx)
+	}
+	return reply, err
+}
+
+func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error) {
+	config := openai.DefaultConfig(x.provider.config.APIKey)
+	config.BaseURL, config.HTTPClient = x.model.server.baseURL, x
+	// The model's name goes in with the patch, as go-openai refuses requests by
+	// name that the server might take.
+	req := openai.ChatCompletionRequest{Messages: x.messages, Tools: x.tools}
+	if !x.traits.quirks.has(noUsage) {
+		req.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
+	}
+	if x.request.Schema != nil && !x.traits.quirks.has(noSchema) {
+		req.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: x.request.Schema, Strict: true},
+		}
+	}
+	stream, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer stream.Close()
+
+	options := sift.Options{Self: x.request.Speaker, Others: x.request.Others, Thinking: x.traits.thinks}
+	for _, tool := range x.request.Tools {
+		ordered := *tool.Parameters
+		ordered.PropertyOrder = parameterOrder(tool.Parameters)
+		options.Tools = append(options.Tools, sift.Tool{Name: tool.Name, Parameters: &ordered})
+	}
+	chunks := &assembler{receive: stream.RecvRaw, alive: x.alive}
+	sifted := sift.Stream(chunks.nextText, func(text string) {
+		if show != nil {
+			show(text)
+		}
+	}, options)
+	if chunks.err != nil {
+		return Reply{}, chunks.err
+	}
+	x.beganThinking = sifted.BeganThinking
+	reply := Reply{Text: sifted.Text, Usage: chunks.usage}
+	if !x.request.NoCalls {
+		reply.Calls = chunks.finishCalls(sifted, options)
+	}
+	return reply, nil
+}
+
+// Do patches the request, and hands go-openai a response that has nothing but
+// data lines.
+func (x *exchange) Do(req *http.Request) (*http.Response, error) {
+	var body map[string]json.RawMessage
+	if err := json.NewDecoder(req.Body).Decode(&body); err != nil {
+		return nil, err
+	}
+	if err := x.patch(body); err != nil {
+		return nil, fmt.Errorf("build the request: %w", err)
+	}
+	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(mustJSON(body)))
+	if err != nil {
+		return nil, err
+	}
+	patched.Header = req.Header
+	resp, err := x.provider.do(patched)
+	if err != nil {
+		return nil, err
+	}
+	resp.Body = struct {
+		io.Reader
+		io.Closer
+	}{newDataLines(x, resp), resp.Body}
+	return resp, nil
+}
+
+func (x *exchange) patch(body map[string]json.RawMessage) error {
+	quirks := x.traits.quirks
+	body["model"] = mustJSON(x.model.name)
+	if x.request.Temperature != nil && !quirks.has(noTemperature) {
+		body["temperature"] = mustJSON(*x.request.Temperature)
+	}
+	switch {
+	case quirks.has(noTokenLimit):
+	case quirks.has(completionTokens):
+		body["max_completion_tokens"] = mustJSON(x.replyTokens)
+	default:
+		body["max_tokens"] = mustJSON(x.replyTokens)
+	}
+	// In chat, hidden reasoning is only silence.
+	switch kind := x.model.server.kind; {
+	case quirks.has(noReasoningSwitch) || x.provider.setsReasoning():
+	case kind == llamaCpp || kind == vLLM:
+		body["chat_template_kwargs"] = json.RawMessage(`{"enable_thinking":false}`)
+	default:
+		body["reasoning_effort"] = mustJSON(openai.ReasoningEffortNone)
+	}
+	if len(x.extras) > 0 {
+		body["messages"] = x.messagesWithExtras()
+	}
+	return x.provider.mergeExtra(body)
+}
+
+// messagesWithExtras returns each call's provider data with it. Gemini refuses
+// the next round otherwise.
+func (x *exchange) messagesWithExtras() json.RawMessage {
+	type call struct {
+		openai.ToolCall
+		Extra json.RawMessage `json:"extra_content,omitempty"`
+	}
+	type caller struct {
+		Role    string `json:"role"`
+		Content string `json:"content,omitempty"`
+		Calls   []call `json:"tool_calls"`
+	}
+	messages := make([]json.RawMessage, len(x.messages))
+	for i, m := range x.messages {
+		if len(m.ToolCalls) == 0 {
+			messages[i] = mustJSON(m)
+			continue
+		}
+		patched := caller{Role: m.Role, Content: m.Content}
+		for _, c := range m.ToolCalls {
+			patched.Calls = append(patched.Calls, call{c, x.extras[c.ID]})
+		}
+		messages[i] = mustJSON(patched)
+	}
+	return mustJSON(messages)
+}

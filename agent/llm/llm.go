@@ -1,0 +1,79 @@
+// Package llm puts any OpenAI-compatible model behind one streaming call.
+//
+// It finds out by itself what a server and model can do, and hides the
+// differences: a caller sees the same calls whether they arrived natively or
+// in text, and never sees markup or reasoning.
+package llm
+
+import (
+	"encoding/json"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Request is a conversation for the model to continue.
+type Request struct {
+	System   string
+	Messages []Message
+	Tools    []Tool
+	// NoCalls asks for words only. Tools then serve just to hide a call that
+	// the model writes all the same.
+	NoCalls bool
+	// Schema asks for JSON of this shape, where the server can enforce it.
+	Schema      *jsonschema.Schema
+	Temperature *float64
+	// MaxTokens limits the reply. Zero leaves it the rest of the context.
+	MaxTokens int
+	// Lang is the language of any instructions that this package adds.
+	Lang string
+
+	// Speaker is the name under which the model speaks. The reply is cut where
+	// it begins to speak for one of Others.
+	Speaker string
+	Others  []string
+}
+
+// Message is something that the model was told, or said.
+type Message struct {
+	FromModel bool
+	Text      string
+	// Calls, with their results, follow the text of a message from the model.
+	Calls []Call
+}
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string
+	Description string
+	Parameters  *jsonschema.Schema
+}
+
+// Call is one use of a tool. It may name a tool that does not exist, and its
+// Arguments may not be valid JSON.
+type Call struct {
+	ID        string
+	Name      string
+	Arguments string
+	Result    string
+	// Extra is provider data that must accompany the call in later requests.
+	Extra json.RawMessage
+}
+
+// Reply is what the model said and called.
+type Reply struct {
+	Text  string
+	Calls []Call
+	Usage Usage
+}
+
+// Usage counts a request's tokens. It is zero where a server reports none.
+type Usage struct {
+	Prompt     int `json:"prompt_tokens"`
+	Completion int `json:"completion_tokens"`
+}
+
+// Route names a model on a provider. An empty Model means the provider's own.
+type Route struct {
+	Provider *Provider
+	Model    string
+}

@@ -1,0 +1,243 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The local servers that Omen recognises.
+const (
+	Ollama   = "Ollama"
+	llamaCpp = "llama.cpp"
+	lmStudio = "LM Studio"
+	vLLM     = "vLLM"
+)
+
+const (
+	defaultConcurrency = 64
+	defaultContext     = 8192
+	// Beyond this a longer prompt costs more than it brings. OMEN_CONTEXT overrides it.
+	largestUsefulContext = 16384
+	probeTimeout         = 10 * time.Second
+)
+
+// server is what a server has said about itself.
+type server struct {
+	kind    string
+	baseURL string
+	slots   int
+	listed  []listedModel
+	listErr error // some proxies chat but will not list
+}
+
+// listedModel has the fields that OpenAI, OpenRouter, vLLM and LM Studio list.
+type listedModel struct {
+	ID      string `json:"id"`
+	OwnedBy string `json:"owned_by"`
+	Type    string `json:"type"`
+
+	ContextLength int `json:"context_length"`
+	MaxModelLen   int `json:"max_model_len"`
+	LoadedContext int `json:"loaded_context_length"`
+	MaxContext    int `json:"max_context_length"`
+
+	Parameters   []string `json:"supported_parameters"`
+	Capabilities []string `json:"capabilities"`
+	Architecture struct {
+		Input []string `json:"input_modalities"`
+	} `json:"architecture"`
+}
+
+func (s *server) root() string { return strings.TrimSuffix(s.baseURL, "/v1") }
+
+func (s *server) chatModels() []string {
+	var names []string
+	for _, m := range s.listed {
+		if m.Type != "embeddings" {
+			names = append(names, m.ID)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// send makes a request outside the chat API: a GET, or a POST of body as JSON.
+func (p *Provider) send(ctx context.Context, address string, body any) (*http.Response, error) {
+	method, payload := http.MethodGet, []byte(nil)
+	if body != nil {
+		method, payload = http.MethodPost, mustJSON(body)
+	}
+	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if p.config.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+p.config.APIKey)
+	}
+	return p.do(req)
+}
+
+// do turns every failing status into a *refusal.
+func (p *Provider) do(req *http.Request) (*http.Response, error) {
+	resp, err := httpClient.Do(req)
+	if err != nil || resp.StatusCode < 300 {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10))
+	return nil, p.refusal(resp.StatusCode, resp.Header, body)
+}
+
+// ask decodes a server's answer, passing over fields of an unexpected type.
+func (p *Provider) ask(ctx context.Context, address string, body, answer any) error {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+	}
+	resp, err := p.send(ctx, address, body)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	err = json.NewDecoder(io.LimitReader(resp.Body, maxResponse)).Decode(answer)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
+		return &refusal{status: http.StatusNotFound, message: "the answer is not JSON"}
+	}
+	return nil
+}
+
+func (p *Provider) list(ctx context.Context, address string) ([]listedModel, error) {
+	var answer struct{ Data []listedModel }
+	err := p.ask(ctx, address, nil, &answer)
+	return answer.Data, err
+}
+
+func (p *Provider) probeServer(ctx context.Context) (*server, error) {
+	s := &server{baseURL: p.config.BaseURL, slots: defaultConcurrency}
+	s.listed, s.listErr = p.list(ctx, s.baseURL+"/models")
+	if r, refused := errors.AsType[*refusal](s.listErr); s.listErr != nil && (!refused || r.status == http.StatusServiceUnavailable) {
+		return nil, fmt.Errorf("reach the model server: %w", s.listErr) // 503 is llama.cpp while it loads
+	} else if refused && r.status == http.StatusNotFound && s.root() != s.baseURL {
+		// A few APIs have no /v1.
+		if listed, err := p.list(ctx, s.root()+"/models"); err == nil && len(listed) > 0 {
+			s.baseURL, s.listed, s.listErr = s.root(), listed, nil
+		}
+	}
+	if s.root() != s.baseURL && !p.hasHostedAddress() {
+		p.identify(ctx, s)
+	}
+	return s, nil
+}
+
+// hasHostedAddress spares the one service that is reached by default from
+// questions that only local servers answer.
+func (p *Provider) hasHostedAddress() bool { return p.config.BaseURL == OpenAI }
+
+func (p *Provider) identify(ctx context.Context, s *server) {
+	var version struct{ Version string }
+	if p.ask(ctx, s.root()+"/api/version", nil, &version) == nil && version.Version != "" {
+		s.kind, s.slots = Ollama, 1
+		p.markOllamaEmbedders(ctx, s)
+	} else if props, ok := p.llamaProps(ctx, s, ""); ok {
+		s.kind, s.slots = llamaCpp, max(props.Slots, 1)
+	} else if slices.ContainsFunc(s.listed, func(m listedModel) bool { return m.OwnedBy == "vllm" }) {
+		s.kind = vLLM
+	} else if listed, _ := p.list(ctx, s.root()+"/api/v0/models"); len(listed) > 0 && listed[0].MaxContext > 0 {
+		s.kind, s.slots, s.listed = lmStudio, 1, listed
+	}
+}
+
+type llamaProps struct {
+	Slots    int `json:"total_slots"`
+	Settings *struct {
+		Context int `json:"n_ctx"`
+	} `json:"default_generation_settings"`
+	Template string `json:"chat_template"`
+	Caps     struct {
+		Tools *bool `json:"supports_tools"`
+	} `json:"chat_template_caps"`
+	Modalities struct{ Vision *bool }
+}
+
+func (p *Provider) llamaProps(ctx context.Context, s *server, model string) (props llamaProps, ok bool) {
+	address := s.root() + "/props"
+	if model != "" {
+		address += "?model=" + url.QueryEscape(model)
+	}
+	err := p.ask(ctx, address, nil, &props)
+	return props, err == nil && props.Settings != nil
+}
+
+func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*model, error) {
+	m := &model{name: name, server: s, traits: traits{Abilities: Abilities{Model: name, NativeTools: true}, meter: defaultMeter}}
+	if i := slices.IndexFunc(s.listed, func(l listedModel) bool { return l.ID == name }); i >= 0 {
+		m.readListing(s.listed[i])
+	}
+	switch s.kind {
+	case Ollama:
+		if err := p.probeOllama(ctx, m); err != nil {
+			return nil, err
+		}
+	case llamaCpp:
+		if props, ok := p.llamaProps(ctx, s, name); ok {
+			m.Context, m.Images = props.Settings.Context, props.Modalities.Vision
+			m.NativeTools = *cmp.Or(props.Caps.Tools, new(strings.Contains(props.Template, "tools")))
+		}
+	}
+
+	reported := m.Context
+	m.Context = cmp.Or(p.config.Context, min(reported, largestUsefulContext), defaultContext)
+	if reported > 0 && m.Context > reported {
+		p.log.Warn("the server's context is smaller than the one set, so Omen keeps to the server's", "model", name, "set", m.Context, "server", reported)
+		m.Context = reported
+	}
+	if p.hasHostedAddress() {
+		m.quirks |= completionTokens
+	}
+	if p.config.ToolMode == ToolsPrompt {
+		m.quirks |= promptTools
+	} else if !m.NativeTools && p.config.ToolMode != ToolsNative {
+		m.quirks |= promptTools
+		p.logQuirks(name, promptTools)
+	}
+	return m, nil
+}
+
+// lmStudioContext is what LM Studio gives a model that it loads on demand.
+const lmStudioContext = 4096
+
+func (m *model) readListing(l listedModel) {
+	m.Context = cmp.Or(l.LoadedContext, l.MaxModelLen, l.ContextLength, min(l.MaxContext, lmStudioContext))
+	if l.Parameters != nil {
+		m.NativeTools = slices.Contains(l.Parameters, "tools")
+	}
+	if l.Architecture.Input != nil {
+		m.Images = new(slices.Contains(l.Architecture.Input, "image"))
+	}
+	if m.server.kind == lmStudio {
+		m.NativeTools, m.Images = slices.Contains(l.Capabilities, "tool_use"), new(l.Type == "vlm")
+	}
+}
+
+// mustJSON encodes one of this package's own values, which cannot fail.
+func mustJSON(v any) json.RawMessage {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSpace(b.Bytes())
+}

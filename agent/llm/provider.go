@@ -1,0 +1,283 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// OpenAI is the address used when no other is set.
+const OpenAI = "https://api.openai.com/v1"
+
+// Tool modes.
+const (
+	ToolsAuto   = "auto"
+	ToolsNative = "native"
+	ToolsPrompt = "prompt"
+)
+
+// Config describes a server. Zero values are found out or given a default.
+type Config struct {
+	BaseURL  string // as ParseBaseURL returns it
+	APIKey   string
+	Model    string
+	ToolMode string
+	// Context is how many tokens a request may fill, reply included.
+	Context     int
+	Concurrency int
+	// Timeout is the longest silence to wait through.
+	Timeout time.Duration
+	// ExtraBody is a JSON object whose fields go into every chat request.
+	ExtraBody string
+}
+
+// Provider is one server, with all that has been learnt about it. It is safe
+// for concurrent use.
+type Provider struct {
+	config Config
+	log    *slog.Logger
+	gate   gate
+	// failedAt is when it last failed, in Unix nanoseconds.
+	failedAt atomic.Int64
+
+	// asking lets one caller probe while the rest wait, each under its context.
+	asking chan struct{}
+	mu     sync.Mutex
+	server *server
+	models map[string]*model
+}
+
+// NewProvider contacts nobody until the provider is used.
+func NewProvider(config Config, log *slog.Logger) *Provider {
+	return &Provider{config: config, log: log, asking: make(chan struct{}, 1), models: map[string]*model{}}
+}
+
+var httpClient = func() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = defaultConcurrency
+	return &http.Client{Transport: transport}
+}()
+
+var versionSegment = regexp.MustCompile(`/v\d[a-z\d]*(/|$)`)
+
+// ParseBaseURL accepts an API's address with or without its scheme and /v1.
+func ParseBaseURL(address string) (string, error) {
+	schemeless := !strings.Contains(address, "://")
+	if schemeless {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery != "" {
+		return "", errors.New("not an address such as http://localhost:11434/v1")
+	}
+	if schemeless && (isLocal(u.Hostname()) || u.Port() != "" && u.Port() != "443") {
+		u.Scheme = "http"
+	}
+	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
+	if !versionSegment.MatchString(u.Path) {
+		u.Path += "/v1"
+	}
+	return u.String(), nil
+}
+
+func isLocal(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate()
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".internal")
+}
+
+func (p *Provider) host() string {
+	u, err := url.Parse(p.config.BaseURL)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
+}
+
+// patience returns how long to wait for the first token and for each later
+// one. A local model may have to load, and then read the prompt on a CPU.
+func (p *Provider) patience(s *server) (first, later time.Duration) {
+	first = 2 * time.Minute
+	if s.kind != "" || isLocal(p.host()) {
+		first = 10 * time.Minute
+	}
+	return cmp.Or(p.config.Timeout, first), cmp.Or(p.config.Timeout, 2*time.Minute)
+}
+
+// model is what is known of one model on a server.
+type model struct {
+	name   string
+	server *server
+
+	mu sync.Mutex
+	traits
+}
+
+// traits are the facts about a model that requests can correct.
+type traits struct {
+	Abilities
+	quirks quirk
+	meter  meter
+	// thinks is set while the chat template is known to open a reasoning block.
+	thinks bool
+}
+
+func (m *model) current() traits {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.traits
+}
+
+func (m *model) learn(change func(*traits)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change(&m.traits)
+}
+
+// remembered returns what load stores, running probe if there is nothing yet.
+func remembered[T any](ctx context.Context, p *Provider, load func() *T, probe func() (*T, error), keep func(*T)) (*T, error) {
+	known := func() *T {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return load()
+	}
+	if v := known(); v != nil {
+		return v, nil
+	}
+	select {
+	case p.asking <- struct{}{}:
+		defer func() { <-p.asking }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	if v := known(); v != nil {
+		return v, nil
+	}
+	v, err := probe()
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	keep(v)
+	return v, nil
+}
+
+func (p *Provider) knownServer(ctx context.Context) (*server, error) {
+	return remembered(ctx, p,
+		func() *server { return p.server },
+		func() (*server, error) { return p.probeServer(ctx) },
+		func(s *server) {
+			p.server = s
+			p.gate.resize(cmp.Or(p.config.Concurrency, s.slots))
+		})
+}
+
+func (p *Provider) knownModel(ctx context.Context, name string) (*model, error) {
+	s, err := p.knownServer(ctx)
+	if name = cmp.Or(name, p.config.Model); err == nil && name == "" {
+		name, err = p.OnlyModel(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return remembered(ctx, p,
+		func() *model { return p.models[name] },
+		func() (*model, error) { return p.probeModel(ctx, s, name) },
+		func(m *model) { p.models[name] = m })
+}
+
+// forget drops what was learnt. A server that went away may come back with
+// another model or context size.
+func (p *Provider) forget() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.server = nil
+	clear(p.models)
+}
+
+// ErrNoModel means that no model is named and the server has several or none.
+var ErrNoModel = errors.New("no model is chosen")
+
+// OnlyModel returns the server's one chat model.
+func (p *Provider) OnlyModel(ctx context.Context) (string, error) {
+	s, err := p.knownServer(ctx)
+	if err != nil {
+		return "", err
+	}
+	names := s.chatModels()
+	if len(names) == 1 {
+		return names[0], nil
+	}
+	p.forget() // so that a model installed later is seen
+	if len(names) == 0 {
+		return "", errors.Join(fmt.Errorf("%w, and the server lists none: install one, or set OMEN_MODEL", ErrNoModel), s.listErr)
+	}
+	return "", fmt.Errorf("%w: set OMEN_MODEL to one of the server's %d, such as %s", ErrNoModel, len(names), strings.Join(names[:min(len(names), 5)], ", "))
+}
+
+// Listing says what a server is and which chat models it offers.
+type Listing struct {
+	Kind   string // empty unless it is a local server that Omen knows
+	Models []string
+}
+
+// ErrNoList means that a server answers, but does not list its models.
+var ErrNoList = errors.New("the server does not list its models")
+
+// List asks the server afresh.
+func (p *Provider) List(ctx context.Context) (Listing, error) {
+	s, err := p.probeServer(ctx)
+	if err != nil {
+		return Listing{}, err
+	}
+	if r, ok := errors.AsType[*refusal](s.listErr); ok && r.status == http.StatusNotFound {
+		return Listing{}, ErrNoList
+	}
+	return Listing{s.kind, s.chatModels()}, s.listErr
+}
+
+// Abilities are what a model is known or assumed to do.
+type Abilities struct {
+	Model       string
+	Context     int
+	NativeTools bool
+	// Images is nil where the server does not say.
+	Images *bool
+}
+
+// Abilities probes the model if it is not yet known.
+func (r Route) Abilities(ctx context.Context) (Abilities, error) {
+	m, err := r.Provider.knownModel(ctx, r.Model)
+	if err != nil {
+		return Abilities{}, err
+	}
+	t := m.current()
+	t.NativeTools = !t.quirks.has(promptTools)
+	return t.Abilities, nil
+}
+
+// mergeExtra adds the operator's fields, which win, to a request body.
+func (p *Provider) mergeExtra(body map[string]json.RawMessage) error {
+	if p.config.ExtraBody == "" {
+		return nil
+	}
+	return json.Unmarshal([]byte(p.config.ExtraBody), &body)
+}
+
+// setsReasoning reports whether the operator has a say of their own on it.
+func (p *Provider) setsReasoning() bool {
+	return strings.Contains(p.config.ExtraBody, `"reasoning`) || strings.Contains(p.config.ExtraBody, `thinking`)
+}

@@ -1,0 +1,207 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	openai "github.com/sashabaranov/go-openai"
+
+	"omen/internal/i18n"
+)
+
+// rendered is a request in the shape that every chat template accepts: one
+// leading system message, then roles that alternate from the user's.
+type rendered struct {
+	messages []openai.ChatCompletionMessage
+	tools    []openai.Tool
+	extras   map[string]json.RawMessage // by call id
+}
+
+func render(req Request, quirks quirk) rendered {
+	r := rendered{extras: map[string]json.RawMessage{}}
+	callable := len(req.Tools) > 0 && !req.NoCalls
+	native := callable && !quirks.has(promptTools)
+
+	system := req.System
+	if callable && !native {
+		system = strings.TrimSpace(system + "\n\n" + describeTools(req.Tools, req.Lang))
+	}
+	if quirks.has(noSystemRole) {
+		r.say(openai.ChatMessageRoleUser, system)
+	} else {
+		r.say(openai.ChatMessageRoleSystem, system)
+	}
+	for _, m := range req.Messages {
+		if !m.FromModel {
+			r.say(openai.ChatMessageRoleUser, m.Text)
+			continue
+		}
+		if role := r.lastRole(); role == "" || role == openai.ChatMessageRoleSystem {
+			r.say(openai.ChatMessageRoleUser, "…")
+		}
+		if native {
+			r.callNatively(m)
+		} else {
+			r.callInText(m)
+		}
+	}
+	if native {
+		for _, tool := range req.Tools {
+			r.tools = append(r.tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
+				Name: tool.Name, Description: tool.Description, Parameters: mustJSON(tool.Parameters),
+			}})
+		}
+	}
+	return r
+}
+
+func (r *rendered) lastRole() string {
+	if len(r.messages) == 0 {
+		return ""
+	}
+	return r.messages[len(r.messages)-1].Role
+}
+
+// say adds text, to the last message if that has the same role.
+func (r *rendered) say(role, text string) {
+	switch {
+	case text == "":
+	case r.lastRole() == role:
+		r.messages[len(r.messages)-1].Content += "\n" + text
+	default:
+		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: role, Content: text})
+	}
+}
+
+// arguments are always an object: servers refuse a history with any other.
+func (c Call) arguments() string {
+	if !strings.HasPrefix(strings.TrimSpace(c.Arguments), "{") || !json.Valid([]byte(c.Arguments)) {
+		return "{}"
+	}
+	return c.Arguments
+}
+
+func (c Call) result() string { return cmp.Or(c.Result, "(no result)") }
+
+func (r *rendered) callNatively(m Message) {
+	r.say(openai.ChatMessageRoleAssistant, m.Text)
+	if len(m.Calls) == 0 {
+		return
+	}
+	if r.lastRole() != openai.ChatMessageRoleAssistant {
+		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant})
+	}
+	caller := len(r.messages) - 1
+	for _, call := range m.Calls {
+		r.messages[caller].ToolCalls = append(r.messages[caller].ToolCalls, openai.ToolCall{
+			ID: call.ID, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: call.Name, Arguments: call.arguments()},
+		})
+		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: call.result()})
+		if call.Extra != nil {
+			r.extras[call.ID] = call.Extra
+		}
+	}
+}
+
+func (r *rendered) callInText(m Message) {
+	r.say(openai.ChatMessageRoleAssistant, m.Text)
+	for _, call := range m.Calls {
+		r.say(openai.ChatMessageRoleAssistant, fmt.Sprintf(`<tool_call>{"name": %s, "arguments": %s}</tool_call>`, mustJSON(call.Name), call.arguments()))
+	}
+	for _, call := range m.Calls {
+		r.say(openai.ChatMessageRoleUser, "<tool_response>"+call.result()+"</tool_response>")
+	}
+}
+
+// Chat templates spend about this many tokens on a message's frame, and on
+// explaining native tools.
+const (
+	messageOverhead = 6
+	toolsOverhead   = 80
+)
+
+func (r rendered) size() (s size) {
+	for _, m := range r.messages {
+		s = s.plus(measure(m.Content)).plus(size{narrow: messageOverhead})
+		for _, call := range m.ToolCalls {
+			s = s.plus(measure(call.Function.Name + call.Function.Arguments)).plus(size{narrow: 3 * messageOverhead})
+		}
+	}
+	if len(r.tools) > 0 {
+		s = s.plus(measure(string(mustJSON(r.tools)))).plus(size{narrow: toolsOverhead})
+	}
+	return s
+}
+
+var toolsGuide = i18n.Text{
+	EN: `You have access to the following tools:
+<tools>
+%s</tools>
+
+To call a tool, answer in this format and wait for the result. If no tool is needed, answer in plain words.
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
+	JA: `次のツールを使えます。
+<tools>
+%s</tools>
+
+ツールを使うときは次の形式で答え、結果を待ってください。ツールが要らないときは、ふつうの言葉で答えてください。
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
+}
+
+// describeTools writes signatures, which take half the tokens of JSON Schema.
+func describeTools(tools []Tool, lang string) string {
+	var b strings.Builder
+	for _, tool := range tools {
+		fmt.Fprintf(&b, "%s(%s): %s\n", tool.Name, signature(tool.Parameters), tool.Description)
+		for _, name := range parameterOrder(tool.Parameters) {
+			if description := tool.Parameters.Properties[name].Description; description != "" {
+				fmt.Fprintf(&b, "  %s: %s\n", name, description)
+			}
+		}
+	}
+	return toolsGuide.In(lang, b.String())
+}
+
+func signature(object *jsonschema.Schema) string {
+	var parameters []string
+	for _, name := range parameterOrder(object) {
+		optional := "?"
+		if slices.Contains(object.Required, name) {
+			optional = ""
+		}
+		parameters = append(parameters, name+optional+": "+typeName(object.Properties[name]))
+	}
+	return strings.Join(parameters, ", ")
+}
+
+func typeName(schema *jsonschema.Schema) string {
+	switch {
+	case len(schema.Enum) > 0:
+		var values []string
+		for _, v := range schema.Enum {
+			values = append(values, string(mustJSON(v)))
+		}
+		return strings.Join(values, "|")
+	case schema.Items != nil:
+		return "[" + typeName(schema.Items) + "]"
+	case len(schema.Properties) > 0:
+		return "{" + signature(schema) + "}"
+	}
+	return cmp.Or(schema.Type, strings.Join(schema.Types, "|"), "any")
+}
+
+// parameterOrder is the declared order, or failing that the required first.
+func parameterOrder(object *jsonschema.Schema) []string {
+	var names []string
+	for _, name := range slices.Concat(object.PropertyOrder, object.Required, slices.Sorted(maps.Keys(object.Properties))) {
+		if object.Properties[name] != nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,240 @@
+package llm
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/llm/internal/sift"
+)
+
+// dataLines reduces a response to its data lines, and its errors to refusals.
+// go-openai trips over comments, misses some errors, and takes plain JSON for
+// an empty stream.
+type dataLines struct {
+	x       *exchange
+	header  http.Header
+	lines   *bufio.Reader
+	begun   bool
+	pending []byte
+}
+
+func newDataLines(x *exchange, resp *http.Response) *dataLines {
+	return &dataLines{x: x, header: resp.Header, lines: bufio.NewReader(io.LimitReader(resp.Body, maxResponse))}
+}
+
+func (d *dataLines) Read(p []byte) (int, error) {
+	for len(d.pending) == 0 {
+		data, err := d.next()
+		if err != nil {
+			return 0, err
+		}
+		if bytes.Contains(data, []byte(`"error"`)) && isError(data) {
+			return 0, d.x.provider.refusal(http.StatusOK, d.header, data)
+		}
+		if len(data) > 0 {
+			d.pending = slices.Concat([]byte("data: "), data, []byte("\n"))
+		}
+	}
+	n := copy(p, d.pending)
+	d.pending = d.pending[n:]
+	return n, nil
+}
+
+// next returns the payload of the next line, which is empty for most kinds.
+func (d *dataLines) next() ([]byte, error) {
+	line, err := d.lines.ReadBytes('\n')
+	if err != nil && (err != io.EOF || len(line) == 0) {
+		return nil, err
+	}
+	d.x.alive(false)
+	line = bytes.TrimSpace(line)
+	if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+		d.begun = true
+		return bytes.TrimSpace(data), nil
+	}
+	if data, ok := bytes.CutPrefix(line, []byte("error:")); ok {
+		return nil, d.x.provider.refusal(http.StatusOK, d.header, data)
+	}
+	if !bytes.HasPrefix(line, []byte("{")) && (d.begun || !bytes.HasPrefix(line, []byte("["))) {
+		return nil, nil
+	}
+	rest, err := io.ReadAll(d.lines)
+	if err != nil {
+		return nil, err
+	}
+	var whole bytes.Buffer
+	err = json.Compact(&whole, append(line, rest...))
+	return whole.Bytes(), err
+}
+
+func isError(data []byte) bool {
+	var body struct {
+		Error  json.RawMessage
+		Object string
+	}
+	json.Unmarshal(bytes.Trim(data, "[]"), &body) // an unreadable chunk fails later
+	return body.Object == "error" || body.Error != nil && string(body.Error) != "null"
+}
+
+type chunk struct {
+	Choices []struct {
+		Delta        delta
+		Message      *delta // from a server that did not stream
+		FinishReason string `json:"finish_reason"`
+	}
+	Usage *Usage
+}
+
+// delta has no field for reasoning, which is thereby dropped.
+type delta struct {
+	Content   content
+	Refusal   string
+	ToolCalls []callDelta `json:"tool_calls"`
+}
+
+// content is a string, or a list of parts of which only the text is wanted.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Text content }
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		*c += part.Text
+	}
+	return err
+}
+
+type callDelta struct {
+	Index    *int
+	ID       string
+	Function struct {
+		Name      string
+		Arguments json.RawMessage // a piece of a string, or a whole object
+	}
+	Extra json.RawMessage `json:"extra_content"`
+}
+
+// assembler turns chunks into text, and collects the calls on the way.
+type assembler struct {
+	receive func() ([]byte, error)
+	alive   func(token bool)
+
+	calls    []Call
+	byIndex  map[int]int
+	usage    Usage
+	finished bool
+	err      error
+}
+
+func (a *assembler) nextText() (string, bool) {
+	for {
+		data, err := a.receive()
+		var c chunk
+		if err == nil {
+			err = json.Unmarshal(data, &c)
+		}
+		if err != nil {
+			// Once the reply is whole, only its token count can still be lost.
+			if _, refused := errors.AsType[*refusal](err); refused && !a.finished {
+				a.err = err
+			} else if !a.finished {
+				a.err = fmt.Errorf("%w: %w", errCut, err)
+			}
+			return "", false
+		}
+		if c.Usage != nil {
+			a.usage = *c.Usage
+		}
+		if len(c.Choices) == 0 {
+			continue
+		}
+		choice := c.Choices[0]
+		d := *cmp.Or(choice.Message, &choice.Delta)
+		a.finished = a.finished || choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error"
+		for _, part := range d.ToolCalls {
+			a.merge(part)
+		}
+		if text := string(d.Content) + d.Refusal; text != "" {
+			a.alive(true)
+			return text, true
+		}
+	}
+}
+
+// merge finds a part's call by index, else by id, else takes the last one.
+// Gemini sends no index, and some servers give every call the same.
+func (a *assembler) merge(part callDelta) {
+	i := len(a.calls) - 1
+	if part.Index != nil {
+		i = a.byIndex[*part.Index] - 1
+	} else if part.ID != "" {
+		i = slices.IndexFunc(a.calls, func(c Call) bool { return c.ID == part.ID })
+	}
+	arguments := string(part.Function.Arguments)
+	if json.Unmarshal(part.Function.Arguments, &arguments) == nil && arguments == "null" {
+		arguments = ""
+	}
+	if i >= 0 && part.Function.Name != "" && a.calls[i].Name != "" {
+		// A name again opens another call, unless the server only repeats it.
+		known := a.calls[i]
+		if part.Function.Name != known.Name || part.ID != "" && part.ID != known.ID || arguments != "" && json.Valid([]byte(known.Arguments)) {
+			i = -1
+		}
+	}
+	if i < 0 {
+		i, a.calls = len(a.calls), append(a.calls, Call{})
+	}
+	if part.Index != nil {
+		if a.byIndex == nil {
+			a.byIndex = map[int]int{}
+		}
+		a.byIndex[*part.Index] = i + 1
+	}
+	call := &a.calls[i]
+	call.ID, call.Name = cmp.Or(call.ID, part.ID), cmp.Or(call.Name, part.Function.Name)
+	call.Arguments += arguments
+	if part.Extra != nil && string(part.Extra) != "null" {
+		call.Extra = part.Extra
+	}
+}
+
+var unfitForName = regexp.MustCompile(`[^\w-]`)
+
+// finishCalls returns the native calls, mended where they can be, or else those
+// found in the text. A server that sends both has sent the same ones twice.
+func (a *assembler) finishCalls(sifted sift.Result, options sift.Options) []Call {
+	calls := a.calls
+	for i, call := range calls {
+		if mended, ok := sift.Mend(sift.Call{Name: call.Name, Arguments: call.Arguments}, options); ok {
+			calls[i].Name, calls[i].Arguments = mended.Name, mended.Arguments
+		}
+	}
+	if len(calls) == 0 {
+		for _, call := range slices.Concat(sifted.Calls, sifted.Unknown) {
+			calls = append(calls, Call{Name: call.Name, Arguments: call.Arguments})
+		}
+	}
+	for i := range calls {
+		// The call goes back in later requests, where a name has rules, and
+		// Mistral takes only ids of nine letters and digits.
+		name := unfitForName.ReplaceAllString(calls[i].Name, "_")
+		calls[i].Name = cmp.Or(name[:min(len(name), 64)], "unnamed")
+		if calls[i].ID == "" || slices.ContainsFunc(calls[:i], func(c Call) bool { return c.ID == calls[i].ID }) {
+			calls[i].ID = strings.ToLower(rand.Text()[:9])
+		}
+	}
+	return calls
+}

@@ -1,0 +1,75 @@
+// Package persona reads the characters and providers of personas.yaml.
+package persona
+
+import (
+	"slices"
+
+	"omen/agent/llm"
+	"omen/internal/i18n"
+	"omen/internal/spelling"
+)
+
+// DefaultProvider names the provider that the environment describes.
+const DefaultProvider = "default"
+
+// Persona is one character. It is never changed once loaded.
+type Persona struct {
+	ID          string      `json:"id"`
+	Name        i18n.Text   `json:"name"`
+	Description i18n.Text   `json:"description"`
+	Prompt      i18n.Text   `json:"prompt"`
+	Examples    []i18n.Text `json:"examples"`
+	Provider    string      `json:"provider"`
+	Model       string      `json:"model"`
+	Temperature *float64    `json:"temperature"`
+	MaxTokens   int         `json:"max_tokens"`
+	Skills      []string    `json:"skills"`
+}
+
+// Provider is a model server, with whatever the file leaves out filled in.
+type Provider struct {
+	llm.Config
+	KeyEnv   string // the variable that holds its key
+	Fallback string
+}
+
+// Set is one good state of the file. It is never changed once loaded.
+type Set struct {
+	// Personas are in the file's order.
+	Personas  []*Persona
+	Default   *Persona
+	Providers map[string]Provider
+}
+
+// ByID returns nil for an unknown id.
+func (s *Set) ByID(id string) *Persona {
+	if i := slices.IndexFunc(s.Personas, func(p *Persona) bool { return p.ID == id }); i >= 0 {
+		return s.Personas[i]
+	}
+	return nil
+}
+
+// Find accepts an id, or a name in either language, in any case or width.
+func (s *Set) Find(name string) *Persona {
+	if p := s.ByID(name); p != nil {
+		return p
+	}
+	folded := spelling.Fold(name)
+	for _, p := range s.Personas {
+		for _, known := range []string{p.ID, p.Name.EN, p.Name.JA} {
+			if folded != "" && spelling.Fold(known) == folded {
+				return p
+			}
+		}
+	}
+	return nil
+}
+
+// IDs lists the personas' ids in the file's order.
+func (s *Set) IDs() []string {
+	ids := make([]string, len(s.Personas))
+	for i, p := range s.Personas {
+		ids[i] = p.ID
+	}
+	return ids
+}

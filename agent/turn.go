@@ -1,0 +1,158 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"omen/agent/llm"
+	"omen/agent/skill"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+var cannotAnswer = i18n.Text{
+	EN: "Sorry, I can't answer just now. Please try again in a moment.",
+	JA: "ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。",
+}
+
+// turn answers one batch of messages.
+type turn struct {
+	*Agent
+	prompt
+	audience Audience
+	ends     bool
+	channel  string
+	epoch    int64
+
+	// The reply of the persona who is speaking. saving guards record, which the
+	// audience updates from its own goroutine.
+	reply  Reply
+	saving sync.Mutex
+	record store.Message
+	// notes are those that the reply has yet to show.
+	notes []string
+}
+
+// languageOf picks the language for one exchange. Japanese speakers often sit
+// in servers that were left set to English.
+func languageOf(text, conversation, place string) string {
+	switch {
+	case i18n.IsJapanese(text):
+		return i18n.Japanese
+	case conversation != "" && !strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Latin, r) }):
+		return conversation
+	}
+	return place
+}
+
+func (a *Agent) answer(ctx context.Context, batch []waiting) error {
+	newest := batch[len(batch)-1]
+	t := &turn{Agent: a, audience: newest.audience}
+	t.lang = languageOf(newest.message.Text, "", newest.place.Lang)
+	// Whatever goes wrong, a panic too, people are not left waiting.
+	answered := false
+	defer func() {
+		if !answered {
+			t.fail(ctx)
+		}
+	}()
+	if err := t.hear(ctx, batch); err != nil || len(t.fresh) == 0 {
+		answered = err == nil
+		return err
+	}
+	if err := t.speak(ctx); err != nil {
+		return err
+	}
+	answered = true
+	return errors.Join(t.close(ctx), t.afterwards(ctx))
+}
+
+// hear stores the messages and gathers what the prompt needs.
+func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
+	newest := batch[len(batch)-1]
+	place := newest.place
+	if t.state, err = t.stateOf(ctx, place.Place); err != nil {
+		return err
+	}
+	t.now, t.lastActive, t.home = time.Now(), t.session.Active, t.config.Location
+	// The sweep may not have come round yet, or Omen was not running.
+	if quietSince := batch[0].time.Add(-t.config.Idle); t.session.Conversation != 0 && !t.lastActive.After(quietSince) {
+		if err := t.endConversation(ctx, place.Channel, quietSince); err != nil {
+			return err
+		}
+	}
+
+	var messages []store.Message
+	for _, w := range batch {
+		m := store.Message{ID: w.message.ID, Author: w.message.Author, Speaker: w.message.Name, Text: w.message.Text, Time: w.time}
+		if quote := w.message.Quote; quote != nil {
+			m.Quotes = quote.ID
+			t.quotes = append(t.quotes, w.message)
+		}
+		messages = append(messages, m)
+	}
+	if t.session, t.fresh, err = t.store.Hear(ctx, place.Place, t.lang, messages); err != nil || len(t.fresh) == 0 {
+		return err
+	}
+	t.channel, t.epoch = place.Channel, t.session.Epoch
+	t.lang = languageOf(newest.message.Text, t.session.Lang, place.Lang)
+	t.bystanders = t.overheard.in(place.Channel)
+	if t.window, err = t.store.Messages(ctx, place.Channel, t.session.Cut+1, t.fresh[0].Seq-1); err != nil {
+		return err
+	}
+	t.summaries, err = t.store.Summaries(ctx, place.Channel, maxSummaries)
+	return err
+}
+
+// speak asks the model until it answers in words.
+func (t *turn) speak(ctx context.Context) error {
+	t.open(ctx)
+	for round := 0; ; round++ {
+		t.skills = skill.For(skill.Scene{Lang: t.session.Lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock})
+		t.noCalls = round == t.config.SkillRounds
+		said := t.snapshot().Said()
+		reply, err := llm.Chat{
+			Routes: t.Routes(t.personas, t.persona),
+			Build:  t.build,
+			Show:   func(text string) { t.reply.Show(strings.TrimSpace(said + "\n" + text)) },
+		}.Run(ctx)
+		t.reportSqueeze()
+		if errors.Is(err, llm.ErrEmpty) && len(t.notes) > 0 {
+			return nil // the outcome speaks for itself
+		} else if err != nil {
+			return err
+		}
+		if len(reply.Calls) == 0 {
+			t.edit(func(record *store.Message) { record.Text = reply.Text })
+			return nil
+		}
+		if err := t.runCalls(ctx, reply); err != nil {
+			return err
+		}
+		if t.ends && reply.Text != "" && len(reply.Calls) == 1 {
+			return nil // it has said goodbye already
+		}
+	}
+}
+
+// afterwards ends the conversation, or folds it if it has grown long.
+func (t *turn) afterwards(ctx context.Context) error {
+	if t.ends {
+		return t.endConversation(ctx, t.session.Channel, time.Now())
+	}
+	if t.foldThrough == 0 {
+		return nil
+	}
+	defer t.wakeUp()
+	return t.store.Fold(ctx, t.session.Channel, t.foldThrough)
+}
+
+func (t *turn) reportSqueeze() {
+	if t.squeeze != "" {
+		t.warnOnce(t.persona.ID, t.squeeze+"; shorten the persona or raise the model's context", "persona", t.persona.ID, "context", t.context)
+	}
+}

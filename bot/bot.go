@@ -1,0 +1,107 @@
+// Package bot connects an agent to Discord.
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bwmarrin/discordgo"
+
+	"omen/agent"
+)
+
+// API is Discord's own REST address.
+const API = "https://discord.com/api"
+
+// Config says how to reach Discord.
+type Config struct {
+	Token  string // without the "Bot " prefix
+	APIURL string // without the version
+	// Rate is the limit on requests a second. Zero lifts it.
+	Rate int
+	// Lang serves where Discord tells no locale.
+	Lang string
+	Log  *slog.Logger
+}
+
+// ErrToken means that Discord refused the token.
+var ErrToken = errors.New(`Discord refused DISCORD_TOKEN. To get a new one:
+  1. Open https://discord.com/developers/applications and choose your application.
+  2. On its Bot page, press Reset Token and copy the token (not the client secret or public key).
+  3. Put it in .env as DISCORD_TOKEN=…, and start Omen again`)
+
+// IntentRemedy says how to let the bot read all messages.
+const IntentRemedy = "open https://discord.com/developers/applications, choose the application, turn on Message Content Intent on its Bot page, and restart Omen"
+
+type bot struct {
+	Config
+	agent     *agent.Agent
+	rest      *rest
+	directory directory
+
+	// events holds gateway events in order, so that the gateway never waits.
+	events chan *discordgo.Event
+	// application is known from the first READY on.
+	application  atomic.Pointer[string]
+	mentionsOnly atomic.Bool
+	handlers     sync.WaitGroup
+}
+
+// Run serves Discord until ctx ends, or until a fault that reconnecting cannot
+// mend. Replies under way go on until the agent is closed.
+func Run(ctx context.Context, config Config, a *agent.Agent) error {
+	b := &bot{Config: config, agent: a, rest: newREST(config), events: make(chan *discordgo.Event, 4096)}
+	ctx, cancel := context.WithCancel(ctx)
+	defer b.handlers.Wait()
+	defer cancel()
+	b.handlers.Go(func() { b.dispatch(ctx) })
+	return b.stayConnected(ctx)
+}
+
+// Application is what Discord knows of a bot.
+type Application struct {
+	Name   string
+	Invite string
+	// MentionsOnly is set if the Message Content intent is known to be off.
+	MentionsOnly bool
+}
+
+// Check tries the token without connecting to the gateway.
+func Check(ctx context.Context, config Config) (Application, error) {
+	r := newREST(config)
+	var self user
+	if err := r.do(ctx, call{method: http.MethodGet, path: "/users/@me", answer: &self}); err != nil {
+		if status(err) == http.StatusUnauthorized {
+			return Application{}, ErrToken
+		}
+		return Application{}, fmt.Errorf("reach Discord: %w", err)
+	}
+	const messageContentFlags = 1<<18 | 1<<19
+	app := struct {
+		ID    string
+		Flags int
+	}{self.ID, messageContentFlags}
+	r.do(ctx, call{method: http.MethodGet, path: "/oauth2/applications/@me", answer: &app}) // a proxy may not pass it
+	return Application{Name: self.Username, Invite: inviteLink(app.ID), MentionsOnly: app.Flags&messageContentFlags == 0}, nil
+}
+
+// View, send, send in threads, read history, embed, attach, react, manage webhooks.
+const invitePermissions = "275414895680"
+
+func inviteLink(application string) string {
+	return "https://discord.com/oauth2/authorize?client_id=" + application + "&scope=bot+applications.commands&permissions=" + invitePermissions
+}
+
+// CleanToken accepts a token with or without its "Bot " prefix.
+func CleanToken(token string) string {
+	if words := strings.Fields(token); len(words) == 2 && strings.EqualFold(words[0], "bot") {
+		return words[1]
+	}
+	return strings.TrimSpace(token)
+}

@@ -1,0 +1,181 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"omen/agent"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// directory knows the little that the bot needs of servers and channels.
+// discordgo's own state would keep all of them, behind shared pointers.
+type directory struct {
+	mu       sync.RWMutex
+	self     user
+	guilds   map[string]guild
+	channels map[string]channel
+}
+
+type guild struct {
+	lang  string
+	roles map[string]role
+}
+
+type role struct {
+	ID   string
+	Name string
+	Tags struct {
+		Bot string `json:"bot_id"`
+	}
+}
+
+type channel struct {
+	ID     string
+	Type   discordgo.ChannelType
+	Name   string
+	Guild  string `json:"guild_id"`
+	Parent string `json:"parent_id"` // a category, unless this is a thread
+}
+
+func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsThread() }
+
+// directoryEvent has the fields of all the events that concern the directory.
+type directoryEvent struct {
+	channel
+	Unavailable bool
+	Locale      string `json:"preferred_locale"`
+	Roles       []role
+	Channels    []channel
+	Threads     []channel
+	Role        role
+	RoleID      string `json:"role_id"`
+}
+
+var directoryUpdates = map[string]func(*directory, directoryEvent){
+	"GUILD_CREATE":      (*directory).putGuild,
+	"GUILD_UPDATE":      (*directory).putGuild,
+	"GUILD_DELETE":      (*directory).dropGuild,
+	"GUILD_ROLE_CREATE": (*directory).putRole,
+	"GUILD_ROLE_UPDATE": (*directory).putRole,
+	"GUILD_ROLE_DELETE": func(d *directory, e directoryEvent) { delete(d.guilds[e.Guild].roles, e.RoleID) },
+	"CHANNEL_CREATE":    (*directory).putChannel,
+	"CHANNEL_UPDATE":    (*directory).putChannel,
+	"CHANNEL_DELETE":    (*directory).dropChannel,
+	"THREAD_CREATE":     (*directory).putChannel,
+	"THREAD_UPDATE":     (*directory).putChannel,
+	"THREAD_DELETE":     (*directory).dropChannel,
+	"THREAD_LIST_SYNC":  func(d *directory, e directoryEvent) { d.putChannels(e.Guild, e.Threads) },
+}
+
+func (d *directory) update(kind string, data json.RawMessage) error {
+	apply := directoryUpdates[kind]
+	if apply == nil {
+		return nil
+	}
+	var event directoryEvent
+	if err := json.Unmarshal(data, &event); err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.guilds == nil {
+		d.guilds, d.channels = map[string]guild{}, map[string]channel{}
+	}
+	apply(d, event)
+	return nil
+}
+
+func (d *directory) putGuild(e directoryEvent) {
+	if e.Unavailable {
+		return
+	}
+	g := guild{roles: map[string]role{}}
+	if e.Locale != "" {
+		g.lang = i18n.FromLocale(e.Locale)
+	}
+	for _, r := range e.Roles {
+		g.roles[r.ID] = r
+	}
+	d.guilds[e.ID] = g
+	d.putChannels(e.ID, append(e.Channels, e.Threads...))
+}
+
+func (d *directory) dropGuild(e directoryEvent) {
+	if !e.Unavailable { // otherwise it is an outage
+		delete(d.guilds, e.ID)
+		maps.DeleteFunc(d.channels, func(_ string, c channel) bool { return c.Guild == e.ID })
+	}
+}
+
+func (d *directory) putRole(e directoryEvent) {
+	if roles := d.guilds[e.Guild].roles; roles != nil {
+		roles[e.Role.ID] = e.Role
+	}
+}
+
+func (d *directory) putChannels(guild string, channels []channel) {
+	for _, c := range channels {
+		c.Guild = guild
+		d.channels[c.ID] = c
+	}
+}
+
+func (d *directory) putChannel(e directoryEvent)  { d.channels[e.ID] = e.channel }
+func (d *directory) dropChannel(e directoryEvent) { delete(d.channels, e.ID) }
+
+func (d *directory) setSelf(self user) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.self = self
+}
+
+func (d *directory) selfUser() user {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.self
+}
+
+func (d *directory) role(guild, id string) role {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.guilds[guild].roles[id]
+}
+
+func (d *directory) channel(id string) channel {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.channels[id]
+}
+
+func (d *directory) lang(guild string) string {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.guilds[guild].lang
+}
+
+// placeOf asks Discord about a channel that no event has announced, such as a
+// thread back from the archive.
+func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
+	if guild != "" && b.directory.channel(id).ID == "" {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		var found json.RawMessage
+		if b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id, answer: &found}) == nil {
+			b.directory.update("CHANNEL_CREATE", found) // if unreadable, it counts as a plain channel
+		}
+	}
+	place := agent.Place{Place: store.Place{Channel: id, Server: guild}, Lang: cmp.Or(b.directory.lang(guild), b.Lang)}
+	if c := b.directory.channel(id); c.isThread() {
+		place.Parent = c.Parent
+	}
+	return place
+}

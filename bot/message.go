@@ -1,0 +1,155 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+
+	"omen/agent"
+)
+
+type user struct {
+	ID         string
+	Username   string
+	GlobalName string `json:"global_name"`
+	Bot        bool
+	System     bool
+	Member     *member // on a mention
+}
+
+type member struct {
+	Nick        string
+	User        *user // on an interaction
+	Permissions json.Number
+}
+
+func (u user) displayName(m *member) string {
+	return cmp.Or(cmp.Or(m, u.Member, &member{}).Nick, u.GlobalName, u.Username)
+}
+
+type message struct {
+	ID      string
+	Type    discordgo.MessageType
+	Channel string `json:"channel_id"`
+	Guild   string `json:"guild_id"`
+	Webhook string `json:"webhook_id"`
+	Author  user
+	Member  *member
+
+	Content      string
+	Mentions     []user
+	MentionRoles []string `json:"mention_roles"`
+	Attachments  []struct{ Filename string }
+	Stickers     []struct{ Name string } `json:"sticker_items"`
+	Embeds       []struct{ Title, Description string }
+
+	RepliesTo *message                    `json:"referenced_message"`
+	Forwarded []struct{ Message message } `json:"message_snapshots"`
+}
+
+func (m message) fromPerson() bool {
+	talk := m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply
+	return talk && m.Author.ID != "" && !m.Author.Bot && !m.Author.System && m.Webhook == ""
+}
+
+func (b *bot) onMessage(ctx context.Context, m message) error {
+	if !m.fromPerson() {
+		return nil
+	}
+	heard := b.translate(m, m.Guild)
+	if heard.Text == "" { // as it is without the Message Content intent
+		return nil
+	}
+	place := b.placeOf(ctx, m.Guild, m.Channel)
+	mode, err := b.agent.ReplyMode(ctx, place)
+	switch addressed := b.isAddressed(m); {
+	case err != nil || mode == agent.ReplyOff:
+	case m.Guild == "" || mode == agent.ReplyAlways:
+		b.agent.Hear(place, heard, audience{rest: b.rest, channel: m.Channel})
+	case addressed:
+		b.agent.Hear(place, heard, audience{rest: b.rest, channel: m.Channel, replyTo: m.ID})
+	default:
+		b.agent.Overhear(m.Channel, heard)
+	}
+	return err
+}
+
+// isAddressed counts the bot's managed role, which "@Bot" often completes to.
+func (b *bot) isAddressed(m message) bool {
+	self := b.directory.selfUser().ID
+	return m.RepliesTo != nil && m.RepliesTo.Author.ID == self ||
+		slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == self }) ||
+		slices.ContainsFunc(m.MentionRoles, func(id string) bool { return b.directory.role(m.Guild, id).Tags.Bot == self })
+}
+
+func (b *bot) translate(m message, guild string) agent.Message {
+	heard := agent.Message{ID: m.ID, Author: m.Author.ID, Name: m.Author.displayName(m.Member), Text: b.textOf(m, guild)}
+	if m.RepliesTo != nil {
+		quoted := *m.RepliesTo
+		quoted.RepliesTo = nil
+		// Discord leaves the member out of a quote, but a pinged author has one.
+		if i := slices.IndexFunc(m.Mentions, func(u user) bool { return u.ID == quoted.Author.ID }); i >= 0 {
+			quoted.Author = m.Mentions[i]
+		}
+		heard.Quote = new(b.translate(quoted, guild))
+	}
+	return heard
+}
+
+var reference = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
+
+// textOf writes a message as a reader sees it.
+func (b *bot) textOf(m message, guild string) string {
+	self := b.directory.selfUser()
+	content := strings.TrimSpace(m.Content)
+	// An opening mention of the bot is only a way to get its attention.
+	if at := reference.FindStringSubmatch(content); at != nil && len(at[0]) < len(content) && at[1][0] == '@' &&
+		(at[2] == self.ID || b.directory.role(guild, at[2]).Tags.Bot == self.ID) {
+		content = strings.TrimPrefix(content, at[0])
+	}
+	parts := []string{reference.ReplaceAllStringFunc(content, func(raw string) string {
+		match := reference.FindStringSubmatch(raw)
+		kind, id := match[1], match[2]
+		switch kind {
+		case "@&":
+			return "@" + cmp.Or(b.directory.role(guild, id).Name, "role")
+		case "#":
+			if c := b.directory.channel(id); c.Guild == guild && c.Name != "" {
+				return "#" + c.Name
+			}
+			return "#channel"
+		case "@", "@!":
+			for _, u := range append(m.Mentions, self) {
+				if u.ID == id {
+					return "@" + u.displayName(nil)
+				}
+			}
+			return "@someone"
+		}
+		if kind[0] == '/' {
+			return strings.TrimSuffix(kind, ":")
+		}
+		return strings.TrimPrefix(kind, "a") // an emoji's name
+	})}
+
+	for _, f := range m.Forwarded {
+		parts = append(parts, "[forwarded] "+b.textOf(f.Message, guild))
+	}
+	for _, a := range m.Attachments {
+		parts = append(parts, "[attachment that you cannot open: "+a.Filename+"]")
+	}
+	for _, s := range m.Stickers {
+		parts = append(parts, "[sticker: "+s.Name+"]")
+	}
+	if m.Author.Bot { // a quoted bot may say everything in embeds
+		for _, e := range m.Embeds {
+			parts = append(parts, e.Title, e.Description)
+		}
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n"))
+}

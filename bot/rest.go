@@ -1,0 +1,159 @@
+package bot
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/cenkalti/backoff/v5"
+	"golang.org/x/time/rate"
+)
+
+// rest makes REST calls through discordgo, which keeps to each route's limit.
+// The pace over all routes, and retries that heed a context, are added here.
+type rest struct {
+	session *discordgo.Session
+	pace    *rate.Limiter
+}
+
+func newREST(config Config) *rest {
+	r := &rest{session: newSession(config), pace: rate.NewLimiter(rate.Inf, 1)}
+	if config.Rate > 0 {
+		// No window of one second may hold more than the rate, burst included.
+		burst := max(config.Rate/10, 1)
+		r.pace = rate.NewLimiter(rate.Limit(max(config.Rate-burst, 1)), burst)
+	}
+	return r
+}
+
+func newSession(config Config) *discordgo.Session {
+	s, _ := discordgo.New("Bot " + config.Token) // it never fails
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 64
+	s.Client.Transport = rebase{config.APIURL, transport}
+	s.ShouldRetryOnRateLimit, s.MaxRestRetries = false, 0
+	s.LogLevel = -1 // its log quotes whole events
+	return s
+}
+
+// rebase sends requests to DISCORD_API_URL. discordgo's addresses are fixed.
+type rebase struct {
+	base string
+	next http.RoundTripper
+}
+
+func (r rebase) RoundTrip(req *http.Request) (*http.Response, error) {
+	target, err := url.Parse(r.base + strings.TrimPrefix(req.URL.String(), API))
+	if err != nil {
+		return nil, err
+	}
+	req = req.Clone(req.Context())
+	req.URL, req.Host = target, ""
+	return r.next.RoundTrip(req)
+}
+
+type call struct {
+	method, path string
+	// bucket names the route's rate limit. Calls that are made once have none,
+	// as discordgo never frees a bucket.
+	bucket string
+	body   any
+	answer any
+	// optional calls are dropped rather than delayed or retried.
+	optional bool
+	// urgent calls answer interactions, which the global limit leaves out.
+	urgent bool
+}
+
+var errDropped = errors.New("dropped to stay within Discord's rate limit")
+
+func (r *rest) do(ctx context.Context, c call) error {
+	waits := backoff.NewExponentialBackOff()
+	for failures := 0; ; {
+		err := r.once(ctx, c)
+		if code := status(err); err == nil || c.optional || ctx.Err() != nil || code >= 400 && code < 500 {
+			return err
+		}
+		wait := waits.NextBackOff()
+		if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok && limited.RetryAfter < time.Minute {
+			wait = limited.RetryAfter
+		} else {
+			failures += 2
+		}
+		if failures++; failures >= 12 {
+			return err
+		}
+		if !sleep(ctx, wait) {
+			return ctx.Err()
+		}
+	}
+}
+
+func (r *rest) once(ctx context.Context, c call) error {
+	switch {
+	case c.urgent:
+	case c.optional:
+		if !r.pace.Allow() {
+			return errDropped
+		}
+	default:
+		if err := r.pace.Wait(ctx); err != nil {
+			return err
+		}
+	}
+	var body []byte
+	if c.body != nil {
+		var err error
+		if body, err = json.Marshal(c.body); err != nil {
+			return err
+		}
+	}
+	limits := r.session.Ratelimiter
+	if c.bucket == "" {
+		limits = discordgo.NewRatelimiter()
+	}
+	address := discordgo.EndpointAPI + strings.TrimPrefix(c.path, "/")
+	answer, err := r.session.RequestWithLockedBucket(c.method, address, "application/json", body, limits.LockBucket(c.bucket), 0, discordgo.WithContext(ctx))
+
+	// Both kinds of error quote the address, which may hold a token.
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	} else if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
+		limited.URL = c.bucket
+	}
+	if err != nil || c.answer == nil {
+		return err
+	}
+	return json.Unmarshal(answer, c.answer)
+}
+
+// status returns the HTTP status with which Discord refused, or zero.
+func status(err error) int {
+	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok {
+		return refused.Response.StatusCode
+	}
+	return 0
+}
+
+// errorCode returns Discord's own code for a refusal, or zero.
+func errorCode(err error) int {
+	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && refused.Message != nil {
+		return refused.Message.Code
+	}
+	return 0
+}
+
+// sleep reports false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,232 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/peterh/liner"
+
+	"omen/agent"
+	"omen/internal/i18n"
+	"omen/internal/spelling"
+	"omen/store"
+)
+
+var (
+	chatGreeting = i18n.Text{EN: "/help lists the commands, and /exit leaves.", JA: "/help でコマンド一覧、/exit で終了します。"}
+	chatExit     = i18n.Text{EN: "`/exit` End the conversation and leave", JA: "`/exit` 会話を終えて終了します"}
+	chatSaving   = i18n.Text{EN: "Remembering this conversation… (Ctrl-C leaves that for next time)", JA: "会話を記憶しています…（Ctrl-C で次回に回せます）"}
+	chatNoOption = i18n.Text{EN: "/%s does not take %q.", JA: "/%s に %q は指定できません。"}
+)
+
+// terminalAuthor gives someone who is known only by name a lasting id.
+func terminalAuthor(name string) string { return "name:" + name }
+
+// session is one run of the terminal chat.
+type session struct {
+	agent  *agent.Agent
+	caller agent.Caller
+	screen *screen
+	// editor is nil when input is piped.
+	editor *liner.State
+}
+
+func chat(args []string) error {
+	var personaID, channel, name string
+	var trace bool
+	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) {
+		flags.StringVar(&personaID, "persona", "", "")
+		flags.StringVar(&channel, "channel", "terminal", "")
+		flags.StringVar(&name, "user", cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "you"), "")
+		flags.BoolVar(&trace, "trace", false, "")
+	}); err != nil {
+		return err
+	}
+	if channel == "" || name == "" {
+		return usagef("--channel and --user cannot be empty")
+	}
+	a, err := prepare(slog.LevelInfo, false)
+	if err != nil {
+		return err
+	}
+	if set := a.personas.Current(); personaID != "" && set.Find(personaID) == nil {
+		return usagef("unknown persona %q; %s", personaID, spelling.Hint(personaID, set.IDs()))
+	}
+
+	s := &session{
+		screen: &screen{live: onTerminal()},
+		caller: agent.Caller{
+			Place: agent.Place{Place: store.Place{Channel: channel}, Lang: a.lang},
+			User:  terminalAuthor(name), Name: name,
+		},
+	}
+	var stop func() error
+	if s.agent, stop, err = a.start(func(line string) {
+		if trace {
+			s.screen.aside("· " + line)
+		}
+	}); err != nil {
+		return err
+	}
+	err = errors.Join(s.talk(personaID), stop())
+	if err == nil && s.screen.failed.Load() && !s.screen.live {
+		return errReported
+	}
+	return err
+}
+
+func (s *session) talk(personaID string) error {
+	ctx, cancel := interruptible()
+	defer cancel()
+	if personaID != "" {
+		s.agent.Do(ctx, s.caller, "mode", agent.Args{"persona": personaID})
+	}
+	read := pipedLines(ctx, os.Stdin)
+	if s.screen.live {
+		s.editor = newEditor()
+		read = s.edit
+		s.screen.answer(s.agent.Do(ctx, s.caller, "mode", nil).Text + "\n" + chatGreeting.In(s.caller.Lang))
+	}
+
+	var err error
+	for ctx.Err() == nil {
+		var line string
+		if line, err = read(); err != nil || line == "/exit" {
+			break
+		}
+		s.handle(ctx, line)
+	}
+	if s.editor != nil {
+		s.editor.Close()
+	}
+	s.leave()
+	if err == io.EOF || errors.Is(err, liner.ErrPromptAborted) {
+		return nil
+	}
+	return err
+}
+
+func (s *session) edit() (string, error) {
+	fmt.Println()
+	line, err := s.editor.Prompt("> ")
+	s.editor.AppendHistory(line)
+	return strings.TrimSpace(line), err
+}
+
+// pipedLines reads on its own goroutine, so that a signal need not wait for a line.
+func pipedLines(ctx context.Context, input io.Reader) func() (string, error) {
+	scanner := bufio.NewScanner(input)
+	scanner.Buffer(nil, 1<<20)
+	return func() (string, error) {
+		scanned := make(chan bool, 1)
+		go func() { scanned <- scanner.Scan() }()
+		select {
+		case ok := <-scanned:
+			if ok {
+				return strings.TrimFunc(scanner.Text(), isSpace), nil
+			}
+			if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+				return "", errors.New("a line of the input is longer than 1 MiB")
+			}
+			return "", cmp.Or(scanner.Err(), io.EOF)
+		case <-ctx.Done():
+			return "", io.EOF
+		}
+	}
+}
+
+func (s *session) handle(ctx context.Context, line string) {
+	words := strings.Fields(line)
+	switch {
+	case len(words) == 0:
+		return
+	case isCommand(words[0]):
+		s.command(ctx, words[0][1:], words[1:])
+	default:
+		s.agent.Hear(s.caller.Place, agent.Message{ID: rand.Text(), Author: s.caller.User, Name: s.caller.Name, Text: line}, s.screen)
+	}
+	if s.screen.live {
+		s.agent.Wait(ctx)
+	} else {
+		s.agent.Settle(ctx) // a script gives no pause in which summaries could be written
+	}
+}
+
+// isCommand tells /mode from /usr/bin and /(^o^)\.
+func isCommand(word string) bool {
+	name, slashed := strings.CutPrefix(word, "/")
+	return slashed && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+func (s *session) command(ctx context.Context, name string, words []string) {
+	var options []agent.Option
+	if i := slices.IndexFunc(agent.Commands(), func(c agent.Command) bool { return c.Name == name }); i >= 0 {
+		options = agent.Commands()[i].Options
+	} else {
+		words = nil
+	}
+	// Arguments are written option:value, and the first may go without its name.
+	args, current := agent.Args{}, ""
+	for _, word := range words {
+		option, value, _ := strings.Cut(strings.Replace(word, "=", ":", 1), ":")
+		switch {
+		case word != option && slices.ContainsFunc(options, func(o agent.Option) bool { return o.Name == option }):
+			current, args[option] = option, value
+		case len(options) == 0:
+			s.screen.answer(chatNoOption.In(s.caller.Lang, name, word))
+			return
+		default:
+			current = cmp.Or(current, options[0].Name)
+			args[current] = strings.TrimSpace(args[current] + " " + word)
+		}
+	}
+
+	answer := s.agent.Do(ctx, s.caller, name, args)
+	if i := slices.IndexFunc(answer.Buttons, func(b agent.Button) bool { return b.Danger }); i >= 0 && (s.editor != nil || len(args) > 0) {
+		if !s.confirms(answer.Text) {
+			return
+		}
+		answer = s.agent.Do(ctx, s.caller, name, answer.Buttons[i].Args)
+	}
+	if name == "help" {
+		answer.Text += "\n" + chatExit.In(s.caller.Lang)
+	}
+	if picker := answer.Picker; picker != nil {
+		for _, choice := range picker.Choices {
+			answer.Text += fmt.Sprintf("\n  /%s %s  %s", name, choice.Value, choice.Label.In(s.caller.Lang))
+		}
+	}
+	s.screen.answer(answer.Text)
+}
+
+// confirms asks a person. A script that spelt the command out has meant it.
+func (s *session) confirms(question string) bool {
+	if s.editor == nil {
+		return true
+	}
+	s.screen.answer(question)
+	reply, _ := s.editor.Prompt("[y/N] ")
+	return isYes(reply)
+}
+
+// leave ends the conversation as /bye does, and waits for its summary.
+func (s *session) leave() {
+	ctx, cancel := interruptible()
+	defer cancel()
+	s.agent.Interrupt(s.caller.Channel)
+	s.agent.Wait(ctx)
+	if ended := s.agent.Do(ctx, s.caller, "bye", nil).Public; ended && s.screen.live {
+		s.screen.aside(chatSaving.In(s.caller.Lang))
+	}
+	s.agent.Settle(ctx)
+}

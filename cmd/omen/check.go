@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omen/agent/llm"
+	"omen/agent/skill"
+	"omen/bot"
+	"omen/store"
+)
+
+// report prints one line for each thing checked.
+type report struct{ failed bool }
+
+func (r *report) line(verdict, subject, text string) {
+	fmt.Printf("%-5s %-9s %s\n", verdict, subject, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 16)))
+}
+
+// add prints the error, or if there is none the finding.
+func (r *report) add(subject string, err error, format string, args ...any) {
+	if err != nil {
+		r.failed = true
+		r.line("FAIL", subject, err.Error())
+		return
+	}
+	r.line("ok", subject, fmt.Sprintf(format, args...))
+}
+
+func check(args []string) error {
+	var offline bool
+	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) { flags.BoolVar(&offline, "offline", false, "") }); err != nil {
+		return err
+	}
+	ctx, cancel := interruptible()
+	defer cancel()
+	var r report
+	if r.check(ctx, offline); r.failed {
+		return errReported
+	}
+	return nil
+}
+
+func (r *report) check(ctx context.Context, offline bool) {
+	s, err := loadSettings()
+	if err != nil {
+		r.add("settings", err, "")
+		return
+	}
+	a, err := newApp(s, slog.LevelWarn)
+	if err != nil {
+		r.add("personas", err, "")
+		return
+	}
+	if strays := a.strays(); strays != nil {
+		err = errors.New(strings.Join(strays, "\n"))
+	}
+	r.add("settings", err, "read from the environment and %s", envFile)
+	set := a.personas.Current()
+	for _, name := range slices.Sorted(maps.Keys(set.Providers)) {
+		if p := set.Providers[name]; p.KeyEnv != "" && p.APIKey == "" {
+			r.line("note", "personas", fmt.Sprintf("%s is empty, so provider %s gets no key", p.KeyEnv, name))
+		}
+	}
+	r.add("personas", nil, "%s", strings.Join(set.IDs(), ", "))
+	r.checkStore(a)
+
+	switch {
+	case a.needsModel():
+		r.add("model", errors.New(missingModel+"\n"+howToSetUp), "")
+	case offline:
+		r.line("skip", "model", "not contacted")
+	default:
+		r.checkModels(ctx, a)
+	}
+	switch {
+	case a.discord.Token == "":
+		r.add("discord", errors.New(missingToken+", so only `omen chat` works\n"+howToSetUp), "")
+	case offline:
+		r.line("skip", "discord", "not contacted")
+	default:
+		app, err := bot.Check(ctx, a.discord)
+		r.add("discord", err, "signed in as %s; invite it with\n%s", app.Name, app.Invite)
+		if app.MentionsOnly {
+			r.line("note", "discord", "the bot can read only mentions and DMs; to change that,\n"+bot.IntentRemedy)
+		}
+	}
+}
+
+// checkStore does not create the file.
+func (r *report) checkStore(a *app) {
+	if _, err := os.Stat(a.store); errors.Is(err, fs.ErrNotExist) {
+		probe, err := os.CreateTemp(filepath.Dir(a.store), ".omen-check")
+		if err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		} else {
+			err = fmt.Errorf("%s cannot be created (%w); make its folder, or change OMEN_STORE", a.store, errors.Unwrap(err))
+		}
+		r.add("store", err, "%s will be created", a.store)
+		return
+	}
+	s, err := a.openStore()
+	if errors.Is(err, store.ErrInUse) {
+		r.add("store", nil, "%s is in use by a running Omen", a.store)
+		return
+	} else if err == nil {
+		err = s.Close()
+	}
+	r.add("store", err, "%s", a.store)
+}
+
+// checkModels has each model answer once, since only that shows what it takes.
+func (r *report) checkModels(ctx context.Context, a *app) {
+	set, characters := a.personas.Current(), a.newAgent(nil, nil)
+	var routes []llm.Route
+	for _, p := range set.Personas {
+		routes = append(routes, characters.Routes(set, p)...)
+	}
+	routes = append(routes, characters.BackgroundRoutes(set, set.Default)...)
+	greeting := llm.Request{Messages: []llm.Message{{Text: "Say hello in one word."}}, MaxTokens: 64}
+	for _, s := range skill.For(skill.Scene{Persona: set.Default, Personas: set}) {
+		greeting.Tools = append(greeting.Tools, s.Tool)
+	}
+
+	for i, route := range routes {
+		if slices.Contains(routes[:i], route) {
+			continue
+		}
+		_, err := llm.Chat{Routes: []llm.Route{route}, Build: func(llm.Room) llm.Request { return greeting }}.Run(ctx)
+		if err != nil && !errors.Is(err, llm.ErrEmpty) { // a reasoning model may need more than a word's worth
+			r.add("model", fmt.Errorf("%w\nIs the server running, and are OPENAI_BASE_URL, OPENAI_API_KEY and OMEN_MODEL (or the persona's provider) right?", err), "")
+			continue
+		}
+		model, err := route.Abilities(ctx)
+		tools, images := "in the prompt", "unknown"
+		if model.NativeTools {
+			tools = "native"
+		}
+		if model.Images != nil {
+			images = yesNo(*model.Images)
+		}
+		_, noEmbeddings := llm.Route{Provider: route.Provider, Model: model.Model}.Embed(ctx, []string{"hello"})
+		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, tools, images, model.Context, yesNo(noEmbeddings == nil))
+	}
+}
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}

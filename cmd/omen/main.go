@@ -1,0 +1,91 @@
+// Omen is a self-hosted Discord bot for AI characters.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"omen/internal/spelling"
+)
+
+const usage = `Usage:
+  omen                   run the Discord bot, after set-up if need be
+  omen chat              talk to the characters in this terminal
+      [--persona ID] [--channel ID] [--user NAME] [--trace]
+  omen check [--offline] check the settings, personas, store, model and Discord
+  omen personas [--json] list the personas
+
+Settings come from the environment and from .env; .env.example lists them.
+`
+
+// usageError is a fault in what was typed or set, as against one in running.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported ends the program with status 1 when the cause has been told already.
+var errReported = errors.New("reported")
+
+func main() {
+	err := run(os.Args[1:])
+	switch _, mistyped := errors.AsType[usageError](err); {
+	case err == nil:
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(usage)
+	case errors.Is(err, errReported):
+		os.Exit(1)
+	case mistyped:
+		fmt.Fprintln(os.Stderr, "omen:", err)
+		os.Exit(2)
+	default:
+		fmt.Fprintln(os.Stderr, "omen:", err)
+		os.Exit(1)
+	}
+}
+
+type subcommands map[string]func(args []string) error
+
+func run(args []string) error {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return serve(args)
+	}
+	return subcommands{
+		"chat":     chat,
+		"check":    check,
+		"personas": listPersonas,
+		"help":     func([]string) error { return flag.ErrHelp },
+	}.run(args)
+}
+
+func (s subcommands) run(args []string) error {
+	if command := s[args[0]]; command != nil {
+		return command(args[1:])
+	}
+	return usagef("unknown command %q; %s", args[0], spelling.Hint(args[0], slices.Sorted(maps.Keys(s))))
+}
+
+// parseFlags returns up to most other arguments, which may stand among the flags.
+func parseFlags(args []string, most int, define func(*flag.FlagSet)) (rest []string, err error) {
+	flags := flag.NewFlagSet("omen", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	define(flags)
+	for {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return nil, err
+		} else if err != nil {
+			return nil, usagef("%v\n\n%s", err, usage)
+		}
+		if flags.NArg() == 0 {
+			return rest, nil
+		}
+		if rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]; len(rest) > most {
+			return nil, usagef("unexpected argument %q\n\n%s", flags.Arg(0), usage)
+		}
+	}
+}
