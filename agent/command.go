@@ -43,8 +43,8 @@ type Command struct {
 	Name    string
 	About   i18n.Text
 	Options []Option
-	// Needs is the right without which it cannot be used at all.
-	Needs Right
+	// needs is the right without which it cannot be used at all.
+	needs Right
 	run   func(*request) (Answer, error)
 }
 
@@ -150,8 +150,8 @@ func (a *Agent) do(r *request, name string) (_ Answer, err error) {
 		return r.say(unknownCommand)
 	}
 	command := commands[i]
-	if !r.may(command.Needs) {
-		return r.refuse(command.Needs)
+	if !r.may(command.needs) {
+		return r.refuse(command.needs)
 	}
 	for _, option := range command.Options {
 		var allowed []string
@@ -202,7 +202,7 @@ func helpCommand() Command {
 		}
 		text += "\n"
 		for _, command := range Commands() {
-			if r.may(command.Needs) {
+			if r.may(command.needs) {
 				text += "\n`/" + command.Name + "` " + command.About.In(r.Lang)
 			}
 		}

@@ -32,7 +32,7 @@ func (a *Agent) ReplyMode(ctx context.Context, place Place) (string, error) {
 var channelCommand = Command{
 	Name:  "channel",
 	About: i18n.Text{EN: "Show or change this channel's settings", JA: "このチャンネルの設定を表示・変更します"},
-	Needs: ManageChannels,
+	needs: ManageChannels,
 	Options: []Option{
 		{Name: "reply", About: i18n.Text{EN: "When I answer", JA: "返事をする条件"}, Choices: []Choice{
 			{Value: ReplyMention, Label: i18n.Text{EN: "mention: when mentioned or replied to", JA: "mention：メンションや返信のとき"}},
@@ -82,7 +82,7 @@ func channel(r *request) (_ Answer, err error) {
 var serverCommand = Command{
 	Name:  "server",
 	About: i18n.Text{EN: "Show or change the defaults for all channels", JA: "全チャンネル共通の設定を表示・変更します"},
-	Needs: ManageServer,
+	needs: ManageServer,
 	Options: []Option{
 		{Name: "persona", Suggested: true, About: i18n.Text{EN: "Who speaks where nobody has chosen", JA: "最初の話し相手にするキャラクター"}},
 		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},

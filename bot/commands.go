@@ -37,8 +37,6 @@ type commandDefinition struct {
 	Description string             `json:"description"`
 	Localized   localized          `json:"description_localizations"`
 	Options     []optionDefinition `json:"options,omitempty"`
-	// Permissions only hides the command. The agent checks for itself.
-	Permissions string `json:"default_member_permissions,omitempty"`
 }
 
 type optionDefinition struct {
@@ -60,9 +58,6 @@ func definitions() []commandDefinition {
 	var all []commandDefinition
 	for _, c := range agent.Commands() {
 		command := commandDefinition{Name: c.Name, Description: c.About.EN, Localized: localized{discordgo.Japanese: c.About.JA}}
-		if c.Needs != 0 {
-			command.Permissions = strconv.FormatInt(permissions[c.Needs], 10)
-		}
 		for _, o := range c.Options {
 			option := optionDefinition{
 				Type: discordgo.ApplicationCommandOptionString, Name: o.Name, Autocomplete: o.Suggested,

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"omen/internal/fakemodel"
+	"omen/internal/testkit"
+)
+
+func TestPipedChatKeepsRepliesAndTheRestApart(t *testing.T) {
+	in := newInstall(t)
+	got := in.expect(0, "\ufeffhello\r\n\n/mode ツン子\n/usr/bin とは？\n/nope\n/exit\nnever read\n", "chat", "--user", "春")
+	testkit.Equal(t, got.stdout, "Heard: hello\nHeard: /usr/bin とは？\n")
+	testkit.Contains(t, got.stderr, "Tsunko speaks here now", "no such command")
+	testkit.Contains(t, in.model.Requests()[0].Text(), `<message from="春">hello</message>`)
+
+	in.expect(0, "again\n/forget channel\nand again\n", "chat")
+	requests := in.model.Requests()
+	testkit.Contains(t, requests[3].System(), "Tsunko", gist)
+	testkit.Lacks(t, requests[4].Text(), gist, ">again")
+}
+
+func TestChatTracesSkillsAndTakesAPersona(t *testing.T) {
+	in := newInstall(t)
+	in.set("OMEN_LANG=ja")
+	got := in.expect(0, "グー\n", "chat", "--persona", "rock_paper_scissors_boy", "--trace", "--channel", "games")
+	testkit.Contains(t, got.stdout, "✊ あなた：グー")
+	testkit.Contains(t, got.stderr, `rock_paper_scissors({"user_hand":"グー"})`)
+	testkit.Contains(t, in.expect(2, "", "chat", "--persona", "tsunco").stderr, "did you mean tsunko?")
+}
+
+func TestPipedChatFailsWhenTheModelDoes(t *testing.T) {
+	in := newInstall(t)
+	in.model.Answer(fakemodel.Script(fakemodel.Refuse(402, "no credit")))
+	got := in.expect(1, "hello\n", "chat")
+	testkit.Equal(t, got.stdout, "")
+	testkit.Contains(t, got.stderr, "can't answer", "out of credit")
+}
+
+func TestPersonasAreListedResolved(t *testing.T) {
+	in := newInstall(t)
+	in.set("OMEN_MODEL=chosen")
+	var listed []struct {
+		ID, Model, Provider string
+		Default             bool
+		Skills              []string
+	}
+	testkit.Must(t, json.Unmarshal([]byte(in.expect(0, "", "personas", "--json").stdout), &listed))
+	testkit.Equal(t, len(listed), 3)
+	first := listed[0]
+	testkit.Equal(t, []string{first.ID, first.Model, first.Provider}, []string{"fortune_teller", "chosen", "default"})
+	testkit.Equal(t, first.Skills, []string{"fortune_telling", "change_chat_mode", "end_conversation"})
+
+	in.write("personas.yaml", "personas:\n  solo: {name: ソロ, prompt: p}\n")
+	testkit.Contains(t, in.expect(0, "", "personas").stdout, "solo: ソロ (default)")
+	in.set("OMEN_PERSONAS=absent.yaml")
+	testkit.Contains(t, in.expect(2, "", "personas").stderr, "absent.yaml")
+}
+
+func TestCheckNamesEachFailure(t *testing.T) {
+	in := newInstall(t)
+	in.expect(0, "", "check", "--offline")
+	testkit.Equal(t, len(in.model.Requests())+len(in.discord.Requests()), 0)
+	if left, _ := os.ReadDir(in.dir); len(left) > 0 {
+		t.Errorf("the check left %v", left)
+	}
+
+	in.write(".env", "# mine\nOMEN_MODLE=x\nROBOT_KEY=y\n")
+	in.set("DISCORD_TOKEN=wrong", "OMEN_STORE="+filepath.Join("absent", "omen.db"))
+	in.model.Answer(fakemodel.Script(fakemodel.Refuse(404, "model not found")))
+	got := in.expect(1, "", "check").stdout
+	testkit.Contains(t, got, ".env, line 2: OMEN_MODLE is not a setting; did you mean OMEN_MODEL?", "cannot be created", "model not found", "Reset Token")
+	testkit.Equal(t, strings.Count(got, "FAIL"), 4)
+}
+
+func TestMistypedCommandsAndValues(t *testing.T) {
+	in := newInstall(t)
+	testkit.Contains(t, in.expect(2, "", "chta").stderr, "did you mean chat?")
+	testkit.Contains(t, in.expect(2, "", "chat", "--nope").stderr, "Usage:")
+	testkit.Contains(t, in.expect(0, "", "--help").stdout, "omen chat")
+	in.write(".env", "OMEN_IDLE=30\nOMEN_TOOL_MODE=promt\n")
+	testkit.Contains(t, in.expect(2, "", "personas").stderr, `line 1: OMEN_IDLE is "30"`, "line 2", "did you mean prompt?")
+}

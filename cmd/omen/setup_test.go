@@ -1,0 +1,84 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"omen/agent/llm"
+	"omen/bot"
+	"omen/internal/fakediscord"
+	"omen/internal/fakemodel"
+	"omen/internal/testkit"
+)
+
+// typist answers prompts in order. A secret must be asked for as one.
+type typist struct{ answers []string }
+
+func (t *typist) next(secret bool) (string, error) {
+	if len(t.answers) == 0 || strings.HasPrefix(t.answers[0], "secret:") != secret {
+		return "", io.EOF
+	}
+	answer := strings.TrimPrefix(t.answers[0], "secret:")
+	t.answers = t.answers[1:]
+	return answer, nil
+}
+
+func (t *typist) Prompt(string) (string, error)         { return t.next(false) }
+func (t *typist) PasswordPrompt(string) (string, error) { return t.next(true) }
+
+// runSetUp returns what set-up said and the .env that it left.
+func runSetUp(t *testing.T, lang, before string, nearby []string, answers ...string) (said, env string) {
+	t.Helper()
+	a, err := newApp(&settings{lang: lang, model: llm.Config{BaseURL: llm.OpenAI}, discord: bot.Config{APIURL: fakediscord.New(t).URL}}, 0)
+	testkit.Must(t, err)
+	var output strings.Builder
+	w := &wizard{app: a, ctx: t.Context(), input: &typist{answers}, output: &output, envFile: filepath.Join(t.TempDir(), ".env"), nearby: nearby}
+	if before != "" {
+		testkit.Must(t, os.WriteFile(w.envFile, []byte(before), 0o644))
+	}
+	if err := w.run(false, true); err != nil {
+		t.Fatalf("%v after:\n%s", err, &output)
+	}
+	written, err := os.ReadFile(w.envFile)
+	testkit.Must(t, err)
+	if info, _ := os.Stat(w.envFile); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf(".env has mode %v", info.Mode())
+	}
+	return output.String(), string(written)
+}
+
+func TestSetUpFindsALocalServerAndWalksThroughDiscord(t *testing.T) {
+	model := fakemodel.New(t, actor)
+	model.Serve("/v1/models", `{"data":[{"id":"alpha","owned_by":"vllm"},{"id":"beta"}]}`)
+	said, env := runSetUp(t, "en", "# mine\nOMEN_MODEL=\nOMEN_IDLE=5m\n", []string{model.URL},
+		"", "BET", "", "1", "secret:wrong", "secret:Bot "+fakediscord.Token)
+	testkit.Contains(t, said, "vLLM, running at", "Message Content Intent", "refused that token", "client_id="+fakediscord.BotID)
+	testkit.Equal(t, env, "# mine\nOMEN_MODEL=beta\nOMEN_IDLE=5m\nOPENAI_BASE_URL="+model.URL+"\nDISCORD_TOKEN="+fakediscord.Token+"\n")
+}
+
+func TestSetUpWithNoServerSaysHowToGetOneAndTakesAKey(t *testing.T) {
+	model := fakemodel.New(t, actor)
+	said, env := runSetUp(t, "ja", "", nil, "５", strings.TrimSuffix(model.URL, "/v1"), "secret:sk-mine", "1", "2")
+	testkit.Contains(t, said, "ようこそ", "ollama pull")
+	testkit.Contains(t, env, "OPENAI_API_KEY=sk-mine\n", "OMEN_MODEL="+fakemodel.Name)
+	testkit.Lacks(t, env+said, "DISCORD_TOKEN")
+}
+
+func TestSetUpOffersToPullAModelForAnEmptyOllama(t *testing.T) {
+	model := fakemodel.New(t, actor)
+	model.Serve("/v1/models", `{"object":"list","data":null}`)
+	model.Serve("/api/version", `{"version":"0.24.0"}`)
+	model.Handle("/api/pull", func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), recommendedModel) {
+			io.WriteString(w, `{"status":"pulling manifest"}`+"\n"+`{"status":"pulling a","total":4194304,"completed":2097152}`+"\n"+`{"status":"success"}`)
+		}
+	})
+	said, env := runSetUp(t, "en", "", []string{model.URL}, "1", "1", "2")
+	testkit.Contains(t, said, "###---", "2 / 4 MB", "OLLAMA_CONTEXT_LENGTH")
+	testkit.Contains(t, env, "OMEN_MODEL="+recommendedModel)
+}

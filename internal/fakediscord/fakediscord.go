@@ -1,0 +1,225 @@
+// Package fakediscord stands in for Discord in tests: a real WebSocket gateway
+// and REST server on loopback that refuses what Discord refuses.
+package fakediscord
+
+import (
+	"encoding/json"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"omen/internal/testkit"
+)
+
+// The one server and its inhabitants.
+const (
+	Token   = "stand-in.bot.token"
+	BotID   = "100000000000000001"
+	BotRole = "100000000000000002"
+	Guild   = "200000000000000001"
+	General = "300000000000000001"
+	Games   = "300000000000000002"
+	Forum   = "300000000000000003"
+	Staff   = "300000000000000004" // hidden from @everyone
+	DM      = "400000000000000001"
+)
+
+// Permission bits.
+const (
+	Administrator  = 1 << 3
+	ManageChannels = 1 << 4
+	ManageServer   = 1 << 5
+	viewChannel    = 1 << 10
+	ManageMessages = 1 << 13
+)
+
+// Person is a member of the server.
+type Person struct {
+	ID, Name, Nick string
+	Locale         string
+	Permissions    int64
+}
+
+// Members for tests to speak as.
+var (
+	Aki   = Person{ID: "500000000000000001", Name: "aki", Nick: "Aki", Locale: "en-US"}
+	Haru  = Person{ID: "500000000000000002", Name: "haru", Nick: "春", Locale: "ja"}
+	Admin = Person{ID: "500000000000000003", Name: "admin", Locale: "en-US", Permissions: Administrator}
+)
+
+// Object is a JSON object on Discord's wire, whose fields tests set freely.
+type Object = map[string]any
+
+// Faults make the server misbehave, or hold the bot to less than full rights.
+type Faults struct {
+	// NoIntent refuses the Message Content intent.
+	NoIntent bool
+	// ReconnectEarly sends op 7 in place of the next READY or RESUMED.
+	ReconnectEarly bool
+	// NoHistory refuses replies, and NoSending all posts.
+	NoHistory, NoSending bool
+	// LoseAnswers is how many posts are taken but answered with a 502.
+	LoseAnswers int
+	// RateLimits enforces five posts or edits in five seconds for each channel.
+	RateLimits bool
+}
+
+// Server is a running stand-in.
+type Server struct {
+	// URL is the value for DISCORD_API_URL.
+	URL string
+	t   testing.TB
+
+	mu       sync.Mutex
+	faults   Faults
+	lastID   uint64
+	channels map[string]Object
+	messages map[string]Object
+	posts    []*Post
+	uses     map[string]*use
+	requests []Request
+	refusals []string
+	windows  map[string]*window
+	commands json.RawMessage
+	gateway
+}
+
+// Request is a REST request as it arrived, its path without /api and version.
+type Request struct {
+	Method, Path string
+	Body         []byte
+}
+
+// Post is a message that the bot sent.
+type Post struct {
+	ID, Channel string
+	ReplyTo     string
+	// Versions has the content as posted, and after each edit.
+	Versions []string
+	Deleted  bool
+	nonce    string
+}
+
+// Content returns the present text.
+func (p Post) Content() string { return p.Versions[len(p.Versions)-1] }
+
+// New starts a server that lasts as long as the test. The test fails if the bot
+// pings anyone or sends what Discord would call malformed.
+func New(t testing.TB) *Server {
+	s := &Server{
+		t: t, lastID: 900000000000000000,
+		messages: map[string]Object{}, uses: map[string]*use{}, windows: map[string]*window{},
+		channels: map[string]Object{
+			General: guildChannel(General, 0, "general"),
+			Games:   guildChannel(Games, 0, "games"),
+			Forum:   guildChannel(Forum, 15, "forum"),
+			Staff:   guildChannel(Staff, 0, "staff"),
+			DM:      {"id": DM, "type": 1, "recipients": []Object{Aki.user()}},
+		},
+	}
+	s.channels[Staff]["permission_overwrites"] = hidden
+	server := httptest.NewServer(s.routes())
+	t.Cleanup(func() {
+		s.Drop()
+		server.Close()
+	})
+	s.URL = server.URL + "/api"
+	return s
+}
+
+var hidden = []Object{{"id": Guild, "type": 0, "allow": "0", "deny": strconv.Itoa(viewChannel)}}
+
+func guildChannel(id string, kind int, name string) Object {
+	return Object{"id": id, "type": kind, "name": name, "guild_id": Guild, "position": 0, "permission_overwrites": []Object{}}
+}
+
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+func (s *Server) newID() string {
+	s.lastID++
+	return strconv.FormatUint(s.lastID, 10)
+}
+
+// SetFaults replaces the faults in force.
+func (s *Server) SetFaults(faults Faults) {
+	defer s.lock()()
+	s.faults = faults
+}
+
+// Requests returns the REST requests so far.
+func (s *Server) Requests() []Request {
+	defer s.lock()()
+	return slices.Clone(s.requests)
+}
+
+// Refusals returns the status and path of each request that was refused.
+func (s *Server) Refusals() []string {
+	defer s.lock()()
+	return slices.Clone(s.refusals)
+}
+
+// Posts returns the bot's messages in a channel, less those deleted.
+func (s *Server) Posts(channel string) []Post {
+	defer s.lock()()
+	var posts []Post
+	for _, p := range s.posts {
+		if p.Channel == channel && !p.Deleted {
+			posts = append(posts, *p)
+		}
+	}
+	return posts
+}
+
+// AwaitPost returns the first post in a channel that passes the test.
+func (s *Server) AwaitPost(channel string, test func(Post) bool) (post Post) {
+	s.t.Helper()
+	defer func() {
+		if post.ID == "" {
+			s.t.Logf("the channel has %+v", s.Posts(channel))
+		}
+	}()
+	testkit.Eventually(s.t, "a post", func() bool {
+		posts := s.Posts(channel)
+		i := slices.IndexFunc(posts, test)
+		if i >= 0 {
+			post = posts[i]
+		}
+		return i >= 0
+	})
+	return post
+}
+
+// AwaitReady waits until the bot has connected and registered its commands.
+func (s *Server) AwaitReady() {
+	s.t.Helper()
+	testkit.Eventually(s.t, "the bot to connect", func() bool {
+		defer s.lock()()
+		return s.conn != nil && s.commands != nil
+	})
+}
+
+func (p Person) user() Object {
+	return Object{"id": p.ID, "username": p.Name, "discriminator": "0", "global_name": nil, "avatar": nil}
+}
+
+func (p Person) member() Object {
+	member := Object{"roles": []string{}, "joined_at": "2024-01-01T00:00:00+00:00", "flags": 0, "deaf": false, "mute": false}
+	if p.Nick != "" {
+		member["nick"] = p.Nick
+	}
+	return member
+}
+
+func botUser() Object {
+	user := Person{ID: BotID, Name: "Omen"}.user()
+	user["bot"] = true
+	return user
+}
+
+func now() string { return time.Now().UTC().Format(time.RFC3339Nano) }

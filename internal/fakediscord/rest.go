@@ -1,0 +1,279 @@
+package fakediscord
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// refusal is an error as Discord words it.
+type refusal struct {
+	status     int
+	Code       int     `json:"code"`
+	Message    string  `json:"message"`
+	RetryAfter float64 `json:"retry_after,omitempty"`
+}
+
+const invalidFormBody = 50035
+
+func malformed(format string, args ...any) *refusal {
+	return &refusal{status: http.StatusBadRequest, Code: invalidFormBody, Message: fmt.Sprintf(format, args...)}
+}
+
+// exchange is one request, handled under the server's lock.
+type exchange struct {
+	*http.Request
+	header http.Header
+	body   []byte
+}
+
+var apiPrefix = regexp.MustCompile(`^/api/v\d+`)
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/socket/", s.socket)
+	gateway := func(x exchange) (any, *refusal) {
+		return Object{
+			"url": "ws://" + x.Host + "/socket/", "shards": 1,
+			"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1},
+		}, nil
+	}
+	for pattern, handle := range map[string]func(exchange) (any, *refusal){
+		"GET /gateway":                                 gateway,
+		"GET /gateway/bot":                             gateway,
+		"GET /users/@me":                               func(exchange) (any, *refusal) { return botUser(), nil },
+		"GET /oauth2/applications/@me":                 s.application,
+		"PUT /applications/{app}/commands":             s.putCommands,
+		"GET /channels/{channel}":                      func(x exchange) (any, *refusal) { return s.channels[x.PathValue("channel")], nil },
+		"POST /channels/{channel}/typing":              func(exchange) (any, *refusal) { return nil, nil },
+		"POST /channels/{channel}/messages":            s.createMessage,
+		"PATCH /channels/{channel}/messages/{id}":      s.editMessage,
+		"DELETE /channels/{channel}/messages/{id}":     s.deleteMessage,
+		"POST /interactions/{id}/{token}/callback":     s.callback,
+		"POST /webhooks/{app}/{token}":                 s.followUp,
+		"PATCH /webhooks/{app}/{token}/messages/{any}": s.editResponse,
+	} {
+		mux.HandleFunc(strings.Replace(pattern, " ", " /api/{version}", 1), func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			answer, status := s.serve(exchange{r, w.Header(), body}, handle)
+			if answer != nil {
+				w.Header().Set("Content-Type", "application/json")
+			}
+			w.WriteHeader(status)
+			w.Write(answer)
+		})
+	}
+	return mux
+}
+
+func (s *Server) serve(x exchange, handle func(exchange) (any, *refusal)) (answer []byte, status int) {
+	defer s.lock()()
+	path := apiPrefix.ReplaceAllString(x.URL.Path, "")
+	s.requests = append(s.requests, Request{x.Method, path, x.body})
+	var result any
+	var refused *refusal
+	if channel := x.PathValue("channel"); path != "/gateway" && x.PathValue("token") == "" && x.Header.Get("Authorization") != "Bot "+Token {
+		refused = &refusal{status: http.StatusUnauthorized, Message: "401: Unauthorized"}
+	} else if channel != "" && s.channels[channel] == nil {
+		refused = &refusal{status: http.StatusNotFound, Code: 10003, Message: "Unknown Channel"}
+	} else {
+		result, refused = handle(x)
+	}
+	switch {
+	case refused != nil:
+		if refused.Code == invalidFormBody {
+			s.t.Errorf("the Discord stand-in refused %s %s: %s", x.Method, path, refused.Message)
+		}
+		s.refusals = append(s.refusals, fmt.Sprint(refused.status, " ", path))
+		return encode(refused), refused.status
+	case result == nil:
+		return nil, http.StatusNoContent
+	}
+	return encode(result), http.StatusOK
+}
+
+func (s *Server) application(exchange) (any, *refusal) {
+	flags := 1 << 19
+	if s.faults.NoIntent {
+		flags = 0
+	}
+	return Object{"id": BotID, "name": "Omen", "flags": flags}, nil
+}
+
+// window counts a route's requests until it resets.
+type window struct {
+	used  int
+	reset time.Time
+}
+
+func (s *Server) limit(x exchange) *refusal {
+	if !s.faults.RateLimits {
+		return nil
+	}
+	key := x.Method + x.PathValue("channel")
+	if w := s.windows[key]; w == nil || time.Now().After(w.reset) {
+		s.windows[key] = &window{reset: time.Now().Add(5 * time.Second)}
+	}
+	w := s.windows[key]
+	w.used++
+	after := time.Until(w.reset).Seconds() + 0.001
+	x.header.Set("X-RateLimit-Limit", "5")
+	x.header.Set("X-RateLimit-Remaining", strconv.Itoa(max(5-w.used, 0)))
+	x.header.Set("X-RateLimit-Reset-After", fmt.Sprintf("%.3f", after))
+	if w.used > 5 {
+		return &refusal{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: after}
+	}
+	return nil
+}
+
+func (s *Server) createMessage(x exchange) (any, *refusal) {
+	body, refused := s.readMessage(x.body)
+	if refused == nil {
+		refused = s.limit(x)
+	}
+	channel := x.PathValue("channel")
+	switch {
+	case refused != nil:
+		return nil, refused
+	case s.faults.NoSending:
+		return nil, &refusal{status: http.StatusForbidden, Code: 50013, Message: "Missing Permissions"}
+	case body.Reference != nil && s.faults.NoHistory:
+		return nil, &refusal{status: http.StatusBadRequest, Code: 160002, Message: "Cannot reply without permission to read message history"}
+	case body.Reference != nil && s.messages[body.Reference.ID] == nil && (body.Reference.MustExist == nil || *body.Reference.MustExist):
+		return nil, malformed("the message replied to is unknown")
+	}
+	if i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.nonce == body.Nonce }); body.EnforceNonce && i >= 0 {
+		return s.messages[s.posts[i].ID], nil
+	}
+	m := s.post(channel, body)
+	if s.faults.LoseAnswers > 0 {
+		s.faults.LoseAnswers--
+		return nil, &refusal{status: http.StatusBadGateway, Message: "Bad Gateway"}
+	}
+	return m, nil
+}
+
+func (s *Server) post(channel string, body messageBody) Object {
+	m := s.newMessage(botUser(), channel, body.Content)
+	post := &Post{ID: m["id"].(string), Channel: channel, Versions: []string{body.Content}, nonce: body.Nonce}
+	if body.Reference != nil {
+		post.ReplyTo = body.Reference.ID
+	}
+	s.posts = append(s.posts, post)
+	s.dispatch("MESSAGE_CREATE", m)
+	return m
+}
+
+var unknownMessage = &refusal{status: http.StatusNotFound, Code: 10008, Message: "Unknown Message"}
+
+func (s *Server) editMessage(x exchange) (any, *refusal) {
+	body, refused := s.readMessage(x.body)
+	if refused == nil {
+		refused = s.limit(x)
+	}
+	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == x.PathValue("id") && !p.Deleted })
+	if refused != nil {
+		return nil, refused
+	} else if i < 0 {
+		return nil, unknownMessage
+	}
+	post, m := s.posts[i], s.messages[x.PathValue("id")]
+	post.Versions = append(slices.Clone(post.Versions), body.Content)
+	m["content"], m["edited_timestamp"] = body.Content, now()
+	s.dispatch("MESSAGE_UPDATE", m)
+	return m, nil
+}
+
+func (s *Server) deleteMessage(x exchange) (any, *refusal) {
+	if s.messages[x.PathValue("id")] == nil {
+		return nil, unknownMessage
+	}
+	s.remove(x.PathValue("id"))
+	return nil, nil
+}
+
+// responseTypes lists how each kind of interaction may be answered.
+var responseTypes = map[int][]int{2: {4, 5, 9}, 3: {4, 5, 6, 7, 9}, 4: {8}, 5: {4, 5, 6, 7}}
+
+func (s *Server) callback(x exchange) (any, *refusal) {
+	var body struct {
+		Type int
+		Data json.RawMessage
+	}
+	u := s.uses[x.PathValue("token")]
+	switch err := json.Unmarshal(x.body, &body); {
+	case u == nil || time.Since(u.began) > 3*time.Second:
+		return nil, &refusal{status: http.StatusNotFound, Code: 10062, Message: "Unknown interaction"}
+	case u.answered:
+		return nil, &refusal{status: http.StatusBadRequest, Code: 40060, Message: "Interaction has already been acknowledged."}
+	case err != nil || !slices.Contains(responseTypes[u.kind], body.Type):
+		return nil, malformed("interaction type %d cannot have response type %d", u.kind, body.Type)
+	}
+	u.answered = true
+	if body.Type == 5 || body.Type == 6 {
+		return nil, nil
+	}
+	return nil, s.respond(u, body.Type, body.Data)
+}
+
+func (s *Server) respond(u *use, kind int, data []byte) *refusal {
+	response := &Response{Type: kind}
+	if err := json.Unmarshal(data, response); err != nil {
+		return malformed("%v", err)
+	}
+	if kind != 8 && kind != 9 {
+		if _, refused := s.readMessage(data); refused != nil {
+			return refused
+		}
+	}
+	if refused := checkResponse(*response); refused != nil {
+		return refused
+	}
+	u.response = response
+	return nil
+}
+
+var unknownWebhook = &refusal{status: http.StatusNotFound, Code: 10015, Message: "Unknown Webhook"}
+
+func (s *Server) editResponse(x exchange) (any, *refusal) {
+	u := s.uses[x.PathValue("token")]
+	if u == nil || !u.answered {
+		return nil, unknownWebhook
+	}
+	return Object{"id": s.newID()}, s.respond(u, 5, x.body)
+}
+
+func (s *Server) followUp(x exchange) (any, *refusal) {
+	u := s.uses[x.PathValue("token")]
+	if u == nil || !u.answered {
+		return nil, unknownWebhook
+	}
+	body, refused := s.readMessage(x.body)
+	if refused != nil {
+		return nil, refused
+	}
+	return s.post(u.channel, body), nil
+}
+
+func (s *Server) putCommands(x exchange) (any, *refusal) {
+	var commands []command
+	if err := json.Unmarshal(x.body, &commands); err != nil {
+		return nil, malformed("%v", err)
+	}
+	if refused := checkCommands(commands); refused != nil {
+		return nil, refused
+	}
+	s.commands = x.body
+	var registered []Object
+	json.Unmarshal(x.body, &registered)
+	for _, c := range registered {
+		c["id"], c["application_id"], c["version"], c["type"] = s.newID(), BotID, s.newID(), 1
+	}
+	return registered, nil
+}

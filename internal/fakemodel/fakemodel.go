@@ -1,0 +1,311 @@
+// Package fakemodel stands in for an OpenAI-compatible server in tests. It
+// speaks real SSE on loopback and refuses what OpenAI refuses.
+package fakemodel
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Name is the one model that the server lists.
+const Name = "test-model"
+
+// Request is a chat request as it arrived.
+type Request struct {
+	Model       string
+	Messages    []Message
+	Tools       []Tool
+	Temperature *float64
+	MaxTokens   int `json:"max_tokens"`
+
+	Raw     []byte                     `json:"-"`
+	Fields  map[string]json.RawMessage `json:"-"`
+	Header  http.Header                `json:"-"`
+	Context context.Context            `json:"-"`
+	Time    time.Time                  `json:"-"`
+}
+
+// Message is one of a request's messages.
+type Message struct {
+	Role       string
+	Content    string
+	ToolCallID string `json:"tool_call_id"`
+	ToolCalls  []struct {
+		ID, Type string
+		Function struct{ Name, Arguments string }
+		Extra    json.RawMessage `json:"extra_content"`
+	} `json:"tool_calls"`
+}
+
+// Tool is one of a request's tools.
+type Tool struct {
+	Type     string
+	Function struct {
+		Name, Description string
+		Parameters        struct{ Type string }
+	}
+}
+
+// System returns the system message.
+func (r Request) System() string {
+	if r.Messages[0].Role != "system" {
+		return ""
+	}
+	return r.Messages[0].Content
+}
+
+// Last returns the newest message.
+func (r Request) Last() Message { return r.Messages[len(r.Messages)-1] }
+
+// Text returns all that the messages say.
+func (r Request) Text() string {
+	var b strings.Builder
+	for _, m := range r.Messages {
+		b.WriteString(m.Content + "\n")
+	}
+	return b.String()
+}
+
+// Has reports whether the request has a top-level field.
+func (r Request) Has(field string) bool { return r.Fields[field] != nil }
+
+// Offers reports whether a tool is on offer natively.
+func (r Request) Offers(name string) bool {
+	return slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.Function.Name == name })
+}
+
+// Answer is what the server does with a request.
+type Answer struct {
+	Text  string
+	Calls []Call
+	// Pause is the time between chunks.
+	Pause time.Duration
+	// Hold delays the end of the stream until it is closed.
+	Hold <-chan struct{}
+	// PromptTokens is reported as usage if it is set.
+	PromptTokens int
+
+	// Body, if set, is sent as it is, with Status or 200.
+	Body   string
+	Status int
+	Header http.Header
+}
+
+// Call is a native tool call.
+type Call struct{ Name, Arguments string }
+
+// Say answers in words.
+func Say(text string) Answer { return Answer{Text: text} }
+
+// Use answers with one call.
+func Use(name, arguments string) Answer { return Answer{Calls: []Call{{name, arguments}}} }
+
+// Refuse answers with an error in OpenAI's shape.
+func Refuse(status int, message string) Answer {
+	return Answer{Status: status, Body: `{"error":{"message":` + quote(message) + `,"type":"invalid_request_error"}}`}
+}
+
+// Script gives the answers in order, and then repeats the last.
+func Script(answers ...Answer) func(Request) Answer {
+	var mu sync.Mutex
+	return func(Request) Answer {
+		mu.Lock()
+		defer mu.Unlock()
+		answer := answers[0]
+		if len(answers) > 1 {
+			answers = answers[1:]
+		}
+		return answer
+	}
+}
+
+// Server is a running stand-in.
+type Server struct {
+	// URL ends in /v1.
+	URL string
+
+	mu       sync.Mutex
+	answer   func(Request) Answer
+	routes   map[string]http.HandlerFunc
+	requests []Request
+}
+
+// New starts a server that lasts as long as the test.
+func New(t testing.TB, answer func(Request) Answer) *Server {
+	s := &Server{answer: answer, routes: map[string]http.HandlerFunc{}}
+	s.Serve("/v1/models", `{"object":"list","data":[{"id":"`+Name+`","object":"model","owned_by":"tests"}]}`)
+	s.Handle("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) { s.chat(t, w, r) })
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		handle := s.routes[r.URL.Path]
+		s.mu.Unlock()
+		if handle == nil {
+			handle = http.NotFound
+		}
+		handle(w, r)
+	}))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	s.URL = server.URL + "/v1"
+	return s
+}
+
+// Handle adds or replaces a path.
+func (s *Server) Handle(path string, handle http.HandlerFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.routes[path] = handle
+}
+
+// Serve gives a path a fixed answer.
+func (s *Server) Serve(path, body string) {
+	s.Handle(path, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) })
+}
+
+// Answer replaces the function that answers chat requests.
+func (s *Server) Answer(answer func(Request) Answer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answer = answer
+}
+
+// Requests returns the chat requests so far.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// Latest returns the newest chat request.
+func (s *Server) Latest() Request {
+	requests := s.Requests()
+	return requests[len(requests)-1]
+}
+
+func (s *Server) chat(t testing.TB, w http.ResponseWriter, r *http.Request) {
+	req := Request{Header: r.Header, Context: r.Context(), Time: time.Now()}
+	var err error
+	if req.Raw, err = io.ReadAll(r.Body); err != nil {
+		return
+	}
+	if err = cmp.Or(json.Unmarshal(req.Raw, &req), json.Unmarshal(req.Raw, &req.Fields), validate(req)); err != nil {
+		t.Errorf("the model stand-in refused a request: %v\n%s", err, req.Raw)
+		write(w, req, Refuse(http.StatusBadRequest, err.Error()))
+		return
+	}
+	s.mu.Lock()
+	s.requests = append(s.requests, req)
+	answer := s.answer
+	s.mu.Unlock()
+	write(w, req, answer(req))
+}
+
+var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
+
+// validate has OpenAI's rules, and those of the strictest chat templates.
+func validate(req Request) error {
+	if req.Model == "" || len(req.Messages) == 0 || req.Has("tools") && len(req.Tools) == 0 {
+		return fmt.Errorf("model and messages are required, and tools cannot be empty")
+	}
+	for _, tool := range req.Tools {
+		if tool.Type != "function" || !toolName.MatchString(tool.Function.Name) || tool.Function.Parameters.Type != "object" {
+			return fmt.Errorf("invalid tool %+v", tool)
+		}
+	}
+	follows := map[string][]string{"system": {""}, "user": {"", "system", "assistant"}, "assistant": {"user", "tool"}, "tool": {"assistant", "tool"}}
+	var unanswered []string
+	previous := ""
+	for i, m := range req.Messages {
+		if !slices.Contains(follows[m.Role], previous) || m.Content == "" && len(m.ToolCalls) == 0 {
+			return fmt.Errorf("message %d is empty, or is %q after %q", i, m.Role, previous)
+		}
+		if answers := slices.Index(unanswered, m.ToolCallID); answers >= 0 {
+			unanswered = slices.Delete(unanswered, answers, answers+1)
+		} else if m.Role == "tool" || len(unanswered) > 0 {
+			return fmt.Errorf("message %d parts a tool call from its result", i)
+		}
+		for _, call := range m.ToolCalls {
+			if call.ID == "" || call.Type != "function" || !toolName.MatchString(call.Function.Name) || !json.Valid([]byte(call.Function.Arguments)) {
+				return fmt.Errorf("invalid tool call %+v", call)
+			}
+			unanswered = append(unanswered, call.ID)
+		}
+		previous = m.Role
+	}
+	if previous == "assistant" || len(unanswered) > 0 {
+		return fmt.Errorf("the last message is the assistant's")
+	}
+	return nil
+}
+
+func quote(text string) string {
+	data, _ := json.Marshal(text)
+	return string(data)
+}
+
+func write(w http.ResponseWriter, req Request, answer Answer) {
+	for name, values := range answer.Header {
+		w.Header()[name] = values
+	}
+	flush := func(pause time.Duration) {
+		w.(http.Flusher).Flush()
+		if pause > 0 {
+			select {
+			case <-time.After(pause):
+			case <-req.Context.Done():
+			}
+		}
+	}
+	hold := func() {
+		if answer.Hold != nil {
+			flush(0)
+			select {
+			case <-answer.Hold:
+			case <-req.Context.Done():
+			}
+		}
+	}
+	if answer.Body != "" {
+		w.WriteHeader(cmp.Or(answer.Status, http.StatusOK))
+		io.WriteString(w, answer.Body)
+		hold()
+		return
+	}
+
+	w.Header().Set("Content-Type", "text/event-stream")
+	send := func(delta, finish string) {
+		fmt.Fprintf(w, `data: {"object":"chat.completion.chunk","choices":[{"index":0,"delta":{%s},"finish_reason":%s}]}`+"\n\n", delta, finish)
+		flush(answer.Pause)
+	}
+	send(`"role":"assistant","content":""`, "null")
+	for piece := range slices.Chunk([]rune(answer.Text), 4) {
+		send(`"content":`+quote(string(piece)), "null")
+	}
+	finish := `"stop"`
+	for i, call := range answer.Calls {
+		finish = `"tool_calls"`
+		send(fmt.Sprintf(`"tool_calls":[{"index":%d,"id":"call_%d_%d","type":"function","function":{"name":%s,"arguments":""}}]`, i, len(req.Messages), i, quote(call.Name)), "null")
+		for piece := range slices.Chunk([]rune(call.Arguments), 4) {
+			send(fmt.Sprintf(`"tool_calls":[{"index":%d,"function":{"arguments":%s}}]`, i, quote(string(piece))), "null")
+		}
+	}
+	hold()
+	send("", finish)
+	if answer.PromptTokens > 0 && req.Has("stream_options") {
+		fmt.Fprintf(w, `data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`+"\n\n", answer.PromptTokens, len(answer.Text))
+	}
+	io.WriteString(w, "data: [DONE]\n\n")
+}
