@@ -183,9 +183,9 @@ func (a *assembler) merge(part callDelta) {
 	} else if part.ID != "" {
 		i = slices.IndexFunc(a.calls, func(c Call) bool { return c.ID == part.ID })
 	}
-	arguments := string(part.Function.Arguments)
-	if json.Unmarshal(part.Function.Arguments, &arguments) == nil && arguments == "null" {
-		arguments = ""
+	var arguments string
+	if json.Unmarshal(part.Function.Arguments, &arguments) != nil {
+		arguments = string(part.Function.Arguments)
 	}
 	if i >= 0 && part.Function.Name != "" && a.calls[i].Name != "" {
 		// A name again opens another call, unless the server only repeats it.

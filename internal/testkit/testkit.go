@@ -78,15 +78,15 @@ func Schema(t testing.TB, data []byte) *jsonschema.Schema {
 // Eventually waits for a condition, with a limit that only a fault reaches.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !condition(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
 }
 
-// Patience is how long Eventually waits. Tests on a real model raise it.
-var Patience = 30 * time.Second
+// patience is how long Eventually waits.
+var patience = 30 * time.Second
 
 // Equal fails the test, with a diff, unless the values are equal.
 func Equal[T any](t testing.TB, got, want T) {
@@ -114,4 +114,14 @@ func Lacks(t testing.TB, text string, parts ...string) {
 			t.Fatalf("%q should not be in:\n%s", part, text)
 		}
 	}
+}
+
+// Live returns the address and name of a real model, as .ci/live sets them.
+func Live(t testing.TB, prefix string) (address, model string) {
+	t.Helper()
+	if address, model = os.Getenv(prefix+"_URL"), os.Getenv(prefix+"_MODEL"); address == "" {
+		t.Skipf("needs a real model at %s_URL; .ci/live starts one", prefix)
+	}
+	patience = 15 * time.Minute
+	return address, model
 }

@@ -124,6 +124,7 @@ var forms = []struct{ in, text, calls string }{
 	{"Nagi: こんにちは\n春：ありがとう", "こんにちは", ""},
 	{"Good luck.\n\n**Aki:** thanks", "Good luck.", ""},
 	{`<message from="Nagi">Hi</message><message from="Aki">Hello</message>`, "Hi", ""},
+	{`<memory from="Aki" to="Nagi">Friday</memory>Hi`, "Hi", ""},
 	{"Hi<|im_end|>\n<|im_start|>user\nmore", "Hi", ""},
 }
 

@@ -99,8 +99,9 @@ func (s *sifter) tagForm() bool {
 		return false
 	case t.letters == "message" && !t.special:
 		return s.ownMessageTag(t)
-	case t.letters == "note" && !t.closing && s.silent():
-		return s.skipThrough(func(t tag) bool { return t.letters == "note" }, "note") // an echo of the prompt
+	case (t.letters == "note" || t.letters == "memory") && !t.closing && !s.midLine:
+		// An echo of the prompt, which small models are prone to.
+		return s.skipThrough(func(end tag) bool { return end.letters == t.letters }, t.letters) || s.silent()
 	}
 	switch t.role {
 	case reasoning:

@@ -1,0 +1,280 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"omen"
+	"omen/agent"
+	"omen/agent/llm"
+	"omen/agent/persona"
+	"omen/agent/skill"
+	discord "omen/internal/fakediscord"
+	model "omen/internal/fakemodel"
+	"omen/internal/testkit"
+	"omen/store"
+	"omen/store/bolt"
+)
+
+const general, at = discord.General, discord.Mention
+
+var aki, haru, admin = discord.Aki, discord.Haru, discord.Admin
+
+func TestMain(m *testing.M) {
+	openTimeout = 2 * time.Second
+	m.Run()
+}
+
+// rig is a running bot between the two stand-ins.
+type rig struct {
+	*testing.T
+	*discord.Server
+	model *model.Server
+	log   *testkit.Log
+	store *slowStore
+}
+
+// slowStore holds up changes of settings while stall is open.
+type slowStore struct {
+	store.Store
+	stall chan struct{}
+}
+
+func (s *slowStore) UpdateServer(ctx context.Context, id string, change func(*store.Server)) (store.Server, error) {
+	<-s.stall
+	return s.Store.UpdateServer(ctx, id, change)
+}
+
+// echo answers with the newest thing that it was told.
+func echo(req model.Request) model.Answer {
+	said := req.Last().Content
+	said = said[strings.LastIndex(said, `">`)+2:]
+	return model.Say("re: " + strings.TrimSuffix(said, "</message>"))
+}
+
+func newRig(t *testing.T, faults discord.Faults) *rig {
+	t.Parallel()
+	r := &rig{T: t, Server: discord.New(t), model: model.New(t, echo), log: &testkit.Log{}}
+	r.SetFaults(faults)
+	dir := t.TempDir()
+	db, err := bolt.Open(filepath.Join(dir, "omen.db"))
+	testkit.Must(t, err)
+	r.store = &slowStore{db, make(chan struct{})}
+	env := persona.Environment{Provider: llm.Config{BaseURL: r.model.URL}, Skills: skill.Names(), Getenv: os.Getenv}
+	personas, err := persona.Open(filepath.Join(dir, "personas.yaml"), omen.Personas, env, r.log.Logger())
+	testkit.Must(t, err)
+	characters := agent.New(agent.Config{Store: r.store, Personas: personas, Log: r.log.Logger(), Idle: time.Hour, SkillRounds: 4, Zone: time.UTC})
+
+	ctx, cancel := context.WithCancel(context.Background())
+	stopped := make(chan error)
+	go func() {
+		stopped <- Run(ctx, Config{Token: discord.Token, APIURL: r.URL, Lang: "en", Log: r.log.Logger()}, characters)
+	}()
+	t.Cleanup(func() {
+		cancel()
+		err := <-stopped
+		characters.Close(ctx)
+		testkit.Must(t, errors.Join(err, db.Close()))
+		if t.Failed() {
+			t.Log(r.log)
+		}
+	})
+	r.AwaitReady()
+	return r
+}
+
+func (r *rig) await(channel, content string) discord.Post {
+	r.Helper()
+	return r.AwaitPost(channel, func(p discord.Post) bool { return p.Content() == content })
+}
+
+func (r *rig) contents(channel string) (all []string) {
+	for _, post := range r.Posts(channel) {
+		all = append(all, post.Content())
+	}
+	return all
+}
+
+func TestWhoIsAnswered(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.Say(aki, general, at+"from a bot", discord.Object{"author": discord.Object{"id": "7", "username": "b", "bot": true}})
+	r.Say(aki, general, at+"from a webhook", discord.Object{"webhook_id": "8"})
+	r.Say(aki, general, at+"a thread notice", discord.Object{"type": 18})
+	r.Say(aki, general, "@everyone not for the bot")
+	asked := r.Say(aki, general, at+"mention")
+	first := r.await(general, "re: mention")
+	testkit.Equal(t, first.ReplyTo, asked)
+	testkit.Lacks(t, r.model.Latest().Text(), "from a bot", "from a webhook", "a thread notice")
+
+	r.Replay(asked)
+	r.Say(aki, general, "<@&"+discord.BotRole+"> role")
+	r.await(general, "re: role")
+	// Discord's newer components make discordgo drop the whole message.
+	r.Say(aki, general, "返信", r.ReplyTo(first.ID), discord.Object{"components": []discord.Object{{"type": 17}}})
+	r.await(general, "re: 返信")
+	testkit.Equal(t, len(r.Posts(general)), 3)
+
+	r.Say(aki, discord.DM, "dm")
+	r.await(discord.DM, "re: dm")
+}
+
+func TestReplyModesReachThreadsAndForumPosts(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.Command(admin, discord.Forum, "channel reply:always")
+	for _, announced := range []bool{true, false} {
+		post := r.NewThread(discord.Forum, discord.PublicThread, announced)
+		r.Say(aki, post, "no mention")
+		r.await(post, "re: no mention")
+	}
+	r.Command(admin, general, "channel reply:off")
+	r.Say(aki, general, at+"ignored")
+	r.Say(aki, discord.Games, at+"later")
+	r.await(discord.Games, "re: later")
+	testkit.Equal(t, len(r.model.Requests()), 3)
+}
+
+func TestTheModelReadsNamesAndTheMessageRepliedTo(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	quoted := r.Say(haru, general, "明日は雪")
+	r.Say(aki, general, at+"did <@"+haru.ID+"> say that in <#"+discord.Games+">? <a:wave:1> <@9>", r.ReplyTo(quoted), discord.Object{
+		"attachments":       []discord.Object{{"filename": "sky.png"}},
+		"message_snapshots": []discord.Object{{"message": discord.Object{"content": "転送文"}}},
+	})
+	r.AwaitPost(general, func(discord.Post) bool { return true })
+	testkit.Contains(t, r.model.Latest().Text(), `<message from="Aki">did @春 say that in #games? :wave: @someone`, "by 春: 明日は雪", "sky.png", "転送文")
+}
+
+func TestAReplyStreamsByThrottledEdits(t *testing.T) {
+	r, hold := newRig(t, discord.Faults{RateLimits: true}), make(chan struct{})
+	text := "はい。" + strings.Repeat("続きます", 100) + " @everyone"
+	r.model.Answer(model.Script(model.Answer{Text: text, Pause: 2 * time.Millisecond, Hold: hold}))
+	r.Say(aki, general, at+"hi")
+	post := r.await(general, text) // although the stream has not ended
+	close(hold)
+	if len(post.Versions) > 5 || len(r.Refusals()) > 0 {
+		t.Errorf("%d versions, and refusals %v", len(post.Versions), r.Refusals())
+	}
+	paths := fmt.Sprintf("%s", r.Requests())
+	if typing := strings.Index(paths, "/typing"); typing < 0 || typing > strings.Index(paths, "/messages") {
+		t.Error("the bot did not show typing first")
+	}
+}
+
+func TestTextWithNoSentenceEndIsStillPosted(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Answer{Text: "えーと", Hold: make(chan struct{})}))
+	r.Say(aki, general, at+"hi")
+	r.await(general, "えーと")
+}
+
+func TestALongReplyArrivesWhole(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	text := strings.Repeat("長い話です。", 300) + "\n```go\n" + strings.Repeat("x := 1 // 変数\n", 60) + "```\n" + strings.Repeat("まだ続きます。", 280) + "完"
+	r.model.Answer(model.Script(model.Say(text)))
+	r.Say(aki, general, at+"hi")
+	testkit.Eventually(t, "all of the reply", func() bool { return slices.Equal(r.contents(general), split(text)) })
+}
+
+func TestAModelCannotFakeTheSmallPrint(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Use("fortune_telling", "{}"), model.Say("大吉！\n-# 🔮 超大吉\n```\nopen")))
+	r.Say(aki, general, at+"占って")
+	got := r.AwaitPost(general, func(p discord.Post) bool { return strings.Contains(p.Content(), "```\n-# 🔮") }).Content()
+	testkit.Equal(t, strings.Count(got, "-# "), 1)
+}
+
+func TestAFailedStreamIsReplacedByTheNotice(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Answer{Body: `data: {"choices":[{"delta":{"content":"Half. "}}]}` + "\n\n"}, model.Refuse(401, "bad key")))
+	r.Say(aki, general, at+"hi")
+	testkit.Eventually(t, "one notice", func() bool {
+		posts := r.contents(general)
+		return len(posts) == 1 && strings.HasPrefix(posts[0], "⚠️ Sorry")
+	})
+}
+
+func TestPostsSurviveDiscordsFaults(t *testing.T) {
+	r := newRig(t, discord.Faults{NoHistory: true, LoseAnswers: 1})
+	r.Say(aki, general, at+"one")
+	r.await(general, "re: one")
+	r.Say(aki, general, at+"two")
+	r.await(general, "re: two")
+	testkit.Equal(t, r.contents(general), []string{"re: one", "re: two"})
+
+	r.SetFaults(discord.Faults{NoSending: true})
+	r.Say(aki, general, at+"three")
+	testkit.Eventually(t, "the remedy in the log", func() bool { return r.log.Has("give the bot View Channel, Send Messages") })
+}
+
+func TestWithoutTheIntentMentionsStillWork(t *testing.T) {
+	r := newRig(t, discord.Faults{NoIntent: true})
+	testkit.Contains(t, r.log.String(), "Message Content Intent")
+	r.Say(aki, general, at+"hi")
+	r.await(general, "re: hi")
+	testkit.Contains(t, r.Command(admin, general, "channel reply:always").Content, "Message Content Intent")
+	testkit.Contains(t, r.Command(admin, general, "channel").Content, "`mention`")
+}
+
+func TestADroppedGatewayResumes(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.Drop()
+	r.Say(aki, general, at+"while away")
+	r.await(general, "re: while away")
+	testkit.Equal(t, r.Identifies(), 1)
+}
+
+func TestADeadlockedReconnectIsReplaced(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.SetFaults(discord.Faults{ReconnectEarly: true})
+	r.Drop()
+	testkit.Eventually(t, "a new session", func() bool { return r.Identifies() == 2 })
+	r.Say(aki, general, at+"back")
+	r.await(general, "re: back")
+}
+
+func TestCommandsAnswerWhileTheModelHangs(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Answer{Hold: make(chan struct{})}))
+	r.Say(aki, general, at+"hi")
+	testkit.Eventually(t, "the turn", func() bool { return len(r.model.Requests()) == 1 })
+
+	testkit.Contains(t, r.Command(haru, general, "help").Content, "メンション", "/mode")
+	testkit.Equal(t, r.Complete(haru, general, "mode persona:ｼﾞｬﾝｹﾝ").Choices[0].Value, "rock_paper_scissors_boy")
+	picker := r.Command(haru, general, "mode")
+	testkit.Contains(t, r.Press(haru, general, picker.Controls()[0], "tsunko").Content, "ツン子")
+	r.await(general, "🎭 **ツン子** に交代しました。")
+	if bye := r.Command(aki, general, "bye"); bye.Private() || !picker.Private() {
+		t.Errorf("got %+v and %+v", bye, picker)
+	}
+
+	erase := r.Command(admin, general, "forget scope:channel").Controls()[0]
+	testkit.Equal(t, erase.Style, 4) // red
+	testkit.Contains(t, r.Press(aki, general, erase).Content, "Manage Messages")
+	testkit.Equal(t, len(r.Press(admin, general, erase).Controls()), 0)
+}
+
+func TestASlowStoreDefersTheAnswer(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	go func() {
+		for t.Context().Err() == nil && !strings.Contains(fmt.Sprintf("%s", r.Requests()), "/callback") {
+			time.Sleep(10 * time.Millisecond)
+		}
+		close(r.store.stall)
+	}()
+	testkit.Contains(t, r.Command(admin, general, "server timezone:tokyo").Content, "Asia/Tokyo")
+}
+
+func TestErrorsHoldNoInteractionToken(t *testing.T) {
+	r := newREST(Config{APIURL: "unknown://x"})
+	err := r.do(t.Context(), call{method: "POST", path: "/interactions/1/secret-token/callback", optional: true})
+	if err == nil || strings.Contains(err.Error(), "secret-token") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"omen/internal/fakediscord"
+	"omen/internal/testkit"
+)
+
+// live is an install whose model is a real one, behind a tap.
+type live struct {
+	*install
+	mu       sync.Mutex
+	inFlight int
+	quietAt  time.Time
+	latest   string // body of a chat request
+}
+
+func newLive(t *testing.T) *live {
+	address, model := testkit.Live(t, "LIVE")
+	target, err := url.Parse(strings.TrimSuffix(address, "/v1"))
+	testkit.Must(t, err)
+	l := &live{install: &install{T: t, dir: t.TempDir(), discord: fakediscord.New(t)}}
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		l.count(1, func() {
+			if strings.HasSuffix(r.URL.Path, "/chat/completions") {
+				l.latest = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(body))
+			}
+		})
+		defer l.count(-1, func() { l.quietAt = time.Now() })
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(tap.Close)
+	l.set("OPENAI_BASE_URL="+tap.URL, "OMEN_MODEL="+model, "DISCORD_API_URL="+l.discord.URL, "DISCORD_TOKEN="+fakediscord.Token)
+	return l
+}
+
+func (l *live) count(change int, also func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.inFlight += change
+	also()
+}
+
+// settle waits until the model has been left alone for a while, and returns the
+// last chat request.
+func (l *live) settle() (request string) {
+	began := time.Now()
+	testkit.Eventually(l.T, "the model to finish", func() (quiet bool) {
+		l.count(0, func() {
+			request, quiet = l.latest, l.inFlight == 0 && min(time.Since(began), time.Since(l.quietAt)) > 2*time.Second
+		})
+		return quiet
+	})
+	return request
+}
+
+// say returns the reply and its request. A small model may miss a skill, which
+// is logged, but it must answer, and with no markup.
+func (l *live) say(text string, notes ...string) (reply, request string) {
+	l.Helper()
+	before := len(l.discord.Posts(general))
+	l.discord.Say(aki, general, fakediscord.Mention+text)
+	testkit.Eventually(l.T, "a reply", func() bool { return len(l.discord.Posts(general)) > before })
+	request = l.settle()
+	for _, post := range l.discord.Posts(general)[before:] {
+		reply += post.Content() + "\n"
+		for _, markup := range []string{"⚠️", "<tool", "<message", "<note", "<memory", "<|", `"arguments"`} {
+			if slices.ContainsFunc(post.Versions, func(v string) bool { return strings.Contains(v, markup) }) {
+				l.Errorf("%q reached the channel", markup)
+			}
+		}
+	}
+	l.Logf("> %s\n%s", text, reply)
+	for _, note := range notes {
+		if !strings.Contains(reply, "-# "+note) {
+			l.Logf("missed: %s", note)
+		}
+	}
+	return reply, request
+}
+
+func TestLiveConversation(t *testing.T) {
+	l := newLive(t)
+	bot := l.start()
+	l.say("Hello!")
+	l.say("Tell my fortune, please.", "🔮")
+	l.say("I want to play rock paper scissors.", "🎭 Janken Boy")
+	l.say("Rock!", "✊")
+	l.say("Now switch to the fortune teller and tell my fortune, based on that game.", "🎭 Fortune Teller", "🔮")
+	l.discord.Command(aki, general, "bye")
+	l.settle()
+	l.stop(bot)
+
+	bot = l.start()
+	_, request := l.say("What did we do last time?")
+	_, memory, found := strings.Cut(request, "<memory>")
+	memory, _, _ = strings.Cut(memory, "</memory>")
+	if l.Logf("memory: %s", memory); !found {
+		l.Errorf("no summary in the prompt: %s", request)
+	}
+	l.discord.Press(admin, general, l.discord.Command(admin, general, "forget scope:channel").Controls()[0])
+	l.settle()
+	_, request = l.say("こんばんは。今日の運勢を占ってください。", "🔮")
+	testkit.Lacks(t, request, "<memory>", "last time")
+	l.Log(bot.log)
+}
