@@ -66,7 +66,7 @@ func TestAFailedSummaryIsRetriedAfterARestart(t *testing.T) {
 func TestSilenceEndsAConversation(t *testing.T) {
 	r := newRig(t, rigOptions{change: func(c *Config) { c.Idle = time.Nanosecond }})
 	r.say(hall, "Aki", "one")
-	testkit.Lacks(t, r.prompt(hall, "Aki", "two"), ">one<") // even before the sweep has come round
+	testkit.Lacks(t, r.prompt(hall, "Aki", "two"), "Aki: one") // even before the sweep has come round
 	r.sweep(t.Context())
 	r.Settle(t.Context())
 	testkit.Equal(t, len(r.summaries(hall)), 2)

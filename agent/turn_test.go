@@ -46,7 +46,7 @@ personas:
 	testkit.Contains(t, r.say(hall, "Aki", "my fortune"), "One moment.\nLucky. / 🎭 Seer / 🔮 ")
 
 	second := r.model.Requests()[2]
-	testkit.Contains(t, second.Text(), "You see.", "I keep bees", `<message from="Host">ok</message>`, "Host: One moment.")
+	testkit.Contains(t, second.Text(), "You see.", "I keep bees", "Host: ok", "Host: One moment.")
 	if second.Model != "small" || second.Temperature != nil || !second.Offers("fortune_telling") || r.model.Requests()[1].Offers("fortune_telling") {
 		t.Errorf("the second round has the old persona's settings: %s", second.Raw)
 	}

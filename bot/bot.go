@@ -31,7 +31,7 @@ type Config struct {
 }
 
 // ErrToken means that Discord refused the token.
-var ErrToken = errors.New(`Discord refused DISCORD_TOKEN. To get a new one:
+var ErrToken = errors.New(`the token in DISCORD_TOKEN was refused. To get a new one:
   1. Open https://discord.com/developers/applications and choose your application.
   2. On its Bot page, press Reset Token and copy the token (not the client secret or public key).
   3. Put it in .env as DISCORD_TOKEN=…, and start Omen again`)

@@ -55,8 +55,7 @@ func (s *slowStore) UpdateServer(ctx context.Context, id string, change func(*st
 // echo answers with the newest thing that it was told.
 func echo(req model.Request) model.Answer {
 	said := req.Last().Content
-	said = said[strings.LastIndex(said, `">`)+2:]
-	return model.Say("re: " + strings.TrimSuffix(said, "</message>"))
+	return model.Say("re" + said[strings.LastIndex(said, ": "):])
 }
 
 func newRig(t *testing.T, faults discord.Faults) *rig {

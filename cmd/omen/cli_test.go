@@ -16,12 +16,12 @@ func TestPipedChatKeepsRepliesAndTheRestApart(t *testing.T) {
 	got := in.expect(0, "\ufeffhello\r\n\n/mode ツン子\n/usr/bin とは？\n/nope\n/exit\nnever read\n", "chat", "--user", "春")
 	testkit.Equal(t, got.stdout, "Heard: hello\nHeard: /usr/bin とは？\n")
 	testkit.Contains(t, got.stderr, "Tsunko speaks here now", "no such command")
-	testkit.Contains(t, in.model.Requests()[0].Text(), `<message from="春">hello</message>`)
+	testkit.Contains(t, in.model.Requests()[0].Text(), "春: hello")
 
 	in.expect(0, "again\n/forget channel\nand again\n", "chat")
 	requests := in.model.Requests()
 	testkit.Contains(t, requests[3].System(), "Tsunko", gist)
-	testkit.Lacks(t, requests[4].Text(), gist, ">again")
+	testkit.Lacks(t, requests[4].Text(), gist, ": again")
 }
 
 func TestChatTracesSkillsAndTakesAPersona(t *testing.T) {

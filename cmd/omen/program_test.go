@@ -124,7 +124,7 @@ func (in *install) ask(from fakediscord.Person, channel, text, want string) stri
 
 const gist = "Aki played janken and drew two fortunes."
 
-var newestWords = regexp.MustCompile(`(?s).*<message from="[^"]*">(.*)</message>`)
+var newestWords = regexp.MustCompile(`(?s)</note>\n.*: (.*)$`)
 
 func isSummary(req fakemodel.Request) bool {
 	return len(req.Tools) == 0 && req.Temperature != nil && *req.Temperature == 0

@@ -19,7 +19,7 @@ import (
 const (
 	missingToken = "DISCORD_TOKEN is not set"
 	missingModel = "no model is set: set OPENAI_BASE_URL for a local server, or OPENAI_API_KEY and OMEN_MODEL"
-	howToSetUp   = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in."
+	howToSetUp   = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in"
 )
 
 func interruptible() (context.Context, context.CancelFunc) {

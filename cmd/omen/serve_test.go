@@ -39,7 +39,7 @@ func converse(in *install) {
 
 	in.start()
 	in.awaitSummary()
-	testkit.Lacks(t, in.model.Latest().Text(), `">let's play janken`)
+	testkit.Lacks(t, in.model.Latest().Text(), "Aki: let's play janken")
 
 	confirm := in.discord.Command(admin, general, "forget scope:channel")
 	testkit.Contains(t, in.discord.Press(admin, general, confirm.Controls()[0]).Content, "forgotten")

@@ -28,15 +28,19 @@ func Text(text string) string {
 // Line is Text on one line, for lists in which a line break would start an entry.
 func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
 
-// Message marks what someone said.
+// Message marks what someone said. One line needs only the name, and small
+// models answer that better: given tags, they write tags.
 func Message(from, text string) string {
+	if !strings.ContainsAny(text, "\n\r\v\f\u0085\u2028\u2029") {
+		return from + ": " + Text(text)
+	}
 	return `<message from="` + from + `">` + Text(text) + "</message>"
 }
 
 // Name returns a display name that is safe inside a marker.
 func Name(name string) string {
 	name = Line(strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`"<>`, r) || unicode.In(r, unicode.Cc, unicode.Cf) {
+		if strings.ContainsRune(`"<>:：`, r) || unicode.In(r, unicode.Cc, unicode.Cf) {
 			return ' '
 		}
 		return r

@@ -82,10 +82,10 @@ type sifter struct {
 	result Result
 
 	retracted bool
-	midLine   bool // the line has visible text
-	afterGap  bool // something was hidden since the last visible text
-	reacting  bool // a ReAct thought or action has been seen
-	wrapped   bool // the model put its reply in a <message> tag
+	midLine   bool   // the line has visible text
+	afterGap  bool   // something was hidden since the last visible text
+	reacting  bool   // a ReAct thought or action has been seen
+	wrappedIn string // the tag that the model put around its reply
 	// plainUntil is how far a failed attempt at a value has read. Not trying
 	// again before it keeps the parser linear.
 	plainUntil int

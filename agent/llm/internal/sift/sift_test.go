@@ -125,6 +125,7 @@ var forms = []struct{ in, text, calls string }{
 	{"Good luck.\n\n**Aki:** thanks", "Good luck.", ""},
 	{`<message from="Nagi">Hi</message><message from="Aki">Hello</message>`, "Hi", ""},
 	{`<memory from="Aki" to="Nagi">Friday</memory>Hi`, "Hi", ""},
+	{"<response>いらっしゃい</response>", "いらっしゃい", ""},
 	{"Hi<|im_end|>\n<|im_start|>user\nmore", "Hi", ""},
 }
 
@@ -143,7 +144,7 @@ var plainTexts = []string{
 	"Like so:\n```python\nget_tide('呉')\n```",
 	"例:\n```xml\n<tool_call>x</tool_call>\n<think>\n```\nおしまい",
 	"[TODO] [OK] [1, 2] [] {} <3",
-	"<message>an XML element</message> stays",
+	"this <message>XML element</message> stays",
 }
 
 func TestForms(t *testing.T) {

@@ -2,6 +2,7 @@ package sift
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -97,8 +98,8 @@ func (s *sifter) tagForm() bool {
 	switch {
 	case !ok:
 		return false
-	case t.letters == "message" && !t.special:
-		return s.ownMessageTag(t)
+	case slices.Contains(wrappers, t.letters) && !t.special:
+		return s.wrapper(t)
 	case (t.letters == "note" || t.letters == "memory") && !t.closing && !s.midLine:
 		// An echo of the prompt, which small models are prone to.
 		return s.skipThrough(func(end tag) bool { return end.letters == t.letters }, t.letters) || s.silent()
@@ -133,16 +134,19 @@ func (s *sifter) tagForm() bool {
 	return true
 }
 
-// ownMessageTag handles a model that copies the markers around members' words.
-func (s *sifter) ownMessageTag(t tag) bool {
-	if t.closing {
-		return s.wrapped && s.stop()
+// wrappers are what a model that has seen tags puts around its own words.
+var wrappers = []string{"message", "response", "reply", "answer"}
+
+func (s *sifter) wrapper(t tag) bool {
+	switch {
+	case t.closing:
+		return t.letters == s.wrappedIn && s.stop()
+	case t.subject != "" && (!s.silent() || s.isOther(t.subject)):
+		return t.letters == "message" && s.stop()
+	case s.silent():
+		s.wrappedIn = t.letters
 	}
-	if t.subject == "" {
-		return false
-	}
-	s.wrapped = true
-	return s.silent() && !s.isOther(t.subject) || s.stop()
+	return s.silent()
 }
 
 // skipThrough consumes text up to and including the closing tag that passes
