@@ -8,9 +8,11 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"omen/agent/llm"
+	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/store"
 )
@@ -24,6 +26,10 @@ type Config struct {
 	// BackgroundModel, on the default provider, writes summaries. If it is
 	// empty, each persona's own model does.
 	BackgroundModel string
+	// Embedder, if it has a provider, adds recall by meaning.
+	Embedder llm.Route
+	// Retention is the age past which everything is erased, or zero.
+	Retention time.Duration
 	// Idle is the silence that ends a conversation.
 	Idle time.Duration
 	// SkillRounds is how often a turn may call skills before it must answer.
@@ -45,11 +51,16 @@ type Agent struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	memory    *memory.Memory
 	overheard overheard
+	// erasing is held for writing from an erasure until the work that it concerns
+	// has been stopped, and for reading by that work's writes.
+	erasing      sync.RWMutex
+	knowsServers atomic.Bool
 	// working lets one pass over the due jobs run at a time.
-	working sync.Mutex
-	wake    chan struct{}
-	warned  sync.Map
+	working      sync.Mutex
+	wake, expire chan struct{}
+	warned       sync.Map
 
 	mu        sync.Mutex
 	closed    bool
@@ -63,7 +74,8 @@ func New(config Config) *Agent {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Agent{
 		config: config, store: config.Store, log: config.Log, ctx: ctx, cancel: cancel,
-		wake:   make(chan struct{}, 1),
+		memory: memory.New(config.Store, config.Embedder, config.Log),
+		wake:   make(chan struct{}, 1), expire: make(chan struct{}, 1),
 		owners: map[string]*owner{}, tasks: map[*task]bool{}, providers: map[llm.Config]*llm.Provider{},
 	}
 }
@@ -73,10 +85,10 @@ type Place struct {
 	store.Place
 	// Lang is the language that the place, or the person asking, is set to.
 	Lang string
+	// IsPublic reports whether everyone in the server can view one of its
+	// channels. Nil means that none is public.
+	IsPublic func(channel string) bool
 }
-
-// serverKey makes each DM a server of its own.
-func serverKey(place store.Place) string { return cmp.Or(place.Server, "dm:"+place.Channel) }
 
 // Message is something that a person said.
 type Message struct {
@@ -101,6 +113,7 @@ type Reply interface {
 	// Show gives all the text so far. It does not block.
 	Show(text string)
 	// Close delivers the final text, with notes in small print beneath it.
+	// With neither, it takes back whatever was shown.
 	Close(text string, notes []string) error
 	// Fail ends the reply with a notice for people in place of an answer.
 	Fail(notice string, notes []string)
@@ -125,7 +138,7 @@ func (a *Agent) stateOf(ctx context.Context, place store.Place) (s state, err er
 	if s.session, err = a.store.Session(ctx, place); err != nil {
 		return s, err
 	}
-	if s.server, err = a.store.Server(ctx, serverKey(place)); err != nil {
+	if s.server, err = a.store.Server(ctx, s.session.ServerKey()); err != nil {
 		return s, err
 	}
 	s.personas = a.config.Personas.Current()

@@ -85,7 +85,7 @@ func (r *rig) savePersonas(text string) {
 
 func (r *rig) boot(config Config) {
 	var err error
-	config.Store, err = bolt.Open(filepath.Join(r.dir, "omen.db"))
+	config.Store, err = bolt.Open(filepath.Join(r.dir, "omen.db"), bolt.Options{})
 	testkit.Must(r, err)
 	r.Agent = New(config)
 }

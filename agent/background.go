@@ -16,26 +16,35 @@ import (
 
 const (
 	sweepEvery   = time.Second
+	expireEvery  = 24 * time.Hour
 	parallelJobs = 4
 	firstRetry   = 2 * time.Second
 	longestRetry = time.Hour
 )
 
-// Run ends quiet conversations and writes the summaries that are due, until ctx
-// ends.
+// Run does the background work until ctx ends: it ends quiet conversations,
+// writes summaries and embeddings, and erases what has expired.
 func (a *Agent) Run(ctx context.Context) {
 	var wg sync.WaitGroup
-	wg.Go(func() { every(ctx, nil, func() { a.sweep(ctx) }) })
+	wg.Go(func() { every(ctx, sweepEvery, nil, func() { a.sweep(ctx) }) })
+	wg.Go(func() { every(ctx, sweepEvery, nil, func() { a.memory.CatchUp(ctx) }) })
+	wg.Go(func() {
+		every(ctx, expireEvery, a.expire, func() {
+			if err := a.Expire(ctx, time.Now()); err != nil && ctx.Err() == nil {
+				a.log.Error("could not erase what has expired", "error", err)
+			}
+		})
+	})
 	wg.Go(func() {
 		// The restart may have mended what made jobs fail, so none waits.
 		a.runJobs(ctx, time.Now().Add(longestRetry))
-		every(ctx, a.wake, func() { a.runJobs(ctx, time.Now()) })
+		every(ctx, sweepEvery, a.wake, func() { a.runJobs(ctx, time.Now()) })
 	})
 	wg.Wait()
 }
 
-func every(ctx context.Context, wake <-chan struct{}, work func()) {
-	ticker := time.NewTicker(sweepEvery)
+func every(ctx context.Context, interval time.Duration, wake <-chan struct{}, work func()) {
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -53,11 +62,14 @@ func every(ctx context.Context, wake <-chan struct{}, work func()) {
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
 	a.runJobs(ctx, time.Now())
+	a.memory.CatchUp(ctx)
 }
 
-func (a *Agent) wakeUp() {
+func (a *Agent) wakeUp() { signal(a.wake) }
+
+func signal(c chan struct{}) {
 	select {
-	case a.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }
@@ -69,7 +81,7 @@ func (a *Agent) sweep(ctx context.Context) {
 	channels, err := a.store.QuietChannels(ctx, quietSince)
 	for _, channel := range channels {
 		if !a.busy(channel) {
-			err = errors.Join(err, a.endConversation(ctx, channel, quietSince))
+			a.end(store.Place{Channel: channel}, quietSince)
 		}
 	}
 	if err != nil && ctx.Err() == nil {
@@ -77,12 +89,17 @@ func (a *Agent) sweep(ctx context.Context) {
 	}
 }
 
-func (a *Agent) endConversation(ctx context.Context, channel string, quietSince time.Time) error {
-	ended, err := a.store.EndConversation(ctx, channel, quietSince)
-	if ended {
-		a.wakeUp()
+// endConversation runs only on the channel's owner.
+func (a *Agent) endConversation(ctx context.Context, place store.Place, quietSince time.Time) error {
+	s, err := a.stateOf(ctx, place)
+	if err != nil || s.session.Conversation == 0 || s.session.Active.After(quietSince) {
+		return err
 	}
-	return err
+	if reach(s.session, s.server) == memoryOff {
+		return a.erase(ctx, place.Channel, store.Erasure{From: s.session.Conversation})
+	}
+	defer a.wakeUp()
+	return a.store.EndConversation(ctx, place.Channel)
 }
 
 // runJobs runs each channel's jobs in order, and a few channels at once.
@@ -117,10 +134,10 @@ func (a *Agent) runJobs(ctx context.Context, dueBy time.Time) {
 // runJob reports whether the job is done.
 func (a *Agent) runJob(ctx context.Context, job store.Job) bool {
 	defer a.survive(job.Channel)
-	t := a.begin(ctx, job.Channel)
-	defer a.finish(t)
-	err := a.summarize(t.ctx, job)
-	if err == nil || t.ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, llm.ErrYielded) {
+	ctx, finish := a.begin(ctx, job.Place)
+	defer finish()
+	err := a.summarize(ctx, job)
+	if err == nil || ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, llm.ErrYielded) {
 		return err == nil
 	}
 	wait := min(firstRetry<<min(job.Attempts, 20), longestRetry)
@@ -136,24 +153,29 @@ func (a *Agent) summarize(ctx context.Context, job store.Job) error {
 	if err != nil {
 		return err
 	}
-	routes := a.BackgroundRoutes(s.personas, s.persona)
-	messages, err := a.store.Messages(ctx, job.Channel, job.First, job.Last)
-	if err != nil {
+	block := memory.Block{Channel: job.Channel, SummaryOnly: reach(s.session, s.server) == memoryOff}
+	if block.Messages, err = a.store.Messages(ctx, job.Channel, job.First, job.Last); err != nil {
 		return err
 	}
 	// A small context takes a long conversation in several parts.
 	for {
-		var summary store.Summary
-		if len(messages) > 0 {
-			if summary, err = memory.Summarize(ctx, routes, job.Lang, messages); err != nil {
+		var digest memory.Digest
+		if len(block.Messages) > 0 {
+			if block.Known, err = a.store.Facts(ctx, job.Channel); err != nil {
+				return err
+			}
+			if digest, err = memory.Summarize(ctx, a.BackgroundRoutes(s.personas, s.persona), block); err != nil {
 				return err
 			}
 		}
-		if messages = slices.DeleteFunc(messages, func(m store.Message) bool { return m.Seq <= summary.Last }); len(messages) == 0 {
-			summary.Last = job.Last
+		if block.Messages = slices.DeleteFunc(block.Messages, func(m store.Message) bool { return m.Seq <= digest.Summary.Last }); len(block.Messages) == 0 {
+			digest.Summary.Last = job.Last
 		}
-		if err := a.store.FinishJob(ctx, job, summary); err != nil || len(messages) == 0 {
+		if err := a.store.FinishJob(ctx, job, s.session.Revision, digest.Summary, digest.Facts); err != nil {
 			return err
+		}
+		if len(block.Messages) == 0 {
+			return a.memory.Index(ctx, s.session)
 		}
 	}
 }

@@ -19,9 +19,9 @@ const maxCallsPerRound = 8
 func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 	speaker := t.persona
 	step := store.Step{Text: reply.Text}
-	t.edit(func(record *store.Message) { record.Steps = append(record.Steps, step) })
+	t.say(func(record *store.Message) { record.Steps = append(record.Steps, step) })
 	save := func() error {
-		t.edit(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = slices.Clone(step.Calls) })
+		t.say(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = slices.Clone(step.Calls) })
 		return t.save(ctx)
 	}
 	// Notes from after a switch belong under the next persona's words.

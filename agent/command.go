@@ -43,6 +43,8 @@ type Command struct {
 	Name    string
 	About   i18n.Text
 	Options []Option
+	// Inner names the further arguments that its buttons use.
+	Inner []string
 	// needs is the right without which it cannot be used at all.
 	needs Right
 	run   func(*request) (Answer, error)
@@ -77,6 +79,16 @@ type Answer struct {
 	Public  bool
 	Buttons []Button
 	Picker  *Picker
+	// Form, if set, comes in place of all the rest.
+	Form *Form
+}
+
+// Form asks for a text, and runs the same command again with it as Option.
+type Form struct {
+	Label, Text string
+	Limit       int
+	Args        Args
+	Option      string
 }
 
 // Button runs the same command again with other arguments.
@@ -96,7 +108,7 @@ type Picker struct {
 
 // Commands lists the slash commands.
 func Commands() []Command {
-	return []Command{modeCommand, byeCommand, forgetCommand, channelCommand, serverCommand, helpCommand()}
+	return []Command{modeCommand, byeCommand, memoryCommand(), forgetCommand, channelCommand, serverCommand, helpCommand()}
 }
 
 // request is one use of a command.

@@ -1,44 +1,109 @@
 package agent
 
-import "omen/internal/i18n"
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"omen/internal/i18n"
+	"omen/store"
+)
 
 var forgetCommand = Command{
 	Name:  "forget",
 	About: i18n.Text{EN: "Erase what I remember", JA: "記憶を消します"},
 	Options: []Option{{Name: "scope", About: i18n.Text{EN: "What to erase", JA: "消す範囲"}, Choices: []Choice{
+		{Value: "me", Label: i18n.Text{EN: "me: what I said here", JA: "me：ここで自分が話したこと"}},
 		{Value: "channel", Label: i18n.Text{EN: "channel: everything here", JA: "channel：このチャンネルのすべて"}},
+		{Value: "everywhere", Label: i18n.Text{EN: "everywhere: what I said anywhere", JA: "everywhere：自分が話したことすべて"}},
 	}}},
 	run: forget,
 }
 
+var scopes = []struct {
+	name                 string
+	needs                Right
+	label, confirm, done i18n.Text
+}{
+	{
+		name:  "me",
+		label: i18n.Text{EN: "Me, here", JA: "ここでの自分"},
+		confirm: i18n.Text{
+			EN: "Erase what you said to me here, my replies, and all that I learnt from it? This cannot be undone.",
+			JA: "ここであなたが話したことと、その返事、そこから覚えたことをすべて消しますか？元には戻せません。",
+		},
+		done: i18n.Text{EN: "🧹 I have forgotten what you said here.", JA: "🧹 ここであなたが話したことを忘れました。"},
+	},
+	{
+		name: "channel", needs: ManageMessages,
+		label: i18n.Text{EN: "This whole channel", JA: "このチャンネル全体"},
+		confirm: i18n.Text{
+			EN: "Erase this channel's conversation and memory, for everyone? This cannot be undone. The character and settings stay.",
+			JA: "このチャンネルの会話と記憶を、全員の分まとめて消しますか？元には戻せません。キャラクターと設定は残ります。",
+		},
+		done: i18n.Text{EN: "🧹 I have forgotten everything in this channel.", JA: "🧹 このチャンネルの記憶をすべて消しました。"},
+	},
+	{
+		name:  "everywhere",
+		label: i18n.Text{EN: "Me, everywhere", JA: "すべての場所の自分"},
+		confirm: i18n.Text{
+			EN: "Erase what you said to me in every server and DM, my replies, and all that I learnt from it? This cannot be undone.",
+			JA: "すべてのサーバーと DM で、あなたが話したことと、その返事、そこから覚えたことを消しますか？元には戻せません。",
+		},
+		done: i18n.Text{EN: "🧹 I have forgotten you, everywhere.", JA: "🧹 すべての場所で、あなたのことを忘れました。"},
+	},
+}
+
 var (
-	confirmChannel = i18n.Text{
-		EN: "Erase this channel's conversation and memory, for everyone? This cannot be undone. The character and settings stay.",
-		JA: "このチャンネルの会話と記憶を、全員の分まとめて消しますか？元には戻せません。キャラクターと設定は残ります。",
-	}
-	forgotChannel = i18n.Text{EN: "🧹 I have forgotten everything in this channel.", JA: "🧹 このチャンネルの記憶をすべて消しました。"}
-	eraseLabel    = i18n.Text{EN: "Erase", JA: "消す"}
-	cancelLabel   = i18n.Text{EN: "Cancel", JA: "やめる"}
-	cancelled     = i18n.Text{EN: "Nothing was erased.", JA: "何も消していません。"}
+	whatToForget = i18n.Text{EN: "What should I forget?", JA: "何を忘れましょうか？"}
+	eraseLabel   = i18n.Text{EN: "Erase", JA: "消す"}
+	cancelLabel  = i18n.Text{EN: "Cancel", JA: "やめる"}
+	cancelled    = i18n.Text{EN: "Nothing was erased.", JA: "何も消していません。"}
 )
 
 func forget(r *request) (Answer, error) {
-	switch {
-	case r.args["confirm"] == "no":
+	if r.args["confirm"] == "no" {
 		return r.say(cancelled)
-	case !r.may(ManageMessages):
-		return r.refuse(ManageMessages)
-	case r.args["confirm"] != "yes":
-		return Answer{Text: confirmChannel.In(r.Lang), Buttons: []Button{
-			{Label: eraseLabel.In(r.Lang), Args: Args{"scope": "channel", "confirm": "yes"}, Danger: true},
-			{Label: cancelLabel.In(r.Lang), Args: Args{"confirm": "no"}},
-		}}, nil
 	}
-	r.Interrupt(r.Channel)
-	r.overheard.drop(func(channel string, _ overheardLine) bool { return channel == r.Channel })
-	if err := r.store.Erase(r.ctx, r.Channel); err != nil {
-		return Answer{}, err
+	offer, _ := r.say(whatToForget)
+	for _, scope := range scopes {
+		switch chosen := r.args["scope"] == scope.name; {
+		case !chosen && r.may(scope.needs):
+			offer.Buttons = append(offer.Buttons, Button{Label: scope.label.In(r.Lang), Args: Args{"scope": scope.name}})
+		case !chosen:
+		case !r.may(scope.needs):
+			return r.refuse(scope.needs)
+		case r.args["confirm"] != "yes":
+			return r.confirm(scope.confirm.In(r.Lang), Args{"confirm": "no"})
+		default:
+			return Answer{Text: scope.done.In(r.Lang), Public: scope.name == "channel"}, r.forget(scope.name)
+		}
 	}
-	r.Interrupt(r.Channel)
-	return r.announce(forgotChannel)
+	return offer, nil
+}
+
+// confirm asks before the command runs again with confirm:yes.
+func (r *request) confirm(question string, cancel Args) (Answer, error) {
+	confirmed := maps.Clone(r.args)
+	confirmed["confirm"] = "yes"
+	return Answer{Text: question, Buttons: []Button{
+		{Label: eraseLabel.In(r.Lang), Args: confirmed, Danger: true},
+		{Label: cancelLabel.In(r.Lang), Args: cancel},
+	}}, nil
+}
+
+func (r *request) forget(scope string) error {
+	switch scope {
+	case "channel":
+		return r.erase(r.ctx, r.Channel, store.Erasure{All: true})
+	case "me":
+		return r.erase(r.ctx, r.Channel, store.Erasure{Person: r.User})
+	}
+	// What is only in RAM comes first, as a turn may be about to store it.
+	channels := r.channelsInRAM(r.User)
+	stored, err := r.store.ChannelsOf(r.ctx, r.User)
+	for _, channel := range slices.Compact(slices.Sorted(slices.Values(append(channels, stored...)))) {
+		err = errors.Join(err, r.erase(r.ctx, channel, store.Erasure{Person: r.User}))
+	}
+	return err
 }

@@ -29,6 +29,12 @@ func (a *Agent) ReplyMode(ctx context.Context, place Place) (string, error) {
 	return cmp.Or(session.Reply, ReplyMention), err
 }
 
+var memoryOption = Option{Name: "memory", About: i18n.Text{EN: "How far what I remember reaches", JA: "記憶の範囲"}, Choices: []Choice{
+	{Value: memoryChannel, Label: i18n.Text{EN: "channel: only where it was said", JA: "channel：話したチャンネルの中だけ"}},
+	{Value: memoryServer, Label: i18n.Text{EN: "server: shared with other public channels set so", JA: "server：同じ設定の公開チャンネルと共有"}},
+	{Value: memoryOff, Label: i18n.Text{EN: "off: nothing past the conversation", JA: "off：会話が終わったら残さない"}},
+}}
+
 var channelCommand = Command{
 	Name:  "channel",
 	About: i18n.Text{EN: "Show or change this channel's settings", JA: "このチャンネルの設定を表示・変更します"},
@@ -39,6 +45,7 @@ var channelCommand = Command{
 			{Value: ReplyAlways, Label: i18n.Text{EN: "always: every message", JA: "always：すべてのメッセージ"}},
 			{Value: ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
 		}},
+		memoryOption,
 		{Name: "lock", Flag: true, About: i18n.Text{
 			EN: "Let only channel managers switch character or end the conversation",
 			JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
@@ -49,8 +56,16 @@ var channelCommand = Command{
 
 var (
 	channelSettings = i18n.Text{
-		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nlock: `%s`",
-		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\nロック（lock）：`%s`",
+		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nmemory: `%s`\nlock: `%s`",
+		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\n記憶の範囲（memory）：`%s`\nロック（lock）：`%s`",
+	}
+	notShared = i18n.Text{
+		EN: "\nNot everyone can view this channel, so its memory stays its own.",
+		JA: "\nこのチャンネルは全員には公開されていないため、記憶は共有されません。",
+	}
+	olderKept = i18n.Text{
+		EN: "\nOlder memories are kept but not used. /forget erases them.",
+		JA: "\n以前の記憶は残っていますが、使いません。/forget で消せます。",
 	}
 	cannotReadAll = i18n.Text{
 		EN: "I can only read messages that mention me, so `always` would do nothing. The bot's owner must turn on Message Content Intent in Discord's Developer Portal (Bot page) and restart me.",
@@ -64,7 +79,7 @@ func channel(r *request) (_ Answer, err error) {
 	}
 	if len(r.args) > 0 {
 		r.session, err = r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) {
-			s.Reply = cmp.Or(r.args["reply"], s.Reply)
+			s.Reply, s.Memory = cmp.Or(r.args["reply"], s.Reply), cmp.Or(r.args["memory"], s.Memory)
 			if lock, given := r.args["lock"]; given {
 				s.Lock = lock == "true"
 			}
@@ -76,7 +91,14 @@ func channel(r *request) (_ Answer, err error) {
 			return Answer{}, err
 		}
 	}
-	return r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), strconv.FormatBool(r.session.Lock))
+	memory := reach(r.session, r.server)
+	answer, _ := r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), memory, strconv.FormatBool(r.session.Lock))
+	if memory == memoryServer && !r.shares(r.session, r.server) {
+		answer.Text += notShared.In(r.Lang)
+	} else if memory == memoryOff && r.session.Learnt > 0 {
+		answer.Text += olderKept.In(r.Lang)
+	}
+	return answer, nil
 }
 
 var serverCommand = Command{
@@ -85,6 +107,7 @@ var serverCommand = Command{
 	needs: ManageServer,
 	Options: []Option{
 		{Name: "persona", Suggested: true, About: i18n.Text{EN: "Who speaks where nobody has chosen", JA: "最初の話し相手にするキャラクター"}},
+		memoryOption,
 		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},
 	},
 	run: server,
@@ -92,8 +115,8 @@ var serverCommand = Command{
 
 var (
 	serverSettings = i18n.Text{
-		EN: "**Defaults**\npersona: %s\ntimezone: `%s` (now %s)",
-		JA: "**共通の設定**\nキャラクター（persona）：%s\nタイムゾーン（timezone）：`%s`（現在 %s）",
+		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)",
+		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）",
 	}
 	ownChoiceStays = i18n.Text{
 		EN: "\nThis channel chose %s and keeps that. /mode changes it.",
@@ -121,8 +144,9 @@ func server(r *request) (_ Answer, err error) {
 		change.Timezone = r.zone.String()
 	}
 	if len(r.args) > 0 {
-		r.server, err = r.store.UpdateServer(r.ctx, serverKey(r.session.Place), func(s *store.Server) {
+		r.server, err = r.store.UpdateServer(r.ctx, r.session.ServerKey(), func(s *store.Server) {
 			s.Persona, s.Timezone = cmp.Or(change.Persona, s.Persona), cmp.Or(change.Timezone, s.Timezone)
+			s.Memory = cmp.Or(r.args["memory"], s.Memory)
 		})
 		if err != nil {
 			return Answer{}, err
@@ -133,7 +157,7 @@ func server(r *request) (_ Answer, err error) {
 		zone = now.Format("MST")
 	}
 	usual := personaOf(r.personas, store.Session{}, r.server)
-	answer, _ := r.say(serverSettings, usual.Name.In(r.Lang), zone, now.Format("15:04"))
+	answer, _ := r.say(serverSettings, usual.Name.In(r.Lang), reach(store.Session{}, r.server), zone, now.Format("15:04"))
 	if here := personaOf(r.personas, r.session, r.server); here != usual {
 		answer.Text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
 	}

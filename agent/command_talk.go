@@ -83,12 +83,13 @@ func bye(r *request) (Answer, error) {
 	case r.lockedOut():
 		return r.say(channelLocked)
 	case r.busy(r.Channel): // the running turn still belongs to the conversation
-		r.enqueue(waiting{place: r.Caller.Place, bye: true})
+		r.end(r.session.Place, endless)
 	case r.session.Conversation == 0:
 		return r.say(nothingToEnd)
 	default:
-		if err := r.endConversation(r.ctx, r.Channel, time.Now()); err != nil {
-			return Answer{}, err
+		select {
+		case <-r.end(r.session.Place, endless):
+		case <-time.After(time.Second): // a turn got in first
 		}
 	}
 	return r.announce(saidBye)

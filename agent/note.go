@@ -1,13 +1,16 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/agent/memory"
 	"omen/internal/i18n"
+	"omen/store"
 )
 
 const quoteLength = 1000
@@ -18,6 +21,9 @@ var (
 	noteHome      = i18n.Text{EN: "You are in %s.", JA: "あなたは%sにいます。"}
 	noteQuote     = i18n.Text{EN: "%s is replying to this, by %s: %s", JA: "%sは、%sの次の発言に返信しています：%s"}
 	noteOverheard = i18n.Text{EN: "Said in the channel just before, not to you:", JA: "直前にチャンネルであった、あなた宛てではない発言："}
+	noteAbout     = i18n.Text{EN: "What you know about %s:", JA: "%sについて知っていること："}
+	noteAboutSelf = i18n.Text{EN: "What you have said about yourself:", JA: "あなたが自分について話したこと："}
+	noteRecalled  = i18n.Text{EN: "You remember, from earlier:", JA: "思い出した以前のやりとり："}
 	// noteLanguage is for someone who writes Japanese in an English conversation.
 	noteLanguage = "日本語で返事をしてください。"
 )
@@ -32,10 +38,11 @@ type note struct {
 	// quotes are the fresh messages that reply to another.
 	quotes     []Message
 	bystanders []overheardLine
+	recalled   memory.Recollection
 }
 
 // writeNote fits the note to the given tokens, the most telling parts first.
-func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int) string {
+func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int64) string {
 	lang, now := p.session.Lang, p.now.In(p.zone)
 	lines := []string{noteNow.In(lang, i18n.Date(now, lang), now.Format("15:04"))}
 	if silence := now.Sub(p.lastActive); !p.lastActive.IsZero() && silence >= 2*time.Minute {
@@ -49,20 +56,73 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int) string {
 	}
 	free := func() int { return tokens - room.Tokens(tagged("note", strings.Join(lines, "\n"))) }
 
-	for _, m := range p.quotes {
-		quote := noteQuote.In(lang, cast.Name(m.Author, m.Name), p.nameOf(*m.Quote, cast), mark.Line(clip(m.Quote.Text, quoteLength)))
-		if quote = room.Clip(quote, free()); quote != "" {
-			lines = append(lines, quote)
+	p.shown = slices.Clone(p.inSystem)
+	unstored := func(m Message, text string) memory.Line {
+		return memory.Line{Text: m.Name + " " + text, Source: store.Origin{Channel: p.session.Channel, Person: m.Author, ID: m.ID}}
+	}
+	// add takes the best of the candidates that fit, and writes them in order of time.
+	add := func(heading string, candidates []memory.Line, tokens int, write func(memory.Line) string) {
+		var taken []memory.Line
+		tokens -= room.Tokens(heading) + 1
+		for _, line := range candidates {
+			if cost := room.Tokens(write(line)) + 1; cost <= tokens {
+				taken, tokens = append(taken, line), tokens-cost
+			}
+		}
+		slices.SortStableFunc(taken, func(a, b memory.Line) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Seq, b.Seq)) })
+		for i, line := range taken {
+			if i == 0 {
+				lines = append(lines, heading)
+			}
+			lines, p.shown = append(lines, write(line)), append(p.shown, line)
 		}
 	}
-	var overheard []string
-	for _, line := range slices.Backward(p.bystanders) {
-		overheard = append(overheard, "- "+cast.Name(line.Author, line.Name)+": "+mark.Line(line.Text))
+	dated := func(line memory.Line) string { return "- " + line.Time.In(p.zone).Format("2006-01-02") + " " }
+
+	for _, m := range p.quotes {
+		text := mark.Line(clip(m.Quote.Text, quoteLength))
+		if quote := room.Clip(noteQuote.In(lang, cast.Name(m.Author, m.Name), p.nameOf(*m.Quote, cast), text), free()/2); quote != "" {
+			lines, p.shown = append(lines, quote), append(p.shown, unstored(*m.Quote, text))
+		}
 	}
-	if overheard = fitting(room, overheard, free()-room.Tokens(noteOverheard.In(lang))); len(overheard) > 0 {
-		slices.Reverse(overheard)
-		lines = append(lines, section(noteOverheard.In(lang), overheard))
+
+	subjects := []string{store.PersonaEntity(p.persona.ID)}
+	for _, m := range p.fresh {
+		if !slices.Contains(subjects, m.Author) {
+			subjects = append(subjects, m.Author)
+		}
 	}
+	for i, who := range subjects {
+		heading := noteAbout.In(lang, cast.Name(who, ""))
+		if i == 0 {
+			heading = noteAboutSelf.In(lang)
+		}
+		facts := slices.DeleteFunc(slices.Clone(p.recalled.Facts), func(f memory.Line) bool { return f.Who != who })
+		add(heading, facts, free()/(len(subjects)-i), func(f memory.Line) string { return dated(f) + mark.Line(f.Text) })
+	}
+
+	var overheard []memory.Line
+	for _, o := range slices.Backward(p.bystanders) {
+		line := unstored(o.Message, o.Text)
+		line.Time, line.Text = o.time, cast.Name(o.Author, o.Name)+": "+mark.Line(o.Text)
+		overheard = append(overheard, line)
+	}
+	add(noteOverheard.In(lang), overheard, free()/2, func(line memory.Line) string { return "- " + line.Text })
+
+	recalled := slices.DeleteFunc(slices.Clone(p.recalled.Lines), func(line memory.Line) bool {
+		return inWindow(line, p.session.Channel, first) ||
+			line.Kind == memory.Summarised && line.Source.Channel == p.session.Channel && len(p.inSystem) > 0 && line.Seq >= p.inSystem[0].Seq
+	})
+	add(noteRecalled.In(lang), recalled, min(free(), room.Context/5), func(line memory.Line) string {
+		text := mark.Line(clip(line.Text, quoteLength))
+		switch line.Kind {
+		case memory.Summarised:
+			return dated(line) + text
+		case memory.Known:
+			return dated(line) + "(" + cast.Name(line.Who, line.Speaker) + ") " + text
+		}
+		return dated(line) + cast.Name(line.Who, line.Speaker) + ": " + text
+	})
 	return tagged("note", strings.Join(lines, "\n"))
 }
 

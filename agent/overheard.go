@@ -48,14 +48,37 @@ func (o *overheard) in(channel string) []overheardLine {
 	return slices.Clone(o.lines[channel])
 }
 
-// drop removes the lines that pass the test.
-func (o *overheard) drop(test func(channel string, line overheardLine) bool) {
+func (o *overheard) channelsOf(person string) (channels []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for channel, lines := range o.lines {
+		if slices.ContainsFunc(lines, func(l overheardLine) bool { return l.Author == person }) {
+			channels = append(channels, channel)
+		}
+	}
+	return channels
+}
+
+func (o *overheard) edit(channel string, edited Message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for i, line := range o.lines[channel] {
+		if line.ID == edited.ID {
+			o.lines[channel][i].Text = clip(edited.Text, overheardLength)
+		}
+	}
+}
+
+// drop removes the lines that pass the test, and reports whether there were any.
+func (o *overheard) drop(test func(channel string, line overheardLine) bool) (dropped bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for channel, lines := range o.lines {
 		o.lines[channel] = slices.DeleteFunc(lines, func(l overheardLine) bool { return test(channel, l) })
+		dropped = dropped || len(o.lines[channel]) < len(lines)
 	}
 	maps.DeleteFunc(o.lines, func(_ string, lines []overheardLine) bool { return len(lines) == 0 })
+	return dropped
 }
 
 // clip shortens a text to at most limit characters.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"omen/internal/i18n"
+	"omen/store"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 
 // owner runs one channel's turns in order. It exists only while it has work.
 type owner struct {
-	queue []waiting
+	running, queue []waiting
 	// overflowed is set once people have been told that the queue is full.
 	overflowed bool
 	done       chan struct{}
@@ -42,7 +43,25 @@ type waiting struct {
 	message  Message
 	time     time.Time
 	audience Audience
-	bye      bool
+	// again marks a message whose turn was stopped, so it may be stored already.
+	again bool
+
+	// An ending takes place unless someone has spoken after quietSince. ended
+	// is closed once that is settled.
+	quietSince time.Time
+	ended      chan struct{}
+}
+
+func (w waiting) isBye() bool { return w.ended != nil }
+
+// endless is the quietSince of an ending that was asked for.
+var endless = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// end has the conversation ended in its turn, so that no message falls between.
+func (a *Agent) end(place store.Place, quietSince time.Time) (ended <-chan struct{}) {
+	w := waiting{place: Place{Place: place}, quietSince: quietSince, ended: make(chan struct{})}
+	a.enqueue(w)
+	return w.ended
 }
 
 // Hear has a message answered, and returns at once. Messages that arrive during
@@ -73,8 +92,8 @@ func (a *Agent) enqueue(w waiting) (overflowed bool) {
 		a.owners[w.place.Channel] = o
 		go a.own(w.place.Channel, o)
 	}
-	if len(o.queue) >= maxWaiting && (!w.bye || o.queue[len(o.queue)-1].bye) {
-		overflowed, o.overflowed = !o.overflowed && !w.bye, true
+	if len(o.queue) >= maxWaiting && (!w.isBye() || o.queue[len(o.queue)-1].isBye()) {
+		overflowed, o.overflowed = !o.overflowed && !w.isBye(), true
 		return overflowed
 	}
 	o.queue = append(o.queue, w)
@@ -83,47 +102,57 @@ func (a *Agent) enqueue(w waiting) (overflowed bool) {
 
 func (a *Agent) own(channel string, o *owner) {
 	defer close(o.done)
-	for {
-		batch, t := a.take(channel, o)
+	for stopped := false; ; {
+		ctx, batch, finish := a.take(channel, o, stopped)
 		if batch == nil {
 			return
 		}
-		a.serve(t.ctx, batch)
-		a.finish(t)
+		err := a.serve(ctx, batch)
+		if stopped = err != nil && errors.Is(context.Cause(ctx), errForgotten); err != nil && ctx.Err() == nil {
+			a.log.Error("a turn failed", "channel", channel, "error", err)
+		}
+		finish()
 	}
 }
 
-// take returns the next ending, or all the messages before one. If there is
-// nothing, it retires the owner.
-func (a *Agent) take(channel string, o *owner) ([]waiting, *task) {
+// take returns the next ending, or all the messages before one, starting with
+// what is left of a stopped turn. If there is nothing, it retires the owner.
+func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context, batch []waiting, finish func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if stopped {
+		o.queue = append(o.running, o.queue...)
+		for i := range o.running {
+			o.queue[i].again = true
+		}
+	}
 	if len(o.queue) == 0 {
 		delete(a.owners, channel)
-		return nil, nil
+		return nil, nil, nil
 	}
-	n := slices.IndexFunc(o.queue, func(w waiting) bool { return w.bye })
+	n := slices.IndexFunc(o.queue, waiting.isBye)
 	if n < 0 {
 		n = len(o.queue)
 	}
-	batch := o.queue[:max(n, 1)]
-	o.queue, o.overflowed = slices.Clone(o.queue[len(batch):]), false
-	return batch, a.beginLocked(a.ctx, channel)
+	batch = o.queue[:max(n, 1)]
+	o.running, o.queue, o.overflowed = slices.Clone(batch), slices.Clone(o.queue[len(batch):]), false
+	ctx, finish := a.beginLocked(a.ctx, batch[0].place.Place)
+	return ctx, batch, finish
 }
 
-// serve confines a fault, a panic too, to its turn.
-func (a *Agent) serve(ctx context.Context, batch []waiting) {
-	place := batch[0].place
-	defer a.survive(place.Channel)
-	var err error
-	if batch[0].bye {
-		err = a.endConversation(ctx, place.Channel, time.Now())
-	} else {
-		err = a.answer(ctx, batch)
+// serve confines a panic to its turn.
+func (a *Agent) serve(ctx context.Context, batch []waiting) error {
+	w := batch[0]
+	defer a.survive(w.place.Channel)
+	if !w.isBye() {
+		return a.answer(ctx, batch)
 	}
-	if err != nil && ctx.Err() == nil {
-		a.log.Error("a turn failed", "channel", place.Channel, "error", err)
+	defer close(w.ended)
+	// An ending holds no memory, so no erasure need stop it.
+	if err := a.endConversation(a.ctx, w.place.Place, w.quietSince); err != nil && a.ctx.Err() == nil {
+		a.log.Error("could not end a conversation", "channel", w.place.Channel, "error", err)
 	}
+	return nil
 }
 
 func (a *Agent) survive(channel string) {
@@ -164,47 +193,56 @@ func (a *Agent) Close(ctx context.Context) {
 	a.Wait(context.Background())
 }
 
-// task is work that holds some of a channel's memory: a turn or a job.
-type task struct {
-	channel string
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-}
-
-var errForgotten = errors.New("the memory in use was erased")
-
-// begin must come before the task reads anything, so that an erasure either
-// precedes its reads or cancels it.
-func (a *Agent) begin(ctx context.Context, channel string) *task {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.beginLocked(ctx, channel)
-}
-
-func (a *Agent) beginLocked(ctx context.Context, channel string) *task {
-	t := &task{channel: channel}
-	t.ctx, t.cancel = context.WithCancelCause(ctx)
-	a.tasks[t] = true
-	return t
-}
-
-func (a *Agent) finish(t *task) {
-	t.cancel(nil)
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	delete(a.tasks, t)
-}
-
 // Interrupt abandons whatever is running or waiting in a channel.
 func (a *Agent) Interrupt(channel string) {
+	if a.withdraw(channel, func(Message) bool { return true }) {
+		a.restart(channel, "")
+	}
+}
+
+// withdraw takes the named messages, and quotes of them, from a channel's owner.
+// It reports whether the running turn had any.
+func (a *Agent) withdraw(channel string, named func(Message) bool) (running bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	o := a.owners[channel]
+	if o == nil {
+		return false
+	}
+	without := func(list []waiting) (kept []waiting, changed bool) {
+		for _, w := range list {
+			if !w.isBye() && named(w.message) {
+				changed = true
+				continue
+			}
+			if w.message.Quote != nil && named(*w.message.Quote) {
+				w.message.Quote, changed = nil, true
+			}
+			kept = append(kept, w)
+		}
+		return kept, changed
+	}
+	o.queue, _ = without(o.queue)
+	o.running, running = without(o.running)
+	return running
+}
+
+// reword gives a message that is still waiting its edited text.
+func (a *Agent) reword(channel string, edited Message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if o := a.owners[channel]; o != nil {
-		o.queue = nil
-	}
-	for t := range a.tasks {
-		if t.channel == channel {
-			t.cancel(errForgotten)
+		for i := range o.queue {
+			if m := &o.queue[i].message; m.ID == edited.ID {
+				m.Text = edited.Text
+			}
 		}
 	}
+}
+
+// channelsInRAM lists the channels that may hold a person's unstored words.
+func (a *Agent) channelsInRAM(person string) []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.AppendSeq(a.overheard.channelsOf(person), maps.Keys(a.owners))
 }

@@ -7,6 +7,7 @@ import (
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/i18n"
@@ -48,6 +49,8 @@ type prompt struct {
 	noCalls bool
 
 	// What the last build found.
+	inSystem    []memory.Line // the summaries that fitted
+	shown       []memory.Line // all that it showed from outside the conversation
 	context     int
 	squeeze     string
 	foldThrough int64
@@ -110,6 +113,10 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	}
 	summaries = fitting(room, summaries, share)
 	slices.Reverse(summaries)
+	p.inSystem = nil
+	for _, summary := range p.summaries[len(p.summaries)-len(summaries):] {
+		p.inSystem = append(p.inSystem, memory.SummaryLine(p.session.Channel, summary))
+	}
 
 	req.System = paragraphs(character, section(examplesHeading.In(lang), kept), req.System, tagged("memory", section(summariesHeading.In(lang), summaries)))
 	return room.Context - reply
@@ -123,9 +130,11 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	for i, m := range p.window {
 		past[i] = p.recount(m, &cast)
 	}
+	for _, m := range p.fresh {
+		cast.Of(m)
+	}
+	req.Others = slices.Clone(cast.Names()[1:])
 	talk := limit - room.Size(*req)
-	newest := p.newest(room, &cast, talk)
-	req.Others = cast.Names()[1:]
 
 	// sizes[i] is that of the window from message i on.
 	sizes := make([]int, len(past)+1)
@@ -142,17 +151,29 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 		return len(past)
 	}
 	unfolded, _ := slices.BinarySearchFunc(p.window, p.session.Folded+1, func(m store.Message, seq int64) int { return cmp.Compare(m.Seq, seq) })
-	free := talk - room.Size(llm.Request{Messages: newest})
+	// What leaves the window can be recalled, which may push out some more.
 	start := 0
-	if sizes[0] > free { // the block that awaits its summary goes as one
-		start = startWithin(unfolded, free)
+	for {
+		first := p.fresh[0].Seq
+		if start < len(past) {
+			first = p.window[start].Seq
+		}
+		newest := p.newest(room, &cast, talk, first)
+		req.Messages = append(slices.Concat(past[start:]...), newest...)
+		free := talk - room.Size(llm.Request{Messages: newest})
+		if sizes[start] <= free || start == len(past) {
+			break
+		}
+		start = startWithin(max(start, unfolded), free) // the block that awaits its summary goes as one
 	}
-	req.Messages = append(slices.Concat(past[start:]...), newest...)
+	for _, m := range p.window[start:] {
+		p.shown = append(p.shown, memory.Line{Echoes: m.Echoes})
+	}
 
 	// Folding well before the window is full gives the summary time to arrive.
 	p.foldThrough = 0
-	if start > unfolded || sizes[unfolded] > talk*3/5 {
-		if kept := max(startWithin(unfolded, talk/5), start); kept > unfolded {
+	if start > unfolded || sizes[unfolded] > talk/2 {
+		if kept := max(startWithin(unfolded, talk/6), start); kept > unfolded {
 			p.foldThrough = p.window[kept-1].Seq
 		}
 	}
@@ -162,7 +183,7 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 // the model's; the rest is what others said.
 func (p *prompt) recount(m store.Message, cast *mark.Cast) []llm.Message {
 	if m.Persona != p.persona.ID {
-		text := strings.TrimSpace(m.Said() + "\n" + strings.Join(m.Notes(), "\n"))
+		text := m.Shown()
 		if text == "" {
 			return nil
 		}
@@ -190,8 +211,8 @@ func stepMessage(step store.Step) llm.Message {
 }
 
 // newest renders the note, the fresh messages and this turn's skill rounds, in
-// at most the given tokens.
-func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int) []llm.Message {
+// at most the given tokens. first is the Seq at which the window starts.
+func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64) []llm.Message {
 	var rounds []llm.Message
 	for _, step := range p.steps {
 		m := stepMessage(step.Step)
@@ -200,12 +221,14 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int) []llm.Messag
 		}
 		rounds = append(rounds, m)
 	}
+	free := tokens - room.Size(llm.Request{Messages: rounds})
+	wanted := 0
 	for _, m := range p.fresh {
-		cast.Of(m)
+		wanted += room.Tokens(mark.Message(cast.Of(m), m.Text))
 	}
-	note := p.writeNote(room, cast, tokens/3)
-	messages := []llm.Message{{Text: note}}
-	free := tokens - room.Size(llm.Request{Messages: slices.Concat(messages, rounds)})
+	// Recall gives way to a long message, and the rest of the note does not.
+	messages := []llm.Message{{Text: p.writeNote(room, cast, min(tokens/2, max(free-wanted-32, tokens/4)), first)}}
+	free -= room.Size(llm.Request{Messages: messages})
 
 	// Short messages stay whole, and the long ones share what is left.
 	sizes := make([]int, len(p.fresh))

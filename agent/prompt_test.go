@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"omen/agent/llm"
+	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/agent/skill"
 	fake "omen/internal/fakemodel"
@@ -100,7 +101,11 @@ func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
 				store.Message{Seq: int64(2*i + 2), Persona: "p", Text: text(t, 300), Steps: []store.Step{{Calls: []store.Call{{ID: "c", Name: "n", Arguments: "{}", Result: "r"}}}}})
 		}
 		for range rapid.IntRange(1, 4).Draw(t, "fresh") {
-			p.fresh = append(p.fresh, store.Message{Author: "a", Speaker: "Aki", Text: "newest" + text(t, 4000)})
+			p.fresh = append(p.fresh, store.Message{Seq: 99, Author: "a", Speaker: "Aki", Text: "newest" + text(t, 4000)})
+		}
+		for range rapid.IntRange(0, 40).Draw(t, "remembered") {
+			line := memory.Line{Who: "a", Speaker: "Aki", Text: text(t, 150)}
+			p.recalled.Lines, p.recalled.Facts = append(p.recalled.Lines, line), append(p.recalled.Facts, line)
 		}
 		room := llm.NewRoom(rapid.IntRange(2048, 16384).Draw(t, "context"))
 		req := p.build(room)

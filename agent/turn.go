@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -67,8 +68,15 @@ func (a *Agent) answer(ctx context.Context, batch []waiting) error {
 	if err := t.speak(ctx); err != nil {
 		return err
 	}
-	answered = true
-	return errors.Join(t.close(ctx), t.afterwards(ctx))
+	err := t.close(ctx)
+	if answered = t.reply == nil; !answered {
+		return err
+	}
+	// The answer is out, so nothing may have the turn start over.
+	if err := errors.Join(err, t.afterwards()); err != nil && t.ctx.Err() == nil {
+		a.log.Error("a turn did not end well", "channel", t.channel, "error", err)
+	}
+	return nil
 }
 
 // hear stores the messages and gathers what the prompt needs.
@@ -81,31 +89,48 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 	t.now, t.lastActive, t.home = time.Now(), t.session.Active, t.config.Location
 	// The sweep may not have come round yet, or Omen was not running.
 	if quietSince := batch[0].time.Add(-t.config.Idle); t.session.Conversation != 0 && !t.lastActive.After(quietSince) {
-		if err := t.endConversation(ctx, place.Channel, quietSince); err != nil {
+		// With memory off this erases, and so has the turn start over.
+		if err := t.endConversation(ctx, place.Place, quietSince); err != nil {
 			return err
 		}
 	}
 
 	var messages []store.Message
 	for _, w := range batch {
-		m := store.Message{ID: w.message.ID, Author: w.message.Author, Speaker: w.message.Name, Text: w.message.Text, Time: w.time}
+		// In the place's zone, a message keeps the date on which it was said there.
+		m := store.Message{ID: w.message.ID, Author: w.message.Author, Speaker: w.message.Name, Text: w.message.Text, Time: w.time.In(t.zone)}
 		if quote := w.message.Quote; quote != nil {
 			m.Quotes = quote.ID
 			t.quotes = append(t.quotes, w.message)
 		}
 		messages = append(messages, m)
 	}
-	if t.session, t.fresh, err = t.store.Hear(ctx, place.Place, t.lang, messages); err != nil || len(t.fresh) == 0 {
+	var unseen []store.Message
+	err = t.unlessErased(ctx, func() (err error) {
+		t.session, unseen, err = t.store.Hear(ctx, place.Place, t.lang, messages)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	t.channel, t.epoch = place.Channel, t.session.Epoch
 	t.lang = languageOf(newest.message.Text, t.session.Lang, place.Lang)
 	t.bystanders = t.overheard.in(place.Channel)
-	if t.window, err = t.store.Messages(ctx, place.Channel, t.session.Cut+1, t.fresh[0].Seq-1); err != nil {
+
+	window, err := t.store.Messages(ctx, place.Channel, t.session.Cut+1, store.End)
+	for _, m := range window {
+		isFresh := slices.ContainsFunc(unseen, func(u store.Message) bool { return u.Seq == m.Seq }) ||
+			slices.ContainsFunc(batch, func(w waiting) bool { return w.again && w.message.ID == m.ID })
+		if isFresh {
+			t.fresh = append(t.fresh, m)
+		} else if t.fresh == nil {
+			t.window = append(t.window, m)
+		}
+	}
+	if err != nil || t.fresh == nil {
 		return err
 	}
-	t.summaries, err = t.store.Summaries(ctx, place.Channel, maxSummaries)
-	return err
+	return t.remember(ctx, place)
 }
 
 // speak asks the model until it answers in words.
@@ -127,7 +152,7 @@ func (t *turn) speak(ctx context.Context) error {
 			return err
 		}
 		if len(reply.Calls) == 0 {
-			t.edit(func(record *store.Message) { record.Text = reply.Text })
+			t.say(func(record *store.Message) { record.Text = reply.Text })
 			return nil
 		}
 		if err := t.runCalls(ctx, reply); err != nil {
@@ -140,15 +165,15 @@ func (t *turn) speak(ctx context.Context) error {
 }
 
 // afterwards ends the conversation, or folds it if it has grown long.
-func (t *turn) afterwards(ctx context.Context) error {
+func (t *turn) afterwards() error {
 	if t.ends {
-		return t.endConversation(ctx, t.session.Channel, time.Now())
+		return t.endConversation(t.ctx, t.session.Place, endless)
 	}
 	if t.foldThrough == 0 {
 		return nil
 	}
 	defer t.wakeUp()
-	return t.store.Fold(ctx, t.session.Channel, t.foldThrough)
+	return t.store.Fold(t.ctx, t.session.Channel, t.foldThrough)
 }
 
 func (t *turn) reportSqueeze() {

@@ -63,7 +63,7 @@ func newRig(t *testing.T, faults discord.Faults) *rig {
 	r := &rig{T: t, Server: discord.New(t), model: model.New(t, echo), log: &testkit.Log{}}
 	r.SetFaults(faults)
 	dir := t.TempDir()
-	db, err := bolt.Open(filepath.Join(dir, "omen.db"))
+	db, err := bolt.Open(filepath.Join(dir, "omen.db"), bolt.Options{})
 	testkit.Must(t, err)
 	r.store = &slowStore{db, make(chan struct{})}
 	env := persona.Environment{Provider: llm.Config{BaseURL: r.model.URL}, Skills: skill.Names(), Getenv: os.Getenv}
@@ -276,4 +276,88 @@ func TestErrorsHoldNoInteractionToken(t *testing.T) {
 	if err == nil || strings.Contains(err.Error(), "secret-token") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func (r *rig) prompt(channel, text string) string {
+	r.Helper()
+	id := r.Say(aki, channel, at+text)
+	r.AwaitPost(channel, func(p discord.Post) bool { return p.ReplyTo == id })
+	return r.model.Latest().Text()
+}
+
+func TestEditsAndDeletionsReachTheMemory(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Say("noted"), model.Say("fine")))
+	edited := r.Say(aki, general, at+"my cat is Mohci")
+	r.await(general, "noted")
+	r.Edit(edited, at+"my cat is Mochi")
+	deleted := []string{r.Say(aki, general, "overheard plum"), r.Say(aki, general, at+"暗証番号は八八")}
+	r.await(general, "fine")
+	r.Dispatch("MESSAGE_DELETE_BULK", discord.Object{"ids": deleted, "channel_id": general, "guild_id": discord.Guild})
+
+	got := r.prompt(general, "and?")
+	testkit.Contains(t, got, "Mochi", "noted")
+	testkit.Lacks(t, got, "Mohci", "plum", "暗証番号", "fine")
+}
+
+func TestADeletedChannelTakesItsThreadsWithIt(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	thread := r.NewThread(general, discord.PublicThread, true)
+	r.prompt(general, "one")
+	r.prompt(thread, "two")
+	r.Dispatch("CHANNEL_DELETE", discord.Object{"id": general, "guild_id": discord.Guild})
+	r.prompt(discord.Games, "three")
+	sessions, err := r.store.Sessions(t.Context(), discord.Guild)
+	testkit.Must(t, err)
+	testkit.Equal(t, len(sessions), 1)
+}
+
+func TestOnlyARemovalStartsTheCountdown(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	left := func(event string, unavailable bool) bool {
+		r.Dispatch(event, discord.Object{"id": discord.Guild, "unavailable": unavailable})
+		r.prompt(general, "sync")
+		server, err := r.store.Server(t.Context(), discord.Guild)
+		testkit.Must(t, err)
+		return !server.Left.IsZero()
+	}
+	close(r.store.stall)
+	testkit.Equal(t, []bool{left("GUILD_DELETE", true), left("GUILD_DELETE", false), left("GUILD_CREATE", false)}, []bool{false, true, false})
+}
+
+func TestOnlyWhatEveryoneCanViewIsShared(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	close(r.store.stall)
+	r.model.Answer(model.Script(model.Say("ok")))
+	r.Command(admin, general, "server memory:server")
+	for channel, text := range map[string]string{
+		discord.Games: "party in games", r.NewThread(discord.Games, discord.PublicThread, true): "party in a thread",
+		discord.Staff: "party of staff", r.NewThread(discord.Staff, discord.PublicThread, true): "party of staff too",
+		r.NewThread(general, discord.PrivateThread, true): "party of two",
+	} {
+		r.prompt(channel, text)
+	}
+	got := r.prompt(general, "any party?")
+	testkit.Contains(t, got, "party in games", "party in a thread")
+	testkit.Lacks(t, got, "party of")
+	testkit.Lacks(t, r.prompt(discord.Staff, "any party?"), "party in")
+	testkit.Contains(t, r.Command(admin, discord.Staff, "channel").Content, "stays its own")
+
+	hidden := []discord.Object{{"id": discord.Guild, "type": 0, "allow": "0", "deny": "1024"}}
+	r.Dispatch("CHANNEL_UPDATE", discord.Object{"id": discord.Games, "guild_id": discord.Guild, "permission_overwrites": hidden})
+	testkit.Lacks(t, r.prompt(general, "any party now?"), "party in")
+}
+
+func TestAMemberWritesAndDeletesAFactThroughButtons(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	list := r.Command(haru, general, "memory")
+	list = r.Submit(haru, general, r.Press(haru, general, list.Controls()[0]), "そばアレルギーです")
+	testkit.Contains(t, list.Content, "あなたについて", "そばアレルギーです")
+	testkit.Lacks(t, r.Command(admin, general, "memory").Content, "そば")
+
+	menu := list.Controls()[0]
+	detail := r.Press(haru, general, menu, menu.Options[0].Value)
+	testkit.Equal(t, r.Press(haru, general, detail.Controls()[0]).Controls()[0].Value, "そばアレルギーです")
+	testkit.Lacks(t, r.Press(haru, general, detail.Controls()[1]).Content, "そば")
+	testkit.Equal(t, len(r.Posts(general)), 0)
 }

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -12,7 +11,7 @@ import (
 )
 
 // permissions gives each of the agent's rights its Discord permission.
-var permissions = map[agent.Right]int64{
+var permissions = map[agent.Right]bits{
 	agent.ManageMessages: discordgo.PermissionManageMessages,
 	agent.ManageChannels: discordgo.PermissionManageChannels,
 	agent.ManageServer:   discordgo.PermissionManageServer,
@@ -20,9 +19,8 @@ var permissions = map[agent.Right]int64{
 
 // rightsOf reads the permissions that Discord computed for a member in a channel.
 func rightsOf(m *member) (rights agent.Right) {
-	granted, _ := strconv.ParseInt(m.Permissions.String(), 10, 64)
 	for right, permission := range permissions {
-		if granted&(permission|discordgo.PermissionAdministrator) != 0 {
+		if m.Permissions&(permission|discordgo.PermissionAdministrator) != 0 {
 			rights |= right
 		}
 	}

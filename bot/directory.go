@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -31,19 +33,34 @@ type guild struct {
 }
 
 type role struct {
-	ID   string
-	Name string
-	Tags struct {
+	ID          string
+	Name        string
+	Permissions bits
+	Tags        struct {
 		Bot string `json:"bot_id"`
 	}
 }
 
 type channel struct {
-	ID     string
-	Type   discordgo.ChannelType
-	Name   string
-	Guild  string `json:"guild_id"`
-	Parent string `json:"parent_id"` // a category, unless this is a thread
+	ID         string
+	Type       discordgo.ChannelType
+	Name       string
+	Guild      string `json:"guild_id"`
+	Parent     string `json:"parent_id"` // a category, unless this is a thread
+	NSFW       bool
+	Overwrites []struct {
+		ID          string
+		Allow, Deny bits
+	} `json:"permission_overwrites"`
+}
+
+// bits is a set of permissions, which Discord writes as a number in a string.
+type bits int64
+
+func (b *bits) UnmarshalJSON(data []byte) error {
+	n, _ := strconv.ParseInt(strings.Trim(string(data), `"`), 10, 64) // if unreadable, none is granted
+	*b = bits(n)
+	return nil
 }
 
 func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsThread() }
@@ -85,13 +102,17 @@ func (d *directory) update(kind string, data json.RawMessage) error {
 	if err := json.Unmarshal(data, &event); err != nil {
 		return err
 	}
+	d.change(func() { apply(d, event) })
+	return nil
+}
+
+func (d *directory) change(apply func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.guilds == nil {
 		d.guilds, d.channels = map[string]guild{}, map[string]channel{}
 	}
-	apply(d, event)
-	return nil
+	apply()
 }
 
 func (d *directory) putGuild(e directoryEvent) {
@@ -132,11 +153,7 @@ func (d *directory) putChannels(guild string, channels []channel) {
 func (d *directory) putChannel(e directoryEvent)  { d.channels[e.ID] = e.channel }
 func (d *directory) dropChannel(e directoryEvent) { delete(d.channels, e.ID) }
 
-func (d *directory) setSelf(self user) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.self = self
-}
+func (d *directory) setSelf(self user) { d.change(func() { d.self = self }) }
 
 func (d *directory) selfUser() user {
 	d.mu.RLock()
@@ -162,6 +179,21 @@ func (d *directory) lang(guild string) string {
 	return d.guilds[guild].lang
 }
 
+// isPublic reports whether @everyone can view a channel. One that is unknown or
+// age-restricted is not public, and a thread is to be judged by its parent.
+func (d *directory) isPublic(id string) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	c := d.channels[id]
+	granted := d.guilds[c.Guild].roles[c.Guild].Permissions // @everyone has the server's id
+	for _, overwrite := range c.Overwrites {
+		if overwrite.ID == c.Guild {
+			granted = granted&^overwrite.Deny | overwrite.Allow
+		}
+	}
+	return granted&discordgo.PermissionViewChannel != 0 && !c.NSFW && !c.isThread()
+}
+
 // placeOf asks Discord about a channel that no event has announced, such as a
 // thread back from the archive.
 func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
@@ -173,9 +205,9 @@ func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
 			b.directory.update("CHANNEL_CREATE", found) // if unreadable, it counts as a plain channel
 		}
 	}
-	place := agent.Place{Place: store.Place{Channel: id, Server: guild}, Lang: cmp.Or(b.directory.lang(guild), b.Lang)}
+	place := agent.Place{Place: store.Place{Channel: id, Server: guild}, Lang: cmp.Or(b.directory.lang(guild), b.Lang), IsPublic: b.directory.isPublic}
 	if c := b.directory.channel(id); c.isThread() {
-		place.Parent = c.Parent
+		place.Parent, place.Private = c.Parent, c.Type == discordgo.ChannelTypeGuildPrivateThread
 	}
 	return place
 }

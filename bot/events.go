@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"runtime/debug"
 
 	"github.com/bwmarrin/discordgo"
@@ -45,11 +46,25 @@ func (b *bot) handle(ctx context.Context, event *discordgo.Event) {
 		err = on(ctx, data, b.onReady)
 	case "MESSAGE_CREATE":
 		err = on(ctx, data, b.onMessage)
+	case "MESSAGE_UPDATE":
+		err = on(ctx, data, b.onEdit)
+	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
+		err = on(ctx, data, func(ctx context.Context, e subject) error {
+			if e.ID != "" {
+				e.IDs = append(e.IDs, e.ID)
+			}
+			return b.agent.Deleted(ctx, e.Channel, e.IDs)
+		})
+	case "CHANNEL_DELETE", "THREAD_DELETE":
+		err = on(ctx, data, func(ctx context.Context, e subject) error { return b.agent.ChannelDeleted(ctx, e.Guild, e.ID) })
+	case "GUILD_CREATE", "GUILD_DELETE":
+		err = on(ctx, data, func(ctx context.Context, e subject) error {
+			return b.agent.SetMember(ctx, e.ID, event.Type == "GUILD_CREATE" || e.Unavailable) // an outage is no removal
+		})
 	case "INTERACTION_CREATE":
 		err = on(ctx, data, b.onInteraction)
-	default:
-		err = b.directory.update(event.Type, data)
 	}
+	err = errors.Join(err, b.directory.update(event.Type, event.RawData))
 	if err != nil && ctx.Err() == nil {
 		b.Log.Error("could not handle an event from Discord", "event", event.Type, "error", err)
 	}
@@ -61,6 +76,15 @@ func on[T any](ctx context.Context, data json.RawMessage, handler func(context.C
 		return err
 	}
 	return handler(ctx, event)
+}
+
+// subject is what an event is about.
+type subject struct {
+	ID          string
+	IDs         []string
+	Channel     string `json:"channel_id"`
+	Guild       string `json:"guild_id"`
+	Unavailable bool
 }
 
 type ready struct {
@@ -80,5 +104,9 @@ func (b *bot) onReady(ctx context.Context, r ready) error {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
 		b.handlers.Go(func() { b.register(ctx, application) })
 	}
-	return nil
+	var servers []string
+	for _, g := range r.Guilds {
+		servers = append(servers, g.ID)
+	}
+	return b.agent.SetServers(ctx, servers)
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -41,6 +39,8 @@ type interaction struct {
 		}
 		CustomID string `json:"custom_id"`
 		Values   []string
+		// Rows are those of a submitted form.
+		Rows []struct{ Components []struct{ Value string } } `json:"components"`
 	}
 }
 
@@ -66,7 +66,12 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 			return b.suggest(ctx, i, b.agent.Suggest(option.Name, value), caller.Lang)
 		}
 	}
-	pressed := i.Type == discordgo.InteractionMessageComponent
+	for _, row := range i.Data.Rows {
+		for _, input := range row.Components {
+			i.Data.Values = append(i.Data.Values, input.Value)
+		}
+	}
+	pressed := i.Type == discordgo.InteractionMessageComponent || i.Type == discordgo.InteractionModalSubmit
 	if pressed {
 		command, args = readCustomID(i.Data.CustomID, i.Data.Values)
 	} else if i.Type != discordgo.InteractionApplicationCommand {
@@ -77,6 +82,9 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 	go func() { answered <- b.agent.Do(ctx, caller, command, args) }()
 	select {
 	case answer := <-answered:
+		if answer.Form != nil {
+			return b.respond(ctx, i, response{discordgo.InteractionResponseModal, renderForm(command, *answer.Form)})
+		}
 		return b.answerAtOnce(ctx, i, render(command, answer, caller.Lang), answer.Public, pressed)
 	case <-time.After(deferAfter):
 	}
@@ -92,7 +100,11 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 	if err := b.respond(ctx, i, deferred); err != nil {
 		return err
 	}
-	body := render(command, <-answered, caller.Lang)
+	answer := <-answered
+	if answer.Form != nil { // a form cannot follow a deferral; the button can be pressed again
+		return nil
+	}
+	body := render(command, answer, caller.Lang)
 	return b.rest.do(ctx, call{method: http.MethodPatch, path: i.webhook() + "/messages/@original", body: body, urgent: true})
 }
 
@@ -118,10 +130,10 @@ func (b *bot) respond(ctx context.Context, i interaction, r response) error {
 }
 
 func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
-	caller := agent.Caller{Place: b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID)), MentionsOnly: b.mentionsOnly.Load()}
-	if i.Channel.isThread() {
-		caller.Parent = cmp.Or(i.Channel.Parent, caller.Parent)
+	if i.Channel.isThread() && i.Channel.Parent != "" { // this spares asking for it
+		b.directory.change(func() { b.directory.putChannels(i.Guild, []channel{i.Channel}) })
 	}
+	caller := agent.Caller{Place: b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID)), MentionsOnly: b.mentionsOnly.Load()}
 	if i.Locale != "" {
 		caller.Lang = i18n.FromLocale(i.Locale)
 	}
@@ -146,59 +158,4 @@ func (b *bot) suggest(ctx context.Context, i interaction, ideas []agent.Choice, 
 	return b.respond(ctx, i, response{discordgo.InteractionApplicationCommandAutocompleteResult, struct {
 		Choices []choice `json:"choices"`
 	}{choices}})
-}
-
-// A component's id holds the command and its arguments, so it works after a
-// restart. Rights are checked again when it is used. An argument with no value
-// takes what was picked.
-func customID(command string, args agent.Args) string {
-	query := url.Values{}
-	for name, value := range args {
-		query.Set(name, value)
-	}
-	return command + "?" + query.Encode()
-}
-
-func readCustomID(id string, picked []string) (command string, args agent.Args) {
-	command, encoded, _ := strings.Cut(id, "?")
-	query, _ := url.ParseQuery(encoded)
-	args = agent.Args{}
-	for name := range query {
-		args[name] = cmp.Or(query.Get(name), strings.Join(picked, ","))
-	}
-	return command, args
-}
-
-func render(command string, answer agent.Answer, lang string) answerBody {
-	body := answerBody{Content: shorten(answer.Text, messageLimit), Components: []discordgo.MessageComponent{}}
-	addRow := func(components ...discordgo.MessageComponent) {
-		body.Components = append(body.Components, discordgo.ActionsRow{Components: components})
-	}
-	if picker := answer.Picker; picker != nil {
-		menu := discordgo.SelectMenu{CustomID: customID(command, agent.Args{picker.Option: ""}), Placeholder: picker.Prompt}
-		for _, c := range picker.Choices[:min(len(picker.Choices), maxChoices)] {
-			menu.Options = append(menu.Options, discordgo.SelectMenuOption{Value: c.Value, Label: shorten(c.Label.In(lang), 100), Description: shorten(c.About.In(lang), 100)})
-		}
-		addRow(menu)
-	}
-	var buttons []discordgo.MessageComponent
-	for _, b := range answer.Buttons {
-		button := discordgo.Button{Label: b.Label, Style: discordgo.SecondaryButton, CustomID: customID(command, b.Args)}
-		if b.Danger {
-			button.Style = discordgo.DangerButton
-		}
-		buttons = append(buttons, button)
-	}
-	if buttons != nil {
-		addRow(buttons...)
-	}
-	return body
-}
-
-// shorten fits a text to one of Discord's limits.
-func shorten(text string, limit int) string {
-	if length(text) <= limit {
-		return text
-	}
-	return text[:cutPoint(text, limit-1)] + "…"
 }

@@ -3,7 +3,6 @@ package bot
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ type user struct {
 type member struct {
 	Nick        string
 	User        *user // on an interaction
-	Permissions json.Number
+	Permissions bits
 }
 
 func (u user) displayName(m *member) string {
@@ -38,6 +37,7 @@ type message struct {
 	Channel string `json:"channel_id"`
 	Guild   string `json:"guild_id"`
 	Webhook string `json:"webhook_id"`
+	Edited  string `json:"edited_timestamp"`
 	Author  user
 	Member  *member
 
@@ -77,6 +77,16 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		b.agent.Overhear(m.Channel, heard)
 	}
 	return err
+}
+
+// onEdit passes over the updates that only add a link's preview.
+func (b *bot) onEdit(ctx context.Context, m message) error {
+	if !m.fromPerson() || m.Edited == "" {
+		return nil
+	}
+	edited := b.translate(m, m.Guild)
+	edited.Text = cmp.Or(edited.Text, "…") // the old text goes even if the new one cannot be read
+	return b.agent.Edited(ctx, m.Channel, edited)
 }
 
 // isAddressed counts the bot's managed role, which "@Bot" often completes to.

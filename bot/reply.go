@@ -177,11 +177,13 @@ func (r *reply) sync(parts []string, draft bool) error {
 		r.contents[i] = part
 	}
 	for last := len(r.ids) - 1; last >= len(parts); last-- {
-		if err := r.rest.do(r.ctx, call{method: http.MethodDelete, path: path + "/" + r.ids[last], bucket: "delete " + r.channel}); err != nil {
-			return err
-		}
+		// Disowned first, its deletion is not taken for a wish to forget the reply.
+		id := r.ids[last]
 		r.ids, r.contents = r.ids[:last], r.contents[:last]
 		r.posted(r.ids)
+		if err := r.rest.do(r.ctx, call{method: http.MethodDelete, path: path + "/" + id, bucket: "delete " + r.channel}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

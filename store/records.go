@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -12,12 +13,21 @@ type Place struct {
 	Channel string `json:"channel"`
 	Server  string `json:"server,omitempty"` // empty in a DM
 	Parent  string `json:"parent,omitempty"` // set in a thread
+	// Private marks a thread that only its members can see.
+	Private bool `json:"private,omitempty"`
 }
+
+// ServerKey is the server's id. Each DM counts as a server of its own.
+func (p Place) ServerKey() string { return cmp.Or(p.Server, "dm:"+p.Channel) }
+
+// IsDM reports whether a ServerKey is that of a DM.
+func IsDM(serverKey string) bool { return strings.HasPrefix(serverKey, "dm:") }
 
 // Settings are what members chose for a channel. Zero values mean the default.
 type Settings struct {
 	Persona string `json:"persona,omitempty"`
 	Reply   string `json:"reply,omitempty"`
+	Memory  string `json:"memory,omitempty"`
 	Lock    bool   `json:"lock,omitempty"`
 }
 
@@ -29,6 +39,14 @@ type Session struct {
 
 	// Epoch rises with every erasure.
 	Epoch int64 `json:"epoch,omitempty"`
+	// Revision rises whenever anything stored is erased or rewritten.
+	Revision int64 `json:"revision,omitempty"`
+	// Learnt rises with every summary and fact, and gives facts their ids.
+	Learnt int64 `json:"learnt,omitempty"`
+	// Oldest is no later than the time of anything remembered.
+	Oldest time.Time `json:"oldest,omitzero"`
+	// Borrows lists the other channels whose memory has been echoed here.
+	Borrows []string `json:"borrows,omitempty"`
 	// Erased holds the ids of the last messages erased, so that a replayed
 	// event cannot bring one back.
 	Erased []string `json:"erased,omitempty"`
@@ -50,6 +68,9 @@ type Session struct {
 type Server struct {
 	Persona  string `json:"persona,omitempty"`
 	Timezone string `json:"timezone,omitempty"`
+	Memory   string `json:"memory,omitempty"`
+	// Left is when the bot was found to have been removed.
+	Left time.Time `json:"left,omitzero"`
 }
 
 // Message is a member's message or a persona's reply.
@@ -69,6 +90,11 @@ type Message struct {
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`
 	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
+	Echoes  []Origin `json:"echoes,omitempty"`
+
+	// Corrected marks a line that a person has since put right. It is neither
+	// recalled nor summarised.
+	Corrected bool `json:"corrected,omitempty"`
 }
 
 // IsReply reports whether a persona said it.
@@ -87,17 +113,25 @@ func (m Message) Said() string {
 	return strings.Join(parts, "\n")
 }
 
-// Notes returns the outcomes that were shown under a reply.
-func (m Message) Notes() []string {
-	var notes []string
+// IDs returns the ids under which people saw the message.
+func (m Message) IDs() []string {
+	if m.ID == "" {
+		return m.Posts
+	}
+	return []string{m.ID}
+}
+
+// Shown returns the words with the outcomes that stood beneath them.
+func (m Message) Shown() string {
+	text := m.Said()
 	for _, step := range m.Steps {
 		for _, call := range step.Calls {
 			if call.Note != "" {
-				notes = append(notes, call.Note)
+				text += "\n" + call.Note
 			}
 		}
 	}
-	return notes
+	return strings.TrimSpace(text)
 }
 
 // Step is one round of skill calls, with the words that led up to them.
@@ -116,24 +150,4 @@ type Call struct {
 	Note      string `json:"note,omitempty"` // the outcome as people saw it
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
-}
-
-// Summary stands for the messages from First to Last.
-type Summary struct {
-	First  int64     `json:"first"`
-	Last   int64     `json:"last"`
-	Time   time.Time `json:"time"` // of the last message
-	Text   string    `json:"text"`
-	People []string  `json:"people,omitempty"` // ids of the members who spoke
-}
-
-// Job is a summary that is still to be written.
-type Job struct {
-	Place
-	Epoch    int64     `json:"epoch,omitempty"`
-	First    int64     `json:"first"`
-	Last     int64     `json:"last"`
-	Lang     string    `json:"lang,omitempty"`
-	Due      time.Time `json:"due,omitzero"`
-	Attempts int       `json:"attempts,omitempty"`
 }

@@ -46,7 +46,7 @@ func load(level slog.Level) (*app, error) {
 }
 
 func newApp(s *settings, level slog.Level) (*app, error) {
-	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey)}
+	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey, s.embedding.APIKey)}
 	a.discord.Log = a.log
 	builtIn := omen.Personas
 	if s.personas != "" {
@@ -80,15 +80,28 @@ func (a *app) needsModel() bool {
 }
 
 func (a *app) openStore() (store.Store, error) {
-	s, err := bolt.Open(a.store)
-	if errors.Is(err, store.ErrInUse) {
+	s, err := bolt.Open(a.store, bolt.Options{Key: a.key, Log: a.log})
+	switch {
+	case errors.Is(err, store.ErrInUse):
 		return nil, fmt.Errorf("%w; stop that one first, or set OMEN_STORE to another file", err)
+	case errors.Is(err, store.ErrKey) && a.key == nil:
+		return nil, fmt.Errorf("%s is encrypted, and OMEN_KEY is not set; nothing was changed", a.store)
+	case errors.Is(err, store.ErrKey):
+		return nil, fmt.Errorf("%w; nothing was changed. Set OMEN_KEY to the key that it was made with", err)
 	}
 	return s, err
 }
 
+func (a *app) embedder() llm.Route {
+	if a.embedding.Model == "" {
+		return llm.Route{}
+	}
+	return llm.Route{Provider: llm.NewProvider(a.embedding, a.log), Model: a.embedding.Model}
+}
+
 func (a *app) newAgent(s store.Store, trace func(string)) *agent.Agent {
 	return agent.New(agent.Config{
+		Embedder: a.embedder(), Retention: a.retention,
 		Store: s, Personas: a.personas, Log: a.log, Trace: trace,
 		BackgroundModel: a.backgroundModel, Idle: a.idle, SkillRounds: a.skillRounds, Zone: a.zone, Location: a.location,
 	})
@@ -102,6 +115,10 @@ func (a *app) start(trace func(string)) (_ *agent.Agent, stop func() error, _ er
 		return nil, nil, err
 	}
 	characters := a.newAgent(s, trace)
+	// What expired while Omen was not running must not reach the first prompt.
+	if err := characters.Expire(context.Background(), time.Now()); err != nil {
+		a.log.Error("could not erase what has expired", "error", err)
+	}
 	background, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {

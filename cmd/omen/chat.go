@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/peterh/liner"
@@ -26,11 +27,16 @@ var (
 	chatGreeting = i18n.Text{EN: "/help lists the commands, and /exit leaves.", JA: "/help でコマンド一覧、/exit で終了します。"}
 	chatExit     = i18n.Text{EN: "`/exit` End the conversation and leave", JA: "`/exit` 会話を終えて終了します"}
 	chatSaving   = i18n.Text{EN: "Remembering this conversation… (Ctrl-C leaves that for next time)", JA: "会話を記憶しています…（Ctrl-C で次回に回せます）"}
-	chatNoOption = i18n.Text{EN: "/%s does not take %q.", JA: "/%s に %q は指定できません。"}
 )
 
-// terminalAuthor gives someone who is known only by name a lasting id.
-func terminalAuthor(name string) string { return "name:" + name }
+// authorNamed gives someone who is known only by name a lasting id. The store
+// does not encrypt ids, so it does not spell the name.
+func authorNamed(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return "name:" + hex.EncodeToString(sum[:8])
+}
+
+func ownName() string { return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "you") }
 
 // session is one run of the terminal chat.
 type session struct {
@@ -47,7 +53,7 @@ func chat(args []string) error {
 	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) {
 		flags.StringVar(&personaID, "persona", "", "")
 		flags.StringVar(&channel, "channel", "terminal", "")
-		flags.StringVar(&name, "user", cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "you"), "")
+		flags.StringVar(&name, "user", ownName(), "")
 		flags.BoolVar(&trace, "trace", false, "")
 	}); err != nil {
 		return err
@@ -67,7 +73,7 @@ func chat(args []string) error {
 		screen: &screen{live: onTerminal()},
 		caller: agent.Caller{
 			Place: agent.Place{Place: store.Place{Channel: channel}, Lang: a.lang},
-			User:  terminalAuthor(name), Name: name,
+			User:  authorNamed(name), Name: name,
 		},
 	}
 	var stop func() error
@@ -160,63 +166,6 @@ func (s *session) handle(ctx context.Context, line string) {
 	} else {
 		s.agent.Settle(ctx) // a script gives no pause in which summaries could be written
 	}
-}
-
-// isCommand tells /mode from /usr/bin and /(^o^)\.
-func isCommand(word string) bool {
-	name, slashed := strings.CutPrefix(word, "/")
-	return slashed && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
-}
-
-func (s *session) command(ctx context.Context, name string, words []string) {
-	var options []agent.Option
-	if i := slices.IndexFunc(agent.Commands(), func(c agent.Command) bool { return c.Name == name }); i >= 0 {
-		options = agent.Commands()[i].Options
-	} else {
-		words = nil
-	}
-	// Arguments are written option:value, and the first may go without its name.
-	args, current := agent.Args{}, ""
-	for _, word := range words {
-		option, value, _ := strings.Cut(strings.Replace(word, "=", ":", 1), ":")
-		switch {
-		case word != option && slices.ContainsFunc(options, func(o agent.Option) bool { return o.Name == option }):
-			current, args[option] = option, value
-		case len(options) == 0:
-			s.screen.answer(chatNoOption.In(s.caller.Lang, name, word))
-			return
-		default:
-			current = cmp.Or(current, options[0].Name)
-			args[current] = strings.TrimSpace(args[current] + " " + word)
-		}
-	}
-
-	answer := s.agent.Do(ctx, s.caller, name, args)
-	if i := slices.IndexFunc(answer.Buttons, func(b agent.Button) bool { return b.Danger }); i >= 0 && (s.editor != nil || len(args) > 0) {
-		if !s.confirms(answer.Text) {
-			return
-		}
-		answer = s.agent.Do(ctx, s.caller, name, answer.Buttons[i].Args)
-	}
-	if name == "help" {
-		answer.Text += "\n" + chatExit.In(s.caller.Lang)
-	}
-	if picker := answer.Picker; picker != nil {
-		for _, choice := range picker.Choices {
-			answer.Text += fmt.Sprintf("\n  /%s %s  %s", name, choice.Value, choice.Label.In(s.caller.Lang))
-		}
-	}
-	s.screen.answer(answer.Text)
-}
-
-// confirms asks a person. A script that spelt the command out has meant it.
-func (s *session) confirms(question string) bool {
-	if s.editor == nil {
-		return true
-	}
-	s.screen.answer(question)
-	reply, _ := s.editor.Prompt("[y/N] ")
-	return isYes(reply)
 }
 
 // leave ends the conversation as /bye does, and waits for its summary.

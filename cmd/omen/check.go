@@ -72,7 +72,9 @@ func (r *report) check(ctx context.Context, offline bool) {
 		}
 	}
 	r.add("personas", nil, "%s", strings.Join(set.IDs(), ", "))
-	r.checkStore(a)
+	if r.checkStore(a); a.key == nil {
+		r.line("note", "store", unencrypted)
+	}
 
 	switch {
 	case a.needsModel():
@@ -81,6 +83,13 @@ func (r *report) check(ctx context.Context, offline bool) {
 		r.line("skip", "model", "not contacted")
 	default:
 		r.checkModels(ctx, a)
+		if embedder := a.embedder(); embedder.Provider != nil {
+			_, err := embedder.Embed(ctx, []string{"hello"})
+			if err != nil {
+				err = fmt.Errorf("%w\nCheck OMEN_EMBEDDING_MODEL and OMEN_EMBEDDING_URL; llama.cpp needs --embeddings", err)
+			}
+			r.add("model", err, "%s gives embeddings", embedder.Model)
+		}
 	}
 	switch {
 	case a.discord.Token == "":

@@ -118,3 +118,17 @@ func TestLiveConversation(t *testing.T) {
 	testkit.Lacks(t, request, "<memory>", "last time")
 	l.Log(bot.log)
 }
+
+func TestLiveMemory(t *testing.T) {
+	l := newLive(t)
+	bot := l.start()
+	l.say("By the way, my cat is called Mochi, and I keep bees.")
+	l.discord.Command(aki, general, "bye")
+	l.settle()
+	l.Log(l.discord.Command(aki, general, "memory").Content)
+	l.stop(bot)
+
+	l.start()
+	reply, _ := l.say("What is my cat called?")
+	testkit.Contains(t, reply, "Mochi")
+}

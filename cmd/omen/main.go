@@ -20,6 +20,12 @@ const usage = `Usage:
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen check [--offline] check the settings, personas, store, model and Discord
   omen personas [--json] list the personas
+  omen memory import --channel ID FILE
+                         load past messages from JSON Lines
+  omen memory search --channel ID [--budget CHARS] [--user NAME] [--json] [QUERY]
+                         show what a message would recall
+  omen memory export --channel ID
+                         print everything held for a channel, as JSON
 
 Settings come from the environment and from .env; .env.example lists them.
 `
@@ -59,11 +65,17 @@ func run(args []string) error {
 		"chat":     chat,
 		"check":    check,
 		"personas": listPersonas,
+		"memory":   subcommands{"import": importMemory, "search": searchMemory, "export": exportMemory}.run,
 		"help":     func([]string) error { return flag.ErrHelp },
 	}.run(args)
 }
 
 func (s subcommands) run(args []string) error {
+	if len(args) == 0 {
+		return usagef("a command is missing\n\n%s", usage)
+	} else if slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+		return flag.ErrHelp
+	}
 	if command := s[args[0]]; command != nil {
 		return command(args[1:])
 	}

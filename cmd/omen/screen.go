@@ -90,7 +90,9 @@ func (r screenReply) print(text string) {
 }
 
 func (r screenReply) Close(text string, notes []string) error {
-	r.print(text)
+	if text != "" {
+		r.print(text)
+	}
 	r.end(notes)
 	return nil
 }

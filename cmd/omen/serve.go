@@ -19,6 +19,7 @@ import (
 const (
 	missingToken = "DISCORD_TOKEN is not set"
 	missingModel = "no model is set: set OPENAI_BASE_URL for a local server, or OPENAI_API_KEY and OMEN_MODEL"
+	unencrypted  = "the store is not encrypted, which Discord's terms require: set OMEN_KEY to the output of `openssl rand -base64 32`"
 	howToSetUp   = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in"
 )
 
@@ -43,6 +44,9 @@ func serve(args []string) error {
 	characters, stop, err := a.start(nil)
 	if err != nil {
 		return err
+	}
+	if a.key == nil {
+		a.log.Warn(unencrypted)
 	}
 	go a.warmUp(ctx, characters)
 	err = bot.Run(ctx, a.discord, characters)

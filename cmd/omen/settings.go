@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/text/unicode/norm"
 
 	"omen/agent/llm"
 	"omen/bot"
@@ -27,6 +23,9 @@ type settings struct {
 	skillRounds     int
 	personas        string
 	store           string
+	key             []byte
+	retention       time.Duration
+	embedding       llm.Config
 	idle            time.Duration
 	lang            string
 	zone            *time.Location
@@ -41,7 +40,7 @@ func (s *settings) readers() map[string]func(string) error {
 	return map[string]func(string) error{
 		"DISCORD_TOKEN":         into(&s.discord.Token, func(v string) (string, error) { return secret(bot.CleanToken(v)) }),
 		"DISCORD_API_URL":       into(&s.discord.APIURL, webAddress),
-		"OPENAI_BASE_URL":       into(&s.model.BaseURL, func(v string) (string, error) { return llm.ParseBaseURL(narrow(v)) }),
+		"OPENAI_BASE_URL":       into(&s.model.BaseURL, baseURL),
 		"OPENAI_API_KEY":        into(&s.model.APIKey, secret),
 		"OMEN_MODEL":            into(&s.model.Model, verbatim),
 		"OMEN_BACKGROUND_MODEL": into(&s.backgroundModel, verbatim),
@@ -51,6 +50,11 @@ func (s *settings) readers() map[string]func(string) error {
 		"OMEN_SKILL_ROUNDS":     into(&s.skillRounds, atLeast(1)),
 		"OMEN_PERSONAS":         into(&s.personas, verbatim),
 		"OMEN_STORE":            into(&s.store, storeFile),
+		"OMEN_KEY":              into(&s.key, encryptionKey),
+		"OMEN_RETENTION":        into(&s.retention, orOff(duration)),
+		"OMEN_EMBEDDING_MODEL":  into(&s.embedding.Model, orOff(verbatim)),
+		"OMEN_EMBEDDING_URL":    into(&s.embedding.BaseURL, baseURL),
+		"OMEN_EMBEDDING_KEY":    into(&s.embedding.APIKey, secret),
 		"OMEN_IDLE":             into(&s.idle, duration),
 		"OMEN_LANG":             into(&s.lang, language),
 		"TZ":                    into(&s.zone, timeZone),
@@ -97,6 +101,10 @@ func loadSettings() (*settings, error) {
 		return nil, usageError{errors.Join(faults...)}
 	}
 	s.discord.Lang = s.lang
+	// The chat key goes to no other server than its own.
+	if s.embedding.BaseURL = cmp.Or(s.embedding.BaseURL, s.model.BaseURL); s.embedding.BaseURL == s.model.BaseURL {
+		s.embedding.APIKey = cmp.Or(s.embedding.APIKey, s.model.APIKey)
+	}
 	return s, nil
 }
 
@@ -144,94 +152,4 @@ func (s *settings) strays(used []string) []string {
 var otherBotsNames = map[string]string{
 	"DISCORD_BOT_TOKEN": "DISCORD_TOKEN", "BOT_TOKEN": "DISCORD_TOKEN", "TOKEN": "DISCORD_TOKEN",
 	"OPENAI_API_BASE": "OPENAI_BASE_URL", "OPENAI_KEY": "OPENAI_API_KEY", "OPENAI_MODEL": "OMEN_MODEL",
-}
-
-func into[T any](field *T, parse func(string) (T, error)) func(string) error {
-	return func(value string) (err error) {
-		*field, err = parse(value)
-		return err
-	}
-}
-
-// narrow undoes a Japanese keyboard's full-width letters and digits.
-func narrow(value string) string { return norm.NFKC.String(value) }
-
-func verbatim(value string) (string, error) { return value, nil }
-
-func secret(value string) (string, error) {
-	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", errors.New("not a key: it has a space or a character outside ASCII, so copy it again")
-	}
-	return value, nil
-}
-
-func webAddress(value string) (string, error) {
-	u, err := url.Parse(narrow(value))
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New("not an address that starts with http:// or https://")
-	}
-	return strings.TrimRight(u.String(), "/"), nil
-}
-
-func storeFile(value string) (string, error) {
-	if strings.Contains(value, "://") {
-		return "", errors.New("an address, but must be the path of a file")
-	}
-	return value, nil
-}
-
-func oneOf(allowed ...string) func(string) (string, error) {
-	return func(value string) (string, error) {
-		if chosen := strings.ToLower(narrow(value)); slices.Contains(allowed, chosen) {
-			return chosen, nil
-		}
-		return "", fmt.Errorf("%q; %s", value, spelling.Hint(value, allowed))
-	}
-}
-
-func language(value string) (string, error) {
-	if end := strings.IndexAny(value, "_-."); end > 0 {
-		value = value[:end]
-	}
-	return oneOf(i18n.Japanese, i18n.English)(value)
-}
-
-func atLeast(least int) func(string) (int, error) {
-	return func(value string) (int, error) {
-		n, err := strconv.Atoi(narrow(value))
-		if err != nil || n < least {
-			return 0, fmt.Errorf("%q, not a whole number of at least %d", value, least)
-		}
-		return n, nil
-	}
-}
-
-func orOff[T any](parse func(string) (T, error)) func(string) (T, error) {
-	return func(value string) (off T, err error) {
-		if strings.EqualFold(narrow(value), "off") {
-			return off, nil
-		}
-		return parse(value)
-	}
-}
-
-// duration adds days to Go's units.
-func duration(value string) (time.Duration, error) {
-	text, scale := strings.ToLower(strings.ReplaceAll(narrow(value), " ", "")), time.Duration(1)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		text, scale = days+"h", 24
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 || d > 100*365*24*time.Hour/scale {
-		return 0, fmt.Errorf("%q, not a length of time such as 90s, 30m, 2h or 180d", value)
-	}
-	return d * scale, nil
-}
-
-func timeZone(value string) (*time.Location, error) {
-	zone, err := time.LoadLocation(narrow(value))
-	if err != nil {
-		return nil, fmt.Errorf("%q, not a time zone such as Asia/Tokyo", value)
-	}
-	return zone, nil
 }

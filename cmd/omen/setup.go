@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +24,10 @@ var (
 		JA: "Omen へようこそ。いくつかの質問に答えると、キャラクターと話せるようになります。Ctrl-C で中断できます。",
 	}
 	setupSaved   = i18n.Text{EN: "Saved in .env.", JA: ".env に保存しました。"}
+	setupMadeKey = i18n.Text{
+		EN: "It also has a new OMEN_KEY, which encrypts the characters' memory. Keep a copy: without it, the memory cannot be read.",
+		JA: "キャラクターの記憶を暗号化する OMEN_KEY も作成しました。なくすと記憶を読めなくなるので、控えを取っておいてください。",
+	}
 	setupNumber  = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
 	setupDiscord = i18n.Text{EN: "Where do you want to talk?", JA: "どこで話しますか？"}
 	setupOnline  = i18n.Text{EN: "On Discord (about two minutes to set up)", JA: "Discord で（設定は2分ほど）"}
@@ -142,10 +148,20 @@ func (w *wizard) choose(question i18n.Text, options ...string) (int, error) {
 
 // save writes each part's answers at once, so that stopping later loses none.
 func (w *wizard) save(changes ...assignment) error {
+	// A store that exists may be waiting for the key that it was made with.
+	_, err := os.Stat(w.store)
+	makesKey := w.key == nil && err != nil
+	if makesKey {
+		w.key = make([]byte, keyLength)
+		rand.Read(w.key)
+		changes = append(changes, assignment{name: "OMEN_KEY", value: base64.StdEncoding.EncodeToString(w.key)})
+	}
 	if err := updateEnvFile(w.envFile, changes); err != nil {
 		return fmt.Errorf("write %s: %w", w.envFile, err)
 	}
-	w.say(setupSaved)
+	if w.say(setupSaved); makesKey {
+		w.say(setupMadeKey)
+	}
 	return nil
 }
 

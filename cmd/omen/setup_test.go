@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -58,7 +59,8 @@ func TestSetUpFindsALocalServerAndWalksThroughDiscord(t *testing.T) {
 	said, env := runSetUp(t, "en", "# mine\nOMEN_MODEL=\nOMEN_IDLE=5m\n", []string{model.URL},
 		"", "BET", "", "1", "secret:wrong", "secret:Bot "+fakediscord.Token)
 	testkit.Contains(t, said, "vLLM, running at", "Message Content Intent", "refused that token", "client_id="+fakediscord.BotID)
-	testkit.Equal(t, env, "# mine\nOMEN_MODEL=beta\nOMEN_IDLE=5m\nOPENAI_BASE_URL="+model.URL+"\nDISCORD_TOKEN="+fakediscord.Token+"\n")
+	env = regexp.MustCompile(`OMEN_KEY=\S{43}=`).ReplaceAllString(env, "a key")
+	testkit.Equal(t, env, "# mine\nOMEN_MODEL=beta\nOMEN_IDLE=5m\nOPENAI_BASE_URL="+model.URL+"\na key\nDISCORD_TOKEN="+fakediscord.Token+"\n")
 }
 
 func TestSetUpWithNoServerSaysHowToGetOneAndTakesAKey(t *testing.T) {

@@ -78,6 +78,8 @@ func TestRequestsFitTheServicesSpecifications(t *testing.T) {
 	in := newInstall(t)
 	converse(in)
 	in.discord.Press(aki, general, in.discord.Command(aki, general, "mode").Controls()[0], "tsunko")
+	form := in.discord.Press(aki, general, in.discord.Command(aki, general, "memory").Controls()[0])
+	in.discord.Submit(aki, general, form, "猫が好き")
 	in.discord.Complete(aki, general, "mode persona:占")
 	in.discord.Complete(admin, general, "server timezone:nowhere")
 	in.ask(aki, in.discord.NewThread(general, fakediscord.PublicThread, false), "hello", "Heard")

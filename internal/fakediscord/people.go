@@ -79,10 +79,12 @@ func (s *Server) Replay(id string) {
 	s.dispatch("MESSAGE_CREATE", s.messages[id])
 }
 
-// Delete removes a message, as its author or a moderator would.
-func (s *Server) Delete(id string) {
+// Edit changes a member's message.
+func (s *Server) Edit(id, content string) {
 	defer s.lock()()
-	s.remove(id)
+	m := s.messages[id]
+	m["content"], m["edited_timestamp"] = content, now()
+	s.dispatch("MESSAGE_UPDATE", m)
 }
 
 func (s *Server) remove(id string) {
@@ -112,15 +114,6 @@ func (s *Server) NewThread(parent string, kind int, announce bool) string {
 	if announce {
 		s.dispatch("THREAD_CREATE", s.channels[id])
 	}
-	return id
-}
-
-// NewChannel adds a text channel.
-func (s *Server) NewChannel() string {
-	defer s.lock()()
-	id := s.newID()
-	s.channels[id] = guildChannel(id, 0, "extra")
-	s.dispatch("CHANNEL_CREATE", s.channels[id])
 	return id
 }
 

@@ -309,3 +309,30 @@ func write(w http.ResponseWriter, req Request, answer Answer) {
 	}
 	io.WriteString(w, "data: [DONE]\n\n")
 }
+
+// Embed serves /v1/embeddings, and returns a function that lists the texts so far.
+func (s *Server) Embed(vectorOf func(ctx context.Context, text string) []float32) (texts func() []string) {
+	var seen []string
+	s.Handle("/v1/embeddings", func(w http.ResponseWriter, r *http.Request) {
+		var req struct{ Input []string }
+		json.NewDecoder(r.Body).Decode(&req)
+		io.Copy(io.Discard, r.Body) // only then does the context end with the client
+		type item struct {
+			Index     int       `json:"index"`
+			Embedding []float32 `json:"embedding"`
+		}
+		var data []item
+		for i, text := range req.Input {
+			data = append(data, item{i, vectorOf(r.Context(), text)})
+		}
+		s.mu.Lock()
+		seen = append(seen, req.Input...)
+		s.mu.Unlock()
+		json.NewEncoder(w).Encode(map[string][]item{"data": data})
+	})
+	return func() []string {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return slices.Clone(seen)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,14 @@ import (
 
 // Property tests are seeded, so that a run is steady. -rapid.seed overrides it.
 func init() { flag.Set("rapid.seed", "1") }
+
+// LimitChecks has a slow property test try fewer cases, unless -rapid.checks is given.
+func LimitChecks(t testing.TB, n int) {
+	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
+		checks.Value.Set(strconv.Itoa(n))
+		t.Cleanup(func() { checks.Value.Set(checks.DefValue) })
+	}
+}
 
 // Root returns the module's folder.
 func Root() string {

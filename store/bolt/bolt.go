@@ -2,56 +2,98 @@
 package bolt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
 	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"omen/store"
+	"omen/store/internal/seal"
 )
 
-// Top-level buckets.
+// Top-level buckets. A zero byte joins the parts of a key.
 var (
 	metaBucket     = []byte("meta")
 	serversBucket  = []byte("servers")  // server id: store.Server
 	sessionsBucket = []byte("sessions") // channel id: store.Session
-	openBucket     = []byte("open")     // channel id: time of the last message of its open conversation
-	jobsBucket     = []byte("jobs")     // channel id, 0, last Seq: store.Job
+	jobsBucket     = []byte("jobs")     // channel id, last Seq: store.Job
 	channelsBucket = []byte("channels") // channel id: a bucket of the buckets below
+
+	openBucket    = []byte("open")    // channel id: time of the last message of its open conversation
+	membersBucket = []byte("members") // server id, channel id
+	peopleBucket  = []byte("people")  // person's id, channel id
 )
 
 // Buckets of one channel.
 var (
-	messagesBucket  = []byte("messages")  // Seq: store.Message
-	idsBucket       = []byte("ids")       // message or post id: Seq
-	summariesBucket = []byte("summaries") // last Seq: store.Summary
+	messagesBucket   = []byte("messages")   // Seq: store.Message
+	summariesBucket  = []byte("summaries")  // last Seq: store.Summary
+	factsBucket      = []byte("facts")      // id: store.Fact
+	embeddingsBucket = []byte("embeddings") // Seq: store.Embedding
+	idsBucket        = []byte("ids")        // message or post id: Seq
+	echoedBucket     = []byte("echoed")     // id of an unstored message: Seq of the first reply to echo it
 )
 
-var versionKey = []byte("version")
-
-// migrations[n] brings a file from format n to n+1. A new file is format 0.
-var migrations = []func(*bbolt.Tx) error{
-	func(tx *bbolt.Tx) error {
-		for _, name := range [][]byte{metaBucket, serversBucket, sessionsBucket, openBucket, jobsBucket, channelsBucket} {
-			if _, err := tx.CreateBucket(name); err != nil {
-				return err
-			}
-		}
-		return nil
-	},
+// Options are the settings of a store.
+type Options struct {
+	// Key, of 32 bytes, encrypts all stored text. A plain store is converted.
+	Key []byte
+	// Log is told of faults in the store's own upkeep.
+	Log *slog.Logger
 }
 
 type boltStore struct {
-	db     *bbolt.DB
+	path   string
+	codec  seal.Codec
+	log    *slog.Logger
 	writes writeQueue
+
+	// Replacing db takes both this and the writes' commit lock, so holding
+	// either keeps it in place.
+	swap sync.RWMutex
+	db   *bbolt.DB
+
+	// These are under the commit lock.
+	scrubTimer *time.Timer
+	closed     bool
 }
 
 // Open opens or creates the file at path and brings it to the current format.
-func Open(path string) (store.Store, error) {
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second})
+func Open(path string, options Options) (store.Store, error) {
+	codec, err := seal.New(options.Key)
+	if err != nil {
+		return nil, err
+	}
+	db, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &boltStore{db: db, codec: codec, log: cmp.Or(options.Log, slog.Default())}
+	// A compacted copy must replace the file itself, not a link to it.
+	if s.path, err = filepath.EvalSymlinks(path); err == nil {
+		err = s.upgrade()
+	}
+	if err != nil {
+		db.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s.scrubOrLog()
+	return s, nil
+}
+
+func openFile(path string) (*bbolt.DB, error) {
+	var file *os.File
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag, mode)
+		return file, err
+	}})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%s: %w", path, store.ErrInUse)
@@ -60,49 +102,22 @@ func Open(path string) (store.Store, error) {
 	case err != nil:
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
-	if err := migrate(db); err != nil {
+	// The lock may have come free only because its holder replaced the file.
+	opened, _ := file.Stat()
+	if current, _ := os.Stat(path); !os.SameFile(opened, current) {
 		db.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return openFile(path)
 	}
-	return &boltStore{db: db}, nil
+	return db, nil
 }
 
-func (s *boltStore) Close() error { return s.db.Close() }
-
-func migrate(db *bbolt.DB) error {
-	var version int
-	err := db.View(func(tx *bbolt.Tx) (err error) {
-		if version, err = formatOf(tx); err != nil || version == 0 || version >= len(migrations) {
-			return err
-		}
-		return tx.CopyFile(fmt.Sprintf("%s.v%d", db.Path(), version), 0o600)
-	})
-	switch {
-	case err != nil:
-		return err
-	case version > len(migrations):
-		return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
-	case version == len(migrations):
+func (s *boltStore) Close() error {
+	s.writes.committing.Lock()
+	defer s.writes.committing.Unlock()
+	if s.closed {
 		return nil
 	}
-	return db.Update(func(tx *bbolt.Tx) error {
-		for ; version < len(migrations); version++ {
-			if err := migrations[version](tx); err != nil {
-				return fmt.Errorf("migrate to format %d: %w", version+1, err)
-			}
-		}
-		return tx.Bucket(metaBucket).Put(versionKey, []byte(strconv.Itoa(version)))
-	})
-}
-
-func formatOf(tx *bbolt.Tx) (int, error) {
-	if first, _ := tx.Cursor().First(); first == nil {
-		return 0, nil
-	}
-	if meta := tx.Bucket(metaBucket); meta != nil {
-		if version, err := strconv.Atoi(string(meta.Get(versionKey))); err == nil && version > 0 {
-			return version, nil
-		}
-	}
-	return 0, errors.New("this bbolt file belongs to another program")
+	err := s.scrub()
+	s.closed = true
+	return errors.Join(err, s.db.Close())
 }

@@ -2,7 +2,10 @@ package bolt
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
+	"time"
 
 	"omen/store"
 )
@@ -12,7 +15,7 @@ func (s *boltStore) Hear(ctx context.Context, place store.Place, lang string, me
 	session, err := s.updateChannel(ctx, place, func(t txn, session *store.Session) error {
 		fresh = nil
 		for _, m := range messages {
-			if t.seqOf(place.Channel, m.ID) != 0 || slices.Contains(session.Erased, m.ID) {
+			if t.seqOf(place.Channel, idsBucket, m.ID) != 0 || slices.Contains(session.Erased, m.ID) {
 				continue
 			}
 			if session.Conversation == 0 {
@@ -28,51 +31,67 @@ func (s *boltStore) Hear(ctx context.Context, place store.Place, lang string, me
 	return session, fresh, err
 }
 
-func (s *boltStore) SaveReply(ctx context.Context, channel string, epoch int64, reply store.Message) (int64, error) {
+func (s *boltStore) SaveReply(ctx context.Context, channel string, epoch int64, reply store.Message) (store.Message, error) {
 	var saved store.Message
 	_, err := s.updateChannel(ctx, store.Place{Channel: channel}, func(t txn, session *store.Session) error {
-		if session.Epoch != epoch {
+		if session.Epoch != epoch || session.Last == 0 {
 			return store.ErrStale
 		}
 		if saved = reply; saved.Seq == 0 {
 			return t.appendMessage(session, &saved)
 		}
-		return t.putMessage(channel, saved)
+		return t.putMessage(session, saved)
 	})
 	if err != nil {
-		return reply.Seq, err
+		return reply, err
 	}
-	return saved.Seq, nil
+	return saved, nil
 }
 
-func (s *boltStore) Messages(ctx context.Context, channel string, first, last int64) (messages []store.Message, err error) {
-	err = s.view(ctx, func(t txn) (err error) {
-		messages, err = t.messages(channel, first, last)
-		return err
+func (s *boltStore) Import(ctx context.Context, channel string, messages []store.Message) (added int, err error) {
+	_, err = s.updateChannel(ctx, store.Place{Channel: channel}, func(t txn, session *store.Session) error {
+		added = 0
+		if err := t.fold(session, session.Last); err != nil {
+			return err
+		}
+		ids := map[string]int64{}
+		conversation := int64(-1)
+		for _, m := range messages {
+			if ids[m.ID] != 0 || t.seqOf(channel, idsBucket, m.ID) != 0 {
+				continue
+			}
+			if m.Conversation != conversation {
+				conversation, session.Conversation = m.Conversation, session.Last+1
+			}
+			number(session, &m)
+			ids[m.ID] = m.Seq
+			if err := errors.Join(t.putIn(channel, messagesBucket, m.Seq, m), t.notePerson(m.Author, channel)); err != nil {
+				return err
+			}
+		}
+		// Out of order, each of a transaction's keys would shift all the others.
+		for _, id := range slices.Sorted(maps.Keys(ids)) {
+			if err := t.putID(channel, idsBucket, id, ids[id]); err != nil {
+				return err
+			}
+		}
+		added, session.Conversation, session.Cut, session.Folded = len(ids), 0, session.Last, session.Last
+		return nil
 	})
-	return messages, err
+	return added, err
+}
+
+func (s *boltStore) Messages(ctx context.Context, channel string, first, last int64) ([]store.Message, error) {
+	return list[store.Message](ctx, s, channel, messagesBucket, first, last)
 }
 
 func (t txn) messages(channel string, first, last int64) ([]store.Message, error) {
-	b := t.existing(channel, messagesBucket)
-	if b == nil {
-		return nil, nil
-	}
-	var messages []store.Message
-	c := b.Cursor()
-	for key, value := c.Seek(seqKey(first)); key != nil && keySeq(key) <= last; key, value = c.Next() {
-		var m store.Message
-		if err := t.decode(value, &m); err != nil {
-			return nil, err
-		}
-		messages = append(messages, m)
-	}
-	return messages, nil
+	return between[store.Message](t, channel, messagesBucket, first, last)
 }
 
-// seqOf returns the Seq of the message with this id, or zero.
-func (t txn) seqOf(channel, id string) int64 {
-	if ids := t.existing(channel, idsBucket); ids != nil {
+// seqOf returns the Seq that a bucket gives an id, or zero.
+func (t txn) seqOf(channel string, bucket []byte, id string) int64 {
+	if ids := t.existing(channel, bucket); ids != nil {
 		if key := ids.Get([]byte(id)); key != nil {
 			return keySeq(key)
 		}
@@ -80,36 +99,70 @@ func (t txn) seqOf(channel, id string) int64 {
 	return 0
 }
 
-func (t txn) appendMessage(session *store.Session, m *store.Message) error {
+func (t txn) putID(channel string, bucket []byte, id string, seq int64) error {
+	ids, err := t.ensure(channel, bucket)
+	if err != nil || t.seqOf(channel, bucket, id) != 0 {
+		return err
+	}
+	return ids.Put([]byte(id), seqKey(seq))
+}
+
+// number makes a message the session's newest.
+func number(session *store.Session, m *store.Message) {
 	session.Last++
 	m.Seq, m.Conversation = session.Last, session.Conversation
-	if m.Time.After(session.Active) {
+	if noteAge(session, m.Time); m.Time.After(session.Active) {
 		session.Active = m.Time
 	}
-	return t.putMessage(session.Channel, *m)
 }
 
-func (t txn) putMessage(channel string, m store.Message) error {
-	messages, err := t.ensure(channel, messagesBucket)
-	if err != nil {
-		return err
+func noteAge(session *store.Session, t time.Time) {
+	if session.Oldest.IsZero() || t.Before(session.Oldest) {
+		session.Oldest = t
 	}
-	ids, err := t.ensure(channel, idsBucket)
-	if err != nil {
-		return err
+}
+
+func (t txn) appendMessage(session *store.Session, m *store.Message) error {
+	number(session, m)
+	return t.putMessage(session, *m)
+}
+
+func (t txn) putMessage(session *store.Session, m store.Message) error {
+	err := errors.Join(t.putIn(session.Channel, messagesBucket, m.Seq, m), t.notePerson(m.Author, session.Channel), t.noteOrigins(session, m.Echoes, m.Seq))
+	for _, id := range m.IDs() {
+		err = errors.Join(err, t.putID(session.Channel, idsBucket, id, m.Seq))
 	}
-	messages.FillPercent = 0.9 // they are only ever added at the end
-	for _, id := range idsOf(m) {
-		if err := ids.Put([]byte(id), seqKey(m.Seq)); err != nil {
-			return err
+	return err
+}
+
+func (t txn) notePerson(person, channel string) error {
+	if person == "" {
+		return nil
+	}
+	return mark(t.Bucket(peopleBucket), joined(person, channel))
+}
+
+// noteOrigins lets an erasure find its way to a record that echoes others.
+func (t txn) noteOrigins(session *store.Session, origins []store.Origin, seq int64) (err error) {
+	for _, o := range origins {
+		if o.Channel != session.Channel {
+			if !slices.Contains(session.Borrows, o.Channel) {
+				session.Borrows = append(session.Borrows, o.Channel)
+			}
+			continue
+		}
+		if err = errors.Join(err, t.notePerson(o.Person, o.Channel)); o.ID != "" {
+			err = errors.Join(err, t.putID(o.Channel, echoedBucket, o.ID, seq))
 		}
 	}
-	return t.put(messages, seqKey(m.Seq), m)
+	return err
 }
 
-func idsOf(m store.Message) []string {
-	if m.ID == "" {
-		return m.Posts
+func (t txn) hasMessagesFrom(channel string, first int64) bool {
+	b := t.existing(channel, messagesBucket)
+	if b == nil {
+		return false
 	}
-	return []string{m.ID}
+	key, _ := b.Cursor().Seek(seqKey(first))
+	return key != nil
 }

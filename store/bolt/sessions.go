@@ -2,6 +2,8 @@ package bolt
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"omen/store"
 )
@@ -12,6 +14,9 @@ func (t txn) session(place store.Place) (store.Session, error) {
 	var session, parent store.Session
 	sessions := t.Bucket(sessionsBucket)
 	if err := t.get(sessions, []byte(place.Channel), &session); err != nil || session.Channel != "" {
+		if session.Server == "" && place.Server != "" { // an import began it, knowing only the channel
+			session.Place = place
+		}
 		return session, err
 	}
 	err := t.get(sessions, []byte(place.Parent), &parent)
@@ -21,13 +26,38 @@ func (t txn) session(place store.Place) (store.Session, error) {
 // putSession stores a session and keeps the list of open conversations true.
 func (t txn) putSession(session store.Session) error {
 	key := []byte(session.Channel)
-	if err := t.put(t.Bucket(sessionsBucket), key, session); err != nil {
+	members := t.Bucket(membersBucket)
+	err := errors.Join(t.put(t.Bucket(sessionsBucket), key, session), mark(members, joined(session.ServerKey(), session.Channel)))
+	if session.Server != "" {
+		err = errors.Join(err, members.Delete(joined(store.Place{Channel: session.Channel}.ServerKey(), session.Channel)))
+	}
+	if err != nil {
 		return err
 	}
 	if session.Conversation == 0 {
 		return t.Bucket(openBucket).Delete(key)
 	}
 	return t.Bucket(openBucket).Put(key, seqKey(session.Active.UnixNano()))
+}
+
+func (t txn) hasSession(channel string) bool {
+	return t.Bucket(sessionsBucket).Get([]byte(channel)) != nil
+}
+
+func (t txn) dropSession(session store.Session) error {
+	key := []byte(session.Channel)
+	return errors.Join(t.Bucket(sessionsBucket).Delete(key), t.Bucket(openBucket).Delete(key), t.Bucket(membersBucket).Delete(joined(session.ServerKey(), session.Channel)))
+}
+
+func (t txn) sessions(server string) ([]store.Session, error) {
+	channels := keysUnder(t.Bucket(membersBucket), prefix(server))
+	sessions := make([]store.Session, len(channels))
+	for i, channel := range channels {
+		if err := t.get(t.Bucket(sessionsBucket), []byte(channel), &sessions[i]); err != nil {
+			return nil, err
+		}
+	}
+	return sessions, nil
 }
 
 // updateChannel changes a session, and whatever goes with it, in one write.
@@ -59,6 +89,32 @@ func (s *boltStore) UpdateSession(ctx context.Context, place store.Place, change
 	})
 }
 
+func (s *boltStore) Sessions(ctx context.Context, server string) (sessions []store.Session, err error) {
+	err = s.view(ctx, func(t txn) (err error) {
+		sessions, err = t.sessions(server)
+		return err
+	})
+	return sessions, err
+}
+
+func (s *boltStore) Servers(ctx context.Context) (map[string]store.Server, error) {
+	servers := map[string]store.Server{}
+	return servers, s.view(ctx, func(t txn) error {
+		for _, key := range append(keysUnder(t.Bucket(membersBucket), nil), keysUnder(t.Bucket(serversBucket), nil)...) {
+			id, _, _ := strings.Cut(key, "\x00")
+			if _, seen := servers[id]; seen {
+				continue
+			}
+			var server store.Server
+			if err := t.get(t.Bucket(serversBucket), []byte(id), &server); err != nil {
+				return err
+			}
+			servers[id] = server
+		}
+		return nil
+	})
+}
+
 func (s *boltStore) Server(ctx context.Context, id string) (server store.Server, err error) {
 	err = s.view(ctx, func(t txn) error { return t.get(t.Bucket(serversBucket), []byte(id), &server) })
 	return server, err
@@ -70,7 +126,9 @@ func (s *boltStore) UpdateServer(ctx context.Context, id string, change func(*st
 		if err := t.get(t.Bucket(serversBucket), []byte(id), &server); err != nil {
 			return err
 		}
-		change(&server)
+		if change(&server); server == (store.Server{}) {
+			return t.Bucket(serversBucket).Delete([]byte(id))
+		}
 		return t.put(t.Bucket(serversBucket), []byte(id), server)
 	})
 	return server, err

@@ -2,14 +2,14 @@ package bolt
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"omen/store"
 )
 
-func jobPrefix(channel string) []byte { return append([]byte(channel), 0) }
-func jobKey(job store.Job) []byte     { return append(jobPrefix(job.Channel), seqKey(job.Last)...) }
+func jobKey(job store.Job) []byte { return append(prefix(job.Channel), seqKey(job.Last)...) }
 
 func (t txn) putJob(job store.Job) error { return t.put(t.Bucket(jobsBucket), jobKey(job), job) }
 
@@ -18,7 +18,7 @@ func (t txn) fold(session *store.Session, last int64) error {
 	if last <= session.Folded {
 		return nil
 	}
-	job := store.Job{Place: session.Place, Epoch: session.Epoch, First: session.Folded + 1, Last: last, Lang: session.Lang}
+	job := store.Job{Place: session.Place, First: session.Folded + 1, Last: last}
 	// At most one block waits in the window, however long summaries fail.
 	session.Cut, session.Folded = session.Folded, last
 	return t.putJob(job)
@@ -31,19 +31,16 @@ func (s *boltStore) Fold(ctx context.Context, channel string, last int64) error 
 	return err
 }
 
-func (s *boltStore) EndConversation(ctx context.Context, channel string, quietSince time.Time) (ended bool, err error) {
-	err = s.update(ctx, func(t txn) error {
+func (s *boltStore) EndConversation(ctx context.Context, channel string) error {
+	return s.update(ctx, func(t txn) error {
 		session, err := t.session(store.Place{Channel: channel})
-		if ended = session.Conversation != 0 && !session.Active.After(quietSince); err != nil || !ended {
+		if err != nil || session.Conversation == 0 {
 			return err
 		}
-		if err := t.fold(&session, session.Last); err != nil {
-			return err
-		}
+		err = t.fold(&session, session.Last)
 		session.Conversation, session.Cut = 0, session.Last
-		return t.putSession(session)
+		return errors.Join(err, t.putSession(session))
 	})
-	return ended && err == nil, err
 }
 
 func (s *boltStore) QuietChannels(ctx context.Context, since time.Time) (channels []string, err error) {
@@ -62,7 +59,7 @@ func (s *boltStore) DueJobs(ctx context.Context, now time.Time) (jobs []store.Jo
 	err = s.view(ctx, func(t txn) error {
 		return t.Bucket(jobsBucket).ForEach(func(_, value []byte) error {
 			var job store.Job
-			if err := t.decode(value, &job); err != nil {
+			if err := t.codec.Decode(value, &job); err != nil {
 				return err
 			}
 			if !job.Due.After(now) {
@@ -74,33 +71,26 @@ func (s *boltStore) DueJobs(ctx context.Context, now time.Time) (jobs []store.Jo
 	return jobs, err
 }
 
-// updateJob refuses a job that an erasure has overtaken or that is done.
-func (s *boltStore) updateJob(ctx context.Context, job store.Job, change func(txn, *store.Session) error) error {
-	_, err := s.updateChannel(ctx, job.Place, func(t txn, session *store.Session) error {
-		if session.Epoch != job.Epoch || t.Bucket(jobsBucket).Get(jobKey(job)) == nil {
-			return store.ErrStale
-		}
-		return change(t, session)
-	})
-	return err
-}
+func (t txn) isDue(job store.Job) bool { return t.Bucket(jobsBucket).Get(jobKey(job)) != nil }
 
 func (s *boltStore) PostponeJob(ctx context.Context, job store.Job, until time.Time) error {
 	job.Due = until
 	job.Attempts++
-	return s.updateJob(ctx, job, func(t txn, _ *store.Session) error { return t.putJob(job) })
+	return s.update(ctx, func(t txn) error {
+		if !t.isDue(job) {
+			return store.ErrStale
+		}
+		return t.putJob(job)
+	})
 }
 
-func (s *boltStore) FinishJob(ctx context.Context, job store.Job, summary store.Summary) error {
-	return s.updateJob(ctx, job, func(t txn, session *store.Session) error {
-		summaries, err := t.ensure(job.Channel, summariesBucket)
-		if err != nil {
-			return err
+func (s *boltStore) FinishJob(ctx context.Context, job store.Job, revision int64, summary store.Summary, facts store.FactChanges) error {
+	return s.updateAt(ctx, job.Place, revision, func(t txn, session *store.Session) error {
+		if !t.isDue(job) {
+			return store.ErrStale
 		}
-		if summary.Text != "" {
-			if err := t.put(summaries, seqKey(summary.Last), summary); err != nil {
-				return err
-			}
+		if err := errors.Join(t.putSummary(session, summary), t.changeFacts(session, facts)); err != nil {
+			return err
 		}
 		session.Cut = max(session.Cut, summary.Last)
 		if summary.Last >= job.Last {
@@ -110,6 +100,14 @@ func (s *boltStore) FinishJob(ctx context.Context, job store.Job, summary store.
 		rest.First, rest.Attempts = summary.Last+1, 0
 		return t.putJob(rest)
 	})
+}
+
+// putSummary removes one that has no text.
+func (t txn) putSummary(session *store.Session, summary store.Summary) error {
+	if session.Learnt++; summary.Text == "" {
+		return t.remove(session.Channel, summariesBucket, seqKey(summary.Last))
+	}
+	return errors.Join(t.putIn(session.Channel, summariesBucket, summary.Last, summary), t.noteOrigins(session, summary.Echoes, summary.Last))
 }
 
 func (s *boltStore) Summaries(ctx context.Context, channel string, limit int) (summaries []store.Summary, err error) {
@@ -129,7 +127,7 @@ func (t txn) summaries(channel string, limit int) ([]store.Summary, error) {
 	c := b.Cursor()
 	for key, value := c.Last(); key != nil && (limit == 0 || len(summaries) < limit); key, value = c.Prev() {
 		var summary store.Summary
-		if err := t.decode(value, &summary); err != nil {
+		if err := t.codec.Decode(value, &summary); err != nil {
 			return nil, err
 		}
 		summaries = append(summaries, summary)

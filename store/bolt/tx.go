@@ -1,27 +1,19 @@
 package bolt
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
-	"encoding/json"
-	"fmt"
-	"slices"
-	"sync"
 
 	"go.etcd.io/bbolt"
+
+	"omen/store/internal/seal"
 )
 
 // txn is a transaction that reads and writes records.
-type txn struct{ *bbolt.Tx }
-
-// encode and decode are the only way into and out of the file for a record.
-func (t txn) encode(record any) ([]byte, error) { return json.Marshal(record) }
-
-func (t txn) decode(value []byte, record any) error {
-	if err := json.Unmarshal(value, record); err != nil {
-		return fmt.Errorf("read a stored record: %w", err)
-	}
-	return nil
+type txn struct {
+	*bbolt.Tx
+	codec seal.Codec
 }
 
 // get leaves the record untouched if the bucket or key is absent.
@@ -33,11 +25,11 @@ func (t txn) get(b *bbolt.Bucket, key []byte, record any) error {
 	if value == nil {
 		return nil
 	}
-	return t.decode(value, record)
+	return t.codec.Decode(value, record)
 }
 
 func (t txn) put(b *bbolt.Bucket, key []byte, record any) error {
-	value, err := t.encode(record)
+	value, err := t.codec.Encode(record)
 	if err != nil {
 		return err
 	}
@@ -61,6 +53,70 @@ func (t txn) ensure(channel string, name []byte) (*bbolt.Bucket, error) {
 	return b.CreateBucketIfNotExists(name)
 }
 
+// putIn stores a record in one of a channel's numbered buckets.
+func (t txn) putIn(channel string, name []byte, number int64, record any) error {
+	b, err := t.ensure(channel, name)
+	if err != nil {
+		return err
+	}
+	b.FillPercent = 0.9 // records are mostly added at the end
+	return t.put(b, seqKey(number), record)
+}
+
+func (t txn) remove(channel string, name, key []byte) error {
+	if b := t.existing(channel, name); b != nil {
+		return b.Delete(key)
+	}
+	return nil
+}
+
+// between returns the records numbered from first to last.
+func between[T any](t txn, channel string, name []byte, first, last int64) (records []T, _ error) {
+	b := t.existing(channel, name)
+	if b == nil {
+		return nil, nil
+	}
+	c := b.Cursor()
+	for key, value := c.Seek(seqKey(first)); key != nil && keySeq(key) <= last; key, value = c.Next() {
+		records = append(records, *new(T))
+		if err := t.codec.Decode(value, &records[len(records)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+func list[T any](ctx context.Context, s *boltStore, channel string, name []byte, first, last int64) (records []T, err error) {
+	err = s.view(ctx, func(t txn) (err error) {
+		records, err = between[T](t, channel, name, first, last)
+		return err
+	})
+	return records, err
+}
+
+// keysUnder returns the keys that have a prefix, without it.
+func keysUnder(b *bbolt.Bucket, prefix []byte) (keys []string) {
+	if b == nil {
+		return nil
+	}
+	c := b.Cursor()
+	for key, _ := c.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, _ = c.Next() {
+		keys = append(keys, string(key[len(prefix):]))
+	}
+	return keys
+}
+
+// mark adds a key that carries no value. Putting it again would rewrite a page.
+func mark(b *bbolt.Bucket, key []byte) error {
+	if b.Get(key) != nil {
+		return nil
+	}
+	return b.Put(key, []byte{1})
+}
+
+func prefix(first string) []byte         { return joined(first, "") }
+func joined(first, second string) []byte { return []byte(first + "\x00" + second) }
+
 func seqKey(seq int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(seq)) }
 func keySeq(key []byte) int64 { return int64(binary.BigEndian.Uint64(key)) }
 
@@ -68,76 +124,7 @@ func (s *boltStore) view(ctx context.Context, read func(txn) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return s.db.View(func(tx *bbolt.Tx) error { return read(txn{tx}) })
-}
-
-// writeQueue lets the writes that arrive during one commit share the next.
-// bbolt's own Batch would make a lone write wait for company.
-type writeQueue struct {
-	committing sync.Mutex
-	mu         sync.Mutex
-	waiting    []*write
-}
-
-type write struct {
-	apply func(txn) error
-	err   error
-}
-
-// update runs apply in a synced transaction, again if a companion fails.
-func (s *boltStore) update(ctx context.Context, apply func(txn) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	q, w := &s.writes, &write{apply: apply}
-	q.mu.Lock()
-	q.waiting = append(q.waiting, w)
-	q.mu.Unlock()
-
-	// Whoever gets the lock commits for all who wait. By our turn, w is either
-	// done or still in the queue.
-	q.committing.Lock()
-	defer q.committing.Unlock()
-	q.mu.Lock()
-	var batch []*write
-	if slices.Contains(q.waiting, w) {
-		batch, q.waiting = q.waiting, nil
-	}
-	q.mu.Unlock()
-	s.commit(batch)
-	return w.err
-}
-
-func (s *boltStore) commit(batch []*write) {
-	for len(batch) > 0 {
-		failed := -1
-		err := s.db.Update(func(tx *bbolt.Tx) error {
-			for i, w := range batch {
-				if err := w.run(txn{tx}); err != nil {
-					failed = i
-					return err
-				}
-			}
-			return nil
-		})
-		if failed < 0 {
-			for _, w := range batch {
-				w.err = err
-			}
-			return
-		}
-		batch[failed].err = err
-		batch = slices.Delete(batch, failed, failed+1)
-	}
-}
-
-// run turns a panic into an error, or the write's companions would take the
-// lost transaction for a success.
-func (w *write) run(t txn) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("write to the store: %v", r)
-		}
-	}()
-	return w.apply(t)
+	s.swap.RLock()
+	defer s.swap.RUnlock()
+	return s.db.View(func(tx *bbolt.Tx) error { return read(txn{tx, s.codec}) })
 }

@@ -13,7 +13,7 @@ import (
 
 // markup matches the start of Omen's own markers and of chat templates' tokens,
 // which local servers honour even inside a message.
-var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|tool|function|think|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
+var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|transcript|tool|function|think|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
 
 var defuse = strings.NewReplacer("<", "‹", "[", "⟦")
 
@@ -61,10 +61,7 @@ type Cast struct {
 
 // Of returns the name under which a message's speaker appears.
 func (c *Cast) Of(m store.Message) string {
-	if m.IsReply() {
-		return c.Name("persona:"+m.Persona, m.Speaker)
-	}
-	return c.Name(m.Author, m.Speaker)
+	return c.Name(m.Entity(), m.Speaker)
 }
 
 // Name returns the name of the speaker with this id.

@@ -15,11 +15,13 @@ import (
 
 // Run tests a backend. open returns an empty store.
 func Run(t *testing.T, open func(*testing.T) store.Store) {
-	for name, test := range tests {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(fixture{t, open(t)})
-		})
+	for _, group := range []map[string]func(fixture){tests, memoryTests} {
+		for name, test := range group {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				test(fixture{t, open(t)})
+			})
+		}
 	}
 }
 
@@ -101,11 +103,13 @@ func (f fixture) jobs(now time.Time) []store.Job {
 	return jobs
 }
 
-func (f fixture) end(place store.Place, quietSince time.Time) bool {
+func (f fixture) end(place store.Place) {
 	f.Helper()
-	ended, err := f.EndConversation(f.Context(), place.Channel, quietSince)
-	f.ok(err)
-	return ended
+	f.ok(f.EndConversation(f.Context(), place.Channel))
+}
+
+func (f fixture) finish(job store.Job, summary store.Summary, facts ...store.Fact) error {
+	return f.FinishJob(f.Context(), job, f.session(job.Place).Revision, summary, store.FactChanges{Add: facts})
 }
 
 var tests = map[string]func(fixture){
@@ -119,9 +123,9 @@ var tests = map[string]func(fixture){
 	"a reply is replaced as it grows": func(f fixture) {
 		f.say(here, "aki", "占って")
 		reply := store.Message{Persona: "p", Time: noon, Steps: []store.Step{{Text: "では", Calls: []store.Call{{ID: "c", Name: "draw", Arguments: "{}"}}}}}
-		seq, err := f.SaveReply(f.Context(), here.Channel, 0, reply)
+		reply, err := f.SaveReply(f.Context(), here.Channel, 0, reply)
 		f.ok(err)
-		reply.Seq, reply.Text = seq, "大吉です"
+		reply.Text = "大吉です"
 		_, err = f.SaveReply(f.Context(), here.Channel, 0, reply)
 		f.ok(err)
 		f.equal(f.texts(here), []string{"占って", "では\n大吉です"})
@@ -147,26 +151,27 @@ var tests = map[string]func(fixture){
 		f.equal(server.Timezone, "Asia/Tokyo")
 	},
 
-	"a conversation ends once, and only when quiet": func(f fixture) {
+	"a conversation goes quiet and ends once": func(f fixture) {
 		f.say(here, "aki", "a", "b")
 		for since, want := range map[time.Time][]string{noon.Add(-time.Second): nil, noon: {here.Channel}} {
 			quiet, err := f.QuietChannels(f.Context(), since)
 			f.ok(err)
 			f.equal(quiet, want)
 		}
-		f.equal([]bool{f.end(here, noon.Add(-time.Second)), f.end(here, noon), f.end(here, noon)}, []bool{false, true, false})
+		f.end(here)
+		f.end(here)
 		f.equal(f.session(here).Cut, int64(2))
-		f.equal(f.jobs(noon), []store.Job{{Place: here, First: 1, Last: 2, Lang: "ja"}})
+		f.equal(f.jobs(noon), []store.Job{{Place: here, First: 1, Last: 2}})
 	},
 
 	"a folded block leaves the window with its summary": func(f fixture) {
 		f.say(here, "aki", "a", "b", "c", "d")
 		f.ok(f.Fold(f.Context(), here.Channel, 3))
 		f.equal(f.session(here).Cut, int64(0))
-		f.ok(f.FinishJob(f.Context(), f.jobs(noon)[0], store.Summary{First: 1, Last: 2, Text: "前半"}))
+		f.ok(f.finish(f.jobs(noon)[0], store.Summary{First: 1, Last: 2, Text: "前半"}))
 		rest := f.jobs(noon)[0]
 		f.equal([]int64{rest.First, rest.Last}, []int64{3, 3})
-		f.ok(f.FinishJob(f.Context(), rest, store.Summary{First: 3, Last: 3, Text: "後半"}))
+		f.ok(f.finish(rest, store.Summary{First: 3, Last: 3, Text: "後半"}))
 		f.equal(f.session(here).Cut, int64(3))
 		f.equal(f.summaries(here, 0), []string{"前半", "後半"})
 		f.equal(f.summaries(here, 1), []string{"後半"})
@@ -175,7 +180,7 @@ var tests = map[string]func(fixture){
 
 	"a postponed job comes due again": func(f fixture) {
 		f.say(here, "aki", "a")
-		f.end(here, noon)
+		f.end(here)
 		f.ok(f.PostponeJob(f.Context(), f.jobs(noon)[0], noon.Add(time.Minute)))
 		f.equal(len(f.jobs(noon)), 0)
 		f.equal(f.jobs(noon.Add(time.Minute))[0].Attempts, 1)
@@ -186,13 +191,15 @@ var tests = map[string]func(fixture){
 		f.ok(err)
 		f.say(here, "aki", "合言葉は梅")
 		f.say(there, "aki", "elsewhere")
-		f.end(here, noon)
-		f.end(there, noon)
+		f.end(here)
+		f.end(there)
 		job := f.jobs(noon)[0]
 
-		f.ok(f.Erase(f.Context(), here.Channel))
-		f.stale(f.FinishJob(f.Context(), job, store.Summary{First: 1, Last: 1, Text: "梅"}))
-		_, err = f.SaveReply(f.Context(), here.Channel, job.Epoch, store.Message{Persona: "p", Text: "梅"})
+		f.erase(here, store.Erasure{All: true})
+		f.stale(f.FinishJob(f.Context(), job, 0, store.Summary{First: 1, Last: 1, Text: "梅"}, store.FactChanges{}))
+		f.stale(f.SaveEmbeddings(f.Context(), here.Channel, 0, []store.Embedding{{Seq: 1}}))
+		f.stale(f.Correct(f.Context(), here, 0, store.Correction{}))
+		_, err = f.SaveReply(f.Context(), here.Channel, 0, store.Message{Persona: "p", Text: "梅"})
 		f.stale(err)
 		f.equal(f.say(here, "aki", "合言葉は梅"), 0)
 		f.equal(append(f.texts(here), f.summaries(here, 0)...), []string(nil))
@@ -202,6 +209,7 @@ var tests = map[string]func(fixture){
 	},
 
 	"a failing write does not harm those beside it": func(f fixture) {
+		f.say(here, "aki", "first")
 		var wg sync.WaitGroup
 		errs := make([]error, 40)
 		for i := range errs {
@@ -213,6 +221,6 @@ var tests = map[string]func(fixture){
 		for i, err := range errs {
 			f.equal(err == nil, i%2 == 0)
 		}
-		f.equal(len(f.texts(here)), 20)
+		f.equal(len(f.texts(here)), 21)
 	},
 }

@@ -1,0 +1,49 @@
+package memory
+
+import (
+	"strconv"
+	"time"
+
+	"omen/store"
+)
+
+// Kind tells the layers of memory apart.
+type Kind uint8
+
+// The kinds of Line.
+const (
+	Said Kind = iota
+	Replied
+	Summarised
+	Known
+)
+
+// Line is one thing that is remembered.
+type Line struct {
+	Kind Kind
+	// Seq is a message's, a summary's last, or a fact's id.
+	Seq int64
+	// Who is the entity that spoke, or that a fact is about.
+	Who     string
+	Speaker string
+	Time    time.Time
+	Text    string
+
+	// Source is where it comes from, and Echoes what it repeats from elsewhere.
+	Source store.Origin
+	Echoes []store.Origin
+}
+
+// SummaryLine returns a channel's summary as a line.
+func SummaryLine(channel string, s store.Summary) Line {
+	return Line{Kind: Summarised, Seq: s.Last, Time: s.Time, Text: s.Text, Source: store.Origin{Channel: channel, First: s.First, Last: s.Last}, Echoes: s.Echoes}
+}
+
+// FactLine returns a channel's fact as a line.
+func FactLine(channel string, f store.Fact) Line {
+	source := store.Origin{Channel: channel, First: f.First, Last: f.Last}
+	if f.Pinned {
+		source.Person, source.ID = f.People[0], "fact:"+strconv.FormatInt(f.ID, 10)
+	}
+	return Line{Kind: Known, Seq: f.ID, Who: f.About, Speaker: f.Name, Time: f.Time, Text: f.Text, Source: source, Echoes: f.Echoes}
+}

@@ -1,0 +1,211 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"omen/store"
+)
+
+const (
+	embedBatch = 32
+	// embedLength keeps a text within the smallest models' input.
+	embedLength  = 400
+	batchTimeout = 2 * time.Minute
+	// restAfterFailure spares each turn the wait for a server that is down.
+	restAfterFailure = 30 * time.Second
+)
+
+// vector holds signed bytes, a quarter the size of floats and as good to rank by.
+type vector struct {
+	bytes []byte
+	scale float32 // makes its length one
+}
+
+func quantize(floats []float32) []byte {
+	largest := max(slices.Max(floats), -slices.Min(floats), 1e-12)
+	bytes := make([]byte, len(floats))
+	for i, f := range floats {
+		bytes[i] = byte(int8(math.Round(float64(f / largest * 127))))
+	}
+	return bytes
+}
+
+func newVector(bytes []byte) vector {
+	return vector{bytes, float32(1 / math.Sqrt(float64(max(dot(bytes, bytes), 1))))}
+}
+
+func dot(a, b []byte) (sum int32) {
+	b = b[:len(a)]
+	for i := range a {
+		sum += int32(int8(a[i])) * int32(int8(b[i]))
+	}
+	return sum
+}
+
+func (x *index) setVector(number int, bytes []byte) {
+	for len(x.vectors) <= number {
+		x.vectors = append(x.vectors, vector{})
+	}
+	x.vectors[number] = newVector(bytes)
+	x.size += len(bytes) + 32
+}
+
+// addMeaning raises the lines that stand out as close to the query. Models
+// differ in their range of similarity, so it counts in standard deviations.
+func (x *index) addMeaning(scores []float32, query vector, best float32) {
+	similarity := make([]float32, len(x.vectors))
+	var n, sum, squares float64
+	for i, v := range x.vectors {
+		similarity[i] = -1
+		if len(v.bytes) == len(query.bytes) && v.bytes != nil {
+			similarity[i] = float32(dot(v.bytes, query.bytes)) * v.scale * query.scale
+			n, sum, squares = n+1, sum+float64(similarity[i]), squares+float64(similarity[i]*similarity[i])
+		}
+	}
+	if n == 0 {
+		return
+	}
+	mean := sum / n
+	from := float32(mean) + w.meaningFrom*float32(math.Sqrt(max(squares/n-mean*mean, 0)))
+	nearest := slices.Max(similarity)
+	for i, s := range similarity {
+		if s > from {
+			share := (s - from) / (nearest - from)
+			scores[i] += w.meaning * best * share * (1 + w.meaningCurve*(share-1))
+		}
+	}
+}
+
+func clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit])
+	}
+	return text
+}
+
+func (m *Memory) resting() bool {
+	return time.Since(time.Unix(0, m.embedderFailed.Load())) < restAfterFailure
+}
+
+func (m *Memory) noteFailure(err error) {
+	m.embedderFailed.Store(time.Now().UnixNano())
+	m.log.Warn("the embedding server is slow or failing, so recall goes by words alone for now", "error", err)
+}
+
+// meaningOf returns no vector if the server does not answer in time.
+func (m *Memory) meaningOf(ctx context.Context, q Query) vector {
+	if isSmallTalk(normalize(q.Text)) || m.resting() {
+		return vector{}
+	}
+	patient, cancel := context.WithTimeout(ctx, q.Patience)
+	defer cancel()
+	vectors, err := m.embedder.Embed(patient, []string{clip(q.Text, embedLength)})
+	if err != nil {
+		if ctx.Err() == nil {
+			m.noteFailure(err)
+		}
+		return vector{}
+	}
+	return newVector(quantize(vectors[0]))
+}
+
+// Embed gives each of a channel's messages its embedding, if a model is set.
+// progress, if not nil, is told how far it has come.
+func (m *Memory) Embed(ctx context.Context, session store.Session, progress func(done, total int)) error {
+	if m.embedder.Provider == nil {
+		return nil
+	}
+	var c *channel
+	if err := m.with(ctx, session, func(built *channel) { c = built }); err != nil {
+		return err
+	}
+	for {
+		done, total, err := m.embedBatch(ctx, c)
+		if progress != nil && err == nil {
+			progress(done, total)
+		}
+		if err != nil || done == total {
+			return err
+		}
+	}
+}
+
+// Index brings a channel's index up to date, so that CatchUp sees its messages.
+func (m *Memory) Index(ctx context.Context, session store.Session) error {
+	if m.embedder.Provider == nil {
+		return nil
+	}
+	return m.with(ctx, session, func(*channel) {})
+}
+
+// CatchUp embeds what the indexes in RAM lack, taking turns among channels. A
+// message with no embedding is itself the record that one is due.
+func (m *Memory) CatchUp(ctx context.Context) {
+	for more := m.embedder.Provider != nil; more && !m.resting(); {
+		m.mu.Lock()
+		channels := slices.Collect(maps.Values(m.channels))
+		m.mu.Unlock()
+		more = false
+		for _, c := range channels {
+			done, total, err := m.embedBatch(ctx, c)
+			if err != nil && !errors.Is(err, store.ErrStale) {
+				if ctx.Err() == nil {
+					m.noteFailure(err)
+				}
+				return
+			}
+			more = more || done < total
+		}
+	}
+}
+
+func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, err error) {
+	m.mu.Lock()
+	dropped := m.channels[c.id] != c
+	m.mu.Unlock()
+	c.mu.Lock()
+	x, revision := c.index, c.revision
+	if x == nil || dropped {
+		c.mu.Unlock()
+		return 0, 0, store.ErrStale
+	}
+	var numbers []int
+	var texts []string
+	var embeddings []store.Embedding
+	for done, total = c.embedded, len(x.docs); done < total && len(numbers) < embedBatch; done++ {
+		if d := &x.docs[done]; d.kind <= Replied && (done >= len(x.vectors) || x.vectors[done].bytes == nil) {
+			numbers, texts = append(numbers, done), append(texts, clip(x.speakers[d.speaker].name+": "+d.text, embedLength))
+			embeddings = append(embeddings, store.Embedding{Seq: d.seq, Model: m.embedder.Model})
+		}
+	}
+	c.mu.Unlock()
+
+	if len(texts) > 0 {
+		ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+		defer cancel()
+		vectors, err := m.embedder.Embed(ctx, texts)
+		if err != nil {
+			return 0, 0, err
+		}
+		for i := range embeddings {
+			embeddings[i].Vector = quantize(vectors[i])
+		}
+		if err := m.store.SaveEmbeddings(ctx, c.id, revision, embeddings); err != nil {
+			return 0, 0, err
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.index == x {
+		for i, number := range numbers {
+			x.setVector(number, embeddings[i].Vector)
+		}
+		c.embedded = done
+	}
+	return done, total, nil
+}

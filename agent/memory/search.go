@@ -1,0 +1,323 @@
+package memory
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Query is a message for which to recall.
+type Query struct {
+	Text string
+	// Authors are those whom "I" means.
+	Authors []string
+	// About are the entities whose facts are wanted whatever the text.
+	About []string
+	Now   time.Time
+	// Patience is how long to wait for the text's embedding.
+	Patience time.Duration
+
+	vector vector
+}
+
+// maxHits is more than a fifth of any context holds.
+const maxHits = 300
+
+type hit struct {
+	doc   int
+	score float32
+}
+
+// weighted is a query's terms, in a fixed order so that sums are repeatable.
+type weighted []struct {
+	id     int32
+	weight float32
+}
+
+func sorted(terms map[int32]float32) weighted {
+	all := make(weighted, len(terms))
+	for i, id := range slices.Sorted(maps.Keys(terms)) {
+		all[i].id, all[i].weight = id, terms[id]
+	}
+	return all
+}
+
+// search ranks the docs for a query, the best first.
+//
+// BM25 finds the lines that share words with it. Their rarer words find more.
+// Since an answer seldom repeats its question, each line then passes score to
+// its neighbours and draws on that of its conversation. Who spoke and when
+// weigh last.
+func (x *index) search(q Query) []hit {
+	text, named := x.speakersIn(normalize(q.Text), q.Authors)
+	if len(x.docs) == 0 || isSmallTalk(text) {
+		return nil
+	}
+	periods, text := periodsIn(text, dayOf(q.Now), x.history)
+	terms := x.queryTerms(askingWords.ReplaceAllString(text, " "))
+	scores, sittings := make([]float32, len(x.docs)), make([]float32, len(x.sittingLengths))
+	x.scoreDocs(scores, sorted(terms), 1)
+	x.scoreSittings(sittings, sorted(terms))
+	best := slices.Max(scores)
+	if best > 0 {
+		x.scoreDocs(scores, x.feedback(scores, terms, named), w.feedback)
+	}
+	// Meaning and dates count against the best match, or without one on their own.
+	scale := max(best, w.leastBest)
+	if q.vector.bytes != nil {
+		x.addMeaning(scores, q.vector, scale)
+	} else if best == 0 && len(periods) == 0 {
+		return nil
+	}
+
+	asksWhen, bestSitting := whenQuestion.MatchString(text), max(slices.Max(sittings), 1e-9)
+	spread := x.spread(scores)
+	for i := range x.docs {
+		d := &x.docs[i]
+		sitting := sittings[d.sitting] / bestSitting
+		score := spread[i]*(1+w.sittingFactor*sitting) + w.sittingShare*best*sitting*sitting
+		if closeness := closenessTo(periods, d.day); closeness > 0 {
+			score += closeness * (w.dateFactor*score + w.dateShare*scale)
+		}
+		if named[d.speaker] {
+			score *= w.speaker
+		}
+		if asksWhen && d.timed {
+			score *= w.when
+		}
+		if spread[i] = score * d.prior; d.dead {
+			spread[i] = 0
+		}
+	}
+	return top(spread, maxHits, w.floor)
+}
+
+var (
+	whenQuestion = regexp.MustCompile(`\b(?:when|how long|(?:what|which) (?:day|date|month|year))\b|いつ[^も]`)
+	ownWords     = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
+	// askingWords are to Japanese what stop words are to English.
+	askingWords = regexp.MustCompile(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)
+	honorific   = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
+)
+
+// speakersIn marks the speakers whom the text names, and takes their names out
+// of it: a line that holds a name is more often to that person than about them.
+func (x *index) speakersIn(text string, authors []string) (rest string, named []bool) {
+	named = make([]bool, len(x.speakers))
+	whos := map[string]bool{}
+	if ownWords.MatchString(text) {
+		text = ownWords.ReplaceAllString(text, " ")
+		for _, author := range authors {
+			whos[author] = true
+		}
+	}
+	rest = text
+	for _, s := range x.speakers {
+		name := normalize(s.name)
+		first, _, _ := strings.Cut(name, " ")
+		for _, name := range []string{name, first} {
+			if start, _ := findName(text, name); start >= 0 && s.who != "" && !stopWords[name] {
+				whos[s.who] = true
+				for start, end := findName(rest, name); start >= 0; start, end = findName(rest, name) {
+					rest = rest[:start] + "|" + rest[end:]
+				}
+			}
+		}
+	}
+	for i, s := range x.speakers {
+		named[i] = whos[s.who]
+	}
+	return rest, named
+}
+
+// findName finds a name that is not part of a longer word, with its honorific.
+func findName(text, name string) (start, end int) {
+	runes := []rune(name)
+	if !slices.ContainsFunc(runes, func(r rune) bool { return scriptOf(r) != gap }) {
+		return -1, -1
+	}
+	joins := func(a, b rune) bool {
+		return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
+	}
+	for from := 0; ; from = end {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			return -1, -1
+		}
+		start, end = from+at, from+at+len(name)
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		after, _ := utf8.DecodeRuneInString(text[end:])
+		title := honorific.FindString(text[end:])
+		if !joins(before, runes[0]) && (title != "" || !joins(runes[len(runes)-1], after)) {
+			return start, end + len(title)
+		}
+	}
+}
+
+// maxQueryTerms keeps a long message as quick as a short one.
+const maxQueryTerms = 48
+
+func (x *index) queryTerms(text string) map[int32]float32 {
+	terms := map[int32]float32{}
+	for term, kind := range termsOf(text) {
+		if id, ok := x.terms[term]; ok {
+			terms[id] = max(terms[id], w.kinds[kind])
+		}
+		if kind != word || len(term) < familyPrefix {
+			continue
+		}
+		for _, m := range x.families[term[:familyPrefix]] {
+			if strings.HasPrefix(m.term, term) || strings.HasPrefix(term, m.term) || len(term) > 5 && strings.HasPrefix(m.term, term[:6]) {
+				terms[m.id] = max(terms[m.id], w.family)
+			}
+		}
+	}
+	return x.strongest(terms, maxQueryTerms)
+}
+
+func (x *index) strongest(terms map[int32]float32, n int) map[int32]float32 {
+	ids := slices.Sorted(maps.Keys(terms))
+	slices.SortStableFunc(ids, func(a, b int32) int { return cmp.Compare(terms[b]*x.idf(b), terms[a]*x.idf(a)) })
+	for _, id := range ids[min(n, len(ids)):] {
+		delete(terms, id)
+	}
+	return terms
+}
+
+func idf(having, all int) float32 {
+	return float32(math.Log(1 + (float64(all-having)+0.5)/(float64(having)+0.5)))
+}
+
+func (x *index) idf(id int32) float32 { return idf(len(x.postings[id]), len(x.docs)) }
+
+func (x *index) scoreDocs(scores []float32, terms weighted, scale float32) {
+	perTerm := w.k1 * w.b * float32(len(x.docs)) / float32(max(x.totalLength, 1))
+	for _, term := range terms {
+		weight := scale * term.weight * x.idf(term.id) * (w.k1 + 1)
+		for _, p := range x.postings[term.id] {
+			scores[p.doc()] += weight * p.count() / (p.count() + w.k1*(1-w.b) + perTerm*float32(x.docs[p.doc()].length))
+		}
+	}
+}
+
+// scoreSittings is BM25 with each conversation as one text.
+func (x *index) scoreSittings(scores []float32, terms weighted) {
+	counts := make([]float32, len(scores))
+	perTerm := w.sittingK1 * w.sittingB * float32(len(scores)) / float32(max(x.totalLength, 1))
+	var having []int32
+	for _, term := range terms {
+		having = having[:0]
+		for _, p := range x.postings[term.id] {
+			s := x.docs[p.doc()].sitting
+			if counts[s] == 0 {
+				having = append(having, s)
+			}
+			counts[s] += p.count()
+		}
+		weight := term.weight * idf(len(having), len(scores))
+		for _, s := range having {
+			scores[s] += weight * counts[s] / (counts[s] + w.sittingK1*(1-w.sittingB) + perTerm*x.sittingLengths[s])
+			counts[s] = 0
+		}
+	}
+}
+
+// feedback picks the telling terms of the best lines so far.
+func (x *index) feedback(scores []float32, asked map[int32]float32, named []bool) weighted {
+	hits := top(scores, int(w.feedbackDocs), 0)
+	terms := map[int32]float32{}
+	for _, h := range hits {
+		d := &x.docs[h.doc]
+		weight := h.score / hits[0].score
+		if weight *= weight; !named[d.speaker] {
+			weight *= w.feedbackOther
+		}
+		for term, kind := range termsOf(d.text[:min(len(d.text), 1000)]) {
+			// A term that stands nowhere else can find nothing more.
+			if id, ok := x.terms[term]; ok && asked[id] == 0 && len(x.postings[id]) > 1 && !pleasantStems()[term] {
+				terms[id] += weight * w.kinds[kind]
+			}
+		}
+	}
+	var most float32
+	for _, weight := range x.strongest(terms, int(w.feedbackTerms)) {
+		most = max(most, weight)
+	}
+	for id := range terms {
+		terms[id] /= most
+	}
+	return sorted(terms)
+}
+
+// spread passes each line's score on to those around it in its conversation.
+// It fades by the amount said in between, so a topic told in many short lines
+// reaches as far as one told in a few long ones.
+func (x *index) spread(scores []float32) []float32 {
+	spread := slices.Clone(scores)
+	carry := func(i, next int, carried, share float32) float32 {
+		d := &x.docs[i]
+		if x.docs[next].sitting != d.sitting {
+			return 0
+		}
+		carried = carried*w.fade*w.fadeBytes/(w.fadeBytes+float32(len(d.text))) + scores[i]*share
+		if carried < 1e-6 { // smaller floats are slow
+			return 0
+		}
+		spread[next] += carried
+		return carried
+	}
+	var forward, back float32
+	for i, last := 0, len(scores)-1; i < last; i++ {
+		forward, back = carry(i, i+1, forward, w.forward), carry(last-i, last-i-1, back, w.back)
+		if x.docs[i].asks && forward > 0 {
+			spread[i+1] += scores[i] * w.answer
+		}
+	}
+	return spread
+}
+
+// closenessTo is 1 inside a period and fades after it, as people tell of things
+// some days later. A long period tells less.
+func closenessTo(periods []period, d day) (closeness float32) {
+	for _, p := range periods {
+		c := float32(1)
+		if d > p.last {
+			c = 1 - float32(d-p.last)/w.daysAfter
+			c *= w.after
+		} else if d < p.first {
+			c = (1 - float32(p.first-d)/w.daysBefore) * w.before
+		}
+		if p.last-p.first > 100 {
+			c *= w.year
+		}
+		closeness = max(closeness, c)
+	}
+	return closeness
+}
+
+// top returns the n best scores, of those above a share of the very best. Of
+// equals, the newer comes first.
+func top(scores []float32, n int, share float32) []hit {
+	least := share * slices.Max(scores)
+	var hits []hit
+	trim := func() {
+		slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), b.doc-a.doc) })
+		if len(hits) >= n {
+			hits, least = hits[:n], hits[n-1].score
+		}
+	}
+	for i, score := range slices.Backward(scores) {
+		if score > least {
+			if hits = append(hits, hit{i, score}); len(hits) == 4*n {
+				trim()
+			}
+		}
+	}
+	trim()
+	return hits
+}

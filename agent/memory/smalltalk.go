@@ -1,0 +1,68 @@
+package memory
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// Small talk is a message made of nothing but these, and of stop words. They
+// are still searched for as part of a longer message.
+var (
+	pleasantries = set(`hi hii hello hey heya hiya howdy yo sup wassup greetings welcome morning afternoon evening night
+		goodnight nite gm gn bye goodbye farewell cya later laters soon tomorrow today tonight day weekend next time long see ya
+		take care talk catch gotta go going goes gone back brb ttyl afk sleep well sweet dreams
+		thanks thank thx ty tysm cheers appreciate appreciated lot lots bunch million ton help helps helped helpful
+		sorry oops apologies worries worry problem np nevermind never mind bad
+		ok okay kk alright right sure yes yeah yep yup yea nope nah maybe perhaps course indeed exactly absolutely definitely
+		totally certainly true agreed agree fair enough point got get gotcha understood understand noted roger makes sense
+		sounds sound looks seems works good great nice cool awesome amazing perfect excellent wonderful lovely fine neat
+		interesting funny glad happy pleasure meet hear know think guess hope really quite pretty way one job work luck
+		congrats congratulations wow whoa oh ah aw aww hm uh um huh lol lmao rofl omg haha hehe xd yay
+		thats whats hows youre ur everyone everybody everything guys folks friend buddy mate dude man new still anyway best`)
+
+	// Each Japanese phrase is a core with endings, or an exclamation. Endings
+	// alone would spell nouns such as カレー.
+	japanesePleasantries = sync.OnceValue(func() *regexp.Regexp {
+		anyOf := func(words string) string { return "(?:" + strings.Join(strings.Fields(words), "|") + ")" }
+		cores := anyOf(`おはよ おは 早う こんにち こんばん こんちは こんちわ 今晩 今日 今夜 明日 あした きょう やすみ お休み やあ やっほ はろ もしもし おっす
+			どうも はじめまして 初めまして よろしく 宜しく よろ お願い おねがい 久しぶり ひさしぶり 久々 ただいま おかえり お帰り いらっしゃい
+			いってき 行ってき いってら 行ってら いってくる 行ってくる さような さよな ばい また じゃあ じゃ では あとで 後で 今度 失礼 しつれい きげんよう
+			ありがと 有難 有り難 あざ さんきゅ 感謝 助か たすか どういたしまして こちらこそ いつも 本当 ほんと すみません すいません ごめん 申し訳
+			疲れ つかれ おつ 乙 苦労 くろう いただき ちそう おめでと 頑張 がんば 元気 げんき 調子 どう 気をつけて 大丈夫 だいじょうぶ 問題ない
+			はい ええ うん いいえ いえ いや おっけ おけ 了解 りょうかい りょ 承知 かしこまり わか 分か なるほど 成程 たしかに 確かに もちろん
+			そう そっか そだ それ その 通り とおり やっぱ まじ ふむ ふーん だよね だね です いい 良い よい よか 良か すご 凄 さすが 流石 最高 素敵 すてき
+			面白 おもしろ 嬉し うれし 楽し たのし 残念 笑 草 うける あは えへ ふふ はは みんな みなさん 皆 とても ちょっと そろそろ もう 寝 ねる`)
+		endings := anyOf(`ござい ます ました ません ましょ でした でしょ だ する し いたし なさい ください ない あり さま 様 さん ちゃん くん っしゃい
+			る り れ く ら た て と で に の は わ も を が か ね な よ ぞ さ あ い う え お ん す っ ー ぁ ぃ ぅ ぇ ぉ`)
+		return regexp.MustCompile(`^(?:[おご]?` + cores + endings + `*|[あうえおへほふわん][あうえおーっぁぃぅぇぉ]*)*$`)
+	})
+	laughter = regexp.MustCompile(`^(?:a?(?:h[aeo])+h?|w+|lo+l|o+h+|a+h+|h+m+|m+|u+m+|hey+|hi+|yes+|ok+|no+|so+|\d{1,3})$`)
+)
+
+// isSmallTalk takes a normalized text.
+func isSmallTalk(text string) bool {
+	var japanese strings.Builder
+	for _, r := range text {
+		if s := scriptOf(r); s != gap && s != letter {
+			japanese.WriteRune(r)
+		}
+	}
+	for w, kind := range tokens(text) {
+		decoration := strings.IndexFunc(w, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) < 0 || len([]rune(w)) == 1
+		if kind == word && !pleasantries[w] && !stopWords[w] && !decoration && !laughter.MatchString(w) {
+			return false
+		}
+	}
+	return japanese.Len() == 0 || japanesePleasantries().MatchString(toHiragana(japanese.String()))
+}
+
+// pleasantStems has the pleasantries as terms.
+var pleasantStems = sync.OnceValue(func() map[string]bool {
+	stems := map[string]bool{}
+	for w := range pleasantries {
+		stems[stem(w)] = true
+	}
+	return stems
+})

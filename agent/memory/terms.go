@@ -1,0 +1,175 @@
+package memory
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+// termKind says how much a term tells. Japanese has no spaces, so it is cut
+// into overlapping pairs, which tell more or less by their script.
+type termKind uint8
+
+const (
+	word         termKind = iota
+	kanji                 // one kanji, as in 猫
+	kanjiPair             // 旅行
+	katakanaPair          // カレ
+	inflected             // a kanji and its ending: 食べ
+	hiraganaPair          // mostly grammar, but also ねこ
+	termKinds
+)
+
+type script uint8
+
+const (
+	gap script = iota
+	letter
+	han
+	hiragana
+	katakana
+)
+
+func scriptOf(r rune) script {
+	switch {
+	case r < utf8.RuneSelf:
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return letter
+		}
+		return gap
+	case r >= 'ぁ' && r <= 'ゖ':
+		return hiragana
+	case r >= 'ァ' && r <= 'ヺ' || r == 'ー':
+		return katakana
+	case r >= '一' && r <= '鿿' || unicode.Is(unicode.Han, r):
+		return han
+	case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r):
+		return letter
+	}
+	return gap
+}
+
+func normalize(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+
+// toHiragana keeps every byte offset, as both kana take three bytes.
+func toHiragana(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'ァ' && r <= 'ヶ' {
+			return r - 'ァ' + 'ぁ'
+		}
+		return r
+	}, text)
+}
+
+// tokens yields the words, still unstemmed, and the Japanese terms of a
+// normalized text.
+func tokens(text string) iter.Seq2[string, termKind] {
+	return func(yield func(string, termKind) bool) {
+		text := strings.ToValidUTF8(text, " ") + " "
+		folded := toHiragana(text)
+		previous, start := gap, 0
+		for i, r := range text {
+			current, end := scriptOf(r), i+utf8.RuneLen(r)
+			if previous == letter && current != letter && !yield(text[start:i], word) {
+				return
+			}
+			if current == han && !yield(folded[i:end], kanji) {
+				return
+			}
+			if kind, ok := pairKind(previous, current, r); ok && !(kind == hiraganaPair && grammar[folded[start:end]]) && !yield(folded[start:end], kind) {
+				return
+			}
+			if current != letter || previous != letter {
+				start = i
+			}
+			previous = current
+		}
+	}
+}
+
+func pairKind(first, second script, r rune) (termKind, bool) {
+	switch {
+	case first == han && second == han:
+		return kanjiPair, true
+	case first == katakana && second == katakana:
+		return katakanaPair, true
+	case first == han && second == hiragana:
+		return inflected, !strings.ContainsRune("はがをにのでともへや", r) // those are particles
+	case first == hiragana && (second == hiragana || r == 'ー'):
+		return hiraganaPair, true
+	}
+	return 0, false
+}
+
+// stem returns "" for a word that tells nothing.
+func stem(w string) string {
+	if stopWords[w] || len(w) == 1 && (w[0] < '0' || w[0] > '9') || len(w) > 40 {
+		return ""
+	}
+	if base, ok := irregular[w]; ok {
+		w = base
+	}
+	env := snowballstem.NewEnv(w)
+	english.Stem(env)
+	return env.Current()
+}
+
+// termsOf returns a text's terms.
+func termsOf(text string) map[string]termKind {
+	terms := map[string]termKind{}
+	for term, kind := range tokens(normalize(text)) {
+		if kind == word {
+			term = stem(term)
+		}
+		if known, seen := terms[term]; term != "" && (!seen || kind < known) {
+			terms[term] = kind
+		}
+	}
+	return terms
+}
+
+func set(words string) map[string]bool {
+	all := map[string]bool{}
+	for w := range strings.FieldsSeq(words) {
+		all[w] = true
+	}
+	return all
+}
+
+var stopWords = set(`about above after again against all also am an and any are aren as at be because been before being
+	below between both but by can cannot could couldn did didn do does doesn doing don done down during each either else ever
+	few for from further had hadn has hasn have haven having he her here hers herself him himself his how if im in into is isn
+	it its itself ive just ll me might mine more most much must my myself no nor not now of off on once only or other our ours
+	ourselves out over own re same shall she should shouldn so some such than that the their theirs them themselves then there
+	these they this those through to too under until up us ve very was wasn we were weren what when where which while who whom
+	whose why will with would wouldn you your yours yourself
+	kind kinds type types sort thing things many likely mention mentioned remember recall remind tell told say said please`)
+
+// grammar has the pairs of hiragana that are nearly always endings and particles.
+var grammar = set(`です ます まし した して てい いる いた てる ない ので のは のが には では でし すか すね すよ った って たの んで ある する をし こと から ませ せん`)
+
+// irregular has the forms that a stemmer cannot lead back to their base.
+var irregular = func() map[string]string {
+	forms := map[string]string{}
+	for group := range strings.SplitSeq(`eat ate eaten, become became, begin began begun, break broke broken, bring brought,
+		build built, buy bought, catch caught, choose chose chosen, come came, draw drew drawn, drink drank drunk,
+		drive drove driven, fall fell fallen, feed fed, feel felt, fight fought, find found, fly flew flown,
+		forget forgot forgotten, get got gotten, give gave given, go went gone, grow grew grown, hear heard, hold held,
+		keep kept, know knew known, lead led, learn learnt, lose lost, make made, meet met, pay paid, ride rode ridden, run ran,
+		see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
+		stand stood, steal stole stolen, swim swam, take took taken, teach taught, think thought, throw threw thrown,
+		wake woke, wear wore worn, win won, write wrote written, child children kid kids, man men, woman women, foot feet,
+		tooth teeth, mouse mice, wife wives, mother mom mum, father dad, grandmother grandma, grandfather grandpa,
+		favorite favourite fave fav, color colour, photo photos pic pics`, ",") {
+		words := strings.Fields(group)
+		for _, form := range words[1:] {
+			forms[form] = words[0]
+		}
+	}
+	return forms
+}()

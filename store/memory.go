@@ -1,0 +1,106 @@
+package store
+
+import "time"
+
+// Origin says where words came from that a reply, summary or fact repeats, so
+// that erasing them there erases it too.
+type Origin struct {
+	Channel string `json:"channel"`
+	// First and Last are the stored messages that the words came from, if any.
+	First int64 `json:"first,omitempty"`
+	Last  int64 `json:"last,omitempty"`
+	// Person and ID stand for words that are in no stored message: an overheard
+	// or quoted one, or a fact that the person wrote.
+	Person string `json:"person,omitempty"`
+	ID     string `json:"id,omitempty"`
+	// Terms are the words repeated, by which a further repetition is known.
+	Terms []string `json:"terms,omitempty"`
+}
+
+// Summary stands for the messages from First to Last.
+type Summary struct {
+	First  int64     `json:"first"`
+	Last   int64     `json:"last"`
+	Time   time.Time `json:"time"` // of the last message
+	Text   string    `json:"text"`
+	People []string  `json:"people,omitempty"` // ids of the members who spoke
+	Echoes []Origin  `json:"echoes,omitempty"`
+}
+
+// Fact is one thing known about a person or a persona.
+type Fact struct {
+	ID int64 `json:"id"`
+	// About is a person's id, or a PersonaEntity.
+	About   string    `json:"about"`
+	Name    string    `json:"name"`
+	Text    string    `json:"text"`
+	Time    time.Time `json:"time"`
+	Expires time.Time `json:"expires,omitzero"`
+
+	// First and Last are the messages that it came from.
+	First  int64    `json:"first,omitempty"`
+	Last   int64    `json:"last,omitempty"`
+	People []string `json:"people,omitempty"`
+	Echoes []Origin `json:"echoes,omitempty"`
+	// Pinned marks one that a person wrote, who is then its only People. No
+	// model replaces it.
+	Pinned bool `json:"pinned,omitempty"`
+}
+
+// PersonaEntity keeps a persona's id apart from people's.
+func PersonaEntity(id string) string { return "persona:" + id }
+
+// Entity returns whom the message's words are of.
+func (m Message) Entity() string {
+	if m.IsReply() {
+		return PersonaEntity(m.Persona)
+	}
+	return m.Author
+}
+
+// FactChanges removes facts by id, and adds others, which get new ids.
+type FactChanges struct {
+	Drop []int64
+	Add  []Fact
+}
+
+// Correction is a person's change to what is remembered.
+type Correction struct {
+	Facts FactChanges
+	// Summaries replace those with the same Last. One with no text is removed.
+	Summaries []Summary
+	// Corrected are the Seqs of the messages to mark so.
+	Corrected []int64
+}
+
+// Embedding is the meaning of one message, by one model.
+type Embedding struct {
+	Seq    int64  `json:"seq"`
+	Model  string `json:"model"`
+	Vector []byte `json:"vector"`
+}
+
+// Job is a summary that is still to be written.
+type Job struct {
+	Place
+	First    int64     `json:"first"`
+	Last     int64     `json:"last"`
+	Due      time.Time `json:"due,omitzero"`
+	Attempts int       `json:"attempts,omitempty"`
+}
+
+// Erasure names what to forget. Its fields add up.
+type Erasure struct {
+	All bool
+	// Session removes the persona and settings too, for a channel that is gone.
+	Session bool
+	// Person names what they said, the replies in their conversations, and the
+	// facts about them or written by them.
+	Person string
+	// IDs names messages, and the replies after them in their conversations.
+	IDs []string
+	// Before names what is older.
+	Before time.Time
+	// From names the messages from this Seq on.
+	From int64
+}
