@@ -98,6 +98,8 @@ type Message struct {
 	Text   string
 	// Quote is the message that this one replies to.
 	Quote *Message
+	// WithBot marks a quote that is the bot's, or was addressed to it.
+	WithBot bool
 }
 
 // Audience is where replies go.

@@ -75,10 +75,23 @@ func (t *turn) run(ctx context.Context, call store.Call) (skill.Result, error) {
 	if i < 0 {
 		return skill.Result{}, t.lacking(call.Name, skills)
 	}
-	if result, repeated := t.earlierResult(call); repeated && skills[i].Once {
-		return skill.Result{Text: result + " That is final. Now answer in words."}, nil
+	// Each message may have one draw.
+	draws := t.draws[call.Name]
+	if skills[i].Once && len(draws) >= len(t.fresh) {
+		return skill.Result{Text: draws[len(draws)-1] + " That is final. Now answer in words."}, nil
 	}
-	result, err := skills[i].Run(ctx, call.Arguments)
+	key := fmt.Sprint(call.Name, len(draws))
+	if !skills[i].Once {
+		key += call.Arguments
+	}
+	var err error
+	result, done := t.results[key]
+	if !done {
+		result, err = skills[i].Run(ctx, call.Arguments)
+	}
+	if err == nil {
+		t.results[key], t.draws[call.Name] = result, append(draws, result.Text)
+	}
 	if err != nil || result.SwitchTo == nil && !result.End {
 		return result, err
 	}
@@ -118,16 +131,4 @@ func (t *turn) lacking(name string, skills []skill.Skill) error {
 		names = append(names, s.Name)
 	}
 	return fmt.Errorf("there is no tool named %s; %s", name, spelling.Hint(name, names))
-}
-
-// earlierResult finds the same call in an earlier round of this turn.
-func (t *turn) earlierResult(call store.Call) (string, bool) {
-	for _, step := range t.steps {
-		for _, earlier := range step.Calls {
-			if earlier.Name == call.Name && earlier.Arguments == call.Arguments && earlier.Note != "" {
-				return earlier.Result, true
-			}
-		}
-	}
-	return "", false
 }

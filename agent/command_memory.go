@@ -115,6 +115,8 @@ func showMemory(r *request) (Answer, error) {
 		return r.refuse(ManageMessages)
 	case r.args["delete"] != "":
 		return r.change(e, "", entryDeleted)
+	case e.ref == "" && reach(r.session, r.server) == memoryOff:
+		return r.say(memoryIsOff)
 	case e.isFact() && !e.fact.Pinned && pinnedAbout(entries, e.fact.About) >= memory.MaxPinned:
 		return r.say(tooManyPinned, memory.MaxPinned)
 	case !written:

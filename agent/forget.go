@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -24,19 +25,20 @@ func (a *Agent) erase(ctx context.Context, channel string, e store.Erasure) erro
 	if err != nil {
 		return err
 	}
-	held := a.overheard.drop(func(where string, line overheardLine) bool { return where == channel && named(line.Message) })
-	if a.withdraw(channel, named) || held {
-		a.restart(channel, "")
-	}
+	a.overheard.drop(func(where string, line overheardLine) bool { return where == channel && named(line.Message) })
+	withdrawn := a.withdraw(channel, named)
 	for _, id := range changed {
 		a.memory.Drop(id)
-		session, err := a.store.Session(ctx, store.Place{Channel: id})
-		if err != nil {
-			return err
-		}
-		a.restart(id, session.Server)
 		a.wakeUp() // summaries may be due again
 	}
+	a.stop(errDismissed, func(t *task) bool {
+		return slices.ContainsFunc(t.posts, func(id string) bool { return slices.Contains(e.IDs, id) })
+	})
+	a.stop(errForgotten, func(t *task) bool {
+		held := withdrawn || slices.ContainsFunc(t.overheard, func(line overheardLine) bool { return named(line.Message) })
+		return held && t.place.Channel == channel ||
+			slices.ContainsFunc(changed, func(id string) bool { return id == t.place.Channel || slices.Contains(t.borrowed, id) })
+	})
 	return nil
 }
 
@@ -65,6 +67,17 @@ func (a *Agent) ChannelDeleted(ctx context.Context, server, channel string) erro
 		}
 	}
 	return errors.Join(err, a.erase(ctx, channel, store.Erasure{Session: true}))
+}
+
+// Channels lists a server's channels, less its threads, of which anything is kept.
+func (a *Agent) Channels(ctx context.Context, server string) (channels []string, _ error) {
+	sessions, err := a.store.Sessions(ctx, server)
+	for _, session := range sessions {
+		if id := cmp.Or(session.Parent, session.Channel); !slices.Contains(channels, id) {
+			channels = append(channels, id)
+		}
+	}
+	return channels, err
 }
 
 // SetMember notes that the bot is in a server, or has been removed from it.

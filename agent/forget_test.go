@@ -186,3 +186,28 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatSomeoneOftenSaysIsStillTheirs(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	for i := range 6 {
+		r.say(hall, "Aki", fmt.Sprint("entry ", i, " with diabetes"))
+	}
+	r.endAndSummarise(hall)
+	r.talk(hall, "Haru", "What is in the entry?", "It is diabetes.", fake.Say("gist"))
+	r.run(hall, "Aki", 0, "forget scope:me confirm:yes")
+	testkit.Lacks(t, fmt.Sprint(r.stored(hall)), "diabetes")
+}
+
+func TestATurnThatStartsOverKeepsItsDraw(t *testing.T) {
+	r, aside := newRig(t, rigOptions{}), message("Haru", "aside")
+	r.Overhear(hall.Channel, aside)
+	twice := fake.Answer{Calls: []fake.Call{{Name: "fortune_telling"}, {Name: "fortune_telling", Arguments: `{"again":true}`}}}
+	r.script(twice, fake.Answer{Hold: make(chan struct{})}, twice)
+	r.Hear(hall, message("Aki", "占って"), r)
+	r.awaitRequests(2)
+	drawn := r.stored(hall)[1].Shown()
+	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{aside.ID}))
+	r.Wait(t.Context())
+	testkit.Equal(t, r.heard(), []string{"ok / " + drawn})
+	testkit.Equal(t, strings.Count(fmt.Sprint(r.stored(hall)), "🔮"), 1)
+}

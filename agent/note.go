@@ -35,10 +35,20 @@ type note struct {
 	now        time.Time
 	lastActive time.Time
 	home       string
-	// quotes are the fresh messages that reply to another.
-	quotes     []Message
+	quotes     []quote
 	bystanders []overheardLine
 	recalled   memory.Recollection
+}
+
+// quote is a message that a fresh one replies to.
+type quote struct {
+	by Message
+	memory.Line
+}
+
+// unstored returns a message that is only in RAM as a line.
+func unstored(channel string, m Message) memory.Line {
+	return memory.Line{Who: m.Author, Speaker: m.Name, Text: m.Text, Source: store.Origin{Channel: channel, Person: m.Author, ID: m.ID}}
 }
 
 // writeNote fits the note to the given tokens, the most telling parts first.
@@ -57,9 +67,6 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	free := func() int { return tokens - room.Tokens(tagged("note", strings.Join(lines, "\n"))) }
 
 	p.shown = slices.Clone(p.inSystem)
-	unstored := func(m Message, text string) memory.Line {
-		return memory.Line{Text: m.Name + " " + text, Source: store.Origin{Channel: p.session.Channel, Person: m.Author, ID: m.ID}}
-	}
 	// add takes the best of the candidates that fit, and writes them in order of time.
 	add := func(heading string, candidates []memory.Line, tokens int, write func(memory.Line) string) {
 		var taken []memory.Line
@@ -79,10 +86,10 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	}
 	dated := func(line memory.Line) string { return "- " + line.Time.In(p.zone).Format("2006-01-02") + " " }
 
-	for _, m := range p.quotes {
-		text := mark.Line(clip(m.Quote.Text, quoteLength))
-		if quote := room.Clip(noteQuote.In(lang, cast.Name(m.Author, m.Name), p.nameOf(*m.Quote, cast), text), free()/2); quote != "" {
-			lines, p.shown = append(lines, quote), append(p.shown, unstored(*m.Quote, text))
+	for _, q := range p.quotes {
+		text := noteQuote.In(lang, cast.Name(q.by.Author, q.by.Name), cast.Name(q.Who, q.Speaker), mark.Line(clip(q.Text, quoteLength)))
+		if text = room.Clip(text, free()/2); text != "" {
+			lines, p.shown = append(lines, text), append(p.shown, q.Line)
 		}
 	}
 
@@ -103,7 +110,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 
 	var overheard []memory.Line
 	for _, o := range slices.Backward(p.bystanders) {
-		line := unstored(o.Message, o.Text)
+		line := unstored(p.session.Channel, o.Message)
 		line.Time, line.Text = o.time, cast.Name(o.Author, o.Name)+": "+mark.Line(o.Text)
 		overheard = append(overheard, line)
 	}
@@ -124,15 +131,4 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 		return dated(line) + cast.Name(line.Who, line.Speaker) + ": " + text
 	})
 	return tagged("note", strings.Join(lines, "\n"))
-}
-
-// nameOf names a quoted message's speaker, who for a reply of the bot's is the
-// persona that posted it.
-func (p *prompt) nameOf(quoted Message, cast *mark.Cast) string {
-	for _, m := range p.window {
-		if slices.Contains(m.Posts, quoted.ID) {
-			return cast.Of(m)
-		}
-	}
-	return cast.Name(quoted.Author, quoted.Name)
 }

@@ -69,16 +69,14 @@ func (o *overheard) edit(channel string, edited Message) {
 	}
 }
 
-// drop removes the lines that pass the test, and reports whether there were any.
-func (o *overheard) drop(test func(channel string, line overheardLine) bool) (dropped bool) {
+// drop removes the lines that pass the test.
+func (o *overheard) drop(test func(channel string, line overheardLine) bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for channel, lines := range o.lines {
 		o.lines[channel] = slices.DeleteFunc(lines, func(l overheardLine) bool { return test(channel, l) })
-		dropped = dropped || len(o.lines[channel]) < len(lines)
 	}
 	maps.DeleteFunc(o.lines, func(_ string, lines []overheardLine) bool { return len(lines) == 0 })
-	return dropped
 }
 
 // clip shortens a text to at most limit characters.

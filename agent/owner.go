@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"omen/agent/skill"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -102,12 +103,16 @@ func (a *Agent) enqueue(w waiting) (overflowed bool) {
 
 func (a *Agent) own(channel string, o *owner) {
 	defer close(o.done)
+	var earlier attempt
 	for stopped := false; ; {
+		if !stopped {
+			earlier = attempt{results: map[string]skill.Result{}}
+		}
 		ctx, batch, finish := a.take(channel, o, stopped)
 		if batch == nil {
 			return
 		}
-		err := a.serve(ctx, batch)
+		err := a.serve(ctx, batch, &earlier)
 		if stopped = err != nil && errors.Is(context.Cause(ctx), errForgotten); err != nil && ctx.Err() == nil {
 			a.log.Error("a turn failed", "channel", channel, "error", err)
 		}
@@ -141,11 +146,11 @@ func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context,
 }
 
 // serve confines a panic to its turn.
-func (a *Agent) serve(ctx context.Context, batch []waiting) error {
+func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) error {
 	w := batch[0]
 	defer a.survive(w.place.Channel)
 	if !w.isBye() {
-		return a.answer(ctx, batch)
+		return a.answer(ctx, batch, earlier)
 	}
 	defer close(w.ended)
 	// An ending holds no memory, so no erasure need stop it.
@@ -196,7 +201,7 @@ func (a *Agent) Close(ctx context.Context) {
 // Interrupt abandons whatever is running or waiting in a channel.
 func (a *Agent) Interrupt(channel string) {
 	if a.withdraw(channel, func(Message) bool { return true }) {
-		a.restart(channel, "")
+		a.stop(errDismissed, func(t *task) bool { return t.place.Channel == channel })
 	}
 }
 

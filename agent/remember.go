@@ -41,13 +41,18 @@ func (a *Agent) sessionsInReach(ctx context.Context, place Place, s state) ([]st
 	if !place.shares(s.session, s.server) {
 		return own, nil
 	}
-	a.widen(ctx)
 	others, err := a.store.Sessions(ctx, place.Server)
 	others = slices.DeleteFunc(others, func(other store.Session) bool {
 		return other.Channel == place.Channel || !place.shares(other, s.server)
 	})
 	slices.SortFunc(others, func(a, b store.Session) int { return b.Active.Compare(a.Active) })
-	return append(own, others[:min(len(others), maxShared)]...), err
+	others = others[:min(len(others), maxShared)]
+	a.hold(ctx, func(t *task) {
+		for _, other := range others {
+			t.borrowed = append(t.borrowed, other.Channel)
+		}
+	})
+	return append(own, others...), err
 }
 
 // recall returns what a place remembers for a query, window and all.
@@ -90,7 +95,26 @@ func (t *turn) remember(ctx context.Context, place Place) (err error) {
 	for _, m := range t.fresh {
 		q.Text, q.Authors, q.About = q.Text+m.Text+"\n", append(q.Authors, m.Author), append(q.About, m.Author)
 	}
-	t.recalled, err = t.recall(ctx, place, t.state, q)
+	// Indexed already, the fresh messages would be their own best match.
+	before := t.state
+	before.session.Last = t.fresh[0].Seq - 1
+	t.recalled, err = t.recall(ctx, place, before, q)
+	return err
+}
+
+// quote notes what a message replies to. Discord keeps showing what the bot has
+// forgotten, and a reply to that must not bring it back.
+func (t *turn) quote(ctx context.Context, m Message) error {
+	channel := t.session.Channel
+	stored, err := t.store.Message(ctx, channel, m.Quote.ID)
+	line := unstored(channel, *m.Quote)
+	if stored.Seq != 0 {
+		line.Who, line.Speaker, line.Echoes = stored.Entity(), stored.Speaker, stored.Echoes
+		line.Source = store.Origin{Channel: channel, First: stored.Seq, Last: stored.Seq}
+	}
+	if forgotten := stored.Seq == 0 && m.Quote.WithBot && t.session.Epoch > 0; !forgotten {
+		t.quotes = append(t.quotes, quote{m, line})
+	}
 	return err
 }
 

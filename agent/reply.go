@@ -19,6 +19,7 @@ func (t *turn) open(ctx context.Context) {
 	t.edit(func(record *store.Message) { *record = t.newRecord() })
 	// The reply outlives a stopped turn, in order to be taken back.
 	t.reply = t.audience.Open(t.ctx, func(ids []string) {
+		t.hold(ctx, func(h *task) { h.posts = slices.Clone(ids) })
 		t.edit(func(record *store.Message) { record.Posts = slices.Clone(ids) })
 		if err := t.save(ctx); err != nil && ctx.Err() == nil {
 			t.log.Error("could not store a post's id", "error", err)
@@ -82,6 +83,7 @@ func (t *turn) close(ctx context.Context) error {
 func (t *turn) fail(ctx context.Context) {
 	switch stopped := ctx.Err() != nil; {
 	case stopped && t.reply != nil:
+		t.unfinished = t.snapshot().Seq
 		t.reply.Close("", nil) // what was shown may repeat what has been erased
 	case stopped:
 	case t.reply == nil:

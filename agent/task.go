@@ -10,15 +10,23 @@ import (
 // task is work that holds some of a channel's memory: a turn or a job.
 type task struct {
 	place store.Place
-	// wide is set once it reads the memory of its whole server.
-	wide   bool
+	// What else it holds: other channels' memory, overheard lines, and its posts.
+	borrowed  []string
+	overheard []overheardLine
+	posts     []string
+
 	cancel context.CancelCauseFunc
 }
 
 type taskKey struct{}
 
-// errForgotten ends a task whose memory has been erased under it.
-var errForgotten = errors.New("the memory in use was erased")
+var (
+	// errForgotten ends a task whose memory has been erased under it. A turn then
+	// starts over, and a job stays due.
+	errForgotten = errors.New("the memory in use was erased")
+	// errDismissed ends a turn whose answer is no longer wanted.
+	errDismissed = errors.New("the reply was dismissed")
+)
 
 // begin must come before the task reads anything, so that an erasure either
 // precedes its reads or stops it.
@@ -40,23 +48,21 @@ func (a *Agent) beginLocked(ctx context.Context, place store.Place) (_ context.C
 	}
 }
 
-// widen has the task of ctx stopped by an erasure anywhere in its server.
-func (a *Agent) widen(ctx context.Context) {
+// hold notes what the task of ctx is about to use, if there is one.
+func (a *Agent) hold(ctx context.Context, note func(*task)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if t, ok := ctx.Value(taskKey{}).(*task); ok {
-		t.wide = true
+		note(t)
 	}
 }
 
-// restart stops the tasks that may have read a channel's memory. A turn then
-// starts over, and a job stays due.
-func (a *Agent) restart(channel, server string) {
+func (a *Agent) stop(cause error, concerned func(*task) bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for t := range a.tasks {
-		if t.place.Channel == channel || t.wide && t.place.Server == server {
-			t.cancel(errForgotten)
+		if concerned(t) {
+			t.cancel(cause)
 		}
 	}
 }

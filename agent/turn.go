@@ -24,10 +24,13 @@ var cannotAnswer = i18n.Text{
 type turn struct {
 	*Agent
 	prompt
+	*attempt
 	audience Audience
 	ends     bool
-	channel  string
-	epoch    int64
+	// draws has the results of each skill's calls so far.
+	draws   map[string][]string
+	channel string
+	epoch   int64
 
 	// The reply of the persona who is speaking. saving guards record, which the
 	// audience updates from its own goroutine.
@@ -36,6 +39,14 @@ type turn struct {
 	record store.Message
 	// notes are those that the reply has yet to show.
 	notes []string
+}
+
+// attempt is what a turn that starts over keeps from before.
+type attempt struct {
+	// results spare a draw or a deed from being done twice.
+	results map[string]skill.Result
+	// unfinished is the Seq of the reply that was under way.
+	unfinished int64
 }
 
 // languageOf picks the language for one exchange. Japanese speakers often sit
@@ -50,9 +61,9 @@ func languageOf(text, conversation, place string) string {
 	return place
 }
 
-func (a *Agent) answer(ctx context.Context, batch []waiting) error {
+func (a *Agent) answer(ctx context.Context, batch []waiting, earlier *attempt) error {
 	newest := batch[len(batch)-1]
-	t := &turn{Agent: a, audience: newest.audience}
+	t := &turn{Agent: a, audience: newest.audience, attempt: earlier, draws: map[string][]string{}}
 	t.lang = languageOf(newest.message.Text, "", newest.place.Lang)
 	// Whatever goes wrong, a panic too, people are not left waiting.
 	answered := false
@@ -101,12 +112,16 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 		m := store.Message{ID: w.message.ID, Author: w.message.Author, Speaker: w.message.Name, Text: w.message.Text, Time: w.time.In(t.zone)}
 		if quote := w.message.Quote; quote != nil {
 			m.Quotes = quote.ID
-			t.quotes = append(t.quotes, w.message)
+			if err := t.quote(ctx, w.message); err != nil {
+				return err
+			}
 		}
 		messages = append(messages, m)
 	}
 	var unseen []store.Message
 	err = t.unlessErased(ctx, func() (err error) {
+		t.bystanders = t.overheard.in(place.Channel)
+		t.hold(ctx, func(h *task) { h.overheard = t.bystanders })
 		t.session, unseen, err = t.store.Hear(ctx, place.Place, t.lang, messages)
 		return err
 	})
@@ -115,7 +130,6 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 	}
 	t.channel, t.epoch = place.Channel, t.session.Epoch
 	t.lang = languageOf(newest.message.Text, t.session.Lang, place.Lang)
-	t.bystanders = t.overheard.in(place.Channel)
 
 	window, err := t.store.Messages(ctx, place.Channel, t.session.Cut+1, store.End)
 	for _, m := range window {
@@ -125,6 +139,9 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 			t.fresh = append(t.fresh, m)
 		} else if t.fresh == nil {
 			t.window = append(t.window, m)
+		} else if m.Seq == t.unfinished { // it was taken back
+			_, failed := t.store.SaveReply(ctx, t.channel, t.epoch, store.Message{Seq: m.Seq, Conversation: m.Conversation, Time: m.Time, Persona: m.Persona})
+			err = errors.Join(err, failed)
 		}
 	}
 	if err != nil || t.fresh == nil {

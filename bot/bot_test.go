@@ -361,3 +361,41 @@ func TestAMemberWritesAndDeletesAFactThroughButtons(t *testing.T) {
 	testkit.Lacks(t, r.Press(haru, general, detail.Controls()[1]).Content, "そば")
 	testkit.Equal(t, len(r.Posts(general)), 0)
 }
+
+func TestAChannelDeletedWhileAwayIsErased(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.prompt(general, "one")
+	r.prompt(discord.Games, "two")
+	r.Vanish(discord.Games)
+	testkit.Eventually(t, "the erasure", func() bool {
+		sessions, _ := r.store.Sessions(t.Context(), discord.Guild)
+		return len(sessions) == 1 && sessions[0].Channel == general
+	})
+}
+
+func TestAReplyToAForgottenPostDoesNotBringItBack(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	asked := r.Say(aki, general, at+"the word is plum")
+	post := r.await(general, "re: the word is plum")
+	r.Press(aki, general, r.Command(aki, general, "forget scope:me").Controls()[0])
+	for i, id := range []string{asked, post.ID} {
+		r.Say(aki, general, fmt.Sprint(at, "what word ", i), r.ReplyTo(id))
+		r.await(general, fmt.Sprint("re: what word ", i))
+		testkit.Lacks(t, r.model.Latest().Text(), "plum")
+	}
+}
+
+func TestDeletingAReplyAsItStreamsEndsIt(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.model.Answer(model.Script(model.Answer{Text: "Rude.\n", Hold: make(chan struct{})}, model.Say("next")))
+	r.Say(aki, general, at+"hi")
+	post := r.await(general, "Rude.")
+	testkit.Eventually(t, "its id to be stored", func() bool {
+		stored, _ := r.store.Message(t.Context(), general, post.ID)
+		return stored.Seq != 0
+	})
+	r.Dispatch("MESSAGE_DELETE", discord.Object{"id": post.ID, "channel_id": general})
+	<-r.model.Latest().Context.Done()
+	testkit.Contains(t, r.prompt(general, "again"), "again")
+	testkit.Equal(t, len(r.model.Requests()), 2)
+}

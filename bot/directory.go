@@ -126,6 +126,9 @@ func (d *directory) putGuild(e directoryEvent) {
 	for _, r := range e.Roles {
 		g.roles[r.ID] = r
 	}
+	if _, known := d.guilds[e.ID]; known && e.Channels != nil { // some may have gone meanwhile
+		d.dropGuild(e)
+	}
 	d.guilds[e.ID] = g
 	d.putChannels(e.ID, append(e.Channels, e.Threads...))
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"runtime/debug"
+	"slices"
 
 	"github.com/bwmarrin/discordgo"
 )
@@ -59,6 +61,9 @@ func (b *bot) handle(ctx context.Context, event *discordgo.Event) {
 		err = on(ctx, data, func(ctx context.Context, e subject) error { return b.agent.ChannelDeleted(ctx, e.Guild, e.ID) })
 	case "GUILD_CREATE", "GUILD_DELETE":
 		err = on(ctx, data, func(ctx context.Context, e subject) error {
+			if e.Channels != nil {
+				b.handlers.Go(func() { b.forgetDeletedChannels(ctx, e) })
+			}
 			return b.agent.SetMember(ctx, e.ID, event.Type == "GUILD_CREATE" || e.Unavailable) // an outage is no removal
 		})
 	case "INTERACTION_CREATE":
@@ -85,6 +90,22 @@ type subject struct {
 	Channel     string `json:"channel_id"`
 	Guild       string `json:"guild_id"`
 	Unavailable bool
+	Channels    []subject
+}
+
+// forgetDeletedChannels catches up on those deleted while the bot was away. Each
+// is asked for first, as erasing cannot be undone.
+func (b *bot) forgetDeletedChannels(ctx context.Context, guild subject) {
+	known, err := b.agent.Channels(ctx, guild.ID)
+	for _, id := range known {
+		listed := slices.ContainsFunc(guild.Channels, func(c subject) bool { return c.ID == id })
+		if !listed && errorCode(b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})) == discordgo.ErrCodeUnknownChannel {
+			err = errors.Join(err, b.agent.ChannelDeleted(ctx, guild.ID, id))
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		b.Log.Error("could not erase a deleted channel", "error", err)
+	}
 }
 
 type ready struct {

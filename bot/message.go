@@ -67,6 +67,10 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	}
 	place := b.placeOf(ctx, m.Guild, m.Channel)
 	mode, err := b.agent.ReplyMode(ctx, place)
+	if quoted := m.RepliesTo; quoted != nil {
+		heard.Quote.WithBot = quoted.Author.ID == b.directory.selfUser().ID ||
+			quoted.fromPerson() && (m.Guild == "" || mode == agent.ReplyAlways || b.isAddressed(*quoted))
+	}
 	switch addressed := b.isAddressed(m); {
 	case err != nil || mode == agent.ReplyOff:
 	case m.Guild == "" || mode == agent.ReplyAlways:

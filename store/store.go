@@ -45,11 +45,14 @@ type Store interface {
 	SaveReply(ctx context.Context, channel string, epoch int64, reply Message) (Message, error)
 	// Import adds past messages that it has not seen, outside the window and with
 	// no summary due, and returns how many. Those with the same Conversation form
-	// one. An open conversation ends first.
+	// one. An open conversation ends first. A known id with another text is an error.
 	Import(ctx context.Context, channel string, messages []Message) (int, error)
 	// Edit replaces the text of a member's message, and drops what was drawn from
 	// the old text but for replies. It reports whether anything changed.
 	Edit(ctx context.Context, channel, id, text string) (bool, error)
+	// Message returns the one that people saw under this id. Its Seq is zero if
+	// there is none.
+	Message(ctx context.Context, channel, id string) (Message, error)
 	// Messages returns those with first <= Seq <= last, oldest first.
 	Messages(ctx context.Context, channel string, first, last int64) ([]Message, error)
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"omen/internal/spelling"
 )
 
 const (
@@ -106,7 +108,7 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 	}
 	defer release()
 
-	var tried quirk
+	var tried, habits quirk
 	for overflows := 0; ; {
 		t := m.current()
 		t.quirks |= tried
@@ -114,8 +116,8 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
 			m.learn(func(t *traits) {
-				p.logQuirks(m.name, tried&^t.quirks)
-				t.quirks |= tried
+				p.logQuirks(m.name, habits&^t.quirks)
+				t.quirks |= habits
 				t.thinks = x.beganThinking
 				if reply.Usage.Prompt > 0 {
 					t.meter = t.meter.corrected(x.size, reply.Usage.Prompt)
@@ -138,7 +140,11 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 				p.log.Info("the prompt overflowed the model's context, so it is cut to fit", "model", m.name, "context", t.Context)
 			})
 		} else if remedy := r.remedy(x.adaptable()); !ok && remedy != 0 {
-			tried |= remedy
+			if tried |= remedy; r.habitual() {
+				habits |= remedy
+			}
+		} else if meant := spelling.Closest(m.name, m.server.chatModels()); meant != "" && meant != m.name {
+			return Reply{}, fmt.Errorf("%s: %w; did you mean %s?", m.name, err, meant)
 		} else {
 			return Reply{}, fmt.Errorf("%s: %w", m.name, err)
 		}

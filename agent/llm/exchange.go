@@ -40,7 +40,7 @@ type exchange struct {
 	size        size
 	replyTokens int
 
-	// alive is called for each line of the response.
+	// alive is called for each chunk of the response.
 	alive         func(token bool)
 	beganThinking bool
 }

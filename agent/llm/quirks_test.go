@@ -88,6 +88,13 @@ func TestNothingIsLearntFromARefusalThatNoChangeMends(t *testing.T) {
 	testkit.Equal(t, r.Latest().Offers(tide.Name) && r.Latest().Has("stream_options"), true)
 }
 
+func TestAMishapWithToolsIsNotTakenForALackOfThem(t *testing.T) {
+	r := newRig(t, Config{}, fake.Refuse(500, "Failed to parse tool call"))
+	r.ask(greeting())
+	r.ask(greeting())
+	testkit.Equal(t, r.Latest().Offers(tide.Name), true)
+}
+
 func TestNativeModeNeverFallsBack(t *testing.T) {
 	r := newRig(t, Config{ToolMode: ToolsNative})
 	r.Answer(enforce(rule{having("tools"), fake.Refuse(400, "x does not support tools")}))

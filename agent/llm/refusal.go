@@ -96,6 +96,7 @@ func (q quirk) has(other quirk) bool { return q&other == other }
 var (
 	overflowWords = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
 	contextSize   = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
+	lackingWords  = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
 	lastingWords  = regexp.MustCompile(`(?i)insufficient_quota|image input is not supported`)
 
 	remedies = []struct {
@@ -149,6 +150,9 @@ func (r *refusal) remedy(available quirk) quirk {
 	}
 	return 0
 }
+
+// habitual reports whether a refusal is the server's rule rather than a mishap.
+func (r *refusal) habitual() bool { return r.status < 500 || lackingWords.MatchString(r.message) }
 
 // passing reports whether the same request may succeed later.
 func (r *refusal) passing() bool {

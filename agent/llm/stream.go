@@ -56,9 +56,9 @@ func (d *dataLines) next() ([]byte, error) {
 	if err != nil && (err != io.EOF || len(line) == 0) {
 		return nil, err
 	}
-	d.x.alive(false)
 	line = bytes.TrimSpace(line)
 	if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+		d.x.alive(false) // a proxy's keep-alive comments say nothing of the model
 		d.begun = true
 		return bytes.TrimSpace(data), nil
 	}

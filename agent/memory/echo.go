@@ -25,40 +25,59 @@ const (
 // Echoes returns the origins of what a text repeats from the lines. Words that
 // are also in own, which the text had in front of it anyway, do not count.
 func (m *Memory) Echoes(text, own string, lines []Line) []store.Origin {
-	return echoes(text, own, lines, func(line Line, term string) bool {
-		uses, limit, known := m.uses(line.Source.Channel, term)
-		// A persona's own turns of phrase are nobody's secret.
-		return !known || uses <= limit && (uses > 0 || line.Kind != Replied)
+	return echoes(text, own, lines, func(line Line, term string) (store.Origin, bool) {
+		u, known := m.usage(line.Source.Channel, term)
+		switch {
+		case !known || line.Source.Person != "" && u.byOthers <= u.limit:
+			return line.Source, true
+		case u.total == 0: // a persona's own turns of phrase are nobody's secret
+			return line.Source, line.Kind != Replied
+		case u.total <= u.limit:
+			return line.Source, true
+		}
+		// What one person often says is theirs, though no one message's.
+		return store.Origin{Channel: line.Source.Channel, Person: u.owner}, u.byOthers <= u.limit
 	})
 }
 
-// uses counts members' messages that have a term, up to just past the limit.
-func (m *Memory) uses(id, term string) (uses, limit int, known bool) {
+// usage says how members have used a term.
+type usage struct {
+	owner           string // who has used it most
+	total, byOthers int
+	limit           int // the most uses that are rare
+}
+
+func (m *Memory) usage(id, term string) (u usage, known bool) {
 	m.mu.Lock()
 	c := m.channels[id]
 	m.mu.Unlock()
 	if c == nil {
-		return 0, 0, false
+		return u, false
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.index == nil {
-		return 0, 0, false
+		return u, false
 	}
-	limit = rareUses + len(c.docs)/rareEvery
+	u.limit = rareUses + len(c.docs)/rareEvery
+	uses := map[string]int{}
 	if number, ok := c.terms[term]; ok {
 		for _, p := range c.postings[number] {
-			if c.docs[p.doc()].kind == Said {
-				if uses++; uses > limit {
-					break
+			if d := &c.docs[p.doc()]; d.kind == Said {
+				who := c.speakers[d.speaker].who
+				if uses[who]++; uses[who] > uses[u.owner] {
+					u.owner = who
 				}
+				u.total++
 			}
 		}
 	}
-	return uses, limit, true
+	u.byOthers = u.total - uses[u.owner]
+	return u, true
 }
 
-func echoes(text, own string, lines []Line, rare func(Line, string) bool) (origins []store.Origin) {
+// echoes asks trace for the origin of each term that the text shares with a line.
+func echoes(text, own string, lines []Line, trace func(Line, string) (store.Origin, bool)) (origins []store.Origin) {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -92,10 +111,19 @@ func echoes(text, own string, lines []Line, rare func(Line, string) bool) (origi
 		if len(said) == 0 {
 			break
 		}
-		if line.Source.Channel != "" {
-			shared := slices.DeleteFunc(slices.Collect(maps.Keys(termsOf(line.Text))), func(term string) bool { return unsaid(term) || !rare(line, term) })
-			if telling(shared) {
-				add(line.Source, shared)
+		// A term is traced either to the line or to a person.
+		byPerson, traced := map[string][]string{}, map[string]store.Origin{}
+		for term := range termsOf(line.Text) {
+			if unsaid(term) {
+				continue
+			}
+			if origin, ok := trace(line, term); ok {
+				byPerson[origin.Person], traced[origin.Person] = append(byPerson[origin.Person], term), origin
+			}
+		}
+		for _, person := range slices.Sorted(maps.Keys(traced)) {
+			if telling(byPerson[person]) {
+				add(traced[person], byPerson[person])
 			}
 		}
 		for _, inherited := range line.Echoes {

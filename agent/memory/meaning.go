@@ -3,9 +3,11 @@ package memory
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"omen/store"
@@ -88,18 +90,21 @@ func clip(text string, limit int) string {
 	return text
 }
 
-func (m *Memory) resting() bool {
-	return time.Since(time.Unix(0, m.embedderFailed.Load())) < restAfterFailure
+// breaker leaves a failing server alone for a while.
+type breaker struct{ failedAt atomic.Int64 }
+
+func (b *breaker) resting() bool {
+	return time.Since(time.Unix(0, b.failedAt.Load())) < restAfterFailure
 }
 
-func (m *Memory) noteFailure(err error) {
-	m.embedderFailed.Store(time.Now().UnixNano())
-	m.log.Warn("the embedding server is slow or failing, so recall goes by words alone for now", "error", err)
+func (b *breaker) trip(log *slog.Logger, err error) {
+	b.failedAt.Store(time.Now().UnixNano())
+	log.Warn("the embedding server is slow or failing, so recall goes by words alone for now", "error", err)
 }
 
 // meaningOf returns no vector if the server does not answer in time.
 func (m *Memory) meaningOf(ctx context.Context, q Query) vector {
-	if isSmallTalk(normalize(q.Text)) || m.resting() {
+	if text := normalize(q.Text); isSmallTalk(text) && !factQuestion.MatchString(text) || m.queries.resting() {
 		return vector{}
 	}
 	patient, cancel := context.WithTimeout(ctx, q.Patience)
@@ -107,7 +112,7 @@ func (m *Memory) meaningOf(ctx context.Context, q Query) vector {
 	vectors, err := m.embedder.Embed(patient, []string{clip(q.Text, embedLength)})
 	if err != nil {
 		if ctx.Err() == nil {
-			m.noteFailure(err)
+			m.queries.trip(m.log, err)
 		}
 		return vector{}
 	}
@@ -146,7 +151,7 @@ func (m *Memory) Index(ctx context.Context, session store.Session) error {
 // CatchUp embeds what the indexes in RAM lack, taking turns among channels. A
 // message with no embedding is itself the record that one is due.
 func (m *Memory) CatchUp(ctx context.Context) {
-	for more := m.embedder.Provider != nil; more && !m.resting(); {
+	for more := m.embedder.Provider != nil; more && !m.batches.resting(); {
 		m.mu.Lock()
 		channels := slices.Collect(maps.Values(m.channels))
 		m.mu.Unlock()
@@ -155,13 +160,37 @@ func (m *Memory) CatchUp(ctx context.Context) {
 			done, total, err := m.embedBatch(ctx, c)
 			if err != nil && !errors.Is(err, store.ErrStale) {
 				if ctx.Err() == nil {
-					m.noteFailure(err)
+					m.batches.trip(m.log, err)
 				}
 				return
 			}
 			more = more || done < total
 		}
 	}
+}
+
+// embedEach gives a text that a sound server refuses the vector of no meaning, so
+// that it does not hold up the rest for ever.
+func (m *Memory) embedEach(ctx context.Context, texts []string) ([][]float32, error) {
+	vectors, err := m.embedder.Embed(ctx, texts)
+	if err == nil {
+		return vectors, nil
+	}
+	sound, stillFailing := m.embedder.Embed(ctx, []string{"hello"})
+	if stillFailing != nil {
+		return nil, err
+	}
+	for _, text := range texts {
+		one, err := m.embedder.Embed(ctx, []string{text})
+		if err != nil {
+			if _, err = m.embedder.Embed(ctx, []string{"hello"}); err != nil {
+				return nil, err
+			}
+			one = [][]float32{make([]float32, len(sound[0]))}
+		}
+		vectors = append(vectors, one[0])
+	}
+	return vectors, nil
 }
 
 func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, err error) {
@@ -188,7 +217,7 @@ func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, e
 	if len(texts) > 0 {
 		ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 		defer cancel()
-		vectors, err := m.embedder.Embed(ctx, texts)
+		vectors, err := m.embedEach(ctx, texts)
 		if err != nil {
 			return 0, 0, err
 		}

@@ -28,10 +28,9 @@ const (
 type Memory struct {
 	store store.Store
 	// embedder has no Provider when recall goes by words alone.
-	embedder llm.Route
-	log      *slog.Logger
-	// embedderFailed is when it last did, in Unix nanoseconds.
-	embedderFailed atomic.Int64
+	embedder         llm.Route
+	log              *slog.Logger
+	queries, batches breaker
 
 	mu       sync.Mutex
 	channels map[string]*channel
@@ -140,8 +139,9 @@ func (m *Memory) addMessages(ctx context.Context, c *channel, session store.Sess
 			}
 		}
 		for _, message := range messages {
-			if message.IsReply() && message.Seq == session.Last && session.Conversation != 0 {
-				c.last = message.Seq - 1 // it may still be growing
+			// A reply that nothing has followed may still be growing.
+			if message.IsReply() && message.Seq == session.Last && session.Conversation != 0 && !message.Time.Before(session.Active) {
+				c.last = message.Seq - 1
 				return nil
 			}
 			line := Line{Seq: message.Seq, Who: message.Entity(), Speaker: message.Speaker, Time: message.Time, Text: message.Shown()}

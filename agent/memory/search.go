@@ -55,7 +55,7 @@ func sorted(terms map[int32]float32) weighted {
 // weigh last.
 func (x *index) search(q Query) []hit {
 	text, named := x.speakersIn(normalize(q.Text), q.Authors)
-	if len(x.docs) == 0 || isSmallTalk(text) {
+	if len(x.docs) == 0 || isSmallTalk(text) && !(slices.Contains(named, true) && factQuestion.MatchString(text)) {
 		return nil
 	}
 	periods, text := periodsIn(text, dayOf(q.Now), x.history)
@@ -99,6 +99,8 @@ func (x *index) search(q Query) []hit {
 
 var (
 	whenQuestion = regexp.MustCompile(`\b(?:when|how long|(?:what|which) (?:day|date|month|year))\b|いつ[^も]`)
+	// factQuestion tells "when is my birthday?" from "happy birthday".
+	factQuestion = regexp.MustCompile(`\b(?:what|when|where|who|which|did|does|do)\b`)
 	ownWords     = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
 	// askingWords are to Japanese what stop words are to English.
 	askingWords = regexp.MustCompile(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)

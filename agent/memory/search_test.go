@@ -29,7 +29,7 @@ Aki: 週末はカレーとうどんを作りました。
 Haru: Where did you go on holiday? / Aki: Lisbon, for a whole week.
 Aki: I bought two bicycles.
 Haru: I took up photography.
-Aki: イカが苦手なんです。
+Aki: イカが苦手なんです。 / Aki: I work nights.
 Haru: Nothing much happened.`
 
 func sample() *index {
@@ -53,6 +53,7 @@ func TestTheLineThatAnswersComesFirst(t *testing.T) {
 		"イカ":                        "イカ",
 		"Did I buy a BICYCLE?":      "bicycles",
 		"Where was my holiday?":     "Lisbon",
+		"Where do I work?": "work nights",
 		"any photos?":               "photography",
 		"What happened yesterday?":  "Nothing much",
 		"what was said on June 11?": "bicycles",

@@ -20,7 +20,11 @@ var (
 		sounds sound looks seems works good great nice cool awesome amazing perfect excellent wonderful lovely fine neat
 		interesting funny glad happy pleasure meet hear know think guess hope really quite pretty way one job work luck
 		congrats congratulations wow whoa oh ah aw aww hm uh um huh lol lmao rofl omg haha hehe xd yay
-		thats whats hows youre ur everyone everybody everything guys folks friend buddy mate dude man new still anyway best`)
+		thats whats hows youre ur everyone everybody everything guys folks friend buddy mate dude man new still anyway best
+		made make year birthday merry christmas holidays week hows heading head bed leaving logging off stay safe rest dear pal bro
+		folk howdy hola ciao bless kind kindly sweet brilliant fantastic lovely super cute epic rock rocks love loved like agreed
+		alrighty okey dokey aye aight bet word sounds plan deal done clear copy cheerio evenin mornin ages checking saying around
+		likewise anytime mention matter biggie prob probs worries honestly seriously wait gosh god goodness hooray nicely bravo far`)
 
 	// Each Japanese phrase is a core with endings, or an exclamation. Endings
 	// alone would spell nouns such as カレー.
@@ -33,7 +37,9 @@ var (
 			疲れ つかれ おつ 乙 苦労 くろう いただき ちそう おめでと 頑張 がんば 元気 げんき 調子 どう 気をつけて 大丈夫 だいじょうぶ 問題ない
 			はい ええ うん いいえ いえ いや おっけ おけ 了解 りょうかい りょ 承知 かしこまり わか 分か なるほど 成程 たしかに 確かに もちろん
 			そう そっか そだ それ その 通り とおり やっぱ まじ ふむ ふーん だよね だね です いい 良い よい よか 良か すご 凄 さすが 流石 最高 素敵 すてき
-			面白 おもしろ 嬉し うれし 楽し たのし 残念 笑 草 うける あは えへ ふふ はは みんな みなさん 皆 とても ちょっと そろそろ もう 寝 ねる`)
+			面白 おもしろ 嬉し うれし 楽し たのし 残念 笑 草 うける あは えへ ふふ はは みんな みなさん 皆 とても ちょっと そろそろ もう 寝 ねる
+			戻り 戻っ 帰り 帰る 感じ お先 い一日 い週末 い夢 あけまして 明けまして 今年も 誕生日おめでと めりーくりすます 無沙汰 世話 邪魔 大事 気にしない 構い かまい いらっしゃ ようこそ
+			恐れ入 恐縮 同感 納得 賛成 任せ まかせ ないす どんまい ふぁいと やった やば よし わーい かわい 可愛 えら 偉 こんちゃ ちわ ちーっす ども へー`)
 		endings := anyOf(`ござい ます ました ません ましょ でした でしょ だ する し いたし なさい ください ない あり さま 様 さん ちゃん くん っしゃい
 			る り れ く ら た て と で に の は わ も を が か ね な よ ぞ さ あ い う え お ん す っ ー ぁ ぃ ぅ ぇ ぉ`)
 		return regexp.MustCompile(`^(?:[おご]?` + cores + endings + `*|[あうえおへほふわん][あうえおーっぁぃぅぇぉ]*)*$`)

@@ -17,5 +17,5 @@ var w = struct {
 	sittingK1: 1.2, sittingB: 0.6, sittingFactor: 0.65, sittingShare: 0.15,
 	dateFactor: 2, dateShare: 0.5, daysAfter: 10, daysBefore: 4, after: 0.8, before: 0.4, year: 0.2,
 	speaker: 2.5, when: 1.5, substance: 0.5, cost: 0.4, personal: 1.5, timed: 1.2, asking: 0.9, opening: 1.1,
-	meaning: 0.3, meaningFrom: 0.5, meaningCurve: 0.3, leastBest: 4, floor: 0.02,
+	meaning: 0.3, meaningFrom: 0.65, meaningCurve: 0.3, leastBest: 4, floor: 0.02,
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"omen"
@@ -29,6 +31,8 @@ type app struct {
 	personas *persona.File
 }
 
+var warnOfStrays sync.Once
+
 // load reads the settings and personas, and warns of mistyped settings.
 func load(level slog.Level) (*app, error) {
 	s, err := loadSettings()
@@ -39,9 +43,11 @@ func load(level slog.Level) (*app, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, stray := range a.strays() {
-		fmt.Fprintln(os.Stderr, "omen:", stray)
-	}
+	warnOfStrays.Do(func() { // set-up loads again
+		for _, stray := range a.strays() {
+			fmt.Fprintln(os.Stderr, "omen:", stray)
+		}
+	})
 	return a, nil
 }
 
@@ -52,12 +58,21 @@ func newApp(s *settings, level slog.Level) (*app, error) {
 	if s.personas != "" {
 		builtIn = "" // a file that is named must be there
 	}
+	path := cmp.Or(s.personas, "personas.yaml")
+	if s.personas == "" && !exists(path) && exists("personas.yml") {
+		path = "personas.yml"
+	}
 	env := persona.Environment{Provider: s.model, Skills: skill.Names(), Getenv: s.getenv}
 	var err error
-	if a.personas, err = persona.Open(cmp.Or(s.personas, "personas.yaml"), builtIn, env, a.log); err != nil {
+	if a.personas, err = persona.Open(path, builtIn, env, a.log); err != nil {
 		return nil, usageError{err}
 	}
 	return a, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func (a *app) strays() []string {

@@ -20,6 +20,7 @@ import (
 	"omen/agent"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
+	"omen/internal/textfile"
 	"omen/store"
 )
 
@@ -32,7 +33,7 @@ var (
 // authorNamed gives someone who is known only by name a lasting id. The store
 // does not encrypt ids, so it does not spell the name.
 func authorNamed(name string) string {
-	sum := sha256.Sum256([]byte(name))
+	sum := sha256.Sum256([]byte(strings.ToLower(narrow(name))))
 	return "name:" + hex.EncodeToString(sum[:8])
 }
 
@@ -107,7 +108,7 @@ func (s *session) talk(personaID string) error {
 	var err error
 	for ctx.Err() == nil {
 		var line string
-		if line, err = read(); err != nil || line == "/exit" {
+		if line, err = read(); err != nil || commandIn(line) == "exit" {
 			break
 		}
 		s.handle(ctx, line)
@@ -139,7 +140,8 @@ func pipedLines(ctx context.Context, input io.Reader) func() (string, error) {
 		select {
 		case ok := <-scanned:
 			if ok {
-				return strings.TrimFunc(scanner.Text(), isSpace), nil
+				line, err := textfile.Decode("the input", scanner.Bytes())
+				return strings.TrimFunc(line, isSpace), err
 			}
 			if errors.Is(scanner.Err(), bufio.ErrTooLong) {
 				return "", errors.New("a line of the input is longer than 1 MiB")
@@ -156,8 +158,8 @@ func (s *session) handle(ctx context.Context, line string) {
 	switch {
 	case len(words) == 0:
 		return
-	case isCommand(words[0]):
-		s.command(ctx, words[0][1:], words[1:])
+	case commandIn(line) != "":
+		s.command(ctx, commandIn(line), words[1:])
 	default:
 		s.agent.Hear(s.caller.Place, agent.Message{ID: rand.Text(), Author: s.caller.User, Name: s.caller.Name, Text: line}, s.screen)
 	}

@@ -17,10 +17,14 @@ import (
 
 var chatNoOption = i18n.Text{EN: "/%s does not take %q.", JA: "/%s に %q は指定できません。"}
 
-// isCommand tells /mode from /usr/bin and /(^o^)\.
-func isCommand(word string) bool {
-	name, slashed := strings.CutPrefix(word, "/")
-	return slashed && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
+// commandIn returns the command that a line starts with, in any case or width.
+// /usr/bin and /(^o^)\ are none.
+func commandIn(line string) string {
+	word, _, _ := strings.Cut(strings.ToLower(narrow(line)), " ")
+	if name, slashed := strings.CutPrefix(word, "/"); slashed && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return name
+	}
+	return ""
 }
 
 // readArgs takes option:value pairs, of which the first may go without its name.

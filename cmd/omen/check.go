@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"os"
@@ -107,7 +106,7 @@ func (r *report) check(ctx context.Context, offline bool) {
 
 // checkStore does not create the file.
 func (r *report) checkStore(a *app) {
-	if _, err := os.Stat(a.store); errors.Is(err, fs.ErrNotExist) {
+	if !exists(a.store) {
 		probe, err := os.CreateTemp(filepath.Dir(a.store), ".omen-check")
 		if err == nil {
 			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
@@ -135,17 +134,16 @@ func (r *report) checkModels(ctx context.Context, a *app) {
 		routes = append(routes, characters.Routes(set, p)...)
 	}
 	routes = append(routes, characters.BackgroundRoutes(set, set.Default)...)
-	greeting := llm.Request{Messages: []llm.Message{{Text: "Say hello in one word."}}, MaxTokens: 64}
+	var tools []llm.Tool
 	for _, s := range skill.For(skill.Scene{Persona: set.Default, Personas: set}) {
-		greeting.Tools = append(greeting.Tools, s.Tool)
+		tools = append(tools, s.Tool)
 	}
 
 	for i, route := range routes {
 		if slices.Contains(routes[:i], route) {
 			continue
 		}
-		_, err := llm.Chat{Routes: []llm.Route{route}, Build: func(llm.Room) llm.Request { return greeting }}.Run(ctx)
-		if err != nil && !errors.Is(err, llm.ErrEmpty) { // a reasoning model may need more than a word's worth
+		if err := greet(ctx, route, tools); err != nil {
 			r.add("model", fmt.Errorf("%w\nIs the server running, and are OPENAI_BASE_URL, OPENAI_API_KEY and OMEN_MODEL (or the persona's provider) right?", err), "")
 			continue
 		}
@@ -160,6 +158,15 @@ func (r *report) checkModels(ctx context.Context, a *app) {
 		_, noEmbeddings := llm.Route{Provider: route.Provider, Model: model.Model}.Embed(ctx, []string{"hello"})
 		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, tools, images, model.Context, yesNo(noEmbeddings == nil))
 	}
+}
+
+func greet(ctx context.Context, route llm.Route, tools []llm.Tool) error {
+	greeting := llm.Request{Messages: []llm.Message{{Text: "Say hello in one word."}}, Tools: tools, MaxTokens: 64}
+	_, err := llm.Chat{Routes: []llm.Route{route}, Build: func(llm.Room) llm.Request { return greeting }}.Run(ctx)
+	if errors.Is(err, llm.ErrEmpty) { // a reasoning model may need more than a word's worth
+		return nil
+	}
+	return err
 }
 
 func yesNo(yes bool) string {

@@ -13,7 +13,7 @@ import (
 
 func TestPipedChatKeepsRepliesAndTheRestApart(t *testing.T) {
 	in := newInstall(t)
-	got := in.expect(0, "\ufeffhello\r\n\n/mode ツン子\n/usr/bin とは？\n/nope\n/exit\nnever read\n", "chat", "--user", "春")
+	got := in.expect(0, "\ufeffhello\r\n\n／Mode　ツン子\n/usr/bin とは？\n/nope\n/exit\nnever read\n", "chat", "--user", "春")
 	testkit.Equal(t, got.stdout, "Heard: hello\nHeard: /usr/bin とは？\n")
 	testkit.Contains(t, got.stderr, "Tsunko speaks here now", "no such command")
 	testkit.Contains(t, in.model.Requests()[0].Text(), "春: hello")
@@ -82,6 +82,6 @@ func TestMistypedCommandsAndValues(t *testing.T) {
 	testkit.Contains(t, in.expect(2, "", "chta").stderr, "did you mean chat?")
 	testkit.Contains(t, in.expect(2, "", "chat", "--nope").stderr, "Usage:")
 	testkit.Contains(t, in.expect(0, "", "--help").stdout, "omen chat")
-	in.write(".env", "OMEN_IDLE=30\nOMEN_TOOL_MODE=promt\n")
-	testkit.Contains(t, in.expect(2, "", "personas").stderr, `line 1: OMEN_IDLE is "30"`, "line 2", "did you mean prompt?")
+	in.write(".env", "OMEN_IDLE=30\nOMEN_TOOL_MODE=promt\nOMEN_RETENTION=6m\n")
+	testkit.Contains(t, in.expect(2, "", "personas").stderr, `line 1: OMEN_IDLE is "30"`, "line 2", "did you mean prompt?", "minutes or months")
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"omen/agent"
+	"omen/store"
 )
 
 // memoryCommand is what the three `omen memory` commands share.
@@ -44,14 +45,18 @@ func (c memoryCommand) use(work func(context.Context, *agent.Agent) error) error
 	}
 	ctx, cancel := interruptible()
 	defer cancel()
-	return errors.Join(work(ctx, c.newAgent(s, nil)), s.Close())
+	err = work(ctx, c.newAgent(s, nil))
+	if session, _ := s.Session(ctx, store.Place{Channel: c.channel}); err == nil && session.Last == 0 {
+		fmt.Fprintf(os.Stderr, "omen: nothing has been said in channel %q of %s\n", c.channel, c.store)
+	}
+	return errors.Join(err, s.Close())
 }
 
 // progress tells of a long step at each tenth of it.
 func progress(step string) func(done, total int) {
 	told := 0
 	return func(done, total int) {
-		if tenths := 10 * done / max(total, 1); tenths > told && (total > 200 || done == total) {
+		if tenths := 10 * done / max(total, 1); tenths > told && (total > 2000 || done == total) {
 			told = tenths
 			fmt.Fprintf(os.Stderr, "%s %d of %d\n", step, done, total)
 		}

@@ -51,7 +51,7 @@ func (s *settings) readers() map[string]func(string) error {
 		"OMEN_PERSONAS":         into(&s.personas, verbatim),
 		"OMEN_STORE":            into(&s.store, storeFile),
 		"OMEN_KEY":              into(&s.key, encryptionKey),
-		"OMEN_RETENTION":        into(&s.retention, orOff(duration)),
+		"OMEN_RETENTION":        into(&s.retention, orOff(retention)),
 		"OMEN_EMBEDDING_MODEL":  into(&s.embedding.Model, orOff(verbatim)),
 		"OMEN_EMBEDDING_URL":    into(&s.embedding.BaseURL, baseURL),
 		"OMEN_EMBEDDING_KEY":    into(&s.embedding.APIKey, secret),

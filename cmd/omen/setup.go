@@ -28,11 +28,12 @@ var (
 		EN: "It also has a new OMEN_KEY, which encrypts the characters' memory. Keep a copy: without it, the memory cannot be read.",
 		JA: "キャラクターの記憶を暗号化する OMEN_KEY も作成しました。なくすと記憶を読めなくなるので、控えを取っておいてください。",
 	}
-	setupNumber  = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
-	setupDiscord = i18n.Text{EN: "Where do you want to talk?", JA: "どこで話しますか？"}
-	setupOnline  = i18n.Text{EN: "On Discord (about two minutes to set up)", JA: "Discord で（設定は2分ほど）"}
-	setupHere    = i18n.Text{EN: "Here in the terminal, for now", JA: "まずはこのターミナルで"}
-	setupPortal  = i18n.Text{
+	setupNumber    = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
+	setupBadNumber = i18n.Text{EN: "Type a number from 1 to %d.", JA: "1〜%d の番号を入力してください。"}
+	setupDiscord   = i18n.Text{EN: "Where do you want to talk?", JA: "どこで話しますか？"}
+	setupOnline    = i18n.Text{EN: "On Discord (about two minutes to set up)", JA: "Discord で（設定は2分ほど）"}
+	setupHere      = i18n.Text{EN: "Here in the terminal, for now (next time: omen chat)", JA: "まずはこのターミナルで（次回からは omen chat）"}
+	setupPortal    = i18n.Text{
 		EN: `1. Open https://discord.com/developers/applications and press New Application.
 2. On its Bot page, turn on Message Content Intent and save.
 3. On the same page, press Reset Token and copy the token.`,
@@ -143,14 +144,14 @@ func (w *wizard) choose(question i18n.Text, options ...string) (int, error) {
 		if i, ok := numbered(answer, options); ok || err != nil {
 			return i, err
 		}
+		fmt.Fprintln(w.output, setupBadNumber.In(w.lang, len(options)))
 	}
 }
 
 // save writes each part's answers at once, so that stopping later loses none.
 func (w *wizard) save(changes ...assignment) error {
 	// A store that exists may be waiting for the key that it was made with.
-	_, err := os.Stat(w.store)
-	makesKey := w.key == nil && err != nil
+	makesKey := w.key == nil && !exists(w.store)
 	if makesKey {
 		w.key = make([]byte, keyLength)
 		rand.Read(w.key)

@@ -50,6 +50,7 @@ Omen then offers to download a model, or run: ollama pull %s`,
 	setupAddress     = i18n.Text{EN: "Its address: ", JA: "サーバーのアドレス: "}
 	setupKey         = i18n.Text{EN: "API key (hidden; empty if there is none): ", JA: "API キー（表示されません。なければ空欄）: "}
 	setupUnreachable = i18n.Text{EN: "That did not work: %v", JA: "接続できませんでした：%v"}
+	setupTrying      = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
 	setupWhichModel  = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
 	setupMoreModels  = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
 	setupModelName   = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
@@ -95,7 +96,7 @@ func (w *wizard) setUpModel(serverIsSet bool) error {
 		if err != nil {
 			return err
 		}
-		if model == "" {
+		if model == "" || !w.answers(config, model) {
 			continue
 		}
 		if server.Kind == llm.Ollama {
@@ -107,6 +108,16 @@ func (w *wizard) setUpModel(serverIsSet bool) error {
 		}
 		return w.save(changes...)
 	}
+}
+
+// answers tries a model, as a server also lists those that cannot chat.
+func (w *wizard) answers(config llm.Config, model string) bool {
+	w.say(setupTrying, model)
+	err := greet(w.ctx, llm.Route{Provider: llm.NewProvider(config, w.log), Model: model}, nil)
+	if err != nil {
+		w.say(setupUnreachable, err)
+	}
+	return err == nil
 }
 
 func (w *wizard) findLocalServers() []candidate {

@@ -101,6 +101,14 @@ func duration(value string) (time.Duration, error) {
 	return d * scale, nil
 }
 
+// retention refuses 6m, which would erase in minutes what was meant to last months.
+func retention(value string) (time.Duration, error) {
+	if number, ok := strings.CutSuffix(strings.ToLower(narrow(value)), "m"); ok && !strings.Contains(number, "h") {
+		return 0, fmt.Errorf("%q, which could mean minutes or months; write it in days, such as 180d", value)
+	}
+	return duration(value)
+}
+
 func timeZone(value string) (*time.Location, error) {
 	zone, err := time.LoadLocation(narrow(value))
 	if err != nil {

@@ -117,6 +117,13 @@ func (s *Server) NewThread(parent string, kind int, announce bool) string {
 	return id
 }
 
+// Vanish deletes a channel with no event, and has the bot learn of the server anew.
+func (s *Server) Vanish(channel string) {
+	defer s.lock()()
+	delete(s.channels, channel)
+	s.dispatch("GUILD_CREATE", s.guild())
+}
+
 // Component is a button, menu or text input, or a row of them.
 type Component struct {
 	Type, Style int

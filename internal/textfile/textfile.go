@@ -32,7 +32,11 @@ func Read(path string, limit int64) (string, error) {
 	if int64(len(data)) > limit {
 		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
+	return Decode(path, data)
+}
 
+// Decode is Read for bytes at hand. Its errors call them by the name.
+func Decode(name string, data []byte) (string, error) {
 	var unmarked encoding.Encoding = unicode.UTF8
 	valid := utf8.Valid(data)
 	if !valid {
@@ -40,7 +44,7 @@ func Read(path string, limit int64) (string, error) {
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	bad := bytes.IndexByte(decoded, 0)
 	if bad < 0 && !valid {
@@ -48,7 +52,7 @@ func Read(path string, limit int64) (string, error) {
 	}
 	if bad >= 0 {
 		line := 1 + bytes.Count(decoded[:bad], []byte("\n"))
-		return "", fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save the file as UTF-8", path, line)
+		return "", fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
 	}
 	return newlines.Replace(string(decoded)), nil
 }

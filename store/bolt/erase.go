@@ -202,9 +202,9 @@ func (t txn) dropDrawn(session *store.Session, plan *erasure.Plan) (changed bool
 
 func (s *boltStore) Edit(ctx context.Context, channel, id, text string) (bool, error) {
 	var m store.Message
-	find := func(t txn) error {
-		m = store.Message{}
-		return t.get(t.existing(channel, messagesBucket), seqKey(t.seqOf(channel, idsBucket, id)), &m)
+	find := func(t txn) (err error) {
+		m, err = t.message(channel, id)
+		return err
 	}
 	changes := func() bool { return m.ID == id && m.Text != text }
 	if err := s.view(ctx, find); err != nil || !changes() {

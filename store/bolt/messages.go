@@ -3,6 +3,7 @@ package bolt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -57,7 +58,12 @@ func (s *boltStore) Import(ctx context.Context, channel string, messages []store
 		ids := map[string]int64{}
 		conversation := int64(-1)
 		for _, m := range messages {
-			if ids[m.ID] != 0 || t.seqOf(channel, idsBucket, m.ID) != 0 {
+			known, err := t.message(channel, m.ID)
+			if err != nil {
+				return err
+			} else if known.Seq != 0 && known.Text != m.Text {
+				return fmt.Errorf("the id %q is already that of another message in the channel", m.ID)
+			} else if known.Seq != 0 || ids[m.ID] != 0 {
 				continue
 			}
 			if m.Conversation != conversation {
@@ -83,6 +89,19 @@ func (s *boltStore) Import(ctx context.Context, channel string, messages []store
 
 func (s *boltStore) Messages(ctx context.Context, channel string, first, last int64) ([]store.Message, error) {
 	return list[store.Message](ctx, s, channel, messagesBucket, first, last)
+}
+
+func (s *boltStore) Message(ctx context.Context, channel, id string) (m store.Message, err error) {
+	err = s.view(ctx, func(t txn) (err error) {
+		m, err = t.message(channel, id)
+		return err
+	})
+	return m, err
+}
+
+func (t txn) message(channel, id string) (m store.Message, err error) {
+	err = t.get(t.existing(channel, messagesBucket), seqKey(t.seqOf(channel, idsBucket, id)), &m)
+	return m, err
 }
 
 func (t txn) messages(channel string, first, last int64) ([]store.Message, error) {

@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -74,13 +75,13 @@ func (s *boltStore) DueJobs(ctx context.Context, now time.Time) (jobs []store.Jo
 func (t txn) isDue(job store.Job) bool { return t.Bucket(jobsBucket).Get(jobKey(job)) != nil }
 
 func (s *boltStore) PostponeJob(ctx context.Context, job store.Job, until time.Time) error {
-	job.Due = until
-	job.Attempts++
 	return s.update(ctx, func(t txn) error {
-		if !t.isDue(job) {
-			return store.ErrStale
+		var stored store.Job // part of it may be done by now
+		if err := t.get(t.Bucket(jobsBucket), jobKey(job), &stored); err != nil || stored.Last == 0 {
+			return cmp.Or(err, store.ErrStale)
 		}
-		return t.putJob(job)
+		stored.Due, stored.Attempts = until, stored.Attempts+1
+		return t.putJob(stored)
 	})
 }
 

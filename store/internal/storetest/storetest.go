@@ -169,6 +169,7 @@ var tests = map[string]func(fixture){
 		f.ok(f.Fold(f.Context(), here.Channel, 3))
 		f.equal(f.session(here).Cut, int64(0))
 		f.ok(f.finish(f.jobs(noon)[0], store.Summary{First: 1, Last: 2, Text: "前半"}))
+		f.ok(f.PostponeJob(f.Context(), store.Job{Place: here, First: 1, Last: 3}, noon))
 		rest := f.jobs(noon)[0]
 		f.equal([]int64{rest.First, rest.Last}, []int64{3, 3})
 		f.ok(f.finish(rest, store.Summary{First: 3, Last: 3, Text: "後半"}))

@@ -106,7 +106,7 @@ func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
 		return call, declared || others == 0 && (telling || strings.Contains(call.name, "_") && (v.broken || s.fits(call.name, call.arguments)))
 	}
 	return call, declared && others == 0 && identifier.MatchString(call.name) &&
-		(telling || carrier.key == "arguments" && carrier.kind == object && strings.Contains(call.name, "_"))
+		strings.Contains(call.name, "_") && (telling || carrier.key == "arguments" && carrier.kind == object)
 }
 
 // isDefinition recognises a tool being declared rather than called.

@@ -61,9 +61,13 @@ func (s *sifter) codeCalls(marked bool, closed func() bool) bool {
 		if t, ok := s.tag(); ok && t.role == calling {
 			marked = true
 		} else {
-			s.pos = start
-			found, ok := s.invocations(s.value(0), marked)
-			if !ok {
+			// A tool block may assign a call's result, and print that.
+			if s.pos = start; !marked || s.name() == "" || !s.take(" = ") {
+				s.pos = start
+			}
+			v := s.value(0)
+			found, ok := s.invocations(v, marked)
+			if !ok && (!marked || v.text != "print" || all == nil) {
 				s.plainUntil = s.pos
 				return false
 			}

@@ -89,13 +89,13 @@ func (s *sifter) action() bool {
 }
 
 func (s *sifter) readAction() ([]invocation, bool) {
-	if !s.label("Action") || s.pos < s.plainUntil {
+	if !s.label("Action", "✿FUNCTION✿") || s.pos < s.plainUntil {
 		return nil, false
 	}
 	start := s.pos
 	name := strings.Trim(s.span(128, func(r rune) bool { return r != '\n' }), " \r`*[]\"'")
 	end := s.pos
-	if s.skipSpace(); identifier.MatchString(name) && s.label("Action Input", "Action input", "Action_Input") {
+	if s.skipSpace(); identifier.MatchString(name) && s.label("Action Input", "Action input", "Action_Input", "✿ARGS✿") {
 		arguments := s.actionInput()
 		return []invocation{{name, argumentsIn(arguments), arguments.broken}}, true
 	}
@@ -138,7 +138,7 @@ func (s *sifter) fencedValue() value {
 // reactLabel drops the label of an answer, and an observation that the model
 // made up with all that it concludes from it.
 func (s *sifter) reactLabel() bool {
-	if len(s.result.Calls)+len(s.result.Unknown) > 0 && s.label("Observation") {
+	if len(s.result.Calls)+len(s.result.Unknown) > 0 && s.label("Observation", "✿RESULT✿") {
 		return s.stop()
 	}
 	return s.reacting && s.label("Final Answer", "Answer", "Response", "Reply")

@@ -8,6 +8,7 @@
 package sift
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -52,6 +53,10 @@ type Result struct {
 	Stopped bool
 }
 
+// musing marks an opening that is likely reasoning whose tag the template wrote.
+// It is held back, and shown at the end if it was not.
+var musing = regexp.MustCompile(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
+
 // Stream sifts the chunks that next returns until it reports false. show gets
 // all the text so far whenever that has changed; it shrinks only if it turns
 // out to have been reasoning.
@@ -60,7 +65,7 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 	shown := ""
 	s.next = func() (string, bool) {
 		if text := s.text(); len(text) != len(shown) || s.retracted {
-			if !s.Thinking || s.result.BeganThinking {
+			if s.result.BeganThinking || !s.Thinking && !musing.MatchString(text[:min(len(text), 160)]) {
 				shown, s.retracted = text, false
 				show(text)
 			}
@@ -134,8 +139,9 @@ func (s *sifter) attempt(form func() bool) bool {
 }
 
 // emit shows the source from start to the cursor.
-func (s *sifter) emit(start int) {
-	text := s.since(start)
+func (s *sifter) emit(start int) { s.write(s.since(start)) }
+
+func (s *sifter) write(text string) {
 	if trimmed := strings.TrimRightFunc(text, unicode.IsSpace); trimmed != "" {
 		s.solid = s.out.Len() + len(trimmed)
 	}
@@ -173,7 +179,13 @@ func (s *sifter) bareCalls() bool {
 	if s.pos < s.plainUntil {
 		return false
 	}
-	found, ok := s.invocations(s.value(0), false)
+	v := s.value(0)
+	if action, _ := v.get("action"); action.text == "Final Answer" { // ReAct, written as JSON
+		answer, _ := v.get("action_input")
+		s.write(answer.text)
+		return true
+	}
+	found, ok := s.invocations(v, false)
 	if !ok {
 		s.plainUntil = s.pos
 		return false

@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
+
+	"omen/internal/testkit"
 )
 
 // tool declares parameters as name or name:type. The first is required.
@@ -105,7 +107,13 @@ var forms = []struct{ in, text, calls string }{
 	{`analysisA greeting.assistantfinalこんにちは`, "こんにちは", ""},
 	{"<tool_call>{\"name\":\"draw_lot\"}</tool_call>\n<tool_response>大吉</tool_response>大吉です", "", "draw_lot{}"},
 
+	{`[TOOL_CALLS]draw_lot[CALL_ID]a1b2c3d4e[ARGS]{}`, "", "draw_lot{}"},
+	{"<tool_call>\n<name>get_tide</name>\n<arguments>{\"port\":\"呉\"}</arguments>\n</tool_call>", "", kure},
+
 	// Code and lines.
+	{"```tool_code\nresult = api.get_tide(port='呉')\nprint(result)\n```", "", kure},
+	{"✿FUNCTION✿: get_tide\n✿ARGS✿: {\"port\":\"呉\"}", "", kure},
+	{`{"action":"Final Answer","action_input":"こんばんは"}`, "こんばんは", ""},
 	{"get_tide(port='呉')\n見てくるね。", "見てくるね。", kure},
 	{`get_tide {"port":"呉"}`, "", kure},
 	{"`draw_lot()`", "", "draw_lot{}"},
@@ -133,6 +141,7 @@ var plainTexts = []string{
 	`{"name":"turn","seconds":3}`,
 	`{"name":"resize","parameters":{"width":3}}`,
 	`{"name":"none","price":0}`,
+	`{"function": "sin", "parameter": "x"} is a wave`,
 	`{"action":"turn","side":"left"}`,
 	`{"type":"function","function":{"name":"get_tide","description":"潮","parameters":{}}}`,
 	"Models write <think> before they reason, or <tool_call> to act.",
@@ -187,6 +196,11 @@ func TestReasoningOpenedByTheTemplateIsHeldBackOnceKnown(t *testing.T) {
 	if all := strings.Join(shown, "|"); first.Text != "やあ！" || strings.Contains(all, "秘密") || !strings.Contains(all, "やあ") {
 		t.Errorf("got %q after showing %q", first.Text, shown)
 	}
+}
+
+func TestAnOpeningThatReadsAsReasoningIsHeldBackTheFirstTimeToo(t *testing.T) {
+	_, shown := run(options, "Okay, the user greets me. ", "A secret.", "</think>", "Hi", "!")
+	testkit.Lacks(t, strings.Join(shown, ""), "greets", "secret")
 }
 
 // check holds for any input at all.

@@ -237,6 +237,19 @@ func (s *sifter) markedCall() ([]invocation, bool) {
 		return s.invocations(s.value(0), true)
 	}
 
+	if s.take("<name>") {
+		name, _ := s.until("</name>")
+		s.take("</name>")
+		s.skipSpace()
+		arguments := value{kind: object}
+		if s.take("<arguments>", "<parameters>") {
+			arguments = s.value(0)
+			s.skipSpace()
+			s.take("</arguments>", "</parameters>")
+		}
+		return []invocation{{name, argumentsIn(arguments), arguments.broken}}, true
+	}
+
 	s.take("call:")
 	name := s.name()
 	if name == "" {
@@ -247,6 +260,9 @@ func (s *sifter) markedCall() ([]invocation, bool) {
 	}
 	if s.take(":") { // functions.name:0
 		s.span(8, unicode.IsDigit)
+	}
+	if s.take("[CALL_ID]") {
+		s.span(64, isWord)
 	}
 	if s.skipTokens(); name == "function" && isWord(s.peek()) {
 		name = s.name()
