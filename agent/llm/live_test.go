@@ -32,34 +32,37 @@ type exam struct {
 }
 
 func sit(t *testing.T, exams []exam) {
-	address, model := testkit.Live(t, "LIVE")
-	for _, mode := range []string{ToolsNative, ToolsPrompt} {
-		t.Run(mode, func(t *testing.T) {
-			provider := NewProvider(Config{BaseURL: address, Model: model, ToolMode: mode}, slog.Default())
-			right, asked, tokens := map[string]int{}, map[string]int{}, 0
-			for _, e := range exams {
-				req := Request{System: e.system, Messages: []Message{{Text: e.text}}, Temperature: new(0.0), MaxTokens: 96}
-				for _, tool := range e.tools {
-					req.Tools = append(req.Tools, Tool{tool.Name, tool.Description, testkit.Schema(t, tool.Parameters)})
-				}
-				reply, err := Chat{Routes: []Route{{Provider: provider}}, Build: func(Room) Request { return req }}.Run(t.Context())
-				if err != nil && !errors.Is(err, ErrEmpty) {
-					t.Fatal(err)
-				}
-				asked[e.group]++
-				tokens += reply.Usage.Prompt
-				if e.right(reply.Calls) {
-					right[e.group]++
-				} else {
-					t.Logf("wrong: %.60q → %.80q %s", e.text, reply.Text, written(reply.Calls))
-				}
-			}
-			for _, group := range slices.Sorted(maps.Keys(asked)) {
-				t.Logf("score: %s, %s: %d of %d", mode, group, right[group], asked[group])
-			}
-			t.Logf("score: %s, prompt tokens for each request: %d", mode, tokens/len(exams))
-		})
+	address, model := testkit.Live(t)
+	groups := map[string][]exam{}
+	for _, e := range exams {
+		groups[e.group] = append(groups[e.group], e)
 	}
+	for _, mode := range []string{ToolsNative, ToolsPrompt} {
+		route := Route{Provider: NewProvider(Config{BaseURL: address, Model: model, ToolMode: mode}, slog.Default())}
+		for _, group := range slices.Sorted(maps.Keys(groups)) {
+			t.Run(mode+"/"+group, func(t *testing.T) { grade(t, route, groups[group]) })
+		}
+	}
+}
+
+func grade(t *testing.T, route Route, exams []exam) {
+	right := 0
+	for _, e := range exams {
+		req := Request{System: e.system, Messages: []Message{{Text: e.text}}, Temperature: new(0.0), MaxTokens: 96}
+		for _, tool := range e.tools {
+			req.Tools = append(req.Tools, Tool{tool.Name, tool.Description, testkit.Schema(t, tool.Parameters)})
+		}
+		reply, err := Chat{Routes: []Route{route}, Build: func(Room) Request { return req }}.Run(t.Context())
+		if err != nil && !errors.Is(err, ErrEmpty) {
+			t.Fatal(err)
+		}
+		if e.right(reply.Calls) {
+			right++
+		} else {
+			t.Logf("wrong: %.60q → %.80q %s", e.text, reply.Text, written(reply.Calls))
+		}
+	}
+	t.Logf("score: %s: %d of %d", t.Name(), right, len(exams))
 }
 
 func argumentsOf(call Call) (arguments map[string]any) {

@@ -143,14 +143,16 @@ var toolsGuide = i18n.Text{
 <tools>
 %s</tools>
 
-To call a tool, answer in this format and wait for the result. If no tool is needed, answer in plain words.
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
+To call a tool, answer in this format and wait for the result:
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>
+If none of the tools can be used for the request, or it lacks their arguments, make no call and answer in plain words.`,
 	JA: `次のツールを使えます。
 <tools>
 %s</tools>
 
-ツールを使うときは次の形式で答え、結果を待ってください。ツールが要らないときは、ふつうの言葉で答えてください。
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
+ツールを使うときは次の形式で答え、結果を待ってください。
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>
+合うツールがないときや引数がわからないときは、ツールを使わず、ふつうの言葉で答えてください。`,
 }
 
 // describeTools writes signatures, which take half the tokens of JSON Schema.

@@ -27,7 +27,7 @@ type live struct {
 }
 
 func newLive(t *testing.T) *live {
-	address, model := testkit.Live(t, "LIVE")
+	address, model := testkit.Live(t)
 	target, err := url.Parse(strings.TrimSuffix(address, "/v1"))
 	testkit.Must(t, err)
 	l := &live{install: &install{T: t, dir: t.TempDir(), discord: fakediscord.New(t)}}

@@ -131,7 +131,7 @@ func TestRecallByWords(t *testing.T) {
 }
 
 func TestLiveRecallByMeaning(t *testing.T) {
-	address, model := testkit.Live(t, "LIVE")
+	address, model := testkit.Live(t)
 	for _, b := range benchmarks {
 		t.Run(b.data, func(t *testing.T) {
 			in := newInstall(t)

@@ -126,10 +126,10 @@ func Lacks(t testing.TB, text string, parts ...string) {
 }
 
 // Live returns the address and name of a real model, as .ci/live sets them.
-func Live(t testing.TB, prefix string) (address, model string) {
+func Live(t testing.TB) (address, model string) {
 	t.Helper()
-	if address, model = os.Getenv(prefix+"_URL"), os.Getenv(prefix+"_MODEL"); address == "" {
-		t.Skipf("needs a real model at %s_URL; .ci/live starts one", prefix)
+	if address, model = os.Getenv("LIVE_URL"), os.Getenv("LIVE_MODEL"); address == "" {
+		t.Skip("needs a real model at LIVE_URL; .ci/live starts one")
 	}
 	patience = 15 * time.Minute
 	return address, model
