@@ -14,6 +14,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
+	"omen/agent/skill"
 	"omen/store"
 )
 
@@ -26,6 +27,9 @@ type Config struct {
 	// BackgroundModel, on the default provider, writes summaries. If it is
 	// empty, each persona's own model does.
 	BackgroundModel string
+	// VisionModel, on the default provider, describes pictures.
+	VisionModel string
+	Services    skill.Services
 	// Embedder, if it has a provider, adds recall by meaning.
 	Embedder llm.Route
 	// Retention is the age past which everything is erased, or zero.
@@ -52,6 +56,7 @@ type Agent struct {
 	cancel context.CancelFunc
 
 	memory    *memory.Memory
+	library   *skill.Library
 	overheard overheard
 	// erasing is held for writing from an erasure until the work that it concerns
 	// has been stopped, and for reading by that work's writes.
@@ -74,8 +79,8 @@ func New(config Config) *Agent {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Agent{
 		config: config, store: config.Store, log: config.Log, ctx: ctx, cancel: cancel,
-		memory: memory.New(config.Store, config.Embedder, config.Log),
-		wake:   make(chan struct{}, 1), expire: make(chan struct{}, 1),
+		memory: memory.New(config.Store, config.Embedder, config.Log), library: skill.NewLibrary(config.Services, config.Log),
+		wake: make(chan struct{}, 1), expire: make(chan struct{}, 1),
 		owners: map[string]*owner{}, tasks: map[*task]bool{}, providers: map[llm.Config]*llm.Provider{},
 	}
 }
@@ -96,6 +101,9 @@ type Message struct {
 	Author string // a lasting id
 	Name   string
 	Text   string
+	// Roles are the author's, for skills' allow lists.
+	Roles       []string
+	Attachments []Attachment
 	// Quote is the message that this one replies to.
 	Quote *Message
 	// WithBot marks a quote that is the bot's, or was addressed to it.
@@ -112,8 +120,8 @@ type Audience interface {
 // Reply is one persona's answer on its way out. Its methods are called from one
 // goroutine, and exactly one of Close and Fail comes last.
 type Reply interface {
-	// Show gives all the text so far. It does not block.
-	Show(text string)
+	// Show gives all the text so far, and what is being done. It does not block.
+	Show(text string, doing []string)
 	// Close delivers the final text, with notes in small print beneath it.
 	// With neither, it takes back whatever was shown.
 	Close(text string, notes []string) error

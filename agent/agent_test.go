@@ -125,7 +125,7 @@ type recorded struct {
 	posted func([]string)
 }
 
-func (recorded) Show(string)                          {}
+func (recorded) Show(string, []string)                {}
 func (r recorded) Fail(notice string, notes []string) { r.Close("! "+notice, notes) }
 
 func (r recorded) Close(text string, notes []string) error {

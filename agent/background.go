@@ -75,7 +75,8 @@ func signal(c chan struct{}) {
 }
 
 func (a *Agent) sweep(ctx context.Context) {
-	a.config.Personas.Current() // reports a broken file without waiting for a message
+	// This also reports a broken file without waiting for a message.
+	a.library.Serve(a.config.Personas.Current())
 	a.overheard.drop(func(_ string, line overheardLine) bool { return time.Since(line.time) > overheardFor })
 	quietSince := time.Now().Add(-a.config.Idle)
 	channels, err := a.store.QuietChannels(ctx, quietSince)

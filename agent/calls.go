@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/agent/memory"
 	"omen/agent/skill"
 	"omen/internal/spelling"
 	"omen/store"
@@ -15,7 +18,51 @@ import (
 
 const maxCallsPerRound = 8
 
-// runCalls stores each call before it runs, and its result after.
+// skillsIn returns the skills of whoever speaks by now.
+func (t *turn) skillsIn(ctx context.Context, lang string) []skill.Skill {
+	scene := skill.Scene{
+		Lang: lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock,
+		Now: t.now.In(t.zone), Location: t.home, Authors: t.authors,
+		HasPicture: t.pictures != nil || t.earlierPictures() != nil, Describe: t.describer(),
+		Researchers: t.BackgroundRoutes(t.personas, t.persona), Trace: t.trace,
+	}
+	addResults := func(step store.Step) {
+		for _, call := range step.Calls {
+			scene.Links = append(scene.Links, call.Links...)
+		}
+	}
+	for _, m := range slices.Concat(t.window, t.fresh) {
+		if !m.IsReply() {
+			scene.Links = append(scene.Links, skill.LinksIn(m.Text)...)
+		}
+		for _, step := range m.Steps {
+			addResults(step)
+		}
+	}
+	for _, step := range t.steps {
+		addResults(step.Step)
+	}
+	for _, q := range t.quotes {
+		if q.Kind != memory.Replied {
+			scene.Links = append(scene.Links, skill.LinksIn(q.by.Quote.Text)...)
+		}
+	}
+	for _, line := range t.bystanders() {
+		scene.Links = append(scene.Links, skill.LinksIn(line.Text)...)
+	}
+	return t.library.For(ctx, scene)
+}
+
+func find(skills []skill.Skill, name string) (skill.Skill, bool) {
+	i := slices.IndexFunc(skills, func(s skill.Skill) bool { return s.Name == name })
+	if i < 0 {
+		return skill.Skill{}, false
+	}
+	return skills[i], true
+}
+
+// runCalls runs a round's calls in order, and neighbours that are independent
+// together. Each is stored before it runs, and its result after.
 func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 	speaker := t.persona
 	step := store.Step{Text: reply.Text}
@@ -26,20 +73,30 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 	}
 	// Notes from after a switch belong under the next persona's words.
 	ownNotes := len(t.notes)
-	for _, requested := range reply.Calls[:min(len(reply.Calls), maxCallsPerRound)] {
-		step.Calls = append(step.Calls, store.Call{ID: requested.ID, Name: requested.Name, Arguments: requested.Arguments, Extra: requested.Extra})
+	for waiting := reply.Calls[:min(len(reply.Calls), maxCallsPerRound)]; len(waiting) > 0; {
+		skills := t.skillsIn(ctx, t.lang)
+		n := slices.IndexFunc(waiting, func(call llm.Call) bool { s, _ := find(skills, call.Name); return !s.Independent })
+		if n < 0 {
+			n = len(waiting)
+		}
+		n = max(n, 1)
+		for _, call := range waiting[:n] {
+			step.Calls = append(step.Calls, store.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Extra: call.Extra})
+		}
+		waiting = waiting[n:]
 		if err := save(); err != nil {
 			return err
 		}
-		call := &step.Calls[len(step.Calls)-1]
-		result, err := t.run(ctx, *call)
-		if err != nil {
-			result = skill.Result{Text: "Error: " + err.Error()}
-		}
-		call.Result, call.Note = mark.Text(result.Text), result.Note
-		t.trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
-		if result.Note != "" {
-			t.notes = append(t.notes, result.Note)
+		group := step.Calls[len(step.Calls)-n:]
+		for i, result := range t.runTogether(ctx, skills, group) {
+			call := &group[i]
+			result = t.apply(ctx, result)
+			call.Result, call.Links = mark.Text(result.Text), result.Links
+			if result.SwitchTo == nil && !result.End { // shown these later, a small model copies them
+				call.Note = result.Note
+			}
+			t.trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
+			t.notes = append(t.notes, strings.FieldsFunc(result.Note, func(r rune) bool { return r == '\n' })...)
 		}
 		if t.persona == speaker {
 			ownNotes = len(t.notes)
@@ -48,54 +105,79 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 			return err
 		}
 	}
-	t.steps = append(t.steps, spoken{speaker, step})
-	if t.persona == speaker {
+	if t.steps = append(t.steps, spoken{speaker, step}); t.persona == speaker {
 		return nil
 	}
+	return t.handOver(ctx, ownNotes)
+}
 
-	// Two characters do not share a post.
-	if t.snapshot().Said() != "" {
-		later := t.notes[ownNotes:]
-		t.notes = t.notes[:ownNotes]
-		if err := t.close(ctx); err != nil {
-			return err
-		}
-		t.notes = later
-		t.open(ctx)
-	} else {
-		t.edit(func(record *store.Message) { *record = t.newRecord() })
+// handOver gives the next persona a reply of its own: two do not share a post.
+func (t *turn) handOver(ctx context.Context, ownNotes int) error {
+	if t.snapshot().Said() == "" {
+		t.edit(func(record *store.Message) {
+			next := t.newRecord()
+			next.Posts = record.Posts // a post may already say what is being done
+			*record = next
+		})
+		return nil
 	}
+	later := t.notes[ownNotes:]
+	t.notes = t.notes[:ownNotes]
+	if err := t.close(ctx); err != nil {
+		return err
+	}
+	t.notes = later
+	t.open(ctx)
 	return nil
 }
 
-// run carries out one call, with the skills of whoever speaks by now.
-func (t *turn) run(ctx context.Context, call store.Call) (skill.Result, error) {
-	skills := skill.For(skill.Scene{Lang: t.lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock})
-	i := slices.IndexFunc(skills, func(s skill.Skill) bool { return s.Name == call.Name })
-	if i < 0 {
-		return skill.Result{}, t.lacking(call.Name, skills)
+func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []store.Call) []skill.Result {
+	results, keys := make([]skill.Result, len(calls)), make([]string, len(calls))
+	var doing []string
+	var wg sync.WaitGroup
+	for i, call := range calls {
+		s, offered := find(skills, call.Name)
+		earlier := t.outcomes[call.Name]
+		key := fmt.Sprint(call.Name, len(earlier))
+		if !s.Once {
+			key += call.Arguments
+		}
+		switch before, done := t.results[key]; {
+		case !offered:
+			results[i] = skill.Failure(t.lacking(call.Name, skills))
+		case s.Once && len(earlier) >= len(t.fresh): // each message may have one draw
+			results[i].Text = earlier[len(earlier)-1] + " That is final. Now answer in words."
+		case done:
+			results[i], keys[i] = before, key
+		default:
+			if keys[i] = key; s.Doing != "" && !slices.Contains(doing, s.Doing) {
+				doing = append(doing, s.Doing)
+			}
+			// A deed that has begun is seen through, even if the turn starts over.
+			running := t.ctx
+			if s.Independent {
+				running = ctx
+			}
+			wg.Go(func() { results[i] = s.Run(running, call.Arguments) })
+		}
 	}
-	// Each message may have one draw.
-	draws := t.draws[call.Name]
-	if skills[i].Once && len(draws) >= len(t.fresh) {
-		return skill.Result{Text: draws[len(draws)-1] + " That is final. Now answer in words."}, nil
+	if doing != nil {
+		t.reply.Show(t.snapshot().Said(), doing)
 	}
-	key := fmt.Sprint(call.Name, len(draws))
-	if !skills[i].Once {
-		key += call.Arguments
+	wg.Wait()
+	for i, key := range keys {
+		if key != "" && !results[i].Failed {
+			t.results[key], t.outcomes[calls[i].Name] = results[i], append(t.outcomes[calls[i].Name], results[i].Text)
+		}
 	}
-	var err error
-	result, done := t.results[key]
-	if !done {
-		result, err = skills[i].Run(ctx, call.Arguments)
-	}
-	if err == nil {
-		t.results[key], t.draws[call.Name] = result, append(draws, result.Text)
-	}
-	if err != nil || result.SwitchTo == nil && !result.End {
-		return result, err
-	}
+	return results
+}
 
+// apply carries out a switch or an ending.
+func (t *turn) apply(ctx context.Context, result skill.Result) skill.Result {
+	if result.SwitchTo == nil && !result.End {
+		return result
+	}
 	// The channel may have been locked since the turn began.
 	session, err := t.store.UpdateSession(ctx, t.session.Place, func(s *store.Session) {
 		if !s.Lock && result.SwitchTo != nil {
@@ -103,26 +185,29 @@ func (t *turn) run(ctx context.Context, call store.Call) (skill.Result, error) {
 		}
 	})
 	if err != nil {
-		return result, errors.New("that did not work; answer in words")
+		return skill.Failure(errors.New("that did not work; answer in words"))
 	}
 	if t.session.Lock = session.Lock; session.Lock {
-		return result, errLocked
+		return skill.Failure(errLocked)
 	}
 	if t.ends = t.ends || result.End; result.SwitchTo != nil {
 		t.persona = result.SwitchTo
 	}
-	return result, nil
+	return result
 }
 
 var errLocked = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")
 
 // lacking tells the model how to get what it asked for.
 func (t *turn) lacking(name string, skills []skill.Skill) error {
-	if slices.Contains(skill.Of(t.persona), name) {
+	if slices.Contains(skill.Of(t.personas, t.persona), name) {
+		if _, owners := t.personas.Skills[name]; owners {
+			return fmt.Errorf("not everyone who wrote may use %s; say so", name)
+		}
 		return errLocked
 	}
 	for _, p := range t.personas.Personas {
-		if slices.Contains(p.Skills, name) && !t.session.Lock {
+		if p != t.persona && slices.Contains(skill.Of(t.personas, p), name) && !t.session.Lock {
 			return fmt.Errorf("only %s can use %s; call change_chat_mode first", p.ID, name)
 		}
 	}

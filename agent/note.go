@@ -24,6 +24,8 @@ var (
 	noteAbout     = i18n.Text{EN: "What you know about %s:", JA: "%sについて知っていること："}
 	noteAboutSelf = i18n.Text{EN: "What you have said about yourself:", JA: "あなたが自分について話したこと："}
 	noteRecalled  = i18n.Text{EN: "You remember, from earlier:", JA: "思い出した以前のやりとり："}
+	noteBlind     = i18n.Text{EN: "You cannot see the attached picture. Say so.", JA: "添付の画像は、あなたには見えません。そう伝えてください。"}
+	noteLook      = i18n.Text{EN: "To see the attached picture, call image_analysis.", JA: "添付の画像を見るには image_analysis を使ってください。"}
 	// noteLanguage is for someone who writes Japanese in an English conversation.
 	noteLanguage = "日本語で返事をしてください。"
 )
@@ -36,8 +38,15 @@ type note struct {
 	lastActive time.Time
 	home       string
 	quotes     []quote
-	bystanders []overheardLine
-	recalled   memory.Recollection
+	lately     []overheardLine
+	// pictures are those of the fresh messages, and of what they quote.
+	pictures []llm.Image
+	canLook  bool // a vision model can describe them
+	recalled memory.Recollection
+}
+
+func (n *note) bystanders() []overheardLine {
+	return slices.DeleteFunc(slices.Clone(n.lately), func(line overheardLine) bool { return line.addressed })
 }
 
 // quote is a message that a fresh one replies to.
@@ -52,7 +61,7 @@ func unstored(channel string, m Message) memory.Line {
 }
 
 // writeNote fits the note to the given tokens, the most telling parts first.
-func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int64) string {
+func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int64, blind bool) string {
 	lang, now := p.session.Lang, p.now.In(p.zone)
 	lines := []string{noteNow.In(lang, i18n.Date(now, lang), now.Format("15:04"))}
 	if silence := now.Sub(p.lastActive); !p.lastActive.IsZero() && silence >= 2*time.Minute {
@@ -63,6 +72,11 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	}
 	if p.lang == i18n.Japanese && lang != p.lang {
 		lines = append(lines, noteLanguage)
+	}
+	if blind && p.canLook {
+		lines = append(lines, noteLook.In(lang))
+	} else if blind {
+		lines = append(lines, noteBlind.In(lang))
 	}
 	free := func() int { return tokens - room.Tokens(tagged("note", strings.Join(lines, "\n"))) }
 
@@ -109,7 +123,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	}
 
 	var overheard []memory.Line
-	for _, o := range slices.Backward(p.bystanders) {
+	for _, o := range slices.Backward(p.bystanders()) {
 		line := unstored(p.session.Channel, o.Message)
 		line.Time, line.Text = o.time, cast.Name(o.Author, o.Name)+": "+mark.Line(o.Text)
 		overheard = append(overheard, line)

@@ -24,22 +24,35 @@ type overheard struct {
 type overheardLine struct {
 	Message
 	time time.Time
+	// addressed marks a message to the bot, held only for a second look at its pictures.
+	addressed bool
 }
 
 // Overhear notes a message that was not meant for the bot.
 func (a *Agent) Overhear(channel string, message Message) {
-	message.Text, message.Quote = clip(message.Text, overheardLength), nil
-	o := &a.overheard
+	message = Message{ID: message.ID, Author: message.Author, Name: message.Name, Text: clip(message.Text, overheardLength)}
+	a.overheard.add(channel, overheardLine{Message: message, time: time.Now()})
+}
+
+// keepPictures holds the way to a message's pictures, not their bytes.
+func (o *overheard) keepPictures(channel string, m Message) {
+	pictures := slices.DeleteFunc(slices.Clone(m.Attachments), func(f Attachment) bool { return !f.isPicture() })
+	if len(pictures) > 0 {
+		o.add(channel, overheardLine{Message{ID: m.ID, Author: m.Author, Attachments: pictures[:min(len(pictures), maxAttachments)]}, time.Now(), true})
+	}
+}
+
+func (o *overheard) add(channel string, line overheardLine) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	lines, known := o.lines[channel]
-	if !known && len(o.lines) >= overheardChannels || slices.ContainsFunc(lines, func(l overheardLine) bool { return l.ID == message.ID }) {
+	if !known && len(o.lines) >= overheardChannels || slices.ContainsFunc(lines, func(l overheardLine) bool { return l.ID == line.ID }) {
 		return
 	}
 	if o.lines == nil {
 		o.lines = map[string][]overheardLine{}
 	}
-	o.lines[channel] = append(lines[max(len(lines)+1-overheardLines, 0):], overheardLine{message, time.Now()})
+	o.lines[channel] = append(lines[max(len(lines)+1-overheardLines, 0):], line)
 }
 
 func (o *overheard) in(channel string) []overheardLine {

@@ -196,6 +196,7 @@ func (a *Agent) Close(ctx context.Context) {
 	a.Wait(ctx)
 	a.cancel()
 	a.Wait(context.Background())
+	a.library.Close()
 }
 
 // Interrupt abandons whatever is running or waiting in a channel.

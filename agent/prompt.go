@@ -82,7 +82,7 @@ func (p *prompt) build(room llm.Room) llm.Request {
 func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	lang := p.session.Lang
 	wantedReply := cmp.Or(p.persona.MaxTokens, usualReply)
-	leastReply, leastTalk := min(wantedReply, room.Context/16), max(room.Context/10, 128)
+	leastReply, leastTalk := min(wantedReply, room.Context/16), max(room.Context/10, 96+32*len(p.fresh)+64*len(p.steps))
 
 	req.System = rules.In(lang, req.Speaker)
 	character := p.persona.Prompt.In(lang)
@@ -128,7 +128,7 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	cast.Of(store.Message{Persona: p.persona.ID, Speaker: req.Speaker})
 	past := make([][]llm.Message, len(p.window))
 	for i, m := range p.window {
-		past[i] = p.recount(m, &cast)
+		past[i] = p.recount(room, m, &cast)
 	}
 	for _, m := range p.fresh {
 		cast.Of(m)
@@ -181,9 +181,9 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 
 // recount renders a past message. Only the persona's own finished replies are
 // the model's; the rest is what others said.
-func (p *prompt) recount(m store.Message, cast *mark.Cast) []llm.Message {
+func (p *prompt) recount(room llm.Room, m store.Message, cast *mark.Cast) []llm.Message {
 	if m.Persona != p.persona.ID {
-		text := m.Shown()
+		text := strings.TrimSpace(m.Shown() + "\n" + room.Clip(m.Files, room.Context/8))
 		if text == "" {
 			return nil
 		}
@@ -199,7 +199,8 @@ func (p *prompt) recount(m store.Message, cast *mark.Cast) []llm.Message {
 	for _, step := range m.Steps {
 		messages = append(messages, stepMessage(step))
 	}
-	return append(messages, llm.Message{FromModel: true, Text: m.Text})
+	// The reply has drawn on the results already, so they need less room now.
+	return append(room.FitResults(messages, room.Context/8), llm.Message{FromModel: true, Text: m.Text})
 }
 
 func stepMessage(step store.Step) llm.Message {
@@ -221,35 +222,29 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64)
 		}
 		rounds = append(rounds, m)
 	}
+	rounds = room.FitResults(rounds, tokens/2)
 	free := tokens - room.Size(llm.Request{Messages: rounds})
-	wanted := 0
-	for _, m := range p.fresh {
-		wanted += room.Tokens(mark.Message(cast.Of(m), m.Text))
+
+	// As many pictures go as leave room for the words.
+	var pictures []llm.Image
+	for n := 1; n <= len(p.pictures) && room.Sees(); n++ {
+		if room.Size(llm.Request{Messages: []llm.Message{{Text: "…", Images: p.pictures[:n]}}}) < free*2/3 {
+			pictures = p.pictures[:n]
+		}
+	}
+	free -= room.Size(llm.Request{Messages: []llm.Message{{Text: "…", Images: pictures}}})
+
+	texts, wanted := make([]string, len(p.fresh)), 0
+	for i, m := range p.fresh {
+		texts[i] = strings.TrimSpace(m.Text + "\n" + m.Files)
+		free -= room.Tokens(mark.Message(cast.Of(m), "\n"))
+		wanted += room.Tokens(texts[i])
 	}
 	// Recall gives way to a long message, and the rest of the note does not.
-	messages := []llm.Message{{Text: p.writeNote(room, cast, min(tokens/2, max(free-wanted-32, tokens/4)), first)}}
-	free -= room.Size(llm.Request{Messages: messages})
-
-	// Short messages stay whole, and the long ones share what is left.
-	sizes := make([]int, len(p.fresh))
-	for i, m := range p.fresh {
-		sizes[i] = room.Tokens(m.Text)
-		free -= room.Tokens(mark.Message(cast.Of(m), "…\n"))
-	}
-	slices.Sort(sizes)
-	most := free
-	for i, size := range sizes {
-		if most = free / (len(sizes) - i); size > most {
-			break
-		}
-		free -= size
-	}
-	for _, m := range p.fresh {
-		text := room.Clip(m.Text, max(most, 16))
-		if text != m.Text {
-			text += "…"
-		}
-		messages = append(messages, llm.Message{Text: mark.Message(cast.Of(m), text)})
+	note := p.writeNote(room, cast, min(tokens/2, max(free-wanted-16, free/3)), first, p.pictures != nil && pictures == nil)
+	messages := []llm.Message{{Text: note, Images: pictures}}
+	for i, text := range room.Share(texts, free-room.Tokens(note)) {
+		messages = append(messages, llm.Message{Text: mark.Message(cast.Of(p.fresh[i]), text)})
 	}
 	return append(messages, rounds...)
 }

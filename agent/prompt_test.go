@@ -91,7 +91,7 @@ func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		who := &persona.Persona{ID: "p", Name: i18n.Text{EN: "P"}, Prompt: i18n.Text{EN: text(t, 4000)}, Examples: []i18n.Text{{EN: text(t, 500)}}, Skills: []string{"fortune_telling"}}
 		p := prompt{state: state{persona: who, zone: time.UTC, personas: &persona.Set{Personas: []*persona.Persona{who}}}}
-		p.skills = skill.For(skill.Scene{Persona: who, Personas: p.personas})
+		p.skills = skill.NewLibrary(skill.Services{}, nil).For(t.Context(), skill.Scene{Persona: who, Personas: p.personas})
 		for range rapid.IntRange(0, 5).Draw(t, "summaries") {
 			p.summaries = append(p.summaries, store.Summary{Text: text(t, 600)})
 		}
@@ -107,12 +107,16 @@ func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
 			line := memory.Line{Who: "a", Speaker: "Aki", Text: text(t, 150)}
 			p.recalled.Lines, p.recalled.Facts = append(p.recalled.Lines, line), append(p.recalled.Facts, line)
 		}
+		for range rapid.IntRange(0, 4).Draw(t, "rounds") {
+			p.steps = append(p.steps, spoken{who, store.Step{Calls: []store.Call{{ID: "c", Name: "n", Arguments: "{}", Result: text(t, 4000)}}}})
+		}
+		p.pictures = make([]llm.Image, rapid.IntRange(0, 4).Draw(t, "pictures"))
 		room := llm.NewRoom(rapid.IntRange(2048, 16384).Draw(t, "context"))
 		req := p.build(room)
 		if size := room.Size(req); size > room.Context-room.Context/16+8 {
 			t.Fatalf("%d tokens leave no room for a reply in %d", size, room.Context)
 		}
-		if req.Messages[0].FromModel || !strings.Contains(req.Messages[len(req.Messages)-1].Text, "newest") || p.foldThrough%2 != 0 {
+		if req.Messages[0].FromModel || !strings.Contains(req.Messages[len(req.Messages)-1-len(p.steps)].Text, "newest") || p.foldThrough%2 != 0 {
 			t.Fatalf("a turn was cut in two, or the newest message lost; folding through %d", p.foldThrough)
 		}
 	})

@@ -102,22 +102,6 @@ func (t *turn) remember(ctx context.Context, place Place) (err error) {
 	return err
 }
 
-// quote notes what a message replies to. Discord keeps showing what the bot has
-// forgotten, and a reply to that must not bring it back.
-func (t *turn) quote(ctx context.Context, m Message) error {
-	channel := t.session.Channel
-	stored, err := t.store.Message(ctx, channel, m.Quote.ID)
-	line := unstored(channel, *m.Quote)
-	if stored.Seq != 0 {
-		line.Who, line.Speaker, line.Echoes = stored.Entity(), stored.Speaker, stored.Echoes
-		line.Source = store.Origin{Channel: channel, First: stored.Seq, Last: stored.Seq}
-	}
-	if forgotten := stored.Seq == 0 && m.Quote.WithBot && t.session.Epoch > 0; !forgotten {
-		t.quotes = append(t.quotes, quote{m, line})
-	}
-	return err
-}
-
 // echoesIn finds what a reply repeats from outside its own conversation.
 func (t *turn) echoesIn(reply store.Message) []store.Origin {
 	text, own := reply.Said(), reply.Speaker

@@ -51,7 +51,7 @@ personas:
 		t.Errorf("the second round has the old persona's settings: %s", second.Raw)
 	}
 	r.restart()
-	testkit.Contains(t, r.prompt(hall, "Aki", "thanks"), "You see.", `<message from="Host">One moment.`)
+	testkit.Contains(t, r.prompt(hall, "Aki", "thanks"), "You see.", "Host: One moment.")
 	r.admin(hall, "mode persona:host")
 	testkit.Contains(t, r.prompt(hall, "Aki", "back again"), `<message from="Seer">Lucky.`)
 }

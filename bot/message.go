@@ -3,6 +3,9 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +26,7 @@ type user struct {
 
 type member struct {
 	Nick        string
+	Roles       []string
 	User        *user // on an interaction
 	Permissions bits
 }
@@ -44,12 +48,35 @@ type message struct {
 	Content      string
 	Mentions     []user
 	MentionRoles []string `json:"mention_roles"`
-	Attachments  []struct{ Filename string }
+	Attachments  []attachment
 	Stickers     []struct{ Name string } `json:"sticker_items"`
 	Embeds       []struct{ Title, Description string }
 
 	RepliesTo *message                    `json:"referenced_message"`
 	Forwarded []struct{ Message message } `json:"message_snapshots"`
+}
+
+type attachment struct {
+	Filename, URL string
+	Type          string `json:"content_type"`
+	Size          int
+}
+
+// open needs no guard, as the address is Discord's and not the member's.
+func (a attachment) open(ctx context.Context) (io.ReadCloser, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	if resp.StatusCode != http.StatusOK {
+		resp.Body.Close()
+		return nil, errors.New(resp.Status)
+	}
+	return resp.Body, nil
 }
 
 func (m message) fromPerson() bool {
@@ -103,6 +130,15 @@ func (b *bot) isAddressed(m message) bool {
 
 func (b *bot) translate(m message, guild string) agent.Message {
 	heard := agent.Message{ID: m.ID, Author: m.Author.ID, Name: m.Author.displayName(m.Member), Text: b.textOf(m, guild)}
+	if m.Member != nil {
+		heard.Roles = m.Member.Roles
+	}
+	for _, f := range m.Forwarded {
+		m.Attachments = append(m.Attachments, f.Message.Attachments...)
+	}
+	for _, a := range m.Attachments {
+		heard.Attachments = append(heard.Attachments, agent.Attachment{Name: a.Filename, Type: a.Type, Size: a.Size, Open: a.open})
+	}
 	if m.RepliesTo != nil {
 		quoted := *m.RepliesTo
 		quoted.RepliesTo = nil
@@ -155,7 +191,7 @@ func (b *bot) textOf(m message, guild string) string {
 		parts = append(parts, "[forwarded] "+b.textOf(f.Message, guild))
 	}
 	for _, a := range m.Attachments {
-		parts = append(parts, "[attachment that you cannot open: "+a.Filename+"]")
+		parts = append(parts, "[attachment: "+a.Filename+"]")
 	}
 	for _, s := range m.Stickers {
 		parts = append(parts, "[sticker: "+s.Name+"]")

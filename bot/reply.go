@@ -68,8 +68,9 @@ type reply struct {
 	posted func([]string)
 	nonce  string
 
-	mu   sync.Mutex
-	text string
+	mu    sync.Mutex
+	text  string
+	doing []string
 
 	changed, closing, streamed chan struct{}
 	// These belong to stream, and after it to deliver.
@@ -79,9 +80,9 @@ type reply struct {
 	refused error
 }
 
-func (r *reply) Show(text string) {
+func (r *reply) Show(text string, doing []string) {
 	r.mu.Lock()
-	r.text = text
+	r.text, r.doing = text, doing
 	r.mu.Unlock()
 	signal(r.changed)
 }
@@ -89,7 +90,7 @@ func (r *reply) Show(text string) {
 func (r *reply) latest() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.text
+	return compose(r.text, r.doing)
 }
 
 func (r *reply) Close(text string, notes []string) error { return r.deliver(compose(text, notes)) }
@@ -134,7 +135,7 @@ func (r *reply) stream() {
 			return
 		default:
 		}
-		err := r.sync(split(compose(r.latest(), nil)), true)
+		err := r.sync(split(r.latest()), true)
 		if code := status(err); code >= 400 && code < 500 {
 			r.refused = err
 		}

@@ -86,6 +86,8 @@ type Message struct {
 	ID     string `json:"id,omitempty"`
 	Author string `json:"author,omitempty"`
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
+	// Files has the text of its attachments.
+	Files string `json:"files,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`
@@ -148,6 +150,8 @@ type Call struct {
 	Arguments string `json:"arguments"`
 	Result    string `json:"result,omitempty"`
 	Note      string `json:"note,omitempty"` // the outcome as people saw it
+	// Links are the addresses that a search found.
+	Links []string `json:"links,omitempty"`
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
 }

@@ -119,7 +119,7 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 				p.logQuirks(m.name, habits&^t.quirks)
 				t.quirks |= habits
 				t.thinks = x.beganThinking
-				if reply.Usage.Prompt > 0 {
+				if reply.Usage.Prompt > 0 && len(x.images) == 0 {
 					t.meter = t.meter.corrected(x.size, reply.Usage.Prompt)
 				}
 			})
@@ -141,7 +141,7 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 			})
 		} else if remedy := r.remedy(x.adaptable()); !ok && remedy != 0 {
 			if tried |= remedy; r.habitual() {
-				habits |= remedy
+				habits |= remedy &^ noImages // the fault may lie in the one picture
 			}
 		} else if meant := spelling.Closest(m.name, m.server.chatModels()); meant != "" && meant != m.name {
 			return Reply{}, fmt.Errorf("%s: %w; did you mean %s?", m.name, err, meant)

@@ -47,7 +47,7 @@ type exchange struct {
 
 func newExchange(p *Provider, m *model, t traits, req Request) *exchange {
 	x := &exchange{provider: p, model: m, traits: t, request: req, rendered: render(req, t.quirks)}
-	x.size = x.rendered.size()
+	x.size, x.messages = x.rendered.size(), x.withImages()
 	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), max(t.Context-t.meter.tokens(x.size), minReplyTokens))
 	return x
 }
@@ -58,6 +58,7 @@ func (x *exchange) adaptable() quirk {
 	for q, unused := range map[quirk]bool{
 		promptTools:   len(x.tools) == 0 || x.provider.config.ToolMode == ToolsNative,
 		noTemperature: x.request.Temperature == nil,
+		noImages:      len(x.images) == 0,
 		noSchema:      x.request.Schema == nil,
 		noSystemRole:  x.request.System == "",
 	} {

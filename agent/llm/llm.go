@@ -39,6 +39,14 @@ type Message struct {
 	Text      string
 	// Calls, with their results, follow the text of a message from the model.
 	Calls []Call
+	// Images go only to a model whose Room sees them.
+	Images []Image
+}
+
+// Image is a picture with its media type.
+type Image struct {
+	Type string
+	Data []byte
 }
 
 // Tool is a function that the model may call.

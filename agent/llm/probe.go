@@ -203,6 +203,9 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 		p.log.Warn("the server's context is smaller than the one set, so Omen keeps to the server's", "model", name, "set", m.Context, "server", reported)
 		m.Context = reported
 	}
+	if m.Images != nil && !*m.Images { // Ollama would take the picture and ignore it
+		m.quirks |= noImages
+	}
 	if p.hasHostedAddress() {
 		m.quirks |= completionTokens
 	}

@@ -87,6 +87,7 @@ const (
 	noUsage
 	noSchema
 	noSystemRole
+	noImages
 )
 
 func (q quirk) has(other quirk) bool { return q&other == other }
@@ -105,6 +106,7 @@ var (
 		notice string
 	}{
 		{completionTokens, regexp.MustCompile(`max_tokens.*max_completion_tokens`), "sending max_completion_tokens in place of max_tokens"},
+		{noImages, regexp.MustCompile(`(?i)image|vision|multi-?modal|content.*string`), ""},
 		{promptTools, regexp.MustCompile(`(?i)\btools?\b|tool[_-]choice|function.?call`), "the model has no native tool calls, so skills are described in the prompt"},
 		{noTemperature, regexp.MustCompile(`(?i)temperature`), "the model takes no temperature, so none is sent"},
 		{noReasoningSwitch, regexp.MustCompile(`(?i)reasoning|think|chat_template_kwargs`), "the server has no switch for this model's reasoning"},
@@ -142,7 +144,7 @@ func (r *refusal) remedy(available quirk) quirk {
 	}
 	if r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity {
 		// No cause is named: drop the optional fields one by one.
-		for _, q := range []quirk{noReasoningSwitch, noSchema, noUsage} {
+		for _, q := range []quirk{noImages, noReasoningSwitch, noSchema, noUsage} {
 			if available.has(q) {
 				return q
 			}

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -20,10 +21,11 @@ type rendered struct {
 	messages []openai.ChatCompletionMessage
 	tools    []openai.Tool
 	extras   map[string]json.RawMessage // by call id
+	images   map[int][]Image            // by message
 }
 
 func render(req Request, quirks quirk) rendered {
-	r := rendered{extras: map[string]json.RawMessage{}}
+	r := rendered{extras: map[string]json.RawMessage{}, images: map[int][]Image{}}
 	callable := len(req.Tools) > 0 && !req.NoCalls
 	native := callable && !quirks.has(promptTools)
 
@@ -39,6 +41,9 @@ func render(req Request, quirks quirk) rendered {
 	for _, m := range req.Messages {
 		if !m.FromModel {
 			r.say(openai.ChatMessageRoleUser, m.Text)
+			if last := len(r.messages) - 1; m.Images != nil && !quirks.has(noImages) {
+				r.images[last] = append(r.images[last], m.Images...)
+			}
 			continue
 		}
 		if role := r.lastRole(); role == "" || role == openai.ChatMessageRoleSystem {
@@ -47,7 +52,7 @@ func render(req Request, quirks quirk) rendered {
 		if native {
 			r.callNatively(m)
 		} else {
-			r.callInText(m)
+			r.callInText(m, req.Lang)
 		}
 	}
 	if native {
@@ -108,7 +113,11 @@ func (r *rendered) callNatively(m Message) {
 	}
 }
 
-func (r *rendered) callInText(m Message) {
+// afterResults keeps a small model from taking them for the user's turn, and
+// writing the rest of that.
+var afterResults = i18n.Text{EN: "Now answer the message yourself, using this.", JA: "これをふまえて、先ほどのメッセージにあなたが答えてください。"}
+
+func (r *rendered) callInText(m Message, lang string) {
 	r.say(openai.ChatMessageRoleAssistant, m.Text)
 	for _, call := range m.Calls {
 		r.say(openai.ChatMessageRoleAssistant, fmt.Sprintf(`<tool_call>{"name": %s, "arguments": %s}</tool_call>`, mustJSON(call.Name), call.arguments()))
@@ -116,6 +125,24 @@ func (r *rendered) callInText(m Message) {
 	for _, call := range m.Calls {
 		r.say(openai.ChatMessageRoleUser, "<tool_response>"+call.result()+"</tool_response>")
 	}
+	if len(m.Calls) > 0 {
+		r.say(openai.ChatMessageRoleUser, afterResults.In(lang))
+	}
+}
+
+// withImages returns the messages to send. Pictures go as data, which is all
+// that local servers take.
+func (r rendered) withImages() []openai.ChatCompletionMessage {
+	messages := slices.Clone(r.messages)
+	for i, images := range r.images {
+		m := &messages[i]
+		m.Content, m.MultiContent = "", []openai.ChatMessagePart{{Type: openai.ChatMessagePartTypeText, Text: m.Content}}
+		for _, image := range images {
+			address := "data:" + image.Type + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
+			m.MultiContent = append(m.MultiContent, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: address}})
+		}
+	}
+	return messages
 }
 
 // Chat templates spend about this many tokens on a message's frame, and on
@@ -123,6 +150,7 @@ func (r *rendered) callInText(m Message) {
 const (
 	messageOverhead = 6
 	toolsOverhead   = 80
+	imageTokens     = 600 // models differ widely; an overflow corrects it
 )
 
 func (r rendered) size() (s size) {
@@ -131,6 +159,9 @@ func (r rendered) size() (s size) {
 		for _, call := range m.ToolCalls {
 			s = s.plus(measure(call.Function.Name + call.Function.Arguments)).plus(size{narrow: 3 * messageOverhead})
 		}
+	}
+	for _, images := range r.images {
+		s.narrow += float64(len(images) * imageTokens)
 	}
 	if len(r.tools) > 0 {
 		s = s.plus(measure(string(mustJSON(r.tools)))).plus(size{narrow: toolsOverhead})
@@ -143,16 +174,14 @@ var toolsGuide = i18n.Text{
 <tools>
 %s</tools>
 
-To call a tool, answer in this format and wait for the result:
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>
-If none of the tools can be used for the request, or it lacks their arguments, make no call and answer in plain words.`,
+To call a tool, answer in this format and wait for the result. If no tool is needed, answer in plain words.
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
 	JA: `次のツールを使えます。
 <tools>
 %s</tools>
 
-ツールを使うときは次の形式で答え、結果を待ってください。
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>
-合うツールがないときや引数がわからないときは、ツールを使わず、ふつうの言葉で答えてください。`,
+ツールを使うときは次の形式で答え、結果を待ってください。ツールが要らないときは、ふつうの言葉で答えてください。
+<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
 }
 
 // describeTools writes signatures, which take half the tokens of JSON Schema.

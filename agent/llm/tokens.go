@@ -2,6 +2,7 @@ package llm
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -85,6 +86,54 @@ func (r Room) Clip(text string, tokens int) string {
 		text = string(runes)
 	}
 	return text
+}
+
+// Sees reports whether the model takes images, as far as is known.
+func (r Room) Sees() bool { return !r.traits.quirks.has(noImages) }
+
+// Share fits texts into the given tokens. Short ones stay whole, and the long
+// ones share what is left.
+func (r Room) Share(texts []string, tokens int) []string {
+	sizes := make([]int, len(texts))
+	for i, text := range texts {
+		sizes[i] = r.Tokens(text)
+	}
+	slices.Sort(sizes)
+	most := tokens
+	for i, size := range sizes {
+		if most = tokens / (len(sizes) - i); size > most {
+			break
+		}
+		tokens -= size
+	}
+	fitted := slices.Clone(texts)
+	for i, text := range texts {
+		if r.Tokens(text) > max(most, leastShare) {
+			fitted[i] = r.Clip(text, max(most, leastShare)-2) + "…"
+		}
+	}
+	return fitted
+}
+
+const leastShare = 16
+
+// FitResults cuts the results of the messages' calls until all fits the tokens.
+func (r Room) FitResults(messages []Message, tokens int) []Message {
+	messages = slices.Clone(messages)
+	var calls []*Call
+	var results []string
+	for i := range messages {
+		messages[i].Calls = slices.Clone(messages[i].Calls)
+		for j := range messages[i].Calls {
+			call := &messages[i].Calls[j]
+			calls, results, call.Result = append(calls, call), append(results, call.Result), ""
+		}
+	}
+	// Written as text, a call takes more room than a native one.
+	for i, result := range r.Share(results, tokens-r.Size(Request{Messages: messages})-8*len(calls)) {
+		calls[i].Result = result
+	}
+	return messages
 }
 
 // NewRoom returns the room of a model of which only the context is known.

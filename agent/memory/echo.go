@@ -61,7 +61,7 @@ func (m *Memory) usage(id, term string) (u usage, known bool) {
 	}
 	u.limit = rareUses + len(c.docs)/rareEvery
 	uses := map[string]int{}
-	if number, ok := c.terms[term]; ok {
+	if number, ok := c.lookup(term); ok {
 		for _, p := range c.postings[number] {
 			if d := &c.docs[p.doc()]; d.kind == Said {
 				who := c.speakers[d.speaker].who

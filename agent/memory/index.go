@@ -2,6 +2,7 @@ package memory
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -38,9 +39,14 @@ type speaker struct{ who, name string }
 type index struct {
 	docs     []doc
 	postings [][]posting
-	terms    map[string]int32
-	// words leads from a word as written to its term, or to -1. Stemming is slow.
-	words map[string]int32
+	// Terms have their numbers in one of these. Japanese has a great many pairs,
+	// which as numbers take a third of the room and time.
+	terms map[string]int32
+	pairs map[uint32]int32
+	// words leads from a word as written to its term. Stemming is slow.
+	words map[string]token
+	// found is add's scratch space.
+	found []int32
 	// families groups the terms that begin alike, as photo and photograph do.
 	families map[string][]member
 
@@ -67,7 +73,7 @@ const familyPrefix = 4
 
 func newIndex() *index {
 	return &index{
-		terms: map[string]int32{}, words: map[string]int32{}, families: map[string][]member{}, speakerIDs: map[speaker]int32{},
+		terms: map[string]int32{}, pairs: map[uint32]int32{}, words: map[string]token{}, families: map[string][]member{}, speakerIDs: map[speaker]int32{},
 		history: period{math.MaxInt32, 0}, conversation: -1,
 	}
 }
@@ -76,6 +82,7 @@ func newIndex() *index {
 const (
 	docBytes     = 110
 	termBytes    = 90
+	pairBytes    = 50
 	postingBytes = 5
 )
 
@@ -90,22 +97,8 @@ func (x *index) add(line Line, conversation int64) int {
 		x.conversation, x.sitting = conversation, d.sitting
 	}
 
-	text, length, personal := normalize(line.Text), 0, false
-	for token, kind := range tokens(text) {
-		personal = personal || firstPerson[token]
-		d.timed = d.timed || timeWords[token]
-		id := x.termID(token, kind)
-		if id < 0 {
-			continue
-		}
-		length++
-		list := x.postings[id]
-		if last := len(list) - 1; last < 0 || list[last].doc() != number {
-			x.postings[id] = append(list, posting(number<<countBits|1))
-		} else if list[last].count() < 1<<countBits-1 {
-			list[last]++
-		}
-	}
+	text := normalize(line.Text)
+	personal, length := x.post(number, text, &d)
 	d.length, d.asks = uint16(min(length, math.MaxUint16)), isQuestion(text)
 	d.prior = priorOf(d, personal, number == 0 || x.docs[number-1].sitting != d.sitting)
 
@@ -117,22 +110,47 @@ func (x *index) add(line Line, conversation int64) int {
 	return number
 }
 
+// post enters a doc's terms, and reports whether it is in the first person.
+func (x *index) post(number int, text string, d *doc) (personal bool, length int) {
+	x.found, personal, d.timed = x.found[:0], containsAny(text, japaneseFirstPerson), containsAny(text, japaneseTimeWords)
+	for written, kind := range tokens(text) {
+		t := x.token(written, kind)
+		if personal, d.timed = personal || t.personal, d.timed || t.timed; t.id >= 0 {
+			x.found = append(x.found, t.id)
+		}
+	}
+	slices.Sort(x.found)
+	for i, count := 0, 1; i < len(x.found); i, count = i+1, count+1 {
+		if id := x.found[i]; i+1 == len(x.found) || x.found[i+1] != id {
+			x.postings[id], count = append(x.postings[id], posting(number<<countBits|min(count, 1<<countBits-1))), 0
+		}
+	}
+	return personal, len(x.found)
+}
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(text, w) })
+}
+
 func isQuestion(normalized string) bool {
 	return strings.Contains(normalized, "?") || strings.HasSuffix(strings.TrimRight(normalized, "。"), "か")
 }
 
 var (
-	firstPerson = set("i my me mine myself im ive we our 私 僕 俺 自分 うち")
-	timeWords   = set("yesterday today tonight tomorrow last next ago recently week weekend month year since monday tuesday wednesday thursday friday saturday sunday 昨日 今日 明日 今朝 先週 来週 先月 来月 去年 今年 最近 週末")
+	firstPerson = set("i my me mine myself im ive we our")
+	timeWords   = set("yesterday today tonight tomorrow last next ago recently week weekend month year since monday tuesday wednesday thursday friday saturday sunday")
+
+	japaneseFirstPerson = strings.Fields("私 僕 俺 自分 うち")
+	japaneseTimeWords   = strings.Fields("昨日 今日 明日 今朝 先週 来週 先月 来月 去年 今年 最近 週末")
 )
 
 func priorOf(d doc, personal, opens bool) float32 {
 	size := float64(utf8.RuneCountInString(d.text) + 8)
-	prior := float32(math.Pow(float64(d.length)+1, float64(w.substance)) / math.Pow(size, float64(w.cost)))
+	prior := float32(math.Pow(float64(d.length)+1, substancePower) / math.Pow(size, costPower))
 	for _, factor := range []struct {
 		applies bool
 		by      float32
-	}{{personal, w.personal}, {d.timed, w.timed}, {d.asks, w.asking}, {opens, w.opening}} {
+	}{{personal, personalFactor}, {d.timed, timedFactor}, {d.asks, askingFactor}, {opens, openingFactor}} {
 		if factor.applies {
 			prior *= factor.by
 		}
@@ -149,32 +167,68 @@ func (x *index) speakerID(s speaker) int32 {
 	return id
 }
 
-// termID adds the term if it is new. It returns -1 for a stop word.
-func (x *index) termID(token string, kind termKind) int32 {
+// token is what a word or pair is to the index.
+type token struct {
+	id              int32 // -1 for a stop word
+	personal, timed bool
+}
+
+// token adds the term if it is new.
+func (x *index) token(written string, kind termKind) token {
 	if kind != word {
-		return x.intern(token, kind)
+		return token{id: x.intern(written, kind)}
 	}
-	id, ok := x.words[token]
+	t, ok := x.words[written]
 	if !ok {
-		id = -1
-		if term := stem(token); term != "" {
-			id = x.intern(term, kind)
+		t = token{-1, firstPerson[written], timeWords[written]}
+		if term := stem(written); term != "" {
+			t.id = x.intern(term, kind)
 		}
-		x.words[strings.Clone(token)] = id
+		x.words[strings.Clone(written)] = t
 		x.size += termBytes
 	}
-	return id
+	return t
+}
+
+// packed returns the number that stands for one or two common Japanese characters.
+func packed(term string) (key uint32, ok bool) {
+	if len(term) != 3 && len(term) != 6 {
+		return 0, false
+	}
+	for _, r := range term {
+		if r < 0x3000 || r > 0x9fff {
+			return 0, false
+		}
+		key = key<<16 | uint32(r)
+	}
+	return key, true
+}
+
+func (x *index) lookup(term string) (id int32, ok bool) {
+	if key, isPair := packed(term); isPair {
+		id, ok = x.pairs[key]
+	} else {
+		id, ok = x.terms[term]
+	}
+	return id, ok
 }
 
 func (x *index) intern(term string, kind termKind) int32 {
-	id, ok := x.terms[term]
-	if !ok {
-		id, term = int32(len(x.postings)), strings.Clone(term)
-		x.terms[term], x.postings = id, append(x.postings, nil)
-		x.size += termBytes
-		if kind == word && len(term) >= familyPrefix && term[0] > '9' {
-			x.families[term[:familyPrefix]] = append(x.families[term[:familyPrefix]], member{term, id})
-		}
+	id, ok := x.lookup(term)
+	if ok {
+		return id
+	}
+	id, x.postings = int32(len(x.postings)), append(x.postings, nil)
+	if key, isPair := packed(term); isPair {
+		x.pairs[key] = id
+		x.size += pairBytes
+		return id
+	}
+	term = strings.Clone(term)
+	x.terms[term] = id
+	x.size += termBytes
+	if kind == word && len(term) >= familyPrefix && term[0] > '9' {
+		x.families[term[:familyPrefix]] = append(x.families[term[:familyPrefix]], member{term, id})
 	}
 	return id
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -73,12 +74,12 @@ func (x *index) addMeaning(scores []float32, query vector, best float32) {
 		return
 	}
 	mean := sum / n
-	from := float32(mean) + w.meaningFrom*float32(math.Sqrt(max(squares/n-mean*mean, 0)))
+	from := float32(mean) + meaningFrom*float32(math.Sqrt(max(squares/n-mean*mean, 0)))
 	nearest := slices.Max(similarity)
 	for i, s := range similarity {
 		if s > from {
 			share := (s - from) / (nearest - from)
-			scores[i] += w.meaning * best * share * (1 + w.meaningCurve*(share-1))
+			scores[i] += meaningFactor * best * share * (1 + meaningCurve*(share-1))
 		}
 	}
 }
@@ -102,14 +103,19 @@ func (b *breaker) trip(log *slog.Logger, err error) {
 	log.Warn("the embedding server is slow or failing, so recall goes by words alone for now", "error", err)
 }
 
+// nameless leaves out the names that speakersIn has marked. Embedded, they would
+// outweigh what is asked, and they count for their speaker anyway.
+var nameless = strings.NewReplacer("|'s", "my", "|", "")
+
 // meaningOf returns no vector if the server does not answer in time.
-func (m *Memory) meaningOf(ctx context.Context, q Query) vector {
-	if text := normalize(q.Text); isSmallTalk(text) && !factQuestion.MatchString(text) || m.queries.resting() {
+func (m *Memory) meaningOf(ctx context.Context, x *index, q Query) vector {
+	text, named := x.speakersIn(normalize(q.Text), q.Authors)
+	if asksNothing(text, named) || m.queries.resting() {
 		return vector{}
 	}
 	patient, cancel := context.WithTimeout(ctx, q.Patience)
 	defer cancel()
-	vectors, err := m.embedder.Embed(patient, []string{clip(q.Text, embedLength)})
+	vectors, err := m.embedder.Embed(patient, []string{clip(nameless.Replace(text), embedLength)})
 	if err != nil {
 		if ctx.Err() == nil {
 			m.queries.trip(m.log, err)
@@ -208,7 +214,7 @@ func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, e
 	var embeddings []store.Embedding
 	for done, total = c.embedded, len(x.docs); done < total && len(numbers) < embedBatch; done++ {
 		if d := &x.docs[done]; d.kind <= Replied && (done >= len(x.vectors) || x.vectors[done].bytes == nil) {
-			numbers, texts = append(numbers, done), append(texts, clip(x.speakers[d.speaker].name+": "+d.text, embedLength))
+			numbers, texts = append(numbers, done), append(texts, clip(d.text, embedLength))
 			embeddings = append(embeddings, store.Embedding{Seq: d.seq, Model: m.embedder.Model})
 		}
 	}

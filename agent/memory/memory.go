@@ -125,20 +125,39 @@ func (m *Memory) with(ctx context.Context, session store.Session, use func(*chan
 	return nil
 }
 
+// page is a run of a channel's messages, up to the Seq last.
+type page struct {
+	messages   []store.Message
+	embeddings []store.Embedding
+	last       int64
+	err        error
+}
+
+// readPage starts reading the page after a Seq, or returns nil if there is none.
+func (m *Memory) readPage(ctx context.Context, session store.Session, after int64) <-chan page {
+	if after >= session.Last {
+		return nil
+	}
+	read := make(chan page, 1)
+	go func() {
+		p := page{last: min(after+pageSize, session.Last)}
+		if p.messages, p.err = m.store.Messages(ctx, session.Channel, after+1, p.last); p.err == nil && m.embedder.Provider != nil {
+			p.embeddings, p.err = m.store.Embeddings(ctx, session.Channel, after+1, p.last)
+		}
+		read <- p
+	}()
+	return read
+}
+
+// addMessages decodes each page while it indexes the one before.
 func (m *Memory) addMessages(ctx context.Context, c *channel, session store.Session) error {
-	for c.last < session.Last {
-		first, last := c.last+1, min(c.last+pageSize, session.Last)
-		messages, err := m.store.Messages(ctx, c.id, first, last)
-		if err != nil {
-			return err
+	for next := m.readPage(ctx, session, c.last); next != nil; {
+		p := <-next
+		if p.err != nil {
+			return p.err
 		}
-		var embeddings []store.Embedding
-		if m.embedder.Provider != nil {
-			if embeddings, err = m.store.Embeddings(ctx, c.id, first, last); err != nil {
-				return err
-			}
-		}
-		for _, message := range messages {
+		next = m.readPage(ctx, session, p.last)
+		for _, message := range p.messages {
 			// A reply that nothing has followed may still be growing.
 			if message.IsReply() && message.Seq == session.Last && session.Conversation != 0 && !message.Time.Before(session.Active) {
 				c.last = message.Seq - 1
@@ -155,12 +174,12 @@ func (m *Memory) addMessages(ctx context.Context, c *channel, session store.Sess
 			if message.Echoes != nil {
 				c.echoes[number] = message.Echoes
 			}
-			i, found := slices.BinarySearchFunc(embeddings, message.Seq, func(e store.Embedding, seq int64) int { return cmp.Compare(e.Seq, seq) })
-			if found && embeddings[i].Model == m.embedder.Model {
-				c.setVector(number, embeddings[i].Vector)
+			i, found := slices.BinarySearchFunc(p.embeddings, message.Seq, func(e store.Embedding, seq int64) int { return cmp.Compare(e.Seq, seq) })
+			if found && p.embeddings[i].Model == m.embedder.Model {
+				c.setVector(number, p.embeddings[i].Vector)
 			}
 		}
-		c.last = last
+		c.last = p.last
 	}
 	return nil
 }
@@ -213,7 +232,7 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 		score float32
 	}
 	var found []scored
-	meaning := sync.OnceValue(func() vector { return m.meaningOf(ctx, q) })
+	embedded := false
 	for _, session := range sessions {
 		err := m.with(ctx, session, func(c *channel) {
 			hidden := map[int64]bool{} // facts that are given anyway, or have expired
@@ -223,8 +242,8 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 					r.Facts = append(r.Facts, FactLine(c.id, f))
 				}
 			}
-			if q.vector = (vector{}); len(c.vectors) > 0 {
-				q.vector = meaning()
+			if !embedded && len(c.vectors) > 0 {
+				embedded, q.vector = true, m.meaningOf(ctx, c.index, q)
 			}
 			for _, h := range c.search(q) {
 				if line := c.line(h.doc); line.Kind != Known || !hidden[line.Seq] {

@@ -55,7 +55,7 @@ func sorted(terms map[int32]float32) weighted {
 // weigh last.
 func (x *index) search(q Query) []hit {
 	text, named := x.speakersIn(normalize(q.Text), q.Authors)
-	if len(x.docs) == 0 || isSmallTalk(text) && !(slices.Contains(named, true) && factQuestion.MatchString(text)) {
+	if len(x.docs) == 0 || asksNothing(text, named) {
 		return nil
 	}
 	periods, text := periodsIn(text, dayOf(q.Now), x.history)
@@ -65,10 +65,10 @@ func (x *index) search(q Query) []hit {
 	x.scoreSittings(sittings, sorted(terms))
 	best := slices.Max(scores)
 	if best > 0 {
-		x.scoreDocs(scores, x.feedback(scores, terms, named), w.feedback)
+		x.scoreDocs(scores, x.feedback(scores, terms, named), feedbackWeight)
 	}
 	// Meaning and dates count against the best match, or without one on their own.
-	scale := max(best, w.leastBest)
+	scale := max(best, leastBest)
 	if q.vector.bytes != nil {
 		x.addMeaning(scores, q.vector, scale)
 	} else if best == 0 && len(periods) == 0 {
@@ -80,21 +80,21 @@ func (x *index) search(q Query) []hit {
 	for i := range x.docs {
 		d := &x.docs[i]
 		sitting := sittings[d.sitting] / bestSitting
-		score := spread[i]*(1+w.sittingFactor*sitting) + w.sittingShare*best*sitting*sitting
+		score := spread[i]*(1+sittingFactor*sitting) + sittingShare*best*sitting*sitting
 		if closeness := closenessTo(periods, d.day); closeness > 0 {
-			score += closeness * (w.dateFactor*score + w.dateShare*scale)
+			score += closeness * (dateFactor*score + dateShare*scale)
 		}
 		if named[d.speaker] {
-			score *= w.speaker
+			score *= speakerFactor
 		}
 		if asksWhen && d.timed {
-			score *= w.when
+			score *= whenFactor
 		}
 		if spread[i] = score * d.prior; d.dead {
 			spread[i] = 0
 		}
 	}
-	return top(spread, maxHits, w.floor)
+	return top(spread, maxHits, scoreFloor)
 }
 
 var (
@@ -106,6 +106,10 @@ var (
 	askingWords = regexp.MustCompile(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)
 	honorific   = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
 )
+
+func asksNothing(text string, named []bool) bool {
+	return isSmallTalk(text) && !(slices.Contains(named, true) && factQuestion.MatchString(text))
+}
 
 // speakersIn marks the speakers whom the text names, and takes their names out
 // of it: a line that holds a name is more often to that person than about them.
@@ -167,15 +171,15 @@ const maxQueryTerms = 48
 func (x *index) queryTerms(text string) map[int32]float32 {
 	terms := map[int32]float32{}
 	for term, kind := range termsOf(text) {
-		if id, ok := x.terms[term]; ok {
-			terms[id] = max(terms[id], w.kinds[kind])
+		if id, ok := x.lookup(term); ok {
+			terms[id] = max(terms[id], kindWeights[kind])
 		}
 		if kind != word || len(term) < familyPrefix {
 			continue
 		}
 		for _, m := range x.families[term[:familyPrefix]] {
 			if strings.HasPrefix(m.term, term) || strings.HasPrefix(term, m.term) || len(term) > 5 && strings.HasPrefix(m.term, term[:6]) {
-				terms[m.id] = max(terms[m.id], w.family)
+				terms[m.id] = max(terms[m.id], familyWeight)
 			}
 		}
 	}
@@ -198,11 +202,11 @@ func idf(having, all int) float32 {
 func (x *index) idf(id int32) float32 { return idf(len(x.postings[id]), len(x.docs)) }
 
 func (x *index) scoreDocs(scores []float32, terms weighted, scale float32) {
-	perTerm := w.k1 * w.b * float32(len(x.docs)) / float32(max(x.totalLength, 1))
+	perTerm := lineK1 * lineB * float32(len(x.docs)) / float32(max(x.totalLength, 1))
 	for _, term := range terms {
-		weight := scale * term.weight * x.idf(term.id) * (w.k1 + 1)
+		weight := scale * term.weight * x.idf(term.id) * (lineK1 + 1)
 		for _, p := range x.postings[term.id] {
-			scores[p.doc()] += weight * p.count() / (p.count() + w.k1*(1-w.b) + perTerm*float32(x.docs[p.doc()].length))
+			scores[p.doc()] += weight * p.count() / (p.count() + lineK1*(1-lineB) + perTerm*float32(x.docs[p.doc()].length))
 		}
 	}
 }
@@ -210,7 +214,7 @@ func (x *index) scoreDocs(scores []float32, terms weighted, scale float32) {
 // scoreSittings is BM25 with each conversation as one text.
 func (x *index) scoreSittings(scores []float32, terms weighted) {
 	counts := make([]float32, len(scores))
-	perTerm := w.sittingK1 * w.sittingB * float32(len(scores)) / float32(max(x.totalLength, 1))
+	perTerm := sittingK1 * sittingB * float32(len(scores)) / float32(max(x.totalLength, 1))
 	var having []int32
 	for _, term := range terms {
 		having = having[:0]
@@ -223,7 +227,7 @@ func (x *index) scoreSittings(scores []float32, terms weighted) {
 		}
 		weight := term.weight * idf(len(having), len(scores))
 		for _, s := range having {
-			scores[s] += weight * counts[s] / (counts[s] + w.sittingK1*(1-w.sittingB) + perTerm*x.sittingLengths[s])
+			scores[s] += weight * counts[s] / (counts[s] + sittingK1*(1-sittingB) + perTerm*x.sittingLengths[s])
 			counts[s] = 0
 		}
 	}
@@ -231,23 +235,23 @@ func (x *index) scoreSittings(scores []float32, terms weighted) {
 
 // feedback picks the telling terms of the best lines so far.
 func (x *index) feedback(scores []float32, asked map[int32]float32, named []bool) weighted {
-	hits := top(scores, int(w.feedbackDocs), 0)
+	hits := top(scores, feedbackDocs, 0)
 	terms := map[int32]float32{}
 	for _, h := range hits {
 		d := &x.docs[h.doc]
 		weight := h.score / hits[0].score
 		if weight *= weight; !named[d.speaker] {
-			weight *= w.feedbackOther
+			weight *= feedbackOfOthers
 		}
 		for term, kind := range termsOf(d.text[:min(len(d.text), 1000)]) {
 			// A term that stands nowhere else can find nothing more.
-			if id, ok := x.terms[term]; ok && asked[id] == 0 && len(x.postings[id]) > 1 && !pleasantStems()[term] {
-				terms[id] += weight * w.kinds[kind]
+			if id, ok := x.lookup(term); ok && asked[id] == 0 && len(x.postings[id]) > 1 && !pleasantStems()[term] {
+				terms[id] += weight * kindWeights[kind]
 			}
 		}
 	}
 	var most float32
-	for _, weight := range x.strongest(terms, int(w.feedbackTerms)) {
+	for _, weight := range x.strongest(terms, feedbackTerms) {
 		most = max(most, weight)
 	}
 	for id := range terms {
@@ -266,7 +270,7 @@ func (x *index) spread(scores []float32) []float32 {
 		if x.docs[next].sitting != d.sitting {
 			return 0
 		}
-		carried = carried*w.fade*w.fadeBytes/(w.fadeBytes+float32(len(d.text))) + scores[i]*share
+		carried = carried*lineFade*fadeBytes/(fadeBytes+float32(len(d.text))) + scores[i]*share
 		if carried < 1e-6 { // smaller floats are slow
 			return 0
 		}
@@ -275,9 +279,9 @@ func (x *index) spread(scores []float32) []float32 {
 	}
 	var forward, back float32
 	for i, last := 0, len(scores)-1; i < last; i++ {
-		forward, back = carry(i, i+1, forward, w.forward), carry(last-i, last-i-1, back, w.back)
+		forward, back = carry(i, i+1, forward, forwardShare), carry(last-i, last-i-1, back, backShare)
 		if x.docs[i].asks && forward > 0 {
-			spread[i+1] += scores[i] * w.answer
+			spread[i+1] += scores[i] * answerShare
 		}
 	}
 	return spread
@@ -289,13 +293,13 @@ func closenessTo(periods []period, d day) (closeness float32) {
 	for _, p := range periods {
 		c := float32(1)
 		if d > p.last {
-			c = 1 - float32(d-p.last)/w.daysAfter
-			c *= w.after
+			c = 1 - float32(d-p.last)/daysAfter
+			c *= afterWeight
 		} else if d < p.first {
-			c = (1 - float32(p.first-d)/w.daysBefore) * w.before
+			c = (1 - float32(p.first-d)/daysBefore) * beforeWeight
 		}
 		if p.last-p.first > 100 {
-			c *= w.year
+			c *= yearWeight
 		}
 		closeness = max(closeness, c)
 	}

@@ -53,7 +53,7 @@ func TestTheLineThatAnswersComesFirst(t *testing.T) {
 		"イカ":                        "イカ",
 		"Did I buy a BICYCLE?":      "bicycles",
 		"Where was my holiday?":     "Lisbon",
-		"Where do I work?": "work nights",
+		"Where do I work?":          "work nights",
 		"any photos?":               "photography",
 		"What happened yesterday?":  "Nothing much",
 		"what was said on June 11?": "bicycles",
@@ -173,13 +173,14 @@ func BenchmarkBuildIndex(b *testing.B) {
 		runtime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc) / 1e6
 	}
-	before := heap()
 	var m *Memory
 	for b.Loop() {
 		m = New(s, llm.Route{}, slog.Default())
 		_, err := m.Recall(b.Context(), sessions, Query{})
 		testkit.Must(b, err)
 	}
-	b.ReportMetric(heap()-before, "MB-held")
+	with := heap()
 	b.ReportMetric(float64(m.channels["0"].size)/1e6, "MB-counted")
+	m.Drop("0")
+	b.ReportMetric(with-heap(), "MB-held")
 }

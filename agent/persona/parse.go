@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -32,7 +31,7 @@ func Parse(filename, text string, env Environment) (*Set, error) {
 	p := &parser{
 		document: document{filename: filename},
 		env:      env,
-		set:      &Set{Providers: map[string]Provider{DefaultProvider: {Config: env.Provider}}},
+		set:      &Set{Providers: map[string]Provider{DefaultProvider: {Config: env.Provider}}, Skills: map[string]HTTPSkill{}, MCP: map[string]MCPServer{}},
 	}
 	if root := p.load(text); root != nil {
 		p.file(root)
@@ -50,12 +49,21 @@ type parser struct {
 }
 
 func (p *parser) file(root *yaml.Node) {
-	var defaultID, providers, personas *yaml.Node
+	var defaultID, providers, personas, skills, servers *yaml.Node
 	p.fields(root, fields{
 		"default":   func(n *yaml.Node) { defaultID = n },
 		"providers": func(n *yaml.Node) { providers = n },
 		"personas":  func(n *yaml.Node) { personas = n },
+		"skills":    func(n *yaml.Node) { skills = n },
+		"mcp":       func(n *yaml.Node) { servers = n },
 	})
+	p.env.Skills = slices.Clone(p.env.Skills)
+	for key, n := range p.entries(skills) {
+		p.set.Skills[key.Value], p.env.Skills = p.httpSkill(key, n), append(p.env.Skills, key.Value)
+	}
+	for key, n := range p.entries(servers) {
+		p.set.MCP[key.Value], p.env.Skills = p.mcpServer(key, n), append(p.env.Skills, MCPPrefix+key.Value)
+	}
 
 	var names []string
 	for key := range p.entries(providers) {
@@ -98,6 +106,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"model":       func(n *yaml.Node) { persona.Model = p.scalar(n) },
 		"temperature": func(n *yaml.Node) { persona.Temperature = new(p.number(n, 0, 2)) },
 		"max_tokens":  func(n *yaml.Node) { persona.MaxTokens = p.integer(n, 1) },
+		"research":    func(n *yaml.Node) { persona.Research = p.boolean(n) },
 		"provider": func(n *yaml.Node) {
 			persona.Provider = p.oneOf(n, "provider", slices.Sorted(maps.Keys(p.set.Providers)))
 		},
@@ -139,19 +148,14 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 			if provider.KeyEnv = p.scalar(n); !variable.MatchString(provider.KeyEnv) {
 				p.fail(n, "api_key_env takes the name of a variable, such as LOCAL_KEY; the key itself goes in .env")
 			}
-			provider.APIKey = p.env.Getenv(provider.KeyEnv)
+			provider.APIKey, p.set.Variables = p.env.Getenv(provider.KeyEnv), append(p.set.Variables, provider.KeyEnv)
 		},
 		"model":   func(n *yaml.Node) { provider.Model = p.scalar(n) },
 		"context": func(n *yaml.Node) { provider.Context = p.integer(n, 256) },
 		"tool_mode": func(n *yaml.Node) {
 			provider.ToolMode = p.oneOf(n, "tool_mode", []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt})
 		},
-		"timeout": func(n *yaml.Node) {
-			var err error
-			if provider.Timeout, err = time.ParseDuration(p.scalar(n)); err != nil || provider.Timeout <= 0 {
-				p.fail(n, "%q is not a length of time such as 90s or 5m", n.Value)
-			}
-		},
+		"timeout":    func(n *yaml.Node) { provider.Timeout = p.duration(n) },
 		"extra_body": func(n *yaml.Node) { provider.ExtraBody = p.jsonObject(n) },
 		"fallback": func(n *yaml.Node) {
 			if provider.Fallback = p.oneOf(n, "provider", names); provider.Fallback == key.Value {

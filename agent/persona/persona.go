@@ -24,6 +24,8 @@ type Persona struct {
 	Temperature *float64    `json:"temperature"`
 	MaxTokens   int         `json:"max_tokens"`
 	Skills      []string    `json:"skills"`
+	// Research has its look-ups run outside its own request.
+	Research bool `json:"research"`
 }
 
 // Provider is a model server, with whatever the file leaves out filled in.
@@ -39,6 +41,11 @@ type Set struct {
 	Personas  []*Persona
 	Default   *Persona
 	Providers map[string]Provider
+	// Skills and MCP are the owner's own, by name.
+	Skills map[string]HTTPSkill
+	MCP    map[string]MCPServer
+	// Variables are the names of those that the file refers to.
+	Variables []string
 }
 
 // ByID returns nil for an unknown id.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/unicode/norm"
@@ -184,4 +185,20 @@ func (d *document) integer(n *yaml.Node, least int) int {
 		d.fail(n, "%q is not a whole number of at least %d", n.Value, least)
 	}
 	return number
+}
+
+func (d *document) boolean(n *yaml.Node) bool {
+	word := strings.ToLower(norm.NFKC.String(d.scalar(n)))
+	if !slices.Contains([]string{"true", "yes", "on", "false", "no", "off"}, word) {
+		d.fail(n, "%q is not true or false", n.Value)
+	}
+	return word == "true" || word == "yes" || word == "on"
+}
+
+func (d *document) duration(n *yaml.Node) time.Duration {
+	length, err := time.ParseDuration(norm.NFKC.String(d.scalar(n)))
+	if err != nil || length <= 0 {
+		d.fail(n, "%q is not a length of time such as 90s or 5m", n.Value)
+	}
+	return length
 }

@@ -6,8 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -22,6 +21,22 @@ type Scene struct {
 	Personas *persona.Set
 	// Locked keeps the model from switching persona or ending the conversation.
 	Locked bool
+
+	// Now is on the characters' clock, and Location is their home.
+	Now      time.Time
+	Location string
+	// Authors has, for each who wrote, the ids that an allow list may name.
+	Authors [][]string
+	// Links are the addresses that may be read.
+	Links []string
+	// Describe, if not nil, has the pictures at hand described.
+	HasPicture bool
+	Describe   func(ctx context.Context, task string) (string, error)
+	// Researchers are the models that do research, and Trace is told their calls.
+	Researchers []llm.Route
+	Trace       func(line string)
+
+	library *Library
 }
 
 // Result is the outcome of a call.
@@ -34,49 +49,44 @@ type Result struct {
 	SwitchTo *persona.Persona
 	// End ends the conversation after this turn.
 	End bool
+	// Links are the addresses that a search found, which may then be read.
+	Links  []string
+	Failed bool
+
+	found, read []link
 }
+
+// Failure tells the model of an error, which it may be able to mend.
+func Failure(err error) Result { return Result{Text: "Error: " + clip(err.Error(), 600), Failed: true} }
 
 // Skill is a tool with the code behind it.
 type Skill struct {
 	llm.Tool
 	// Once marks a draw, which a model may not repeat for a better outcome.
 	Once bool
-	run  func(context.Context, string) (Result, error)
+	// Independent marks one that changes nothing, and so may run beside others.
+	Independent bool
+	// Doing is shown while a slow one runs.
+	Doing string
+	run   func(context.Context, string) (Result, error)
 }
 
-// Run checks the arguments and runs the skill. Its error is meant for the model.
-func (s Skill) Run(ctx context.Context, arguments string) (Result, error) {
-	return s.run(ctx, arguments)
-}
+// maxResult is how many characters of a result are kept.
+const maxResult = 8000
 
-var builtIn = map[string]func(Scene) Skill{
-	"change_chat_mode":    changeChatMode,
-	"end_conversation":    endConversation,
-	"fortune_telling":     fortuneTelling,
-	"rock_paper_scissors": rockPaperScissors,
-}
-
-// Names lists the skills that a persona may have.
-func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }
-
-// Of lists a persona's skills, with the two that every persona has.
-func Of(p *persona.Persona) []string {
-	return append(slices.DeleteFunc(slices.Clone(p.Skills), steers), "change_chat_mode", "end_conversation")
-}
-
-func steers(name string) bool { return name == "change_chat_mode" || name == "end_conversation" }
-
-// For returns the skills on offer in a scene.
-func For(scene Scene) []Skill {
-	var skills []Skill
-	for _, name := range Of(scene.Persona) {
-		if !scene.Locked || !steers(name) {
-			skill := builtIn[name](scene)
-			skill.Name = name
-			skills = append(skills, skill)
+// Run checks the arguments and runs the skill.
+func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
+	defer func() { // strangers' pages and schemas go through other people's parsers
+		if r := recover(); r != nil {
+			result = Failure(fmt.Errorf("%s broke down: %v", s.Name, r))
 		}
+	}()
+	result, err := s.run(ctx, arguments)
+	if err != nil {
+		return Failure(err)
 	}
-	return skills
+	result.Text = clip(result.Text, maxResult)
+	return result
 }
 
 // define makes a skill of a function, whose argument struct yields the schema.
@@ -108,12 +118,12 @@ func define[Args any](description string, run func(context.Context, Args) (Resul
 
 func validate(schema *jsonschema.Schema, arguments string) error {
 	var instance any
-	if json.Unmarshal([]byte(arguments), &instance) != nil {
+	if json.Unmarshal([]byte(arguments), &instance) != nil || instance == nil {
 		return errors.New("the arguments are not a whole JSON object")
 	}
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
-		return err
+		return nil // an MCP server's schema may be one that only it can check
 	}
 	if err := resolved.Validate(instance); err != nil {
 		return fmt.Errorf("bad arguments: %w", err)

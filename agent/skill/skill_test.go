@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,9 +15,7 @@ import (
 func outcomes(t *testing.T, skill Skill, arguments string) []string {
 	notes := map[string]bool{}
 	for range 300 {
-		result, err := skill.Run(t.Context(), arguments)
-		testkit.Must(t, err)
-		notes[result.Note] = true
+		notes[skill.Run(t.Context(), arguments).Note] = true
 	}
 	return slices.Sorted(maps.Keys(notes))
 }
@@ -43,7 +40,6 @@ func TestJankenNamesTheRightWinnerForEverySpelling(t *testing.T) {
 		}
 	}
 	for arguments, want := range map[string]string{`{"user_hand":"lizard"}`: "rock, paper or scissors", `{}`: "user_hand", `{"user_hand":3}`: "string", `{"user_`: "whole JSON"} {
-		_, err := janken.Run(t.Context(), arguments)
-		testkit.Contains(t, fmt.Sprint(err), want)
+		testkit.Contains(t, janken.Run(t.Context(), arguments).Text, "Error: ", want)
 	}
 }

@@ -52,7 +52,7 @@ func load(level slog.Level) (*app, error) {
 }
 
 func newApp(s *settings, level slog.Level) (*app, error) {
-	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey, s.embedding.APIKey)}
+	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey, s.embedding.APIKey, s.services.BraveKey)}
 	a.discord.Log = a.log
 	builtIn := omen.Personas
 	if s.personas != "" {
@@ -75,13 +75,7 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func (a *app) strays() []string {
-	var used []string
-	for _, provider := range a.personas.Current().Providers {
-		used = append(used, provider.KeyEnv)
-	}
-	return a.settings.strays(used)
-}
+func (a *app) strays() []string { return a.settings.strays(a.personas.Current().Variables) }
 
 // needsModel reports whether some persona has no provider that could answer.
 func (a *app) needsModel() bool {
@@ -116,7 +110,7 @@ func (a *app) embedder() llm.Route {
 
 func (a *app) newAgent(s store.Store, trace func(string)) *agent.Agent {
 	return agent.New(agent.Config{
-		Embedder: a.embedder(), Retention: a.retention,
+		Embedder: a.embedder(), Retention: a.retention, VisionModel: a.visionModel, Services: a.services,
 		Store: s, Personas: a.personas, Log: a.log, Trace: trace,
 		BackgroundModel: a.backgroundModel, Idle: a.idle, SkillRounds: a.skillRounds, Zone: a.zone, Location: a.location,
 	})

@@ -161,7 +161,7 @@ func (s *session) handle(ctx context.Context, line string) {
 	case commandIn(line) != "":
 		s.command(ctx, commandIn(line), words[1:])
 	default:
-		s.agent.Hear(s.caller.Place, agent.Message{ID: rand.Text(), Author: s.caller.User, Name: s.caller.Name, Text: line}, s.screen)
+		s.agent.Hear(s.caller.Place, agent.Message{ID: rand.Text(), Author: s.caller.User, Name: s.caller.Name, Roles: []string{s.caller.Name}, Text: line}, s.screen)
 	}
 	if s.screen.live {
 		s.agent.Wait(ctx)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"omen/agent/llm"
+	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/bot"
 	"omen/store"
@@ -71,6 +72,7 @@ func (r *report) check(ctx context.Context, offline bool) {
 		}
 	}
 	r.add("personas", nil, "%s", strings.Join(set.IDs(), ", "))
+	r.checkSkills(ctx, a, offline)
 	if r.checkStore(a); a.key == nil {
 		r.line("note", "store", unencrypted)
 	}
@@ -100,6 +102,26 @@ func (r *report) check(ctx context.Context, offline bool) {
 		r.add("discord", err, "signed in as %s; invite it with\n%s", app.Name, app.Invite)
 		if app.MentionsOnly {
 			r.line("note", "discord", "the bot can read only mentions and DMs; to change that,\n"+bot.IntentRemedy)
+		}
+	}
+}
+
+// checkSkills starts each MCP server, but calls none of the owner's skills.
+func (r *report) checkSkills(ctx context.Context, a *app, offline bool) {
+	set, library := a.personas.Current(), skill.NewLibrary(a.services, slog.New(slog.DiscardHandler))
+	defer library.Close()
+	for _, name := range slices.Sorted(maps.Keys(set.Skills)) {
+		if unset := set.Skills[name].Unset; unset != nil {
+			r.add("skills", fmt.Errorf("%s needs %s; set it in %s", name, strings.Join(unset, ", "), envFile), "")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(set.MCP)) {
+		if !offline {
+			tools, err := library.Tools(ctx, name, set.MCP[name])
+			if err != nil {
+				err = fmt.Errorf("mcp:%s: %w\nCheck its command or url in the personas file", name, err)
+			}
+			r.add("skills", err, "mcp:%s has %s", name, strings.Join(tools, ", "))
 		}
 	}
 }
@@ -134,8 +156,11 @@ func (r *report) checkModels(ctx context.Context, a *app) {
 		routes = append(routes, characters.Routes(set, p)...)
 	}
 	routes = append(routes, characters.BackgroundRoutes(set, set.Default)...)
+	if a.visionModel != "" {
+		routes = append(routes, llm.Route{Provider: llm.NewProvider(set.Providers[persona.DefaultProvider].Config, a.log), Model: a.visionModel})
+	}
 	var tools []llm.Tool
-	for _, s := range skill.For(skill.Scene{Persona: set.Default, Personas: set}) {
+	for _, s := range skill.NewLibrary(a.services, a.log).For(ctx, skill.Scene{Persona: &persona.Persona{}, Personas: set}) {
 		tools = append(tools, s.Tool)
 	}
 

@@ -22,6 +22,7 @@ type live struct {
 	*install
 	mu       sync.Mutex
 	inFlight int
+	chats    int
 	quietAt  time.Time
 	latest   string // body of a chat request
 }
@@ -37,6 +38,7 @@ func newLive(t *testing.T) *live {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		l.count(1, func() {
 			if strings.HasSuffix(r.URL.Path, "/chat/completions") {
+				l.chats++
 				l.latest = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(body))
 			}
 		})
@@ -45,6 +47,7 @@ func newLive(t *testing.T) *live {
 	}))
 	t.Cleanup(tap.Close)
 	l.set("OPENAI_BASE_URL="+tap.URL, "OMEN_MODEL="+model, "DISCORD_API_URL="+l.discord.URL, "DISCORD_TOKEN="+fakediscord.Token)
+	l.withWeb()
 	return l
 }
 
@@ -121,6 +124,8 @@ func TestLiveConversation(t *testing.T) {
 
 func TestLiveMemory(t *testing.T) {
 	l := newLive(t)
+	// A small model that has a skill uses it for everything.
+	l.write("personas.yaml", "personas: {nagi: {name: Nagi, prompt: You are a friendly lighthouse keeper.}}")
 	bot := l.start()
 	l.say("By the way, my cat is called Mochi, and I keep bees.")
 	l.discord.Command(aki, general, "bye")

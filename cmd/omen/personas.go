@@ -31,7 +31,7 @@ func listPersonas(args []string) error {
 	var all []listed
 	for _, p := range set.Personas {
 		entry := listed{*p, p == set.Default}
-		entry.Skills = skill.Of(p)
+		entry.Skills = skill.Of(set, p)
 		all = append(all, entry)
 	}
 	slices.SortFunc(all, func(a, b listed) int { return cmp.Compare(a.ID, b.ID) })

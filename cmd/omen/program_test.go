@@ -11,6 +11,7 @@ import (
 
 	"omen/internal/fakediscord"
 	"omen/internal/fakemodel"
+	"omen/internal/fakeweb"
 	"omen/internal/testkit"
 )
 
@@ -33,19 +34,21 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// install is a folder from which the program runs, with its two stand-ins.
+// install is a folder from which the program runs, with its stand-ins.
 type install struct {
 	*testing.T
 	dir     string
 	env     []string
 	model   *fakemodel.Server
 	discord *fakediscord.Server
+	web     *fakeweb.Server
 }
 
 func newInstall(t *testing.T) *install {
 	t.Parallel()
 	in := &install{T: t, dir: t.TempDir(), model: fakemodel.New(t, actor), discord: fakediscord.New(t)}
 	in.env = []string{"OPENAI_BASE_URL=" + in.model.URL, "DISCORD_API_URL=" + in.discord.URL, "DISCORD_TOKEN=" + fakediscord.Token}
+	in.withWeb()
 	return in
 }
 

@@ -74,9 +74,12 @@ type screenReply struct {
 	ctx context.Context
 }
 
-func (r screenReply) Show(text string) {
+func (r screenReply) Show(text string, doing []string) {
 	if r.live {
 		r.print(text)
+		for _, line := range doing {
+			r.aside(line)
+		}
 	}
 }
 

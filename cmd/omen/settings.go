@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"omen/agent/llm"
+	"omen/agent/skill"
 	"omen/bot"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
@@ -20,6 +21,8 @@ type settings struct {
 	discord         bot.Config
 	model           llm.Config
 	backgroundModel string
+	visionModel     string
+	services        skill.Services
 	skillRounds     int
 	personas        string
 	store           string
@@ -44,6 +47,14 @@ func (s *settings) readers() map[string]func(string) error {
 		"OPENAI_API_KEY":        into(&s.model.APIKey, secret),
 		"OMEN_MODEL":            into(&s.model.Model, verbatim),
 		"OMEN_BACKGROUND_MODEL": into(&s.backgroundModel, verbatim),
+		"OMEN_VISION_MODEL":     into(&s.visionModel, orOff(verbatim)),
+		"OMEN_SEARCH_URL":       into(&s.services.SearchURL, webAddress),
+		"BRAVE_API_KEY":         into(&s.services.BraveKey, secret),
+		"OMEN_WEATHER_URL":      into(&s.services.WeatherURL, webAddress),
+		"OMEN_GEOCODING_URL":    into(&s.services.GeocodingURL, webAddress),
+		"OMEN_WIKIPEDIA_URL":    into(&s.services.WikipediaURL, webAddress),
+		"OMEN_FETCH_ALLOW":      into(&s.services.FetchAllow, hosts),
+		"OMEN_CONTACT":          into(&s.services.Contact, verbatim),
 		"OMEN_TOOL_MODE":        into(&s.model.ToolMode, oneOf(llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt)),
 		"OMEN_CONTEXT":          into(&s.model.Context, atLeast(256)),
 		"OMEN_CONCURRENCY":      into(&s.model.Concurrency, atLeast(1)),

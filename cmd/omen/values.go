@@ -128,3 +128,16 @@ func encryptionKey(value string) ([]byte, error) {
 	}
 	return key, nil
 }
+
+// hosts takes names or addresses, each with or without a port.
+func hosts(value string) (all []string, _ error) {
+	for _, host := range strings.FieldsFunc(narrow(value), func(r rune) bool { return r == ',' || r == '、' || r == ' ' }) {
+		if u, err := url.Parse(host); err == nil && u.Host != "" {
+			host = u.Host
+		} else if strings.ContainsAny(host, "/*") {
+			return nil, fmt.Errorf("%q, not a list of hosts such as wiki.lan,10.0.0.5:8080", value)
+		}
+		all = append(all, host)
+	}
+	return all, nil
+}

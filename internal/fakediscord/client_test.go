@@ -9,9 +9,9 @@ import (
 )
 
 func TestDiscordJSWorksAgainstTheStandIn(t *testing.T) {
-	modules := os.Getenv("DISCORD_JS_MODULES")
+	modules := os.Getenv("NODE_MODULES")
 	if modules == "" {
-		t.Skip("needs discord.js; .ci/discordjs installs it and runs this")
+		t.Skip("needs discord.js; .ci/peers installs it and runs this")
 	}
 	s := New(t)
 	client := exec.Command("node", "testdata/client.cjs")

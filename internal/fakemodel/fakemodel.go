@@ -40,12 +40,36 @@ type Request struct {
 type Message struct {
 	Role       string
 	Content    string
-	ToolCallID string `json:"tool_call_id"`
+	Images     []string `json:"-"`
+	ToolCallID string   `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID, Type string
 		Function struct{ Name, Arguments string }
 		Extra    json.RawMessage `json:"extra_content"`
 	} `json:"tool_calls"`
+}
+
+// UnmarshalJSON takes content as a string or in parts.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	type plain Message
+	both := struct {
+		*plain
+		Content json.RawMessage
+	}{plain: (*plain)(m)}
+	if err := json.Unmarshal(data, &both); err != nil || both.Content == nil || json.Unmarshal(both.Content, &m.Content) == nil {
+		return err
+	}
+	var parts []struct {
+		Text  string
+		Image *struct{ URL string } `json:"image_url"`
+	}
+	err := json.Unmarshal(both.Content, &parts)
+	for _, part := range parts {
+		if m.Content += part.Text; part.Image != nil {
+			m.Images = append(m.Images, part.Image.URL)
+		}
+	}
+	return err
 }
 
 // Tool is one of a request's tools.

@@ -146,11 +146,11 @@ func (s *sifter) reactLabel() bool {
 
 func (s *sifter) isOther(name string) bool { return slices.Contains(s.Others, name) }
 
-// speaker drops the model's own name, and ends the reply at anyone else's. A
+// speaker drops a name that opens the reply, and ends the reply at another's. A
 // name that heads a score or stands in a list is not a speaker's.
 func (s *sifter) speaker() bool {
 	if s.silent() {
-		return s.label(s.Self)
+		return s.label(s.Self) || s.label(s.Others...)
 	}
 	if !s.label(s.Others...) && !s.label("User", "Human", "ユーザー") {
 		return false

@@ -3,8 +3,8 @@
 //
 // The parser pulls the stream and waits whenever it needs to see further, so
 // its result cannot depend on where the chunks were split. Each kind of form
-// has a file: tags.go, lines.go, code.go, and value.go with call.go for JSON
-// and Python syntax.
+// has a file: tags.go, harmony.go, lines.go, code.go, and value.go with call.go
+// for JSON and Python syntax.
 package sift
 
 import (

@@ -130,6 +130,7 @@ var forms = []struct{ in, text, calls string }{
 	{"<|channel>thought\nhmm<channel|>Hi", "Hi", ""},
 	{"<think>I may write `</think>` later</think>Hi", "Hi", ""},
 	{"Nagi: こんにちは\n春：ありがとう", "こんにちは", ""},
+	{"Aki: ようこそ", "ようこそ", ""},
 	{"Good luck.\n\n**Aki:** thanks", "Good luck.", ""},
 	{`<message from="Nagi">Hi</message><message from="Aki">Hello</message>`, "Hi", ""},
 	{`<memory from="Aki" to="Nagi">Friday</memory>Hi`, "Hi", ""},

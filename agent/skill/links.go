@@ -1,0 +1,71 @@
+package skill
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// link is a page that a look-up found or read.
+type link struct{ title, address string }
+
+var (
+	writtenURL = regexp.MustCompile("https?://[^\\s\\pZ<>\"`「」『』（）、。]+")
+	asciiStart = regexp.MustCompile(`^[!-~]+`)
+	markdown   = regexp.MustCompile("[][()<>*_~`|\\\\@#\\s]+")
+)
+
+// LinksIn returns the addresses that stand in a text. Where one ends is not
+// always plain, so it gives each likely reading.
+func LinksIn(text string) (links []string) {
+	for _, written := range writtenURL.FindAllString(text, 50) {
+		for _, reading := range []string{written, asciiStart.FindString(written)} { // Japanese follows with no space
+			links = append(links, reading, strings.TrimRight(reading, ".,!?;:'*|！？"), strings.TrimRight(reading, ".,!?;:'*|！？)]"))
+		}
+	}
+	slices.Sort(links)
+	return slices.Compact(links)
+}
+
+// known returns the link that an address spells, escaped or not.
+func known(links []string, address string) (string, bool) {
+	unescaped := func(address string) string {
+		if plain, err := url.PathUnescape(address); err == nil {
+			return plain
+		}
+		return address
+	}
+	i := slices.IndexFunc(links, func(l string) bool { return unescaped(l) == unescaped(strings.TrimSpace(address)) })
+	if i < 0 {
+		return "", false
+	}
+	return links[i], true
+}
+
+// plain keeps a stranger's text from becoming markup in a note.
+func plain(text string) string { return strings.TrimSpace(markdown.ReplaceAllString(text, " ")) }
+
+const maxSources = 3
+
+// sourcesNote names each page's host, as a title may claim to be anything.
+func sourcesNote(links []link) string {
+	var sources []string
+	for _, l := range links {
+		u, err := url.Parse(l.address)
+		if err != nil || len(sources) == maxSources {
+			continue
+		}
+		label := strings.TrimSuffix(plain(u.Hostname())+": "+clip(plain(l.title), 40), ": ")
+		if address := strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "`", "%60").Replace(u.String()); len(address) <= 500 {
+			label = "[" + label + "](<" + address + ">)"
+		}
+		if !slices.Contains(sources, label) {
+			sources = append(sources, label)
+		}
+	}
+	if sources == nil {
+		return ""
+	}
+	return "🔎 " + strings.Join(sources, " · ")
+}

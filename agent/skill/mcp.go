@@ -1,0 +1,328 @@
+package skill
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omen/agent/llm"
+	"omen/agent/persona"
+)
+
+const (
+	// firstWait is how long a turn waits for a server that is still starting.
+	firstWait    = 10 * time.Second
+	reconnectGap = 30 * time.Second
+	maxMCPTools  = 64
+)
+
+// inherited is all of the bot's environment that a child process gets.
+var inherited = strings.Fields("PATH HOME USER LANG LC_ALL TZ TMPDIR TEMP TMP SYSTEMROOT SYSTEMDRIVE COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA")
+
+// mcpServer is a connection that is made again whenever it has failed.
+type mcpServer struct {
+	name   string
+	config persona.MCPServer
+	log    *slog.Logger
+	// ctx ends when the server is no longer wanted.
+	ctx  context.Context
+	stop context.CancelFunc
+	work sync.WaitGroup
+	// connecting lets one attempt run at a time.
+	connecting chan struct{}
+	// tried is closed once the first attempt has ended, or has taken too long.
+	tried chan struct{}
+
+	mu      sync.Mutex
+	session *mcp.ClientSession
+	// tools outlast a connection, so that a restart does not change the prompt.
+	tools       []*mcp.Tool
+	lastAttempt time.Time
+}
+
+func mcpKey(name string, config persona.MCPServer) string {
+	return fmt.Sprintf("%q", []any{name, config.Command, config.Env, config.URL, config.Headers, config.Timeout})
+}
+
+// server returns the server with these settings, starting it if need be.
+func (l *Library) server(name string, config persona.MCPServer) *mcpServer {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	key := mcpKey(name, config)
+	if l.servers[key] == nil {
+		s := &mcpServer{name: name, config: config, log: l.log, connecting: make(chan struct{}, 1), tried: make(chan struct{}), lastAttempt: time.Now()}
+		s.ctx, s.stop = context.WithCancel(context.Background())
+		tried := sync.OnceFunc(func() { close(s.tried) })
+		patience := time.AfterFunc(firstWait, tried)
+		s.work.Go(func() {
+			s.connect(s.ctx)
+			patience.Stop()
+			tried()
+		})
+		l.servers[key] = s
+	}
+	return l.servers[key]
+}
+
+// Serve starts the MCP servers that the personas use, and stops any others.
+func (l *Library) Serve(set *persona.Set) {
+	wanted := map[string]bool{}
+	for _, p := range set.Personas {
+		for _, name := range p.Skills {
+			if name, ok := strings.CutPrefix(name, persona.MCPPrefix); ok {
+				l.server(name, set.MCP[name])
+				wanted[mcpKey(name, set.MCP[name])] = true
+			}
+		}
+	}
+	l.mu.Lock()
+	unwanted := maps.Clone(l.servers)
+	maps.DeleteFunc(unwanted, func(key string, _ *mcpServer) bool { return wanted[key] })
+	maps.DeleteFunc(l.servers, func(key string, _ *mcpServer) bool { return !wanted[key] })
+	l.mu.Unlock()
+	var wg sync.WaitGroup
+	for _, s := range unwanted {
+		wg.Go(s.close)
+	}
+	wg.Wait()
+}
+
+// Close stops all MCP servers.
+func (l *Library) Close() {
+	l.Serve(&persona.Set{})
+	l.fetcher.CloseIdleConnections()
+}
+
+// Tools connects to one MCP server and lists its tools.
+func (l *Library) Tools(ctx context.Context, name string, config persona.MCPServer) (names []string, _ error) {
+	s := l.server(name, config)
+	if _, err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	for _, skill := range s.addSkills(ctx, nil) {
+		names = append(names, skill.Name)
+	}
+	return names, nil
+}
+
+func (s *mcpServer) close() {
+	s.stop()
+	s.connecting <- struct{}{} // and no attempt follows
+	s.mu.Lock()
+	session := s.session
+	s.mu.Unlock()
+	s.drop(session)
+	s.work.Wait()
+}
+
+// drop lets go of a connection that has failed, unless it was replaced already.
+func (s *mcpServer) drop(session *mcp.ClientSession) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if session != nil && s.session == session {
+		s.session = nil
+		s.work.Go(func() { session.Close() })
+	}
+}
+
+type withHeaders map[string]string
+
+func (h withHeaders) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	for name, value := range h {
+		req.Header.Set(name, value)
+	}
+	return http.DefaultTransport.RoundTrip(req)
+}
+
+func (s *mcpServer) transport() mcp.Transport {
+	if s.config.URL != "" {
+		client := &http.Client{Transport: withHeaders(s.config.Headers), CheckRedirect: ownersClient.CheckRedirect}
+		return &mcp.StreamableClientTransport{Endpoint: s.config.URL, HTTPClient: client, MaxRetries: -1}
+	}
+	cmd := exec.Command(s.config.Command[0], s.config.Command[1:]...)
+	cmd.Env = []string{} // nil would hand over every secret
+	for _, name := range inherited {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for name, value := range s.config.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}
+}
+
+func (s *mcpServer) connect(ctx context.Context) (_ *mcp.ClientSession, err error) {
+	select {
+	case s.connecting <- struct{}{}:
+		defer func() { <-s.connecting }()
+	case <-ctx.Done():
+		return nil, withoutAddress(ctx.Err())
+	}
+	s.mu.Lock()
+	session := s.session
+	s.mu.Unlock()
+	if session != nil {
+		return session, nil
+	}
+	defer func() {
+		if err != nil {
+			if err = errors.New(s.config.Redact(withoutAddress(err).Error())); s.ctx.Err() == nil {
+				s.log.Warn("could not connect to an MCP server", "server", s.name, "error", err)
+			}
+		}
+	}()
+	if len(s.config.Unset) > 0 {
+		return nil, errors.New("its owner must set " + strings.Join(s.config.Unset, ", "))
+	}
+
+	// A first start may have to download the server.
+	ctx, cancel := context.WithTimeout(ctx, max(s.config.Timeout, time.Minute))
+	defer cancel()
+	client := mcp.NewClient(&mcp.Implementation{Name: "omen", Version: "1"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(_ context.Context, req *mcp.ToolListChangedRequest) {
+			go s.listTools(s.ctx, req.Session) // if it fails, the old list stays
+		},
+	})
+	if session, err = client.Connect(ctx, s.transport(), nil); err != nil {
+		return nil, err
+	}
+	if err := s.listTools(ctx, session); err != nil {
+		session.Close()
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.session = session
+	s.work.Go(func() { // a server that exits by itself then costs no call
+		session.Wait()
+		s.drop(session)
+	})
+	return session, nil
+}
+
+func (s *mcpServer) listTools(ctx context.Context, session *mcp.ClientSession) error {
+	var tools []*mcp.Tool
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return err
+		}
+		if tools = append(tools, tool); len(tools) == maxMCPTools {
+			break
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tools = tools
+	return nil
+}
+
+var unfitForName = regexp.MustCompile(`[^\w-]`)
+
+// addSkills adds the server's tools under names that are legal and not yet taken.
+func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
+	select {
+	case <-s.tried:
+	case <-ctx.Done():
+	}
+	s.mu.Lock()
+	tools := s.tools
+	if tools == nil && time.Since(s.lastAttempt) > reconnectGap && s.ctx.Err() == nil {
+		s.lastAttempt = time.Now()
+		s.work.Go(func() { s.connect(s.ctx) })
+	}
+	s.mu.Unlock()
+
+	for _, tool := range tools {
+		legal := unfitForName.ReplaceAllString(tool.Name, "_")
+		name := legal[:min(len(legal), 64)]
+		for n := 2; builtIn[name] != nil || slices.ContainsFunc(skills, func(other Skill) bool { return other.Name == name }); n++ {
+			name = fmt.Sprintf("%.60s_%d", legal, n)
+		}
+		schema := schemaOf(tool)
+		skills = append(skills, Skill{
+			Tool:        llm.Tool{Name: name, Description: clip(tool.Description, 1000), Parameters: schema},
+			Independent: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
+			Doing:       "⚙ " + name + "…",
+			run: func(ctx context.Context, arguments string) (Result, error) {
+				if err := validate(schema, arguments); err != nil {
+					return Result{}, err
+				}
+				text, err := s.call(ctx, tool.Name, arguments)
+				return Result{Text: text, Note: "⚙ " + name}, err
+			},
+		})
+	}
+	return skills
+}
+
+// schemaOf gives every tool an object with properties, as providers require.
+func schemaOf(tool *mcp.Tool) *jsonschema.Schema {
+	schema := &jsonschema.Schema{}
+	if data, err := json.Marshal(tool.InputSchema); err != nil || json.Unmarshal(data, schema) != nil {
+		schema = &jsonschema.Schema{}
+	}
+	schema.Schema, schema.Type, schema.Types = "", "object", nil
+	if schema.Properties == nil {
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
+	return schema
+}
+
+func (s *mcpServer) call(ctx context.Context, tool, arguments string) (string, error) {
+	patient, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
+	session, err := s.connect(patient)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be reached: %w", s.name, err)
+	}
+	result, err := session.CallTool(patient, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	if err != nil {
+		// Only a refusal of the arguments shows that the connection is sound. The
+		// call is never sent again, as it may have taken effect.
+		if refused, ok := errors.AsType[*jsonrpc.Error](err); ctx.Err() == nil && (!ok || refused.Code != jsonrpc.CodeInvalidParams) {
+			s.drop(session)
+		}
+		return "", errors.New(s.config.Redact(fmt.Sprintf("%s failed: %v", s.name, withoutAddress(err))))
+	}
+
+	var parts []string
+	for _, content := range result.Content {
+		switch content := content.(type) {
+		case *mcp.TextContent:
+			parts = append(parts, content.Text)
+		case *mcp.EmbeddedResource:
+			parts = append(parts, cmp.Or(content.Resource, &mcp.ResourceContents{}).Text)
+		case *mcp.ResourceLink:
+			parts = append(parts, content.Name+" "+content.URI)
+		default:
+			parts = append(parts, "(a picture or sound, which cannot be shown)")
+		}
+	}
+	if structured, _ := json.Marshal(result.StructuredContent); parts == nil && result.StructuredContent != nil {
+		parts = []string{string(structured)}
+	}
+	text := s.config.Redact(strings.Join(parts, "\n"))
+	if result.IsError {
+		return "", errors.New(text)
+	}
+	return cmp.Or(text, "Done."), nil
+}
