@@ -59,6 +59,8 @@ func TestWeatherFindsThePlaceAndItsOwnDay(t *testing.T) {
 		testkit.Contains(t, r.use("get_weather", `{"city":%q,"when":%q}`, test.city, test.when).Text, test.want)
 	}
 	testkit.Contains(t, r.use("get_weather", `{}`).Note, "横浜市", "Open-Meteo.com")
+	r.Asked = "明日って晴れるのかな？"
+	testkit.Contains(t, r.use("get_weather", `{}`).Text, "2026-09-25(金): 雨")
 	r.Location = ""
 	testkit.Contains(t, r.use("get_weather", `{}`).Text, "ask which city")
 }
@@ -88,7 +90,7 @@ func TestDaysInPeoplesWords(t *testing.T) {
 		"09-22+1": "yesterday",
 	} {
 		for when := range strings.SplitSeq(all, "|") {
-			if first, count := daysOf(when, now); fmt.Sprintf("%s+%d", first.Format("01-02"), count) != want {
+			if first, count, _ := daysOf(when, now); fmt.Sprintf("%s+%d", first.Format("01-02"), count) != want {
 				t.Errorf("%q gave %v and %d, want %s", when, first, count, want)
 			}
 		}

@@ -37,6 +37,7 @@ func research(scene Scene) Skill {
 			return Result{}, errors.New("the topic is empty")
 		}
 		r := researcher{Scene: scene, topic: mark.Text(clip(a.Topic, 1000))}
+		r.Asked = a.Topic
 		return r.run(ctx)
 	})
 	skill.Doing, skill.Independent, skill.Once = researchDoing.In(scene.Lang), true, true

@@ -25,6 +25,8 @@ type Scene struct {
 	// Now is on the characters' clock, and Location is their home.
 	Now      time.Time
 	Location string
+	// Asked is the text of the messages being answered.
+	Asked string
 	// Authors has, for each who wrote, the ids that an allow list may name.
 	Authors [][]string
 	// Links are the addresses that may be read.

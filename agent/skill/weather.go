@@ -114,7 +114,11 @@ func weather(scene Scene) Skill {
 		}
 
 		now, where := scene.Now.In(time.FixedZone(f.Timezone, f.Offset)), p.label(lang)
-		first, count := daysOf(a.When, now)
+		first, count, _ := daysOf(a.When, now)
+		// Small models leave out the day that they were asked about.
+		if asked, days, named := daysOf(scene.Asked, now); named && a.When == "" {
+			first, count = asked, days
+		}
 		var days []string
 		for n := range count {
 			day := first.AddDate(0, 0, n)

@@ -35,11 +35,11 @@ var (
 
 // daysOf reads a day or a run of days in people's words. It returns the first
 // and how many; words that it cannot read get the coming week.
-func daysOf(when string, now time.Time) (first time.Time, count int) {
+func daysOf(when string, now time.Time) (first time.Time, count int, understood bool) {
 	when = strings.TrimSpace(strings.ToLower(norm.NFKC.String(when)))
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
 	if day, ok := calendarDay(when, today); ok {
-		return day, 1
+		return day, 1, true
 	}
 
 	// Weeks start on Monday.
@@ -56,23 +56,23 @@ func daysOf(when string, now time.Time) (first time.Time, count int) {
 		if day.Before(today) || day.Equal(today) && strings.Contains(when, "next") {
 			day = day.AddDate(0, 0, 7)
 		}
-		return day, 1
+		return day, 1, true
 	}
 	if strings.Contains(when, "weekend") || strings.Contains(when, "週末") || strings.Contains(when, "土日") {
 		if saturday := monday.AddDate(0, 0, 5); !saturday.Before(today) {
-			return saturday, 2
+			return saturday, 2, true
 		}
-		return today, 1
+		return today, 1, true
 	}
 	if nextWeek {
-		return monday, 7
+		return monday, 7, true
 	}
 	for _, near := range nearDays {
 		if near.words.MatchString(when) {
-			return today.AddDate(0, 0, near.ahead), 1
+			return today.AddDate(0, 0, near.ahead), 1, true
 		}
 	}
-	return today, 7
+	return today, 7, false
 }
 
 // calendarDay reads a day given in numbers. With no year or month, it is the next such day.
