@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"omen"
 	"omen/internal/fakediscord"
 	"omen/internal/testkit"
 )
@@ -48,6 +49,8 @@ func newLive(t *testing.T) *live {
 	t.Cleanup(tap.Close)
 	l.set("OPENAI_BASE_URL="+tap.URL, "OMEN_MODEL="+model, "DISCORD_API_URL="+l.discord.URL, "DISCORD_TOKEN="+fakediscord.Token)
 	l.withWeb()
+	// A small model may loop for thousands of tokens, at a few a second.
+	l.write("personas.yaml", strings.ReplaceAll(omen.Personas, "\n    prompt:", "\n    max_tokens: 60\n    prompt:"))
 	return l
 }
 
