@@ -84,7 +84,7 @@ func (l *live) say(text string, notes ...string) (reply, request string) {
 	request = l.settle()
 	for _, post := range l.discord.Posts(general)[before:] {
 		reply += post.Content() + "\n"
-		for _, markup := range []string{"⚠️", "<tool", "<message", "<note", "<memory", "<|", `"arguments"`} {
+		for _, markup := range []string{"⚠️", "<tool", "</tool", "<message", "<note", "<memory", "<|", `"arguments"`} {
 			if slices.ContainsFunc(post.Versions, func(v string) bool { return strings.Contains(v, markup) }) {
 				l.Errorf("%q reached the channel", markup)
 			}

@@ -89,6 +89,7 @@ var forms = []struct{ in, text, calls string }{
 	{`<tool_call>[{"name":"get_tide","arguments":{"port":"呉"}},{"name":"draw_lot","arguments":{}}]</tool_call>`, "", kure + " draw_lot{}"},
 	{"<tool_call>\n```json\n{\"name\":\"draw_lot\"}\n```\n</tool_call>", "", "draw_lot{}"},
 	{`<tool_call>{"name":"draw_lot","arguments":{}</tool_call>`, "", "draw_lot{}"},
+	{"</tool_call\nどうぞ\n</tool_call", "どうぞ", ""},
 	{`<tool_call>[]</tool_call>Hello.`, "Hello.", ""},
 	{`<tool_call>no idea</tool_call>Hello.`, "Hello.", ""},
 	{`<tool_call>{"name":"set_tide","arguments":{}}</tool_call>`, "", ""},

@@ -63,7 +63,8 @@ func (s *source) tag() (t tag, ok bool) {
 		return r != closer && r != '\n' && r != '<'
 	})
 	parts := tagParts.FindStringSubmatch(inside)
-	if s.skip() != closer || parts == nil {
+	whole := s.takeAny(string(closer))
+	if parts == nil || !whole && (closer != '>' || !s.atEnd() && s.peek() != '\n') {
 		return t, false
 	}
 	name := parts[1]
@@ -90,7 +91,8 @@ func (s *source) tag() (t tag, ok bool) {
 	case t.role == ordinary && (t.special && len(t.letters) > 2 || closer == ']' && t.letters == "args"):
 		t.role = token
 	}
-	return t, true
+	// A model may drop the last > of a call's tag.
+	return t, whole || t.role == calling && t.letters != "tools"
 }
 
 func (s *sifter) tagForm() bool {
