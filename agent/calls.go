@@ -209,6 +209,9 @@ func (t *turn) lacking(name string, skills []skill.Skill) error {
 		}
 		return errLocked
 	}
+	if p := t.personas.Find(name); p != nil && !t.session.Lock {
+		return fmt.Errorf("that is a character, not a tool; call change_chat_mode with mode %s", p.ID)
+	}
 	for _, p := range t.personas.Personas {
 		if p != t.persona && slices.Contains(skill.Of(t.personas, p), name) && !t.session.Lock {
 			return fmt.Errorf("only %s can use %s; call change_chat_mode first", p.ID, name)
