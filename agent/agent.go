@@ -41,7 +41,7 @@ type Config struct {
 	// Zone is the characters' clock where a server sets none; Location, their home.
 	Zone     *time.Location
 	Location string
-	// Trace, if set, is told of each skill call.
+	// Trace, if set, is told of skill calls, thoughts and advice.
 	Trace func(line string)
 }
 
@@ -55,9 +55,12 @@ type Agent struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	memory    *memory.Memory
-	library   *skill.Library
-	overheard overheard
+	memory      *memory.Memory
+	library     *skill.Library
+	overheard   overheard
+	attended    attended
+	reflections reflections
+	venue       atomic.Pointer[Venue]
 	// erasing is held for writing from an erasure until the work that it concerns
 	// has been stopped, and for reading by that work's writes.
 	erasing      sync.RWMutex
@@ -116,6 +119,26 @@ type Audience interface {
 	// whenever those change. If ctx ends, the reply is abandoned.
 	Open(ctx context.Context, posted func(ids []string)) Reply
 }
+
+// Venue finds a channel in which no message has arrived just now. It reports
+// false for one that it cannot reach.
+type Venue func(ctx context.Context, place store.Place) (Place, Audience, bool)
+
+// SetVenue lets the agent speak without being spoken to.
+func (a *Agent) SetVenue(venue Venue) { a.venue.Store(&venue) }
+
+func (a *Agent) locate(ctx context.Context, place store.Place) (Place, Audience, bool) {
+	if venue := a.venue.Load(); venue != nil {
+		return (*venue)(ctx, place)
+	}
+	return Place{}, nil, false
+}
+
+func (a *Agent) owns(string) bool { return true }
+
+func (a *Agent) charged(ctx context.Context, _ store.Place) (context.Context, bool) { return ctx, true }
+
+func (s state) isStory() bool { return false }
 
 // Reply is one persona's answer on its way out. Its methods are called from one
 // goroutine, and exactly one of Close and Fail comes last.

@@ -13,6 +13,7 @@ import (
 
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/internal/clip"
 	"omen/internal/textfile"
 )
 
@@ -114,7 +115,7 @@ func (t *turn) openAttachments(ctx context.Context, m Message) string {
 		if err != nil {
 			parts = append(parts, fmt.Sprintf("[%s was not opened: %v]", f.Name, err))
 		} else {
-			parts = append(parts, "["+f.Name+"]\n"+clip(strings.TrimSpace(text), maxFileText/min(len(m.Attachments), maxAttachments)))
+			parts = append(parts, "["+f.Name+"]\n"+clip.To(strings.TrimSpace(text), maxFileText/min(len(m.Attachments), maxAttachments)))
 		}
 	}
 	return strings.Join(parts, "\n")

@@ -23,11 +23,13 @@ const (
 )
 
 // Run does the background work until ctx ends: it ends quiet conversations,
-// writes summaries and embeddings, and erases what has expired.
+// writes summaries and embeddings, moves lives on, and erases what has expired.
 func (a *Agent) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	wg.Go(func() { every(ctx, sweepEvery, nil, func() { a.sweep(ctx) }) })
 	wg.Go(func() { every(ctx, sweepEvery, nil, func() { a.memory.CatchUp(ctx) }) })
+	wg.Go(func() { every(ctx, sweepEvery, nil, func() { a.tickLives(ctx, time.Now()) }) })
+	wg.Go(func() { every(ctx, time.Minute, nil, func() { a.openConversations(ctx, time.Now()) }) })
 	wg.Go(func() {
 		every(ctx, expireEvery, a.expire, func() {
 			if err := a.Expire(ctx, time.Now()); err != nil && ctx.Err() == nil {
@@ -61,6 +63,7 @@ func every(ctx context.Context, interval time.Duration, wake <-chan struct{}, wo
 // What fails stays due.
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
+	a.reflections.wait(ctx)
 	a.runJobs(ctx, time.Now())
 	a.memory.CatchUp(ctx)
 }
@@ -96,6 +99,7 @@ func (a *Agent) endConversation(ctx context.Context, place store.Place, quietSin
 	if err != nil || s.session.Conversation == 0 || s.session.Active.After(quietSince) {
 		return err
 	}
+	a.reflections.drop(place.Channel)
 	if reach(s.session, s.server) == memoryOff {
 		return a.erase(ctx, place.Channel, store.Erasure{From: s.session.Conversation})
 	}

@@ -73,7 +73,7 @@ func TestSilenceEndsAConversation(t *testing.T) {
 }
 
 func TestALongConversationIsFoldedWithNothingLeftOut(t *testing.T) {
-	r := newRig(t, rigOptions{provider: llm.Config{Context: 2048}})
+	r := newRig(t, rigOptions{provider: llm.Config{Context: 2048}, personas: "personas: {a: {name: A, prompt: You keep a lighthouse.}}"})
 	const turns = 60
 	line := func(i int) string { return fmt.Sprint("第", i, "話。", strings.Repeat("あ", 30)) }
 	for i := range turns {

@@ -26,6 +26,9 @@ func (t *turn) skillsIn(ctx context.Context, lang string) []skill.Skill {
 		HasPicture: t.pictures != nil || t.earlierPictures() != nil, Describe: t.describer(),
 		Researchers: t.BackgroundRoutes(t.personas, t.persona), Trace: t.trace,
 	}
+	if t.hasLife() {
+		scene.Give = t.give
+	}
 	for _, m := range t.fresh {
 		scene.Asked += m.Text + "\n"
 	}

@@ -79,8 +79,28 @@ type Answer struct {
 	Public  bool
 	Buttons []Button
 	Picker  *Picker
+	Card    *Card
 	// Form, if set, comes in place of all the rest.
 	Form *Form
+}
+
+// Card sets facts out under a heading.
+type Card struct {
+	Title, Text string
+	Fields      []Field
+	Picture     Picture
+}
+
+// Field is one fact of a card. Short ones may stand side by side.
+type Field struct {
+	Name, Text string
+	Short      bool
+}
+
+// Picture has a web address or bytes, or neither.
+type Picture struct {
+	Address string
+	Data    []byte
 }
 
 // Form asks for a text, and runs the same command again with it as Option.
@@ -108,7 +128,7 @@ type Picker struct {
 
 // Commands lists the slash commands.
 func Commands() []Command {
-	return []Command{modeCommand, byeCommand, memoryCommand(), forgetCommand, channelCommand, serverCommand, helpCommand()}
+	return []Command{modeCommand, statusCommand, byeCommand, memoryCommand(), forgetCommand, channelCommand, serverCommand, helpCommand()}
 }
 
 // request is one use of a command.
@@ -156,7 +176,7 @@ func (a *Agent) Do(ctx context.Context, caller Caller, name string, args Args) (
 }
 
 func (a *Agent) do(r *request, name string) (_ Answer, err error) {
-	commands := Commands()
+	commands := append(Commands(), TickCommand)
 	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
 	if i < 0 {
 		return r.say(unknownCommand)

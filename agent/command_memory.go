@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -166,7 +167,7 @@ func (r *request) memoryPage(entries []entry, news string) Answer {
 			heading, lines = e.heading, append(lines, e.heading)
 		}
 		lines = append(lines, "- "+line)
-		picker.Choices = append(picker.Choices, Choice{Value: e.ref, Label: i18n.Text{EN: clip(line, 60)}})
+		picker.Choices = append(picker.Choices, Choice{Value: e.ref, Label: i18n.Text{EN: clip.To(line, 60)}})
 		answer.Picker = &picker
 	}
 	if start > 0 {

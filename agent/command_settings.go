@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // for machines that have no zone files
@@ -46,6 +45,10 @@ var channelCommand = Command{
 			{Value: ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
 		}},
 		memoryOption,
+		{Name: "speak_first", Flag: true, About: i18n.Text{
+			EN: "Let the character start a conversation, up to twice a day",
+			JA: "キャラクターのほうから話しかけるようにします（1日2回まで）",
+		}},
 		{Name: "lock", Flag: true, About: i18n.Text{
 			EN: "Let only channel managers switch character or end the conversation",
 			JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
@@ -56,8 +59,8 @@ var channelCommand = Command{
 
 var (
 	channelSettings = i18n.Text{
-		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nmemory: `%s`\nlock: `%s`",
-		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\n記憶の範囲（memory）：`%s`\nロック（lock）：`%s`",
+		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nmemory: `%s`\nspeak_first: `%t`\nlock: `%t`",
+		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\n記憶の範囲（memory）：`%s`\n自分から話す（speak_first）：`%t`\nロック（lock）：`%t`",
 	}
 	notShared = i18n.Text{
 		EN: "\nNot everyone can view this channel, so its memory stays its own.",
@@ -80,8 +83,10 @@ func channel(r *request) (_ Answer, err error) {
 	if len(r.args) > 0 {
 		r.session, err = r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) {
 			s.Reply, s.Memory = cmp.Or(r.args["reply"], s.Reply), cmp.Or(r.args["memory"], s.Memory)
-			if lock, given := r.args["lock"]; given {
-				s.Lock = lock == "true"
+			for name, flag := range map[string]*bool{"lock": &s.Lock, "speak_first": &s.SpeakFirst} {
+				if value, given := r.args[name]; given {
+					*flag = value == "true"
+				}
 			}
 			if s.Lock { // or a new default would switch it
 				s.Persona = cmp.Or(s.Persona, r.persona.ID)
@@ -92,7 +97,7 @@ func channel(r *request) (_ Answer, err error) {
 		}
 	}
 	memory := reach(r.session, r.server)
-	answer, _ := r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), memory, strconv.FormatBool(r.session.Lock))
+	answer, _ := r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), memory, r.session.SpeakFirst, r.session.Lock)
 	if memory == memoryServer && !r.shares(r.session, r.server) {
 		answer.Text += notShared.In(r.Lang)
 	} else if memory == memoryOff && r.session.Learnt > 0 {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"omen/agent/persona"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -56,7 +57,7 @@ func mode(r *request) (Answer, error) {
 }
 
 func (r *request) noSuchPersona() (Answer, error) {
-	return r.say(unknownPersona, clip(strings.Join(r.personas.IDs(), ", "), 1000))
+	return r.say(unknownPersona, clip.To(strings.Join(r.personas.IDs(), ", "), 1000))
 }
 
 func personaChoices(set *persona.Set) []Choice {

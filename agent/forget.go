@@ -29,6 +29,7 @@ func (a *Agent) erase(ctx context.Context, channel string, e store.Erasure) erro
 	withdrawn := a.withdraw(channel, named)
 	for _, id := range changed {
 		a.memory.Drop(id)
+		a.reflections.drop(id)
 		a.wakeUp() // summaries may be due again
 	}
 	a.stop(errDismissed, func(t *task) bool {
@@ -54,6 +55,7 @@ func (a *Agent) Edited(ctx context.Context, channel string, message Message) err
 	changed, err := a.store.Edit(ctx, channel, message.ID, message.Text)
 	if changed {
 		a.memory.Drop(channel)
+		a.reflections.drop(channel)
 	}
 	return err
 }
@@ -124,7 +126,7 @@ func (a *Agent) Expire(ctx context.Context, now time.Time) error {
 			failed = errors.Join(failed, a.erase(ctx, session.Channel, store.Erasure{Session: gone, Before: now.Add(-a.config.Retention)}))
 		}
 		if gone && failed == nil {
-			_, failed = a.store.UpdateServer(ctx, id, func(s *store.Server) { *s = store.Server{} })
+			failed = a.store.DropServer(ctx, id)
 		}
 		err = errors.Join(err, failed)
 	}

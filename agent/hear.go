@@ -34,9 +34,8 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 		return err
 	}
 	t.now, t.lastActive = time.Now(), t.session.Active
-	t.home, t.canLook = t.config.Location, t.config.VisionModel != ""
 	// The sweep may not have come round yet, or Omen was not running.
-	if quietSince := batch[0].time.Add(-t.config.Idle); t.session.Conversation != 0 && !t.lastActive.After(quietSince) {
+	if quietSince := batch[0].time.Add(-t.config.Idle); t.session.IsTalking() && !t.lastActive.After(quietSince) {
 		// With memory off this erases, and so has the turn start over.
 		if err := t.endConversation(ctx, place.Place, quietSince); err != nil {
 			return err

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"omen/agent/internal/mark"
+	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -26,6 +28,12 @@ var (
 	noteRecalled  = i18n.Text{EN: "You remember, from earlier:", JA: "思い出した以前のやりとり："}
 	noteBlind     = i18n.Text{EN: "You cannot see the attached picture. Say so.", JA: "添付の画像は、あなたには見えません。そう伝えてください。"}
 	noteLook      = i18n.Text{EN: "To see the attached picture, call image_analysis.", JA: "添付の画像を見るには image_analysis を使ってください。"}
+	noteCondition = i18n.Text{EN: "Your condition: %s.", JA: "あなたの状態：%s。"}
+	noteDoing     = i18n.Text{EN: "What you are doing: %s.", JA: "いましていること：%s。"}
+	noteLately    = i18n.Text{EN: "Your day so far: %s.", JA: "今日のここまで：%s。"}
+	noteGroggy    = i18n.Text{EN: "You were asleep and have just been woken, so you are groggy.", JA: "寝ていたところを起こされたばかりで、寝ぼけています。"}
+	noteColour    = i18n.Text{EN: "Let this colour your reply, without listing it.", JA: "これらは並べ立てず、返事の調子ににじませてください。"}
+	noteAdvice    = i18n.Text{EN: "A hint for staying in character: %s", JA: "役を保つためのヒント：%s"}
 	// noteLanguage is for someone who writes Japanese in an English conversation.
 	noteLanguage = "日本語で返事をしてください。"
 )
@@ -43,6 +51,25 @@ type note struct {
 	pictures []llm.Image
 	canLook  bool // a vision model can describe them
 	recalled memory.Recollection
+	life     *life.Life // nil if the speaker has none
+	advice   string
+}
+
+func (n *note) lifeLines(lang string) []string {
+	if n.life == nil {
+		return nil
+	}
+	lines := []string{noteCondition.In(lang, n.life.Describe(n.life.Needs, lang))}
+	if lately := n.life.Lately(n.now, lang); lately != "" {
+		lines = append(lines, noteLately.In(lang, lately))
+	}
+	if _, action, busy := n.life.Doing(n.now); busy {
+		lines = append(lines, noteDoing.In(lang, action.Name.In(lang)))
+	}
+	if n.life.Groggy(n.now) {
+		lines = append(lines, noteGroggy.In(lang))
+	}
+	return append(lines, noteColour.In(lang))
 }
 
 func (n *note) bystanders() []overheardLine {
@@ -79,6 +106,12 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 		lines = append(lines, noteBlind.In(lang))
 	}
 	free := func() int { return tokens - room.Tokens(tagged("note", strings.Join(lines, "\n"))) }
+	if p.life != nil {
+		lines = append(lines, room.Clip(strings.Join(p.lifeLines(lang), "\n"), free()*2/3))
+	}
+	if advice := noteAdvice.In(lang, p.advice); p.advice != "" && room.Tokens(advice) < free()/2 {
+		lines = append(lines, advice)
+	}
 
 	p.shown = slices.Clone(p.inSystem)
 	// add takes the best of the candidates that fit, and writes them in order of time.
@@ -101,7 +134,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	dated := func(line memory.Line) string { return "- " + line.Time.In(p.zone).Format("2006-01-02") + " " }
 
 	for _, q := range p.quotes {
-		text := noteQuote.In(lang, cast.Name(q.by.Author, q.by.Name), cast.Name(q.Who, q.Speaker), mark.Line(clip(q.Text, quoteLength)))
+		text := noteQuote.In(lang, cast.Name(q.by.Author, q.by.Name), cast.Name(q.Who, q.Speaker), mark.Line(clip.To(q.Text, quoteLength)))
 		if text = room.Clip(text, free()/2); text != "" {
 			lines, p.shown = append(lines, text), append(p.shown, q.Line)
 		}
@@ -135,7 +168,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 			line.Kind == memory.Summarised && line.Source.Channel == p.session.Channel && len(p.inSystem) > 0 && line.Seq >= p.inSystem[0].Seq
 	})
 	add(noteRecalled.In(lang), recalled, min(free(), room.Context/5), func(line memory.Line) string {
-		text := mark.Line(clip(line.Text, quoteLength))
+		text := mark.Line(clip.To(line.Text, quoteLength))
 		switch line.Kind {
 		case memory.Summarised:
 			return dated(line) + text

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"omen/internal/clip"
 )
 
 const (
@@ -30,7 +32,7 @@ type overheardLine struct {
 
 // Overhear notes a message that was not meant for the bot.
 func (a *Agent) Overhear(channel string, message Message) {
-	message = Message{ID: message.ID, Author: message.Author, Name: message.Name, Text: clip(message.Text, overheardLength)}
+	message = Message{ID: message.ID, Author: message.Author, Name: message.Name, Text: clip.To(message.Text, overheardLength)}
 	a.overheard.add(channel, overheardLine{Message: message, time: time.Now()})
 }
 
@@ -77,7 +79,7 @@ func (o *overheard) edit(channel string, edited Message) {
 	defer o.mu.Unlock()
 	for i, line := range o.lines[channel] {
 		if line.ID == edited.ID {
-			o.lines[channel][i].Text = clip(edited.Text, overheardLength)
+			o.lines[channel][i].Text = clip.To(edited.Text, overheardLength)
 		}
 	}
 }
@@ -90,12 +92,4 @@ func (o *overheard) drop(test func(channel string, line overheardLine) bool) {
 		o.lines[channel] = slices.DeleteFunc(lines, func(l overheardLine) bool { return test(channel, l) })
 	}
 	maps.DeleteFunc(o.lines, func(_ string, lines []overheardLine) bool { return len(lines) == 0 })
-}
-
-// clip shortens a text to at most limit characters.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }

@@ -38,7 +38,7 @@ type owner struct {
 	done       chan struct{}
 }
 
-// waiting is a message that wants an answer, or the end of the conversation.
+// waiting is a message that wants an answer, or a chore.
 type waiting struct {
 	place    Place
 	message  Message
@@ -47,22 +47,27 @@ type waiting struct {
 	// again marks a message whose turn was stopped, so it may be stored already.
 	again bool
 
-	// An ending takes place unless someone has spoken after quietSince. ended
-	// is closed once that is settled.
-	quietSince time.Time
-	ended      chan struct{}
+	// chore, if set, stands in place of all that: work that must not overlap a turn.
+	chore func(context.Context) error
+	done  chan struct{}
 }
 
-func (w waiting) isBye() bool { return w.ended != nil }
+func (w waiting) isChore() bool { return w.chore != nil }
+
+// between has a chore done between a channel's turns.
+func (a *Agent) between(place store.Place, chore func(context.Context) error) (done <-chan struct{}) {
+	w := waiting{place: Place{Place: place}, chore: chore, done: make(chan struct{})}
+	a.enqueue(w)
+	return w.done
+}
 
 // endless is the quietSince of an ending that was asked for.
 var endless = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// end has the conversation ended in its turn, so that no message falls between.
+// end has the conversation ended, unless someone speaks after quietSince.
 func (a *Agent) end(place store.Place, quietSince time.Time) (ended <-chan struct{}) {
-	w := waiting{place: Place{Place: place}, quietSince: quietSince, ended: make(chan struct{})}
-	a.enqueue(w)
-	return w.ended
+	// An ending holds no memory, so no erasure need stop it.
+	return a.between(place, func(context.Context) error { return a.endConversation(a.ctx, place, quietSince) })
 }
 
 // Hear has a message answered, and returns at once. Messages that arrive during
@@ -93,8 +98,8 @@ func (a *Agent) enqueue(w waiting) (overflowed bool) {
 		a.owners[w.place.Channel] = o
 		go a.own(w.place.Channel, o)
 	}
-	if len(o.queue) >= maxWaiting && (!w.isBye() || o.queue[len(o.queue)-1].isBye()) {
-		overflowed, o.overflowed = !o.overflowed && !w.isBye(), true
+	if len(o.queue) >= maxWaiting && (!w.isChore() || o.queue[len(o.queue)-1].isChore()) {
+		overflowed, o.overflowed = !o.overflowed && !w.isChore(), true
 		return overflowed
 	}
 	o.queue = append(o.queue, w)
@@ -120,7 +125,7 @@ func (a *Agent) own(channel string, o *owner) {
 	}
 }
 
-// take returns the next ending, or all the messages before one, starting with
+// take returns the next chore, or all the messages before one, starting with
 // what is left of a stopped turn. If there is nothing, it retires the owner.
 func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context, batch []waiting, finish func()) {
 	a.mu.Lock()
@@ -135,7 +140,7 @@ func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context,
 		delete(a.owners, channel)
 		return nil, nil, nil
 	}
-	n := slices.IndexFunc(o.queue, waiting.isBye)
+	n := slices.IndexFunc(o.queue, waiting.isChore)
 	if n < 0 {
 		n = len(o.queue)
 	}
@@ -149,13 +154,12 @@ func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context,
 func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) error {
 	w := batch[0]
 	defer a.survive(w.place.Channel)
-	if !w.isBye() {
+	if !w.isChore() {
 		return a.answer(ctx, batch, earlier)
 	}
-	defer close(w.ended)
-	// An ending holds no memory, so no erasure need stop it.
-	if err := a.endConversation(a.ctx, w.place.Place, w.quietSince); err != nil && a.ctx.Err() == nil {
-		a.log.Error("could not end a conversation", "channel", w.place.Channel, "error", err)
+	defer close(w.done)
+	if err := w.chore(ctx); err != nil && ctx.Err() == nil {
+		a.log.Error("work between turns failed", "channel", w.place.Channel, "error", err)
 	}
 	return nil
 }
@@ -196,6 +200,7 @@ func (a *Agent) Close(ctx context.Context) {
 	a.Wait(ctx)
 	a.cancel()
 	a.Wait(context.Background())
+	a.reflections.wait(context.Background())
 	a.library.Close()
 }
 
@@ -217,7 +222,7 @@ func (a *Agent) withdraw(channel string, named func(Message) bool) (running bool
 	}
 	without := func(list []waiting) (kept []waiting, changed bool) {
 		for _, w := range list {
-			if !w.isBye() && named(w.message) {
+			if !w.isChore() && named(w.message) {
 				changed = true
 				continue
 			}

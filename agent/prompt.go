@@ -65,7 +65,7 @@ func (p *prompt) build(room llm.Room) llm.Request {
 	lang := p.session.Lang
 	req := llm.Request{
 		Temperature: p.persona.Temperature, MaxTokens: p.persona.MaxTokens,
-		Lang: lang, Speaker: p.persona.Name.In(lang),
+		Lang: lang, Speaker: p.persona.Name.In(lang), Thought: p.persona.Think,
 	}
 	for _, s := range p.skills {
 		req.Tools = append(req.Tools, s.Tool)
@@ -94,12 +94,8 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	free -= reply
 	share := min(free/4, (free-leastTalk)/2)
 
-	var examples, summaries []string
-	for _, example := range p.persona.Examples {
-		if line := "- " + example.In(lang); !slices.Contains(examples, line) {
-			examples = append(examples, line)
-		}
-	}
+	var summaries []string
+	examples := examplesOf(p.persona, lang)
 	kept := fitting(room, examples, share)
 	if len(kept) < len(examples) {
 		p.squeeze = cmp.Or(p.squeeze, "the persona's examples do not all fit the model's context")
@@ -120,6 +116,15 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 
 	req.System = paragraphs(character, section(examplesHeading.In(lang), kept), req.System, tagged("memory", section(summariesHeading.In(lang), summaries)))
 	return room.Context - reply
+}
+
+func examplesOf(p *persona.Persona, lang string) (examples []string) {
+	for _, example := range p.Examples {
+		if line := "- " + p.Standing(example.In(lang), lang); !slices.Contains(examples, line) {
+			examples = append(examples, line)
+		}
+	}
+	return examples
 }
 
 // fitTalk adds the window, the note and the newest exchange.
@@ -154,9 +159,11 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	// What leaves the window can be recalled, which may push out some more.
 	start := 0
 	for {
-		first := p.fresh[0].Seq
+		first := int64(store.End)
 		if start < len(past) {
 			first = p.window[start].Seq
+		} else if len(p.fresh) > 0 {
+			first = p.fresh[0].Seq
 		}
 		newest := p.newest(room, &cast, talk, first)
 		req.Messages = append(slices.Concat(past[start:]...), newest...)
@@ -240,13 +247,41 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64)
 		free -= room.Tokens(mark.Message(cast.Of(m), "\n"))
 		wanted += room.Tokens(texts[i])
 	}
+	cue := p.cue(room)
+	free -= room.Tokens(cue)
 	// Recall gives way to a long message, and the rest of the note does not.
 	note := p.writeNote(room, cast, min(tokens/2, max(free-wanted-16, free/3)), first, p.pictures != nil && pictures == nil)
 	messages := []llm.Message{{Text: note, Images: pictures}}
 	for i, text := range room.Share(texts, free-room.Tokens(note)) {
 		messages = append(messages, llm.Message{Text: mark.Message(cast.Of(p.fresh[i]), text)})
 	}
+	if cue != "" {
+		messages = append(messages, llm.Message{Text: cue})
+	}
 	return append(messages, rounds...)
+}
+
+var (
+	cueOpen = i18n.Text{
+		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
+		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
+	}
+	cueThink = i18n.Text{
+		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
+		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
+	}
+)
+
+// cue is the last thing that the model reads. Past replies are shown without
+// their thoughts, so asking any earlier would soon be outweighed by example.
+func (p *prompt) cue(room llm.Room) (cue string) {
+	if len(p.fresh) == 0 {
+		cue = cueOpen.In(p.session.Lang)
+	}
+	if p.persona.Think && !room.Emptied { // it may have had nothing but the thought
+		cue = paragraphs(cue, cueThink.In(p.session.Lang))
+	}
+	return cue
 }
 
 // fitting returns the first of the lines that fit in the given tokens.

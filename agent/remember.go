@@ -97,7 +97,9 @@ func (t *turn) remember(ctx context.Context, place Place) (err error) {
 	}
 	// Indexed already, the fresh messages would be their own best match.
 	before := t.state
-	before.session.Last = t.fresh[0].Seq - 1
+	if len(t.fresh) > 0 {
+		before.session.Last = t.fresh[0].Seq - 1
+	}
 	t.recalled, err = t.recall(ctx, place, before, q)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 // This file keeps a turn's reply in step between the audience and the store.
 
 func (t *turn) newRecord() store.Message {
-	return store.Message{Persona: t.persona.ID, Speaker: t.persona.Name.In(t.session.Lang), Time: time.Now()}
+	return store.Message{Persona: t.persona.ID, Speaker: t.persona.Name.In(t.session.Lang), Time: time.Now(), Unprompted: len(t.fresh) == 0}
 }
 
 func (t *turn) open(ctx context.Context) {

@@ -47,9 +47,15 @@ type attempt struct {
 	unfinished int64
 }
 
+func (a *Agent) newTurn(audience Audience, earlier *attempt) *turn {
+	t := &turn{Agent: a, audience: audience, attempt: earlier, outcomes: map[string][]string{}}
+	t.home, t.canLook = a.config.Location, a.config.VisionModel != ""
+	return t
+}
+
 func (a *Agent) answer(ctx context.Context, batch []waiting, earlier *attempt) error {
 	newest := batch[len(batch)-1]
-	t := &turn{Agent: a, audience: newest.audience, attempt: earlier, outcomes: map[string][]string{}}
+	t := a.newTurn(newest.audience, earlier)
 	t.lang = languageOf(newest.message.Text, "", newest.place.Lang)
 	// Whatever goes wrong, a panic too, people are not left waiting.
 	answered := false
@@ -62,16 +68,23 @@ func (a *Agent) answer(ctx context.Context, batch []waiting, earlier *attempt) e
 		answered = err == nil
 		return err
 	}
+	err := t.deliver(ctx)
+	answered = err == nil
+	return err
+}
+
+// deliver has the reply written and posted. Once it is out nothing is an error,
+// as nothing may have the turn start over.
+func (t *turn) deliver(ctx context.Context) error {
 	if err := t.speak(ctx); err != nil {
 		return err
 	}
 	err := t.close(ctx)
-	if answered = t.reply == nil; !answered {
+	if t.reply != nil {
 		return err
 	}
-	// The answer is out, so nothing may have the turn start over.
 	if err := errors.Join(err, t.afterwards()); err != nil && t.ctx.Err() == nil {
-		a.log.Error("a turn did not end well", "channel", t.channel, "error", err)
+		t.log.Error("a turn did not end well", "channel", t.channel, "error", err)
 	}
 	return nil
 }
@@ -80,15 +93,21 @@ func (a *Agent) answer(ctx context.Context, batch []waiting, earlier *attempt) e
 func (t *turn) speak(ctx context.Context) error {
 	t.open(ctx)
 	for round := 0; ; round++ {
+		if err := t.meetLife(ctx); err != nil {
+			return err
+		}
+		t.advice = t.reflections.adviceFor(t.channel, t.persona.ID)
 		t.skills = t.skillsIn(ctx, t.session.Lang)
-		t.noCalls = round == t.config.SkillRounds
+		t.noCalls = round == t.config.SkillRounds || len(t.fresh) == 0
 		said := t.snapshot().Said()
 		reply, err := llm.Chat{
-			Routes: t.Routes(t.personas, t.persona),
-			Build:  t.build,
-			Show:   func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+text), nil) },
+			Routes: t.Routes(t.personas, t.persona), Background: len(t.fresh) == 0,
+			Build: t.build,
+			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+text), nil) },
 		}.Run(ctx)
-		t.reportSqueeze()
+		if t.reportSqueeze(); reply.Thought != "" {
+			t.trace("thought: " + reply.Thought)
+		}
 		if errors.Is(err, llm.ErrEmpty) && len(t.notes) > 0 {
 			return nil // the outcome speaks for itself
 		} else if err != nil {
@@ -107,16 +126,20 @@ func (t *turn) speak(ctx context.Context) error {
 	}
 }
 
-// afterwards ends the conversation, or folds it if it has grown long.
+// afterwards does what the reply did not have to wait for.
 func (t *turn) afterwards() error {
+	err := t.attendLife()
 	if t.ends {
-		return t.endConversation(t.ctx, t.session.Place, endless)
+		return errors.Join(err, t.endConversation(t.ctx, t.session.Place, endless))
+	}
+	if t.persona.Reflect {
+		t.reflect(t.session.Place)
 	}
 	if t.foldThrough == 0 {
-		return nil
+		return err
 	}
 	defer t.wakeUp()
-	return t.store.Fold(t.ctx, t.session.Channel, t.foldThrough)
+	return errors.Join(err, t.store.Fold(t.ctx, t.session.Channel, t.foldThrough))
 }
 
 func (t *turn) reportSqueeze() {

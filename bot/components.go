@@ -34,6 +34,9 @@ func readCustomID(id string, picked []string) (command string, args agent.Args) 
 
 func render(command string, answer agent.Answer, lang string) answerBody {
 	body := answerBody{Content: shorten(answer.Text, messageLimit), Components: []discordgo.MessageComponent{}}
+	if answer.Card != nil {
+		body.embed(*answer.Card)
+	}
 	addRow := func(components ...discordgo.MessageComponent) {
 		body.Components = append(body.Components, discordgo.ActionsRow{Components: components})
 	}

@@ -214,3 +214,14 @@ func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
 	}
 	return place
 }
+
+// locate passes over the terminal's channels, and servers that the bot has left.
+func (b *bot) locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
+	b.directory.mu.RLock()
+	_, member := b.directory.guilds[where.Server]
+	b.directory.mu.RUnlock()
+	if _, err := strconv.ParseUint(where.Channel, 10, 64); err != nil || where.Server != "" && !member {
+		return agent.Place{}, nil, false
+	}
+	return b.placeOf(ctx, where.Server, where.Channel), audience{rest: b.rest, channel: where.Channel}, true
+}

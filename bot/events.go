@@ -124,6 +124,7 @@ func (b *bot) onReady(ctx context.Context, r ready) error {
 	if b.application.Swap(&application) == nil {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
 		b.handlers.Go(func() { b.register(ctx, application) })
+		b.agent.SetVenue(b.locate)
 	}
 	var servers []string
 	for _, g := range r.Guilds {

@@ -54,6 +54,8 @@ type answerBody struct {
 	Mentions   noPings                      `json:"allowed_mentions"`
 	Flags      discordgo.MessageFlags       `json:"flags,omitempty"`
 	Components []discordgo.MessageComponent `json:"components"`
+	Embeds     []*discordgo.MessageEmbed    `json:"embeds,omitempty"`
+	Files      []upload                     `json:"attachments,omitempty"`
 }
 
 func (b *bot) onInteraction(ctx context.Context, i interaction) error {
@@ -105,7 +107,7 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 		return nil
 	}
 	body := render(command, answer, caller.Lang)
-	return b.rest.do(ctx, call{method: http.MethodPatch, path: i.webhook() + "/messages/@original", body: body, urgent: true})
+	return b.rest.do(ctx, call{method: http.MethodPatch, path: i.webhook() + "/messages/@original", body: body, files: body.Files, urgent: true})
 }
 
 func (i interaction) webhook() string { return "/webhooks/" + i.Application + "/" + i.Token }
@@ -122,11 +124,12 @@ func (b *bot) answerAtOnce(ctx context.Context, i interaction, body answerBody, 
 	if err != nil || !public || i.Guild == "" {
 		return err
 	}
-	return b.rest.do(ctx, call{method: http.MethodPost, path: i.webhook(), body: body, urgent: true})
+	return b.rest.do(ctx, call{method: http.MethodPost, path: i.webhook(), body: body, files: body.Files, urgent: true})
 }
 
 func (b *bot) respond(ctx context.Context, i interaction, r response) error {
-	return b.rest.do(ctx, call{method: http.MethodPost, path: "/interactions/" + i.ID + "/" + i.Token + "/callback", body: r, urgent: true})
+	body, _ := r.Data.(answerBody)
+	return b.rest.do(ctx, call{method: http.MethodPost, path: "/interactions/" + i.ID + "/" + i.Token + "/callback", body: r, files: body.Files, urgent: true})
 }
 
 func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,11 +64,26 @@ type call struct {
 	// as discordgo never frees a bucket.
 	bucket string
 	body   any
+	files  []upload
 	answer any
 	// optional calls are dropped rather than delayed or retried.
 	optional bool
 	// urgent calls answer interactions, which the global limit leaves out.
 	urgent bool
+}
+
+func (c call) encode() (kind string, body []byte, err error) {
+	if c.files != nil {
+		var files []*discordgo.File
+		for _, f := range c.files {
+			files = append(files, &discordgo.File{Name: f.Name, ContentType: http.DetectContentType(f.data), Reader: bytes.NewReader(f.data)})
+		}
+		return discordgo.MultipartBodyWithJSON(c.body, files)
+	}
+	if c.body != nil {
+		body, err = json.Marshal(c.body)
+	}
+	return "application/json", body, err
 }
 
 var errDropped = errors.New("dropped to stay within Discord's rate limit")
@@ -106,19 +122,16 @@ func (r *rest) once(ctx context.Context, c call) error {
 			return err
 		}
 	}
-	var body []byte
-	if c.body != nil {
-		var err error
-		if body, err = json.Marshal(c.body); err != nil {
-			return err
-		}
+	kind, body, err := c.encode()
+	if err != nil {
+		return err
 	}
 	limits := r.session.Ratelimiter
 	if c.bucket == "" {
 		limits = discordgo.NewRatelimiter()
 	}
 	address := discordgo.EndpointAPI + strings.TrimPrefix(c.path, "/")
-	answer, err := r.session.RequestWithLockedBucket(c.method, address, "application/json", body, limits.LockBucket(c.bucket), 0, discordgo.WithContext(ctx))
+	answer, err := r.session.RequestWithLockedBucket(c.method, address, kind, body, limits.LockBucket(c.bucket), 0, discordgo.WithContext(ctx))
 
 	// Both kinds of error quote the address, which may hold a token.
 	if failed, ok := errors.AsType[*url.Error](err); ok {

@@ -29,13 +29,19 @@ type Settings struct {
 	Reply   string `json:"reply,omitempty"`
 	Memory  string `json:"memory,omitempty"`
 	Lock    bool   `json:"lock,omitempty"`
+	// SpeakFirst is not handed down to threads.
+	SpeakFirst bool `json:"speak_first,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings; the store keeps
-// the rest.
+// Session is a channel's state. Callers change its Settings, Openings and Lang;
+// the store keeps the rest.
 type Session struct {
 	Place
 	Settings
+	// Openings are the last times at which a persona set out to speak first.
+	Openings []time.Time `json:"openings,omitempty"`
+	// Unheeded is set from a persona's speaking first until someone speaks.
+	Unheeded bool `json:"unheeded,omitempty"`
 
 	// Epoch rises with every erasure.
 	Epoch int64 `json:"epoch,omitempty"`
@@ -63,6 +69,10 @@ type Session struct {
 	Lang         string    `json:"lang,omitempty"`
 	Active       time.Time `json:"active,omitzero"`
 }
+
+// IsTalking reports whether a conversation is open that silence would end. A
+// persona's opening stays in the window, however late its answer comes.
+func (s Session) IsTalking() bool { return s.Conversation != 0 && !s.Unheeded }
 
 // Server holds the defaults for a server's channels.
 type Server struct {
@@ -93,6 +103,8 @@ type Message struct {
 	Steps   []Step   `json:"steps,omitempty"`
 	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
 	Echoes  []Origin `json:"echoes,omitempty"`
+	// Unprompted marks a reply that opens a conversation.
+	Unprompted bool `json:"unprompted,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.

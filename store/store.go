@@ -36,6 +36,14 @@ type Store interface {
 	Server(ctx context.Context, id string) (Server, error)
 	// UpdateServer removes a record that change leaves empty.
 	UpdateServer(ctx context.Context, id string, change func(*Server)) (Server, error)
+	// DropServer removes a server's defaults, lives and personas.
+	DropServer(ctx context.Context, id string) error
+	// SpeakingFirst returns the sessions in which a persona may speak first.
+	SpeakingFirst(ctx context.Context) ([]Session, error)
+
+	// Life returns a persona's in a server, which is empty until stored.
+	Life(ctx context.Context, server, persona string) (Life, error)
+	UpdateLife(ctx context.Context, server, persona string, change func(*Life)) error
 
 	// Hear stores members' messages and returns those that it had not seen. If
 	// no conversation is open, they open one in the given language.

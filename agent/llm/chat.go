@@ -69,7 +69,7 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 	}
 	waits := backoff.NewExponentialBackOff()
 	for try, emptied := 1, false; ; try++ {
-		reply, err := c.attempt(ctx, route)
+		reply, err := c.attempt(ctx, route, emptied)
 		if err == nil {
 			return reply, nil
 		}
@@ -96,7 +96,7 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 
 // attempt sends the request, and adapts it for as long as a refusal tells how.
 // Quirks are remembered only once they have worked.
-func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
+func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, error) {
 	p := route.Provider
 	m, err := p.knownModel(ctx, route.Model)
 	if err != nil {
@@ -112,7 +112,7 @@ func (c Chat) attempt(ctx context.Context, route Route) (Reply, error) {
 	for overflows := 0; ; {
 		t := m.current()
 		t.quirks |= tried
-		x := newExchange(p, m, t, c.Build(Room{t.Context, t}))
+		x := newExchange(p, m, t, c.Build(Room{t.Context, emptied, t}))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
 			m.learn(func(t *traits) {

@@ -111,7 +111,7 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 	}
 	defer stream.Close()
 
-	options := sift.Options{Self: x.request.Speaker, Others: x.request.Others, Thinking: x.traits.thinks}
+	options := sift.Options{Self: x.request.Speaker, Others: x.request.Others, Thinking: x.traits.thinks, Thought: x.request.Thought}
 	for _, tool := range x.request.Tools {
 		ordered := *tool.Parameters
 		ordered.PropertyOrder = parameterOrder(tool.Parameters)
@@ -127,7 +127,7 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 		return Reply{}, chunks.err
 	}
 	x.beganThinking = sifted.BeganThinking
-	reply := Reply{Text: sifted.Text, Usage: chunks.usage}
+	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Usage: chunks.usage}
 	if !x.request.NoCalls {
 		reply.Calls = chunks.finishCalls(sifted, options)
 	}

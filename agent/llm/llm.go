@@ -24,6 +24,8 @@ type Request struct {
 	Temperature *float64
 	// MaxTokens limits the reply. Zero leaves it the rest of the context.
 	MaxTokens int
+	// Thought means that the messages ask for a <thought> before the reply.
+	Thought bool
 	// Lang is the language of any instructions that this package adds.
 	Lang string
 
@@ -71,7 +73,9 @@ type Call struct {
 type Reply struct {
 	Text  string
 	Calls []Call
-	Usage Usage
+	// Thought is what it thought first, if that was asked for.
+	Thought string
+	Usage   Usage
 }
 
 // Usage counts a request's tokens. It is zero where a server reports none.

@@ -68,6 +68,8 @@ func (m meter) corrected(s size, actual int) meter {
 type Room struct {
 	// Context is the number of tokens that a request and its reply may fill.
 	Context int
+	// Emptied is set when the last attempt had nothing to say.
+	Emptied bool
 	traits  traits
 }
 
@@ -137,4 +139,4 @@ func (r Room) FitResults(messages []Message, tokens int) []Message {
 }
 
 // NewRoom returns the room of a model of which only the context is known.
-func NewRoom(context int) Room { return Room{context, traits{meter: defaultMeter}} }
+func NewRoom(context int) Room { return Room{Context: context, traits: traits{meter: defaultMeter}} }

@@ -48,7 +48,13 @@ func (f *File) parse() (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(f.path, text, f.env)
+	set, err := Parse(f.path, text, f.env)
+	if err == nil {
+		for _, warning := range set.Warnings {
+			f.log.Warn(warning)
+		}
+	}
+	return set, err
 }
 
 // Current returns the last good state of the file. A broken one is logged once.

@@ -107,6 +107,10 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"temperature": func(n *yaml.Node) { persona.Temperature = new(p.number(n, 0, 2)) },
 		"max_tokens":  func(n *yaml.Node) { persona.MaxTokens = p.integer(n, 1) },
 		"research":    func(n *yaml.Node) { persona.Research = p.boolean(n) },
+		"think":       func(n *yaml.Node) { persona.Think = p.boolean(n) },
+		"reflect":     func(n *yaml.Node) { persona.Reflect = p.boolean(n) },
+		"avatar":      func(n *yaml.Node) { persona.Avatar = p.picture(n) },
+		"life":        func(n *yaml.Node) { persona.Life = p.life(n) },
 		"provider": func(n *yaml.Node) {
 			persona.Provider = p.oneOf(n, "provider", slices.Sorted(maps.Keys(p.set.Providers)))
 		},

@@ -4,6 +4,7 @@ package persona
 import (
 	"slices"
 
+	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
@@ -26,7 +27,25 @@ type Persona struct {
 	Skills      []string    `json:"skills"`
 	// Research has its look-ups run outside its own request.
 	Research bool `json:"research"`
+	// Think has it write a hidden thought before each reply.
+	Think bool `json:"think"`
+	// Reflect has advice on staying in character written between turns.
+	Reflect bool `json:"reflect"`
+	// Avatar is a picture, or empty.
+	Avatar string      `json:"avatar"`
+	Life   *life.Rules `json:"life"`
 }
+
+// Gifts lists what people can do for the persona.
+func (p *Persona) Gifts() []life.Gift {
+	if p.Life == nil {
+		return nil
+	}
+	return p.Life.Gifts
+}
+
+// Standing fills in a text's macros.
+func (p *Persona) Standing(text, lang string) string { return text }
 
 // Provider is a model server, with whatever the file leaves out filled in.
 type Provider struct {
@@ -46,6 +65,8 @@ type Set struct {
 	MCP    map[string]MCPServer
 	// Variables are the names of those that the file refers to.
 	Variables []string
+	// Warnings tell of what was passed over.
+	Warnings []string
 }
 
 // ByID returns nil for an unknown id.

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"omen/agent/persona"
+	"omen/internal/clip"
 )
 
 // Services say where the look-up skills ask. An empty address means the public one.
@@ -52,6 +53,7 @@ const (
 	endConversationName = "end_conversation"
 	researchName        = "research"
 	imageAnalysisName   = "image_analysis"
+	receiveGiftName     = "receive_gift"
 )
 
 var builtIn = map[string]func(Scene) Skill{
@@ -65,6 +67,7 @@ var builtIn = map[string]func(Scene) Skill{
 	"web_search":          webSearch,
 	"read_web_page":       readWebPage,
 	imageAnalysisName:     imageAnalysis,
+	receiveGiftName:       receiveGift,
 }
 
 func init() { builtIn[researchName] = research } // it uses the others
@@ -84,7 +87,7 @@ func isLookUp(set *persona.Set, name string) bool {
 }
 
 // Of lists a persona's skills: research in place of the look-ups if it has that,
-// and the two that every persona has.
+// receive_gift if it has gifts, and the two that every persona has.
 func Of(set *persona.Set, p *persona.Persona) []string {
 	researches := p.Research || slices.Contains(p.Skills, researchName)
 	names := slices.DeleteFunc(slices.Clone(p.Skills), func(name string) bool {
@@ -92,6 +95,9 @@ func Of(set *persona.Set, p *persona.Persona) []string {
 	})
 	if researches {
 		names = append(names, researchName)
+	}
+	if len(p.Gifts()) > 0 && !slices.Contains(names, receiveGiftName) {
+		names = append(names, receiveGiftName)
 	}
 	return append(names, changeChatModeName, endConversationName)
 }
@@ -193,18 +199,10 @@ func (l *Library) ask(ctx context.Context, service, address string, query url.Va
 	if resp.StatusCode != http.StatusOK {
 		var refusal struct{ Reason string }
 		body.Decode(&refusal) // only Open-Meteo gives one
-		return statusError{resp.StatusCode, clip(refusal.Reason, 200)}
+		return statusError{resp.StatusCode, clip.To(refusal.Reason, 200)}
 	}
 	if err := body.Decode(answer); err != nil {
 		return fmt.Errorf("its answer could not be read: %w", err)
 	}
 	return nil
-}
-
-// clip shortens a text to at most limit characters.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"omen/internal/clip"
 )
 
 // link is a page that a look-up found or read.
@@ -56,7 +58,7 @@ func sourcesNote(links []link) string {
 		if err != nil || len(sources) == maxSources {
 			continue
 		}
-		label := strings.TrimSuffix(plain(u.Hostname())+": "+clip(plain(l.title), 40), ": ")
+		label := strings.TrimSuffix(plain(u.Hostname())+": "+clip.To(plain(l.title), 40), ": ")
 		if address := strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "`", "%60").Replace(u.String()); len(address) <= 500 {
 			label = "[" + label + "](<" + address + ">)"
 		}

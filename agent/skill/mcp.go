@@ -23,6 +23,7 @@ import (
 
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/internal/clip"
 )
 
 const (
@@ -258,7 +259,7 @@ func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 		}
 		schema := schemaOf(tool)
 		skills = append(skills, Skill{
-			Tool:        llm.Tool{Name: name, Description: clip(tool.Description, 1000), Parameters: schema},
+			Tool:        llm.Tool{Name: name, Description: clip.To(tool.Description, 1000), Parameters: schema},
 			Independent: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
 			Doing:       "⚙ " + name + "…",
 			run: func(ctx context.Context, arguments string) (Result, error) {

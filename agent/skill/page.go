@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/internal/textfile"
 )
@@ -45,7 +46,7 @@ func readWebPage(scene Scene) Skill {
 			return Result{}, fmt.Errorf("the page could not be read: %w", err)
 		}
 		read := []link{{title, address}}
-		return Result{Text: strings.TrimSpace(clip(title, 120) + "\n" + memory.Passages(text, a.Question, pageBudget)), Note: sourcesNote(read), read: read}, nil
+		return Result{Text: strings.TrimSpace(clip.To(title, 120) + "\n" + memory.Passages(text, a.Question, pageBudget)), Note: sourcesNote(read), read: read}, nil
 	})
 	skill.Doing = readDoing.In(scene.Lang)
 	return skill

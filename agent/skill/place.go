@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
@@ -132,7 +133,7 @@ func (s Scene) findPlace(ctx context.Context, asked string) (place, error) {
 	if within != nil {
 		return within.place(s.Lang), nil
 	}
-	return place{}, fmt.Errorf("no place called %q was found; try its name in Latin letters, or a larger city nearby", clip(asked, 60))
+	return place{}, fmt.Errorf("no place called %q was found; try its name in Latin letters, or a larger city nearby", clip.To(asked, 60))
 }
 
 func isLatin(name string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 )
 
@@ -36,7 +37,7 @@ func research(scene Scene) Skill {
 		if strings.TrimSpace(a.Topic) == "" {
 			return Result{}, errors.New("the topic is empty")
 		}
-		r := researcher{Scene: scene, topic: mark.Text(clip(a.Topic, 1000))}
+		r := researcher{Scene: scene, topic: mark.Text(clip.To(a.Topic, 1000))}
 		r.Asked = a.Topic
 		return r.run(ctx)
 	})

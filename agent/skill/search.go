@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"omen/internal/clip"
 	"omen/internal/i18n"
 )
 
@@ -59,8 +60,8 @@ func webSearch(scene Scene) Skill {
 		}
 		for _, r := range results {
 			if len(result.Links) < maxResults && strings.HasPrefix(r.URL, "http") {
-				title := clip(stripHTML(r.Title), 120)
-				result.Text += fmt.Sprintf("%s\n%s\n%s\n\n", title, r.URL, clip(stripHTML(r.Content+r.Description+r.Snippet), snippetLength))
+				title := clip.To(stripHTML(r.Title), 120)
+				result.Text += fmt.Sprintf("%s\n%s\n%s\n\n", title, r.URL, clip.To(stripHTML(r.Content+r.Description+r.Snippet), snippetLength))
 				result.Links, result.found = append(result.Links, r.URL), append(result.found, link{title, r.URL})
 			}
 		}
@@ -81,7 +82,7 @@ func (l *Library) searchWikipedia(ctx context.Context, query, lang string) ([]fo
 		"action": {"query"}, "list": {"search"}, "srsearch": {query}, "srlimit": {fmt.Sprint(maxResults)}, "format": {"json"},
 	}, nil, &answer)
 	if answer.Error.Info != "" {
-		err = errors.New("the search was refused: " + clip(answer.Error.Info, 200))
+		err = errors.New("the search was refused: " + clip.To(answer.Error.Info, 200))
 	}
 	// Left unescaped, a Japanese title costs a ninth of the tokens.
 	title := strings.NewReplacer(" ", "_", "%", "%25", "?", "%3F")

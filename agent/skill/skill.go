@@ -10,8 +10,10 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/internal/clip"
 )
 
 // Scene is what a skill may know of the turn that uses it.
@@ -38,6 +40,9 @@ type Scene struct {
 	Researchers []llm.Route
 	Trace       func(line string)
 
+	// Give, if not nil, applies a gift and returns the condition that it leaves.
+	Give func(ctx context.Context, gift life.Gift) (string, error)
+
 	library *Library
 }
 
@@ -59,7 +64,9 @@ type Result struct {
 }
 
 // Failure tells the model of an error, which it may be able to mend.
-func Failure(err error) Result { return Result{Text: "Error: " + clip(err.Error(), 600), Failed: true} }
+func Failure(err error) Result {
+	return Result{Text: "Error: " + clip.To(err.Error(), 600), Failed: true}
+}
 
 // Skill is a tool with the code behind it.
 type Skill struct {
@@ -87,7 +94,7 @@ func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
 	if err != nil {
 		return Failure(err)
 	}
-	result.Text = clip(result.Text, maxResult)
+	result.Text = clip.To(result.Text, maxResult)
 	return result
 }
 

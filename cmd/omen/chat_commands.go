@@ -57,7 +57,7 @@ func spell(command string, args agent.Args) string {
 
 func (s *session) command(ctx context.Context, name string, words []string) {
 	var args agent.Args
-	for _, command := range agent.Commands() {
+	for _, command := range append(agent.Commands(), agent.TickCommand) {
 		if stray := ""; command.Name == name {
 			if args, stray = readArgs(command, words); stray != "" {
 				s.screen.answer(chatNoOption.In(s.caller.Lang, name, stray))
@@ -77,7 +77,17 @@ func (s *session) command(ctx context.Context, name string, words []string) {
 		answer.Text = fmt.Sprintf("%s\n  %s %s:…", form.Label, spell(name, form.Args), form.Option)
 	}
 	if name == "help" {
-		answer.Text += "\n" + chatExit.In(s.caller.Lang)
+		answer.Text += "\n`/tick` " + agent.TickCommand.About.In(s.caller.Lang) + "\n" + chatExit.In(s.caller.Lang)
+	}
+	if card := answer.Card; card != nil {
+		answer.Text += card.Title + ": " + card.Text
+		for _, field := range card.Fields {
+			if field.Short {
+				answer.Text += "\n  " + strings.Replace(field.Text, "\n", " "+field.Name+": ", 1)
+			} else {
+				answer.Text += "\n" + field.Name + "\n  " + strings.ReplaceAll(field.Text, "\n", "\n  ")
+			}
+		}
 	}
 	if picker := answer.Picker; picker != nil {
 		for _, choice := range picker.Choices {

@@ -50,8 +50,8 @@ func TestPersonasAreListedResolved(t *testing.T) {
 		Skills              []string
 	}
 	testkit.Must(t, json.Unmarshal([]byte(in.expect(0, "", "personas", "--json").stdout), &listed))
-	testkit.Equal(t, len(listed), 3)
-	first := listed[0]
+	testkit.Equal(t, len(listed), 5)
+	first := listed[1]
 	testkit.Equal(t, []string{first.ID, first.Model, first.Provider}, []string{"fortune_teller", "chosen", "default"})
 	testkit.Equal(t, first.Skills, []string{"fortune_telling", "change_chat_mode", "end_conversation"})
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"omen"
+	"omen/agent"
 	"omen/internal/fakediscord"
 	"omen/internal/testkit"
 )
@@ -139,4 +141,43 @@ func TestLiveMemory(t *testing.T) {
 	l.start()
 	reply, _ := l.say("What is my cat called?")
 	testkit.Contains(t, reply, "Mochi")
+}
+
+func TestLiveChoices(t *testing.T) {
+	l := newLive(t)
+	timeline := l.expect(0, "", "life", "--persona", "masaru", "--days", "8").stdout
+	l.Log(timeline)
+	testkit.Lacks(t, timeline, "of which 0 were valid")
+}
+
+var smallQuestions = strings.Split(`Hello!|How are you today?|What are you up to?|What do you like to eat?|I had a long day at work.|Do you dream?|`+
+	`It is raining here.|What is two plus two?|Tell me about your flat.|I lost my umbrella.|Which season do you like best?|My cat is asleep.|`+
+	`Are you ever sad?|I am learning the guitar.|Explain what a battery is.|What did you see at the station?|I burnt my dinner.|Do you have friends?|`+
+	`Recommend me a hobby.|I have an exam tomorrow.|Is it hard being a robot?|Everyone is into bouldering now.|What is your job like?|`+
+	`Do you like music?|I cannot decide on a holiday.|Tell me a joke.|What makes good ramen?|I feel a bit lonely.|What will you do tomorrow?|That was fun.`, "|")
+
+func TestLiveReflection(t *testing.T) {
+	for _, reflect := range []string{"false", "true"} {
+		l := newLive(t)
+		l.write("personas.yaml", strings.Replace(omen.Personas, "  masaru:\n", "  masaru:\n    max_tokens: 50\n    reflect: "+reflect+"\n", 1))
+		// Locked, the model cannot hand the talk to another character.
+		got := l.run("/channel lock:true\n"+strings.Join(smallQuestions, "\n")+"\n", "chat", "--persona", "masaru", "--trace")
+		l.Log(got.stdout, got.stderr)
+
+		var archive agent.Archive
+		testkit.Must(t, json.Unmarshal([]byte(l.expect(0, "", "memory", "export", "--channel", "terminal").stdout), &archive))
+		replies, kept := 0, 0
+		for _, m := range archive.Messages {
+			if m.IsReply() {
+				replies++
+			}
+			if m.IsReply() && strings.Contains(m.Said(), "メカ") {
+				kept++
+			}
+		}
+		l.Logf("reflect %s: %d of %d replies keep メカ", reflect, kept, replies)
+		if replies == 0 {
+			t.Error("Masaru never answered")
+		}
+	}
 }

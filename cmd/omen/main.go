@@ -20,6 +20,8 @@ const usage = `Usage:
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen check [--offline] check the settings, personas, store, model and Discord
   omen personas [--json] list the personas
+  omen life              live a character's days at once, to tune them
+      [--persona ID] [--days N] [--seed N] [--rules]
   omen memory import --channel ID FILE
                          load past messages from JSON Lines
   omen memory search --channel ID [--budget CHARS] [--user NAME] [--json] [QUERY]
@@ -65,6 +67,7 @@ func run(args []string) error {
 		"chat":     chat,
 		"check":    check,
 		"personas": listPersonas,
+		"life":     liveDays,
 		"memory":   subcommands{"import": importMemory, "search": searchMemory, "export": exportMemory}.run,
 		"help":     func([]string) error { return flag.ErrHelp },
 	}.run(args)

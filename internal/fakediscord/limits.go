@@ -19,6 +19,7 @@ func within(text string, least, most int) bool {
 
 type messageBody struct {
 	Content      string
+	Embeds       []Embed
 	Nonce        string
 	EnforceNonce bool `json:"enforce_nonce"`
 	Mentions     *struct {
@@ -35,10 +36,10 @@ func (s *Server) readMessage(data []byte) (body messageBody, _ *refusal) {
 	switch err := json.Unmarshal(data, &body); {
 	case err != nil:
 		return body, malformed("%v", err)
-	case strings.TrimSpace(body.Content) == "":
+	case strings.TrimSpace(body.Content) == "" && body.Embeds == nil:
 		s.t.Error("the bot sent an empty message")
 		return body, &refusal{status: http.StatusBadRequest, Code: 50006, Message: "Cannot send an empty message"}
-	case !within(body.Content, 1, 2000) || !within(body.Nonce, 0, 25):
+	case !within(body.Content, 0, 2000) || !within(body.Nonce, 0, 25):
 		return body, malformed("the content or nonce is too long")
 	}
 	if m := body.Mentions; m == nil || m.RepliedUser || len(m.Parse)+len(m.Users)+len(m.Roles) > 0 {
@@ -57,6 +58,16 @@ func checkResponse(r Response) *refusal {
 	for _, c := range r.Choices {
 		if !within(c.Name, 1, 100) || !within(c.Value, 0, 100) {
 			return malformed("bad choice %+v", c)
+		}
+	}
+	for _, e := range r.Embeds {
+		name, attached := strings.CutPrefix(e.Thumbnail.URL, "attachment://")
+		all, fits := e.Title+e.Description, within(e.Title, 0, 256) && within(e.Description, 0, 4096) && len(e.Fields) <= 25
+		for _, f := range e.Fields {
+			all, fits = all+f.Name+f.Value, fits && within(f.Name, 1, 256) && within(f.Value, 1, 1024)
+		}
+		if !fits || !within(all, 1, 6000) || attached && r.Files[name] == nil {
+			return malformed("bad embed %+v", e)
 		}
 	}
 	ids := map[string]bool{}

@@ -135,6 +135,13 @@ type Component struct {
 	Components  []Component
 }
 
+// Embed is a card in a message.
+type Embed struct {
+	Title, Description string
+	Fields             []struct{ Name, Value string }
+	Thumbnail          struct{ URL string }
+}
+
 // Response is how the bot answered an interaction.
 type Response struct {
 	Type       int
@@ -142,6 +149,8 @@ type Response struct {
 	Flags      int
 	Components []Component
 	Choices    []struct{ Name, Value string }
+	Embeds     []Embed
+	Files      map[string][]byte `json:"-"`
 	// A modal has these.
 	CustomID string `json:"custom_id"`
 	Title    string

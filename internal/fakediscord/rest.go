@@ -31,6 +31,24 @@ type exchange struct {
 	*http.Request
 	header http.Header
 	body   []byte
+	files  map[string][]byte
+}
+
+func newExchange(w http.ResponseWriter, r *http.Request) exchange {
+	x := exchange{Request: r, header: w.Header(), files: map[string][]byte{}}
+	parts, err := r.MultipartReader()
+	if err != nil {
+		x.body, _ = io.ReadAll(r.Body)
+		return x
+	}
+	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
+		if data, _ := io.ReadAll(part); part.FormName() == "payload_json" {
+			x.body = data
+		} else {
+			x.files[part.FileName()] = data
+		}
+	}
+	return x
 }
 
 var apiPrefix = regexp.MustCompile(`^/api/v\d+`)
@@ -60,8 +78,7 @@ func (s *Server) routes() http.Handler {
 		"PATCH /webhooks/{app}/{token}/messages/{any}": s.editResponse,
 	} {
 		mux.HandleFunc(strings.Replace(pattern, " ", " /api/{version}", 1), func(w http.ResponseWriter, r *http.Request) {
-			body, _ := io.ReadAll(r.Body)
-			answer, status := s.serve(exchange{r, w.Header(), body}, handle)
+			answer, status := s.serve(newExchange(w, r), handle)
 			if answer != nil {
 				w.Header().Set("Content-Type", "application/json")
 			}
@@ -219,11 +236,11 @@ func (s *Server) callback(x exchange) (any, *refusal) {
 	if body.Type == 5 || body.Type == 6 {
 		return nil, nil
 	}
-	return nil, s.respond(u, body.Type, body.Data)
+	return nil, s.respond(u, body.Type, body.Data, x.files)
 }
 
-func (s *Server) respond(u *use, kind int, data []byte) *refusal {
-	response := &Response{Type: kind}
+func (s *Server) respond(u *use, kind int, data []byte, files map[string][]byte) *refusal {
+	response := &Response{Type: kind, Files: files}
 	if err := json.Unmarshal(data, response); err != nil {
 		return malformed("%v", err)
 	}
@@ -246,7 +263,7 @@ func (s *Server) editResponse(x exchange) (any, *refusal) {
 	if u == nil || !u.answered {
 		return nil, unknownWebhook
 	}
-	return Object{"id": s.newID()}, s.respond(u, 5, x.body)
+	return Object{"id": s.newID()}, s.respond(u, 5, x.body, x.files)
 }
 
 func (s *Server) followUp(x exchange) (any, *refusal) {

@@ -21,6 +21,9 @@ type Text struct {
 	JA string `json:"ja"`
 }
 
+// Same returns a text that is alike in both languages.
+func Same(text string) Text { return Text{EN: text, JA: text} }
+
 // In returns the phrase in lang, or in the other language if it has only that.
 // With args, the phrase is a format.
 func (t Text) In(lang string, args ...any) string {

@@ -4,13 +4,46 @@ package spelling
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // Fold reduces a name to its letters and digits, in one case, width and kind
 // of kana.
-func Fold(name string) string {
+func Fold(name string) string { return fold(name, -1) }
+
+// Words is Fold with one space between words, and one at each end.
+func Words(text string) string { return " " + strings.Join(strings.Fields(fold(text, ' ')), " ") + " " }
+
+// IndexWords finds a phrase in what Words returned, or returns -1. Where a
+// script has spaces only whole words match, so "eat" is not in "great".
+func IndexWords(words, phrase string) int {
+	if phrase = strings.TrimSpace(Words(phrase)); phrase == "" {
+		return -1
+	}
+	head, _ := utf8.DecodeRuneInString(phrase)
+	tail, _ := utf8.DecodeLastRuneInString(phrase)
+	for from := 0; ; {
+		at := strings.Index(words[from:], phrase)
+		if at < 0 {
+			return -1
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(words[:at])
+		after, _ := utf8.DecodeRuneInString(words[at+len(phrase):])
+		if !(isSpaced(before) && isSpaced(head)) && !(isSpaced(tail) && isSpaced(after)) {
+			return at
+		}
+		from = at + 1
+	}
+}
+
+func isSpaced(r rune) bool {
+	return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
+}
+
+func fold(name string, gap rune) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= 'ァ' && r <= 'ヶ':
@@ -18,7 +51,7 @@ func Fold(name string) string {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			return unicode.ToLower(r)
 		}
-		return -1
+		return gap
 	}, norm.NFKC.String(name))
 }
 

@@ -25,10 +25,12 @@ var (
 	sessionsBucket = []byte("sessions") // channel id: store.Session
 	jobsBucket     = []byte("jobs")     // channel id, last Seq: store.Job
 	channelsBucket = []byte("channels") // channel id: a bucket of the buckets below
+	livesBucket    = []byte("lives")    // server id, persona id: store.Life
 
-	openBucket    = []byte("open")    // channel id: time of the last message of its open conversation
-	membersBucket = []byte("members") // server id, channel id
-	peopleBucket  = []byte("people")  // person's id, channel id
+	speakingBucket = []byte("speaking") // id of a channel in which a persona may speak first
+	openBucket     = []byte("open")     // channel id: time of the last message of its open conversation
+	membersBucket  = []byte("members")  // server id, channel id
+	peopleBucket   = []byte("people")   // person's id, channel id
 )
 
 // Buckets of one channel.

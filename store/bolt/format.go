@@ -30,6 +30,14 @@ var migrations = []func(txn) error{
 		}
 		return nil
 	},
+	func(t txn) error {
+		for _, name := range [][]byte{livesBucket, speakingBucket} {
+			if _, err := t.CreateBucket(name); err != nil {
+				return err
+			}
+		}
+		return nil
+	},
 }
 
 // upgrade migrates the file and seals it, as need be. A file that it refuses is
@@ -90,7 +98,7 @@ func formatOf(tx *bbolt.Tx) (int, error) {
 
 // sealAll encrypts every record of a plain store.
 func (t txn) sealAll(isNew bool) error {
-	buckets := []*bbolt.Bucket{t.Bucket(serversBucket), t.Bucket(sessionsBucket), t.Bucket(jobsBucket)}
+	buckets := []*bbolt.Bucket{t.Bucket(serversBucket), t.Bucket(sessionsBucket), t.Bucket(jobsBucket), t.Bucket(livesBucket)}
 	for _, channel := range keysUnder(t.Bucket(channelsBucket), nil) {
 		for _, name := range [][]byte{messagesBucket, summariesBucket, factsBucket, embeddingsBucket} {
 			buckets = append(buckets, t.existing(channel, name))

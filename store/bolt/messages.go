@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ func (s *boltStore) Hear(ctx context.Context, place store.Place, lang string, me
 			if session.Conversation == 0 {
 				session.Conversation, session.Lang = session.Last+1, lang
 			}
+			session.Unheeded = false
 			if err := t.appendMessage(session, &m); err != nil {
 				return err
 			}
@@ -35,10 +37,13 @@ func (s *boltStore) Hear(ctx context.Context, place store.Place, lang string, me
 func (s *boltStore) SaveReply(ctx context.Context, channel string, epoch int64, reply store.Message) (store.Message, error) {
 	var saved store.Message
 	_, err := s.updateChannel(ctx, store.Place{Channel: channel}, func(t txn, session *store.Session) error {
-		if session.Epoch != epoch || session.Last == 0 {
+		if session.Epoch != epoch || !t.hasSession(channel) {
 			return store.ErrStale
 		}
 		if saved = reply; saved.Seq == 0 {
+			if saved.Unprompted {
+				session.Conversation, session.Unheeded = cmp.Or(session.Conversation, session.Last+1), true
+			}
 			return t.appendMessage(session, &saved)
 		}
 		return t.putMessage(session, saved)

@@ -20,6 +20,7 @@ func (t txn) session(place store.Place) (store.Session, error) {
 		return session, err
 	}
 	err := t.get(sessions, []byte(place.Parent), &parent)
+	parent.SpeakFirst = false
 	return store.Session{Place: place, Settings: parent.Settings}, err
 }
 
@@ -31,10 +32,15 @@ func (t txn) putSession(session store.Session) error {
 	if session.Server != "" {
 		err = errors.Join(err, members.Delete(joined(store.Place{Channel: session.Channel}.ServerKey(), session.Channel)))
 	}
+	if session.SpeakFirst {
+		err = errors.Join(err, mark(t.Bucket(speakingBucket), key))
+	} else {
+		err = errors.Join(err, t.Bucket(speakingBucket).Delete(key))
+	}
 	if err != nil {
 		return err
 	}
-	if session.Conversation == 0 {
+	if !session.IsTalking() {
 		return t.Bucket(openBucket).Delete(key)
 	}
 	return t.Bucket(openBucket).Put(key, seqKey(session.Active.UnixNano()))
@@ -46,11 +52,14 @@ func (t txn) hasSession(channel string) bool {
 
 func (t txn) dropSession(session store.Session) error {
 	key := []byte(session.Channel)
-	return errors.Join(t.Bucket(sessionsBucket).Delete(key), t.Bucket(openBucket).Delete(key), t.Bucket(membersBucket).Delete(joined(session.ServerKey(), session.Channel)))
+	return errors.Join(t.Bucket(sessionsBucket).Delete(key), t.Bucket(openBucket).Delete(key), t.Bucket(speakingBucket).Delete(key), t.Bucket(membersBucket).Delete(joined(session.ServerKey(), session.Channel)))
 }
 
 func (t txn) sessions(server string) ([]store.Session, error) {
-	channels := keysUnder(t.Bucket(membersBucket), prefix(server))
+	return t.sessionsOf(keysUnder(t.Bucket(membersBucket), prefix(server)))
+}
+
+func (t txn) sessionsOf(channels []string) ([]store.Session, error) {
 	sessions := make([]store.Session, len(channels))
 	for i, channel := range channels {
 		if err := t.get(t.Bucket(sessionsBucket), []byte(channel), &sessions[i]); err != nil {
@@ -132,4 +141,38 @@ func (s *boltStore) UpdateServer(ctx context.Context, id string, change func(*st
 		return t.put(t.Bucket(serversBucket), []byte(id), server)
 	})
 	return server, err
+}
+
+func (s *boltStore) SpeakingFirst(ctx context.Context) (sessions []store.Session, err error) {
+	err = s.view(ctx, func(t txn) (err error) {
+		sessions, err = t.sessionsOf(keysUnder(t.Bucket(speakingBucket), nil))
+		return err
+	})
+	return sessions, err
+}
+
+func (s *boltStore) DropServer(ctx context.Context, id string) error {
+	return s.update(ctx, func(t txn) error {
+		err := t.Bucket(serversBucket).Delete([]byte(id))
+		for _, persona := range keysUnder(t.Bucket(livesBucket), prefix(id)) {
+			err = errors.Join(err, t.Bucket(livesBucket).Delete(joined(id, persona)))
+		}
+		return err
+	})
+}
+
+func (s *boltStore) Life(ctx context.Context, server, persona string) (life store.Life, err error) {
+	err = s.view(ctx, func(t txn) error { return t.get(t.Bucket(livesBucket), joined(server, persona), &life) })
+	return life, err
+}
+
+func (s *boltStore) UpdateLife(ctx context.Context, server, persona string, change func(*store.Life)) error {
+	return s.update(ctx, func(t txn) error {
+		var life store.Life
+		if err := t.get(t.Bucket(livesBucket), joined(server, persona), &life); err != nil {
+			return err
+		}
+		change(&life)
+		return t.put(t.Bucket(livesBucket), joined(server, persona), life)
+	})
 }

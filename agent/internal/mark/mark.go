@@ -13,7 +13,7 @@ import (
 
 // markup matches the start of Omen's own markers and of chat templates' tokens,
 // which local servers honour even inside a message.
-var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|transcript|tool|function|think|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
+var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|transcript|tool|function|think|thought|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
 
 var defuse = strings.NewReplacer("<", "‹", "[", "⟦")
 

@@ -43,7 +43,7 @@ func (s *sifter) thought() bool {
 		return false
 	}
 	s.skipSpace()
-	s.line()
+	thought := s.line()
 	end, labels := s.pos, 0
 	for range 8 {
 		if s.skip(); s.atLineEnd() {
@@ -66,6 +66,7 @@ func (s *sifter) thought() bool {
 		return false
 	}
 	s.pos, s.reacting = end, true
+	s.think(thought)
 	return true
 }
 

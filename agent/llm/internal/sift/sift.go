@@ -38,12 +38,17 @@ type Options struct {
 	// Thinking holds all text back until reasoning has been closed, for a
 	// model whose template opens it.
 	Thinking bool
+	// Thought means that a thought of one line was asked for, so one that is
+	// never closed ends with its line.
+	Thought bool
 }
 
 // Result is a whole reply, sifted.
 type Result struct {
 	Text  string
 	Calls []Call
+	// Thought is the first one that was hidden, if one was asked for.
+	Thought string
 	// Unknown are evident calls that name none of the tools.
 	Unknown []Call
 	// BeganThinking reports that the reply closed reasoning that it had not
@@ -163,9 +168,17 @@ func (s *sifter) emitSpace(r rune) {
 
 // retract drops everything so far: it was reasoning.
 func (s *sifter) retract() {
-	s.out, s.solid = strings.Builder{}, 0
-	s.result = Result{BeganThinking: true}
+	thought := s.text()
+	// A thought that only lacks its opening tag says nothing of the template.
+	s.out, s.solid, s.result = strings.Builder{}, 0, Result{BeganThinking: !s.Thought || s.Thinking}
 	s.midLine, s.retracted = false, true
+	s.think(thought)
+}
+
+func (s *sifter) think(thought string) {
+	if s.Thought && s.result.Thought == "" {
+		s.result.Thought = strings.TrimSpace(thought)
+	}
 }
 
 // stop ends the reply here.

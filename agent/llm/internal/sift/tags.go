@@ -112,8 +112,7 @@ func (s *sifter) tagForm() bool {
 			s.retract()
 			return true
 		}
-		// Unclosed, it was cut off, unless a sentence only mentions the tag.
-		return s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning") || !s.midLine
+		return s.reasoning(t)
 	case calling:
 		return t.closing || s.markedCalls(t)
 	case function:
@@ -134,6 +133,23 @@ func (s *sifter) tagForm() bool {
 		return false
 	}
 	return true
+}
+
+// reasoning hides a block. Unclosed, it was cut off, unless a sentence only
+// mentions the tag.
+func (s *sifter) reasoning(opening tag) bool {
+	start := s.pos
+	if s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning") {
+		block := s.since(start)
+		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
+		return true
+	}
+	if s.Thought && opening.letters == "thought" && s.silent() {
+		s.pos = start
+		s.skipSpace()
+		s.think(s.line())
+	}
+	return !s.midLine
 }
 
 // wrappers are what a model that has seen tags puts around its own words.

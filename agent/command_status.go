@@ -1,0 +1,116 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"omen/agent/life"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+)
+
+const (
+	gaugeLength  = 8
+	momentsShown = 10
+	mostTicks    = 500
+)
+
+var statusCommand = Command{
+	Name:  "status",
+	About: i18n.Text{EN: "See how the character is doing", JA: "キャラクターのいまの様子を見ます"},
+	run:   func(r *request) (Answer, error) { return r.status(0) },
+}
+
+// TickCommand is for authors in the terminal, and so is not among Commands.
+var TickCommand = Command{
+	Name:    "tick",
+	About:   i18n.Text{EN: "Move the character's life on a step", JA: "キャラクターの生活をひとこま進めます"},
+	Options: []Option{{Name: "steps"}},
+	run: func(r *request) (Answer, error) {
+		steps, err := strconv.Atoi(cmp.Or(r.args["steps"], "1"))
+		if err != nil || steps < 1 || steps > mostTicks {
+			return r.say(badSteps, mostTicks)
+		}
+		return r.status(steps)
+	},
+}
+
+var (
+	noLife      = i18n.Text{EN: "%s has no day of their own here.", JA: "%sには、ここでは自分の生活がありません。"}
+	othersLive  = i18n.Text{EN: " %s does: try /mode.", JA: "%sにはあります。/mode で交代できます。"}
+	badSteps    = i18n.Text{EN: "Give a number of steps from 1 to %d.", JA: "進める数は 1〜%d で指定してください。"}
+	statusDoing = i18n.Text{EN: "**%s**, since %s", JA: "**%s**（%sから）"}
+	statusWoken = i18n.Text{EN: "**Just woken**, and groggy", JA: "**起こされたばかり**で、寝ぼけています"}
+	statusFree  = i18n.Text{EN: "**Between things**", JA: "**ひと息ついています**"}
+	statusDay   = i18n.Text{EN: "The day so far", JA: "今日のできごと"}
+)
+
+func (r *request) status(steps int) (Answer, error) {
+	if !r.hasLife() {
+		answer, _ := r.say(noLife, r.persona.Name.In(r.Lang))
+		for _, p := range r.personas.Personas {
+			if p.Life != nil && !r.isStory() {
+				answer.Text += othersLive.In(r.Lang, p.Name.In(r.Lang))
+				break
+			}
+		}
+		return answer, nil
+	}
+	now := time.Now()
+	l, err := r.updateLife(r.ctx, r.state, now, func(l *life.Life) { l.Open = false })
+	for ; steps > 0 && err == nil; steps-- {
+		if l, err = r.updateLife(r.ctx, r.state, now, (*life.Life).Step); err == nil && l.Open {
+			l, err = r.settleLife(r.ctx, r.state, l, r.Lang, now)
+		}
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	if l.At.After(now) {
+		now = l.At
+	}
+	return Answer{Public: true, Card: r.statusCard(l, now)}, nil
+}
+
+func (r *request) statusCard(l *life.Life, now time.Time) *Card {
+	card, picture := &Card{Title: r.persona.Name.In(r.Lang), Text: statusFree.In(r.Lang)}, r.persona.Avatar
+	if deed, action, busy := l.Doing(now); busy {
+		card.Text = statusDoing.In(r.Lang, action.Name.In(r.Lang), deed.Began.In(r.zone).Format("15:04")) + "\n" + action.Description.In(r.Lang)
+		picture = cmp.Or(action.Picture, picture)
+	} else if l.Groggy(now) {
+		card.Text = statusWoken.In(r.Lang)
+	}
+	card.Picture = r.picture(r.ctx, picture)
+	for _, need := range l.Needs {
+		level := l.Levels[need.ID]
+		filled := int(math.Round(need.Share(level) * gaugeLength))
+		gauge := strings.Repeat("▰", filled) + strings.Repeat("▱", gaugeLength-filled)
+		card.Fields = append(card.Fields, Field{Name: need.Name.In(r.Lang), Text: gauge + "\n" + need.Word(level).In(r.Lang), Short: true})
+	}
+	past := l.Past(now, r.Lang)
+	var day []string
+	for _, moment := range past[max(len(past)-momentsShown, 0):] {
+		day = append(day, "`"+moment.Time.Format("15:04")+"` "+moment.Text)
+	}
+	if day != nil {
+		card.Fields = append(card.Fields, Field{Name: statusDay.In(r.Lang), Text: strings.Join(day, "\n")})
+	}
+	return card
+}
+
+// picture is empty if it cannot be read.
+func (a *Agent) picture(_ context.Context, name string) Picture {
+	if name == "" || persona.IsAddress(name) {
+		return Picture{Address: name}
+	}
+	data, err := persona.ReadPicture(name)
+	if err != nil {
+		a.warnOnce(name, "a picture could not be read", "error", err)
+		return Picture{}
+	}
+	return Picture{Data: data}
+}

@@ -1,0 +1,71 @@
+package life
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"omen/store"
+)
+
+// What the rules weigh beside the needs. A need that is wholly unmet counts 1.
+const (
+	bedtimePull    = 2
+	daySleepCost   = 0.9
+	repeatCost     = 0.06 // for each of the last few deeds that was the same
+	varietyPull    = 0.08 // for an action not done for a day
+	whim           = 0.06
+	staysUpForTalk = 10 * time.Minute
+)
+
+// IsNight reports whether a time is between 23:00 and 07:00.
+func IsNight(t time.Time) bool { return t.Hour() >= 23 || t.Hour() < 7 }
+
+// choose picks the possible action that leaves the needs best met.
+func (l *Life) choose() (best Action, possible bool) {
+	dice, highest := l.dice(0), math.Inf(-1)
+	for _, a := range l.Actions {
+		if len(l.Lacking(a)) > 0 {
+			continue
+		}
+		if score := l.relief(a) + l.habit(a) + whim*dice.Float64(); score > highest {
+			best, possible, highest = a, true, score
+		}
+	}
+	return best, possible
+}
+
+// relief counts a need the more, the worse it is met.
+func (l *Life) relief(a Action) (relief float64) {
+	for _, n := range l.Needs {
+		before, after := n.unmet(l.Levels[n.ID]), n.unmet(l.Levels[n.ID]+a.Effects[n.ID])
+		relief += before*before - after*after
+	}
+	return relief
+}
+
+func (l *Life) habit(a Action) (score float64) {
+	same := func(d store.Deed) bool { return d.Action == a.ID }
+	if a.Asleep {
+		// A sleep belongs to the night if most of it falls there.
+		now := l.At.In(l.zone)
+		if now.Hour() >= 22 && IsNight(now.Add(time.Hour/2)) || IsNight(now) && IsNight(now.Add(min(a.Duration.Duration/3, 3*time.Hour))) {
+			score = bedtimePull
+		} else {
+			score = -daySleepCost
+		}
+		if l.At.Sub(l.Talked) < staysUpForTalk {
+			score -= 2 * bedtimePull
+		}
+		return score
+	}
+	if !slices.ContainsFunc(l.Deeds, same) {
+		score += varietyPull
+	}
+	for _, deed := range l.Deeds[max(len(l.Deeds)-3, 0):] {
+		if same(deed) {
+			score -= repeatCost
+		}
+	}
+	return score
+}

@@ -1,0 +1,122 @@
+// Package life moves a character through its day. It is pure: the time and the
+// randomness are given to it, so a month is lived without waiting.
+package life
+
+import (
+	"slices"
+	"time"
+
+	"omen/internal/i18n"
+)
+
+// Rules are what an author writes. They are never changed once loaded.
+type Rules struct {
+	Tick    Duration `json:"tick"`
+	Needs   []Need   `json:"needs"`
+	Actions []Action `json:"actions"`
+	Gifts   []Gift   `json:"gifts"`
+}
+
+// Duration is listed as an author would write it.
+type Duration struct{ time.Duration }
+
+// MarshalText writes a duration such as 1h30m0s.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// Amounts has a number for some of the needs, by id.
+type Amounts map[string]float64
+
+// Need is a need or a stock.
+type Need struct {
+	ID    string    `json:"id"`
+	Name  i18n.Text `json:"name"`
+	Start float64   `json:"start"`
+	Min   float64   `json:"min"`
+	Max   float64   `json:"max"`
+	Drift float64   `json:"drift"`
+	// BestLow marks one, such as boredom, of which less is better.
+	BestLow bool `json:"best_low"`
+	// Words are in rising order.
+	Words []Word `json:"words"`
+}
+
+// Word describes a need from a level up.
+type Word struct {
+	From float64   `json:"from"`
+	Text i18n.Text `json:"text"`
+}
+
+// Action is something that a character can do.
+type Action struct {
+	ID          string    `json:"id"`
+	Name        i18n.Text `json:"name"`
+	Description i18n.Text `json:"description"`
+	// Requires has the least levels at which it can begin.
+	Requires Amounts `json:"requires"`
+	// Effects are spread over the duration.
+	Effects  Amounts  `json:"effects"`
+	Duration Duration `json:"duration"`
+	// Chance is how often it works out. Otherwise only its costs apply.
+	Chance  float64 `json:"chance"`
+	Events  []Event `json:"events"`
+	Asleep  bool    `json:"asleep"`
+	Picture string  `json:"picture"`
+}
+
+// Event is something that may happen during an action.
+type Event struct {
+	Chance      float64   `json:"chance"`
+	Description i18n.Text `json:"description"`
+	Effects     Amounts   `json:"effects"`
+}
+
+// Gift is something that people can do for a character.
+type Gift struct {
+	ID          string    `json:"id"`
+	Name        i18n.Text `json:"name"`
+	Description i18n.Text `json:"description"`
+	Effects     Amounts   `json:"effects"`
+	PerDay      int       `json:"per_day"`
+}
+
+// Action reports false for an id that has left the rules.
+func (r *Rules) Action(id string) (Action, bool) {
+	return find(r.Actions, func(a Action) bool { return a.ID == id })
+}
+
+// Gift reports false for an unknown id.
+func (r *Rules) Gift(id string) (Gift, bool) {
+	return find(r.Gifts, func(g Gift) bool { return g.ID == id })
+}
+
+func find[T any](list []T, test func(T) bool) (found T, ok bool) {
+	if i := slices.IndexFunc(list, test); i >= 0 {
+		return list[i], true
+	}
+	return found, false
+}
+
+// Share places a level in the need's range, from 0 to 1.
+func (n Need) Share(level float64) float64 { return (level - n.Min) / (n.Max - n.Min) }
+
+// Word describes a level.
+func (n Need) Word(level float64) i18n.Text {
+	word := n.Words[0]
+	for _, w := range n.Words {
+		if level >= w.From {
+			word = w
+		}
+	}
+	return word.Text
+}
+
+func (n Need) helps(amount float64) bool { return amount != 0 && amount < 0 == n.BestLow }
+
+// unmet is 0 at the best level and 1 at the worst.
+func (n Need) unmet(level float64) float64 {
+	share := min(max(n.Share(level), 0), 1)
+	if n.BestLow {
+		return share
+	}
+	return 1 - share
+}

@@ -1,0 +1,117 @@
+package life
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file puts a life into words. Models judge numbers poorly, so they get none.
+
+var (
+	failed    = i18n.Text{EN: "it did not work out", JA: "うまくいかなかった"}
+	aside     = i18n.Text{EN: "%s (%s)", JA: "%s（%s）"}
+	gotGift   = i18n.Text{EN: "🎁 Was given %s", JA: "🎁 %sをもらった"}
+	needIs    = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
+	pressing  = i18n.Text{EN: "This is pressing: %s. What helps: %s.", JA: "差し迫っていること：%s。効くのは %s です。"}
+	separator = i18n.Text{EN: "; ", JA: "、"}
+)
+
+// Describe gives the present level of each of the needs.
+func (l *Life) Describe(needs []Need, lang string) string {
+	words := make([]string, len(needs))
+	for i, n := range needs {
+		words[i] = needIs.In(lang, n.Name.In(lang), n.Word(l.Levels[n.ID]).In(lang))
+	}
+	return strings.Join(words, separator.In(lang))
+}
+
+// Pressing tells which needs are badly met, and what would help. A small model
+// otherwise starves with a full larder.
+func (l *Life) Pressing(lang string) (lines []string) {
+	for _, n := range l.Needs {
+		var helpful []string
+		for _, a := range l.Actions {
+			if n.helps(a.Effects[n.ID]) && math.Abs(a.Effects[n.ID]) >= (n.Max-n.Min)/5 {
+				helpful = append(helpful, a.ID)
+			}
+		}
+		if n.unmet(l.Levels[n.ID]) > 0.7 && helpful != nil {
+			lines = append(lines, pressing.In(lang, l.Describe([]Need{n}, lang), strings.Join(helpful, ", ")))
+		}
+	}
+	return lines
+}
+
+// Moment is one entry of the recent day.
+type Moment struct {
+	Time time.Time
+	Text string
+}
+
+// Past lists the deeds that have ended and the gifts, oldest first.
+func (l *Life) Past(now time.Time, lang string) (moments []Moment) {
+	for i, deed := range l.Deeds {
+		repeats := i > 0 && l.Deeds[i-1].Action == deed.Action && !deed.Failed && deed.Event == 0
+		if _, known := l.Action(deed.Action); known && !repeats && (!deed.Ends.After(now) || !deed.Ends.After(l.At)) {
+			moments = append(moments, Moment{deed.Began.In(l.zone), l.Tell(deed, lang)})
+		}
+	}
+	for _, given := range l.Life.Gifts {
+		if gift, known := l.Gift(given.ID); known {
+			moments = append(moments, Moment{given.Time.In(l.zone), gotGift.In(lang, gift.Name.In(lang))})
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b Moment) int { return a.Time.Compare(b.Time) })
+	return moments
+}
+
+// Lately tells the last few moments in one line, or nothing.
+func (l *Life) Lately(now time.Time, lang string) string {
+	past := l.Past(now, lang)
+	var texts []string
+	for _, moment := range past[max(len(past)-5, 0):] {
+		texts = append(texts, moment.Text)
+	}
+	return strings.Join(texts, " → ")
+}
+
+// Tell names a deed, with how it went.
+func (l *Life) Tell(deed store.Deed, lang string) string {
+	action, _ := l.Action(deed.Action)
+	switch name := action.Name.In(lang); {
+	case deed.Failed:
+		return aside.In(lang, name, failed.In(lang))
+	case deed.Event > 0 && deed.Event <= len(action.Events):
+		return aside.In(lang, name, action.Events[deed.Event-1].Description.In(lang))
+	default:
+		return name
+	}
+}
+
+var timesOfDay = []struct {
+	before int
+	name   i18n.Text
+}{
+	{5, i18n.Text{EN: "the middle of the night, when people sleep", JA: "みんなが眠っている真夜中"}},
+	{8, i18n.Text{EN: "early morning", JA: "早朝"}},
+	{11, i18n.Text{EN: "morning", JA: "午前中"}},
+	{14, i18n.Text{EN: "midday", JA: "お昼どき"}},
+	{17, i18n.Text{EN: "afternoon", JA: "午後"}},
+	{20, i18n.Text{EN: "early evening", JA: "夕方"}},
+	{23, i18n.Text{EN: "evening", JA: "夜"}},
+	{24, i18n.Text{EN: "late at night, and time for bed", JA: "そろそろ寝る時間の深夜"}},
+}
+
+// TimeOfDay names the part of the day that the life has reached.
+func (l *Life) TimeOfDay(lang string) string {
+	i := 0
+	for l.At.In(l.zone).Hour() >= timesOfDay[i].before {
+		i++
+	}
+	return timesOfDay[i].name.In(lang)
+}

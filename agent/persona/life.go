@@ -1,0 +1,159 @@
+package persona
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"omen/agent/life"
+	"omen/internal/i18n"
+)
+
+// The limits keep a life within a prompt and a Discord embed.
+const (
+	maxNeeds     = 20
+	maxActions   = 50
+	maxLevel     = 1e9
+	shortestTick = time.Second
+	giftsPerDay  = 3
+)
+
+func (p *parser) life(n *yaml.Node) *life.Rules {
+	rules := &life.Rules{Tick: life.Duration{Duration: 30 * time.Minute}, Gifts: []life.Gift{}}
+	var needs, actions, gifts *yaml.Node
+	before := len(p.faults)
+	p.fields(n, fields{
+		"tick": func(n *yaml.Node) {
+			if rules.Tick.Duration = p.duration(n); rules.Tick.Duration > 0 && rules.Tick.Duration < shortestTick {
+				p.fail(n, "a tick must last at least %v", shortestTick)
+			}
+		},
+		"needs":   func(n *yaml.Node) { needs = n },
+		"actions": func(n *yaml.Node) { actions = n },
+		"gifts":   func(n *yaml.Node) { gifts = n },
+	})
+	for key, n := range p.entries(needs) {
+		rules.Needs = append(rules.Needs, p.need(key, n))
+	}
+	for key, n := range p.entries(actions) {
+		rules.Actions = append(rules.Actions, p.action(key, n, rules))
+	}
+	for key, n := range p.entries(gifts) {
+		rules.Gifts = append(rules.Gifts, p.gift(key, n, rules))
+	}
+	if len(p.faults) == before && (len(rules.Needs) == 0 || len(rules.Needs) > maxNeeds || len(rules.Actions) == 0 || max(len(rules.Actions), len(rules.Gifts)) > maxActions) {
+		p.fail(n, "a life has from 1 to %d needs, from 1 to %d actions, and at most as many gifts", maxNeeds, maxActions)
+	}
+	return rules
+}
+
+// named returns the id under a key, and the name that it has until it is given one.
+func (p *parser) named(key *yaml.Node) (string, i18n.Text) {
+	if !validID.MatchString(key.Value) {
+		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", key.Value)
+	}
+	return key.Value, i18n.Same(strings.ReplaceAll(key.Value, "_", " "))
+}
+
+func (p *parser) level(n *yaml.Node) float64 { return p.number(n, -maxLevel, maxLevel) }
+
+var plainWords = []i18n.Text{{EN: "low", JA: "少ない"}, {EN: "middling", JA: "ふつう"}, {EN: "high", JA: "多い"}}
+
+func (p *parser) need(key, n *yaml.Node) life.Need {
+	need := life.Need{Max: 10}
+	need.ID, need.Name = p.named(key)
+	var start *yaml.Node
+	best := ""
+	p.fields(n, fields{
+		"name":  func(n *yaml.Node) { need.Name = p.text(n) },
+		"start": func(n *yaml.Node) { start = n },
+		"min":   func(n *yaml.Node) { need.Min = p.level(n) },
+		"max":   func(n *yaml.Node) { need.Max = p.level(n) },
+		"drift": func(n *yaml.Node) { need.Drift = p.level(n) },
+		"best":  func(n *yaml.Node) { best = p.oneOf(n, "best", []string{"high", "low"}) },
+		"words": func(n *yaml.Node) {
+			for level, word := range p.entries(n) {
+				need.Words = append(need.Words, life.Word{From: p.level(level), Text: p.text(word)})
+			}
+		},
+	})
+	need.BestLow, need.Start = best == "low" || best == "" && need.Drift > 0, (need.Min+need.Max)/2
+	if need.Min >= need.Max {
+		p.fail(key, "the max of %s must be above its min", need.ID)
+	} else if start != nil {
+		need.Start = p.number(start, need.Min, need.Max)
+	}
+	if need.Words == nil {
+		for i, word := range plainWords {
+			need.Words = append(need.Words, life.Word{From: need.Min + (need.Max-need.Min)*float64(i)/3, Text: word})
+		}
+	}
+	slices.SortStableFunc(need.Words, func(a, b life.Word) int { return cmp.Compare(a.From, b.From) })
+	return need
+}
+
+func (p *parser) amounts(n *yaml.Node, rules *life.Rules) life.Amounts {
+	var ids []string
+	for _, need := range rules.Needs {
+		ids = append(ids, need.ID)
+	}
+	amounts := life.Amounts{}
+	for key, amount := range p.entries(n) {
+		amounts[p.oneOf(key, "need", ids)] = p.level(amount)
+	}
+	return amounts
+}
+
+func (p *parser) action(key, n *yaml.Node, rules *life.Rules) life.Action {
+	a := life.Action{Duration: rules.Tick, Chance: 1, Requires: life.Amounts{}, Effects: life.Amounts{}, Events: []life.Event{}}
+	a.ID, a.Name = p.named(key)
+	p.fields(n, fields{
+		"name":        func(n *yaml.Node) { a.Name = p.text(n) },
+		"description": func(n *yaml.Node) { a.Description = p.text(n) },
+		"requires":    func(n *yaml.Node) { a.Requires = p.amounts(n, rules) },
+		"effects":     func(n *yaml.Node) { a.Effects = p.amounts(n, rules) },
+		"duration":    func(n *yaml.Node) { a.Duration.Duration = p.duration(n) },
+		"chance":      func(n *yaml.Node) { a.Chance = p.number(n, 0, 1) },
+		"asleep":      func(n *yaml.Node) { a.Asleep = p.boolean(n) },
+		"picture":     func(n *yaml.Node) { a.Picture = p.picture(n) },
+		"events": func(n *yaml.Node) {
+			for _, item := range p.list(n) {
+				a.Events = append(a.Events, p.event(item, rules))
+			}
+		},
+	})
+	for _, need := range rules.Needs {
+		if least, required := a.Requires[need.ID]; required && least > need.Max {
+			p.fail(key, "%s requires more %s than its max of %v", a.ID, need.ID, need.Max)
+		}
+	}
+	return a
+}
+
+func (p *parser) event(n *yaml.Node, rules *life.Rules) (e life.Event) {
+	before := len(p.faults)
+	p.fields(n, fields{
+		"chance":      func(n *yaml.Node) { e.Chance = p.number(n, 0, 1) },
+		"description": func(n *yaml.Node) { e.Description = p.text(n) },
+		"effects":     func(n *yaml.Node) { e.Effects = p.amounts(n, rules) },
+	})
+	if len(p.faults) == before && (e.Chance == 0 || e.Description.EN == "") {
+		p.fail(n, "an event needs a chance and a description")
+	}
+	return e
+}
+
+func (p *parser) gift(key, n *yaml.Node, rules *life.Rules) life.Gift {
+	g := life.Gift{PerDay: giftsPerDay, Effects: life.Amounts{}}
+	g.ID, g.Name = p.named(key)
+	p.fields(n, fields{
+		"name":        func(n *yaml.Node) { g.Name = p.text(n) },
+		"description": func(n *yaml.Node) { g.Description = p.text(n) },
+		"effects":     func(n *yaml.Node) { g.Effects = p.amounts(n, rules) },
+		"per_day":     func(n *yaml.Node) { g.PerDay = p.integer(n, 1) },
+	})
+	return g
+}

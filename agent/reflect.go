@@ -1,0 +1,183 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"omen/agent/internal/mark"
+	"omen/agent/llm"
+	"omen/agent/memory"
+	"omen/internal/clip"
+	"omen/internal/i18n"
+	"omen/internal/spelling"
+	"omen/store"
+)
+
+const (
+	reflectedLines = 6
+	adviceLength   = 200
+)
+
+var (
+	reflectRole = i18n.Text{
+		EN: "You coach the actor who plays %s. The character:",
+		JA: "あなたは「%s」役の演技指導です。役の設定：",
+	}
+	reflectTask = i18n.Text{
+		EN: "Compare the lines of %s above with the character and its facts. Judge only the likeness: rudeness or oddness that belongs to the character is right. If the lines have lost its way of speaking, contradict it, or keep repeating a stock phrase that is not its trademark, write one short sentence of advice for the next line. Otherwise write OK.",
+		JA: "上の%sのせりふを、役の設定や事実と比べてください。見るのは役らしさだけです。役の一部である無礼さや奇妙さは、正しい演技です。口調が崩れている、設定と食い違う、口ぐせではない決まり文句を繰り返している、のどれかなら、次のせりふへの助言を短い一文で書いてください。問題がなければ OK とだけ書いてください。",
+	}
+)
+
+// reflections holds each open conversation's advice. It is drawn from the window,
+// so it is never stored and goes with any erasure.
+type reflections struct {
+	mu       sync.Mutex
+	channels map[string]*reflection
+	running  map[*reflection]chan struct{}
+}
+
+type reflection struct {
+	persona, advice string
+	// again is set when a reply has come since the present run began.
+	again bool
+}
+
+func (r *reflections) adviceFor(channel, persona string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if c := r.channels[channel]; c != nil && c.persona == persona {
+		return c.advice
+	}
+	return ""
+}
+
+// drop also disowns a run that is under way.
+func (r *reflections) drop(channel string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if c := r.channels[channel]; c != nil {
+		c.again = false
+		delete(r.channels, channel)
+	}
+}
+
+func (r *reflections) wait(ctx context.Context) {
+	for {
+		var done chan struct{}
+		r.mu.Lock()
+		for _, done = range r.running {
+			break
+		}
+		r.mu.Unlock()
+		if done == nil {
+			return
+		}
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// reflect returns at once. Replies that come during a run share the next.
+func (a *Agent) reflect(place store.Place) {
+	r := &a.reflections
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.channels == nil {
+		r.channels, r.running = map[string]*reflection{}, map[*reflection]chan struct{}{}
+	}
+	c := r.channels[place.Channel]
+	if c == nil {
+		c = &reflection{}
+		r.channels[place.Channel] = c
+	}
+	if c.again = true; r.running[c] != nil {
+		return
+	}
+	r.running[c] = make(chan struct{})
+	go func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		for c.again {
+			c.again = false
+			r.mu.Unlock()
+			persona, advice := a.advise(place)
+			r.mu.Lock()
+			if persona != "" {
+				c.persona, c.advice = persona, advice
+			}
+		}
+		close(r.running[c])
+		delete(r.running, c)
+	}()
+}
+
+// advise returns no persona if it came to no verdict.
+func (a *Agent) advise(place store.Place) (persona, advice string) {
+	defer a.survive(place.Channel)
+	ctx, finish := a.begin(a.ctx, place)
+	defer finish()
+	ctx, affordable := a.charged(ctx, place)
+	if !affordable {
+		return "", ""
+	}
+	persona, advice, err := a.askForAdvice(ctx, place)
+	if err != nil {
+		if ctx.Err() == nil && !errors.Is(err, llm.ErrYielded) {
+			a.log.Warn("a reflection failed, so the next turn goes without new advice", "channel", place.Channel, "error", err)
+		}
+		return "", ""
+	}
+	advice, _, _ = strings.Cut(advice, "\n")
+	a.trace("advice: " + advice)
+	if words := spelling.Words(advice); strings.HasPrefix(words, " ok ") || strings.HasPrefix(words, " okです") || words == " okay " {
+		return persona, ""
+	}
+	return persona, mark.Line(clip.To(advice, adviceLength))
+}
+
+func (a *Agent) askForAdvice(ctx context.Context, place store.Place) (persona, advice string, _ error) {
+	s, err := a.stateOf(ctx, place)
+	if err != nil || !s.persona.Reflect || s.session.Conversation == 0 {
+		return "", "OK", err
+	}
+	recent, err := a.store.Messages(ctx, place.Channel, max(s.session.Cut, s.session.Last-reflectedLines)+1, store.End)
+	if err != nil {
+		return "", "", err
+	}
+	var facts []store.Fact
+	if reach(s.session, s.server) != memoryOff {
+		if facts, err = a.store.Facts(ctx, place.Channel); err != nil {
+			return "", "", err
+		}
+	}
+	p, lang := s.persona, s.session.Lang
+	var cast mark.Cast
+	name := cast.Name(store.PersonaEntity(p.ID), p.Name.In(lang))
+	var known, lines []string
+	for _, f := range slices.Backward(memory.Current(facts, time.Now())) {
+		if f.About == store.PersonaEntity(p.ID) {
+			known = append(known, "- "+mark.Line(f.Text))
+		}
+	}
+	for _, m := range recent {
+		lines = append(lines, cast.Of(m)+": "+mark.Line(m.Said()))
+	}
+	reply, err := llm.Chat{Routes: a.BackgroundRoutes(s.personas, p), Background: true, Build: func(room llm.Room) llm.Request {
+		return llm.Request{
+			System: paragraphs(reflectRole.In(lang, name), room.Clip(p.Standing(p.Prompt.In(lang), lang), room.Context/3),
+				section(examplesHeading.In(lang), fitting(room, examplesOf(p, lang), room.Context/10)),
+				tagged("memory", section(noteAboutSelf.In(lang), fitting(room, known, room.Context/10)))),
+			Messages:  []llm.Message{{Text: tagged("transcript", strings.Join(room.Share(lines, room.Context/5), "\n")) + "\n" + reflectTask.In(lang, name)}},
+			MaxTokens: 80, Temperature: new(0.2), Lang: lang,
+		}
+	}}.Run(ctx)
+	return p.ID, reply.Text, err
+}

@@ -1,0 +1,13 @@
+// Package clip shortens texts.
+package clip
+
+// To returns a text of at most limit characters, which ends in … if it was cut.
+func To(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
