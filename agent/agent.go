@@ -20,7 +20,9 @@ import (
 
 // Config is what an agent works with.
 type Config struct {
-	Store    store.Store
+	Store store.Store
+	// Cluster is set if other processes may share the store.
+	Cluster  store.Cluster
 	Personas *persona.File
 	Log      *slog.Logger
 
@@ -41,6 +43,8 @@ type Config struct {
 	// Zone is the characters' clock where a server sets none; Location, their home.
 	Zone     *time.Location
 	Location string
+	Access   Access
+	Budget   Budget
 	// Trace, if set, is told of skill calls, thoughts and advice.
 	Trace func(line string)
 }
@@ -55,6 +59,13 @@ type Agent struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	stats Stats
+	// pace limits each user's turns, and reminders the notices of a spent budget.
+	pace, reminders pace
+	// asides are writes and notices that no turn waits for.
+	asides sync.WaitGroup
+
+	casts       casts
 	memory      *memory.Memory
 	library     *skill.Library
 	overheard   overheard
@@ -63,8 +74,9 @@ type Agent struct {
 	venue       atomic.Pointer[Venue]
 	// erasing is held for writing from an erasure until the work that it concerns
 	// has been stopped, and for reading by that work's writes.
-	erasing      sync.RWMutex
-	knowsServers atomic.Bool
+	erasing sync.RWMutex
+	// confirmedGone has the servers that Discord has said the bot is not in.
+	confirmedGone sync.Map
 	// working lets one pass over the due jobs run at a time.
 	working      sync.Mutex
 	wake, expire chan struct{}
@@ -83,7 +95,9 @@ func New(config Config) *Agent {
 	return &Agent{
 		config: config, store: config.Store, log: config.Log, ctx: ctx, cancel: cancel,
 		memory: memory.New(config.Store, config.Embedder, config.Log), library: skill.NewLibrary(config.Services, config.Log),
-		wake: make(chan struct{}, 1), expire: make(chan struct{}, 1),
+		pace: pace{events: config.Access.Turns, per: config.Access.Per}, reminders: pace{events: 1, per: time.Minute},
+		casts: casts{byServer: map[string]*cast{}},
+		wake:  make(chan struct{}, 1), expire: make(chan struct{}, 1),
 		owners: map[string]*owner{}, tasks: map[*task]bool{}, providers: map[llm.Config]*llm.Provider{},
 	}
 }
@@ -91,6 +105,8 @@ func New(config Config) *Agent {
 // Place is where a conversation happens.
 type Place struct {
 	store.Place
+	// Category is the id of the group that the channel stands in, if any.
+	Category string
 	// Lang is the language that the place, or the person asking, is set to.
 	Lang string
 	// IsPublic reports whether everyone in the server can view one of its
@@ -111,45 +127,8 @@ type Message struct {
 	Quote *Message
 	// WithBot marks a quote that is the bot's, or was addressed to it.
 	WithBot bool
-}
-
-// Audience is where replies go.
-type Audience interface {
-	// Open begins a reply. posted is told the ids under which it stands,
-	// whenever those change. If ctx ends, the reply is abandoned.
-	Open(ctx context.Context, posted func(ids []string)) Reply
-}
-
-// Venue finds a channel in which no message has arrived just now. It reports
-// false for one that it cannot reach.
-type Venue func(ctx context.Context, place store.Place) (Place, Audience, bool)
-
-// SetVenue lets the agent speak without being spoken to.
-func (a *Agent) SetVenue(venue Venue) { a.venue.Store(&venue) }
-
-func (a *Agent) locate(ctx context.Context, place store.Place) (Place, Audience, bool) {
-	if venue := a.venue.Load(); venue != nil {
-		return (*venue)(ctx, place)
-	}
-	return Place{}, nil, false
-}
-
-func (a *Agent) owns(string) bool { return true }
-
-func (a *Agent) charged(ctx context.Context, _ store.Place) (context.Context, bool) { return ctx, true }
-
-func (s state) isStory() bool { return false }
-
-// Reply is one persona's answer on its way out. Its methods are called from one
-// goroutine, and exactly one of Close and Fail comes last.
-type Reply interface {
-	// Show gives all the text so far, and what is being done. It does not block.
-	Show(text string, doing []string)
-	// Close delivers the final text, with notes in small print beneath it.
-	// With neither, it takes back whatever was shown.
-	Close(text string, notes []string) error
-	// Fail ends the reply with a notice for people in place of an answer.
-	Fail(notice string, notes []string)
+	// Masked marks one whose Name is that of a character whom its author plays.
+	Masked bool
 }
 
 // personaOf is the one rule of precedence: the channel's choice, then the
@@ -162,6 +141,7 @@ func personaOf(set *persona.Set, session store.Session, server store.Server) *pe
 type state struct {
 	session  store.Session
 	server   store.Server
+	cast     *cast
 	personas *persona.Set
 	persona  *persona.Persona
 	zone     *time.Location
@@ -174,14 +154,32 @@ func (a *Agent) stateOf(ctx context.Context, place store.Place) (s state, err er
 	if s.server, err = a.store.Server(ctx, s.session.ServerKey()); err != nil {
 		return s, err
 	}
-	s.personas = a.config.Personas.Current()
+	if s.cast, err = a.castOf(ctx, s.session.ServerKey(), s.server); err != nil {
+		return s, err
+	}
+	s.personas = s.cast.Set
 	s.persona, s.zone = personaOf(s.personas, s.session, s.server), a.config.Zone
 	if s.server.Timezone != "" {
-		if zone, err := time.LoadLocation(s.server.Timezone); err == nil {
-			s.zone = zone
-		}
+		s.zone = cmp.Or(loadZone(s.server.Timezone), s.zone)
 	}
 	return s, nil
+}
+
+func (s state) isStory() bool { return s.session.Style == store.Story }
+
+// zones spares each turn the reading of a zone's file.
+var zones sync.Map
+
+// loadZone returns nil for an unknown name.
+func loadZone(name string) *time.Location {
+	if zone, known := zones.Load(name); known {
+		return zone.(*time.Location)
+	}
+	zone, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, zone)
+	}
+	return zone
 }
 
 // Routes returns a persona's model, followed by its fallbacks.

@@ -117,12 +117,14 @@ func (r *rig) script(answers ...fake.Answer) {
 	})
 }
 
-func (r *rig) Open(ctx context.Context, posted func([]string)) Reply { return recorded{r, ctx, posted} }
+func (r *rig) Open(ctx context.Context, post Post) Reply { return recorded{r, ctx, post} }
+
+func (r *rig) Remove(context.Context, Posted) error { return nil }
 
 type recorded struct {
 	*rig
-	ctx    context.Context
-	posted func([]string)
+	ctx  context.Context
+	post Post
 }
 
 func (recorded) Show(string, []string)                {}
@@ -132,7 +134,9 @@ func (r recorded) Close(text string, notes []string) error {
 	if r.ctx.Err() != nil || text == "" && len(notes) == 0 {
 		return nil
 	}
-	r.posted([]string{"post:" + rand.Text()})
+	if r.post.Record != nil {
+		r.post.Record(Posted{IDs: []string{"post:" + rand.Text()}})
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.replies = append(r.replies, strings.Join(append([]string{text}, notes...), " / "))
@@ -166,7 +170,7 @@ func (r *rig) run(place Place, who string, rights Right, line string) Answer {
 		name, value, _ := strings.Cut(word, ":")
 		args[name] = value
 	}
-	return r.Do(r.Context(), Caller{Place: place, User: "id:" + who, Name: who, Rights: rights}, words[0], args)
+	return r.Do(r.Context(), Caller{Place: place, User: "id:" + who, Name: who, Rights: rights, Audience: r}, words[0], args)
 }
 
 func (r *rig) admin(place Place, line string) string {

@@ -20,6 +20,7 @@ const (
 	parallelJobs = 4
 	firstRetry   = 2 * time.Second
 	longestRetry = time.Hour
+	budgetRetry  = 10 * time.Minute
 )
 
 // Run does the background work until ctx ends: it ends quiet conversations,
@@ -42,6 +43,9 @@ func (a *Agent) Run(ctx context.Context) {
 		a.runJobs(ctx, time.Now().Add(longestRetry))
 		every(ctx, sweepEvery, a.wake, func() { a.runJobs(ctx, time.Now()) })
 	})
+	if cluster := a.config.Cluster; cluster != nil {
+		cluster.Listen(ctx, a.erasedElsewhere)
+	}
 	wg.Wait()
 }
 
@@ -81,11 +85,14 @@ func (a *Agent) sweep(ctx context.Context) {
 	// This also reports a broken file without waiting for a message.
 	a.library.Serve(a.config.Personas.Current())
 	a.overheard.drop(func(_ string, line overheardLine) bool { return time.Since(line.time) > overheardFor })
+	a.casts.dropUnused()
+	a.pace.dropRested()
+	a.reminders.dropRested()
 	quietSince := time.Now().Add(-a.config.Idle)
 	channels, err := a.store.QuietChannels(ctx, quietSince)
-	for _, channel := range channels {
-		if !a.busy(channel) {
-			a.end(store.Place{Channel: channel}, quietSince)
+	for _, place := range channels {
+		if a.owns(place.ServerKey()) && !a.busy(place.Channel) {
+			a.end(place, quietSince)
 		}
 	}
 	if err != nil && ctx.Err() == nil {
@@ -98,6 +105,9 @@ func (a *Agent) endConversation(ctx context.Context, place store.Place, quietSin
 	s, err := a.stateOf(ctx, place)
 	if err != nil || s.session.Conversation == 0 || s.session.Active.After(quietSince) {
 		return err
+	}
+	if s.session.Pending != 0 && quietSince != endless && time.Since(s.session.Active) < answerWithin {
+		return nil // it is about to be taken up
 	}
 	a.reflections.drop(place.Channel)
 	if reach(s.session, s.server) == memoryOff {
@@ -115,6 +125,7 @@ func (a *Agent) runJobs(ctx context.Context, dueBy time.Time) {
 	if err != nil && ctx.Err() == nil {
 		a.log.Error("could not list the due summaries", "error", err)
 	}
+	jobs = slices.DeleteFunc(jobs, func(job store.Job) bool { return !a.owns(job.ServerKey()) })
 	var group errgroup.Group
 	group.SetLimit(parallelJobs)
 	for len(jobs) > 0 {
@@ -141,16 +152,25 @@ func (a *Agent) runJob(ctx context.Context, job store.Job) bool {
 	defer a.survive(job.Channel)
 	ctx, finish := a.begin(ctx, job.Place)
 	defer finish()
+	ctx, affordable := a.charged(ctx, job.Place)
+	if !affordable {
+		a.postpone(ctx, job, budgetRetry)
+		return false
+	}
 	err := a.summarize(ctx, job)
 	if err == nil || ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, llm.ErrYielded) {
 		return err == nil
 	}
 	wait := min(firstRetry<<min(job.Attempts, 20), longestRetry)
 	a.log.Warn("a summary failed; nothing is lost, and it will be tried again", "channel", job.Channel, "in", wait, "error", err)
+	a.postpone(ctx, job, wait)
+	return false
+}
+
+func (a *Agent) postpone(ctx context.Context, job store.Job, wait time.Duration) {
 	if err := a.store.PostponeJob(ctx, job, time.Now().Add(wait)); err != nil && !errors.Is(err, store.ErrStale) {
 		a.log.Error("could not postpone a summary", "channel", job.Channel, "error", err)
 	}
-	return false
 }
 
 func (a *Agent) summarize(ctx context.Context, job store.Job) error {

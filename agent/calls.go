@@ -5,23 +5,32 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/agent/memory"
+	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/spelling"
 	"omen/store"
 )
 
-const maxCallsPerRound = 8
+const (
+	maxCallsPerRound = 8
+	nearestShown     = 4
+	// searchPatience lets a first search embed every persona.
+	searchPatience = 20 * time.Second
+)
 
 // skillsIn returns the skills of whoever speaks by now.
 func (t *turn) skillsIn(ctx context.Context, lang string) []skill.Skill {
 	scene := skill.Scene{
-		Lang: lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock,
+		Lang: lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock, Story: t.isStory(),
+		Search: func(ctx context.Context, wanted string) ([]*persona.Persona, bool) {
+			return t.cast.search(ctx, wanted, nearestShown, searchPatience)
+		},
 		Now: t.now.In(t.zone), Location: t.home, Authors: t.authors,
 		HasPicture: t.pictures != nil || t.earlierPictures() != nil, Describe: t.describer(),
 		Researchers: t.BackgroundRoutes(t.personas, t.persona), Trace: t.trace,
@@ -102,7 +111,7 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 				call.Note = result.Note
 			}
 			t.trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
-			t.notes = append(t.notes, strings.FieldsFunc(result.Note, func(r rune) bool { return r == '\n' })...)
+			t.notes = append(t.notes, linesOf(result.Note)...)
 		}
 		if t.persona == speaker {
 			ownNotes = len(t.notes)
@@ -120,19 +129,15 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 // handOver gives the next persona a reply of its own: two do not share a post.
 func (t *turn) handOver(ctx context.Context, ownNotes int) error {
 	if t.snapshot().Said() == "" {
-		t.edit(func(record *store.Message) {
-			next := t.newRecord()
-			next.Posts = record.Posts // a post may already say what is being done
-			*record = next
-		})
-		return nil
+		ownNotes = 0
 	}
 	later := t.notes[ownNotes:]
 	t.notes = t.notes[:ownNotes]
 	if err := t.close(ctx); err != nil {
 		return err
 	}
-	t.notes = later
+	t.notes, t.ordinal, t.resumes = later, t.ordinal+1, false
+	t.edit(func(record *store.Message) { *record = store.Message{} })
 	t.open(ctx)
 	return nil
 }
@@ -153,6 +158,8 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i] = skill.Failure(t.lacking(call.Name, skills))
 		case s.Once && len(earlier) >= len(t.fresh): // each message may have one draw
 			results[i].Text = earlier[len(earlier)-1] + " That is final. Now answer in words."
+		case t.done[call.Name+call.Arguments].Text != "":
+			results[i] = t.done[call.Name+call.Arguments]
 		case done:
 			results[i], keys[i] = before, key
 		default:
@@ -206,6 +213,9 @@ var errLocked = errors.New("this channel is locked, so only a moderator can swit
 
 // lacking tells the model how to get what it asked for.
 func (t *turn) lacking(name string, skills []skill.Skill) error {
+	if t.isStory() {
+		return fmt.Errorf("there is no tool named %s in this story; go on in words", name)
+	}
 	if slices.Contains(skill.Of(t.personas, t.persona), name) {
 		if _, owners := t.personas.Skills[name]; owners {
 			return fmt.Errorf("not everyone who wrote may use %s; say so", name)

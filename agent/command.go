@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
+	"omen/agent/persona"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
@@ -31,6 +33,11 @@ type Caller struct {
 	User   string
 	Name   string
 	Rights Right
+	Roles  []string
+	// Audience is the channel, for the commands that have a persona speak.
+	Audience Audience
+	// Files are those given, by the value of their option.
+	Files map[string]Attachment
 	// MentionsOnly is set where the bot cannot read messages that are not
 	// addressed to it.
 	MentionsOnly bool
@@ -45,17 +52,36 @@ type Command struct {
 	Options []Option
 	// Inner names the further arguments that its buttons use.
 	Inner []string
+	// Subcommands are named after it and a space, as "persona edit".
+	Subcommands []Command
+	ServerOnly  bool
+	// always marks one that works even for those who are not let in.
+	always bool
 	// needs is the right without which it cannot be used at all.
 	needs Right
 	run   func(*request) (Answer, error)
 }
 
-// Option is one of a command's optional arguments.
+// Kind is what an option takes.
+type Kind int
+
+// The kinds. A Flag is "true" or "false", and a Member is an id.
+const (
+	Words Kind = iota
+	Flag
+	Member
+	File
+)
+
+// MaxChoices is how many a picker or a list of suggestions shows.
+const MaxChoices = 25
+
+// Option is one of a command's arguments.
 type Option struct {
-	Name  string
-	About i18n.Text
-	// Flag marks one that is "true" or "false".
-	Flag bool
+	Name     string
+	About    i18n.Text
+	Kind     Kind
+	Required bool
 	// Choices, if there are any, are the only values allowed.
 	Choices []Choice
 	// Suggested marks one for which Agent.Suggest has ideas.
@@ -80,8 +106,17 @@ type Answer struct {
 	Buttons []Button
 	Picker  *Picker
 	Card    *Card
+	File    *Download
 	// Form, if set, comes in place of all the rest.
 	Form *Form
+
+	saved bool
+}
+
+// Download is a file for the caller.
+type Download struct {
+	Name string
+	Data []byte
 }
 
 // Card sets facts out under a heading.
@@ -103,12 +138,17 @@ type Picture struct {
 	Data    []byte
 }
 
-// Form asks for a text, and runs the same command again with it as Option.
+// Form asks for texts, and runs the same command again with them beside Args.
 type Form struct {
-	Label, Text string
-	Limit       int
-	Args        Args
-	Option      string
+	Args   Args
+	Inputs []Input
+}
+
+// Input is one text of a form.
+type Input struct {
+	Option, Label, Text string
+	Limit               int
+	Optional            bool
 }
 
 // Button runs the same command again with other arguments.
@@ -122,13 +162,17 @@ type Button struct {
 // Picker runs the same command again with one argument chosen from a list.
 type Picker struct {
 	Prompt  string
+	Args    Args
 	Option  string
 	Choices []Choice
 }
 
 // Commands lists the slash commands.
 func Commands() []Command {
-	return []Command{modeCommand, statusCommand, byeCommand, memoryCommand(), forgetCommand, channelCommand, serverCommand, helpCommand()}
+	return []Command{
+		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand(), forgetCommand,
+		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
+	}
 }
 
 // request is one use of a command.
@@ -163,7 +207,7 @@ func (r *request) refuse(right Right) (Answer, error) {
 	return r.say(needsRight, rightNames[right].In(r.Lang))
 }
 
-// Do runs a command. It never waits for a turn or a model.
+// Do runs a command. Only /tick waits for a model.
 func (a *Agent) Do(ctx context.Context, caller Caller, name string, args Args) (answer Answer) {
 	answer = Answer{Text: commandFailed.In(caller.Lang)}
 	defer a.survive(caller.Channel)
@@ -176,18 +220,18 @@ func (a *Agent) Do(ctx context.Context, caller Caller, name string, args Args) (
 }
 
 func (a *Agent) do(r *request, name string) (_ Answer, err error) {
-	commands := append(Commands(), TickCommand)
-	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
-	if i < 0 {
+	command := findCommand(name)
+	switch {
+	case command.ServerOnly && r.Server == "":
+		return r.say(onlyInServer)
+	case command.run == nil:
 		return r.say(unknownCommand)
-	}
-	command := commands[i]
-	if !r.may(command.needs) {
+	case !r.may(command.needs):
 		return r.refuse(command.needs)
 	}
 	for _, option := range command.Options {
 		var allowed []string
-		if option.Flag {
+		if option.Kind == Flag {
 			allowed = []string{"true", "false"}
 		}
 		for _, choice := range option.Choices {
@@ -200,19 +244,56 @@ func (a *Agent) do(r *request, name string) (_ Answer, err error) {
 	if r.state, err = a.stateOf(r.ctx, r.Caller.Place.Place); err != nil {
 		return Answer{}, err
 	}
+	if !command.always && !r.isLetIn() {
+		return r.say(notLetIn)
+	}
 	return command.run(r)
 }
 
-// Suggest returns the values of an option that match what has been typed.
-func (a *Agent) Suggest(option, typed string) []Choice {
-	choices := zoneChoices(typed)
-	if option == "persona" {
-		choices = personaChoices(a.config.Personas.Current())
+func findCommand(name string) Command {
+	for _, command := range append(Commands(), TickCommand) {
+		for _, sub := range command.Subcommands {
+			if sub.needs, sub.ServerOnly = command.needs, command.ServerOnly; name == command.Name+" "+sub.Name {
+				return sub
+			}
+		}
+		if command.Name == name {
+			return command
+		}
 	}
-	typed = spelling.Fold(typed)
-	return slices.DeleteFunc(choices, func(c Choice) bool {
-		return !strings.Contains(spelling.Fold(c.Value+c.Label.EN+c.Label.JA+c.About.EN+c.About.JA), typed)
-	})
+	return Command{}
+}
+
+func (r *request) isLetIn() bool {
+	return r.config.Access.admits(r.Caller.Place, Message{Author: r.User, Roles: r.Roles}) && !slices.Contains(r.server.Blocked, r.User)
+}
+
+// suggestPatience keeps suggestions within Discord's three seconds.
+const suggestPatience = time.Second
+
+// Suggest returns the values of a command's option that match what has been typed.
+func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typed string) []Choice {
+	folded := spelling.Fold(typed)
+	matches := func(c Choice) bool {
+		return strings.Contains(spelling.Fold(c.Value+c.Label.EN+c.Label.JA+c.About.EN+c.About.JA), folded)
+	}
+	if option != "persona" {
+		return slices.DeleteFunc(zoneChoices(typed), func(c Choice) bool { return !matches(c) })
+	}
+	s, err := a.stateOf(ctx, caller.Place.Place)
+	if r := (request{Agent: a, Caller: caller, state: s}); err != nil || !r.isLetIn() {
+		return nil
+	}
+	var found []*persona.Persona
+	if folded != "" {
+		found, _ = s.cast.search(ctx, typed, MaxChoices, suggestPatience)
+	}
+	for _, p := range s.personas.Personas {
+		if !slices.Contains(found, p) && matches(personaChoice(p)) {
+			found = append(found, p)
+		}
+	}
+	return personaChoices(slices.DeleteFunc(found, func(p *persona.Persona) bool { return !p.Own && strings.HasPrefix(command, personaCommand.Name) }))
 }
 
 var (
@@ -234,7 +315,7 @@ func helpCommand() Command {
 		}
 		text += "\n"
 		for _, command := range Commands() {
-			if r.may(command.needs) {
+			if r.may(command.needs) && (r.Server != "" || !command.ServerOnly) {
 				text += "\n`/" + command.Name + "` " + command.About.In(r.Lang)
 			}
 		}

@@ -1,9 +1,7 @@
 package agent
 
 import (
-	"errors"
 	"maps"
-	"slices"
 
 	"omen/internal/i18n"
 	"omen/store"
@@ -17,7 +15,8 @@ var forgetCommand = Command{
 		{Value: "channel", Label: i18n.Text{EN: "channel: everything here", JA: "channel：このチャンネルのすべて"}},
 		{Value: "everywhere", Label: i18n.Text{EN: "everywhere: what I said anywhere", JA: "everywhere：自分が話したことすべて"}},
 	}}},
-	run: forget,
+	always: true,
+	run:    forget,
 }
 
 var scopes = []struct {
@@ -99,11 +98,5 @@ func (r *request) forget(scope string) error {
 	case "me":
 		return r.erase(r.ctx, r.Channel, store.Erasure{Person: r.User})
 	}
-	// What is only in RAM comes first, as a turn may be about to store it.
-	channels := r.channelsInRAM(r.User)
-	stored, err := r.store.ChannelsOf(r.ctx, r.User)
-	for _, channel := range slices.Compact(slices.Sorted(slices.Values(append(channels, stored...)))) {
-		err = errors.Join(err, r.erase(r.ctx, channel, store.Erasure{Person: r.User}))
-	}
-	return err
+	return r.forgetEverywhere(r.ctx, r.User)
 }

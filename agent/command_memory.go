@@ -24,10 +24,11 @@ import (
 //	delete:REF          remove it
 func memoryCommand() Command {
 	return Command{
-		Name:  "memory",
-		About: i18n.Text{EN: "See and correct what I remember here", JA: "ここで覚えていることを確認・修正します"},
-		Inner: []string{"page", "show", "edit", "text", "delete"},
-		run:   showMemory,
+		Name:   "memory",
+		About:  i18n.Text{EN: "See and correct what I remember here", JA: "ここで覚えていることを確認・修正します"},
+		Inner:  []string{"page", "show", "edit", "text", "delete"},
+		always: true,
+		run:    showMemory,
 	}
 }
 
@@ -121,7 +122,7 @@ func showMemory(r *request) (Answer, error) {
 	case e.isFact() && !e.fact.Pinned && pinnedAbout(entries, e.fact.About) >= memory.MaxPinned:
 		return r.say(tooManyPinned, memory.MaxPinned)
 	case !written:
-		return Answer{Form: &Form{Label: formLabel.In(r.Lang), Text: e.text, Limit: e.limit(), Args: Args{"edit": ref}, Option: "text"}}, nil
+		return Answer{Form: &Form{Args: Args{"edit": ref}, Inputs: []Input{{Option: "text", Label: formLabel.In(r.Lang), Text: e.text, Limit: e.limit()}}}}, nil
 	case text == "" || len([]rune(text)) > e.limit():
 		return r.say(badLength, e.limit())
 	}

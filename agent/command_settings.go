@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -22,11 +21,7 @@ const (
 	ReplyOff     = "off"
 )
 
-// ReplyMode returns when the bot answers in a place.
-func (a *Agent) ReplyMode(ctx context.Context, place Place) (string, error) {
-	session, err := a.store.Session(ctx, place.Place)
-	return cmp.Or(session.Reply, ReplyMention), err
-}
+const styleChat = "chat"
 
 var memoryOption = Option{Name: "memory", About: i18n.Text{EN: "How far what I remember reaches", JA: "記憶の範囲"}, Choices: []Choice{
 	{Value: memoryChannel, Label: i18n.Text{EN: "channel: only where it was said", JA: "channel：話したチャンネルの中だけ"}},
@@ -45,45 +40,57 @@ var channelCommand = Command{
 			{Value: ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
 		}},
 		memoryOption,
-		{Name: "speak_first", Flag: true, About: i18n.Text{
+		{Name: "style", About: i18n.Text{EN: "What the channel is for", JA: "チャンネルの使い方"}, Choices: []Choice{
+			{Value: styleChat, Label: i18n.Text{EN: "chat: everyday talk", JA: "chat：ふだんの会話"}},
+			{Value: store.Story, Label: i18n.Text{EN: "story: role-play, with no clock and no ending", JA: "story：時計も区切りもないロールプレイ"}},
+		}},
+		{Name: "speak_first", Kind: Flag, About: i18n.Text{
 			EN: "Let the character start a conversation, up to twice a day",
 			JA: "キャラクターのほうから話しかけるようにします（1日2回まで）",
 		}},
-		{Name: "lock", Flag: true, About: i18n.Text{
+		{Name: "lock", Kind: Flag, About: i18n.Text{
 			EN: "Let only channel managers switch character or end the conversation",
 			JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
 		}},
+		{Name: "proxies", Kind: Flag, About: i18n.Text{
+			EN: "Answer what PluralKit or Tupperbox reposts, under the reposted name",
+			JA: "PluralKit や Tupperbox の代理投稿に、その名前で返事をします",
+		}},
 	},
-	run: channel,
+	run: setChannel,
 }
 
 var (
 	channelSettings = i18n.Text{
-		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nmemory: `%s`\nspeak_first: `%t`\nlock: `%t`",
-		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\n記憶の範囲（memory）：`%s`\n自分から話す（speak_first）：`%t`\nロック（lock）：`%t`",
+		EN: "**This channel**\nCharacter: %s\nreply: `%s`\nmemory: `%s`\nstyle: `%s`\nspeak_first: `%t`\nlock: `%t`\nproxies: `%t`",
+		JA: "**このチャンネルの設定**\nキャラクター：%s\n返事の条件（reply）：`%s`\n記憶の範囲（memory）：`%s`\n使い方（style）：`%s`\n自分から話す（speak_first）：`%t`\nロック（lock）：`%t`\n代理投稿（proxies）：`%t`",
 	}
 	notShared = i18n.Text{
-		EN: "\nNot everyone can view this channel, so its memory stays its own.",
-		JA: "\nこのチャンネルは全員には公開されていないため、記憶は共有されません。",
+		EN: "\nThis channel is a story, or not everyone can view it, so its memory stays its own.",
+		JA: "\nこのチャンネルは物語用か、全員には公開されていないため、記憶は共有されません。",
 	}
 	olderKept = i18n.Text{
 		EN: "\nOlder memories are kept but not used. /forget erases them.",
 		JA: "\n以前の記憶は残っていますが、使いません。/forget で消せます。",
 	}
 	cannotReadAll = i18n.Text{
-		EN: "I can only read messages that mention me, so `always` would do nothing. The bot's owner must turn on Message Content Intent in Discord's Developer Portal (Bot page) and restart me.",
-		JA: "いまはメンションされたメッセージしか読めないため、`always` にはできません。ボットの管理者が Discord の Developer Portal（Bot ページ）で Message Content Intent をオンにして、再起動する必要があります。",
+		EN: "I can only read messages that mention me, so that would do nothing. The bot's owner must turn on Message Content Intent in Discord's Developer Portal (Bot page) and restart me.",
+		JA: "いまはメンションされたメッセージしか読めないため、その設定は使えません。ボットの管理者が Discord の Developer Portal（Bot ページ）で Message Content Intent をオンにして、再起動する必要があります。",
 	}
 )
 
-func channel(r *request) (_ Answer, err error) {
-	if r.args["reply"] == ReplyAlways && r.MentionsOnly && r.Server != "" {
+func setChannel(r *request) (_ Answer, err error) {
+	if (r.args["reply"] == ReplyAlways || r.args["proxies"] == "true") && r.MentionsOnly && r.Server != "" {
 		return r.say(cannotReadAll)
+	}
+	if style, given := r.args["style"]; given && r.isStory() != (style == store.Story) {
+		r.end(r.session.Place, endless) // fiction and chat share no conversation
 	}
 	if len(r.args) > 0 {
 		r.session, err = r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) {
 			s.Reply, s.Memory = cmp.Or(r.args["reply"], s.Reply), cmp.Or(r.args["memory"], s.Memory)
-			for name, flag := range map[string]*bool{"lock": &s.Lock, "speak_first": &s.SpeakFirst} {
+			s.Style = cmp.Or(r.args["style"], s.Style)
+			for name, flag := range map[string]*bool{"lock": &s.Lock, "speak_first": &s.SpeakFirst, "proxies": &s.Proxies} {
 				if value, given := r.args[name]; given {
 					*flag = value == "true"
 				}
@@ -97,7 +104,8 @@ func channel(r *request) (_ Answer, err error) {
 		}
 	}
 	memory := reach(r.session, r.server)
-	answer, _ := r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), memory, r.session.SpeakFirst, r.session.Lock)
+	answer, _ := r.say(channelSettings, r.persona.Name.In(r.Lang), cmp.Or(r.session.Reply, ReplyMention), memory,
+		cmp.Or(r.session.Style, styleChat), r.session.SpeakFirst, r.session.Lock, r.session.Proxies)
 	if memory == memoryServer && !r.shares(r.session, r.server) {
 		answer.Text += notShared.In(r.Lang)
 	} else if memory == memoryOff && r.session.Learnt > 0 {

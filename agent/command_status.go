@@ -2,14 +2,12 @@ package agent
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"omen/agent/life"
-	"omen/agent/persona"
 	"omen/internal/i18n"
 )
 
@@ -84,7 +82,7 @@ func (r *request) statusCard(l *life.Life, now time.Time) *Card {
 	} else if l.Groggy(now) {
 		card.Text = statusWoken.In(r.Lang)
 	}
-	card.Picture = r.picture(r.ctx, picture)
+	card.Picture = r.picture(r.ctx, r.session.ServerKey(), r.persona, picture)
 	for _, need := range l.Needs {
 		level := l.Levels[need.ID]
 		filled := int(math.Round(need.Share(level) * gaugeLength))
@@ -100,17 +98,4 @@ func (r *request) statusCard(l *life.Life, now time.Time) *Card {
 		card.Fields = append(card.Fields, Field{Name: statusDay.In(r.Lang), Text: strings.Join(day, "\n")})
 	}
 	return card
-}
-
-// picture is empty if it cannot be read.
-func (a *Agent) picture(_ context.Context, name string) Picture {
-	if name == "" || persona.IsAddress(name) {
-		return Picture{Address: name}
-	}
-	data, err := persona.ReadPicture(name)
-	if err != nil {
-		a.warnOnce(name, "a picture could not be read", "error", err)
-		return Picture{}
-	}
-	return Picture{Data: data}
 }

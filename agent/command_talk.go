@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -24,6 +25,7 @@ var modeCommand = Command{
 var (
 	currentPersona = i18n.Text{EN: "🎭 You are talking with **%s**. %s", JA: "🎭 いまの話し相手は **%s** です。%s"}
 	switchedTo     = i18n.Text{EN: "🎭 **%s** speaks here now.", JA: "🎭 **%s** に交代しました。"}
+	typeToSearch   = i18n.Text{EN: "\nThere are %d in all. Type a name or a description after /mode to search.", JA: "\n全部で%d人います。/mode のあとに名前や特徴を入力すると探せます。"}
 	pickPersona    = i18n.Text{EN: "Switch to…", JA: "交代する相手を選ぶ"}
 	unknownPersona = i18n.Text{EN: "I know no such character. Choose from: %s", JA: "そのキャラクターはいません。次から選んでください：%s"}
 	channelLocked  = i18n.Text{
@@ -39,7 +41,10 @@ func mode(r *request) (Answer, error) {
 	if !given {
 		answer, _ := r.say(currentPersona, r.persona.Name.In(r.Lang), r.persona.Description.In(r.Lang))
 		if !r.lockedOut() {
-			answer.Picker = &Picker{Prompt: pickPersona.In(r.Lang), Option: "persona", Choices: personaChoices(r.personas)}
+			answer.Picker = &Picker{Prompt: pickPersona.In(r.Lang), Option: "persona", Choices: personaChoices(r.personas.Personas)}
+		}
+		if answer.Picker != nil && len(r.personas.Personas) > MaxChoices {
+			answer.Text += typeToSearch.In(r.Lang, len(r.personas.Personas))
 		}
 		return answer, nil
 	}
@@ -48,22 +53,36 @@ func mode(r *request) (Answer, error) {
 	}
 	next := r.personas.Find(name)
 	if next == nil {
-		return r.noSuchPersona()
+		nearest, clear := r.cast.search(r.ctx, name, MaxChoices, suggestPatience)
+		if !clear {
+			return r.noSuchPersona(nearest...)
+		}
+		next = nearest[0]
 	}
-	if _, err := r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) { s.Persona = next.ID }); err != nil {
+	if _, err := r.store.UpdateSession(r.ctx, r.session.Place, func(s *store.Session) { s.Persona, s.Missed = next.ID, "" }); err != nil {
 		return Answer{}, err
+	}
+	if caller := r.Caller; len(next.Greetings) > 0 {
+		r.between(r.session.Place, func(ctx context.Context) error { return r.greet(ctx, caller) })
 	}
 	return r.announce(switchedTo, next.Name.In(r.Lang))
 }
 
-func (r *request) noSuchPersona() (Answer, error) {
-	return r.say(unknownPersona, clip.To(strings.Join(r.personas.IDs(), ", "), 1000))
+func (r *request) noSuchPersona(nearest ...*persona.Persona) (Answer, error) {
+	if nearest == nil {
+		nearest = r.personas.Personas
+	}
+	return r.say(unknownPersona, clip.To(strings.Join((&persona.Set{Personas: nearest}).IDs(), ", "), 1000))
 }
 
-func personaChoices(set *persona.Set) []Choice {
-	choices := make([]Choice, len(set.Personas))
-	for i, p := range set.Personas {
-		choices[i] = Choice{Value: p.ID, Label: p.Name, About: p.Description}
+func personaChoice(p *persona.Persona) Choice {
+	return Choice{Value: p.ID, Label: p.Name, About: p.Description}
+}
+
+func personaChoices(personas []*persona.Persona) []Choice {
+	choices := make([]Choice, len(personas))
+	for i, p := range personas {
+		choices[i] = personaChoice(p)
 	}
 	return choices
 }

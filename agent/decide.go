@@ -18,12 +18,12 @@ import (
 const maxRefusals = 2
 
 var (
-	decideRole = i18n.Text{
-		EN: "You live a day of your own, and choose what you do next. You can:\n%sAnswer with JSON alone: {\"action\": \"its id\"}",
-		JA: "あなたは自分の一日を過ごしていて、次にすることを自分で決めます。できること：\n%sJSON だけで答えてください：{\"action\": \"その id\"}",
+	decideRole = i18n.Text{EN: "You live a day of your own, and choose what you do next.", JA: "あなたは自分の一日を過ごしていて、次にすることを自分で決めます。"}
+	decideTime = i18n.Text{EN: "It is %s.", JA: "いまは%sです。"}
+	decideAsk  = i18n.Text{
+		EN: "You can:\n%sWhat do you do next? Answer with JSON alone: {\"action\": \"its id\"}",
+		JA: "できること：\n%s次は何をしますか？JSON だけで答えてください：{\"action\": \"その id\"}",
 	}
-	decideTime    = i18n.Text{EN: "It is %s.", JA: "いまは%sです。"}
-	decideAsk     = i18n.Text{EN: "What do you do next?", JA: "次は何をしますか？"}
 	refuseLacking = i18n.Text{EN: "You cannot %s just now (%s). Choose something else.", JA: "いまは %s はできません（%s）。ほかのことを選んでください。"}
 	refuseUnknown = i18n.Text{EN: "That is not one of your actions. Answer with one id from the list.", JA: "それは一覧にありません。一覧の id をひとつ答えてください。"}
 )
@@ -40,7 +40,7 @@ type Decision struct {
 func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona, l *life.Life, lang string) (d Decision, _ error) {
 	var list strings.Builder
 	choices := &jsonschema.Schema{Type: "string"}
-	for _, action := range l.Actions {
+	for _, action := range l.Ranked() { // a small model leans hard towards the first
 		fmt.Fprintf(&list, "- %s: %s\n", action.ID, strings.TrimSpace(action.Name.In(lang)+". "+action.Description.In(lang)))
 		choices.Enum = append(choices.Enum, action.ID)
 	}
@@ -49,7 +49,7 @@ func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 		situation = append(situation, noteLately.In(lang, lately))
 	}
 	situation = append(situation, noteCondition.In(lang, l.Describe(l.Needs, lang)))
-	situation = append(append(situation, l.Pressing(lang)...), decideAsk.In(lang))
+	situation = append(append(situation, l.Pressing(lang)...), decideAsk.In(lang, list.String()))
 	req := llm.Request{
 		Messages: []llm.Message{{Text: strings.Join(situation, "\n")}}, MaxTokens: 64, Lang: lang,
 		Schema: &jsonschema.Schema{
@@ -58,7 +58,7 @@ func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 		},
 	}
 	build := func(room llm.Room) llm.Request {
-		req.System = paragraphs(room.Clip(p.Standing(p.Prompt.In(lang), lang), room.Context/4), decideRole.In(lang, list.String()))
+		req.System = paragraphs(room.Clip(p.Macros(lang).Fill(p.Prompt.In(lang)), room.Context/4), decideRole.In(lang))
 		return req
 	}
 	for len(d.Refusals) < maxRefusals {

@@ -16,14 +16,23 @@ const keepAfterLeaving = 7 * 24 * time.Hour
 // erase is the one path by which anything is forgotten. Work that may hold the
 // erased text is stopped, and a turn then starts over without it.
 func (a *Agent) erase(ctx context.Context, channel string, e store.Erasure) error {
-	named := func(m Message) bool {
-		return e.All || e.Session || e.Person != "" && m.Author == e.Person || slices.Contains(e.IDs, m.ID)
-	}
+	_, err := a.eraseReporting(ctx, channel, e)
+	return err
+}
+
+func (a *Agent) eraseReporting(ctx context.Context, channel string, e store.Erasure) (changed []string, err error) {
 	a.erasing.Lock()
 	defer a.erasing.Unlock()
-	changed, err := a.store.Erase(ctx, channel, e)
-	if err != nil {
-		return err
+	if changed, err = a.store.Erase(ctx, channel, e); err == nil {
+		a.purge(channel, e, changed)
+	}
+	return changed, err
+}
+
+// purge takes an erasure through to what is in RAM. It needs the erasing lock.
+func (a *Agent) purge(channel string, e store.Erasure, changed []string) {
+	named := func(m Message) bool {
+		return e.All || e.Session || e.Person != "" && m.Author == e.Person || slices.Contains(e.IDs, m.ID)
 	}
 	a.overheard.drop(func(where string, line overheardLine) bool { return where == channel && named(line.Message) })
 	withdrawn := a.withdraw(channel, named)
@@ -40,7 +49,45 @@ func (a *Agent) erase(ctx context.Context, channel string, e store.Erasure) erro
 		return held && t.place.Channel == channel ||
 			slices.ContainsFunc(changed, func(id string) bool { return id == t.place.Channel || slices.Contains(t.borrowed, id) })
 	})
-	return nil
+}
+
+// forgetEverywhere also tells the other processes, which may hold the person's words in RAM.
+func (a *Agent) forgetEverywhere(ctx context.Context, person string) error {
+	announce := func(channel string) error {
+		if a.config.Cluster == nil {
+			return nil
+		}
+		return a.config.Cluster.Announce(ctx, store.Erased{Person: person, Channel: channel})
+	}
+	// What is only in RAM comes first, as a turn may be about to store it.
+	failed, channels := announce(""), a.channelsInRAM(person)
+	stored, err := a.store.ChannelsOf(ctx, person)
+	failed = errors.Join(failed, err)
+	for _, channel := range slices.Compact(slices.Sorted(slices.Values(append(channels, stored...)))) {
+		changed, err := a.eraseReporting(ctx, channel, store.Erasure{Person: person})
+		for _, id := range changed {
+			err = errors.Join(err, announce(id))
+		}
+		failed = errors.Join(failed, err)
+	}
+	return failed
+}
+
+func (a *Agent) erasedElsewhere(erased store.Erased) {
+	switch {
+	case erased.Person == "": // some were missed, and all else in RAM is checked against the store
+		a.overheard.drop(func(string, overheardLine) bool { return true })
+	case erased.Channel != "":
+		a.erasing.Lock()
+		defer a.erasing.Unlock()
+		a.purge(erased.Channel, store.Erasure{}, []string{erased.Channel})
+	default:
+		for _, channel := range a.channelsInRAM(erased.Person) {
+			if err := a.erase(a.ctx, channel, store.Erasure{Person: erased.Person}); err != nil && a.ctx.Err() == nil {
+				a.log.Error("could not forget a person who asked for it elsewhere", "channel", channel, "error", err)
+			}
+		}
+	}
 }
 
 // Deleted forgets messages that were deleted where they were posted.
@@ -84,6 +131,9 @@ func (a *Agent) Channels(ctx context.Context, server string) (channels []string,
 
 // SetMember notes that the bot is in a server, or has been removed from it.
 func (a *Agent) SetMember(ctx context.Context, server string, member bool) error {
+	if a.confirmedGone.Delete(server); !member {
+		a.confirmedGone.Store(server, true)
+	}
 	known, err := a.store.Server(ctx, server)
 	if err != nil || known.Left.IsZero() == member {
 		return err
@@ -96,19 +146,17 @@ func (a *Agent) SetMember(ctx context.Context, server string, member bool) error
 	return err
 }
 
-// SetServers gives all the servers that the bot is in, as it may have been
-// added or removed while it was not running. Until it is called, no server is
-// erased for having removed the bot.
-func (a *Agent) SetServers(ctx context.Context, ids []string) error {
+// SetServers gives all the servers that the bot is in, of those concerned, as it
+// may have been added or removed while it was not running. Until it is called, no
+// server is erased for having removed the bot.
+func (a *Agent) SetServers(ctx context.Context, ids []string, concerned func(server string) bool) error {
 	servers, err := a.store.Servers(ctx)
-	for id := range servers {
-		if !store.IsDM(id) {
+	for id, server := range servers {
+		if !store.IsDM(id) && concerned(id) && !(server.Left.IsZero() && slices.Contains(ids, id)) {
 			err = errors.Join(err, a.SetMember(ctx, id, slices.Contains(ids, id)))
 		}
 	}
-	if err == nil && !a.knowsServers.Swap(true) {
-		signal(a.expire)
-	}
+	signal(a.expire)
 	return err
 }
 
@@ -117,8 +165,9 @@ func (a *Agent) SetServers(ctx context.Context, ids []string) error {
 func (a *Agent) Expire(ctx context.Context, now time.Time) error {
 	servers, err := a.store.Servers(ctx)
 	for id, server := range servers {
-		gone := a.knowsServers.Load() && !server.Left.IsZero() && now.Sub(server.Left) >= keepAfterLeaving
-		if !gone && a.config.Retention == 0 {
+		_, confirmed := a.confirmedGone.Load(id)
+		gone := confirmed && !server.Left.IsZero() && now.Sub(server.Left) >= keepAfterLeaving
+		if !gone && a.config.Retention == 0 || a.venue.Load() != nil && !a.owns(id) {
 			continue
 		}
 		sessions, failed := a.store.Sessions(ctx, id)

@@ -61,11 +61,11 @@ func TestRetentionAndRemovalEraseInTime(t *testing.T) {
 		r.Settle(t.Context())
 		return []int{len(r.stored(hall)), len(r.stored(dm)) + len(r.summaries(dm)) + len(r.facts(dm))}
 	}
-	testkit.Must(t, r.SetServers(t.Context(), nil))
+	testkit.Must(t, r.SetServers(t.Context(), nil, func(string) bool { return true }))
 	testkit.Equal(t, after(6), []int{2, 4})
 	r.restart() // the bot may have been invited back meanwhile
 	testkit.Equal(t, after(8), []int{2, 4})
-	testkit.Must(t, r.SetServers(t.Context(), nil))
+	testkit.Must(t, r.SetServers(t.Context(), nil, func(string) bool { return true }))
 	testkit.Equal(t, after(8), []int{0, 4})
 	testkit.Contains(t, r.admin(hall, "server"), "UTC")
 	testkit.Equal(t, after(31), []int{0, 0})

@@ -1,9 +1,8 @@
 package agent
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -27,7 +26,7 @@ func languageOf(text, conversation, place string) string {
 
 // hear stores the messages and gathers what the prompt needs. If all have been
 // answered before, it leaves t.fresh empty.
-func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
+func (t *turn) hear(ctx context.Context, batch []waiting, to string) (err error) {
 	newest := batch[len(batch)-1]
 	place := newest.place
 	if t.state, err = t.stateOf(ctx, place.Place); err != nil {
@@ -42,67 +41,98 @@ func (t *turn) hear(ctx context.Context, batch []waiting) (err error) {
 		}
 	}
 
-	wanted, err := t.storeBatch(ctx, place, batch)
-	if err != nil || len(wanted) == 0 {
+	if err := t.storeBatch(ctx, place, batch, to); err != nil || t.session.Pending == 0 {
 		return err
 	}
 	t.channel, t.epoch = place.Channel, t.session.Epoch
 	t.lang = languageOf(newest.message.Text, t.session.Lang, place.Lang)
-	if err := t.readWindow(ctx, wanted); err != nil || t.fresh == nil {
+	begun, err := t.readWindow(ctx)
+	if n := len(begun); n > 0 && err == nil { // the turn starts over, and that one was taken back
+		m := begun[n-1]
+		_, err = t.store.SaveReply(ctx, t.channel, t.epoch, store.Message{Seq: m.Seq, Conversation: m.Conversation, Time: m.Time, Persona: m.Persona})
+	}
+	if err != nil || t.fresh == nil {
 		return err
 	}
+	if chosen := cmp.Or(t.session.Persona, t.server.Persona); chosen != "" && t.personas.ByID(chosen) == nil && t.session.Missed != chosen {
+		t.missed, t.notes = chosen, []string{personaMissed.In(t.lang, t.persona.Name.In(t.lang))}
+	}
+	t.persona = cmp.Or(t.personas.ByID(to), t.persona)
 	return t.remember(ctx, place)
 }
 
-// storeBatch returns the ids of the messages that want an answer.
-func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting) (wanted []string, _ error) {
+var personaMissed = i18n.Text{
+	EN: "🎭 This channel's character is gone, so %s speaks here now",
+	JA: "🎭 このチャンネルのキャラクターがいなくなったため、%sに交代しました",
+}
+
+// addressee returns the persona whom a message names or replies to, if that is
+// not the channel's own. They get the one turn.
+func (a *Agent) addressee(ctx context.Context, s state, m Message) string {
+	if s.persona == nil || s.session.Lock {
+		return ""
+	}
+	p := s.cast.calledBy(m.Text)
+	if p == nil && m.Quote != nil && m.Quote.WithBot {
+		quoted, _ := a.store.Message(ctx, s.session.Channel, m.Quote.ID) // the turn will meet any fault
+		if p = s.personas.ByID(quoted.Persona); quoted.Seq == 0 && m.Quote.Masked {
+			p = s.personas.Find(m.Quote.Name)
+		}
+	}
+	if p == nil || p == s.persona {
+		return ""
+	}
+	return p.ID
+}
+
+// HasSaid reports whether a post is a persona's reply that is still remembered.
+func (a *Agent) HasSaid(ctx context.Context, channel, id string) bool {
+	m, err := a.store.Message(ctx, channel, id)
+	return err == nil && m.IsReply()
+}
+
+func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting, to string) error {
 	var messages []store.Message
 	for _, w := range batch {
+		m := w.record()
 		// In the place's zone, a message keeps the date on which it was said there.
-		m := store.Message{ID: w.message.ID, Author: w.message.Author, Speaker: w.message.Name, Text: w.message.Text, Time: w.time.In(t.zone)}
-		m.Files = t.openAttachments(ctx, w.message)
-		t.authors = append(t.authors, append([]string{m.Author, place.Channel, place.Parent, place.Server}, w.message.Roles...))
+		m.Time, m.To, m.Fiction, m.Files = m.Time.In(t.zone), to, m.Fiction || t.isStory(), t.openAttachments(ctx, w.message)
+		t.authors = append(t.authors, place.idsOf(w.message))
 		if quote := w.message.Quote; quote != nil {
 			m.Quotes = quote.ID
 			if err := t.quote(ctx, w.message); err != nil {
-				return nil, err
+				return err
 			}
 		}
-		if messages = append(messages, m); w.again {
-			wanted = append(wanted, m.ID)
-		}
+		messages = append(messages, m)
 	}
-	var unseen []store.Message
-	err := t.unlessErased(ctx, func() (err error) {
+	return t.unlessErased(ctx, func() (err error) {
 		for _, w := range batch {
 			t.overheard.keepPictures(place.Channel, w.message)
 		}
 		t.lately = t.overheard.in(place.Channel)
 		t.hold(ctx, func(h *task) { h.overheard = t.lately })
-		t.session, unseen, err = t.store.Hear(ctx, place.Place, t.lang, messages)
+		t.session, err = t.store.Hear(ctx, place.Place, t.lang, messages)
+		t.stored = t.stored || err == nil
 		return err
 	})
-	for _, m := range unseen {
-		wanted = append(wanted, m.ID)
-	}
-	return wanted, err
 }
 
-// readWindow parts the stored messages into the window and the fresh ones.
-func (t *turn) readWindow(ctx context.Context, wanted []string) error {
-	messages, err := t.store.Messages(ctx, t.channel, t.session.Cut+1, store.End)
+// readWindow parts the stored messages into the window and the pending ones, and
+// returns the replies that those have had so far.
+func (t *turn) readWindow(ctx context.Context) (replies []store.Message, _ error) {
+	messages, err := t.store.Messages(ctx, t.channel, min(t.session.Cut+1, cmp.Or(t.session.Pending, store.End)), store.End)
 	for _, m := range messages {
 		switch {
-		case slices.Contains(wanted, m.ID):
-			t.fresh = append(t.fresh, m)
-		case t.fresh == nil:
+		case t.session.Pending == 0 || m.Seq < t.session.Pending:
 			t.window = append(t.window, m)
-		case m.Seq == t.unfinished: // it was taken back, so it is emptied
-			_, failed := t.store.SaveReply(ctx, t.channel, t.epoch, store.Message{Seq: m.Seq, Conversation: m.Conversation, Time: m.Time, Persona: m.Persona})
-			err = errors.Join(err, failed)
+		case m.IsReply():
+			replies = append(replies, m)
+		default:
+			t.fresh = append(t.fresh, m)
 		}
 	}
-	return err
+	return replies, err
 }
 
 // quote notes what a message replies to. Discord keeps showing what the bot has

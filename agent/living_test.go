@@ -105,11 +105,18 @@ func TestASleeperIsGroggy(t *testing.T) {
 	testkit.Contains(t, r.run(hall, "Aki", 0, "status").Card.Text, "Just woken")
 }
 
-func (r *rig) venueFor(places ...Place) Venue {
-	return func(_ context.Context, where store.Place) (Place, Audience, bool) {
-		i := slices.IndexFunc(places, func(p Place) bool { return p.Channel == where.Channel })
-		return places[max(i, 0)], r, i >= 0
-	}
+type venue struct {
+	*rig
+	places []Place
+}
+
+func (r *rig) venueFor(places ...Place) Venue { return venue{r, places} }
+
+func (venue) Owns(string) bool { return true }
+
+func (v venue) Locate(_ context.Context, where store.Place) (Place, Audience, bool) {
+	i := slices.IndexFunc(v.places, func(p Place) bool { return p.Channel == where.Channel })
+	return v.places[max(i, 0)], v.rig, i >= 0
 }
 
 func TestSpeakingFirst(t *testing.T) {

@@ -19,6 +19,7 @@ const quoteLength = 1000
 
 var (
 	noteNow       = i18n.Text{EN: "It is %s, %s.", JA: "いまは %s %s。"}
+	noteStory     = i18n.Text{EN: "The story goes on.", JA: "物語の続きです。"}
 	noteSilence   = i18n.Text{EN: "The last message here was %s ago.", JA: "前の発言から%sたっています。"}
 	noteHome      = i18n.Text{EN: "You are in %s.", JA: "あなたは%sにいます。"}
 	noteQuote     = i18n.Text{EN: "%s is replying to this, by %s: %s", JA: "%sは、%sの次の発言に返信しています：%s"}
@@ -87,9 +88,12 @@ func unstored(channel string, m Message) memory.Line {
 	return memory.Line{Who: m.Author, Speaker: m.Name, Text: m.Text, Source: store.Origin{Channel: channel, Person: m.Author, ID: m.ID}}
 }
 
-// writeNote fits the note to the given tokens, the most telling parts first.
-func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int64, blind bool) string {
+// setting says when and where it is, of which a story knows nothing.
+func (p *prompt) setting() []string {
 	lang, now := p.session.Lang, p.now.In(p.zone)
+	if p.isStory() {
+		return []string{noteStory.In(lang)}
+	}
 	lines := []string{noteNow.In(lang, i18n.Date(now, lang), now.Format("15:04"))}
 	if silence := now.Sub(p.lastActive); !p.lastActive.IsZero() && silence >= 2*time.Minute {
 		lines = append(lines, noteSilence.In(lang, i18n.Span(silence, lang)))
@@ -97,6 +101,12 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	if p.home != "" {
 		lines = append(lines, noteHome.In(lang, p.home))
 	}
+	return lines
+}
+
+// writeNote fits the note to the given tokens, the most telling parts first.
+func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int64, blind bool) string {
+	lang, lines := p.session.Lang, p.setting()
 	if p.lang == i18n.Japanese && lang != p.lang {
 		lines = append(lines, noteLanguage)
 	}
@@ -111,6 +121,9 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	}
 	if advice := noteAdvice.In(lang, p.advice); p.advice != "" && room.Tokens(advice) < free()/2 {
 		lines = append(lines, advice)
+	}
+	if known, _ := p.writeLore(room, p.lore.triggered, p.freshMacros(), free()*3/4); known != "" {
+		lines = append(lines, known)
 	}
 
 	p.shown = slices.Clone(p.inSystem)
@@ -131,7 +144,12 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 			lines, p.shown = append(lines, write(line)), append(p.shown, line)
 		}
 	}
-	dated := func(line memory.Line) string { return "- " + line.Time.In(p.zone).Format("2006-01-02") + " " }
+	dated := func(line memory.Line) string {
+		if p.isStory() {
+			return "- "
+		}
+		return "- " + line.Time.In(p.zone).Format(time.DateOnly) + " "
+	}
 
 	for _, q := range p.quotes {
 		text := noteQuote.In(lang, cast.Name(q.by.Author, q.by.Name), cast.Name(q.Who, q.Speaker), mark.Line(clip.To(q.Text, quoteLength)))
@@ -140,14 +158,14 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 		}
 	}
 
-	subjects := []string{store.PersonaEntity(p.persona.ID)}
+	subjects, names := []string{store.PersonaEntity(p.persona.ID)}, []string{""}
 	for _, m := range p.fresh {
-		if !slices.Contains(subjects, m.Author) {
-			subjects = append(subjects, m.Author)
+		if !slices.Contains(subjects, m.Author) && !m.Fiction {
+			subjects, names = append(subjects, m.Author), append(names, cast.Of(m))
 		}
 	}
 	for i, who := range subjects {
-		heading := noteAbout.In(lang, cast.Name(who, ""))
+		heading := noteAbout.In(lang, names[i])
 		if i == 0 {
 			heading = noteAboutSelf.In(lang)
 		}

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
+	"slices"
 	"time"
 
+	"omen/agent/internal/mark"
 	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/store"
@@ -35,7 +38,7 @@ func (a *Agent) openConversations(ctx context.Context, now time.Time) {
 // at once nor one like a clock.
 func (s state) mayOpen(now time.Time) bool {
 	now, session := now.In(s.zone), s.session
-	if !session.SpeakFirst || session.Unheeded || session.Conversation != 0 || session.Reply == ReplyOff || s.isStory() ||
+	if !session.SpeakFirst || session.Unheeded || session.Conversation != 0 || session.Reply == ReplyOff || s.isStory() || !s.server.Left.IsZero() ||
 		life.IsNight(now) || now.Sub(session.Active) < openingGap {
 		return false
 	}
@@ -83,13 +86,37 @@ func (a *Agent) speakFirst(ctx context.Context, where store.Place, now time.Time
 	}
 	t.audience, t.lang, t.epoch = audience, t.session.Lang, t.session.Epoch
 	if err = t.remember(ctx, place); err == nil {
-		err = t.deliver(ctx)
+		err = t.deliver(ctx, t.speak)
 	}
-	if err != nil && t.reply != nil {
-		t.reply.Close("", nil) // nobody is waiting, so no notice is owed
-	}
+	t.takeBack() // if it failed: nobody is waiting, so no notice is owed
 	if errors.Is(err, llm.ErrYielded) {
 		return nil
 	}
 	return err
+}
+
+// greet has a persona who has just been called say its greeting, if it has one
+// and has not yet spoken in this conversation.
+func (a *Agent) greet(ctx context.Context, caller Caller) (err error) {
+	t := a.newTurn(caller.Audience, &attempt{})
+	if t.state, err = a.stateOf(ctx, caller.Place.Place); err != nil || len(t.persona.Greetings) == 0 || t.session.Reply == ReplyOff {
+		return err
+	}
+	t.now, t.channel = time.Now(), caller.Channel
+	if _, err := t.readWindow(ctx); err != nil || t.fresh != nil || slices.ContainsFunc(t.window, func(m store.Message) bool { return m.Persona == t.persona.ID }) {
+		return err
+	}
+	if t.session, err = a.store.UpdateSession(ctx, t.session.Place, func(s *store.Session) { s.Lang = cmp.Or(s.Lang, caller.Lang) }); err != nil {
+		return err
+	}
+	t.epoch = t.session.Epoch
+	greeting, macros := t.persona.Greetings[0], t.freshMacros()
+	if macros.User = mark.Name(caller.Name); t.session.Last > 0 {
+		greeting = t.persona.Greetings[rand.N(len(t.persona.Greetings))]
+	}
+	defer t.takeBack()
+	return t.deliver(ctx, func(context.Context) error {
+		t.edit(func(record *store.Message) { record.Text = macros.Fill(greeting.In(macros.Lang)) })
+		return nil
+	})
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"omen/agent/skill"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -38,14 +37,15 @@ type owner struct {
 	done       chan struct{}
 }
 
-// waiting is a message that wants an answer, or a chore.
+// waiting is a message that wants an answer. With no message, it is there only to
+// have the channel's unanswered ones taken up.
 type waiting struct {
 	place    Place
 	message  Message
 	time     time.Time
 	audience Audience
-	// again marks a message whose turn was stopped, so it may be stored already.
-	again bool
+	parked   bool
+	redo     *redo
 
 	// chore, if set, stands in place of all that: work that must not overlap a turn.
 	chore func(context.Context) error
@@ -54,10 +54,18 @@ type waiting struct {
 
 func (w waiting) isChore() bool { return w.chore != nil }
 
-// between has a chore done between a channel's turns.
+func (w waiting) record() store.Message {
+	m := w.message
+	return store.Message{ID: m.ID, Author: m.Author, Speaker: m.Name, Text: m.Text, Time: w.time, Fiction: m.Masked}
+}
+
+// between has a chore done between a channel's turns. done is closed after that,
+// or at once if it is refused.
 func (a *Agent) between(place store.Place, chore func(context.Context) error) (done <-chan struct{}) {
 	w := waiting{place: Place{Place: place}, chore: chore, done: make(chan struct{})}
-	a.enqueue(w)
+	if !a.enqueue(w) {
+		close(w.done)
+	}
 	return w.done
 }
 
@@ -73,20 +81,63 @@ func (a *Agent) end(place store.Place, quietSince time.Time) (ended <-chan struc
 // Hear has a message answered, and returns at once. Messages that arrive during
 // a turn are answered together in the next, to the last one's audience.
 func (a *Agent) Hear(place Place, message Message, audience Audience) {
-	refuse := func(notice i18n.Text, args ...any) {
-		audience.Open(a.ctx, func([]string) {}).Fail(notice.In(languageOf(message.Text, place.Lang, place.Lang), args...), nil)
-	}
-	if utf8.RuneCountInString(message.Text) > maxMessageLength {
-		refuse(tooLong, maxMessageLength)
+	w := waiting{place: place, message: message, time: time.Now(), audience: audience}
+	repeated, joins := a.isHeld(place.Channel, message)
+	if repeated {
 		return
 	}
-	if a.enqueue(waiting{place: place, message: message, time: time.Now(), audience: audience}) {
-		go refuse(tooBusy)
+	if !joins { // otherwise it costs no turn of its own
+		if allowed, news := a.pace.take(message.Author); !allowed {
+			if a.stats.TooFast.Add(1); news {
+				a.aside(func() { a.notify(w, tooFast) })
+			}
+			return
+		}
+	}
+	if utf8.RuneCountInString(message.Text) > maxMessageLength {
+		a.stats.TooLong.Add(1)
+		a.between(place.Place, func(context.Context) error {
+			a.notify(w, tooLong, maxMessageLength)
+			return nil
+		})
+		return
+	}
+	a.enqueue(w)
+}
+
+// isHeld reports whether the channel's owner has this message, and whether another
+// by its author is waiting.
+func (a *Agent) isHeld(channel string, m Message) (repeated, joins bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	o := a.owners[channel]
+	if o == nil {
+		return false, false
+	}
+	same := func(w waiting) bool { return w.message.ID == m.ID }
+	return slices.ContainsFunc(o.running, same) || slices.ContainsFunc(o.queue, same),
+		slices.ContainsFunc(o.queue, func(w waiting) bool { return w.message.Author == m.Author })
+}
+
+// IsAnswering reports whether a message is waiting or being answered.
+func (a *Agent) IsAnswering(channel, id string) bool {
+	held, _ := a.isHeld(channel, Message{ID: id})
+	return held
+}
+
+func (a *Agent) notify(w waiting, notice i18n.Text, args ...any) {
+	w.audience.Open(a.ctx, Post{Answers: w.message}).Fail(notice.In(languageOf(w.message.Text, w.place.Lang, w.place.Lang), args...), nil)
+}
+
+func (a *Agent) aside(work func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.closed {
+		a.asides.Go(work)
 	}
 }
 
-// enqueue reports whether this is the first message that a full queue refused.
-func (a *Agent) enqueue(w waiting) (overflowed bool) {
+func (a *Agent) enqueue(w waiting) (taken bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.closed {
@@ -96,33 +147,70 @@ func (a *Agent) enqueue(w waiting) (overflowed bool) {
 	if o == nil {
 		o = &owner{done: make(chan struct{})}
 		a.owners[w.place.Channel] = o
-		go a.own(w.place.Channel, o)
+		go a.own(w.place.Place, o)
 	}
-	if len(o.queue) >= maxWaiting && (!w.isChore() || o.queue[len(o.queue)-1].isChore()) {
-		overflowed, o.overflowed = !o.overflowed && !w.isChore(), true
-		return overflowed
+	if len(o.queue) >= maxWaiting && !w.parked && (!w.isChore() || o.queue[len(o.queue)-1].isChore()) {
+		if !w.isChore() {
+			if a.stats.TooMany.Add(1); !o.overflowed {
+				a.asides.Go(func() { a.notify(w, tooBusy) })
+			}
+			o.overflowed = true
+		}
+		return false
 	}
-	o.queue = append(o.queue, w)
-	return false
+	if o.queue = append(o.queue, w); o.running != nil && w.message.ID != "" && !w.parked {
+		a.asides.Go(func() { a.park(w.place.Place) })
+	}
+	return true
 }
 
-func (a *Agent) own(channel string, o *owner) {
+func (a *Agent) own(place store.Place, o *owner) {
 	defer close(o.done)
 	var earlier attempt
 	for stopped := false; ; {
 		if !stopped {
-			earlier = attempt{results: map[string]skill.Result{}}
+			earlier = attempt{}
 		}
-		ctx, batch, finish := a.take(channel, o, stopped)
+		served := a.awaitOwnership(place)
+		ctx, batch, finish := a.take(place.Channel, o, stopped)
 		if batch == nil {
 			return
 		}
-		err := a.serve(ctx, batch, &earlier)
-		if stopped = err != nil && errors.Is(context.Cause(ctx), errForgotten); err != nil && ctx.Err() == nil {
-			a.log.Error("a turn failed", "channel", channel, "error", err)
+		var err error
+		if w := batch[0]; w.isChore() {
+			a.doChore(ctx, w, served)
+		} else if served {
+			err = a.serve(ctx, batch, &earlier)
+		}
+		cause := context.Cause(ctx)
+		if stopped = err != nil && (errors.Is(cause, errForgotten) || errors.Is(cause, errSuspended)); err != nil && cause == nil {
+			a.log.Error("a turn failed", "channel", place.Channel, "error", err)
+		}
+		if earlier.tries++; errors.Is(cause, errSuspended) {
+			earlier = attempt{} // another process may get to it first
 		}
 		finish()
 	}
+}
+
+// awaitOwnership holds a channel's messages while its shard is lost, as it is
+// while the database restarts.
+func (a *Agent) awaitOwnership(place store.Place) bool {
+	for began := time.Now(); !a.owns(place.ServerKey()); time.Sleep(100 * time.Millisecond) {
+		a.mu.Lock()
+		closed := a.closed
+		a.mu.Unlock()
+		if closed || time.Since(began) > answerWithin {
+			return false
+		}
+	}
+	return true
+}
+
+// Suspend stops the work of the servers that this process no longer owns. Their
+// replies stay as they stand, for the next owner to finish.
+func (a *Agent) Suspend() {
+	a.stop(errSuspended, func(t *task) bool { return !a.owns(t.place.ServerKey()) })
 }
 
 // take returns the next chore, or all the messages before one, starting with
@@ -132,9 +220,6 @@ func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context,
 	defer a.mu.Unlock()
 	if stopped {
 		o.queue = append(o.running, o.queue...)
-		for i := range o.running {
-			o.queue[i].again = true
-		}
 	}
 	if len(o.queue) == 0 {
 		delete(a.owners, channel)
@@ -150,18 +235,15 @@ func (a *Agent) take(channel string, o *owner, stopped bool) (_ context.Context,
 	return ctx, batch, finish
 }
 
-// serve confines a panic to its turn.
-func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) error {
-	w := batch[0]
-	defer a.survive(w.place.Channel)
-	if !w.isChore() {
-		return a.answer(ctx, batch, earlier)
-	}
+func (a *Agent) doChore(ctx context.Context, w waiting, served bool) {
 	defer close(w.done)
+	defer a.survive(w.place.Channel)
+	if !served {
+		return
+	}
 	if err := w.chore(ctx); err != nil && ctx.Err() == nil {
 		a.log.Error("work between turns failed", "channel", w.place.Channel, "error", err)
 	}
-	return nil
 }
 
 func (a *Agent) survive(channel string) {
@@ -176,23 +258,39 @@ func (a *Agent) busy(channel string) bool {
 	return a.owners[channel] != nil
 }
 
+// Busy counts the channels that have a turn running or waiting.
+func (a *Agent) Busy() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.owners)
+}
+
 // Wait returns once no turn is running or waiting, or when ctx ends.
 func (a *Agent) Wait(ctx context.Context) {
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && a.Busy() > 0 {
 		a.mu.Lock()
-		owners := slices.Collect(maps.Values(a.owners))
+		channels := slices.Collect(maps.Keys(a.owners))
 		a.mu.Unlock()
-		if len(owners) == 0 {
-			return
+		for _, channel := range channels {
+			a.awaitChannel(ctx, channel)
 		}
+	}
+}
+
+func (a *Agent) awaitChannel(ctx context.Context, channel string) {
+	a.mu.Lock()
+	o := a.owners[channel]
+	a.mu.Unlock()
+	if o != nil {
 		select {
-		case <-owners[0].done:
+		case <-o.done:
 		case <-ctx.Done():
 		}
 	}
 }
 
-// Close stops taking messages and lets the turns finish until ctx ends.
+// Close stops taking messages and lets the turns finish until ctx ends. The rest
+// stay in the store, for Recover.
 func (a *Agent) Close(ctx context.Context) {
 	a.mu.Lock()
 	a.closed = true
@@ -201,6 +299,7 @@ func (a *Agent) Close(ctx context.Context) {
 	a.cancel()
 	a.Wait(context.Background())
 	a.reflections.wait(context.Background())
+	a.asides.Wait()
 	a.library.Close()
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
@@ -42,15 +43,23 @@ type reflections struct {
 }
 
 type reflection struct {
-	persona, advice string
+	verdict
+	// speaker is who replied last.
+	speaker string
 	// again is set when a reply has come since the present run began.
 	again bool
 }
 
-func (r *reflections) adviceFor(channel, persona string) string {
+// verdict holds at one revision of the channel's memory, which another process may raise.
+type verdict struct {
+	persona, advice string
+	revision        int64
+}
+
+func (r *reflections) adviceFor(session store.Session, persona string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if c := r.channels[channel]; c != nil && c.persona == persona {
+	if c := r.channels[session.Channel]; c != nil && c.persona == persona && c.revision == session.Revision {
 		return c.advice
 	}
 	return ""
@@ -86,7 +95,7 @@ func (r *reflections) wait(ctx context.Context) {
 }
 
 // reflect returns at once. Replies that come during a run share the next.
-func (a *Agent) reflect(place store.Place) {
+func (a *Agent) reflect(place store.Place, speaker string) {
 	r := &a.reflections
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -98,7 +107,7 @@ func (a *Agent) reflect(place store.Place) {
 		c = &reflection{}
 		r.channels[place.Channel] = c
 	}
-	if c.again = true; r.running[c] != nil {
+	if c.again, c.speaker = true, speaker; r.running[c] != nil {
 		return
 	}
 	r.running[c] = make(chan struct{})
@@ -107,11 +116,12 @@ func (a *Agent) reflect(place store.Place) {
 		defer r.mu.Unlock()
 		for c.again {
 			c.again = false
+			speaker := c.speaker
 			r.mu.Unlock()
-			persona, advice := a.advise(place)
+			v := a.advise(place, speaker)
 			r.mu.Lock()
-			if persona != "" {
-				c.persona, c.advice = persona, advice
+			if v.persona != "" {
+				c.verdict = v
 			}
 		}
 		close(r.running[c])
@@ -120,42 +130,42 @@ func (a *Agent) reflect(place store.Place) {
 }
 
 // advise returns no persona if it came to no verdict.
-func (a *Agent) advise(place store.Place) (persona, advice string) {
+func (a *Agent) advise(place store.Place, speaker string) verdict {
 	defer a.survive(place.Channel)
 	ctx, finish := a.begin(a.ctx, place)
 	defer finish()
 	ctx, affordable := a.charged(ctx, place)
-	if !affordable {
-		return "", ""
+	s, err := a.stateOf(ctx, place)
+	var advice string
+	if err == nil {
+		if s.persona = s.personas.ByID(speaker); !affordable || s.persona == nil || s.session.Conversation == 0 {
+			return verdict{}
+		}
+		advice, err = a.askForAdvice(ctx, s)
 	}
-	persona, advice, err := a.askForAdvice(ctx, place)
 	if err != nil {
 		if ctx.Err() == nil && !errors.Is(err, llm.ErrYielded) {
 			a.log.Warn("a reflection failed, so the next turn goes without new advice", "channel", place.Channel, "error", err)
 		}
-		return "", ""
+		return verdict{}
 	}
 	advice, _, _ = strings.Cut(advice, "\n")
-	a.trace("advice: " + advice)
-	if words := spelling.Words(advice); strings.HasPrefix(words, " ok ") || strings.HasPrefix(words, " okです") || words == " okay " {
-		return persona, ""
+	if a.trace("advice: " + advice); spelling.IndexWords(spelling.Words(advice), "ok") == 1 && utf8.RuneCountInString(advice) < 8 {
+		advice = ""
 	}
-	return persona, mark.Line(clip.To(advice, adviceLength))
+	return verdict{speaker, mark.Line(clip.To(advice, adviceLength)), s.session.Revision}
 }
 
-func (a *Agent) askForAdvice(ctx context.Context, place store.Place) (persona, advice string, _ error) {
-	s, err := a.stateOf(ctx, place)
-	if err != nil || !s.persona.Reflect || s.session.Conversation == 0 {
-		return "", "OK", err
-	}
+func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
+	place := s.session.Place
 	recent, err := a.store.Messages(ctx, place.Channel, max(s.session.Cut, s.session.Last-reflectedLines)+1, store.End)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
 	var facts []store.Fact
 	if reach(s.session, s.server) != memoryOff {
 		if facts, err = a.store.Facts(ctx, place.Channel); err != nil {
-			return "", "", err
+			return "", err
 		}
 	}
 	p, lang := s.persona, s.session.Lang
@@ -172,12 +182,12 @@ func (a *Agent) askForAdvice(ctx context.Context, place store.Place) (persona, a
 	}
 	reply, err := llm.Chat{Routes: a.BackgroundRoutes(s.personas, p), Background: true, Build: func(room llm.Room) llm.Request {
 		return llm.Request{
-			System: paragraphs(reflectRole.In(lang, name), room.Clip(p.Standing(p.Prompt.In(lang), lang), room.Context/3),
-				section(examplesHeading.In(lang), fitting(room, examplesOf(p, lang), room.Context/10)),
+			System: paragraphs(reflectRole.In(lang, name), room.Clip(p.Macros(lang).Fill(p.Prompt.In(lang)), room.Context/3),
+				section(examplesHeading.In(lang), fitting(room, examplesOf(p, p.Macros(lang)), room.Context/10)),
 				tagged("memory", section(noteAboutSelf.In(lang), fitting(room, known, room.Context/10)))),
 			Messages:  []llm.Message{{Text: tagged("transcript", strings.Join(room.Share(lines, room.Context/5), "\n")) + "\n" + reflectTask.In(lang, name)}},
 			MaxTokens: 80, Temperature: new(0.2), Lang: lang,
 		}
 	}}.Run(ctx)
-	return p.ID, reply.Text, err
+	return reply.Text, err
 }

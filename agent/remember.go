@@ -30,7 +30,7 @@ func reach(session store.Session, server store.Server) string {
 
 // shares reports whether a channel is part of its server's memory just now.
 func (p Place) shares(session store.Session, server store.Server) bool {
-	return reach(session, server) == memoryServer && session.Server != "" && !session.Private &&
+	return reach(session, server) == memoryServer && session.Server != "" && !session.Private && session.Style != store.Story &&
 		p.IsPublic != nil && p.IsPublic(cmp.Or(session.Parent, session.Channel))
 }
 
@@ -100,7 +100,26 @@ func (t *turn) remember(ctx context.Context, place Place) (err error) {
 	if len(t.fresh) > 0 {
 		before.session.Last = t.fresh[0].Seq - 1
 	}
-	t.recalled, err = t.recall(ctx, place, before, q)
+	if t.recalled, err = t.recall(ctx, place, before, q); err != nil || !t.isStory() {
+		return err
+	}
+	return t.keepToOwnScenes(ctx)
+}
+
+// keepToOwnScenes leaves a story's character only what it was there for: the
+// scenes whose summary names it, and the present one.
+func (t *turn) keepToOwnScenes(ctx context.Context) error {
+	scenes, err := t.store.Summaries(ctx, t.channel, 0)
+	witnessed := func(seq int64) bool {
+		if i := slices.IndexFunc(scenes, func(s store.Summary) bool { return s.First <= seq && seq <= s.Last }); i >= 0 {
+			return slices.Contains(scenes[i].Personas, t.persona.ID) && (reach(t.session, t.server) != memoryOff || t.isCurrent(seq))
+		}
+		return t.isCurrent(seq)
+	}
+	t.recalled.Facts = nil
+	t.recalled.Lines = slices.DeleteFunc(t.recalled.Lines, func(line memory.Line) bool { return line.Kind == memory.Known || !witnessed(line.Seq) })
+	own := slices.DeleteFunc(slices.Clone(scenes), func(s store.Summary) bool { return !witnessed(s.Last) })
+	t.summaries = own[max(len(own)-maxSummaries, 0):]
 	return err
 }
 

@@ -24,6 +24,8 @@ var (
 	// errForgotten ends a task whose memory has been erased under it. A turn then
 	// starts over, and a job stays due.
 	errForgotten = errors.New("the memory in use was erased")
+	// errSuspended ends a task whose server this process no longer owns.
+	errSuspended = errors.New("the server's shard was lost")
 	// errDismissed ends a turn whose answer is no longer wanted.
 	errDismissed = errors.New("the reply was dismissed")
 )

@@ -2,6 +2,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bwmarrin/discordgo"
-
 	"omen/agent"
+	"omen/store"
 )
 
 // API is Discord's own REST address.
@@ -28,6 +28,12 @@ type Config struct {
 	// Lang serves where Discord tells no locale.
 	Lang string
 	Log  *slog.Logger
+
+	Shards Shards
+	// Cluster, if set, decides which process serves each shard.
+	Cluster store.Cluster
+	// Status, if set, is kept up to date.
+	Status *Status
 }
 
 // ErrToken means that Discord refused the token.
@@ -45,24 +51,34 @@ type bot struct {
 	rest      *rest
 	directory directory
 
-	// events holds gateway events in order, so that the gateway never waits.
-	events chan *discordgo.Event
+	hooks   webhooks
+	proxies proxies
+
+	shards  []*shard
+	sharing sync.Mutex
 	// application is known from the first READY on.
-	application  atomic.Pointer[string]
-	mentionsOnly atomic.Bool
-	handlers     sync.WaitGroup
+	application                  atomic.Pointer[string]
+	mentionsOnly, toldOfWebhooks atomic.Bool
+	handlers                     sync.WaitGroup
 }
 
 // Run serves Discord until ctx ends, or until a fault that reconnecting cannot
 // mend. Replies under way go on until the agent is closed.
 func Run(ctx context.Context, config Config, a *agent.Agent) error {
-	b := &bot{Config: config, agent: a, rest: newREST(config), events: make(chan *discordgo.Event, 4096)}
+	b := &bot{Config: config, agent: a, rest: newREST(config)}
+	b.hooks.channels, b.proxies.originals = map[string]*channelHooks{}, map[string][]*original{}
 	ctx, cancel := context.WithCancel(ctx)
 	defer b.handlers.Wait()
 	defer cancel()
-	b.handlers.Go(func() { b.dispatch(ctx) })
-	return b.stayConnected(ctx)
+	if err := b.planShards(ctx); err != nil {
+		return err
+	}
+	b.rest.status.bot.Store(b)
+	a.SetVenue(b)
+	return b.runShards(ctx)
 }
+
+func (b *bot) applicationID() string { return *cmp.Or(b.application.Load(), new("unknown")) }
 
 // Application is what Discord knows of a bot.
 type Application struct {
@@ -70,6 +86,8 @@ type Application struct {
 	Invite string
 	// MentionsOnly is set if the Message Content intent is known to be off.
 	MentionsOnly bool
+	// Public is set if anyone may invite the bot.
+	Public bool
 }
 
 // Check tries the token without connecting to the gateway.
@@ -84,11 +102,12 @@ func Check(ctx context.Context, config Config) (Application, error) {
 	}
 	const messageContentFlags = 1<<18 | 1<<19
 	app := struct {
-		ID    string
-		Flags int
-	}{self.ID, messageContentFlags}
+		ID     string
+		Flags  int
+		Public bool `json:"bot_public"`
+	}{ID: self.ID, Flags: messageContentFlags}
 	r.do(ctx, call{method: http.MethodGet, path: "/oauth2/applications/@me", answer: &app}) // a proxy may not pass it
-	return Application{Name: self.Username, Invite: inviteLink(app.ID), MentionsOnly: app.Flags&messageContentFlags == 0}, nil
+	return Application{Name: self.Username, Invite: inviteLink(app.ID), MentionsOnly: app.Flags&messageContentFlags == 0, Public: app.Public}, nil
 }
 
 // View, send, send in threads, read history, embed, attach, react, manage webhooks.

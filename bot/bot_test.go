@@ -157,7 +157,7 @@ func TestAReplyStreamsByThrottledEdits(t *testing.T) {
 	r.Say(aki, general, at+"hi")
 	post := r.await(general, text) // although the stream has not ended
 	close(hold)
-	if len(post.Versions) > 5 || len(r.Refusals()) > 0 {
+	if len(post.Versions) > 5 || strings.Contains(fmt.Sprint(r.Refusals()), "429") {
 		t.Errorf("%d versions, and refusals %v", len(post.Versions), r.Refusals())
 	}
 	paths := fmt.Sprintf("%s", r.Requests())
@@ -178,7 +178,10 @@ func TestALongReplyArrivesWhole(t *testing.T) {
 	text := strings.Repeat("長い話です。", 300) + "\n```go\n" + strings.Repeat("x := 1 // 変数\n", 60) + "```\n" + strings.Repeat("まだ続きます。", 280) + "完"
 	r.model.Answer(model.Script(model.Say(text)))
 	r.Say(aki, general, at+"hi")
-	testkit.Eventually(t, "all of the reply", func() bool { return slices.Equal(r.contents(general), split(text)) })
+	const heading = "**Fortune Teller**\n"
+	want := split(heading + text)
+	want[0] = strings.TrimPrefix(want[0], heading)
+	testkit.Eventually(t, "all of the reply", func() bool { return slices.Equal(r.contents(general), want) })
 }
 
 func TestAModelCannotFakeTheSmallPrint(t *testing.T) {

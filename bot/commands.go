@@ -35,6 +35,7 @@ type commandDefinition struct {
 	Description string             `json:"description"`
 	Localized   localized          `json:"description_localizations"`
 	Options     []optionDefinition `json:"options,omitempty"`
+	Contexts    []int              `json:"contexts,omitempty"`
 }
 
 type optionDefinition struct {
@@ -44,6 +45,8 @@ type optionDefinition struct {
 	Localized    localized                              `json:"description_localizations"`
 	Choices      []choice                               `json:"choices,omitempty"`
 	Autocomplete bool                                   `json:"autocomplete,omitempty"`
+	Required     bool                                   `json:"required,omitempty"`
+	Options      []optionDefinition                     `json:"options,omitempty"`
 }
 
 type choice struct {
@@ -56,22 +59,37 @@ func definitions() []commandDefinition {
 	var all []commandDefinition
 	for _, c := range agent.Commands() {
 		command := commandDefinition{Name: c.Name, Description: c.About.EN, Localized: localized{discordgo.Japanese: c.About.JA}}
-		for _, o := range c.Options {
-			option := optionDefinition{
-				Type: discordgo.ApplicationCommandOptionString, Name: o.Name, Autocomplete: o.Suggested,
-				Description: o.About.EN, Localized: localized{discordgo.Japanese: o.About.JA},
-			}
-			if o.Flag {
-				option.Type = discordgo.ApplicationCommandOptionBoolean
-			}
-			for _, c := range o.Choices {
-				option.Choices = append(option.Choices, choice{c.Label.EN, localized{discordgo.Japanese: c.Label.JA}, c.Value})
-			}
-			command.Options = append(command.Options, option)
+		if command.Options = optionsOf(c); c.ServerOnly {
+			command.Contexts = []int{0}
 		}
 		all = append(all, command)
 	}
 	return all
+}
+
+var optionTypes = map[agent.Kind]discordgo.ApplicationCommandOptionType{
+	agent.Words: discordgo.ApplicationCommandOptionString, agent.Flag: discordgo.ApplicationCommandOptionBoolean,
+	agent.Member: discordgo.ApplicationCommandOptionUser, agent.File: discordgo.ApplicationCommandOptionAttachment,
+}
+
+func optionsOf(c agent.Command) (options []optionDefinition) {
+	for _, sub := range c.Subcommands {
+		options = append(options, optionDefinition{
+			Type: discordgo.ApplicationCommandOptionSubCommand, Name: sub.Name, Options: optionsOf(sub),
+			Description: sub.About.EN, Localized: localized{discordgo.Japanese: sub.About.JA},
+		})
+	}
+	for _, o := range c.Options {
+		option := optionDefinition{
+			Type: optionTypes[o.Kind], Name: o.Name, Autocomplete: o.Suggested, Required: o.Required,
+			Description: o.About.EN, Localized: localized{discordgo.Japanese: o.About.JA},
+		}
+		for _, c := range o.Choices {
+			option.Choices = append(option.Choices, choice{c.Label.EN, localized{discordgo.Japanese: c.Label.JA}, c.Value})
+		}
+		options = append(options, option)
+	}
+	return options
 }
 
 // register keeps trying while Discord is only out of order.
@@ -82,7 +100,7 @@ func (b *bot) register(ctx context.Context, application string) {
 			return
 		}
 		b.Log.Error("could not register the slash commands", "error", err)
-		if code := status(err); code >= 400 && code < 500 || !sleep(ctx, time.Minute) {
+		if isRefusal(err) || !sleep(ctx, time.Minute) {
 			return
 		}
 	}

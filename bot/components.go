@@ -13,7 +13,7 @@ import (
 
 // A component's id holds the command and its arguments, so it works after a
 // restart. Rights are checked again when it is used. An argument with no value
-// takes what was picked or typed.
+// takes what was picked.
 func customID(command string, args agent.Args) string {
 	query := url.Values{}
 	for name, value := range args {
@@ -37,12 +37,17 @@ func render(command string, answer agent.Answer, lang string) answerBody {
 	if answer.Card != nil {
 		body.embed(*answer.Card)
 	}
+	if file := answer.File; file != nil {
+		body.attach(file.Name, file.Data)
+	}
 	addRow := func(components ...discordgo.MessageComponent) {
 		body.Components = append(body.Components, discordgo.ActionsRow{Components: components})
 	}
 	if picker := answer.Picker; picker != nil {
-		menu := discordgo.SelectMenu{CustomID: customID(command, agent.Args{picker.Option: ""}), Placeholder: picker.Prompt}
-		for _, c := range picker.Choices[:min(len(picker.Choices), maxChoices)] {
+		args := agent.Args{picker.Option: ""}
+		maps.Copy(args, picker.Args)
+		menu := discordgo.SelectMenu{CustomID: customID(command, args), Placeholder: picker.Prompt}
+		for _, c := range picker.Choices[:min(len(picker.Choices), agent.MaxChoices)] {
 			menu.Options = append(menu.Options, discordgo.SelectMenuOption{Value: c.Value, Label: shorten(c.Label.In(lang), 100), Description: shorten(c.About.In(lang), 100)})
 		}
 		addRow(menu)
@@ -68,10 +73,15 @@ type formBody struct {
 }
 
 func renderForm(command string, form agent.Form) formBody {
-	args := maps.Clone(form.Args)
-	args[form.Option] = ""
-	input := discordgo.TextInput{CustomID: form.Option, Label: form.Label, Value: form.Text, Style: discordgo.TextInputParagraph, Required: true, MaxLength: form.Limit}
-	return formBody{customID(command, args), "/" + command, []discordgo.ActionsRow{{Components: []discordgo.MessageComponent{input}}}}
+	body := formBody{CustomID: customID(command, form.Args), Title: "/" + command}
+	for _, in := range form.Inputs {
+		input := discordgo.TextInput{CustomID: in.Option, Label: in.Label, Value: in.Text, Style: discordgo.TextInputParagraph, Required: !in.Optional, MaxLength: in.Limit}
+		if in.Limit <= 100 {
+			input.Style = discordgo.TextInputShort
+		}
+		body.Components = append(body.Components, discordgo.ActionsRow{Components: []discordgo.MessageComponent{input}})
+	}
+	return body
 }
 
 // shorten fits a text to one of Discord's limits.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -48,10 +49,14 @@ type channel struct {
 	Guild      string `json:"guild_id"`
 	Parent     string `json:"parent_id"` // a category, unless this is a thread
 	NSFW       bool
-	Overwrites []struct {
-		ID          string
-		Allow, Deny bits
-	} `json:"permission_overwrites"`
+	Overwrites []overwrite `json:"permission_overwrites"`
+	// speaker is the last person to have written there.
+	speaker string
+}
+
+type overwrite struct {
+	ID          string
+	Allow, Deny bits
 }
 
 // bits is a set of permissions, which Discord writes as a number in a string.
@@ -148,7 +153,9 @@ func (d *directory) putRole(e directoryEvent) {
 
 func (d *directory) putChannels(guild string, channels []channel) {
 	for _, c := range channels {
-		c.Guild = guild
+		// Only @everyone's overwrite is ever read, and a large bot has a great many.
+		c.Guild, c.speaker = guild, d.channels[c.ID].speaker
+		c.Overwrites = slices.Clone(slices.DeleteFunc(c.Overwrites, func(o overwrite) bool { return o.ID != guild }))
 		d.channels[c.ID] = c
 	}
 }
@@ -174,6 +181,17 @@ func (d *directory) channel(id string) channel {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	return d.channels[id]
+}
+
+func (d *directory) lastSpeaker(id string) string { return d.channel(id).speaker }
+
+func (d *directory) setSpeaker(id, person string) {
+	d.change(func() {
+		if c, known := d.channels[id]; known {
+			c.speaker = person
+			d.channels[id] = c
+		}
+	})
 }
 
 func (d *directory) lang(guild string) string {
@@ -208,20 +226,22 @@ func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
 			b.directory.update("CHANNEL_CREATE", found) // if unreadable, it counts as a plain channel
 		}
 	}
-	place := agent.Place{Place: store.Place{Channel: id, Server: guild}, Lang: cmp.Or(b.directory.lang(guild), b.Lang), IsPublic: b.directory.isPublic}
+	where := store.Place{Channel: id, Server: guild}
 	if c := b.directory.channel(id); c.isThread() {
-		place.Parent, place.Private = c.Parent, c.Type == discordgo.ChannelTypeGuildPrivateThread
+		where.Parent, where.Private = c.Parent, c.Type == discordgo.ChannelTypeGuildPrivateThread
 	}
-	return place
+	return b.describe(where)
 }
 
-// locate passes over the terminal's channels, and servers that the bot has left.
-func (b *bot) locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
-	b.directory.mu.RLock()
-	_, member := b.directory.guilds[where.Server]
-	b.directory.mu.RUnlock()
-	if _, err := strconv.ParseUint(where.Channel, 10, 64); err != nil || where.Server != "" && !member {
-		return agent.Place{}, nil, false
+func (b *bot) describe(where store.Place) agent.Place {
+	return agent.Place{
+		Place: where, Category: b.directory.channel(cmp.Or(where.Parent, where.Channel)).Parent,
+		Lang: cmp.Or(b.directory.lang(where.Server), b.Lang), IsPublic: b.directory.isPublic,
 	}
-	return b.placeOf(ctx, where.Server, where.Channel), audience{rest: b.rest, channel: where.Channel}, true
+}
+
+// Locate implements agent.Venue. It passes over the terminal's channels.
+func (b *bot) Locate(_ context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
+	_, err := strconv.ParseUint(where.Channel, 10, 64)
+	return b.describe(where), audience{bot: b, place: where, refers: where.Server != ""}, err == nil && b.application.Load() != nil
 }

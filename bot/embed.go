@@ -1,12 +1,13 @@
 package bot
 
 import (
-	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
 	"omen/agent"
+	"omen/agent/persona"
 )
 
 const (
@@ -17,13 +18,13 @@ const (
 
 // upload is a file that goes with a message.
 type upload struct {
-	ID   int    `json:"id"`
+	ID   string `json:"id"`
 	Name string `json:"filename"`
 	data []byte
 }
 
 func (body *answerBody) attach(name string, data []byte) {
-	body.Files = append(body.Files, upload{len(body.Files), name, data})
+	body.Files = append(body.Files, upload{strconv.Itoa(len(body.Files)), name, data})
 }
 
 func (body *answerBody) embed(card agent.Card) {
@@ -38,7 +39,7 @@ func (body *answerBody) embed(card agent.Card) {
 	if address := card.Picture.Address; address != "" {
 		embed.Thumbnail = &discordgo.MessageEmbedThumbnail{URL: address}
 	} else if data := card.Picture.Data; data != nil {
-		name := "picture." + strings.TrimPrefix(http.DetectContentType(data), "image/")
+		name := "picture." + persona.Extension(data)
 		embed.Thumbnail = &discordgo.MessageEmbedThumbnail{URL: "attachment://" + name}
 		body.attach(name, data)
 	}

@@ -12,23 +12,23 @@ import (
 )
 
 // receive runs on the gateway's goroutine, so it only sorts and enqueues.
-func (b *bot) receive(ctx context.Context, event *discordgo.Event) {
+func (b *bot) receive(ctx context.Context, s *shard, event *discordgo.Event) {
 	event.Struct = nil
 	if event.Type == "INTERACTION_CREATE" { // it has three seconds, and needs no order
-		go b.handle(ctx, event)
+		go b.handle(ctx, s, event)
 		return
 	}
 	select {
-	case b.events <- event:
+	case s.events <- event:
 	case <-ctx.Done():
 	}
 }
 
-func (b *bot) dispatch(ctx context.Context) {
+func (b *bot) dispatch(ctx context.Context, s *shard) {
 	for {
 		select {
-		case event := <-b.events:
-			b.handle(ctx, event)
+		case event := <-s.events:
+			b.handle(ctx, s, event)
 		case <-ctx.Done():
 			return
 		}
@@ -36,7 +36,7 @@ func (b *bot) dispatch(ctx context.Context) {
 }
 
 // handle confines a fault, a panic too, to its event.
-func (b *bot) handle(ctx context.Context, event *discordgo.Event) {
+func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) {
 	defer func() {
 		if r := recover(); r != nil {
 			b.Log.Error("a bug in Omen stopped one event; please report it", "event", event.Type, "panic", r, "stack", string(debug.Stack()))
@@ -45,7 +45,9 @@ func (b *bot) handle(ctx context.Context, event *discordgo.Event) {
 	var err error
 	switch data := event.RawData; event.Type {
 	case "READY":
-		err = on(ctx, data, b.onReady)
+		err = on(ctx, data, func(ctx context.Context, r ready) error { return b.onReady(ctx, s, r) })
+	case "RESUMED": // another process may have had the shard meanwhile
+		err = b.agent.Recover(ctx, s.serves)
 	case "MESSAGE_CREATE":
 		err = on(ctx, data, b.onMessage)
 	case "MESSAGE_UPDATE":
@@ -55,6 +57,7 @@ func (b *bot) handle(ctx context.Context, event *discordgo.Event) {
 			if e.ID != "" {
 				e.IDs = append(e.IDs, e.ID)
 			}
+			b.proxies.change(e.Channel, e.IDs, func(o *original) { o.settled, o.deleted = true, true })
 			return b.agent.Deleted(ctx, e.Channel, e.IDs)
 		})
 	case "CHANNEL_DELETE", "THREAD_DELETE":
@@ -99,7 +102,7 @@ func (b *bot) forgetDeletedChannels(ctx context.Context, guild subject) {
 	known, err := b.agent.Channels(ctx, guild.ID)
 	for _, id := range known {
 		listed := slices.ContainsFunc(guild.Channels, func(c subject) bool { return c.ID == id })
-		if !listed && errorCode(b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})) == discordgo.ErrCodeUnknownChannel {
+		if !listed && errorCode(b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})) == codeUnknownChannel {
 			err = errors.Join(err, b.agent.ChannelDeleted(ctx, guild.ID, id))
 		}
 	}
@@ -114,21 +117,20 @@ type ready struct {
 	Guilds      []struct{ ID string }
 }
 
-func (b *bot) onReady(ctx context.Context, r ready) error {
+func (b *bot) onReady(ctx context.Context, s *shard, r ready) error {
 	b.directory.setSelf(r.User)
 	application := r.Application.ID
 	if application == "" {
 		application = r.User.ID
 	}
-	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds))
+	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds), "shard", s.id)
 	if b.application.Swap(&application) == nil {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
 		b.handlers.Go(func() { b.register(ctx, application) })
-		b.agent.SetVenue(b.locate)
 	}
 	var servers []string
 	for _, g := range r.Guilds {
 		servers = append(servers, g.ID)
 	}
-	return b.agent.SetServers(ctx, servers)
+	return errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.agent.Recover(ctx, s.serves))
 }

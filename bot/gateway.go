@@ -17,6 +17,7 @@ import (
 const (
 	closeBadToken      = 4004
 	closeBadShard      = 4010
+	closeTooFewShards  = 4011
 	closeIntentRefused = 4014
 
 	// longestSilence outlasts two of Discord's heartbeats.
@@ -39,9 +40,11 @@ type link struct {
 	// ready and dropped each hold at most one signal.
 	ready, dropped chan struct{}
 	abandoned      atomic.Bool
+	// resumable is set once it has had a session.
+	resumable bool
 }
 
-func (b *bot) newLink(ctx context.Context) *link {
+func (b *bot) newLink(ctx context.Context, shard *shard) *link {
 	l := &link{session: newSession(b.Config), ready: make(chan struct{}, 1), dropped: make(chan struct{}, 1)}
 	s := l.session
 	s.ShouldReconnectOnError, s.SyncEvents, s.StateEnabled = false, true, false
@@ -49,20 +52,30 @@ func (b *bot) newLink(ctx context.Context) *link {
 	if !b.mentionsOnly.Load() {
 		s.Identify.Intents |= discordgo.IntentMessageContent
 	}
+	if shard.of > 1 {
+		s.ShardID, s.ShardCount = shard.id, shard.of
+	}
 	s.Compress = false // a decompressor for each event costs more than the bytes
 	s.Dialer = &websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: openTimeout, NetDialContext: l.dial}
 
 	s.AddHandler(func(*discordgo.Session, *discordgo.Disconnect) { signal(l.dropped) })
 	// Only raw events are used: discordgo's types fail on newer components.
 	s.AddHandler(func(_ *discordgo.Session, event *discordgo.Event) {
+		if l.abandoned.Load() {
+			return
+		}
 		if event.Type == "READY" || event.Type == "RESUMED" {
+			shard.connected.Store(true)
 			signal(l.ready)
 		}
-		if !l.abandoned.Load() {
-			b.receive(ctx, event)
-		}
+		b.receive(ctx, shard, event)
 	})
 	return l
+}
+
+func (b *bot) replaceLink(ctx context.Context, s *shard) {
+	s.link.abandon()
+	s.link = b.newLink(ctx, s)
 }
 
 func signal(c chan struct{}) {
@@ -95,16 +108,24 @@ func (l *link) dial(ctx context.Context, network, address string) (net.Conn, err
 // abandon gives up on a session without calling into it, as it may be deadlocked.
 func (l *link) abandon() {
 	l.abandoned.Store(true)
+	l.cut()
+}
+
+// cut ends the connection with no close frame, which would end the session too.
+func (l *link) cut() {
 	if conn := l.conn.Load(); conn != nil {
 		conn.Close()
 	}
 }
 
-// serve connects or resumes, and returns when the connection has ended.
-func (l *link) serve(ctx context.Context) (wasReady bool, err error) {
-	select {
-	case <-l.dropped: // left over from the last connection
-	default:
+// serve connects or resumes, and returns when the connection has ended. held ends
+// with ctx, or when the shard is lost.
+func (l *link) serve(ctx, held context.Context) (wasReady bool, err error) {
+	for _, stale := range []chan struct{}{l.dropped, l.ready} { // left over from the last connection
+		select {
+		case <-stale:
+		default:
+		}
 	}
 	opened := make(chan error, 1)
 	go func() { opened <- l.session.Open() }()
@@ -126,8 +147,14 @@ func (l *link) serve(ctx context.Context) (wasReady bool, err error) {
 			if !open || !wasReady {
 				return false, errStuck
 			}
-		case <-ctx.Done():
-			if open {
+		case <-held.Done():
+			if ctx.Err() == nil {
+				l.cut()
+				select {
+				case <-l.dropped:
+				case <-time.After(3 * time.Second):
+				}
+			} else if open {
 				// The close frame takes the bot offline at once. Close then
 				// sleeps for a second, which is not worth waiting for.
 				go l.session.Close()
@@ -138,15 +165,22 @@ func (l *link) serve(ctx context.Context) (wasReady bool, err error) {
 	}
 }
 
-func (b *bot) stayConnected(ctx context.Context) error {
+// stayConnected serves the shard until held ends, replacing its link as need be.
+func (b *bot) stayConnected(ctx, held context.Context, s *shard) error {
 	waits := backoff.NewExponentialBackOff()
 	waits.InitialInterval, waits.Multiplier, waits.MaxInterval = time.Second, 2, 5*time.Minute
-	l := b.newLink(ctx)
-	defer func() { l.abandon() }()
 	for {
+		l, asksContent := s.link, s.link.session.Identify.Intents&discordgo.IntentMessageContent != 0
+		if !l.resumable {
+			b.awaitIdentify(held, s)
+		}
+		if held.Err() != nil {
+			return nil
+		}
 		began := time.Now()
-		wasReady, err := l.serve(ctx)
-		if ctx.Err() != nil {
+		wasReady, err := l.serve(ctx, held)
+		l.resumable = l.resumable || wasReady
+		if s.connected.Store(false); held.Err() != nil {
 			return nil
 		}
 		code := 0
@@ -156,8 +190,12 @@ func (b *bot) stayConnected(ctx context.Context) error {
 		switch {
 		case code == closeBadToken || status(err) == http.StatusUnauthorized:
 			return ErrToken
-		case code == closeIntentRefused && !b.mentionsOnly.Swap(true):
-			b.Log.Warn("the Message Content intent is off, so the bot answers only mentions and DMs", "remedy", IntentRemedy)
+		case code == closeIntentRefused && asksContent:
+			if !b.mentionsOnly.Swap(true) {
+				b.Log.Warn("the Message Content intent is off, so the bot answers only mentions and DMs", "remedy", IntentRemedy)
+			}
+		case code == closeTooFewShards:
+			return fmt.Errorf("the bot needs more shards: restart it, with OMEN_SHARDS unset or a higher total: %w", err)
 		case code >= closeBadShard && code <= closeIntentRefused:
 			return fmt.Errorf("the gateway refused the connection for good: %w", err)
 		case err != nil:
@@ -170,12 +208,11 @@ func (b *bot) stayConnected(ctx context.Context) error {
 		// replaced. One that could not reach Discord may still resume.
 		_, unreachable := errors.AsType[*net.OpError](err)
 		if !wasReady && !unreachable {
-			l.abandon()
-			l = b.newLink(ctx)
+			b.replaceLink(ctx, s)
 		}
 		if time.Since(began) > steadyAfter {
 			waits.Reset()
-		} else if !sleep(ctx, waits.NextBackOff()) {
+		} else if !sleep(held, waits.NextBackOff()) {
 			return nil
 		}
 	}

@@ -13,11 +13,8 @@ import (
 	"omen/internal/i18n"
 )
 
-const (
-	// deferAfter leaves half of Discord's three seconds for the way back.
-	deferAfter = 1500 * time.Millisecond
-	maxChoices = 25
-)
+// deferAfter leaves half of Discord's three seconds for the way back.
+const deferAfter = 1500 * time.Millisecond
 
 type interaction struct {
 	ID          string
@@ -30,18 +27,31 @@ type interaction struct {
 	Member      *member // in a server
 	User        *user   // in a DM
 	Locale      string
-	Data        struct {
-		Name    string
-		Options []struct {
-			Name    string
-			Value   json.RawMessage
-			Focused bool
-		}
+	// Message is the one whose component led to this, if any.
+	Message *struct{}
+	Data    struct {
+		Name     string
+		Options  []option
+		Resolved struct{ Attachments map[string]attachment }
 		CustomID string `json:"custom_id"`
 		Values   []string
 		// Rows are those of a submitted form.
-		Rows []struct{ Components []struct{ Value string } } `json:"components"`
+		Rows []struct {
+			Components []struct {
+				CustomID string `json:"custom_id"`
+				Value    string
+			}
+		} `json:"components"`
 	}
+}
+
+// option is an argument, or a subcommand with its own.
+type option struct {
+	Name    string
+	Type    discordgo.ApplicationCommandOptionType
+	Value   json.RawMessage
+	Focused bool
+	Options []option
 }
 
 type response struct {
@@ -61,24 +71,28 @@ type answerBody struct {
 func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 	caller := b.callerOf(ctx, i)
 	command, args := i.Data.Name, agent.Args{}
-	for _, option := range i.Data.Options {
+	options := i.Data.Options
+	if len(options) == 1 && options[0].Type == discordgo.ApplicationCommandOptionSubCommand {
+		command, options = command+" "+options[0].Name, options[0].Options
+	}
+	for _, option := range options {
 		value := string(option.Value)
 		json.Unmarshal(option.Value, &value) // a boolean stays as it is written
 		if args[option.Name] = value; option.Focused {
-			return b.suggest(ctx, i, b.agent.Suggest(option.Name, value), caller.Lang)
+			return b.suggest(ctx, i, b.agent.Suggest(ctx, caller, command, option.Name, value), caller.Lang)
 		}
 	}
-	for _, row := range i.Data.Rows {
-		for _, input := range row.Components {
-			i.Data.Values = append(i.Data.Values, input.Value)
-		}
-	}
-	pressed := i.Type == discordgo.InteractionMessageComponent || i.Type == discordgo.InteractionModalSubmit
-	if pressed {
+	if i.Type == discordgo.InteractionMessageComponent || i.Type == discordgo.InteractionModalSubmit {
 		command, args = readCustomID(i.Data.CustomID, i.Data.Values)
 	} else if i.Type != discordgo.InteractionApplicationCommand {
 		return nil
 	}
+	for _, row := range i.Data.Rows {
+		for _, input := range row.Components {
+			args[input.CustomID] = input.Value
+		}
+	}
+	pressed := i.Type == discordgo.InteractionMessageComponent || i.Message != nil
 
 	answered := make(chan agent.Answer, 1)
 	go func() { answered <- b.agent.Do(ctx, caller, command, args) }()
@@ -91,7 +105,7 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 	case <-time.After(deferAfter):
 	}
 
-	// Only a slow store comes to this. Deferring settles who sees the answer, so
+	// Only a slow store or a download comes to this. Deferring settles who sees the answer, so
 	// it stays private.
 	deferred := response{discordgo.InteractionResponseDeferredChannelMessageWithSource, struct {
 		Flags discordgo.MessageFlags `json:"flags"`
@@ -137,11 +151,15 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 		b.directory.change(func() { b.directory.putChannels(i.Guild, []channel{i.Channel}) })
 	}
 	caller := agent.Caller{Place: b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID)), MentionsOnly: b.mentionsOnly.Load()}
+	caller.Audience, caller.Files = audience{bot: b, place: caller.Place.Place, refers: i.Guild != ""}, map[string]agent.Attachment{}
+	for id, file := range i.Data.Resolved.Attachments {
+		caller.Files[id] = file.forAgent()
+	}
 	if i.Locale != "" {
 		caller.Lang = i18n.FromLocale(i.Locale)
 	}
 	if i.Member != nil {
-		i.User, caller.Rights = i.Member.User, rightsOf(i.Member)
+		i.User, caller.Rights, caller.Roles = i.Member.User, rightsOf(i.Member), i.Member.Roles
 	}
 	if i.User != nil {
 		caller.User, caller.Name = i.User.ID, i.User.displayName(i.Member)
@@ -151,7 +169,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 
 func (b *bot) suggest(ctx context.Context, i interaction, ideas []agent.Choice, lang string) error {
 	choices := []choice{}
-	for _, idea := range ideas[:min(len(ideas), maxChoices)] {
+	for _, idea := range ideas[:min(len(ideas), agent.MaxChoices)] {
 		label := idea.Label.In(lang)
 		if about := idea.About.In(lang); about != "" {
 			label += " — " + about

@@ -36,14 +36,15 @@ func (u user) displayName(m *member) string {
 }
 
 type message struct {
-	ID      string
-	Type    discordgo.MessageType
-	Channel string `json:"channel_id"`
-	Guild   string `json:"guild_id"`
-	Webhook string `json:"webhook_id"`
-	Edited  string `json:"edited_timestamp"`
-	Author  user
-	Member  *member
+	ID          string
+	Type        discordgo.MessageType
+	Channel     string `json:"channel_id"`
+	Guild       string `json:"guild_id"`
+	Webhook     string `json:"webhook_id"`
+	Application string `json:"application_id"`
+	Edited      string `json:"edited_timestamp"`
+	Author      user
+	Member      *member
 
 	Content      string
 	Mentions     []user
@@ -60,6 +61,10 @@ type attachment struct {
 	Filename, URL string
 	Type          string `json:"content_type"`
 	Size          int
+}
+
+func (a attachment) forAgent() agent.Attachment {
+	return agent.Attachment{Name: a.Filename, Type: a.Type, Size: a.Size, Open: a.open}
 }
 
 // open needs no guard, as the address is Discord's and not the member's.
@@ -84,7 +89,24 @@ func (m message) fromPerson() bool {
 	return talk && m.Author.ID != "" && !m.Author.Bot && !m.Author.System && m.Webhook == ""
 }
 
+// arrival is a member's message on its way to the agent.
+type arrival struct {
+	message
+	place agent.Place
+	// always is set where every message is answered.
+	addressed, always bool
+	// quotesBot marks a reply to the bot or a character, or to what was said to them.
+	quotesBot, quotesCharacter bool
+	// mask is the name under which a proxy reposted it.
+	mask string
+}
+
+func (a arrival) wanted() bool { return a.addressed || a.always }
+
 func (b *bot) onMessage(ctx context.Context, m message) error {
+	if m.Webhook != "" && m.Webhook != b.applicationID() && !b.isCharacter(m) {
+		return b.onRepost(ctx, m)
+	}
 	if !m.fromPerson() {
 		return nil
 	}
@@ -92,29 +114,44 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	if heard.Text == "" { // as it is without the Message Content intent
 		return nil
 	}
-	place := b.placeOf(ctx, m.Guild, m.Channel)
-	mode, err := b.agent.ReplyMode(ctx, place)
+	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
+	b.directory.setSpeaker(m.Channel, m.Author.ID)
+	listening, err := b.agent.Listening(ctx, a.place, heard)
+	if err != nil || listening.Reply == agent.ReplyOff {
+		return err
+	}
+	a.always = m.Guild == "" || listening.Reply == agent.ReplyAlways
 	if quoted := m.RepliesTo; quoted != nil {
-		heard.Quote.WithBot = quoted.Author.ID == b.directory.selfUser().ID ||
-			quoted.fromPerson() && (m.Guild == "" || mode == agent.ReplyAlways || b.isAddressed(*quoted))
+		a.quotesCharacter = b.isCharacter(*quoted) || quoted.Webhook != "" && b.agent.HasSaid(ctx, m.Channel, quoted.ID)
+		a.quotesBot = a.quotesCharacter || quoted.Author.ID == b.directory.selfUser().ID ||
+			(quoted.fromPerson() || listening.Proxies && quoted.Webhook != "") && (a.always || b.isAddressed(*quoted))
 	}
-	switch addressed := b.isAddressed(m); {
-	case err != nil || mode == agent.ReplyOff:
-	case m.Guild == "" || mode == agent.ReplyAlways:
-		b.agent.Hear(place, heard, audience{rest: b.rest, channel: m.Channel})
-	case addressed:
-		b.agent.Hear(place, heard, audience{rest: b.rest, channel: m.Channel, replyTo: m.ID})
-	default:
-		b.agent.Overhear(m.Channel, heard)
+	if a.addressed = a.quotesCharacter || b.isAddressed(m); listening.Proxies && m.Guild != "" {
+		b.awaitRepost(ctx, a)
+	} else {
+		b.pass(a)
 	}
-	return err
+	return nil
+}
+
+func (b *bot) pass(a arrival) {
+	heard := b.translate(a.message, a.Guild)
+	if heard.Name, heard.Masked = cmp.Or(a.mask, heard.Name), a.mask != ""; heard.Quote != nil {
+		heard.Quote.WithBot, heard.Quote.Masked = a.quotesBot, a.quotesCharacter
+	}
+	if a.wanted() {
+		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, refers: !a.always})
+	} else {
+		b.agent.Overhear(a.Channel, heard)
+	}
 }
 
 // onEdit passes over the updates that only add a link's preview.
 func (b *bot) onEdit(ctx context.Context, m message) error {
-	if !m.fromPerson() || m.Edited == "" {
+	if reposted := m.Webhook != "" && !b.isCharacter(m); !m.fromPerson() && !reposted || m.Edited == "" {
 		return nil
 	}
+	b.proxies.change(m.Channel, []string{m.ID}, func(o *original) { o.Content = m.Content })
 	edited := b.translate(m, m.Guild)
 	edited.Text = cmp.Or(edited.Text, "…") // the old text goes even if the new one cannot be read
 	return b.agent.Edited(ctx, m.Channel, edited)
@@ -137,7 +174,7 @@ func (b *bot) translate(m message, guild string) agent.Message {
 		m.Attachments = append(m.Attachments, f.Message.Attachments...)
 	}
 	for _, a := range m.Attachments {
-		heard.Attachments = append(heard.Attachments, agent.Attachment{Name: a.Filename, Type: a.Type, Size: a.Size, Open: a.open})
+		heard.Attachments = append(heard.Attachments, a.forAgent())
 	}
 	if m.RepliesTo != nil {
 		quoted := *m.RepliesTo

@@ -3,7 +3,6 @@ package bot
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/bwmarrin/discordgo"
 
 	"omen/agent"
 )
@@ -23,59 +20,28 @@ const (
 	// Discord allows five edits in five seconds, and shows typing for ten.
 	editEvery   = 1100 * time.Millisecond
 	typingEvery = 8 * time.Second
+	// A channel's webhooks have 30 requests a minute between them.
+	webhookEditEvery = 2100 * time.Millisecond
 
-	codeCannotReadHistory = 160002
+	warning = "⚠️ "
 )
 
-// noPings goes with everything sent or edited. Discord parses an edit afresh.
-type noPings struct{}
-
-func (noPings) MarshalJSON() ([]byte, error) { return []byte(`{"parse":[],"replied_user":false}`), nil }
-
-type outgoing struct {
-	Content  string  `json:"content"`
-	Mentions noPings `json:"allowed_mentions"`
-	// A nonce keeps a retried post from appearing twice.
-	Nonce        string            `json:"nonce,omitempty"`
-	EnforceNonce bool              `json:"enforce_nonce,omitempty"`
-	Reference    *messageReference `json:"message_reference,omitempty"`
-}
-
-type messageReference struct {
-	Message string `json:"message_id"`
-	// Left false, the post goes through even if that message has been deleted.
-	MustExist bool `json:"fail_if_not_exists"`
-}
-
-// audience is a channel, and the message in it that a reply refers to, if any.
-type audience struct {
-	rest    *rest
-	channel string
-	replyTo string
-}
-
-func (a audience) Open(ctx context.Context, posted func([]string)) agent.Reply {
-	r := &reply{audience: a, ctx: ctx, posted: posted, nonce: rand.Text()[:20],
-		changed: make(chan struct{}, 1), closing: make(chan struct{}), streamed: make(chan struct{})}
+func (a audience) Open(ctx context.Context, post agent.Post) agent.Reply {
+	r := &reply{posts: a.newPosts(ctx, post), changed: make(chan struct{}, 1), closing: make(chan struct{}), streamed: make(chan struct{})}
 	go r.stream()
 	return r
 }
 
 // reply keeps a run of Discord messages in step with a growing text.
 type reply struct {
-	audience
-	ctx    context.Context
-	posted func([]string)
-	nonce  string
+	// posts belongs to stream, and after it to deliver.
+	posts
 
 	mu    sync.Mutex
 	text  string
 	doing []string
 
 	changed, closing, streamed chan struct{}
-	// These belong to stream, and after it to deliver.
-	ids, contents []string
-	posts         int
 	// refused is a failure that trying again would only repeat.
 	refused error
 }
@@ -96,7 +62,7 @@ func (r *reply) latest() string {
 func (r *reply) Close(text string, notes []string) error { return r.deliver(compose(text, notes)) }
 
 func (r *reply) Fail(notice string, notes []string) {
-	r.deliver(compose("⚠️ "+notice, notes)) // the failure that led here is logged already
+	r.deliver(compose(warning+notice, notes)) // the failure that led here is logged already
 }
 
 var sentenceEnd = regexp.MustCompile(`[。！？!?\n]|\.\s`)
@@ -104,6 +70,9 @@ var sentenceEnd = regexp.MustCompile(`[。！？!?\n]|\.\s`)
 // stream shows typing and the text so far, until the reply is closed.
 func (r *reply) stream() {
 	defer close(r.streamed)
+	if r.Speaker.ID == "" { // a notice comes whole
+		return
+	}
 	typing := time.NewTimer(0)
 	defer typing.Stop()
 	// While resting is set nothing is sent. pending marks text that waits for it.
@@ -115,14 +84,15 @@ func (r *reply) stream() {
 		case <-r.ctx.Done():
 			return
 		case <-typing.C:
-			r.rest.do(r.ctx, call{method: http.MethodPost, path: "/channels/" + r.channel + "/typing", bucket: "typing " + r.channel, optional: true})
+			r.rest.do(r.ctx, call{method: http.MethodPost, path: "/channels/" + r.place.Channel + "/typing", optional: true})
+			r.settle()
 			typing.Reset(typingEvery)
 			continue
 		case <-r.changed:
 			if pending = true; !begun {
 				begun, resting = true, time.After(firstPostAfter)
 			}
-			if resting != nil && (r.posts > 0 || !sentenceEnd.MatchString(r.latest())) {
+			if resting != nil && (r.made > 0 || !sentenceEnd.MatchString(r.latest())) {
 				continue
 			}
 		case <-resting:
@@ -135,11 +105,13 @@ func (r *reply) stream() {
 			return
 		default:
 		}
-		err := r.sync(split(r.latest()), true)
-		if code := status(err); code >= 400 && code < 500 {
+		err := r.sync(r.latest(), true)
+		if isRefusal(err) {
 			r.refused = err
 		}
-		pending, resting = err != nil, time.After(editEvery)
+		if pending, resting = err != nil, time.After(editEvery); r.hook.ID != "" {
+			resting = time.After(webhookEditEvery)
+		}
 		typing.Reset(typingEvery)
 	}
 }
@@ -149,69 +121,20 @@ func (r *reply) deliver(text string) error {
 	<-r.streamed
 	err := cmp.Or(r.ctx.Err(), r.refused)
 	if err == nil {
-		err = r.sync(split(text), false)
+		err = r.sync(text, false)
 	}
 	switch {
-	case errorCode(err) == discordgo.ErrCodeUnknownMessage:
+	case errorCode(err) == codeUnknownMessage:
 		return nil // someone deleted the reply as it was being written
+	case errorCode(err) == codeUnknownChannel:
+		return errors.New("post the reply: its channel has been deleted, so there is nothing to mend")
+	case status(err) >= 500:
+		return fmt.Errorf("post the reply: Discord is failing; see discordstatus.com, and have the member ask again or use /retry: %w", err)
 	case status(err) == http.StatusForbidden:
 		return fmt.Errorf("post the reply: give the bot View Channel, Send Messages and Send Messages in Threads there: %w", err)
 	case err != nil:
 		return fmt.Errorf("post the reply: %w", err)
 	}
-	return nil
-}
-
-// sync makes the posts equal the parts. Edits of a draft may be dropped.
-func (r *reply) sync(parts []string, draft bool) error {
-	path := "/channels/" + r.channel + "/messages"
-	for i, part := range parts {
-		var err error
-		if i == len(r.ids) {
-			err = r.post(path, part)
-		} else if part != r.contents[i] {
-			err = r.rest.do(r.ctx, call{method: http.MethodPatch, path: path + "/" + r.ids[i], bucket: "edit " + r.channel, body: outgoing{Content: part}, optional: draft})
-		}
-		if err != nil {
-			return err
-		}
-		r.contents[i] = part
-	}
-	for last := len(r.ids) - 1; last >= len(parts); last-- {
-		// Disowned first, its deletion is not taken for a wish to forget the reply.
-		id := r.ids[last]
-		r.ids, r.contents = r.ids[:last], r.contents[:last]
-		r.posted(r.ids)
-		if err := r.rest.do(r.ctx, call{method: http.MethodDelete, path: path + "/" + id, bucket: "delete " + r.channel}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reply) post(path, content string) error {
-	body := outgoing{Content: content, Nonce: fmt.Sprint(r.nonce, r.posts), EnforceNonce: true}
-	if r.replyTo != "" && len(r.ids) == 0 {
-		body.Reference = &messageReference{Message: r.replyTo}
-	}
-	var created struct{ ID string }
-	send := func() error {
-		return r.rest.do(r.ctx, call{method: http.MethodPost, path: path, bucket: "post " + r.channel, body: body, answer: &created})
-	}
-	err := send()
-	if code := errorCode(err); body.Reference != nil && (code == codeCannotReadHistory || code == discordgo.ErrCodeInvalidFormBody) {
-		body.Reference = nil
-		err = send()
-	}
-	if err != nil {
-		return err
-	}
-	if created.ID == "" {
-		return errors.New("the answer to a post had no id")
-	}
-	r.posts++
-	r.ids, r.contents = append(r.ids, created.ID), append(r.contents, content)
-	r.posted(r.ids)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,16 +21,23 @@ import (
 type rest struct {
 	session *discordgo.Session
 	pace    *rate.Limiter
+	status  *Status
 }
 
 func newREST(config Config) *rest {
-	r := &rest{session: newSession(config), pace: rate.NewLimiter(rate.Inf, 1)}
-	if config.Rate > 0 {
-		// No window of one second may hold more than the rate, burst included.
-		burst := max(config.Rate/10, 1)
-		r.pace = rate.NewLimiter(rate.Limit(max(config.Rate-burst, 1)), burst)
-	}
+	r := &rest{session: newSession(config), pace: rate.NewLimiter(rate.Inf, 1), status: cmp.Or(config.Status, &Status{})}
+	r.setRate(float64(config.Rate))
 	return r
+}
+
+// setRate lets no window of one second hold more than the rate, burst included.
+// Zero lifts the limit.
+func (r *rest) setRate(perSecond float64) {
+	if perSecond > 0 {
+		burst := max(int(perSecond/10), 1)
+		r.pace.SetBurst(burst)
+		r.pace.SetLimit(rate.Limit(max(perSecond-float64(burst), perSecond/2)))
+	}
 }
 
 func newSession(config Config) *discordgo.Session {
@@ -68,6 +76,8 @@ type call struct {
 	answer any
 	// optional calls are dropped rather than delayed or retried.
 	optional bool
+	// once marks one that is not safe to repeat, unless a rate limit refused it.
+	once bool
 	// urgent calls answer interactions, which the global limit leaves out.
 	urgent bool
 }
@@ -91,13 +101,15 @@ var errDropped = errors.New("dropped to stay within Discord's rate limit")
 func (r *rest) do(ctx context.Context, c call) error {
 	waits := backoff.NewExponentialBackOff()
 	for failures := 0; ; {
-		err := r.once(ctx, c)
-		if code := status(err); err == nil || c.optional || ctx.Err() != nil || code >= 400 && code < 500 {
+		err := r.send(ctx, c)
+		if err == nil || c.optional || ctx.Err() != nil || isRefusal(err) {
 			return err
 		}
 		wait := waits.NextBackOff()
 		if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok && limited.RetryAfter < time.Minute {
 			wait = limited.RetryAfter
+		} else if c.once {
+			return err
 		} else {
 			failures += 2
 		}
@@ -110,7 +122,7 @@ func (r *rest) do(ctx context.Context, c call) error {
 	}
 }
 
-func (r *rest) once(ctx context.Context, c call) error {
+func (r *rest) send(ctx context.Context, c call) error {
 	switch {
 	case c.urgent:
 	case c.optional:
@@ -138,6 +150,11 @@ func (r *rest) once(ctx context.Context, c call) error {
 		return failed.Err
 	} else if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
 		limited.URL = c.bucket
+		r.status.RateLimited.Add(1)
+	}
+	// discordgo gives a 502 no type, and quotes the body.
+	if err != nil && strings.HasPrefix(err.Error(), "Exceeded Max retries") {
+		return &discordgo.RESTError{Response: &http.Response{StatusCode: http.StatusBadGateway, Status: "502 Bad Gateway"}}
 	}
 	if err != nil || c.answer == nil {
 		return err
@@ -152,6 +169,9 @@ func status(err error) int {
 	}
 	return 0
 }
+
+// isRefusal reports a failure that trying again would only repeat.
+func isRefusal(err error) bool { return status(err) >= 400 && status(err) < 500 }
 
 // errorCode returns Discord's own code for a refusal, or zero.
 func errorCode(err error) int {

@@ -24,7 +24,9 @@ type Summary struct {
 	Time   time.Time `json:"time"` // of the last message
 	Text   string    `json:"text"`
 	People []string  `json:"people,omitempty"` // ids of the members who spoke
-	Echoes []Origin  `json:"echoes,omitempty"`
+	// Personas are those who spoke. Only a story's summary has them.
+	Personas []string `json:"personas,omitempty"`
+	Echoes   []Origin `json:"echoes,omitempty"`
 }
 
 // Fact is one thing known about a person or a persona.

@@ -23,23 +23,32 @@ func (p Place) ServerKey() string { return cmp.Or(p.Server, "dm:"+p.Channel) }
 // IsDM reports whether a ServerKey is that of a DM.
 func IsDM(serverKey string) bool { return strings.HasPrefix(serverKey, "dm:") }
 
+// Story is the Style of a channel for role-play.
+const Story = "story"
+
 // Settings are what members chose for a channel. Zero values mean the default.
 type Settings struct {
 	Persona string `json:"persona,omitempty"`
 	Reply   string `json:"reply,omitempty"`
 	Memory  string `json:"memory,omitempty"`
 	Lock    bool   `json:"lock,omitempty"`
+	Style   string `json:"style,omitempty"`
+	Proxies bool   `json:"proxies,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings, Openings and Lang;
-// the store keeps the rest.
+// Session is a channel's state. Callers change its Settings, Openings, Missed,
+// Pending and Lang; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
+	// Missed is a persona that is gone, as people here have been told.
+	Missed string `json:"missed,omitempty"`
+	// Pending is the Seq from which messages await their answer, or zero.
+	Pending int64 `json:"pending,omitempty"`
 	// Unheeded is set from a persona's speaking first until someone speaks.
 	Unheeded bool `json:"unheeded,omitempty"`
 
@@ -72,7 +81,7 @@ type Session struct {
 
 // IsTalking reports whether a conversation is open that silence would end. A
 // persona's opening stays in the window, however late its answer comes.
-func (s Session) IsTalking() bool { return s.Conversation != 0 && !s.Unheeded }
+func (s Session) IsTalking() bool { return s.Conversation != 0 && !s.Unheeded && s.Style != Story }
 
 // Server holds the defaults for a server's channels.
 type Server struct {
@@ -81,6 +90,26 @@ type Server struct {
 	Memory   string `json:"memory,omitempty"`
 	// Left is when the bot was found to have been removed.
 	Left time.Time `json:"left,omitzero"`
+	// Blocked lists the members whom the bot ignores.
+	Blocked []string `json:"blocked,omitempty"`
+	// Cast changes whenever the server's own personas do.
+	Cast int64 `json:"cast,omitempty"`
+}
+
+// Persona is a character that belongs to one server.
+type Persona struct {
+	ID   string
+	Card json.RawMessage
+}
+
+// Usage is what was spent in a day.
+type Usage struct {
+	Day    string `json:"day"` // as 2006-01-02
+	Tokens int64  `json:"tokens"`
+	// Estimated is how many of the tokens no server reported.
+	Estimated int64 `json:"estimated,omitempty"`
+	// Cost is in the provider's own unit, where it reports one.
+	Cost float64 `json:"cost,omitempty"`
 }
 
 // Message is a member's message or a persona's reply.
@@ -98,12 +127,17 @@ type Message struct {
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
 	// Files has the text of its attachments.
 	Files string `json:"files,omitempty"`
+	// To is the persona for whom it was meant, if not the channel's.
+	To string `json:"to,omitempty"`
+	// Fiction marks words said in a story or under a proxy's name.
+	Fiction bool `json:"fiction,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`
 	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
+	Via     string   `json:"via,omitempty"`   // what made the posts, if not the bot itself
 	Echoes  []Origin `json:"echoes,omitempty"`
-	// Unprompted marks a reply that opens a conversation.
+	// Unprompted marks a reply that answers no message.
 	Unprompted bool `json:"unprompted,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither

@@ -16,6 +16,10 @@ var (
 	ErrStale = errors.New("the channel's memory changed meanwhile")
 	// ErrInUse means that another process holds the store.
 	ErrInUse = errors.New("the store is in use by another Omen process")
+	// ErrFull refuses a persona past a server's limit.
+	ErrFull = errors.New("the server has as many personas as it may")
+	// ErrNotEmpty refuses a copy into a store that holds something.
+	ErrNotEmpty = errors.New("the target is not empty")
 )
 
 // ErrKey means that the store is encrypted with another key than the one given.
@@ -45,9 +49,30 @@ type Store interface {
 	Life(ctx context.Context, server, persona string) (Life, error)
 	UpdateLife(ctx context.Context, server, persona string, change func(*Life)) error
 
-	// Hear stores members' messages and returns those that it had not seen. If
-	// no conversation is open, they open one in the given language.
-	Hear(ctx context.Context, place Place, lang string, messages []Message) (Session, []Message, error)
+	// Personas returns a server's own, in the order of their ids.
+	Personas(ctx context.Context, server string) ([]Persona, error)
+	// Avatar returns nil for a persona that has none.
+	Avatar(ctx context.Context, server, persona string) ([]byte, error)
+	// SavePersona adds one while the server has fewer than most, replaces it, or
+	// without a Card removes it. A nil avatar keeps the old one.
+	SavePersona(ctx context.Context, server string, persona Persona, avatar []byte, most int) error
+
+	// Spend adds to the day's usage of a server and of the whole bot. Only the
+	// latest day is kept.
+	Spend(ctx context.Context, server string, usage Usage) error
+	Spent(ctx context.Context, server, day string) (here, everywhere Usage, err error)
+
+	// Hear stores the members' messages that it has not seen, which are then Pending.
+	// If no conversation is open, they open one in the given language.
+	Hear(ctx context.Context, place Place, lang string, messages []Message) (Session, error)
+	// Answered notes that no message is Pending.
+	Answered(ctx context.Context, channel string) error
+	// Park keeps messages that wait for their turn, until Hear takes them.
+	Park(ctx context.Context, place Place, messages []Message) error
+	// Parked returns those, oldest first.
+	Parked(ctx context.Context, channel string) ([]Message, error)
+	// Unanswered returns the sessions that have Pending or parked messages.
+	Unanswered(ctx context.Context) ([]Session, error)
 	// SaveReply stores a persona's reply and returns it numbered, unless the Epoch
 	// has moved on. A reply with no Seq is new; any other replaces its earlier state.
 	SaveReply(ctx context.Context, channel string, epoch int64, reply Message) (Message, error)
@@ -71,7 +96,7 @@ type Store interface {
 	EndConversation(ctx context.Context, channel string) error
 	// QuietChannels lists the open conversations in which nobody has spoken
 	// after the given time.
-	QuietChannels(ctx context.Context, since time.Time) ([]string, error)
+	QuietChannels(ctx context.Context, since time.Time) ([]Place, error)
 
 	// DueJobs lists the jobs that are due, each channel's oldest first.
 	DueJobs(ctx context.Context, now time.Time) ([]Job, error)
@@ -100,6 +125,12 @@ type Store interface {
 	// from it there or in the server's other channels. It raises the epoch of each
 	// channel that it changed, and returns those.
 	Erase(ctx context.Context, channel string, erasure Erasure) ([]string, error)
+
+	// CopyTo copies everything, as of one moment, into an empty store that has the
+	// same key, and reads it back to verify it.
+	CopyTo(ctx context.Context, target Store, progress func(table string, rows int)) error
+	// Whole fails for a store that a copy has left half filled.
+	Whole(ctx context.Context) error
 
 	Close() error
 }

@@ -1,6 +1,7 @@
 package life
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -21,18 +22,21 @@ const (
 // IsNight reports whether a time is between 23:00 and 07:00.
 func IsNight(t time.Time) bool { return t.Hour() >= 23 || t.Hour() < 7 }
 
-// choose picks the possible action that leaves the needs best met.
-func (l *Life) choose() (best Action, possible bool) {
-	dice, highest := l.dice(0), math.Inf(-1)
+// Ranked lists the actions from the one that would leave the needs best met. The
+// impossible come last.
+func (l *Life) Ranked() []Action {
+	dice, scores := l.dice(0), map[string]float64{}
 	for _, a := range l.Actions {
-		if len(l.Lacking(a)) > 0 {
-			continue
-		}
-		if score := l.relief(a) + l.habit(a) + whim*dice.Float64(); score > highest {
-			best, possible, highest = a, true, score
+		if scores[a.ID] = l.relief(a) + l.habit(a) + whim*dice.Float64(); len(l.Lacking(a)) > 0 {
+			scores[a.ID] = math.Inf(-1)
 		}
 	}
-	return best, possible
+	return slices.SortedStableFunc(slices.Values(l.Actions), func(a, b Action) int { return cmp.Compare(scores[b.ID], scores[a.ID]) })
+}
+
+func (l *Life) choose() (best Action, possible bool) {
+	best = l.Ranked()[0]
+	return best, len(l.Lacking(best)) == 0
 }
 
 // relief counts a need the more, the worse it is met.

@@ -123,6 +123,9 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 			show(text)
 		}
 	}, options)
+	if count, metered := ctx.Value(meterKey{}).(func(Usage)); metered {
+		count(x.usage(chunks))
+	}
 	if chunks.err != nil {
 		return Reply{}, chunks.err
 	}
@@ -132,6 +135,17 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 		reply.Calls = chunks.finishCalls(sifted, options)
 	}
 	return reply, nil
+}
+
+func (x *exchange) usage(chunks *assembler) Usage {
+	if chunks.usage.Prompt+chunks.usage.Completion > 0 {
+		return chunks.usage
+	}
+	written := chunks.written
+	for _, call := range chunks.calls {
+		written = written.plus(measure(call.Name + call.Arguments))
+	}
+	return Usage{Prompt: x.traits.meter.tokens(x.size), Completion: x.traits.meter.tokens(written), Cost: chunks.usage.Cost, Estimated: true}
 }
 
 // Do patches the request, and hands go-openai a response that has nothing but

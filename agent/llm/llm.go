@@ -6,6 +6,7 @@
 package llm
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -78,10 +79,22 @@ type Reply struct {
 	Usage   Usage
 }
 
-// Usage counts a request's tokens. It is zero where a server reports none.
+// Usage counts a request's tokens.
 type Usage struct {
 	Prompt     int `json:"prompt_tokens"`
 	Completion int `json:"completion_tokens"`
+	// Cost is zero unless the provider reports one.
+	Cost float64 `json:"cost"`
+	// Estimated marks counts that the server did not give.
+	Estimated bool `json:"-"`
+}
+
+type meterKey struct{}
+
+// Metered returns a context under which count is told of each chat request that
+// a server took up, even one that then fails.
+func Metered(ctx context.Context, count func(Usage)) context.Context {
+	return context.WithValue(ctx, meterKey{}, count)
 }
 
 // Route names a model on a provider. An empty Model means the provider's own.

@@ -135,6 +135,7 @@ type assembler struct {
 	calls    []Call
 	byIndex  map[int]int
 	usage    Usage
+	written  size
 	finished bool
 	err      error
 }
@@ -169,6 +170,7 @@ func (a *assembler) nextText() (string, bool) {
 		}
 		if text := string(d.Content) + d.Refusal; text != "" {
 			a.alive(true)
+			a.written = a.written.plus(measure(text))
 			return text, true
 		}
 	}

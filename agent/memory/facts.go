@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"omen/internal/clip"
 	"omen/internal/spelling"
 	"omen/store"
 )
@@ -76,7 +77,7 @@ func (d *digester) mergeFacts(proposed []proposedFact, summary store.Summary) st
 			continue
 		}
 		fact := store.Fact{
-			About: d.covered[i].Entity(), Name: d.covered[i].Speaker, Text: clip(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
+			About: d.covered[i].Entity(), Name: d.covered[i].Speaker, Text: clip.To(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
 			Time: summary.Time, First: summary.First, Last: summary.Last, People: summary.People,
 		}
 		if lifetime := lifetimes[p.Lasts]; lifetime > 0 {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"omen/internal/clip"
 	"omen/store"
 )
 
@@ -59,8 +60,9 @@ func (x *index) setVector(number int, bytes []byte) {
 }
 
 // addMeaning raises the lines that stand out as close to the query. Models
-// differ in their range of similarity, so it counts in standard deviations.
-func (x *index) addMeaning(scores []float32, query vector, best float32) {
+// differ in their range of similarity, so it counts in standard deviations,
+// and returns how many of those the nearest stands above the mean.
+func (x *index) addMeaning(scores []float32, query vector, best float32) float32 {
 	similarity := make([]float32, len(x.vectors))
 	var n, sum, squares float64
 	for i, v := range x.vectors {
@@ -71,10 +73,11 @@ func (x *index) addMeaning(scores []float32, query vector, best float32) {
 		}
 	}
 	if n == 0 {
-		return
+		return 0
 	}
 	mean := sum / n
-	from := float32(mean) + meaningFrom*float32(math.Sqrt(max(squares/n-mean*mean, 0)))
+	deviation := float32(math.Sqrt(max(squares/n-mean*mean, 0)))
+	from := float32(mean) + meaningFrom*deviation
 	nearest := slices.Max(similarity)
 	for i, s := range similarity {
 		if s > from {
@@ -82,13 +85,7 @@ func (x *index) addMeaning(scores []float32, query vector, best float32) {
 			scores[i] += meaningFactor * best * share * (1 + meaningCurve*(share-1))
 		}
 	}
-}
-
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit])
-	}
-	return text
+	return (nearest - float32(mean)) / max(deviation, 1e-6)
 }
 
 // breaker leaves a failing server alone for a while.
@@ -115,7 +112,7 @@ func (m *Memory) meaningOf(ctx context.Context, x *index, q Query) vector {
 	}
 	patient, cancel := context.WithTimeout(ctx, q.Patience)
 	defer cancel()
-	vectors, err := m.embedder.Embed(patient, []string{clip(nameless.Replace(text), embedLength)})
+	vectors, err := m.embedder.Embed(patient, []string{clip.To(nameless.Replace(text), embedLength)})
 	if err != nil {
 		if ctx.Err() == nil {
 			m.queries.trip(m.log, err)
@@ -214,7 +211,7 @@ func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, e
 	var embeddings []store.Embedding
 	for done, total = c.embedded, len(x.docs); done < total && len(numbers) < embedBatch; done++ {
 		if d := &x.docs[done]; d.kind <= Replied && (done >= len(x.vectors) || x.vectors[done].bytes == nil) {
-			numbers, texts = append(numbers, done), append(texts, clip(d.text, embedLength))
+			numbers, texts = append(numbers, done), append(texts, clip.To(d.text, embedLength))
 			embeddings = append(embeddings, store.Embedding{Seq: d.seq, Model: m.embedder.Model})
 		}
 	}

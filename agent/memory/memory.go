@@ -35,11 +35,13 @@ type Memory struct {
 	mu       sync.Mutex
 	channels map[string]*channel
 	limit    int64
+	// meanings has the embeddings of catalogues' entries, by their text.
+	meanings map[string]vector
 }
 
 // New builds no index until a channel is searched.
 func New(s store.Store, embedder llm.Route, log *slog.Logger) *Memory {
-	return &Memory{store: s, embedder: embedder, log: log, channels: map[string]*channel{}, limit: cacheBytes}
+	return &Memory{store: s, embedder: embedder, log: log, channels: map[string]*channel{}, limit: cacheBytes, meanings: map[string]vector{}}
 }
 
 // channel is one channel's index, and how much of the store it reflects.

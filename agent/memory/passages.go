@@ -3,6 +3,8 @@ package memory
 import (
 	"strings"
 	"unicode/utf8"
+
+	"omen/internal/clip"
 )
 
 const (
@@ -22,7 +24,7 @@ func Passages(text, question string, budget int) string {
 	var passage strings.Builder
 	flush := func() {
 		if text := strings.Join(strings.Fields(passage.String()), " "); text != "" {
-			x.add(Line{Text: clip(text, 2*passageLength)}, int64(len(x.docs)/4))
+			x.add(Line{Text: clip.To(text, 2*passageLength)}, int64(len(x.docs)/4))
 		}
 		passage.Reset()
 	}

@@ -13,6 +13,7 @@ import (
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -33,6 +34,10 @@ var (
 	summaryTask  = i18n.Text{
 		EN: "Summarise the conversation above in at most four short sentences, in its own language. Name the people. Keep what they told about themselves, what happened, and any results or promises.",
 		JA: "上の会話を、短い文4つ以内で要約してください。人は名前で書き、本人が自分について話したこと、起きたこと、結果や約束を残してください。",
+	}
+	storyTask = i18n.Text{
+		EN: "The above is a scene of a story. Tell what happened in it, in at most four short sentences, in its own language, so that the story can go on from there. Name the characters, and keep where they are, what they have, and what is still open.",
+		JA: "上は物語の一場面です。続きを書けるように、起きたことを短い文4つ以内であらすじにしてください。登場人物は名前で書き、いる場所、持ち物、まだ片づいていないことを残してください。",
 	}
 	factsTask = i18n.Text{
 		EN: `Then list what each speaker newly told about themselves: likes, dislikes, hobbies, family, pets, work, plans, things learnt. Use their own words, and leave out what others said about them. The list may be empty.
@@ -64,6 +69,7 @@ var errUnreadable = errors.New("the model's summary could not be read")
 // digester holds what one request was shown.
 type digester struct {
 	Block
+	story      bool
 	cast       mark.Cast
 	covered    []store.Message
 	known      []store.Fact // numbered from 1
@@ -73,7 +79,9 @@ type digester struct {
 // Summarize writes a summary and extracts facts, in one background request.
 func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, error) {
 	first, last := block.Messages[0], block.Messages[len(block.Messages)-1]
-	d := &digester{Block: block}
+	// Nothing said in fiction may become a fact about its player.
+	d := &digester{Block: block, story: slices.ContainsFunc(block.Messages, func(m store.Message) bool { return m.Fiction })}
+	d.SummaryOnly = d.SummaryOnly || d.story
 	d.Messages = slices.DeleteFunc(slices.Clone(block.Messages), func(m store.Message) bool { return m.Corrected || m.Shown() == "" })
 	if !slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() }) {
 		return Digest{Summary: store.Summary{First: first.Seq, Last: last.Seq}}, nil
@@ -98,6 +106,9 @@ func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, er
 		if !m.IsReply() && !slices.Contains(summary.People, m.Author) {
 			summary.People = append(summary.People, m.Author)
 		}
+		if d.story && m.IsReply() && !slices.Contains(summary.Personas, m.Persona) {
+			summary.Personas = append(summary.Personas, m.Persona)
+		}
 	}
 	summary.Echoes = d.echoes(summary.Text)
 	if d.SummaryOnly {
@@ -112,12 +123,14 @@ func (d *digester) build(room llm.Room) llm.Request {
 		lang = i18n.Japanese
 	}
 	task := summaryTask.In(lang)
-	if !d.SummaryOnly {
+	if d.story {
+		task = storyTask.In(lang)
+	} else if !d.SummaryOnly {
 		task += "\n" + factsTask.In(lang)
 	}
 	req := llm.Request{System: digestRole.In(lang), Temperature: new(0.0), MaxTokens: min(digestTokens, room.Context/4), Lang: lang}
 	free := room.Context - req.MaxTokens - room.Size(req) - room.Tokens(task) - 32
-	d.cast, d.covered, d.known = mark.Cast{}, nil, nil
+	d.cast, d.covered, d.known = mark.Cast{Masks: d.story}, nil, nil
 
 	var known, transcript strings.Builder
 	space := free / 4
@@ -257,7 +270,7 @@ func clipSentences(text string, limit int) string {
 		}
 		kept = append(kept, sentence)
 	}
-	return clip(strings.TrimSpace(strings.Join(kept, "")), limit)
+	return clip.To(strings.TrimSpace(strings.Join(kept, "")), limit)
 }
 
 func sentencesOf(text string) (all []string) {

@@ -11,7 +11,8 @@ import (
 	"omen/internal/textfile"
 )
 
-const maxFileSize = 8 << 20
+// MaxFile is in bytes.
+const MaxFile = 32 << 20
 
 // File is a personas file that is read again whenever it has been saved.
 type File struct {
@@ -44,7 +45,7 @@ func Open(path, builtIn string, env Environment, log *slog.Logger) (*File, error
 }
 
 func (f *File) parse() (*Set, error) {
-	text, err := textfile.Read(f.path, maxFileSize)
+	text, err := textfile.Read(f.path, MaxFile)
 	if err != nil {
 		return nil, err
 	}

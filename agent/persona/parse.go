@@ -14,8 +14,6 @@ import (
 	"omen/internal/spelling"
 )
 
-const maxNameLength = 80
-
 // Environment is what the file is read against.
 type Environment struct {
 	// Provider is the default one. Others inherit all but its address and key.
@@ -93,24 +91,33 @@ var (
 )
 
 func (p *parser) persona(key, n *yaml.Node) *Persona {
-	persona := &Persona{ID: key.Value, Provider: DefaultProvider, Examples: []i18n.Text{}, Skills: []string{}}
+	persona := &Persona{ID: key.Value, Provider: DefaultProvider, Examples: []i18n.Text{}, Greetings: []i18n.Text{}, Lore: []Lore{}, Skills: []string{}}
+	var lore []*yaml.Node
 	if !validID.MatchString(persona.ID) {
 		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", persona.ID)
 	}
 	before := len(p.faults)
 	p.fields(n, fields{
-		"name":        func(n *yaml.Node) { persona.Name = p.text(n) },
-		"description": func(n *yaml.Node) { persona.Description = p.text(n) },
-		"prompt":      func(n *yaml.Node) { persona.Prompt = p.text(n) },
-		"examples":    func(n *yaml.Node) { persona.Examples = p.texts(n) },
-		"model":       func(n *yaml.Node) { persona.Model = p.scalar(n) },
-		"temperature": func(n *yaml.Node) { persona.Temperature = new(p.number(n, 0, 2)) },
-		"max_tokens":  func(n *yaml.Node) { persona.MaxTokens = p.integer(n, 1) },
-		"research":    func(n *yaml.Node) { persona.Research = p.boolean(n) },
-		"think":       func(n *yaml.Node) { persona.Think = p.boolean(n) },
-		"reflect":     func(n *yaml.Node) { persona.Reflect = p.boolean(n) },
-		"avatar":      func(n *yaml.Node) { persona.Avatar = p.picture(n) },
-		"life":        func(n *yaml.Node) { persona.Life = p.life(n) },
+		"name":           func(n *yaml.Node) { persona.Name = p.text(n) },
+		"description":    func(n *yaml.Node) { persona.Description = p.text(n) },
+		"prompt":         func(n *yaml.Node) { persona.Prompt = p.text(n) },
+		"examples":       func(n *yaml.Node) { persona.Examples = p.texts(n) },
+		"nickname":       func(n *yaml.Node) { persona.Nickname = p.scalar(n) },
+		"greetings":      func(n *yaml.Node) { persona.Greetings = p.texts(n) },
+		"rules":          func(n *yaml.Node) { persona.Rules = p.text(n) },
+		"reminder":       func(n *yaml.Node) { persona.Reminder = p.text(n) },
+		"lore":           func(n *yaml.Node) { lore = p.list(n) },
+		"lore_budget":    func(n *yaml.Node) { persona.LoreBudget = p.integer(n, 1) },
+		"lore_depth":     func(n *yaml.Node) { persona.LoreDepth = p.integer(n, 1) },
+		"lore_recursive": func(n *yaml.Node) { persona.LoreRecursive = p.boolean(n) },
+		"model":          func(n *yaml.Node) { persona.Model = p.scalar(n) },
+		"temperature":    func(n *yaml.Node) { persona.Temperature = new(p.number(n, 0, 2)) },
+		"max_tokens":     func(n *yaml.Node) { persona.MaxTokens = p.integer(n, 1) },
+		"research":       func(n *yaml.Node) { persona.Research = p.boolean(n) },
+		"think":          func(n *yaml.Node) { persona.Think = p.boolean(n) },
+		"reflect":        func(n *yaml.Node) { persona.Reflect = p.boolean(n) },
+		"avatar":         func(n *yaml.Node) { persona.Avatar = p.picture(n) },
+		"life":           func(n *yaml.Node) { persona.Life = p.life(n) },
 		"provider": func(n *yaml.Node) {
 			persona.Provider = p.oneOf(n, "provider", slices.Sorted(maps.Keys(p.set.Providers)))
 		},
@@ -128,8 +135,14 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		p.fail(key, "%s needs a name", persona.ID)
 	case persona.Prompt.EN == "":
 		p.fail(key, "%s needs a prompt", persona.ID)
-	case max(len([]rune(persona.Name.EN)), len([]rune(persona.Name.JA))) > maxNameLength:
-		p.fail(key, "the name of %s is longer than %d characters", persona.ID, maxNameLength)
+	case max(len([]rune(persona.Name.EN)), len([]rune(persona.Name.JA))) > MaxName:
+		p.fail(key, "the name of %s is longer than %d characters", persona.ID, MaxName)
+	}
+	for _, entry := range lore {
+		persona.Lore = append(persona.Lore, p.lore(entry, persona.Macros(i18n.English)))
+	}
+	if NameRefused(persona.Name.EN) || NameRefused(persona.Name.JA) {
+		p.warn(key, "Discord refuses the name of %s for a webhook, so it posts as the bot", persona.ID)
 	}
 	persona.Model = cmp.Or(persona.Model, p.set.Providers[persona.Provider].Model)
 	return persona

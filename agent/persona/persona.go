@@ -20,11 +20,21 @@ type Persona struct {
 	Description i18n.Text   `json:"description"`
 	Prompt      i18n.Text   `json:"prompt"`
 	Examples    []i18n.Text `json:"examples"`
-	Provider    string      `json:"provider"`
-	Model       string      `json:"model"`
-	Temperature *float64    `json:"temperature"`
-	MaxTokens   int         `json:"max_tokens"`
-	Skills      []string    `json:"skills"`
+	// Nickname, if set, is what {{char}} stands for.
+	Nickname  string      `json:"nickname"`
+	Greetings []i18n.Text `json:"greetings"`
+	// Rules replace Omen's own on how to reply, which {{original}} stands for.
+	Rules i18n.Text `json:"rules"`
+	// Reminder follows the newest message.
+	Reminder i18n.Text `json:"reminder"`
+	Lore     []Lore    `json:"lore"`
+	Book
+
+	Provider    string   `json:"provider"`
+	Model       string   `json:"model"`
+	Temperature *float64 `json:"temperature"`
+	MaxTokens   int      `json:"max_tokens"`
+	Skills      []string `json:"skills"`
 	// Research has its look-ups run outside its own request.
 	Research bool `json:"research"`
 	// Think has it write a hidden thought before each reply.
@@ -34,6 +44,8 @@ type Persona struct {
 	// Avatar is a picture, or empty.
 	Avatar string      `json:"avatar"`
 	Life   *life.Rules `json:"life"`
+	// Own marks one that belongs to a server, and so may use only built-in skills.
+	Own bool `json:"-"`
 }
 
 // Gifts lists what people can do for the persona.
@@ -43,9 +55,6 @@ func (p *Persona) Gifts() []life.Gift {
 	}
 	return p.Life.Gifts
 }
-
-// Standing fills in a text's macros.
-func (p *Persona) Standing(text, lang string) string { return text }
 
 // Provider is a model server, with whatever the file leaves out filled in.
 type Provider struct {
@@ -83,7 +92,7 @@ func (s *Set) Find(name string) *Persona {
 		return p
 	}
 	folded := spelling.Fold(name)
-	for _, p := range s.Personas {
+	for _, p := range slices.Backward(s.Personas) { // a server's own come last, and win
 		for _, known := range []string{p.ID, p.Name.EN, p.Name.JA} {
 			if folded != "" && spelling.Fold(known) == folded {
 				return p

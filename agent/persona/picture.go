@@ -75,3 +75,15 @@ func (p *parser) picture(n *yaml.Node) string {
 func (p *parser) warn(n *yaml.Node, format string, args ...any) {
 	p.set.Warnings = append(p.set.Warnings, fmt.Sprintf("%s, line %d: ", p.filename, n.Line)+fmt.Sprintf(format, args...))
 }
+
+// Stamp changes when a picture does.
+func Stamp(picture string) string {
+	if IsAddress(picture) || strings.HasPrefix(picture, builtInPicture) || strings.HasPrefix(picture, StoredPicture) || picture == "" {
+		return picture
+	}
+	info, err := os.Stat(picture)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(picture, info.Size(), info.ModTime().Unix())
+}

@@ -171,6 +171,14 @@ func (d *document) scalar(n *yaml.Node) string {
 	return strings.TrimSpace(n.Value)
 }
 
+func (d *document) scalars(n *yaml.Node) []string {
+	all := []string{}
+	for _, item := range d.list(n) {
+		all = append(all, d.scalar(item))
+	}
+	return all
+}
+
 func (d *document) number(n *yaml.Node, least, most float64) float64 {
 	number, err := strconv.ParseFloat(norm.NFKC.String(d.scalar(n)), 64)
 	if err != nil || math.IsNaN(number) || number < least || number > most {

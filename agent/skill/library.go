@@ -48,8 +48,10 @@ func NewLibrary(services Services, log *slog.Logger) *Library {
 	return &Library{services: services, fetcher: newFetcher(services.FetchAllow), log: log, servers: map[string]*mcpServer{}}
 }
 
+// ChangeChatMode names the skill that switches persona.
+const ChangeChatMode = "change_chat_mode"
+
 const (
-	changeChatModeName  = "change_chat_mode"
 	endConversationName = "end_conversation"
 	researchName        = "research"
 	imageAnalysisName   = "image_analysis"
@@ -57,7 +59,7 @@ const (
 )
 
 var builtIn = map[string]func(Scene) Skill{
-	changeChatModeName:    changeChatMode,
+	ChangeChatMode:        changeChatMode,
 	endConversationName:   endConversation,
 	"fortune_telling":     fortuneTelling,
 	"rock_paper_scissors": rockPaperScissors,
@@ -75,14 +77,23 @@ func init() { builtIn[researchName] = research } // it uses the others
 // lookUps only read, so a page's text can do no harm through them.
 var lookUps = []string{"get_current_time", "get_location", "get_weather", "web_search", "read_web_page"}
 
+// realWorld has the skills that would bring the clock, the place or a life into a story.
+var realWorld = []string{"get_current_time", "get_location", "get_weather", researchName, receiveGiftName}
+
 // Names lists the built-in skills.
 func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }
 
-func steers(name string) bool { return name == changeChatModeName || name == endConversationName }
+func steers(name string) bool { return name == ChangeChatMode || name == endConversationName }
+
+// ownersSkill finds none for a server's own persona, even in a built-in's place.
+func ownersSkill(set *persona.Set, p *persona.Persona, name string) (persona.HTTPSkill, bool) {
+	own, ok := set.Skills[name]
+	return own, ok && !p.Own
+}
 
 // isLookUp does not trust the owner's replacement of one unless it is a GET.
-func isLookUp(set *persona.Set, name string) bool {
-	own, replaced := set.Skills[name]
+func isLookUp(set *persona.Set, p *persona.Persona, name string) bool {
+	own, replaced := ownersSkill(set, p, name)
 	return slices.Contains(lookUps, name) && (!replaced || own.Method == http.MethodGet)
 }
 
@@ -91,7 +102,7 @@ func isLookUp(set *persona.Set, name string) bool {
 func Of(set *persona.Set, p *persona.Persona) []string {
 	researches := p.Research || slices.Contains(p.Skills, researchName)
 	names := slices.DeleteFunc(slices.Clone(p.Skills), func(name string) bool {
-		return steers(name) || researches && (name == researchName || isLookUp(set, name))
+		return steers(name) || researches && (name == researchName || isLookUp(set, p, name))
 	})
 	if researches {
 		names = append(names, researchName)
@@ -99,7 +110,7 @@ func Of(set *persona.Set, p *persona.Persona) []string {
 	if len(p.Gifts()) > 0 && !slices.Contains(names, receiveGiftName) {
 		names = append(names, receiveGiftName)
 	}
-	return append(names, changeChatModeName, endConversationName)
+	return append(names, ChangeChatMode, endConversationName)
 }
 
 // For returns the skills on offer in a scene.
@@ -108,15 +119,17 @@ func (l *Library) For(ctx context.Context, scene Scene) []Skill {
 	if scene.HasPicture && scene.Describe != nil && !slices.Contains(names, imageAnalysisName) {
 		names = append(names, imageAnalysisName)
 	}
-	return l.named(ctx, scene, slices.DeleteFunc(names, func(name string) bool { return scene.Locked && steers(name) }))
+	return l.named(ctx, scene, slices.DeleteFunc(names, func(name string) bool {
+		return (scene.Locked || scene.Story) && steers(name) || scene.Story && slices.Contains(realWorld, name)
+	}))
 }
 
 func (l *Library) named(ctx context.Context, scene Scene, names []string) (skills []Skill) {
 	scene.library = l
 	for _, name := range names {
-		if own, ok := scene.Personas.Skills[name]; ok {
+		if own, ok := ownersSkill(scene.Personas, scene.Persona, name); ok {
 			if scene.allows(own.Allow) {
-				skills = append(skills, httpSkill(name, own, isLookUp(scene.Personas, name)))
+				skills = append(skills, httpSkill(name, own, isLookUp(scene.Personas, scene.Persona, name)))
 			}
 		} else if build := builtIn[name]; build != nil {
 			skill := build(scene)

@@ -3,31 +3,61 @@ package skill
 import (
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
+	"omen/agent/persona"
 	"omen/internal/spelling"
 )
+
+// mostListed is how many personas the skill's description names. Past that it
+// searches, so that the prompt does not grow with them.
+const mostListed = 12
+
+const handOver = "Hand the conversation to another character, when someone asks for them or for what only they do."
 
 func changeChatMode(scene Scene) Skill {
 	type args struct {
 		Mode string `json:"mode"`
 	}
-	var description strings.Builder
-	description.WriteString("Hand the conversation to another character, when someone asks for them or for what only they do.")
-	for _, p := range scene.Personas.Personas {
-		if p != scene.Persona {
-			fmt.Fprintf(&description, " %s is %s: %s", p.ID, p.Name.In(scene.Lang), p.Description.In(scene.Lang))
-		}
-	}
-	return define(description.String(), func(_ context.Context, a args) (Result, error) {
+	run := func(ctx context.Context, a args) (Result, error) {
 		next := scene.Personas.Find(a.Mode)
-		switch {
-		case next == nil:
-			return Result{}, fmt.Errorf("there is no such character; %s", spelling.Hint(a.Mode, scene.Personas.IDs()))
-		case next == scene.Persona:
+		if next == nil {
+			nearest, clear := scene.Search(ctx, a.Mode)
+			if !clear {
+				return Result{}, noMatch(scene, a.Mode, nearest)
+			}
+			next = nearest[0]
+		}
+		if next == scene.Persona {
 			return Result{Text: "You are that character already. Answer the message yourself."}, nil
 		}
 		name := next.Name.In(scene.Lang)
 		return Result{Text: "You are now " + name + ". Do what the message asks, as " + name + ".", Note: "🎭 " + name, SwitchTo: next}, nil
-	}).offering("mode", scene.Personas.IDs()...)
+	}
+	if len(scene.Personas.Personas) > mostListed {
+		return define(handOver+" mode: their name, or a few words for their trade or subject.", run)
+	}
+	others := slices.DeleteFunc(slices.Clone(scene.Personas.Personas), func(p *persona.Persona) bool { return p == scene.Persona })
+	return define(handOver+introduce(others, scene.Lang), run).offering("mode", scene.Personas.IDs()...)
+}
+
+func introduce(personas []*persona.Persona, lang string) (text string) {
+	for _, p := range personas {
+		text += fmt.Sprintf(" %s is %s: %s", p.ID, p.Name.In(lang), p.Description.In(lang))
+	}
+	return text
+}
+
+func noMatch(scene Scene, wanted string, nearest []*persona.Persona) error {
+	all := scene.Personas
+	if len(all.Personas) <= mostListed {
+		return fmt.Errorf("there is no such character; %s", spelling.Hint(wanted, all.IDs()))
+	}
+	if misspelt := all.ByID(spelling.Closest(wanted, all.IDs())); misspelt != nil && !slices.Contains(nearest, misspelt) {
+		nearest = append([]*persona.Persona{misspelt}, nearest...)
+	}
+	if len(nearest) == 0 {
+		return fmt.Errorf("no character is like that; say so. Some that there are:%s", introduce(all.Personas[:3], scene.Lang))
+	}
+	return fmt.Errorf("no one character plainly fits. Call again with the id of the nearest that does, or ask:%s", introduce(nearest, scene.Lang))
 }

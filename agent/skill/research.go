@@ -56,7 +56,7 @@ type researcher struct {
 }
 
 func (r *researcher) run(ctx context.Context) (Result, error) {
-	isOne := func(name string) bool { return isLookUp(r.Personas, name) }
+	isOne := func(name string) bool { return isLookUp(r.Personas, r.Persona, name) }
 	names := slices.DeleteFunc(slices.Clone(r.Persona.Skills), func(name string) bool { return !isOne(name) })
 	if len(names) == 0 {
 		names = slices.DeleteFunc(slices.Clone(lookUps), func(name string) bool { return !isOne(name) })

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -23,6 +25,11 @@ type Scene struct {
 	Personas *persona.Set
 	// Locked keeps the model from switching persona or ending the conversation.
 	Locked bool
+	// Story does so too, and keeps the real clock and place out.
+	Story bool
+	// Search finds the personas nearest to a description, and reports whether the
+	// first is plainly the one meant.
+	Search func(ctx context.Context, wanted string) ([]*persona.Persona, bool)
 
 	// Now is on the characters' clock, and Location is their home.
 	Now      time.Time
@@ -65,7 +72,7 @@ type Result struct {
 
 // Failure tells the model of an error, which it may be able to mend.
 func Failure(err error) Result {
-	return Result{Text: "Error: " + clip.To(err.Error(), 600), Failed: true}
+	return Result{Text: "Error: " + clip.To(err.Error(), 900), Failed: true}
 }
 
 // Skill is a tool with the code behind it.
@@ -101,14 +108,7 @@ func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
 // define makes a skill of a function, whose argument struct yields the schema.
 // Arguments that it does not know are passed over: small models add many.
 func define[Args any](description string, run func(context.Context, Args) (Result, error)) Skill {
-	schema, err := jsonschema.For[Args](nil)
-	if err != nil {
-		panic(err) // Args is one of this package's own types
-	}
-	schema.AdditionalProperties = nil
-	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
+	schema := inferred[Args]()
 	// The copy that the model sees may gain enums, which a skill checks itself
 	// so as to take other spellings too.
 	skill := Skill{Tool: llm.Tool{Description: description, Parameters: schema.CloneSchemas()}}
@@ -123,6 +123,25 @@ func define[Args any](description string, run func(context.Context, Args) (Resul
 		return run(ctx, args)
 	}
 	return skill
+}
+
+// schemas spares each turn the reflection. It holds them by type.
+var schemas sync.Map
+
+func inferred[Args any]() *jsonschema.Schema {
+	if schema, known := schemas.Load(reflect.TypeFor[Args]()); known {
+		return schema.(*jsonschema.Schema)
+	}
+	schema, err := jsonschema.For[Args](nil)
+	if err != nil {
+		panic(err) // Args is one of this package's own types
+	}
+	schema.AdditionalProperties = nil
+	if schema.Properties == nil {
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
+	schemas.Store(reflect.TypeFor[Args](), schema)
+	return schema
 }
 
 func validate(schema *jsonschema.Schema, arguments string) error {

@@ -18,7 +18,6 @@ import (
 	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/store"
-	"omen/store/bolt"
 )
 
 // stopTimeout is how long running turns get to finish at a stop.
@@ -58,16 +57,22 @@ func newApp(s *settings, level slog.Level) (*app, error) {
 	if s.personas != "" {
 		builtIn = "" // a file that is named must be there
 	}
-	path := cmp.Or(s.personas, "personas.yaml")
-	if s.personas == "" && !exists(path) && exists("personas.yml") {
-		path = "personas.yml"
-	}
-	env := persona.Environment{Provider: s.model, Skills: skill.Names(), Getenv: s.getenv}
 	var err error
-	if a.personas, err = persona.Open(path, builtIn, env, a.log); err != nil {
+	if a.personas, err = persona.Open(s.personasFile(), builtIn, s.personaEnvironment(), a.log); err != nil {
 		return nil, usageError{err}
 	}
 	return a, nil
+}
+
+func (s *settings) personasFile() string {
+	if s.personas == "" && !exists("personas.yaml") && exists("personas.yml") {
+		return "personas.yml"
+	}
+	return cmp.Or(s.personas, "personas.yaml")
+}
+
+func (s *settings) personaEnvironment() persona.Environment {
+	return persona.Environment{Provider: s.model, Skills: skill.Names(), Getenv: s.getenv}
 }
 
 func exists(path string) bool {
@@ -88,19 +93,6 @@ func (a *app) needsModel() bool {
 	return false
 }
 
-func (a *app) openStore() (store.Store, error) {
-	s, err := bolt.Open(a.store, bolt.Options{Key: a.key, Log: a.log})
-	switch {
-	case errors.Is(err, store.ErrInUse):
-		return nil, fmt.Errorf("%w; stop that one first, or set OMEN_STORE to another file", err)
-	case errors.Is(err, store.ErrKey) && a.key == nil:
-		return nil, fmt.Errorf("%s is encrypted, and OMEN_KEY is not set; nothing was changed", a.store)
-	case errors.Is(err, store.ErrKey):
-		return nil, fmt.Errorf("%w; nothing was changed. Set OMEN_KEY to the key that it was made with", err)
-	}
-	return s, err
-}
-
 func (a *app) embedder() llm.Route {
 	if a.embedding.Model == "" {
 		return llm.Route{}
@@ -108,40 +100,50 @@ func (a *app) embedder() llm.Route {
 	return llm.Route{Provider: llm.NewProvider(a.embedding, a.log), Model: a.embedding.Model}
 }
 
-func (a *app) newAgent(s store.Store, trace func(string)) *agent.Agent {
+func (a *app) newAgent(s opened, trace func(string)) *agent.Agent {
 	return agent.New(agent.Config{
 		Embedder: a.embedder(), Retention: a.retention, VisionModel: a.visionModel, Services: a.services,
-		Store: s, Personas: a.personas, Log: a.log, Trace: trace,
+		Store: s.Store, Cluster: s.cluster, Access: a.access, Budget: a.budget, Personas: a.personas, Log: a.log, Trace: trace,
 		BackgroundModel: a.backgroundModel, Idle: a.idle, SkillRounds: a.skillRounds, Zone: a.zone, Location: a.location,
 	})
 }
 
-// start opens the store and runs an agent's background work. stop finishes the
-// turns under way, and then closes the store.
-func (a *app) start(trace func(string)) (_ *agent.Agent, stop func() error, _ error) {
+// running is an agent at work, with its store.
+type running struct {
+	*agent.Agent
+	store      opened
+	background sync.WaitGroup
+	cancel     context.CancelFunc
+}
+
+// start opens the store and runs an agent's background work, and any more that is given.
+func (a *app) start(trace func(string), more ...func(context.Context, store.Store)) (*running, error) {
 	s, err := a.openStore()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	characters := a.newAgent(s, trace)
+	r := &running{Agent: a.newAgent(s, trace), store: s}
 	// What expired while Omen was not running must not reach the first prompt.
-	if err := characters.Expire(context.Background(), time.Now()); err != nil {
+	if err := r.Expire(context.Background(), time.Now()); err != nil {
 		a.log.Error("could not erase what has expired", "error", err)
 	}
-	background, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		characters.Run(background)
-	}()
-	return characters, func() error {
-		cancel()
-		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
-		defer cancel()
-		characters.Close(ctx)
-		<-done
-		return s.Close()
-	}, nil
+	var ctx context.Context
+	ctx, r.cancel = context.WithCancel(context.Background())
+	r.background.Go(func() { r.Run(ctx) })
+	for _, work := range more {
+		r.background.Go(func() { work(ctx, s.Store) })
+	}
+	return r, nil
+}
+
+// stop lets the turns under way finish for a while, and then closes the store.
+func (r *running) stop() error {
+	r.cancel()
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+	defer cancel()
+	r.Close(ctx)
+	r.background.Wait()
+	return r.store.Close()
 }
 
 // newLogger keeps the secrets out of the log, whatever a server echoes.

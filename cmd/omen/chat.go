@@ -48,6 +48,16 @@ type session struct {
 	editor *liner.State
 }
 
+// terminal is the chat's venue. In a shared store it leaves all but its own
+// channel to the running bot.
+type terminal string
+
+func (t terminal) Owns(server string) bool { return server == string(t) }
+
+func (terminal) Locate(context.Context, store.Place) (agent.Place, agent.Audience, bool) {
+	return agent.Place{}, nil, false
+}
+
 func chat(args []string) error {
 	var personaID, channel, name string
 	var trace bool
@@ -77,15 +87,20 @@ func chat(args []string) error {
 			User:  authorNamed(name), Name: name,
 		},
 	}
-	var stop func() error
-	if s.agent, stop, err = a.start(func(line string) {
+	s.caller.Audience = s.screen
+	// Whoever has the terminal is the owner.
+	a.access = agent.Access{}
+	r, err := a.start(func(line string) {
 		if trace {
 			s.screen.aside("· " + line)
 		}
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	err = errors.Join(s.talk(personaID), stop())
+	s.agent = r.Agent
+	r.SetVenue(terminal(s.caller.ServerKey()))
+	err = errors.Join(s.talk(personaID), r.stop())
 	if err == nil && s.screen.failed.Load() && !s.screen.live {
 		return errReported
 	}
@@ -97,6 +112,7 @@ func (s *session) talk(personaID string) error {
 	defer cancel()
 	if personaID != "" {
 		s.agent.Do(ctx, s.caller, "mode", agent.Args{"persona": personaID})
+		s.agent.Wait(ctx) // for any greeting
 	}
 	read := pipedLines(ctx, os.Stdin)
 	if s.screen.live {

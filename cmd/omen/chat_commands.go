@@ -58,7 +58,7 @@ func spell(command string, args agent.Args) string {
 func (s *session) command(ctx context.Context, name string, words []string) {
 	var args agent.Args
 	for _, command := range append(agent.Commands(), agent.TickCommand) {
-		if stray := ""; command.Name == name {
+		if stray := ""; command.Name == name && !command.ServerOnly {
 			if args, stray = readArgs(command, words); stray != "" {
 				s.screen.answer(chatNoOption.In(s.caller.Lang, name, stray))
 				return
@@ -74,7 +74,7 @@ func (s *session) command(ctx context.Context, name string, words []string) {
 		answer = s.agent.Do(ctx, s.caller, name, answer.Buttons[0].Args)
 	}
 	if form := answer.Form; form != nil {
-		answer.Text = fmt.Sprintf("%s\n  %s %s:…", form.Label, spell(name, form.Args), form.Option)
+		answer.Text = fmt.Sprintf("%s\n  %s %s:…", form.Inputs[0].Label, spell(name, form.Args), form.Inputs[0].Option)
 	}
 	if name == "help" {
 		answer.Text += "\n`/tick` " + agent.TickCommand.About.In(s.caller.Lang) + "\n" + chatExit.In(s.caller.Lang)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -56,7 +57,7 @@ func (r *report) check(ctx context.Context, offline bool) {
 		r.add("settings", err, "")
 		return
 	}
-	a, err := newApp(s, slog.LevelWarn)
+	a, err := newApp(s, slog.LevelError)
 	if err != nil {
 		r.add("personas", err, "")
 		return
@@ -71,9 +72,17 @@ func (r *report) check(ctx context.Context, offline bool) {
 			r.line("note", "personas", fmt.Sprintf("%s is empty, so provider %s gets no key", p.KeyEnv, name))
 		}
 	}
+	for _, warning := range set.Warnings {
+		r.line("warn", "personas", warning)
+	}
 	r.add("personas", nil, "%s", strings.Join(set.IDs(), ", "))
 	r.checkSkills(ctx, a, offline)
-	if r.checkStore(a); a.key == nil {
+	if offline && isPostgres(a.store) {
+		r.line("skip", "store", "not contacted")
+	} else {
+		r.checkStore(a)
+	}
+	if a.key == nil {
 		r.line("note", "store", unencrypted)
 	}
 
@@ -100,6 +109,10 @@ func (r *report) check(ctx context.Context, offline bool) {
 	default:
 		app, err := bot.Check(ctx, a.discord)
 		r.add("discord", err, "signed in as %s; invite it with\n%s", app.Name, app.Invite)
+		if app.Public && a.access.Allow == nil && a.budget == (agent.Budget{}) {
+			r.line("warn", "discord", "the bot is public, with neither an allow list nor a budget, so anyone may spend your tokens;\n"+
+				"set OMEN_ALLOW or OMEN_DAILY_TOKENS, or turn off Public Bot in the Developer Portal")
+		}
 		if app.MentionsOnly {
 			r.line("note", "discord", "the bot can read only mentions and DMs; to change that,\n"+bot.IntentRemedy)
 		}
@@ -128,7 +141,7 @@ func (r *report) checkSkills(ctx context.Context, a *app, offline bool) {
 
 // checkStore does not create the file.
 func (r *report) checkStore(a *app) {
-	if !exists(a.store) {
+	if !isPostgres(a.store) && !exists(a.store) {
 		probe, err := os.CreateTemp(filepath.Dir(a.store), ".omen-check")
 		if err == nil {
 			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
@@ -145,12 +158,12 @@ func (r *report) checkStore(a *app) {
 	} else if err == nil {
 		err = s.Close()
 	}
-	r.add("store", err, "%s", a.store)
+	r.add("store", err, "%s", shown(a.store))
 }
 
 // checkModels has each model answer once, since only that shows what it takes.
 func (r *report) checkModels(ctx context.Context, a *app) {
-	set, characters := a.personas.Current(), a.newAgent(nil, nil)
+	set, characters := a.personas.Current(), a.newAgent(opened{}, nil)
 	var routes []llm.Route
 	for _, p := range set.Personas {
 		routes = append(routes, characters.Routes(set, p)...)

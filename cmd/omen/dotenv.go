@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode"
@@ -100,14 +98,5 @@ func updateEnvFile(path string, changes []assignment) error {
 		}
 	}
 
-	draft, err := os.CreateTemp(filepath.Dir(path), ".env.*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(strings.Join(lines, "\n") + "\n")
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return replaceFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
 }

@@ -55,7 +55,7 @@ func liveDays(args []string) error {
 	defer cancel()
 	t := tally{deeds: map[string]int{}, lowest: life.Amounts{}, highest: life.Amounts{}}
 	var firstDay time.Time
-	err = a.newAgent(nil, nil).Live(ctx, p, a.lang, days, uint64(seed), byRules, func(l *life.Life, choice agent.Decision) {
+	err = a.newAgent(opened{}, nil).Live(ctx, p, a.lang, days, uint64(seed), byRules, func(l *life.Life, choice agent.Decision) {
 		if firstDay.IsZero() {
 			firstDay = l.At.Truncate(24 * time.Hour)
 		}

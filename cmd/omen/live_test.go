@@ -34,7 +34,7 @@ func newLive(t *testing.T) *live {
 	address, model := testkit.Live(t)
 	target, err := url.Parse(strings.TrimSuffix(address, "/v1"))
 	testkit.Must(t, err)
-	l := &live{install: &install{T: t, dir: t.TempDir(), discord: fakediscord.New(t)}}
+	l := &live{install: &install{TB: t, dir: t.TempDir(), discord: fakediscord.New(t)}}
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
 	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -67,7 +67,7 @@ func (l *live) count(change int, also func()) {
 // last chat request.
 func (l *live) settle() (request string) {
 	began := time.Now()
-	testkit.Eventually(l.T, "the model to finish", func() (quiet bool) {
+	testkit.Eventually(l.TB, "the model to finish", func() (quiet bool) {
 		l.count(0, func() {
 			request, quiet = l.latest, l.inFlight == 0 && min(time.Since(began), time.Since(l.quietAt)) > 2*time.Second
 		})
@@ -82,7 +82,7 @@ func (l *live) say(text string, notes ...string) (reply, request string) {
 	l.Helper()
 	before := len(l.discord.Posts(general))
 	l.discord.Say(aki, general, fakediscord.Mention+text)
-	testkit.Eventually(l.T, "a reply", func() bool { return len(l.discord.Posts(general)) > before })
+	testkit.Eventually(l.TB, "a reply", func() bool { return len(l.discord.Posts(general)) > before })
 	request = l.settle()
 	for _, post := range l.discord.Posts(general)[before:] {
 		reply += post.Content() + "\n"
@@ -166,16 +166,16 @@ func TestLiveReflection(t *testing.T) {
 
 		var archive agent.Archive
 		testkit.Must(t, json.Unmarshal([]byte(l.expect(0, "", "memory", "export", "--channel", "terminal").stdout), &archive))
-		replies, kept := 0, 0
+		replies, kept, distinct := 0, 0, map[string]bool{}
 		for _, m := range archive.Messages {
 			if m.IsReply() {
-				replies++
+				replies, distinct[m.Said()] = replies+1, true
 			}
 			if m.IsReply() && strings.Contains(m.Said(), "メカ") {
 				kept++
 			}
 		}
-		l.Logf("reflect %s: %d of %d replies keep メカ", reflect, kept, replies)
+		l.Logf("reflect %s: %d of %d replies keep メカ, and %d are distinct", reflect, kept, replies, len(distinct))
 		if replies == 0 {
 			t.Error("Masaru never answered")
 		}

@@ -2,15 +2,19 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"maps"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
 
@@ -20,6 +24,8 @@ const usage = `Usage:
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen check [--offline] check the settings, personas, store, model and Discord
   omen personas [--json] list the personas
+  omen personas import PATH [--id ID]
+                         add a character card, or a folder of them
   omen life              live a character's days at once, to tune them
       [--persona ID] [--days N] [--seed N] [--rules]
   omen memory import --channel ID FILE
@@ -28,6 +34,10 @@ const usage = `Usage:
                          show what a message would recall
   omen memory export --channel ID
                          print everything held for a channel, as JSON
+  omen store backup FILE write a copy of the store
+  omen store copy --to STORE
+                         move everything to another file, or to PostgreSQL
+  omen --version
 
 Settings come from the environment and from .env; .env.example lists them.
 `
@@ -40,21 +50,45 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // errReported ends the program with status 1 when the cause has been told already.
 var errReported = errors.New("reported")
 
+var pressEnter = i18n.Text{EN: "Press Enter to close this window.", JA: "Enter キーを押すと、このウィンドウを閉じます。"}
+
 func main() {
-	err := run(os.Args[1:])
+	clicked := len(os.Args) == 1 && onTerminal() && ownsWindow()
+	status := exitStatus(run(os.Args[1:]))
+	if status != 0 && clicked {
+		fmt.Fprintln(os.Stderr, pressEnter.EN, pressEnter.JA) // the settings may be what failed
+		fmt.Scanln()
+	}
+	os.Exit(status)
+}
+
+func exitStatus(err error) int {
 	switch _, mistyped := errors.AsType[usageError](err); {
 	case err == nil:
+		return 0
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Print(usage)
+		return 0
 	case errors.Is(err, errReported):
-		os.Exit(1)
+		return 1
 	case mistyped:
 		fmt.Fprintln(os.Stderr, "omen:", err)
-		os.Exit(2)
-	default:
-		fmt.Fprintln(os.Stderr, "omen:", err)
-		os.Exit(1)
+		return 2
 	}
+	fmt.Fprintln(os.Stderr, "omen:", err)
+	return 1
+}
+
+// version is set by .ci/release. Any other build has what Go knows of its commit.
+var version string
+
+func printVersion([]string) error {
+	built := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = cmp.Or(info.Main.Version, built)
+	}
+	fmt.Printf("omen %s %s/%s\n", cmp.Or(version, built), runtime.GOOS, runtime.GOARCH)
+	return nil
 }
 
 type subcommands map[string]func(args []string) error
@@ -69,6 +103,8 @@ func run(args []string) error {
 		"personas": listPersonas,
 		"life":     liveDays,
 		"memory":   subcommands{"import": importMemory, "search": searchMemory, "export": exportMemory}.run,
+		"store":    subcommands{"backup": backUpStore, "copy": copyStore}.run,
+		"version":  printVersion,
 		"help":     func([]string) error { return flag.ErrHelp },
 	}.run(args)
 }

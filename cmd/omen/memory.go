@@ -47,7 +47,7 @@ func (c memoryCommand) use(work func(context.Context, *agent.Agent) error) error
 	defer cancel()
 	err = work(ctx, c.newAgent(s, nil))
 	if session, _ := s.Session(ctx, store.Place{Channel: c.channel}); err == nil && session.Last == 0 {
-		fmt.Fprintf(os.Stderr, "omen: nothing has been said in channel %q of %s\n", c.channel, c.store)
+		fmt.Fprintf(os.Stderr, "omen: nothing has been said in channel %q of %s\n", c.channel, shown(c.store))
 	}
 	return errors.Join(err, s.Close())
 }

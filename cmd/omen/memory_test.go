@@ -84,7 +84,7 @@ func (in *install) recall(data string, budget int) (mean float64, silent int) {
 		}
 	}
 	greetings, noisy, asked := strings.Split(testkit.SmallTalk, "\n"), map[string]bool{}, 0
-	for _, h := range testkit.Lines[history](in.T, testkit.Shared(in.T, "memory/"+data)) {
+	for _, h := range testkit.Lines[history](in.TB, testkit.Shared(in.TB, "memory/"+data)) {
 		var messages, queries strings.Builder
 		for _, m := range h.Messages {
 			fmt.Fprintf(&messages, "%s\n", m)
@@ -95,8 +95,8 @@ func (in *install) recall(data string, budget int) (mean float64, silent int) {
 		in.write("past.jsonl", messages.String())
 		in.expect(0, "", "memory", "import", "--channel", h.ID, "past.jsonl")
 		output := in.expect(0, queries.String()+testkit.SmallTalk, "memory", "search", "--channel", h.ID, "--json", "--budget", fmt.Sprint(budget))
-		testkit.Equal(in.T, output.stderr, "")
-		for i, s := range testkit.Lines[searched](in.T, []byte(output.stdout)) {
+		testkit.Equal(in.TB, output.stderr, "")
+		for i, s := range testkit.Lines[searched](in.TB, []byte(output.stdout)) {
 			if i >= len(h.Questions) {
 				noisy[s.Query] = noisy[s.Query] || len(s.Results) > 0
 				continue

@@ -15,6 +15,9 @@ import (
 )
 
 func listPersonas(args []string) error {
+	if len(args) > 0 && args[0] == "import" {
+		return importCards(args[1:])
+	}
 	var asJSON bool
 	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) { flags.BoolVar(&asJSON, "json", false, "") }); err != nil {
 		return err

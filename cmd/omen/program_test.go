@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 
 // install is a folder from which the program runs, with its stand-ins.
 type install struct {
-	*testing.T
+	testing.TB
 	dir     string
 	env     []string
 	model   *fakemodel.Server
@@ -46,8 +46,12 @@ type install struct {
 
 func newInstall(t *testing.T) *install {
 	t.Parallel()
-	in := &install{T: t, dir: t.TempDir(), model: fakemodel.New(t, actor), discord: fakediscord.New(t)}
-	in.env = []string{"OPENAI_BASE_URL=" + in.model.URL, "DISCORD_API_URL=" + in.discord.URL, "DISCORD_TOKEN=" + fakediscord.Token}
+	return installFor(t)
+}
+
+func installFor(t testing.TB) *install {
+	in := &install{TB: t, dir: t.TempDir(), model: fakemodel.New(t, actor), discord: fakediscord.New(t)}
+	in.env = []string{"OPENAI_BASE_URL=" + in.model.URL, "DISCORD_API_URL=" + in.discord.URL, "DISCORD_TOKEN=" + fakediscord.Token, "OMEN_USER_RATE=off"}
 	in.withWeb()
 	return in
 }
@@ -55,7 +59,7 @@ func newInstall(t *testing.T) *install {
 func (in *install) set(settings ...string) { in.env = append(in.env, settings...) }
 
 func (in *install) write(name, text string) {
-	testkit.Must(in.T, os.WriteFile(filepath.Join(in.dir, name), []byte(text), 0o600))
+	testkit.Must(in.TB, os.WriteFile(filepath.Join(in.dir, name), []byte(text), 0o600))
 }
 
 func (in *install) command(args ...string) *exec.Cmd {
@@ -87,35 +91,45 @@ func (in *install) expect(status int, stdin string, args ...string) outcome {
 	return got
 }
 
-// running is the bot as a process.
-type running struct {
+// process is the bot as a process.
+type process struct {
 	*exec.Cmd
 	log *testkit.Log
 }
 
-func (in *install) start() running {
+func (in *install) start() process {
 	in.Helper()
-	bot := running{in.command(), &testkit.Log{}}
-	bot.Stderr = bot.log
-	testkit.Must(in.T, bot.Start())
-	in.Cleanup(func() {
-		bot.Process.Kill()
-		bot.Wait()
-		if in.Failed() {
-			in.Log(bot.log)
-		}
-	})
-	testkit.Eventually(in.T, "the invite link", func() bool { return bot.log.Has("oauth2/authorize?client_id=" + fakediscord.BotID) })
+	bot := in.launch()
+	testkit.Eventually(in.TB, "the invite link", func() bool { return bot.log.Has("oauth2/authorize?client_id=" + fakediscord.BotID) })
 	in.discord.AwaitReady()
 	return bot
 }
 
-func (in *install) stop(bot running) {
+func (bot process) kill() {
+	bot.Process.Kill()
+	bot.Wait()
+}
+
+// launch does not wait for it to connect.
+func (in *install) launch() process {
+	bot := process{in.command(), &testkit.Log{}}
+	bot.Stderr = bot.log
+	testkit.Must(in.TB, bot.Start())
+	in.Cleanup(func() {
+		bot.kill()
+		if in.Failed() {
+			in.Log(bot.log)
+		}
+	})
+	return bot
+}
+
+func (in *install) stop(bot process) {
 	in.Helper()
 	if bot.Process.Signal(os.Interrupt) != nil {
 		in.Skip("this system cannot interrupt a process")
 	}
-	testkit.Must(in.T, bot.Wait())
+	testkit.Must(in.TB, bot.Wait())
 }
 
 // ask mentions the bot and waits for a reply to that message which has the text.
@@ -162,7 +176,7 @@ func actor(req fakemodel.Request) fakemodel.Answer {
 
 func (in *install) awaitSummary() {
 	in.Helper()
-	testkit.Eventually(in.T, "the summary in a prompt", func() bool {
+	testkit.Eventually(in.TB, "the summary in a prompt", func() bool {
 		in.ask(fakediscord.Aki, fakediscord.General, "anything new?", "Heard")
 		return strings.Contains(in.model.Latest().System(), gist)
 	})

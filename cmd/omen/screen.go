@@ -67,7 +67,10 @@ func (s *screen) faint(text string) string {
 	return "\x1b[2m" + text + "\x1b[0m"
 }
 
-func (s *screen) Open(ctx context.Context, _ func([]string)) agent.Reply { return screenReply{s, ctx} }
+func (s *screen) Open(ctx context.Context, _ agent.Post) agent.Reply { return screenReply{s, ctx} }
+
+// Remove has nothing to do: what is printed stays printed.
+func (*screen) Remove(context.Context, agent.Posted) error { return nil }
 
 type screenReply struct {
 	*screen

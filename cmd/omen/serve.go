@@ -14,6 +14,7 @@ import (
 	"omen/agent"
 	"omen/agent/llm"
 	"omen/bot"
+	"omen/store"
 )
 
 const (
@@ -23,13 +24,19 @@ const (
 	howToSetUp   = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in"
 )
 
+// exitTimeout is within the ten seconds that Docker gives. The store is whole at any moment.
+const exitTimeout = 9 * time.Second
+
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
 func serve(args []string) error {
-	if _, err := parseFlags(args, 0, func(*flag.FlagSet) {}); err != nil {
+	var asksVersion bool
+	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) { flags.BoolVar(&asksVersion, "version", false, "") }); err != nil {
 		return err
+	} else if asksVersion {
+		return printVersion(nil)
 	}
 	a, err := prepare(slog.LevelInfo, true)
 	if err != nil {
@@ -41,17 +48,35 @@ func serve(args []string) error {
 
 	ctx, cancel := interruptible()
 	defer cancel()
-	characters, stop, err := a.start(nil)
+	var more []func(context.Context, store.Store)
+	if a.backupDir != "" {
+		more = append(more, a.backUpDaily)
+	}
+	r, err := a.start(nil, more...)
 	if err != nil {
 		return err
+	}
+	a.discord.Cluster, a.discord.Status = r.store.cluster, &bot.Status{}
+	if a.listen != "" {
+		stop, err := a.monitor(r, a.discord.Status)
+		if err != nil {
+			return errors.Join(err, r.stop())
+		}
+		defer stop()
 	}
 	if a.key == nil {
 		a.log.Warn(unencrypted)
 	}
-	go a.warmUp(ctx, characters)
-	err = bot.Run(ctx, a.discord, characters)
-	cancel() // a second Ctrl-C now ends the program at once
-	return errors.Join(err, stop())
+	go a.warmUp(ctx, r.Agent)
+	context.AfterFunc(ctx, func() {
+		cancel() // a second Ctrl-C now ends the program at once
+		time.Sleep(exitTimeout)
+		a.log.Warn("the stop took too long, so the rest is left for the next start")
+		os.Exit(0)
+	})
+	err = bot.Run(ctx, a.discord, r.Agent)
+	cancel()
+	return errors.Join(err, r.stop())
 }
 
 // prepare loads the settings. Those that are missing it asks for on a terminal,

@@ -16,7 +16,7 @@ var aki, admin = fakediscord.Aki, fakediscord.Admin
 
 // converse holds the conversation that shows the bot's main job.
 func converse(in *install) {
-	t, bot := in.T, in.start()
+	t, bot := in.TB, in.start()
 	in.ask(aki, general, "hello", "Heard: hello")
 	testkit.Contains(t, in.model.Latest().System(), "fortune teller with a small stall")
 	testkit.Equal(t, *in.model.Latest().Temperature, 0.3)
@@ -50,7 +50,8 @@ func converse(in *install) {
 func TestTheWholeConversation(t *testing.T) {
 	in := newInstall(t)
 	converse(in)
-	testkit.Equal(t, in.discord.Refusals(), nil)
+	// It asks once in each run whether it may use webhooks.
+	testkit.Equal(t, in.discord.Refusals(), slices.Repeat([]string{"403 /channels/" + general + "/webhooks"}, 2))
 }
 
 func TestBadTokenExitsWithTheRemedy(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"omen/agent"
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/bot"
@@ -18,21 +19,24 @@ import (
 )
 
 type settings struct {
-	discord         bot.Config
-	model           llm.Config
-	backgroundModel string
-	visionModel     string
-	services        skill.Services
-	skillRounds     int
-	personas        string
-	store           string
-	key             []byte
-	retention       time.Duration
-	embedding       llm.Config
-	idle            time.Duration
-	lang            string
-	zone            *time.Location
-	location        string
+	discord           bot.Config
+	model             llm.Config
+	backgroundModel   string
+	visionModel       string
+	services          skill.Services
+	skillRounds       int
+	personas          string
+	store             string
+	key               []byte
+	retention         time.Duration
+	embedding         llm.Config
+	idle              time.Duration
+	lang              string
+	zone              *time.Location
+	location          string
+	access            agent.Access
+	budget            agent.Budget
+	backupDir, listen string
 
 	// file holds what .env sets.
 	file map[string]assignment
@@ -41,36 +45,45 @@ type settings struct {
 // readers gives each setting the function that takes its value.
 func (s *settings) readers() map[string]func(string) error {
 	return map[string]func(string) error{
-		"DISCORD_TOKEN":         into(&s.discord.Token, func(v string) (string, error) { return secret(bot.CleanToken(v)) }),
-		"DISCORD_API_URL":       into(&s.discord.APIURL, webAddress),
-		"OPENAI_BASE_URL":       into(&s.model.BaseURL, baseURL),
-		"OPENAI_API_KEY":        into(&s.model.APIKey, secret),
-		"OMEN_MODEL":            into(&s.model.Model, verbatim),
-		"OMEN_BACKGROUND_MODEL": into(&s.backgroundModel, verbatim),
-		"OMEN_VISION_MODEL":     into(&s.visionModel, orOff(verbatim)),
-		"OMEN_SEARCH_URL":       into(&s.services.SearchURL, webAddress),
-		"BRAVE_API_KEY":         into(&s.services.BraveKey, secret),
-		"OMEN_WEATHER_URL":      into(&s.services.WeatherURL, webAddress),
-		"OMEN_GEOCODING_URL":    into(&s.services.GeocodingURL, webAddress),
-		"OMEN_WIKIPEDIA_URL":    into(&s.services.WikipediaURL, webAddress),
-		"OMEN_FETCH_ALLOW":      into(&s.services.FetchAllow, hosts),
-		"OMEN_CONTACT":          into(&s.services.Contact, verbatim),
-		"OMEN_TOOL_MODE":        into(&s.model.ToolMode, oneOf(llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt)),
-		"OMEN_CONTEXT":          into(&s.model.Context, atLeast(256)),
-		"OMEN_CONCURRENCY":      into(&s.model.Concurrency, atLeast(1)),
-		"OMEN_SKILL_ROUNDS":     into(&s.skillRounds, atLeast(1)),
-		"OMEN_PERSONAS":         into(&s.personas, verbatim),
-		"OMEN_STORE":            into(&s.store, storeFile),
-		"OMEN_KEY":              into(&s.key, encryptionKey),
-		"OMEN_RETENTION":        into(&s.retention, orOff(retention)),
-		"OMEN_EMBEDDING_MODEL":  into(&s.embedding.Model, orOff(verbatim)),
-		"OMEN_EMBEDDING_URL":    into(&s.embedding.BaseURL, baseURL),
-		"OMEN_EMBEDDING_KEY":    into(&s.embedding.APIKey, secret),
-		"OMEN_IDLE":             into(&s.idle, duration),
-		"OMEN_LANG":             into(&s.lang, language),
-		"TZ":                    into(&s.zone, timeZone),
-		"OMEN_LOCATION":         into(&s.location, verbatim),
-		"OMEN_DISCORD_RATE":     into(&s.discord.Rate, orOff(atLeast(1))),
+		"DISCORD_TOKEN":            into(&s.discord.Token, func(v string) (string, error) { return secret(bot.CleanToken(v)) }),
+		"DISCORD_API_URL":          into(&s.discord.APIURL, webAddress),
+		"OPENAI_BASE_URL":          into(&s.model.BaseURL, baseURL),
+		"OPENAI_API_KEY":           into(&s.model.APIKey, secret),
+		"OMEN_MODEL":               into(&s.model.Model, verbatim),
+		"OMEN_BACKGROUND_MODEL":    into(&s.backgroundModel, verbatim),
+		"OMEN_VISION_MODEL":        into(&s.visionModel, orOff(verbatim)),
+		"OMEN_SEARCH_URL":          into(&s.services.SearchURL, webAddress),
+		"BRAVE_API_KEY":            into(&s.services.BraveKey, secret),
+		"OMEN_WEATHER_URL":         into(&s.services.WeatherURL, webAddress),
+		"OMEN_GEOCODING_URL":       into(&s.services.GeocodingURL, webAddress),
+		"OMEN_WIKIPEDIA_URL":       into(&s.services.WikipediaURL, webAddress),
+		"OMEN_FETCH_ALLOW":         into(&s.services.FetchAllow, hosts),
+		"OMEN_CONTACT":             into(&s.services.Contact, verbatim),
+		"OMEN_TOOL_MODE":           into(&s.model.ToolMode, oneOf(llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt)),
+		"OMEN_CONTEXT":             into(&s.model.Context, atLeast(256)),
+		"OMEN_CONCURRENCY":         into(&s.model.Concurrency, atLeast(1)),
+		"OMEN_SKILL_ROUNDS":        into(&s.skillRounds, atLeast(1)),
+		"OMEN_PERSONAS":            into(&s.personas, verbatim),
+		"OMEN_STORE":               into(&s.store, storeAddress),
+		"OMEN_KEY":                 into(&s.key, encryptionKey),
+		"OMEN_RETENTION":           into(&s.retention, orOff(retention)),
+		"OMEN_EMBEDDING_MODEL":     into(&s.embedding.Model, orOff(verbatim)),
+		"OMEN_EMBEDDING_URL":       into(&s.embedding.BaseURL, baseURL),
+		"OMEN_EMBEDDING_KEY":       into(&s.embedding.APIKey, secret),
+		"OMEN_IDLE":                into(&s.idle, duration),
+		"OMEN_LANG":                into(&s.lang, language),
+		"TZ":                       into(&s.zone, timeZone),
+		"OMEN_LOCATION":            into(&s.location, verbatim),
+		"OMEN_BACKUP_DIR":          into(&s.backupDir, orOff(verbatim)),
+		"OMEN_ALLOW":               into(&s.access.Allow, discordIDs),
+		"OMEN_DENY":                into(&s.access.Deny, discordIDs),
+		"OMEN_DMS":                 into(&s.access.NoDMs, isOff),
+		"OMEN_USER_RATE":           into(&s.access.Rate, orOff(turnRate)),
+		"OMEN_DAILY_TOKENS":        into(&s.budget.WholeBot, orOff(tokens)),
+		"OMEN_SERVER_DAILY_TOKENS": into(&s.budget.EachServer, orOff(tokens)),
+		"OMEN_LISTEN":              into(&s.listen, orOff(listenAddress)),
+		"OMEN_SHARDS":              into(&s.discord.Shards, shardRange),
+		"OMEN_DISCORD_RATE":        into(&s.discord.Rate, orOff(atLeast(1))),
 	}
 }
 
@@ -81,6 +94,7 @@ func loadSettings() (*settings, error) {
 		discord:     bot.Config{APIURL: bot.API, Rate: 50},
 		model:       llm.Config{BaseURL: llm.OpenAI, ToolMode: llm.ToolsAuto},
 		skillRounds: 4,
+		access:      agent.Access{Rate: agent.Rate{Turns: 10, Per: time.Minute}},
 		store:       "omen.db",
 		idle:        30 * time.Minute,
 		lang:        i18n.FromLocale(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LANG"))),

@@ -151,7 +151,7 @@ func (w *wizard) choose(question i18n.Text, options ...string) (int, error) {
 // save writes each part's answers at once, so that stopping later loses none.
 func (w *wizard) save(changes ...assignment) error {
 	// A store that exists may be waiting for the key that it was made with.
-	makesKey := w.key == nil && !exists(w.store)
+	makesKey := w.key == nil && !isPostgres(w.store) && !exists(w.store)
 	if makesKey {
 		w.key = make([]byte, keyLength)
 		rand.Read(w.key)

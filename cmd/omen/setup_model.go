@@ -57,7 +57,17 @@ Omen then offers to download a model, or run: ollama pull %s`,
 	setupOfferPull   = i18n.Text{EN: "Ollama has no chat model yet.", JA: "Ollama には、会話用のモデルがまだありません。"}
 	setupPull        = i18n.Text{EN: "Download %s (about 2.5 GB; Japanese, English and skills)", JA: "%s をダウンロードする（約2.5 GB。日本語・英語・スキルに対応）"}
 	setupNoPull      = i18n.Text{EN: "Choose something else", JA: "ほかの方法を選ぶ"}
-	setupContext     = i18n.Text{
+	setupBudget      = i18n.Text{
+		EN: "This provider charges by the token. How many may the bot spend in a day? A turn takes about 2,000. Write a number, or off.",
+		JA: "このプロバイダーはトークン単位の課金です。1日に使ってよいトークン数を決めてください。1回の返事で約2,000です。数値か off を入力します。",
+	}
+	setupBudgetAmount = i18n.Text{EN: "Tokens a day [500000]: ", JA: "1日のトークン数 [500000]: "}
+	setupBackground   = i18n.Text{
+		EN: "Summaries and other background work can run on a cheaper model. Name one, or leave this empty to use %s.",
+		JA: "要約などの裏方の処理は、安いモデルに任せられます。モデル名を入力してください。空欄なら %s を使います。",
+	}
+	setupBackgroundName = i18n.Text{EN: "Background model: ", JA: "裏方のモデル: "}
+	setupContext        = i18n.Text{
 		EN: "Ollama gives a model 4,096 tokens of context on most machines. Omen fits into that, but remembers more with more: start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or raise Context length in its app's settings.",
 		JA: "Ollama のコンテキストは、多くのマシンで 4,096 トークンです。そのままでも動きますが、広げるとより多くを覚えていられます。OLLAMA_CONTEXT_LENGTH=16384 を付けて Ollama を起動するか、アプリの設定で Context length を上げてください。",
 	}
@@ -106,8 +116,41 @@ func (w *wizard) setUpModel(serverIsSet bool) error {
 		if config.APIKey != w.model.APIKey {
 			changes = append(changes, assignment{name: "OPENAI_API_KEY", value: config.APIKey})
 		}
+		if config.APIKey != "" && server.Kind == "" {
+			spending, err := w.limitSpending(server, model)
+			if changes = append(changes, spending...); err != nil {
+				return errors.Join(w.save(changes...), err)
+			}
+		}
 		return w.save(changes...)
 	}
+}
+
+const usualBudget = "500000"
+
+// limitSpending asks what a paid provider calls for.
+func (w *wizard) limitSpending(server candidate, model string) (changes []assignment, _ error) {
+	for w.budget.WholeBot == 0 && changes == nil {
+		w.say(setupBudget)
+		answer, err := w.ask(setupBudgetAmount)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := orOff(tokens)(cmp.Or(answer, usualBudget)); err == nil {
+			changes = []assignment{{name: "OMEN_DAILY_TOKENS", value: cmp.Or(narrow(answer), usualBudget)}}
+		}
+	}
+	for w.backgroundModel == "" {
+		w.say(setupBackground, model)
+		name, err := w.ask(setupBackgroundName)
+		if err != nil || name == "" {
+			return changes, err
+		}
+		if w.answers(server.Config, name) {
+			return append(changes, assignment{name: "OMEN_BACKGROUND_MODEL", value: name}), nil
+		}
+	}
+	return changes, nil
 }
 
 // answers tries a model, as a server also lists those that cannot chat.

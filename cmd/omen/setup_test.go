@@ -65,7 +65,7 @@ func TestSetUpFindsALocalServerAndWalksThroughDiscord(t *testing.T) {
 
 func TestSetUpWithNoServerSaysHowToGetOneAndTakesAKey(t *testing.T) {
 	model := fakemodel.New(t, actor)
-	said, env := runSetUp(t, "ja", "", nil, "５", strings.TrimSuffix(model.URL, "/v1"), "secret:sk-mine", "1", "2")
+	said, env := runSetUp(t, "ja", "", nil, "５", strings.TrimSuffix(model.URL, "/v1"), "secret:sk-mine", "1", "", "", "2")
 	testkit.Contains(t, said, "ようこそ", "ollama pull")
 	testkit.Contains(t, env, "OPENAI_API_KEY=sk-mine\n", "OMEN_MODEL="+fakemodel.Name)
 	testkit.Lacks(t, env+said, "DISCORD_TOKEN")
@@ -83,4 +83,10 @@ func TestSetUpOffersToPullAModelForAnEmptyOllama(t *testing.T) {
 	said, env := runSetUp(t, "en", "", []string{model.URL}, "1", "1", "2")
 	testkit.Contains(t, said, "###---", "2 / 4 MB", "OLLAMA_CONTEXT_LENGTH")
 	testkit.Contains(t, env, "OMEN_MODEL="+recommendedModel)
+}
+
+func TestSetUpAsksAPaidProviderForABudgetAndABackgroundModel(t *testing.T) {
+	model := fakemodel.New(t, actor)
+	_, env := runSetUp(t, "ja", "", nil, "5", model.URL, "secret:sk-key", "1", "たくさん", "２００ｋ", "cheap-model", "2")
+	testkit.Contains(t, env, "OMEN_DAILY_TOKENS=200k\n", "OMEN_BACKGROUND_MODEL=cheap-model\n")
 }

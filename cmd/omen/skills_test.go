@@ -86,7 +86,7 @@ func TestLiveLookUp(t *testing.T) {
 
 // withWeb points every look-up at a stand-in.
 func (in *install) withWeb() {
-	in.web = fakeweb.New(in.T, time.Now())
+	in.web = fakeweb.New(in.TB, time.Now())
 	for _, name := range []string{"WEATHER", "GEOCODING", "WIKIPEDIA"} {
 		in.set("OMEN_" + name + "_URL=" + in.web.URL)
 	}

@@ -83,6 +83,15 @@ func TestRequestsFitTheServicesSpecifications(t *testing.T) {
 	in.discord.Complete(aki, general, "mode persona:占")
 	in.discord.Complete(admin, general, "server timezone:nowhere")
 	in.ask(aki, in.discord.NewThread(general, fakediscord.PublicThread, false), "hello", "Heard")
+	in.discord.Command(aki, general, "mode persona:masaru")
+	in.discord.Command(aki, general, "status")
+	in.discord.Submit(admin, general, in.discord.Command(admin, general, "persona create"), "Nagi", "", "You keep a lighthouse.")
+	in.discord.Command(admin, general, "persona export persona:nagi")
+	in.discord.SetFaults(fakediscord.Faults{Webhooks: true})
+	post := in.discord.NewThread(fakediscord.Forum, fakediscord.PublicThread, true)
+	in.discord.Say(aki, post, fakediscord.Mention+"hello")
+	in.discord.AwaitPost(post, func(p fakediscord.Post) bool { return p.Webhook != "" })
+	in.discord.Command(aki, post, "undo")
 	in.expect(0, "", "check")
 
 	for _, req := range in.discord.Requests() {

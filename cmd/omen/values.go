@@ -1,10 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math"
+	"net"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +16,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"omen/agent"
 	"omen/agent/llm"
+	"omen/bot"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
@@ -46,9 +52,9 @@ func webAddress(value string) (string, error) {
 	return strings.TrimRight(u.String(), "/"), nil
 }
 
-func storeFile(value string) (string, error) {
-	if strings.Contains(value, "://") {
-		return "", errors.New("an address, but must be the path of a file")
+func storeAddress(value string) (string, error) {
+	if strings.Contains(value, "://") && !isPostgres(value) {
+		return "", errors.New("neither the path of a file nor a postgres:// address")
 	}
 	return value, nil
 }
@@ -131,7 +137,7 @@ func encryptionKey(value string) ([]byte, error) {
 
 // hosts takes names or addresses, each with or without a port.
 func hosts(value string) (all []string, _ error) {
-	for _, host := range strings.FieldsFunc(narrow(value), func(r rune) bool { return r == ',' || r == '、' || r == ' ' }) {
+	for _, host := range items(value) {
 		if u, err := url.Parse(host); err == nil && u.Host != "" {
 			host = u.Host
 		} else if strings.ContainsAny(host, "/*") {
@@ -140,4 +146,83 @@ func hosts(value string) (all []string, _ error) {
 		all = append(all, host)
 	}
 	return all, nil
+}
+
+func items(list string) []string {
+	return strings.FieldsFunc(narrow(list), func(r rune) bool { return strings.ContainsRune(",、; ", r) })
+}
+
+// discordIDs refuses a name, which would quietly match nobody.
+func discordIDs(value string) (ids []string, _ error) {
+	for _, item := range items(value) {
+		id := strings.Trim(item, `<@#&!>[]"'`)
+		if _, err := strconv.ParseUint(id, 10, 64); err != nil {
+			return nil, fmt.Errorf("a list with %q, which is not an id; turn on Developer Mode in Discord, and right-click to copy one", item)
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+func isOff(value string) (bool, error) {
+	word := strings.ToLower(narrow(value))
+	if off := slices.Contains([]string{"off", "false", "no", "0"}, word); off || slices.Contains([]string{"on", "true", "yes", "1"}, word) {
+		return off, nil
+	}
+	return false, fmt.Errorf("%q, not on or off", value)
+}
+
+func turnRate(value string) (agent.Rate, error) {
+	count, span, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(narrow(value), " ", "")), "/")
+	if unit, named := map[string]string{"s": "1s", "sec": "1s", "second": "1s", "m": "1m", "min": "1m", "minute": "1m", "h": "1h", "hour": "1h", "d": "1d", "day": "1d"}[span]; named {
+		span = unit
+	}
+	turns, errCount := atLeast(1)(count)
+	per, errSpan := duration(span)
+	if errCount != nil || errSpan != nil {
+		return agent.Rate{}, fmt.Errorf("%q, not a rate such as 10/m, 100/h or off", value)
+	}
+	return agent.Rate{Turns: turns, Per: per}, nil
+}
+
+// tokens refuses 0, which could mean none or no limit.
+func tokens(value string) (int64, error) {
+	digits, scale := strings.NewReplacer(",", "", "_", "", " ", "").Replace(strings.ToLower(narrow(value))), 1.0
+	for suffix, by := range map[string]float64{"k": 1e3, "万": 1e4, "m": 1e6} {
+		if rest, ok := strings.CutSuffix(digits, suffix); ok && scale == 1 {
+			digits, scale = rest, by
+		}
+	}
+	n, err := strconv.ParseFloat(digits, 64)
+	if n *= scale; err != nil || !(n >= 1 && n <= 1e15) || scale == 1 && strings.Contains(digits, ".") {
+		return 0, fmt.Errorf("%q, not a number of tokens such as 500000, 500k or 2m, or off", value)
+	}
+	return int64(math.Round(n)), nil
+}
+
+// listenAddress keeps a lone port to this machine.
+func listenAddress(value string) (string, error) {
+	address := narrow(value)
+	if _, err := strconv.ParseUint(address, 10, 16); err == nil {
+		address = "127.0.0.1:" + address
+	}
+	_, port, err := net.SplitHostPort(address)
+	if _, errPort := strconv.ParseUint(port, 10, 16); err != nil || errPort != nil {
+		return "", fmt.Errorf("%q, not an address such as 127.0.0.1:9090 or :9090", value)
+	}
+	return address, nil
+}
+
+var shardsForm = regexp.MustCompile(`^(\d{1,5})(?:-(\d{1,5}))?/(\d{1,5})$`)
+
+func shardRange(value string) (s bot.Shards, _ error) {
+	if parts := shardsForm.FindStringSubmatch(strings.ReplaceAll(narrow(value), " ", "")); parts != nil {
+		s.First, _ = strconv.Atoi(parts[1])
+		s.Last, _ = strconv.Atoi(cmp.Or(parts[2], parts[1]))
+		s.Of, _ = strconv.Atoi(parts[3])
+	}
+	if s.First > s.Last || s.Last >= s.Of {
+		return s, fmt.Errorf("%q, not a range of shards and their total, such as 0-3/8; they count from 0", value)
+	}
+	return s, nil
 }

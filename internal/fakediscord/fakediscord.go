@@ -63,8 +63,20 @@ type Faults struct {
 	NoHistory, NoSending bool
 	// LoseAnswers is how many posts are taken but answered with a 502.
 	LoseAnswers int
-	// RateLimits enforces five posts or edits in five seconds for each channel.
+	// RateLimits enforces five posts or edits in five seconds for each channel,
+	// five in two for each webhook, and 50 requests a second in all.
 	RateLimits bool
+	// Webhooks grants Manage Webhooks. OthersWebhooks fill some of each channel's 15.
+	Webhooks       bool
+	OthersWebhooks int
+	// Down answers every request about a channel with a 503.
+	Down bool
+	// Silent has the gateway stop acknowledging heartbeats, and send nothing,
+	// until the bot connects anew.
+	Silent bool
+	// Shards, IdentifiesAtOnce and Heartbeat are what the gateway advises, if set.
+	Shards, IdentifiesAtOnce int
+	Heartbeat                time.Duration
 }
 
 // Server is a running stand-in.
@@ -84,6 +96,9 @@ type Server struct {
 	refusals []string
 	windows  map[string]*window
 	commands json.RawMessage
+	guilds   map[string][]Object // their channels
+	webhooks []*Webhook
+	files    map[string][]byte
 	gateway
 }
 
@@ -97,9 +112,14 @@ type Request struct {
 type Post struct {
 	ID, Channel string
 	ReplyTo     string
-	// Versions has the content as posted, and after each edit.
+	// Speaker is the name that it shows, and Webhook what posted it, if not the bot.
+	Speaker, Webhook string
+	AvatarURL        string
+	// Versions has the content as posted and after each edit, less a heading that
+	// names the speaker.
 	Versions []string
 	Deleted  bool
+	Time     time.Time // of the last version
 	nonce    string
 }
 
@@ -112,6 +132,7 @@ func New(t testing.TB) *Server {
 	s := &Server{
 		t: t, lastID: 900000000000000000,
 		messages: map[string]Object{}, uses: map[string]*use{}, windows: map[string]*window{},
+		guilds: map[string][]Object{Guild: nil}, files: map[string][]byte{},
 		channels: map[string]Object{
 			General: guildChannel(General, 0, "general"),
 			Games:   guildChannel(Games, 0, "games"),
@@ -164,6 +185,18 @@ func (s *Server) Refusals() []string {
 	return slices.Clone(s.refusals)
 }
 
+// AllPosts returns the bot's messages by channel, less those deleted.
+func (s *Server) AllPosts() map[string][]Post {
+	defer s.lock()()
+	all := map[string][]Post{}
+	for _, p := range s.posts {
+		if !p.Deleted {
+			all[p.Channel] = append(all[p.Channel], *p)
+		}
+	}
+	return all
+}
+
 // Posts returns the bot's messages in a channel, less those deleted.
 func (s *Server) Posts(channel string) []Post {
 	defer s.lock()()
@@ -200,7 +233,7 @@ func (s *Server) AwaitReady() {
 	s.t.Helper()
 	testkit.Eventually(s.t, "the bot to connect", func() bool {
 		defer s.lock()()
-		return s.conn != nil && s.commands != nil
+		return s.commands != nil && slices.ContainsFunc(s.sessions, func(session *session) bool { return session.conn != nil })
 	})
 }
 

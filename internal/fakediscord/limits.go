@@ -20,6 +20,8 @@ func within(text string, least, most int) bool {
 type messageBody struct {
 	Content      string
 	Embeds       []Embed
+	Username     string
+	AvatarURL    string `json:"avatar_url"`
 	Nonce        string
 	EnforceNonce bool `json:"enforce_nonce"`
 	Mentions     *struct {
@@ -92,20 +94,20 @@ func checkResponse(r Response) *refusal {
 	return nil
 }
 
-// command is a slash command or one of its options.
-type command struct {
+// slashCommand is a slash command or one of its options.
+type slashCommand struct {
 	Type         int
 	Name         string
 	Description  string
 	Localized    map[string]string `json:"description_localizations"`
 	Autocomplete bool
 	Choices      []struct{ Name string }
-	Options      []command
+	Options      []slashCommand
 }
 
 var commandName = regexp.MustCompile(`^[-_\p{Ll}\p{Lo}\pN]{1,32}$`)
 
-func checkCommands(commands []command) *refusal {
+func checkCommands(commands []slashCommand) *refusal {
 	for _, c := range commands {
 		descriptions := append(slices.Collect(maps.Values(c.Localized)), c.Description)
 		if !commandName.MatchString(c.Name) || len(c.Choices) > 25 || len(c.Options) > 25 || c.Autocomplete && len(c.Choices) > 0 ||

@@ -87,6 +87,23 @@ func (s *Server) Edit(id, content string) {
 	s.dispatch("MESSAGE_UPDATE", m)
 }
 
+// Delete removes a message.
+func (s *Server) Delete(id string) {
+	defer s.lock()()
+	s.remove(id)
+}
+
+// Upload returns an attachment, which the server then serves.
+func (s *Server) Upload(name string, data []byte) Object {
+	defer s.lock()()
+	s.files[name] = data
+	return s.attachment(name)
+}
+
+func (s *Server) attachment(name string) Object {
+	return Object{"id": s.newID(), "filename": name, "size": len(s.files[name]), "url": strings.TrimSuffix(s.URL, "/api") + "/files/" + name}
+}
+
 func (s *Server) remove(id string) {
 	m := s.messages[id]
 	delete(s.messages, id)
@@ -121,7 +138,7 @@ func (s *Server) NewThread(parent string, kind int, announce bool) string {
 func (s *Server) Vanish(channel string) {
 	defer s.lock()()
 	delete(s.channels, channel)
-	s.dispatch("GUILD_CREATE", s.guild())
+	s.dispatch("GUILD_CREATE", s.guild(Guild))
 }
 
 // Component is a button, menu or text input, or a row of them.
@@ -154,6 +171,8 @@ type Response struct {
 	// A modal has these.
 	CustomID string `json:"custom_id"`
 	Title    string
+	// fromMessage marks a modal that a component opened.
+	fromMessage bool
 }
 
 // Private reports whether only the asker sees the response.
@@ -169,24 +188,25 @@ func (r Response) Controls() (all []Component) {
 
 // use is one interaction.
 type use struct {
-	kind     int
-	channel  string
-	began    time.Time
-	answered bool
-	response *Response // set once it is final
+	kind        int
+	channel     string
+	began       time.Time
+	fromMessage bool
+	answered    bool
+	response    *Response // set once it is final
 }
 
-func (s *Server) interact(from Person, channel string, kind int, data Object) Response {
+func (s *Server) interact(from Person, channel string, kind int, fromMessage bool, data Object) Response {
 	s.t.Helper()
 	s.mu.Lock()
-	id, u := s.newID(), &use{kind: kind, channel: channel, began: time.Now()}
+	id, u := s.newID(), &use{kind: kind, channel: channel, began: time.Now(), fromMessage: fromMessage}
 	s.uses["token-"+id] = u
 	event := Object{
 		"id": id, "token": "token-" + id, "type": kind, "application_id": BotID, "version": 1, "data": data,
 		"channel_id": channel, "channel": s.channels[channel], "locale": from.Locale,
 		"entitlements": []Object{}, "authorizing_integration_owners": Object{}, "app_permissions": "0",
 	}
-	if kind == 3 {
+	if fromMessage {
 		event["message"] = s.newMessage(botUser(), channel, "")
 	}
 	if channel == DM {
@@ -194,7 +214,7 @@ func (s *Server) interact(from Person, channel string, kind int, data Object) Re
 	} else {
 		member := from.member()
 		member["user"], member["permissions"] = from.user(), strconv.FormatInt(from.Permissions|viewChannel, 10)
-		event["member"], event["guild_id"], event["guild_locale"] = member, Guild, "en-US"
+		event["member"], event["guild_id"], event["guild_locale"] = member, s.channels[channel]["guild_id"], "en-US"
 	}
 	s.dispatch("INTERACTION_CREATE", event)
 	s.mu.Unlock()
@@ -209,54 +229,73 @@ func (s *Server) interact(from Person, channel string, kind int, data Object) Re
 func (s *Server) commandData(line string, focused bool) Object {
 	s.t.Helper()
 	words := strings.Fields(line)
-	var commands []command
+	var commands []slashCommand
 	s.mu.Lock()
 	json.Unmarshal(s.commands, &commands)
 	s.mu.Unlock()
-	i := slices.IndexFunc(commands, func(c command) bool { return c.Name == words[0] })
+	i := slices.IndexFunc(commands, func(c slashCommand) bool { return c.Name == words[0] })
 	if i < 0 {
 		s.t.Fatalf("/%s is not registered", words[0])
+	}
+	data, command := Object{"id": BotID, "type": 1, "name": words[0]}, commands[i]
+	holder, files := data, Object{}
+	if j := slices.IndexFunc(command.Options, func(o slashCommand) bool { return o.Type == 1 && o.Name == words[1] }); j >= 0 {
+		command, words, holder = command.Options[j], words[1:], Object{"name": words[1], "type": 1}
+		data["options"] = []Object{holder}
 	}
 	options := []Object{}
 	for _, word := range words[1:] {
 		name, value, _ := strings.Cut(word, ":")
-		j := slices.IndexFunc(commands[i].Options, func(o command) bool { return o.Name == name })
+		j := slices.IndexFunc(command.Options, func(o slashCommand) bool { return o.Name == name })
 		if j < 0 {
 			s.t.Fatalf("/%s has no option %s", words[0], name)
 		}
-		option := Object{"name": name, "type": commands[i].Options[j].Type, "value": value}
-		if option["type"] == 5 {
+		option := Object{"name": name, "type": command.Options[j].Type, "value": value}
+		switch option["type"] {
+		case 5:
 			option["value"] = value == "true"
+		case 11: // the value names an upload
+			s.mu.Lock()
+			file := s.attachment(value)
+			s.mu.Unlock()
+			option["value"], files[file["id"].(string)], data["resolved"] = file["id"], file, Object{"attachments": files}
 		}
 		if focused {
 			option["focused"] = true
 		}
 		options = append(options, option)
 	}
-	return Object{"id": BotID, "type": 1, "name": words[0], "options": options}
+	holder["options"] = options
+	return data
 }
 
 // Command runs a slash command, written as "name option:value …".
 func (s *Server) Command(from Person, channel, line string) Response {
 	s.t.Helper()
-	return s.interact(from, channel, 2, s.commandData(line, false))
+	return s.interact(from, channel, 2, false, s.commandData(line, false))
 }
 
 // Complete asks for suggestions for a command's one option.
 func (s *Server) Complete(from Person, channel, line string) Response {
 	s.t.Helper()
-	return s.interact(from, channel, 4, s.commandData(line, true))
+	return s.interact(from, channel, 4, false, s.commandData(line, true))
 }
 
 // Press uses a button, or picks values from a menu.
 func (s *Server) Press(from Person, channel string, c Component, values ...string) Response {
 	s.t.Helper()
-	return s.interact(from, channel, 3, Object{"custom_id": c.CustomID, "component_type": cmp.Or(c.Type, 2), "values": values})
+	return s.interact(from, channel, 3, true, Object{"custom_id": c.CustomID, "component_type": cmp.Or(c.Type, 2), "values": values})
 }
 
-// Submit fills in a modal's one input.
-func (s *Server) Submit(from Person, channel string, modal Response, text string) Response {
+// Submit sends a modal with its first inputs replaced by the texts.
+func (s *Server) Submit(from Person, channel string, modal Response, texts ...string) Response {
 	s.t.Helper()
-	input := Object{"type": 4, "custom_id": modal.Controls()[0].CustomID, "value": text}
-	return s.interact(from, channel, 5, Object{"custom_id": modal.CustomID, "components": []Object{{"type": 1, "components": []Object{input}}}})
+	var rows []Object
+	for i, input := range modal.Controls() {
+		if i < len(texts) {
+			input.Value = texts[i]
+		}
+		rows = append(rows, Object{"type": 1, "components": []Object{{"type": 4, "custom_id": input.CustomID, "value": input.Value}}})
+	}
+	return s.interact(from, channel, 5, modal.fromMessage, Object{"custom_id": modal.CustomID, "components": rows})
 }

@@ -1,6 +1,7 @@
 package fakediscord
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -56,26 +57,35 @@ var apiPrefix = regexp.MustCompile(`^/api/v\d+`)
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/socket/", s.socket)
+	mux.HandleFunc("/files/{name}", func(w http.ResponseWriter, r *http.Request) {
+		defer s.lock()()
+		w.Write(s.files[r.PathValue("name")])
+	})
 	gateway := func(x exchange) (any, *refusal) {
 		return Object{
-			"url": "ws://" + x.Host + "/socket/", "shards": 1,
-			"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1},
+			"url": "ws://" + x.Host + "/socket/", "shards": max(s.faults.Shards, 1),
+			"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": max(s.faults.IdentifiesAtOnce, 1)},
 		}, nil
 	}
 	for pattern, handle := range map[string]func(exchange) (any, *refusal){
-		"GET /gateway":                                 gateway,
-		"GET /gateway/bot":                             gateway,
-		"GET /users/@me":                               func(exchange) (any, *refusal) { return botUser(), nil },
-		"GET /oauth2/applications/@me":                 s.application,
-		"PUT /applications/{app}/commands":             s.putCommands,
-		"GET /channels/{channel}":                      func(x exchange) (any, *refusal) { return s.channels[x.PathValue("channel")], nil },
-		"POST /channels/{channel}/typing":              func(exchange) (any, *refusal) { return nil, nil },
-		"POST /channels/{channel}/messages":            s.createMessage,
-		"PATCH /channels/{channel}/messages/{id}":      s.editMessage,
-		"DELETE /channels/{channel}/messages/{id}":     s.deleteMessage,
-		"POST /interactions/{id}/{token}/callback":     s.callback,
-		"POST /webhooks/{app}/{token}":                 s.followUp,
-		"PATCH /webhooks/{app}/{token}/messages/{any}": s.editResponse,
+		"GET /gateway":                                  gateway,
+		"GET /gateway/bot":                              gateway,
+		"GET /users/@me":                                func(exchange) (any, *refusal) { return botUser(), nil },
+		"GET /oauth2/applications/@me":                  s.application,
+		"PUT /applications/{app}/commands":              s.putCommands,
+		"GET /channels/{channel}":                       func(x exchange) (any, *refusal) { return s.channels[x.PathValue("channel")], nil },
+		"POST /channels/{channel}/typing":               func(exchange) (any, *refusal) { return nil, nil },
+		"POST /channels/{channel}/messages":             s.createMessage,
+		"PATCH /channels/{channel}/messages/{id}":       s.editMessage,
+		"DELETE /channels/{channel}/messages/{id}":      s.deleteMessage,
+		"POST /interactions/{id}/{token}/callback":      s.callback,
+		"GET /channels/{channel}/messages":              s.listMessages,
+		"GET /channels/{channel}/webhooks":              s.listWebhooks,
+		"POST /channels/{channel}/webhooks":             s.createWebhook,
+		"PATCH /webhooks/{hook}":                        s.changeWebhook,
+		"POST /webhooks/{hook}/{token}":                 s.throughWebhook(s.followUp, s.execute),
+		"PATCH /webhooks/{hook}/{token}/messages/{id}":  s.throughWebhook(s.editResponse, s.editMessage),
+		"DELETE /webhooks/{hook}/{token}/messages/{id}": s.throughWebhook(s.deleteMessage, s.deleteMessage),
 	} {
 		mux.HandleFunc(strings.Replace(pattern, " ", " /api/{version}", 1), func(w http.ResponseWriter, r *http.Request) {
 			answer, status := s.serve(newExchange(w, r), handle)
@@ -99,7 +109,9 @@ func (s *Server) serve(x exchange, handle func(exchange) (any, *refusal)) (answe
 		refused = &refusal{status: http.StatusUnauthorized, Message: "401: Unauthorized"}
 	} else if channel != "" && s.channels[channel] == nil {
 		refused = &refusal{status: http.StatusNotFound, Code: 10003, Message: "Unknown Channel"}
-	} else {
+	} else if channel != "" && s.faults.Down {
+		refused = &refusal{status: http.StatusServiceUnavailable, Message: "Service Unavailable"}
+	} else if refused = s.limitGlobally(x); refused == nil {
 		result, refused = handle(x)
 	}
 	switch {
@@ -120,7 +132,7 @@ func (s *Server) application(exchange) (any, *refusal) {
 	if s.faults.NoIntent {
 		flags = 0
 	}
-	return Object{"id": BotID, "name": "Omen", "flags": flags}, nil
+	return Object{"id": BotID, "name": "Omen", "flags": flags, "bot_public": true}, nil
 }
 
 // window counts a route's requests until it resets.
@@ -129,22 +141,45 @@ type window struct {
 	reset time.Time
 }
 
+// count returns how many requests are left in a window, and the seconds until it resets.
+func (s *Server) count(key string, most int, span time.Duration) (left int, after float64) {
+	if w := s.windows[key]; w == nil || time.Now().After(w.reset) {
+		s.windows[key] = &window{reset: time.Now().Add(span)}
+	}
+	w := s.windows[key]
+	w.used++
+	return most - w.used, time.Until(w.reset).Seconds() + 0.001
+}
+
+func tooMany(after float64) *refusal {
+	return &refusal{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: after}
+}
+
+func (s *Server) limitGlobally(x exchange) *refusal {
+	if !s.faults.RateLimits || s.uses[x.PathValue("token")] != nil {
+		return nil
+	}
+	if left, after := s.count("global", 50, time.Second); left < 0 {
+		x.header.Set("X-RateLimit-Global", "true")
+		return tooMany(after)
+	}
+	return nil
+}
+
 func (s *Server) limit(x exchange) *refusal {
 	if !s.faults.RateLimits {
 		return nil
 	}
-	key := x.Method + x.PathValue("channel")
-	if w := s.windows[key]; w == nil || time.Now().After(w.reset) {
-		s.windows[key] = &window{reset: time.Now().Add(5 * time.Second)}
+	key, span := x.Method+x.PathValue("channel"), 5*time.Second
+	if hook := x.PathValue("hook"); hook != "" {
+		key, span = hook, 2*time.Second
 	}
-	w := s.windows[key]
-	w.used++
-	after := time.Until(w.reset).Seconds() + 0.001
+	left, after := s.count(key, 5, span)
 	x.header.Set("X-RateLimit-Limit", "5")
-	x.header.Set("X-RateLimit-Remaining", strconv.Itoa(max(5-w.used, 0)))
+	x.header.Set("X-RateLimit-Remaining", strconv.Itoa(max(left, 0)))
 	x.header.Set("X-RateLimit-Reset-After", fmt.Sprintf("%.3f", after))
-	if w.used > 5 {
-		return &refusal{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: after}
+	if left < 0 {
+		return tooMany(after)
 	}
 	return nil
 }
@@ -159,7 +194,7 @@ func (s *Server) createMessage(x exchange) (any, *refusal) {
 	case refused != nil:
 		return nil, refused
 	case s.faults.NoSending:
-		return nil, &refusal{status: http.StatusForbidden, Code: 50013, Message: "Missing Permissions"}
+		return nil, missingPermissions
 	case body.Reference != nil && s.faults.NoHistory:
 		return nil, &refusal{status: http.StatusBadRequest, Code: 160002, Message: "Cannot reply without permission to read message history"}
 	case body.Reference != nil && s.messages[body.Reference.ID] == nil && (body.Reference.MustExist == nil || *body.Reference.MustExist):
@@ -168,7 +203,10 @@ func (s *Server) createMessage(x exchange) (any, *refusal) {
 	if i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.nonce == body.Nonce }); body.EnforceNonce && i >= 0 {
 		return s.messages[s.posts[i].ID], nil
 	}
-	m := s.post(channel, body)
+	return s.unlessLost(s.post(channel, body, nil))
+}
+
+func (s *Server) unlessLost(m Object) (any, *refusal) {
 	if s.faults.LoseAnswers > 0 {
 		s.faults.LoseAnswers--
 		return nil, &refusal{status: http.StatusBadGateway, Message: "Bad Gateway"}
@@ -176,15 +214,39 @@ func (s *Server) createMessage(x exchange) (any, *refusal) {
 	return m, nil
 }
 
-func (s *Server) post(channel string, body messageBody) Object {
+var heading = regexp.MustCompile(`^\*\*(.+)\*\*\n`)
+
+func (p *Post) revise(content string) {
+	if match := heading.FindStringSubmatch(content); match != nil && p.Webhook == "" {
+		p.Speaker, content = match[1], content[len(match[0]):]
+	}
+	p.Versions, p.Time = append(slices.Clone(p.Versions), content), time.Now()
+}
+
+func (s *Server) post(channel string, body messageBody, hook *Webhook) Object {
 	m := s.newMessage(botUser(), channel, body.Content)
-	post := &Post{ID: m["id"].(string), Channel: channel, Versions: []string{body.Content}, nonce: body.Nonce}
-	if body.Reference != nil {
+	post := &Post{ID: m["id"].(string), Channel: channel, AvatarURL: body.AvatarURL, nonce: body.Nonce}
+	if hook != nil {
+		post.Webhook, post.Speaker = hook.ID, cmp.Or(body.Username, hook.Name)
+		m["webhook_id"], m["application_id"], m["author"] = hook.ID, BotID, Object{"id": hook.ID, "username": post.Speaker, "bot": true}
+	}
+	if post.revise(body.Content); body.Reference != nil {
 		post.ReplyTo = body.Reference.ID
 	}
 	s.posts = append(s.posts, post)
 	s.dispatch("MESSAGE_CREATE", m)
 	return m
+}
+
+// listMessages gives only the bot's, newest first.
+func (s *Server) listMessages(x exchange) (any, *refusal) {
+	found := []Object{}
+	for _, p := range slices.Backward(s.posts) {
+		if p.Channel == x.PathValue("channel") && !p.Deleted && p.ID > x.FormValue("after") && !s.faults.NoHistory {
+			found = append(found, s.messages[p.ID])
+		}
+	}
+	return found, nil
 }
 
 var unknownMessage = &refusal{status: http.StatusNotFound, Code: 10008, Message: "Unknown Message"}
@@ -194,22 +256,26 @@ func (s *Server) editMessage(x exchange) (any, *refusal) {
 	if refused == nil {
 		refused = s.limit(x)
 	}
-	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == x.PathValue("id") && !p.Deleted })
+	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == x.PathValue("id") && !p.Deleted && p.Webhook == x.PathValue("hook") })
 	if refused != nil {
 		return nil, refused
 	} else if i < 0 {
 		return nil, unknownMessage
 	}
 	post, m := s.posts[i], s.messages[x.PathValue("id")]
-	post.Versions = append(slices.Clone(post.Versions), body.Content)
+	post.revise(body.Content)
 	m["content"], m["edited_timestamp"] = body.Content, now()
 	s.dispatch("MESSAGE_UPDATE", m)
 	return m, nil
 }
 
 func (s *Server) deleteMessage(x exchange) (any, *refusal) {
-	if s.messages[x.PathValue("id")] == nil {
+	m := s.messages[x.PathValue("id")]
+	if m == nil {
 		return nil, unknownMessage
+	}
+	if hook, _ := m["webhook_id"].(string); hook != x.PathValue("hook") {
+		return nil, missingPermissions
 	}
 	s.remove(x.PathValue("id"))
 	return nil, nil
@@ -229,7 +295,7 @@ func (s *Server) callback(x exchange) (any, *refusal) {
 		return nil, &refusal{status: http.StatusNotFound, Code: 10062, Message: "Unknown interaction"}
 	case u.answered:
 		return nil, &refusal{status: http.StatusBadRequest, Code: 40060, Message: "Interaction has already been acknowledged."}
-	case err != nil || !slices.Contains(responseTypes[u.kind], body.Type):
+	case err != nil || !slices.Contains(responseTypes[u.kind], body.Type) || (body.Type == 6 || body.Type == 7) && !u.fromMessage:
 		return nil, malformed("interaction type %d cannot have response type %d", u.kind, body.Type)
 	}
 	u.answered = true
@@ -240,7 +306,7 @@ func (s *Server) callback(x exchange) (any, *refusal) {
 }
 
 func (s *Server) respond(u *use, kind int, data []byte, files map[string][]byte) *refusal {
-	response := &Response{Type: kind, Files: files}
+	response := &Response{Type: kind, Files: files, fromMessage: u.fromMessage}
 	if err := json.Unmarshal(data, response); err != nil {
 		return malformed("%v", err)
 	}
@@ -275,11 +341,11 @@ func (s *Server) followUp(x exchange) (any, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	return s.post(u.channel, body), nil
+	return s.post(u.channel, body, nil), nil
 }
 
 func (s *Server) putCommands(x exchange) (any, *refusal) {
-	var commands []command
+	var commands []slashCommand
 	if err := json.Unmarshal(x.body, &commands); err != nil {
 		return nil, malformed("%v", err)
 	}

@@ -3,6 +3,7 @@ package bolt
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,32 +16,7 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"omen/store"
-	"omen/store/internal/seal"
-)
-
-// Top-level buckets. A zero byte joins the parts of a key.
-var (
-	metaBucket     = []byte("meta")
-	serversBucket  = []byte("servers")  // server id: store.Server
-	sessionsBucket = []byte("sessions") // channel id: store.Session
-	jobsBucket     = []byte("jobs")     // channel id, last Seq: store.Job
-	channelsBucket = []byte("channels") // channel id: a bucket of the buckets below
-	livesBucket    = []byte("lives")    // server id, persona id: store.Life
-
-	speakingBucket = []byte("speaking") // id of a channel in which a persona may speak first
-	openBucket     = []byte("open")     // channel id: time of the last message of its open conversation
-	membersBucket  = []byte("members")  // server id, channel id
-	peopleBucket   = []byte("people")   // person's id, channel id
-)
-
-// Buckets of one channel.
-var (
-	messagesBucket   = []byte("messages")   // Seq: store.Message
-	summariesBucket  = []byte("summaries")  // last Seq: store.Summary
-	factsBucket      = []byte("facts")      // id: store.Fact
-	embeddingsBucket = []byte("embeddings") // Seq: store.Embedding
-	idsBucket        = []byte("ids")        // message or post id: Seq
-	echoedBucket     = []byte("echoed")     // id of an unstored message: Seq of the first reply to echo it
+	"omen/store/internal/tables"
 )
 
 // Options are the settings of a store.
@@ -51,9 +27,9 @@ type Options struct {
 	Log *slog.Logger
 }
 
-type boltStore struct {
+// file implements tables.Backend.
+type file struct {
 	path   string
-	codec  seal.Codec
 	log    *slog.Logger
 	writes writeQueue
 
@@ -69,32 +45,47 @@ type boltStore struct {
 
 // Open opens or creates the file at path and brings it to the current format.
 func Open(path string, options Options) (store.Store, error) {
-	codec, err := seal.New(options.Key)
-	if err != nil {
-		return nil, err
-	}
 	db, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
-	s := &boltStore{db: db, codec: codec, log: cmp.Or(options.Log, slog.Default())}
-	// A compacted copy must replace the file itself, not a link to it.
-	if s.path, err = filepath.EvalSymlinks(path); err == nil {
-		err = s.upgrade()
-	}
+	f := &file{db: db, log: cmp.Or(options.Log, slog.Default())}
+	opened, err := f.prepare(path, options.Key)
 	if err != nil {
 		db.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	s.scrubOrLog()
-	return s, nil
+	f.scrubOrLog()
+	return opened, nil
+}
+
+// prepare leaves a file that it refuses untouched.
+func (f *file) prepare(path string, key []byte) (_ store.Store, err error) {
+	// A compacted copy must replace the file itself, not a link to it.
+	if f.path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	version, err := f.format()
+	if err != nil {
+		return nil, err
+	}
+	return tables.Open(context.Background(), f, key, func() error { return f.migrate(version) })
+}
+
+func (f *file) View(ctx context.Context, read func(tables.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	f.swap.RLock()
+	defer f.swap.RUnlock()
+	return f.db.View(func(tx *bbolt.Tx) error { return read(rows{tx}) })
 }
 
 func openFile(path string) (*bbolt.DB, error) {
-	var file *os.File
+	var handle *os.File
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		file, err = os.OpenFile(name, flag, mode)
-		return file, err
+		handle, err = os.OpenFile(name, flag, mode)
+		return handle, err
 	}})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
@@ -105,7 +96,7 @@ func openFile(path string) (*bbolt.DB, error) {
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
 	// The lock may have come free only because its holder replaced the file.
-	opened, _ := file.Stat()
+	opened, _ := handle.Stat()
 	if current, _ := os.Stat(path); !os.SameFile(opened, current) {
 		db.Close()
 		return openFile(path)
@@ -113,13 +104,13 @@ func openFile(path string) (*bbolt.DB, error) {
 	return db, nil
 }
 
-func (s *boltStore) Close() error {
-	s.writes.committing.Lock()
-	defer s.writes.committing.Unlock()
-	if s.closed {
+func (f *file) Close() error {
+	f.writes.committing.Lock()
+	defer f.writes.committing.Unlock()
+	if f.closed {
 		return nil
 	}
-	err := s.scrub()
-	s.closed = true
-	return errors.Join(err, s.db.Close())
+	err := f.scrub()
+	f.closed = true
+	return errors.Join(err, f.db.Close())
 }

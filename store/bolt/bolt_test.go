@@ -16,6 +16,7 @@ import (
 	"omen/internal/testkit"
 	"omen/store"
 	"omen/store/internal/storetest"
+	"omen/store/internal/tables"
 )
 
 func mustOpen(t *testing.T, path string) store.Store { return openWith(t, path, nil) }
@@ -49,7 +50,7 @@ func fill(t *testing.T, s store.Store, channel, text string) {
 	for i := range messages {
 		messages[i] = store.Message{ID: fmt.Sprint(i), Author: "a", Speaker: text, Text: text}
 	}
-	_, _, err := s.Hear(ctx, place, "ja", messages)
+	_, err := s.Hear(ctx, place, "ja", messages)
 	testkit.Must(t, errors.Join(err, s.EndConversation(ctx, channel)))
 	job := store.Job{Place: place, First: 1, Last: 200}
 	testkit.Must(t, s.FinishJob(ctx, job, 0, store.Summary{First: 1, Last: 200, Text: text}, store.FactChanges{Add: []store.Fact{{About: "a", Text: text}}}))
@@ -78,8 +79,9 @@ func TestErasedBytesLeaveTheFile(t *testing.T) {
 			return nil
 		},
 		"after a crash in the middle of a copy": func(t *testing.T, s store.Store, path string) store.Store {
-			s.(*boltStore).closed = true
-			testkit.Must(t, errors.Join(s.(*boltStore).db.Close(), os.WriteFile(path+".compact", []byte("half"), 0o600)))
+			f := s.(*tables.Store).Backend.(*file)
+			f.closed = true
+			testkit.Must(t, errors.Join(f.db.Close(), os.WriteFile(path+".compact", []byte("half"), 0o600)))
 			return mustOpen(t, path)
 		},
 	} {
@@ -174,7 +176,7 @@ func TestMigrationCopiesTheFileFirst(t *testing.T) {
 	path := tempPath(t)
 	mustOpen(t, path).Close()
 	released := migrations
-	migrations = append(migrations[:len(migrations):len(migrations)], func(txn) error { return nil })
+	migrations = append(migrations[:len(migrations):len(migrations)], func(*bbolt.Tx) error { return nil })
 	mustOpen(t, path).Close()
 	migrations = released
 

@@ -2,9 +2,14 @@ package bolt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"syscall"
+
+	"omen/store/internal/tables"
 
 	"go.etcd.io/bbolt"
 )
@@ -18,16 +23,16 @@ type writeQueue struct {
 }
 
 type write struct {
-	apply func(txn) error
+	apply func(tables.Tx) error
 	err   error
 }
 
-// update runs apply in a synced transaction, again if a companion fails.
-func (s *boltStore) update(ctx context.Context, apply func(txn) error) error {
+// Update runs apply in a synced transaction, again if a companion fails.
+func (f *file) Update(ctx context.Context, apply func(tables.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	q, w := &s.writes, &write{apply: apply}
+	q, w := &f.writes, &write{apply: apply}
 	q.mu.Lock()
 	q.waiting = append(q.waiting, w)
 	q.mu.Unlock()
@@ -42,26 +47,29 @@ func (s *boltStore) update(ctx context.Context, apply func(txn) error) error {
 		batch, q.waiting = q.waiting, nil
 	}
 	q.mu.Unlock()
-	s.commit(batch)
+	f.commit(batch)
 	return w.err
 }
 
-func (s *boltStore) commit(batch []*write) {
+func (f *file) commit(batch []*write) {
 	for len(batch) > 0 {
 		failed := -1
-		err := s.db.Update(func(tx *bbolt.Tx) error {
+		err := f.db.Update(func(tx *bbolt.Tx) error {
 			for i, w := range batch {
-				if err := w.run(txn{tx, s.codec}); err != nil {
+				if err := w.run(rows{tx}); err != nil {
 					failed = i
 					return err
 				}
 			}
 			if isDirty(tx) {
-				s.scheduleScrub()
+				f.scheduleScrub()
 			}
 			return nil
 		})
 		if failed < 0 {
+			if errors.Is(err, syscall.ENOSPC) || err != nil && strings.Contains(err.Error(), "file resize error") { // bbolt does not wrap that one
+				err = fmt.Errorf("%s cannot grow, so free some disk space; nothing stored is harmed: %w", f.path, err)
+			}
 			for _, w := range batch {
 				w.err = err
 			}
@@ -74,7 +82,7 @@ func (s *boltStore) commit(batch []*write) {
 
 // run turns a panic into an error, or the write's companions would take the
 // lost transaction for a success.
-func (w *write) run(t txn) (err error) {
+func (w *write) run(t tables.Tx) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("write to the store: %v", r)

@@ -54,6 +54,9 @@ func Name(name string) string {
 // Cast gives each speaker a name of their own, so that nobody passes for
 // another by taking their nickname. The first to bear a name keeps it.
 type Cast struct {
+	// Masks lets one person speak as several characters, each under its name.
+	Masks bool
+
 	byID  map[string]string
 	taken map[string]bool
 	names []string
@@ -66,6 +69,9 @@ func (c *Cast) Of(m store.Message) string {
 
 // Name returns the name of the speaker with this id.
 func (c *Cast) Name(id, displayed string) string {
+	if c.Masks {
+		id += "\x00" + displayed
+	}
 	if name, ok := c.byID[id]; ok {
 		return name
 	}

@@ -28,6 +28,12 @@ func New(key []byte) (Codec, error) {
 // Sealed reports whether the codec encrypts.
 func (c Codec) Sealed() bool { return c.aead != nil }
 
+// Same reports whether each codec reads what the other writes.
+func (c Codec) Same(other Codec) bool {
+	proof, err := c.Encode("")
+	return err == nil && other.Decode(proof, new(string)) == nil
+}
+
 // Encode returns the bytes to store.
 func (c Codec) Encode(record any) ([]byte, error) {
 	data, err := json.Marshal(record)

@@ -15,11 +15,11 @@ import (
 
 // Run tests a backend. open returns an empty store.
 func Run(t *testing.T, open func(*testing.T) store.Store) {
-	for _, group := range []map[string]func(fixture){tests, memoryTests} {
+	for _, group := range []map[string]func(fixture){tests, memoryTests, serverTests} {
 		for name, test := range group {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				test(fixture{t, open(t)})
+				test(fixture{t, open(t), open})
 			})
 		}
 	}
@@ -34,6 +34,7 @@ var (
 type fixture struct {
 	*testing.T
 	store.Store
+	open func(*testing.T) store.Store
 }
 
 func (f fixture) ok(err error) {
@@ -64,9 +65,10 @@ func (f fixture) say(place store.Place, author string, texts ...string) int {
 	for _, text := range texts {
 		messages = append(messages, store.Message{ID: text, Author: author, Speaker: author, Text: text, Time: noon})
 	}
-	_, fresh, err := f.Hear(f.Context(), place, "ja", messages)
+	before := f.session(place).Last
+	session, err := f.Hear(f.Context(), place, "ja", messages)
 	f.ok(err)
-	return len(fresh)
+	return int(session.Last - before)
 }
 
 func (f fixture) session(place store.Place) store.Session {
@@ -153,7 +155,7 @@ var tests = map[string]func(fixture){
 
 	"a conversation goes quiet and ends once": func(f fixture) {
 		f.say(here, "aki", "a", "b")
-		for since, want := range map[time.Time][]string{noon.Add(-time.Second): nil, noon: {here.Channel}} {
+		for since, want := range map[time.Time][]store.Place{noon.Add(-time.Second): nil, noon: {here}} {
 			quiet, err := f.QuietChannels(f.Context(), since)
 			f.ok(err)
 			f.equal(quiet, want)

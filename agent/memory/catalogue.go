@@ -1,0 +1,136 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"omen/internal/clip"
+)
+
+// Entry is something to be found by a description.
+type Entry struct {
+	// Heading counts for more than Text.
+	Heading, Text string
+}
+
+// Catalogue finds entries by words, and by meaning if there is a model for that.
+// It is safe for concurrent use.
+type Catalogue struct {
+	memory *Memory
+	texts  []string
+
+	mu    sync.Mutex
+	index *index
+}
+
+// Match is an entry, by its number.
+type Match struct {
+	Entry int
+	// Clear marks a first match that stands well above the rest.
+	Clear bool
+}
+
+const (
+	clearMargin = 1.15
+	// clearShare is how much of the weight of a request's words a match must have.
+	clearShare = 0.45
+	// clearMeaning is how many standard deviations mark a match with no word in common.
+	clearMeaning = 2.5
+	maxMeanings  = 20000
+)
+
+// seekingWords are how people ask for a character, and say nothing of which.
+var seekingWords = regexp.MustCompile(`\b(?:some|any)(?:one|body)\b|\b(?:persona?|characters?|user|member|advice|ask|tell|who|someone|please|knows?|knowledge|talk|chat|speak|wants?|needs?|help|like|expert|good|switch|looking|find|get)\b|` +
+	`アドバイス|知っている|詳しい|くわしい|得意|好きな|話したい|話せる|聞きたい|相談|知りたい|できる|くれる|ほしい|したい|キャラ(?:クター)?|(?:人|方|ひと)(?:と|に|は|が|を|$)|いますか|いる|お願い`)
+
+// NewCatalogue indexes the entries. Their embeddings are made at the first search.
+func (m *Memory) NewCatalogue(entries []Entry) *Catalogue {
+	c := &Catalogue{memory: m, index: newIndex()}
+	for i, e := range entries {
+		c.index.add(Line{Text: e.Heading + "\n" + e.Heading + "\n" + e.Text}, int64(i))
+		c.texts = append(c.texts, clip.To(e.Heading+"\n"+e.Text, embedLength))
+	}
+	return c
+}
+
+// Search returns the best few entries, and goes by words alone if the embeddings
+// take longer than patience.
+func (c *Catalogue) Search(ctx context.Context, query string, most int, patience time.Duration) (matches []Match) {
+	meaning := c.embed(ctx, query, patience)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x := c.index
+	scores := make([]float32, len(x.docs))
+	words := seekingWords.ReplaceAllString(askingWords.ReplaceAllString(normalize(query), " "), " ")
+	x.scoreDocs(scores, sorted(x.queryTerms(words)), 1)
+	// One word of a long request is no ground for a switch. Words that no entry has count too.
+	var asked float32
+	for term, kind := range termsOf(words) {
+		having := 1
+		if id, known := x.lookup(term); known {
+			having = len(x.postings[id])
+		}
+		if kind != hiraganaPair {
+			asked += kindWeights[kind] * idf(having, len(x.docs))
+		}
+	}
+	sure := slices.Max(scores) >= clearShare*asked
+	if meaning.bytes != nil {
+		sure = x.addMeaning(scores, meaning, 2*max(slices.Max(scores), leastBest)) >= clearMeaning || sure
+	}
+	for i, score := range scores {
+		if score > 0 {
+			matches = append(matches, Match{Entry: i})
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(scores[b.Entry], scores[a.Entry]) })
+	if len(matches) > 0 {
+		matches[0].Clear = sure && (len(matches) == 1 || scores[matches[0].Entry] >= clearMargin*scores[matches[1].Entry])
+	}
+	return matches[:min(len(matches), most)]
+}
+
+// embed keeps each batch as it arrives, so a search that runs out of patience
+// leaves less for the next.
+func (c *Catalogue) embed(ctx context.Context, query string, patience time.Duration) vector {
+	m := c.memory
+	if m.embedder.Provider == nil || m.queries.resting() {
+		return vector{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	m.mu.Lock()
+	if len(m.meanings) > maxMeanings {
+		clear(m.meanings)
+	}
+	missing := slices.DeleteFunc(slices.Clone(c.texts), func(text string) bool { return m.meanings[text].bytes != nil })
+	m.mu.Unlock()
+	var asked vector
+	for batch := range slices.Chunk(append(missing, clip.To(query, embedLength)), embedBatch) {
+		vectors, err := m.embedder.Embed(ctx, batch)
+		if err != nil {
+			return vector{}
+		}
+		m.mu.Lock()
+		for i, text := range batch {
+			if asked = newVector(quantize(vectors[i])); slices.Contains(missing, text) {
+				m.meanings[text] = asked
+			}
+		}
+		m.mu.Unlock()
+	}
+	vectors := make([]vector, len(c.texts))
+	m.mu.Lock()
+	for i, text := range c.texts {
+		vectors[i] = m.meanings[text]
+	}
+	m.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.index.vectors = vectors
+	return asked
+}

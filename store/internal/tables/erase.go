@@ -1,0 +1,202 @@
+package tables
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"omen/store"
+	"omen/store/internal/erasure"
+)
+
+// tombstones is how many erased ids a session keeps. Discord replays only the
+// events of a short disconnection.
+const tombstones = 32
+
+func (s *Store) ChannelsOf(ctx context.Context, person string) ([]string, error) {
+	return read(ctx, s, func(t *txn) []string { return t.keys(people, person) })
+}
+
+func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed []string, _ error) {
+	e.All = e.All || e.Session
+	// Most deleted messages were never stored, and should cost no write.
+	concerned, err := read(ctx, s, func(t *txn) bool {
+		c := t.channelByID(id)
+		return c.exists() && (t.firstConcerned(c, e) != store.End || t.parkedIn(id, e) != nil)
+	})
+	if err != nil || !concerned {
+		return nil, err
+	}
+	err = s.update(ctx, func(t *txn) {
+		changed = nil
+		for queue := []erasure.Plan{{Cause: erasure.Cause{Channel: id, Erasure: e}}}; len(queue) > 0; queue = queue[1:] {
+			plan := &queue[0]
+			c := t.channelByID(plan.Channel)
+			if !c.exists() || !t.erase(c, plan) {
+				continue
+			}
+			if !slices.Contains(changed, plan.Channel) {
+				changed = append(changed, plan.Channel)
+			}
+			for _, other := range t.sessionsOf(t.keys(members, c.ServerKey())) {
+				if slices.Contains(other.Borrows, plan.Channel) {
+					queue = append(queue, erasure.Plan{Cause: erasure.Cause{Channel: other.Channel}, Elsewhere: plan.Cause})
+				}
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return changed, nil
+}
+
+// firstConcerned returns the Seq from which to look, or End if the erasure
+// cannot concern the channel.
+func (t *txn) firstConcerned(c *channel, e store.Erasure) int64 {
+	old := !c.Oldest.IsZero() && c.Oldest.Before(e.Before)
+	if e.All || old || e.Person != "" && t.has(people, e.Person, []byte(c.Channel)) {
+		return 0
+	}
+	first := int64(store.End)
+	for _, id := range e.IDs {
+		for _, table := range []Table{ids, echoed} {
+			if seq := t.seqOf(table, c.Channel, id); seq > 0 {
+				first = min(first, seq)
+			}
+		}
+	}
+	if e.From > 0 {
+		first = min(first, e.From)
+	}
+	return first
+}
+
+func (t *txn) parkedIn(channel string, e store.Erasure) (named []store.Message) {
+	for _, m := range list[store.Message](t, parked, Span{Owner: channel}) {
+		if e.All || m.Author == e.Person || slices.Contains(e.IDs, m.ID) || m.Time.Before(e.Before) {
+			named = append(named, m)
+		}
+	}
+	return named
+}
+
+// erase carries out a plan in one channel, and reports whether it changed what a
+// turn may have read.
+func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
+	first := t.firstConcerned(c, plan.Erasure)
+	if plan.Elsewhere.Channel != "" {
+		first = 0
+	} else if plan.All {
+		first = c.Last - tombstones // the rest need not be read
+	}
+	erased, waiting := plan.Messages(list[store.Message](t, messages, between(c.Channel, first, store.End))), t.parkedIn(c.Channel, plan.Erasure)
+	for _, m := range slices.Concat(erased, waiting) {
+		c.Erased = append(c.Erased, m.IDs()...)
+	}
+	c.Erased = c.Erased[max(len(c.Erased)-tombstones, 0):]
+	for _, m := range waiting {
+		t.remove(parked, c.Channel, []byte(m.ID))
+		t.scrub()
+	}
+
+	if plan.All {
+		changed = true
+		t.dropChannel(c)
+	} else {
+		changed = t.dropDrawn(c, plan) || len(erased) > 0
+		t.dropMessages(c.Channel, erased)
+	}
+	if plan.Person != "" {
+		t.remove(people, plan.Person, []byte(c.Channel))
+		t.remove(visitors, c.Channel, []byte(plan.Person))
+	}
+	if plan.Before.After(c.Oldest) && !c.Oldest.IsZero() {
+		c.Oldest = plan.Before
+	}
+	if changed {
+		if last := t.rows(messages, Span{Owner: c.Channel, Last: 1}); plan.All || c.Conversation != 0 && (last == nil || keySeq(last[0].Key) < c.Conversation) {
+			c.emptyWindow()
+		}
+		c.Epoch++
+		t.revise(c)
+	}
+	if plan.Session {
+		t.clear(c.Channel, sessions, open, speaking)
+		t.remove(members, c.ServerKey(), []byte(c.Channel))
+	} else {
+		t.save(c)
+	}
+	return changed
+}
+
+// revise notes that stored text has been removed or replaced.
+func (t *txn) revise(c *channel) {
+	c.Revision++
+	t.scrub()
+}
+
+func (t *txn) dropChannel(c *channel) {
+	c.Oldest, c.Active, c.Borrows = time.Time{}, time.Time{}, nil
+	for _, person := range t.keys(visitors, c.Channel) {
+		t.remove(people, person, []byte(c.Channel))
+	}
+	t.clear(c.Channel, jobs, messages, summaries, facts, embeddings, ids, echoed, visitors)
+}
+
+func (t *txn) dropMessages(channel string, erased []store.Message) {
+	for _, m := range erased {
+		t.remove(messages, channel, seqKey(m.Seq))
+		t.remove(embeddings, channel, seqKey(m.Seq))
+		for _, id := range m.IDs() {
+			t.remove(ids, channel, []byte(id))
+		}
+	}
+}
+
+// dropDrawn removes the summaries and facts that the plan takes. What is left of
+// a summary's messages is due to be summarised again.
+func (t *txn) dropDrawn(c *channel, plan *erasure.Plan) (changed bool) {
+	for _, s := range list[store.Summary](t, summaries, Span{Owner: c.Channel}) {
+		if plan.Takes(s) {
+			changed = true
+			t.remove(summaries, c.Channel, seqKey(s.Last))
+			t.putJob(store.Job{Place: c.Place, First: s.First, Last: s.Last})
+		}
+	}
+	for _, f := range list[store.Fact](t, facts, Span{Owner: c.Channel}) {
+		if plan.TakesFact(f) {
+			changed = true
+			t.remove(facts, c.Channel, seqKey(f.ID))
+		}
+	}
+	return changed
+}
+
+func (s *Store) Edit(ctx context.Context, channelID, id, text string) (changed bool, _ error) {
+	outdated := func(t *txn) (store.Message, bool) {
+		m := t.message(channelID, id)
+		if m.Seq == 0 {
+			m = get[store.Message](t, parked, channelID, []byte(id))
+		}
+		return m, m.ID == id && m.Text != text
+	}
+	if concerned, err := read(ctx, s, func(t *txn) bool { _, ok := outdated(t); return ok }); err != nil || !concerned {
+		return false, err
+	}
+	err := s.updateKnown(ctx, channelID, func(t *txn, c *channel) {
+		var m store.Message
+		if m, changed = outdated(t); !changed {
+			return
+		}
+		if m.Text = text; m.Seq == 0 {
+			t.put(parked, channelID, []byte(id), m)
+		} else {
+			t.dropDrawn(c, &erasure.Plan{Cause: erasure.Cause{Channel: channelID, Seqs: []int64{m.Seq}}})
+			t.remove(embeddings, channelID, seqKey(m.Seq))
+			t.putMessage(c, m)
+		}
+		t.revise(c)
+	})
+	return changed && err == nil, err
+}

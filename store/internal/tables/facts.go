@@ -1,0 +1,71 @@
+package tables
+
+import (
+	"context"
+
+	"omen/store"
+)
+
+func (s *Store) Facts(ctx context.Context, channel string) ([]store.Fact, error) {
+	return read(ctx, s, func(t *txn) []store.Fact { return list[store.Fact](t, facts, Span{Owner: channel}) })
+}
+
+func (t *txn) changeFacts(c *channel, changes store.FactChanges) {
+	for _, id := range changes.Drop {
+		t.remove(facts, c.Channel, seqKey(id))
+	}
+	for _, fact := range changes.Add {
+		c.Learnt++
+		fact.ID = c.Learnt
+		c.noteAge(fact.Time)
+		t.put(facts, c.Channel, seqKey(fact.ID), fact)
+		t.noteOrigins(c, fact.Echoes, fact.Last)
+		for _, person := range fact.People {
+			t.notePerson(person, c.Channel)
+		}
+	}
+}
+
+// updateAt refuses a change that was prepared at another revision.
+func (s *Store) updateAt(ctx context.Context, place store.Place, revision int64, change func(*txn, *channel)) error {
+	_, err := s.updateChannel(ctx, place, func(t *txn, c *channel) {
+		if c.Revision != revision {
+			t.fail(store.ErrStale)
+		}
+		change(t, c)
+	})
+	return err
+}
+
+func (s *Store) Correct(ctx context.Context, place store.Place, revision int64, correction store.Correction) error {
+	return s.updateAt(ctx, place, revision, func(t *txn, c *channel) {
+		t.changeFacts(c, correction.Facts)
+		for _, summary := range correction.Summaries {
+			t.putSummary(c, summary)
+		}
+		for _, seq := range correction.Corrected {
+			if m := get[store.Message](t, messages, c.Channel, seqKey(seq)); m.Seq != 0 {
+				m.Corrected = true
+				t.putMessage(c, m)
+			}
+		}
+		t.revise(c)
+	})
+}
+
+func (s *Store) Embeddings(ctx context.Context, channel string, first, last int64) ([]store.Embedding, error) {
+	return read(ctx, s, func(t *txn) []store.Embedding {
+		return list[store.Embedding](t, embeddings, between(channel, first, last))
+	})
+}
+
+func (s *Store) SaveEmbeddings(ctx context.Context, id string, revision int64, all []store.Embedding) error {
+	return s.updateAt(ctx, store.Place{Channel: id}, revision, func(t *txn, c *channel) {
+		if !c.exists() {
+			t.fail(store.ErrStale)
+		}
+		for _, e := range all {
+			t.put(embeddings, id, seqKey(e.Seq), e)
+		}
+	})
+}

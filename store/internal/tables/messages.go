@@ -1,0 +1,186 @@
+package tables
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"omen/store"
+)
+
+func (t *txn) hasSeen(c *channel, id string) bool {
+	return slices.Contains(c.Erased, id) || t.seqOf(ids, c.Channel, id) != 0
+}
+
+func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard []store.Message) (store.Session, error) {
+	return s.updateChannel(ctx, place, func(t *txn, c *channel) {
+		for _, m := range heard {
+			if t.remove(parked, c.Channel, []byte(m.ID)); t.hasSeen(c, m.ID) {
+				continue
+			}
+			if c.Conversation == 0 {
+				c.Conversation, c.Lang = c.Last+1, lang
+			}
+			c.number(&m)
+			t.putMessage(c, m)
+			c.Unheeded, c.Pending = false, cmp.Or(c.Pending, m.Seq)
+		}
+	})
+}
+
+func (s *Store) Park(ctx context.Context, place store.Place, waiting []store.Message) error {
+	_, err := s.updateChannel(ctx, place, func(t *txn, c *channel) {
+		for _, m := range waiting {
+			if !t.hasSeen(c, m.ID) {
+				t.put(parked, c.Channel, []byte(m.ID), m)
+				t.notePerson(m.Author, c.Channel)
+				c.noteAge(m.Time)
+			}
+		}
+	})
+	return err
+}
+
+func (s *Store) Parked(ctx context.Context, channel string) ([]store.Message, error) {
+	all, err := read(ctx, s, func(t *txn) []store.Message { return list[store.Message](t, parked, Span{Owner: channel}) })
+	slices.SortStableFunc(all, func(a, b store.Message) int { return a.Time.Compare(b.Time) })
+	return all, err
+}
+
+func (s *Store) Answered(ctx context.Context, id string) error {
+	return s.updateKnown(ctx, id, func(_ *txn, c *channel) { c.Pending = 0 })
+}
+
+func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply store.Message) (store.Message, error) {
+	var saved store.Message
+	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
+		if c.Epoch != epoch || !c.exists() {
+			t.fail(store.ErrStale)
+		}
+		if saved = reply; saved.Seq == 0 {
+			// A write that is run again must not add the reply twice.
+			if last := get[store.Message](t, messages, id, seqKey(c.Last)); last.Persona == reply.Persona && last.Time.Equal(reply.Time) && last.Text == reply.Text {
+				saved = last
+				return
+			}
+			if reply.Unprompted && c.Conversation == 0 {
+				c.Conversation, c.Unheeded = c.Last+1, true
+			}
+			c.number(&saved)
+		}
+		t.putMessage(c, saved)
+	})
+	if err != nil {
+		return reply, err
+	}
+	return saved, nil
+}
+
+func (s *Store) Import(ctx context.Context, id string, past []store.Message) (added int, _ error) {
+	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
+		t.fold(c, c.Last)
+		known, seqs, authors := map[string]bool{}, map[string]int64{}, map[string]bool{}
+		for _, id := range t.keys(ids, id) {
+			known[id] = true
+		}
+		conversation := int64(-1)
+		for _, m := range past {
+			if known[m.ID] && t.message(id, m.ID).Text != m.Text {
+				t.fail(fmt.Errorf("the id %q is already that of another message in the channel", m.ID))
+			}
+			if known[m.ID] || seqs[m.ID] != 0 {
+				continue
+			}
+			if m.Conversation != conversation {
+				conversation, c.Conversation = m.Conversation, c.Last+1
+			}
+			c.number(&m)
+			seqs[m.ID], authors[m.Author] = m.Seq, true
+			t.put(messages, id, seqKey(m.Seq), m)
+		}
+		// Out of order, each of a bbolt transaction's keys would shift all the others.
+		for _, key := range slices.Sorted(maps.Keys(seqs)) {
+			t.putRaw(ids, id, []byte(key), seqKey(seqs[key]))
+		}
+		for author := range authors {
+			t.notePerson(author, id)
+		}
+		added = len(seqs)
+		c.emptyWindow()
+	})
+	return added, err
+}
+
+func (s *Store) Messages(ctx context.Context, channel string, first, last int64) ([]store.Message, error) {
+	return read(ctx, s, func(t *txn) []store.Message { return list[store.Message](t, messages, between(channel, first, last)) })
+}
+
+func (s *Store) Message(ctx context.Context, channel, id string) (store.Message, error) {
+	return read(ctx, s, func(t *txn) store.Message { return t.message(channel, id) })
+}
+
+func (t *txn) message(channel, id string) store.Message {
+	if seq := t.seqOf(ids, channel, id); seq != 0 {
+		return get[store.Message](t, messages, channel, seqKey(seq))
+	}
+	return store.Message{}
+}
+
+// seqOf returns the Seq that a table gives an id, or zero.
+func (t *txn) seqOf(table Table, channel, id string) int64 {
+	if key := t.raw(table, channel, []byte(id)); key != nil {
+		return keySeq(key)
+	}
+	return 0
+}
+
+// number makes a message the channel's newest.
+func (c *channel) number(m *store.Message) {
+	c.Last++
+	m.Seq, m.Conversation = c.Last, c.Conversation
+	if c.noteAge(m.Time); m.Time.After(c.Active) {
+		c.Active = m.Time
+	}
+}
+
+func (c *channel) noteAge(t time.Time) {
+	if c.Oldest.IsZero() || t.Before(c.Oldest) {
+		c.Oldest = t
+	}
+}
+
+func (c *channel) emptyWindow() { c.Conversation, c.Pending, c.Cut, c.Folded = 0, 0, c.Last, c.Last }
+
+func (t *txn) putMessage(c *channel, m store.Message) {
+	t.put(messages, c.Channel, seqKey(m.Seq), m)
+	t.notePerson(m.Author, c.Channel)
+	t.noteOrigins(c, m.Echoes, m.Seq)
+	for _, id := range m.IDs() {
+		t.putRaw(ids, c.Channel, []byte(id), seqKey(m.Seq))
+	}
+}
+
+func (t *txn) notePerson(person, channel string) {
+	if person != "" {
+		t.mark(people, person, channel)
+		t.mark(visitors, channel, person)
+	}
+}
+
+// noteOrigins lets an erasure find its way to a record that echoes others.
+func (t *txn) noteOrigins(c *channel, origins []store.Origin, seq int64) {
+	for _, o := range origins {
+		if o.Channel != c.Channel {
+			if !slices.Contains(c.Borrows, o.Channel) {
+				c.Borrows = append(c.Borrows, o.Channel)
+			}
+			continue
+		}
+		if t.notePerson(o.Person, o.Channel); o.ID != "" && t.seqOf(echoed, o.Channel, o.ID) == 0 {
+			t.putRaw(echoed, o.Channel, []byte(o.ID), seqKey(seq))
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package tables
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"omen/store"
+)
+
+func (t *txn) putJob(job store.Job) { t.put(jobs, job.Channel, seqKey(job.Last), job) }
+
+// fold makes the summary of the unfolded messages up to last due.
+func (t *txn) fold(c *channel, last int64) {
+	if last > c.Folded {
+		t.putJob(store.Job{Place: c.Place, First: c.Folded + 1, Last: last})
+		// At most one block waits in the window, however long summaries fail.
+		c.Cut, c.Folded = c.Folded, last
+	}
+}
+
+func (s *Store) Fold(ctx context.Context, id string, last int64) error {
+	return s.updateKnown(ctx, id, func(t *txn, c *channel) { t.fold(c, min(last, c.Last)) })
+}
+
+func (s *Store) EndConversation(ctx context.Context, id string) error {
+	return s.updateKnown(ctx, id, func(t *txn, c *channel) {
+		if c.Conversation != 0 {
+			t.fold(c, c.Last)
+			c.emptyWindow()
+		}
+	})
+}
+
+func (s *Store) DueJobs(ctx context.Context, now time.Time) ([]store.Job, error) {
+	return read(ctx, s, func(t *txn) []store.Job {
+		return slices.DeleteFunc(list[store.Job](t, jobs, Span{}), func(job store.Job) bool { return job.Due.After(now) })
+	})
+}
+
+// dueJob returns a job as it is stored: part of it may be done by now.
+func (t *txn) dueJob(job store.Job) store.Job {
+	t.lock("channel " + job.Channel)
+	if job = get[store.Job](t, jobs, job.Channel, seqKey(job.Last)); job.Last == 0 {
+		t.fail(store.ErrStale)
+	}
+	return job
+}
+
+func (s *Store) PostponeJob(ctx context.Context, job store.Job, until time.Time) error {
+	return s.update(ctx, func(t *txn) {
+		stored := t.dueJob(job)
+		stored.Due, stored.Attempts = until, stored.Attempts+1
+		t.putJob(stored)
+	})
+}
+
+func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, summary store.Summary, changes store.FactChanges) error {
+	return s.updateAt(ctx, job.Place, revision, func(t *txn, c *channel) {
+		rest := t.dueJob(job)
+		if summary.Last < rest.First {
+			t.fail(store.ErrStale)
+		}
+		t.putSummary(c, summary)
+		t.changeFacts(c, changes)
+		c.Cut = max(c.Cut, summary.Last)
+		if rest.First, rest.Attempts = summary.Last+1, 0; rest.First <= rest.Last {
+			t.putJob(rest)
+		} else {
+			t.remove(jobs, job.Channel, seqKey(job.Last))
+		}
+	})
+}
+
+// putSummary removes one that has no text.
+func (t *txn) putSummary(c *channel, summary store.Summary) {
+	if c.Learnt++; summary.Text == "" {
+		t.remove(summaries, c.Channel, seqKey(summary.Last))
+		return
+	}
+	t.put(summaries, c.Channel, seqKey(summary.Last), summary)
+	t.noteOrigins(c, summary.Echoes, summary.Last)
+}
+
+func (s *Store) Summaries(ctx context.Context, channel string, limit int) ([]store.Summary, error) {
+	all, err := read(ctx, s, func(t *txn) []store.Summary {
+		return list[store.Summary](t, summaries, Span{Owner: channel, Last: limit})
+	})
+	if limit > 0 {
+		slices.Reverse(all)
+	}
+	return all, err
+}

@@ -1,0 +1,230 @@
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"omen/store"
+	"omen/store/internal/tables"
+)
+
+// A shard is a session's advisory lock on (shard count, shard). An owner checks its
+// session at each beat, and stops trusting it well before the database would end it.
+const (
+	beat           = 500 * time.Millisecond
+	beatTimeout    = 3 * time.Second
+	trustedFor     = 5 * time.Second
+	sessionTimeout = "8s"
+	// ownersFirst lets the last owners, whose Discord sessions can resume, take
+	// their shards back after the database restarts.
+	ownersFirst = 4 * time.Second
+)
+
+// cluster implements store.Cluster.
+type cluster struct {
+	*database
+	name  string
+	ctx   context.Context
+	stop  context.CancelFunc
+	start sync.Once
+	done  sync.WaitGroup
+
+	// confirmed is when the last check of the session that passed began.
+	confirmed atomic.Pointer[time.Time]
+	mu        sync.Mutex
+	wanted    []*lease
+}
+
+type lease struct {
+	context.Context
+	cluster   *cluster
+	lose      context.CancelFunc
+	shard, of int
+	// asker ends when the claim is no longer waited for.
+	asker   context.Context
+	granted chan struct{}
+}
+
+func (l *lease) Held() bool {
+	return l.Err() == nil && time.Since(*l.cluster.confirmed.Load()) < trustedFor
+}
+
+func newCluster(d *database) *cluster {
+	c := &cluster{database: d, name: rand.Text()}
+	c.ctx, c.stop = context.WithCancel(context.Background())
+	return c
+}
+
+func (c *cluster) close() {
+	c.stop()
+	c.done.Wait()
+}
+
+// connect opens a session of its own, as locks and listening last as long as one.
+func (c *cluster) connect(ctx context.Context, setUp string) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, c.pool.Config().ConnConfig)
+	if err == nil {
+		if _, err = conn.Exec(ctx, setUp); err != nil {
+			conn.Close(ctx)
+		}
+	}
+	return conn, err
+}
+
+const endIfSilent = "SET idle_session_timeout = '" + sessionTimeout + "'"
+
+func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error) {
+	l := &lease{cluster: c, shard: shard, of: of, asker: ctx, granted: make(chan struct{})}
+	l.Context, l.lose = context.WithCancel(c.ctx)
+	c.mu.Lock()
+	c.wanted = append(c.wanted, l)
+	c.mu.Unlock()
+	c.start.Do(func() { c.done.Go(c.keep) })
+	select {
+	case <-l.granted:
+		return l, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-c.ctx.Done():
+		return nil, errors.New("the store is closed")
+	}
+}
+
+// keep holds one session after another until the store is closed.
+func (c *cluster) keep() {
+	var owned []int
+	for grace, told := time.Duration(0), false; pause(c.ctx, beat/5); {
+		conn, err := c.connect(c.ctx, endIfSilent)
+		if err == nil {
+			var held []*lease
+			held, err = c.hold(conn, owned, time.Now().Add(grace))
+			owned, grace, told = nil, ownersFirst, false
+			for _, l := range held {
+				l.lose()
+				owned = append(owned, l.shard)
+			}
+			closing, cancel := context.WithTimeout(context.Background(), time.Second)
+			conn.Close(closing)
+			cancel()
+		}
+		if c.ctx.Err() == nil && !told {
+			c.log.Warn("the database is out of reach, so this process holds no shard until it is back", "error", err)
+		}
+		told = true
+		pause(c.ctx, beat)
+	}
+}
+
+// hold takes the shards that are wanted and free, until the session fails. Before
+// the given time it takes only those that it had.
+func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lease, _ error) {
+	for toldOfClash := false; ; {
+		began := time.Now()
+		ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
+		var clash bool
+		c.mu.Lock()
+		c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return l.asker.Err() != nil || slices.Contains(held, l) })
+		wanted := slices.Clone(c.wanted)
+		c.mu.Unlock()
+
+		err := conn.Ping(ctx)
+		if err == nil {
+			c.confirmed.Store(&began)
+		}
+		for _, l := range wanted {
+			var taken bool
+			if err == nil && !clash && (began.After(openTo) || slices.Contains(had, l.shard)) {
+				taken, clash, err = tryShard(ctx, conn, l)
+			}
+			if taken {
+				held = append(held, l)
+				close(l.granted)
+			}
+		}
+		if cancel(); clash && !toldOfClash {
+			c.log.Error("another process splits the bot into a different number of shards, so this one waits; give them all the same total in OMEN_SHARDS")
+		}
+		if toldOfClash = toldOfClash || clash; err != nil || !pause(c.ctx, beat) {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return slices.Contains(held, l) })
+			return held, err
+		}
+	}
+}
+
+// tryShard gives a shard back if any is held of another total, as the two would overlap.
+func tryShard(ctx context.Context, conn *pgx.Conn, l *lease) (taken, clash bool, err error) {
+	if err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1, $2)", l.of, l.shard).Scan(&taken); err != nil || !taken {
+		return false, false, err
+	}
+	err = conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND granted AND classid::int NOT IN (0, $1)
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`, l.of).Scan(&clash)
+	if clash {
+		_, err = conn.Exec(ctx, "SELECT pg_advisory_unlock($1, $2)", l.of, l.shard)
+	}
+	return err == nil && !clash, clash, err
+}
+
+func (c *cluster) Exclusively(ctx context.Context, number int, work func()) error {
+	conn, err := c.connect(ctx, endIfSilent)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock(0, $1)", number); err != nil {
+		return err
+	}
+	work()
+	return nil
+}
+
+// announcement says who made it, so that its maker can pass over it.
+type announcement struct {
+	store.Erased
+	From string `json:"from"`
+}
+
+func (c *cluster) Announce(ctx context.Context, erased store.Erased) error {
+	payload, err := json.Marshal(announcement{erased, c.name})
+	if err != nil {
+		return err
+	}
+	return c.Update(ctx, func(tx tables.Tx) error {
+		return tx.(*rows).queue("SELECT pg_notify('omen_erased', $1)", string(payload))
+	})
+}
+
+func (c *cluster) Listen(ctx context.Context, hear func(store.Erased)) {
+	for ctx.Err() == nil {
+		if conn, err := c.connect(ctx, "LISTEN omen_erased"); err == nil {
+			hear(store.Erased{})
+			for notice, err := conn.WaitForNotification(ctx); err == nil; notice, err = conn.WaitForNotification(ctx) {
+				var a announcement
+				if json.Unmarshal([]byte(notice.Payload), &a) == nil && a.From != c.name {
+					hear(a.Erased)
+				}
+			}
+			conn.Close(ctx)
+		}
+		pause(ctx, beat)
+	}
+}
+
+// pause reports false if ctx ended first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

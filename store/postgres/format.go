@@ -1,0 +1,49 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// migrations[n] brings a database from format n to n+1. A new one is format 0.
+var migrations = []string{
+	createTables(`meta servers sessions usage jobs parked lives personas avatars open speaking members people
+		messages summaries facts embeddings ids echoed visitors`),
+}
+
+// createTables gives each the one shape. Values are sealed, so SQL could not look
+// into them anyway.
+func createTables(names string) (sql string) {
+	for name := range strings.FieldsSeq(names) {
+		sql += fmt.Sprintf(`CREATE TABLE omen_%s (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`, name)
+	}
+	return sql
+}
+
+// migrate goes up to the given format in one transaction. Of processes that start
+// together, one does it and the rest wait.
+func (d *database) migrate(ctx context.Context, to int) error {
+	return pgx.BeginTxFunc(ctx, d.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		var version int
+		_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended('omen format', 0));
+			CREATE TABLE IF NOT EXISTS omen_format (version integer PRIMARY KEY, applied timestamptz NOT NULL DEFAULT now())`)
+		if err == nil {
+			err = tx.QueryRow(ctx, `SELECT coalesce(max(version), 0) FROM omen_format`).Scan(&version)
+		}
+		if err != nil {
+			return err
+		}
+		if version > len(migrations) {
+			return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
+		}
+		for ; version < to; version++ {
+			if _, err := tx.Exec(ctx, fmt.Sprintf("%s; INSERT INTO omen_format (version) VALUES (%d)", migrations[version], version+1)); err != nil {
+				return fmt.Errorf("migrate to format %d: %w", version+1, err)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,134 @@
+// Package postgres keeps the store in PostgreSQL, where processes can share it.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"omen/store"
+	"omen/store/internal/tables"
+)
+
+const (
+	connections    = 16
+	connectTimeout = 5 * time.Second
+	// outage is how long a transaction waits for the database to come back.
+	outage = 2 * time.Minute
+)
+
+// Options are the settings of a store.
+type Options struct {
+	// Key, of 32 bytes, encrypts all stored text. A plain store is converted.
+	Key []byte
+	// Log is told when the database goes away, and of shards that cannot be claimed.
+	Log *slog.Logger
+}
+
+// database implements tables.Backend.
+type database struct {
+	pool    *pgxpool.Pool
+	log     *slog.Logger
+	cluster *cluster
+}
+
+// Open connects, and brings the database to the current format.
+func Open(ctx context.Context, address string, options Options) (store.Store, store.Cluster, error) {
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil { // its words may quote the password
+		return nil, nil, errors.New("this is not an address such as postgres://user:password@host:5432/database; write odd characters in the password as %XX")
+	}
+	if !strings.Contains(address, "pool_max_conns") {
+		config.MaxConns = connections
+	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
+	config.ConnConfig.RuntimeParams["application_name"] = "omen"
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, nil, err
+	}
+	d := &database{pool: pool, log: cmp.Or(options.Log, slog.Default())}
+	d.cluster = newCluster(d)
+
+	var s store.Store
+	// The tables must be there before the key can be checked against them.
+	if err = d.migrate(ctx, 1); err == nil {
+		s, err = tables.Open(ctx, d, options.Key, func() error { return d.migrate(ctx, len(migrations)) })
+	}
+	if err != nil {
+		d.Close()
+		return nil, nil, fmt.Errorf("PostgreSQL database %s: %w", config.ConnConfig.Database, err)
+	}
+	return s, d.cluster, nil
+}
+
+func (d *database) Close() error {
+	d.cluster.close()
+	d.pool.Close()
+	return nil
+}
+
+func (d *database) View(ctx context.Context, read func(tables.Tx) error) error {
+	return d.transact(ctx, read, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+}
+
+// Update limits its own pauses, or a frozen process would keep a channel locked
+// against the shard's next owner.
+func (d *database) Update(ctx context.Context, write func(tables.Tx) error) error {
+	return d.transact(ctx, write, "BEGIN ISOLATION LEVEL READ COMMITTED", "SET LOCAL idle_in_transaction_session_timeout = '8s'")
+}
+
+func (d *database) transact(ctx context.Context, work func(tables.Tx) error, begin ...string) error {
+	waits := backoff.NewExponentialBackOff()
+	waits.InitialInterval, waits.MaxInterval = 20*time.Millisecond, time.Second
+	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
+		err := d.attempt(ctx, work, begin)
+		if err != nil && !isPassing(err) {
+			return none, backoff.Permanent(err)
+		}
+		return none, err
+	}, backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(outage))
+	return err
+}
+
+func (d *database) attempt(ctx context.Context, work func(tables.Tx) error, begin []string) error {
+	conn, err := d.pool.Acquire(ctx)
+	if err != nil {
+		return databaseError{err}
+	}
+	defer conn.Release() // which closes one that is left in a transaction
+	t := &rows{ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}}
+	for _, statement := range begin {
+		t.queued.Queue(statement)
+	}
+	if err := work(t); err != nil {
+		conn.Exec(ctx, "ROLLBACK")
+		return err
+	}
+	t.queued.Queue("COMMIT")
+	return t.flush()
+}
+
+// databaseError is one from the database, as against the store's own refusals.
+type databaseError struct{ error }
+
+func (e databaseError) Unwrap() error { return e.error }
+
+// isPassing knows a lost connection, a restart, a deadlock and a failover.
+func isPassing(err error) bool {
+	if refused, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return slices.Contains([]string{"08", "25", "40", "57"}, refused.Code[:2]) || refused.Code == "53300"
+	}
+	_, ok := errors.AsType[databaseError](err)
+	return ok
+}
