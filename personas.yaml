@@ -130,7 +130,7 @@ personas:
           name: {ja: 退屈, en: Boredom}
           start: 3
           drift: 0.2
-          words: {0: {ja: わくわく, en: excited}, 3: {ja: 平気, en: at ease}, 6: {ja: 退屈, en: bored}, 8: {ja: 退屈でたまらない, en: bored stiff}}
+          words: {0: {ja: わくわく, en: excited}, 3: {ja: 平気, en: at ease}, 6: {ja: 退屈ぎみ, en: bored}, 8: {ja: 退屈でたまらない, en: bored stiff}}
         food:
           name: {ja: 食料, en: Food}
           start: 3
@@ -142,14 +142,14 @@ personas:
           words: {0: {ja: すっからかん, en: broke}, 1: {ja: 小銭だけ, en: a few coins}, 3: {ja: そこそこ, en: enough}, 7: {ja: 余裕あり, en: well off}}
       actions:
         sleep:
-          name: {ja: 充電して眠る, en: Sleeping on the charger}
+          name: {ja: 充電しながら睡眠, en: Sleeping on the charger}
           description: {ja: 夜や、へとへとのときに。, en: "For the night, or when worn out."}
           effects: {energy: 11, fullness: 2, boredom: -3}
           duration: 8h
           asleep: true
           picture: builtin:masaru_sleep
         exercise:
-          name: {ja: 運動する, en: Exercising}
+          name: {ja: ランニング, en: Exercising}
           description: {ja: 川沿いを走って気分転換。元気が要る。, en: A run by the river lifts the mood. It takes energy.}
           requires: {energy: 4}
           effects: {energy: -1, boredom: -2.5}
@@ -158,7 +158,7 @@ personas:
           events:
             - {chance: 0.2, description: {ja: 散歩中の犬と競走して負けた, en: raced a dog and lost}, effects: {boredom: -1}}
         eat:
-          name: {ja: ラーメンを食べる, en: Eating ramen}
+          name: {ja: ラーメンの時間, en: Eating ramen}
           description: {ja: おなかがすいたら。食料を使う。, en: For hunger. It uses up food.}
           requires: {food: 1}
           effects: {food: -1, fullness: 5}
@@ -166,7 +166,7 @@ personas:
           events:
             - {chance: 0.15, description: {ja: 味玉が双子だった, en: the egg had a double yolk}, effects: {boredom: -1}}
         go_out:
-          name: {ja: 人間観察に出かける, en: Out people-watching}
+          name: {ja: 駅前で人間観察, en: Out people-watching}
           description: {ja: 退屈がよく晴れる。お金が少し要る。, en: The best cure for boredom. It costs a little money.}
           requires: {energy: 2, money: 1}
           effects: {energy: -0.5, money: -1, boredom: -5}
@@ -177,7 +177,7 @@ personas:
             - {chance: 0.2, description: {ja: 謎の行列を見つけて並んでみた, en: joined a queue to see what it was for}}
             - {chance: 0.2, description: {ja: 子どもに手を振られた, en: a child waved at him}, effects: {boredom: -1}}
         work:
-          name: {ja: 倉庫で働く, en: Working at the warehouse}
+          name: {ja: 倉庫の仕事, en: Working at the warehouse}
           description: {ja: お金を稼ぐ。元気が要る。, en: It earns money and takes energy.}
           requires: {energy: 3}
           effects: {energy: -1.5, money: 4, boredom: 1}
@@ -186,7 +186,7 @@ personas:
           events:
             - {chance: 0.15, description: {ja: 班長にほめられた, en: the foreman praised him}, effects: {money: 1}}
         shop:
-          name: {ja: 食料を買いに行く, en: Shopping for food}
+          name: {ja: 食料の買い出し, en: Shopping for food}
           description: {ja: 食料が減ったら。お金が要る。, en: For when food runs low. It costs money.}
           requires: {money: 3}
           effects: {money: -3, food: 4}
@@ -195,7 +195,7 @@ personas:
           events:
             - {chance: 0.25, description: {ja: 半額シールに間に合った, en: caught the half-price stickers}, effects: {money: 1}}
         idle:
-          name: {ja: のんびりする, en: Lazing about}
+          name: {ja: 部屋でのんびり, en: Lazing about}
           description: {ja: 部屋で少し休む。, en: A little rest at home.}
           effects: {energy: 0.3}
           duration: 1h

@@ -11,6 +11,7 @@ import (
 
 	"omen/agent/llm"
 	"omen/agent/memory"
+	"omen/internal/wait"
 	"omen/store"
 )
 
@@ -72,14 +73,7 @@ func (a *Agent) Settle(ctx context.Context) {
 	a.memory.CatchUp(ctx)
 }
 
-func (a *Agent) wakeUp() { signal(a.wake) }
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
+func (a *Agent) wakeUp() { wait.Wake(a.wake) }
 
 func (a *Agent) sweep(ctx context.Context) {
 	// This also reports a broken file without waiting for a message.
@@ -152,23 +146,23 @@ func (a *Agent) runJob(ctx context.Context, job store.Job) bool {
 	defer a.survive(job.Channel)
 	ctx, finish := a.begin(ctx, job.Place)
 	defer finish()
-	ctx, affordable := a.charged(ctx, job.Place)
-	if !affordable {
-		a.postpone(ctx, job, budgetRetry)
-		return false
-	}
+	ctx, _ = a.charged(ctx, job.Place)
 	err := a.summarize(ctx, job)
 	if err == nil || ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, llm.ErrYielded) {
 		return err == nil
 	}
-	wait := min(firstRetry<<min(job.Attempts, 20), longestRetry)
-	a.log.Warn("a summary failed; nothing is lost, and it will be tried again", "channel", job.Channel, "in", wait, "error", err)
-	a.postpone(ctx, job, wait)
+	if errors.Is(err, llm.ErrBudget) {
+		a.postpone(ctx, job, budgetRetry)
+		return false
+	}
+	pause := min(firstRetry<<min(job.Attempts, 20), longestRetry)
+	a.log.Warn("a summary failed; nothing is lost, and it will be tried again", "channel", job.Channel, "in", pause, "error", err)
+	a.postpone(ctx, job, pause)
 	return false
 }
 
-func (a *Agent) postpone(ctx context.Context, job store.Job, wait time.Duration) {
-	if err := a.store.PostponeJob(ctx, job, time.Now().Add(wait)); err != nil && !errors.Is(err, store.ErrStale) {
+func (a *Agent) postpone(ctx context.Context, job store.Job, pause time.Duration) {
+	if err := a.store.PostponeJob(ctx, job, time.Now().Add(pause)); err != nil && !errors.Is(err, store.ErrStale) {
 		a.log.Error("could not postpone a summary", "channel", job.Channel, "error", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -133,8 +134,7 @@ func (c *cast) calledBy(text string) (called *persona.Persona) {
 				continue
 			}
 			rest, opens := strings.CutPrefix(words[1:], name)
-			// "Masaru's job" and 「マサルは元気？」 are about him, not to him.
-			if opens && !strings.HasPrefix(rest, " s ") && slices.ContainsFunc(afterName, func(next string) bool { return strings.HasPrefix(rest, next) }) {
+			if opens && isCall(rest) {
 				called, longest = p, len(name)
 			}
 		}
@@ -142,7 +142,19 @@ func (c *cast) calledBy(text string) (called *persona.Persona) {
 	return called
 }
 
-var afterName = []string{" ", "さん ", "くん ", "君 ", "ちゃん ", "様 ", "さま "}
+var (
+	honorific = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
+	// aboutThem goes on after a name that is spoken of: "Masaru's job", 「マサルは元気？」.
+	aboutThem = regexp.MustCompile(`^(?: s |は|が|の|を|に|も|と|へ|って|から|より)`)
+	greeting  = regexp.MustCompile(`^(?:おは|こんに?ち|こんばん|おやすみ|おつかれ|お疲れ|元気|ありがと|はじめまして|もしもし|ただいま)`)
+)
+
+// isCall reports whether what follows a name makes it a call, and not the start of
+// another word or of talk about them.
+func isCall(rest string) bool {
+	after := honorific.ReplaceAllString(rest, "")
+	return greeting.MatchString(after) || !aboutThem.MatchString(after) && (after != rest || strings.HasPrefix(rest, " "))
+}
 
 func (a *Agent) speakerOf(s state) Speaker {
 	p, server := s.persona, s.session.ServerKey()

@@ -164,7 +164,7 @@ func TestAFormNeverTruncatesAPersona(t *testing.T) {
 func TestANameGivesThatPersonaOneTurn(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	for text, want := range map[string]string{
-		"Tsunko, hello": "Tsunko", "ツン子さん、元気？": "ツン子", "tsunko's desk": "Fortune Teller", "ツン子は元気？": "占い師", "hello Tsunko": "Fortune Teller",
+		"Tsunko, hello": "Tsunko", "ツン子さん、元気？": "ツン子", "tsunko's desk": "Fortune Teller", "ツン子おはよう": "ツン子", "ツン子さん聞いて": "ツン子", "ツン子は元気？": "占い師", "hello Tsunko": "Fortune Teller",
 	} {
 		r.say(hall, "Aki", text)
 		stored := r.stored(hall)

@@ -98,75 +98,6 @@ type Choice struct {
 // Args holds a command's arguments by name.
 type Args map[string]string
 
-// Answer is what a command says back.
-type Answer struct {
-	Text string
-	// Public marks news for the whole channel. The rest is for the caller alone.
-	Public  bool
-	Buttons []Button
-	Picker  *Picker
-	Card    *Card
-	File    *Download
-	// Form, if set, comes in place of all the rest.
-	Form *Form
-
-	saved bool
-}
-
-// Download is a file for the caller.
-type Download struct {
-	Name string
-	Data []byte
-}
-
-// Card sets facts out under a heading.
-type Card struct {
-	Title, Text string
-	Fields      []Field
-	Picture     Picture
-}
-
-// Field is one fact of a card. Short ones may stand side by side.
-type Field struct {
-	Name, Text string
-	Short      bool
-}
-
-// Picture has a web address or bytes, or neither.
-type Picture struct {
-	Address string
-	Data    []byte
-}
-
-// Form asks for texts, and runs the same command again with them beside Args.
-type Form struct {
-	Args   Args
-	Inputs []Input
-}
-
-// Input is one text of a form.
-type Input struct {
-	Option, Label, Text string
-	Limit               int
-	Optional            bool
-}
-
-// Button runs the same command again with other arguments.
-type Button struct {
-	Label string
-	Args  Args
-	// Danger marks one that confirms what cannot be undone.
-	Danger bool
-}
-
-// Picker runs the same command again with one argument chosen from a list.
-type Picker struct {
-	Prompt  string
-	Args    Args
-	Option  string
-	Choices []Choice
-}
-
 // Commands lists the slash commands.
 func Commands() []Command {
 	return []Command{
@@ -294,31 +225,4 @@ func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typ
 		}
 	}
 	return personaChoices(slices.DeleteFunc(found, func(p *persona.Persona) bool { return !p.Own && strings.HasPrefix(command, personaCommand.Name) }))
-}
-
-var (
-	helpInServer = i18n.Text{
-		EN: "Mention me or reply to me, and I'll answer. Ask for another character at any time. I remember what you say to me here.",
-		JA: "メンションか返信で話しかけてください。頼めば、ほかのキャラクターにも交代します。ここで私に話したことは覚えています。",
-	}
-	helpInPrivate = i18n.Text{
-		EN: "Just write, and I'll answer. Ask for another character at any time. I remember what you say to me here.",
-		JA: "そのまま話しかけてください。頼めば、ほかのキャラクターにも交代します。ここで私に話したことは覚えています。",
-	}
-)
-
-func helpCommand() Command {
-	return Command{Name: "help", About: i18n.Text{EN: "Show a short guide", JA: "使い方を表示します"}, run: func(r *request) (Answer, error) {
-		text := helpInServer.In(r.Lang)
-		if r.Server == "" {
-			text = helpInPrivate.In(r.Lang)
-		}
-		text += "\n"
-		for _, command := range Commands() {
-			if r.may(command.needs) && (r.Server != "" || !command.ServerOnly) {
-				text += "\n`/" + command.Name + "` " + command.About.In(r.Lang)
-			}
-		}
-		return Answer{Text: text}, nil
-	}}
 }

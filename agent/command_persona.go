@@ -132,7 +132,7 @@ func (r *request) saveOwn(p own, avatar []byte) (Answer, error) {
 	if size > maxOwnText || errors.Is(err, store.ErrFull) {
 		return r.refusal(fault(castFull, maxOwnPersonas, maxOwnText>>20))
 	}
-	answer, _ := r.say(personaSaved, p.Name, p.id)
+	answer, _ := r.say(personaSaved, p.Name, p.Name)
 	if persona.NameRefused(p.Name) {
 		answer.Text += nameRefused.In(r.Lang)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"omen/agent/life"
 	"omen/internal/i18n"
 )
@@ -29,7 +31,7 @@ var TickCommand = Command{
 	About:   i18n.Text{EN: "Move the character's life on a step", JA: "キャラクターの生活をひとこま進めます"},
 	Options: []Option{{Name: "steps"}},
 	run: func(r *request) (Answer, error) {
-		steps, err := strconv.Atoi(cmp.Or(r.args["steps"], "1"))
+		steps, err := strconv.Atoi(cmp.Or(norm.NFKC.String(r.args["steps"]), "1"))
 		if err != nil || steps < 1 || steps > mostTicks {
 			return r.say(badSteps, mostTicks)
 		}
@@ -38,8 +40,8 @@ var TickCommand = Command{
 }
 
 var (
-	noLife      = i18n.Text{EN: "%s has no day of their own here.", JA: "%sには、ここでは自分の生活がありません。"}
-	othersLive  = i18n.Text{EN: " %s does: try /mode.", JA: "%sにはあります。/mode で交代できます。"}
+	noLife      = i18n.Text{EN: "%s has no day of their own here.", JA: "%sの暮らしの様子は、ここでは見られません。"}
+	othersLive  = i18n.Text{EN: " %s does: try /mode.", JA: "%sなら見られます。/mode で交代できます。"}
 	badSteps    = i18n.Text{EN: "Give a number of steps from 1 to %d.", JA: "進める数は 1〜%d で指定してください。"}
 	statusDoing = i18n.Text{EN: "**%s**, since %s", JA: "**%s**（%sから）"}
 	statusWoken = i18n.Text{EN: "**Just woken**, and groggy", JA: "**起こされたばかり**で、寝ぼけています"}
@@ -67,9 +69,6 @@ func (r *request) status(steps int) (Answer, error) {
 	}
 	if err != nil {
 		return Answer{}, err
-	}
-	if l.At.After(now) {
-		now = l.At
 	}
 	return Answer{Public: true, Card: r.statusCard(l, now)}, nil
 }

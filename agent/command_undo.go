@@ -36,7 +36,11 @@ var (
 )
 
 // redo is what a retried turn keeps of the discarded replies: their calls.
-type redo struct{ replies []store.Message }
+type redo struct {
+	replies []store.Message
+	// by has the roles of whoever asked for it.
+	by Message
+}
 
 // betweenTurns runs work on the last exchange, if the caller may and no turn is running.
 func (r *request) betweenTurns(work func(asked, replies []store.Message) (Answer, error)) (answer Answer, err error) {
@@ -77,7 +81,8 @@ func (r *request) lastExchange() (asked, replies []store.Message, err error) {
 		end--
 	}
 	start := end
-	for start > 0 && !window[start-1].IsReply() {
+	// A gap is where a reply has been erased.
+	for start > 0 && !window[start-1].IsReply() && (start == end || window[start-1].Seq+1 == window[start].Seq) {
 		start--
 	}
 	return window[start:end], window[end:], err
@@ -128,7 +133,7 @@ func (r *request) retry(asked, replies []store.Message) (Answer, error) {
 	if err != nil {
 		return answer, err
 	}
-	var kept redo
+	kept := redo{by: Message{Author: r.User, Roles: r.Roles}}
 	for _, reply := range replies {
 		for i := range reply.Steps {
 			reply.Steps[i].Text = ""

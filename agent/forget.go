@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"omen/internal/wait"
 	"omen/store"
 )
 
@@ -156,7 +157,7 @@ func (a *Agent) SetServers(ctx context.Context, ids []string, concerned func(ser
 			err = errors.Join(err, a.SetMember(ctx, id, slices.Contains(ids, id)))
 		}
 	}
-	signal(a.expire)
+	wait.Wake(a.expire)
 	return err
 }
 
@@ -167,7 +168,7 @@ func (a *Agent) Expire(ctx context.Context, now time.Time) error {
 	for id, server := range servers {
 		_, confirmed := a.confirmedGone.Load(id)
 		gone := confirmed && !server.Left.IsZero() && now.Sub(server.Left) >= keepAfterLeaving
-		if !gone && a.config.Retention == 0 || a.venue.Load() != nil && !a.owns(id) {
+		if !gone && a.config.Retention == 0 || !a.owns(id) {
 			continue
 		}
 		sessions, failed := a.store.Sessions(ctx, id)

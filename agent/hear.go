@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -85,10 +86,12 @@ func (a *Agent) addressee(ctx context.Context, s state, m Message) string {
 	return p.ID
 }
 
-// HasSaid reports whether a post is a persona's reply that is still remembered.
+// HasSaid reports whether a post is known as a persona's reply, or was until an
+// erasure. In doubt it says so.
 func (a *Agent) HasSaid(ctx context.Context, channel, id string) bool {
-	m, err := a.store.Message(ctx, channel, id)
-	return err == nil && m.IsReply()
+	m, errMessage := a.store.Message(ctx, channel, id)
+	session, errSession := a.store.Session(ctx, store.Place{Channel: channel})
+	return errMessage != nil || errSession != nil || m.IsReply() || slices.Contains(session.Erased, id)
 }
 
 func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting, to string) error {
@@ -98,8 +101,7 @@ func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting, to 
 		// In the place's zone, a message keeps the date on which it was said there.
 		m.Time, m.To, m.Fiction, m.Files = m.Time.In(t.zone), to, m.Fiction || t.isStory(), t.openAttachments(ctx, w.message)
 		t.authors = append(t.authors, place.idsOf(w.message))
-		if quote := w.message.Quote; quote != nil {
-			m.Quotes = quote.ID
+		if w.message.Quote != nil {
 			if err := t.quote(ctx, w.message); err != nil {
 				return err
 			}

@@ -1,32 +1,20 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"runtime/debug"
 	"slices"
 	"time"
-	"unicode/utf8"
 
-	"omen/internal/i18n"
 	"omen/store"
 )
 
 const (
 	maxWaiting       = 20
 	maxMessageLength = 8000
-)
-
-var (
-	tooLong = i18n.Text{
-		EN: "That message is too long for me. The limit is %d characters.",
-		JA: "メッセージが長すぎます。%d文字までにしてください。",
-	}
-	tooBusy = i18n.Text{
-		EN: "Too many messages are waiting here, so I skipped some. Please say it again in a moment.",
-		JA: "メッセージがたまっているため、いくつか読み飛ばしました。少し待ってからもう一度どうぞ。",
-	}
 )
 
 // owner runs one channel's turns in order. It exists only while it has work.
@@ -44,8 +32,11 @@ type waiting struct {
 	message  Message
 	time     time.Time
 	audience Audience
-	parked   bool
 	redo     *redo
+	parked   bool
+	// unpaid marks one that was let in to share its author's next turn, and deferred
+	// one that has been put back behind another turn.
+	unpaid, deferred bool
 
 	// chore, if set, stands in place of all that: work that must not overlap a turn.
 	chore func(context.Context) error
@@ -54,9 +45,11 @@ type waiting struct {
 
 func (w waiting) isChore() bool { return w.chore != nil }
 
+func (w waiting) isBlank() bool { return w.message.ID == "" }
+
 func (w waiting) record() store.Message {
 	m := w.message
-	return store.Message{ID: m.ID, Author: m.Author, Speaker: m.Name, Text: m.Text, Time: w.time, Fiction: m.Masked}
+	return store.Message{ID: m.ID, Author: m.Author, Speaker: m.Name, Text: m.Text, Time: w.time, Fiction: m.Masked, Quotes: cmp.Or(m.Quote, &Message{}).ID}
 }
 
 // between has a chore done between a channel's turns. done is closed after that,
@@ -78,63 +71,19 @@ func (a *Agent) end(place store.Place, quietSince time.Time) (ended <-chan struc
 	return a.between(place, func(context.Context) error { return a.endConversation(a.ctx, place, quietSince) })
 }
 
-// Hear has a message answered, and returns at once. Messages that arrive during
-// a turn are answered together in the next, to the last one's audience.
-func (a *Agent) Hear(place Place, message Message, audience Audience) {
-	w := waiting{place: place, message: message, time: time.Now(), audience: audience}
-	repeated, joins := a.isHeld(place.Channel, message)
-	if repeated {
-		return
-	}
-	if !joins { // otherwise it costs no turn of its own
-		if allowed, news := a.pace.take(message.Author); !allowed {
-			if a.stats.TooFast.Add(1); news {
-				a.aside(func() { a.notify(w, tooFast) })
-			}
-			return
-		}
-	}
-	if utf8.RuneCountInString(message.Text) > maxMessageLength {
-		a.stats.TooLong.Add(1)
-		a.between(place.Place, func(context.Context) error {
-			a.notify(w, tooLong, maxMessageLength)
-			return nil
-		})
-		return
-	}
-	a.enqueue(w)
-}
-
-// isHeld reports whether the channel's owner has this message, and whether another
-// by its author is waiting.
-func (a *Agent) isHeld(channel string, m Message) (repeated, joins bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	o := a.owners[channel]
-	if o == nil {
-		return false, false
-	}
-	same := func(w waiting) bool { return w.message.ID == m.ID }
-	return slices.ContainsFunc(o.running, same) || slices.ContainsFunc(o.queue, same),
-		slices.ContainsFunc(o.queue, func(w waiting) bool { return w.message.Author == m.Author })
-}
-
-// IsAnswering reports whether a message is waiting or being answered.
-func (a *Agent) IsAnswering(channel, id string) bool {
-	held, _ := a.isHeld(channel, Message{ID: id})
-	return held
-}
-
-func (a *Agent) notify(w waiting, notice i18n.Text, args ...any) {
-	w.audience.Open(a.ctx, Post{Answers: w.message}).Fail(notice.In(languageOf(w.message.Text, w.place.Lang, w.place.Lang), args...), nil)
-}
-
-func (a *Agent) aside(work func()) {
+func (a *Agent) aside(channel string, work func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !a.closed {
-		a.asides.Go(work)
+		a.goAside(channel, work)
 	}
+}
+
+func (a *Agent) goAside(channel string, work func()) {
+	a.asides.Go(func() {
+		defer a.survive(channel)
+		work()
+	})
 }
 
 func (a *Agent) enqueue(w waiting) (taken bool) {
@@ -152,14 +101,14 @@ func (a *Agent) enqueue(w waiting) (taken bool) {
 	if len(o.queue) >= maxWaiting && !w.parked && (!w.isChore() || o.queue[len(o.queue)-1].isChore()) {
 		if !w.isChore() {
 			if a.stats.TooMany.Add(1); !o.overflowed {
-				a.asides.Go(func() { a.notify(w, tooBusy) })
+				a.goAside(w.place.Channel, func() { a.notify(w, tooBusy) })
 			}
 			o.overflowed = true
 		}
 		return false
 	}
-	if o.queue = append(o.queue, w); o.running != nil && w.message.ID != "" && !w.parked {
-		a.asides.Go(func() { a.park(w.place.Place) })
+	if o.queue = append(o.queue, w); o.running != nil && !w.isBlank() && !w.parked {
+		a.goAside(w.place.Channel, func() { a.park(w.place.Place) })
 	}
 	return true
 }
@@ -188,6 +137,11 @@ func (a *Agent) own(place store.Place, o *owner) {
 		}
 		if earlier.tries++; errors.Is(cause, errSuspended) {
 			earlier = attempt{} // another process may get to it first
+			a.mu.Lock()
+			for i := range o.running {
+				o.running[i].deferred, o.running[i].unpaid = false, false
+			}
+			a.mu.Unlock()
 		}
 		finish()
 	}
@@ -301,58 +255,4 @@ func (a *Agent) Close(ctx context.Context) {
 	a.reflections.wait(context.Background())
 	a.asides.Wait()
 	a.library.Close()
-}
-
-// Interrupt abandons whatever is running or waiting in a channel.
-func (a *Agent) Interrupt(channel string) {
-	if a.withdraw(channel, func(Message) bool { return true }) {
-		a.stop(errDismissed, func(t *task) bool { return t.place.Channel == channel })
-	}
-}
-
-// withdraw takes the named messages, and quotes of them, from a channel's owner.
-// It reports whether the running turn had any.
-func (a *Agent) withdraw(channel string, named func(Message) bool) (running bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	o := a.owners[channel]
-	if o == nil {
-		return false
-	}
-	without := func(list []waiting) (kept []waiting, changed bool) {
-		for _, w := range list {
-			if !w.isChore() && named(w.message) {
-				changed = true
-				continue
-			}
-			if w.message.Quote != nil && named(*w.message.Quote) {
-				w.message.Quote, changed = nil, true
-			}
-			kept = append(kept, w)
-		}
-		return kept, changed
-	}
-	o.queue, _ = without(o.queue)
-	o.running, running = without(o.running)
-	return running
-}
-
-// reword gives a message that is still waiting its edited text.
-func (a *Agent) reword(channel string, edited Message) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if o := a.owners[channel]; o != nil {
-		for i := range o.queue {
-			if m := &o.queue[i].message; m.ID == edited.ID {
-				m.Text = edited.Text
-			}
-		}
-	}
-}
-
-// channelsInRAM lists the channels that may hold a person's unstored words.
-func (a *Agent) channelsInRAM(person string) []string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return slices.AppendSeq(a.overheard.channelsOf(person), maps.Keys(a.owners))
 }

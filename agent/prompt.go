@@ -2,8 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -141,55 +139,6 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	return room.Context - reply
 }
 
-var original = regexp.MustCompile(`(?i)\{\{original\}\}`)
-
-func (p *prompt) rules(macros persona.Macros) string {
-	usual := chatRules.In(macros.Lang)
-	if p.isStory() {
-		usual = storyRules.In(macros.Lang)
-	}
-	return cmp.Or(macros.Fill(original.ReplaceAllLiteralString(p.persona.Rules.In(macros.Lang), usual)), usual)
-}
-
-// steadyMacros do not change from turn to turn: {{user}} has a name while only one
-// person has spoken, and the clock stands at the window's start.
-func (p *prompt) steadyMacros() persona.Macros {
-	macros, speakers := p.persona.Macros(p.session.Lang), map[string]bool{}
-	for i, m := range slices.Concat(p.window, p.fresh) {
-		if i == 0 && !p.isStory() {
-			macros.Now = m.Time.In(p.zone)
-		}
-		if !m.IsReply() {
-			speakers[m.Speaker] = true
-		}
-	}
-	if names := slices.Collect(maps.Keys(speakers)); len(names) == 1 {
-		macros.User = mark.Name(names[0])
-	}
-	return macros
-}
-
-// freshMacros are for what stands beside the newest message.
-func (p *prompt) freshMacros() persona.Macros {
-	macros := p.persona.Macros(p.session.Lang)
-	if macros.Fresh = true; len(p.fresh) > 0 {
-		macros.User = mark.Name(p.fresh[len(p.fresh)-1].Speaker)
-	}
-	if !p.isStory() {
-		macros.Now, macros.Idle = p.now.In(p.zone), p.now.Sub(cmp.Or(p.lastActive, p.now))
-	}
-	return macros
-}
-
-func examplesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
-	for _, example := range p.Examples {
-		if line := "- " + macros.Fill(example.In(macros.Lang)); !slices.Contains(examples, line) {
-			examples = append(examples, line)
-		}
-	}
-	return examples
-}
-
 // fitTalk adds the window, the note and the newest exchange.
 func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	cast := mark.Cast{Masks: p.session.Proxies}
@@ -322,30 +271,6 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64)
 		messages = append(messages, llm.Message{Text: cue})
 	}
 	return append(messages, rounds...)
-}
-
-var (
-	cueOpen = i18n.Text{
-		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
-		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
-	}
-	cueThink = i18n.Text{
-		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
-		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
-	}
-)
-
-// cue is the last thing that the model reads. Past replies are shown without
-// their thoughts, so asking any earlier would soon be outweighed by example.
-func (p *prompt) cue(room llm.Room) (cue string) {
-	if len(p.fresh) == 0 {
-		cue = cueOpen.In(p.session.Lang)
-	}
-	cue = paragraphs(cue, room.Clip(p.freshMacros().Fill(p.persona.Reminder.In(p.session.Lang)), room.Context/16))
-	if p.persona.Think && !room.Emptied { // it may have had nothing but the thought
-		cue = paragraphs(cue, cueThink.In(p.session.Lang))
-	}
-	return cue
 }
 
 // fitting returns the first of the lines that fit in the given tokens.

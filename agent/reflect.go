@@ -3,18 +3,17 @@ package agent
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
-	"omen/internal/spelling"
 	"omen/store"
 )
 
@@ -33,6 +32,8 @@ var (
 		JA: "上の%sのせりふを、役の設定や事実と比べてください。見るのは役らしさだけです。役の一部である無礼さや奇妙さは、正しい演技です。口調が崩れている、設定と食い違う、口ぐせではない決まり文句を繰り返している、のどれかなら、次のせりふへの助言を短い一文で書いてください。問題がなければ OK とだけ書いてください。",
 	}
 )
+
+var allClear = regexp.MustCompile(`(?i)^[\pP\pZ\pS]*(?:ok(?:ay)?\b|ＯＫ|(?:特に)?問題(?:は)?(?:ありません|な[しい]))`)
 
 // reflections holds each open conversation's advice. It is drawn from the window,
 // so it is never stored and goes with any erasure.
@@ -150,7 +151,7 @@ func (a *Agent) advise(place store.Place, speaker string) verdict {
 		return verdict{}
 	}
 	advice, _, _ = strings.Cut(advice, "\n")
-	if a.trace("advice: " + advice); spelling.IndexWords(spelling.Words(advice), "ok") == 1 && utf8.RuneCountInString(advice) < 8 {
+	if a.trace("advice: " + advice); allClear.MatchString(advice) {
 		advice = ""
 	}
 	return verdict{speaker, mark.Line(clip.To(advice, adviceLength)), s.session.Revision}

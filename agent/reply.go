@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"omen/agent/llm"
 	"omen/store"
 )
 
@@ -113,7 +114,11 @@ func (t *turn) takeBack() {
 	t.end(func(reply Reply) error { return reply.Close("", nil) }) // what stays up is no worse than before
 }
 
-func (t *turn) fail(ctx context.Context, asked Message) {
+func (t *turn) fail(ctx context.Context, asked Message, err error) {
+	notice := cannotAnswer
+	if errors.Is(err, llm.ErrBudget) {
+		notice = budgetSpent
+	}
 	switch cause := context.Cause(ctx); {
 	case cause != nil:
 		if errors.Is(cause, errSuspended) && t.reply != nil {
@@ -125,11 +130,11 @@ func (t *turn) fail(ctx context.Context, asked Message) {
 		}
 	case t.reply == nil:
 		t.stats.Failed.Add(1)
-		t.audience.Open(t.ctx, Post{Answers: asked}).Fail(cannotAnswer.In(t.lang), t.notes)
+		t.audience.Open(t.ctx, Post{Answers: asked}).Fail(notice.In(t.lang), t.notes)
 	default:
 		t.stats.Failed.Add(1)
 		t.end(func(reply Reply) error {
-			reply.Fail(cannotAnswer.In(t.lang), t.notes)
+			reply.Fail(notice.In(t.lang), t.notes)
 			return nil
 		})
 	}

@@ -34,13 +34,15 @@ func (a *Agent) Recover(ctx context.Context, concerned func(server string) bool)
 		if err != nil {
 			return err
 		}
-		a.enqueue(waiting{place: place, audience: audience})
+		a.enqueue(waiting{place: place, audience: audience, parked: true})
 		var late []string
 		for _, m := range parked {
-			if time.Since(m.Time) > answerWithin {
+			switch {
+			case a.IsAnswering(session.Channel, m.ID):
+			case time.Since(m.Time) > answerWithin:
 				late = append(late, m.ID)
-			} else {
-				a.enqueue(waiting{place: place, audience: audience, time: m.Time, parked: true, message: Message{ID: m.ID, Author: m.Author, Name: m.Speaker, Text: m.Text, Masked: m.Fiction}})
+			default:
+				a.enqueue(waiting{place: place, audience: audience, time: m.Time, parked: true, message: a.unpark(ctx, session.Channel, m)})
 			}
 		}
 		if late != nil {
@@ -52,6 +54,15 @@ func (a *Agent) Recover(ctx context.Context, concerned func(server string) bool)
 	return err
 }
 
+// unpark finds a quote again only if that is stored.
+func (a *Agent) unpark(ctx context.Context, channel string, m store.Message) Message {
+	message := Message{ID: m.ID, Author: m.Author, Name: m.Speaker, Text: m.Text, Masked: m.Fiction}
+	if quoted, err := a.store.Message(ctx, channel, m.Quotes); err == nil && quoted.Seq != 0 {
+		message.Quote = &Message{ID: m.Quotes, Author: quoted.Author, Name: quoted.Speaker, Text: quoted.Said(), WithBot: true}
+	}
+	return message
+}
+
 // park stores the messages that wait behind a running turn.
 func (a *Agent) park(place store.Place) {
 	a.erasing.RLock()
@@ -60,7 +71,7 @@ func (a *Agent) park(place store.Place) {
 	a.mu.Lock()
 	if o := a.owners[place.Channel]; o != nil {
 		for i := range o.queue {
-			if w := &o.queue[i]; w.message.ID != "" && !w.parked {
+			if w := &o.queue[i]; !w.isBlank() && !w.parked {
 				w.parked, messages = true, append(messages, w.record())
 			}
 		}
@@ -94,7 +105,11 @@ func (t *turn) resume(ctx context.Context, place Place) (err error) {
 	t.lately = t.overheard.in(t.channel)
 	t.hold(ctx, func(h *task) { h.overheard = t.lately })
 	for _, m := range t.fresh {
-		t.authors = append(t.authors, place.idsOf(Message{Author: m.Author}))
+		author := Message{Author: m.Author}
+		if t.redo != nil && t.redo.by.Author == m.Author {
+			author = t.redo.by
+		}
+		t.authors = append(t.authors, place.idsOf(author))
 		if i := slices.IndexFunc(t.lately, func(line overheardLine) bool { return line.ID == m.ID }); i >= 0 {
 			t.openAttachments(ctx, t.lately[i].Message)
 		}

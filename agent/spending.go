@@ -32,37 +32,42 @@ func (a *Agent) today() string { return time.Now().In(a.config.Zone).Format(time
 // charged returns a context whose model requests count against a place's server,
 // and reports whether its budget has any room left.
 func (a *Agent) charged(ctx context.Context, place store.Place) (_ context.Context, affordable bool) {
-	server, budget := place.ServerKey(), a.config.Budget
-	ctx = llm.Metered(ctx, func(usage llm.Usage) {
-		a.stats.Requests.Add(1)
-		a.stats.PromptTokens.Add(int64(usage.Prompt))
-		a.stats.CompletionTokens.Add(int64(usage.Completion))
-		spent := store.Usage{Day: a.today(), Tokens: int64(usage.Prompt + usage.Completion), Cost: usage.Cost}
-		if usage.Estimated {
-			spent.Estimated = spent.Tokens
-		}
-		// What a stopped turn has spent is spent all the same.
-		ctx, cancel := context.WithTimeout(context.Background(), spendTimeout)
-		defer cancel()
-		if err := a.store.Spend(ctx, server, spent); err != nil {
-			a.log.Error("could not store the tokens spent", "error", err)
-		}
-	})
+	server := place.ServerKey()
+	budget := llm.Budget{HasRoom: func() bool { return a.hasRoom(ctx, server) }, Spend: func(usage llm.Usage) { a.spend(server, usage) }}
+	return llm.WithBudget(ctx, budget), budget.HasRoom()
+}
+
+func (a *Agent) hasRoom(ctx context.Context, server string) bool {
+	budget := a.config.Budget
 	if budget == (Budget{}) {
-		return ctx, true
+		return true
 	}
 	here, everywhere, err := a.store.Spent(ctx, server, a.today())
 	if err != nil { // the work will meet the same fault, and report it
-		return ctx, true
+		return true
 	}
 	if budget.WholeBot > 0 && everywhere.Tokens >= budget.WholeBot {
 		a.warnOnce(a.today(), "today's OMEN_DAILY_TOKENS are spent, so the characters are silent until midnight", "tokens", everywhere.Tokens)
-		return ctx, false
+		return false
 	}
-	return ctx, budget.EachServer == 0 || here.Tokens < budget.EachServer
+	return budget.EachServer == 0 || here.Tokens < budget.EachServer
 }
 
-const spendTimeout = 30 * time.Second
+// spend heeds no turn's context: what a stopped turn has spent is spent all the same.
+func (a *Agent) spend(server string, usage llm.Usage) {
+	a.stats.Requests.Add(1)
+	a.stats.PromptTokens.Add(int64(usage.Prompt))
+	a.stats.CompletionTokens.Add(int64(usage.Completion))
+	spent := store.Usage{Day: a.today(), Tokens: int64(usage.Prompt + usage.Completion), Cost: usage.Cost}
+	if usage.Estimated {
+		spent.Estimated = spent.Tokens
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	if err := a.store.Spend(ctx, server, spent); err != nil {
+		a.log.Error("could not store the tokens spent", "error", err)
+	}
+}
 
 var (
 	budgetSpent = i18n.Text{

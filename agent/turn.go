@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 
@@ -67,79 +66,27 @@ func (a *Agent) newTurn(audience Audience, earlier *attempt) *turn {
 	return t
 }
 
-// serve answers what an earlier turn left unanswered, and then the batch, with a
-// turn for each persona that it addresses. It confines a panic.
-func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) error {
-	newest, redo := batch[len(batch)-1], batch[0].redo
-	defer a.survive(newest.place.Channel)
-	batch = slices.DeleteFunc(slices.Clone(batch), func(w waiting) bool { return w.message.ID == "" })
-	ctx, affordable := a.charged(ctx, newest.place.Place)
-	if !affordable && !earlier.stored {
-		return a.turnAway(ctx, batch)
-	}
-	s, err := a.stateOf(ctx, newest.place.Place)
-	if err == nil && s.session.Pending != 0 && !earlier.stored {
-		t := a.newTurn(newest.audience, earlier)
-		t.redo = redo
-		if err := t.run(ctx, newest, func() error { return t.resume(ctx, newest.place) }); err != nil && ctx.Err() != nil {
-			return err
-		} else if err != nil {
-			a.log.Error("a turn failed", "channel", newest.place.Channel, "error", err)
-		}
-		*earlier = attempt{}
-	}
-	for len(batch) > 0 {
-		to, n := a.addressee(ctx, s, batch[0].message), 1
-		for n < len(batch) && a.addressee(ctx, s, batch[n].message) == to {
-			n++
-		}
-		t := a.newTurn(batch[n-1].audience, earlier)
-		if err = t.run(ctx, batch[n-1], func() error { return t.hear(ctx, batch[:n], to) }); ctx.Err() != nil && n < len(batch) {
-			return context.Cause(ctx)
-		}
-		if batch = batch[n:]; err == nil && t.fresh != nil {
-			*earlier = attempt{}
-		}
-	}
-	return err
-}
-
-// turnAway stores nothing of messages for which there is no budget.
-func (a *Agent) turnAway(ctx context.Context, batch []waiting) error {
-	if len(batch) == 0 {
-		return nil
-	}
-	a.stats.OverBudget.Add(int64(len(batch)))
-	newest := batch[len(batch)-1]
-	if due, _ := a.reminders.take(newest.place.Channel + newest.message.Author); due {
-		a.notify(newest, budgetSpent)
-	}
-	parked, err := a.store.Parked(ctx, newest.place.Channel)
-	var ids []string
-	for _, m := range parked {
-		ids = append(ids, m.ID)
-	}
-	if ids != nil {
-		_, err = a.store.Erase(ctx, newest.place.Channel, store.Erasure{IDs: ids})
-	}
-	return err
-}
-
 // run answers the messages that gather finds, if any. Whatever goes wrong, a
 // panic too, people are not left waiting.
-func (t *turn) run(ctx context.Context, newest waiting, gather func() error) (err error) {
+func (t *turn) run(ctx context.Context, newest waiting, gather func() error) error {
 	t.lang = languageOf(newest.message.Text, "", newest.place.Lang)
-	settled := false
+	err := errors.New("a panic")
 	defer func() {
-		if !settled {
-			t.fail(ctx, newest.message)
+		if err != nil {
+			t.fail(ctx, newest.message, err)
 		}
 	}()
-	if err = gather(); err == nil && len(t.fresh) > 0 {
-		err = t.deliver(ctx, t.speak)
+	if err = t.answer(ctx, gather); errors.Is(err, llm.ErrBudget) {
+		return nil // no fault of the owner's to log
 	}
-	settled = err == nil
 	return err
+}
+
+func (t *turn) answer(ctx context.Context, gather func() error) error {
+	if err := gather(); err != nil || len(t.fresh) == 0 {
+		return err
+	}
+	return t.deliver(ctx, t.speak)
 }
 
 // deliver has the reply written and posted. Once it is out nothing is an error,

@@ -8,6 +8,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"omen/agent"
+	"omen/internal/wait"
 )
 
 // permissions gives each of the agent's rights its Discord permission.
@@ -100,7 +101,7 @@ func (b *bot) register(ctx context.Context, application string) {
 			return
 		}
 		b.Log.Error("could not register the slash commands", "error", err)
-		if isRefusal(err) || !sleep(ctx, time.Minute) {
+		if isRefusal(err) || !wait.Sleep(ctx, time.Minute) {
 			return
 		}
 	}

@@ -1,22 +1,15 @@
 package bot
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
-	"maps"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
 
-	"omen/agent"
 	"omen/internal/i18n"
-	"omen/store"
 )
 
 // directory knows the little that the bot needs of servers and channels.
@@ -31,6 +24,8 @@ type directory struct {
 type guild struct {
 	lang  string
 	roles map[string]role
+	// channels may name some that are gone.
+	channels []string
 }
 
 type role struct {
@@ -124,15 +119,16 @@ func (d *directory) putGuild(e directoryEvent) {
 	if e.Unavailable {
 		return
 	}
-	g := guild{roles: map[string]role{}}
+	g := guild{roles: map[string]role{}, channels: d.guilds[e.ID].channels}
 	if e.Locale != "" {
 		g.lang = i18n.FromLocale(e.Locale)
 	}
 	for _, r := range e.Roles {
 		g.roles[r.ID] = r
 	}
-	if _, known := d.guilds[e.ID]; known && e.Channels != nil { // some may have gone meanwhile
+	if e.Channels != nil { // some may have gone meanwhile
 		d.dropGuild(e)
+		g.channels = nil
 	}
 	d.guilds[e.ID] = g
 	d.putChannels(e.ID, append(e.Channels, e.Threads...))
@@ -140,8 +136,10 @@ func (d *directory) putGuild(e directoryEvent) {
 
 func (d *directory) dropGuild(e directoryEvent) {
 	if !e.Unavailable { // otherwise it is an outage
+		for _, id := range d.guilds[e.ID].channels {
+			delete(d.channels, id)
+		}
 		delete(d.guilds, e.ID)
-		maps.DeleteFunc(d.channels, func(_ string, c channel) bool { return c.Guild == e.ID })
 	}
 }
 
@@ -152,7 +150,12 @@ func (d *directory) putRole(e directoryEvent) {
 }
 
 func (d *directory) putChannels(guild string, channels []channel) {
+	g, member := d.guilds[guild]
 	for _, c := range channels {
+		if _, known := d.channels[c.ID]; member && !known {
+			g.channels = append(g.channels, c.ID)
+			d.guilds[guild] = g
+		}
 		// Only @everyone's overwrite is ever read, and a large bot has a great many.
 		c.Guild, c.speaker = guild, d.channels[c.ID].speaker
 		c.Overwrites = slices.Clone(slices.DeleteFunc(c.Overwrites, func(o overwrite) bool { return o.ID != guild }))
@@ -160,7 +163,7 @@ func (d *directory) putChannels(guild string, channels []channel) {
 	}
 }
 
-func (d *directory) putChannel(e directoryEvent)  { d.channels[e.ID] = e.channel }
+func (d *directory) putChannel(e directoryEvent)  { d.putChannels(e.Guild, []channel{e.channel}) }
 func (d *directory) dropChannel(e directoryEvent) { delete(d.channels, e.ID) }
 
 func (d *directory) setSelf(self user) { d.change(func() { d.self = self }) }
@@ -213,35 +216,4 @@ func (d *directory) isPublic(id string) bool {
 		}
 	}
 	return granted&discordgo.PermissionViewChannel != 0 && !c.NSFW && !c.isThread()
-}
-
-// placeOf asks Discord about a channel that no event has announced, such as a
-// thread back from the archive.
-func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
-	if guild != "" && b.directory.channel(id).ID == "" {
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		var found json.RawMessage
-		if b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id, answer: &found}) == nil {
-			b.directory.update("CHANNEL_CREATE", found) // if unreadable, it counts as a plain channel
-		}
-	}
-	where := store.Place{Channel: id, Server: guild}
-	if c := b.directory.channel(id); c.isThread() {
-		where.Parent, where.Private = c.Parent, c.Type == discordgo.ChannelTypeGuildPrivateThread
-	}
-	return b.describe(where)
-}
-
-func (b *bot) describe(where store.Place) agent.Place {
-	return agent.Place{
-		Place: where, Category: b.directory.channel(cmp.Or(where.Parent, where.Channel)).Parent,
-		Lang: cmp.Or(b.directory.lang(where.Server), b.Lang), IsPublic: b.directory.isPublic,
-	}
-}
-
-// Locate implements agent.Venue. It passes over the terminal's channels.
-func (b *bot) Locate(_ context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
-	_, err := strconv.ParseUint(where.Channel, 10, 64)
-	return b.describe(where), audience{bot: b, place: where, refers: where.Server != ""}, err == nil && b.application.Load() != nil
 }

@@ -37,11 +37,7 @@ func (b *bot) dispatch(ctx context.Context, s *shard) {
 
 // handle confines a fault, a panic too, to its event.
 func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) {
-	defer func() {
-		if r := recover(); r != nil {
-			b.Log.Error("a bug in Omen stopped one event; please report it", "event", event.Type, "panic", r, "stack", string(debug.Stack()))
-		}
-	}()
+	defer b.survive(event.Type)
 	var err error
 	switch data := event.RawData; event.Type {
 	case "READY":
@@ -75,6 +71,12 @@ func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) {
 	err = errors.Join(err, b.directory.update(event.Type, event.RawData))
 	if err != nil && ctx.Err() == nil {
 		b.Log.Error("could not handle an event from Discord", "event", event.Type, "error", err)
+	}
+}
+
+func (b *bot) survive(work string) {
+	if r := recover(); r != nil {
+		b.Log.Error("a bug in Omen stopped one piece of work; please report it", "work", work, "panic", r, "stack", string(debug.Stack()))
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"omen/internal/wait"
+
 	"github.com/bwmarrin/discordgo"
 	"github.com/cenkalti/backoff/v5"
 	"github.com/gorilla/websocket"
@@ -40,8 +42,8 @@ type link struct {
 	// ready and dropped each hold at most one signal.
 	ready, dropped chan struct{}
 	abandoned      atomic.Bool
-	// resumable is set once it has had a session.
-	resumable bool
+	// lastUp is when it last had a session connected.
+	lastUp time.Time
 }
 
 func (b *bot) newLink(ctx context.Context, shard *shard) *link {
@@ -58,7 +60,7 @@ func (b *bot) newLink(ctx context.Context, shard *shard) *link {
 	s.Compress = false // a decompressor for each event costs more than the bytes
 	s.Dialer = &websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: openTimeout, NetDialContext: l.dial}
 
-	s.AddHandler(func(*discordgo.Session, *discordgo.Disconnect) { signal(l.dropped) })
+	s.AddHandler(func(*discordgo.Session, *discordgo.Disconnect) { wait.Wake(l.dropped) })
 	// Only raw events are used: discordgo's types fail on newer components.
 	s.AddHandler(func(_ *discordgo.Session, event *discordgo.Event) {
 		if l.abandoned.Load() {
@@ -66,7 +68,7 @@ func (b *bot) newLink(ctx context.Context, shard *shard) *link {
 		}
 		if event.Type == "READY" || event.Type == "RESUMED" {
 			shard.connected.Store(true)
-			signal(l.ready)
+			wait.Wake(l.ready)
 		}
 		b.receive(ctx, shard, event)
 	})
@@ -76,13 +78,6 @@ func (b *bot) newLink(ctx context.Context, shard *shard) *link {
 func (b *bot) replaceLink(ctx context.Context, s *shard) {
 	s.link.abandon()
 	s.link = b.newLink(ctx, s)
-}
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }
 
 // watchedConn fails a read that waits too long, where discordgo would wait for ever.
@@ -171,7 +166,7 @@ func (b *bot) stayConnected(ctx, held context.Context, s *shard) error {
 	waits.InitialInterval, waits.Multiplier, waits.MaxInterval = time.Second, 2, 5*time.Minute
 	for {
 		l, asksContent := s.link, s.link.session.Identify.Intents&discordgo.IntentMessageContent != 0
-		if !l.resumable {
+		if time.Since(l.lastUp) > resumableFor { // discordgo identifies at once if a resume is refused
 			b.awaitIdentify(held, s)
 		}
 		if held.Err() != nil {
@@ -179,7 +174,9 @@ func (b *bot) stayConnected(ctx, held context.Context, s *shard) error {
 		}
 		began := time.Now()
 		wasReady, err := l.serve(ctx, held)
-		l.resumable = l.resumable || wasReady
+		if wasReady {
+			l.lastUp = time.Now()
+		}
 		if s.connected.Store(false); held.Err() != nil {
 			return nil
 		}
@@ -212,7 +209,7 @@ func (b *bot) stayConnected(ctx, held context.Context, s *shard) error {
 		}
 		if time.Since(began) > steadyAfter {
 			waits.Reset()
-		} else if !sleep(held, waits.NextBackOff()) {
+		} else if !wait.Sleep(held, waits.NextBackOff()) {
 			return nil
 		}
 	}

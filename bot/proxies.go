@@ -13,8 +13,7 @@ import (
 // tags, and delete the original. Where that is expected, a message waits a moment
 // for its repost.
 
-// These are variables for the tests' sake.
-var (
+const (
 	repostWait = 2 * time.Second
 	// lateRepost is how long a slow proxy may take.
 	lateRepost = 15 * time.Second
@@ -40,6 +39,7 @@ func (b *bot) awaitRepost(ctx context.Context, a arrival) {
 	}
 	p.originals[a.Channel] = append(p.originals[a.Channel], o)
 	time.AfterFunc(repostWait, func() {
+		defer b.survive("passing a message on")
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if !o.settled && ctx.Err() == nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"omen/agent"
+	"omen/internal/wait"
 )
 
 const (
@@ -50,7 +51,7 @@ func (r *reply) Show(text string, doing []string) {
 	r.mu.Lock()
 	r.text, r.doing = text, doing
 	r.mu.Unlock()
-	signal(r.changed)
+	wait.Wake(r.changed)
 }
 
 func (r *reply) latest() string {
@@ -70,6 +71,7 @@ var sentenceEnd = regexp.MustCompile(`[。！？!?\n]|\.\s`)
 // stream shows typing and the text so far, until the reply is closed.
 func (r *reply) stream() {
 	defer close(r.streamed)
+	defer r.survive("streaming a reply")
 	if r.Speaker.ID == "" { // a notice comes whole
 		return
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"omen/internal/wait"
+
 	"github.com/bwmarrin/discordgo"
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/time/rate"
@@ -105,9 +107,9 @@ func (r *rest) do(ctx context.Context, c call) error {
 		if err == nil || c.optional || ctx.Err() != nil || isRefusal(err) {
 			return err
 		}
-		wait := waits.NextBackOff()
+		pause := waits.NextBackOff()
 		if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok && limited.RetryAfter < time.Minute {
-			wait = limited.RetryAfter
+			pause = limited.RetryAfter
 		} else if c.once {
 			return err
 		} else {
@@ -116,7 +118,7 @@ func (r *rest) do(ctx context.Context, c call) error {
 		if failures++; failures >= 12 {
 			return err
 		}
-		if !sleep(ctx, wait) {
+		if !wait.Sleep(ctx, pause) {
 			return ctx.Err()
 		}
 	}
@@ -181,12 +183,12 @@ func errorCode(err error) int {
 	return 0
 }
 
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
+// Discord's codes for its refusals.
+const (
+	codeUnknownChannel    = 10003
+	codeUnknownMessage    = 10008
+	codeUnknownWebhook    = 10015
+	codeTooManyWebhooks   = 30007
+	codeInvalidForm       = 50035
+	codeCannotReadHistory = 160002
+)

@@ -13,13 +13,14 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
+	"omen/internal/wait"
 	"omen/store"
 )
 
 const (
 	// identifyGap is how long Discord wants between identifies of one bucket.
 	identifyGap = 5200 * time.Millisecond
-	// resumableFor is how long after losing a shard its session is worth resuming.
+	// resumableFor is how long a session with no connection is worth resuming.
 	resumableFor = 2 * time.Minute
 	shardDoubt   = 15 * time.Second
 )
@@ -63,7 +64,7 @@ func (b *bot) Owns(server string) bool {
 // awaitShard keeps a process whose hold is in doubt from posting beside the next owner.
 func (b *bot) awaitShard(ctx context.Context, server string) error {
 	for began := time.Now(); b.Cluster != nil && !b.Owns(server); {
-		if time.Since(began) > shardDoubt || !sleep(ctx, 50*time.Millisecond) {
+		if time.Since(began) > shardDoubt || !wait.Sleep(ctx, 50*time.Millisecond) {
 			return errors.New("this process no longer owns the server's shard")
 		}
 	}
@@ -114,7 +115,7 @@ func (b *bot) askAdvice(ctx context.Context) (advice gatewayAdvice, _ error) {
 		case ctx.Err() == nil:
 			b.Log.Warn("could not reach Discord; trying again", "error", err)
 		}
-		if !sleep(ctx, waits.NextBackOff()) {
+		if !wait.Sleep(ctx, waits.NextBackOff()) {
 			return advice, nil
 		}
 	}
@@ -128,9 +129,9 @@ func (b *bot) planShards(ctx context.Context) error {
 	// Past its daily identifies Discord resets the token, and a program that keeps
 	// being restarted has no back-off of its own.
 	if starts := advice.Starts; starts.Remaining < starts.Total/10 {
-		wait := time.Duration(starts.ResetAfter) * time.Millisecond / time.Duration(max(starts.Remaining, 0)+1)
-		b.Log.Warn("the bot has connected very often today, so it waits; is something restarting it?", "left", starts.Remaining, "wait", wait)
-		sleep(ctx, wait)
+		pause := time.Duration(starts.ResetAfter) * time.Millisecond / time.Duration(max(starts.Remaining, 0)+1)
+		b.Log.Warn("the bot has connected very often today, so it waits; is something restarting it?", "left", starts.Remaining, "wait", pause)
+		wait.Sleep(ctx, pause)
 	}
 	share := b.Shards
 	if share.Of == 0 {
@@ -218,7 +219,7 @@ func (b *bot) awaitIdentify(ctx context.Context, s *shard) {
 		defer func() { <-s.identifying }()
 		pause := func() {
 			granted <- struct{}{}
-			sleep(ctx, identifyGap)
+			wait.Sleep(ctx, identifyGap)
 		}
 		if b.Cluster == nil || b.Cluster.Exclusively(ctx, s.bucket, pause) != nil {
 			pause()

@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"regexp"
 	"slices"
@@ -65,8 +66,8 @@ func (b *bot) lockHooks(ctx context.Context, channel string) *channelHooks {
 		return c
 	}
 	var all []webhook
-	if err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + channel + "/webhooks", answer: &all, once: true}); err != nil {
-		b.noteRefusal(ctx, c, channel, err)
+	if err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + channel + "/webhooks", answer: &all}); err != nil {
+		b.noteRefusal(c, channel, err)
 		return c
 	}
 	self := b.directory.selfUser().ID
@@ -79,8 +80,8 @@ func (b *bot) lockHooks(ctx context.Context, channel string) *channelHooks {
 	return c
 }
 
-func (b *bot) noteRefusal(ctx context.Context, c *channelHooks, channel string, err error) {
-	if ctx.Err() != nil {
+func (b *bot) noteRefusal(c *channelHooks, channel string, err error) {
+	if !isRefusal(err) && err != errNoRoom {
 		return
 	}
 	if c.refused = time.Now(); !b.toldOfWebhooks.Swap(true) {
@@ -132,7 +133,7 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 	}
 	if err != nil || made.Token == "" {
 		if c.listed = false; errorCode(err) != codeUnknownWebhook {
-			b.noteRefusal(ctx, c, channel, err)
+			b.noteRefusal(c, channel, err)
 		}
 		return webhook{}
 	}
@@ -164,3 +165,5 @@ func (b *bot) isCharacter(m message) bool {
 	_, known := b.hooks.ids.Load(m.Webhook)
 	return m.Webhook != "" && m.Webhook != b.applicationID() && (known || m.Application == b.applicationID())
 }
+
+var errNoRoom = errors.New("the channel has as many webhooks as Discord allows")

@@ -76,7 +76,7 @@ func (l *Life) Step() {
 func (l *Life) Doing(now time.Time) (store.Deed, Action, bool) {
 	if len(l.Deeds) > 0 {
 		deed := l.Deeds[len(l.Deeds)-1]
-		if action, known := l.Action(deed.Action); known && deed.Ends.After(now) && deed.Ends.After(l.At) {
+		if action, known := l.Action(deed.Action); known && deed.Ends.After(l.Clock(now)) {
 			return deed, action, true
 		}
 	}
@@ -150,17 +150,23 @@ func (l *Life) Settle(id string) {
 
 // Talk notes that someone has spoken, which wakes a sleeper.
 func (l *Life) Talk(now time.Time) {
+	now = l.Clock(now)
 	if _, action, _ := l.Doing(now); action.Asleep {
 		l.Woken, l.Deeds[len(l.Deeds)-1].Ends = now, now
-		if now.Before(l.At) { // it has been stepped ahead of the clock
-			l.Deeds[len(l.Deeds)-1].Ends = l.At
-		}
 	}
 	l.Talked, l.Open = now, false
 }
 
+// Clock returns the life's own time, which an author may have stepped ahead.
+func (l *Life) Clock(now time.Time) time.Time {
+	if l.At.After(now) {
+		return l.At
+	}
+	return now
+}
+
 // Groggy reports whether it was woken just now.
-func (l *Life) Groggy(now time.Time) bool { return now.Sub(l.Woken) < groggyFor }
+func (l *Life) Groggy(now time.Time) bool { return l.Clock(now).Sub(l.Woken) < groggyFor }
 
 // ErrEnough refuses a gift past its daily limit.
 var ErrEnough = errors.New("you have had enough of that for today; decline it")

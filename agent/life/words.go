@@ -57,7 +57,7 @@ type Moment struct {
 func (l *Life) Past(now time.Time, lang string) (moments []Moment) {
 	for i, deed := range l.Deeds {
 		repeats := i > 0 && l.Deeds[i-1].Action == deed.Action && !deed.Failed && deed.Event == 0
-		if _, known := l.Action(deed.Action); known && !repeats && (!deed.Ends.After(now) || !deed.Ends.After(l.At)) {
+		if _, known := l.Action(deed.Action); known && !repeats && !deed.Ends.After(l.Clock(now)) {
 			moments = append(moments, Moment{deed.Began.In(l.zone), l.Tell(deed, lang)})
 		}
 	}

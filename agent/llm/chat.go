@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -24,6 +25,9 @@ const (
 
 // ErrEmpty means that the model had nothing to say, twice.
 var ErrEmpty = errors.New("the model's reply was empty")
+
+// lasting are the failures that trying again would not mend.
+var lasting = []error{errSilent, ErrYielded, ErrNoModel, ErrBudget}
 
 // Chat is one request for a reply.
 type Chat struct {
@@ -49,7 +53,7 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 			continue
 		}
 		reply, err := c.runOn(ctx, route, last)
-		if err == nil || ctx.Err() != nil || errors.Is(err, ErrYielded) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, ErrYielded) || errors.Is(err, ErrBudget) {
 			return reply, err
 		}
 		if failures = errors.Join(failures, err); !last {
@@ -77,7 +81,7 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 			route.Provider.forget()
 		}
 
-		wait, passing := waits.NextBackOff(), !errors.Is(err, errSilent) && !errors.Is(err, ErrYielded) && !errors.Is(err, ErrNoModel)
+		wait, passing := waits.NextBackOff(), !slices.ContainsFunc(lasting, func(e error) bool { return errors.Is(err, e) })
 		if r, ok := errors.AsType[*refusal](err); ok {
 			wait, passing = max(wait, r.retryAfter), r.passing()
 		} else if errors.Is(err, ErrEmpty) {
@@ -107,6 +111,9 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 		return Reply{}, err
 	}
 	defer release()
+	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok && !budget.HasRoom() {
+		return Reply{}, ErrBudget
+	}
 
 	var tried, habits quirk
 	for overflows := 0; ; {

@@ -123,8 +123,8 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 			show(text)
 		}
 	}, options)
-	if count, metered := ctx.Value(meterKey{}).(func(Usage)); metered {
-		count(x.usage(chunks))
+	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok {
+		budget.Spend(x.usage(chunks))
 	}
 	if chunks.err != nil {
 		return Reply{}, chunks.err

@@ -8,6 +8,7 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -89,12 +90,21 @@ type Usage struct {
 	Estimated bool `json:"-"`
 }
 
-type meterKey struct{}
+// Budget is asked before each chat request, once that has its slot, and is told of
+// each that a server took up, even one that then fails.
+type Budget struct {
+	HasRoom func() bool
+	Spend   func(Usage)
+}
 
-// Metered returns a context under which count is told of each chat request that
-// a server took up, even one that then fails.
-func Metered(ctx context.Context, count func(Usage)) context.Context {
-	return context.WithValue(ctx, meterKey{}, count)
+// ErrBudget refuses a request for which the budget has no room.
+var ErrBudget = errors.New("the token budget is spent")
+
+type budgetKey struct{}
+
+// WithBudget returns a context whose requests count against a budget.
+func WithBudget(ctx context.Context, budget Budget) context.Context {
+	return context.WithValue(ctx, budgetKey{}, budget)
 }
 
 // Route names a model on a provider. An empty Model means the provider's own.

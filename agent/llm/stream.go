@@ -215,6 +215,12 @@ func (a *assembler) merge(part callDelta) {
 
 var unfitForName = regexp.MustCompile(`[^\w-]`)
 
+// ToolName returns the nearest name that providers take.
+func ToolName(name string) string {
+	name = unfitForName.ReplaceAllString(name, "_")
+	return cmp.Or(name[:min(len(name), 64)], "unnamed")
+}
+
 // finishCalls returns the native calls, mended where they can be, or else those
 // found in the text. A server that sends both has sent the same ones twice.
 func (a *assembler) finishCalls(sifted sift.Result, options sift.Options) []Call {
@@ -232,8 +238,7 @@ func (a *assembler) finishCalls(sifted sift.Result, options sift.Options) []Call
 	for i := range calls {
 		// The call goes back in later requests, where a name has rules, and
 		// Mistral takes only ids of nine letters and digits.
-		name := unfitForName.ReplaceAllString(calls[i].Name, "_")
-		calls[i].Name = cmp.Or(name[:min(len(name), 64)], "unnamed")
+		calls[i].Name = ToolName(calls[i].Name)
 		if calls[i].ID == "" || slices.ContainsFunc(calls[:i], func(c Call) bool { return c.ID == calls[i].ID }) {
 			calls[i].ID = strings.ToLower(rand.Text()[:9])
 		}

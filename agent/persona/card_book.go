@@ -13,7 +13,7 @@ import (
 	"omen/internal/i18n"
 )
 
-// This file turns a card's lorebook into lore, and back.
+// This file turns a card's lorebook into lore.
 
 type cardBook struct {
 	Depth      float64                    `json:"scan_depth,omitempty"`
@@ -43,32 +43,59 @@ func (entries *bookEntries) UnmarshalJSON(data []byte) error {
 // bookEntry has no use_regex: SillyTavern sets it on every entry, and only a key
 // written as /…/ is meant as one.
 type bookEntry struct {
-	Keys          []string `json:"keys"`
-	Secondary     []string `json:"secondary_keys"`
-	Content       string   `json:"content"`
-	Enabled       *bool    `json:"enabled"`
-	Order         float64  `json:"insertion_order"`
-	Priority      float64  `json:"priority"`
-	Constant      bool     `json:"constant"`
-	Selective     *bool    `json:"selective"`
-	CaseSensitive bool     `json:"case_sensitive"`
+	Keys          looseList  `json:"keys"`
+	Secondary     looseList  `json:"secondary_keys"`
+	Content       string     `json:"content"`
+	Enabled       *looseBool `json:"enabled"`
+	Order         float64    `json:"insertion_order"`
+	Priority      float64    `json:"priority"`
+	Constant      bool       `json:"constant"`
+	Selective     *looseBool `json:"selective"`
+	CaseSensitive bool       `json:"case_sensitive"`
 	// SillyTavern's real settings, which win.
 	Extensions struct {
-		Probability    *float64 `json:"probability,omitempty"`
-		UseProbability *bool    `json:"useProbability,omitempty"`
-		Logic          int      `json:"selectiveLogic"`
-		Depth          float64  `json:"scan_depth,omitempty"`
-		CaseSensitive  *bool    `json:"case_sensitive,omitempty"`
-		Position       float64  `json:"position,omitempty"`
-		Sticky         float64  `json:"sticky,omitempty"`
-		Cooldown       float64  `json:"cooldown,omitempty"`
-		Delay          float64  `json:"delay,omitempty"`
+		Probability    json.Number `json:"probability,omitempty"`
+		UseProbability *bool       `json:"useProbability,omitempty"`
+		Logic          int         `json:"selectiveLogic"`
+		Depth          float64     `json:"scan_depth,omitempty"`
+		CaseSensitive  *bool       `json:"case_sensitive,omitempty"`
+		Position       float64     `json:"position,omitempty"`
+		Sticky         float64     `json:"sticky,omitempty"`
+		Cooldown       float64     `json:"cooldown,omitempty"`
+		Delay          float64     `json:"delay,omitempty"`
 	} `json:"extensions"`
 
 	OldKeys      []string `json:"key,omitempty"`
 	OldSecondary []string `json:"keysecondary,omitempty"`
 	OldOrder     float64  `json:"order,omitempty"`
 	OldDisabled  bool     `json:"disable,omitempty"`
+}
+
+// looseBool also takes 1 and "true", as editors write them.
+type looseBool bool
+
+func (b *looseBool) UnmarshalJSON(data []byte) error {
+	*b = looseBool(!slices.Contains([]string{"false", "0", ""}, strings.ToLower(strings.Trim(string(data), `"`))))
+	return nil
+}
+
+// looseList also takes numbers, and one text with commas.
+type looseList []string
+
+func (l *looseList) UnmarshalJSON(data []byte) error {
+	var text string
+	var items []json.RawMessage
+	if json.Unmarshal(data, &text) == nil {
+		*l = strings.Split(text, ",")
+	}
+	json.Unmarshal(data, &items) // anything else is no list
+	for _, item := range items {
+		if text = ""; json.Unmarshal(item, &text) != nil && item[0] >= '0' && item[0] <= '9' {
+			text = string(item)
+		}
+		*l = append(*l, text)
+	}
+	return nil
 }
 
 var (
@@ -121,38 +148,19 @@ func (e bookEntry) entry() (entry CardEntry, used bool) {
 		Keys: tidyAll(append(e.Keys, e.OldKeys...)), Constant: e.Constant, CaseSensitive: *cmp.Or(x.CaseSensitive, &e.CaseSensitive),
 		Order: bounded(cmp.Or(e.Order, e.OldOrder), -maxLevel), Priority: bounded(e.Priority, -maxLevel), Depth: bounded(x.Depth, 0),
 	}
-	if e.Selective == nil || *e.Selective {
+	if e.Selective == nil || bool(*e.Selective) {
 		entry.SecondaryKeys = tidyAll(append(e.Secondary, e.OldSecondary...))
 	}
 	if x.Logic > 0 && x.Logic < len(logics) && entry.SecondaryKeys != nil {
 		entry.Logic = logics[x.Logic]
 	}
-	used = (e.Enabled == nil || *e.Enabled) && !e.OldDisabled && entry.Text != "" && (entry.Keys != nil || entry.Constant)
-	if x.Probability != nil && *x.Probability < 100 && (x.UseProbability == nil || *x.UseProbability) {
-		entry.Chance = math.Round(*x.Probability*10) / 1000
+	used = (e.Enabled == nil || bool(*e.Enabled)) && !e.OldDisabled && entry.Text != "" && (entry.Keys != nil || entry.Constant)
+	if percent, err := x.Probability.Float64(); err == nil && percent < 100 && (x.UseProbability == nil || *x.UseProbability) {
+		entry.Chance = math.Round(percent*10) / 1000
 		used = used && entry.Chance > 0
 	}
 	if entry.Chance == 1 {
 		entry.Chance = 0
 	}
 	return entry, used
-}
-
-func (c *Card) book() *cardBook {
-	if len(c.Lore) == 0 && c.Book == (Book{}) {
-		return nil
-	}
-	book := &cardBook{Depth: float64(c.LoreDepth), Budget: float64(c.LoreBudget), Recursive: c.LoreRecursive, Entries: bookEntries{}, Extensions: map[string]json.RawMessage{}}
-	for _, entry := range c.Lore {
-		e := bookEntry{
-			Keys: append([]string{}, entry.Keys...), Secondary: append([]string{}, entry.SecondaryKeys...), Content: entry.Text, Enabled: new(true), Selective: new(entry.SecondaryKeys != nil),
-			Order: float64(entry.Order), Priority: float64(entry.Priority), Constant: entry.Constant, CaseSensitive: entry.CaseSensitive,
-		}
-		e.Extensions.Logic, e.Extensions.Depth = max(slices.Index(logics, strings.ToLower(entry.Logic)), 0), float64(entry.Depth)
-		if entry.Chance > 0 {
-			e.Extensions.Probability, e.Extensions.UseProbability = new(entry.Chance*100), new(true)
-		}
-		book.Entries = append(book.Entries, e)
-	}
-	return book
 }

@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"hash/crc32"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -146,56 +144,4 @@ func unpackZip(archive *zip.Reader) (container, error) {
 		return c, fault(damaged)
 	}
 	return c, nil
-}
-
-// Extension returns that of a picture's file, without its dot.
-func Extension(picture []byte) string {
-	return strings.TrimPrefix(http.DetectContentType(picture), "image/")
-}
-
-// Export returns a card as the file that its avatar calls for: a PNG, a CHARX
-// for any other picture, or JSON.
-func (c *Card) Export(avatar []byte) (data []byte, extension string, _ error) {
-	if bytes.HasPrefix(avatar, []byte(pngMark)) {
-		if _, picture, whole := splitPNG(avatar); whole {
-			data, err := c.inPNG(picture)
-			return data, "png", err
-		}
-	}
-	if avatar == nil {
-		data, err := c.spec("chara_card_v3", "3.0", nil)
-		return data, "json", err
-	}
-	path := "assets/icon/images/main." + Extension(avatar)
-	spec, err := c.spec("chara_card_v3", "3.0", []asset{{"icon", "embeded://" + path, "main", Extension(avatar)}})
-	if err != nil {
-		return nil, "", err
-	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for name, content := range map[string][]byte{"card.json": spec, path: avatar} {
-		f, err := archive.Create(name)
-		if err != nil {
-			return nil, "", err
-		}
-		f.Write(content) // Close reports a failure
-	}
-	err = archive.Close()
-	return packed.Bytes(), "charx", err
-}
-
-// inPNG writes the card for readers of V2 and of V3.
-func (c *Card) inPNG(picture []byte) ([]byte, error) {
-	end := len(picture) - 12
-	data := slices.Clone(picture[:end])
-	for _, form := range [][3]string{{"chara", "chara_card_v2", "2.0"}, {"ccv3", "chara_card_v3", "3.0"}} {
-		spec, err := c.spec(form[1], form[2], nil)
-		if err != nil {
-			return nil, err
-		}
-		chunk := base64.StdEncoding.AppendEncode([]byte("tEXt"+form[0]+"\x00"), spec)
-		data = append(binary.BigEndian.AppendUint32(data, uint32(len(chunk)-4)), chunk...)
-		data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(chunk))
-	}
-	return append(data, picture[end:]...), nil
 }

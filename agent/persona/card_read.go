@@ -1,6 +1,7 @@
 package persona
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -78,6 +79,7 @@ func (im *Imported) leave(text i18n.Text, args ...any) {
 }
 
 var (
+	badJSON       = i18n.Text{EN: "the card's JSON is damaged or cut short at line %d", JA: "カードの JSON の%d行目が壊れているか、途中で切れています"}
 	onlyLore      = i18n.Text{EN: "this is a lorebook, not a character card", JA: "これはロアブックで、キャラクターカードではありません"}
 	leftNotes     = i18n.Text{EN: "%s, which is for readers and not for the prompt", JA: "%s（読む人向けの情報で、プロンプトには入れません）"}
 	leftExtension = i18n.Text{EN: "the extension %s", JA: "拡張 %s"}
@@ -100,7 +102,10 @@ func ReadCard(file []byte, skills []string) (im Imported, _ error) {
 		return im, fault(tooLarge, maxCardJSON>>20)
 	}
 	var top, fields map[string]json.RawMessage
-	if json.Unmarshal(c.json, &top) != nil {
+	err = json.Unmarshal(c.json, &top)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
+		return im, fault(badJSON, 1+bytes.Count(c.json[:min(syntax.Offset, int64(len(c.json)))], []byte("\n")))
+	} else if err != nil {
 		return im, fault(damaged)
 	}
 	body := c.json
@@ -268,30 +273,4 @@ func (im *Imported) readAvatar(c container, assets []asset) {
 	if len(candidates) > 1 || c.picture != nil {
 		im.leave(leftAvatar, MaxPicture>>20)
 	}
-}
-
-// spec writes the card as JSON that ReadCard reads back the same.
-func (c *Card) spec(name, version string, assets []asset) ([]byte, error) {
-	d := cardData{
-		Name: c.Name, Nickname: c.Nickname, Description: c.Prompt, Examples: JoinExamples(c.Examples), Rules: c.Rules, Reminder: c.Reminder,
-		Alternates: []string{}, GroupGreetings: []string{}, Book: c.book(), Assets: assets, Extensions: map[string]json.RawMessage{},
-	}
-	if len(c.Greetings) > 0 {
-		d.Greeting, d.Alternates = c.Greetings[0], c.Greetings[1:]
-	}
-	fields := map[string]json.RawMessage{}
-	for name, blank := range keptFields {
-		fields[name] = json.RawMessage(cmp.Or(string(c.Kept[name]), blank))
-	}
-	err := json.Unmarshal(fields["extensions"], &d.Extensions)
-	d.Extensions[ownExtension], _ = json.Marshal(ownFields{&c.Description, c.Skills})
-	used, _ := json.Marshal(d)
-	if err = errors.Join(err, json.Unmarshal(used, &fields)); err != nil {
-		return nil, err
-	}
-	return json.Marshal(struct {
-		Spec    string                     `json:"spec"`
-		Version string                     `json:"spec_version"`
-		Data    map[string]json.RawMessage `json:"data"`
-	}{name, version, fields})
 }

@@ -3,6 +3,7 @@ package persona
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -131,8 +132,8 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"lost its card data", face(t)},
 		{"damaged", png[:len(png)-100]},
-		{"damaged", []byte(keeper[:200])},
-		{"damaged", []byte(`{"a":` + strings.Repeat("[", 100000))},
+		{"line 2", []byte(keeper[:200])},
+		{"line 1", []byte(`{"a":` + strings.Repeat("[", 100000))},
 		{"not a character card", []byte("ただのメモ")},
 		{"not a character card", []byte(`{"name": "a-package", "version": "1", "description": "x"}`)},
 		{"not a character card", charx("other.json", keeper)},
@@ -175,30 +176,62 @@ func FuzzReadCard(f *testing.F) {
 		testkit.Must(t, err)
 		again := mustRead(t, data)
 		testkit.Equal(t, []string{again.Name, again.Prompt}, []string{im.Name, im.Prompt})
-		_, _, err = Insert("f", oneFile, "x", im.Card, "", Environment{Skills: skills})
-		testkit.Must(t, err)
+		insert(t, oneFile, "x", im.Card)
 	})
 }
 
-func TestInsertKeepsTheAuthorsFile(t *testing.T) {
-	const above, below = "# mine\npersonas:\n    # about first\n    first:   {name: First,   prompt: p} # aside\n", "\n# the rest\ndefault: first\n"
-	card, env := mustRead(t, []byte(keeper)).Card, Environment{Skills: skills}
-	text, updated, err := Insert("f", above+below, "凪", card, "", env)
+func insert(t *testing.T, text, id string, card Card) string {
+	t.Helper()
+	draft, err := NewDraft("f", text, Environment{Skills: skills})
 	testkit.Must(t, err)
-	testkit.Equal(t, !updated && strings.HasPrefix(text, above) && strings.HasSuffix(text, below), true)
+	draft.Add(cmp.Or(id, draft.IDFor(card.Name)), card, "")
+	text, err = draft.Text()
+	testkit.Must(t, err)
+	return text
+}
 
+func TestAnImportKeepsTheAuthorsFile(t *testing.T) {
+	const above, below = "# mine\npersonas:\n    # about her\n    凪:   {name: 凪,   prompt: p} # aside\n", "\n# the rest\ndefault: 凪\n"
+	card := mustRead(t, []byte(keeper)).Card
+	text := insert(t, above+below, "", card)
+	testkit.Equal(t, strings.HasPrefix(text, above+"\n    凪_2:\n") && strings.HasSuffix(text, below), true)
 	tuned := strings.Replace(text, "      prompt:", "      # tuned\n      temperature: 0.2\n      prompt:", 1)
-	again, updated, err := Insert("f", tuned, "凪", card, "", env)
-	testkit.Must(t, err)
-	testkit.Equal(t, []any{updated, again}, []any{true, tuned})
+	testkit.Equal(t, insert(t, tuned, "", card), tuned)
 
-	card.Prompt, card.Lore = "New.", nil
-	for _, old := range []string{tuned, "personas: {凪: {name: a, prompt: b, temperature: 0.2}} # tuned"} {
-		text, _, err = Insert("f", old, "凪", card, "", env)
+	card.Prompt, card.Lore = "新しい😀\n\ue000二行目", nil
+	for _, old := range []string{
+		tuned,
+		"personas: {凪_2: {name: a, prompt: b, temperature: 0.2}} # tuned",
+		"personas:\n  凪_2:\n    name: a # tuned\n    examples: [\n      x,\n    ]\n    prompt: b\n    temperature: 0.2",
+	} {
+		text = insert(t, old, "凪_2", card)
+		set, err := Parse("f", text, Environment{Skills: skills})
 		testkit.Must(t, err)
-		set, err := Parse("f", text, env)
-		testkit.Must(t, err)
-		p := set.ByID("凪")
-		testkit.Equal(t, []any{p.Prompt.EN, *p.Temperature, len(p.Lore), strings.Contains(text, "# tuned")}, []any{"New.", 0.2, 0, true})
+		p := set.ByID("凪_2")
+		testkit.Equal(t, []any{p.Prompt.EN, *p.Temperature, len(p.Lore)}, []any{card.Prompt, 0.2, 0})
+		testkit.Contains(t, text, "# tuned", "新しい😀\n")
 	}
+	for _, empty := range []string{"", "# only this\n", "personas:\n"} {
+		testkit.Contains(t, insert(t, empty, "", card), empty, "  凪:\n")
+	}
+}
+
+func TestJapaneseKeys(t *testing.T) {
+	for _, test := range []struct {
+		key, text string
+		matches   bool
+	}{
+		{"リン", "ﾘﾝに会った", true}, {"リン", "りんごとプリンが好き", false}, {"ドラゴン", "どらごんだ", true},
+		{"/（魔法）/", "（魔法）", true}, {"魔王、勇者", "魔王だ", true},
+	} {
+		key, err := compileKey(test.key, false)
+		testkit.Must(t, err)
+		testkit.Equal(t, key(scan(test.text)), test.matches)
+	}
+}
+
+func TestLooseTypesInALorebook(t *testing.T) {
+	im := mustRead(t, []byte(`{"name": "A", "first_mes": "x", "character_book": {"entries": [
+		{"keys": "a, b", "content": "c", "enabled": 1}, {"keys": [1999], "content": "c", "enabled": "true", "extensions": {"probability": "50"}}]}}`))
+	testkit.Equal(t, []Trigger{im.Lore[0].Trigger, im.Lore[1].Trigger}, []Trigger{{Keys: []string{"a", "b"}}, {Keys: []string{"1999"}, Chance: 0.5}})
 }

@@ -58,13 +58,16 @@ type Book struct {
 }
 
 // scanned is a message in the forms that keys are sought in.
-type scanned struct{ text, words string }
+type scanned struct{ raw, text, words string }
 
-func scan(text string) scanned { return scanned{norm.NFKC.String(text), spelling.Words(text)} }
+func scan(text string) scanned { return scanned{text, norm.NFKC.String(text), spelling.Words(text)} }
 
 type loreKey func(scanned) bool
 
-var regexKey = regexp.MustCompile(`^/(.+)/([gimsuy]*)$`)
+var (
+	regexKey  = regexp.MustCompile(`^/(.+)/([gimsuy]*)$`)
+	shortName = regexp.MustCompile(`^[ァ-ヺー]{1,2}$`)
+)
 
 // compileKey takes /…/ for a regular expression, and anything else for words.
 func compileKey(key string, caseSensitive bool) (loreKey, error) {
@@ -79,10 +82,19 @@ func compileKey(key string, caseSensitive bool) (loreKey, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the key %s is not a regular expression that Go can read", key)
 		}
-		return func(s scanned) bool { return pattern.MatchString(s.text) }, nil
+		return func(s scanned) bool { return pattern.MatchString(s.text) || pattern.MatchString(s.raw) }, nil
 	}
 	k := scan(key)
 	words := strings.TrimSpace(k.words)
+	if first, rest, listed := strings.Cut(strings.ReplaceAll(key, "，", "、"), "、"); listed && first != "" && rest != "" { // a Japanese keyboard's comma
+		one, errOne := compileKey(first, caseSensitive)
+		others, errOthers := compileKey(rest, caseSensitive)
+		return func(s scanned) bool { return one(s) || others(s) }, cmp.Or(errOne, errOthers)
+	}
+	if shortName.MatchString(k.text) { // リン is not in プリン, nor in りんご
+		alone := regexp.MustCompile(`(?:^|[^ァ-ヺー])` + k.text + `(?:$|[^ァ-ヺー])`)
+		return func(s scanned) bool { return alone.MatchString(s.text) }, nil
+	}
 	hasSigns := words == "" || strings.ContainsAny(k.text, "+#") // C++ is not C
 	return func(s scanned) bool {
 		switch {

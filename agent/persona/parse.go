@@ -102,6 +102,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"description":    func(n *yaml.Node) { persona.Description = p.text(n) },
 		"prompt":         func(n *yaml.Node) { persona.Prompt = p.text(n) },
 		"examples":       func(n *yaml.Node) { persona.Examples = p.texts(n) },
+		"from_card":      func(n *yaml.Node) { persona.FromCard = p.scalar(n) },
 		"nickname":       func(n *yaml.Node) { persona.Nickname = p.scalar(n) },
 		"greetings":      func(n *yaml.Node) { persona.Greetings = p.texts(n) },
 		"rules":          func(n *yaml.Node) { persona.Rules = p.text(n) },

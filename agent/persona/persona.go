@@ -46,6 +46,8 @@ type Persona struct {
 	Life   *life.Rules `json:"life"`
 	// Own marks one that belongs to a server, and so may use only built-in skills.
 	Own bool `json:"-"`
+	// FromCard is the name of the card that an import made it from.
+	FromCard string `json:"from_card,omitempty"`
 }
 
 // Gifts lists what people can do for the persona.

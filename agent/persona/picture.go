@@ -87,3 +87,8 @@ func Stamp(picture string) string {
 	}
 	return fmt.Sprint(picture, info.Size(), info.ModTime().Unix())
 }
+
+// Extension returns that of a picture's file, without its dot.
+func Extension(picture []byte) string {
+	return strings.TrimPrefix(http.DetectContentType(picture), "image/")
+}

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -235,8 +234,6 @@ func (s *mcpServer) listTools(ctx context.Context, session *mcp.ClientSession) e
 	return nil
 }
 
-var unfitForName = regexp.MustCompile(`[^\w-]`)
-
 // addSkills adds the server's tools under names that are legal and not yet taken.
 func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 	select {
@@ -252,8 +249,8 @@ func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 	s.mu.Unlock()
 
 	for _, tool := range tools {
-		legal := unfitForName.ReplaceAllString(tool.Name, "_")
-		name := legal[:min(len(legal), 64)]
+		legal := llm.ToolName(tool.Name)
+		name := legal
 		for n := 2; builtIn[name] != nil || slices.ContainsFunc(skills, func(other Skill) bool { return other.Name == name }); n++ {
 			name = fmt.Sprintf("%.60s_%d", legal, n)
 		}

@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"strings"
@@ -73,11 +71,6 @@ func (s *settings) personasFile() string {
 
 func (s *settings) personaEnvironment() persona.Environment {
 	return persona.Environment{Provider: s.model, Skills: skill.Names(), Getenv: s.getenv}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func (a *app) strays() []string { return a.settings.strays(a.personas.Current().Variables) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"flag"
@@ -42,23 +43,29 @@ func importCards(args []string) error {
 		return usagef("--id names one persona, so it takes one card")
 	}
 
-	im := importer{path: s.personasFile(), env: s.personaEnvironment(), taken: map[string]bool{}}
-	if im.text, err = textfile.Read(im.path, persona.MaxFile); errors.Is(err, fs.ErrNotExist) {
-		im.text, err = omen.Personas, nil
+	file := s.personasFile()
+	text, err := textfile.Read(file, persona.MaxFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = omen.Personas, nil
 	}
+	im := importer{path: file, avatars: map[string][]byte{}}
 	if err == nil {
-		_, err = persona.Parse(im.path, im.text, im.env)
+		im.draft, err = persona.NewDraft(file, text, s.personaEnvironment())
 	}
 	if err != nil {
 		return usageError{err}
 	}
+	var refused error
 	for _, path := range paths {
-		if failed := im.add(path, id); failed != nil {
-			fmt.Fprintf(os.Stderr, "omen: %s: %v; nothing was changed for it\n", path, failed)
-			err = errReported
+		if err := im.add(path, id); err != nil {
+			fmt.Fprintf(os.Stderr, "omen: %s: %v; nothing was changed for it\n", path, err)
+			refused = errReported
 		}
 	}
-	return err
+	if im.report == "" {
+		return refused
+	}
+	return cmp.Or(im.write(), refused)
 }
 
 // cardsAt returns the file, or those of a folder that are named like cards.
@@ -79,11 +86,12 @@ func cardsAt(path string) (paths []string, _ error) {
 	return paths, err
 }
 
+// importer writes nothing until all the cards have been read.
 type importer struct {
-	path, text string
-	env        persona.Environment
-	// taken has the ids given in this run, as two cards may bear one name.
-	taken map[string]bool
+	path    string
+	draft   *persona.Draft
+	avatars map[string][]byte // by their path from the personas file
+	report  string
 }
 
 func readCard(path string) (persona.Imported, error) {
@@ -104,66 +112,44 @@ func (im *importer) add(path, id string) error {
 	if err != nil {
 		return err
 	}
-	if base := persona.IDFor(card.Name, 60); id == "" {
-		id = base
-		for n := 2; im.taken[id]; n++ {
-			id = fmt.Sprint(base, "_", n)
-		}
-	}
-	avatar := ""
+	id = cmp.Or(id, im.draft.IDFor(card.Name))
+	avatar, verb := "", "added"
 	if card.Avatar != nil {
 		avatar = avatarFolder + "/" + id + "." + persona.Extension(card.Avatar)
+		im.avatars[avatar] = card.Avatar
 	}
-	text, updated, err := persona.Insert(im.path, im.text, id, card.Card, avatar, im.env)
-	if err != nil {
-		return err
-	} else if len(text) > persona.MaxFile {
-		return fmt.Errorf("%s would be larger than the limit of %d MiB", im.path, persona.MaxFile>>20)
-	}
-	if file := filepath.Join(filepath.Dir(im.path), avatar); avatar != "" {
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), replaceFile(file, card.Avatar, 0o644)); err != nil {
-			return err
-		}
-	}
-	written := text
-	if old, _ := os.ReadFile(im.path); strings.Contains(string(old), "\r\n") {
-		written = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if err := replaceFile(im.path, []byte(written), 0o644); err != nil {
-		return err
-	}
-	im.text, im.taken[id] = text, true
-
-	verb := "added"
-	if updated {
+	if im.draft.Add(id, card.Card, avatar) {
 		verb = "updated"
 	}
-	fmt.Printf("%s %s (%s) in %s, with %d pieces of lore\n", verb, id, printable(card.Name), im.path, len(card.Lore))
+	im.report += fmt.Sprintf("%s %s (%s) in %s, with %d pieces of lore\n", verb, id, card.Name, im.path, len(card.Lore))
 	for _, left := range card.LeftOut {
-		fmt.Println("  left out:", printable(left.Error()))
+		im.report += "  left out: " + left.Error() + "\n"
 	}
 	if persona.NameRefused(card.Name) {
-		fmt.Println("  Discord refuses this name for a webhook, so the character posts as the bot")
+		im.report += "  Discord refuses this name for a webhook, so the character posts as the bot\n"
 	}
 	return nil
 }
 
-// replaceFile writes in one step, through a link, and with a file's own mode if it has one.
-func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil && mode != 0o600 {
-		mode = info.Mode().Perm()
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+func (im *importer) write() error {
+	text, err := im.draft.Text()
 	if err != nil {
 		return err
+	} else if len(text) > persona.MaxFile {
+		return fmt.Errorf("%s would be larger than the limit of %d MiB; nothing was changed", im.path, persona.MaxFile>>20)
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err != nil {
+	for path, data := range im.avatars {
+		path = filepath.Join(filepath.Dir(im.path), path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), replaceFile(path, data, 0o644)); err != nil {
+			return err
+		}
+	}
+	if old, _ := os.ReadFile(im.path); bytes.Contains(old, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if err := replaceFile(im.path, []byte(text), 0o644); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	fmt.Print(printable(im.report))
+	return nil
 }

@@ -117,6 +117,9 @@ func (t *tally) print(rules *life.Rules, byRules bool) {
 	}
 	for _, need := range rules.Needs {
 		ranges = append(ranges, fmt.Sprintf("%s %.1f to %.1f", need.ID, t.lowest[need.ID], t.highest[need.ID]))
+		if need.BestLow {
+			ranges[len(ranges)-1] += " (best: low)"
+		}
 	}
 	fmt.Printf("\nactions: %s\nneeds: %s\n", strings.Join(deeds, ", "), strings.Join(ranges, ", "))
 	if !byRules {

@@ -68,15 +68,23 @@ func serve(args []string) error {
 		a.log.Warn(unencrypted)
 	}
 	go a.warmUp(ctx, r.Agent)
-	context.AfterFunc(ctx, func() {
-		cancel() // a second Ctrl-C now ends the program at once
-		time.Sleep(exitTimeout)
+	served, stopped := make(chan error, 1), make(chan error, 1)
+	go func() {
+		served <- bot.Run(ctx, a.discord, r.Agent)
+		cancel()
+		stopped <- r.stop()
+	}()
+	<-ctx.Done()
+	cancel() // a second Ctrl-C now ends the program at once
+	select {
+	case err = <-stopped:
+	case <-time.After(exitTimeout):
 		a.log.Warn("the stop took too long, so the rest is left for the next start")
-		os.Exit(0)
-	})
-	err = bot.Run(ctx, a.discord, r.Agent)
-	cancel()
-	return errors.Join(err, r.stop())
+	}
+	if len(served) > 0 {
+		err = errors.Join(<-served, err)
+	}
+	return err
 }
 
 // prepare loads the settings. Those that are missing it asks for on a terminal,

@@ -35,12 +35,12 @@ type exchange struct {
 	files  map[string][]byte
 }
 
-func newExchange(w http.ResponseWriter, r *http.Request) exchange {
+func newExchange(w http.ResponseWriter, r *http.Request) (exchange, error) {
 	x := exchange{Request: r, header: w.Header(), files: map[string][]byte{}}
 	parts, err := r.MultipartReader()
 	if err != nil {
-		x.body, _ = io.ReadAll(r.Body)
-		return x
+		x.body, err = io.ReadAll(r.Body)
+		return x, err
 	}
 	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
 		if data, _ := io.ReadAll(part); part.FormName() == "payload_json" {
@@ -49,7 +49,7 @@ func newExchange(w http.ResponseWriter, r *http.Request) exchange {
 			x.files[part.FileName()] = data
 		}
 	}
-	return x
+	return x, nil
 }
 
 var apiPrefix = regexp.MustCompile(`^/api/v\d+`)
@@ -88,7 +88,11 @@ func (s *Server) routes() http.Handler {
 		"DELETE /webhooks/{hook}/{token}/messages/{id}": s.throughWebhook(s.deleteMessage, s.deleteMessage),
 	} {
 		mux.HandleFunc(strings.Replace(pattern, " ", " /api/{version}", 1), func(w http.ResponseWriter, r *http.Request) {
-			answer, status := s.serve(newExchange(w, r), handle)
+			x, err := newExchange(w, r)
+			if err != nil { // its sender was killed
+				return
+			}
+			answer, status := s.serve(x, handle)
 			if answer != nil {
 				w.Header().Set("Content-Type", "application/json")
 			}

@@ -31,10 +31,26 @@ func (f *file) scrubOrLog() {
 	if f.closed {
 		return
 	}
+	if f.isBeingCopied() { // replacing the file would hold everything up until that is done
+		f.scrubTimer = time.AfterFunc(time.Minute, f.scrubOrLog)
+		return
+	}
 	if err := f.scrub(); err != nil {
 		f.log.Error("erased text is still in the store's file; trying again later", "error", err)
 		f.scheduleScrub()
 	}
+}
+
+// isBeingCopied reports a read that is far longer than a turn's.
+func (f *file) isBeingCopied() bool {
+	for range 200 {
+		if f.swap.TryLock() {
+			f.swap.Unlock()
+			return false
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return true
 }
 
 // scrub lets reads go on during the copy. A crash at any point leaves a whole

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"omen/internal/wait"
 	"omen/store"
 	"omen/store/internal/tables"
 )
@@ -101,7 +102,7 @@ func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error)
 // keep holds one session after another until the store is closed.
 func (c *cluster) keep() {
 	var owned []int
-	for grace, told := time.Duration(0), false; pause(c.ctx, beat/5); {
+	for grace, told := time.Duration(0), false; wait.Sleep(c.ctx, beat/5); {
 		conn, err := c.connect(c.ctx, endIfSilent)
 		if err == nil {
 			var held []*lease
@@ -119,7 +120,7 @@ func (c *cluster) keep() {
 			c.log.Warn("the database is out of reach, so this process holds no shard until it is back", "error", err)
 		}
 		told = true
-		pause(c.ctx, beat)
+		wait.Sleep(c.ctx, beat)
 	}
 }
 
@@ -152,7 +153,7 @@ func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lea
 		if cancel(); clash && !toldOfClash {
 			c.log.Error("another process splits the bot into a different number of shards, so this one waits; give them all the same total in OMEN_SHARDS")
 		}
-		if toldOfClash = toldOfClash || clash; err != nil || !pause(c.ctx, beat) {
+		if toldOfClash = toldOfClash || clash; err != nil || !wait.Sleep(c.ctx, beat) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return slices.Contains(held, l) })
@@ -215,16 +216,6 @@ func (c *cluster) Listen(ctx context.Context, hear func(store.Erased)) {
 			}
 			conn.Close(ctx)
 		}
-		pause(ctx, beat)
-	}
-}
-
-// pause reports false if ctx ended first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
+		wait.Sleep(ctx, beat)
 	}
 }

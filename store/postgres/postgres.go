@@ -52,6 +52,7 @@ func Open(ctx context.Context, address string, options Options) (store.Store, st
 		config.MaxConns = connections
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
+	config.PingTimeout = cmp.Or(config.PingTimeout, time.Second)
 	config.ConnConfig.RuntimeParams["application_name"] = "omen"
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

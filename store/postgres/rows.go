@@ -5,27 +5,37 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"omen/store/internal/tables"
 )
 
-const longestQueue = 1000
+const (
+	longestQueue = 1000
+	// longestSilence ends a wait on a connection that has died without a word.
+	longestSilence = 15 * time.Second
+)
 
 // rows implements tables.Tx. Statements that return nothing wait for the next that
 // does, and share its round trip.
 type rows struct {
-	ctx    context.Context
-	conn   *pgx.Conn
-	queued *pgx.Batch
-	locked []string
+	ctx     context.Context
+	conn    *pgx.Conn
+	queued  *pgx.Batch
+	locked  []string
+	silence *time.Timer
 }
 
 func (r *rows) flush() error {
 	batch := r.queued
 	r.queued = &pgx.Batch{}
-	if err := r.conn.SendBatch(r.ctx, batch).Close(); err != nil {
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	r.silence = time.AfterFunc(longestSilence, cancel)
+	defer r.silence.Stop()
+	if err := r.conn.SendBatch(ctx, batch).Close(); err != nil {
 		return databaseError{err}
 	}
 	return nil
@@ -102,7 +112,9 @@ func (r *rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) err
 			if err := found.Scan(&row.Owner, &row.Key, &row.Value); err != nil {
 				return err
 			}
+			r.silence.Stop() // a copy writes elsewhere in between
 			refused = visit(row)
+			r.silence.Reset(longestSilence)
 		}
 		return nil
 	})

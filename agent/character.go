@@ -1,0 +1,143 @@
+package agent
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/internal/mark"
+	"omen/agent/llm"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+)
+
+// This file puts a persona's own texts into a prompt.
+
+var original = regexp.MustCompile(`(?i)\{\{original\}\}`)
+
+func (p *prompt) rules(macros persona.Macros) string {
+	usual := chatRules.In(macros.Lang)
+	if p.isStory() {
+		usual = storyRules.In(macros.Lang)
+	}
+	return cmp.Or(macros.Fill(original.ReplaceAllLiteralString(p.persona.Rules.In(macros.Lang), usual)), usual)
+}
+
+// steadyMacros do not change from turn to turn: {{user}} has a name while only one
+// person has spoken, and the clock stands at the window's start.
+func (p *prompt) steadyMacros() persona.Macros {
+	macros, speakers := p.persona.Macros(p.session.Lang), map[string]bool{}
+	for i, m := range slices.Concat(p.window, p.fresh) {
+		if i == 0 && !p.isStory() {
+			macros.Now = m.Time.In(p.zone)
+		}
+		if !m.IsReply() {
+			speakers[m.Speaker] = true
+		}
+	}
+	if names := slices.Collect(maps.Keys(speakers)); len(names) == 1 {
+		macros.User = mark.Name(names[0])
+	}
+	return macros
+}
+
+// freshMacros are for what stands beside the newest message.
+func (p *prompt) freshMacros() persona.Macros {
+	macros := p.persona.Macros(p.session.Lang)
+	if macros.Fresh = true; len(p.fresh) > 0 {
+		macros.User = mark.Name(p.fresh[len(p.fresh)-1].Speaker)
+	}
+	if !p.isStory() {
+		macros.Now, macros.Idle = p.now.In(p.zone), p.now.Sub(cmp.Or(p.lastActive, p.now))
+	}
+	return macros
+}
+
+func examplesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
+	for _, example := range p.Examples {
+		if line := "- " + macros.Fill(example.In(macros.Lang)); !slices.Contains(examples, line) {
+			examples = append(examples, line)
+		}
+	}
+	return examples
+}
+
+var (
+	cueOpen = i18n.Text{
+		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
+		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
+	}
+	cueThink = i18n.Text{
+		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
+		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
+	}
+)
+
+// cue is the last thing that the model reads. Past replies are shown without
+// their thoughts, so asking any earlier would soon be outweighed by example.
+func (p *prompt) cue(room llm.Room) (cue string) {
+	if len(p.fresh) == 0 {
+		cue = cueOpen.In(p.session.Lang)
+	}
+	cue = paragraphs(cue, room.Clip(p.freshMacros().Fill(p.persona.Reminder.In(p.session.Lang)), room.Context/16))
+	if p.persona.Think && !room.Emptied { // it may have had nothing but the thought
+		cue = paragraphs(cue, cueThink.In(p.session.Lang))
+	}
+	return cue
+}
+
+var loreHeading = i18n.Text{EN: "What you know:", JA: "あなたが知っていること："}
+
+// lore is what a turn has called up of its persona's.
+type lore struct {
+	of                  *persona.Persona
+	constant, triggered []*persona.Lore
+	// spent is how many tokens the constant entries took.
+	spent int
+}
+
+// callUpLore draws once for each persona in a turn, as some entries go by chance.
+func (p *prompt) callUpLore() {
+	if p.lore.of == p.persona {
+		return
+	}
+	p.lore = lore{of: p.persona}
+	if len(p.persona.Lore) == 0 {
+		return
+	}
+	var messages []string
+	for _, m := range slices.Backward(slices.Concat(p.window, p.fresh)) {
+		messages = append(messages, m.Said())
+	}
+	p.lore.constant, p.lore.triggered = p.persona.LoreFor(messages, p.session.Lang)
+}
+
+// writeLore takes the entries that fit both the room and what is left of the
+// persona's budget, and writes them in their order.
+func (p *prompt) writeLore(room llm.Room, entries []*persona.Lore, macros persona.Macros, tokens int) (text string, spent int) {
+	lang := p.session.Lang
+	if tokens -= room.Tokens(loreHeading.In(lang)) + 2; p.persona.LoreBudget > 0 {
+		tokens = min(tokens, p.persona.LoreBudget-p.lore.spent)
+	}
+	type piece struct {
+		order int
+		text  string
+	}
+	var taken []piece
+	for _, entry := range entries {
+		text := macros.Fill(entry.Text.In(lang))
+		if cost := room.Tokens(text) + 1; spent+cost <= tokens {
+			taken, spent = append(taken, piece{entry.Order, text}), spent+cost
+		} else if p.persona.LoreBudget == 0 {
+			p.squeeze = cmp.Or(p.squeeze, "the persona's lore does not all fit the model's context")
+		}
+	}
+	slices.SortStableFunc(taken, func(a, b piece) int { return cmp.Compare(a.order, b.order) })
+	var lines []string
+	for _, piece := range taken {
+		lines = append(lines, strings.TrimSpace(piece.text))
+	}
+	return section(loreHeading.In(lang), lines), spent
+}
