@@ -185,7 +185,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 		return inWindow(line, p.session.Channel, first) ||
 			line.Kind == memory.Summarised && line.Source.Channel == p.session.Channel && len(p.inSystem) > 0 && line.Seq >= p.inSystem[0].Seq
 	})
-	add(noteRecalled.In(lang), recalled, min(free(), room.Context/5), func(line memory.Line) string {
+	add(noteRecalled.In(lang), recalled, min(free(), p.recallRoom), func(line memory.Line) string {
 		text := mark.Line(clip.To(line.Text, quoteLength))
 		switch line.Kind {
 		case memory.Summarised:

@@ -62,6 +62,7 @@ type prompt struct {
 	inSystem    []memory.Line // the summaries that fitted
 	shown       []memory.Line // all that it showed from outside the conversation
 	context     int
+	recallRoom  int
 	squeeze     string
 	foldThrough int64
 }
@@ -158,6 +159,8 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	for i, messages := range slices.Backward(past) {
 		sizes[i] = sizes[i+1] + room.Size(llm.Request{Messages: messages})
 	}
+	// Recall is read afresh at each turn, so it gives way as the window gives more to go on.
+	p.recallRoom = max(room.Context/5-sizes[0]/2, room.Context/12)
 	// startWithin returns the first turn from which the window fits.
 	startWithin := func(from, tokens int) int {
 		for i := from; i < len(past); i++ {
@@ -191,8 +194,8 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 
 	// Folding well before the window is full gives the summary time to arrive.
 	p.foldThrough = 0
-	if start > unfolded || sizes[unfolded] > talk/2 {
-		if kept := max(startWithin(unfolded, talk/6), start); kept > unfolded {
+	if start > unfolded || sizes[unfolded] > talk*5/8 {
+		if kept := max(startWithin(unfolded, talk/4), start); kept > unfolded {
 			p.foldThrough = p.window[kept-1].Seq
 		}
 	}

@@ -67,6 +67,7 @@ type bot struct {
 func Run(ctx context.Context, config Config, a *agent.Agent) error {
 	b := &bot{Config: config, agent: a, rest: newREST(config)}
 	b.hooks.channels, b.proxies.originals = map[string]*channelHooks{}, map[string][]*original{}
+	b.hooks.making = make(chan struct{}, 8)
 	ctx, cancel := context.WithCancel(ctx)
 	defer b.handlers.Wait()
 	defer cancel()

@@ -45,7 +45,7 @@ func (r *rest) setRate(perSecond float64) {
 func newSession(config Config) *discordgo.Session {
 	s, _ := discordgo.New("Bot " + config.Token) // it never fails
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = 64
+	transport.MaxIdleConnsPerHost, transport.MaxConnsPerHost = 32, 32
 	s.Client.Transport = rebase{config.APIURL, transport}
 	s.ShouldRetryOnRateLimit, s.MaxRestRetries = false, 0
 	s.LogLevel = -1 // its log quotes whole events

@@ -40,6 +40,8 @@ type webhooks struct {
 	mu       sync.Mutex
 	channels map[string]*channelHooks
 	ids      sync.Map
+	// making bounds how many avatars are in RAM at once.
+	making chan struct{}
 }
 
 type channelHooks struct {
@@ -103,6 +105,8 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 		return webhook{}
 	}
 
+	b.hooks.making <- struct{}{}
+	defer func() { <-b.hooks.making }()
 	body := struct {
 		Name   string  `json:"name"`
 		Avatar *string `json:"avatar"`

@@ -119,7 +119,8 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 	for overflows := 0; ; {
 		t := m.current()
 		t.quirks |= tried
-		x := newExchange(p, m, t, c.Build(Room{t.Context, emptied, t}))
+		room := Room{t.Context, emptied, t, &toolsOnOffer{}}
+		x := newExchange(p, m, room, c.Build(room))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
 			m.learn(func(t *traits) {

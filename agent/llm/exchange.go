@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -45,8 +47,9 @@ type exchange struct {
 	beganThinking bool
 }
 
-func newExchange(p *Provider, m *model, t traits, req Request) *exchange {
-	x := &exchange{provider: p, model: m, traits: t, request: req, rendered: render(req, t.quirks)}
+func newExchange(p *Provider, m *model, room Room, req Request) *exchange {
+	t := room.traits
+	x := &exchange{provider: p, model: m, traits: t, request: req, rendered: room.render(req)}
 	x.size, x.messages = x.rendered.size(), x.withImages()
 	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), max(t.Context-t.meter.tokens(x.size), minReplyTokens))
 	return x
@@ -56,7 +59,7 @@ func newExchange(p *Provider, m *model, t traits, req Request) *exchange {
 func (x *exchange) adaptable() quirk {
 	available := ^x.traits.quirks
 	for q, unused := range map[quirk]bool{
-		promptTools:   len(x.tools) == 0 || x.provider.config.ToolMode == ToolsNative,
+		promptTools:   x.tools.native == nil || x.provider.config.ToolMode == ToolsNative,
 		noTemperature: x.request.Temperature == nil,
 		noImages:      len(x.images) == 0,
 		noSchema:      x.request.Schema == nil,
@@ -94,8 +97,9 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 	config := openai.DefaultConfig(x.provider.config.APIKey)
 	config.BaseURL, config.HTTPClient = x.model.server.baseURL, x
 	// The model's name goes in with the patch, as go-openai refuses requests by
-	// name that the server might take.
-	req := openai.ChatCompletionRequest{Messages: x.messages, Tools: x.tools}
+	// name that the server might take. So do the messages and tools, which are
+	// then encoded only once.
+	var req openai.ChatCompletionRequest
 	if !x.traits.quirks.has(noUsage) {
 		req.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
@@ -158,7 +162,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if err := x.patch(body); err != nil {
 		return nil, fmt.Errorf("build the request: %w", err)
 	}
-	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(mustJSON(body)))
+	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(joinFields(body)))
 	if err != nil {
 		return nil, err
 	}
@@ -195,35 +199,46 @@ func (x *exchange) patch(body map[string]json.RawMessage) error {
 	default:
 		body["reasoning_effort"] = mustJSON(openai.ReasoningEffortNone)
 	}
-	if len(x.extras) > 0 {
-		body["messages"] = x.messagesWithExtras()
+	if body["messages"] = x.encodeMessages(); x.tools.native != nil {
+		body["tools"] = x.tools.native
 	}
 	return x.provider.mergeExtra(body)
 }
 
-// messagesWithExtras returns each call's provider data with it. Gemini refuses
-// the next round otherwise.
-func (x *exchange) messagesWithExtras() json.RawMessage {
+// joinFields writes an object without checking its values again, as json.Marshal would.
+func joinFields(fields map[string]json.RawMessage) []byte {
+	var parts [][]byte
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		parts = append(parts, []byte(","), mustJSON(name), []byte(":"), fields[name])
+	}
+	parts[0] = []byte("{")
+	return bytes.Join(append(parts, []byte("}")), nil)
+}
+
+// encodeMessages returns each call's provider data with it. Gemini refuses the next
+// round otherwise.
+func (x *exchange) encodeMessages() json.RawMessage {
 	type call struct {
 		openai.ToolCall
 		Extra json.RawMessage `json:"extra_content,omitempty"`
 	}
-	type caller struct {
-		Role    string `json:"role"`
-		Content string `json:"content,omitempty"`
-		Calls   []call `json:"tool_calls"`
+	type message struct {
+		Role string `json:"role"`
+		// Content is a string, or parts if there are pictures.
+		Content any    `json:"content,omitempty"`
+		Calls   []call `json:"tool_calls,omitempty"`
+		CallID  string `json:"tool_call_id,omitempty"`
 	}
-	messages := make([]json.RawMessage, len(x.messages))
+	messages := make([]message, len(x.messages))
 	for i, m := range x.messages {
-		if len(m.ToolCalls) == 0 {
-			messages[i] = mustJSON(m)
-			continue
+		if messages[i] = (message{Role: m.Role, CallID: m.ToolCallID}); m.MultiContent != nil {
+			messages[i].Content = m.MultiContent
+		} else if m.Content != "" {
+			messages[i].Content = m.Content
 		}
-		patched := caller{Role: m.Role, Content: m.Content}
 		for _, c := range m.ToolCalls {
-			patched.Calls = append(patched.Calls, call{c, x.extras[c.ID]})
+			messages[i].Calls = append(messages[i].Calls, call{c, x.extras[c.ID]})
 		}
-		messages[i] = mustJSON(patched)
 	}
 	return mustJSON(messages)
 }

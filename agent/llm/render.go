@@ -19,19 +19,52 @@ import (
 // leading system message, then roles that alternate from the user's.
 type rendered struct {
 	messages []openai.ChatCompletionMessage
-	tools    []openai.Tool
+	tools    toolsOnOffer
 	extras   map[string]json.RawMessage // by call id
 	images   map[int][]Image            // by message
 }
 
-func render(req Request, quirks quirk) rendered {
-	r := rendered{extras: map[string]json.RawMessage{}, images: map[int][]Image{}}
+// toolsOnOffer is a request's tools, written for the model.
+type toolsOnOffer struct {
+	from []Tool
+	// It has one of the two.
+	native json.RawMessage
+	guide  string
+	size   size
+}
+
+// write is slow and is asked for each time that a prompt is measured, so it keeps
+// its last answer.
+func (last *toolsOnOffer) write(req Request, native bool) toolsOnOffer {
+	if slices.Equal(last.from, req.Tools) {
+		return *last
+	}
+	if *last = (toolsOnOffer{from: slices.Clone(req.Tools)}); !native {
+		last.guide = describeTools(req.Tools, req.Lang)
+		return *last
+	}
+	var tools []openai.Tool
+	for _, tool := range req.Tools {
+		tools = append(tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
+			Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters,
+		}})
+	}
+	last.native = mustJSON(tools)
+	last.size = measure(string(last.native)).plus(size{narrow: toolsOverhead})
+	return *last
+}
+
+func (room Room) render(req Request) (r rendered) {
+	quirks := room.traits.quirks
 	callable := len(req.Tools) > 0 && !req.NoCalls
 	native := callable && !quirks.has(promptTools)
 
+	if callable {
+		r.tools = room.tools.write(req, native)
+	}
 	system := req.System
-	if callable && !native {
-		system = strings.TrimSpace(system + "\n\n" + describeTools(req.Tools, req.Lang))
+	if r.tools.guide != "" {
+		system = strings.TrimSpace(system + "\n\n" + r.tools.guide)
 	}
 	if quirks.has(noSystemRole) {
 		r.say(openai.ChatMessageRoleUser, system)
@@ -42,6 +75,9 @@ func render(req Request, quirks quirk) rendered {
 		if !m.FromModel {
 			r.say(openai.ChatMessageRoleUser, m.Text)
 			if last := len(r.messages) - 1; m.Images != nil && !quirks.has(noImages) {
+				if r.images == nil {
+					r.images = map[int][]Image{}
+				}
 				r.images[last] = append(r.images[last], m.Images...)
 			}
 			continue
@@ -53,13 +89,6 @@ func render(req Request, quirks quirk) rendered {
 			r.callNatively(m)
 		} else {
 			r.callInText(m, req.Lang)
-		}
-	}
-	if native {
-		for _, tool := range req.Tools {
-			r.tools = append(r.tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-				Name: tool.Name, Description: tool.Description, Parameters: mustJSON(tool.Parameters),
-			}})
 		}
 	}
 	return r
@@ -108,6 +137,9 @@ func (r *rendered) callNatively(m Message) {
 		})
 		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: call.result()})
 		if call.Extra != nil {
+			if r.extras == nil {
+				r.extras = map[string]json.RawMessage{}
+			}
 			r.extras[call.ID] = call.Extra
 		}
 	}
@@ -163,10 +195,7 @@ func (r rendered) size() (s size) {
 	for _, images := range r.images {
 		s.narrow += float64(len(images) * imageTokens)
 	}
-	if len(r.tools) > 0 {
-		s = s.plus(measure(string(mustJSON(r.tools)))).plus(size{narrow: toolsOverhead})
-	}
-	return s
+	return s.plus(r.tools.size)
 }
 
 var toolsGuide = i18n.Text{

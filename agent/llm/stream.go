@@ -29,7 +29,7 @@ type dataLines struct {
 }
 
 func newDataLines(x *exchange, resp *http.Response) *dataLines {
-	return &dataLines{x: x, header: resp.Header, lines: bufio.NewReader(io.LimitReader(resp.Body, maxResponse))}
+	return &dataLines{x: x, header: resp.Header, lines: bufio.NewReaderSize(io.LimitReader(resp.Body, maxResponse), 512)}
 }
 
 func (d *dataLines) Read(p []byte) (int, error) {

@@ -71,6 +71,7 @@ type Room struct {
 	// Emptied is set when the last attempt had nothing to say.
 	Emptied bool
 	traits  traits
+	tools   *toolsOnOffer
 }
 
 // Tokens estimates a text.
@@ -78,7 +79,7 @@ func (r Room) Tokens(text string) int { return r.traits.meter.tokens(measure(tex
 
 // Size estimates a request as it would be sent, without its reply.
 func (r Room) Size(req Request) int {
-	return r.traits.meter.tokens(render(req, r.traits.quirks).size())
+	return r.traits.meter.tokens(r.render(req).size())
 }
 
 // Clip returns as much of the start of a text as fits in the given tokens.
@@ -139,4 +140,6 @@ func (r Room) FitResults(messages []Message, tokens int) []Message {
 }
 
 // NewRoom returns the room of a model of which only the context is known.
-func NewRoom(context int) Room { return Room{Context: context, traits: traits{meter: defaultMeter}} }
+func NewRoom(context int) Room {
+	return Room{Context: context, traits: traits{meter: defaultMeter}, tools: &toolsOnOffer{}}
+}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"omen/agent/internal/mark"
@@ -133,7 +134,10 @@ var (
 func NameRefused(name string) bool { return refusedName.MatchString(name) }
 
 // ValidID reports whether a persona may have the id.
-func ValidID(id string) bool { return validID.MatchString(id) }
+func ValidID(id string) bool {
+	return id != "" && utf8.RuneCountInString(id) <= 64 &&
+		!strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' })
+}
 
 // IDFor makes an id of a name, of at most so many characters.
 func IDFor(name string, most int) string {

@@ -52,7 +52,7 @@ func (p *parser) life(n *yaml.Node) *life.Rules {
 
 // named returns the id under a key, and the name that it has until it is given one.
 func (p *parser) named(key *yaml.Node) (string, i18n.Text) {
-	if !validID.MatchString(key.Value) {
+	if !ValidID(key.Value) {
 		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", key.Value)
 	}
 	return key.Value, i18n.Same(strings.ReplaceAll(key.Value, "_", " "))

@@ -86,14 +86,13 @@ func (p *parser) file(root *yaml.Node) {
 }
 
 var (
-	validID  = regexp.MustCompile(`^[\pL\pN_-]{1,64}$`)
 	variable = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
 func (p *parser) persona(key, n *yaml.Node) *Persona {
 	persona := &Persona{ID: key.Value, Provider: DefaultProvider, Examples: []i18n.Text{}, Greetings: []i18n.Text{}, Lore: []Lore{}, Skills: []string{}}
 	var lore []*yaml.Node
-	if !validID.MatchString(persona.ID) {
+	if !ValidID(persona.ID) {
 		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", persona.ID)
 	}
 	before := len(p.faults)

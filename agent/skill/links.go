@@ -21,6 +21,9 @@ var (
 // LinksIn returns the addresses that stand in a text. Where one ends is not
 // always plain, so it gives each likely reading.
 func LinksIn(text string) (links []string) {
+	if !strings.Contains(text, "://") { // the whole window is searched at each turn
+		return nil
+	}
 	for _, written := range writtenURL.FindAllString(text, 50) {
 		for _, reading := range []string{written, asciiStart.FindString(written)} { // Japanese follows with no space
 			links = append(links, reading, strings.TrimRight(reading, ".,!?;:'*|！？"), strings.TrimRight(reading, ".,!?;:'*|！？)]"))

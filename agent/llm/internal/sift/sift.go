@@ -9,6 +9,7 @@ package sift
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -62,6 +63,12 @@ type Result struct {
 // It is held back, and shown at the end if it was not.
 var musing = regexp.MustCompile(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
 
+// muses spares most chunks the pattern, which is slow.
+func muses(text string) bool {
+	opening := strings.ToLower(text[:min(len(text), 160)])
+	return slices.ContainsFunc([]string{"user", "they asked", "we need to", "ユーザー"}, func(part string) bool { return strings.Contains(opening, part) }) && musing.MatchString(opening)
+}
+
 // Stream sifts the chunks that next returns until it reports false. show gets
 // all the text so far whenever that has changed; it shrinks only if it turns
 // out to have been reasoning.
@@ -70,7 +77,7 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 	shown := ""
 	s.next = func() (string, bool) {
 		if text := s.text(); len(text) != len(shown) || s.retracted {
-			if s.result.BeganThinking || !s.Thinking && !musing.MatchString(text[:min(len(text), 160)]) {
+			if s.result.BeganThinking || !s.Thinking && !muses(text) {
 				shown, s.retracted = text, false
 				show(text)
 			}
