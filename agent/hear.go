@@ -3,10 +3,13 @@ package agent
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"golang.org/x/sync/errgroup"
 
 	"omen/agent/memory"
 	"omen/internal/i18n"
@@ -40,13 +43,26 @@ func (t *turn) hear(ctx context.Context, batch []waiting, to string) (err error)
 		if err := t.endConversation(ctx, place.Place, quietSince); err != nil {
 			return err
 		}
+		if t.session, err = t.store.Session(ctx, place.Place); err != nil {
+			return err
+		}
 	}
-
-	if err := t.storeBatch(ctx, place, batch, to); err != nil || t.session.Pending == 0 {
+	if chosen := cmp.Or(t.session.Persona, t.server.Persona); chosen != "" && t.personas.ByID(chosen) == nil && t.session.Missed != chosen {
+		t.missed, t.notes = chosen, []string{personaMissed.In(t.lang, t.persona.Name.In(t.lang))}
+	}
+	t.channel, t.persona = place.Channel, cmp.Or(t.personas.ByID(to), t.persona)
+	messages, err := t.recordsOf(ctx, place, batch, to)
+	if err != nil {
 		return err
 	}
-	t.channel, t.epoch = place.Channel, t.session.Epoch
-	t.lang = languageOf(newest.message.Text, t.session.Lang, place.Lang)
+	recalled, err := t.storeWhileRecalling(ctx, place, batch, messages)
+	if err != nil || t.session.Pending == 0 {
+		return err
+	}
+	t.epoch, t.lang = t.session.Epoch, languageOf(newest.message.Text, t.session.Lang, place.Lang)
+	if recalled {
+		return nil
+	}
 	begun, err := t.readWindow(ctx)
 	if n := len(begun); n > 0 && err == nil { // the turn starts over, and that one was taken back
 		m := begun[n-1]
@@ -55,10 +71,6 @@ func (t *turn) hear(ctx context.Context, batch []waiting, to string) (err error)
 	if err != nil || t.fresh == nil {
 		return err
 	}
-	if chosen := cmp.Or(t.session.Persona, t.server.Persona); chosen != "" && t.personas.ByID(chosen) == nil && t.session.Missed != chosen {
-		t.missed, t.notes = chosen, []string{personaMissed.In(t.lang, t.persona.Name.In(t.lang))}
-	}
-	t.persona = cmp.Or(t.personas.ByID(to), t.persona)
 	return t.remember(ctx, place)
 }
 
@@ -94,8 +106,7 @@ func (a *Agent) HasSaid(ctx context.Context, channel, id string) bool {
 	return errMessage != nil || errSession != nil || m.IsReply() || slices.Contains(session.Erased, id)
 }
 
-func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting, to string) error {
-	var messages []store.Message
+func (t *turn) recordsOf(ctx context.Context, place Place, batch []waiting, to string) (messages []store.Message, _ error) {
 	for _, w := range batch {
 		m := w.record()
 		// In the place's zone, a message keeps the date on which it was said there.
@@ -103,21 +114,51 @@ func (t *turn) storeBatch(ctx context.Context, place Place, batch []waiting, to 
 		t.authors = append(t.authors, place.idsOf(w.message))
 		if w.message.Quote != nil {
 			if err := t.quote(ctx, w.message); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		messages = append(messages, m)
 	}
-	return t.unlessErased(ctx, func() (err error) {
-		for _, w := range batch {
-			t.overheard.keepPictures(place.Channel, w.message)
-		}
-		t.lately = t.overheard.in(place.Channel)
-		t.hold(ctx, func(h *task) { h.overheard = t.lately })
-		t.session, err = t.store.Hear(ctx, place.Place, t.lang, messages)
-		t.stored = t.stored || err == nil
-		return err
+	return messages, nil
+}
+
+// storeWhileRecalling reads the window and the memory while the write waits for the
+// disk. It reports whether what it read still holds for the session as stored.
+func (t *turn) storeWhileRecalling(ctx context.Context, place Place, batch []waiting, messages []store.Message) (recalled bool, _ error) {
+	before, after := t.session, t.session
+	var write errgroup.Group
+	write.Go(func() error {
+		defer t.survive(place.Channel)
+		return t.unlessErased(ctx, func() (err error) {
+			for _, w := range batch {
+				t.overheard.keepPictures(place.Channel, w.message)
+			}
+			t.lately = t.overheard.in(place.Channel)
+			t.hold(ctx, func(h *task) { h.overheard = t.lately })
+			after, err = t.store.Hear(ctx, place.Place, t.lang, messages)
+			t.stored = t.stored || err == nil
+			return err
+		})
 	})
+	if before.Pending == 0 {
+		runtime.Gosched() // the write goes first
+		var err error
+		t.fresh = slices.Clone(messages)
+		for i := range t.fresh {
+			t.fresh[i].Seq = before.Last + int64(i) + 1
+		}
+		t.window, err = t.store.Messages(ctx, t.channel, before.Cut+1, before.Last)
+		recalled = err == nil && t.remember(ctx, place) == nil // a fault is met again
+	}
+	err := write.Wait()
+	recalled = recalled && err == nil && after.Last == before.Last+int64(len(messages)) && after.Revision == before.Revision && after.Learnt == before.Learnt && after.Cut == before.Cut
+	if !recalled {
+		t.fresh, t.window = nil, nil
+	}
+	if err == nil {
+		t.session = after
+	}
+	return recalled, err
 }
 
 // readWindow parts the stored messages into the window and the pending ones, and

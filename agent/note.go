@@ -15,7 +15,11 @@ import (
 	"omen/store"
 )
 
-const quoteLength = 1000
+const (
+	quoteLength = 1000
+	// mostMisfits ends the search for a line short enough to fill the last of the room.
+	mostMisfits = 12
+)
 
 var (
 	noteNow       = i18n.Text{EN: "It is %s, %s.", JA: "いまは %s %s。"}
@@ -131,9 +135,12 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	add := func(heading string, candidates []memory.Line, tokens int, write func(memory.Line) string) {
 		var taken []memory.Line
 		tokens -= room.Tokens(heading) + 1
+		misfits := 0
 		for _, line := range candidates {
 			if cost := room.Tokens(write(line)) + 1; cost <= tokens {
 				taken, tokens = append(taken, line), tokens-cost
+			} else if misfits++; misfits == mostMisfits {
+				break
 			}
 		}
 		slices.SortStableFunc(taken, func(a, b memory.Line) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Seq, b.Seq)) })

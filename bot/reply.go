@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"omen/agent"
@@ -41,6 +41,8 @@ type reply struct {
 	mu    sync.Mutex
 	text  string
 	doing []string
+	// waiting is set while stream rests with news in hand, and need hear of no more.
+	waiting atomic.Bool
 
 	changed, closing, streamed chan struct{}
 	// refused is a failure that trying again would only repeat.
@@ -51,7 +53,9 @@ func (r *reply) Show(text string, doing []string) {
 	r.mu.Lock()
 	r.text, r.doing = text, doing
 	r.mu.Unlock()
-	wait.Wake(r.changed)
+	if !r.waiting.Load() {
+		wait.Wake(r.changed)
+	}
 }
 
 func (r *reply) latest() string {
@@ -66,7 +70,9 @@ func (r *reply) Fail(notice string, notes []string) {
 	r.deliver(compose(warning+notice, notes)) // the failure that led here is logged already
 }
 
-var sentenceEnd = regexp.MustCompile(`[。！？!?\n]|\.\s`)
+func endsASentence(text string) bool {
+	return strings.ContainsAny(text, "。！？!?\n") || strings.Contains(text, ". ")
+}
 
 // stream shows typing and the text so far, until the reply is closed.
 func (r *reply) stream() {
@@ -94,11 +100,13 @@ func (r *reply) stream() {
 			if pending = true; !begun {
 				begun, resting = true, time.After(firstPostAfter)
 			}
-			if resting != nil && (r.made > 0 || !sentenceEnd.MatchString(r.latest())) {
+			if resting != nil && (r.made > 0 || !endsASentence(r.latest())) {
+				r.waiting.Store(r.made > 0)
 				continue
 			}
 		case <-resting:
 		}
+		r.waiting.Store(false)
 		if resting = nil; !pending {
 			continue
 		}

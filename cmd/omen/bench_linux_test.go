@@ -126,6 +126,7 @@ func Benchmark500Channels(b *testing.B) {
 	bot := in.start()
 	time.Sleep(time.Second)
 	b.ReportMetric(bot.megabytes("VmRSS"), "idle-MB")
+	b.ReportMetric(bot.megabytes("RssAnon"), "idle-own-MB") // the rest is the program's file
 	b.ReportMetric(in.crowd(channels).Seconds(), "omen-s")
 	b.ReportMetric(bot.megabytes("VmHWM"), "peak-MB")
 	in.stop(bot)
