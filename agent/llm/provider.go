@@ -66,6 +66,7 @@ func NewProvider(config Config, log *slog.Logger) *Provider {
 var httpClient = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = defaultConcurrency
+	transport.ReadBufferSize, transport.WriteBufferSize = 1024, 1024 // a stream holds them throughout, and its chunks are small
 	return &http.Client{Transport: transport}
 }()
 

@@ -81,14 +81,21 @@ func (in *install) turn(channel, text string) (request fakemodel.Request, asked,
 }
 
 func BenchmarkEventToRequest(b *testing.B) {
+	for _, channels := range []int{20, 1} {
+		b.Run(fmt.Sprint(200/channels, "_turns_a_channel"), func(b *testing.B) { eventToRequest(b, channels) })
+	}
+}
+
+func eventToRequest(b *testing.B, n int) {
 	in, say := benchInstall(b, "OMEN_DISCORD_RATE=off"), chatter()
+	channels := in.discord.AddServers(n, 1)
 	in.start()
 	db, err := bbolt.Open(filepath.Join(in.dir, "baseline.db"), 0o600, nil)
 	testkit.Must(b, err)
 	defer db.Close()
 	var delays, writes []time.Duration
 	for i := range 200 {
-		_, asked, _ := in.turn(general, say())
+		_, asked, _ := in.turn(channels[i%n], say())
 		began := time.Now()
 		testkit.Must(b, db.Update(func(tx *bbolt.Tx) error {
 			bucket, err := tx.CreateBucketIfNotExists([]byte("b"))
@@ -222,6 +229,11 @@ func BenchmarkStoreSize(b *testing.B) {
 				}
 				in.stop(bot)
 			}
+			bot := in.start()
+			in.discord.Press(aki, channels[0], in.discord.Command(aki, channels[0], "forget scope:me").Controls()[0])
+			began := time.Now()
+			in.stop(bot)
+			b.ReportMetric(time.Since(began).Seconds(), "compaction-s")
 			b.ReportMetric(median(starts), "start-ms")
 			b.ReportMetric(median(firsts), "first-turn-ms")
 			b.ReportMetric(median(laters), "later-turn-ms")
