@@ -19,6 +19,11 @@ func (in *install) awaitShards(n int) {
 	testkit.Eventually(in.TB, fmt.Sprint(n, " connected shards"), func() bool { return in.discord.Connected() == n })
 }
 
+func (in *install) awaitStandby(bot process) {
+	in.Helper()
+	testkit.Eventually(in.TB, "the standby", func() bool { return in.get(bot, "/healthz") == "200 standby\n" })
+}
+
 // awaitAll waits until each channel's newest post ends with the text.
 func (in *install) awaitAll(channels []string, text string) {
 	in.Helper()
@@ -56,8 +61,7 @@ func TestAStandbyTakesOverFromAKilledOwner(t *testing.T) {
 	}
 	doomed, _ := launch("0-1/4"), launch("2-3/4")
 	in.awaitShards(4)
-	standby := launch("0-1/4")
-	testkit.Eventually(t, "the standby", func() bool { return in.get(standby, "/healthz") == "200 standby\n" })
+	in.awaitStandby(launch("0-1/4"))
 	in.sayInAll(fakediscord.Haru, channels, at+"合言葉は梅")
 	in.awaitAll(channels, "Heard: 合言葉は梅")
 
@@ -97,15 +101,16 @@ func TestAStandbyTakesOverFromAKilledOwner(t *testing.T) {
 func TestADatabaseRestartIsRiddenOut(t *testing.T) {
 	in := newInstall(t)
 	address, restart := pgtest.NewRestartable(t)
-	in.set("OMEN_STORE=" + address)
+	in.set("OMEN_STORE="+address, "OMEN_LISTEN=127.0.0.1:0")
 	owner := in.start()
-	in.launch()
+	in.awaitStandby(in.launch())
 	in.model.Answer(fakemodel.Script(fakemodel.Answer{Text: "途中。", Hold: make(chan struct{})}))
 	in.discord.Say(aki, general, at+"one")
 	in.await(general, "途中。")
 	in.model.Answer(actor)
 
 	testkit.Must(t, exec.Command("sh", "-c", restart).Run())
+	in.launch() // it has not seen the database go, and must wait for the owner all the same
 	in.discord.Say(aki, general, at+"two")
 	in.await(general, "Heard: two")
 	testkit.Equal(t, in.contents(general), []string{"Heard: one", "Heard: two"})

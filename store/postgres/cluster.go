@@ -106,7 +106,7 @@ func (c *cluster) keep() {
 		conn, err := c.connect(c.ctx, endIfSilent)
 		if err == nil {
 			var held []*lease
-			held, err = c.hold(conn, owned, time.Now().Add(grace))
+			held, err = c.hold(conn, owned, time.Now().Add(max(grace, c.graceLeft(conn))))
 			owned, grace, told = nil, ownersFirst, false
 			for _, l := range held {
 				l.lose()
@@ -122,6 +122,15 @@ func (c *cluster) keep() {
 		told = true
 		wait.Sleep(c.ctx, beat)
 	}
+}
+
+// graceLeft is for a process that starts just after the database, and so never saw it go.
+func (c *cluster) graceLeft(conn *pgx.Conn) time.Duration {
+	ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
+	defer cancel()
+	var uptime time.Duration
+	conn.QueryRow(ctx, "SELECT now() - pg_postmaster_start_time()").Scan(&uptime) // hold meets any fault
+	return ownersFirst - uptime
 }
 
 // hold takes the shards that are wanted and free, until the session fails. Before
