@@ -57,7 +57,8 @@ type Image struct {
 type Tool struct {
 	Name        string
 	Description string
-	Parameters  *jsonschema.Schema
+	// Parameters must not change once a request has had them.
+	Parameters *jsonschema.Schema
 }
 
 // Call is one use of a tool. It may name a tool that does not exist, and its

@@ -5,11 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	openai "github.com/sashabaranov/go-openai"
 
 	"omen/internal/i18n"
@@ -22,36 +20,6 @@ type rendered struct {
 	tools    toolsOnOffer
 	extras   map[string]json.RawMessage // by call id
 	images   map[int][]Image            // by message
-}
-
-// toolsOnOffer is a request's tools, written for the model.
-type toolsOnOffer struct {
-	from []Tool
-	// It has one of the two.
-	native json.RawMessage
-	guide  string
-	size   size
-}
-
-// write is slow and is asked for each time that a prompt is measured, so it keeps
-// its last answer.
-func (last *toolsOnOffer) write(req Request, native bool) toolsOnOffer {
-	if slices.Equal(last.from, req.Tools) {
-		return *last
-	}
-	if *last = (toolsOnOffer{from: slices.Clone(req.Tools)}); !native {
-		last.guide = describeTools(req.Tools, req.Lang)
-		return *last
-	}
-	var tools []openai.Tool
-	for _, tool := range req.Tools {
-		tools = append(tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters,
-		}})
-	}
-	last.native = mustJSON(tools)
-	last.size = measure(string(last.native)).plus(size{narrow: toolsOverhead})
-	return *last
 }
 
 func (room Room) render(req Request) (r rendered) {
@@ -196,72 +164,4 @@ func (r rendered) size() (s size) {
 		s.narrow += float64(len(images) * imageTokens)
 	}
 	return s.plus(r.tools.size)
-}
-
-var toolsGuide = i18n.Text{
-	EN: `You have access to the following tools:
-<tools>
-%s</tools>
-
-To call a tool, answer in this format and wait for the result. If no tool is needed, answer in plain words.
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
-	JA: `次のツールを使えます。
-<tools>
-%s</tools>
-
-ツールを使うときは次の形式で答え、結果を待ってください。ツールが要らないときは、ふつうの言葉で答えてください。
-<tool_call>{"name": "tool_name", "arguments": {"argument": "value"}}</tool_call>`,
-}
-
-// describeTools writes signatures, which take half the tokens of JSON Schema.
-func describeTools(tools []Tool, lang string) string {
-	var b strings.Builder
-	for _, tool := range tools {
-		fmt.Fprintf(&b, "%s(%s): %s\n", tool.Name, signature(tool.Parameters), tool.Description)
-		for _, name := range parameterOrder(tool.Parameters) {
-			if description := tool.Parameters.Properties[name].Description; description != "" {
-				fmt.Fprintf(&b, "  %s: %s\n", name, description)
-			}
-		}
-	}
-	return toolsGuide.In(lang, b.String())
-}
-
-func signature(object *jsonschema.Schema) string {
-	var parameters []string
-	for _, name := range parameterOrder(object) {
-		optional := "?"
-		if slices.Contains(object.Required, name) {
-			optional = ""
-		}
-		parameters = append(parameters, name+optional+": "+typeName(object.Properties[name]))
-	}
-	return strings.Join(parameters, ", ")
-}
-
-func typeName(schema *jsonschema.Schema) string {
-	switch {
-	case len(schema.Enum) > 0:
-		var values []string
-		for _, v := range schema.Enum {
-			values = append(values, string(mustJSON(v)))
-		}
-		return strings.Join(values, "|")
-	case schema.Items != nil:
-		return "[" + typeName(schema.Items) + "]"
-	case len(schema.Properties) > 0:
-		return "{" + signature(schema) + "}"
-	}
-	return cmp.Or(schema.Type, strings.Join(schema.Types, "|"), "any")
-}
-
-// parameterOrder is the declared order, or failing that the required first.
-func parameterOrder(object *jsonschema.Schema) []string {
-	var names []string
-	for _, name := range slices.Concat(object.PropertyOrder, object.Required, slices.Sorted(maps.Keys(object.Properties))) {
-		if object.Properties[name] != nil && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"omen/agent/llm/internal/sift"
 )
 
@@ -107,7 +109,7 @@ type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
+		return fastjson.Unmarshal(data, (*string)(c))
 	}
 	var parts []struct{ Text content }
 	err := json.Unmarshal(data, &parts)
@@ -145,7 +147,7 @@ func (a *assembler) nextText() (string, bool) {
 		data, err := a.receive()
 		var c chunk
 		if err == nil {
-			err = json.Unmarshal(data, &c)
+			err = fastjson.Unmarshal(data, &c) // there is a chunk for every token
 		}
 		if err != nil {
 			// Once the reply is whole, only its token count can still be lost.

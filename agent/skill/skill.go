@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
@@ -109,9 +110,7 @@ func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
 // Arguments that it does not know are passed over: small models add many.
 func define[Args any](description string, run func(context.Context, Args) (Result, error)) Skill {
 	schema := inferred[Args]()
-	// The copy that the model sees may gain enums, which a skill checks itself
-	// so as to take other spellings too.
-	skill := Skill{Tool: llm.Tool{Description: description, Parameters: schema.CloneSchemas()}}
+	skill := Skill{Tool: llm.Tool{Description: description, Parameters: schema}}
 	skill.run = func(ctx context.Context, arguments string) (Result, error) {
 		var args Args
 		if err := validate(schema, arguments); err != nil {
@@ -159,11 +158,37 @@ func validate(schema *jsonschema.Schema, arguments string) error {
 	return nil
 }
 
-// offering tells the model which values a parameter takes.
+// offer is a schema with the values that one of its parameters takes.
+type offer struct {
+	schema *jsonschema.Schema
+	values string
+}
+
+// offers lets turns share their schemas. Each server's cast may add one.
+var offers = struct {
+	sync.Mutex
+	schemas map[offer]*jsonschema.Schema
+}{schemas: map[offer]*jsonschema.Schema{}}
+
+const maxOffers = 256
+
+// offering tells the model which values a parameter takes. The skill checks them
+// itself, so as to take other spellings too.
 func (s Skill) offering(parameter string, values ...string) Skill {
+	key := offer{s.Parameters, parameter + "\x00" + strings.Join(values, "\x00")}
+	offers.Lock()
+	defer offers.Unlock()
+	if s.Parameters = offers.schemas[key]; s.Parameters != nil {
+		return s
+	}
+	s.Parameters = key.schema.CloneSchemas()
 	property := s.Parameters.Properties[parameter]
 	for _, value := range values {
 		property.Enum = append(property.Enum, value)
 	}
+	if len(offers.schemas) == maxOffers {
+		clear(offers.schemas)
+	}
+	offers.schemas[key] = s.Parameters
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -27,6 +28,9 @@ const (
 // exitTimeout is within the ten seconds that Docker gives. The store is whole at any moment.
 const exitTimeout = 9 * time.Second
 
+// gcPercent is half of Go's own. A bot mostly waits, so it can spare CPU better than memory.
+const gcPercent = 50
+
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
@@ -46,6 +50,9 @@ func serve(args []string) error {
 		return chat(nil)
 	}
 
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, cancel := interruptible()
 	defer cancel()
 	var more []func(context.Context, store.Store)

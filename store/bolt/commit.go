@@ -9,9 +9,9 @@ import (
 	"sync"
 	"syscall"
 
-	"omen/store/internal/tables"
-
 	"go.etcd.io/bbolt"
+
+	"omen/store/internal/tables"
 )
 
 // writeQueue lets the writes that arrive during one commit share the next.

@@ -7,6 +7,8 @@ import (
 	"crypto/cipher"
 	"encoding/json"
 	"fmt"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // Codec's zero value does not encrypt.
@@ -49,7 +51,7 @@ func (c Codec) Decode(value []byte, record any) (err error) {
 		value, err = c.aead.Open(nil, nil, value, nil)
 	}
 	if err == nil {
-		err = json.Unmarshal(value, record)
+		err = fastjson.Unmarshal(value, record) // every turn decodes its whole window
 	}
 	if err != nil {
 		return fmt.Errorf("read a stored record: %w", err)
