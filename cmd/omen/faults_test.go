@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -196,6 +197,28 @@ func TestDiscordsFaultsHarmOnlyTheirTurn(t *testing.T) {
 	in.discord.Vanish(fakediscord.Games)
 	in.ask(aki, general, "still here?", "Heard")
 	testkit.Equal(t, in.contents(general), []string{"Heard: still here?"})
+}
+
+// The program is built again with one more skill, which has a bug.
+func TestAPanicHarmsOnlyItsTurn(t *testing.T) {
+	in := newInstall(t)
+	in.write("buggy.go", `package skill; func init() { builtIn["buggy"] = func(Scene) Skill { panic("a bug") } }`)
+	in.write("overlay.json", fmt.Sprintf(`{"Replace": {"../../agent/skill/buggy.go": %q}}`, filepath.Join(in.dir, "buggy.go")))
+	in.program = filepath.Join(in.dir, "buggy.exe")
+	if output, err := exec.Command("go", "build", "-overlay", filepath.Join(in.dir, "overlay.json"), "-o", in.program, ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	in.write("personas.yaml", "personas: {nagi: {name: Nagi, prompt: p}, imp: {name: Imp, prompt: p, skills: [buggy]}}")
+	bot := in.start()
+	in.ask(aki, general, "Imp、ひみつの話", "お返事できません")
+	in.ask(aki, general, "and you?", "Heard: and you?")
+	in.stop(bot)
+	testkit.Contains(t, bot.log.String(), "please report it", "buggy.go")
+	testkit.Lacks(t, bot.log.String(), "ひみつ")
+
+	in.start() // the turn is over, so the bug is not met again
+	in.ask(aki, general, "again", "Heard: again")
+	testkit.Equal(t, len(in.contents(general)), 3)
 }
 
 func TestAccess(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -40,6 +41,7 @@ func TestMain(m *testing.M) {
 type install struct {
 	testing.TB
 	dir     string
+	program string // if not the usual one
 	env     []string
 	model   *fakemodel.Server
 	discord *fakediscord.Server
@@ -65,7 +67,7 @@ func (in *install) write(name, text string) {
 }
 
 func (in *install) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
+	cmd := exec.Command(cmp.Or(in.program, binary), args...)
 	cmd.Dir, cmd.Env = in.dir, in.env
 	return cmd
 }
