@@ -123,7 +123,7 @@ var serverCommand = Command{
 		memoryOption,
 		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},
 	},
-	run: server,
+	run: setServer,
 }
 
 var (
@@ -141,7 +141,7 @@ var (
 	}
 )
 
-func server(r *request) (_ Answer, err error) {
+func setServer(r *request) (_ Answer, err error) {
 	var change store.Server
 	if name, given := r.args["persona"]; given {
 		p := r.personas.Find(name)

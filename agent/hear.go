@@ -33,9 +33,6 @@ func languageOf(text, conversation, place string) string {
 func (t *turn) hear(ctx context.Context, batch []waiting, to string) (err error) {
 	newest := batch[len(batch)-1]
 	place := newest.place
-	if t.state, err = t.stateOf(ctx, place.Place); err != nil {
-		return err
-	}
 	t.now, t.lastActive = time.Now(), t.session.Active
 	// The sweep may not have come round yet, or Omen was not running.
 	if quietSince := batch[0].time.Add(-t.config.Idle); t.session.IsTalking() && !t.lastActive.After(quietSince) {
@@ -81,18 +78,18 @@ var personaMissed = i18n.Text{
 
 // addressee returns the persona whom a message names or replies to, if that is
 // not the channel's own. They get the one turn.
-func (a *Agent) addressee(ctx context.Context, s state, m Message) string {
-	if s.persona == nil || s.session.Lock {
+func (t *turn) addressee(ctx context.Context, m Message) string {
+	if t.persona == nil || t.session.Lock {
 		return ""
 	}
-	p := s.cast.calledBy(m.Text)
+	p := t.cast.calledBy(m.Text)
 	if p == nil && m.Quote != nil && m.Quote.WithBot {
-		quoted, _ := a.store.Message(ctx, s.session.Channel, m.Quote.ID) // the turn will meet any fault
-		if p = s.personas.ByID(quoted.Persona); quoted.Seq == 0 && m.Quote.Masked {
-			p = s.personas.Find(m.Quote.Name)
+		quoted, _ := t.store.Message(ctx, t.session.Channel, m.Quote.ID) // the turn will meet any fault
+		if p = t.personas.ByID(quoted.Persona); quoted.Seq == 0 && m.Quote.Masked {
+			p = t.personas.Find(m.Quote.Name)
 		}
 	}
-	if p == nil || p == s.persona {
+	if p == nil || p == t.persona {
 		return ""
 	}
 	return p.ID

@@ -28,18 +28,21 @@ func (a *Agent) openConversations(ctx context.Context, now time.Time) {
 		a.log.Error("could not list the channels in which characters speak first", "error", err)
 	}
 	for _, session := range sessions {
-		if !session.Unheeded && session.Conversation == 0 && a.owns(session.ServerKey()) && !a.busy(session.Channel) {
+		if awaitsOpening(session) && a.owns(session.ServerKey()) && !a.busy(session.Channel) {
 			a.between(session.Place, func(ctx context.Context) error { return a.speakFirst(ctx, session.Place, now) })
 		}
 	}
+}
+
+func awaitsOpening(session store.Session) bool {
+	return session.SpeakFirst && !session.Unheeded && session.Conversation == 0 && session.Reply != ReplyOff && session.Style != store.Story
 }
 
 // mayOpen gives each channel its own moments, so that neither do they all speak
 // at once nor one like a clock.
 func (s state) mayOpen(now time.Time) bool {
 	now, session := now.In(s.zone), s.session
-	if !session.SpeakFirst || session.Unheeded || session.Conversation != 0 || session.Reply == ReplyOff || s.isStory() || !s.server.Left.IsZero() ||
-		life.IsNight(now) || now.Sub(session.Active) < openingGap {
+	if !awaitsOpening(session) || !s.server.Left.IsZero() || life.IsNight(now) || now.Sub(session.Active) < openingGap {
 		return false
 	}
 	var due time.Time

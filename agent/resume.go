@@ -87,10 +87,7 @@ func (a *Agent) park(place store.Place) {
 
 // resume gathers what the prompt needs for messages that are stored already. If
 // they are gone or too old, it leaves t.fresh empty.
-func (t *turn) resume(ctx context.Context, place Place) (err error) {
-	if t.state, err = t.stateOf(ctx, place.Place); err != nil {
-		return err
-	}
+func (t *turn) resume(ctx context.Context, place Place) error {
 	t.now, t.channel, t.epoch = time.Now(), place.Channel, t.session.Epoch
 	replies, err := t.readWindow(ctx)
 	if err != nil {

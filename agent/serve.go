@@ -14,19 +14,19 @@ func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) er
 	first := batch[0]
 	defer a.survive(first.place.Channel)
 	ctx, affordable := a.charged(ctx, first.place.Place)
-	s, err := a.stateOf(ctx, first.place.Place)
-	if err == nil && s.session.Pending != 0 && !earlier.stored && !first.deferred {
+	t := a.newTurn(first.audience, earlier)
+	var err error
+	if t.state, err = a.stateOf(ctx, first.place.Place); err == nil && t.session.Pending != 0 && !earlier.stored && !first.deferred {
 		a.keepRunning(first.place.Channel, nil, waiting{place: first.place, audience: first.audience, redo: first.redo})
-		t := a.newTurn(first.audience, earlier)
 		t.redo = first.redo
 		return t.run(ctx, first, func() error { return t.resume(ctx, first.place) })
 	}
 	if batch = slices.DeleteFunc(slices.Clone(batch), waiting.isBlank); len(batch) == 0 {
 		return err
 	}
-	to := a.addressee(ctx, s, batch[0].message)
-	if n := slices.IndexFunc(batch, func(w waiting) bool { return a.addressee(ctx, s, w.message) != to }); n > 0 {
-		batch = batch[:n]
+	to := t.addressee(ctx, batch[0].message)
+	if n := slices.IndexFunc(batch[1:], func(w waiting) bool { return t.addressee(ctx, w.message) != to }); n >= 0 {
+		batch = batch[:n+1]
 		a.keepRunning(first.place.Channel, batch)
 	}
 
@@ -42,8 +42,13 @@ func (a *Agent) serve(ctx context.Context, batch []waiting, earlier *attempt) er
 			return a.turnAway(ctx, batch, tooFast, news)
 		}
 	}
-	t := a.newTurn(newest.audience, earlier)
-	return t.run(ctx, newest, func() error { return t.hear(ctx, batch, to) })
+	t.audience = newest.audience
+	return t.run(ctx, newest, func() error {
+		if err != nil { // people are told of it like any other fault
+			return err
+		}
+		return t.hear(ctx, batch, to)
+	})
 }
 
 // keepRunning puts all other messages of the running batch back at the head of the
@@ -71,7 +76,10 @@ func (a *Agent) turnAway(ctx context.Context, batch []waiting, notice i18n.Text,
 	if tell {
 		a.notify(newest, notice)
 	}
-	a.erasing.Lock() // so that none is parked after this
+	if !slices.ContainsFunc(batch, func(w waiting) bool { return w.parked }) {
+		return nil
+	}
+	a.erasing.Lock() // their parking may still be under way
 	defer a.erasing.Unlock()
 	parked, err := a.store.Parked(ctx, newest.place.Channel)
 	var ids []string

@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"omen/internal/wait"
-
 	"github.com/bwmarrin/discordgo"
 	"github.com/cenkalti/backoff/v5"
 	"github.com/gorilla/websocket"
+
+	"omen/internal/wait"
 )
 
 const (

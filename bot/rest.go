@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"omen/internal/wait"
-
 	"github.com/bwmarrin/discordgo"
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/time/rate"
+
+	"omen/internal/wait"
 )
 
 // rest makes REST calls through discordgo, which keeps to each route's limit.

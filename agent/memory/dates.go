@@ -3,8 +3,9 @@ package memory
 import (
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
+
+	"omen/internal/i18n"
 )
 
 // day counts calendar days from 1970.
@@ -60,7 +61,7 @@ func periodsIn(text string, today day, history period) (periods []period, rest s
 			for i, group := range form.pattern.FindStringSubmatch(match)[1:] {
 				n, err := strconv.Atoi(group)
 				if err != nil && group != "" {
-					n = strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", group[:3])/4 + 1
+					n = i18n.Month(group)
 				}
 				parts[rune(form.order[i])] = n
 			}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/i18n"
 )
 
 const monthNames = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
@@ -98,7 +100,7 @@ func calendarDay(when string, today time.Time) (time.Time, bool) {
 	} else if m := monthAndDay.FindStringSubmatch(when); m != nil {
 		return coming(number(m[1]), number(m[2]))
 	} else if m := namedMonth.FindStringSubmatch(when); m != nil {
-		return coming(strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", m[1]+m[4])/4+1, number(m[2]+m[3]))
+		return coming(i18n.Month(m[1]+m[4]), number(m[2]+m[3]))
 	} else if m := daysAhead.FindStringSubmatch(when); m != nil {
 		return today.AddDate(0, 0, min(number(m[1]+m[2]), 9999)), true
 	} else if m := dayOfMonth.FindStringSubmatch(when); m != nil {

@@ -89,3 +89,8 @@ func Span(d time.Duration, lang string) string {
 	}
 	return minutes.In(lang, d/time.Minute)
 }
+
+// Month returns the number of one that is named in English, in lower case, by three letters or more.
+func Month(name string) int {
+	return strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", name[:3])/4 + 1
+}
