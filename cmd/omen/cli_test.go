@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -84,4 +85,10 @@ func TestMistypedCommandsAndValues(t *testing.T) {
 	testkit.Contains(t, in.expect(0, "", "--help").stdout, "omen chat")
 	in.write(".env", "OMEN_IDLE=30\nOMEN_TOOL_MODE=promt\nOMEN_RETENTION=6m\n")
 	testkit.Contains(t, in.expect(2, "", "personas").stderr, `line 1: OMEN_IDLE is "30"`, "line 2", "did you mean prompt?", "minutes or months")
+}
+
+func TestVersion(t *testing.T) {
+	if got := newInstall(t).expect(0, "", "--version").stdout; !regexp.MustCompile(`^omen \S+ \w+/\w+\n$`).MatchString(got) {
+		t.Errorf("got %q", got)
+	}
 }
