@@ -143,7 +143,7 @@ personas:
       actions:
         sleep:
           name: {ja: 充電しながら睡眠, en: Sleeping on the charger}
-          description: {ja: 夜や、へとへとのときに。, en: "For the night, or when worn out."}
+          description: {ja: 夜になったら。, en: "For the night."}
           effects: {energy: 11, fullness: 2, boredom: -3}
           duration: 8h
           asleep: true

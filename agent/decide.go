@@ -41,7 +41,9 @@ func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 	var list strings.Builder
 	choices := &jsonschema.Schema{Type: "string"}
 	for _, action := range l.Ranked() { // a small model leans hard towards the first
-		fmt.Fprintf(&list, "- %s: %s\n", action.ID, strings.TrimSpace(action.Name.In(lang)+". "+action.Description.In(lang)))
+		if len(l.Lacking(action)) == 0 { // and takes whatever is listed to be possible
+			fmt.Fprintf(&list, "- %s: %s\n", action.ID, strings.TrimSpace(action.Name.In(lang)+". "+action.Description.In(lang)))
+		}
 		choices.Enum = append(choices.Enum, action.ID)
 	}
 	situation := []string{decideTime.In(lang, l.TimeOfDay(lang))}
@@ -50,13 +52,7 @@ func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 	}
 	situation = append(situation, noteCondition.In(lang, l.Describe(l.Needs, lang)))
 	situation = append(append(situation, l.Pressing(lang)...), decideAsk.In(lang, list.String()))
-	req := llm.Request{
-		Messages: []llm.Message{{Text: strings.Join(situation, "\n")}}, MaxTokens: 64, Lang: lang,
-		Schema: &jsonschema.Schema{
-			Type: "object", Required: []string{"action"}, Properties: map[string]*jsonschema.Schema{"action": choices},
-			AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
-		},
-	}
+	req := llm.Request{Messages: []llm.Message{{Text: strings.Join(situation, "\n")}}, MaxTokens: 64, Lang: lang, Schema: oneField("action", choices)}
 	build := func(room llm.Room) llm.Request {
 		req.System = paragraphs(room.Clip(p.Macros(lang).Fill(p.Prompt.In(lang)), room.Context/4), decideRole.In(lang))
 		return req
@@ -82,6 +78,14 @@ func (a *Agent) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 		req.Messages = append(req.Messages, llm.Message{FromModel: true, Text: reply.Text}, llm.Message{Text: reason})
 	}
 	return d, nil
+}
+
+// oneField is the schema of an object with nothing else in it, as OpenAI's strict mode wants.
+func oneField(name string, value *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type: "object", Required: []string{name}, Properties: map[string]*jsonschema.Schema{name: value},
+		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
 }
 
 // actionIn finds the action that a reply names first, by its id or else its name.

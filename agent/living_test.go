@@ -224,3 +224,13 @@ func TestReflectionNeverDelaysATurnAndIsCoalesced(t *testing.T) {
 	r.admin(hall, "forget scope:channel confirm:yes")
 	testkit.Lacks(t, asked(), "manners")
 }
+
+func TestAdviceIsReadFromJSONOrPlainWords(t *testing.T) {
+	for reply, want := range map[string]string{
+		"```json\n{\"advice\": \"語尾は「メカ」で。\"}\n```":    "語尾は「メカ」で。",
+		"Stay tart.\nAnd here is why.":                 "Stay tart.",
+		`{"advice": "The lines are well in keeping wi`: "",
+	} {
+		testkit.Equal(t, adviceIn(reply), want)
+	}
+}

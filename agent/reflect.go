@@ -2,12 +2,15 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
@@ -24,12 +27,15 @@ const (
 
 var (
 	reflectRole = i18n.Text{
-		EN: "You coach the actor who plays %s. The character:",
-		JA: "あなたは「%s」役の演技指導です。役の設定：",
+		EN: "You coach the actor who plays %s. Judge only the likeness to the character, never kindness or manners. The character:",
+		JA: "あなたは「%s」役の演技指導です。見るのは役らしさだけで、やさしさや礼儀は問いません。役の設定：",
 	}
+	// Asked for advice, a small model says to be kinder. Asked for a reminder, it keeps to the character.
 	reflectTask = i18n.Text{
-		EN: "Compare the lines of %s above with the character and its facts. Judge only the likeness: rudeness or oddness that belongs to the character is right. If the lines have lost its way of speaking, contradict it, or keep repeating a stock phrase that is not its trademark, write one short sentence of advice for the next line. Otherwise write OK.",
-		JA: "上の%sのせりふを、役の設定や事実と比べてください。見るのは役らしさだけです。役の一部である無礼さや奇妙さは、正しい演技です。口調が崩れている、設定と食い違う、口ぐせではない決まり文句を繰り返している、のどれかなら、次のせりふへの助言を短い一文で書いてください。問題がなければ OK とだけ書いてください。",
+		EN: `Do the lines of %s sound like the character? Check the way of speaking first, then the facts, then any stock phrase that is repeated and is not a trademark.
+Answer with JSON alone: {"advice": one short reminder of what in the character to keep to, or "OK"}`,
+		JA: `%sのせりふは、役らしく聞こえますか？まず口調、次に設定や事実との食い違い、最後に、口ぐせではない決まり文句の繰り返しを確かめてください。
+JSON だけで答えてください：{"advice": 守るべき設定を思い出させる短い一文。問題がなければ "OK"}`,
 	}
 )
 
@@ -150,7 +156,6 @@ func (a *Agent) advise(place store.Place, speaker string) verdict {
 		}
 		return verdict{}
 	}
-	advice, _, _ = strings.Cut(advice, "\n")
 	if a.trace("advice: " + advice); allClear.MatchString(advice) {
 		advice = ""
 	}
@@ -188,7 +193,20 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 				tagged("memory", section(noteAboutSelf.In(lang), fitting(room, known, room.Context/10)))),
 			Messages:  []llm.Message{{Text: tagged("transcript", strings.Join(room.Share(lines, room.Context/5), "\n")) + "\n" + reflectTask.In(lang, name)}},
 			MaxTokens: 80, Temperature: new(0.2), Lang: lang,
+			Schema: oneField("advice", &jsonschema.Schema{Type: "string"}),
 		}
 	}}.Run(ctx)
-	return reply.Text, err
+	return adviceIn(reply.Text), err
+}
+
+// adviceIn also takes plain words, as not every server enforces a schema. JSON that
+// was cut off has none: advice that long is a ramble.
+func adviceIn(reply string) string {
+	if start := strings.IndexByte(reply, '{'); start >= 0 {
+		var answer struct{ Advice string }
+		json.NewDecoder(strings.NewReader(reply[start:])).Decode(&answer)
+		reply = answer.Advice
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(reply), "\n")
+	return line
 }

@@ -39,6 +39,30 @@ func (l *Life) choose() (best Action, possible bool) {
 	return best, len(l.Lacking(best)) == 0
 }
 
+// stepsTowards returns the ids of the possible actions that would help a need, or else
+// of those that would make one possible: work, for a broke shopper. It leaves sleep
+// out, or a model goes to bed in the afternoon.
+func (l *Life) stepsTowards(need Need) (steps []string) {
+	wanted := []Need{need}
+	for range l.Needs { // no chain is longer
+		var lacking []Need
+		for _, a := range l.Actions {
+			if a.Asleep || !slices.ContainsFunc(wanted, func(n Need) bool { return n.helps(a.Effects[n.ID]) && math.Abs(a.Effects[n.ID]) >= (n.Max-n.Min)/5 }) {
+				continue
+			}
+			if missing := l.Lacking(a); len(missing) > 0 {
+				lacking = append(lacking, missing...)
+			} else {
+				steps = append(steps, a.ID)
+			}
+		}
+		if wanted = lacking; steps != nil {
+			break
+		}
+	}
+	return steps
+}
+
 // relief counts a need the more, the worse it is met.
 func (l *Life) relief(a Action) (relief float64) {
 	for _, n := range l.Needs {

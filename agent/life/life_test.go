@@ -3,6 +3,7 @@ package life_test
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,4 +112,15 @@ func TestGiftsAreLimitedByTheLocalDay(t *testing.T) {
 	testkit.Equal(t, l.Levels["money"], 7.0)
 	testkit.Contains(t, l.Lately(morning, "ja"), "おこづかいをもらった")
 	testkit.Must(t, l.Give(money, morning.Add(15*time.Hour)))
+}
+
+func TestWhatIsPressingComesWithAStepThatIsPossible(t *testing.T) {
+	pressing := func(hour int, levels life.Amounts, lang string) string {
+		l := life.Resume(masaru(t), store.Life{Levels: levels}, time.Date(2026, 4, 6, hour, 0, 0, 0, tokyo), 1)
+		return strings.Join(l.Pressing(lang), "\n")
+	}
+	testkit.Equal(t, pressing(12, life.Amounts{"fullness": 1}, "en"), "This is pressing: Fullness: starving. What helps: eat.")
+	testkit.Contains(t, pressing(12, life.Amounts{"fullness": 1, "food": 0, "money": 0}, "ja"), "おなか：ぺこぺこ。効くのは work です。")
+	testkit.Equal(t, pressing(16, life.Amounts{"energy": 2.6}, "en"), "")
+	testkit.Equal(t, pressing(23, life.Amounts{}, "en"), "It is time for bed: sleep.")
 }

@@ -1,7 +1,6 @@
 package life
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ var (
 	gotGift   = i18n.Text{EN: "🎁 Was given %s", JA: "🎁 %sをもらった"}
 	needIs    = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
 	pressing  = i18n.Text{EN: "This is pressing: %s. What helps: %s.", JA: "差し迫っていること：%s。効くのは %s です。"}
+	bedtime   = i18n.Text{EN: "It is time for bed: %s.", JA: "もう寝る時間です：%s。"}
 	separator = i18n.Text{EN: "; ", JA: "、"}
 )
 
@@ -30,19 +30,16 @@ func (l *Life) Describe(needs []Need, lang string) string {
 	return strings.Join(words, separator.In(lang))
 }
 
-// Pressing tells which needs are badly met, and what would help. A small model
-// otherwise starves with a full larder.
+// Pressing tells which needs are badly met and what would help, and whether it is
+// time to sleep. A small model otherwise starves with a full larder.
 func (l *Life) Pressing(lang string) (lines []string) {
 	for _, n := range l.Needs {
-		var helpful []string
-		for _, a := range l.Actions {
-			if n.helps(a.Effects[n.ID]) && math.Abs(a.Effects[n.ID]) >= (n.Max-n.Min)/5 {
-				helpful = append(helpful, a.ID)
-			}
+		if steps := l.stepsTowards(n); n.unmet(l.Levels[n.ID]) > 0.7 && steps != nil {
+			lines = append(lines, pressing.In(lang, l.Describe([]Need{n}, lang), strings.Join(steps, ", ")))
 		}
-		if n.unmet(l.Levels[n.ID]) > 0.7 && helpful != nil {
-			lines = append(lines, pressing.In(lang, l.Describe([]Need{n}, lang), strings.Join(helpful, ", ")))
-		}
+	}
+	if best, _ := l.choose(); best.Asleep {
+		lines = append(lines, bedtime.In(lang, best.ID))
 	}
 	return lines
 }

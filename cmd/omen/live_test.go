@@ -145,7 +145,7 @@ func TestLiveMemory(t *testing.T) {
 
 func TestLiveChoices(t *testing.T) {
 	l := newLive(t)
-	timeline := l.expect(0, "", "life", "--persona", "masaru", "--days", "4").stdout
+	timeline := l.expect(0, "", "life", "--persona", "masaru", "--days", "4", "--seed", "2").stdout
 	l.Log(timeline)
 	testkit.Lacks(t, timeline, "of which 0 were valid")
 }
