@@ -65,6 +65,10 @@ func (s *sifter) invocations(v value, marked bool) ([]invocation, bool) {
 func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
 	name, named := v.get(nameKeys...)
 	if !named {
+		// A call that has lost its name is hidden, as no tool may be guessed for it.
+		if given, _ := v.get("arguments"); len(v.fields) == 1 && len(given.fields) > 0 && given.kind == object {
+			return invocation{}, slices.ContainsFunc(s.Tools, func(t Tool) bool { return s.fits(t.Name, given.fields) })
+		}
 		// {"get_weather": {"city": …}}
 		if len(v.fields) == 1 && v.fields[0].kind == object && (marked || s.fits(v.fields[0].key, v.fields[0].fields)) {
 			return invocation{v.fields[0].key, v.fields[0].fields, v.broken}, true

@@ -72,6 +72,8 @@ var forms = []struct{ in, text, calls string }{
 	{"{\"name\":\"get_tide\",\"arguments\":{\"port\":\"呉\"}\n見てくるね。", "見てくるね。", kure},
 	{`{"name":"get_tide","arguments":["呉"]}`, "", kure},
 	{`{"name":"draw_lot"}`, "", "draw_lot{}"},
+	{`はい。 [{"arguments": {"port": "呉"}}]`, "はい。", ""},
+	{`{"arguments": {"for": "tea"}}`, `{"arguments": {"for": "tea"}}`, ""},
 	{`{"name":"draw_lot","arguments":""}`, "", "draw_lot{}"},
 	{`{'function':'get_tide','parameter':'Land's End, west','parameter1':None}`, "", `get_tide{"port":"Land's End, west"}`},
 	{`{"function":"get_tide","parameter":"the "old", small one"}`, "", `get_tide{"port":"the \"old\", small one"}`},
