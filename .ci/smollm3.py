@@ -1,8 +1,8 @@
-"""Writes a Granite 3 model's safetensors as a GGUF file, for .ci/live.
+"""Writes SmolLM3's safetensors as a GGUF file, for .ci/live.
 
 Neither Ollama nor conda-forge's llama.cpp brings a converter that knows it.
 
-    granite.py FOLDER FILE
+    smollm3.py FOLDER FILE
 """
 
 import json
@@ -36,18 +36,20 @@ def add_tokeniser(out: gguf.GGUFWriter, folder: Path) -> None:
     ids: dict[str, int] = tokeniser["model"]["vocab"] | special
     tokens = sorted(ids, key=ids.__getitem__)
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("refact")
+    out.add_tokenizer_pre("llama-bpe")
     out.add_token_list(tokens)
-    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    # A server hides control tokens, and must not hide <tool_call> or <think>.
+    kinds = {t: gguf.TokenType.CONTROL if t.startswith("<|") else gguf.TokenType.USER_DEFINED for t in special}
+    out.add_token_types([kinds.get(t, gguf.TokenType.NORMAL) for t in tokens])
     out.add_token_merges([" ".join(pair) for pair in tokeniser["model"]["merges"]])
     out.add_add_bos_token(False)
-    out.add_chat_template(json.loads((folder / "tokenizer_config.json").read_text())["chat_template"])
+    out.add_chat_template((folder / "chat_template.jinja").read_text())
 
 
 def convert(folder: Path, file: Path) -> None:
     config = json.loads((folder / "config.json").read_text())
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    out = gguf.GGUFWriter(file, "granite")
+    out = gguf.GGUFWriter(file, "smollm3")
     out.add_name(folder.name)
     out.add_block_count(config["num_hidden_layers"])
     out.add_context_length(config["max_position_embeddings"])
@@ -57,15 +59,11 @@ def convert(folder: Path, file: Path) -> None:
     out.add_head_count_kv(heads["k_proj"])
     out.add_layer_norm_rms_eps(config["rms_norm_eps"])
     out.add_rope_freq_base(config["rope_theta"])
-    out.add_attention_scale(config["attention_multiplier"])
-    out.add_embedding_scale(config["embedding_multiplier"])
-    out.add_residual_scale(config["residual_multiplier"])
-    out.add_logit_scale(config["logits_scaling"])
     out.add_bos_token_id(config["bos_token_id"])
     out.add_eos_token_id(config["eos_token_id"])
     add_tokeniser(out, folder)
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GRANITE, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for part in sorted(folder.glob("*.safetensors")):
         for name, weights in tensors(part):
             target = names.get_name(name, try_suffixes=[".weight"])
