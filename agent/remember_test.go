@@ -43,6 +43,22 @@ func (r *rig) facts(place Place) (texts []string) {
 	return texts
 }
 
+func TestASmallModelsSlipsInFactsAreMended(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.talk(hall, "Aki", "My cat is called Mochi. I would love a nap. 蜂を飼っています。", "Your bees are a good sign.", digest("s",
+		fact{About: "Aki", Text: "My cat is called Mochi.", Lasts: "today"},
+		fact{About: "Aki", Text: "蜂を飼っている", Lasts: "week"},
+		fact{About: "Aki", Text: "would love a nap", Lasts: "today"},
+		fact{About: "Fortune Teller", Text: "Your bees are a good sign."}))
+	facts, err := r.store.Facts(t.Context(), hall.Channel)
+	testkit.Must(t, err)
+	lasting := map[string]bool{}
+	for _, f := range facts {
+		lasting[f.Text] = f.Expires.IsZero()
+	}
+	testkit.Equal(t, lasting, map[string]bool{"My cat is called Mochi.": true, "蜂を飼っている": true, "would love a nap": false})
+}
+
 func TestFactsBelongToWhoeverSaidThem(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	r.script(fake.Say("I love salad."), fake.Say("No, I hate natto."), digest("s",

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,21 @@ const (
 )
 
 var lifetimes = map[string]time.Duration{"today": 24 * time.Hour, "week": 8 * 24 * time.Hour, "month": 32 * 24 * time.Hour}
+
+var (
+	standingWords = regexp.MustCompile(`\b(?:is called|named|name is|likes?|loves?|hates?|favou?rite|hobby|allergic|lives? in|works? (?:as|at)|birthday|born)\b|名前|好き|嫌い|苦手|趣味|飼って|住んで|出身|誕生日|アレルギー`)
+	passingWords  = regexp.MustCompile(`\b(?:today|tonight|tomorrow|this|next|now|currently|until|will|would|going to|plans?|feels?)\b|今|いま|明日|あした|来週|来月|予定|つもり|気分`)
+	// toListener opens a sentence that is about whom it was said to.
+	toListener = regexp.MustCompile(`^(?:your?\b|あなた|あんた|きみ[はのが]|君[はのが])`)
+)
+
+// lifetime is zero for a lasting fact. A small model says that a cat's name lasts a day.
+func (p proposedFact) lifetime() time.Duration {
+	if text := normalize(p.Text); standingWords.MatchString(text) && !passingWords.MatchString(text) {
+		return 0
+	}
+	return lifetimes[p.Lasts]
+}
 
 func expired(f store.Fact, now time.Time) bool { return !f.Expires.IsZero() && !f.Expires.After(now) }
 
@@ -73,14 +89,14 @@ func (d *digester) mergeFacts(proposed []proposedFact, summary store.Summary) st
 	facts := Current(d.Known, summary.Time)
 	for _, p := range proposed[:min(len(proposed), maxNewFacts)] {
 		i := slices.IndexFunc(d.covered, func(m store.Message) bool { return spelling.Fold(d.cast.Of(m)) == spelling.Fold(p.About) })
-		if i < 0 {
+		if i < 0 || d.covered[i].IsReply() && toListener.MatchString(normalize(p.Text)) {
 			continue
 		}
 		fact := store.Fact{
 			About: d.covered[i].Entity(), Name: d.covered[i].Speaker, Text: clip.To(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
 			Time: summary.Time, First: summary.First, Last: summary.Last, People: summary.People,
 		}
-		if lifetime := lifetimes[p.Lasts]; lifetime > 0 {
+		if lifetime := p.lifetime(); lifetime > 0 {
 			fact.Expires = fact.Time.Add(lifetime)
 		}
 		replaces := func(old store.Fact) bool {
