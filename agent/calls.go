@@ -90,6 +90,9 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 	ownNotes := len(t.notes)
 	for waiting := reply.Calls[:min(len(reply.Calls), maxCallsPerRound)]; len(waiting) > 0; {
 		skills := t.skillsIn(ctx, t.lang)
+		for i := range waiting {
+			waiting[i] = t.meant(waiting[i], skills)
+		}
 		n := slices.IndexFunc(waiting, func(call llm.Call) bool { s, _ := find(skills, call.Name); return !s.Independent })
 		if n < 0 {
 			n = len(waiting)
@@ -124,6 +127,16 @@ func (t *turn) runCalls(ctx context.Context, reply llm.Reply) error {
 		return nil
 	}
 	return t.handOver(ctx, ownNotes)
+}
+
+// meant takes a call to a persona's id, which small models make, for a switch to them.
+func (t *turn) meant(call llm.Call, skills []skill.Skill) llm.Call {
+	_, isSkill := find(skills, call.Name)
+	_, maySwitch := find(skills, skill.ChangeChatMode)
+	if p := t.personas.Find(call.Name); p != nil && !isSkill && maySwitch {
+		call.Name, call.Arguments = skill.ChangeChatMode, fmt.Sprintf(`{"mode":%q}`, p.ID)
+	}
+	return call
 }
 
 // handOver gives the next persona a reply of its own: two do not share a post.
@@ -221,9 +234,6 @@ func (t *turn) lacking(name string, skills []skill.Skill) error {
 			return fmt.Errorf("not everyone who wrote may use %s; say so", name)
 		}
 		return errLocked
-	}
-	if p := t.personas.Find(name); p != nil && !t.session.Lock {
-		return fmt.Errorf("that is a character, not a tool; call change_chat_mode with mode %s", p.ID)
 	}
 	for _, p := range t.personas.Personas {
 		if p != t.persona && slices.Contains(skill.Of(t.personas, p), name) && !t.session.Lock {

@@ -149,3 +149,14 @@ func TestABlindModelAsksTheVisionModelOrSaysSo(t *testing.T) {
 		testkit.Contains(t, r.model.Latest().Text(), want)
 	}
 }
+
+func TestCallingAPersonaAsAToolSwitchesToThem(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.script(fake.Use("rock_paper_scissors_boy", "{}"), fake.Say("勝負だ！"))
+	testkit.Contains(t, r.say(hall, "Aki", "じゃんけんしよう"), "勝負だ！", "🎭 じゃんけん少年")
+	testkit.Equal(t, len(r.model.Requests()), 2)
+
+	r.admin(hall, "channel lock:true")
+	r.script(fake.Use("tsunko", "{}"), fake.Say("ok"))
+	testkit.Lacks(t, r.say(hall, "Aki", "ほかの人は？"), "🎭")
+}

@@ -82,7 +82,6 @@ func TestBadCallsGoBackToTheModel(t *testing.T) {
 		"only rock_paper_scissors_boy can":  fake.Use("rock_paper_scissors", `{"user_hand":"グー"}`),
 		`missing properties: ["mode"]`:      fake.Use("change_chat_mode", "{}"),
 		"choose from fortune_teller, rock_": fake.Use("change_chat_mode", `{"mode":"料理人"}`),
-		"change_chat_mode with mode tsunko": fake.Use("tsunko", "{}"),
 		"not a whole JSON object":           fake.Use("change_chat_mode", `{"mode":"tsun`),
 	} {
 		r := newRig(t, rigOptions{})
