@@ -54,6 +54,7 @@ Omen then offers to download a model, or run: ollama pull %s`,
 	setupWhichModel  = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
 	setupMoreModels  = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
 	setupModelName   = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
+	setupOnlyModel   = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
 	setupOfferPull   = i18n.Text{EN: "Ollama has no chat model yet.", JA: "Ollama には、会話用のモデルがまだありません。"}
 	setupPull        = i18n.Text{EN: "Download %s (about 2.5 GB; Japanese, English and skills)", JA: "%s をダウンロードする（約2.5 GB。日本語・英語・スキルに対応）"}
 	setupNoPull      = i18n.Text{EN: "Choose something else", JA: "ほかの方法を選ぶ"}
@@ -222,7 +223,11 @@ func (w *wizard) chooseModel(server candidate) (string, error) {
 		if w.list(shown); len(shown) < len(matching) {
 			fmt.Fprintln(w.output, setupMoreModels.In(w.lang, len(matching)-len(shown)))
 		}
-		answer, err := w.ask(setupModelName)
+		prompt := setupModelName
+		if len(shown) == 1 {
+			prompt = setupOnlyModel
+		}
+		answer, err := w.ask(prompt)
 		if err != nil || len(server.Models) == 0 || slices.Contains(server.Models, answer) {
 			return answer, err
 		}
