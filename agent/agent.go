@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -78,7 +80,7 @@ type Agent struct {
 	// confirmedGone has the servers that Discord has said the bot is not in.
 	confirmedGone sync.Map
 	// working lets one pass over the due jobs run at a time.
-	working      sync.Mutex
+	working      *semaphore.Weighted
 	wake, expire chan struct{}
 	warned       sync.Map
 
@@ -96,8 +98,8 @@ func New(config Config) *Agent {
 		config: config, store: config.Store, log: config.Log, ctx: ctx, cancel: cancel,
 		memory: memory.New(config.Store, config.Embedder, config.Log), library: skill.NewLibrary(config.Services, config.Log),
 		pace: pace{events: config.Access.Turns, per: config.Access.Per}, reminders: pace{events: 1, per: time.Minute},
-		casts: casts{byServer: map[string]*cast{}},
-		wake:  make(chan struct{}, 1), expire: make(chan struct{}, 1),
+		casts: casts{byServer: map[string]*cast{}}, working: semaphore.NewWeighted(1),
+		wake: make(chan struct{}, 1), expire: make(chan struct{}, 1),
 		owners: map[string]*owner{}, tasks: map[*task]bool{}, providers: map[llm.Config]*llm.Provider{},
 	}
 }

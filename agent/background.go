@@ -113,8 +113,10 @@ func (a *Agent) endConversation(ctx context.Context, place store.Place, quietSin
 
 // runJobs runs each channel's jobs in order, and a few channels at once.
 func (a *Agent) runJobs(ctx context.Context, dueBy time.Time) {
-	a.working.Lock()
-	defer a.working.Unlock()
+	if a.working.Acquire(ctx, 1) != nil {
+		return
+	}
+	defer a.working.Release(1)
 	jobs, err := a.store.DueJobs(ctx, dueBy)
 	if err != nil && ctx.Err() == nil {
 		a.log.Error("could not list the due summaries", "error", err)

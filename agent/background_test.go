@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -127,4 +129,26 @@ func TestForgettingBeatsWorkInFlight(t *testing.T) {
 	got := r.prompt(hall, "Aki", "what was the word?")
 	testkit.Contains(t, got, "Tsunko")
 	testkit.Lacks(t, got+fmt.Sprint(r.stored(hall), r.summaries(hall)), "plum")
+}
+
+func TestSettleCanBeInterruptedWhileASummaryIsUnderWay(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.say(hall, "Aki", "こんばんは")
+	r.script(fake.Answer{Text: "never finished", Hold: make(chan struct{})})
+	r.admin(hall, "bye")
+	running, stop := context.WithCancel(t.Context())
+	var background sync.WaitGroup
+	background.Go(func() { r.Run(running) })
+	defer background.Wait()
+	defer stop()
+	r.awaitRequests(2)
+
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var returned atomic.Bool
+	background.Go(func() {
+		r.Settle(interrupted)
+		returned.Store(true)
+	})
+	testkit.Eventually(t, "Settle to return", returned.Load)
 }
