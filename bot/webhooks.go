@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"omen/agent"
@@ -41,8 +43,11 @@ type webhooks struct {
 	channels map[string]*channelHooks
 	ids      sync.Map
 	// making bounds how many avatars are in RAM at once.
-	making chan struct{}
+	making     chan struct{}
+	lastAvatar atomic.Pointer[avatar]
 }
+
+type avatar struct{ face, address string }
 
 type channelHooks struct {
 	mu      sync.Mutex
@@ -111,9 +116,7 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 		Name   string  `json:"name"`
 		Avatar *string `json:"avatar"`
 	}{Name: shorten(speaker.Name, 40) + " #" + who + face}
-	if data := speaker.Avatar(ctx).Data; data != nil {
-		body.Avatar = new("data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data))
-	}
+	body.Avatar = b.hooks.avatarOf(ctx, speaker)
 	var made webhook
 	err := errNoRoom
 	write := func(method, path string) {
@@ -145,6 +148,24 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 	b.hooks.ids.Store(made.ID, true)
 	c.own = append(c.own, made)
 	return made
+}
+
+// avatarOf returns nil for a speaker with no picture of its own. When many channels
+// speak at once, most want the same one, so the last is kept if it is small.
+func (h *webhooks) avatarOf(ctx context.Context, speaker agent.Speaker) *string {
+	if last := h.lastAvatar.Load(); last != nil && last.face == speaker.Face {
+		return &last.address
+	}
+	data := speaker.Avatar(ctx).Data
+	if data == nil {
+		return nil
+	}
+	encoded := &avatar{speaker.Face, "data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data)}
+	// The digest that names a server's own picture is too short to tell it from another server's.
+	if len(data) < 1<<20 && !strings.HasPrefix(speaker.Face, persona.StoredPicture) {
+		h.lastAvatar.Store(encoded)
+	}
+	return &encoded.address
 }
 
 // webhookByID returns one that made an earlier post, if it is still there.

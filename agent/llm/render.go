@@ -23,6 +23,7 @@ type rendered struct {
 }
 
 func (room Room) render(req Request) (r rendered) {
+	r.messages = make([]openai.ChatCompletionMessage, 0, len(req.Messages)+min(len(req.System), 1))
 	quirks := room.traits.quirks
 	callable := len(req.Tools) > 0 && !req.NoCalls
 	native := callable && !quirks.has(promptTools)

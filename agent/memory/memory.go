@@ -230,7 +230,7 @@ type Recollection struct {
 // Recall searches the sessions' channels as one. It makes no chat request.
 func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) (r Recollection, _ error) {
 	type scored struct {
-		Line
+		line  *Line
 		score float32
 	}
 	var found []scored
@@ -247,9 +247,11 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 			if !embedded && len(c.vectors) > 0 {
 				embedded, q.vector = true, m.meaningOf(ctx, c.index, q)
 			}
-			for _, h := range c.search(q) {
-				if line := c.line(h.doc); line.Kind != Known || !hidden[line.Seq] {
-					found = append(found, scored{line, h.score})
+			hits := c.search(q)
+			lines := make([]Line, len(hits))
+			for i, h := range hits {
+				if lines[i] = c.line(h.doc); lines[i].Kind != Known || !hidden[lines[i].Seq] {
+					found = append(found, scored{&lines[i], h.score})
 				}
 			}
 		})
@@ -260,10 +262,12 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	// A question that is often asked must not crowd out its answer.
 	type words struct{ who, text string }
-	seen := map[words]bool{}
+	most := min(len(found), maxHits)
+	seen := make(map[words]bool, most)
+	r.Lines = slices.Grow(r.Lines, most)
 	for _, f := range found {
-		if said := (words{f.Who, f.Text}); !seen[said] && len(r.Lines) < maxHits {
-			seen[said], r.Lines = true, append(r.Lines, f.Line)
+		if said := (words{f.line.Who, f.line.Text}); !seen[said] && len(r.Lines) < most {
+			seen[said], r.Lines = true, append(r.Lines, *f.line)
 		}
 	}
 	slices.SortStableFunc(r.Facts, func(a, b Line) int {

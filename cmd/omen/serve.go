@@ -28,8 +28,8 @@ const (
 // exitTimeout is within the ten seconds that Docker gives. The store is whole at any moment.
 const exitTimeout = 9 * time.Second
 
-// gcPercent is half of Go's own. A bot mostly waits, so it can spare CPU better than memory.
-const gcPercent = 50
+// gcPercent is below Go's own 100. A bot mostly waits, so it can spare CPU better than memory.
+const gcPercent = 60
 
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
