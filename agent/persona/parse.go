@@ -85,9 +85,7 @@ func (p *parser) file(root *yaml.Node) {
 	}
 }
 
-var (
-	variable = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-)
+var variable = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func (p *parser) persona(key, n *yaml.Node) *Persona {
 	persona := &Persona{ID: key.Value, Provider: DefaultProvider, Examples: []i18n.Text{}, Greetings: []i18n.Text{}, Lore: []Lore{}, Skills: []string{}}
