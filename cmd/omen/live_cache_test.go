@@ -31,8 +31,10 @@ func readPrompt(t *testing.T, address string, messages []chatMessage) (r reading
 		Stream    bool          `json:"stream"`
 		MaxTokens int           `json:"max_tokens"`
 	}{messages, true, 2})
+	// llama.cpp closes the connection after a stream, which would race with its reuse.
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	began := time.Now()
-	resp, err := http.Post(address+"/chat/completions", "application/json", bytes.NewReader(body))
+	resp, err := client.Post(address+"/chat/completions", "application/json", bytes.NewReader(body))
 	testkit.Must(t, err)
 	defer resp.Body.Close()
 	for lines := bufio.NewScanner(resp.Body); lines.Scan(); {
