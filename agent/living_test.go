@@ -225,10 +225,46 @@ func TestReflectionNeverDelaysATurnAndIsCoalesced(t *testing.T) {
 	testkit.Lacks(t, asked(), "manners")
 }
 
+func TestReflectionCatchesAStockPhraseThatTheModelMisses(t *testing.T) {
+	for name, c := range map[string]struct {
+		first, second string
+		caught        bool
+	}{
+		"English":   {"Rain? Humans often talk about their weekends, you know.", "Humans often talk about their weekends, you know. A cat!", true},
+		"Japanese":  {"雨ですわね。本日も良い一日になりますように。", "猫ですの？本日も良い一日になりますように。", true},
+		"short tic": {"雨ですわね、ごきげんよう。", "猫ですのね、ごきげんよう。", false},
+		"trademark": {"Rain? By the seven moons and all that sails beneath them!", "A cat? By the seven moons and all that sails beneath them!", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, rigOptions{personas: `
+personas:
+  sailor:
+    name: Sailor
+    reflect: true
+    prompt: You always swear "By the seven moons and all that sails beneath them".
+`})
+			var note string
+			for _, reply := range []string{c.first, c.second, "Aye."} {
+				r.model.Answer(func(req fake.Request) fake.Answer {
+					if isReflection(req) {
+						return fake.Say("OK")
+					}
+					note = req.Last().Content
+					return fake.Say(reply)
+				})
+				r.say(hall, "Aki", "hello")
+				r.Settle(t.Context())
+			}
+			testkit.Equal(t, strings.Contains(note, "repeating yourself"), c.caught)
+		})
+	}
+}
+
 func TestAdviceIsReadFromJSONOrPlainWords(t *testing.T) {
 	for reply, want := range map[string]string{
 		"```json\n{\"advice\": \"語尾は「メカ」で。\"}\n```":    "語尾は「メカ」で。",
 		"Stay tart.\nAnd here is why.":                 "Stay tart.",
+		`{"advice": "問題ありません。"}`:                       "",
 		`{"advice": "The lines are well in keeping wi`: "",
 	} {
 		testkit.Equal(t, adviceIn(reply), want)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,8 @@ import (
 const (
 	reflectedLines = 6
 	adviceLength   = 200
+	// stockPhrase is in bytes, which makes it some eight words in either language.
+	stockPhrase = 40
 )
 
 var (
@@ -36,6 +39,10 @@ var (
 Answer with JSON alone: {"advice": one short reminder of what in the character to keep to, or "OK"}`,
 		JA: `%sのせりふは、役らしく聞こえますか？まず口調、次に設定や事実との食い違い、最後に、口ぐせではない決まり文句の繰り返しを確かめてください。
 JSON だけで答えてください：{"advice": 守るべき設定を思い出させる短い一文。問題がなければ "OK"}`,
+	}
+	reflectRepeats = i18n.Text{
+		EN: "You are repeating yourself. Skip your usual opening, and answer only the new message, in new words.",
+		JA: "同じ言い回しが続いています。いつもの前置きは省き、新しい発言にだけ、新しい言葉で答えてください。",
 	}
 )
 
@@ -156,10 +163,8 @@ func (a *Agent) advise(place store.Place, speaker string) verdict {
 		}
 		return verdict{}
 	}
-	if a.trace("advice: " + advice); allClear.MatchString(advice) {
-		advice = ""
-	}
-	return verdict{speaker, mark.Line(clip.To(advice, adviceLength)), s.session.Revision}
+	a.trace("advice: " + cmp.Or(advice, "OK"))
+	return verdict{speaker, advice, s.session.Revision}
 }
 
 func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
@@ -177,7 +182,7 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 	p, lang := s.persona, s.session.Lang
 	var cast mark.Cast
 	name := cast.Name(store.PersonaEntity(p.ID), p.Name.In(lang))
-	var known, lines []string
+	var known, lines, replies []string
 	for _, f := range slices.Backward(memory.Current(facts, time.Now())) {
 		if f.About == store.PersonaEntity(p.ID) {
 			known = append(known, "- "+mark.Line(f.Text))
@@ -185,10 +190,14 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 	}
 	for _, m := range recent {
 		lines = append(lines, cast.Of(m)+": "+mark.Line(m.Said()))
+		if m.Persona == p.ID {
+			replies = append(replies, m.Said())
+		}
 	}
+	profile := p.Macros(lang).Fill(p.Prompt.In(lang))
 	reply, err := llm.Chat{Routes: a.BackgroundRoutes(s.personas, p), Background: true, Build: func(room llm.Room) llm.Request {
 		return llm.Request{
-			System: paragraphs(reflectRole.In(lang, name), room.Clip(p.Macros(lang).Fill(p.Prompt.In(lang)), room.Context/3),
+			System: paragraphs(reflectRole.In(lang, name), room.Clip(profile, room.Context/3),
 				section(examplesHeading.In(lang), fitting(room, examplesOf(p, p.Macros(lang)), room.Context/10)),
 				tagged("memory", section(noteAboutSelf.In(lang), fitting(room, known, room.Context/10)))),
 			Messages:  []llm.Message{{Text: tagged("transcript", strings.Join(room.Share(lines, room.Context/5), "\n")) + "\n" + reflectTask.In(lang, name)}},
@@ -196,7 +205,28 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 			Schema: oneField("advice", &jsonschema.Schema{Type: "string"}),
 		}
 	}}.Run(ctx)
-	return adviceIn(reply.Text), err
+	advice := adviceIn(reply.Text)
+	if repeats(replies, profile) {
+		advice = strings.TrimSpace(advice + " " + reflectRepeats.In(lang))
+	}
+	return advice, err
+}
+
+// repeats reports whether the last reply shares a stock phrase with an earlier one, which
+// a small model seldom notices. A phrase of the profile's is a trademark.
+func repeats(replies []string, profile string) bool {
+	if len(replies) < 2 {
+		return false
+	}
+	last, earlier := replies[len(replies)-1], strings.Join(replies[:len(replies)-1], "\n")
+	for start := 0; start+stockPhrase <= len(last); start++ {
+		phrase := last[start : start+stockPhrase]
+		// Only the middle is looked up, as a trademark repeats with the marks around it.
+		if strings.Contains(earlier, phrase) && !strings.Contains(profile, phrase[stockPhrase/4:stockPhrase*3/4]) {
+			return true
+		}
+	}
+	return false
 }
 
 // adviceIn also takes plain words, as not every server enforces a schema. JSON that
@@ -208,5 +238,8 @@ func adviceIn(reply string) string {
 		reply = answer.Advice
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(reply), "\n")
-	return line
+	if allClear.MatchString(line) {
+		return ""
+	}
+	return mark.Line(clip.To(line, adviceLength))
 }
