@@ -104,7 +104,7 @@ func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
 		return invocation{}, marked || telling && others == 0
 	case marked:
 		return call, true
-	case isDefinition(v, carrier.value):
+	case isDefinition(v, carrier, tool != nil):
 		return call, false
 	case tool != nil:
 		return call, declared || others == 0 && (telling || strings.Contains(call.name, "_") && (v.broken || s.fits(call.name, call.arguments)))
@@ -113,11 +113,12 @@ func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
 		strings.Contains(call.name, "_") && (telling || carrier.key == "arguments" && carrier.kind == object)
 }
 
-// isDefinition recognises a tool being declared rather than called.
-func isDefinition(v, parameters value) bool {
+// isDefinition recognises a tool being declared rather than called. A schema given
+// as the arguments of an offered tool is a small model's clumsy call.
+func isDefinition(v value, carrier field, offered bool) bool {
 	_, described := v.get("description")
-	properties, _ := parameters.get("properties")
-	return described || properties.kind == object
+	properties, _ := carrier.get("properties")
+	return described || properties.kind == object && !(offered && carrier.key == "arguments")
 }
 
 // fits reports whether the fields are exactly such as the named tool takes.

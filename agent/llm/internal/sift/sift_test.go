@@ -74,6 +74,7 @@ var forms = []struct{ in, text, calls string }{
 	{`{"name":"draw_lot"}`, "", "draw_lot{}"},
 	{`はい。 [{"arguments": {"port": "呉"}}]`, "はい。", ""},
 	{`{"arguments": {"for": "tea"}}`, `{"arguments": {"for": "tea"}}`, ""},
+	{`{"name":"draw_lot","arguments":{"type":"object","properties":{}}}`, "", `draw_lot{"type":"object","properties":{}}`},
 	{`{"name":"draw_lot","arguments":""}`, "", "draw_lot{}"},
 	{`{'function':'get_tide','parameter':'Land's End, west','parameter1':None}`, "", `get_tide{"port":"Land's End, west"}`},
 	{`{"function":"get_tide","parameter":"the "old", small one"}`, "", `get_tide{"port":"the \"old\", small one"}`},
