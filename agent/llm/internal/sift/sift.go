@@ -106,6 +106,7 @@ type sifter struct {
 	// plainUntil is how far a failed attempt at a value has read. Not trying
 	// again before it keeps the parser linear.
 	plainUntil int
+	longLines  map[string]int // how often each has been shown
 }
 
 func (s *sifter) text() string { return s.out.String()[:s.solid] }
@@ -116,6 +117,10 @@ func (s *sifter) silent() bool { return s.out.Len() == 0 }
 func (s *sifter) step() {
 	start, r := s.pos, s.peek()
 	if unicode.IsSpace(r) {
+		if r == '\n' && s.midLine && s.loops() {
+			s.stop()
+			return
+		}
 		s.skip()
 		s.emitSpace(r)
 		return
@@ -178,7 +183,7 @@ func (s *sifter) retract() {
 	thought := s.text()
 	// A thought that only lacks its opening tag says nothing of the template.
 	s.out, s.solid, s.result = strings.Builder{}, 0, Result{BeganThinking: !s.Thought || s.Thinking}
-	s.midLine, s.retracted = false, true
+	s.midLine, s.retracted, s.longLines = false, true, nil
 	s.think(thought)
 }
 
@@ -186,6 +191,22 @@ func (s *sifter) think(thought string) {
 	if s.Thought && s.result.Thought == "" {
 		s.result.Thought = strings.TrimSpace(thought)
 	}
+}
+
+// loops counts the line just ended, and reports whether the model is stuck on it and
+// would go on until its context is full. A line of verse is shorter, so a refrain passes.
+func (s *sifter) loops() bool {
+	const longLine, mostTimes = 120, 3
+	text := s.text()
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	if len(line) < longLine {
+		return false
+	}
+	if s.longLines == nil {
+		s.longLines = map[string]int{}
+	}
+	s.longLines[line]++
+	return s.longLines[line] == mostTimes
 }
 
 // stop ends the reply here.

@@ -170,6 +170,20 @@ func TestForms(t *testing.T) {
 	}
 }
 
+func TestAReplyThatLoopsIsEnded(t *testing.T) {
+	long := "ごめんなさい、今日の運勢は凶です。でも、明日からまた新しい一日が始まります。今夜は早めにお休みなさい。"
+	round := long + "\n\nおはよう！\n"
+	got, _ := run(options, byRune(strings.Repeat(round, 50))...)
+	testkit.Equal(t, got.Text, round+round+long)
+	testkit.Equal(t, got.Stopped, true)
+
+	refrain, code := strings.Repeat("Row, row, row your boat, gently down the stream\n", 8)+"Fin", "```\n"+strings.Repeat(long+"\n", 8)+"```"
+	for _, text := range []string{refrain, code} {
+		got, _ := run(options, byRune(text)...)
+		testkit.Equal(t, got.Text, text)
+	}
+}
+
 func TestPlainTextPassesUnchanged(t *testing.T) {
 	for _, text := range plainTexts {
 		if got, _ := run(options, byRune(text)...); got.Text != text || len(got.Calls)+len(got.Unknown) > 0 {
