@@ -24,7 +24,7 @@ type Request struct {
 	// Schema asks for JSON of this shape, where the server can enforce it.
 	Schema      *jsonschema.Schema
 	Temperature *float64
-	// MaxTokens limits the reply. Zero leaves it the rest of the context.
+	// MaxTokens limits the reply. Zero leaves it the rest of the context, up to 4,096.
 	MaxTokens int
 	// Thought means that the messages ask for a <thought> before the reply.
 	Thought bool

@@ -194,7 +194,7 @@ func (s *sifter) think(thought string) {
 }
 
 // loops counts the line just ended, and reports whether the model is stuck on it and
-// would go on until its context is full. A line of verse is shorter, so a refrain passes.
+// would go on until its tokens run out. A line of verse is shorter, so a refrain passes.
 func (s *sifter) loops() bool {
 	const longLine, mostTimes = 120, 3
 	text := s.text()
