@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	lean "omen/agent/internal/prompt"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -73,6 +74,7 @@ type Agent struct {
 	overheard   overheard
 	attended    attended
 	reflections reflections
+	notebook    lean.Notebook
 	venue       atomic.Pointer[Venue]
 	// erasing is held for writing from an erasure until the work that it concerns
 	// has been stopped, and for reading by that work's writes.

@@ -104,6 +104,7 @@ func (a *Agent) endConversation(ctx context.Context, place store.Place, quietSin
 		return nil // it is about to be taken up
 	}
 	a.reflections.drop(place.Channel)
+	a.notebook.Drop(place.Channel)
 	if reach(s.session, s.server) == memoryOff {
 		return a.erase(ctx, place.Channel, store.Erasure{From: s.session.Conversation})
 	}

@@ -26,12 +26,19 @@ const (
 
 // skillsIn returns the skills of whoever speaks by now.
 func (t *turn) skillsIn(ctx context.Context, lang string) []skill.Skill {
+	return t.library.For(ctx, t.scene(lang))
+}
+
+func (t *turn) searchCast(ctx context.Context, wanted string) ([]*persona.Persona, bool) {
+	return t.cast.search(ctx, wanted, nearestShown, searchPatience)
+}
+
+// scene returns what the skills may know of the turn.
+func (t *turn) scene(lang string) skill.Scene {
 	scene := skill.Scene{
 		Lang: lang, Persona: t.persona, Personas: t.personas, Locked: t.session.Lock, Story: t.isStory(),
-		Search: func(ctx context.Context, wanted string) ([]*persona.Persona, bool) {
-			return t.cast.search(ctx, wanted, nearestShown, searchPatience)
-		},
-		Now: t.now.In(t.zone), Location: t.home, Authors: t.authors,
+		Search: t.searchCast,
+		Now:    t.now.In(t.zone), Location: t.home, Authors: t.authors,
 		HasPicture: t.pictures != nil || t.earlierPictures() != nil, Describe: t.describer(),
 		Researchers: t.BackgroundRoutes(t.personas, t.persona), Trace: t.trace,
 	}
@@ -65,7 +72,7 @@ func (t *turn) skillsIn(ctx context.Context, lang string) []skill.Skill {
 	for _, line := range t.bystanders() {
 		scene.Links = append(scene.Links, skill.LinksIn(line.Text)...)
 	}
-	return t.library.For(ctx, scene)
+	return scene
 }
 
 func find(skills []skill.Skill, name string) (skill.Skill, bool) {

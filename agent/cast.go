@@ -96,7 +96,7 @@ func entriesOf(set *persona.Set) []memory.Entry {
 	entries := make([]memory.Entry, len(set.Personas))
 	for i, p := range set.Personas {
 		entries[i] = memory.Entry{
-			Heading: join(p.ID, p.Name.EN, p.Name.JA, p.Description.EN, p.Description.JA),
+			Heading: join(p.ID, p.Name.EN, p.Name.JA, p.Description.EN, p.Description.JA, p.Looks.EN, p.Looks.JA, strings.Join(p.Aliases, " ")),
 			Text:    join(clip.To(p.Prompt.EN, searchedLength), clip.To(p.Prompt.JA, searchedLength)),
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/spelling"
 )
 
 // This file puts a persona's own texts into a prompt.
@@ -64,6 +65,27 @@ func examplesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
 	return examples
 }
 
+// respelt puts right the words that the persona's model is known to misspell. Left in
+// the conversation, one slip would be copied in every later reply.
+func (p *prompt) respelt(text string) string {
+	for _, wrong := range slices.Sorted(maps.Keys(p.persona.Respell)) {
+		text = spelling.ReplaceWord(text, wrong, p.persona.Respell[wrong])
+	}
+	return text
+}
+
+var sampleDialogue = i18n.Text{EN: "- To “%s”: %s", JA: "- 「%s」に対して：%s"}
+
+// dialoguesOf writes sample dialogues as examples. As turns with no calls in them,
+// they would teach a model that has tools to do without.
+func dialoguesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
+	for _, dialogue := range p.Dialogues {
+		lang := macros.Lang
+		examples = append(examples, sampleDialogue.In(lang, macros.Fill(dialogue.User.In(lang)), macros.Fill(dialogue.Reply.In(lang))))
+	}
+	return examples
+}
+
 var (
 	cueOpen = i18n.Text{
 		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
@@ -81,7 +103,9 @@ func (p *prompt) cue(room llm.Room) (cue string) {
 	if len(p.fresh) == 0 {
 		cue = cueOpen.In(p.session.Lang)
 	}
-	cue = paragraphs(cue, room.Clip(p.freshMacros().Fill(p.persona.Reminder.In(p.session.Lang)), room.Context/16))
+	if !p.lean || !p.cueHasReminder {
+		cue = paragraphs(cue, room.Clip(p.freshMacros().Fill(p.persona.Reminder.In(p.session.Lang)), room.Context/16))
+	}
 	if p.persona.Think && !room.Emptied { // it may have had nothing but the thought
 		cue = paragraphs(cue, cueThink.In(p.session.Lang))
 	}
@@ -114,9 +138,14 @@ func (p *prompt) callUpLore() {
 	p.lore.constant, p.lore.triggered = p.persona.LoreFor(messages, p.session.Lang)
 }
 
-// writeLore takes the entries that fit both the room and what is left of the
-// persona's budget, and writes them in their order.
 func (p *prompt) writeLore(room llm.Room, entries []*persona.Lore, macros persona.Macros, tokens int) (text string, spent int) {
+	texts, spent := p.fitLore(room, entries, macros, tokens)
+	return section(loreHeading.In(p.session.Lang), texts), spent
+}
+
+// fitLore takes the entries that fit both the room and what is left of the
+// persona's budget, and returns their texts in order.
+func (p *prompt) fitLore(room llm.Room, entries []*persona.Lore, macros persona.Macros, tokens int) (texts []string, spent int) {
 	lang := p.session.Lang
 	if tokens -= room.Tokens(loreHeading.In(lang)) + 2; p.persona.LoreBudget > 0 {
 		tokens = min(tokens, p.persona.LoreBudget-p.lore.spent)
@@ -135,9 +164,8 @@ func (p *prompt) writeLore(room llm.Room, entries []*persona.Lore, macros person
 		}
 	}
 	slices.SortStableFunc(taken, func(a, b piece) int { return cmp.Compare(a.order, b.order) })
-	var lines []string
 	for _, piece := range taken {
-		lines = append(lines, strings.TrimSpace(piece.text))
+		texts = append(texts, strings.TrimSpace(piece.text))
 	}
-	return section(loreHeading.In(lang), lines), spent
+	return texts, spent
 }

@@ -188,11 +188,7 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 	}
 	add(noteOverheard.In(lang), overheard, free()/2, func(line memory.Line) string { return "- " + line.Text })
 
-	recalled := slices.DeleteFunc(slices.Clone(p.recalled.Lines), func(line memory.Line) bool {
-		return inWindow(line, p.session.Channel, first) ||
-			line.Kind == memory.Summarised && line.Source.Channel == p.session.Channel && len(p.inSystem) > 0 && line.Seq >= p.inSystem[0].Seq
-	})
-	add(noteRecalled.In(lang), recalled, min(free(), p.recallRoom), func(line memory.Line) string {
+	add(noteRecalled.In(lang), p.recalledOutside(first), min(free(), p.recallRoom), func(line memory.Line) string {
 		text := mark.Line(clip.To(line.Text, quoteLength))
 		switch line.Kind {
 		case memory.Summarised:
@@ -203,4 +199,13 @@ func (p *prompt) writeNote(room llm.Room, cast *mark.Cast, tokens int, first int
 		return dated(line) + cast.Name(line.Who, line.Speaker) + ": " + text
 	})
 	return tagged("note", strings.Join(lines, "\n"))
+}
+
+// recalledOutside returns the recalled lines that the prompt does not hold anyway.
+// first is the Seq at which the window starts.
+func (p *prompt) recalledOutside(first int64) []memory.Line {
+	return slices.DeleteFunc(slices.Clone(p.recalled.Lines), func(line memory.Line) bool {
+		return inWindow(line, p.session.Channel, first) ||
+			line.Kind == memory.Summarised && line.Source.Channel == p.session.Channel && len(p.inSystem) > 0 && line.Seq >= p.inSystem[0].Seq
+	})
 }

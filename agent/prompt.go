@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	lean "omen/agent/internal/prompt"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -49,6 +50,7 @@ var (
 type prompt struct {
 	state
 	note
+	leanState
 	summaries []store.Summary
 	window    []store.Message
 	fresh     []store.Message
@@ -78,6 +80,9 @@ func (p *prompt) build(room llm.Room) llm.Request {
 		Temperature: p.persona.Temperature, MaxTokens: p.persona.MaxTokens,
 		Lang: lang, Speaker: p.persona.Name.In(lang), Thought: p.persona.Think,
 	}
+	if p.lean && req.MaxTokens == 0 && !p.isStory() {
+		req.MaxTokens = leanReply
+	}
 	for _, s := range p.skills {
 		req.Tools = append(req.Tools, s.Tool)
 	}
@@ -96,8 +101,14 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	leastReply, leastTalk := min(wantedReply, room.Context/16), max(room.Context/10, 96+32*len(p.fresh)+64*len(p.steps))
 
 	macros := p.steadyMacros()
-	req.System = nameIs.In(lang, req.Speaker) + room.Clip(p.rules(macros), room.Context/4) + "\n" + dataRules.In(lang)
 	character := macros.Fill(p.persona.Prompt.In(lang))
+	fixedRules := dataRules
+	if p.lean {
+		character = strings.TrimSpace(lean.WithoutTools(character, skill.Of(p.personas, p.persona)))
+		fixedRules = lean.Rules
+		p.standingCue, p.cueHasReminder = lean.StandingCue(room, p.persona, lang, p.isStory())
+	}
+	req.System = nameIs.In(lang, req.Speaker) + room.Clip(p.rules(macros), room.Context/4) + "\n" + fixedRules.In(lang)
 	if space := room.Context - leastReply - leastTalk - room.Size(*req); room.Tokens(character) > space {
 		character, p.squeeze = room.Clip(character, space), "the persona's prompt does not fit the model's context, so its end is cut"
 	}
@@ -111,7 +122,15 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	p.lore.spent = 0
 	known, spent := p.writeLore(room, p.lore.constant, macros, share)
 	p.lore.spent = spent
-	kept := fitting(room, examples, share-room.Tokens(known))
+	forSamples := share - room.Tokens(known)
+	if p.lean {
+		req.Messages = lean.Dialogues(room, p.persona, macros, p.standingCue, forSamples)
+		forSamples -= room.Size(llm.Request{Messages: req.Messages})
+		share = min(share, leanSummaries)
+	} else {
+		examples = append(examples, dialoguesOf(p.persona, macros)...)
+	}
+	kept := fitting(room, examples, forSamples)
 	if len(kept) < len(examples) {
 		p.squeeze = cmp.Or(p.squeeze, "the persona's examples do not all fit the model's context")
 	}
@@ -136,7 +155,11 @@ func (p *prompt) fitSystem(room llm.Room, req *llm.Request) (limit int) {
 	if p.isStory() {
 		heading = storyHeading
 	}
-	req.System = paragraphs(character, known, section(examplesHeading.In(lang), kept), req.System, tagged("memory", section(heading.In(lang), summaries)))
+	remembered := section(heading.In(lang), summaries)
+	if !p.lean { // Shown tags, a small model writes tags.
+		remembered = tagged("memory", remembered)
+	}
+	req.System = paragraphs(character, known, section(examplesHeading.In(lang), kept), req.System, remembered)
 	return room.Context - reply
 }
 
@@ -146,12 +169,20 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 	cast.Of(store.Message{Persona: p.persona.ID, Speaker: req.Speaker})
 	past := make([][]llm.Message, len(p.window))
 	for i, m := range p.window {
-		past[i] = p.recount(room, m, &cast)
+		if p.lean {
+			past[i] = p.recountLean(room, m, &cast)
+		} else {
+			past[i] = p.recount(room, m, &cast)
+		}
 	}
 	for _, m := range p.fresh {
 		cast.Of(m)
 	}
 	req.Others = slices.Clone(cast.Names()[1:])
+	samples := req.Messages
+	if samples != nil {
+		req.Others = append(req.Others, lean.Visitor.In(p.session.Lang))
+	}
 	talk := limit - room.Size(*req)
 
 	// sizes[i] is that of the window from message i on.
@@ -181,7 +212,7 @@ func (p *prompt) fitTalk(room llm.Room, req *llm.Request, limit int) {
 			first = p.fresh[0].Seq
 		}
 		newest := p.newest(room, &cast, talk, first)
-		req.Messages = append(slices.Concat(past[start:]...), newest...)
+		req.Messages = slices.Concat(samples, slices.Concat(past[start:]...), newest)
 		free := talk - room.Size(llm.Request{Messages: newest})
 		if sizes[start] <= free || start == len(past) {
 			break
@@ -236,15 +267,7 @@ func stepMessage(step store.Step) llm.Message {
 // newest renders the note, the fresh messages and this turn's skill rounds, in
 // at most the given tokens. first is the Seq at which the window starts.
 func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64) []llm.Message {
-	var rounds []llm.Message
-	for _, step := range p.steps {
-		m := stepMessage(step.Step)
-		if m.Text = room.Clip(m.Text, tokens/4/len(p.steps)); step.by != p.persona && m.Text != "" {
-			m.Text = step.by.Name.In(p.session.Lang) + ": " + m.Text
-		}
-		rounds = append(rounds, m)
-	}
-	rounds = room.FitResults(rounds, tokens/2)
+	rounds := p.rounds(room, tokens)
 	free := tokens - room.Size(llm.Request{Messages: rounds})
 
 	// As many pictures go as leave room for the words.
@@ -265,15 +288,43 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64)
 	cue := p.cue(room)
 	free -= room.Tokens(cue)
 	// Recall gives way to a long message, and the rest of the note does not.
-	note := p.writeNote(room, cast, min(tokens/2, max(free-wanted-16, free/3)), first, p.pictures != nil && pictures == nil)
+	writeNote := p.writeNote
+	if p.lean {
+		writeNote = p.writeAside
+	}
+	note := writeNote(room, cast, min(tokens/2, max(free-wanted-16, free/3)), first, p.pictures != nil && pictures == nil)
+	if note == "" && pictures != nil {
+		note = "…" // Pictures need a text to go with.
+	}
 	messages := []llm.Message{{Text: note, Images: pictures}}
 	for i, text := range room.Share(texts, free-room.Tokens(note)) {
 		messages = append(messages, llm.Message{Text: mark.Message(cast.Of(p.fresh[i]), text)})
+	}
+	if p.lean { // The outcomes stay in later prompts, so they go before the cue, which does not.
+		messages = append(messages, rounds...)
+		rounds = nil
 	}
 	if cue != "" {
 		messages = append(messages, llm.Message{Text: cue})
 	}
 	return append(messages, rounds...)
+}
+
+// rounds renders this turn's skill calls, in at most half of the given tokens.
+func (p *prompt) rounds(room llm.Room, tokens int) []llm.Message {
+	if p.lean {
+		return []llm.Message{{Text: room.Clip(p.leanOutcomes(room), tokens/2)}, {Text: p.standingCue}}
+	}
+	var rounds []llm.Message
+	for _, step := range p.steps {
+		m := stepMessage(step.Step)
+		m.Text = room.Clip(m.Text, tokens/4/len(p.steps))
+		if step.by != p.persona && m.Text != "" {
+			m.Text = step.by.Name.In(p.session.Lang) + ": " + m.Text
+		}
+		rounds = append(rounds, m)
+	}
+	return room.FitResults(rounds, tokens/2)
 }
 
 // fitting returns the first of the lines that fit in the given tokens.

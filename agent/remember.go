@@ -61,6 +61,10 @@ func (a *Agent) recall(ctx context.Context, place Place, s state, q memory.Query
 	if err != nil {
 		return memory.Recollection{}, err
 	}
+	return a.recallAmong(ctx, sessions, s, q)
+}
+
+func (a *Agent) recallAmong(ctx context.Context, sessions []store.Session, s state, q memory.Query) (memory.Recollection, error) {
 	q.Now = time.Now().In(s.zone)
 	r, err := a.memory.Recall(ctx, sessions, q)
 	if reach(s.session, s.server) == memoryOff {
@@ -100,7 +104,12 @@ func (t *turn) remember(ctx context.Context, place Place) (err error) {
 	if len(t.fresh) > 0 {
 		before.session.Last = t.fresh[0].Seq - 1
 	}
-	if t.recalled, err = t.recall(ctx, place, before, q); err != nil || !t.isStory() {
+	sessions, err := t.sessionsInReach(ctx, place, before)
+	if err != nil {
+		return err
+	}
+	t.memoryVersion = versionOfMemory(sessions, before)
+	if t.recalled, err = t.recallAmong(ctx, sessions, before, q); err != nil || !t.isStory() {
 		return err
 	}
 	return t.keepToOwnScenes(ctx)

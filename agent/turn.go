@@ -127,21 +127,31 @@ func (t *turn) speak(ctx context.Context) error {
 		return nil
 	}
 	for round := 0; ; round++ {
+		if err := t.prepareSkills(ctx); err != nil {
+			return err
+		}
 		t.callUpLore()
 		if err := t.meetLife(ctx); err != nil {
 			return err
 		}
 		t.advice = t.reflections.adviceFor(t.session, t.persona.ID)
-		t.skills = t.skillsIn(ctx, t.session.Lang)
-		t.noCalls = round == t.config.SkillRounds || len(t.fresh) == 0 || t.redo != nil && len(t.steps) > 0
+		t.noCalls = t.lean || round == t.config.SkillRounds || len(t.fresh) == 0 || t.redo != nil && len(t.steps) > 0
 		said := t.snapshot().Said()
 		reply, err := llm.Chat{
 			Routes: t.Routes(t.personas, t.persona), Background: len(t.fresh) == 0,
 			Build: t.build,
-			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+text), nil) },
+			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+t.respelt(text)), nil) },
 		}.Run(ctx)
-		if t.reportSqueeze(); reply.Thought != "" {
+		t.reportSqueeze()
+		if t.lean {
+			t.notebook.Write(t.channel, t.asidesVersion(), t.windowAsides)
+		}
+		if reply.Thought != "" {
 			t.trace("thought: " + reply.Thought)
+		}
+		if respelt := t.respelt(reply.Text); respelt != reply.Text {
+			t.trace("respelt: " + reply.Text)
+			reply.Text = respelt
 		}
 		if errors.Is(err, llm.ErrEmpty) && len(t.notes) > 0 {
 			return nil // the outcome speaks for itself

@@ -49,7 +49,7 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 	var failures error
 	for i, route := range c.Routes {
 		p, last := route.Provider, i == len(c.Routes)-1
-		if !last && time.Since(time.Unix(0, p.failedAt.Load())) < restAfterFailure {
+		if !last && p.isResting() {
 			continue
 		}
 		reply, err := c.runOn(ctx, route, last)
@@ -62,6 +62,10 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 		}
 	}
 	return Reply{}, failures
+}
+
+func (p *Provider) isResting() bool {
+	return time.Since(time.Unix(0, p.failedAt.Load())) < restAfterFailure
 }
 
 // runOn retries passing faults. With a fallback at hand it retries only once,
@@ -123,6 +127,7 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 		x := newExchange(p, m, room, c.Build(room))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
+			m.spokenAs.Store(x.request.Speaker, true)
 			m.learn(func(t *traits) {
 				p.logQuirks(m.name, habits&^t.quirks)
 				t.quirks |= habits

@@ -15,8 +15,12 @@ func (do doer) Do(req *http.Request) (*http.Response, error) { return do(req) }
 // Embed returns a vector for each text. It makes one attempt, and takes none of
 // the chat slots.
 func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	address, err := r.Provider.address(ctx)
+	if err != nil {
+		return nil, err
+	}
 	config := openai.DefaultConfig(r.Provider.config.APIKey)
-	config.BaseURL, config.HTTPClient = r.Provider.config.BaseURL, doer(r.Provider.do)
+	config.BaseURL, config.HTTPClient = address, doer(r.Provider.do)
 	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)})
 	if err != nil {
 		return nil, fmt.Errorf("embed with %s: %w", r.Model, err)

@@ -28,6 +28,9 @@ type ollamaRequest struct {
 type ollamaShow struct {
 	Capabilities []string
 	RemoteHost   string `json:"remote_host"`
+	Info         struct {
+		Parameters float64 `json:"general.parameter_count"`
+	} `json:"model_info"`
 }
 
 func (p *Provider) ollamaShow(ctx context.Context, s *server, name string) (show ollamaShow, err error) {
@@ -57,6 +60,7 @@ func (p *Provider) probeOllama(ctx context.Context, m *model) error {
 	if show.RemoteHost != "" {
 		return nil
 	}
+	m.parameters = show.Info.Parameters
 
 	// This also loads the model, and only a loaded one tells its context.
 	patience, _ := p.patience(m.server)

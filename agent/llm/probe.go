@@ -56,6 +56,10 @@ type listedModel struct {
 	Architecture struct {
 		Input []string `json:"input_modalities"`
 	} `json:"architecture"`
+	// Meta is llama.cpp's.
+	Meta struct {
+		Parameters float64 `json:"n_params"`
+	} `json:"meta"`
 }
 
 func (s *server) root() string { return strings.TrimSuffix(s.baseURL, "/v1") }
@@ -125,7 +129,11 @@ func (p *Provider) list(ctx context.Context, address string) ([]listedModel, err
 }
 
 func (p *Provider) probeServer(ctx context.Context) (*server, error) {
-	s := &server{baseURL: p.config.BaseURL, slots: defaultConcurrency}
+	address, err := p.address(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{baseURL: address, slots: defaultConcurrency}
 	s.listed, s.listErr = p.list(ctx, s.baseURL+"/models")
 	if r, refused := errors.AsType[*refusal](s.listErr); s.listErr != nil && (!refused || r.status == http.StatusServiceUnavailable) {
 		return nil, fmt.Errorf("reach the model server: %w", s.listErr) // 503 is llama.cpp while it loads
@@ -184,6 +192,8 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 	m := &model{name: name, server: s, traits: traits{Abilities: Abilities{Model: name, NativeTools: true}, meter: defaultMeter}}
 	if i := slices.IndexFunc(s.listed, func(l listedModel) bool { return l.ID == name }); i >= 0 {
 		m.readListing(s.listed[i])
+	} else if s.kind == llamaCpp && len(s.listed) == 1 { // It answers to any name with its one model.
+		m.parameters = s.listed[0].Meta.Parameters
 	}
 	switch s.kind {
 	case Ollama:
@@ -209,11 +219,14 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 	if p.hasHostedAddress() {
 		m.quirks |= completionTokens
 	}
+	m.Routed = p.config.ToolMode == ToolsRouted || cmp.Or(p.config.ToolMode, ToolsAuto) == ToolsAuto && p.isSmallAndLocal(m)
 	if p.config.ToolMode == ToolsPrompt {
 		m.quirks |= promptTools
 	} else if !m.NativeTools && p.config.ToolMode != ToolsNative {
 		m.quirks |= promptTools
-		p.logQuirks(name, promptTools)
+		if !m.Routed {
+			p.logQuirks(name, promptTools)
+		}
 	}
 	return m, nil
 }
@@ -222,6 +235,7 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 const lmStudioContext = 4096
 
 func (m *model) readListing(l listedModel) {
+	m.parameters = l.Meta.Parameters
 	m.Context = cmp.Or(l.LoadedContext, l.MaxModelLen, l.ContextLength, min(l.MaxContext, lmStudioContext))
 	if l.Parameters != nil {
 		m.NativeTools = slices.Contains(l.Parameters, "tools")

@@ -25,6 +25,9 @@ const (
 	ToolsAuto   = "auto"
 	ToolsNative = "native"
 	ToolsPrompt = "prompt"
+	// ToolsRouted keeps tools from the character's request. A request of its own
+	// decides which skill a message calls for.
+	ToolsRouted = "routed"
 )
 
 // Config describes a server. Zero values are found out or given a default.
@@ -40,6 +43,8 @@ type Config struct {
 	Timeout time.Duration
 	// ExtraBody is a JSON object whose fields go into every chat request.
 	ExtraBody string
+	// Supervisor, if set, runs the server, and takes the place of BaseURL.
+	Supervisor Supervisor
 }
 
 // Provider is one server, with all that has been learnt about it. It is safe
@@ -56,6 +61,8 @@ type Provider struct {
 	mu     sync.Mutex
 	server *server
 	models map[string]*model
+	// launched is the address at which the supervisor last started the server.
+	launched string
 }
 
 // NewProvider contacts nobody until the provider is used.
@@ -122,6 +129,11 @@ type model struct {
 	name   string
 	server *server
 
+	// parameters is the model's size, or zero if that is not known.
+	parameters float64
+	// spokenAs has the names of the speakers whose prompts it has read.
+	spokenAs sync.Map
+
 	mu sync.Mutex
 	traits
 }
@@ -177,6 +189,9 @@ func remembered[T any](ctx context.Context, p *Provider, load func() *T, probe f
 }
 
 func (p *Provider) knownServer(ctx context.Context) (*server, error) {
+	if _, err := p.address(ctx); err != nil {
+		return nil, err
+	}
 	return remembered(ctx, p,
 		func() *server { return p.server },
 		func() (*server, error) { return p.probeServer(ctx) },
@@ -255,6 +270,8 @@ type Abilities struct {
 	Model       string
 	Context     int
 	NativeTools bool
+	// Routed is set if the model is to be used in routed mode.
+	Routed bool
 	// Images is nil where the server does not say.
 	Images *bool
 }

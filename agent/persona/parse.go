@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -99,6 +100,10 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"description":    func(n *yaml.Node) { persona.Description = p.text(n) },
 		"prompt":         func(n *yaml.Node) { persona.Prompt = p.text(n) },
 		"examples":       func(n *yaml.Node) { persona.Examples = p.texts(n) },
+		"dialogues":      func(n *yaml.Node) { persona.Dialogues = p.dialogues(n) },
+		"aliases":        func(n *yaml.Node) { persona.Aliases = p.scalars(n) },
+		"looks":          func(n *yaml.Node) { persona.Looks = p.text(n) },
+		"respell":        func(n *yaml.Node) { persona.Respell = p.spellings(n) },
 		"from_card":      func(n *yaml.Node) { persona.FromCard = p.scalar(n) },
 		"nickname":       func(n *yaml.Node) { persona.Nickname = p.scalar(n) },
 		"greetings":      func(n *yaml.Node) { persona.Greetings = p.texts(n) },
@@ -146,14 +151,49 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 	return persona
 }
 
+func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
+	for _, item := range p.list(n) {
+		var dialogue Dialogue
+		before := len(p.faults)
+		p.fields(item, fields{
+			"user":  func(n *yaml.Node) { dialogue.User = p.text(n) },
+			"reply": func(n *yaml.Node) { dialogue.Reply = p.text(n) },
+		})
+		if len(p.faults) == before && (dialogue.User.EN == "" || dialogue.Reply.EN == "") {
+			p.fail(item, "a dialogue needs both user and reply")
+		}
+		dialogues = append(dialogues, dialogue)
+	}
+	return dialogues
+}
+
+func (p *parser) spellings(n *yaml.Node) map[string]string {
+	spellings := map[string]string{}
+	for wrong, right := range p.entries(n) {
+		if strings.TrimSpace(wrong.Value) == "" {
+			p.fail(wrong, "respell needs the wrong spelling as each key")
+		}
+		spellings[wrong.Value] = p.scalar(right)
+	}
+	return spellings
+}
+
+func (p *parser) scalars(n *yaml.Node) (values []string) {
+	for _, item := range p.list(n) {
+		values = append(values, p.scalar(item))
+	}
+	return values
+}
+
 func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 	provider := Provider{Config: p.env.Provider}
 	if key.Value != DefaultProvider {
-		provider.BaseURL, provider.APIKey = "", ""
+		provider.BaseURL, provider.APIKey, provider.Supervisor = "", "", nil
 	}
 	before := len(p.faults)
 	p.fields(n, fields{
 		"base_url": func(n *yaml.Node) {
+			provider.Supervisor = nil
 			var err error
 			if provider.BaseURL, err = llm.ParseBaseURL(p.scalar(n)); err != nil {
 				p.fail(n, "base_url is %v", err)
@@ -168,7 +208,7 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 		"model":   func(n *yaml.Node) { provider.Model = p.scalar(n) },
 		"context": func(n *yaml.Node) { provider.Context = p.integer(n, 256) },
 		"tool_mode": func(n *yaml.Node) {
-			provider.ToolMode = p.oneOf(n, "tool_mode", []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt})
+			provider.ToolMode = p.oneOf(n, "tool_mode", []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted})
 		},
 		"timeout":    func(n *yaml.Node) { provider.Timeout = p.duration(n) },
 		"extra_body": func(n *yaml.Node) { provider.ExtraBody = p.jsonObject(n) },
@@ -178,7 +218,7 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 			}
 		},
 	})
-	if provider.BaseURL == "" && len(p.faults) == before {
+	if provider.BaseURL == "" && provider.Supervisor == nil && len(p.faults) == before {
 		p.fail(key, "%s needs a base_url", key.Value)
 	}
 	return provider

@@ -20,6 +20,12 @@ type Persona struct {
 	Description i18n.Text   `json:"description"`
 	Prompt      i18n.Text   `json:"prompt"`
 	Examples    []i18n.Text `json:"examples"`
+	// Dialogues are sample exchanges, which the model is shown as earlier turns.
+	Dialogues []Dialogue `json:"dialogues,omitempty"`
+	// Aliases are other names by which members ask for it.
+	Aliases []string `json:"aliases,omitempty"`
+	// Looks says what it looks like, for members who ask for it by that.
+	Looks i18n.Text `json:"looks,omitzero"`
 	// Nickname, if set, is what {{char}} stands for.
 	Nickname  string      `json:"nickname"`
 	Greetings []i18n.Text `json:"greetings"`
@@ -27,7 +33,9 @@ type Persona struct {
 	Rules i18n.Text `json:"rules"`
 	// Reminder follows the newest message.
 	Reminder i18n.Text `json:"reminder"`
-	Lore     []Lore    `json:"lore"`
+	// Respell has the right spelling of words that a model gets wrong in its replies.
+	Respell map[string]string `json:"respell,omitempty"`
+	Lore    []Lore            `json:"lore"`
 	Book
 
 	Provider    string   `json:"provider"`
@@ -48,6 +56,12 @@ type Persona struct {
 	Own bool `json:"-"`
 	// FromCard is the name of the card that an import made it from.
 	FromCard string `json:"from_card,omitempty"`
+}
+
+// Dialogue is something that a person might say, and the persona's reply.
+type Dialogue struct {
+	User  i18n.Text `json:"user"`
+	Reply i18n.Text `json:"reply"`
 }
 
 // Gifts lists what people can do for the persona.

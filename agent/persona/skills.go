@@ -49,6 +49,9 @@ type HTTPSkill struct {
 	Description string
 	Parameters  *jsonschema.Schema
 	Method      string
+	// AskedBy are messages that call for it, and NotAskedBy near misses that do not.
+	// They teach the router.
+	AskedBy, NotAskedBy []string
 }
 
 // MCPServer has either a Command or a URL.
@@ -125,10 +128,12 @@ func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
 		s.Method = p.oneOf(n, "method", []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete})
 	}
 	p.fields(n, fields{
-		"description": func(n *yaml.Node) { s.Description = p.text(n).EN },
-		"parameters":  func(n *yaml.Node) { s.Parameters = p.schema(n) },
-		"http":        func(n *yaml.Node) { p.fields(n, request) },
-		"allow":       p.allow(&s.Access),
+		"description":  func(n *yaml.Node) { s.Description = p.text(n).EN },
+		"parameters":   func(n *yaml.Node) { s.Parameters = p.schema(n) },
+		"http":         func(n *yaml.Node) { p.fields(n, request) },
+		"allow":        p.allow(&s.Access),
+		"asked_by":     func(n *yaml.Node) { s.AskedBy = p.scalars(n) },
+		"not_asked_by": func(n *yaml.Node) { s.NotAskedBy = p.scalars(n) },
 	})
 	if s.Parameters.Properties == nil {
 		s.Parameters.Properties = map[string]*jsonschema.Schema{}

@@ -20,6 +20,7 @@ var (
 	daysAhead    = regexp.MustCompile(`(\d+) ?(?:日後|days from now)|in (\d+) days?`)
 	dayOfMonth   = regexp.MustCompile(`(\d\d?)(?:日(?:[^間]|$)|(?:st|nd|rd|th)\b)`)
 	weekdayNames = regexp.MustCompile(`\b(sun|mon|tue|wed|thu|fri|sat)(?:|day|s|sday|nesday|rs|rsday|urday)\b|([日月火水木金土])曜`)
+	weekNames    = regexp.MustCompile(`next week(?:end)?|weekend|再?来週末?|週末|土日`)
 
 	// Longer words come before those that they contain.
 	nearDays = []struct {
@@ -111,4 +112,26 @@ func calendarDay(when string, today time.Time) (time.Time, bool) {
 		return date(today.Year(), month, number(m[1])), true
 	}
 	return today, false
+}
+
+// DayIn returns the words of a message that name its day or days,
+// or "" if it names none.
+func DayIn(message string) string {
+	now := time.Now()
+	first, count, named := daysOf(message, now)
+	if !named || strings.TrimSpace(message) == "" {
+		return ""
+	}
+	message = strings.ToLower(norm.NFKC.String(message))
+	patterns := []*regexp.Regexp{fullDate, monthAndDay, namedMonth, daysAhead, dayOfMonth, weekdayNames, weekNames}
+	for _, near := range nearDays {
+		patterns = append(patterns, near.words)
+	}
+	for _, pattern := range patterns {
+		words := pattern.FindString(message)
+		if day, days, _ := daysOf(words, now); words != "" && day.Equal(first) && days == count {
+			return words
+		}
+	}
+	return message
 }

@@ -26,6 +26,8 @@ type app struct {
 	*settings
 	log      *slog.Logger
 	personas *persona.File
+	// builtin is nil unless Omen runs the model itself.
+	builtin *builtinModel
 }
 
 var warnOfStrays sync.Once
@@ -51,6 +53,9 @@ func load(level slog.Level) (*app, error) {
 func newApp(s *settings, level slog.Level) (*app, error) {
 	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey, s.embedding.APIKey, s.services.BraveKey)}
 	a.discord.Log = a.log
+	if err := a.useBuiltinModel(); err != nil {
+		return nil, usageError{err}
+	}
 	builtIn := omen.Personas
 	if s.personas != "" {
 		builtIn = "" // a file that is named must be there
@@ -105,6 +110,7 @@ func (a *app) newAgent(s opened, trace func(string)) *agent.Agent {
 type running struct {
 	*agent.Agent
 	store      opened
+	builtin    *builtinModel
 	background sync.WaitGroup
 	cancel     context.CancelFunc
 }
@@ -115,7 +121,7 @@ func (a *app) start(trace func(string), more ...func(context.Context, store.Stor
 	if err != nil {
 		return nil, err
 	}
-	r := &running{Agent: a.newAgent(s, trace), store: s}
+	r := &running{Agent: a.newAgent(s, trace), store: s, builtin: a.builtin}
 	// What expired while Omen was not running must not reach the first prompt.
 	if err := r.Expire(context.Background(), time.Now()); err != nil {
 		a.log.Error("could not erase what has expired", "error", err)
@@ -136,6 +142,7 @@ func (r *running) stop() error {
 	defer cancel()
 	r.Close(ctx)
 	r.background.Wait()
+	r.builtin.stop()
 	return r.store.Close()
 }
 

@@ -100,7 +100,13 @@ func chat(args []string) error {
 	}
 	s.agent = r.Agent
 	r.SetVenue(terminal(s.caller.ServerKey()))
-	err = errors.Join(s.talk(personaID), r.stop())
+	warming, stopWarming := context.WithCancel(context.Background())
+	if s.screen.live { // A person takes a while to type. The first turn reports any fault.
+		go r.Warm(warming, a.lang)
+	}
+	err = s.talk(personaID)
+	stopWarming()
+	err = errors.Join(err, r.stop())
 	if err == nil && s.screen.failed.Load() && !s.screen.live {
 		return errReported
 	}

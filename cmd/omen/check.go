@@ -86,7 +86,9 @@ func (r *report) check(ctx context.Context, offline bool) {
 		r.line("note", "store", unencrypted)
 	}
 
+	defer a.builtin.stop()
 	switch {
+	case a.builtin != nil && !r.checkBuiltin(ctx, a.builtin):
 	case a.needsModel():
 		r.add("model", errors.New(missingModel+"\n"+howToSetUp), "")
 	case offline:
@@ -186,16 +188,23 @@ func (r *report) checkModels(ctx context.Context, a *app) {
 			continue
 		}
 		model, err := route.Abilities(ctx)
-		tools, images := "in the prompt", "unknown"
-		if model.NativeTools {
-			tools = "native"
-		}
+		images := "unknown"
 		if model.Images != nil {
 			images = yesNo(*model.Images)
 		}
 		_, noEmbeddings := llm.Route{Provider: route.Provider, Model: model.Model}.Embed(ctx, []string{"hello"})
-		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, tools, images, model.Context, yesNo(noEmbeddings == nil))
+		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, toolMode(model), images, model.Context, yesNo(noEmbeddings == nil))
 	}
+}
+
+func toolMode(model llm.Abilities) string {
+	switch {
+	case model.Routed:
+		return "routed"
+	case model.NativeTools:
+		return "native"
+	}
+	return "in the prompt"
 }
 
 func greet(ctx context.Context, route llm.Route, tools []llm.Tool) error {

@@ -50,6 +50,12 @@ func liveDays(args []string) error {
 	if !byRules && a.needsModel() {
 		return usagef("%s; --rules needs none", missingModel)
 	}
+	if !byRules {
+		if err := a.installModel(); err != nil {
+			return err
+		}
+		defer a.builtin.stop()
+	}
 
 	ctx, cancel := interruptible()
 	defer cancel()

@@ -23,6 +23,8 @@ const usage = `Usage:
   omen chat              talk to the characters in this terminal
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen check [--offline] check the settings, personas, store, model and Discord
+  omen eval [--mode MODE] [--json] [FILE]
+                         score the model on acting, and find its tool mode
   omen personas [--json] list the personas
   omen personas import PATH [--id ID]
                          add a character card, or a folder of them
@@ -100,6 +102,7 @@ func run(args []string) error {
 	return subcommands{
 		"chat":     chat,
 		"check":    check,
+		"eval":     evaluate,
 		"personas": listPersonas,
 		"life":     liveDays,
 		"memory":   subcommands{"import": importMemory, "search": searchMemory, "export": exportMemory}.run,

@@ -52,8 +52,8 @@ func (c memoryCommand) use(work func(context.Context, *agent.Agent) error) error
 	return errors.Join(err, s.Close())
 }
 
-// progress tells of a long step at each tenth of it.
-func progress(step string) func(done, total int) {
+// importProgress tells of a long step at each tenth of it.
+func importProgress(step string) func(done, total int) {
 	told := 0
 	return func(done, total int) {
 		if tenths := 10 * done / max(total, 1); tenths > told && (total > 2000 || done == total) {
@@ -71,7 +71,7 @@ func importMemory(args []string) error {
 	if len(c.args) == 0 {
 		return usagef("the file to import is missing")
 	}
-	messages, err := readHistory(c.args[0], progress("read line"))
+	messages, err := readHistory(c.args[0], importProgress("read line"))
 	if err != nil {
 		return fmt.Errorf("%w; nothing was imported", err)
 	}
@@ -82,7 +82,7 @@ func importMemory(args []string) error {
 			return fmt.Errorf("%w; nothing was imported", err)
 		}
 		fmt.Printf("imported %d messages into %s; %d were there already\n", added, c.channel, len(messages)-added)
-		if err := a.Embed(ctx, c.channel, progress("embedded")); err != nil {
+		if err := a.Embed(ctx, c.channel, importProgress("embedded")); err != nil {
 			fmt.Fprintln(os.Stderr, "omen: the rest of the embeddings will be made later:", err)
 		}
 		return nil

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"omen/internal/fakediscord"
+	"omen/internal/fakellama"
 	"omen/internal/fakemodel"
 	"omen/internal/fakeweb"
 	"omen/internal/testkit"
@@ -21,6 +22,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	fakellama.RunIfAsked()
 	dir, err := os.MkdirTemp("", "omen-test")
 	if err == nil {
 		binary = filepath.Join(dir, "omen.exe") // Windows needs the suffix, and others do not mind

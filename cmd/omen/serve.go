@@ -112,7 +112,7 @@ func prepare(level slog.Level, discord bool) (*app, error) {
 		missing = append(missing, unchosen.Error())
 	}
 	if missing == nil {
-		return a, nil
+		return a, a.installModel()
 	}
 	if !onTerminal() {
 		return nil, usagef("%s\n%s", strings.Join(missing, "\nomen: "), howToSetUp)
@@ -120,14 +120,18 @@ func prepare(level slog.Level, discord bool) (*app, error) {
 	if err := setUp(a, unchosen != nil, discord); err != nil {
 		return nil, err
 	}
-	return load(level)
+	a, err = load(level)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.installModel()
 }
 
 // unchosenModel reports a server with several models of which none is named. One
 // that is down is no reason not to start.
 func (a *app) unchosenModel() error {
 	set := a.personas.Current()
-	if set.Default.Model != "" {
+	if set.Default.Model != "" || set.Providers[set.Default.Provider].Supervisor != nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
@@ -139,13 +143,16 @@ func (a *app) unchosenModel() error {
 	return nil
 }
 
-// warmUp spares the first person the wait for a probe, and tells the owner early
+// warmUp spares the first person the wait for a probe and a first prompt, and tells the owner early
 // of a model that cannot be reached.
 func (a *app) warmUp(ctx context.Context, characters *agent.Agent) {
 	set := a.personas.Current()
 	model, err := characters.Routes(set, set.Default)[0].Abilities(ctx)
 	if err == nil {
-		a.log.Info("the model is ready", "model", model.Model, "context", model.Context)
+		err = characters.Warm(ctx, a.lang)
+	}
+	if err == nil {
+		a.log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", toolMode(model))
 	} else if ctx.Err() == nil {
 		a.log.Warn("the model is not ready; `omen check` says more", "error", err)
 	}

@@ -15,12 +15,14 @@ import (
 	"omen/agent/skill"
 	"omen/bot"
 	"omen/internal/i18n"
+	"omen/internal/localmodel"
 	"omen/internal/spelling"
 )
 
 type settings struct {
 	discord           bot.Config
 	model             llm.Config
+	local             localmodel.Settings
 	backgroundModel   string
 	visionModel       string
 	services          skill.Services
@@ -59,7 +61,11 @@ func (s *settings) readers() map[string]func(string) error {
 		"OMEN_WIKIPEDIA_URL":       into(&s.services.WikipediaURL, webAddress),
 		"OMEN_FETCH_ALLOW":         into(&s.services.FetchAllow, hosts),
 		"OMEN_CONTACT":             into(&s.services.Contact, verbatim),
-		"OMEN_TOOL_MODE":           into(&s.model.ToolMode, oneOf(llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt)),
+		"OMEN_TOOL_MODE":           into(&s.model.ToolMode, toolModeSetting),
+		"OMEN_LLAMA_SERVER":        into(&s.local.Program, verbatim),
+		"OMEN_MODEL_DIR":           into(&s.local.Dir, verbatim),
+		"HF_ENDPOINT":              into(&s.local.ModelMirror, mirror),
+		"OMEN_LLAMA_URL":           into(&s.local.EngineMirror, webAddress),
 		"OMEN_CONTEXT":             into(&s.model.Context, atLeast(256)),
 		"OMEN_CONCURRENCY":         into(&s.model.Concurrency, atLeast(1)),
 		"OMEN_SKILL_ROUNDS":        into(&s.skillRounds, atLeast(1)),
@@ -126,6 +132,10 @@ func loadSettings() (*settings, error) {
 		return nil, usageError{errors.Join(faults...)}
 	}
 	s.discord.Lang = s.lang
+	// A server may well call one of its own models by a file's name.
+	if name := s.model.Model; localmodel.IsBuiltin(name) || localmodel.IsFile(name) && s.getenv("OPENAI_BASE_URL") == "" {
+		s.local.Model = name
+	}
 	// The chat key goes to no other server than its own.
 	if s.embedding.BaseURL = cmp.Or(s.embedding.BaseURL, s.model.BaseURL); s.embedding.BaseURL == s.model.BaseURL {
 		s.embedding.APIKey = cmp.Or(s.embedding.APIKey, s.model.APIKey)

@@ -12,6 +12,8 @@ import (
 
 	"omen/agent/llm"
 	"omen/internal/i18n"
+	"omen/internal/localmodel"
+	"omen/internal/progress"
 )
 
 // localServers are where Ollama, llama.cpp, LM Studio and vLLM listen by default.
@@ -32,16 +34,8 @@ const modelsShown = 20
 
 var (
 	setupNoServer = i18n.Text{
-		EN: `No model server is running on this machine. For a free one, install Ollama and run omen again:
-  Linux    curl -fsSL https://ollama.com/install.sh | sh
-  macOS    brew install ollama && brew services start ollama
-  Windows  winget install Ollama.Ollama
-Omen then offers to download a model, or run: ollama pull %s`,
-		JA: `このマシンでは、モデルのサーバーが動いていません。無料で使うには、Ollama を入れてから omen をもう一度実行してください。
-  Linux    curl -fsSL https://ollama.com/install.sh | sh
-  macOS    brew install ollama && brew services start ollama
-  Windows  winget install Ollama.Ollama
-モデルは Omen からダウンロードできます。自分で入れる場合：ollama pull %s`,
+		EN: "No model server is running on this machine. Omen can run a model itself, for free.",
+		JA: "このマシンでは、モデルのサーバーが動いていません。Omen 自身がモデルを動かすこともできます（無料）。",
 	}
 	setupWhichServer = i18n.Text{EN: "Which server should the characters think with?", JA: "どのサーバーのモデルを使いますか？"}
 	setupRunning     = i18n.Text{EN: "%s, running at %s", JA: "%s（%s で起動中）"}
@@ -95,6 +89,13 @@ func (w *wizard) setUpModel(serverIsSet bool) error {
 			if config, err = w.chooseServer(); err != nil {
 				return err
 			}
+		}
+		if config.Model == localmodel.Builtin {
+			installed, err := w.setUpBuiltin()
+			if installed || err != nil {
+				return err
+			}
+			continue
 		}
 		server, err := w.contact(w.ctx, config)
 		if err != nil {
@@ -179,12 +180,14 @@ func (w *wizard) findLocalServers() []candidate {
 func (w *wizard) chooseServer() (config llm.Config, err error) {
 	running := w.findLocalServers()
 	if len(running) == 0 {
-		w.say(setupNoServer, recommendedModel)
+		w.say(setupNoServer)
 	}
 	var options []string
 	for _, c := range running {
 		options = append(options, setupRunning.In(w.lang, cmp.Or(c.Kind, "OpenAI API"), c.BaseURL))
 	}
+	builtin := len(options)
+	options = append(options, setupBuiltin.In(w.lang, localmodel.Models[0].Title))
 	for _, service := range hostedServices {
 		options = append(options, setupNeedsKey.In(w.lang, service.name))
 	}
@@ -194,8 +197,10 @@ func (w *wizard) chooseServer() (config llm.Config, err error) {
 		return config, err
 	case choice < len(running):
 		return running[choice].Config, nil
+	case choice == builtin:
+		return llm.Config{Model: localmodel.Builtin}, nil
 	case choice < len(options):
-		config.BaseURL = hostedServices[choice-len(running)].baseURL
+		config.BaseURL = hostedServices[choice-builtin-1].baseURL
 	}
 	for config.BaseURL == "" {
 		address, err := w.ask(setupAddress)
@@ -247,15 +252,15 @@ func (w *wizard) pull(server candidate) (string, error) {
 	if choice, err := w.choose(setupOfferPull, setupPull.In(w.lang, recommendedModel), setupNoPull.In(w.lang)); err != nil || choice == 1 {
 		return "", err
 	}
-	const width = 30
+	bar := progress.Bar{Output: w.output, Terminal: true}
 	var largest int64
 	err := llm.NewProvider(server.Config, w.log).Pull(w.ctx, recommendedModel, func(done, total int64) {
-		if largest = max(largest, total); total == largest { // the weights, not the small files after them
-			filled := int(width * min(done, total) / total)
-			fmt.Fprintf(w.output, "\r[%s%s] %d / %d MB ", strings.Repeat("#", filled), strings.Repeat("-", width-filled), done>>20, total>>20)
+		largest = max(largest, total)
+		if total == largest { // the weights, not the small files after them
+			bar.Bytes(recommendedModel, done, total)
 		}
 	})
-	fmt.Fprintln(w.output)
+	bar.End()
 	if err != nil {
 		w.say(setupUnreachable, err)
 		return "", w.ctx.Err()

@@ -63,10 +63,10 @@ func TestSetUpFindsALocalServerAndWalksThroughDiscord(t *testing.T) {
 	testkit.Equal(t, env, "# mine\nOMEN_MODEL=beta\nOMEN_IDLE=5m\nOPENAI_BASE_URL="+model.URL+"\na key\nDISCORD_TOKEN="+fakediscord.Token+"\n")
 }
 
-func TestSetUpWithNoServerSaysHowToGetOneAndTakesAKey(t *testing.T) {
+func TestSetUpWithNoServerOffersTheBuiltInModelAndTakesAKey(t *testing.T) {
 	model := fakemodel.New(t, actor)
-	said, env := runSetUp(t, "ja", "", nil, "５", strings.TrimSuffix(model.URL, "/v1"), "secret:sk-mine", "1", "", "", "2")
-	testkit.Contains(t, said, "ようこそ", "ollama pull")
+	said, env := runSetUp(t, "ja", "", nil, "６", strings.TrimSuffix(model.URL, "/v1"), "secret:sk-mine", "1", "", "", "2")
+	testkit.Contains(t, said, "ようこそ", "Gemma 4 E2B")
 	testkit.Contains(t, env, "OPENAI_API_KEY=sk-mine\n", "OMEN_MODEL="+fakemodel.Name)
 	testkit.Lacks(t, env+said, "DISCORD_TOKEN")
 }
@@ -87,6 +87,6 @@ func TestSetUpOffersToPullAModelForAnEmptyOllama(t *testing.T) {
 
 func TestSetUpAsksAPaidProviderForABudgetAndABackgroundModel(t *testing.T) {
 	model := fakemodel.New(t, actor)
-	_, env := runSetUp(t, "ja", "", nil, "5", model.URL, "secret:sk-key", "1", "たくさん", "２００ｋ", "cheap-model", "2")
+	_, env := runSetUp(t, "ja", "", nil, "6", model.URL, "secret:sk-key", "1", "たくさん", "２００ｋ", "cheap-model", "2")
 	testkit.Contains(t, env, "OMEN_DAILY_TOKENS=200k\n", "OMEN_BACKGROUND_MODEL=cheap-model\n")
 }

@@ -68,22 +68,6 @@ func TestTheChannelSeesALookUpAndAttachmentsAreFetched(t *testing.T) {
 	testkit.Equal(t, len(in.discord.Posts(general)), 1)
 }
 
-func TestLiveLookUp(t *testing.T) {
-	l := newLive(t)
-	l.set("OMEN_LOCATION=神奈川県")
-	l.start()
-	l.discord.Command(aki, general, "mode persona:tsunko")
-	reply, _ := l.say("明日って晴れるのかな？")
-	tokyo, _ := time.LoadLocation("Asia/Tokyo")
-	testkit.Contains(t, reply, "横浜市", time.Now().In(tokyo).AddDate(0, 0, 1).Format(time.DateOnly), "降水確率85%")
-
-	l.discord.Press(admin, general, l.discord.Command(admin, general, "forget scope:channel").Controls()[0])
-	l.settle()
-	before := l.chats
-	l.say("こんばんは")
-	testkit.Equal(t, l.chats-before, 1)
-}
-
 // withWeb points every look-up at a stand-in.
 func (in *install) withWeb() {
 	in.web = fakeweb.New(in.TB, time.Now())

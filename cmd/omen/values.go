@@ -52,6 +52,10 @@ func webAddress(value string) (string, error) {
 	return strings.TrimRight(u.String(), "/"), nil
 }
 
+// mirror refuses nothing, as other programs read the same variable. A bad address
+// is reported if a download needs it.
+func mirror(value string) (string, error) { return strings.TrimRight(narrow(value), "/"), nil }
+
 func storeAddress(value string) (string, error) {
 	if strings.Contains(value, "://") && !isPostgres(value) {
 		return "", errors.New("neither the path of a file nor a postgres:// address")

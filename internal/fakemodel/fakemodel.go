@@ -101,6 +101,15 @@ func (r Request) Text() string {
 	return b.String()
 }
 
+// Transcript returns the messages, each under its role.
+func (r Request) Transcript() string {
+	var b strings.Builder
+	for _, m := range r.Messages {
+		fmt.Fprintf(&b, "[%s]\n%s\n", m.Role, m.Content)
+	}
+	return b.String()
+}
+
 // Has reports whether the request has a top-level field.
 func (r Request) Has(field string) bool { return r.Fields[field] != nil }
 

@@ -39,6 +39,28 @@ func IndexWords(words, phrase string) int {
 	}
 }
 
+// ReplaceWord replaces a word, except where it is part of a longer one. The word must not be empty.
+func ReplaceWord(text, word, with string) string {
+	first, _ := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	var replaced strings.Builder
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found {
+			return replaced.String() + text
+		}
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		replaced.WriteString(before)
+		if isSpaced(previous) && isSpaced(first) || isSpaced(last) && isSpaced(next) {
+			replaced.WriteString(word)
+		} else {
+			replaced.WriteString(with)
+		}
+		text = after
+	}
+}
+
 func isSpaced(r rune) bool {
 	return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }

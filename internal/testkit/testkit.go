@@ -131,6 +131,9 @@ func Live(t testing.TB) (address, model string) {
 	if address, model = os.Getenv("LIVE_URL"), os.Getenv("LIVE_MODEL"); address == "" {
 		t.Skip("needs a real model at LIVE_URL; .ci/live starts one")
 	}
-	patience = 15 * time.Minute
+	BePatient()
 	return address, model
 }
+
+// BePatient has Eventually wait as long as a real model may take.
+func BePatient() { patience = 15 * time.Minute }

@@ -1,0 +1,83 @@
+package prompt
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"omen/agent/llm"
+	"omen/agent/memory"
+	"omen/internal/i18n"
+)
+
+// Item is one thing that a character may be told.
+type Item struct {
+	// Topic says what it is about. Of each topic the latest item holds.
+	Topic string
+	// State, if set, is compared in place of Text to tell whether the item is news.
+	State string
+	Text  string
+	// Source is the remembered line that it retells, if any.
+	Source *memory.Line
+}
+
+// Aside is what a character is told before one message.
+type Aside []Item
+
+// Text returns the aside as the model reads it. Members' lines start with their
+// names, so none can pass for one.
+func (a Aside) Text(lang string) string {
+	texts := make([]string, len(a))
+	for i, item := range a {
+		texts[i] = item.Text
+	}
+	return Bracket(lang, texts...)
+}
+
+// Bracket sets sentences apart from what people say. It skips empty ones.
+func Bracket(lang string, sentences ...string) string {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" })
+	switch {
+	case len(sentences) == 0:
+		return ""
+	case lang == i18n.Japanese:
+		return "（" + strings.Join(sentences, "") + "）"
+	}
+	return "(" + strings.Join(sentences, " ") + ")"
+}
+
+// Told has the latest item of each topic that a prompt holds.
+type Told map[string]Item
+
+// Between returns what was told before the messages from first up to, but not including, end.
+func (a Asides) Between(first, end int64) Told {
+	told := Told{}
+	for _, seq := range slices.Sorted(maps.Keys(a)) {
+		if seq < first || seq >= end {
+			continue
+		}
+		for _, item := range a[seq] {
+			told[item.Topic] = item
+		}
+	}
+	return told
+}
+
+// News returns the first of the items that have not been told and that fit in the
+// given tokens, and counts them as told.
+func (t Told) News(room llm.Room, items []Item, tokens int) Aside {
+	var news Aside
+	for _, item := range items {
+		before, known := t[item.Topic]
+		if known && cmp.Or(before.State, before.Text) == cmp.Or(item.State, item.Text) {
+			continue
+		}
+		if cost := room.Tokens(item.Text); item.Text != "" && cost <= tokens {
+			tokens -= cost
+			news = append(news, item)
+			t[item.Topic] = item
+		}
+	}
+	return news
+}

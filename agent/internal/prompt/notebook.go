@@ -1,0 +1,55 @@
+// Package prompt words the lean prompt of routed mode.
+//
+// A small model reads slowly, and recites whatever it is shown at length. So each
+// thing is told once, in a short aside before the message that it concerns. The
+// aside stays in later prompts, which lets the server reuse all that it has read.
+package prompt
+
+import (
+	"maps"
+	"sync"
+)
+
+// Asides has what was told before each message of a conversation, by the message's Seq.
+type Asides map[int64]Aside
+
+// Notebook keeps each open conversation's asides. They retell what is remembered, so
+// they are never stored, and hold only for one version of the memory. It is safe
+// for concurrent use.
+type Notebook struct {
+	mu    sync.Mutex
+	pages map[string]page
+}
+
+type page struct {
+	version string
+	asides  Asides
+}
+
+// Read returns a channel's asides, or none if they were written at another version.
+func (n *Notebook) Read(channel, version string) Asides {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	asides := Asides{}
+	if p := n.pages[channel]; p.version == version {
+		maps.Copy(asides, p.asides)
+	}
+	return asides
+}
+
+// Write replaces a channel's asides.
+func (n *Notebook) Write(channel, version string, asides Asides) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.pages == nil {
+		n.pages = map[string]page{}
+	}
+	n.pages[channel] = page{version, maps.Clone(asides)}
+}
+
+// Drop forgets a channel's asides.
+func (n *Notebook) Drop(channel string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	delete(n.pages, channel)
+}

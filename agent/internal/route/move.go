@@ -1,0 +1,106 @@
+package route
+
+import (
+	"encoding/json"
+	"strings"
+
+	"omen/agent/llm"
+)
+
+// kind is a sort of move. The values are the labels of instructions.txt and the
+// keys of cues.yaml.
+type kind string
+
+const (
+	talk    kind = ""
+	fortune kind = "fortune"
+	throw   kind = "throw"
+	play    kind = "play"
+	weather kind = "weather"
+	clock   kind = "time"
+	search  kind = "search"
+	read    kind = "read"
+	where   kind = "where"
+	look    kind = "look"
+	gift    kind = "gift"
+	summon  kind = "call"
+	goodbye kind = "bye"
+	// refusal is plain talk that turns something down.
+	refusal kind = "refusal"
+	// custom is one of the owner's skills.
+	custom kind = "custom"
+)
+
+const (
+	jankenSkill   = "rock_paper_scissors"
+	imageSkill    = "image_analysis"
+	researchSkill = "research"
+)
+
+// skillFor names the built-in skill behind each kind of move.
+var skillFor = map[kind]string{
+	fortune: "fortune_telling",
+	throw:   jankenSkill,
+	play:    jankenSkill,
+	weather: "get_weather",
+	clock:   "get_current_time",
+	search:  "web_search",
+	read:    "read_web_page",
+	where:   "get_location",
+	look:    imageSkill,
+	gift:    "receive_gift",
+	goodbye: "end_conversation",
+}
+
+// move is what a message calls for.
+type move struct {
+	kind kind
+	// detail is what followed the label: a city, a query, a name. For a custom
+	// move it is the skill's name.
+	detail string
+	// earlier has the arguments of the call that this move follows up, if any.
+	earlier *arguments
+}
+
+// arguments has the parameters of all the built-in skills.
+type arguments struct {
+	Topic string `json:"topic,omitempty"`
+	// LookUp tells research which skill to run, with these same arguments.
+	LookUp   string `json:"look_up,omitempty"`
+	Mode     string `json:"mode,omitempty"`
+	UserHand string `json:"user_hand,omitempty"`
+	Gift     string `json:"gift,omitempty"`
+	City     string `json:"city,omitempty"`
+	When     string `json:"when,omitempty"`
+	Query    string `json:"query,omitempty"`
+	URL      string `json:"url,omitempty"`
+	Question string `json:"question,omitempty"`
+	Analysis string `json:"analysis,omitempty"`
+}
+
+func call(name string, args arguments) llm.Call {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.Encode(args) // A struct of strings always encodes.
+	return rawCall(name, strings.TrimSpace(encoded.String()))
+}
+
+// lastMove returns the move behind the last skill of an exchange.
+func (e Exchange) lastMove(own func(name string) bool) move {
+	if len(e.Calls) == 0 {
+		return move{}
+	}
+	last := e.Calls[len(e.Calls)-1]
+	args := &arguments{}
+	json.Unmarshal([]byte(last.Arguments), args) // Arguments that cannot be read are not carried on.
+	if own(last.Name) {
+		return move{kind: custom, detail: last.Name, earlier: args}
+	}
+	for _, kind := range []kind{fortune, throw, weather, clock, search, gift} {
+		if skillFor[kind] == last.Name || last.Name == researchSkill && skillFor[kind] == args.LookUp {
+			return move{kind: kind, earlier: args}
+		}
+	}
+	return move{}
+}

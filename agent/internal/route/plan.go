@@ -1,0 +1,105 @@
+package route
+
+import (
+	"context"
+	"slices"
+
+	"omen/agent/llm"
+	"omen/agent/persona"
+	"omen/agent/skill"
+)
+
+// plan turns a move into calls.
+func (r *router) plan(ctx context.Context, m move) (Plan, error) {
+	switch m.kind {
+	case talk:
+		return Plan{}, nil
+	case summon:
+		return r.planSwitch(ctx, m)
+	case custom:
+		own, _ := findSkill(r.custom, m.detail)
+		return r.planCustom(ctx, own)
+	}
+
+	performer := r.performerOf(m.kind)
+	if performer == nil {
+		return Plan{Impossible: slices.Contains([]kind{fortune, weather, search, read}, m.kind)}, nil
+	}
+	var calls []llm.Call
+	if performer != r.Speaker {
+		calls = append(calls, switchTo(performer))
+	}
+	if m.kind == play { // The round itself waits for a hand.
+		return planOf(calls...), nil
+	}
+	use, complete, err := r.callFor(ctx, m, performer)
+	if err != nil || !complete {
+		return Plan{}, err
+	}
+	return planOf(append(calls, use)...), nil
+}
+
+func switchTo(p *persona.Persona) llm.Call {
+	return call(skill.ChangeChatMode, arguments{Mode: p.ID})
+}
+
+// canDo reports whether one of the skills makes the move, by itself or through research.
+func (r *router) canDo(skills []skill.Skill, kind kind) bool {
+	_, direct := findSkill(skills, skillFor[kind])
+	_, researches := findSkill(skills, researchSkill)
+	return direct || researches && isLookUp(kind)
+}
+
+func isLookUp(k kind) bool { return slices.Contains([]kind{weather, clock, search, read}, k) }
+
+// performerOf returns who is to make a move: the character who is asked for, or else
+// the speaker, or else the first who can. It returns nil if nobody here can.
+func (r *router) performerOf(k kind) *persona.Persona {
+	maySwitch := r.offers(skill.ChangeChatMode) && !slices.Contains([]kind{gift, goodbye, where, look}, k)
+	able := func(p *persona.Persona) bool { return p != nil && r.canDo(r.SkillsOf(p), k) }
+	named := r.wording.namedIn(r.wording.text)
+	switch {
+	case maySwitch && r.evidenceFor(summon) == asked && able(named):
+		return named
+	case r.canDo(r.offered, k):
+		return r.Speaker
+	case !maySwitch:
+		return nil
+	case able(named):
+		return named
+	}
+	for _, p := range r.Cast.Personas {
+		// The list of names is looked at first, as it starts no MCP server.
+		names := skill.Of(r.Cast, p)
+		if (slices.Contains(names, skillFor[k]) || isLookUp(k) && slices.Contains(names, researchSkill)) && able(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (r *router) planSwitch(ctx context.Context, m move) (Plan, error) {
+	if !r.offers(skill.ChangeChatMode) {
+		return Plan{Impossible: true}, nil
+	}
+	next, err := r.personaMeant(ctx, m)
+	if next == nil || next == r.Speaker {
+		return Plan{}, err
+	}
+
+	// The label was chosen without knowing of the next character's own skills.
+	plan := planOf(switchTo(next))
+	stage := r.Stage
+	stage.Speaker = next
+	after := newRouter(stage, r.message)
+	if len(after.custom) == 0 {
+		return plan, nil
+	}
+	label, err := after.askForLabel(ctx)
+	if err != nil || label.kind != custom {
+		return plan, err
+	}
+	then, err := after.plan(ctx, label)
+	plan.Calls = append(plan.Calls, then.Calls...)
+	return plan, err
+}

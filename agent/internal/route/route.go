@@ -1,0 +1,139 @@
+// Package route decides which move a message calls for, for models that are too
+// small to decide that while they play a character.
+//
+// A neutral request has the model label the message. The label is weighed against
+// the message's wording, and the result is turned into skill calls. Nothing is run here.
+package route
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"omen/agent/llm"
+	"omen/agent/persona"
+	"omen/agent/skill"
+)
+
+// Stage is who can do what, at the moment when a message arrives.
+type Stage struct {
+	Speaker *persona.Persona
+	Cast    *persona.Set
+	// SkillsOf returns what a persona could call here, after locks and allow lists.
+	SkillsOf func(*persona.Persona) []skill.Skill
+	// Search finds the personas nearest to a description, and reports whether the
+	// first is plainly the one meant.
+	Search func(ctx context.Context, wanted string) ([]*persona.Persona, bool)
+	// Routes are the models that label the message.
+	Routes []llm.Route
+}
+
+// Message is what a member sent.
+type Message struct {
+	Text string
+	// Before is the exchange that the message may follow up.
+	Before Exchange
+	// UnseenPicture is set if it has a picture that the speaker's model cannot see.
+	UnseenPicture bool
+	// EarlierPicture is set if a picture was posted shortly before.
+	EarlierPicture bool
+}
+
+// Exchange is what a character did and said in answer to one message.
+type Exchange struct {
+	Calls []llm.Call
+	Reply string
+}
+
+// Plan is what to do before the character speaks. The zero Plan is plain talk.
+type Plan struct {
+	// Calls are a switch, a skill, or a switch and then a skill.
+	Calls []llm.Call
+	// Impossible is set if the message asks for something that nobody here can do.
+	Impossible bool
+}
+
+// Decide returns the plan for a message.
+func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
+	r := newRouter(stage, message)
+	if message.UnseenPicture && r.offers(imageSkill) {
+		return planOf(call(imageSkill, arguments{Analysis: r.text})), nil
+	}
+	if r.text == "" || len(r.offered) == 0 {
+		return Plan{}, nil
+	}
+	label, err := r.askForLabel(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	return r.plan(ctx, r.weigh(label))
+}
+
+// Warm has the model read the router's prompt, so that no member has to wait for that.
+func Warm(ctx context.Context, stage Stage) error {
+	r := newRouter(stage, Message{Text: "hello"})
+	r.background = true
+	_, err := r.askForLabel(ctx)
+	return err
+}
+
+// router holds one decision's inputs.
+type router struct {
+	Stage
+	message Message
+	// text is the message on one line, cut to the length that is read.
+	text    string
+	wording wording
+	// offered are the speaker's skills, and custom those of them that the owner added.
+	offered    []skill.Skill
+	custom     []skill.Skill
+	background bool
+}
+
+// longestMessage is how many characters of a message are read.
+const longestMessage = 400
+
+func newRouter(stage Stage, message Message) *router {
+	// A request stands at the start or the end of a long message.
+	text := strings.TrimSpace(message.Text)
+	if runes := []rune(text); len(runes) > longestMessage {
+		text = string(runes[:longestMessage/2]) + " … " + string(runes[len(runes)-longestMessage/2:])
+	}
+	r := &router{
+		Stage:   stage,
+		message: message,
+		text:    strings.Join(strings.Fields(text), " "),
+		wording: readWording(text, stage.Speaker, stage.Cast.Personas),
+		offered: stage.SkillsOf(stage.Speaker),
+	}
+	r.custom = customSkills(r.offered)
+	return r
+}
+
+func customSkills(skills []skill.Skill) []skill.Skill {
+	builtIn := skill.Names()
+	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(builtIn, s.Name) })
+}
+
+func (r *router) offers(name string) bool {
+	_, found := findSkill(r.offered, name)
+	return found
+}
+
+func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {
+	i := slices.IndexFunc(skills, func(s skill.Skill) bool { return s.Name == name })
+	if i < 0 {
+		return skill.Skill{}, false
+	}
+	return skills[i], true
+}
+
+func planOf(calls ...llm.Call) Plan { return Plan{Calls: calls} }
+
+// callIDLength suits the strictest provider, which may be shown the call later.
+const callIDLength = 9
+
+func rawCall(name, arguments string) llm.Call {
+	return llm.Call{ID: rand.Text()[:callIDLength], Name: name, Arguments: arguments}
+}

@@ -1,0 +1,193 @@
+package route
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"omen/agent/skill"
+	"omen/internal/i18n"
+)
+
+// byPrecedence orders the moves that wording alone can ask for. A skill comes
+// before a switch, which it brings about by itself, and a goodbye comes last.
+var byPrecedence = []kind{throw, read, fortune, weather, clock, search, look, gift, summon, play, goodbye}
+
+// weigh sets the model's label against the message's wording. A plain request
+// wins. Otherwise the label holds, if the wording bears it out.
+func (r *router) weigh(label move) move {
+	if label.kind == custom {
+		return label
+	}
+	for _, kind := range byPrecedence {
+		if r.evidenceFor(kind) == asked && r.isPlausible(kind) && !r.isRefused(label, kind) {
+			return r.withSkillFromLabel(label.as(kind), label)
+		}
+	}
+	if next, follows := r.followUp(label); follows {
+		return next
+	}
+	if r.bearsOut(label) {
+		return label
+	}
+	// Small models often take a throw for a wish to play.
+	if label.kind == play && r.bearsOut(move{kind: throw}) {
+		return move{kind: throw}
+	}
+	return move{}
+}
+
+// withSkillFromLabel keeps a skill that is asked for together with a switch, as the
+// skill brings the switch about.
+func (r *router) withSkillFromLabel(m, label move) move {
+	if m.kind != summon {
+		return m
+	}
+	if label.kind != summon && label.kind != goodbye && label.kind != gift && r.evidenceFor(label.kind) == mentioned && r.bearsOut(label) {
+		return label
+	}
+	return m
+}
+
+// as returns a move of the kind, which keeps the label's detail if the label agrees.
+func (label move) as(kind kind) move {
+	if label.kind == kind {
+		return label
+	}
+	return move{kind: kind}
+}
+
+func (r *router) evidenceFor(kind kind) evidence {
+	cue, known := cues().moves[kind]
+	if !known {
+		return absent
+	}
+	found, rest := cue.read(r.wording.text)
+	if cue.asksOfPerformer.MatchString(rest) && r.canDo(r.offered, kind) {
+		return asked
+	}
+	return found
+}
+
+// isPlausible rules out moves whose wording means something else to this speaker:
+// ✌ is a hand only to someone who plays, and "have some cake" a gift only to
+// someone who takes gifts.
+func (r *router) isPlausible(kind kind) bool {
+	switch kind {
+	case throw:
+		named := r.wording.namedIn(r.wording.text)
+		return r.offers(jankenSkill) || r.evidenceFor(play) >= mentioned || named != nil && slices.Contains(named.Skills, jankenSkill)
+	case gift:
+		return r.offers(skillFor[gift])
+	case look:
+		return r.message.EarlierPicture && r.offers(imageSkill)
+	}
+	return true
+}
+
+// isRefused reports whether the model has understood that the writer does not want
+// what the wording seems to ask. It takes Japanese slang and boasts in a game for
+// refusals too, so there its label is passed over.
+func (r *router) isRefused(label move, k kind) bool {
+	return label.kind == refusal && !i18n.IsJapanese(r.text) && (k == gift || k == fortune || k == goodbye)
+}
+
+// bearsOut reports whether the wording allows a label that it does not plainly ask for.
+func (r *router) bearsOut(label move) bool {
+	if label.kind == talk || label.kind == refusal || !r.isPlausible(label.kind) {
+		return false
+	}
+	found := r.evidenceFor(label.kind)
+	if found == dismissed {
+		return false
+	}
+	isMentioned := found >= mentioned
+	isAsking := cues().asking.MatchString(r.wording.text)
+	namesPlace := r.cityIn(label.detail) != ""
+	switch label.kind {
+	case throw, gift:
+		return isMentioned && !strings.Contains(r.wording.text, "?")
+	case goodbye:
+		return isMentioned
+	case weather:
+		return isAsking && (isMentioned || namesPlace) || namesPlace && !isMentioned && skill.DayIn(r.text) != ""
+	case clock:
+		return isAsking && namesPlace
+	case fortune:
+		// People ask a fortune teller about their future without naming the fortune.
+		return isAsking && (isMentioned || r.canDo(r.offered, label.kind))
+	}
+	return isAsking && isMentioned
+}
+
+// isShort reports whether the message is too short to stand without the one before.
+func (r *router) isShort() bool {
+	const mostWords, mostBytes = 9, 66 // The bytes are 22 Japanese characters.
+	return len(strings.Fields(r.text)) <= mostWords && len(r.text) <= mostBytes
+}
+
+func (r *router) lastMove() move {
+	return r.message.Before.lastMove(func(name string) bool {
+		_, found := findSkill(r.custom, name)
+		return found
+	})
+}
+
+// followUp reads a short message as going on from the exchange before.
+func (r *router) followUp(label move) (next move, follows bool) {
+	words, text := cues().followUps, r.wording.text
+	if !r.isShort() {
+		return move{}, false
+	}
+	if offered := r.offeredMove(); offered != talk && words.yes.MatchString(text) && !words.no.MatchString(text) {
+		return label.as(offered), true
+	}
+	last := r.lastMove()
+	next = label.as(last.kind)
+	next.earlier = last.earlier
+	switch last.kind {
+	case custom:
+		return last, words.again.MatchString(text) && !words.no.MatchString(text)
+	case fortune, gift:
+		return next, words.again.MatchString(text) && !words.no.MatchString(text) ||
+			last.kind == fortune && words.instead.MatchString(text) && !words.no.MatchString(text)
+	case weather, clock, search:
+		// The character may have had to ask which city was meant.
+		answersQuestion := label.kind == last.kind && r.lastQuestion() != ""
+		return next, (words.instead.MatchString(text) || answersQuestion) && !words.no.MatchString(text)
+	}
+	return move{}, false
+}
+
+// lastQuestion returns the question in the character's last reply, or "".
+func (r *router) lastQuestion() string {
+	reply := r.message.Before.Reply
+	end := strings.LastIndexAny(reply, "?？")
+	if polite := strings.LastIndex(reply, "ましょうか"); polite > end {
+		end = polite + len("ましょう")
+	}
+	if end < 0 {
+		return ""
+	}
+	_, width := utf8.DecodeRuneInString(reply[end:])
+	sentences := strings.FieldsFunc(reply[:end], func(r rune) bool { return strings.ContainsRune(".!。！\n", r) })
+	if len(sentences) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(sentences[len(sentences)-1]) + reply[end:end+width]
+}
+
+// offeredMove returns the move that the character's last question was about.
+func (r *router) offeredMove() kind {
+	question := r.lastQuestion()
+	if question == "" {
+		return talk
+	}
+	text := readWording(question, r.Speaker, r.Cast.Personas).text
+	for _, kind := range []kind{fortune, weather, search, play} {
+		if cues().moves[kind].mentions.MatchString(text) && cues().followUps.offer.MatchString(text) {
+			return kind
+		}
+	}
+	return talk
+}

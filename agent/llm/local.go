@@ -1,0 +1,96 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strconv"
+)
+
+// This file has what is particular to models that run on the owner's own machine.
+
+// Supervisor keeps a model server running. Its value must be comparable.
+type Supervisor interface {
+	// Await returns the server's base URL once it can answer.
+	Await(context.Context) (string, error)
+	// IsReady reports whether Await would return a URL at once.
+	IsReady() bool
+}
+
+// address waits for a supervised server, and starts afresh with one that was restarted.
+func (p *Provider) address(ctx context.Context) (string, error) {
+	if p.config.Supervisor == nil {
+		return p.config.BaseURL, nil
+	}
+	address, err := p.config.Supervisor.Await(ctx)
+	if err != nil {
+		return "", err
+	}
+	p.mu.Lock()
+	restarted := p.launched != address
+	p.launched = address
+	p.mu.Unlock()
+	if restarted {
+		p.forget()
+	}
+	return address, nil
+}
+
+// smallModel is the number of parameters below which a model is taken to be unable
+// to choose tools while it plays a character.
+const smallModel = 10e9
+
+// sizeInName finds the 4 of "qwen3:4b" or "gemma-e4b", and not the 3 of "30b-a3b".
+var sizeInName = regexp.MustCompile(`(?i)(?:^|[-_:/ ])e?(\d+(?:\.\d+)?)b(?:$|[-_:. ])`)
+
+func (p *Provider) isSmallAndLocal(m *model) bool {
+	if p.config.Supervisor != nil {
+		return true
+	}
+	if m.server.kind == "" && !isLocal(p.host()) {
+		return false
+	}
+	parameters := m.parameters
+	if size := sizeInName.FindStringSubmatch(m.name); size != nil && parameters == 0 {
+		billions, _ := strconv.ParseFloat(size[1], 64) // The pattern matches only numbers.
+		parameters = billions * 1e9
+	}
+	return parameters > 0 && parameters < smallModel
+}
+
+// Leading returns the abilities of the model that a Chat over the routes would use.
+func Leading(ctx context.Context, routes []Route) (abilities Abilities, err error) {
+	for i, route := range routes {
+		if i < len(routes)-1 && route.Provider.isResting() {
+			continue
+		}
+		abilities, err = route.Abilities(ctx)
+		if err == nil {
+			break
+		}
+	}
+	return abilities, err
+}
+
+// IsWaking reports whether a speaker's reply will be slow to begin, because a local
+// model has yet to load, or to read that speaker's prompt for the first time.
+// It contacts nobody.
+func (r Route) IsWaking(speaker string) bool {
+	p := r.Provider
+	supervisor := p.config.Supervisor
+	if supervisor != nil && !supervisor.IsReady() {
+		return true
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	name := cmp.Or(r.Model, p.config.Model)
+	if name == "" && p.server != nil && len(p.server.chatModels()) == 1 {
+		name = p.server.chatModels()[0]
+	}
+	m := p.models[name]
+	if m == nil {
+		return supervisor != nil
+	}
+	_, hasSpoken := m.spokenAs.Load(speaker)
+	return m.current().Routed && !hasSpoken
+}

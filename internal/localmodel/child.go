@@ -1,0 +1,43 @@
+package localmodel
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// secretVariable matches the settings of Omen's that llama-server has no use for.
+var secretVariable = regexp.MustCompile(`(?i)^(?:OMEN_|DISCORD_|OPENAI_|BRAVE_|PG|[^=]*(?:KEY|TOKEN|SECRET|PASSWORD)=)`)
+
+// childEnvironment passes the key by a variable, as anyone may read a command line.
+// The rest is inherited, so that LLAMA_ARG_ variables and those of GPU drivers apply.
+func childEnvironment(key string) []string {
+	return append(slices.DeleteFunc(os.Environ(), secretVariable.MatchString), "LLAMA_API_KEY="+key)
+}
+
+func explainExit(err error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+		return fmt.Errorf("%w; if nobody ended it, the machine may have run out of memory", err)
+	}
+	return err
+}
+
+// outputTail keeps the end of what the program prints, where the cause of a failure stands.
+type outputTail struct{ text []byte }
+
+func (t *outputTail) Write(data []byte) (int, error) {
+	const kept = 2000
+	t.text = append(t.text, data...)
+	t.text = t.text[max(len(t.text)-kept, 0):]
+	return len(data), nil
+}
+
+func (t *outputTail) lastLines() string {
+	const shown = 6
+	lines := strings.Split(strings.TrimSpace(string(t.text)), "\n")
+	return strings.Join(lines[max(len(lines)-shown, 0):], "\n")
+}

@@ -1,0 +1,154 @@
+package localmodel
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	// largestUnsized limits a download whose size is not pinned. Only archives are.
+	largestUnsized = 100_000_000
+	longestStall   = time.Minute
+	// mostFruitlessTries counts tries in a row that bring no new bytes.
+	mostFruitlessTries = 3
+)
+
+var errStalled = errors.New("nothing arrived for a minute")
+
+// download is one pinned file. It grows as path.part, and gets its own name
+// only once its hash is right.
+type download struct {
+	pin
+	address string
+	path    string
+}
+
+func (d *download) partPath() string { return d.path + ".part" }
+
+func (d *download) received() int64 {
+	info, err := os.Stat(d.partPath())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func (d *download) limit() int64 { return cmp.Or(d.size, largestUnsized) }
+
+func (d *download) remaining() int64 { return max(d.limit()-d.received(), 0) }
+
+func (d *download) fetch(ctx context.Context, progress Progress) error {
+	err := d.receiveAll(ctx, progress)
+	if _, writing := errors.AsType[*fs.PathError](err); writing {
+		// The store may share the disk, and needs the space more.
+		os.Remove(d.partPath())
+		return fmt.Errorf("save %s: %w; free some space, or name another folder in OMEN_MODEL_DIR", d.name, err)
+	}
+	if err != nil {
+		return fmt.Errorf("download %s: %w; the next try goes on from where this one stopped", d.name, err)
+	}
+
+	hash, err := hashOf(d.partPath())
+	if err != nil {
+		return err
+	}
+	if hash != d.sha256 {
+		os.Remove(d.partPath())
+		return fmt.Errorf("%s is not the pinned file, and was deleted: its SHA-256 hash is %s, not %s; try again, and check HF_ENDPOINT and OMEN_LLAMA_URL if they are set", d.name, hash, d.sha256)
+	}
+	return os.Rename(d.partPath(), d.path)
+}
+
+// receiveAll resumes a broken download for as long as that gets it further.
+func (d *download) receiveAll(ctx context.Context, progress Progress) error {
+	for {
+		before := d.received()
+		_, err := backoff.Retry(ctx, func() (struct{}, error) {
+			err := d.receive(ctx, progress)
+			if err != nil && d.received() > before {
+				err = backoff.Permanent(err)
+			}
+			return struct{}{}, err
+		}, backoff.WithMaxTries(mostFruitlessTries))
+		_, writing := errors.AsType[*fs.PathError](err)
+		if err == nil || writing || ctx.Err() != nil || d.received() <= before {
+			return err
+		}
+	}
+}
+
+// receive makes one request for the rest of the file.
+func (d *download) receive(ctx context.Context, progress Progress) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stall := time.AfterFunc(longestStall, func() { cancel(errStalled) })
+	defer stall.Stop()
+
+	offset := d.received()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, d.address, nil)
+	if err != nil {
+		return backoff.Permanent(err)
+	}
+	req.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	switch status := resp.StatusCode; {
+	case status == http.StatusPartialContent:
+	case status == http.StatusOK: // This server cannot resume.
+		offset = 0
+	case status == http.StatusRequestedRangeNotSatisfiable: // All of it has arrived.
+		return nil
+	case status >= http.StatusInternalServerError:
+		return fmt.Errorf("%s answered %s", req.URL.Host, resp.Status)
+	default:
+		return backoff.Permanent(fmt.Errorf("%s answered %s", req.URL.Host, resp.Status))
+	}
+
+	file, err := os.OpenFile(d.partPath(), os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return backoff.Permanent(err)
+	}
+	done := offset
+	total := cmp.Or(d.size, offset+resp.ContentLength)
+	count := byteCounter(func(n int) {
+		stall.Reset(longestStall)
+		done += int64(n)
+		progress(d.name, done, max(total, done))
+	})
+	// Whatever a mirror sends past the pinned size is never stored.
+	_, err = io.Copy(io.MultiWriter(io.NewOffsetWriter(file, offset), count), io.LimitReader(resp.Body, d.limit()-offset))
+	return errors.Join(err, file.Close())
+}
+
+// byteCounter is a writer that only reports how much is written.
+type byteCounter func(n int)
+
+func (count byteCounter) Write(data []byte) (int, error) {
+	count(len(data))
+	return len(data), nil
+}
+
+func hashOf(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
