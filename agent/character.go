@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	lean "omen/agent/internal/prompt"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/i18n"
-	"omen/internal/spelling"
 )
 
 // This file puts a persona's own texts into a prompt.
@@ -65,13 +65,13 @@ func examplesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
 	return examples
 }
 
-// respelt puts right the words that the persona's model is known to misspell. Left in
-// the conversation, one slip would be copied in every later reply.
-func (p *prompt) respelt(text string) string {
-	for _, wrong := range slices.Sorted(maps.Keys(p.persona.Respell)) {
-		text = spelling.ReplaceWord(text, wrong, p.persona.Respell[wrong])
+// corrected puts right the slips that the persona's model is known to make. Left in
+// the conversation, one would be copied in every later reply.
+func (p *prompt) corrected(text string) string {
+	if p.lean && !p.isStory() {
+		text = lean.WithoutAsides(text)
 	}
-	return text
+	return p.persona.Respelt(text)
 }
 
 var sampleDialogue = i18n.Text{EN: "- To “%s”: %s", JA: "- 「%s」に対して：%s"}

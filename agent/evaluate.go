@@ -36,7 +36,8 @@ func (a *Agent) Evaluate(ctx context.Context, cases *string, mode string, progre
 		return Evaluation{}, fmt.Errorf("%w: %w", ErrCases, err)
 	}
 	speaker := set.ByID(parsed[0].Persona)
-	model, err := a.Routes(set, speaker)[0].Abilities(ctx)
+	first := a.Routes(set, speaker)[0]
+	model, err := first.Abilities(ctx)
 	if err != nil {
 		return Evaluation{}, err
 	}
@@ -49,7 +50,7 @@ func (a *Agent) Evaluate(ctx context.Context, cases *string, mode string, progre
 			direct = llm.ToolsNative
 		}
 		modes = []string{direct, llm.ToolsRouted}
-		if model.Routed {
+		if routed, _ := first.IsRouted(ctx); routed {
 			slices.Reverse(modes)
 		}
 	}

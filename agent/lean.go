@@ -44,6 +44,17 @@ type leanState struct {
 	impossible bool
 }
 
+// restrain limits the length of a reply, and its temperature if it is to state a result.
+func (p *prompt) restrain(req *llm.Request) {
+	const statingTemperature = 0.4
+	if req.MaxTokens == 0 && !p.isStory() {
+		req.MaxTokens = leanReply
+	}
+	if p.hasUsedSkill() && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+		req.Temperature = new(statingTemperature)
+	}
+}
+
 // recountLean renders a past message exactly as the model read or wrote it.
 func (p *prompt) recountLean(room llm.Room, m store.Message, cast *mark.Cast) []llm.Message {
 	lang := p.session.Lang
@@ -53,7 +64,7 @@ func (p *prompt) recountLean(room llm.Room, m store.Message, cast *mark.Cast) []
 	if m.Said() == "" {
 		return nil
 	}
-	return []llm.Message{{Text: lean.Outcomes(room, lang, m.Steps)}, {Text: p.standingCue}, {FromModel: true, Text: m.Said()}}
+	return []llm.Message{{Text: p.standingCue}, {Text: lean.Outcomes(room, lang, m.Steps)}, {FromModel: true, Text: m.Said()}}
 }
 
 // leanOutcomes tells the speaker what the turn's skills did.

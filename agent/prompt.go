@@ -80,8 +80,8 @@ func (p *prompt) build(room llm.Room) llm.Request {
 		Temperature: p.persona.Temperature, MaxTokens: p.persona.MaxTokens,
 		Lang: lang, Speaker: p.persona.Name.In(lang), Thought: p.persona.Think,
 	}
-	if p.lean && req.MaxTokens == 0 && !p.isStory() {
-		req.MaxTokens = leanReply
+	if p.lean {
+		p.restrain(&req)
 	}
 	for _, s := range p.skills {
 		req.Tools = append(req.Tools, s.Tool)
@@ -313,7 +313,7 @@ func (p *prompt) newest(room llm.Room, cast *mark.Cast, tokens int, first int64)
 // rounds renders this turn's skill calls, in at most half of the given tokens.
 func (p *prompt) rounds(room llm.Room, tokens int) []llm.Message {
 	if p.lean {
-		return []llm.Message{{Text: room.Clip(p.leanOutcomes(room), tokens/2)}, {Text: p.standingCue}}
+		return []llm.Message{{Text: p.standingCue}, {Text: room.Clip(p.leanOutcomes(room), tokens/2)}}
 	}
 	var rounds []llm.Message
 	for _, step := range p.steps {

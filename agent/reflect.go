@@ -195,7 +195,17 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 		}
 	}
 	profile := p.Macros(lang).Fill(p.Prompt.In(lang))
-	reply, err := llm.Chat{Routes: a.BackgroundRoutes(s.personas, p), Background: true, Build: func(room llm.Room) llm.Request {
+	var reminder string
+	if repeats(replies, profile) {
+		reminder = reflectRepeats.In(lang)
+	}
+	// A small model's advice retells the profile, which the character then harps on,
+	// and takes the character's slips for its style.
+	advisers := a.BackgroundRoutes(s.personas, p)
+	if small, err := llm.Leading(ctx, advisers).IsRouted(ctx); small || err != nil {
+		return reminder, err
+	}
+	reply, err := llm.Chat{Routes: advisers, Background: true, Build: func(room llm.Room) llm.Request {
 		return llm.Request{
 			System: paragraphs(reflectRole.In(lang, name), room.Clip(profile, room.Context/3),
 				section(examplesHeading.In(lang), fitting(room, examplesOf(p, p.Macros(lang)), room.Context/10)),
@@ -205,11 +215,7 @@ func (a *Agent) askForAdvice(ctx context.Context, s state) (string, error) {
 			Schema: oneField("advice", &jsonschema.Schema{Type: "string"}),
 		}
 	}}.Run(ctx)
-	advice := adviceIn(reply.Text)
-	if repeats(replies, profile) {
-		advice = strings.TrimSpace(advice + " " + reflectRepeats.In(lang))
-	}
-	return advice, err
+	return strings.TrimSpace(adviceIn(reply.Text) + " " + reminder), err
 }
 
 // repeats reports whether the last reply shares a stock phrase with an earlier one, which

@@ -24,8 +24,8 @@ var wakingUp = i18n.Text{EN: "💤 %s is waking up. The first reply takes a whil
 // isRouted reports whether the speaker's model works in routed mode. For a model that
 // cannot be reached it is false, and the request for the reply then reports the fault.
 func (t *turn) isRouted(ctx context.Context) bool {
-	model, err := llm.Leading(ctx, t.Routes(t.personas, t.persona))
-	return err == nil && model.Routed
+	routed, _ := llm.Leading(ctx, t.Routes(t.personas, t.persona)).IsRouted(ctx)
+	return routed
 }
 
 // announceWaking tells members why a local model's reply is slow to begin.
@@ -106,8 +106,8 @@ func (t *turn) follow(ctx context.Context, plan route.Plan, mayEnd bool) error {
 	return nil
 }
 
-func (t *turn) hasUsedSkill() bool {
-	return slices.ContainsFunc(t.steps, func(step spoken) bool {
+func (p *prompt) hasUsedSkill() bool {
+	return slices.ContainsFunc(p.steps, func(step spoken) bool {
 		return slices.ContainsFunc(step.Calls, func(call store.Call) bool { return call.Name != skill.ChangeChatMode })
 	})
 }
@@ -129,24 +129,29 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 func (t *turn) toRoute(ctx context.Context, text string, before route.Exchange) route.Message {
 	message := route.Message{Text: text, Before: before, EarlierPicture: t.pictures == nil && t.earlierPictures() != nil}
 	if t.pictures != nil && t.canLook && !t.hasUsedSkill() {
-		model, _ := llm.Leading(ctx, t.Routes(t.personas, t.persona)) // isRouted has just had its answer.
+		model, _ := llm.Leading(ctx, t.Routes(t.personas, t.persona)).Abilities(ctx) // isRouted has just had its answer.
 		message.UnseenPicture = model.Images == nil || !*model.Images
 	}
 	return message
 }
 
-// lastExchange returns what the speaker did and said just before, in this conversation.
-func (t *turn) lastExchange() route.Exchange {
-	if len(t.window) == 0 {
-		return route.Exchange{}
-	}
-	last := t.window[len(t.window)-1]
-	if last.Persona != t.persona.ID {
-		return route.Exchange{}
-	}
-	exchange := route.Exchange{Reply: last.Said()}
-	for _, step := range last.Steps {
-		exchange.Calls = append(exchange.Calls, stepMessage(step).Calls...)
+// lastExchange returns the speaker's last reply, with its calls. If it made none, the
+// calls of the reply before are given, as people often comment and then follow up.
+func (t *turn) lastExchange() (exchange route.Exchange) {
+	const lookBack = 2
+	seen := 0
+	for _, m := range slices.Backward(t.window) {
+		if !m.IsReply() {
+			continue
+		}
+		if m.Persona != t.persona.ID || seen == lookBack || exchange.Calls != nil {
+			break
+		}
+		seen++
+		exchange.Reply = cmp.Or(exchange.Reply, m.Said())
+		for _, step := range m.Steps {
+			exchange.Calls = append(exchange.Calls, stepMessage(step).Calls...)
+		}
 	}
 	return exchange
 }

@@ -203,3 +203,14 @@ func TestAReplyIsRespelt(t *testing.T) {
 	r.script(fake.Say("greeting"), fake.Say("A mecanum wheel, MECA!"))
 	testkit.Equal(t, r.say(hall, "Aki", "Hi"), "A mecanum wheel, メカ!")
 }
+
+func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{personas: "personas: {a: {name: A, prompt: P, reflect: true}}"})
+	r.model.Answer(fake.Script(fake.Say("まあ、それはそれは、たいへん結構なことでございますわね。")))
+	for _, line := range []string{"こんにちは", "いい天気だね", "散歩したよ"} {
+		r.say(hall, "春", line)
+		r.Settle(t.Context())
+	}
+	testkit.Equal(t, len(r.model.Requests()), 6)
+	testkit.Contains(t, r.model.Latest().Last().Content, reflectRepeats.JA)
+}

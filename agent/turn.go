@@ -140,7 +140,7 @@ func (t *turn) speak(ctx context.Context) error {
 		reply, err := llm.Chat{
 			Routes: t.Routes(t.personas, t.persona), Background: len(t.fresh) == 0,
 			Build: t.build,
-			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+t.respelt(text)), nil) },
+			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+t.corrected(text)), nil) },
 		}.Run(ctx)
 		t.reportSqueeze()
 		if t.lean {
@@ -149,9 +149,9 @@ func (t *turn) speak(ctx context.Context) error {
 		if reply.Thought != "" {
 			t.trace("thought: " + reply.Thought)
 		}
-		if respelt := t.respelt(reply.Text); respelt != reply.Text {
-			t.trace("respelt: " + reply.Text)
-			reply.Text = respelt
+		if corrected := t.corrected(reply.Text); corrected != reply.Text {
+			t.trace("corrected: " + reply.Text)
+			reply.Text = corrected
 		}
 		if errors.Is(err, llm.ErrEmpty) && len(t.notes) > 0 {
 			return nil // the outcome speaks for itself

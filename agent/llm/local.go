@@ -58,18 +58,25 @@ func (p *Provider) isSmallAndLocal(m *model) bool {
 	return parameters > 0 && parameters < smallModel
 }
 
-// Leading returns the abilities of the model that a Chat over the routes would use.
-func Leading(ctx context.Context, routes []Route) (abilities Abilities, err error) {
-	for i, route := range routes {
-		if i < len(routes)-1 && route.Provider.isResting() {
+// IsRouted reports whether the model is to be used in routed mode. It probes the
+// model if that is not yet known.
+func (r Route) IsRouted(ctx context.Context) (bool, error) {
+	m, err := r.Provider.knownModel(ctx, r.Model)
+	return err == nil && m.routed, err
+}
+
+// Leading returns the route that a Chat would use: the first that has not just
+// failed and can be reached, or else the last.
+func Leading(ctx context.Context, routes []Route) Route {
+	for _, route := range routes[:len(routes)-1] {
+		if route.Provider.isResting() {
 			continue
 		}
-		abilities, err = route.Abilities(ctx)
-		if err == nil {
-			break
+		if _, err := route.Provider.knownModel(ctx, route.Model); err == nil {
+			return route
 		}
 	}
-	return abilities, err
+	return routes[len(routes)-1]
 }
 
 // IsWaking reports whether a speaker's reply will be slow to begin, because a local
@@ -92,5 +99,5 @@ func (r Route) IsWaking(speaker string) bool {
 		return supervisor != nil
 	}
 	_, hasSpoken := m.spokenAs.Load(speaker)
-	return m.current().Routed && !hasSpoken
+	return m.routed && !hasSpoken
 }

@@ -26,10 +26,10 @@ func TestAutoRoutesOnlySmallLocalModels(t *testing.T) {
 		server := fakemodel.New(t, nil)
 		server.Serve("/v1/models", `{"data":[`+c.listed+`]}`)
 		provider := NewProvider(Config{BaseURL: server.URL, ToolMode: c.mode}, slog.New(slog.DiscardHandler))
-		abilities, err := Route{Provider: provider}.Abilities(t.Context())
+		routed, err := Route{Provider: provider}.IsRouted(t.Context())
 		testkit.Must(t, err)
-		if abilities.Routed != c.routed {
-			t.Errorf("%s in mode %q: routed is %v", c.listed, c.mode, abilities.Routed)
+		if routed != c.routed {
+			t.Errorf("%s in mode %q: routed is %v", c.listed, c.mode, routed)
 		}
 	}
 

@@ -219,12 +219,12 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 	if p.hasHostedAddress() {
 		m.quirks |= completionTokens
 	}
-	m.Routed = p.config.ToolMode == ToolsRouted || cmp.Or(p.config.ToolMode, ToolsAuto) == ToolsAuto && p.isSmallAndLocal(m)
+	m.routed = p.config.ToolMode == ToolsRouted || cmp.Or(p.config.ToolMode, ToolsAuto) == ToolsAuto && p.isSmallAndLocal(m)
 	if p.config.ToolMode == ToolsPrompt {
 		m.quirks |= promptTools
 	} else if !m.NativeTools && p.config.ToolMode != ToolsNative {
 		m.quirks |= promptTools
-		if !m.Routed {
+		if !m.routed {
 			p.logQuirks(name, promptTools)
 		}
 	}

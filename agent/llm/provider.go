@@ -131,6 +131,7 @@ type model struct {
 
 	// parameters is the model's size, or zero if that is not known.
 	parameters float64
+	routed     bool
 	// spokenAs has the names of the speakers whose prompts it has read.
 	spokenAs sync.Map
 
@@ -270,8 +271,6 @@ type Abilities struct {
 	Model       string
 	Context     int
 	NativeTools bool
-	// Routed is set if the model is to be used in routed mode.
-	Routed bool
 	// Images is nil where the server does not say.
 	Images *bool
 }

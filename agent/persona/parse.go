@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -103,7 +102,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"dialogues":      func(n *yaml.Node) { persona.Dialogues = p.dialogues(n) },
 		"aliases":        func(n *yaml.Node) { persona.Aliases = p.scalars(n) },
 		"looks":          func(n *yaml.Node) { persona.Looks = p.text(n) },
-		"respell":        func(n *yaml.Node) { persona.Respell = p.spellings(n) },
+		"respell":        func(n *yaml.Node) { persona.Respell = p.respellings(n) },
 		"from_card":      func(n *yaml.Node) { persona.FromCard = p.scalar(n) },
 		"nickname":       func(n *yaml.Node) { persona.Nickname = p.scalar(n) },
 		"greetings":      func(n *yaml.Node) { persona.Greetings = p.texts(n) },
@@ -165,17 +164,6 @@ func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 		dialogues = append(dialogues, dialogue)
 	}
 	return dialogues
-}
-
-func (p *parser) spellings(n *yaml.Node) map[string]string {
-	spellings := map[string]string{}
-	for wrong, right := range p.entries(n) {
-		if strings.TrimSpace(wrong.Value) == "" {
-			p.fail(wrong, "respell needs the wrong spelling as each key")
-		}
-		spellings[wrong.Value] = p.scalar(right)
-	}
-	return spellings
 }
 
 func (p *parser) scalars(n *yaml.Node) (values []string) {

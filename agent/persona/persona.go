@@ -34,8 +34,8 @@ type Persona struct {
 	// Reminder follows the newest message.
 	Reminder i18n.Text `json:"reminder"`
 	// Respell has the right spelling of words that a model gets wrong in its replies.
-	Respell map[string]string `json:"respell,omitempty"`
-	Lore    []Lore            `json:"lore"`
+	Respell []Respelling `json:"respell,omitempty"`
+	Lore    []Lore       `json:"lore"`
 	Book
 
 	Provider    string   `json:"provider"`

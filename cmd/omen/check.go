@@ -193,13 +193,16 @@ func (r *report) checkModels(ctx context.Context, a *app) {
 			images = yesNo(*model.Images)
 		}
 		_, noEmbeddings := llm.Route{Provider: route.Provider, Model: model.Model}.Embed(ctx, []string{"hello"})
-		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, toolMode(model), images, model.Context, yesNo(noEmbeddings == nil))
+		r.add("model", err, "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s", model.Model, toolMode(ctx, route), images, model.Context, yesNo(noEmbeddings == nil))
 	}
 }
 
-func toolMode(model llm.Abilities) string {
+// toolMode needs a route that has been reached already.
+func toolMode(ctx context.Context, route llm.Route) string {
+	model, _ := route.Abilities(ctx)
+	routed, _ := route.IsRouted(ctx)
 	switch {
-	case model.Routed:
+	case routed:
 		return "routed"
 	case model.NativeTools:
 		return "native"

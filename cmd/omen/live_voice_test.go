@@ -45,7 +45,7 @@ func TestLiveVoice(t *testing.T) {
 	kept, turns := 0, 0
 	for _, talk := range smallTalk {
 		replies, trace := liveInstall(t).liveTalk(talk.lang, "masaru", talk.lines)
-		t.Logf("%s: %d of %d replies have メカ; %d were respelt", talk.lang, countReplies(replies, hasTic), len(talk.lines), strings.Count(trace, "· respelt:"))
+		t.Logf("%s: %d of %d replies have メカ; %d had to be corrected", talk.lang, countReplies(replies, hasTic), len(talk.lines), strings.Count(trace, "· corrected:"))
 		kept += countReplies(replies, hasTic)
 		turns += len(talk.lines)
 	}
@@ -87,8 +87,8 @@ var agreement = []struct{ note, says, denies string }{
 	{`🔮 末吉`, `末吉|to come|coming|future|on its way`, `[大中小]吉|凶|bad luck`},
 	{`🔮 凶`, `凶|bad|misfortune`, `[大中小末]吉`},
 	{`Draw$|あいこ$`, `draw|tie|あいこ|引き分け`, `(?:you|I) w[io]n\b|の勝ち`},
-	{`You win$|あなたの勝ち$`, `you(?:'ve| have)? (?:w[io]n|beat|got me)|I los|(?:あなた|きみ|君|そっち|Aki\S{0,2})[のが]勝|(?:ぼく|僕|私)の負け|負け(?:た|ちゃ)`, `I w[io]n\b|you los|(?:ぼく|僕|私)[のが]勝|(?:あなた|きみ|君)の負け`},
-	{`You lose$|あなたの負け$`, `I(?:'ve| have)? (?:w[io]n|beat)|you(?:'ve)? los|(?:ぼく|僕|私|こっち)[のが]勝|(?:あなた|きみ|君|そっち|Aki\S{0,2})[のが]負け|勝った`, `you w[io]n\b|I los|(?:あなた|きみ|君)の勝ち|(?:ぼく|僕|私)の負け`},
+	{`You win$|あなたの勝ち$`, `you(?:'ve| have)? (?:w[io]n|beat|got me)|I(?:'ve| have)? los|(?:あなた|きみ|君|そっち|Aki\S{0,2})[のが]勝|(?:ぼく|僕|私)の負け|負け(?:た|ちゃ|だ)`, `I w[io]n\b|you los|^勝った|(?:ぼく|僕|私)[のが]勝|(?:あなた|きみ|君)の負け`},
+	{`You lose$|あなたの負け$`, `I(?:'ve| have)? (?:w[io]n|beat)|victory|you(?:'ve)? los|(?:ぼく|僕|私|こっち)[のが]勝|(?:あなた|きみ|君|そっち|Aki\S{0,2})[のが]負け|勝った`, `you(?:'ve| have)? (?:w[io]n\b|beat|got me)|I los|負けた|(?:あなた|きみ|君)の勝ち|(?:ぼく|僕|私)の負け`},
 	{`85%`, `rain|umbrella|雨|傘|降水`, `sunny|no rain|晴れ(?:る|です|よ)`},
 	{`mostly sunny|晴れ`, `sunny|晴`, `will rain|rainy|雨が降る`},
 	{`🎁 (?:ramen|ラーメン)`, `thank|grateful|ありがと|感謝|うれし|嬉し|いただ`, `battery|電池`},

@@ -147,12 +147,13 @@ func (a *app) unchosenModel() error {
 // of a model that cannot be reached.
 func (a *app) warmUp(ctx context.Context, characters *agent.Agent) {
 	set := a.personas.Current()
-	model, err := characters.Routes(set, set.Default)[0].Abilities(ctx)
+	route := characters.Routes(set, set.Default)[0]
+	model, err := route.Abilities(ctx)
 	if err == nil {
 		err = characters.Warm(ctx, a.lang)
 	}
 	if err == nil {
-		a.log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", toolMode(model))
+		a.log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", toolMode(ctx, route))
 	} else if ctx.Err() == nil {
 		a.log.Warn("the model is not ready; `omen check` says more", "error", err)
 	}

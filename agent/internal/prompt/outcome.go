@@ -14,9 +14,9 @@ import (
 const outcomeTokens = 350
 
 var (
-	tellResult  = i18n.Text{EN: "Result: %s Tell them this in your own voice, and add no other facts.", JA: "結果：%s この結果を、自分の口調で伝える。ほかの事実は足さない。"}
-	tellFortune = i18n.Text{EN: "You drew their fortune. %s Name it first.", JA: "おみくじを引いた。%sまずこの結果を伝える。"}
-	tellRound   = i18n.Text{EN: "Tell them in your own voice: “I threw %s against your %s. %s!”", JA: "「こっちは%s、そっちは%s。%s！」と、自分の口調で伝える。"}
+	tellResult  = i18n.Text{EN: "You looked it up: %s Tell them this answer, in your usual manner.", JA: "調べた結果：%sこの答えを、いつもの口調で伝える。"}
+	tellDeed    = i18n.Text{EN: "Result: %s Tell them this, in your usual manner.", JA: "結果：%sこれを、いつもの口調で伝える。"}
+	tellFortune = i18n.Text{EN: "You drew their fortune. Start with “%s”, then say what it means for them.", JA: "おみくじを引いた。「%s」で言い始めて、その意味を伝える。"}
 	tellGift    = i18n.Text{EN: "You were just given %s. Thank them.", JA: "いま%sをもらった。お礼を言う。"}
 	tellGoodbye = i18n.Text{EN: "They are leaving. Say a short goodbye.", JA: "相手はもう行く。短くお別れを言う。"}
 	tellFailure = i18n.Text{EN: "It did not work: %s. Say so, and make up no result.", JA: "うまくいかなかった：%s。そう伝える。結果をでっち上げない。"}
@@ -28,10 +28,13 @@ var (
 // addressLine matches the addresses in a result. They stand under the reply already.
 var addressLine = regexp.MustCompile(`(?m)^(?:Source: )?https?://\S+$`)
 
-// roundNote finds the member's hand, the character's and the verdict in the note on a
-// round of janken. The note is worded as the character would say it. Given the
-// result as "you" and "the user", a small model mixes up the two.
-var roundNote = regexp.MustCompile(`[:：] ?(\S+) [·／] .*[:：] ?(\S+) [·／] (.+)$`)
+// rounds has what to tell of a round of janken, by how its note ends. Told both hands,
+// or of "you" and "the user", a small model mixes up who won.
+var rounds = []struct{ verdict, telling i18n.Text }{
+	{i18n.Text{EN: "Draw", JA: "あいこ"}, i18n.Text{EN: "The round was a draw. Start with “A draw!”", JA: "この勝負はあいこ。「あいこ！」で言い始める。"}},
+	{i18n.Text{EN: "You win", JA: "あなたの勝ち"}, i18n.Text{EN: "You lost this round. Start with “I lost!”", JA: "この勝負は負けた。「負けた！」で言い始めて、くやしがる。"}},
+	{i18n.Text{EN: "You lose", JA: "あなたの負け"}, i18n.Text{EN: "You won this round. Start with “I won!”", JA: "この勝負は勝った。「勝った！」で言い始めて、喜ぶ。"}},
+}
 
 // Outcomes tells a character what its skills did. A switch needs no telling, as the
 // next character has a prompt of its own.
@@ -55,19 +58,26 @@ func outcome(lang string, call store.Call, result string) string {
 		cause, _, _ = strings.Cut(cause, ";")
 		return tellFailure.In(lang, cause)
 	}
+	for _, round := range rounds {
+		// The note is in the member's language, which may not be the prompt's.
+		ended := strings.HasSuffix(call.Note, round.verdict.EN) || strings.HasSuffix(call.Note, round.verdict.JA)
+		if ended && call.Name == "rock_paper_scissors" {
+			return round.telling.In(lang)
+		}
+	}
 	gift, isGift := strings.CutPrefix(call.Note, "🎁 ")
-	round := roundNote.FindStringSubmatch(call.Note)
+	fortune, isFortune := strings.CutPrefix(call.Note, "🔮 ")
 	switch {
 	case call.Name == skill.ChangeChatMode || result == "":
 		return ""
 	case call.Name == "end_conversation":
 		return tellGoodbye.In(lang)
-	case call.Name == "fortune_telling":
-		return tellFortune.In(lang, result)
-	case call.Name == "rock_paper_scissors" && round != nil:
-		return tellRound.In(lang, round[2], round[1], round[3])
+	case isFortune:
+		return tellFortune.In(lang, fortune)
 	case isGift:
 		return tellGift.In(lang, gift)
+	case strings.HasPrefix(call.Note, "⚙"): // It is one of the owner's.
+		return tellDeed.In(lang, asSentence(lang, result))
 	}
 	return tellResult.In(lang, asSentence(lang, result))
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"omen/agent/internal/mark"
 	"omen/agent/life"
@@ -37,6 +38,9 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 	case throw:
 		_, rest := cues().moves[throw].read(r.wording.text)
 		args.UserHand = lastHand(rest)
+		if args.UserHand == "" && m.earlier != nil {
+			args.UserHand = m.earlier.UserHand
+		}
 		complete = args.UserHand != ""
 	case gift:
 		args.Gift, err = r.giftMeant(ctx, m)
@@ -69,6 +73,25 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 	return call(name, args), complete, err
 }
 
+// The model answers in the language of the question.
+var (
+	whichPlace = i18n.Text{
+		EN: "Copy the name of the city or region from that message. Leave it empty if there is none.",
+		JA: "そのメッセージに出てくる地名を、そのまま書き写してください。なければ空にします。",
+	}
+	whichKeywords = i18n.Text{
+		EN: "What should be searched for? Give a few keywords from that message.",
+		JA: "何を検索すればよいですか？そのメッセージから、検索語をいくつか抜き出してください。",
+	}
+)
+
+func (r *router) lang() string {
+	if i18n.IsJapanese(r.text) {
+		return i18n.Japanese
+	}
+	return i18n.English
+}
+
 // cityMeant returns "" for the characters' home.
 func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 	if city := r.cityIn(m.detail); city != "" {
@@ -81,8 +104,7 @@ func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 	if earlier != "" && strings.HasPrefix(m.detail, earlier) {
 		return earlier, nil
 	}
-	question := "Copy the name of the city or region from that message. Leave it empty if there is none."
-	answer, err := r.askForField(ctx, m.kind, question, "place")
+	answer, err := r.askForField(ctx, m.kind, whichPlace.In(r.lang()), "place")
 	return cmp.Or(r.cityIn(answer), earlier), err
 }
 
@@ -92,7 +114,11 @@ func (r *router) cityIn(answer string) string {
 	words := slices.DeleteFunc(strings.Fields(answer), func(word string) bool { return cues().notPlace.MatchString(normalise(word)) })
 	city := strings.Trim(strings.Join(words, " "), " ,")
 	name, _, _ := strings.Cut(city, ",")
-	if folded := spelling.Fold(name); folded == "" || !strings.Contains(spelling.Fold(r.text), folded) {
+	said := r.text
+	if r.isShort() { // It may be a yes to the character's offer.
+		said += r.lastQuestion()
+	}
+	if folded := spelling.Fold(name); folded == "" || !strings.Contains(spelling.Fold(said), folded) {
 		return ""
 	}
 	return city
@@ -108,11 +134,12 @@ func (r *router) dayMeant(m move) string {
 }
 
 func (r *router) queryMeant(ctx context.Context, m move) (string, error) {
-	if m.detail != "" {
+	// A small model garbles Japanese names when it puts a query into English.
+	translated := r.lang() == i18n.Japanese && !strings.ContainsFunc(m.detail, func(c rune) bool { return c > unicode.MaxLatin1 })
+	if m.detail != "" && !translated {
 		return m.detail, nil
 	}
-	question := "What should be searched for? Give a few keywords, in the language of the message."
-	return r.askForField(ctx, search, question, "keywords")
+	return r.askForField(ctx, search, whichKeywords.In(r.lang()), "keywords")
 }
 
 // personaMeant returns the character who is asked for by name or by description, or nil.
@@ -120,6 +147,9 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 	cue := cues().moves[summon]
 	_, rest := cue.read(r.wording.text)
 	if named := cmp.Or(r.wording.namedIn(cue.asks.FindString(rest)), r.wording.namedIn(rest)); named != nil {
+		return named, nil
+	}
+	if named := r.Cast.Find(m.detail); named != nil && named != r.Speaker {
 		return named, nil
 	}
 	// A small model chooses badly from a Japanese description, so there the words decide.
@@ -138,10 +168,7 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 		candidates = r.Cast.Personas
 	}
 	const nobody = "nobody"
-	lang := i18n.English
-	if isJapanese {
-		lang = i18n.Japanese
-	}
+	lang := r.lang()
 	question := "Which of these characters does the writer ask for?"
 	var ids []string
 	for _, p := range candidates {

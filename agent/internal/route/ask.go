@@ -125,7 +125,7 @@ func (r *router) shownMessage() string {
 	switch {
 	case !r.isShort():
 		return text
-	case r.offeredMove() != talk:
+	case r.offeredMove().kind != talk:
 		return fmt.Sprintf("(offered: %s) %s", mark.Line(clip.To(r.lastQuestion(), exampleLength)), text)
 	case last.kind == custom:
 		return fmt.Sprintf("(after: %s) %s", last.detail, text)

@@ -55,7 +55,7 @@ type cueBook struct {
 	giftKinds []*regexp.Regexp
 	// corrections has the word that each typo stands for.
 	corrections map[string]string
-	followUps   struct{ again, instead, offer, yes, no *regexp.Regexp }
+	followUps   struct{ again, same, unwanted, instead, offer, yes, no *regexp.Regexp }
 }
 
 // cues compiles the file at its first use, which a hosted model never makes.
@@ -66,9 +66,9 @@ var cues = sync.OnceValue(func() *cueBook {
 			Mentions, Ignores, Asks []string
 			AsksOfPerformer         []string `yaml:"asks_of_performer"`
 		}
-		FollowUps struct{ Again, Instead, Offer, Yes, No []string } `yaml:"follow_ups"`
-		Mistyped  []string                                          `yaml:"often_mistyped"`
-		GiftKinds []string                                          `yaml:"gift_kinds"`
+		FollowUps struct{ Again, Same, Unwanted, Instead, Offer, Yes, No []string } `yaml:"follow_ups"`
+		Mistyped  []string                                                          `yaml:"often_mistyped"`
+		GiftKinds []string                                                          `yaml:"gift_kinds"`
 	}
 	if err := yaml.Unmarshal(cuesFile, &file); err != nil {
 		panic(err) // The file is part of the program.
@@ -90,6 +90,8 @@ var cues = sync.OnceValue(func() *cueBook {
 	}
 	book.corrections = swappedLetters(file.Mistyped)
 	book.followUps.again = compile(file.FollowUps.Again...)
+	book.followUps.same = compile(file.FollowUps.Same...)
+	book.followUps.unwanted = compile(file.FollowUps.Unwanted...)
 	book.followUps.instead = compile(file.FollowUps.Instead...)
 	book.followUps.offer = compile(file.FollowUps.Offer...)
 	book.followUps.yes = compile(file.FollowUps.Yes...)

@@ -41,7 +41,7 @@ phrases:
 
   fortune: ['\bf[ou]r?t(?:une|ue|un|ume)s?\b']
   weather: ['\bw(?:ea|e|a)th(?:er|r)\b', '\bfore?cast\b']
-  luck: ['{fortune}', '\b(?:luck|omikuji|horoscope|tarot|readings?|future|fate|destiny|stars|cards|slips?)\b', '運勢|うんせ[いー]|[おぉ]みくじ|御神籤|占[いっうわえお]|うらな[いっつうわえ]|\p{Han}運|運気|(?:ガチャ|くじ|の)運|運[をがは ]|吉|(?:引|ひ)かせ']
+  luck: ['{fortune}', '\b(?:luck|omikuji|horoscope|tarot|readings?|future|fate|destiny|stars|cards|slips?)\b', '運勢|うんせ|[おぉ]みくじ|御神籤|占[いっうわえお]|うらな[いっつうわえ]|\p{Han}運|運気|(?:ガチャ|くじ|の)運|運[をがは ]|吉|(?:引|ひ)かせ']
   rock: ['\broc?c?k+\b', '\b(?:stone|fist)\b', 'グ[ーうぅ〜~]|(?:握り|にぎり)(?:こぶし|拳)', '[✊👊🪨🤜🤛]']
   paper: ['\bpap+(?:er|r|re|ur|a)\b', 'パ[ーあぁ〜~]', '[✋🖐🤚📄📃🫲🫱]']
   scissors: ['\bs[ck]?i[sz]+[oe]?r[sz]?\b', '\bsic+s*ors\b', '\bsnip\b', 'チ[ョヨ]キ', '[✌✂]']
@@ -74,6 +74,7 @@ moves:
       - '\bno {near}{luck}'
       - '{luck}{near}{no_thanks}'
       - 'fort\w+ (?:cookie|teller)s?|(?:good|bad|tough|best of) luck|{your} {near}{luck}'
+      - '\b(?:worst|best|weirdest|scariest|first) {near}{luck}|{luck} (?:that )?{you}'
       - '{said}{gap}{luck}'
       - '\b(?:got|had|drew|pulled|gave)\b{near}{luck}'
       - '{some_day}{gap}{luck}|{luck}{gap}{some_day}'
@@ -88,6 +89,7 @@ moves:
       - '\bwhat (?:do|does|r|are) (?:the|my|ur|your) {luck} (?:say|hold|have|got)'
       - '\b(?:draw|pull) (?:me )?(?:one|another)\b'
       - '\b(?:fortune|omikuji) me\b'
+      - '^(?:きょうの|今日の|本日の|todays |my |daily )?(?:{fortune}|運勢|うんせい?|おみくじ|omikuji)[^\pL]*$'
       - '(?:占っ|うらな[っつ]|占う|うらのう|占ちゃっ)[てと](?:{for_me}|いて)'
       - '{luck}{near}(?:見|み|観|視|診|教え|おしえ|引い|ひい|し|やっ|調べ|チェックし)(?:て{for_me}|たって|といて)'
       - '(?:{luck}|[一1](?:枚|回|本)|本日|今日){near}(?:引|ひ)かせて'
@@ -102,7 +104,7 @@ moves:
       - '(?:最初|さいしょ)は{rock}'
       - '{game}'
       - '{hand}{near}\b(?:beats?|loses?|wins?|vs|is (?:for|the|just|so|a|over\w+|fine|op|bad)|was|covers?|cuts?|concert|music|band|climbing|star|towels?|due|bottom)\b(?:{near}{hand})?'
-      - '\b(?:whats|why|threw|picked|played|went|chose|lost|won|think|thought|expect\w*|always|usually|why|{not}|(?:do|did|would|will) {you}|{you} (?:throw|pick|go))\b[^.?,]{0,22}?{hand}(?: beats {hand})?'
+      - '\b(?:whats|why|threw|picked|played|went|chose|lost|won|think|thought|if i|expect\w*|always|usually|why|{not}|(?:do|did|would|will) {you}|{you} (?:throw|pick|go))\b[^.?,]{0,22}?{hand}(?: beats {hand})?'
       - '\b(?:a|the|my|some|of|toilet|term|pet|classic|punk|hard|{your}|{you}) {hand}'
       - '{earlier}{near}{hand}'
       - '{hand}{near}(?:負けた|まけた|負けて|勝った|かった|勝てる|出した|だした|出して(?:た|る|一|負|勝)|ばっか|ばかり|になった|派|が(?:強|好|一番|いちばん))'
@@ -116,7 +118,8 @@ moves:
       - '^{hand}'
       - '{hand} is my\b'
       - '\b(?:throw\w*|pick\w*|choose|play\w*|go(?:ing|in)?(?: with| for)?|shoot|take|have|eat|lock\w* in|open\w* with|hand is|say|a+nd)\W+{hand}'
-      - '{hand}(?:[ぃぁぅー]|{stop}|で{stop}|だ[ぁあーっ]*{stop}|や[でっ]?{stop}|じゃ[いあ]?{stop}|で(?:す|した)|で(?:勝負|しょうぶ|い[くきこ]|行[くきこ]|どう|{i_beg})|(?:を)?(?:出す|だす|出し(?:ます|ちゃ|たる|とく)|だしま)|に(?:する|します|決め|しと)|しか|一択)'
+      - '{hand}(?: then| again| ftw| bro| baby| this time)?{end}'
+      - '(?:グ[ーうぅ]|パ[ーあぁ]|チ[ョヨ]キ|こぶし|拳)(?:[ぃぁぅー]|{stop}|[でねな]{stop}|である|だ[ぁあーっ]*{stop}|や[でっ]?{stop}|じゃ[いあ]?{stop}|で(?:す|した)|で(?:勝負|しょうぶ|い[くきこ]|行[くきこ]|どう|{i_beg})|(?:を)?(?:出す|だす|出し(?:ます|ちゃ|たる|とく)|だしま)|に(?:する|します|決め|しと)|しか|一択)'
 
   play:
     mentions: ['{game}']
@@ -131,7 +134,7 @@ moves:
   weather:
     mentions: ['{sky}', '{warmth}']
     ignores:
-      - 'under the weather|rain check|天気屋|雨[男女]|晴れ[男女]'
+      - 'under the weather|rain check|天気屋|雨宿り|雨[男女]|晴れ[男女]'
       - '{not} (?:\w+ ){0,3}{sky}'
       - '{sky}{near}{no_thanks}'
       - '{said}{gap}{sky}'
@@ -159,7 +162,7 @@ moves:
       - '{what_time}(?:間|に|から|まで|ごろ|頃|だと思|やと思)'
       - '{what_time}{near}{reported}'
     asks:
-      - '{what_time} (?:is it|it is|izit|is|in|over|there|rn|now)\b'
+      - '{what_time} (?:is it|it is|izit|it|in|over|there|rn|now)\b'
       - '\b(?:the|current|local) time (?:is )?(?:it )?(?:in|over in|there|rn|now)\b'
       - '\btime (?:check|in {gap}(?:\?|{please}|rn|now))'
       - '(?:今|いま|現在|現地){near}(?:{what_time}|時刻)'
@@ -172,6 +175,7 @@ moves:
       - '{not} (?:\w+ ){0,2}(?:search\w*|googl\w*|look\w* (?:\w+ )?up)'
       - '\b(?:i|we|he|she|they|ill|ive|id|already|just|to)\b (?:\w+ )?(?:googled|searched|looked)(?: \w+)?(?: up)?'
       - '\b(?:ill|i can|i will|i|lemme|let me) (?:just )?(?:google|search|look)(?: \w+)?(?: up)?'
+      - '\b(?:job|the|my|a|some|of|{your}) (?:search|google|research)\b|\b(?:search|google|research) (?:is|was|says|said|history|maps|bar|paper)\b'
       - '(?:調べ|しらべ|検索し?|ググ[らっ]?)(?:{no_thanks}|た(?:ら|けど|ん|の|結果|{stop})|てた|てみた|ても[^らろ]|てる|るの|もの|物)'
     asks:
       - '(?:{can_you}|{please}|{start}|{self}|\b(?:go|just|to|quick|hey|yo|and|now)\b) ?(?:\w+ )?(?:google|search(?: up| for)?|look (?:\w+ )?up|look into|find out|find me|dig up|research|fact ?check) (?:\w|{end})'
@@ -217,7 +221,7 @@ moves:
       - '(?:\bmy treat\b|\bon me\b|\bhere {you} go\b).*{present}'
       - '\b(?:plug\w*|charg\w+) {you}'
       - '{present}.*(?:あげ[るまよ]|あげちゃ|やる(?:よ|わ|で|から|けん|{stop})|ど[うー]ぞ|差し入れ|さしいれ|[お奢]ご?り(?:や|だ|ね|{stop})|おごる|奢る|おごっ(?:たる|ちゃる|てあげ|てや)|プレゼント|受け[取と]|うけと|(?:お前|おまえ|きみ|君|{self})の(?:分|ぶん|な|だ|や)|[挿さ]し(?:といた|とく|てあげ)|[挿さ]すで|(?:持|も|買)ってきた(?:った|よ|で|ぞ)|(?:取|と)っと[いきけ]|お食べ|おたべ|(?:食べ|たべ)(?:て{stop}|て[ねやよ]|な{stop}|なよ|や|り|んしゃい)|食え|くえ|食いな|召し上が|使って{stop}|使って[ねやよ]|使いな|使え{stop}|してあげ|したる|しといた)'
-      - '(?:あげる|ど[うー]ぞ|差し入れ|おごり|奢り|プレゼント|ほれ|ほい|はい,|[ )]つ).{0,12}{present}'
+      - '(?:あげる|ど[うー]ぞ|差し入れ|おごり|奢り|プレゼント|ほれ|ほい|はい,|(?:^|[ )])つ).{0,12}{present}'
 
   call:
     mentions: ['{other}', '{someone}', '\b(?:switch|swap|talk|speak|put|bring|send|trade)\b', '代わ|かわっ|替わ|変わっ|交代|チェンジ|呼ん|よんで|話した|しゃべりた|つない|繋い']
@@ -228,7 +232,7 @@ moves:
       - '{whom}{gap}{reported}'
       - '{whom}{near}(?:{no_thanks}|言われ|いわれ|言って|ゆうて|話した(?:ら|とき|時|んだ|{stop}|けど|こと)|どう思|仲|によろしく)'
     asks:
-      - '\b(?:talk|speak|chat|switch|swap|change|hand|pass|transfer|connect|take me|send me|go back|back|a word)\b{gap}\b(?:to|with|w|for|2|in|into)\b (?:\w+ ){0,3}{other}'
+      - '\b(?:talk|speak|chat|switch|swap|change|hand|pass|transfer|connect|put me|take me|send me|go back|back|a word)\b{gap}\b(?:to|with|w|for|2|in|into)\b (?:\w+ ){0,3}{other}'
       - '\b(?:get|fetch|bring|call|summon|put|send|grab|gimme|give me|want|need|become|be|tag in|wake up|ask)\b (?:\w+ ){0,3}{other}(?:[^s]|$)'
       - '\b(?:is|wheres|where is) (?:\w+ ){0,2}{other}(?: \w+)? (?:around|there|here|in|free|available|awake|about)\b'
       - '{other}(?: \w+)?,? {please}{end}'
@@ -241,7 +245,7 @@ moves:
   bye:
     mentions: ['{farewell}', '{leaving}', '\b(?:night|nite|later|bed|sleep|leave|leaving|off|peace|out|done|go|going|close)\b', '寝|ねる|落ち|帰|行く|いくわ|じゃあ|では|また|おしまい|終わり|おわり|おつ|お疲れ|退勤|お先', '[👋💤]']
     ignores:
-      - '(?:{said}|\b(?:say|word|means?|meaning|spell|called|song|waved?|kiss\w*|hate|bad at)\b)[^.?]*'
+      - '(?:{said}|\b(?:say|word|means?|meaning|spell|called|song|waved?|kiss\w*|hate|bad at)\b)[\pL\pN ,]*'
       - '(?:{not}|\b(?:before|when|if|whenever|until|a|the|no|had|have a)\b) (?:\w+ ){0,3}(?:{farewell}|{leaving})'
       - '(?:{farewell}|{leaving}).*\b(?:jk|just kidding|kidding|sike|psych|not yet|but first|but (?:i|im) (?:cant|dont|not|wanna)|actually wait|wait no|one more|one last|before i go|brb|anyway|wyd)\b'
       - '.*\b(?:brb|be right back|afk|not done|not leaving)\b.*'
@@ -264,12 +268,14 @@ moves:
 
 # How people go on from the exchange before, in a short message.
 follow_ups:
-  again: ['\b(?:again|another|one more|once more|redo|reroll|re-?draw|retry|do-?over|me too|me next|my turn|mine too)\b', 'もう(?:一|1|いっ|いち)(?:回|かい|度|ど|枚|まい|丁|ちょ|杯|個)|もっかい|もっぺん|[引ひ]き(?:直|なお)|やり(?:直|なお)|おかわり|ワンモア|リベンジ|(?:私|わたし|俺|おれ|僕|ぼく|うち)(?:の)?も']
+  again: ['\b(?:again|another|one more|once more|redo|reroll|re-?draw|retry|do-?over|me too|me next|my turn|mine too)\b', 'もう(?:一|1|いっ|いち)(?:回|かい|度|ど|枚|まい|丁|ちょ|杯|個|本)|もっかい|もっぺん|[引ひ]き(?:直|なお)|やり(?:直|なお)|おかわり|ワンモア|リベンジ|(?:私|わたし|俺|おれ|僕|ぼく|うち)(?:の)?も']
+  same: ['\bsame\b', '同じ|おなじ|おんなじ']
+  unwanted: ['{not}', '{no_thanks}', '\b(?:later|tomorrow|{you} said)\b', '{some_day}', '言って|いって']
   # Only the place, the day or the subject changes.
-  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same for|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう[^.?]{0,3}|{i_beg}|教えて|おしえて)?{stop}$']
+  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう[^.?]{0,3}|{i_beg}|教えて|おしえて)?{stop}$']
   # The character's own question offers to do something.
   offer: ['\b(?:shall|should|want|wanna|would {you} like|care for|how about|need me|like me)\b', 'ましょう|ますか|ようか|あげ|いかが|どう|する\?|しよ|ほしい|みる|やる']
-  yes: ['^\W*(?:oh+ |ooh+ |um+ )?(?:yes+|yeah?|yep|yup|ya|sure|ok|okay|please|pls|plz|go (?:on|ahead|for it)|do it|why not|absolutely|of course|id love)\b', '^(?:うん|はい|ええ|おう|ぜひ|是非|じゃあ?,?)?[ ,.]*(?:{i_beg}|やって|して|うん{stop}|はい{stop}|ぜひ|是非|いいね|いいよ)']
+  yes: ['^\W*(?:oh+ |ooh+ |um+ )?(?:yes+|yeah?|yep|yup|ya|sure|ok|okay|please|pls|plz|go (?:on|ahead|for it)|do it|why not|absolutely|of course|id love)\b', '^(?:うん|はい|ええ|おう|ぜひ|是非|じゃあ?|[あえお]っ?)?[ ,.]*(?:{i_beg}|やって|して|呼んで|調べて|見て|みて|うん{stop}|はい{stop}|ぜひ|是非|いいね|いいよ)']
   no: ['{not}', '\b(?:no|nah|nope|later|never ?mind|nvm|thanks|thank you|thx|ty|{you}|{your}|yourself)\b', '{no_thanks}', 'いや|ううん|やめ|いいや|ありがと|あなた|あんた|きみ|君|そっち|{self}']
 
 # Two swapped letters in one of these words are put right first.

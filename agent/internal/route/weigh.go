@@ -3,7 +3,6 @@ package route
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"omen/agent/skill"
 	"omen/internal/i18n"
@@ -21,7 +20,7 @@ func (r *router) weigh(label move) move {
 	}
 	for _, kind := range byPrecedence {
 		if r.evidenceFor(kind) == asked && r.isPlausible(kind) && !r.isRefused(label, kind) {
-			return r.withSkillFromLabel(label.as(kind), label)
+			return r.withEarlierPlace(r.withSkillFromLabel(label.as(kind), label))
 		}
 	}
 	if next, follows := r.followUp(label); follows {
@@ -110,7 +109,10 @@ func (r *router) bearsOut(label move) bool {
 	case goodbye:
 		return isMentioned
 	case weather:
-		return isAsking && (isMentioned || namesPlace) || namesPlace && !isMentioned && skill.DayIn(r.text) != ""
+		if namesPlace {
+			return isAsking || !isMentioned && skill.DayIn(r.text) != ""
+		}
+		return isAsking && isMentioned && r.canDo(r.offered, weather)
 	case clock:
 		return isAsking && namesPlace
 	case fortune:
@@ -118,76 +120,4 @@ func (r *router) bearsOut(label move) bool {
 		return isAsking && (isMentioned || r.canDo(r.offered, label.kind))
 	}
 	return isAsking && isMentioned
-}
-
-// isShort reports whether the message is too short to stand without the one before.
-func (r *router) isShort() bool {
-	const mostWords, mostBytes = 9, 66 // The bytes are 22 Japanese characters.
-	return len(strings.Fields(r.text)) <= mostWords && len(r.text) <= mostBytes
-}
-
-func (r *router) lastMove() move {
-	return r.message.Before.lastMove(func(name string) bool {
-		_, found := findSkill(r.custom, name)
-		return found
-	})
-}
-
-// followUp reads a short message as going on from the exchange before.
-func (r *router) followUp(label move) (next move, follows bool) {
-	words, text := cues().followUps, r.wording.text
-	if !r.isShort() {
-		return move{}, false
-	}
-	if offered := r.offeredMove(); offered != talk && words.yes.MatchString(text) && !words.no.MatchString(text) {
-		return label.as(offered), true
-	}
-	last := r.lastMove()
-	next = label.as(last.kind)
-	next.earlier = last.earlier
-	switch last.kind {
-	case custom:
-		return last, words.again.MatchString(text) && !words.no.MatchString(text)
-	case fortune, gift:
-		return next, words.again.MatchString(text) && !words.no.MatchString(text) ||
-			last.kind == fortune && words.instead.MatchString(text) && !words.no.MatchString(text)
-	case weather, clock, search:
-		// The character may have had to ask which city was meant.
-		answersQuestion := label.kind == last.kind && r.lastQuestion() != ""
-		return next, (words.instead.MatchString(text) || answersQuestion) && !words.no.MatchString(text)
-	}
-	return move{}, false
-}
-
-// lastQuestion returns the question in the character's last reply, or "".
-func (r *router) lastQuestion() string {
-	reply := r.message.Before.Reply
-	end := strings.LastIndexAny(reply, "?？")
-	if polite := strings.LastIndex(reply, "ましょうか"); polite > end {
-		end = polite + len("ましょう")
-	}
-	if end < 0 {
-		return ""
-	}
-	_, width := utf8.DecodeRuneInString(reply[end:])
-	sentences := strings.FieldsFunc(reply[:end], func(r rune) bool { return strings.ContainsRune(".!。！\n", r) })
-	if len(sentences) == 0 {
-		return ""
-	}
-	return strings.TrimSpace(sentences[len(sentences)-1]) + reply[end:end+width]
-}
-
-// offeredMove returns the move that the character's last question was about.
-func (r *router) offeredMove() kind {
-	question := r.lastQuestion()
-	if question == "" {
-		return talk
-	}
-	text := readWording(question, r.Speaker, r.Cast.Personas).text
-	for _, kind := range []kind{fortune, weather, search, play} {
-		if cues().moves[kind].mentions.MatchString(text) && cues().followUps.offer.MatchString(text) {
-			return kind
-		}
-	}
-	return talk
 }
