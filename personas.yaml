@@ -177,7 +177,7 @@ personas:
     reminder: {ja: 文末は必ず「メカ」。, en: "Keep your Japanese tic, メカ."}
     # In English, small models slip into other scripts: MECA, MEMACA, 메カ.
     respell:
-      '/, (?:ME[A-Z]{1,6}\b|[^\s,メ]{1,3}カ|メ[A-Za-z]+|\p{Hangul}+)/': ", メカ"
+      '/, (?:ME[MCK](?:[AEI]?[CKM]*H?A)?\b|[A-Za-z\p{Hangul}]{1,3}カ|メ[A-Za-z\p{Hangul}]+)/': ", メカ"
       '/\b(?i:me[ck]a)\b/': メカ
     life:
       tick: 30m

@@ -65,11 +65,17 @@ func examplesOf(p *persona.Persona, macros persona.Macros) (examples []string) {
 	return examples
 }
 
-// corrected puts right the slips that the persona's model is known to make. Left in
+// corrected puts right the slips that a small model is known to make. Left in
 // the conversation, one would be copied in every later reply.
 func (p *prompt) corrected(text string) string {
-	if p.lean && !p.isStory() {
+	if !p.lean {
+		return text
+	}
+	if !p.isStory() {
 		text = lean.WithoutAsides(text)
+		if len(p.window) > 0 {
+			text = lean.WithoutRefrain(text, p.window[len(p.window)-1].Text)
+		}
 	}
 	return p.persona.Respelt(text)
 }

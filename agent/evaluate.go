@@ -83,6 +83,9 @@ func (a *Agent) rehearse(ctx context.Context, mode string, c eval.Case) ([]llm.C
 		return t.rehearseCalls(ctx)
 	}
 	plan, err := route.Decide(ctx, t.stage(ctx), route.Message{Text: c.Message, Before: t.lastExchange()})
+	if errors.Is(err, llm.ErrEmpty) || errors.Is(err, route.ErrNoJSON) { // A real turn would be plain talk.
+		return plan.Calls, nil
+	}
 	return plan.Calls, err
 }
 

@@ -40,7 +40,7 @@ func (a *Agent) purge(channel string, e store.Erasure, changed []string) {
 	for _, id := range changed {
 		a.memory.Drop(id)
 		a.reflections.drop(id)
-		a.notebook.Drop(id)
+		a.notebook.DropRetelling(id)
 		a.wakeUp() // summaries may be due again
 	}
 	a.stop(errDismissed, func(t *task) bool {
@@ -105,7 +105,7 @@ func (a *Agent) Edited(ctx context.Context, channel string, message Message) err
 	if changed {
 		a.memory.Drop(channel)
 		a.reflections.drop(channel)
-		a.notebook.Drop(channel)
+		a.notebook.DropRetelling(channel)
 	}
 	return err
 }

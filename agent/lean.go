@@ -45,9 +45,9 @@ type leanState struct {
 }
 
 // restrain limits the length of a reply, and its temperature if it is to state a result.
-func (p *prompt) restrain(req *llm.Request) {
+func (p *prompt) restrain(room llm.Room, req *llm.Request) {
 	const statingTemperature = 0.4
-	if req.MaxTokens == 0 && !p.isStory() {
+	if req.MaxTokens == 0 && !p.isStory() && !room.Emptied { // It may have spent them all on reasoning.
 		req.MaxTokens = leanReply
 	}
 	if p.hasUsedSkill() && (req.Temperature == nil || *req.Temperature > statingTemperature) {

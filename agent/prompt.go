@@ -81,7 +81,7 @@ func (p *prompt) build(room llm.Room) llm.Request {
 		Lang: lang, Speaker: p.persona.Name.In(lang), Thought: p.persona.Think,
 	}
 	if p.lean {
-		p.restrain(&req)
+		p.restrain(room, &req)
 	}
 	for _, s := range p.skills {
 		req.Tools = append(req.Tools, s.Tool)

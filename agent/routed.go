@@ -57,6 +57,15 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 	return nil
 }
 
+// keepAsides does nothing in a turn that an erasure has stopped.
+func (t *turn) keepAsides(ctx context.Context) {
+	t.erasing.RLock()
+	defer t.erasing.RUnlock()
+	if ctx.Err() == nil {
+		t.notebook.Write(t.channel, t.asidesVersion(), t.windowAsides)
+	}
+}
+
 // asidesVersion changes when the asides so far no longer hold.
 func (t *turn) asidesVersion() string { return t.persona.ID + " " + t.memoryVersion }
 
@@ -68,7 +77,7 @@ func (t *turn) act(ctx context.Context) error {
 		return nil
 	}
 	before := t.lastExchange()
-	for i, m := range t.fresh[max(len(t.fresh)-t.config.SkillRounds, 0):] {
+	for i, m := range t.fresh {
 		plan, err := route.Decide(ctx, t.stage(ctx), t.toRoute(ctx, m.Text, before))
 		if ctx.Err() != nil || errors.Is(err, llm.ErrBudget) {
 			return errors.Join(context.Cause(ctx), err)
@@ -77,11 +86,10 @@ func (t *turn) act(ctx context.Context) error {
 			t.log.Warn("the router failed, so the message is taken as plain talk", "channel", t.channel, "error", err)
 			return nil
 		}
-		if plan.Impossible {
+		if plan.Impossible && !t.isStory() { // A story has its own weather, and its own rooms to search.
 			t.impossible = true
 		}
-		isLast := i == min(len(t.fresh), t.config.SkillRounds)-1
-		if err := t.follow(ctx, plan, isLast); err != nil {
+		if err := t.follow(ctx, plan, i == len(t.fresh)-1); err != nil {
 			return err
 		}
 	}

@@ -197,11 +197,14 @@ func TestRoutedResearchUsesNoTools(t *testing.T) {
 	testkit.Equal(t, spoken, true)
 }
 
-func TestAReplyIsRespelt(t *testing.T) {
+func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.admin(hall, "mode persona:masaru")
 	r.script(fake.Say("greeting"), fake.Say("A mecanum wheel, MECA!"))
 	testkit.Equal(t, r.say(hall, "Aki", "Hi"), "A mecanum wheel, メカ!")
+	r.script(fake.Say("story"), fake.Say("やあ\n（ここで短くお礼を言う。）\n(^_^)\nメカですか？"), fake.Say("story"), fake.Say("うん\nメカですか？"))
+	testkit.Equal(t, r.say(hall, "Aki", "ねえ"), "やあ\n(^_^)\nメカですか？")
+	testkit.Equal(t, r.say(hall, "Aki", "そう"), "うん")
 }
 
 func TestASmallModelIsNotAskedForAdvice(t *testing.T) {

@@ -144,7 +144,7 @@ func (t *turn) speak(ctx context.Context) error {
 		}.Run(ctx)
 		t.reportSqueeze()
 		if t.lean {
-			t.notebook.Write(t.channel, t.asidesVersion(), t.windowAsides)
+			t.keepAsides(ctx)
 		}
 		if reply.Thought != "" {
 			t.trace("thought: " + reply.Thought)

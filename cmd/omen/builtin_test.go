@@ -47,7 +47,9 @@ func TestTheBuiltInModelIsDownloadedOnlyToRunIt(t *testing.T) {
 	}
 	testkit.Contains(t, report, "Gemma 4 E2B is not installed yet")
 	testkit.Contains(t, in.expect(1, "", "chat").stderr, "is not the pinned file")
-	in.set("OMEN_MODEL=builtin:gemma")
+	in.set("OPENAI_BASE_URL=", "OMEN_EMBEDDING_MODEL=any")
+	testkit.Contains(t, in.expect(2, "", "chat").stderr, "needs OMEN_EMBEDDING_URL")
+	in.set("OMEN_EMBEDDING_MODEL=", "OMEN_MODEL=builtin:gemma")
 	testkit.Contains(t, in.expect(2, "", "chat").stderr, "no built-in model named", "gemma-4-e4b")
 }
 

@@ -136,6 +136,10 @@ func loadSettings() (*settings, error) {
 	if name := s.model.Model; localmodel.IsBuiltin(name) || localmodel.IsFile(name) && s.getenv("OPENAI_BASE_URL") == "" {
 		s.local.Model = name
 	}
+	// Embeddings would otherwise go to OpenAI, from an owner who takes all to be local.
+	if s.local.Model != "" && s.embedding.Model != "" && s.embedding.BaseURL == "" && s.getenv("OPENAI_BASE_URL") == "" {
+		return nil, usagef("OMEN_EMBEDDING_MODEL needs OMEN_EMBEDDING_URL, as the built-in model gives no embeddings")
+	}
 	// The chat key goes to no other server than its own.
 	if s.embedding.BaseURL = cmp.Or(s.embedding.BaseURL, s.model.BaseURL); s.embedding.BaseURL == s.model.BaseURL {
 		s.embedding.APIKey = cmp.Or(s.embedding.APIKey, s.model.APIKey)

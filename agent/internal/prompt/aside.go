@@ -3,7 +3,6 @@ package prompt
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -81,14 +80,4 @@ func (t Told) News(room llm.Room, items []Item, tokens int) Aside {
 		}
 	}
 	return news
-}
-
-// ownAside matches a line that a model has written in the manner of an aside, even
-// while it is still being written. A face such as (^_^) has too few letters to match.
-var ownAside = regexp.MustCompile(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
-
-// WithoutAsides removes any asides from a reply. Left in the conversation, one would
-// be imitated in every later reply. A reply that has nothing else is kept.
-func WithoutAsides(reply string) string {
-	return cmp.Or(strings.TrimSpace(ownAside.ReplaceAllString(reply, "")), reply)
 }

@@ -7,6 +7,7 @@ package prompt
 
 import (
 	"maps"
+	"slices"
 	"sync"
 )
 
@@ -45,6 +46,22 @@ func (n *Notebook) Write(channel, version string, asides Asides) {
 		n.pages = map[string]page{}
 	}
 	n.pages[channel] = page{version, maps.Clone(asides)}
+}
+
+// DropRetelling forgets the asides of a channel, and of any other that retells its memory.
+func (n *Notebook) DropRetelling(channel string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	maps.DeleteFunc(n.pages, func(owner string, p page) bool { return owner == channel || p.asides.retell(channel) })
+}
+
+func (a Asides) retell(channel string) bool {
+	for _, aside := range a {
+		if slices.ContainsFunc(aside, func(item Item) bool { return item.Source != nil && item.Source.Source.Channel == channel }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Drop forgets a channel's asides.

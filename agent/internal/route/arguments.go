@@ -101,7 +101,7 @@ func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 	if m.earlier != nil {
 		earlier = m.earlier.City
 	}
-	if earlier != "" && strings.HasPrefix(m.detail, earlier) {
+	if earlier != "" && strings.HasPrefix(m.detail, earlier) && skill.DayIn(r.text) != "" { // Only the day has changed.
 		return earlier, nil
 	}
 	answer, err := r.askForField(ctx, m.kind, whichPlace.In(r.lang()), "place")

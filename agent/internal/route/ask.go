@@ -140,13 +140,21 @@ func (r *router) askForLabel(ctx context.Context) (move, error) {
 	reply, err := llm.Chat{Routes: r.Routes, Background: r.background, Build: func(room llm.Room) llm.Request {
 		req := r.prefix(room)
 		req.Messages = append(req.Messages, llm.Message{Text: r.shownMessage()})
-		req.MaxTokens = labelTokens
+		req.MaxTokens = shortAnswer(room, labelTokens)
 		return req
 	}}.Run(ctx)
 	if err != nil {
 		return move{}, fmt.Errorf("label the message: %w", err)
 	}
 	return r.parseLabel(reply.Text), nil
+}
+
+// shortAnswer lifts the limit on an answer for a model that has spent it all on reasoning.
+func shortAnswer(room llm.Room, tokens int) int {
+	if room.Emptied {
+		return 0
+	}
+	return tokens
 }
 
 // parseLabel takes any answer that it does not know for plain talk.
@@ -165,7 +173,8 @@ func (r *router) parseLabel(answer string) move {
 	return move{}
 }
 
-var errNoJSON = errors.New("the model did not answer with a JSON object")
+// ErrNoJSON means that the model did not give a skill's arguments.
+var ErrNoJSON = errors.New("the model did not answer with a JSON object")
 
 // askForJSON puts a second question about the message. It goes on from the same
 // prompt as the label did, so the model reads only the question.
@@ -175,7 +184,7 @@ func (r *router) askForJSON(ctx context.Context, label, question string, schema 
 		req.Messages = append(req.Messages, example(r.shownMessage(), label)...)
 		req.Messages = append(req.Messages, llm.Message{Text: room.Clip(question, questionTokens/2)})
 		req.Schema = schema
-		req.MaxTokens = argumentsTokens
+		req.MaxTokens = shortAnswer(room, argumentsTokens)
 		return req
 	}}.Run(ctx)
 	if err != nil {
@@ -185,7 +194,7 @@ func (r *router) askForJSON(ctx context.Context, label, question string, schema 
 	_, object, _ := strings.Cut(reply.Text, "{")
 	var answer json.RawMessage
 	if json.NewDecoder(strings.NewReader("{"+object)).Decode(&answer) != nil {
-		return nil, fmt.Errorf("ask for the arguments of %s: %w", label, errNoJSON)
+		return nil, fmt.Errorf("ask for the arguments of %s: %w", label, ErrNoJSON)
 	}
 	return answer, nil
 }

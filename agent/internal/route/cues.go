@@ -49,6 +49,8 @@ type cueBook struct {
 	moves map[kind]cue
 	// asking matches any wording of a question or a request.
 	asking *regexp.Regexp
+	// notWanted matches a plain request not to do something.
+	notWanted *regexp.Regexp
 	// notPlace matches words that a model gives for a place, and that are none.
 	notPlace  *regexp.Regexp
 	hands     map[string]*regexp.Regexp
@@ -78,6 +80,7 @@ var cues = sync.OnceValue(func() *cueBook {
 	compile := file.Phrases.compile
 
 	book := &cueBook{moves: map[kind]cue{}, asking: compile("{asking}"), hands: map[string]*regexp.Regexp{}}
+	book.notWanted = compile("{not_wanted}")
 	book.notPlace = compile("{not_place}")
 	for kind, move := range file.Moves {
 		book.moves[kind] = cue{compile(move.Mentions...), compile(move.Ignores...), compile(move.Asks...), compile(move.AsksOfPerformer...)}

@@ -41,7 +41,9 @@ phrases:
 
   fortune: ['\bf[ou]r?t(?:une|ue|un|ume)s?\b']
   weather: ['\bw(?:ea|e|a)th(?:er|r)\b', '\bfore?cast\b']
-  luck: ['{fortune}', '\b(?:luck|omikuji|horoscope|tarot|readings?|future|fate|destiny|stars|cards|slips?)\b', '運勢|うんせ|[おぉ]みくじ|御神籤|占[いっうわえお]|うらな[いっつうわえ]|\p{Han}運|運気|(?:ガチャ|くじ|の)運|運[をがは ]|吉|(?:引|ひ)かせ']
+  # These make a mention of one of the owner's skills no request for it.
+  not_wanted: ['{start}(?:please |pls )?(?:dont|do not|no need|never)\b', '(?:なくて|んで|んくて)も?(?:いい|ええ|大丈夫)|ないで(?:{stop}|ね|くだ)|んといて']
+  luck: ['{fortune}', '\b(?:luck|omikuji|horoscope|tarot|readings?|future|fate|destiny|stars|cards|slips?)\b', '運勢|うんせ|[おぉ]みくじ|御神籤|占[いっうわえお]|うらな[いっつうわえ]|\p{Han}運|運気|(?:ガチャ|くじ|の)運|運[をがは ]|[大中小末]吉|吉と出|(?:引|ひ)かせ']
   rock: ['\broc?c?k+\b', '\b(?:stone|fist)\b', 'グ[ーうぅ〜~]|(?:握り|にぎり)(?:こぶし|拳)', '[✊👊🪨🤜🤛]']
   paper: ['\bpap+(?:er|r|re|ur|a)\b', 'パ[ーあぁ〜~]', '[✋🖐🤚📄📃🫲🫱]']
   scissors: ['\bs[ck]?i[sz]+[oe]?r[sz]?\b', '\bsic+s*ors\b', '\bsnip\b', 'チ[ョヨ]キ', '[✌✂]']
@@ -59,12 +61,23 @@ phrases:
   # Another character, told by a description.
   someone: ['\b(?:the|that|{your}) (?:\S+ ){1,3}(?:guy|girl|lady|kid|boy|dude|woman|man|one|friend|gal|chick|bot)\b', '\b(?:someone|somebody) (?:else|who)\b', '(?:の|な|い|る|た)(?:人|ひと|子|やつ|キャラ)|ちびっこ|ボウズ|坊主|お?[姉兄]さん|お?ねえさん|同僚さん']
   whom: ['{other}', '{someone}']
+  # These words can hardly mean anything else.
   farewell:
-    - '\b(?:good ?bye+|bye+|bai+|buh ?bye|byebye|cya|see (?:ya|you|u)|c ya|ttyl|gtg|g2g|gn|gnight|good ?night|goodnite|nighty? night|nite nite|farewell|peace out|toodles|cheerio|ciao|adios|adieu|sayonara|laters|l8r|take care|catch (?:you|u|ya)|talk (?:to (?:you|u|ya) )?(?:later|soon|tomorrow|tmrw))\b'
-    - 'さよ[う]?なら|バイバイ|ばい(?:なら|ちゃ|びー)|おや[すし]み|おやす{stop}|ほいじゃ|したっけ{stop}|これにて|おつで[ー]?す|お先(?:に|です|{stop})|お休みなさい|また(?:ね|な{stop}|明日|あした|今度|こんど|来週|あとで|後で|来る|くる|来ます|きます|のー)|じゃ[あぁー]*(?:ね|の|な){stop}|ほな(?:ね|な|また|さいなら|{stop})|さいなら|あばよ|さらば|ノシ|失礼(?:します|いたします|するね)|お[い]?とま'
+    - '\b(?:good ?bye+|bye+|baibai|buh ?bye|byebye|cya|c ya|ttyl|gtg|g2g|gn|gnight|good ?night|goodnite|nighty? night|nite nite|farewell|peace out|toodles|cheerio|adios|adieu|sayonara|laters|l8r)\b'
+    - '{start}(?:ok |okay |alright |well )?(?:see (?:ya|you|u)|catch (?:you|u|ya)|talk (?:to (?:you|u|ya) )?(?:later|soon|tomorrow|tmrw))\b'
+    - '(?:さよ[う]?なら|バイバイ|ばい(?:なら|ちゃ|びー)|おや[すし]み(?:なさい?(?:ませ)?)?|じゃあ?また(?:今度|こんど)?[ねな]?|また(?:来る|くる|来ます|きます)[ねわよ]|おやす|お休みなさい|さいなら|あばよ|さらばだ?|また(?:ね|な|明日|あした|来週|あとで|後で)[ねな]?)(?:です|やで|メカ)?(?:{stop}|{self})'
+    - '{start}(?:じゃ[あぁー]+[ねのな]|それじゃあ?ね|ほな(?:ね|な|また)|ほいじゃ[ねの]?|ノシ){stop}'
+  # These mean goodbye beside a farewell, or if the model thinks so too.
   leaving:
-    - '\b(?:(?:gotta|got to|have to|need to|must|better|gonna|should|time to|imma|ima) (?:go|run|dip|bounce|head (?:out|off)|sleep|crash|leave|be off|log off|jet|dash)(?: now| to (?:bed|sleep|work|class))?{end}|(?:logging|signing|heading|clocking) (?:off|out)|im (?:off|out|outta here|leaving){end}|off to (?:bed|sleep)|going to (?:bed|sleep)|calling it a (?:night|day)|take my leave|hit(?:ting)? the (?:hay|sack)|thats (?:all|it|me(?: done)?) for (?:today|now|tonight|tonite))'
-    - '(?:落ち|おち|寝|ね|抜け|ぬけ)(?:る(?:ね|わ|で|よ|ぞ|けん|ばい|じゃ)|ます(?:ね|わ)?){stop}|(?:そろそろ|もう)(?:落ち|おち|寝|ね|帰|かえ|行|い|抜け)(?:る|く|ます|ります|きます)(?:ね|わ|で|よ)?{stop}|(?:行|い)って(?:くる|きま)|この(?:へん|辺)で|今日はここまで'
+    - '\b(?:(?:gotta|got to|have to|need to|must|better|gonna|should|time to|imma|ima) (?:go|run|dip|bounce|head (?:out|off)|sleep|crash|leave|be off|log off|jet|dash)(?: now| to (?:bed|sleep|work|class))?{end}|im (?:off|out|leaving){end}|going to (?:bed|sleep)|see (?:ya|you|u)|take care|ciao)'
+    - '(?:寝|ね|落ち|おち|抜け|ぬけ|帰|かえ)(?:る|ます|ります)|(?:行|い)って(?:くる|きま)|この(?:へん|辺)で|失礼(?:します|いたします|する)|お[い]?とま|また(?:今度|こんど|来る|くる|来ます|きます)|これにて|お先|おつ|ごきげんよう|ノシ{stop}'
+    - '{signing_off}'
+  # With these the writer says plainly that they are leaving the chat.
+  signing_off:
+    - '\b(?:(?:logging|signing) off|im (?:heading (?:out|off)|outta here|off to (?:bed|sleep))|calling it a night|take my leave|hitting the (?:hay|sack)|thats (?:all|it|me(?: done)?) for (?:today|now|tonight|tonite))'
+    - '(?:{start}|そろそろ|もう)(?:落ち|おち|寝|抜け)(?:る[ねわ]|ます[ねわ]?){stop}'
+    - '{that_is_all}'
+  that_is_all: ['(?:今日は|そろそろ)(?:この(?:へん|辺)で(?:{stop}|失礼)|ここまで(?:[でな]?{stop}|に[しす])|失礼(?:し|す|いた)|おいとま)', 'これにて(?:御免|ごめん|失礼)']
 
 moves:
   fortune:
@@ -82,7 +95,8 @@ moves:
       - '{luck}{near}(?:引いた|ひいた|引いて(?:ん|た|る)|ひいて(?:ん|た|る)|もらった|だった|やった|でした|され[たて]|出た|でた|信じ|当た[るらっ]|あた[るらっ])'
       - '(?:占い|うらない|おみくじ)(?:って|とか|師|の(?:勉強|仕事|コツ|やり方))'
     asks:
-      - '\b(?:read|tell|draw|pull|check|do|give|gimme|get|see|predict|divine)\b{near}\b(?:my|me|us|our|a|an|another|one|todays)\b{gap}(?:{fortune}|luck|omikuji|horoscope|tarot|reading|future|fate|slip)'
+      - '\b(?:read|tell|draw|pull|check|do|give|gimme|get|see|predict|divine)\b{near}\b(?:my|me|us|our|a|an|another|one|todays)\b{clause}\b(?:{fortune}|luck|omikuji|horoscope|tarot|reading)\b'
+      - '\b(?:read|tell|predict|divine) (?:me )?my (?:future|fate)\b'
       - '{i_want}{gap}(?:{fortune}|omikuji|horoscope|reading\b|luck (?:read|check))'
       - '(?:{fortune}|omikuji|reading|luck check|horoscope){near}{please}'
       - '\b(?:whats|what is|hows|how is) (?:my|todays){near}{luck}'
@@ -119,7 +133,7 @@ moves:
       - '{hand} is my\b'
       - '\b(?:throw\w*|pick\w*|choose|play\w*|go(?:ing|in)?(?: with| for)?|shoot|take|have|eat|lock\w* in|open\w* with|hand is|say|a+nd)\W+{hand}'
       - '{hand}(?: then| again| ftw| bro| baby| this time)?{end}'
-      - '(?:グ[ーうぅ]|パ[ーあぁ]|チ[ョヨ]キ|こぶし|拳)(?:[ぃぁぅー]|{stop}|[でねな]{stop}|である|だ[ぁあーっ]*{stop}|や[でっ]?{stop}|じゃ[いあ]?{stop}|で(?:す|した)|で(?:勝負|しょうぶ|い[くきこ]|行[くきこ]|どう|{i_beg})|(?:を)?(?:出す|だす|出し(?:ます|ちゃ|たる|とく)|だしま)|に(?:する|します|決め|しと)|しか|一択)'
+      - '(?:グ[ーうぅ]|パ[ーあぁ]|チ[ョヨ]キ|こぶし|拳)(?:[ぃぁぅー]|{stop}|[でねな]{stop}|である|だ[ぁあーっ]*{stop}|や[でっ]?{stop}|じゃ[いあ]?{stop}|で(?:す|した)|ど[ー]?ん|で(?:勝負|しょうぶ|い[くきこ]|行[くきこ]|どう|{i_beg})|(?:を)?(?:出す|だす|出し(?:ます|ちゃ|たる|とく)|だしま)|に(?:する|します|決め|しと)|しか|一択)'
 
   play:
     mentions: ['{game}']
@@ -170,7 +184,7 @@ moves:
       - '(?:時刻|現地時間|(?:今|いま)の時間){near}(?:教え|おしえ|調べ|\?|わか|{i_beg})'
 
   search:
-    mentions: ['\b(?:search\w*|googl\w*|look(?:ed|ing)? (?:\w+ )?(?:up|into)|find out|research|wiki\w*|fact ?check|online|internet|find|check|settle|verify|dig up)\b', '調べ|しらべ|検索|けんさく|ググ|ネットで']
+    mentions: ['\b(?:search\w*|googl\w*|look(?:ed|ing)? (?:\w+ )?(?:up|into)|find out|research|wiki\w*|fact ?check|online|internet|find|(?:check|confirm) (?:if|whether|what|when|how|who|where)|settle|verify|dig up)\b', '調べ|しらべ|検索|けんさく|ググ|ネットで']
     ignores:
       - '{not} (?:\w+ ){0,2}(?:search\w*|googl\w*|look\w* (?:\w+ )?up)'
       - '\b(?:i|we|he|she|they|ill|ive|id|already|just|to)\b (?:\w+ )?(?:googled|searched|looked)(?: \w+)?(?: up)?'
@@ -178,7 +192,8 @@ moves:
       - '\b(?:job|the|my|a|some|of|{your}) (?:search|google|research)\b|\b(?:search|google|research) (?:is|was|says|said|history|maps|bar|paper)\b'
       - '(?:調べ|しらべ|検索し?|ググ[らっ]?)(?:{no_thanks}|た(?:ら|けど|ん|の|結果|{stop})|てた|てみた|ても[^らろ]|てる|るの|もの|物)'
     asks:
-      - '(?:{can_you}|{please}|{start}|{self}|\b(?:go|just|to|quick|hey|yo|and|now)\b) ?(?:\w+ )?(?:google|search(?: up| for)?|look (?:\w+ )?up|look into|find out|find me|dig up|research|fact ?check) (?:\w|{end})'
+      - '(?:{can_you}|{please}|{i_want} {you} to|\bgo)(?: \w+)? (?:google|search|look (?:\w+ )?up|look into|find out|find me|dig up|research|fact ?check)\b'
+      - '(?:{start}|{self},? |\b(?:hey|yo|quick|ok) )(?:search (?:up|for)|look (?:\w+ )?up|look into|find out|find me|fact ?check|(?:google|search) (?:how|what|when|where|who|why|if|whether|the|it|that|this|me))\b'
       - '(?:調べ|しらべ|検索し|けんさくし|ググっ|ググ)(?:て{for_me}|ちくり|といて|たって|ろ|れ{stop})'
       - '(?:検索|けんさく|調査|リサーチ|調べもの){near}{i_beg}'
 
@@ -203,19 +218,21 @@ moves:
       - '(?:この|その|あの|さっきの)(?:画像|写真|絵|スクショ)'
 
   gift:
-    mentions: ['\b(?:{you}|{your}|urs|yours|here|heres|take|have|treat|catch|enjoy)\b', 'あげ|やる|ど[うー]ぞ|プレゼント|差し入れ|おご|奢|受け|きみ|君|お前|おまえ|あんた|{self}|ほい|ほれ|ほら|はい|(?:持|も|買|か|作|つく)ってき|といた|たった|[てで]{for_me}']
+    mentions: ['\b(?:{you}|{your}|urs|yours|here|heres|take|have|treat|catch|enjoy)\b', 'あげ|やる|ど[うー]ぞ|プレゼント|差し入れ|おご|奢|受け|きみ|君|お前|おまえ|あんた|{self}|ほい|ほれ|ほら|はい|(?:持|も|買|か|作|つく)ってき|[とど]いた|たった|[てで]{for_me}']
     ignores:
       - '{not} (?:\w+ ){0,2}(?:giv\w+|shar\w+|buy\w*|get\w*|hav\w+|treat\w*|for){rest}'
       - '\b(?:none|no \w+|nothing) (?:left )?for {you}'
-      - '\b(?:gave|gives|bought|buys|slips|slipped|got|treated|handed|give|buy|lend) me\b[^.?]*'
+      - '\b(?:gave|gives|bought|buys|slips|slipped|got|treated|handed|give|buy|lend|spot|loan) me\b[^.?]*'
       - '{said}[^.?]*'
+      - '.*\b(?:lend|spot|loan) me\b.*'
       - '[^.?]*(?:{some_day}|\bid\b|\bi would\b)[^.?]*'
       - '[^.? ]*(?:たら|れば)[^.? ]*(?:のに|けど|んだが)'
       - '\b(?:do|did|does|how|whats?|why|have) (?:\w+ ){0,3}(?:{you}|{your})[^.?]*'
       - '[^.? ]*(?:あげ|やら|おごら|奢ら)(?:ない|へん|ん{stop}|んよ|んぞ|んで|ません|ねー|ねえ|られ|たい|た{stop}|たら|たん)'
       - '[^.? ]*(?:てくれた|てもらった|[をに]もらった|おごられ|奢られ)'
     asks:
-      - '\b(?:heres|here is|here are|here,? have|have (?:some|a|an|this|these|my)|take (?:this|these|my|some|a))\b{gap}{present}'
+      - '\b(?:heres|here is|here are|take (?:this|these|my))\b{gap}{present}'
+      - '(?:{start}|{self} |\b(?:here|please|pls|go on) )(?:have|take) (?:some|a|an|this|these|my)\b{clause}{present}'
       - '\b(?:got|brought|bought|made|saved|ordered|cooked|give|giving|gives|hands?|handing|slides?|tosses|passes|sending|sent|buying|treating|venmod) {you}{gap}{present}'
       - '{present}.*(?:\b(?:its|theyre|all|now) (?:yours|urs)\b|\bon me\b|\bmy treat\b|\bfor {you}|\bhere {you} go\b|\beat up\b|\bdig in\b|\benjoy\b|{your} name on it|\b(?:take|keep|have) (?:it|them|em)\b)'
       - '(?:\bmy treat\b|\bon me\b|\bhere {you} go\b).*{present}'
@@ -229,6 +246,7 @@ moves:
       - '{not} (?:\w+ ){0,4}{other}'
       - '{other} (?:\w+ )?(?:said|says|told|was|called|beat|gave|keeps|thinks)\b'
       - '\b(?:talked|spoke|talking|was|think of|think about|tell|say hi to|like|know|met|with(?: the)? {other} (?:earlier|yesterday))\b (?:to |with |the )*{other}'
+      - '\b(?:an?|my) {other}|{other}(?:掃除機|アニメ|工学)'
       - '{whom}{gap}{reported}'
       - '{whom}{near}(?:{no_thanks}|言われ|いわれ|言って|ゆうて|話した(?:ら|とき|時|んだ|{stop}|けど|こと)|どう思|仲|によろしく)'
     asks:
@@ -238,12 +256,13 @@ moves:
       - '{other}(?: \w+)?,? {please}{end}'
       - '\b(?:talk to|speak (?:to|with)|(?:switch|swap|morph|turn|change)(?: me)?(?: over)? (?:to|into|for|with)|fetch|summon|gimme|bring(?: me| out| back)?|put|send(?: in)?|get me) {someone}'
       - '\b(?:switch me|swap me|trade places|swap (?:out|places)|(?:tag|send|bring) (?:her|him|them) (?:in|over|here|out)|put (?:her|him|them) on)\b'
-      - '{whom}.{0,20}(?:(?:代わ|かわ|替わ|変わ|にな)[っつ]て{for_me}|(?:連|つ)れて[っき]て|(?:代|か|替|変)えて{for_me}|(?:代|か|替)われ|交代|こうたい|チェンジ|バトンタッチ|切り替え|(?:呼|よ)んで(?:{for_me}|きて|来て)|(?:呼|よ)べ|(?:出|だ)して{for_me}|つないで|繋いで|召喚|カモン)'
+      - '{whom}.{0,20}(?:(?:代わ|かわ|替わ|変わ|にな)[っつ]て{for_me}|(?:連|つ)れて[っき]て|(?:代|か|替|変)えて{for_me}|(?:代|か|替)われ|交代|こうたい|チェンジ|バトンタッチ|切り替え|(?:呼|よ)んで(?:{for_me}|きて|来て)|(?:呼|よ)べ|(?:出|だ)して{for_me}|召喚|カモン)'
+      - '{whom}.{0,20}(?:つない|繋い)で'
       - '{other}[^.? ]{0,4}(?:と|に){near}(?:(?:話し|はなし|しゃべり|喋り|おしゃべりし|会い|あい|相談し|遊び)た[いぃく]|(?:話|はな)させて|(?:話|はな)せる|用が)'
       - '{other}(?:さん|ちゃん|くん|様|さま)?(?:を|で)? ?(?:{i_beg}|(?:いる|おる|います(?:か)?)\?)'
 
   bye:
-    mentions: ['{farewell}', '{leaving}', '\b(?:night|nite|later|bed|sleep|leave|leaving|off|peace|out|done|go|going|close)\b', '寝|ねる|落ち|帰|行く|いくわ|じゃあ|では|また|おしまい|終わり|おわり|おつ|お疲れ|退勤|お先', '[👋💤]']
+    mentions: ['{farewell}', '{leaving}', '\b(?:night|nite|later|bed|sleep|leave|leaving|off|peace|out|done|go|going|close)\b', '寝|ねる|落ち|帰|行く|いくわ|じゃあ|では|また|おしまい|終わり|おわり|お疲れ|退勤|ほな|したっけ', '[👋💤]']
     ignores:
       - '(?:{said}|\b(?:say|word|means?|meaning|spell|called|song|waved?|kiss\w*|hate|bad at)\b)[\pL\pN ,]*'
       - '(?:{not}|\b(?:before|when|if|whenever|until|a|the|no|had|have a)\b) (?:\w+ ){0,3}(?:{farewell}|{leaving})'
@@ -252,10 +271,11 @@ moves:
       - '.*(?:すぐ(?:戻|もど)|離席|ちょっと待って).*'
       - '{farewell},? (?:to )?(?:my|the|cruel|sweet|old|to|for \w+ing)\b[^.?]*'
       - '(?:さよ[う]?なら|さらば|バイバイ|グッバイ)[ ,]?(?:(?:俺|おれ|私|わたし|僕|ぼく|うち|ワイ|我|わ)[のが]|\p{Han})[^.? ]*'
-      - '\b(?:he|she|they|is|was|were|hes|shes|theyre|everyone)\b (?:\w+ )?{leaving}'
-      - '\b(?:good|nice|great|glad|happy|cant wait) to see (?:ya|you|u)'
+      - '\b(?:he|she|they|you|u|is|was|were|hes|shes|theyre|everyone) (?:\w+ )?{leaving}'
+      - '\bto see (?:ya|you|u)'
       - '\b(?:i|can|could) see (?:ya|you|u)|take care of (?:my|the|a|it|that|this|him|her|them)\b'
-      - '(?:{farewell}|{leaving})[^.? ]{0,4}(?:{reported}|って|の(?:挨拶|あいさつ|一言|ひとこと)|も言|を言|言[えっわう]|し[たて]|する)'
+      - '(?:{farewell}|{signing_off})[^.? ]{0,4}(?:{reported}|って|の(?:挨拶|あいさつ|一言|ひとこと))'
+      - '(?:さよ[う]?なら|バイバイ|おやすみ|またね|また明日)(?:{reported}|って|の|[もをが]?言|し[たて]|する|も)'
       - '(?:{farewell}|{leaving}).*(?:嘘|うそ|なんてね|なんちゃって|冗談|まだ(?:寝|ね|落ち|帰|い[るま]|話)|その前に|前に(?:一|ひと|もう))'
       - 'さよなら(?:ホームラン|勝ち|負け|ヒット)|おやすみ(?:モード|中|の日|だ|な(?:の|ん)|です|もら|取)'
       # Someone who asks a question is waiting for its answer.
@@ -263,16 +283,19 @@ moves:
     # A talk must not end by mistake, so without the model's word a farewell counts
     # only at the end of the message, or beside word of leaving.
     asks:
-      - '(?:{farewell}|{leaving})(?:なさい?|やで|です|メカ| for now| then| now| later| soon| tomorrow| tmrw)?[ ,]*(?:{self}|\pL{1,7})?(?:[^\pL]|\([^)]*\)|[wーxo]|ノシ)*$'
+      - '(?:{farewell}|{signing_off})(?: for now| then| now| later| soon| tomorrow| tmrw)?[ ,]*(?:{self}(?:さん|ちゃん|くん)?|[a-z]{1,7})?(?:[^\pL]|\([^)]*\)|[^() ]{0,8}\)|[wーxo]|ノシ)*$'
+      - '{that_is_all}'
       - '{leaving}.*{farewell}|{farewell}.*{leaving}'
 
 # How people go on from the exchange before, in a short message.
 follow_ups:
-  again: ['\b(?:again|another|one more|once more|redo|reroll|re-?draw|retry|do-?over|me too|me next|my turn|mine too)\b', 'もう(?:一|1|いっ|いち)(?:回|かい|度|ど|枚|まい|丁|ちょ|杯|個|本)|もっかい|もっぺん|[引ひ]き(?:直|なお)|やり(?:直|なお)|おかわり|ワンモア|リベンジ|(?:私|わたし|俺|おれ|僕|ぼく|うち)(?:の)?も']
+  again:
+    - '^\W*(?:(?:no+|ok|okay|ugh|hm+|wait|do it|do that|try|go|draw|roll|just|please|pls|can i (?:have|get)|have|heres)\W+)*(?:again|another(?: one)?|one more(?: time)?|once more|redo|reroll|re-?draw|retry|do-?over|me next|my turn|mine too)(?:{end}| for {you})'
+    - '(?:もう(?:一|1|いっ|いち)(?:回|かい|度|ど|枚|まい|丁|ちょう?|杯|個|本)|もっかい|もっぺん|ワンモア|リベンジ|おかわり)(?:だけ)?(?:{stop}|{i_beg}|[引ひ][いかく]|やって|して|どうぞ|あげ)|[引ひ]き(?:直|なお)[しさす]|やり(?:直|なお)[しさ]|(?:私|わたし|俺|おれ|僕|ぼく|うち)(?:の)?も(?:{i_beg}|やって|[引ひ])'
   same: ['\bsame\b', '同じ|おなじ|おんなじ']
   unwanted: ['{not}', '{no_thanks}', '\b(?:later|tomorrow|{you} said)\b', '{some_day}', '言って|いって']
   # Only the place, the day or the subject changes.
-  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう[^.?]{0,3}|{i_beg}|教えて|おしえて)?{stop}$']
+  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう(?:かな|だろう?)?|{i_beg}|教えて|おしえて){stop}$', '^(?:じゃあ?)?{day}は$', '^じゃあ?.*(?:は|だと)$']
   # The character's own question offers to do something.
   offer: ['\b(?:shall|should|want|wanna|would {you} like|care for|how about|need me|like me)\b', 'ましょう|ますか|ようか|あげ|いかが|どう|する\?|しよ|ほしい|みる|やる']
   yes: ['^\W*(?:oh+ |ooh+ |um+ )?(?:yes+|yeah?|yep|yup|ya|sure|ok|okay|please|pls|plz|go (?:on|ahead|for it)|do it|why not|absolutely|of course|id love)\b', '^(?:うん|はい|ええ|おう|ぜひ|是非|じゃあ?|[あえお]っ?)?[ ,.]*(?:{i_beg}|やって|して|呼んで|調べて|見て|みて|うん{stop}|はい{stop}|ぜひ|是非|いいね|いいよ)']

@@ -102,6 +102,24 @@ func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 	}
 }
 
+func TestOrdinaryTalkSetsOffNothing(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	drawn := Exchange{Calls: []llm.Call{{Name: "fortune_telling", Arguments: "{}"}}}
+	for _, text := range []string{
+		"たのしかった！", "このシーン好き", "お先にどうぞ", "この辺でおすすめの店", "何の話したっけ", "それ最高じゃね", "また明日も仕事だ",
+		"猫はよく寝るよ", "失礼します", "吉田さんは来ないよ", "私もそう思う", "あはは", "こんばんは", "どうも", "おつかれさま", "今日はおやすみです？",
+		"I came to see you!", "Paris is lovely, you should go!", "You should sleep", "Thanks again!", "hello again",
+		"I was sad to find out my cat is ill", "Google bought my company", "Do you have a lucky number?", "I need to get a pair of slippers",
+		"I'll have some ramen for dinner", "I have some money saved", "I want a robot vacuum",
+	} {
+		for _, speaker := range []string{teller, "masaru", "tsunko"} {
+			if got := r.decide(speaker, Message{Text: text, Before: drawn}, "story"); got != "" {
+				t.Errorf("%s, said to %s, set off %s", text, speaker, got)
+			}
+		}
+	}
+}
+
 func TestAFollowUpKeepsWhatItDoesNotChange(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	forecast := Exchange{Calls: []llm.Call{{Name: "get_weather", Arguments: `{"city":"Lima","when":"friday"}`}}}
@@ -145,6 +163,7 @@ func TestAnOwnersSkillIsLabelledAndThenFilledIn(t *testing.T) {
 	r := newRig(t, walker)
 	testkit.Equal(t, r.decide("walker", Message{Text: "3メートル進んで"}, "Walk", `Sure: { "metres": 3 } Done.`), `walk{"metres":3}`)
 	testkit.Golden(t, "owners-skill", r.model.Latest().Transcript())
+	testkit.Equal(t, r.decide("walker", Message{Text: "まだ進まないで"}, "walk"), "")
 	testkit.Equal(t, r.decide("porter", Message{Text: "get Walker to go 2 m"}, "call Walker", "walk", `{"metres":2}`), `change_chat_mode{"mode":"walker"} walk{"metres":2}`)
 }
 

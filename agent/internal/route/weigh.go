@@ -16,6 +16,9 @@ var byPrecedence = []kind{throw, read, fortune, weather, clock, search, look, gi
 // wins. Otherwise the label holds, if the wording bears it out.
 func (r *router) weigh(label move) move {
 	if label.kind == custom {
+		if cues().notWanted.MatchString(r.wording.text) {
+			return move{}
+		}
 		return label
 	}
 	for _, kind := range byPrecedence {
