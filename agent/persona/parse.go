@@ -103,6 +103,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"aliases":        func(n *yaml.Node) { persona.Aliases = p.scalars(n) },
 		"looks":          func(n *yaml.Node) { persona.Looks = p.text(n) },
 		"respell":        func(n *yaml.Node) { persona.Respell = p.respellings(n) },
+		"manner":         func(n *yaml.Node) { persona.Manner = p.text(n) },
 		"from_card":      func(n *yaml.Node) { persona.FromCard = p.scalar(n) },
 		"nickname":       func(n *yaml.Node) { persona.Nickname = p.scalar(n) },
 		"greetings":      func(n *yaml.Node) { persona.Greetings = p.texts(n) },

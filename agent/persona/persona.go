@@ -33,6 +33,8 @@ type Persona struct {
 	Rules i18n.Text `json:"rules"`
 	// Reminder follows the newest message.
 	Reminder i18n.Text `json:"reminder"`
+	// Manner is a few words on how it speaks, which follow every message in routed mode.
+	Manner i18n.Text `json:"manner,omitzero"`
 	// Respell has the right spelling of words that a model gets wrong in its replies.
 	Respell []Respelling `json:"respell,omitempty"`
 	Lore    []Lore       `json:"lore"`

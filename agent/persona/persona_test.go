@@ -63,8 +63,12 @@ func TestShippedPersonasAreWholeInBothLanguages(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, set.Default.ID, "fortune_teller")
 	for _, p := range set.Personas {
-		for _, text := range append(p.Examples, p.Description, p.Prompt) {
-			if !i18n.IsJapanese(text.JA) || i18n.IsJapanese(text.EN) || len(p.Examples) == 0 || p.Model != env.Provider.Model {
+		texts := []i18n.Text{p.Description, p.Prompt, p.Looks}
+		for _, dialogue := range p.Dialogues {
+			texts = append(texts, dialogue.User, dialogue.Reply)
+		}
+		for _, text := range texts {
+			if !i18n.IsJapanese(text.JA) || i18n.IsJapanese(text.EN) || len(p.Dialogues) == 0 || p.Model != env.Provider.Model {
 				t.Errorf("%s: %+v", p.ID, text)
 			}
 		}
@@ -74,12 +78,14 @@ func TestShippedPersonasAreWholeInBothLanguages(t *testing.T) {
 func TestFaultsNameLineAndCause(t *testing.T) {
 	const head = "personas:\n  a:\n    name: A\n"
 	for text, want := range map[string]string{
-		"":                    "line 1: there are no personas",
-		head:                  "line 2: a needs a prompt",
-		head + "    promt: x": `line 4: unknown key "promt"; did you mean prompt?`,
-		head + "    name: B":  "line 4: name is already set on line 3",
-		head + "\tprompt: x":  "line 4: this line is indented with a tab",
-		head + "　　prompt: x":  "line 4: a full-width",
+		head + "    dialogues: [{user: やあ}]": "line 4: a dialogue needs both user and reply",
+		head + "    respell: {'/(/': メカ}":    "line 4: /(/ cannot be used",
+		"":                                   "line 1: there are no personas",
+		head:                                 "line 2: a needs a prompt",
+		head + "    promt: x":                `line 4: unknown key "promt"; did you mean prompt?`,
+		head + "    name: B":                 "line 4: name is already set on line 3",
+		head + "\tprompt: x":                 "line 4: this line is indented with a tab",
+		head + "　　prompt: x":                 "line 4: a full-width",
 		head + "    prompt：占い師\n    model: m":                                     "line 4: a full-width",
 		head + "    prompt:　占い師":                                                  "line 4: a full-width",
 		head + "    prompt: Note: be calm":                                        "line 4: mapping values are not allowed",

@@ -28,18 +28,19 @@ var beBrief = i18n.Text{EN: "Reply in one or two sentences.", JA: "一、二文�
 const longestStandingReminder = 40
 
 // StandingCue returns what follows every message in the prompt, as a small model
-// soon forgets its system message. It holds the persona's reminder if that is short
-// and always reads the same, and reports whether it does.
+// soon forgets its system message. It holds the persona's manner, and its reminder if
+// that is short and always reads the same, and reports whether it does.
 func StandingCue(room llm.Room, p *persona.Persona, lang string, isStory bool) (cue string, hasReminder bool) {
 	brevity := ""
 	if !isStory && p.Rules.In(lang) == "" {
 		brevity = beBrief.In(lang)
 	}
+	manner := room.Clip(strings.TrimSpace(p.Macros(lang).Fill(p.Manner.In(lang))), longestStandingReminder)
 	reminder := strings.TrimSpace(p.Reminder.In(lang))
 	if reminder != p.Macros(lang).Fill(reminder) || room.Tokens(reminder) > longestStandingReminder {
-		return Bracket(lang, brevity), false
+		return Bracket(lang, brevity, manner), false
 	}
-	return Bracket(lang, brevity, reminder), true
+	return Bracket(lang, brevity, manner, reminder), true
 }
 
 // Dialogues returns as many of a persona's sample dialogues as fit, as turns. Each
