@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -105,8 +106,20 @@ func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 		return earlier, nil
 	}
 	answer, err := r.askForField(ctx, m.kind, whichPlace.In(r.lang()), "place")
-	return cmp.Or(r.cityIn(answer), earlier), err
+	return cmp.Or(r.cityIn(answer), r.romanisedCity(m.detail), earlier), err
 }
+
+// romanisedCity returns the label's city if the model may have put a Japanese name
+// into Latin letters, and cannot have taken it from an example.
+func (r *router) romanisedCity(detail string) string {
+	isLatin := !strings.ContainsFunc(detail, func(c rune) bool { return c > unicode.MaxLatin1 })
+	if r.lang() != i18n.Japanese || !isLatin || strings.Contains(examplesFile, detail) || !katakanaName.MatchString(r.text) {
+		return ""
+	}
+	return detail
+}
+
+var katakanaName = regexp.MustCompile(`[ァ-ヶ][ァ-ヶー]+(?:って|[はがの]|いま|今)`)
 
 // cityIn returns the place in a model's answer, without any day that follows it.
 // A name that is not in the message was copied from an example, or made up.
@@ -192,6 +205,9 @@ func (r *router) giftMeant(ctx context.Context, m move) (string, error) {
 	gifts := r.Speaker.Gifts()
 	_, given := cues().moves[gift].read(r.wording.text)
 	matching := slices.DeleteFunc(slices.Clone(gifts), func(g life.Gift) bool { return !isGiftIn(given, g) })
+	if len(matching) == 0 { // The model may know what sort of thing it is.
+		matching = slices.DeleteFunc(slices.Clone(gifts), func(g life.Gift) bool { return !isGiftIn(normalise(m.detail), g) })
+	}
 	switch {
 	case len(matching) == 1:
 		return matching[0].ID, nil

@@ -32,8 +32,8 @@ phrases:
   said: ['\b(?:said|says|saying|told|tells|asked|asks|asking|kept|keeps|yelled|texted|wrote|went like|was like)\b']
   earlier: ['\b(?:yesterday|last (?:night|nite|week|month|year|time|\w+day)|earlier|ago|used to|once|this morning|the other day)\b', '昨日|きのう|この前|このまえ|こないだ|この間|先週|先月|去年|昔|さっき|前回|今朝']
   # This follows the て form of a verb, and makes it a request.
-  for_me: ['くれ(?:$|[^たて])|くださ|下さ|くだせ|くん(?:ない|ね|ろ)|ちょ|ほし|欲し|もら(?:え|いた|いま|って(?:も)?(?:いい|ええ|よか)|お)|もろ[てた]|いただ[きけ]|頂[きけ]|おくれ|たも|たって|やって{stop}|みて|[やよなねん]?{stop}']
-  i_beg: ['お願い|おねがい|おね[しが]|おなしゃ|頼む|たのむ|たのん|頼みま|たのみま|頼める|たのめる|よろ(?:しく|{stop})|ください|ちょうだい|プリ[ー]?ズ|求む|希望|はよ{stop}|くれ{stop}']
+  for_me: ['くれ(?:$|[^たて])|くださ|下さ|くだせ|くん(?:ない|ね|ろ)|ちょ|ほし|欲し|貰[えい]|もら(?:え|いた|いま|って(?:も)?(?:いい|ええ|よか)|お)|もろ[てた]|いただ[きけ]|頂[きけ]|おくれ|たも|たって|やって{stop}|みて|[やよなねん]?{stop}']
+  i_beg: ['お願い|願います|おねがい|おね[しが]|おなしゃ|頼む|たのむ|たのん|頼みま|たのみま|頼める|たのめる|よろ(?:しく|{stop})|ください|ちょうだい|プリ[ー]?ズ|求む|希望|はよ{stop}|くれ{stop}']
   no_thanks: ['(?:なくて|んで|んくて|へんで)も?(?:いい|ええ|よい|よか|大丈夫|だいじょ)|ないで|んといて|んとって', '[はも](?:もう)?(?:いい(?:や|わ|よ|から|です|かな|{stop})|ええ(?:わ|よ|から|{stop})|いら[なんね]|結構|けっこう|やめ|パス|なし|また今度|遠慮|せん|しない|不要)']
   reported: ['(?:って|と|とか|なんて)(?:[はも])?(?:言|い[っわう]|ゆ[っわう]|聞かれ|きかれ|書い|送っ|頼まれ)']
   some_day: ['\b(?:some ?day|one day|next time|(?:some )?other (?:day|time|week)|another (?:day|time)|maybe later|might|if i|i wish|wish i|would have|wouldve)\b', '今度|こんど|いつか|そのうち']
@@ -59,30 +59,31 @@ phrases:
   money: ['\b(?:money|cash|bucks?|dollars?|quid|tenner|fiver|yen|euros?|coins?|allowance|change|tips?)\b', '[$£€¥] ?\d', '\d ?[$€]', 'お金|おかね|[こ小][づず遣]か?い|[\d千万百]円|お年玉|小銭|駄賃|チップ|投げ銭|諭吉', '[💸💴💵💰🪙]']
   present: ['{food}', '{power}', '{money}']
   # Another character, told by a description.
-  someone: ['\b(?:the|that|{your}) (?:\S+ ){1,3}(?:guy|girl|lady|kid|boy|dude|woman|man|one|friend|gal|chick|bot)\b', '\b(?:someone|somebody) (?:else|who)\b', '(?:の|な|い|る|た)(?:人|ひと|子|やつ|キャラ)|ちびっこ|ボウズ|坊主|お?[姉兄]さん|お?ねえさん|同僚さん']
+  someone: ['\b(?:the|that|{your}) (?:\S+ ){1,3}(?:guy|girl|lady|kid|boy|dude|woman|man|one|friend|gal|chick|bot)\b', '\b(?:someone|somebody) (?:else|who)\b', '(?:の|な|い|る|た)(?:人|ひと|方|子|やつ|キャラ)|ちびっこ|ボウズ|坊主|お?[姉兄]さん|お?ねえさん|同僚さん']
   whom: ['{other}', '{someone}']
   # These words can hardly mean anything else.
   farewell:
-    - '\b(?:good ?bye+|bye+|baibai|buh ?bye|byebye|cya|c ya|ttyl|gtg|g2g|gn|gnight|good ?night|goodnite|nighty? night|nite nite|farewell|peace out|toodles|cheerio|adios|adieu|sayonara|laters|l8r)\b'
+    - '\b(?:good ?bye+|bye+|baibai|buh ?bye|byebye|cya|c ya|ttyl|gtg|g2g|gn|gnight|good ?night|goodnite|nighty? night|nite nite|farewell|peace out|toodles|ta ra|cheerio|adios|adieu|sayonara|laters|l8r)\b'
     - '{start}(?:ok |okay |alright |well )?(?:see (?:ya|you|u)|catch (?:you|u|ya)|talk (?:to (?:you|u|ya) )?(?:later|soon|tomorrow|tmrw))\b'
     - '(?:さよ[う]?なら|バイバイ|ばい(?:なら|ちゃ|びー)|おや[すし]み(?:なさい?(?:ませ)?)?|じゃあ?また(?:今度|こんど)?[ねな]?|また(?:来る|くる|来ます|きます)[ねわよ]|おやす|お休みなさい|さいなら|あばよ|さらばだ?|また(?:ね|な|明日|あした|来週|あとで|後で)[ねな]?)(?:です|やで|メカ)?(?:{stop}|{self})'
     - '{start}(?:じゃ[あぁー]+[ねのな]|それじゃあ?ね|ほな(?:ね|な|また)|ほいじゃ[ねの]?|ノシ){stop}'
   # These mean goodbye beside a farewell, or if the model thinks so too.
   leaving:
     - '\b(?:(?:gotta|got to|have to|need to|must|better|gonna|should|time to|imma|ima) (?:go|run|dip|bounce|head (?:out|off)|sleep|crash|leave|be off|log off|jet|dash)(?: now| to (?:bed|sleep|work|class))?{end}|im (?:off|out|leaving){end}|going to (?:bed|sleep)|see (?:ya|you|u)|take care|ciao)'
-    - '(?:寝|ね|落ち|おち|抜け|ぬけ|帰|かえ)(?:る|ます|ります)|(?:行|い)って(?:くる|きま)|この(?:へん|辺)で|失礼(?:します|いたします|する)|お[い]?とま|また(?:今度|こんど|来る|くる|来ます|きます)|これにて|お先|おつ|ごきげんよう|ノシ{stop}'
+    - '(?:寝|ね|落ち|おち|抜け|ぬけ|帰|かえ)(?:る|ます|ります)|(?:行|い)って(?:くる|きま)|行く[わね]|この(?:へん|辺)で|失礼(?:します|いたします|する)|お[い]?とま|また(?:今度|こんど|来る|くる|来ます|きます)|これにて|お先|おつ|ごきげんよう|ノシ{stop}'
     - '{signing_off}'
   # With these the writer says plainly that they are leaving the chat.
   signing_off:
     - '\b(?:(?:logging|signing) off|im (?:heading (?:out|off)|outta here|off to (?:bed|sleep))|calling it a night|take my leave|hitting the (?:hay|sack)|thats (?:all|it|me(?: done)?) for (?:today|now|tonight|tonite))'
     - '(?:{start}|そろそろ|もう)(?:落ち|おち|寝|抜け)(?:る[ねわ]|ます[ねわ]?){stop}'
     - '{that_is_all}'
-  that_is_all: ['(?:今日は|そろそろ)(?:この(?:へん|辺)で(?:{stop}|失礼)|ここまで(?:[でな]?{stop}|に[しす])|失礼(?:し|す|いた)|おいとま)', 'これにて(?:御免|ごめん|失礼)']
+  that_is_all: ['(?:今日は|そろそろ)(?:この(?:へん|辺)で(?:{stop}|失礼)|ここまで(?:[でな]?{stop}|に[しす])|失礼(?:し|す|いた)|おいとま)', 'これにて(?:御免|ごめん|失礼|{stop})']
 
 moves:
   fortune:
-    mentions: ['{luck}']
+    mentions: ['{luck}', '星座']
     ignores:
+      - '(?:好き|すき)な[^.?]*'
       - '{not}{clause}{luck}'
       - '\bno {near}{luck}'
       - '{luck}{near}{no_thanks}'
@@ -120,6 +121,7 @@ moves:
       - '{hand}{near}\b(?:beats?|loses?|wins?|vs|is (?:for|the|just|so|a|over\w+|fine|op|bad)|was|covers?|cuts?|concert|music|band|climbing|star|towels?|due|bottom)\b(?:{near}{hand})?'
       - '\b(?:whats|why|threw|picked|played|went|chose|lost|won|think|thought|if i|expect\w*|always|usually|why|{not}|(?:do|did|would|will) {you}|{you} (?:throw|pick|go))\b[^.?,]{0,22}?{hand}(?: beats {hand})?'
       - '\b(?:a|the|my|some|of|toilet|term|pet|classic|punk|hard|{your}|{you}) {hand}'
+      - '\b(?:the|my|{your}) (?:good|old|new|kitchen|best) {hand}|(?:大変|とても|すごく|超){rock}'
       - '{earlier}{near}{hand}'
       - '{hand}{near}(?:負けた|まけた|負けて|勝った|かった|勝てる|出した|だした|出して(?:た|る|一|負|勝)|ばっか|ばかり|になった|派|が(?:強|好|一番|いちばん))'
       - '{hand}[ー]*(?:って|っと|と(?:{hand}|[見み]せ|思)|とか|じゃなく|は出さ|はださ|\?)'
@@ -160,11 +162,11 @@ moves:
       - '\b(?:{weather}|temp|temperature)\b{gap}(?:{please}|{day} *\?)'
       - '{day} {weather}'
       - '{start}(?:{weather}) (?:in|for|check|report)\b'
-      - '\b(?:is|will|if|whether) (?:it|its|there)\b{gap}(?:{sky}|{warmth}){gap}(?:{day}|\bin\b|\?)'
+      - '\b(?:is|will|if|whether) (?:it|its|there)\b{gap}(?:{sky}|{warmth}|\bdry\b){gap}(?:{day}|\bin\b|\?)'
       - '\b(?:is it|will it|it) (?:gonna|going to|supposed to|meant to) (?:be )?(?:{sky}|{warmth})'
-      - '\bhow (?:hot|cold|warm|chilly|humid) (?:is it|it is|will it|is|does it)\b'
+      - '\bhow (?:hot|cold|warm|chilly|humid|many degrees) (?:is it|it is|will it|is|does it)\b'
       - '\b(?:do|will|should|am) i (?:gonna )?(?:need|bring|take|pack|wear)\b{near}(?:umbrella|brolly|jacket|coat)'
-      - '(?:天気|てんき|予報|気温|降水確率){near}(?:(?:教え|おしえ|調べ|しらべ|見|み|聞い|きい|確認し)(?:て{for_me}|といて)|どう|どんな|どない|どげん|知りたい|しりたい|わか[るり]|{i_beg}|[は]?\?|何度|なんど|どのくらい|どれくらい)'
+      - '(?:天気|てんき|予報|気温|降水確率){near}(?:[でま]しょうか|(?:教え|おしえ|調べ|しらべ|見|み|聞い|きい|確認し)(?:て{for_me}|といて)|どう|どんな|どない|どげん|知りたい|しりたい|わか[るり]|{i_beg}|[は]?\?|何度|なんど|どのくらい|どれくらい)'
       - '{day}{gap}(?:{sky}|{warmth})[^.? ]{0,8}(?:\?|かな|かしら|か(?:どうか)?(?:教え|おしえ|調べ|しらべ|見て|みて|わか|知り|聞き|聞いて|きいて))'
       - '(?:傘|カッパ|合羽|上着|コート|長靴){near}(?:いる|要る|必要|持って|もって|着て){gap}(?:\?|かな)'
 
@@ -190,7 +192,7 @@ moves:
       - '\b(?:i|we|he|she|they|ill|ive|id|already|just|to)\b (?:\w+ )?(?:googled|searched|looked)(?: \w+)?(?: up)?'
       - '\b(?:ill|i can|i will|i|lemme|let me) (?:just )?(?:google|search|look)(?: \w+)?(?: up)?'
       - '\b(?:job|the|my|a|some|of|{your}) (?:search|google|research)\b|\b(?:search|google|research) (?:is|was|says|said|history|maps|bar|paper)\b'
-      - '(?:調べ|しらべ|検索し?|ググ[らっ]?)(?:{no_thanks}|た(?:ら|けど|ん|の|結果|{stop})|てた|てみた|ても[^らろ]|てる|るの|もの|物)'
+      - '(?:調べ|しらべ|検索し?|ググ[らっ]?)(?:{no_thanks}|た(?:ら|けど|ん|の|結果|{stop})|てた|てみた|ても[^らろ]|てる|るの|もの|物|なんて|といえば)'
     asks:
       - '(?:{can_you}|{please}|{i_want} {you} to|\bgo)(?: \w+)? (?:google|search|look (?:\w+ )?up|look into|find out|find me|dig up|research|fact ?check)\b'
       - '(?:{start}|{self},? |\b(?:hey|yo|quick|ok) )(?:search (?:up|for)|look (?:\w+ )?up|look into|find out|find me|fact ?check|(?:google|search) (?:how|what|when|where|who|why|if|whether|the|it|that|this|me))\b'
@@ -241,7 +243,7 @@ moves:
       - '(?:あげる|ど[うー]ぞ|差し入れ|おごり|奢り|プレゼント|ほれ|ほい|はい,|(?:^|[ )])つ).{0,12}{present}'
 
   call:
-    mentions: ['{other}', '{someone}', '\b(?:switch|swap|talk|speak|put|bring|send|trade)\b', '代わ|かわっ|替わ|変わっ|交代|チェンジ|呼ん|よんで|話した|しゃべりた|つない|繋い']
+    mentions: ['{someone}', '\b(?:switch|swap|talk|speak|chat|put|bring|send|trade|get|see|want|wanna|need|around|there)\b', '戻して|会いた|用が|いる\?|おる\?|代わ|かわっ|替わ|変わっ|交代|チェンジ|呼ん|よんで|話した|しゃべりた|つない|繋い']
     ignores:
       - '{not} (?:\w+ ){0,4}{other}'
       - '{other} (?:\w+ )?(?:said|says|told|was|called|beat|gave|keeps|thinks)\b'
@@ -256,7 +258,7 @@ moves:
       - '{other}(?: \w+)?,? {please}{end}'
       - '\b(?:talk to|speak (?:to|with)|(?:switch|swap|morph|turn|change)(?: me)?(?: over)? (?:to|into|for|with)|fetch|summon|gimme|bring(?: me| out| back)?|put|send(?: in)?|get me) {someone}'
       - '\b(?:switch me|swap me|trade places|swap (?:out|places)|(?:tag|send|bring) (?:her|him|them) (?:in|over|here|out)|put (?:her|him|them) on)\b'
-      - '{whom}.{0,20}(?:(?:代わ|かわ|替わ|変わ|にな)[っつ]て{for_me}|(?:連|つ)れて[っき]て|(?:代|か|替|変)えて{for_me}|(?:代|か|替)われ|交代|こうたい|チェンジ|バトンタッチ|切り替え|(?:呼|よ)んで(?:{for_me}|きて|来て)|(?:呼|よ)べ|(?:出|だ)して{for_me}|召喚|カモン)'
+      - '{whom}.{0,20}(?:(?:代わ|かわ|替わ|変わ|にな)[っつ]て{for_me}|(?:連|つ)れて[っき]て|(?:代|か|替|変)えて{for_me}|戻して{for_me}|(?:代|か|替)われ|交代|こうたい|チェンジ|バトンタッチ|切り替え|(?:呼|よ)んで(?:{for_me}|きて|来て)|(?:呼|よ)べ|(?:出|だ)して{for_me}|召喚|カモン)'
       - '{whom}.{0,20}(?:つない|繋い)で'
       - '{other}[^.? ]{0,4}(?:と|に){near}(?:(?:話し|はなし|しゃべり|喋り|おしゃべりし|会い|あい|相談し|遊び)た[いぃく]|(?:話|はな)させて|(?:話|はな)せる|用が)'
       - '{other}(?:さん|ちゃん|くん|様|さま)?(?:を|で)? ?(?:{i_beg}|(?:いる|おる|います(?:か)?)\?)'
@@ -290,16 +292,16 @@ moves:
 # How people go on from the exchange before, in a short message.
 follow_ups:
   again:
-    - '^\W*(?:(?:no+|ok|okay|ugh|hm+|wait|do it|do that|try|go|draw|roll|just|please|pls|can i (?:have|get)|have|heres)\W+)*(?:again|another(?: one)?|one more(?: time)?|once more|redo|reroll|re-?draw|retry|do-?over|me next|my turn|mine too)(?:{end}| for {you})'
+    - '^\W*(?:(?:no+|ok|okay|lol|haha|ugh|hm+|wait|do it|do that|try|go|draw|roll|just|please|pls|can i (?:have|get)|have|heres)\W+)*(?:again|another(?: one)?|one more(?: time)?|once more|redo|reroll|re-?draw|retry|do-?over|me next|my turn|mine too)(?:{end}| for {you})'
     - '(?:もう(?:一|1|いっ|いち)(?:回|かい|度|ど|枚|まい|丁|ちょう?|杯|個|本)|もっかい|もっぺん|ワンモア|リベンジ|おかわり)(?:だけ)?(?:{stop}|{i_beg}|[引ひ][いかく]|やって|して|どうぞ|あげ)|[引ひ]き(?:直|なお)[しさす]|やり(?:直|なお)[しさ]|(?:私|わたし|俺|おれ|僕|ぼく|うち)(?:の)?も(?:{i_beg}|やって|[引ひ])'
   same: ['\bsame\b', '同じ|おなじ|おんなじ']
   unwanted: ['{not}', '{no_thanks}', '\b(?:later|tomorrow|{you} said)\b', '{some_day}', '言って|いって']
   # Only the place, the day or the subject changes.
-  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう(?:かな|だろう?)?|{i_beg}|教えて|おしえて){stop}$', '^(?:じゃあ?)?{day}は$', '^じゃあ?.*(?:は|だと)$']
+  instead: ['^(?:(?:ok|okay|thanks|thx|cool|hm+|oh|nice)\W+)*(?:and|what about|how about|wb|hbu|same for|now|also|then)\b.*(?:\?|{day})', '^\W*(?:what about|how about|wb|same|now do|and in|and for)\b', '^(?:\S+ ){0,2}{day} *\?$', '(?:は|だと|なら|のほう|の方|も)(?:どう[^.?]{0,4})?\?$', '(?:は|も)(?:どう(?:かな|だろう?)?|{i_beg}|教えて|おしえて){stop}$', '^(?:じゃあ?)?{day}は$', '^ん?じゃあ?.*(?:は|だと)$']
   # The character's own question offers to do something.
   offer: ['\b(?:shall|should|want|wanna|would {you} like|care for|how about|need me|like me)\b', 'ましょう|ますか|ようか|あげ|いかが|どう|する\?|しよ|ほしい|みる|やる']
   yes: ['^\W*(?:oh+ |ooh+ |um+ )?(?:yes+|yeah?|yep|yup|ya|sure|ok|okay|please|pls|plz|go (?:on|ahead|for it)|do it|why not|absolutely|of course|id love)\b', '^(?:うん|はい|ええ|おう|ぜひ|是非|じゃあ?|[あえお]っ?)?[ ,.]*(?:{i_beg}|やって|して|呼んで|調べて|見て|みて|うん{stop}|はい{stop}|ぜひ|是非|いいね|いいよ)']
-  no: ['{not}', '\b(?:no|nah|nope|later|never ?mind|nvm|thanks|thank you|thx|ty|{you}|{your}|yourself)\b', '{no_thanks}', 'いや|ううん|やめ|いいや|ありがと|あなた|あんた|きみ|君|そっち|{self}']
+  no: ['{not}', '\b(?:no|nah|nope|later|never ?mind|nvm|thanks|thank you|thx|ty|you|u|{your}|yourself)\b', '{no_thanks}', 'いや|ううん|やめ|いいや|ありがと|あなた|あんた|きみ|君|そっち|{self}']
 
 # Two swapped letters in one of these words are put right first.
 often_mistyped: [fortune, weather, forecast, scissors, battery, rock, paper, time, search, google]
