@@ -167,13 +167,6 @@ func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 	return dialogues
 }
 
-func (p *parser) scalars(n *yaml.Node) (values []string) {
-	for _, item := range p.list(n) {
-		values = append(values, p.scalar(item))
-	}
-	return values
-}
-
 func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 	provider := Provider{Config: p.env.Provider}
 	if key.Value != DefaultProvider {
