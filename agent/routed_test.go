@@ -55,7 +55,7 @@ func TestRoutedModeSwitchesAndDrawsBeforeTheCharacterSpeaks(t *testing.T) {
 	requests := r.model.Requests()
 	testkit.Equal(t, len(requests), 2)
 	_, drawn, _ := strings.Cut(reply, "🔮 ")
-	testkit.Contains(t, requests[1].Last().Content, "おみくじの結果は"+drawn)
+	testkit.Contains(t, requests[1].Last().Content, "「"+drawn+"」")
 	testkit.Lacks(t, string(requests[1].Raw), `"tools"`, "fortune_telling", "<note>", "tool_call")
 
 	testkit.Contains(t, r.say(hall, "春", "もう一回！"), "🔮")
