@@ -72,7 +72,7 @@ func (p *prompt) corrected(text string) string {
 		return text
 	}
 	if !p.isStory() {
-		text = lean.WithoutAsides(text)
+		text = lean.WithoutLoop(lean.WithoutAsides(text))
 		if len(p.window) > 0 {
 			text = lean.WithoutRefrain(text, p.window[len(p.window)-1].Text)
 		}

@@ -205,6 +205,8 @@ func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	r.script(fake.Say("story"), fake.Say("やあ\n（ここで短くお礼を言う。）\n(^_^)\nメカですか？"), fake.Say("story"), fake.Say("うん\nメカですか？"))
 	testkit.Equal(t, r.say(hall, "Aki", "ねえ"), "やあ\n(^_^)\nメカですか？")
 	testkit.Equal(t, r.say(hall, "Aki", "そう"), "うん")
+	r.script(fake.Say("story"), fake.Say("今日は"+strings.Repeat("注意深く、", 40)+"注意"))
+	testkit.Equal(t, r.say(hall, "Aki", "へえ"), "今日は注意深く、…")
 }
 
 func TestASmallModelIsNotAskedForAdvice(t *testing.T) {

@@ -101,3 +101,12 @@ func (r Route) IsWaking(speaker string) bool {
 	_, hasSpoken := m.spokenAs.Load(speaker)
 	return m.routed && !hasSpoken
 }
+
+// KeepsOnePrompt reports whether the server forgets a prompt when it reads another.
+// Ollama does, with its usual one slot. It contacts nobody.
+func (r Route) KeepsOnePrompt() bool {
+	p := r.Provider
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.server != nil && p.server.kind == Ollama && p.config.Concurrency <= 1
+}

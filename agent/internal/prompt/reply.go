@@ -32,3 +32,20 @@ func WithoutRefrain(reply, last string) string {
 	}
 	return strings.TrimSpace(strings.Join(kept, "\n"))
 }
+
+// WithoutLoop cuts a reply where a small model began to say one phrase over and over.
+func WithoutLoop(reply string) string {
+	const shortest, longest, repeats = 4, 30, 8
+	runes := []rune(reply)
+	for length := shortest; length <= longest && length*repeats <= len(runes); length++ {
+		// A loop runs to the end of the reply, so it is followed back from there.
+		start := len(runes) - length
+		for start > 0 && runes[start-1] == runes[start-1+length] {
+			start--
+		}
+		if len(runes)-start >= length*repeats {
+			return string(runes[:start+length]) + "…"
+		}
+	}
+	return reply
+}

@@ -63,6 +63,11 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if r.text == "" || len(r.offered) == 0 {
 		return Plan{}, nil
 	}
+	// There the router's prompt would push out the character's, and both would be read
+	// again. So a message that mentions no move is taken for plain talk unasked.
+	if llm.Leading(ctx, r.Routes).KeepsOnePrompt() && !r.mayCallForMove() {
+		return Plan{}, nil
+	}
 	label, err := r.askForLabel(ctx)
 	if err != nil {
 		return Plan{}, err

@@ -192,6 +192,17 @@ func TestThePromptStaysBoundedWithManyPersonasAndTools(t *testing.T) {
 	}
 }
 
+func TestPlainTalkSparesAServerThatKeepsOnePrompt(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	r.model.Serve("/api/version", `{"version":"0.24.0"}`)
+	_, err := r.Routes[0].Abilities(t.Context())
+	testkit.Must(t, err)
+	testkit.Equal(t, r.decide("masaru", Message{Text: "今日は疲れたよ"}, "bye"), "")
+	testkit.Equal(t, len(r.model.Requests()), 0)
+	testkit.Equal(t, r.decide("masaru", Message{Text: "おやすみ"}, "bye"), "end_conversation{}")
+	testkit.Equal(t, len(r.model.Requests()), 1)
+}
+
 func TestAFailingModelIsAnError(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	r.model.Answer(fake.Script(fake.Refuse(http.StatusForbidden, "no")))

@@ -51,6 +51,16 @@ func (r *router) withSkillFromLabel(m, label move) move {
 	return m
 }
 
+// mayCallForMove reports whether the wording gives any ground to ask the model.
+func (r *router) mayCallForMove() bool {
+	if len(r.custom) > 0 || r.weigh(move{}).kind != talk {
+		return true
+	}
+	// The words for a gift, a switch and a goodbye are too common to count on their own.
+	mentions := func(k kind) bool { return r.evidenceFor(k) >= mentioned && r.isPlausible(k) }
+	return slices.ContainsFunc([]kind{fortune, throw, play, weather, clock, search, read, where}, mentions)
+}
+
 // as returns a move of the kind, which keeps the label's detail if the label agrees.
 func (label move) as(kind kind) move {
 	if label.kind == kind {
