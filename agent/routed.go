@@ -59,11 +59,10 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 
 // keepAsides does nothing in a turn that an erasure has stopped.
 func (t *turn) keepAsides(ctx context.Context) {
-	t.erasing.RLock()
-	defer t.erasing.RUnlock()
-	if ctx.Err() == nil {
+	t.unlessErased(ctx, func() error {
 		t.notebook.Write(t.channel, t.asidesVersion(), t.windowAsides)
-	}
+		return nil
+	})
 }
 
 // asidesVersion changes when the asides so far no longer hold.

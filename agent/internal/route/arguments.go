@@ -93,6 +93,11 @@ func (r *router) lang() string {
 	return i18n.English
 }
 
+// isRomanised reports whether the model answered a Japanese message in Latin letters.
+func (r *router) isRomanised(answer string) bool {
+	return r.lang() == i18n.Japanese && !strings.ContainsFunc(answer, func(c rune) bool { return c > unicode.MaxLatin1 })
+}
+
 // cityMeant returns "" for the characters' home.
 func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 	if city := r.cityIn(m.detail); city != "" {
@@ -112,8 +117,7 @@ func (r *router) cityMeant(ctx context.Context, m move) (string, error) {
 // romanisedCity returns the label's city if the model may have put a Japanese name
 // into Latin letters, and cannot have taken it from an example.
 func (r *router) romanisedCity(detail string) string {
-	isLatin := !strings.ContainsFunc(detail, func(c rune) bool { return c > unicode.MaxLatin1 })
-	if r.lang() != i18n.Japanese || !isLatin || strings.Contains(examplesFile, detail) || !katakanaName.MatchString(r.text) {
+	if !r.isRomanised(detail) || strings.Contains(examplesFile, detail) || !katakanaName.MatchString(r.text) {
 		return ""
 	}
 	return detail
@@ -148,8 +152,7 @@ func (r *router) dayMeant(m move) string {
 
 func (r *router) queryMeant(ctx context.Context, m move) (string, error) {
 	// A small model garbles Japanese names when it puts a query into English.
-	translated := r.lang() == i18n.Japanese && !strings.ContainsFunc(m.detail, func(c rune) bool { return c > unicode.MaxLatin1 })
-	if m.detail != "" && !translated {
+	if m.detail != "" && !r.isRomanised(m.detail) {
 		return m.detail, nil
 	}
 	return r.askForField(ctx, search, whichKeywords.In(r.lang()), "keywords")

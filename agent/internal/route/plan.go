@@ -44,7 +44,7 @@ func switchTo(p *persona.Persona) llm.Call {
 }
 
 // canDo reports whether one of the skills makes the move, by itself or through research.
-func (r *router) canDo(skills []skill.Skill, kind kind) bool {
+func canDo(skills []skill.Skill, kind kind) bool {
 	_, direct := findSkill(skills, skillFor[kind])
 	_, researches := findSkill(skills, researchSkill)
 	return direct || researches && isLookUp(kind)
@@ -56,12 +56,12 @@ func isLookUp(k kind) bool { return slices.Contains([]kind{weather, clock, searc
 // the speaker, or else the first who can. It returns nil if nobody here can.
 func (r *router) performerOf(k kind) *persona.Persona {
 	maySwitch := r.offers(skill.ChangeChatMode) && !slices.Contains([]kind{gift, goodbye, where, look}, k)
-	able := func(p *persona.Persona) bool { return p != nil && r.canDo(r.SkillsOf(p), k) }
+	able := func(p *persona.Persona) bool { return p != nil && canDo(r.SkillsOf(p), k) }
 	named := r.wording.namedIn(r.wording.text)
 	switch {
 	case maySwitch && r.evidenceFor(summon) == asked && able(named):
 		return named
-	case r.canDo(r.offered, k):
+	case canDo(r.offered, k):
 		return r.Speaker
 	case !maySwitch:
 		return nil

@@ -63,8 +63,8 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if r.text == "" || len(r.offered) == 0 {
 		return Plan{}, nil
 	}
-	// There the router's prompt would push out the character's, and both would be read
-	// again. So a message that mentions no move is taken for plain talk unasked.
+	// On a server that keeps one prompt, the router's would push out the character's.
+	// So there a message that mentions no move is taken for plain talk.
 	if llm.Leading(ctx, r.Routes).KeepsOnePrompt() && !r.mayCallForMove() {
 		return Plan{}, nil
 	}

@@ -75,7 +75,7 @@ func (r *router) evidenceFor(kind kind) evidence {
 		return absent
 	}
 	found, rest := cue.read(r.wording.text)
-	if cue.asksOfPerformer.MatchString(rest) && r.canDo(r.offered, kind) {
+	if cue.asksOfPerformer.MatchString(rest) && canDo(r.offered, kind) {
 		return asked
 	}
 	return found
@@ -125,12 +125,12 @@ func (r *router) bearsOut(label move) bool {
 		if namesPlace {
 			return isAsking || !isMentioned && skill.DayIn(r.text) != ""
 		}
-		return isAsking && isMentioned && r.canDo(r.offered, weather)
+		return isAsking && isMentioned && canDo(r.offered, weather)
 	case clock:
 		return isAsking && namesPlace
 	case fortune:
 		// People ask a fortune teller about their future without naming the fortune.
-		return isAsking && (isMentioned || r.canDo(r.offered, label.kind))
+		return isAsking && (isMentioned || canDo(r.offered, label.kind))
 	}
 	return isAsking && isMentioned
 }
