@@ -98,7 +98,7 @@ personas:
           en: "You lost yours again? Honestly. Here, and I want it back."
       - user: {ja: さっきは助かったよ。, en: "You saved me back there."}
         reply:
-          ja: べ、別にあんたのためじゃないし。隣でうなられると気が散るの。
+          ja: 別にあんたのためじゃないし。隣でうなられると気が散るの。
           en: "It wasn't for your sake. Your groaning was distracting me."
       - user: {ja: 企画、ボツになっちゃった。, en: "They turned down my proposal."}
         reply:

@@ -197,6 +197,34 @@ func TestRoutedResearchUsesNoTools(t *testing.T) {
 	testkit.Equal(t, spoken, true)
 }
 
+func TestAReplyIsToldToOpenWithTheResult(t *testing.T) {
+	web := fakeweb.New(t, time.Now())
+	const en, ja = 0, 1
+	// The character's own hand and the verdict follow from each other, as the member throws rock.
+	openings := map[string][]string{
+		"✊": {"“A draw, I threw rock too!”", "「グーであいこ！」"},
+		"✋": {"“I won with paper!”", "「パーで勝った！」"},
+		"✌": {"“I lost with scissors!”", "「チョキで負けた！」"},
+	}
+	for lang, talk := range map[int]struct{ hand, question, city, sky string }{
+		en: {"Rock!", "Will it rain in Osaka tomorrow?", "Osaka", "“rain”"},
+		ja: {"グー！", "明日の大阪の天気は？", "大阪", "「雨」"},
+	} {
+		r := newRoutedRig(t, rigOptions{change: func(c *Config) {
+			c.Services = skill.Services{WeatherURL: web.URL, GeocodingURL: web.URL}
+		}})
+		r.admin(hall, "mode persona:rock_paper_scissors_boy")
+		r.model.Answer(labelling("throw rock", ""))
+		for range 8 {
+			hands := regexp.MustCompile(`[✊✋✌]`).FindAllString(r.say(hall, "Aki", talk.hand), -1)
+			testkit.Contains(t, r.model.Latest().Last().Content, openings[hands[1]][lang])
+		}
+		r.model.Answer(labelling("weather "+talk.city, ""))
+		r.say(hall, "Aki", talk.question)
+		testkit.Contains(t, r.model.Latest().Last().Content, talk.sky, "85%")
+	}
+}
+
 func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.admin(hall, "mode persona:masaru")

@@ -21,7 +21,6 @@ const failurePrefix = "Error: "
 var (
 	tellResult  = i18n.Text{EN: "You looked it up: %s Tell them this answer, in your usual manner.", JA: "調べた結果：%sこの答えを、いつもの口調で伝える。"}
 	tellDeed    = i18n.Text{EN: "Result: %s Tell them this, in your usual manner.", JA: "結果：%sこれを、いつもの口調で伝える。"}
-	tellFortune = i18n.Text{EN: "You drew their fortune. Start with “%s”, then say what it means for them.", JA: "おみくじを引いた。「%s」で言い始めて、その意味を伝える。"}
 	tellEach    = i18n.Text{EN: "These results are in the order of the requests. Tell each person theirs.", JA: "結果は頼まれた順に並んでいる。それぞれの人に、その人の結果を伝える。"}
 	tellGift    = i18n.Text{EN: "You were just given %s. Thank them.", JA: "いま%sをもらった。お礼を言う。"}
 	tellGoodbye = i18n.Text{EN: "They are leaving. Say a short goodbye.", JA: "相手はもう行く。短くお別れを言う。"}
@@ -33,14 +32,6 @@ var (
 
 // addressLine matches the addresses in a result. They stand under the reply already.
 var addressLine = regexp.MustCompile(`(?m)^(?:Source: )?https?://\S+$`)
-
-// rounds has what to tell of a round of janken, by how its note ends. Told both hands,
-// or of "you" and "the user", a small model mixes up who won.
-var rounds = []struct{ verdict, telling i18n.Text }{
-	{i18n.Text{EN: "Draw", JA: "あいこ"}, i18n.Text{EN: "The round was a draw. Start with “A draw!”", JA: "この勝負はあいこ。「あいこ！」で言い始める。"}},
-	{i18n.Text{EN: "You win", JA: "あなたの勝ち"}, i18n.Text{EN: "You lost this round. Start with “I lost!”", JA: "この勝負は負けた。「負けた！」で言い始めて、くやしがる。"}},
-	{i18n.Text{EN: "You lose", JA: "あなたの負け"}, i18n.Text{EN: "You won this round. Start with “I won!”", JA: "この勝負は勝った。「勝った！」で言い始めて、喜ぶ。"}},
-}
 
 // Outcomes tells a character what its skills did. A switch needs no telling, as the
 // next character has a prompt of its own.
@@ -73,22 +64,15 @@ func outcome(lang string, call store.Call, result string) string {
 		cause, _, _ = strings.Cut(cause, ";")
 		return tellFailure.In(lang, cause)
 	}
-	for _, round := range rounds {
-		// The note is in the member's language, which may not be the prompt's.
-		ended := strings.HasSuffix(call.Note, round.verdict.EN) || strings.HasSuffix(call.Note, round.verdict.JA)
-		if ended && call.Name == "rock_paper_scissors" {
-			return round.telling.In(lang)
-		}
+	if told := opening(lang, call.Note, result); told != "" {
+		return told
 	}
 	gift, isGift := strings.CutPrefix(call.Note, "🎁 ")
-	fortune, isFortune := strings.CutPrefix(call.Note, "🔮 ")
 	switch {
 	case result == "":
 		return ""
 	case call.Name == "end_conversation":
 		return tellGoodbye.In(lang)
-	case isFortune:
-		return tellFortune.In(lang, fortune)
 	case isGift:
 		return tellGift.In(lang, gift)
 	case strings.HasPrefix(call.Note, "⚙"): // It is one of the owner's.
