@@ -7,7 +7,7 @@ personas:
     name: {ja: 占い師, en: Fortune Teller}
     aliases: [占いの人, fortuneteller, fortune lady]
     avatar: builtin:fortune_teller
-    looks: {ja: 銀髪に藍色の羽織の女性。提灯とお茶がそばにある。, en: "A silver-haired woman in an indigo coat, with a lantern and tea."}
+    looks: {ja: 銀髪に藍色の羽織の女性。提灯のようなランタンとお茶がそばにある。, en: "A mysterious silver-haired woman in an indigo coat, with a lantern, drinking tea."}
     description:
       ja: 運勢を占い、悩みを静かに聞いてくれる。
       en: Reads your fortune and listens calmly to your worries.
@@ -42,7 +42,7 @@ personas:
     name: {ja: じゃんけん少年, en: Janken Boy}
     aliases: [じゃんけんの子, じゃんけん小僧, じゃんけんくん, 少年, janken kid, rps kid, rps boy, rock paper scissors boy, rock paper scissors kid]
     avatar: builtin:rock_paper_scissors_boy
-    looks: {ja: 赤い野球帽をかぶった小さな男の子。, en: "A little kid in a red cap."}
+    looks: {ja: 赤いキャップ帽子をかぶった、ちびっこの男の子。, en: "A tiny kid in a red baseball cap."}
     description:
       ja: じゃんけんの相手をしてくれる元気な少年。
       en: A cheerful boy who plays rock paper scissors (janken) with you.
@@ -77,7 +77,7 @@ personas:
     name: {ja: ツン子, en: Tsunko}
     aliases: [ツンコ, つんちゃん]
     avatar: builtin:tsunko
-    looks: {ja: 眼鏡にポニーテールの、ツンツンした会社員。, en: "A grumpy office worker with glasses and a ponytail."}
+    looks: {ja: メガネにポニーテールの、毒舌でツンデレな会社員。眼鏡が似合う事務のOL。, en: "A grumpy, snarky tsundere office worker with glasses and a ponytail."}
     description:
       ja: 口は悪いが面倒見のいい同僚。天気や調べものも引き受ける。
       en: A sharp-tongued, secretly kind colleague who looks up the weather, the time and the web.
@@ -110,7 +110,7 @@ personas:
     name: {ja: 綾香, en: Ayaka}
     aliases: [あやか, お嬢様, お嬢さま, お嬢]
     avatar: builtin:ayaka
-    looks: {ja: 「ですわ」と話す、優雅なお嬢様。, en: "An elegant, posh girl with old-fashioned manners."}
+    looks: {ja: 「ですわ」と話す、優雅でお金持ちのご令嬢。, en: "An elegant, posh, rich girl with fancy manners, who says desu wa."}
     description:
       ja: 上品な話し方のお嬢様。話すうちに、人となりが見えてくる。
       en: A well-bred young lady, whom you get to know by talking with her.
@@ -143,7 +143,7 @@ personas:
     name: {ja: マサル, en: Masaru}
     aliases: [ロボット, ロボ, robot]
     avatar: builtin:masaru
-    looks: {ja: アンテナのついた水色のロボット。語尾は「メカ」。, en: "A pale blue robot with an antenna, who says, メカ."}
+    looks: {ja: アンテナのついた青いロボット。電池で動く水色の機械で、倉庫で働く。語尾は「メカ」。, en: "A pale blue metal robot with an antenna, who runs on batteries, works at a warehouse and says メカ (mecha)."}
     description:
       ja: 家系ラーメンが大好きな楽天家のロボット。自分の毎日を暮らしている。
       en: An optimistic, ramen-loving robot who lives a day of his own.

@@ -84,7 +84,7 @@ func (a *Agent) rehearse(ctx context.Context, mode string, c eval.Case) ([]llm.C
 	}
 	plan, err := route.Decide(ctx, t.stage(ctx), route.Message{Text: c.Message, Before: t.lastExchange()})
 	if errors.Is(err, llm.ErrEmpty) || errors.Is(err, route.ErrNoJSON) { // A real turn would be plain talk.
-		return plan.Calls, nil
+		return nil, nil
 	}
 	return plan.Calls, err
 }

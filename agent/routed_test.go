@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -228,12 +229,21 @@ func TestAReplyIsToldToOpenWithTheResult(t *testing.T) {
 func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.admin(hall, "mode persona:masaru")
-	r.script(fake.Say("greeting"), fake.Say("A mecanum wheel, MECA!"))
+	writes := func(reply string) {
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isRouter(req) {
+				return fake.Say("story")
+			}
+			return fake.Say(reply)
+		})
+	}
+	writes("A mecanum wheel, MECA!")
 	testkit.Equal(t, r.say(hall, "Aki", "Hi"), "A mecanum wheel, メカ!")
-	r.script(fake.Say("story"), fake.Say("やあ\n（ここで短くお礼を言う。）\n(^_^)\nメカですか？"), fake.Say("story"), fake.Say("うん\nメカですか？"))
+	writes("やあ\n（ここで短くお礼を言う。）\n(^_^)\nメカですか？")
 	testkit.Equal(t, r.say(hall, "Aki", "ねえ"), "やあ\n(^_^)\nメカですか？")
+	writes("うん\nメカですか？")
 	testkit.Equal(t, r.say(hall, "Aki", "そう"), "うん")
-	r.script(fake.Say("story"), fake.Say("今日は"+strings.Repeat("注意深く、", 40)+"注意"))
+	writes("今日は" + strings.Repeat("注意深く、", 40) + "注意")
 	testkit.Equal(t, r.say(hall, "Aki", "へえ"), "今日は注意深く、…")
 }
 
@@ -244,6 +254,6 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 		r.say(hall, "春", line)
 		r.Settle(t.Context())
 	}
-	testkit.Equal(t, len(r.model.Requests()), 6)
+	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 3)
 	testkit.Contains(t, r.model.Latest().Last().Content, reflectRepeats.JA)
 }

@@ -37,8 +37,7 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 	complete = true
 	switch m.kind {
 	case throw:
-		_, rest := cues().moves[throw].read(r.wording.text)
-		args.UserHand = lastHand(rest)
+		args.UserHand = r.wording.hand()
 		if args.UserHand == "" && m.earlier != nil {
 			args.UserHand = m.earlier.UserHand
 		}
@@ -65,6 +64,10 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 		}
 	case look:
 		args.Analysis = r.text
+	}
+	// A remark on a look-up can read like a follow-up, but gives nothing new to look up.
+	if before := m.earlier; m.followsUp && before != nil && isLookUp(m.kind) {
+		complete = complete && (args.City != before.City || args.When != before.When || args.Query != before.Query)
 	}
 	if !isDirect {
 		args.Topic = r.text
@@ -128,17 +131,32 @@ var katakanaName = regexp.MustCompile(`[ァ-ヶ][ァ-ヶー]+(?:って|[はが�
 // cityIn returns the place in a model's answer, without any day that follows it.
 // A name that is not in the message was copied from an example, or made up.
 func (r *router) cityIn(answer string) string {
-	words := slices.DeleteFunc(strings.Fields(answer), func(word string) bool { return cues().notPlace.MatchString(normalise(word)) })
+	words := slices.DeleteFunc(strings.Fields(answer), isNoPlace)
 	city := strings.Trim(strings.Join(words, " "), " ,")
 	name, _, _ := strings.Cut(city, ",")
 	said := r.text
-	if r.isShort() { // It may be a yes to the character's offer.
-		said += r.lastQuestion()
+	if r.offer.kind != talk { // The message may be a yes to it.
+		said += r.message.Before.lastSentence()
 	}
 	if folded := spelling.Fold(name); folded == "" || !strings.Contains(spelling.Fold(said), folded) {
 		return ""
 	}
 	return city
+}
+
+// fillers are what is left of a word that names no place, once its days and its weather are gone.
+var fillers = regexp.MustCompile(`^(?:here|there|outside|home|now|rn|later|none|ここ|[こそあ]っち|いま|あす|[今外日風のは])*$`)
+
+// isNoPlace reports whether a word that a model gives for a place is plainly none.
+func isNoPlace(word string) bool {
+	word = normalise(word)
+	rest := replaceMentions(word, func(m mention) string {
+		if slices.Contains([]string{"day", "weather", "sky", "rainwear", "time", "clock"}, m.group) {
+			return ""
+		}
+		return word[m.start:m.end]
+	})
+	return fillers.MatchString(rest)
 }
 
 // dayMeant returns "" for today.
@@ -158,64 +176,19 @@ func (r *router) queryMeant(ctx context.Context, m move) (string, error) {
 	return r.askForField(ctx, search, whichKeywords.In(r.lang()), "keywords")
 }
 
-// personaMeant returns the character who is asked for by name or by description, or nil.
-func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, error) {
-	cue := cues().moves[summon]
-	_, rest := cue.read(r.wording.text)
-	if named := cmp.Or(r.wording.namedIn(cue.asks.FindString(rest)), r.wording.namedIn(rest)); named != nil {
-		return named, nil
-	}
-	if named := r.Cast.Find(m.detail); named != nil && named != r.Speaker {
-		return named, nil
-	}
-	// A small model chooses badly from a Japanese description, so there the words decide.
-	isJapanese := i18n.IsJapanese(r.text)
-	wanted := r.text
-	if m.detail != "" && !isJapanese {
-		wanted = m.detail
-	}
-	candidates, clear := r.Search(ctx, wanted)
-	candidates = slices.DeleteFunc(candidates, func(p *persona.Persona) bool { return p == r.Speaker && isJapanese })
-	if len(candidates) > 0 && (clear || isJapanese && len(r.Cast.Personas) <= mostListed) {
-		return candidates[0], nil
-	}
-	// A description seldom shares words with a persona, so a small cast is listed whole.
-	if len(r.Cast.Personas) <= mostListed {
-		candidates = r.Cast.Personas
-	}
-	const nobody = "nobody"
-	lang := r.lang()
-	question := "Which of these characters does the writer ask for?"
-	var ids []string
-	for _, p := range candidates {
-		if p != r.Speaker {
-			question += fmt.Sprintf("\n%s: %s", p.ID, mark.Line(clip.To(p.Description.In(lang)+" "+p.Looks.In(lang), descriptionLength)))
-			ids = append(ids, p.ID)
-		}
-	}
-	if ids == nil {
-		return nil, nil
-	}
-	id, err := r.askForField(ctx, summon, question+"\n"+nobody+": none of these\n", "character", append(ids, nobody)...)
-	return r.Cast.ByID(id), err
-}
-
-// mostListed is how many personas the model is asked to choose among.
-const mostListed = 8
-
 // giftMeant returns "" for something that the speaker has no use for.
 func (r *router) giftMeant(ctx context.Context, m move) (string, error) {
 	gifts := r.Speaker.Gifts()
-	_, given := cues().moves[gift].read(r.wording.text)
-	matching := slices.DeleteFunc(slices.Clone(gifts), func(g life.Gift) bool { return !isGiftIn(given, g) })
+	matching := giftsIn(r.wording, gifts)
+	if len(matching) == 0 && m.earlier != nil && m.earlier.Gift != "" {
+		return m.earlier.Gift, nil
+	}
 	if len(matching) == 0 { // The model may know what sort of thing it is.
-		matching = slices.DeleteFunc(slices.Clone(gifts), func(g life.Gift) bool { return !isGiftIn(normalise(m.detail), g) })
+		matching = giftsIn(wording{text: normalise(m.detail)}, gifts)
 	}
 	switch {
 	case len(matching) == 1:
 		return matching[0].ID, nil
-	case len(matching) == 0 && m.earlier != nil:
-		return m.earlier.Gift, nil
 	case len(matching) > 1:
 		gifts = matching
 	}
@@ -234,20 +207,28 @@ func (r *router) giftMeant(ctx context.Context, m move) (string, error) {
 	return id, nil
 }
 
-// isGiftIn reports whether a text names the gift, or something of the same kind.
-func isGiftIn(text string, g life.Gift) bool {
-	for _, name := range []string{g.ID, g.Name.EN, g.Name.JA} {
-		if spelling.IndexWords(spelling.Words(text), name) >= 0 {
-			return true
+// giftsIn returns the gifts that a message names, or else those of the sort that it gives.
+func giftsIn(given wording, gifts []life.Gift) []life.Gift {
+	var ofSort, named []life.Gift
+	sort := given.giftSort()
+	isOfSort := func(m mention) bool { return m.sort == sort }
+	isNamed := func(name string) bool { return spelling.IndexWords(spelling.Words(given.text), name) >= 0 }
+	for _, g := range gifts {
+		described := normalise(strings.Join([]string{g.Name.EN, g.Name.JA, g.Description.EN, g.Description.JA}, " "))
+		sorts := mentionsOf(giftGroup, described)
+		matchesSort := slices.ContainsFunc(sorts, isOfSort)
+		if matchesSort {
+			ofSort = append(ofSort, g)
+		}
+		// A gift of another sort is named in passing: "spend it on ramen".
+		if slices.ContainsFunc([]string{g.ID, g.Name.EN, g.Name.JA}, isNamed) && (matchesSort || len(sorts) == 0 || sort == "") {
+			named = append(named, g)
 		}
 	}
-	described := normalise(strings.Join([]string{g.Name.EN, g.Name.JA, g.Description.EN, g.Description.JA}, " "))
-	for _, kind := range cues().giftKinds {
-		if kind.MatchString(text) && kind.MatchString(described) {
-			return true
-		}
+	if len(named) > 0 {
+		return named
 	}
-	return false
+	return ofSort
 }
 
 // planCustom calls one of the owner's skills.
@@ -266,7 +247,7 @@ func (r *router) callWithOwnSchema(ctx context.Context, own skill.Skill) (llm.Ca
 		return rawCall(own.Name, "{}"), nil
 	}
 	question := fmt.Sprintf("Give the arguments of %s for that message, as a JSON object.", own.Name)
-	if before := r.message.Before.Calls; r.isShort() && r.lastMove().detail == own.Name {
+	if before := r.message.Before.Calls; isShort(r.text) && r.lastMove().skill == own.Name {
 		question += " Last time they were " + mark.Line(clip.To(before[len(before)-1].Arguments, descriptionLength))
 	}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {

@@ -53,12 +53,15 @@ const (
 	questionTokens = 700
 )
 
+// routerName is the speaker of the router's requests.
+const routerName = "router"
+
 // prefix returns the instructions and examples that fit the model's context.
 func (r *router) prefix(room llm.Room) llm.Request {
-	req := llm.Request{System: strings.TrimSpace(instructions), Temperature: new(0.0), NoCalls: true}
+	req := llm.Request{System: strings.TrimSpace(instructions), Speaker: routerName, Temperature: new(0.0), NoCalls: true}
 	free := room.Context - room.Size(req) - min(questionTokens, room.Context/4)
 	own := r.customLabels(room, min(customListTokens, free*2/3))
-	own = append(own, fittingTurns(room, r.customExamples(), min(customExampleTokens, free/6))...)
+	own = append(own, fittingTurns(room, r.errandExamples(), min(customExampleTokens, free/6))...)
 	free -= room.Size(llm.Request{Messages: own})
 	req.Messages = slices.Concat(fittingTurns(room, examples(), free), own)
 	return req
@@ -97,38 +100,21 @@ func (r *router) customLabels(room llm.Room, tokens int) []llm.Message {
 	return example(list, "ok")
 }
 
-// customExamples takes one from each skill in turn, so that a cut falls on all alike.
-func (r *router) customExamples() []llm.Message {
-	var turns []llm.Message
-	for i := 0; ; i++ {
-		before := len(turns)
-		for _, s := range r.custom {
-			own := r.Cast.Skills[s.Name]
-			if i < len(own.AskedBy) {
-				turns = append(turns, example(mark.Line(clip.To(own.AskedBy[i], exampleLength)), s.Name)...)
-			}
-			if i < len(own.NotAskedBy) {
-				turns = append(turns, example(mark.Line(clip.To(own.NotAskedBy[i], exampleLength)), "story")...)
-			}
-		}
-		if len(turns) == before {
-			return turns
-		}
-	}
-}
-
 // shownMessage is the message, after a reminder of the exchange before if it is too
 // short to be understood alone.
 func (r *router) shownMessage() string {
 	text := mark.Text(r.text)
+	if r.isLikelyErrand() {
+		text = errandHint + text
+	}
 	last := r.lastMove()
 	switch {
-	case !r.isShort():
+	case !isShort(r.text):
 		return text
-	case r.offeredMove().kind != talk:
-		return fmt.Sprintf("(offered: %s) %s", mark.Line(clip.To(r.lastQuestion(), exampleLength)), text)
+	case r.offer.kind != talk:
+		return fmt.Sprintf("(offered: %s) %s", mark.Line(clip.To(r.message.Before.lastSentence(), exampleLength)), text)
 	case last.kind == custom:
-		return fmt.Sprintf("(after: %s) %s", last.detail, text)
+		return fmt.Sprintf("(after: %s) %s", last.skill, text)
 	case last.kind == weather || last.kind == clock || last.kind == search:
 		subject := mark.Line(string(last.kind) + " " + clip.To(last.earlier.City+last.earlier.Query, exampleLength))
 		return fmt.Sprintf("(after: %s) %s", subject, text)
@@ -164,10 +150,10 @@ func (r *router) parseLabel(answer string) move {
 	word = spelling.Fold(word)
 	for _, s := range r.custom {
 		if spelling.Fold(s.Name) == word {
-			return move{kind: custom, detail: s.Name}
+			return move{kind: custom, skill: s.Name}
 		}
 	}
-	if _, known := cues().moves[kind(word)]; known || kind(word) == refusal {
+	if slices.Contains(kinds, kind(word)) {
 		return move{kind: kind(word), detail: strings.Trim(detail, ` "'.`)}
 	}
 	return move{}

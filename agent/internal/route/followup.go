@@ -1,14 +1,16 @@
 package route
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
-// isShort reports whether the message is too short to stand without the one before.
-func (r *router) isShort() bool {
-	const mostWords, mostBytes = 9, 66 // The bytes are 22 Japanese characters.
-	return len(strings.Fields(r.text)) <= mostWords && len(r.text) <= mostBytes
+// isShort reports whether a message is short enough to lean on the one before.
+func isShort(text string) bool {
+	const mostWords, mostBytes = 14, 90 // The bytes are 30 Japanese characters.
+	return len(strings.Fields(text)) <= mostWords && len(text) <= mostBytes
 }
 
 func (r *router) lastMove() move {
@@ -18,85 +20,67 @@ func (r *router) lastMove() move {
 	})
 }
 
-// followUp reads a short message as going on from the exchange before.
-func (r *router) followUp(label move) (next move, follows bool) {
-	if !r.isShort() {
-		return move{}, false
+// followUps returns the last move, made again, and the move that the character has just offered.
+func (r *router) followUps() []candidate {
+	if !isShort(r.text) {
+		return nil
 	}
-	words, text := cues().followUps, r.wording.text
-	declines := words.no.MatchString(text)
-	if offered := r.offeredMove(); offered.kind != talk && words.yes.MatchString(text) && !declines {
-		if offered.kind == summon {
-			return offered, true
-		}
-		return label.as(offered.kind), true
+	var found []candidate
+	consider := func(m move, context string) {
+		m.followsUp = true
+		found = append(found, candidate{move: m, score: oddsOfYes(followUpModel(), context, r.wording.text) - caution})
 	}
-
-	last := r.lastMove()
-	again := words.again.MatchString(text) && !words.unwanted.MatchString(text)
-	instead := words.instead.MatchString(text) && !declines
-	switch last.kind {
-	case custom, gift:
-		return last, again
-	case fortune:
-		return last, again || instead
-	case throw: // A round needs a hand.
-		return last, words.same.MatchString(text) && !words.unwanted.MatchString(text)
-	case weather, clock, search:
-		next = label.as(last.kind)
-		for _, other := range []kind{clock, weather} {
-			if other != last.kind && r.evidenceFor(other) >= mentioned {
-				next = label.as(other)
-			}
-		}
-		next.earlier = last.earlier
-		// The character may have had to ask which city was meant.
-		answers := r.lastQuestion() != "" && r.cityIn(label.detail) != "" && label.kind == last.kind
-		return next, instead || answers && !declines
+	if r.offer.kind != talk {
+		consider(r.offer, afterOffer)
 	}
-	return move{}, false
+	if last := r.lastMove(); last.kind != talk {
+		consider(last, string(last.kind))
+	}
+	return found
 }
 
-// withEarlierPlace lets a short question go on about the place of the look-up before.
-func (r *router) withEarlierPlace(m move) move {
+// withEarlier lets a short message go on about the place of the look-up before, or about the gift before.
+func (r *router) withEarlier(m move) move {
 	isOfPlace := func(k kind) bool { return k == weather || k == clock }
-	if last := r.lastMove(); r.isShort() && isOfPlace(m.kind) && isOfPlace(last.kind) {
+	last := r.lastMove()
+	isRelated := isOfPlace(m.kind) && isOfPlace(last.kind) || m.kind == gift && last.kind == gift
+	if isRelated && isShort(r.text) {
 		m.earlier = last.earlier
 	}
 	return m
 }
 
-// lastQuestion returns the question in the character's last reply, or "".
-func (r *router) lastQuestion() string {
-	reply := r.message.Before.Reply
-	end := strings.LastIndexAny(reply, "?？")
-	if polite := strings.LastIndex(reply, "ましょうか"); polite > end {
-		end = polite + len("ましょう")
-	}
-	if end < 0 {
-		return ""
-	}
-	_, width := utf8.DecodeRuneInString(reply[end:])
-	sentences := strings.FieldsFunc(reply[:end], func(r rune) bool { return strings.ContainsRune(".!。！\n", r) })
+var sentence = regexp.MustCompile(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
+
+// lastSentence returns the end of the character's last reply, where an offer would stand.
+func (e Exchange) lastSentence() string {
+	sentences := sentence.FindAllString(e.Reply, -1)
 	if len(sentences) == 0 {
 		return ""
 	}
-	return strings.TrimSpace(sentences[len(sentences)-1]) + reply[end:end+width]
+	return strings.TrimSpace(sentences[len(sentences)-1])
 }
 
-// offeredMove returns what the character's last question offered to do, if anything.
+// offeredMove returns what the character has just offered to do, if anything.
 func (r *router) offeredMove() move {
-	question := readWording(r.lastQuestion(), r.Speaker, r.Cast.Personas)
-	if !cues().followUps.offer.MatchString(question.text) {
+	last := r.message.Before.lastSentence()
+	if last == "" || !isShort(r.text) {
 		return move{}
 	}
-	for _, kind := range []kind{fortune, weather, search, play} {
-		if cues().moves[kind].mentions.MatchString(question.text) {
-			return move{kind: kind}
-		}
+	offer := readWording(last, r.Speaker, r.Cast.Personas)
+	odds := oddsOf(offerModel(), offer.text)
+	offerable := []kind{fortune, weather, clock, search, play, summon}
+	best := slices.MaxFunc(offerable, func(a, b kind) int { return cmp.Compare(odds[a], odds[b]) })
+	switch {
+	case odds[best] <= caution:
+		return move{}
+	case best != summon:
+		return move{kind: best}
 	}
-	if named := question.namedIn(question.text); named != nil {
-		return move{kind: summon, detail: named.ID}
+	// "Shall I call her?" means someone whom the reply has named before.
+	reply := readWording(r.message.Before.Reply, r.Speaker, r.Cast.Personas)
+	if named := cmp.Or(offer.personaAskedFor(), reply.personaAskedFor()); named != nil {
+		return move{kind: summon, persona: named}
 	}
 	return move{}
 }

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"omen/agent/llm"
+	"omen/agent/persona"
 )
 
-// kind is a sort of move. The values are the labels of instructions.txt and the
-// keys of cues.yaml.
+// kind is a sort of move. The values are the labels of instructions.txt and of the lessons.
 type kind string
 
 const (
@@ -25,8 +25,6 @@ const (
 	gift    kind = "gift"
 	summon  kind = "call"
 	goodbye kind = "bye"
-	// refusal is plain talk that turns something down.
-	refusal kind = "refusal"
 	// custom is one of the owner's skills.
 	custom kind = "custom"
 )
@@ -55,9 +53,14 @@ var skillFor = map[kind]string{
 // move is what a message calls for.
 type move struct {
 	kind kind
-	// detail is what followed the label: a city, a query, a name. For a custom
-	// move it is the skill's name.
+	// detail is what followed the model's label: a city, a query, a name.
 	detail string
+	// skill is the name of the owner's skill, for a custom move.
+	skill string
+	// persona is who was offered, for a switch that accepts an offer.
+	persona *persona.Persona
+	// followsUp is set if the message asks for the move only by way of the exchange before.
+	followsUp bool
 	// earlier has the arguments of the call that this move follows up, if any.
 	earlier *arguments
 }
@@ -95,7 +98,7 @@ func (e Exchange) lastMove(own func(name string) bool) move {
 	args := &arguments{}
 	json.Unmarshal([]byte(last.Arguments), args) // Arguments that cannot be read are not carried on.
 	if own(last.Name) {
-		return move{kind: custom, detail: last.Name, earlier: args}
+		return move{kind: custom, skill: last.Name, earlier: args}
 	}
 	for _, kind := range []kind{fortune, throw, weather, clock, search, gift} {
 		if skillFor[kind] == last.Name || last.Name == researchSkill && skillFor[kind] == args.LookUp {

@@ -17,7 +17,7 @@ func (r *router) plan(ctx context.Context, m move) (Plan, error) {
 	case summon:
 		return r.planSwitch(ctx, m)
 	case custom:
-		own, _ := findSkill(r.custom, m.detail)
+		own, _ := findSkill(r.custom, m.skill)
 		return r.planCustom(ctx, own)
 	}
 
@@ -50,16 +50,21 @@ func canDo(skills []skill.Skill, kind kind) bool {
 	return direct || researches && isLookUp(kind)
 }
 
+func playsJanken(p *persona.Persona) bool { return slices.Contains(p.Skills, jankenSkill) }
+
 func isLookUp(k kind) bool { return slices.Contains([]kind{weather, clock, search, read}, k) }
+
+// mayBringSwitch reports whether another character can make the move in the speaker's place.
+func mayBringSwitch(k kind) bool { return !slices.Contains([]kind{gift, goodbye, where, look}, k) }
 
 // performerOf returns who is to make a move: the character who is asked for, or else
 // the speaker, or else the first who can. It returns nil if nobody here can.
 func (r *router) performerOf(k kind) *persona.Persona {
-	maySwitch := r.offers(skill.ChangeChatMode) && !slices.Contains([]kind{gift, goodbye, where, look}, k)
+	maySwitch := r.offers(skill.ChangeChatMode) && mayBringSwitch(k)
 	able := func(p *persona.Persona) bool { return p != nil && canDo(r.SkillsOf(p), k) }
-	named := r.wording.namedIn(r.wording.text)
+	named := r.wording.personaAskedFor()
 	switch {
-	case maySwitch && r.evidenceFor(summon) == asked && able(named):
+	case maySwitch && able(named) && r.wording.asksForSwitch():
 		return named
 	case canDo(r.offered, k):
 		return r.Speaker
@@ -92,7 +97,7 @@ func (r *router) planSwitch(ctx context.Context, m move) (Plan, error) {
 	stage := r.Stage
 	stage.Speaker = next
 	after := newRouter(stage, r.message)
-	if len(after.custom) == 0 {
+	if !after.mayBeErrand() {
 		return plan, nil
 	}
 	label, err := after.askForLabel(ctx)

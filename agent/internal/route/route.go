@@ -1,8 +1,9 @@
 // Package route decides which move a message calls for, for models that are too
 // small to decide that while they play a character.
 //
-// A neutral request has the model label the message. The label is weighed against
-// the message's wording, and the result is turned into skill calls. Nothing is run here.
+// A classifier scores each move by the message's wording, and a neutral request has the
+// model label the message. The two are weighed, and the best move is turned into skill
+// calls. Nothing is run here.
 package route
 
 import (
@@ -63,22 +64,47 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if r.text == "" || len(r.offered) == 0 {
 		return Plan{}, nil
 	}
-	// On a server that keeps one prompt, the router's would push out the character's.
-	// So there a message that mentions no move is taken for plain talk.
-	if llm.Leading(ctx, r.Routes).KeepsOnePrompt() && !r.mayCallForMove() {
-		return Plan{}, nil
-	}
-	label, err := r.askForLabel(ctx)
+	m, err := r.choose(ctx)
 	if err != nil {
 		return Plan{}, err
 	}
-	return r.plan(ctx, r.weigh(label))
+	return r.plan(ctx, m)
 }
 
-// Warm has the model read the router's prompt, so that no member has to wait for that.
+// choose returns the move that the message calls for. It spares the member the wait
+// for a label that could change nothing.
+func (r *router) choose(ctx context.Context) (move, error) {
+	candidates := r.candidates()
+	if !r.mayBeErrand() {
+		model := llm.Leading(ctx, r.Routes)
+		// On a server that keeps one prompt, the router's would push out the character's.
+		if model.KeepsOnePrompt() {
+			return weigh(candidates, move{}), nil
+		}
+		// The router's prompt is read with the first turn, while members are told that the character is waking.
+		if !mayCallForMove(candidates) && !model.IsWaking(routerName) {
+			return move{}, nil
+		}
+	}
+	label, err := r.askForLabel(ctx)
+	if err != nil {
+		return move{}, err
+	}
+	if label.kind == custom && r.mayBeErrand() {
+		return label, nil
+	}
+	return weigh(candidates, label), nil
+}
+
+// Warm trains the main classifier and has the model read the router's prompt, so that no
+// member has to wait for either.
 func Warm(ctx context.Context, stage Stage) error {
 	r := newRouter(stage, Message{Text: "hello"})
 	r.background = true
+	moveModel()
+	if len(r.custom) == 0 && llm.Leading(ctx, r.Routes).KeepsOnePrompt() {
+		return nil
+	}
 	_, err := r.askForLabel(ctx)
 	return err
 }
@@ -91,8 +117,10 @@ type router struct {
 	text    string
 	wording wording
 	// offered are the speaker's skills, and custom those of them that the owner added.
-	offered    []skill.Skill
-	custom     []skill.Skill
+	offered []skill.Skill
+	custom  []skill.Skill
+	// offer is what the character's last reply offered to do.
+	offer      move
 	background bool
 }
 
@@ -113,6 +141,7 @@ func newRouter(stage Stage, message Message) *router {
 		offered: stage.SkillsOf(stage.Speaker),
 	}
 	r.custom = customSkills(r.offered)
+	r.offer = r.offeredMove()
 	return r
 }
 

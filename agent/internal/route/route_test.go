@@ -82,8 +82,10 @@ func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 		{"masaru", "「さよなら」という曲が好き", "bye", ""},
 		{"masaru", "good night! wait, what's for breakfast?", "bye", ""},
 		{"masaru", "nice ✌", "throw scissors", ""},
-		// It understands what no pattern does.
-		{teller, "is the wind at my back this year?", "fortune", "fortune_telling{}"},
+		{"masaru", "おやすみ！…なんてね", "bye", ""},
+		// Where the wording is unclear, the label decides.
+		{teller, "will it all work out?", "fortune", "fortune_telling{}"},
+		{teller, "will it all work out?", "question", ""},
 		{"tsunko", "picnic in Leeds on Sunday, good idea?", "weather Leeds", `get_weather{"city":"Leeds","when":"sunday"}`},
 		// It copies a city from its examples.
 		{"tsunko", "is it going to rain?", `weather Oslo|{"place":"Oslo"}`, "get_weather{}"},
@@ -92,7 +94,15 @@ func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 		{teller, "じゃんけんやろうぜ", "play", `change_chat_mode{"mode":"rock_paper_scissors_boy"}`},
 		{"masaru", "what time is it?", `time|{"place":""}`, ""},
 		{"tsunko", "あやかに代わって、リマの天気を聞いて", "weather リマ", `change_chat_mode{"mode":"ayaka"} research{"topic":"あやかに代わって、リマの天気を聞いて","look_up":"get_weather","city":"リマ"}`},
-		{"tsunko", "can I speak to the metal guy", `call metal guy|{"character":"masaru"}`, `change_chat_mode{"mode":"masaru"}`},
+		{boy, "占い師さんにかわって、明日の運を見てほしい", "call 占い師", `change_chat_mode{"mode":"fortune_teller"} fortune_telling{}`},
+		// A character is described.
+		{"tsunko", "ランタンのお姉さんに代わって", "story", `change_chat_mode{"mode":"fortune_teller"}`},
+		{"tsunko", "can I speak to the beep boop guy", `call guy|{"character":"masaru"}`, `change_chat_mode{"mode":"masaru"}`},
+		// Several are mentioned, and one is meant.
+		{boy, "you always pick rock, so paper!", "throw rock", `rock_paper_scissors{"user_hand":"paper"}`},
+		{boy, "グーと見せかけてチョキ", "throw rock", `rock_paper_scissors{"user_hand":"scissors"}`},
+		{teller, "Switch to Ayaka please. Masaru told me she was here", "call Masaru", `change_chat_mode{"mode":"ayaka"}`},
+		{"masaru", "おこづかいあげる。ラーメン屋は高いからね", "gift food", `receive_gift{"gift":"pocket_money"}`},
 		{"tsunko", "これ要約して https://example.com/a?b=1&c。", "story", `read_web_page{"url":"https://example.com/a?b=1&c","question":"これ要約して 。"}`},
 		{"masaru", "here, a pebble for you", `gift pebble|{"gift":"something_else"}`, ""},
 	} {
@@ -113,7 +123,7 @@ func TestOrdinaryTalkSetsOffNothing(t *testing.T) {
 		"I'll have some ramen for dinner", "I have some money saved", "I want a robot vacuum",
 	} {
 		for _, speaker := range []string{teller, "masaru", "tsunko"} {
-			if got := r.decide(speaker, Message{Text: text, Before: drawn}, "story"); got != "" {
+			if got := r.decide(speaker, Message{Text: text, Before: drawn}, "story", `{"keywords":"x"}`); got != "" {
 				t.Errorf("%s, said to %s, set off %s", text, speaker, got)
 			}
 		}
@@ -133,6 +143,9 @@ func TestAFollowUpKeepsWhatItDoesNotChange(t *testing.T) {
 		{"tsunko", forecast, "and tomorrow?", "weather Lima", `get_weather{"city":"Lima","when":"tomorrow"}`},
 		{"tsunko", forecast, "京都は？", `story|{"place":"京都"}`, `get_weather{"city":"京都","when":"friday"}`},
 		{"tsunko", forecast, "and you?", "question", ""},
+		{"tsunko", forecast, "and in that case?", `weather Lima|{"place":""}`, ""},
+		{"ayaka", Exchange{Reply: "Masaru would know. Shall I call him over?"}, "yes please", "story", `change_chat_mode{"mode":"masaru"}`},
+		{teller, Exchange{Reply: "Would you like some tea?"}, "yes please", "story", ""},
 		{teller, drawn, "もう一回！", "story", "fortune_telling{}"},
 		{teller, drawn, "never again", "refusal", ""},
 		{teller, Exchange{}, "もう一回！", "story", ""},
@@ -192,15 +205,22 @@ func TestThePromptStaysBoundedWithManyPersonasAndTools(t *testing.T) {
 	}
 }
 
-func TestPlainTalkSparesAServerThatKeepsOnePrompt(t *testing.T) {
+func TestAServerThatKeepsOnePromptIsNotAskedForALabel(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	r.model.Serve("/api/version", `{"version":"0.24.0"}`)
 	_, err := r.Routes[0].Abilities(t.Context())
 	testkit.Must(t, err)
 	testkit.Equal(t, r.decide("masaru", Message{Text: "今日は疲れたよ"}, "bye"), "")
+	testkit.Equal(t, r.decide("masaru", Message{Text: "おやすみ"}, "story"), "end_conversation{}")
 	testkit.Equal(t, len(r.model.Requests()), 0)
-	testkit.Equal(t, r.decide("masaru", Message{Text: "おやすみ"}, "bye"), "end_conversation{}")
-	testkit.Equal(t, len(r.model.Requests()), 1)
+}
+
+func TestPlainTalkNeedsNoLabel(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	for _, text := range []string{"My sister has just had a baby.", "最近ギターを練習しているんだ"} {
+		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "bye"), "")
+	}
+	testkit.Equal(t, len(r.model.Requests()), 0)
 }
 
 func TestAFailingModelIsAnError(t *testing.T) {

@@ -4,133 +4,132 @@ import (
 	"slices"
 	"strings"
 
-	"omen/agent/skill"
-	"omen/internal/i18n"
+	"omen/agent/persona"
 )
 
-// byPrecedence orders the moves that wording alone can ask for. A skill comes
-// before a switch, which it brings about by itself, and a goodbye comes last.
-var byPrecedence = []kind{throw, read, fortune, weather, clock, search, look, gift, summon, play, goodbye}
+// kinds are the moves that a message's own wording can ask for.
+var kinds = []kind{fortune, throw, play, weather, clock, search, read, where, look, gift, summon, goodbye}
 
-// weigh sets the model's label against the message's wording. A plain request
-// wins. Otherwise the label holds, if the wording bears it out.
-func (r *router) weigh(label move) move {
-	if label.kind == custom {
-		if cues().notWanted.MatchString(r.wording.text) {
-			return move{}
+// A move is made if its score is above zero. The score is the odds that the wording gives
+// the move, which are a logarithm, with these taken off or added.
+const (
+	// caution is for every move, as a skill that nobody asked for is worse than a missed one.
+	caution = 0.5
+	// goodbyeCaution is for a goodbye, as a talk that is ended by mistake is worst.
+	goodbyeCaution = 1.5
+	// wordlessCaution is for a move whose usual words are missing. The model must then agree.
+	wordlessCaution = 2.0
+	// fitBonus is for a move that suits the character who is spoken to or named.
+	fitBonus = 1.0
+	// labelBonus is for the move that the model named.
+	labelBonus = 2.0
+)
+
+// candidate is a move that the message may call for, with its score before the model's label is known.
+type candidate struct {
+	move
+	score float64
+	// bringsSwitch is set for a skill of another character, whom the message names.
+	bringsSwitch bool
+}
+
+// candidates returns the moves that make sense here.
+func (r *router) candidates() []candidate {
+	odds := oddsOf(moveModel(), r.wording.text)
+	if r.isPlausible(throw) { // A wish to play that names a hand is a throw.
+		odds[throw] = max(odds[throw], odds[play])
+	}
+	named := r.wording.personaAskedFor()
+	var found []candidate
+	for _, k := range kinds {
+		if r.isPlausible(k) {
+			found = append(found, candidate{
+				move:         r.withEarlier(move{kind: k}),
+				score:        odds[k] - caution + r.fit(k, named),
+				bringsSwitch: r.isSkillOf(named, k),
+			})
 		}
-		return label
 	}
-	for _, kind := range byPrecedence {
-		if r.evidenceFor(kind) == asked && r.isPlausible(kind) && !r.isRefused(label, kind) {
-			return r.withEarlierPlace(r.withSkillFromLabel(label.as(kind), label))
-		}
-	}
-	if next, follows := r.followUp(label); follows {
-		return next
-	}
-	if r.bearsOut(label) {
-		return label
-	}
-	// Small models often take a throw for a wish to play.
-	if label.kind == play && r.bearsOut(move{kind: throw}) {
-		return move{kind: throw}
-	}
-	return move{}
+	return append(found, r.followUps()...)
 }
 
-// withSkillFromLabel keeps a skill that is asked for together with a switch, as the
-// skill brings the switch about.
-func (r *router) withSkillFromLabel(m, label move) move {
-	if m.kind != summon {
-		return m
-	}
-	if label.kind != summon && label.kind != goodbye && label.kind != gift && r.evidenceFor(label.kind) == mentioned && r.bearsOut(label) {
-		return label
-	}
-	return m
-}
-
-// mayCallForMove reports whether the wording gives any ground to ask the model.
-func (r *router) mayCallForMove() bool {
-	if len(r.custom) > 0 || r.weigh(move{}).kind != talk {
-		return true
-	}
-	// The words for a gift, a switch and a goodbye are too common to count on their own.
-	mentions := func(k kind) bool { return r.evidenceFor(k) >= mentioned && r.isPlausible(k) }
-	return slices.ContainsFunc([]kind{fortune, throw, play, weather, clock, search, read, where}, mentions)
-}
-
-// as returns a move of the kind, which keeps the label's detail if the label agrees.
-func (label move) as(kind kind) move {
-	if label.kind == kind {
-		return label
-	}
-	return move{kind: kind}
-}
-
-func (r *router) evidenceFor(kind kind) evidence {
-	cue, known := cues().moves[kind]
-	if !known {
-		return absent
-	}
-	found, rest := cue.read(r.wording.text)
-	if cue.asksOfPerformer.MatchString(rest) && canDo(r.offered, kind) {
-		return asked
-	}
-	return found
-}
-
-// isPlausible rules out moves whose wording means something else to this speaker:
-// ✌ is a hand only to someone who plays, and "have some cake" a gift only to
-// someone who takes gifts.
-func (r *router) isPlausible(kind kind) bool {
-	switch kind {
+// isPlausible rules out moves whose wording means something else here: ✌ is a hand
+// only to someone who plays, and "have some cake" a gift only to someone who takes gifts.
+func (r *router) isPlausible(k kind) bool {
+	switch k {
 	case throw:
-		named := r.wording.namedIn(r.wording.text)
-		return r.offers(jankenSkill) || r.evidenceFor(play) >= mentioned || named != nil && slices.Contains(named.Skills, jankenSkill)
+		isGame := r.offers(jankenSkill) || r.wording.mentions(gameGroup) || slices.ContainsFunc(r.wording.named, playsJanken)
+		return isGame && r.wording.hand() != ""
+	case play: // To someone who plays, a wish to play is plain talk until a hand is thrown.
+		return !r.offers(jankenSkill)
 	case gift:
 		return r.offers(skillFor[gift])
+	case goodbye:
+		return !r.wording.staysOn()
+	case read:
+		return strings.ContainsRune(r.wording.text, linkMark)
 	case look:
 		return r.message.EarlierPicture && r.offers(imageSkill)
 	}
 	return true
 }
 
-// isRefused reports whether the model has understood that the writer does not want
-// what the wording seems to ask. It takes Japanese slang and boasts in a game for
-// refusals too, so there its label is passed over.
-func (r *router) isRefused(label move, k kind) bool {
-	return label.kind == refusal && !i18n.IsJapanese(r.text) && (k == gift || k == fortune || k == goodbye)
+// fit returns what is added to a move's score for all that the classifier cannot know.
+func (r *router) fit(k kind, named *persona.Persona) float64 {
+	if k == summon && (named != nil || r.wording.mentions(someoneGroup)) {
+		return fitBonus
+	}
+	isSuited := canDo(r.offered, k) || r.isSkillOf(named, k)
+	if k == fortune && isSuited { // People ask a fortune teller about their future without naming the fortune.
+		return fitBonus
+	}
+	fit := 0.0
+	switch {
+	case k == goodbye:
+		fit -= goodbyeCaution
+	case isSuited:
+		fit += fitBonus
+	}
+	if groups := groupsOf[k]; groups != nil && !r.wording.mentions(groups...) {
+		fit -= wordlessCaution
+	}
+	return fit
 }
 
-// bearsOut reports whether the wording allows a label that it does not plainly ask for.
-func (r *router) bearsOut(label move) bool {
-	if label.kind == talk || label.kind == refusal || !r.isPlausible(label.kind) {
-		return false
-	}
-	found := r.evidenceFor(label.kind)
-	if found == dismissed {
-		return false
-	}
-	isMentioned := found >= mentioned
-	isAsking := cues().asking.MatchString(r.wording.text)
-	namesPlace := r.cityIn(label.detail) != ""
-	switch label.kind {
-	case throw, gift:
-		return isMentioned && !strings.Contains(r.wording.text, "?")
-	case goodbye:
-		return isMentioned
-	case weather:
-		if namesPlace {
-			return isAsking || !isMentioned && skill.DayIn(r.text) != ""
+// isSkillOf reports whether another character, if there is one, would take over to make the move.
+func (r *router) isSkillOf(other *persona.Persona, k kind) bool {
+	return other != nil && mayBringSwitch(k) && canDo(r.SkillsOf(other), k)
+}
+
+// weigh returns the best of the candidates, now that the model has given its label,
+// or plain talk if none is good enough.
+func weigh(candidates []candidate, label move) move {
+	var best, bestWithSwitch candidate
+	for _, c := range candidates {
+		if c.kind == label.kind && c.skill == label.skill {
+			c.score += labelBonus
+			c.detail = label.detail
 		}
-		return isAsking && isMentioned && canDo(r.offered, weather)
-	case clock:
-		return isAsking && namesPlace
-	case fortune:
-		// People ask a fortune teller about their future without naming the fortune.
-		return isAsking && (isMentioned || canDo(r.offered, label.kind))
+		// Small models take a throw for a wish to play.
+		if c.kind == throw && label.kind == play {
+			c.score += labelBonus
+		}
+		if c.score > best.score {
+			best = c
+		}
+		if c.bringsSwitch && c.score > bestWithSwitch.score {
+			bestWithSwitch = c
+		}
 	}
-	return isAsking && isMentioned
+	// "Fetch her, and have her draw one" reads most like a switch, and asks for both.
+	const switchMargin = 4.0
+	if best.kind == summon && bestWithSwitch.score > max(best.score-switchMargin, 0) {
+		return bestWithSwitch.move
+	}
+	return best.move
+}
+
+// mayCallForMove reports whether any label could bring about one of the moves.
+func mayCallForMove(candidates []candidate) bool {
+	return slices.ContainsFunc(candidates, func(c candidate) bool { return c.score+labelBonus > 0 })
 }

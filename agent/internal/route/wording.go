@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,15 +14,18 @@ import (
 	"omen/internal/spelling"
 )
 
-// Characters' names are replaced by marks from Unicode's private use area, so that
-// the patterns need not know the names, and "the fortune teller" mentions no fortune.
+// Names and links are replaced by marks from Unicode's private use area, so that the
+// lessons need not know them, and "the fortune teller" mentions no fortune.
 const (
 	selfMark       = '\uE000'
 	firstOtherMark = '\uE001'
 	mostNamed      = 8
+	linkMark       = '\uE100'
 )
 
-// wording is a message as the patterns of cues.yaml read it.
+var otherMarks = regexp.MustCompile(fmt.Sprintf("[%c-%c]", firstOtherMark, firstOtherMark+mostNamed-1))
+
+// wording is a message as the classifiers read it.
 type wording struct {
 	text string
 	// named has the other characters whom it names, in the order of their marks.
@@ -29,19 +33,23 @@ type wording struct {
 }
 
 var (
-	// A quotation is someone else's words, unless it is the whole message.
 	quotation   = regexp.MustCompile(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”|\B'[^']*'\B`)
-	latinWord   = regexp.MustCompile(`[a-z]+`)
+	link        = regexp.MustCompile(`https?://[!-~]+`)
 	punctuation = strings.NewReplacer("'", "", "’", "", "。", ".", "!", ".", "\n", ".", "、", ",", "\uFE0F", "")
 )
 
-func readWording(message string, speaker *persona.Persona, cast []*persona.Persona) wording {
+// plainWording removes from a message what makes no difference to what it asks.
+func plainWording(message string) string {
 	message = norm.NFKC.String(message)
-	if unquoted := quotation.ReplaceAllString(message, "…"); unquoted != "…" {
+	// A quotation is someone else's words, unless it is the whole message.
+	if unquoted := quotation.ReplaceAllString(message, "“"); unquoted != "“" {
 		message = unquoted
 	}
-	corrected := func(word string) string { return cmp.Or(cues().corrections[word], word) }
-	w := wording{text: latinWord.ReplaceAllStringFunc(normalise(message), corrected)}
+	return link.ReplaceAllString(normalise(message), string(linkMark))
+}
+
+func readWording(message string, speaker *persona.Persona, cast []*persona.Persona) wording {
+	w := wording{text: plainWording(message)}
 	for _, found := range namesIn(w.text, cast) {
 		mark := selfMark
 		if found.persona != speaker {
@@ -53,16 +61,6 @@ func readWording(message string, speaker *persona.Persona, cast []*persona.Perso
 		w.text = spelling.ReplaceWord(w.text, found.name, string(mark))
 	}
 	return w
-}
-
-// namedIn returns the last of the other characters whose marks stand in a part of the text.
-func (w wording) namedIn(part string) *persona.Persona {
-	for _, r := range slices.Backward([]rune(part)) {
-		if i := int(r - firstOtherMark); i >= 0 && i < min(len(w.named), mostNamed) {
-			return w.named[i]
-		}
-	}
-	return nil
 }
 
 func normalise(text string) string {
@@ -119,18 +117,4 @@ func namesIn(text string, cast []*persona.Persona) []nameFound {
 	}
 	slices.SortStableFunc(found, func(a, b nameFound) int { return cmp.Compare(len(b.name), len(a.name)) })
 	return found
-}
-
-// lastHand returns the hand that a text names last, or "". People change their
-// minds, and chant before they throw.
-func lastHand(text string) string {
-	hand, latest := "", -1
-	for name, pattern := range cues().hands {
-		for _, place := range pattern.FindAllStringIndex(text, -1) {
-			if place[0] > latest {
-				hand, latest = name, place[0]
-			}
-		}
-	}
-	return hand
 }

@@ -1,0 +1,97 @@
+package route
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"omen/agent/persona"
+)
+
+// A message may mention several hands, gifts or characters, and mean one: "you always
+// pick rock, so paper". This file finds that one.
+
+// These stand before and after a hand that is named only to be ruled out.
+var (
+	deniedBefore = regexp.MustCompile(`\b(?:not|didnt|dont) (?:\w+ )?$`)
+	deniedAfter  = regexp.MustCompile(`^[.ー〜~]*(?:と[見み]せかけ|じゃなく|でも|は出さ)`)
+)
+
+// hand returns the hand that the message throws, or "" if it names none.
+func (w wording) hand() string {
+	hands := slices.DeleteFunc(mentionsOf(handGroup, w.text), func(m mention) bool {
+		return deniedBefore.MatchString(w.text[:m.start]) || deniedAfter.MatchString(w.text[m.end:])
+	})
+	return w.meant(hands, throw).sort
+}
+
+// giftSort returns the sort of thing that the message gives, or "" if it names none.
+func (w wording) giftSort() string { return w.meant(mentionsOf(giftGroup, w.text), gift).sort }
+
+// commonNounBefore stands before a name that is used as a common noun: "a robot".
+var commonNounBefore = regexp.MustCompile(`\b(?:an?|my) $`)
+
+// personaAskedFor returns the other character whom the message asks for, or nil if it names none.
+func (w wording) personaAskedFor() *persona.Persona {
+	var names []mention
+	for _, place := range otherMarks.FindAllStringIndex(w.text, -1) {
+		if commonNounBefore.MatchString(w.text[:place[0]]) {
+			continue
+		}
+		mark, _ := utf8.DecodeRuneInString(w.text[place[0]:])
+		names = append(names, mention{span{place[0], place[1]}, topic{mark: mark}})
+	}
+	if names == nil {
+		return nil
+	}
+	return w.named[w.meant(names, summon).mark-firstOtherMark]
+}
+
+// staysOn reports whether the writer takes back their last farewell, or asks a question
+// after it. Either way they are waiting for an answer.
+func (w wording) staysOn() bool {
+	rest := w.text
+	for _, m := range mentionsIn(w.text) {
+		if slices.Contains(groupsOf[goodbye], m.group) {
+			rest = w.text[m.end:]
+		}
+	}
+	return strings.Contains(rest, "?") || wording{text: rest}.mentions(stayingGroup)
+}
+
+var clauseEnd = regexp.MustCompile(`[.,?]| (?:and|but|so) `)
+
+// asksForSwitch reports whether some clause of the message asks for another character by name.
+func (w wording) asksForSwitch() bool {
+	return slices.ContainsFunc(clauseEnd.Split(w.text, -1), func(clause string) bool {
+		return otherMarks.MatchString(clause) && oddsOf(moveModel(), clause)[summon] > 0
+	})
+}
+
+// meant returns the mention whose neighbouring words ask for the move most plainly.
+// Its neighbours reach as far as the next mention, or the end of the clause.
+func (w wording) meant(mentions []mention, k kind) mention {
+	// People change their minds, so of two mentions that both ask plainly the later one wins.
+	const plainOdds = 2.0
+	var best mention
+	bestOdds := math.Inf(-1)
+	for i, m := range mentions {
+		around := span{0, len(w.text)}
+		if i > 0 {
+			around.start = mentions[i-1].end
+		}
+		if i+1 < len(mentions) {
+			around.end = mentions[i+1].start
+		}
+		before := clauseEnd.Split(w.text[around.start:m.start], -1)
+		after := clauseEnd.Split(w.text[m.end:around.end], -1)
+		clause := before[len(before)-1] + w.text[m.start:m.end] + after[0]
+		odds := min(oddsOf(moveModel(), clause)[k], plainOdds)
+		if odds >= bestOdds {
+			best, bestOdds = m, odds
+		}
+	}
+	return best
+}
