@@ -139,9 +139,9 @@ func softmax(evidence []float64) []float64 {
 	return probabilities
 }
 
-// Odds returns, for each label, the logarithm of how much likelier it is than the
-// base label. So 0 means as likely, 2.3 ten times as likely, and -2.3 a tenth as likely.
-func (m *Model) Odds(features []Feature, base string) map[string]float64 {
+// LogOdds returns, for each label, the logarithm of how much likelier it is than the
+// base label, which must be one that was learnt. So 0 means as likely, 2.3 ten times as likely, and -2.3 a tenth as likely.
+func (m *Model) LogOdds(features []Feature, base string) map[string]float64 {
 	evidence := m.evidence(m.read(features))
 	forBase := evidence[slices.Index(m.labels, base)]
 	odds := make(map[string]float64, len(evidence))
@@ -152,7 +152,8 @@ func (m *Model) Odds(features []Feature, base string) map[string]float64 {
 }
 
 // Likeness returns how much two messages have in common. A shared feature counts for more
-// the rarer it was among the examples, and hardly at all if it was common.
+// the rarer it was among the examples, and hardly at all if it was common. Both must be
+// sorted, as Features returns them.
 func (m *Model) Likeness(a, b []Feature) float64 {
 	likeness := 0.0
 	for _, feature := range a {

@@ -31,7 +31,7 @@ func TestWhatIsLearntHoldsForNewMessages(t *testing.T) {
 		"the cocoa was hot":  false,
 		"麦茶がつめたかった":          false,
 	} {
-		if odds := model.Odds(Features(message), "talk")["order"]; odds > 0 != isOrder {
+		if odds := model.LogOdds(Features(message), "talk")["order"]; odds > 0 != isOrder {
 			t.Errorf("the odds that %q is an order are %.1f", message, odds)
 		}
 	}
@@ -45,7 +45,7 @@ func TestNumbersAndSpacingMakeNoDifference(t *testing.T) {
 func TestAnyTextHasFiniteOdds(t *testing.T) {
 	model := trainOnTea()
 	rapid.Check(t, func(t *rapid.T) {
-		odds := model.Odds(Features(string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))), "talk")
+		odds := model.LogOdds(Features(string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))), "talk")
 		if odds["talk"] != 0 || math.IsNaN(odds["order"]) || math.IsInf(odds["order"], 0) {
 			t.Fatalf("the odds are %v", odds)
 		}

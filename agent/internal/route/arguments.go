@@ -66,7 +66,8 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 		args.Analysis = r.text
 	}
 	// A remark on a look-up can read like a follow-up, but gives nothing new to look up.
-	if before := m.earlier; m.followsUp && before != nil && isLookUp(m.kind) {
+	asksAgain := r.wording.mentions(againGroup) || r.wording.someClauseAsks(m.kind)
+	if before := m.earlier; m.followsUp && before != nil && isLookUp(m.kind) && !asksAgain {
 		complete = complete && (args.City != before.City || args.When != before.When || args.Query != before.Query)
 	}
 	if !isDirect {
@@ -136,7 +137,7 @@ func (r *router) cityIn(answer string) string {
 	name, _, _ := strings.Cut(city, ",")
 	said := r.text
 	if r.offer.kind != talk { // The message may be a yes to it.
-		said += r.message.Before.lastSentence()
+		said += r.offer.sentence
 	}
 	if folded := spelling.Fold(name); folded == "" || !strings.Contains(spelling.Fold(said), folded) {
 		return ""
@@ -151,7 +152,7 @@ var fillers = regexp.MustCompile(`^(?:here|there|outside|home|now|rn|later|none|
 func isNoPlace(word string) bool {
 	word = normalise(word)
 	rest := replaceMentions(word, func(m mention) string {
-		if slices.Contains([]string{"day", "weather", "sky", "rainwear", "time", "clock"}, m.group) {
+		if slices.Contains([]string{"day", "weather", "sky", "rainwear", "time", "hours"}, m.group) {
 			return ""
 		}
 		return word[m.start:m.end]
@@ -180,7 +181,8 @@ func (r *router) queryMeant(ctx context.Context, m move) (string, error) {
 func (r *router) giftMeant(ctx context.Context, m move) (string, error) {
 	gifts := r.Speaker.Gifts()
 	matching := giftsIn(r.wording, gifts)
-	if len(matching) == 0 && m.earlier != nil && m.earlier.Gift != "" {
+	wantsMore := m.followsUp || r.wording.mentions(againGroup)
+	if len(matching) == 0 && wantsMore && m.earlier != nil && m.earlier.Gift != "" {
 		return m.earlier.Gift, nil
 	}
 	if len(matching) == 0 { // The model may know what sort of thing it is.

@@ -15,6 +15,7 @@ import (
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
 
@@ -112,7 +113,7 @@ func (r *router) shownMessage() string {
 	case !isShort(r.text):
 		return text
 	case r.offer.kind != talk:
-		return fmt.Sprintf("(offered: %s) %s", mark.Line(clip.To(r.message.Before.lastSentence(), exampleLength)), text)
+		return fmt.Sprintf("(offered: %s) %s", mark.Line(clip.To(r.offer.sentence, exampleLength)), text)
 	case last.kind == custom:
 		return fmt.Sprintf("(after: %s) %s", last.skill, text)
 	case last.kind == weather || last.kind == clock || last.kind == search:
@@ -153,7 +154,8 @@ func (r *router) parseLabel(answer string) move {
 			return move{kind: custom, skill: s.Name}
 		}
 	}
-	if slices.Contains(kinds, kind(word)) {
+	// Small models take Japanese slang for a refusal, so there that label is passed over.
+	if slices.Contains(kinds, kind(word)) || kind(word) == refusal && r.lang() != i18n.Japanese {
 		return move{kind: kind(word), detail: strings.Trim(detail, ` "'.`)}
 	}
 	return move{}

@@ -1,9 +1,15 @@
 package route
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
+	"omen/agent/skill"
 	"omen/internal/clip"
+	"omen/internal/spelling"
 )
 
 // An errand is a request for one of the owner's skills. No lesson knows those skills,
@@ -20,8 +26,28 @@ const errandHint = "(a request) "
 
 func errandOdds(text string) float64 { return oddsOfYes(errandModel(), "", text) }
 
+// notWanted matches a plain request not to do something.
+var notWanted = regexp.MustCompile(`(?:^|[.,] *)(?:please |pls )?(?:dont|do not|no need|never)\b|(?:なくて|んで|んくて)も?(?:いい|ええ|大丈夫)|ないで(?:$|[^すし])|んといて`)
+
+// mayBeErrand reports whether the model's choice of an owner's skill would be followed.
 func (r *router) mayBeErrand() bool {
-	return len(r.custom) > 0 && errandOdds(r.wording.text) > doubtfulErrand
+	if len(r.custom) == 0 {
+		return false
+	}
+	if r.repeatsAskedBy() {
+		return true
+	}
+	return errandOdds(r.wording.text) > doubtfulErrand && !notWanted.MatchString(r.wording.text)
+}
+
+// repeatsAskedBy reports whether the message has one of the owner's own examples in it,
+// which need not read like a request: "it's dark in here".
+func (r *router) repeatsAskedBy() bool {
+	said := spelling.Fold(r.text)
+	isSaid := func(example string) bool { return strings.Contains(said, spelling.Fold(example)) }
+	return slices.ContainsFunc(r.custom, func(s skill.Skill) bool {
+		return slices.ContainsFunc(r.Cast.Skills[s.Name].AskedBy, isSaid)
+	})
 }
 
 func (r *router) isLikelyErrand() bool {

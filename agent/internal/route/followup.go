@@ -28,10 +28,14 @@ func (r *router) followUps() []candidate {
 	var found []candidate
 	consider := func(m move, context string) {
 		m.followsUp = true
-		found = append(found, candidate{move: m, score: oddsOfYes(followUpModel(), context, r.wording.text) - caution})
+		score := oddsOfYes(followUpModel(), context, r.wording.text) - caution
+		if m.kind == custom && !r.wording.mentions(againGroup) { // An owner's skill may have effects.
+			score -= wordlessCaution
+		}
+		found = append(found, candidate{move: m, score: score})
 	}
 	if r.offer.kind != talk {
-		consider(r.offer, afterOffer)
+		consider(r.offer.move, afterOffer)
 	}
 	if last := r.lastMove(); last.kind != talk {
 		consider(last, string(last.kind))
@@ -52,34 +56,48 @@ func (r *router) withEarlier(m move) move {
 
 var sentence = regexp.MustCompile(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
 
-// lastSentence returns the end of the character's last reply, where an offer would stand.
-func (e Exchange) lastSentence() string {
-	sentences := sentence.FindAllString(e.Reply, -1)
-	if len(sentences) == 0 {
-		return ""
-	}
-	return strings.TrimSpace(sentences[len(sentences)-1])
+// offer is what a character has offered to do, and the sentence in which it did.
+type offer struct {
+	move
+	sentence string
 }
 
-// offeredMove returns what the character has just offered to do, if anything.
-func (r *router) offeredMove() move {
-	last := r.message.Before.lastSentence()
-	if last == "" || !isShort(r.text) {
-		return move{}
+// lastOffer returns what the end of the character's last reply offered to do, if anything.
+func (r *router) lastOffer() offer {
+	if !isShort(r.text) {
+		return offer{}
 	}
-	offer := readWording(last, r.Speaker, r.Cast.Personas)
-	odds := oddsOf(offerModel(), offer.text)
+	// A few words may follow the offer: "Shall I? It only takes a moment."
+	const lookBack = 2
+	sentences := sentence.FindAllString(r.message.Before.Reply, -1)
+	for i := len(sentences) - 1; i >= max(len(sentences)-lookBack, 0); i-- {
+		said := strings.TrimSpace(sentences[i])
+		isQuestion := strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") || strings.HasSuffix(said, "か。")
+		if i < len(sentences)-1 && !isQuestion {
+			continue
+		}
+		// A later question is the one that a yes answers, whatever it offers.
+		if offered := r.moveOfferedIn(said); offered.kind != talk || isQuestion {
+			return offer{offered, said}
+		}
+	}
+	return offer{}
+}
+
+func (r *router) moveOfferedIn(sentence string) move {
+	said := readWording(sentence, r.Speaker, r.Cast.Personas)
+	odds := oddsOf(offerModel(), said.text)
 	offerable := []kind{fortune, weather, clock, search, play, summon}
 	best := slices.MaxFunc(offerable, func(a, b kind) int { return cmp.Compare(odds[a], odds[b]) })
-	switch {
-	case odds[best] <= caution:
+	if odds[best] <= caution {
 		return move{}
-	case best != summon:
+	}
+	if best != summon {
 		return move{kind: best}
 	}
 	// "Shall I call her?" means someone whom the reply has named before.
 	reply := readWording(r.message.Before.Reply, r.Speaker, r.Cast.Personas)
-	if named := cmp.Or(offer.personaAskedFor(), reply.personaAskedFor()); named != nil {
+	if named := cmp.Or(said.personaAskedFor(), reply.personaAskedFor()); named != nil {
 		return move{kind: summon, persona: named}
 	}
 	return move{}

@@ -2,6 +2,7 @@ package route
 
 import (
 	"embed"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +42,9 @@ func readLessons(names ...string) []lesson {
 		}
 		for line := range strings.Lines(string(file)) {
 			columns := strings.Split(strings.TrimSpace(line), "\t")
+			if len(columns) < 2 {
+				panic(fmt.Sprintf("lessons/%s has a line with no tab: %q", name, line))
+			}
 			slices.Reverse(columns)
 			l := lesson{text: placeholders.Replace(plainWording(columns[0])), label: columns[1]}
 			if len(columns) > 2 {
@@ -52,7 +56,8 @@ func readLessons(names ...string) []lesson {
 	return lessons
 }
 
-func moveLessons() []lesson { return readLessons("moves.en.tsv", "moves.ja.tsv") }
+// moveLessons are kept, as three of the classifiers learn from them. They must not be changed.
+var moveLessons = sync.OnceValue(func() []lesson { return readLessons("moves.en.tsv", "moves.ja.tsv") })
 
 func train(lessons []lesson) *classify.Model {
 	examples := make([]classify.Example, len(lessons))
@@ -78,9 +83,10 @@ func featuresOf(context, text string) []classify.Feature {
 }
 
 var (
-	// Without the exchange before, a yes to an offer asks for nothing, and nor does a remark on a result.
+	// moveModel also learns short replies such as "yes please" as plain talk, which they
+	// are to a classifier that does not see the exchange before.
 	moveModel = sync.OnceValue(func() *classify.Model {
-		lessons := moveLessons()
+		lessons := slices.Clone(moveLessons())
 		for _, l := range readLessons("follow-ups.tsv") {
 			if l.label == no || l.context == afterOffer {
 				lessons = append(lessons, lesson{label: plainLabel, text: l.text})
@@ -109,17 +115,27 @@ var (
 	// are also set against plain talk.
 	followUpModel = sync.OnceValue(func() *classify.Model {
 		lessons := readLessons("follow-ups.tsv")
-		own := len(lessons)
+		contexts := []string{string(fortune), string(weather), afterOffer, string(clock), string(search), string(gift), string(throw), string(custom)}
 		for i, l := range moveLessons() {
 			if l.label == plainLabel && isShort(l.text) {
-				lessons = append(lessons, lesson{context: lessons[i*len(l.text)%own].context, label: no, text: l.text})
+				lessons = append(lessons, lesson{context: contexts[i%len(contexts)], label: no, text: l.text})
 			}
 		}
 		return train(lessons)
 	})
 )
 
-// plainLabel is the label of the lessons that call for no move.
+// trainAll trains the classifiers that a turn may need.
+func trainAll(hasErrands bool) {
+	moveModel()
+	offerModel()
+	followUpModel()
+	if hasErrands {
+		errandModel()
+	}
+}
+
+// plainLabel is how the lessons write the kind talk, whose own value is empty.
 const plainLabel = "talk"
 
 // odds has, for each kind of move, the logarithm of how much likelier it is than plain talk.
@@ -127,7 +143,7 @@ type odds map[kind]float64
 
 func oddsOf(model *classify.Model, text string) odds {
 	found := odds{}
-	for label, value := range model.Odds(featuresOf("", text), plainLabel) {
+	for label, value := range model.LogOdds(featuresOf("", text), plainLabel) {
 		if label != plainLabel {
 			found[kind(label)] = value
 		}
@@ -137,5 +153,5 @@ func oddsOf(model *classify.Model, text string) odds {
 
 // oddsOfYes returns the logarithm of how much likelier a yes is than a no.
 func oddsOfYes(model *classify.Model, context, text string) float64 {
-	return model.Odds(featuresOf(context, text), no)[yes]
+	return model.LogOdds(featuresOf(context, text), no)[yes]
 }

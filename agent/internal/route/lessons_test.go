@@ -27,7 +27,7 @@ func TestLessonsHaveKnownLabels(t *testing.T) {
 func TestNoLessonIsAScoringCase(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	taught := map[string]bool{}
-	for _, l := range moveLessons() {
+	for _, l := range slices.Concat(moveLessons(), readLessons("follow-ups.tsv", "errands.tsv")) {
 		taught[l.text] = true
 	}
 	cases, err := eval.Parse(eval.BuiltIn, r.Cast)

@@ -15,16 +15,29 @@ import (
 
 // These stand before and after a hand that is named only to be ruled out.
 var (
-	deniedBefore = regexp.MustCompile(`\b(?:not|didnt|dont) (?:\w+ )?$`)
-	deniedAfter  = regexp.MustCompile(`^[.ー〜~]*(?:と[見み]せかけ|じゃなく|でも|は出さ)`)
+	deniedBefore = regexp.MustCompile(`(?:^not|[^y] not|didnt|dont) (?:\w+ )?$`)
+	deniedAfter  = regexp.MustCompile(`^[.ー〜~]*(?:と[見み]せかけ|じゃなく|でもな|でも\S*でも|は出さ)`)
 )
 
 // hand returns the hand that the message throws, or "" if it names none.
 func (w wording) hand() string {
-	hands := slices.DeleteFunc(mentionsOf(handGroup, w.text), func(m mention) bool {
+	hands := slices.DeleteFunc(withoutChant(mentionsOf(handGroup, w.text)), func(m mention) bool {
 		return deniedBefore.MatchString(w.text[:m.start]) || deniedAfter.MatchString(w.text[m.end:])
 	})
 	return w.meant(hands, throw).sort
+}
+
+// withoutChant drops three different hands in a row, which are the game's name in any order.
+func withoutChant(hands []mention) []mention {
+	const widestGap = len(", or ")
+	for i := 0; i+2 < len(hands); i++ {
+		a, b, c := hands[i], hands[i+1], hands[i+2]
+		areDifferent := a.sort != b.sort && b.sort != c.sort && a.sort != c.sort
+		if areDifferent && b.start-a.end <= widestGap && c.start-b.end <= widestGap {
+			return slices.Delete(hands, i, i+3)
+		}
+	}
+	return hands
 }
 
 // giftSort returns the sort of thing that the message gives, or "" if it names none.
@@ -58,15 +71,19 @@ func (w wording) staysOn() bool {
 			rest = w.text[m.end:]
 		}
 	}
-	return strings.Contains(rest, "?") || wording{text: rest}.mentions(stayingGroup)
+	takesBack := func(m mention) bool { return !otherSense.MatchString(rest[:m.start]) }
+	return strings.Contains(rest, "?") || slices.ContainsFunc(mentionsOf(stayingGroup, rest), takesBack)
 }
+
+// otherSense stands before a word for staying that means something else: "can't wait", 「もうそろそろ」.
+var otherSense = regexp.MustCompile(`(?:\b(?:cant|cannot|to|dont) |[もろとこそょ])$`)
 
 var clauseEnd = regexp.MustCompile(`[.,?]| (?:and|but|so) `)
 
-// asksForSwitch reports whether some clause of the message asks for another character by name.
-func (w wording) asksForSwitch() bool {
+// someClauseAsks reports whether any one clause of the message asks for the move.
+func (w wording) someClauseAsks(k kind) bool {
 	return slices.ContainsFunc(clauseEnd.Split(w.text, -1), func(clause string) bool {
-		return otherMarks.MatchString(clause) && oddsOf(moveModel(), clause)[summon] > 0
+		return oddsOf(moveModel(), clause)[k] > 0
 	})
 }
 

@@ -25,6 +25,8 @@ const (
 	gift    kind = "gift"
 	summon  kind = "call"
 	goodbye kind = "bye"
+	// refusal is plain talk that turns something down.
+	refusal kind = "refusal"
 	// custom is one of the owner's skills.
 	custom kind = "custom"
 )

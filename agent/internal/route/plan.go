@@ -61,10 +61,10 @@ func mayBringSwitch(k kind) bool { return !slices.Contains([]kind{gift, goodbye,
 // the speaker, or else the first who can. It returns nil if nobody here can.
 func (r *router) performerOf(k kind) *persona.Persona {
 	maySwitch := r.offers(skill.ChangeChatMode) && mayBringSwitch(k)
-	able := func(p *persona.Persona) bool { return p != nil && canDo(r.SkillsOf(p), k) }
+	able := func(p *persona.Persona) bool { return p != nil && r.lists(p, k) && canDo(r.SkillsOf(p), k) }
 	named := r.wording.personaAskedFor()
 	switch {
-	case maySwitch && able(named) && r.wording.asksForSwitch():
+	case maySwitch && able(named) && r.wording.someClauseAsks(summon):
 		return named
 	case canDo(r.offered, k):
 		return r.Speaker
@@ -74,13 +74,18 @@ func (r *router) performerOf(k kind) *persona.Persona {
 		return named
 	}
 	for _, p := range r.Cast.Personas {
-		// The list of names is looked at first, as it starts no MCP server.
-		names := skill.Of(r.Cast, p)
-		if (slices.Contains(names, skillFor[k]) || isLookUp(k) && slices.Contains(names, researchSkill)) && able(p) {
+		if able(p) {
 			return p
 		}
 	}
 	return nil
+}
+
+// lists reports whether a persona's list of skills has one that makes the move. Unlike
+// SkillsOf it starts no MCP server, and knows nothing of locks and allow lists.
+func (r *router) lists(p *persona.Persona, k kind) bool {
+	names := skill.Of(r.Cast, p)
+	return slices.Contains(names, skillFor[k]) || isLookUp(k) && slices.Contains(names, researchSkill)
 }
 
 func (r *router) planSwitch(ctx context.Context, m move) (Plan, error) {

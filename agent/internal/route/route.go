@@ -96,12 +96,12 @@ func (r *router) choose(ctx context.Context) (move, error) {
 	return weigh(candidates, label), nil
 }
 
-// Warm trains the main classifier and has the model read the router's prompt, so that no
+// Warm trains the classifiers and has the model read the router's prompt, so that no
 // member has to wait for either.
 func Warm(ctx context.Context, stage Stage) error {
 	r := newRouter(stage, Message{Text: "hello"})
 	r.background = true
-	moveModel()
+	trainAll(len(r.custom) > 0)
 	if len(r.custom) == 0 && llm.Leading(ctx, r.Routes).KeepsOnePrompt() {
 		return nil
 	}
@@ -120,7 +120,7 @@ type router struct {
 	offered []skill.Skill
 	custom  []skill.Skill
 	// offer is what the character's last reply offered to do.
-	offer      move
+	offer      offer
 	background bool
 }
 
@@ -141,7 +141,7 @@ func newRouter(stage Stage, message Message) *router {
 		offered: stage.SkillsOf(stage.Speaker),
 	}
 	r.custom = customSkills(r.offered)
-	r.offer = r.offeredMove()
+	r.offer = r.lastOffer()
 	return r
 }
 

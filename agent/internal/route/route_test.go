@@ -95,6 +95,11 @@ func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 		{"masaru", "what time is it?", `time|{"place":""}`, ""},
 		{"tsunko", "あやかに代わって、リマの天気を聞いて", "weather リマ", `change_chat_mode{"mode":"ayaka"} research{"topic":"あやかに代わって、リマの天気を聞いて","look_up":"get_weather","city":"リマ"}`},
 		{boy, "占い師さんにかわって、明日の運を見てほしい", "call 占い師", `change_chat_mode{"mode":"fortune_teller"} fortune_telling{}`},
+		{teller, "wanna play me at scissors paper rock", "play", `change_chat_mode{"mode":"rock_paper_scissors_boy"}`},
+		{teller, "switch to msaru", "call Masaru", `change_chat_mode{"mode":"masaru"}`},
+		{"masaru", "じゃあね、もうそろそろ行くね", "bye", "end_conversation{}"},
+		{"masaru", "good night, can't wait for tomorrow!", "bye", "end_conversation{}"},
+		{boy, "グーでもくらえ", "throw rock", `rock_paper_scissors{"user_hand":"rock"}`},
 		// A character is described.
 		{"tsunko", "ランタンのお姉さんに代わって", "story", `change_chat_mode{"mode":"fortune_teller"}`},
 		{"tsunko", "can I speak to the beep boop guy", `call guy|{"character":"masaru"}`, `change_chat_mode{"mode":"masaru"}`},
@@ -134,6 +139,7 @@ func TestAFollowUpKeepsWhatItDoesNotChange(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	forecast := Exchange{Calls: []llm.Call{{Name: "get_weather", Arguments: `{"city":"Lima","when":"friday"}`}}}
 	drawn := Exchange{Calls: []llm.Call{{Name: "fortune_telling", Arguments: "{}"}}}
+	charged := Exchange{Calls: []llm.Call{{Name: "receive_gift", Arguments: `{"gift":"battery"}`}}}
 	offer := Exchange{Reply: "Poor you. Shall I draw you a fortune?"}
 	for _, c := range []struct {
 		speaker                string
@@ -150,6 +156,10 @@ func TestAFollowUpKeepsWhatItDoesNotChange(t *testing.T) {
 		{teller, drawn, "never again", "refusal", ""},
 		{teller, Exchange{}, "もう一回！", "story", ""},
 		{teller, offer, "yes please", "story", "fortune_telling{}"},
+		{teller, Exchange{Reply: "Shall I read your fortune? It only takes a moment."}, "yes please", "story", "fortune_telling{}"},
+		{"tsunko", forecast, "check again please", `weather Lima|{"place":""}`, `get_weather{"city":"Lima","when":"friday"}`},
+		{"masaru", charged, "have another", "gift food", `receive_gift{"gift":"battery"}`},
+		{"masaru", charged, "here, a muffin for you", "gift food", `receive_gift{"gift":"ramen"}`},
 		{teller, offer, "no thanks", "refusal", ""},
 	} {
 		if got := r.decide(c.speaker, Message{Text: c.message, Before: c.before}, strings.Split(c.answers, "|")...); got != c.want {
@@ -168,7 +178,7 @@ skills:
     parameters: {properties: {metres: {type: number, description: How far.}}, required: [metres]}
     http: {url: "http://127.0.0.1:9/walk"}
     allow: [everyone]
-    asked_by: [前に動いて]
+    asked_by: [前に動いて, You are in my way]
     not_asked_by: [I walked to work]
 `
 
@@ -177,6 +187,7 @@ func TestAnOwnersSkillIsLabelledAndThenFilledIn(t *testing.T) {
 	testkit.Equal(t, r.decide("walker", Message{Text: "3メートル進んで"}, "Walk", `Sure: { "metres": 3 } Done.`), `walk{"metres":3}`)
 	testkit.Golden(t, "owners-skill", r.model.Latest().Transcript())
 	testkit.Equal(t, r.decide("walker", Message{Text: "まだ進まないで"}, "walk"), "")
+	testkit.Equal(t, r.decide("walker", Message{Text: "you are in my way."}, "walk", `{"metres":1}`), `walk{"metres":1}`)
 	testkit.Equal(t, r.decide("porter", Message{Text: "get Walker to go 2 m"}, "call Walker", "walk", `{"metres":2}`), `change_chat_mode{"mode":"walker"} walk{"metres":2}`)
 }
 
@@ -221,6 +232,16 @@ func TestPlainTalkNeedsNoLabel(t *testing.T) {
 		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "bye"), "")
 	}
 	testkit.Equal(t, len(r.model.Requests()), 0)
+}
+
+func TestNamingACharacterDoesNotLoadItsSkills(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	usual := r.SkillsOf
+	r.SkillsOf = func(p *persona.Persona) []skill.Skill {
+		testkit.Equal(t, p.ID, "masaru")
+		return usual(p)
+	}
+	testkit.Equal(t, r.decide("masaru", Message{Text: "Ayaka was funny yesterday"}, "story"), "")
 }
 
 func TestAFailingModelIsAnError(t *testing.T) {

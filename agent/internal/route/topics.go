@@ -29,6 +29,7 @@ const (
 	giftGroup    = "gift"
 	someoneGroup = "someone"
 	stayingGroup = "staying"
+	againGroup   = "again"
 )
 
 // groupsOf has the topics that a request for a move nearly always mentions.
@@ -36,7 +37,7 @@ var groupsOf = map[kind][]string{
 	fortune: {"luck", "divining"},
 	play:    {gameGroup, handGroup},
 	weather: {"weather", "sky", "rainwear"},
-	clock:   {"time", "clock"},
+	clock:   {"time", "hours"},
 	search:  {"searching"},
 	summon:  {"switching"},
 	goodbye: {"farewell", "leaving"},

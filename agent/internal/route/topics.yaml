@@ -62,15 +62,15 @@ luck: >-
   future, fate, destiny,
   運勢, うんせい, うんせ, おみくじ, 金運, 恋愛運, 仕事運, 健康運, 勝負運, ガチャ運, くじ運, 全体運, 総合運, 運気, 運を
 divining: 占, うらな
-weather: weather, wether, weathr, waether, wheather, forecast, forcast, temp, temps, temperature, 天気, てんき, 予報, 気温, 降水確率
+weather: weather, wether, weathr, waether, wheather, forecast, forcast, temp, temps, temperature, degrees, 天気, てんき, 予報, 気温, 降水確率
 sky: >-
   rain, rains, raining, rainy, snow, snows, snowing, sunny, storm, storming, stormy, windy, humid, pouring, drizzle,
   hot, cold, warm, chilly, freezing, 雨, 雪, 晴れ, 台風, 暑, 寒, 何度, なんど
 rainwear: umbrella, brolly, coat, jacket, 傘, 上着, コート, カッパ, 降る, 降り, 降って, 降ら
-clock: time, clock, 時間, 時差
+hours: time, clock, 時間, 時差
 time: what time, wat time, wut time, wht time, whats the time, wats the time, local time, current time, 何時, なんじ, なん時, 時刻
 day: >-
-  today, tonight, tonite, tomorrow, tomorow, tmrw, tmr, weekend, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
+  today, tonight, tonite, tomorrow, tomorow, tmrw, tmr, tomoz, 2moro, wknd, atm, weekend, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
   今日, きょう, 明日, あした, 明後日, あさって, 週末, 今夜, 今晩, 来週, 今週, 午後, 夕方, 土日, 月曜, 火曜, 水曜, 木曜, 金曜, 土曜, 日曜
 searching: >-
   search, serach, google, googel, look up, lookup, look it up, look that up, look this up, look into, find out, research,
@@ -85,6 +85,6 @@ asking: >-
   please, pls, plss, plz, can you, can u, can ya, could you, could u, would you, would u, will you, will u,
   お願い, おねがい, おねしゃす, 頼む, たのむ, ください, ちょうだい, ほしい, 欲しい, くれん, くれる, くれない, くれへん, くんない, もらえ
 again: >-
-  again, another, one more, once more, redo, reroll, redraw, do over,
-  もう一回, もう1回, もういっかい, もっかい, もう一度, もういちど, もう一枚, もっぺん, もう一丁, ワンモア, おかわり, リベンジ, 引き直, ひき直
+  again, another, one more, once more, redo, retry, refresh, recheck, reroll, redraw, do over,
+  もう一回, もう1回, もういっかい, もっかい, もう一度, もういちど, もう一枚, もっぺん, もう一丁, もう一本, もう一個, もう一杯, ワンモア, おかわり, リベンジ, 引き直, ひき直
 agreeing: yes, yeah, yea, yep, yup, sure, go on, go ahead, go for it, do it, why not, うん, はい, ぜひ, 是非

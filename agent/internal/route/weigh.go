@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omen/agent/persona"
+	"omen/agent/skill"
 )
 
 // kinds are the moves that a message's own wording can ask for.
@@ -17,7 +18,7 @@ const (
 	caution = 0.5
 	// goodbyeCaution is for a goodbye, as a talk that is ended by mistake is worst.
 	goodbyeCaution = 1.5
-	// wordlessCaution is for a move whose usual words are missing. The model must then agree.
+	// wordlessCaution is for a move whose usual words are missing.
 	wordlessCaution = 2.0
 	// fitBonus is for a move that suits the character who is spoken to or named.
 	fitBonus = 1.0
@@ -36,7 +37,7 @@ type candidate struct {
 // candidates returns the moves that make sense here.
 func (r *router) candidates() []candidate {
 	odds := oddsOf(moveModel(), r.wording.text)
-	if r.isPlausible(throw) { // A wish to play that names a hand is a throw.
+	if r.wording.someClauseAsks(throw) { // A wish to play that ends with a hand is a throw.
 		odds[throw] = max(odds[throw], odds[play])
 	}
 	named := r.wording.personaAskedFor()
@@ -98,7 +99,7 @@ func (r *router) fit(k kind, named *persona.Persona) float64 {
 
 // isSkillOf reports whether another character, if there is one, would take over to make the move.
 func (r *router) isSkillOf(other *persona.Persona, k kind) bool {
-	return other != nil && mayBringSwitch(k) && canDo(r.SkillsOf(other), k)
+	return other != nil && mayBringSwitch(k) && r.offers(skill.ChangeChatMode) && r.lists(other, k)
 }
 
 // weigh returns the best of the candidates, now that the model has given its label,
@@ -113,6 +114,10 @@ func weigh(candidates []candidate, label move) move {
 		// Small models take a throw for a wish to play.
 		if c.kind == throw && label.kind == play {
 			c.score += labelBonus
+		}
+		// They take a boast in a game for a refusal too, so it counts against these alone.
+		if label.kind == refusal && slices.Contains([]kind{gift, fortune, goodbye}, c.kind) {
+			c.score -= labelBonus
 		}
 		if c.score > best.score {
 			best = c

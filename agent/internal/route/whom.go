@@ -22,15 +22,18 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 	if named := cmp.Or(r.wording.personaAskedFor(), m.persona); named != nil {
 		return named, nil
 	}
+	if named := r.Cast.Find(m.detail); named != nil && named != r.Speaker { // The model has mended a typo.
+		return named, nil
+	}
 	candidates := r.Cast.Personas
 	if len(candidates) > mostListed {
 		wanted := r.text
 		if m.detail != "" && r.lang() != i18n.Japanese { // A small model garbles a Japanese description.
 			wanted = m.detail
 		}
-		var clear bool
-		candidates, clear = r.Search(ctx, wanted)
-		if clear {
+		var isClear bool
+		candidates, isClear = r.Search(ctx, wanted)
+		if isClear {
 			return candidates[0], nil
 		}
 	}
@@ -47,7 +50,7 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 // describedIn returns the candidate whose description plainly has most in common with the
 // message, or nil. Where there is one, it is a better guess than a small model's.
 func describedIn(message string, candidates []*persona.Persona) *persona.Persona {
-	const leastLikeness, leastLead = 0.7, 1.5
+	const leastLikeness, leastLead = 1.05, 1.5
 	said := classify.Features(normalise(message))
 	var best *persona.Persona
 	var highest, second float64

@@ -19,7 +19,7 @@ import (
 const (
 	selfMark       = '\uE000'
 	firstOtherMark = '\uE001'
-	mostNamed      = 8
+	mostNamed      = 200
 	linkMark       = '\uE100'
 )
 
