@@ -77,13 +77,11 @@ func (r *router) choose(ctx context.Context) (move, error) {
 	candidates := r.candidates()
 	if !r.mayBeErrand() {
 		model := llm.Leading(ctx, r.Routes)
-		// On a server that keeps one prompt, the router's would push out the character's.
-		if model.KeepsOnePrompt() {
-			return weigh(candidates, move{}), nil
-		}
 		// The router's prompt is read with the first turn, while members are told that the character is waking.
-		if !mayCallForMove(candidates) && !model.IsWaking(routerName) {
-			return move{}, nil
+		isWorthAsking := r.needsLabel(candidates) || model.IsWaking(routerName)
+		// On a server that keeps one prompt, the router's would push out the character's.
+		if !isWorthAsking || model.KeepsOnePrompt() {
+			return weigh(candidates, move{}), nil
 		}
 	}
 	label, err := r.askForLabel(ctx)

@@ -188,7 +188,7 @@ func TestAnOwnersSkillIsLabelledAndThenFilledIn(t *testing.T) {
 	testkit.Golden(t, "owners-skill", r.model.Latest().Transcript())
 	testkit.Equal(t, r.decide("walker", Message{Text: "まだ進まないで"}, "walk"), "")
 	testkit.Equal(t, r.decide("walker", Message{Text: "you are in my way."}, "walk", `{"metres":1}`), `walk{"metres":1}`)
-	testkit.Equal(t, r.decide("porter", Message{Text: "get Walker to go 2 m"}, "call Walker", "walk", `{"metres":2}`), `change_chat_mode{"mode":"walker"} walk{"metres":2}`)
+	testkit.Equal(t, r.decide("porter", Message{Text: "get Walker to go 2 m"}, "walk", `{"metres":2}`), `change_chat_mode{"mode":"walker"} walk{"metres":2}`)
 }
 
 func TestThePromptStaysBoundedWithManyPersonasAndTools(t *testing.T) {
@@ -226,11 +226,12 @@ func TestAServerThatKeepsOnePromptIsNotAskedForALabel(t *testing.T) {
 	testkit.Equal(t, len(r.model.Requests()), 0)
 }
 
-func TestPlainTalkNeedsNoLabel(t *testing.T) {
+func TestPlainWordingNeedsNoLabel(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	for _, text := range []string{"My sister has just had a baby.", "最近ギターを練習しているんだ"} {
 		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "bye"), "")
 	}
+	testkit.Equal(t, r.decide(teller, Message{Text: "今日の運勢を占ってほしいな"}, "bye"), "fortune_telling{}")
 	testkit.Equal(t, len(r.model.Requests()), 0)
 }
 
@@ -247,7 +248,7 @@ func TestNamingACharacterDoesNotLoadItsSkills(t *testing.T) {
 func TestAFailingModelIsAnError(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	r.model.Answer(fake.Script(fake.Refuse(http.StatusForbidden, "no")))
-	plan, err := Decide(t.Context(), r.Stage, Message{Text: "占って"})
+	plan, err := Decide(t.Context(), r.Stage, Message{Text: "明日の那覇の天気は？"})
 	testkit.Contains(t, fmt.Sprint(err), "label the message")
 	testkit.Equal(t, len(plan.Calls), 0)
 }

@@ -134,7 +134,24 @@ func weigh(candidates []candidate, label move) move {
 	return best.move
 }
 
-// mayCallForMove reports whether any label could bring about one of the moves.
-func mayCallForMove(candidates []candidate) bool {
-	return slices.ContainsFunc(candidates, func(c candidate) bool { return c.score+labelBonus > 0 })
+// needsLabel reports whether the model's label could change the move, or supply its argument.
+func (r *router) needsLabel(candidates []candidate) bool {
+	unlabelled := weigh(candidates, move{})
+	switch unlabelled.kind {
+	case weather, clock, search:
+		return true
+	case gift:
+		if r.wording.giftSort() == "" {
+			return true
+		}
+	case summon:
+		if r.wording.personaAskedFor() == nil {
+			return true
+		}
+	}
+	labels := []move{{kind: refusal}, {kind: play}}
+	for _, c := range candidates {
+		labels = append(labels, c.move)
+	}
+	return slices.ContainsFunc(labels, func(label move) bool { return weigh(candidates, label).kind != unlabelled.kind })
 }
