@@ -28,13 +28,13 @@ func (r *router) followUps() []candidate {
 	var found []candidate
 	consider := func(m move, context string) {
 		m.followsUp = true
-		score := oddsOfYes(followUpModel(), context, r.wording.text) - caution
+		score := oddsOfYes(followUpModel(), context, r.wording.text) - caution + fitBonus
 		if m.kind == custom && !r.wording.mentions(againGroup) { // An owner's skill may have effects.
 			score -= wordlessCaution
 		}
 		found = append(found, candidate{move: m, score: score})
 	}
-	if r.offer.kind != talk {
+	if r.offer.kind != talk && r.isPlausible(r.offer.kind) {
 		consider(r.offer.move, afterOffer)
 	}
 	if last := r.lastMove(); last.kind != talk {

@@ -102,6 +102,9 @@ func (e Exchange) lastMove(own func(name string) bool) move {
 	if own(last.Name) {
 		return move{kind: custom, skill: last.Name, earlier: args}
 	}
+	if last.Name == researchSkill && args.LookUp == "" { // It was not the router that called it.
+		return move{kind: search, earlier: args}
+	}
 	for _, kind := range []kind{fortune, throw, weather, clock, search, gift} {
 		if skillFor[kind] == last.Name || last.Name == researchSkill && skillFor[kind] == args.LookUp {
 			return move{kind: kind, earlier: args}

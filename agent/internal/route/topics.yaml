@@ -88,3 +88,4 @@ again: >-
   again, another, one more, once more, redo, retry, refresh, recheck, reroll, redraw, do over,
   もう一回, もう1回, もういっかい, もっかい, もう一度, もういちど, もう一枚, もっぺん, もう一丁, もう一本, もう一個, もう一杯, ワンモア, おかわり, リベンジ, 引き直, ひき直
 agreeing: yes, yeah, yea, yep, yup, sure, go on, go ahead, go for it, do it, why not, うん, はい, ぜひ, 是非
+same: same, sticking, stick with, as before, 同じ, おなじ, おんなじ, 変えな, 変えん, そのまま
