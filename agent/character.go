@@ -73,11 +73,29 @@ func (p *prompt) corrected(text string) string {
 	}
 	if !p.isStory() {
 		text = lean.WithoutLoop(lean.WithoutAsides(text))
-		if len(p.window) > 0 {
-			text = lean.WithoutRefrain(text, p.window[len(p.window)-1].Text)
+	}
+	text = p.persona.Respelt(text)
+	// A skill may well give the same result twice.
+	if !p.isStory() && !p.hasUsedSkill() && len(p.fresh) > 0 {
+		text = lean.WithoutRefrains(text, p.fresh[len(p.fresh)-1].Text, p.earlierLines())
+	}
+	return text
+}
+
+// earlierLines returns what the model has lately read as its own words: its last
+// replies, and the persona's samples.
+func (p *prompt) earlierLines() []string {
+	const lastMessages = 12
+	var lines []string
+	for _, m := range p.window[max(len(p.window)-lastMessages, 0):] {
+		if m.IsReply() {
+			lines = append(lines, m.Text)
 		}
 	}
-	return p.persona.Respelt(text)
+	for _, dialogue := range p.persona.Dialogues {
+		lines = append(lines, dialogue.Reply.EN, dialogue.Reply.JA)
+	}
+	return lines
 }
 
 var sampleDialogue = i18n.Text{EN: "- To “%s”: %s", JA: "- 「%s」に対して：%s"}

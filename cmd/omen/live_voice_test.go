@@ -44,10 +44,12 @@ func hasTic(text string) bool { return strings.Contains(text, "メカ") }
 func TestLiveVoice(t *testing.T) {
 	kept, turns := 0, 0
 	for _, talk := range smallTalk {
-		replies, trace := liveInstall(t).liveTalk(talk.lang, "masaru", talk.lines)
-		t.Logf("%s: %d of %d replies have メカ; %d had to be corrected", talk.lang, countReplies(replies, hasTic), len(talk.lines), strings.Count(trace, "· corrected:"))
-		kept += countReplies(replies, hasTic)
-		turns += len(talk.lines)
+		t.Run(talk.lang, func(t *testing.T) {
+			replies, trace := liveInstall(t).liveTalk(talk.lang, "masaru", talk.lines)
+			t.Logf("%d of %d replies have メカ; %d had to be corrected", countReplies(replies, hasTic), len(talk.lines), strings.Count(trace, "· corrected:"))
+			kept += countReplies(replies, hasTic)
+			turns += len(talk.lines)
+		})
 	}
 	if kept*100 < turns*90 {
 		t.Errorf("%d of %d replies have メカ, want 90%%", kept, turns)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"omen/internal/spelling"
 )
 
 // ownAside matches a line that a model has written in the manner of an aside, even
@@ -17,20 +19,34 @@ func WithoutAsides(reply string) string {
 	return cmp.Or(strings.TrimSpace(ownAside.ReplaceAllString(reply, "")), reply)
 }
 
-// WithoutRefrain removes the lines after the first that the last reply had too. A small
-// model that closes with a line twice goes on doing so.
-func WithoutRefrain(reply, last string) string {
-	first, rest, _ := strings.Cut(reply, "\n")
-	if strings.Contains(reply, "```") {
+// replySentence matches a sentence and the space after it. A full stop that no space
+// follows is part of a number or an address.
+var replySentence = regexp.MustCompile(`(?s).+?(?:[.!?]+(?:\s+|$)|[。！？]+\s*|\n+|$)`)
+
+// asksToRepeat matches a message whose answer may rightly have been given before.
+var asksToRepeat = regexp.MustCompile(`(?i)\b(?:again|repeat|remind|what was)\b|もう[一1]|もっかい|だっけ|なんて言`)
+
+// WithoutRefrains removes the sentences of a reply that the character has said before.
+// A small model that says a sentence twice goes on to say it in every reply. A reply
+// that has nothing new is kept whole, as the question may have been the same too.
+func WithoutRefrains(reply, message string, earlier []string) string {
+	// A shorter sentence, such as "Yes!", is no refrain. These are five Japanese characters.
+	const shortestBytes = 15
+	if strings.Contains(reply, "```") || asksToRepeat.MatchString(message) {
 		return reply
 	}
-	kept := []string{first}
-	for line := range strings.SplitSeq(rest, "\n") {
-		if line == "" || !slices.Contains(strings.Split(last, "\n"), line) {
-			kept = append(kept, line)
+	said := map[string]bool{}
+	for _, text := range earlier {
+		for _, s := range replySentence.FindAllString(text, -1) {
+			said[spelling.Fold(s)] = true
 		}
 	}
-	return strings.TrimSpace(strings.Join(kept, "\n"))
+	isRefrain := func(s string) bool {
+		folded := spelling.Fold(s)
+		return len(folded) >= shortestBytes && said[folded]
+	}
+	kept := slices.DeleteFunc(replySentence.FindAllString(reply, -1), isRefrain)
+	return cmp.Or(strings.TrimSpace(strings.Join(kept, "")), reply)
 }
 
 // WithoutLoop cuts a reply where a small model began to say one phrase over and over.
