@@ -102,12 +102,17 @@ func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error)
 // keep holds one session after another until the store is closed.
 func (c *cluster) keep() {
 	var owned []int
-	for grace, told := time.Duration(0), false; wait.Sleep(c.ctx, beat/5); {
+	var hadSession, told bool
+	for wait.Sleep(c.ctx, beat/5) {
 		conn, err := c.connect(c.ctx, endIfSilent)
 		if err == nil {
+			openTo := time.Now()
+			if hadSession || c.startedLately(conn) {
+				openTo = openTo.Add(ownersFirst)
+			}
 			var held []*lease
-			held, err = c.hold(conn, owned, time.Now().Add(max(grace, c.graceLeft(conn))))
-			owned, grace, told = nil, ownersFirst, false
+			held, err = c.hold(conn, owned, openTo)
+			owned, hadSession, told = nil, true, false
 			for _, l := range held {
 				l.lose()
 				owned = append(owned, l.shard)
@@ -124,13 +129,15 @@ func (c *cluster) keep() {
 	}
 }
 
-// graceLeft is for a process that starts just after the database, and so never saw it go.
-func (c *cluster) graceLeft(conn *pgx.Conn) time.Duration {
+// startedLately reports whether the database may have only just come back, which a
+// process that starts then has not seen. PostgreSQL tells when it was started, but
+// not when it finished its recovery and let the first session in.
+func (c *cluster) startedLately(conn *pgx.Conn) bool {
 	ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
 	defer cancel()
 	var uptime time.Duration
-	conn.QueryRow(ctx, "SELECT now() - pg_postmaster_start_time()").Scan(&uptime) // hold meets any fault
-	return ownersFirst - uptime
+	err := conn.QueryRow(ctx, "SELECT now() - pg_postmaster_start_time()").Scan(&uptime)
+	return err != nil || uptime < outage
 }
 
 // hold takes the shards that are wanted and free, until the session fails. Before

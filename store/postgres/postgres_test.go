@@ -90,6 +90,9 @@ func TestAShardHasOneOwner(t *testing.T) {
 	_, standby := open(t, address, nil)
 	lease, err := owner.Claim(t.Context(), 1, 2)
 	testkit.Must(t, err)
+	// A first claim may wait for last owners, which would pass for a refusal below.
+	_, err = standby.Claim(t.Context(), 0, 2)
+	testkit.Must(t, err)
 	for _, of := range []int{2, 4} { // the same shard, and one that overlaps it
 		brief, cancel := context.WithTimeout(t.Context(), 3*beat)
 		_, err = standby.Claim(brief, of-1, of)
