@@ -115,11 +115,14 @@ func measureTalk(t *testing.T, program, persona string, lines []string) (s speed
 	defer bot.kill()
 	in.discord.Command(admin, general, "mode persona:"+persona)
 	for _, line := range lines {
-		before := len(in.discord.Posts(general))
 		tap.update(func() { tap.read, tap.firstWord = 0, time.Time{} })
 		began := time.Now()
 		in.discord.Say(aki, general, fakediscord.Mention+line)
-		testkit.Eventually(t, "a reply", func() bool { return len(in.discord.Posts(general)) > before })
+		// A post is no sign of a reply, as the first may only say that the character is waking.
+		testkit.Eventually(t, "a first word", func() (begun bool) {
+			tap.update(func() { begun = !tap.firstWord.IsZero() })
+			return begun
+		})
 		tap.settle(t)
 		tap.update(func() {
 			s.read = append(s.read, tap.read)
