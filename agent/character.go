@@ -12,6 +12,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/spelling"
 )
 
 // This file puts a persona's own texts into a prompt.
@@ -82,6 +83,14 @@ func (p *prompt) corrected(text string) string {
 	return text
 }
 
+// isSample reports whether a small model's reply is one of the persona's samples, word for word.
+func (p *prompt) isSample(reply string) bool {
+	said := spelling.Fold(reply)
+	return p.lean && said != "" && slices.ContainsFunc(p.persona.Dialogues, func(d persona.Dialogue) bool {
+		return said == spelling.Fold(d.Reply.In(p.session.Lang))
+	})
+}
+
 // earlierLines returns what the model has lately read as its own words: its last
 // replies, and the persona's samples.
 func (p *prompt) earlierLines() []string {
@@ -115,7 +124,8 @@ var (
 		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
 		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
 	}
-	cueThink = i18n.Text{
+	cueOwnWords = i18n.Text{EN: "(Answer in words that you have not used before.)", JA: "（前に言ったせりふは使わず、新しい言葉で答える。）"}
+	cueThink    = i18n.Text{
 		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
 		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
 	}
@@ -129,6 +139,9 @@ func (p *prompt) cue(room llm.Room) (cue string) {
 	}
 	if !p.lean || !p.cueHasReminder {
 		cue = paragraphs(cue, room.Clip(p.freshMacros().Fill(p.persona.Reminder.In(p.session.Lang)), room.Context/16))
+	}
+	if p.copiedSample {
+		cue = paragraphs(cue, cueOwnWords.In(p.session.Lang))
 	}
 	if p.persona.Think && !room.Emptied { // it may have had nothing but the thought
 		cue = paragraphs(cue, cueThink.In(p.session.Lang))

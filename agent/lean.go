@@ -42,6 +42,8 @@ type leanState struct {
 	cueHasReminder bool
 	// impossible is set if a fresh message asks for what no skill here can do.
 	impossible bool
+	// copiedSample is set once the model has answered with a sample dialogue's reply.
+	copiedSample bool
 }
 
 // restrain limits the length of a reply, and its temperature if it is to state a result.
@@ -97,6 +99,9 @@ func (p *prompt) writeAside(room llm.Room, cast *mark.Cast, tokens int, first in
 	add(p.loreItems(room, tokens/2), tokens)
 	add(p.factItems(cast), leanFacts)
 	add(p.recalledItems(cast, first), leanRecall)
+	if p.isStranger() {
+		add(lean.Stranger(lang, p.fresh[0].Text, cast.Of(p.fresh[0])), tokens)
+	}
 	if p.windowAsides != nil && len(p.fresh) > 0 {
 		p.windowAsides[seq] = aside
 	}
@@ -110,6 +115,17 @@ func (p *prompt) writeAside(room llm.Room, cast *mark.Cast, tokens int, first in
 		}
 	}
 	return aside.Text(lang)
+}
+
+// isStranger reports whether one member has written, of whom the prompt has nothing else.
+func (p *prompt) isStranger() bool {
+	if len(p.fresh) != 1 || p.isStory() || len(p.summaries) > 0 {
+		return false
+	}
+	author := p.fresh[0].Author
+	isOfAuthor := func(line memory.Line) bool { return line.Who == author }
+	return !slices.ContainsFunc(p.window, func(m store.Message) bool { return m.Author == author }) &&
+		!slices.ContainsFunc(p.recalled.Facts, isOfAuthor) && !slices.ContainsFunc(p.recalled.Lines, isOfAuthor)
 }
 
 func (p *prompt) situation(blind bool) []lean.Item {

@@ -149,6 +149,9 @@ func (t *turn) lastExchange() (exchange route.Exchange) {
 	seen := 0
 	for _, m := range slices.Backward(t.window) {
 		if !m.IsReply() {
+			if seen == 1 {
+				exchange.Message = cmp.Or(exchange.Message, m.Text)
+			}
 			continue
 		}
 		if m.Persona != t.persona.ID || seen == lookBack || exchange.Calls != nil {

@@ -255,6 +255,28 @@ func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	testkit.Equal(t, r.say(hall, "Aki", "へえ"), "今日は注意深く、…")
 }
 
+func TestACopiedSampleIsWrittenAgainOnce(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{personas: "personas: {a: {name: A, prompt: P, dialogues: [{user: やあ, reply: ようこそ、旅の方。}]}}"})
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if strings.Contains(req.Last().Content, "新しい言葉で") && strings.Contains(req.Last().Content, "こんにちは") {
+			return fake.Say("よく来たね。")
+		}
+		return fake.Say("ようこそ、旅の方！")
+	})
+	testkit.Equal(t, r.say(hall, "春", "こんにちは"), "よく来たね。")
+	testkit.Equal(t, r.say(hall, "春", "やあ"), "ようこそ、旅の方！")
+	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 4)
+}
+
+func TestACharacterIsToldThatItRemembersNothingOfAStranger(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.say(hall, "春", "うちの猫の名前、覚えてる？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "春から前に聞いた話は、何も覚えていない")
+	r.say(hall, "秋", "うちの猫はモナカだよ")
+	r.say(hall, "秋", "うちの猫の名前、覚えてる？")
+	testkit.Lacks(t, r.model.Latest().Text(), "秋から前に聞いた話")
+}
+
 func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{personas: "personas: {a: {name: A, prompt: P, reflect: true}}"})
 	r.model.Answer(fake.Script(fake.Say("まあ、それはそれは、たいへん結構なことでございますわね。")))

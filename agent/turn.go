@@ -137,11 +137,16 @@ func (t *turn) speak(ctx context.Context) error {
 		t.advice = t.reflections.adviceFor(t.session, t.persona.ID)
 		t.noCalls = t.lean || round == t.config.SkillRounds || len(t.fresh) == 0 || t.redo != nil && len(t.steps) > 0
 		said := t.snapshot().Said()
-		reply, err := llm.Chat{
+		chat := llm.Chat{
 			Routes: t.Routes(t.personas, t.persona), Background: len(t.fresh) == 0,
 			Build: t.build,
 			Show:  func(text string) { t.reply.Show(strings.TrimSpace(said+"\n"+t.corrected(text)), nil) },
-		}.Run(ctx)
+		}
+		reply, err := chat.Run(ctx)
+		if err == nil && t.isSample(reply.Text) {
+			t.copiedSample = true
+			reply, err = chat.Run(ctx)
+		}
 		t.reportSqueeze()
 		if t.lean {
 			t.keepAsides(ctx)

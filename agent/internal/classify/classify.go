@@ -2,7 +2,7 @@
 //
 // It is a logistic regression over runs of words and letters. That is enough to tell
 // "read my fortune" from "my fortune was bad", and it learns ten thousand examples in
-// under a second, so the examples can be shipped as text in place of a model.
+// a second or two, so the examples can be shipped as text in place of a model.
 package classify
 
 import (

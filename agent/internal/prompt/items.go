@@ -26,10 +26,14 @@ var (
 	needIs  = i18n.Text{EN: "Your %s: %s.", JA: "%sは%s。"}
 	groggy  = i18n.Text{EN: "You have just been woken, and are sleepy.", JA: "起こされたばかりで眠い。"}
 
-	knownOf     = i18n.Text{EN: "You remember about %s: %s", JA: "%sについて覚えていること：%s"}
-	knownOfSelf = i18n.Text{EN: "You once said of yourself: %s", JA: "前に自分について話したこと：%s"}
-	saidOnce    = i18n.Text{EN: "%s once said: “%s”", JA: "%sは前に「%s」と言っていた。"}
-	happened    = i18n.Text{EN: "You remember: %s", JA: "思い出：%s"}
+	knownOf      = i18n.Text{EN: "You remember about %s: %s", JA: "%sについて覚えていること：%s"}
+	knownOfSelf  = i18n.Text{EN: "You once said of yourself: %s", JA: "前に自分について話したこと：%s"}
+	saidOnce     = i18n.Text{EN: "%s once said: “%s”", JA: "%sは前に「%s」と言っていた。"}
+	happened     = i18n.Text{EN: "You remember: %s", JA: "思い出：%s"}
+	nothingKnown = i18n.Text{
+		EN: "You remember nothing that %s has told you. If they ask about it, say that you do not remember.",
+		JA: "%sから前に聞いた話は、何も覚えていない。聞かれたら「覚えていない」と答える。",
+	}
 	// Overheard takes a name, and what that person said to someone else.
 	Overheard = i18n.Text{EN: "%s just said to the others: “%s”", JA: "%sがさっきほかの人に「%s」と言った。"}
 	onDay     = i18n.Text{EN: "On %s, ", JA: "%s、"}
@@ -61,6 +65,18 @@ func Setting(lang, message string, now, lastActive time.Time, home string) []Ite
 		items = append(items, Item{Topic: "home", Text: homeIs.In(lang, home)})
 	}
 	return items
+}
+
+// asksToRecall matches a member's question about what they have told the character.
+var asksToRecall = regexp.MustCompile(`(?i)\b(?:remember|recall|know|forgot|forget|what(?:'s| is| was| did))\b.*\b(?:my|me|I)\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|だっけ`)
+
+// Stranger is for a message from someone of whom nothing is remembered. Asked what it
+// remembers of them, a small model would otherwise make something up.
+func Stranger(lang, message, name string) []Item {
+	if !asksToRecall.MatchString(message) {
+		return nil
+	}
+	return []Item{{Topic: "stranger " + name, Text: nothingKnown.In(lang, name)}}
 }
 
 // Living returns what a character is doing, and its most pressing need. Given all

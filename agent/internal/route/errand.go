@@ -2,12 +2,10 @@ package route
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
-	"omen/agent/skill"
 	"omen/internal/clip"
 	"omen/internal/spelling"
 )
@@ -34,20 +32,27 @@ func (r *router) mayBeErrand() bool {
 	if len(r.custom) == 0 {
 		return false
 	}
-	if r.repeatsAskedBy() {
-		return true
+	// An example may itself be worded as a refusal: "don't let me oversleep".
+	if example := r.repeatedExample(); example != "" {
+		return !notWanted.MatchString(r.wording.text) || notWanted.MatchString(plainWording(example))
 	}
 	return errandOdds(r.wording.text) > doubtfulErrand && !notWanted.MatchString(r.wording.text)
 }
 
-// repeatsAskedBy reports whether the message has one of the owner's own examples in it,
-// which need not read like a request: "it's dark in here".
-func (r *router) repeatsAskedBy() bool {
+// repeatedExample returns the one of the owner's own examples that stands in the message,
+// or "". It need not read like a request: "it's dark in here".
+func (r *router) repeatedExample() string {
 	said := spelling.Fold(r.text)
-	isSaid := func(example string) bool { return strings.Contains(said, spelling.Fold(example)) }
-	return slices.ContainsFunc(r.custom, func(s skill.Skill) bool {
-		return slices.ContainsFunc(r.Cast.Skills[s.Name].AskedBy, isSaid)
-	})
+	for _, s := range r.custom {
+		for _, example := range r.Cast.Skills[s.Name].AskedBy {
+			// Folding leaves nothing of an example that is only an emoji.
+			folded := spelling.Fold(example)
+			if strings.Contains(r.text, example) || folded != "" && strings.Contains(said, folded) {
+				return example
+			}
+		}
+	}
+	return ""
 }
 
 func (r *router) isLikelyErrand() bool {

@@ -95,10 +95,11 @@ func (r *router) moveOfferedIn(sentence string) move {
 	if best != summon {
 		return move{kind: best}
 	}
-	// "Shall I call her?" means someone whom the reply has named before.
-	reply := readWording(r.message.Before.Reply, r.Speaker, r.Cast.Personas)
-	if named := cmp.Or(said.personaAskedFor(), reply.personaAskedFor()); named != nil {
-		return move{kind: summon, persona: named}
+	// "Shall I call her?" means someone who has been named before.
+	for _, text := range []string{sentence, r.message.Before.Reply, r.message.Before.Message} {
+		if named := readWording(text, r.Speaker, r.Cast.Personas).personaAskedFor(); named != nil {
+			return move{kind: summon, persona: named}
+		}
 	}
 	return move{}
 }

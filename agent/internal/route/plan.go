@@ -50,17 +50,17 @@ func canDo(skills []skill.Skill, kind kind) bool {
 	return direct || researches && isLookUp(kind)
 }
 
-func playsJanken(p *persona.Persona) bool { return slices.Contains(p.Skills, jankenSkill) }
-
 func isLookUp(k kind) bool { return slices.Contains([]kind{weather, clock, search, read}, k) }
 
-// mayBringSwitch reports whether another character can make the move in the speaker's place.
-func mayBringSwitch(k kind) bool { return !slices.Contains([]kind{gift, goodbye, where, look}, k) }
+// maySwitchFor reports whether another character can make the move in the speaker's place.
+func (r *router) maySwitchFor(k kind) bool {
+	return r.offers(skill.ChangeChatMode) && !slices.Contains([]kind{gift, goodbye, where, look}, k)
+}
 
 // performerOf returns who is to make a move: the character who is asked for, or else
 // the speaker, or else the first who can. It returns nil if nobody here can.
 func (r *router) performerOf(k kind) *persona.Persona {
-	maySwitch := r.offers(skill.ChangeChatMode) && mayBringSwitch(k)
+	maySwitch := r.maySwitchFor(k)
 	able := func(p *persona.Persona) bool { return p != nil && r.lists(p, k) && canDo(r.SkillsOf(p), k) }
 	named := r.wording.personaAskedFor()
 	switch {

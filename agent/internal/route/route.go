@@ -41,10 +41,11 @@ type Message struct {
 	EarlierPicture bool
 }
 
-// Exchange is what a character did and said in answer to one message.
+// Exchange is a message, and what a character did and said in answer to it.
 type Exchange struct {
-	Calls []llm.Call
-	Reply string
+	Message string
+	Calls   []llm.Call
+	Reply   string
 }
 
 // Plan is what to do before the character speaks. The zero Plan is plain talk.

@@ -151,6 +151,7 @@ func TestAFollowUpKeepsWhatItDoesNotChange(t *testing.T) {
 		{"tsunko", forecast, "and you?", "question", ""},
 		{"tsunko", forecast, "and in that case?", `weather Lima|{"place":""}`, ""},
 		{"ayaka", Exchange{Reply: "Masaru would know. Shall I call him over?"}, "yes please", "story", `change_chat_mode{"mode":"masaru"}`},
+		{"ayaka", Exchange{Message: "I miss Masaru", Reply: "Shall I call him over?"}, "yes please", "story", `change_chat_mode{"mode":"masaru"}`},
 		{teller, Exchange{Reply: "Would you like some tea?"}, "yes please", "story", ""},
 		{teller, drawn, "もう一回！", "story", "fortune_telling{}"},
 		{teller, drawn, "never again", "refusal", ""},
@@ -178,7 +179,7 @@ skills:
     parameters: {properties: {metres: {type: number, description: How far.}}, required: [metres]}
     http: {url: "http://127.0.0.1:9/walk"}
     allow: [everyone]
-    asked_by: [前に動いて, You are in my way]
+    asked_by: [前に動いて, You are in my way, 👣, Do not stand still]
     not_asked_by: [I walked to work]
 `
 
@@ -188,6 +189,9 @@ func TestAnOwnersSkillIsLabelledAndThenFilledIn(t *testing.T) {
 	testkit.Golden(t, "owners-skill", r.model.Latest().Transcript())
 	testkit.Equal(t, r.decide("walker", Message{Text: "まだ進まないで"}, "walk"), "")
 	testkit.Equal(t, r.decide("walker", Message{Text: "you are in my way."}, "walk", `{"metres":1}`), `walk{"metres":1}`)
+	testkit.Equal(t, r.decide("walker", Message{Text: "👣"}, "walk", `{"metres":1}`), `walk{"metres":1}`)
+	testkit.Equal(t, r.decide("walker", Message{Text: "do not stand still"}, "walk", `{"metres":1}`), `walk{"metres":1}`)
+	testkit.Equal(t, r.decide("walker", Message{Text: "Don't move, though you are in my way"}, "walk", `{"metres":1}`), "")
 	testkit.Equal(t, r.decide("porter", Message{Text: "get Walker to go 2 m"}, "walk", `{"metres":2}`), `change_chat_mode{"mode":"walker"} walk{"metres":2}`)
 }
 

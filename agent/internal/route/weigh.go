@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"omen/agent/persona"
-	"omen/agent/skill"
 )
 
 // kinds are the moves that a message's own wording can ask for.
@@ -37,7 +36,7 @@ type candidate struct {
 // candidates returns the moves that make sense here.
 func (r *router) candidates() []candidate {
 	odds := oddsOf(moveModel(), r.wording.text)
-	if r.wording.someClauseAsks(throw) { // A wish to play that ends with a hand is a throw.
+	if r.wording.hand() != "" && r.wording.someClauseAsks(throw) { // A wish to play that ends with a hand is a throw.
 		odds[throw] = max(odds[throw], odds[play])
 	}
 	named := r.wording.personaAskedFor()
@@ -59,7 +58,8 @@ func (r *router) candidates() []candidate {
 func (r *router) isPlausible(k kind) bool {
 	switch k {
 	case throw:
-		isGame := r.offers(jankenSkill) || r.wording.mentions(gameGroup) || slices.ContainsFunc(r.wording.named, playsJanken)
+		plays := func(p *persona.Persona) bool { return r.lists(p, throw) }
+		isGame := r.offers(jankenSkill) || r.wording.mentions(gameGroup) || slices.ContainsFunc(r.wording.named, plays)
 		return isGame && r.wording.hand() != ""
 	case play: // To someone who plays, a wish to play is plain talk until a hand is thrown.
 		return !r.offers(jankenSkill)
@@ -99,7 +99,7 @@ func (r *router) fit(k kind, named *persona.Persona) float64 {
 
 // isSkillOf reports whether another character, if there is one, would take over to make the move.
 func (r *router) isSkillOf(other *persona.Persona, k kind) bool {
-	return other != nil && mayBringSwitch(k) && r.offers(skill.ChangeChatMode) && r.lists(other, k)
+	return other != nil && r.maySwitchFor(k) && r.lists(other, k)
 }
 
 // weigh returns the best of the candidates, now that the model has given its label,
