@@ -37,9 +37,17 @@ func newTap(in *install, address string) *tap {
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: &http.Transport{DisableKeepAlives: true}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
+		var request struct {
+			Temperature *float64
+			MaxTokens   int `json:"max_tokens"`
+		}
+		isJSON := json.Unmarshal(body, &request) == nil // A probe has no body.
+		if isJSON && request.MaxTokens == 0 {
+			// The released program sets no limit, and a small model may then write for an hour.
+			body = append([]byte(`{"max_tokens":120,`), body[1:]...)
+		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		var request struct{ Temperature *float64 }
-		json.Unmarshal(body, &request) // A probe has no body.
+		r.ContentLength = int64(len(body))
 		t.update(func() { t.inFlight++ })
 		defer t.update(func() {
 			t.inFlight--
