@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"omen/agent/internal/dates"
 )
 
 // doc is a line as the index holds it.
@@ -13,7 +15,7 @@ type doc struct {
 	text    string
 	time    time.Time
 	seq     int64
-	day     day
+	day     dates.Day
 	sitting int32
 	speaker int32
 	length  uint16 // in terms
@@ -58,7 +60,7 @@ type index struct {
 	sitting        int32
 
 	totalLength int
-	history     period
+	history     dates.Period
 	size        int // in bytes
 
 	vectors []vector // by doc, as far as any has one
@@ -74,7 +76,7 @@ const familyPrefix = 4
 func newIndex() *index {
 	return &index{
 		terms: map[string]int32{}, pairs: map[uint32]int32{}, words: map[string]token{}, families: map[string][]member{}, speakerIDs: map[speaker]int32{},
-		history: period{math.MaxInt32, 0}, conversation: -1,
+		history: dates.Period{First: math.MaxInt32}, conversation: -1,
 	}
 }
 
@@ -89,7 +91,7 @@ const (
 // add returns the doc's number. Messages must come in order.
 func (x *index) add(line Line, conversation int64) int {
 	number := len(x.docs)
-	d := doc{text: line.Text, time: line.Time, seq: line.Seq, day: dayOf(line.Time), kind: line.Kind, speaker: x.speakerID(speaker{line.Who, line.Speaker})}
+	d := doc{text: line.Text, time: line.Time, seq: line.Seq, day: dates.DayOf(line.Time), kind: line.Kind, speaker: x.speakerID(speaker{line.Who, line.Speaker})}
 	if d.sitting = x.sitting; line.Kind > Replied || conversation != x.conversation {
 		d.sitting, x.sittingLengths = int32(len(x.sittingLengths)), append(x.sittingLengths, 0)
 	}
@@ -105,7 +107,7 @@ func (x *index) add(line Line, conversation int64) int {
 	x.docs = append(x.docs, d)
 	x.sittingLengths[d.sitting] += float32(length)
 	x.totalLength += length
-	x.history = period{min(x.history.first, d.day), max(x.history.last, d.day)}
+	x.history = dates.Period{First: min(x.history.First, d.day), Last: max(x.history.Last, d.day)}
 	x.size += docBytes + len(line.Text) + length*postingBytes
 	return number
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"omen/agent/internal/dates"
 )
 
 // Query is a message for which to recall.
@@ -58,7 +60,7 @@ func (x *index) search(q Query) []hit {
 	if len(x.docs) == 0 || asksNothing(text, named) {
 		return nil
 	}
-	periods, text := periodsIn(text, dayOf(q.Now), x.history)
+	periods, text := dates.LookingBack(q.Now, x.history).Extract(text)
 	terms := x.queryTerms(askingWords.ReplaceAllString(text, " "))
 	scores, sittings := make([]float32, len(x.docs)), make([]float32, len(x.sittingLengths))
 	x.scoreDocs(scores, sorted(terms), 1)
@@ -289,16 +291,16 @@ func (x *index) spread(scores []float32) []float32 {
 
 // closenessTo is 1 inside a period and fades after it, as people tell of things
 // some days later. A long period tells less.
-func closenessTo(periods []period, d day) (closeness float32) {
+func closenessTo(periods []dates.Period, d dates.Day) (closeness float32) {
 	for _, p := range periods {
 		c := float32(1)
-		if d > p.last {
-			c = 1 - float32(d-p.last)/daysAfter
+		if d > p.Last {
+			c = 1 - float32(d-p.Last)/daysAfter
 			c *= afterWeight
-		} else if d < p.first {
-			c = (1 - float32(p.first-d)/daysBefore) * beforeWeight
+		} else if d < p.First {
+			c = (1 - float32(p.First-d)/daysBefore) * beforeWeight
 		}
-		if p.last-p.first > 100 {
+		if p.Last-p.First > 100 {
 			c *= yearWeight
 		}
 		closeness = max(closeness, c)

@@ -76,25 +76,10 @@ func TestAllPrefecturesLieInJapan(t *testing.T) {
 	}
 }
 
-func TestDaysInPeoplesWords(t *testing.T) {
-	for want, all := range map[string]string{
-		"09-23+1": "|today|今夜|Wednesday|23日",
-		"09-24+1": "tomorrow morning|あした|明日の午後|thu",
-		"09-25+1": "明後日|the day after tomorrow|2日後|in 2 days|金曜日|9/25|25/9",
-		"09-26+2": "this weekend|週末",
-		"09-27+1": "Sunday|日曜|next Sunday|27th",
-		"09-28+1": "Monday|来週の月曜日|on Sept. 28",
-		"09-28+7": "next week|来週",
-		"10-01+1": "10月1日|October 1|1st of October|1日|2026年10月1日",
-		"09-23+7": "this week|近いうち|3日間",
-		"09-22+1": "yesterday",
-	} {
-		for when := range strings.SplitSeq(all, "|") {
-			if first, count, _ := daysOf(when, now); fmt.Sprintf("%s+%d", first.Format("01-02"), count) != want {
-				t.Errorf("%q gave %v and %d, want %s", when, first, count, want)
-			}
-		}
-	}
+func TestADayThatCannotBeReadGetsTheComingWeek(t *testing.T) {
+	forecast := newRig(t, nil).use("get_weather", `{"when":"近いうち"}`).Text
+	testkit.Contains(t, forecast, "2026-09-24", "2026-09-30")
+	testkit.Lacks(t, forecast, "2026-10-01")
 }
 
 func TestTimeAndLocation(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"omen/agent/internal/dates"
 	"omen/internal/i18n"
 )
 
@@ -114,14 +115,11 @@ func weather(scene Scene) Skill {
 		}
 
 		now, where := scene.Now.In(time.FixedZone(f.Timezone, f.Offset)), p.label(lang)
-		first, count, _ := daysOf(a.When, now)
-		// Small models leave out the day that they were asked about.
-		if asked, days, named := daysOf(scene.Asked, now); named && a.When == "" {
-			first, count = asked, days
-		}
+		period := daysAskedFor(a.When, scene.Asked, now)
+		first := period.First.Time()
 		var days []string
-		for n := range count {
-			day := first.AddDate(0, 0, n)
+		for d := period.First; d <= period.Last; d++ {
+			day := d.Time()
 			if i := slices.Index(f.Daily.Time, day.Format(time.DateOnly)); i >= 0 && f.describe(i, lang) != "" {
 				days = append(days, i18n.Date(day, lang)+": "+f.describe(i, lang))
 			}
@@ -130,7 +128,7 @@ func weather(scene Scene) Skill {
 			return Result{Text: weatherBeyond.In(lang, first.Format(time.DateOnly), where, f.Daily.Time[0], f.Daily.Time[len(f.Daily.Time)-1])}, nil
 		}
 		note := "🌤 " + plain(where)
-		if count == 1 {
+		if period.First == period.Last {
 			note += " " + days[0]
 		}
 		if c := f.Current; first.Format(time.DateOnly) == now.Format(time.DateOnly) && c.Code != nil && c.Temperature != nil {
@@ -141,3 +139,22 @@ func weather(scene Scene) Skill {
 	skill.Doing = weatherDoing.In(lang)
 	return skill
 }
+
+// daysAskedFor returns the days that the model's argument names, or the coming week if
+// the argument cannot be read.
+func daysAskedFor(when, message string, now time.Time) dates.Period {
+	reader := dates.LookingAhead(now)
+	// Small models leave out the day that they were asked about.
+	if period, named := reader.Read(message); named && when == "" {
+		return period
+	}
+	if period, named := reader.Read(when); named {
+		return period
+	}
+	today := dates.DayOf(now)
+	return dates.Period{First: today, Last: today + 6}
+}
+
+// DayIn returns the words of a message that name its day or days,
+// or "" if it names none.
+func DayIn(message string) string { return dates.LookingAhead(time.Now()).Words(message) }
