@@ -11,6 +11,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/sentences"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"omen/agent/internal/lenient"
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/internal/clip"
@@ -210,51 +211,28 @@ func digestSchema(names []string) *jsonschema.Schema {
 }
 
 // readDigest takes what is whole from a reply that may be cut off or mistyped.
-// One with no JSON is a summary in plain words.
+// A reply with no JSON is a summary in plain words.
 func readDigest(reply string) (summary string, facts []proposedFact) {
-	start := strings.IndexByte(reply, '{')
-	if start < 0 || start > 0 && !strings.Contains(reply, `"summary"`) && !strings.HasPrefix(reply, "```") {
+	looksLikeJSON := strings.HasPrefix(reply, "{") || strings.HasPrefix(reply, "```") || strings.Contains(reply, `"summary"`)
+	if !looksLikeJSON || !strings.Contains(reply, "{") {
 		return reply, nil
 	}
-	decoder := json.NewDecoder(strings.NewReader(reply[start:]))
-	for decoder.Token(); decoder.More(); {
-		key, err := decoder.Token()
-		if err != nil {
-			break
-		}
-		switch key {
+	for _, field := range lenient.Salvage(reply) {
+		switch field.Key {
 		case "summary":
-			var value json.RawMessage
+			// Some models give the summary as a list of sentences.
 			var parts []string
-			if err = decoder.Decode(&value); json.Unmarshal(value, &summary) != nil && json.Unmarshal(value, &parts) == nil {
+			if json.Unmarshal(field.Value, &summary) != nil && json.Unmarshal(field.Value, &parts) == nil {
 				summary = strings.Join(parts, " ")
 			}
 		case "facts":
-			facts, err = readFacts(decoder)
-		default:
-			err = decoder.Decode(new(json.RawMessage))
-		}
-		if err != nil {
-			break
+			facts = make([]proposedFact, len(field.Items))
+			for i, item := range field.Items {
+				json.Unmarshal(item, &facts[i]) // A field of the wrong type is left empty.
+			}
 		}
 	}
 	return strings.TrimSpace(summary), facts
-}
-
-func readFacts(decoder *json.Decoder) (facts []proposedFact, err error) {
-	if open, err := decoder.Token(); open != json.Delim('[') {
-		return nil, err
-	}
-	for decoder.More() {
-		var fact proposedFact
-		err := decoder.Decode(&fact)
-		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
-			return facts, err
-		}
-		facts = append(facts, fact)
-	}
-	_, err = decoder.Token()
-	return facts, err
 }
 
 // clipSentences keeps whole sentences, and each only once: small models loop.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"omen/agent/internal/lenient"
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/internal/clip"
@@ -179,9 +180,8 @@ func (r *router) askForJSON(ctx context.Context, label, question string, schema 
 		return nil, fmt.Errorf("ask for the arguments of %s: %w", label, err)
 	}
 	// A server that does not enforce the schema may put words around the object.
-	_, object, _ := strings.Cut(reply.Text, "{")
 	var answer json.RawMessage
-	if json.NewDecoder(strings.NewReader("{"+object)).Decode(&answer) != nil {
+	if lenient.Decode(reply.Text, &answer) != nil {
 		return nil, fmt.Errorf("ask for the arguments of %s: %w", label, ErrNoJSON)
 	}
 	return answer, nil

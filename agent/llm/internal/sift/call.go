@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"omen/agent/internal/lenient"
 	"omen/internal/spelling"
 )
 
@@ -28,33 +29,33 @@ var (
 // way to say that it calls nothing.
 type invocation struct {
 	name      string
-	arguments []field
+	arguments []lenient.Field
 	broken    bool
 }
 
 // invocations returns the calls that a value stands for. A value that markup
 // has announced is trusted; any other must look like a call and nothing else.
-func (s *sifter) invocations(v value, marked bool) ([]invocation, bool) {
-	switch v.kind {
-	case list:
+func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) {
+	switch v.Kind {
+	case lenient.List:
 		var all []invocation
-		for i, item := range v.fields {
-			found, ok := s.invocations(item.value, marked)
-			if !ok && !(item.broken && i > 0) {
+		for i, item := range v.Fields {
+			found, ok := s.invocations(item.Value, marked)
+			if !ok && !(item.Broken && i > 0) {
 				return nil, false
 			}
 			all = append(all, found...)
 		}
 		return all, len(all) > 0
-	case invoke:
-		if v.text == "print" && len(v.fields) == 1 {
-			return s.invocations(v.fields[0].value, marked)
+	case lenient.Call:
+		if v.Text == "print" && len(v.Fields) == 1 {
+			return s.invocations(v.Fields[0].Value, marked)
 		}
-		prose := slices.ContainsFunc(v.fields, func(f field) bool { return f.kind == bare })
-		return []invocation{{v.text, v.fields, v.broken}}, marked || !prose && s.tool(v.text) != nil
-	case object:
-		if inner, ok := v.get(wrapperKeys...); ok && (inner.kind == object || inner.kind == list) {
-			return s.invocations(inner.value, marked || strings.HasSuffix(inner.key, "_calls"))
+		prose := slices.ContainsFunc(v.Fields, func(f lenient.Field) bool { return f.Kind == lenient.Bare })
+		return []invocation{{v.Text, v.Fields, v.Broken}}, marked || !prose && s.tool(v.Text) != nil
+	case lenient.Object:
+		if inner, ok := v.Get(wrapperKeys...); ok && (inner.Kind == lenient.Object || inner.Kind == lenient.List) {
+			return s.invocations(inner.Value, marked || strings.HasSuffix(inner.Key, "_calls"))
 		}
 		call, ok := s.objectCall(v, marked)
 		return []invocation{call}, ok
@@ -62,35 +63,35 @@ func (s *sifter) invocations(v value, marked bool) ([]invocation, bool) {
 	return nil, false
 }
 
-func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
-	name, named := v.get(nameKeys...)
+func (s *sifter) objectCall(v lenient.Value, marked bool) (invocation, bool) {
+	name, named := v.Get(nameKeys...)
 	if !named {
 		// A call that has lost its name is hidden, as no tool may be guessed for it.
-		if given, _ := v.get("arguments"); len(v.fields) == 1 && len(given.fields) > 0 && given.kind == object {
-			return invocation{}, slices.ContainsFunc(s.Tools, func(t Tool) bool { return s.fits(t.Name, given.fields) })
+		if given, _ := v.Get("arguments"); len(v.Fields) == 1 && len(given.Fields) > 0 && given.Kind == lenient.Object {
+			return invocation{}, slices.ContainsFunc(s.Tools, func(t Tool) bool { return s.fits(t.Name, given.Fields) })
 		}
 		// {"get_weather": {"city": …}}
-		if len(v.fields) == 1 && v.fields[0].kind == object && (marked || s.fits(v.fields[0].key, v.fields[0].fields)) {
-			return invocation{v.fields[0].key, v.fields[0].fields, v.broken}, true
+		if len(v.Fields) == 1 && v.Fields[0].Kind == lenient.Object && (marked || s.fits(v.Fields[0].Key, v.Fields[0].Fields)) {
+			return invocation{v.Fields[0].Key, v.Fields[0].Fields, v.Broken}, true
 		}
 		return invocation{}, false
 	}
-	if !name.isText() && name.kind != null {
+	if !name.IsText() && name.Kind != lenient.Null {
 		return invocation{}, false
 	}
-	call := invocation{name: name.text, arguments: positional(v), broken: v.broken}
+	call := invocation{name: name.Text, arguments: positional(v), broken: v.Broken}
 	tool := s.tool(call.name)
 	// declared: the object has a place that can only be for arguments.
 	declared := len(call.arguments) > 0
-	carrier, carried := v.get(argumentKeys...)
+	carrier, carried := v.Get(argumentKeys...)
 	if carried {
-		call.arguments, declared = argumentsIn(carrier.value), true
+		call.arguments, declared = argumentsIn(carrier.Value), true
 	}
 	others := 0
-	for _, f := range v.fields {
+	for _, f := range v.Fields {
 		switch {
-		case f.key == name.key || f.key == carrier.key || f.key == "type" || f.key == "id" || positionalKey.MatchString(f.key):
-		case tool != nil && tool.Parameters.Properties[f.key] != nil:
+		case f.Key == name.Key || f.Key == carrier.Key || f.Key == "type" || f.Key == "id" || positionalKey.MatchString(f.Key):
+		case tool != nil && tool.Parameters.Properties[f.Key] != nil:
 			call.arguments = append(call.arguments, f)
 		default:
 			others++
@@ -98,68 +99,68 @@ func (s *sifter) objectCall(v value, marked bool) (invocation, bool) {
 	}
 
 	// Ordinary records have a name or an action too; few have a function or tool.
-	telling := name.key != "name" && name.key != "action"
+	telling := name.Key != "name" && name.Key != "action"
 	switch {
-	case name.kind == null || strings.EqualFold(name.text, "none") || name.text == "":
+	case name.Kind == lenient.Null || strings.EqualFold(name.Text, "none") || name.Text == "":
 		return invocation{}, marked || telling && others == 0
 	case marked:
 		return call, true
 	case isDefinition(v, carrier, tool != nil):
 		return call, false
 	case tool != nil:
-		return call, declared || others == 0 && (telling || strings.Contains(call.name, "_") && (v.broken || s.fits(call.name, call.arguments)))
+		return call, declared || others == 0 && (telling || strings.Contains(call.name, "_") && (v.Broken || s.fits(call.name, call.arguments)))
 	}
 	return call, declared && others == 0 && identifier.MatchString(call.name) &&
-		strings.Contains(call.name, "_") && (telling || carrier.key == "arguments" && carrier.kind == object)
+		strings.Contains(call.name, "_") && (telling || carrier.Key == "arguments" && carrier.Kind == lenient.Object)
 }
 
 // isDefinition recognises a tool being declared rather than called. A schema given
 // as the arguments of an offered tool is a small model's clumsy call.
-func isDefinition(v value, carrier field, offered bool) bool {
-	_, described := v.get("description")
-	properties, _ := carrier.get("properties")
-	return described || properties.kind == object && !(offered && carrier.key == "arguments")
+func isDefinition(v lenient.Value, carrier lenient.Field, offered bool) bool {
+	_, described := v.Get("description")
+	properties, _ := carrier.Get("properties")
+	return described || properties.Kind == lenient.Object && !(offered && carrier.Key == "arguments")
 }
 
 // fits reports whether the fields are exactly such as the named tool takes.
-func (s *sifter) fits(name string, fields []field) bool {
+func (s *sifter) fits(name string, fields []lenient.Field) bool {
 	tool := s.tool(name)
 	return tool != nil && len(fields) >= len(tool.Parameters.Required) &&
-		!slices.ContainsFunc(fields, func(f field) bool { return tool.Parameters.Properties[f.key] == nil })
+		!slices.ContainsFunc(fields, func(f lenient.Field) bool { return tool.Parameters.Properties[f.Key] == nil })
 }
 
 // positional returns the values of parameter, parameter1 and so on, in order.
-func positional(v value) []field {
-	number := func(f field) int {
-		n, _ := strconv.Atoi(positionalKey.FindStringSubmatch(f.key)[1])
+func positional(v lenient.Value) []lenient.Field {
+	number := func(f lenient.Field) int {
+		n, _ := strconv.Atoi(positionalKey.FindStringSubmatch(f.Key)[1])
 		return n
 	}
-	fields := slices.DeleteFunc(slices.Clone(v.fields), func(f field) bool { return !positionalKey.MatchString(f.key) })
-	slices.SortStableFunc(fields, func(a, b field) int { return cmp.Compare(number(a), number(b)) })
-	if len(fields) == 1 && fields[0].kind == object && len(fields[0].fields) > 0 {
-		return fields[0].fields
+	fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f lenient.Field) bool { return !positionalKey.MatchString(f.Key) })
+	slices.SortStableFunc(fields, func(a, b lenient.Field) int { return cmp.Compare(number(a), number(b)) })
+	if len(fields) == 1 && fields[0].Kind == lenient.Object && len(fields[0].Fields) > 0 {
+		return fields[0].Fields
 	}
 	for i := range fields {
-		fields[i].key = ""
+		fields[i].Key = ""
 	}
 	return fields
 }
 
 // argumentsIn reads an object or list, one written inside a string, or a lone
 // argument.
-func argumentsIn(v value) []field {
-	if v.kind == quoted {
-		if inner, ok := parse(v.text); ok && inner.kind == object {
-			return inner.fields
+func argumentsIn(v lenient.Value) []lenient.Field {
+	if v.Kind == lenient.Quoted {
+		if inner, ok := lenient.Parse(v.Text); ok && inner.Kind == lenient.Object {
+			return inner.Fields
 		}
 	}
-	if v.kind == object || v.kind == list {
-		return v.fields
+	if v.Kind == lenient.Object || v.Kind == lenient.List {
+		return v.Fields
 	}
-	if v.text == "" {
+	if v.Text == "" {
 		return nil
 	}
-	return []field{{value: v}}
+	return []lenient.Field{{Value: v}}
 }
 
 // tool resolves a name, with any namespace, case or evident misspelling.
@@ -216,18 +217,18 @@ func (s *sifter) record(found []invocation) {
 
 // bind writes arguments as a JSON object. Unnamed ones take the schema's
 // parameters in order, and nulls are left out.
-func bind(arguments []field, schema *jsonschema.Schema) string {
+func bind(arguments []lenient.Field, schema *jsonschema.Schema) string {
 	var pairs []string
 	position := 0
 	for _, f := range arguments {
-		if f.key == "" || schema.Properties[f.key] == nil && positionalKey.MatchString(f.key) {
+		if f.Key == "" || schema.Properties[f.Key] == nil && positionalKey.MatchString(f.Key) {
 			if position++; position > len(schema.PropertyOrder) {
 				continue
 			}
-			f.key = schema.PropertyOrder[position-1]
+			f.Key = schema.PropertyOrder[position-1]
 		}
-		if f.kind != null {
-			pairs = append(pairs, quote(f.key)+":"+encode(f.value, schema.Properties[f.key]))
+		if f.Kind != lenient.Null {
+			pairs = append(pairs, quote(f.Key)+":"+encode(f.Value, schema.Properties[f.Key]))
 		}
 	}
 	return "{" + strings.Join(pairs, ",") + "}"
@@ -235,31 +236,31 @@ func bind(arguments []field, schema *jsonschema.Schema) string {
 
 // encode writes a value as JSON, in the type that the schema asks for where
 // the text allows it.
-func encode(v value, schema *jsonschema.Schema) string {
+func encode(v lenient.Value, schema *jsonschema.Schema) string {
 	if schema == nil {
 		schema = &jsonschema.Schema{}
 	}
 	wantsText := schema.Type == "string" || slices.Contains(schema.Types, "string")
-	if v.isText() && !wantsText && (schema.Type != "" || len(schema.Types) > 0) {
-		if inner, ok := parse(v.text); ok && !inner.isText() && inner.kind != invoke {
+	if v.IsText() && !wantsText && (schema.Type != "" || len(schema.Types) > 0) {
+		if inner, ok := lenient.Parse(v.Text); ok && !inner.IsText() && inner.Kind != lenient.Call {
 			v = inner
 		}
 	}
 	switch {
-	case v.kind == object:
-		return bind(v.fields, schema)
-	case v.kind == list:
-		items := make([]string, len(v.fields))
-		for i, item := range v.fields {
-			items[i] = encode(item.value, schema.Items)
+	case v.Kind == lenient.Object:
+		return bind(v.Fields, schema)
+	case v.Kind == lenient.List:
+		items := make([]string, len(v.Fields))
+		for i, item := range v.Fields {
+			items[i] = encode(item.Value, schema.Items)
 		}
 		return "[" + strings.Join(items, ",") + "]"
-	case v.kind == null:
+	case v.Kind == lenient.Null:
 		return "null"
-	case v.kind == literal && !wantsText:
-		return strings.ToLower(v.text)
+	case v.Kind == lenient.Literal && !wantsText:
+		return strings.ToLower(v.Text)
 	}
-	return quote(v.text)
+	return quote(v.Text)
 }
 
 func quote(text string) string {
@@ -277,8 +278,8 @@ func Mend(call Call, options Options) (Call, bool) {
 	if tool == nil {
 		return call, false
 	}
-	arguments, whole := parse(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
-	if !whole || arguments.kind == bare || arguments.kind == literal {
+	arguments, whole := lenient.Parse(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
+	if !whole || arguments.Kind == lenient.Bare || arguments.Kind == lenient.Literal {
 		return call, false
 	}
 	return Call{tool.Name, bind(argumentsIn(arguments), tool.Parameters)}, true

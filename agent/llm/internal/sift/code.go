@@ -3,6 +3,8 @@ package sift
 import (
 	"slices"
 	"strings"
+
+	"omen/agent/internal/lenient"
 )
 
 // This file reads Markdown code. Inside it nothing is markup, but a block may
@@ -10,34 +12,34 @@ import (
 
 // code consumes a fenced block, an inline span or a stray backtick.
 func (s *sifter) code() {
-	start := s.pos
-	ticks := s.span(8, func(r rune) bool { return r == '`' })
+	start := s.Pos
+	ticks := s.Span(8, func(r rune) bool { return r == '`' })
 	if len(ticks) >= 3 {
 		if !s.attempt(s.fencedCalls) {
 			s.copyBlock(start, ticks)
 		}
 		return
 	}
-	if s.silent() && s.attempt(func() bool { return s.codeCalls(false, func() bool { return s.take(ticks) && s.atLineEnd() }) }) {
+	if s.silent() && s.attempt(func() bool { return s.codeCalls(false, func() bool { return s.Take(ticks) && s.AtLineEnd() }) }) {
 		return
 	}
 	// Without a partner close by, the backtick belongs to a kaomoji.
-	end := s.pos
-	s.span(400, func(r rune) bool { return r != '`' && r != '\n' })
-	if !s.take(ticks) {
-		s.pos = end
+	end := s.Pos
+	s.Span(400, func(r rune) bool { return r != '`' && r != '\n' })
+	if !s.Take(ticks) {
+		s.Pos = end
 	}
 	s.emit(start)
 }
 
 func (s *sifter) fencedCalls() bool {
-	language := strings.ToLower(s.span(24, isWord))
+	language := strings.ToLower(s.Span(24, lenient.IsWord))
 	if strings.HasPrefix(language, "tool") || strings.HasPrefix(language, "function") {
-		body := s.pos
+		body := s.Pos
 		if !s.codeCalls(true, s.closeFence) {
-			s.pos = body
-			s.until("```")
-			s.take("```")
+			s.Pos = body
+			s.Until("```")
+			s.Take("```")
 		}
 		return true
 	}
@@ -51,24 +53,24 @@ func (s *sifter) fencedCalls() bool {
 // codeCalls reads calls up to the end of the code, and keeps them only if the
 // code holds nothing else.
 func (s *sifter) codeCalls(marked bool, closed func() bool) bool {
-	if s.pos < s.plainUntil {
+	if s.Pos < s.plainUntil {
 		return false
 	}
 	var all []invocation
 	for {
-		s.skipSpace()
-		start := s.pos
+		s.SkipSpace()
+		start := s.Pos
 		if t, ok := s.tag(); ok && t.role == calling {
 			marked = true
 		} else {
 			// A tool block may assign a call's result, and print that.
-			if s.pos = start; !marked || s.name() == "" || !s.take(" = ") {
-				s.pos = start
+			if s.Pos = start; !marked || s.Name() == "" || !s.Take(" = ") {
+				s.Pos = start
 			}
-			v := s.value(0)
+			v := s.Value()
 			found, ok := s.invocations(v, marked)
-			if !ok && (!marked || v.text != "print" || all == nil) {
-				s.plainUntil = s.pos
+			if !ok && (!marked || v.Text != "print" || all == nil) {
+				s.plainUntil = s.Pos
 				return false
 			}
 			all = append(all, found...)
@@ -83,26 +85,26 @@ func (s *sifter) codeCalls(marked bool, closed func() bool) bool {
 
 // closeFence consumes a closing fence. The end of the reply serves as one.
 func (s *sifter) closeFence() bool {
-	end := s.pos
-	if s.skipSpace(); s.atEnd() || s.take("```") && !isWord(s.peek()) {
+	end := s.Pos
+	if s.SkipSpace(); s.AtEnd() || s.Take("```") && !lenient.IsWord(s.Peek()) {
 		return true
 	}
-	s.pos = end
+	s.Pos = end
 	return false
 }
 
 // copyBlock shows a code block as it arrives.
 func (s *sifter) copyBlock(start int, fence string) {
-	for s.emit(start); !s.atEnd(); s.emit(start) {
-		start = s.pos
-		if s.take(fence) {
+	for s.emit(start); !s.AtEnd(); s.emit(start) {
+		start = s.Pos
+		if s.Take(fence) {
 			s.emit(start)
 			return
 		}
 		// Reasoning that the template opened may end inside an unclosed block.
-		if s.Thinking && s.sees("</think>") {
+		if s.Thinking && s.Sees("</think>") {
 			return
 		}
-		s.skip()
+		s.Skip()
 	}
 }

@@ -15,49 +15,49 @@ func (s *sifter) channel(t tag) {
 	if t.closing {
 		return
 	}
-	if s.take("thought") { // Gemma's one channel
+	if s.Take("thought") { // Gemma's one channel
 		s.skipThrough(func(t tag) bool { return t.role == channel }, "channel")
 		return
 	}
-	header, _ := s.until("<|message|>")
-	s.take("<|message|>")
+	header, _ := s.Until("<|message|>")
+	s.Take("<|message|>")
 	if to := recipient.FindStringSubmatch(header); to != nil {
 		s.addressedCall(to[1])
 	} else if strings.Contains(header, "analysis") {
-		s.until("<|end|>", "<|start|>", "<|channel|>")
+		s.Until("<|end|>", "<|start|>", "<|channel|>")
 	}
 }
 
 // addressedCall reads the arguments of a call whose name came in a header.
 func (s *sifter) addressedCall(name string) {
-	arguments := s.value(0)
-	s.record([]invocation{{name, argumentsIn(arguments), arguments.broken}})
+	arguments := s.Value()
+	s.record([]invocation{{name, argumentsIn(arguments), arguments.Broken}})
 }
 
 // strippedHarmony reads harmony from a server that removed its tokens and so
 // ran the words together.
 func (s *sifter) strippedHarmony() bool {
 	headers := []string{"assistantfinal", "assistantcommentary", "assistantanalysis", "assistant to="}
-	if s.silent() && s.take("analysis") {
-		if r := s.peek(); unicode.IsLower(r) || !unicode.IsLetter(r) {
+	if s.silent() && s.Take("analysis") {
+		if r := s.Peek(); unicode.IsLower(r) || !unicode.IsLetter(r) {
 			return false
 		}
-		if _, ok := s.until(headers...); !ok {
+		if _, ok := s.Until(headers...); !ok {
 			return false
 		}
 	}
-	if s.take("assistantfinal") {
+	if s.Take("assistantfinal") {
 		return true
 	}
-	headed := s.take("assistantcommentary", "assistantanalysis", "assistant to=functions.")
+	headed := s.Take("assistantcommentary", "assistantanalysis", "assistant to=functions.")
 	if !headed {
-		s.take("commentary")
+		s.Take("commentary")
 	}
-	if s.skipBlanks(); !s.take("to=functions.") && !strings.HasSuffix(s.since(0), "functions.") {
+	if s.SkipBlanks(); !s.Take("to=functions.") && !strings.HasSuffix(s.Since(0), "functions.") {
 		return headed
 	}
-	name := strings.TrimSuffix(strings.TrimSuffix(s.name(), "json"), "commentary")
-	s.until("{")
+	name := strings.TrimSuffix(strings.TrimSuffix(s.Name(), "json"), "commentary")
+	s.Until("{")
 	s.addressedCall(name)
 	return true
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"omen/agent/internal/lenient"
 )
 
 // This file reads forms that start a line: ReAct, speakers' labels, and a
@@ -20,18 +22,18 @@ func (s *sifter) lineForm() bool {
 }
 
 // label consumes one of the names with its colon, in bold or not.
-func (s *source) label(names ...string) bool {
-	start := s.pos
-	bold := s.take("**")
+func (s *sifter) label(names ...string) bool {
+	start := s.Pos
+	bold := s.Take("**")
 	for _, name := range names {
-		afterBold := s.pos
-		if name != "" && s.take(name) && (bold && s.take(":**", "**:", "：**", "**：") || !bold && s.takeAny(":：")) {
-			s.skipBlanks()
+		afterBold := s.Pos
+		if name != "" && s.Take(name) && (bold && s.Take(":**", "**:", "：**", "**：") || !bold && s.TakeAny(":：")) {
+			s.SkipBlanks()
 			return true
 		}
-		s.pos = afterBold
+		s.Pos = afterBold
 	}
-	s.pos = start
+	s.Pos = start
 	return false
 }
 
@@ -42,30 +44,30 @@ func (s *sifter) thought() bool {
 	if !s.label("Thought", "思考") {
 		return false
 	}
-	s.skipSpace()
-	thought := s.line()
-	end, labels := s.pos, 0
+	s.SkipSpace()
+	thought := s.Line()
+	end, labels := s.Pos, 0
 	for range 8 {
-		if s.skip(); s.atLineEnd() {
-			s.skipSpace()
-			if s.ahead(s.reactStep) {
-				end = s.pos
+		if s.Skip(); s.AtLineEnd() {
+			s.SkipSpace()
+			if s.Ahead(s.reactStep) {
+				end = s.Pos
 			}
 			break
 		}
-		if s.ahead(s.reactStep) {
+		if s.Ahead(s.reactStep) {
 			s.reacting = true
 			return true
 		}
-		if labelled.MatchString(s.line()) {
+		if labelled.MatchString(s.Line()) {
 			labels++
 		}
 	}
 	// Several labels in a row are a form or a list.
-	if !s.ahead(func() bool { s.pos = end; return s.reactStep() }) && (!s.silent() || labels > 1) {
+	if !s.Ahead(func() bool { s.Pos = end; return s.reactStep() }) && (!s.silent() || labels > 1) {
 		return false
 	}
-	s.pos, s.reacting = end, true
+	s.Pos, s.reacting = end, true
 	s.think(thought)
 	return true
 }
@@ -90,46 +92,46 @@ func (s *sifter) action() bool {
 }
 
 func (s *sifter) readAction() ([]invocation, bool) {
-	if !s.label("Action", "✿FUNCTION✿") || s.pos < s.plainUntil {
+	if !s.label("Action", "✿FUNCTION✿") || s.Pos < s.plainUntil {
 		return nil, false
 	}
-	start := s.pos
-	name := strings.Trim(s.span(128, func(r rune) bool { return r != '\n' }), " \r`*[]\"'")
-	end := s.pos
-	if s.skipSpace(); identifier.MatchString(name) && s.label("Action Input", "Action input", "Action_Input", "✿ARGS✿") {
+	start := s.Pos
+	name := strings.Trim(s.Span(128, func(r rune) bool { return r != '\n' }), " \r`*[]\"'")
+	end := s.Pos
+	if s.SkipSpace(); identifier.MatchString(name) && s.label("Action Input", "Action input", "Action_Input", "✿ARGS✿") {
 		arguments := s.actionInput()
-		return []invocation{{name, argumentsIn(arguments), arguments.broken}}, true
+		return []invocation{{name, argumentsIn(arguments), arguments.Broken}}, true
 	}
-	if s.pos = end; s.reacting && strings.EqualFold(name, "none") || strings.Contains(name, "_") && identifier.MatchString(name) && s.fits(name, nil) {
+	if s.Pos = end; s.reacting && strings.EqualFold(name, "none") || strings.Contains(name, "_") && identifier.MatchString(name) && s.fits(name, nil) {
 		return []invocation{{name: name}}, true
 	}
-	s.pos = start
+	s.Pos = start
 	return s.invocations(s.fencedValue(), false)
 }
 
-func (s *sifter) actionInput() value {
-	if s.ahead(func() bool { s.skipSpace(); return s.seesAny("{｛`") }) {
+func (s *sifter) actionInput() lenient.Value {
+	if s.Ahead(func() bool { s.SkipSpace(); return s.SeesAny("{｛`") }) {
 		return s.fencedValue()
 	}
-	text := strings.TrimSpace(s.line())
-	if v, whole := parse(text); v.kind == null || v.kind == quoted && (whole || v.broken && s.atEnd()) {
+	text := strings.TrimSpace(s.Line())
+	if v, whole := lenient.Parse(text); v.Kind == lenient.Null || v.Kind == lenient.Quoted && (whole || v.Broken && s.AtEnd()) {
 		return v
 	}
-	if v, whole := parse("f(" + text + ")"); whole && len(v.fields) > 0 && v.fields[0].key != "" && strings.HasPrefix(text, v.fields[0].key+"=") {
-		return value{kind: object, fields: v.fields}
+	if v, whole := lenient.Parse("f(" + text + ")"); whole && len(v.Fields) > 0 && v.Fields[0].Key != "" && strings.HasPrefix(text, v.Fields[0].Key+"=") {
+		return lenient.Value{Kind: lenient.Object, Fields: v.Fields}
 	}
-	return value{kind: bare, text: text}
+	return lenient.Value{Kind: lenient.Bare, Text: text}
 }
 
 // fencedValue reads a value that may stand in a code block.
-func (s *sifter) fencedValue() value {
-	s.skipSpace()
-	fenced := s.take("```")
+func (s *sifter) fencedValue() lenient.Value {
+	s.SkipSpace()
+	fenced := s.Take("```")
 	if fenced {
-		s.name()
+		s.Name()
 	}
-	v := s.value(0)
-	s.plainUntil = s.pos
+	v := s.Value()
+	s.plainUntil = s.Pos
 	if fenced {
 		s.closeFence()
 	}
@@ -160,18 +162,18 @@ func (s *sifter) speaker() bool {
 	above := text[max(len(text)-400, 0):]
 	above = above[strings.LastIndexByte(above, '\n')+1:]
 	listed := strings.HasSuffix(above, ":") || strings.HasSuffix(above, "：") || len(above) < len(text) && labelled.MatchString(above)
-	return !listed && !unicode.IsDigit(s.peek()) && s.stop()
+	return !listed && !unicode.IsDigit(s.Peek()) && s.stop()
 }
 
 // lineCall reads name(arguments) or name{…} when that is all the line holds.
 func (s *sifter) lineCall() bool {
-	if s.take("functools") { // Phi's prefix to a list of calls
-		return s.seesAny("[") && s.bareCalls()
+	if s.Take("functools") { // Phi's prefix to a list of calls
+		return s.SeesAny("[") && s.bareCalls()
 	}
-	start := s.pos
-	s.take("call:", "functions.")
+	start := s.Pos
+	s.Take("call:", "functions.")
 	i := slices.IndexFunc(s.Tools, func(t Tool) bool {
-		return s.ahead(func() bool { return s.take(t.Name) && (s.seesAny("(（") || s.seesObject()) })
+		return s.Ahead(func() bool { return s.Take(t.Name) && (s.SeesAny("(（") || s.seesObject()) })
 	})
 	if i < 0 || start < s.plainUntil {
 		return false
@@ -179,14 +181,14 @@ func (s *sifter) lineCall() bool {
 	name := s.Tools[i].Name
 	var found []invocation
 	var ok bool
-	if s.take(name); s.takeAny("(（") {
-		found, ok = s.invocations(s.items(value{kind: invoke, text: name}, ")）", 0), false)
+	if s.Take(name); s.TakeAny("(（") {
+		found, ok = s.invocations(s.Arguments(name, ")）"), false)
 	} else if s.seesObject() {
-		arguments := s.value(0)
-		found, ok = []invocation{{name, arguments.fields, arguments.broken}}, s.fits(name, arguments.fields)
+		arguments := s.Value()
+		found, ok = []invocation{{name, arguments.Fields, arguments.Broken}}, s.fits(name, arguments.Fields)
 	}
-	s.plainUntil = s.pos
-	if s.skipLeftovers(); !ok || !s.atLineEnd() {
+	s.plainUntil = s.Pos
+	if s.skipLeftovers(); !ok || !s.AtLineEnd() {
 		return false
 	}
 	s.record(found)
@@ -194,8 +196,8 @@ func (s *sifter) lineCall() bool {
 }
 
 // seesObject skips to the brace that follows a name.
-func (s *source) seesObject() bool {
-	s.take(":")
-	s.skipBlanks()
-	return s.seesAny("{")
+func (s *sifter) seesObject() bool {
+	s.Take(":")
+	s.SkipBlanks()
+	return s.SeesAny("{")
 }

@@ -3,8 +3,8 @@
 //
 // The parser pulls the stream and waits whenever it needs to see further, so
 // its result cannot depend on where the chunks were split. Each kind of form
-// has a file: tags.go, harmony.go, lines.go, code.go, and value.go with call.go
-// for JSON and Python syntax.
+// has a file: tags.go, harmony.go, lines.go, code.go, and call.go for the JSON
+// and Python values that package lenient reads.
 package sift
 
 import (
@@ -14,6 +14,8 @@ import (
 	"unicode"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"omen/agent/internal/lenient"
 )
 
 // Tool is what a call may name. The schema's PropertyOrder places unnamed
@@ -75,7 +77,7 @@ func muses(text string) bool {
 func Stream(next func() (string, bool), show func(string), options Options) Result {
 	s := &sifter{Options: options}
 	shown := ""
-	s.next = func() (string, bool) {
+	s.Next = func() (string, bool) {
 		if text := s.text(); len(text) != len(shown) || s.retracted {
 			if s.result.BeganThinking || !s.Thinking && !muses(text) {
 				shown, s.retracted = text, false
@@ -84,7 +86,7 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 		}
 		return next()
 	}
-	for !s.result.Stopped && !s.atEnd() {
+	for !s.result.Stopped && !s.AtEnd() {
 		s.step()
 	}
 	s.result.Text = s.text()
@@ -93,7 +95,7 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 
 type sifter struct {
 	Options
-	source
+	lenient.Scanner
 	out    strings.Builder
 	solid  int // the length of out without its trailing space
 	result Result
@@ -115,13 +117,13 @@ func (s *sifter) silent() bool { return s.out.Len() == 0 }
 
 // step consumes one form, or one character of plain text.
 func (s *sifter) step() {
-	start, r := s.pos, s.peek()
+	start, r := s.Pos, s.Peek()
 	if unicode.IsSpace(r) {
 		if r == '\n' && s.midLine && s.loops() {
 			s.stop()
 			return
 		}
-		s.skip()
+		s.Skip()
 		s.emitSpace(r)
 		return
 	}
@@ -140,15 +142,15 @@ func (s *sifter) step() {
 	if strings.ContainsRune("{｛[", r) && s.attempt(s.bareCalls) {
 		return
 	}
-	s.skip()
+	s.Skip()
 	s.emit(start)
 }
 
 // attempt runs a form, which hides what it consumes, and rewinds if it fails.
 func (s *sifter) attempt(form func() bool) bool {
-	start := s.pos
+	start := s.Pos
 	if !form() {
-		s.pos = start
+		s.Pos = start
 		return false
 	}
 	s.afterGap = true
@@ -156,7 +158,7 @@ func (s *sifter) attempt(form func() bool) bool {
 }
 
 // emit shows the source from start to the cursor.
-func (s *sifter) emit(start int) { s.write(s.since(start)) }
+func (s *sifter) emit(start int) { s.write(s.Since(start)) }
 
 func (s *sifter) write(text string) {
 	if trimmed := strings.TrimRightFunc(text, unicode.IsSpace); trimmed != "" {
@@ -217,18 +219,18 @@ func (s *sifter) stop() bool {
 
 // bareCalls reads a JSON or Python value that is nothing but calls.
 func (s *sifter) bareCalls() bool {
-	if s.pos < s.plainUntil {
+	if s.Pos < s.plainUntil {
 		return false
 	}
-	v := s.value(0)
-	if action, _ := v.get("action"); action.text == "Final Answer" { // ReAct, written as JSON
-		answer, _ := v.get("action_input")
-		s.write(answer.text)
+	v := s.Value()
+	if action, _ := v.Get("action"); action.Text == "Final Answer" { // ReAct, written as JSON
+		answer, _ := v.Get("action_input")
+		s.write(answer.Text)
 		return true
 	}
 	found, ok := s.invocations(v, false)
 	if !ok {
-		s.plainUntil = s.pos
+		s.plainUntil = s.Pos
 		return false
 	}
 	s.record(found)
@@ -238,11 +240,11 @@ func (s *sifter) bareCalls() bool {
 
 // skipLeftovers drops surplus closing braces and a separator after a call.
 func (s *sifter) skipLeftovers() {
-	for s.takeAny("}｝") {
+	for s.TakeAny("}｝") {
 	}
-	end := s.pos
-	s.skipBlanks()
-	if !s.takeAny(";,，") {
-		s.pos = end
+	end := s.Pos
+	s.SkipBlanks()
+	if !s.TakeAny(";,，") {
+		s.Pos = end
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"omen/agent/internal/lenient"
 	"omen/internal/spelling"
 )
 
@@ -47,24 +48,24 @@ type tag struct {
 var tagParts = regexp.MustCompile(`^([^= ]+)(?:(?:=| name=| from=)["']?([^"']*)["']?(?: .*)?)?$`)
 
 // tag reads anything shaped like a tag.
-func (s *source) tag() (t tag, ok bool) {
-	closer := map[rune]rune{'<': '>', '[': ']', '◁': '▷'}[s.peek()]
+func (s *sifter) tag() (t tag, ok bool) {
+	closer := map[rune]rune{'<': '>', '[': ']', '◁': '▷'}[s.Peek()]
 	if closer == 0 {
 		return t, false
 	}
-	s.skip()
-	if unicode.IsSpace(s.peek()) {
+	s.Skip()
+	if unicode.IsSpace(s.Peek()) {
 		return t, false
 	}
-	inside := s.span(160, func(r rune) bool {
+	inside := s.Span(160, func(r rune) bool {
 		if closer == ']' {
 			return r >= 'A' && r <= 'Z' || r == '_' || r == '/'
 		}
 		return r != closer && r != '\n' && r != '<'
 	})
 	parts := tagParts.FindStringSubmatch(inside)
-	whole := s.takeAny(string(closer))
-	if parts == nil || !whole && (closer != '>' || !s.atEnd() && s.peek() != '\n') {
+	whole := s.TakeAny(string(closer))
+	if parts == nil || !whole && (closer != '>' || !s.AtEnd() && s.Peek() != '\n') {
 		return t, false
 	}
 	name := parts[1]
@@ -126,7 +127,7 @@ func (s *sifter) tagForm() bool {
 		if !s.silent() || len(s.result.Calls) > 0 {
 			return s.stop()
 		}
-		s.take("assistant", "model")
+		s.Take("assistant", "model")
 	case response:
 		return (s.afterGap || !s.midLine) && s.stop()
 	case ordinary, parameter:
@@ -138,16 +139,16 @@ func (s *sifter) tagForm() bool {
 // reasoning hides a block. Unclosed, it was cut off, unless a sentence only
 // mentions the tag.
 func (s *sifter) reasoning(opening tag) bool {
-	start := s.pos
+	start := s.Pos
 	if s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning") {
-		block := s.since(start)
+		block := s.Since(start)
 		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
 		return true
 	}
 	if s.Thought && opening.letters == "thought" && s.silent() {
-		s.pos = start
-		s.skipSpace()
-		s.think(s.line())
+		s.Pos = start
+		s.SkipSpace()
+		s.think(s.Line())
 	}
 	return !s.midLine
 }
@@ -168,43 +169,39 @@ func (s *sifter) wrapper(t tag) bool {
 }
 
 // skipThrough consumes text up to and including the closing tag that passes
-// the test, and reports whether there is one. key names the test.
-func (s *source) skipThrough(closes func(tag) bool, key string) bool {
-	if s.absent[key] {
-		s.pos = s.buf.Len()
-	}
-	for !s.atEnd() {
-		start := s.pos
-		if s.skip() == '`' { // a tag in backticks is only mentioned
-			if _, ok := s.tag(); ok && s.take("`") {
-				continue
+// the test, and reports whether there is such a tag. key names the test.
+func (s *sifter) skipThrough(closes func(tag) bool, key string) bool {
+	return s.Search(key, func() bool {
+		start := s.Pos
+		if s.Skip() == '`' { // A tag in backticks is only mentioned.
+			if _, ok := s.tag(); ok && s.Take("`") {
+				return false
 			}
 		}
-		s.pos = start
+		s.Pos = start
 		if t, ok := s.tag(); ok && t.closing && closes(t) {
 			return true
 		}
-		s.pos = start
-		s.skip()
-	}
-	s.markAbsent(key)
-	return false
+		s.Pos = start
+		s.Skip()
+		return false
+	})
 }
 
 // markedCalls reads what follows a tag that announces calls.
 func (s *sifter) markedCalls(opener tag) bool {
-	if s.pos < s.plainUntil {
+	if s.Pos < s.plainUntil {
 		return false
 	}
 	closes := func(t tag) bool { return t.role == calling }
 	for found := false; ; found = true {
-		end := s.pos
+		end := s.Pos
 		s.skipTokens()
-		start := s.pos
+		start := s.Pos
 		if t, ok := s.tag(); ok && t.closing && closes(t) {
 			return true
 		}
-		s.pos = start
+		s.Pos = start
 		calls, ok := s.markedCall()
 		switch {
 		case ok && len(calls) > 0 && calls[len(calls)-1].broken:
@@ -216,14 +213,14 @@ func (s *sifter) markedCalls(opener tag) bool {
 			s.skipLeftovers()
 			continue
 		case found:
-			s.pos = end
+			s.Pos = end
 			s.closeFence()
 			return true
 		}
 		// Nothing here reads as a call. It is hidden all the same, unless a
 		// sentence only mentions the tag.
-		s.plainUntil, s.pos = s.pos, start
-		begun := s.atEnd() || s.seesAny("{[")
+		s.plainUntil, s.Pos = s.Pos, start
+		begun := s.AtEnd() || s.SeesAny("{[")
 		return s.skipThrough(closes, "calling") || begun || opener.special
 	}
 }
@@ -231,14 +228,14 @@ func (s *sifter) markedCalls(opener tag) bool {
 // skipTokens skips all that may stand between a call's tag, name and arguments.
 func (s *sifter) skipTokens() {
 	for {
-		s.skipSpace()
-		start := s.pos
-		if s.take("```") {
-			s.name()
+		s.SkipSpace()
+		start := s.Pos
+		if s.Take("```") {
+			s.Name()
 			continue
 		}
 		if t, ok := s.tag(); !ok || t.role != token && (t.role != calling || t.closing) {
-			s.pos = start
+			s.Pos = start
 			return
 		}
 	}
@@ -246,53 +243,53 @@ func (s *sifter) skipTokens() {
 
 // markedCall reads one call in any syntax, where markup has announced it.
 func (s *sifter) markedCall() ([]invocation, bool) {
-	start := s.pos
+	start := s.Pos
 	if t, ok := s.tag(); ok && t.role == function && !t.closing {
 		s.functionElement(t.subject)
 		return nil, true
 	}
-	if s.pos = start; s.seesAny("{｛[") {
-		return s.invocations(s.value(0), true)
+	if s.Pos = start; s.SeesAny("{｛[") {
+		return s.invocations(s.Value(), true)
 	}
 
-	if s.take("<name>") {
-		name, _ := s.until("</name>")
-		s.take("</name>")
-		s.skipSpace()
-		arguments := value{kind: object}
-		if s.take("<arguments>", "<parameters>") {
-			arguments = s.value(0)
-			s.skipSpace()
-			s.take("</arguments>", "</parameters>")
+	if s.Take("<name>") {
+		name, _ := s.Until("</name>")
+		s.Take("</name>")
+		s.SkipSpace()
+		arguments := lenient.Value{Kind: lenient.Object}
+		if s.Take("<arguments>", "<parameters>") {
+			arguments = s.Value()
+			s.SkipSpace()
+			s.Take("</arguments>", "</parameters>")
 		}
-		return []invocation{{name, argumentsIn(arguments), arguments.broken}}, true
+		return []invocation{{name, argumentsIn(arguments), arguments.Broken}}, true
 	}
 
-	s.take("call:")
-	name := s.name()
+	s.Take("call:")
+	name := s.Name()
 	if name == "" {
 		return nil, false
 	}
-	if s.take("(") {
-		return s.invocations(s.items(value{kind: invoke, text: name}, ")", 0), true)
+	if s.Take("(") {
+		return s.invocations(s.Arguments(name, ")"), true)
 	}
-	if s.take(":") { // functions.name:0
-		s.span(8, unicode.IsDigit)
+	if s.Take(":") { // functions.name:0
+		s.Span(8, unicode.IsDigit)
 	}
-	if s.take("[CALL_ID]") {
-		s.span(64, isWord)
+	if s.Take("[CALL_ID]") {
+		s.Span(64, lenient.IsWord)
 	}
-	if s.skipTokens(); name == "function" && isWord(s.peek()) {
-		name = s.name()
+	if s.skipTokens(); name == "function" && lenient.IsWord(s.Peek()) {
+		name = s.Name()
 		s.skipTokens()
 	}
 	switch {
-	case s.seesAny("{｛"):
-		arguments := s.value(0)
-		return []invocation{{name, arguments.fields, arguments.broken}}, true
-	case s.sees("<arg_key>"):
+	case s.SeesAny("{｛"):
+		arguments := s.Value()
+		return []invocation{{name, arguments.Fields, arguments.Broken}}, true
+	case s.Sees("<arg_key>"):
 		return []invocation{s.keyedElements(name)}, true
-	case s.sees("</") && s.tool(name) != nil:
+	case s.Sees("</") && s.tool(name) != nil:
 		return []invocation{{name: name}}, true
 	}
 	return nil, false
@@ -302,20 +299,20 @@ func (s *sifter) markedCall() ([]invocation, bool) {
 func (s *sifter) functionElement(name string) {
 	call := invocation{name: name}
 	for !call.broken {
-		end := s.pos
-		if s.skipSpace(); s.seesAny("{") && call.arguments == nil {
-			arguments := s.value(0)
-			call.arguments, call.broken = append([]field{}, arguments.fields...), arguments.broken
+		end := s.Pos
+		if s.SkipSpace(); s.SeesAny("{") && call.arguments == nil {
+			arguments := s.Value()
+			call.arguments, call.broken = append([]lenient.Field{}, arguments.Fields...), arguments.Broken
 			continue
 		}
-		opened := s.sees("<")
+		opened := s.Sees("<")
 		t, ok := s.tag()
 		if ok && t.role == parameter && !t.closing {
-			text, whole := s.until("</param", "<parameter", "</function", "</invoke")
+			text, whole := s.Until("</param", "<parameter", "</function", "</invoke")
 			call.arguments, call.broken = append(call.arguments, element(t.subject, text)), !whole
 		} else if !ok || t.role != parameter {
-			if call.broken = !ok && s.atEnd() && (opened || call.arguments == nil); !call.broken && (t.role != function || !t.closing) {
-				s.pos = end
+			if call.broken = !ok && s.AtEnd() && (opened || call.arguments == nil); !call.broken && (t.role != function || !t.closing) {
+				s.Pos = end
 			}
 			break
 		}
@@ -324,27 +321,28 @@ func (s *sifter) functionElement(name string) {
 }
 
 // keyedElements reads pairs of <arg_key> and <arg_value>.
-func (s *source) keyedElements(name string) invocation {
+func (s *sifter) keyedElements(name string) invocation {
 	call := invocation{name: name}
-	for s.take("<arg_key>") {
-		key, _ := s.until("</arg_key>")
-		s.until("<arg_value>")
-		s.take("<arg_value>")
-		text, whole := s.until("</arg_value>")
-		s.take("</arg_value>")
+	for s.Take("<arg_key>") {
+		key, _ := s.Until("</arg_key>")
+		s.Until("<arg_value>")
+		s.Take("<arg_value>")
+		text, whole := s.Until("</arg_value>")
+		s.Take("</arg_value>")
 		call.arguments, call.broken = append(call.arguments, element(key, text)), !whole
-		s.skipSpace()
+		s.SkipSpace()
 	}
 	return call
 }
 
 // element makes an argument of an element's text, less the line breaks that
-// set it apart from its tags.
-func element(key, text string) field {
+// set the text apart from its tags.
+func element(key, text string) lenient.Field {
 	text = strings.TrimRight(text, " \t")
-	f := field{strings.TrimSpace(key), value{kind: quoted, text: strings.TrimSuffix(strings.TrimPrefix(text, "\n"), "\n")}}
-	if f.text == "null" || f.text == "None" {
-		f.kind = null
+	text = strings.TrimSuffix(strings.TrimPrefix(text, "\n"), "\n")
+	v := lenient.Value{Kind: lenient.Quoted, Text: text}
+	if text == "null" || text == "None" {
+		v.Kind = lenient.Null
 	}
-	return f
+	return lenient.Field{Key: strings.TrimSpace(key), Value: v}
 }
