@@ -2,7 +2,6 @@ package sift
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,7 +13,7 @@ import (
 	"omen/internal/spelling"
 )
 
-// This file decides which values are calls, and binds their arguments.
+// This file decides which values are calls.
 
 var (
 	nameKeys     = []string{"name", "function", "tool", "tool_name", "function_name", "action", "skill", "recipient_name"}
@@ -33,6 +32,11 @@ type invocation struct {
 	broken    bool
 }
 
+// invocationOf returns the call of a name with arguments in any shape that argumentsIn reads.
+func invocationOf(name string, arguments lenient.Value) invocation {
+	return invocation{name, argumentsIn(arguments), arguments.Broken}
+}
+
 // invocations returns the calls that a value stands for. A value that markup
 // has announced is trusted; any other must look like a call and nothing else.
 func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) {
@@ -41,7 +45,8 @@ func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) 
 		var all []invocation
 		for i, item := range v.Fields {
 			found, ok := s.invocations(item.Value, marked)
-			if !ok && !(item.Broken && i > 0) {
+			isCutOffTail := item.Broken && i > 0
+			if !ok && !isCutOffTail {
 				return nil, false
 			}
 			all = append(all, found...)
@@ -63,55 +68,75 @@ func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) 
 	return nil, false
 }
 
+// objectCall reads an object such as {"name": …, "arguments": …}.
 func (s *sifter) objectCall(v lenient.Value, marked bool) (invocation, bool) {
 	name, named := v.Get(nameKeys...)
 	if !named {
-		// A call that has lost its name is hidden, as no tool may be guessed for it.
-		if given, _ := v.Get("arguments"); len(v.Fields) == 1 && len(given.Fields) > 0 && given.Kind == lenient.Object {
-			return invocation{}, slices.ContainsFunc(s.Tools, func(t Tool) bool { return s.fits(t.Name, given.Fields) })
-		}
-		// {"get_weather": {"city": …}}
-		if len(v.Fields) == 1 && v.Fields[0].Kind == lenient.Object && (marked || s.fits(v.Fields[0].Key, v.Fields[0].Fields)) {
-			return invocation{v.Fields[0].Key, v.Fields[0].Fields, v.Broken}, true
-		}
-		return invocation{}, false
+		return s.namelessCall(v, marked)
 	}
 	if !name.IsText() && name.Kind != lenient.Null {
 		return invocation{}, false
 	}
 	call := invocation{name: name.Text, arguments: positional(v), broken: v.Broken}
+	carrier, hasCarrier := v.Get(argumentKeys...)
+	hasPlaceForArguments := hasCarrier || len(call.arguments) > 0
+	if hasCarrier {
+		call.arguments = argumentsIn(carrier.Value)
+	}
 	tool := s.tool(call.name)
-	// declared: the object has a place that can only be for arguments.
-	declared := len(call.arguments) > 0
-	carrier, carried := v.Get(argumentKeys...)
-	if carried {
-		call.arguments, declared = argumentsIn(carrier.Value), true
-	}
-	others := 0
-	for _, f := range v.Fields {
-		switch {
-		case f.Key == name.Key || f.Key == carrier.Key || f.Key == "type" || f.Key == "id" || positionalKey.MatchString(f.Key):
-		case tool != nil && tool.Parameters.Properties[f.Key] != nil:
-			call.arguments = append(call.arguments, f)
-		default:
-			others++
-		}
-	}
+	loose, hasStrayFields := looseArguments(v, tool, name.Key, carrier.Key)
+	call.arguments = append(call.arguments, loose...)
 
 	// Ordinary records have a name or an action too; few have a function or tool.
-	telling := name.Key != "name" && name.Key != "action"
+	hasCallKey := name.Key != "name" && name.Key != "action"
+	isSnakeCase := strings.Contains(call.name, "_")
 	switch {
 	case name.Kind == lenient.Null || strings.EqualFold(name.Text, "none") || name.Text == "":
-		return invocation{}, marked || telling && others == 0
+		return invocation{}, marked || hasCallKey && !hasStrayFields
 	case marked:
 		return call, true
 	case isDefinition(v, carrier, tool != nil):
 		return call, false
 	case tool != nil:
-		return call, declared || others == 0 && (telling || strings.Contains(call.name, "_") && (v.Broken || s.fits(call.name, call.arguments)))
+		suitsTool := isSnakeCase && (v.Broken || s.fits(call.name, call.arguments))
+		return call, hasPlaceForArguments || !hasStrayFields && (hasCallKey || suitsTool)
 	}
-	return call, declared && others == 0 && identifier.MatchString(call.name) &&
-		strings.Contains(call.name, "_") && (telling || carrier.Key == "arguments" && carrier.Kind == lenient.Object)
+	// The tool is unknown, so every sign of a call is needed.
+	hasToolsName := isSnakeCase && identifier.MatchString(call.name)
+	hasCallsShape := hasCallKey || carrier.Key == "arguments" && carrier.Kind == lenient.Object
+	return call, hasPlaceForArguments && !hasStrayFields && hasToolsName && hasCallsShape
+}
+
+// namelessCall reads an object that has no field for the tool's name.
+func (s *sifter) namelessCall(v lenient.Value, marked bool) (invocation, bool) {
+	if len(v.Fields) != 1 || v.Fields[0].Kind != lenient.Object {
+		return invocation{}, false
+	}
+	only := v.Fields[0]
+	// A call that has lost its name is hidden, as no tool may be guessed for it.
+	if strings.EqualFold(only.Key, "arguments") && len(only.Fields) > 0 {
+		return invocation{}, slices.ContainsFunc(s.Tools, func(t Tool) bool { return s.fits(t.Name, only.Fields) })
+	}
+	// The key may be the name, as in {"get_weather": {"city": …}}.
+	if marked || s.fits(only.Key, only.Fields) {
+		return invocation{only.Key, only.Fields, v.Broken}, true
+	}
+	return invocation{}, false
+}
+
+// looseArguments returns the tool's arguments that stand beside the name, and reports
+// whether the object has fields that belong to no call. The tool may be nil.
+func looseArguments(v lenient.Value, tool *Tool, nameKey, carrierKey string) (loose []lenient.Field, hasStrayFields bool) {
+	for _, f := range v.Fields {
+		switch {
+		case f.Key == nameKey, f.Key == carrierKey, f.Key == "type", f.Key == "id", positionalKey.MatchString(f.Key):
+		case tool != nil && tool.Parameters.Properties[f.Key] != nil:
+			loose = append(loose, f)
+		default:
+			hasStrayFields = true
+		}
+	}
+	return loose, hasStrayFields
 }
 
 // isDefinition recognises a tool being declared rather than called. A schema given
@@ -146,7 +171,7 @@ func positional(v lenient.Value) []lenient.Field {
 	return fields
 }
 
-// argumentsIn reads an object or list, one written inside a string, or a lone
+// argumentsIn reads an object, a list, an object written inside a string, or a lone
 // argument.
 func argumentsIn(v lenient.Value) []lenient.Field {
 	if v.Kind == lenient.Quoted {
@@ -180,7 +205,7 @@ func (s *sifter) tool(name string) *Tool {
 	return nil
 }
 
-// misspelt allows slips only in long words: set is not get, nor talk walk.
+// misspelt allows a wrong letter only in long words, as "set" is not "get", nor "talk" "walk".
 func misspelt(name, known string) bool {
 	split := func(r rune) bool { return r == '_' || r == '-' || r == ' ' }
 	words, knownWords := strings.FieldsFunc(name, split), strings.FieldsFunc(known, split)
@@ -215,63 +240,7 @@ func (s *sifter) record(found []invocation) {
 	}
 }
 
-// bind writes arguments as a JSON object. Unnamed ones take the schema's
-// parameters in order, and nulls are left out.
-func bind(arguments []lenient.Field, schema *jsonschema.Schema) string {
-	var pairs []string
-	position := 0
-	for _, f := range arguments {
-		if f.Key == "" || schema.Properties[f.Key] == nil && positionalKey.MatchString(f.Key) {
-			if position++; position > len(schema.PropertyOrder) {
-				continue
-			}
-			f.Key = schema.PropertyOrder[position-1]
-		}
-		if f.Kind != lenient.Null {
-			pairs = append(pairs, quote(f.Key)+":"+encode(f.Value, schema.Properties[f.Key]))
-		}
-	}
-	return "{" + strings.Join(pairs, ",") + "}"
-}
-
-// encode writes a value as JSON, in the type that the schema asks for where
-// the text allows it.
-func encode(v lenient.Value, schema *jsonschema.Schema) string {
-	if schema == nil {
-		schema = &jsonschema.Schema{}
-	}
-	wantsText := schema.Type == "string" || slices.Contains(schema.Types, "string")
-	if v.IsText() && !wantsText && (schema.Type != "" || len(schema.Types) > 0) {
-		if inner, ok := lenient.Parse(v.Text); ok && !inner.IsText() && inner.Kind != lenient.Call {
-			v = inner
-		}
-	}
-	switch {
-	case v.Kind == lenient.Object:
-		return bind(v.Fields, schema)
-	case v.Kind == lenient.List:
-		items := make([]string, len(v.Fields))
-		for i, item := range v.Fields {
-			items[i] = encode(item.Value, schema.Items)
-		}
-		return "[" + strings.Join(items, ",") + "]"
-	case v.Kind == lenient.Null:
-		return "null"
-	case v.Kind == lenient.Literal && !wantsText:
-		return strings.ToLower(v.Text)
-	}
-	return quote(v.Text)
-}
-
-func quote(text string) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(b.String(), "\n")
-}
-
-// Mend gives a native call the leniency of one found in text. It reports false
+// Mend gives a native call the leniency of a call found in text. It reports false
 // if the tool is unknown or the arguments are cut off.
 func Mend(call Call, options Options) (Call, bool) {
 	tool := (&sifter{Options: options}).tool(call.Name)

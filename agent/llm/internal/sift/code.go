@@ -20,7 +20,9 @@ func (s *sifter) code() {
 		}
 		return
 	}
-	if s.silent() && s.attempt(func() bool { return s.codeCalls(false, func() bool { return s.Take(ticks) && s.AtLineEnd() }) }) {
+	closesLine := func() bool { return s.Take(ticks) && s.AtLineEnd() }
+	inlineCalls := func() bool { return s.codeCalls(false, closesLine) }
+	if s.hasNoText() && s.attempt(inlineCalls) {
 		return
 	}
 	// Without a partner close by, the backtick belongs to a kaomoji.
@@ -44,7 +46,7 @@ func (s *sifter) fencedCalls() bool {
 		return true
 	}
 	// After an introduction, program code is an example.
-	if slices.Contains([]string{"", "json", "json5", "jsonc"}, language) || s.silent() {
+	if slices.Contains([]string{"", "json", "json5", "jsonc"}, language) || s.hasNoText() {
 		return s.codeCalls(false, s.closeFence)
 	}
 	return false
@@ -63,13 +65,15 @@ func (s *sifter) codeCalls(marked bool, closed func() bool) bool {
 		if t, ok := s.tag(); ok && t.role == calling {
 			marked = true
 		} else {
-			// A tool block may assign a call's result, and print that.
-			if s.Pos = start; !marked || s.Name() == "" || !s.Take(" = ") {
-				s.Pos = start
+			s.Pos = start
+			// A tool block may assign a call's result, and print that result.
+			if marked {
+				s.skipAssignment()
 			}
 			v := s.Value()
 			found, ok := s.invocations(v, marked)
-			if !ok && (!marked || v.Text != "print" || all == nil) {
+			printsResult := marked && v.Text == "print" && all != nil
+			if !ok && !printsResult {
 				s.plainUntil = s.Pos
 				return false
 			}
@@ -83,10 +87,19 @@ func (s *sifter) codeCalls(marked bool, closed func() bool) bool {
 	}
 }
 
-// closeFence consumes a closing fence. The end of the reply serves as one.
+// skipAssignment consumes the "result = " before a call, if it is there.
+func (s *sifter) skipAssignment() {
+	start := s.Pos
+	if s.Name() == "" || !s.Take(" = ") {
+		s.Pos = start
+	}
+}
+
+// closeFence consumes a closing fence. The end of the reply counts as a fence.
 func (s *sifter) closeFence() bool {
 	end := s.Pos
-	if s.SkipSpace(); s.AtEnd() || s.Take("```") && !lenient.IsWord(s.Peek()) {
+	s.SkipSpace()
+	if s.AtEnd() || s.Take("```") && !lenient.IsWord(s.Peek()) {
 		return true
 	}
 	s.Pos = end
@@ -95,7 +108,8 @@ func (s *sifter) closeFence() bool {
 
 // copyBlock shows a code block as it arrives.
 func (s *sifter) copyBlock(start int, fence string) {
-	for s.emit(start); !s.AtEnd(); s.emit(start) {
+	s.emit(start)
+	for !s.AtEnd() {
 		start = s.Pos
 		if s.Take(fence) {
 			s.emit(start)
@@ -106,5 +120,6 @@ func (s *sifter) copyBlock(start int, fence string) {
 			return
 		}
 		s.Skip()
+		s.emit(start)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// This file reads harmony, in which a header says whom each message is for.
+// This file reads gpt-oss's harmony format, in which a header says whom each message is for.
 
 var recipient = regexp.MustCompile(`to=([\w.-]+)`)
 
@@ -15,7 +15,7 @@ func (s *sifter) channel(t tag) {
 	if t.closing {
 		return
 	}
-	if s.Take("thought") { // Gemma's one channel
+	if s.Take("thought") { // Gemma has only this channel.
 		s.skipThrough(func(t tag) bool { return t.role == channel }, "channel")
 		return
 	}
@@ -30,15 +30,14 @@ func (s *sifter) channel(t tag) {
 
 // addressedCall reads the arguments of a call whose name came in a header.
 func (s *sifter) addressedCall(name string) {
-	arguments := s.Value()
-	s.record([]invocation{{name, argumentsIn(arguments), arguments.Broken}})
+	s.record([]invocation{invocationOf(name, s.Value())})
 }
 
 // strippedHarmony reads harmony from a server that removed its tokens and so
 // ran the words together.
 func (s *sifter) strippedHarmony() bool {
 	headers := []string{"assistantfinal", "assistantcommentary", "assistantanalysis", "assistant to="}
-	if s.silent() && s.Take("analysis") {
+	if s.hasNoText() && s.Take("analysis") {
 		if r := s.Peek(); unicode.IsLower(r) || !unicode.IsLetter(r) {
 			return false
 		}
@@ -53,7 +52,8 @@ func (s *sifter) strippedHarmony() bool {
 	if !headed {
 		s.Take("commentary")
 	}
-	if s.SkipBlanks(); !s.Take("to=functions.") && !strings.HasSuffix(s.Since(0), "functions.") {
+	s.SkipBlanks()
+	if !s.Take("to=functions.") && !strings.HasSuffix(s.Since(0), "functions.") {
 		return headed
 	}
 	name := strings.TrimSuffix(strings.TrimSuffix(s.Name(), "json"), "commentary")

@@ -25,9 +25,9 @@ func (s *sifter) lineForm() bool {
 func (s *sifter) label(names ...string) bool {
 	start := s.Pos
 	bold := s.Take("**")
+	afterBold := s.Pos
 	for _, name := range names {
-		afterBold := s.Pos
-		if name != "" && s.Take(name) && (bold && s.Take(":**", "**:", "：**", "**：") || !bold && s.TakeAny(":：")) {
+		if name != "" && s.Take(name) && s.labelEnd(bold) {
 			s.SkipBlanks()
 			return true
 		}
@@ -35,6 +35,13 @@ func (s *sifter) label(names ...string) bool {
 	}
 	s.Pos = start
 	return false
+}
+
+func (s *sifter) labelEnd(bold bool) bool {
+	if bold {
+		return s.Take(":**", "**:", "：**", "**：")
+	}
+	return s.TakeAny(":：")
 }
 
 var labelled = regexp.MustCompile(`^[\pL *]{1,24}[:：]`)
@@ -46,9 +53,11 @@ func (s *sifter) thought() bool {
 	}
 	s.SkipSpace()
 	thought := s.Line()
-	end, labels := s.Pos, 0
+	end := s.Pos
+	labels := 0
 	for range 8 {
-		if s.Skip(); s.AtLineEnd() {
+		s.Skip()
+		if s.AtLineEnd() {
 			s.SkipSpace()
 			if s.Ahead(s.reactStep) {
 				end = s.Pos
@@ -56,22 +65,25 @@ func (s *sifter) thought() bool {
 			break
 		}
 		if s.Ahead(s.reactStep) {
-			s.reacting = true
+			s.inReAct = true
 			return true
 		}
 		if labelled.MatchString(s.Line()) {
 			labels++
 		}
 	}
+	s.Pos = end
 	// Several labels in a row are a form or a list.
-	if !s.Ahead(func() bool { s.Pos = end; return s.reactStep() }) && (!s.silent() || labels > 1) {
+	opensReply := s.hasNoText() && labels <= 1
+	if !s.Ahead(s.reactStep) && !opensReply {
 		return false
 	}
-	s.Pos, s.reacting = end, true
+	s.inReAct = true
 	s.think(thought)
 	return true
 }
 
+// reactStep consumes an action or the label of the answer, and records nothing.
 func (s *sifter) reactStep() bool {
 	if s.label("Final Answer") {
 		return true
@@ -86,7 +98,7 @@ func (s *sifter) action() bool {
 	calls, ok := s.readAction()
 	if ok {
 		s.record(calls)
-		s.reacting = true
+		s.inReAct = true
 	}
 	return ok
 }
@@ -98,11 +110,15 @@ func (s *sifter) readAction() ([]invocation, bool) {
 	start := s.Pos
 	name := strings.Trim(s.Span(128, func(r rune) bool { return r != '\n' }), " \r`*[]\"'")
 	end := s.Pos
-	if s.SkipSpace(); identifier.MatchString(name) && s.label("Action Input", "Action input", "Action_Input", "✿ARGS✿") {
-		arguments := s.actionInput()
-		return []invocation{{name, argumentsIn(arguments), arguments.Broken}}, true
+	s.SkipSpace()
+	isName := identifier.MatchString(name)
+	if isName && s.label("Action Input", "Action input", "Action_Input", "✿ARGS✿") {
+		return []invocation{invocationOf(name, s.actionInput())}, true
 	}
-	if s.Pos = end; s.reacting && strings.EqualFold(name, "none") || strings.Contains(name, "_") && identifier.MatchString(name) && s.fits(name, nil) {
+	s.Pos = end
+	callsNothing := s.inReAct && strings.EqualFold(name, "none")
+	needsNoInput := isName && strings.Contains(name, "_") && s.fits(name, nil)
+	if callsNothing || needsNoInput {
 		return []invocation{{name: name}}, true
 	}
 	s.Pos = start
@@ -110,17 +126,38 @@ func (s *sifter) readAction() ([]invocation, bool) {
 }
 
 func (s *sifter) actionInput() lenient.Value {
-	if s.Ahead(func() bool { s.SkipSpace(); return s.SeesAny("{｛`") }) {
+	opensObject := s.Ahead(func() bool {
+		s.SkipSpace()
+		return s.SeesAny("{｛`")
+	})
+	if opensObject {
 		return s.fencedValue()
 	}
 	text := strings.TrimSpace(s.Line())
-	if v, whole := lenient.Parse(text); v.Kind == lenient.Null || v.Kind == lenient.Quoted && (whole || v.Broken && s.AtEnd()) {
+	v, whole := lenient.Parse(text)
+	if v.Kind == lenient.Null {
 		return v
 	}
-	if v, whole := lenient.Parse("f(" + text + ")"); whole && len(v.Fields) > 0 && v.Fields[0].Key != "" && strings.HasPrefix(text, v.Fields[0].Key+"=") {
-		return lenient.Value{Kind: lenient.Object, Fields: v.Fields}
+	// A string counts if it fills the line, or if the reply was cut off inside it.
+	if v.Kind == lenient.Quoted && (whole || v.Broken && s.AtEnd()) {
+		return v
+	}
+	if fields := keywordArguments(text); fields != nil {
+		return lenient.Value{Kind: lenient.Object, Fields: fields}
 	}
 	return lenient.Value{Kind: lenient.Bare, Text: text}
+}
+
+// keywordArguments reads a text such as port="Kure", days=2. It returns nil for any other text.
+func keywordArguments(text string) []lenient.Field {
+	call, whole := lenient.Parse("f(" + text + ")")
+	if !whole || len(call.Fields) == 0 {
+		return nil
+	}
+	if key := call.Fields[0].Key; key == "" || !strings.HasPrefix(text, key+"=") {
+		return nil
+	}
+	return call.Fields
 }
 
 // fencedValue reads a value that may stand in a code block.
@@ -138,13 +175,13 @@ func (s *sifter) fencedValue() lenient.Value {
 	return v
 }
 
-// reactLabel drops the label of an answer, and an observation that the model
-// made up with all that it concludes from it.
+// reactLabel drops the label of an answer. It ends the reply at an observation,
+// which the model has made up.
 func (s *sifter) reactLabel() bool {
 	if len(s.result.Calls)+len(s.result.Unknown) > 0 && s.label("Observation", "✿RESULT✿") {
 		return s.stop()
 	}
-	return s.reacting && s.label("Final Answer", "Answer", "Response", "Reply")
+	return s.inReAct && s.label("Final Answer", "Answer", "Response", "Reply")
 }
 
 func (s *sifter) isOther(name string) bool { return slices.Contains(s.Others, name) }
@@ -152,7 +189,7 @@ func (s *sifter) isOther(name string) bool { return slices.Contains(s.Others, na
 // speaker drops a name that opens the reply, and ends the reply at another's. A
 // name that heads a score or stands in a list is not a speaker's.
 func (s *sifter) speaker() bool {
-	if s.silent() {
+	if s.hasNoText() {
 		return s.label(s.Self) || s.label(s.Others...)
 	}
 	if !s.label(s.Others...) && !s.label("User", "Human", "ユーザー") {
@@ -161,13 +198,17 @@ func (s *sifter) speaker() bool {
 	text := s.text()
 	above := text[max(len(text)-400, 0):]
 	above = above[strings.LastIndexByte(above, '\n')+1:]
-	listed := strings.HasSuffix(above, ":") || strings.HasSuffix(above, "：") || len(above) < len(text) && labelled.MatchString(above)
-	return !listed && !unicode.IsDigit(s.Peek()) && s.stop()
+	opensList := strings.HasSuffix(above, ":") || strings.HasSuffix(above, "：")
+	continuesList := len(above) < len(text) && labelled.MatchString(above)
+	if opensList || continuesList || unicode.IsDigit(s.Peek()) {
+		return false
+	}
+	return s.stop()
 }
 
 // lineCall reads name(arguments) or name{…} when that is all the line holds.
 func (s *sifter) lineCall() bool {
-	if s.Take("functools") { // Phi's prefix to a list of calls
+	if s.Take("functools") { // Phi puts this before a list of calls.
 		return s.SeesAny("[") && s.bareCalls()
 	}
 	start := s.Pos
@@ -181,14 +222,17 @@ func (s *sifter) lineCall() bool {
 	name := s.Tools[i].Name
 	var found []invocation
 	var ok bool
-	if s.Take(name); s.TakeAny("(（") {
+	s.Take(name)
+	if s.TakeAny("(（") {
 		found, ok = s.invocations(s.Arguments(name, ")）"), false)
 	} else if s.seesObject() {
 		arguments := s.Value()
-		found, ok = []invocation{{name, arguments.Fields, arguments.Broken}}, s.fits(name, arguments.Fields)
+		found = []invocation{{name, arguments.Fields, arguments.Broken}}
+		ok = s.fits(name, arguments.Fields)
 	}
 	s.plainUntil = s.Pos
-	if s.skipLeftovers(); !ok || !s.AtLineEnd() {
+	s.skipLeftovers()
+	if !ok || !s.AtLineEnd() {
 		return false
 	}
 	s.record(found)

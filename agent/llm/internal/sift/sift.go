@@ -3,8 +3,8 @@
 //
 // The parser pulls the stream and waits whenever it needs to see further, so
 // its result cannot depend on where the chunks were split. Each kind of form
-// has a file: tags.go, harmony.go, lines.go, code.go, and call.go for the JSON
-// and Python values that package lenient reads.
+// has a file: tags.go, marked.go, harmony.go, lines.go, code.go, and call.go
+// for the JSON and Python values that package lenient reads.
 package sift
 
 import (
@@ -41,8 +41,8 @@ type Options struct {
 	// Thinking holds all text back until reasoning has been closed, for a
 	// model whose template opens it.
 	Thinking bool
-	// Thought means that a thought of one line was asked for, so one that is
-	// never closed ends with its line.
+	// Thought means that a thought of one line was asked for, so a thought that
+	// is never closed ends with its line.
 	Thought bool
 }
 
@@ -50,7 +50,7 @@ type Options struct {
 type Result struct {
 	Text  string
 	Calls []Call
-	// Thought is the first one that was hidden, if one was asked for.
+	// Thought is the first hidden thought, if Options.Thought asked for it.
 	Thought string
 	// Unknown are evident calls that name none of the tools.
 	Unknown []Call
@@ -61,14 +61,17 @@ type Result struct {
 	Stopped bool
 }
 
-// musing marks an opening that is likely reasoning whose tag the template wrote.
-// It is held back, and shown at the end if it was not.
-var musing = regexp.MustCompile(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
+// reasoningWords mark an opening that is likely reasoning whose tag the template wrote.
+// Such a reply is held back, and shown at the end if it was not reasoning after all.
+var reasoningWords = regexp.MustCompile(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
 
-// muses spares most chunks the pattern, which is slow.
-func muses(text string) bool {
+// reasoningHints spare most chunks the pattern, which is slow.
+var reasoningHints = []string{"user", "they asked", "we need to", "ユーザー"}
+
+func opensLikeReasoning(text string) bool {
 	opening := strings.ToLower(text[:min(len(text), 160)])
-	return slices.ContainsFunc([]string{"user", "they asked", "we need to", "ユーザー"}, func(part string) bool { return strings.Contains(opening, part) }) && musing.MatchString(opening)
+	hasHint := slices.ContainsFunc(reasoningHints, func(hint string) bool { return strings.Contains(opening, hint) })
+	return hasHint && reasoningWords.MatchString(opening)
 }
 
 // Stream sifts the chunks that next returns until it reports false. show gets
@@ -78,11 +81,12 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 	s := &sifter{Options: options}
 	shown := ""
 	s.Next = func() (string, bool) {
-		if text := s.text(); len(text) != len(shown) || s.retracted {
-			if s.result.BeganThinking || !s.Thinking && !muses(text) {
-				shown, s.retracted = text, false
-				show(text)
-			}
+		text := s.text()
+		hasChanged := len(text) != len(shown) || s.retracted
+		if hasChanged && s.mayShow(text) {
+			shown = text
+			s.retracted = false
+			show(text)
 		}
 		return next()
 	}
@@ -96,30 +100,38 @@ func Stream(next func() (string, bool), show func(string), options Options) Resu
 type sifter struct {
 	Options
 	lenient.Scanner
-	out    strings.Builder
-	solid  int // the length of out without its trailing space
-	result Result
+	out strings.Builder
+	// trimmedLength is the length of out without its trailing space.
+	trimmedLength int
+	result        Result
 
-	retracted bool
-	midLine   bool   // the line has visible text
-	afterGap  bool   // something was hidden since the last visible text
-	reacting  bool   // a ReAct thought or action has been seen
-	wrappedIn string // the tag that the model put around its reply
+	retracted bool   // The text was dropped since it was last shown.
+	midLine   bool   // The line has visible text.
+	afterGap  bool   // Something was hidden since the last visible text.
+	inReAct   bool   // A ReAct thought or action has been seen.
+	wrappedIn string // The model put this tag around its reply.
 	// plainUntil is how far a failed attempt at a value has read. Not trying
-	// again before it keeps the parser linear.
+	// again before that position keeps the parser linear.
 	plainUntil int
-	longLines  map[string]int // how often each has been shown
+	// longLines counts how often each long line has been shown.
+	longLines map[string]int
 }
 
-func (s *sifter) text() string { return s.out.String()[:s.solid] }
+// mayShow reports false while the text may yet turn out to be reasoning.
+func (s *sifter) mayShow(text string) bool {
+	return s.result.BeganThinking || !s.Thinking && !opensLikeReasoning(text)
+}
 
-func (s *sifter) silent() bool { return s.out.Len() == 0 }
+func (s *sifter) text() string { return s.out.String()[:s.trimmedLength] }
+
+func (s *sifter) hasNoText() bool { return s.out.Len() == 0 }
 
 // step consumes one form, or one character of plain text.
 func (s *sifter) step() {
-	start, r := s.Pos, s.Peek()
+	start := s.Pos
+	r := s.Peek()
 	if unicode.IsSpace(r) {
-		if r == '\n' && s.midLine && s.loops() {
+		if r == '\n' && s.midLine && s.isLooping() {
 			s.stop()
 			return
 		}
@@ -157,22 +169,24 @@ func (s *sifter) attempt(form func() bool) bool {
 	return true
 }
 
-// emit shows the source from start to the cursor.
+// emit shows the stream from start to the cursor.
 func (s *sifter) emit(start int) { s.write(s.Since(start)) }
 
 func (s *sifter) write(text string) {
 	if trimmed := strings.TrimRightFunc(text, unicode.IsSpace); trimmed != "" {
-		s.solid = s.out.Len() + len(trimmed)
+		s.trimmedLength = s.out.Len() + len(trimmed)
 	}
 	s.out.WriteString(text)
-	s.midLine, s.afterGap = true, false
+	s.midLine = true
+	s.afterGap = false
 }
 
 // emitSpace leaves out the space that only set a hidden form apart.
 func (s *sifter) emitSpace(r rune) {
 	out := s.out.String()
-	redundant := out == "" || s.afterGap && (out[len(out)-1] == '\n' || out[len(out)-1] == ' ' && r != '\n')
-	if !redundant {
+	isSetApart := strings.HasSuffix(out, "\n") || strings.HasSuffix(out, " ") && r != '\n'
+	isRedundant := out == "" || s.afterGap && isSetApart
+	if !isRedundant {
 		s.out.WriteRune(r)
 	}
 	if r == '\n' {
@@ -180,12 +194,16 @@ func (s *sifter) emitSpace(r rune) {
 	}
 }
 
-// retract drops everything so far: it was reasoning.
+// retract drops everything so far, which has turned out to be reasoning.
 func (s *sifter) retract() {
 	thought := s.text()
+	s.out.Reset()
+	s.trimmedLength = 0
 	// A thought that only lacks its opening tag says nothing of the template.
-	s.out, s.solid, s.result = strings.Builder{}, 0, Result{BeganThinking: !s.Thought || s.Thinking}
-	s.midLine, s.retracted, s.longLines = false, true, nil
+	s.result = Result{BeganThinking: !s.Thought || s.Thinking}
+	s.midLine = false
+	s.retracted = true
+	s.longLines = nil
 	s.think(thought)
 }
 
@@ -195,10 +213,11 @@ func (s *sifter) think(thought string) {
 	}
 }
 
-// loops counts the line just ended, and reports whether the model is stuck on it and
+// isLooping counts the line just ended, and reports whether the model is stuck on it and
 // would go on until its tokens run out. A line of verse is shorter, so a refrain passes.
-func (s *sifter) loops() bool {
-	const longLine, mostTimes = 120, 3
+func (s *sifter) isLooping() bool {
+	const longLine = 120
+	const mostTimes = 3
 	text := s.text()
 	line := text[strings.LastIndexByte(text, '\n')+1:]
 	if len(line) < longLine {
@@ -211,7 +230,7 @@ func (s *sifter) loops() bool {
 	return s.longLines[line] == mostTimes
 }
 
-// stop ends the reply here.
+// stop ends the reply here. It returns true, so that a form can end with it.
 func (s *sifter) stop() bool {
 	s.result.Stopped = true
 	return true
@@ -223,7 +242,7 @@ func (s *sifter) bareCalls() bool {
 		return false
 	}
 	v := s.Value()
-	if action, _ := v.Get("action"); action.Text == "Final Answer" { // ReAct, written as JSON
+	if action, _ := v.Get("action"); action.Text == "Final Answer" { // This is ReAct, written as JSON.
 		answer, _ := v.Get("action_input")
 		s.write(answer.Text)
 		return true

@@ -177,7 +177,8 @@ func TestAReplyThatLoopsIsEnded(t *testing.T) {
 	testkit.Equal(t, got.Text, round+round+long)
 	testkit.Equal(t, got.Stopped, true)
 
-	refrain, code := strings.Repeat("Row, row, row your boat, gently down the stream\n", 8)+"Fin", "```\n"+strings.Repeat(long+"\n", 8)+"```"
+	refrain := strings.Repeat("Row, row, row your boat, gently down the stream\n", 8) + "Fin"
+	code := "```\n" + strings.Repeat(long+"\n", 8) + "```"
 	for _, text := range []string{refrain, code} {
 		got, _ := run(options, byRune(text)...)
 		testkit.Equal(t, got.Text, text)

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"omen/agent/internal/lenient"
 	"omen/internal/spelling"
 )
 
@@ -41,21 +40,23 @@ type tag struct {
 	role    role
 	letters string
 	closing bool
-	special bool   // written with bars, as only a tokeniser's tokens are
-	subject string // x in <function=x> and <invoke name="x">
+	// special marks a tag written with bars, as only a tokeniser's tokens are.
+	special bool
+	// subject is the x in <function=x> and <invoke name="x">.
+	subject string
 }
 
 var tagParts = regexp.MustCompile(`^([^= ]+)(?:(?:=| name=| from=)["']?([^"']*)["']?(?: .*)?)?$`)
 
-// tag reads anything shaped like a tag.
-func (s *sifter) tag() (t tag, ok bool) {
-	closer := map[rune]rune{'<': '>', '[': ']', '◁': '▷'}[s.Peek()]
+// tag reads anything shaped like a tag. It does not rewind if it fails.
+func (s *sifter) tag() (tag, bool) {
+	closer := closerOf(s.Peek())
 	if closer == 0 {
-		return t, false
+		return tag{}, false
 	}
 	s.Skip()
 	if unicode.IsSpace(s.Peek()) {
-		return t, false
+		return tag{}, false
 	}
 	inside := s.Span(160, func(r rune) bool {
 		if closer == ']' {
@@ -64,36 +65,66 @@ func (s *sifter) tag() (t tag, ok bool) {
 		return r != closer && r != '\n' && r != '<'
 	})
 	parts := tagParts.FindStringSubmatch(inside)
-	whole := s.TakeAny(string(closer))
-	if parts == nil || !whole && (closer != '>' || !s.AtEnd() && s.Peek() != '\n') {
-		return t, false
+	isClosed := s.TakeAny(string(closer))
+	if parts == nil {
+		return tag{}, false
 	}
-	name := parts[1]
-	t = tag{letters: spelling.Fold(name), subject: parts[2], special: strings.ContainsAny(name, "|｜")}
-	t.closing = name[0] == '/' || strings.HasPrefix(t.letters, "end") || strings.HasSuffix(t.letters, "end") ||
-		name[0] != '|' && strings.HasSuffix(name, "|")
+	if isClosed {
+		return newTag(parts[1], parts[2], closer), true
+	}
+	// A model may drop the last > of a call's tag at the end of a line.
+	if closer != '>' || !s.AtEnd() && s.Peek() != '\n' {
+		return tag{}, false
+	}
+	t := newTag(parts[1], parts[2], closer)
+	return t, t.role == calling && t.letters != "tools"
+}
 
+// closerOf returns zero for a character that opens no tag.
+func closerOf(opener rune) rune {
+	switch opener {
+	case '<':
+		return '>'
+	case '[':
+		return ']'
+	case '◁':
+		return '▷'
+	}
+	return 0
+}
+
+func newTag(name, subject string, closer rune) tag {
+	t := tag{letters: spelling.Fold(name), subject: subject, special: strings.ContainsAny(name, "|｜")}
+	saysEnd := strings.HasPrefix(t.letters, "end") || strings.HasSuffix(t.letters, "end")
+	hasOnlyLastBar := name[0] != '|' && strings.HasSuffix(name, "|")
+	t.closing = name[0] == '/' || saysEnd || hasOnlyLastBar
+	t.role = roleOf(t, closer == ']')
+	return t
+}
+
+func roleOf(t tag, inSquareBrackets bool) role {
+	isElement := t.subject != "" || t.closing
+	switch {
+	case isElement && (t.letters == "function" || t.letters == "invoke"):
+		return function
+	case isElement && (t.letters == "parameter" || t.letters == "param"):
+		return parameter
+	case t.special && (t.letters == "channel" || t.letters == "start"):
+		return channel
+	case t.special && strings.Contains(t.letters, "action"):
+		return calling
+	case t.letters == "user" && !t.special, t.letters == "tools" && inSquareBrackets:
+		return ordinary
+	}
 	for _, known := range roles {
 		if known.letters.MatchString(t.letters) {
-			t.role = known.role
+			return known.role
 		}
 	}
-	switch named := t.subject != "" || t.closing; {
-	case named && (t.letters == "function" || t.letters == "invoke"):
-		t.role = function
-	case named && (t.letters == "parameter" || t.letters == "param"):
-		t.role = parameter
-	case t.special && (t.letters == "channel" || t.letters == "start"):
-		t.role = channel
-	case t.special && strings.Contains(t.letters, "action"):
-		t.role = calling
-	case t.letters == "user" && !t.special, t.letters == "tools" && closer == ']':
-		t.role = ordinary
-	case t.role == ordinary && (t.special && len(t.letters) > 2 || closer == ']' && t.letters == "args"):
-		t.role = token
+	if t.special && len(t.letters) > 2 || inSquareBrackets && t.letters == "args" {
+		return token
 	}
-	// A model may drop the last > of a call's tag.
-	return t, whole || t.role == calling && t.letters != "tools"
+	return ordinary
 }
 
 func (s *sifter) tagForm() bool {
@@ -104,8 +135,8 @@ func (s *sifter) tagForm() bool {
 	case slices.Contains(wrappers, t.letters) && !t.special:
 		return s.wrapper(t)
 	case (t.letters == "note" || t.letters == "memory") && !t.closing && !s.midLine:
-		// An echo of the prompt, which small models are prone to.
-		return s.skipThrough(func(end tag) bool { return end.letters == t.letters }, t.letters) || s.silent()
+		// Small models are prone to echo these parts of the prompt.
+		return s.skipThrough(func(end tag) bool { return end.letters == t.letters }, t.letters) || s.hasNoText()
 	}
 	switch t.role {
 	case reasoning:
@@ -124,7 +155,7 @@ func (s *sifter) tagForm() bool {
 	case channel:
 		s.channel(t)
 	case turn:
-		if !s.silent() || len(s.result.Calls) > 0 {
+		if !s.hasNoText() || len(s.result.Calls) > 0 {
 			return s.stop()
 		}
 		s.Take("assistant", "model")
@@ -136,8 +167,8 @@ func (s *sifter) tagForm() bool {
 	return true
 }
 
-// reasoning hides a block. Unclosed, it was cut off, unless a sentence only
-// mentions the tag.
+// reasoning hides a block. A block that is never closed was cut off, unless the tag
+// stands in the middle of a line, where a sentence only mentions it.
 func (s *sifter) reasoning(opening tag) bool {
 	start := s.Pos
 	if s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning") {
@@ -145,7 +176,7 @@ func (s *sifter) reasoning(opening tag) bool {
 		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
 		return true
 	}
-	if s.Thought && opening.letters == "thought" && s.silent() {
+	if s.Thought && opening.letters == "thought" && s.hasNoText() {
 		s.Pos = start
 		s.SkipSpace()
 		s.think(s.Line())
@@ -160,12 +191,12 @@ func (s *sifter) wrapper(t tag) bool {
 	switch {
 	case t.closing:
 		return t.letters == s.wrappedIn && s.stop()
-	case t.subject != "" && (!s.silent() || s.isOther(t.subject)):
+	case t.subject != "" && (!s.hasNoText() || s.isOther(t.subject)):
 		return t.letters == "message" && s.stop()
-	case s.silent():
+	case s.hasNoText():
 		s.wrappedIn = t.letters
 	}
-	return s.silent()
+	return s.hasNoText()
 }
 
 // skipThrough consumes text up to and including the closing tag that passes
@@ -186,163 +217,4 @@ func (s *sifter) skipThrough(closes func(tag) bool, key string) bool {
 		s.Skip()
 		return false
 	})
-}
-
-// markedCalls reads what follows a tag that announces calls.
-func (s *sifter) markedCalls(opener tag) bool {
-	if s.Pos < s.plainUntil {
-		return false
-	}
-	closes := func(t tag) bool { return t.role == calling }
-	for found := false; ; found = true {
-		end := s.Pos
-		s.skipTokens()
-		start := s.Pos
-		if t, ok := s.tag(); ok && t.closing && closes(t) {
-			return true
-		}
-		s.Pos = start
-		calls, ok := s.markedCall()
-		switch {
-		case ok && len(calls) > 0 && calls[len(calls)-1].broken:
-			s.record(calls)
-			s.skipThrough(closes, "calling")
-			return true
-		case ok:
-			s.record(calls)
-			s.skipLeftovers()
-			continue
-		case found:
-			s.Pos = end
-			s.closeFence()
-			return true
-		}
-		// Nothing here reads as a call. It is hidden all the same, unless a
-		// sentence only mentions the tag.
-		s.plainUntil, s.Pos = s.Pos, start
-		begun := s.AtEnd() || s.SeesAny("{[")
-		return s.skipThrough(closes, "calling") || begun || opener.special
-	}
-}
-
-// skipTokens skips all that may stand between a call's tag, name and arguments.
-func (s *sifter) skipTokens() {
-	for {
-		s.SkipSpace()
-		start := s.Pos
-		if s.Take("```") {
-			s.Name()
-			continue
-		}
-		if t, ok := s.tag(); !ok || t.role != token && (t.role != calling || t.closing) {
-			s.Pos = start
-			return
-		}
-	}
-}
-
-// markedCall reads one call in any syntax, where markup has announced it.
-func (s *sifter) markedCall() ([]invocation, bool) {
-	start := s.Pos
-	if t, ok := s.tag(); ok && t.role == function && !t.closing {
-		s.functionElement(t.subject)
-		return nil, true
-	}
-	if s.Pos = start; s.SeesAny("{｛[") {
-		return s.invocations(s.Value(), true)
-	}
-
-	if s.Take("<name>") {
-		name, _ := s.Until("</name>")
-		s.Take("</name>")
-		s.SkipSpace()
-		arguments := lenient.Value{Kind: lenient.Object}
-		if s.Take("<arguments>", "<parameters>") {
-			arguments = s.Value()
-			s.SkipSpace()
-			s.Take("</arguments>", "</parameters>")
-		}
-		return []invocation{{name, argumentsIn(arguments), arguments.Broken}}, true
-	}
-
-	s.Take("call:")
-	name := s.Name()
-	if name == "" {
-		return nil, false
-	}
-	if s.Take("(") {
-		return s.invocations(s.Arguments(name, ")"), true)
-	}
-	if s.Take(":") { // functions.name:0
-		s.Span(8, unicode.IsDigit)
-	}
-	if s.Take("[CALL_ID]") {
-		s.Span(64, lenient.IsWord)
-	}
-	if s.skipTokens(); name == "function" && lenient.IsWord(s.Peek()) {
-		name = s.Name()
-		s.skipTokens()
-	}
-	switch {
-	case s.SeesAny("{｛"):
-		arguments := s.Value()
-		return []invocation{{name, arguments.Fields, arguments.Broken}}, true
-	case s.Sees("<arg_key>"):
-		return []invocation{s.keyedElements(name)}, true
-	case s.Sees("</") && s.tool(name) != nil:
-		return []invocation{{name: name}}, true
-	}
-	return nil, false
-}
-
-// functionElement reads the body of <function=name>: parameter elements, or JSON.
-func (s *sifter) functionElement(name string) {
-	call := invocation{name: name}
-	for !call.broken {
-		end := s.Pos
-		if s.SkipSpace(); s.SeesAny("{") && call.arguments == nil {
-			arguments := s.Value()
-			call.arguments, call.broken = append([]lenient.Field{}, arguments.Fields...), arguments.Broken
-			continue
-		}
-		opened := s.Sees("<")
-		t, ok := s.tag()
-		if ok && t.role == parameter && !t.closing {
-			text, whole := s.Until("</param", "<parameter", "</function", "</invoke")
-			call.arguments, call.broken = append(call.arguments, element(t.subject, text)), !whole
-		} else if !ok || t.role != parameter {
-			if call.broken = !ok && s.AtEnd() && (opened || call.arguments == nil); !call.broken && (t.role != function || !t.closing) {
-				s.Pos = end
-			}
-			break
-		}
-	}
-	s.record([]invocation{call})
-}
-
-// keyedElements reads pairs of <arg_key> and <arg_value>.
-func (s *sifter) keyedElements(name string) invocation {
-	call := invocation{name: name}
-	for s.Take("<arg_key>") {
-		key, _ := s.Until("</arg_key>")
-		s.Until("<arg_value>")
-		s.Take("<arg_value>")
-		text, whole := s.Until("</arg_value>")
-		s.Take("</arg_value>")
-		call.arguments, call.broken = append(call.arguments, element(key, text)), !whole
-		s.SkipSpace()
-	}
-	return call
-}
-
-// element makes an argument of an element's text, less the line breaks that
-// set the text apart from its tags.
-func element(key, text string) lenient.Field {
-	text = strings.TrimRight(text, " \t")
-	text = strings.TrimSuffix(strings.TrimPrefix(text, "\n"), "\n")
-	v := lenient.Value{Kind: lenient.Quoted, Text: text}
-	if text == "null" || text == "None" {
-		v.Kind = lenient.Null
-	}
-	return lenient.Field{Key: strings.TrimSpace(key), Value: v}
 }
