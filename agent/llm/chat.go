@@ -26,8 +26,8 @@ const (
 // ErrEmpty means that the model had nothing to say, twice.
 var ErrEmpty = errors.New("the model's reply was empty")
 
-// lasting are the failures that trying again would not mend.
-var lasting = []error{errSilent, ErrYielded, ErrNoModel, ErrBudget}
+// permanentErrors are the failures that trying again would not mend.
+var permanentErrors = []error{errSilent, ErrYielded, ErrNoModel, ErrBudget}
 
 // Chat is one request for a reply.
 type Chat struct {
@@ -37,10 +37,10 @@ type Chat struct {
 	// attempt, as the room depends on the route and on what refusals reveal.
 	Build func(Room) Request
 	// Show, if set, gets all the text so far as it streams. A new attempt
-	// starts it over.
+	// starts the text over.
 	Show func(text string)
 	// Background work waits for people's turns, and fails with ErrYielded when
-	// one of them needs its slot.
+	// a turn needs its slot.
 	Background bool
 }
 
@@ -48,7 +48,8 @@ type Chat struct {
 func (c Chat) Run(ctx context.Context) (Reply, error) {
 	var failures error
 	for i, route := range c.Routes {
-		p, last := route.Provider, i == len(c.Routes)-1
+		p := route.Provider
+		last := i == len(c.Routes)-1
 		if !last && p.isResting() {
 			continue
 		}
@@ -56,7 +57,8 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 		if err == nil || ctx.Err() != nil || errors.Is(err, ErrYielded) || errors.Is(err, ErrBudget) {
 			return reply, err
 		}
-		if failures = errors.Join(failures, err); !last {
+		failures = errors.Join(failures, err)
+		if !last {
 			p.failedAt.Store(time.Now().UnixNano())
 			p.log.Warn("a provider failed, so its fallback takes over", "for", restAfterFailure, "error", err)
 		}
@@ -68,15 +70,18 @@ func (p *Provider) isResting() bool {
 	return time.Since(time.Unix(0, p.failedAt.Load())) < restAfterFailure
 }
 
-// runOn retries passing faults. With a fallback at hand it retries only once,
+// runOn retries transient faults. With a fallback at hand it retries only once,
 // and never waits long.
 func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) {
-	tries, longestWait := maxTries, longestRetryAfter
+	tries := maxTries
+	longestWait := longestRetryAfter
 	if !last {
-		tries, longestWait = 2, 2*time.Second
+		tries = 2
+		longestWait = 2 * time.Second
 	}
 	waits := backoff.NewExponentialBackOff()
-	for try, emptied := 1, false; ; try++ {
+	emptied := false
+	for try := 1; ; try++ {
 		reply, err := c.attempt(ctx, route, emptied)
 		if err == nil {
 			return reply, nil
@@ -85,13 +90,17 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 			route.Provider.forget()
 		}
 
-		wait, passing := waits.NextBackOff(), !slices.ContainsFunc(lasting, func(e error) bool { return errors.Is(err, e) })
+		wait := waits.NextBackOff()
+		mayRetry := !slices.ContainsFunc(permanentErrors, func(e error) bool { return errors.Is(err, e) })
 		if r, ok := errors.AsType[*refusal](err); ok {
-			wait, passing = max(wait, r.retryAfter), r.passing()
+			wait = max(wait, r.retryAfter)
+			mayRetry = r.isTransient()
 		} else if errors.Is(err, ErrEmpty) {
-			wait, passing, emptied = 0, !emptied, true
+			wait = 0
+			mayRetry = !emptied
+			emptied = true
 		}
-		if !passing || try >= tries || wait > longestWait {
+		if !mayRetry || try >= tries || wait > longestWait {
 			return Reply{}, err
 		}
 		select {
@@ -102,8 +111,7 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 	}
 }
 
-// attempt sends the request, and adapts it for as long as a refusal tells how.
-// Quirks are remembered only once they have worked.
+// attempt waits for a slot on the route's server, and then asks its model.
 func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, error) {
 	p := route.Provider
 	m, err := p.knownModel(ctx, route.Model)
@@ -118,24 +126,22 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok && !budget.HasRoom() {
 		return Reply{}, ErrBudget
 	}
+	return c.sendAndAdapt(ctx, p, m, emptied)
+}
 
-	var tried, habits quirk
-	for overflows := 0; ; {
+// sendAndAdapt sends the request, and adapts it for as long as a refusal tells how.
+// Quirks are remembered only once they have worked.
+func (c Chat) sendAndAdapt(ctx context.Context, p *Provider, m *model, emptied bool) (Reply, error) {
+	var tried, toRemember quirk
+	overflows := 0
+	for {
 		t := m.current()
 		t.quirks |= tried
-		room := Room{t.Context, emptied, t, &toolsOnOffer{}}
+		room := Room{Context: t.Context, Emptied: emptied, traits: t, tools: &toolsOnOffer{}}
 		x := newExchange(p, m, room, c.Build(room))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
-			m.spokenAs.Store(x.request.Speaker, true)
-			m.learn(func(t *traits) {
-				p.logQuirks(m.name, habits&^t.quirks)
-				t.quirks |= habits
-				t.thinks = x.beganThinking
-				if reply.Usage.Prompt > 0 && len(x.images) == 0 {
-					t.meter = t.meter.corrected(x.size, reply.Usage.Prompt)
-				}
-			})
+			x.learnFromReply(reply, toRemember)
 			if reply.Text == "" && len(reply.Calls) == 0 {
 				return reply, ErrEmpty
 			}
@@ -146,37 +152,63 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 		if !refused {
 			return Reply{}, fmt.Errorf("%s: %w", m.name, err)
 		}
-		if context, ok := r.overflow(); ok && overflows < maxOverflows {
-			overflows++
-			m.learn(func(t *traits) {
-				t.shrink(x, context, r.promptTokens)
-				p.log.Info("the prompt overflowed the model's context, so it is cut to fit", "model", m.name, "context", t.Context)
-			})
-		} else if remedy := r.remedy(x.adaptable()); !ok && remedy != 0 {
-			if tried |= remedy; r.habitual() {
-				habits |= remedy &^ noImages // the fault may lie in the one picture
+		if contextSize, overflowed := r.overflow(); overflowed {
+			if overflows == maxOverflows {
+				return Reply{}, m.explain(err)
 			}
-		} else if meant := spelling.Closest(m.name, m.server.chatModels()); meant != "" && meant != m.name {
-			return Reply{}, fmt.Errorf("%s: %w; did you mean %s?", m.name, err, meant)
-		} else {
-			return Reply{}, fmt.Errorf("%s: %w", m.name, err)
+			overflows++
+			x.learnFromOverflow(contextSize, r.promptTokens)
+			continue
+		}
+		remedy := r.remedy(x.adaptable())
+		if remedy == 0 {
+			return Reply{}, m.explain(err)
+		}
+		tried |= remedy
+		if r.isServersRule() {
+			toRemember |= remedy &^ noImages // The fault may lie in this one picture.
 		}
 	}
 }
 
-// shrink makes the next request smaller than one that overflowed.
-func (t *traits) shrink(x *exchange, context, promptTokens int) {
-	before := t.meter
-	if promptTokens > 0 {
-		t.meter = t.meter.corrected(x.size, promptTokens)
+// explain adds the model's name to a refusal, and suggests a listed name if it looks misspelt.
+func (m *model) explain(err error) error {
+	if meant := spelling.Closest(m.name, m.server.chatModels()); meant != "" && meant != m.name {
+		return fmt.Errorf("%s: %w; did you mean %s?", m.name, err, meant)
 	}
-	switch {
-	case context > 0 && context < x.traits.Context:
-		t.Context = min(t.Context, context)
-	case t.meter.exact(x.size) > before.exact(x.size):
-	case context > 0: // the size was known, so the estimate is at fault
-		t.meter = meter{before.narrow * 1.25, before.wide * 1.25}
-	default:
-		t.Context = max(min(t.Context, before.tokens(x.size)+x.replyTokens)*3/4, minContext)
-	}
+	return fmt.Errorf("%s: %w", m.name, err)
+}
+
+// learnFromReply records what a request that succeeded has shown of the model.
+func (x *exchange) learnFromReply(reply Reply, quirks quirk) {
+	x.model.spokenAs.Store(x.request.Speaker, true)
+	x.model.learn(func(t *traits) {
+		x.provider.logQuirks(x.model.name, quirks&^t.quirks)
+		t.quirks |= quirks
+		t.thinks = x.beganThinking
+		if reply.Usage.Prompt > 0 && len(x.images) == 0 {
+			t.meter = t.meter.corrected(x.size, reply.Usage.Prompt)
+		}
+	})
+}
+
+// learnFromOverflow makes the next request smaller than this one. Either count is zero
+// if the server did not give it.
+func (x *exchange) learnFromOverflow(contextSize, promptTokens int) {
+	x.model.learn(func(t *traits) {
+		before := t.meter
+		if promptTokens > 0 {
+			t.meter = t.meter.corrected(x.size, promptTokens)
+		}
+		switch {
+		case contextSize > 0 && contextSize < x.traits.Context:
+			t.Context = min(t.Context, contextSize)
+		case t.meter.exact(x.size) > before.exact(x.size): // The corrected estimate is enough.
+		case contextSize > 0: // The size was known, so the estimate is at fault.
+			t.meter = meter{before.narrow * 1.25, before.wide * 1.25}
+		default:
+			t.Context = max(min(t.Context, before.tokens(x.size)+x.replyTokens)*3/4, minContext)
+		}
+		x.provider.log.Info("the prompt overflowed the model's context, so it is cut to fit", "model", x.model.name, "context", t.Context)
+	})
 }

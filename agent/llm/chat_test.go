@@ -3,6 +3,8 @@ package llm
 import (
 	"context"
 	"errors"
+	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
@@ -69,7 +71,8 @@ const (
 )
 
 func TestTemperatureZeroIsSentAndNoneIsNot(t *testing.T) {
-	r, req := newRig(t, Config{Model: "gpt-5-anything"}), greeting()
+	r := newRig(t, Config{Model: "gpt-5-anything"})
+	req := greeting()
 	for _, temperature := range []*float64{new(0.0), nil, new(0.3)} {
 		req.Temperature = temperature
 		r.ask(req)
@@ -122,15 +125,39 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 	}
 }
 
-func TestRetryAfterIsObeyed(t *testing.T) {
-	t.Parallel()
-	limited := fake.Refuse(429, "slow down")
-	limited.Header = http.Header{"Retry-After": {"1"}}
-	r := newRig(t, Config{}, limited)
-	r.ask(greeting())
-	if gap := r.Requests()[1].Time.Sub(r.Requests()[0].Time); gap < time.Second {
-		t.Errorf("retried after %v", gap)
+// inMemory answers chat requests with no socket, which would stop synctest's clock.
+type inMemory func(*http.Request) *http.Response
+
+func (answer inMemory) RoundTrip(req *http.Request) (*http.Response, error) {
+	if strings.HasSuffix(req.URL.Path, "/chat/completions") {
+		return answer(req), nil
 	}
+	return &http.Response{StatusCode: http.StatusNotFound, Body: http.NoBody}, nil
+}
+
+// greetInMemory replaces the package's HTTP client, so its test must not be parallel.
+func greetInMemory(t *testing.T, answer inMemory) (Reply, error) {
+	usual := httpClient
+	defer func() { httpClient = usual }()
+	httpClient = &http.Client{Transport: answer}
+	provider := NewProvider(Config{BaseURL: "http://localhost/v1", Model: "m"}, slog.New(slog.DiscardHandler))
+	return Chat{Routes: []Route{{Provider: provider}}, Build: func(Room) Request { return greeting() }}.Run(t.Context())
+}
+
+func TestRetryAfterIsObeyed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		var arrivals []time.Duration
+		_, err := greetInMemory(t, func(*http.Request) *http.Response {
+			arrivals = append(arrivals, time.Since(start))
+			if len(arrivals) == 1 {
+				return &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"20"}}, Body: http.NoBody}
+			}
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(sse(half, finished).Body))}
+		})
+		testkit.Must(t, err)
+		testkit.Equal(t, arrivals, []time.Duration{0, 20 * time.Second})
+	})
 }
 
 func TestLastingFaultsAreNotRetried(t *testing.T) {
@@ -171,7 +198,8 @@ func TestALocalModelsFirstTokenIsWaitedFor(t *testing.T) {
 }
 
 func TestFallbackTakesOverAndTheFailedProviderRests(t *testing.T) {
-	first, second := newRig(t, Config{}, fake.Refuse(402, "no credit")), newRig(t, Config{Context: 1000})
+	first := newRig(t, Config{}, fake.Refuse(402, "no credit"))
+	second := newRig(t, Config{Context: 1000})
 	var rooms []int
 	chat := Chat{Routes: []Route{{Provider: first.provider}, {Provider: second.provider}}, Build: func(room Room) Request {
 		rooms = append(rooms, room.Context)
@@ -211,7 +239,10 @@ func TestGateAdmitsPeopleFirstAndInOrder(t *testing.T) {
 		impatient, giveUp := context.WithCancel(t.Context())
 		var order []string
 		for _, name := range []string{"background", "first", "impatient", "second"} {
-			ctx := map[bool]context.Context{true: impatient, false: t.Context()}[name == "impatient"]
+			ctx := t.Context()
+			if name == "impatient" {
+				ctx = impatient
+			}
 			go func() {
 				if _, leave, err := g.enter(ctx, name == "background"); err == nil {
 					order = append(order, name)

@@ -20,8 +20,10 @@ func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 		return nil, err
 	}
 	config := openai.DefaultConfig(r.Provider.config.APIKey)
-	config.BaseURL, config.HTTPClient = address, doer(r.Provider.do)
-	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)})
+	config.BaseURL = address
+	config.HTTPClient = doer(r.Provider.do)
+	request := openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)}
+	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, request)
 	if err != nil {
 		return nil, fmt.Errorf("embed with %s: %w", r.Model, err)
 	}
@@ -30,7 +32,8 @@ func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	}
 	vectors := make([][]float32, len(texts))
 	for i, item := range answer.Data {
-		if item.Index > 0 && item.Index < len(texts) { // Gemini sends no index
+		// Gemini sends no index, so only the first zero is taken at its word.
+		if item.Index > 0 && item.Index < len(texts) {
 			i = item.Index
 		} else if vectors[0] == nil {
 			i = 0

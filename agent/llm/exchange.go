@@ -42,7 +42,7 @@ type exchange struct {
 	size        size
 	replyTokens int
 
-	// alive is called for each chunk of the response.
+	// alive restarts the timeout. It is called for each chunk, with true once there is text.
 	alive         func(token bool)
 	beganThinking bool
 }
@@ -50,8 +50,10 @@ type exchange struct {
 func newExchange(p *Provider, m *model, room Room, req Request) *exchange {
 	t := room.traits
 	x := &exchange{provider: p, model: m, traits: t, request: req, rendered: room.render(req)}
-	x.size, x.messages = x.rendered.size(), x.withImages()
-	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), max(t.Context-t.meter.tokens(x.size), minReplyTokens))
+	x.size = x.rendered.size()
+	x.messages = x.withImages()
+	free := max(t.Context-t.meter.tokens(x.size), minReplyTokens)
+	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), free)
 	return x
 }
 
@@ -78,7 +80,8 @@ func (x *exchange) run(ctx context.Context, show func(string)) (Reply, error) {
 	patience, later := x.provider.patience(x.model.server)
 	silence := time.AfterFunc(patience, func() { cancel(errSilent) })
 	defer silence.Stop()
-	defer time.AfterFunc(max(longestRequest, patience), func() { cancel(errSilent) }).Stop()
+	deadline := time.AfterFunc(max(longestRequest, patience), func() { cancel(errSilent) })
+	defer deadline.Stop()
 	x.alive = func(token bool) {
 		if token {
 			patience = later
@@ -93,9 +96,11 @@ func (x *exchange) run(ctx context.Context, show func(string)) (Reply, error) {
 	return reply, err
 }
 
-func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error) {
+// open sends the request.
+func (x *exchange) open(ctx context.Context) (*openai.ChatCompletionStream, error) {
 	config := openai.DefaultConfig(x.provider.config.APIKey)
-	config.BaseURL, config.HTTPClient = x.model.server.baseURL, x
+	config.BaseURL = x.model.server.baseURL
+	config.HTTPClient = x
 	// The model's name goes in with the patch, as go-openai refuses requests by
 	// name that the server might take. So do the messages and tools, which are
 	// then encoded only once.
@@ -109,24 +114,33 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: x.request.Schema, Strict: true},
 		}
 	}
-	stream, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer stream.Close()
+	return openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
+}
 
+func (x *exchange) siftOptions() sift.Options {
 	options := sift.Options{Self: x.request.Speaker, Others: x.request.Others, Thinking: x.traits.thinks, Thought: x.request.Thought}
 	for _, tool := range x.request.Tools {
 		ordered := *tool.Parameters
 		ordered.PropertyOrder = parameterOrder(tool.Parameters)
 		options.Tools = append(options.Tools, sift.Tool{Name: tool.Name, Parameters: &ordered})
 	}
+	return options
+}
+
+// stream sends the request and reads the reply. show may be nil.
+func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error) {
+	stream, err := x.open(ctx)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer stream.Close()
+
+	if show == nil {
+		show = func(string) {}
+	}
+	options := x.siftOptions()
 	chunks := &assembler{receive: stream.RecvRaw, alive: x.alive}
-	sifted := sift.Stream(chunks.nextText, func(text string) {
-		if show != nil {
-			show(text)
-		}
-	}, options)
+	sifted := sift.Stream(chunks.nextText, show, options)
 	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok {
 		budget.Spend(x.usage(chunks))
 	}
@@ -141,6 +155,7 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 	return reply, nil
 }
 
+// usage returns the server's token counts, or an estimate if it gave none.
 func (x *exchange) usage(chunks *assembler) Usage {
 	if chunks.usage.Prompt+chunks.usage.Completion > 0 {
 		return chunks.usage
@@ -199,7 +214,8 @@ func (x *exchange) patch(body map[string]json.RawMessage) error {
 	default:
 		body["reasoning_effort"] = mustJSON(openai.ReasoningEffortNone)
 	}
-	if body["messages"] = x.encodeMessages(); x.tools.native != nil {
+	body["messages"] = x.encodeMessages()
+	if x.tools.native != nil {
 		body["tools"] = x.tools.native
 	}
 	return x.provider.mergeExtra(body)
@@ -215,8 +231,8 @@ func joinFields(fields map[string]json.RawMessage) []byte {
 	return bytes.Join(append(parts, []byte("}")), nil)
 }
 
-// encodeMessages returns each call's provider data with it. Gemini refuses the next
-// round otherwise.
+// encodeMessages sends each call's provider data back with the call. Gemini refuses
+// the next round otherwise.
 func (x *exchange) encodeMessages() json.RawMessage {
 	type call struct {
 		openai.ToolCall
@@ -231,7 +247,8 @@ func (x *exchange) encodeMessages() json.RawMessage {
 	}
 	messages := make([]message, len(x.messages))
 	for i, m := range x.messages {
-		if messages[i] = (message{Role: m.Role, CallID: m.ToolCallID}); m.MultiContent != nil {
+		messages[i] = message{Role: m.Role, CallID: m.ToolCallID}
+		if m.MultiContent != nil {
 			messages[i].Content = m.MultiContent
 		} else if m.Content != "" {
 			messages[i].Content = m.Content

@@ -41,8 +41,9 @@ func (g *gate) enter(ctx context.Context, background bool) (_ context.Context, l
 		cancel(nil)
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		isV := func(other *visitor) bool { return other == v }
-		g.inside, g.waiting = slices.DeleteFunc(g.inside, isV), slices.DeleteFunc(g.waiting, isV)
+		isLeaving := func(other *visitor) bool { return other == v }
+		g.inside = slices.DeleteFunc(g.inside, isLeaving)
+		g.waiting = slices.DeleteFunc(g.waiting, isLeaving)
 		g.admit()
 	}
 
@@ -50,10 +51,7 @@ func (g *gate) enter(ctx context.Context, background bool) (_ context.Context, l
 	g.waiting = append(g.waiting, v)
 	g.admit()
 	if !background && slices.Contains(g.waiting, v) {
-		if i := slices.IndexFunc(g.inside, func(v *visitor) bool { return v.background && !v.evicted }); i >= 0 {
-			g.inside[i].evicted = true
-			g.inside[i].cancel(ErrYielded)
-		}
+		g.evictBackground()
 	}
 	g.mu.Unlock()
 
@@ -67,11 +65,24 @@ func (g *gate) enter(ctx context.Context, background bool) (_ context.Context, l
 	}
 }
 
+// evictBackground asks one piece of background work to give up its slot. The caller holds mu.
+func (g *gate) evictBackground() {
+	for _, v := range g.inside {
+		if v.background && !v.evicted {
+			v.evicted = true
+			v.cancel(ErrYielded)
+			return
+		}
+	}
+}
+
+// admit fills the free slots. The caller holds mu.
 func (g *gate) admit() {
 	for len(g.inside) < g.slots && len(g.waiting) > 0 {
 		i := max(slices.IndexFunc(g.waiting, func(v *visitor) bool { return !v.background }), 0)
 		v := g.waiting[i]
-		g.inside, g.waiting = append(g.inside, v), slices.Delete(g.waiting, i, i+1)
+		g.inside = append(g.inside, v)
+		g.waiting = slices.Delete(g.waiting, i, i+1)
 		close(v.admitted)
 	}
 }

@@ -57,7 +57,7 @@ type Image struct {
 type Tool struct {
 	Name        string
 	Description string
-	// Parameters must not change once a request has had them.
+	// Parameters must not change after their first use in a request, as their JSON is cached.
 	Parameters *jsonschema.Schema
 }
 
@@ -76,7 +76,7 @@ type Call struct {
 type Reply struct {
 	Text  string
 	Calls []Call
-	// Thought is what it thought first, if that was asked for.
+	// Thought is what the model thought first, if the request asked for that.
 	Thought string
 	Usage   Usage
 }
@@ -91,11 +91,12 @@ type Usage struct {
 	Estimated bool `json:"-"`
 }
 
-// Budget is asked before each chat request, once that has its slot, and is told of
-// each that a server took up, even one that then fails.
+// Budget limits the tokens that chat requests may use.
 type Budget struct {
+	// HasRoom is asked before each request, once the request has its slot.
 	HasRoom func() bool
-	Spend   func(Usage)
+	// Spend is told of each request that a server took up, even if the request then fails.
+	Spend func(Usage)
 }
 
 // ErrBudget refuses a request for which the budget has no room.

@@ -17,7 +17,7 @@ type Supervisor interface {
 	IsReady() bool
 }
 
-// address waits for a supervised server, and starts afresh with one that was restarted.
+// address waits for a supervised server, and forgets what was learnt if the server was restarted.
 func (p *Provider) address(ctx context.Context) (string, error) {
 	if p.config.Supervisor == nil {
 		return p.config.BaseURL, nil

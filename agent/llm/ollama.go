@@ -55,14 +55,21 @@ func (p *Provider) probeOllama(ctx context.Context, m *model) error {
 		return fmt.Errorf("%w: run `ollama pull %s`, or choose another with OMEN_MODEL", err, m.name)
 	}
 	if show.Capabilities != nil {
-		m.NativeTools, m.Images = slices.Contains(show.Capabilities, "tools"), new(slices.Contains(show.Capabilities, "vision"))
+		m.NativeTools = slices.Contains(show.Capabilities, "tools")
+		m.Images = new(slices.Contains(show.Capabilities, "vision"))
 	}
 	if show.RemoteHost != "" {
 		return nil
 	}
 	m.parameters = show.Info.Parameters
+	// Weighing also loads the model, and only a loaded model tells its context.
+	p.weighOllamaTokens(ctx, m)
+	p.readOllamaContext(ctx, m)
+	return nil
+}
 
-	// This also loads the model, and only a loaded one tells its context.
+// weighOllamaTokens measures how many tokens the model takes for a Japanese character.
+func (p *Provider) weighOllamaTokens(ctx context.Context, m *model) {
 	patience, _ := p.patience(m.server)
 	loading, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -73,7 +80,9 @@ func (p *Provider) probeOllama(ctx context.Context, m *model) error {
 	if p.ask(loading, m.server.root()+"/api/generate", sample, &weighed) == nil && weighed.Tokens > 0 {
 		m.meter.wide = float64(weighed.Tokens) / float64(measure(weighingSample).wide)
 	}
+}
 
+func (p *Provider) readOllamaContext(ctx context.Context, m *model) {
 	var loaded struct {
 		Models []struct {
 			Name    string
@@ -81,14 +90,15 @@ func (p *Provider) probeOllama(ctx context.Context, m *model) error {
 		}
 	}
 	m.Context = cmp.Or(p.config.Context, ollamaContext)
-	if p.ask(ctx, m.server.root()+"/api/ps", nil, &loaded) == nil {
-		for _, l := range loaded.Models {
-			if l.Context > 0 && (strings.EqualFold(l.Name, m.name) || strings.EqualFold(l.Name, m.name+":latest")) {
-				m.Context = l.Context
-			}
+	if p.ask(ctx, m.server.root()+"/api/ps", nil, &loaded) != nil {
+		return
+	}
+	for _, l := range loaded.Models {
+		isThisModel := strings.EqualFold(l.Name, m.name) || strings.EqualFold(l.Name, m.name+":latest")
+		if isThisModel && l.Context > 0 {
+			m.Context = l.Context
 		}
 	}
-	return nil
 }
 
 // Pull has an Ollama server download a model, and reports the bytes of each part.
@@ -103,7 +113,8 @@ func (p *Provider) Pull(ctx context.Context, name string, progress func(done, to
 		return err
 	}
 	defer resp.Body.Close()
-	for lines := json.NewDecoder(resp.Body); ; {
+	lines := json.NewDecoder(resp.Body)
+	for {
 		var line struct {
 			Status, Error    string
 			Completed, Total int64

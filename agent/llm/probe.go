@@ -26,7 +26,7 @@ const (
 const (
 	defaultConcurrency = 64
 	defaultContext     = 8192
-	// Beyond this a longer prompt costs more than it brings. OMEN_CONTEXT overrides it.
+	// Beyond largestUsefulContext a longer prompt costs more than it brings. OMEN_CONTEXT overrides the limit.
 	largestUsefulContext = 16384
 	probeTimeout         = 10 * time.Second
 )
@@ -37,7 +37,7 @@ type server struct {
 	baseURL string
 	slots   int
 	listed  []listedModel
-	listErr error // some proxies chat but will not list
+	listErr error // Some proxies chat but will not list their models.
 }
 
 // listedModel has the fields that OpenAI, OpenRouter, vLLM and LM Studio list.
@@ -77,9 +77,11 @@ func (s *server) chatModels() []string {
 
 // send makes a request outside the chat API: a GET, or a POST of body as JSON.
 func (p *Provider) send(ctx context.Context, address string, body any) (*http.Response, error) {
-	method, payload := http.MethodGet, []byte(nil)
+	method := http.MethodGet
+	var payload []byte
 	if body != nil {
-		method, payload = http.MethodPost, mustJSON(body)
+		method = http.MethodPost
+		payload = mustJSON(body)
 	}
 	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(payload))
 	if err != nil {
@@ -135,35 +137,45 @@ func (p *Provider) probeServer(ctx context.Context) (*server, error) {
 	}
 	s := &server{baseURL: address, slots: defaultConcurrency}
 	s.listed, s.listErr = p.list(ctx, s.baseURL+"/models")
-	if r, refused := errors.AsType[*refusal](s.listErr); s.listErr != nil && (!refused || r.status == http.StatusServiceUnavailable) {
-		return nil, fmt.Errorf("reach the model server: %w", s.listErr) // 503 is llama.cpp while it loads
-	} else if refused && r.status == http.StatusNotFound && s.root() != s.baseURL {
+	r, refused := errors.AsType[*refusal](s.listErr)
+	isLoading := refused && r.status == http.StatusServiceUnavailable // llama.cpp answers so while it loads.
+	if s.listErr != nil && (!refused || isLoading) {
+		return nil, fmt.Errorf("reach the model server: %w", s.listErr)
+	}
+	if refused && r.status == http.StatusNotFound && s.root() != s.baseURL {
 		// A few APIs have no /v1.
 		if listed, err := p.list(ctx, s.root()+"/models"); err == nil && len(listed) > 0 {
-			s.baseURL, s.listed, s.listErr = s.root(), listed, nil
+			s.baseURL = s.root()
+			s.listed = listed
+			s.listErr = nil
 		}
 	}
-	if s.root() != s.baseURL && !p.hasHostedAddress() {
+	if s.root() != s.baseURL && !p.isOpenAI() {
 		p.identify(ctx, s)
 	}
 	return s, nil
 }
 
-// hasHostedAddress spares the one service that is reached by default from
+// isOpenAI reports whether the server is the default one, which is spared the
 // questions that only local servers answer.
-func (p *Provider) hasHostedAddress() bool { return p.config.BaseURL == OpenAI }
+func (p *Provider) isOpenAI() bool { return p.config.BaseURL == OpenAI }
 
+// identify finds out which local server this is, if any, and how many slots it has.
 func (p *Provider) identify(ctx context.Context, s *server) {
 	var version struct{ Version string }
 	if p.ask(ctx, s.root()+"/api/version", nil, &version) == nil && version.Version != "" {
-		s.kind, s.slots = Ollama, 1
+		s.kind = Ollama
+		s.slots = 1
 		p.markOllamaEmbedders(ctx, s)
 	} else if props, ok := p.llamaProps(ctx, s, ""); ok {
-		s.kind, s.slots = llamaCpp, max(props.Slots, 1)
+		s.kind = llamaCpp
+		s.slots = max(props.Slots, 1)
 	} else if slices.ContainsFunc(s.listed, func(m listedModel) bool { return m.OwnedBy == "vllm" }) {
 		s.kind = vLLM
 	} else if listed, _ := p.list(ctx, s.root()+"/api/v0/models"); len(listed) > 0 && listed[0].MaxContext > 0 {
-		s.kind, s.slots, s.listed = lmStudio, 1, listed
+		s.kind = lmStudio
+		s.slots = 1
+		s.listed = listed
 	}
 }
 
@@ -202,33 +214,45 @@ func (p *Provider) probeModel(ctx context.Context, s *server, name string) (*mod
 		}
 	case llamaCpp:
 		if props, ok := p.llamaProps(ctx, s, name); ok {
-			m.Context, m.Images = props.Settings.Context, props.Modalities.Vision
+			m.Context = props.Settings.Context
+			m.Images = props.Modalities.Vision
 			m.NativeTools = *cmp.Or(props.Caps.Tools, new(strings.Contains(props.Template, "tools")))
 		}
 	}
 
+	p.chooseContext(m)
+	if m.Images != nil && !*m.Images { // Ollama would take the picture and ignore it.
+		m.quirks |= noImages
+	}
+	if p.isOpenAI() {
+		m.quirks |= completionTokens
+	}
+	p.chooseToolMode(m)
+	return m, nil
+}
+
+// chooseContext replaces the context that the server reported with the context to use.
+func (p *Provider) chooseContext(m *model) {
 	reported := m.Context
 	m.Context = cmp.Or(p.config.Context, min(reported, largestUsefulContext), defaultContext)
 	if reported > 0 && m.Context > reported {
-		p.log.Warn("the server's context is smaller than the one set, so Omen keeps to the server's", "model", name, "set", m.Context, "server", reported)
+		p.log.Warn("the server's context is smaller than the one set, so Omen keeps to the server's", "model", m.name, "set", m.Context, "server", reported)
 		m.Context = reported
 	}
-	if m.Images != nil && !*m.Images { // Ollama would take the picture and ignore it
-		m.quirks |= noImages
-	}
-	if p.hasHostedAddress() {
-		m.quirks |= completionTokens
-	}
-	m.routed = p.config.ToolMode == ToolsRouted || cmp.Or(p.config.ToolMode, ToolsAuto) == ToolsAuto && p.isSmallAndLocal(m)
-	if p.config.ToolMode == ToolsPrompt {
+}
+
+func (p *Provider) chooseToolMode(m *model) {
+	mode := cmp.Or(p.config.ToolMode, ToolsAuto)
+	m.routed = mode == ToolsRouted || mode == ToolsAuto && p.isSmallAndLocal(m)
+	switch {
+	case mode == ToolsPrompt:
 		m.quirks |= promptTools
-	} else if !m.NativeTools && p.config.ToolMode != ToolsNative {
+	case mode != ToolsNative && !m.NativeTools:
 		m.quirks |= promptTools
 		if !m.routed {
-			p.logQuirks(name, promptTools)
+			p.logQuirks(m.name, promptTools)
 		}
 	}
-	return m, nil
 }
 
 // lmStudioContext is what LM Studio gives a model that it loads on demand.
@@ -244,7 +268,8 @@ func (m *model) readListing(l listedModel) {
 		m.Images = new(slices.Contains(l.Architecture.Input, "image"))
 	}
 	if m.server.kind == lmStudio {
-		m.NativeTools, m.Images = slices.Contains(l.Capabilities, "tool_use"), new(l.Type == "vlm")
+		m.NativeTools = slices.Contains(l.Capabilities, "tool_use")
+		m.Images = new(l.Type == "vlm")
 	}
 }
 

@@ -53,7 +53,7 @@ type Provider struct {
 	config Config
 	log    *slog.Logger
 	gate   gate
-	// failedAt is when it last failed, in Unix nanoseconds.
+	// failedAt is when the provider last failed, in Unix nanoseconds.
 	failedAt atomic.Int64
 
 	// asking lets one caller probe while the rest wait, each under its context.
@@ -73,7 +73,9 @@ func NewProvider(config Config, log *slog.Logger) *Provider {
 var httpClient = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = defaultConcurrency
-	transport.ReadBufferSize, transport.WriteBufferSize = 1024, 1024 // a stream holds them throughout, and its chunks are small
+	// A stream holds its buffers throughout, and its chunks are small.
+	transport.ReadBufferSize = 1024
+	transport.WriteBufferSize = 1024
 	return &http.Client{Transport: transport}
 }()
 
@@ -86,10 +88,12 @@ func ParseBaseURL(address string) (string, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery != "" {
+	isHTTP := err == nil && (u.Scheme == "http" || u.Scheme == "https")
+	if !isHTTP || u.Hostname() == "" || u.RawQuery != "" {
 		return "", errors.New("not an address such as http://localhost:11434/v1")
 	}
-	if schemeless && (isLocal(u.Hostname()) || u.Port() != "" && u.Port() != "443") {
+	hasOtherPort := u.Port() != "" && u.Port() != "443"
+	if schemeless && (isLocal(u.Hostname()) || hasOtherPort) {
 		u.Scheme = "http"
 	}
 	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
@@ -132,7 +136,7 @@ type model struct {
 	// parameters is the model's size, or zero if that is not known.
 	parameters float64
 	routed     bool
-	// spokenAs has the names of the speakers whose prompts it has read.
+	// spokenAs has the names of the speakers whose prompts the model has read.
 	spokenAs sync.Map
 
 	mu sync.Mutex
@@ -160,8 +164,9 @@ func (m *model) learn(change func(*traits)) {
 	change(&m.traits)
 }
 
-// remembered returns what load stores, running probe if there is nothing yet.
-func remembered[T any](ctx context.Context, p *Provider, load func() *T, probe func() (*T, error), keep func(*T)) (*T, error) {
+// loadOrProbe returns what load finds. If that is nil, it runs probe and hands the result
+// to keep. load and keep run under the provider's lock.
+func loadOrProbe[T any](ctx context.Context, p *Provider, load func() *T, probe func() (*T, error), keep func(*T)) (*T, error) {
 	known := func() *T {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -180,7 +185,7 @@ func remembered[T any](ctx context.Context, p *Provider, load func() *T, probe f
 		return v, nil
 	}
 	v, err := probe()
-	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
@@ -193,7 +198,7 @@ func (p *Provider) knownServer(ctx context.Context) (*server, error) {
 	if _, err := p.address(ctx); err != nil {
 		return nil, err
 	}
-	return remembered(ctx, p,
+	return loadOrProbe(ctx, p,
 		func() *server { return p.server },
 		func() (*server, error) { return p.probeServer(ctx) },
 		func(s *server) {
@@ -204,13 +209,17 @@ func (p *Provider) knownServer(ctx context.Context) (*server, error) {
 
 func (p *Provider) knownModel(ctx context.Context, name string) (*model, error) {
 	s, err := p.knownServer(ctx)
-	if name = cmp.Or(name, p.config.Model); err == nil && name == "" {
-		name, err = p.OnlyModel(ctx)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return remembered(ctx, p,
+	name = cmp.Or(name, p.config.Model)
+	if name == "" {
+		name, err = p.OnlyModel(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return loadOrProbe(ctx, p,
 		func() *model { return p.models[name] },
 		func() (*model, error) { return p.probeModel(ctx, s, name) },
 		func(m *model) { p.models[name] = m })
@@ -238,11 +247,12 @@ func (p *Provider) OnlyModel(ctx context.Context) (string, error) {
 	if len(names) == 1 {
 		return names[0], nil
 	}
-	p.forget() // so that a model installed later is seen
+	p.forget() // A model may be installed later.
 	if len(names) == 0 {
 		return "", errors.Join(fmt.Errorf("%w, and the server lists none: install one, or set OMEN_MODEL", ErrNoModel), s.listErr)
 	}
-	return "", fmt.Errorf("%w: set OMEN_MODEL to one of the server's %d, such as %s", ErrNoModel, len(names), strings.Join(names[:min(len(names), 5)], ", "))
+	examples := strings.Join(names[:min(len(names), 5)], ", ")
+	return "", fmt.Errorf("%w: set OMEN_MODEL to one of the server's %d, such as %s", ErrNoModel, len(names), examples)
 }
 
 // Listing says what a server is and which chat models it offers.
@@ -294,7 +304,7 @@ func (p *Provider) mergeExtra(body map[string]json.RawMessage) error {
 	return json.Unmarshal([]byte(p.config.ExtraBody), &body)
 }
 
-// setsReasoning reports whether the operator has a say of their own on it.
+// setsReasoning reports whether the operator's extra fields turn reasoning on or off.
 func (p *Provider) setsReasoning() bool {
 	return strings.Contains(p.config.ExtraBody, `"reasoning`) || strings.Contains(p.config.ExtraBody, `thinking`)
 }

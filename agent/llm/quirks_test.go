@@ -62,11 +62,13 @@ func TestARefusedParameterIsAdaptedOnceAndRemembered(t *testing.T) {
 		"a server that names no cause":   {[]rule{{having("stream_options"), fake.Answer{Status: 422, Body: "Unprocessable"}}}, []string{`"tools":`, `"temperature":`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, req := newRig(t, Config{}), greeting()
+			r := newRig(t, Config{})
+			req := greeting()
 			req.Schema = &jsonschema.Schema{Type: "object"}
 			r.Answer(enforce(test.rules...))
 			r.ask(req)
-			requests, logged := r.count(), r.log.String()
+			requests := r.count()
+			logged := r.log.String()
 			r.ask(req)
 			testkit.Equal(t, r.count(), requests+1)
 			testkit.Contains(t, string(r.Latest().Raw), test.kept...)
@@ -129,7 +131,8 @@ func TestNativeCallsAreAssembledHoweverTheyArrive(t *testing.T) {
 		}
 		return sse(append(calls, finished)...)
 	}
-	const kure, tosa = `"function":{"name":"get_tide","arguments":"{\"port\":\"呉\"}"}`, `"function":{"name":"get_tide","arguments":"{\"port\":\"土佐\"}"}`
+	const kure = `"function":{"name":"get_tide","arguments":"{\"port\":\"呉\"}"}`
+	const tosa = `"function":{"name":"get_tide","arguments":"{\"port\":\"土佐\"}"}`
 	for name, answer := range map[string]fake.Answer{
 		"in pieces":         {Calls: []fake.Call{{Name: "get_tide", Arguments: `{"port":"呉"}`}, {Name: "get_tide", Arguments: `{"port":"土佐"}`}}},
 		"no index, no id":   deltas("{"+kure+"}", "{"+tosa+"}"),

@@ -31,10 +31,18 @@ func (r *refusal) Error() string {
 	return fmt.Sprintf("the model server answered %d: %s%s", r.status, string(message[:min(len(message), 400)]), hint)
 }
 
-// refusal reads an error body, which may be an object, nested or flat, a
-// string, an array of either, or plain text.
-func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal {
-	r := &refusal{status: status, message: string(bytes.TrimSpace(body))}
+// errorDetail has the fields that servers put in an error.
+type errorDetail struct {
+	Message, Param, Type string
+	Code                 json.RawMessage
+	Metadata             struct{ Raw string }
+	Context              int `json:"n_ctx"`
+	PromptTokens         int `json:"n_prompt_tokens"`
+}
+
+// readErrorDetail reads an error body, which may be an object, nested or flat, a
+// string, or an array of either. Plain text gives the zero value.
+func readErrorDetail(body []byte) errorDetail {
 	var array []json.RawMessage
 	if json.Unmarshal(body, &array) == nil && len(array) > 0 {
 		body = array[0]
@@ -43,36 +51,49 @@ func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal
 	if json.Unmarshal(body, &envelope) == nil && envelope.Error != nil {
 		body = envelope.Error
 	}
-	var detail struct {
-		Message, Param, Type string
-		Code                 json.RawMessage
-		Metadata             struct{ Raw string }
-		Context              int `json:"n_ctx"`
-		PromptTokens         int `json:"n_prompt_tokens"`
-	}
+	var detail errorDetail
 	if json.Unmarshal(body, &detail.Message) != nil {
-		json.Unmarshal(body, &detail) // keeps whatever fields do fit
+		json.Unmarshal(body, &detail) // The fields that do fit are kept.
+	}
+	return detail
+}
+
+// refusal reads a server's error, and keeps the API key out of its message.
+func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal {
+	detail := readErrorDetail(body)
+	r := &refusal{
+		status:       status,
+		message:      string(bytes.TrimSpace(body)),
+		retryAfter:   retryAfter(header),
+		context:      detail.Context,
+		promptTokens: detail.PromptTokens,
 	}
 	if detail.Message != "" {
-		r.message = strings.Join(strings.Fields(strings.Join([]string{detail.Message, detail.Metadata.Raw, detail.Param, detail.Type}, " ")), " ")
+		parts := strings.Join([]string{detail.Message, detail.Metadata.Raw, detail.Param, detail.Type}, " ")
+		r.message = strings.Join(strings.Fields(parts), " ")
 	}
-	r.context, r.promptTokens = detail.Context, detail.PromptTokens
-	if status == http.StatusOK { // the error came in place of a reply
-		code, _ := strconv.Atoi(string(detail.Code))
-		if r.status = http.StatusBadGateway; code >= 400 && code < 600 {
+	if status == http.StatusOK { // The error came in place of a reply.
+		r.status = http.StatusBadGateway
+		if code, _ := strconv.Atoi(string(detail.Code)); code >= 400 && code < 600 {
 			r.status = code
 		}
 	}
 	if key := p.config.APIKey; len(key) >= 8 {
 		r.message = strings.ReplaceAll(r.message, key, "[key]")
 	}
+	return r
+}
+
+// retryAfter returns zero if the server names no wait.
+func retryAfter(header http.Header) time.Duration {
 	after := header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(after, 64); err == nil {
-		r.retryAfter = time.Duration(min(seconds, 86400) * float64(time.Second))
-	} else if at, err := http.ParseTime(after); err == nil {
-		r.retryAfter = time.Until(at)
+		return time.Duration(min(seconds, 86400) * float64(time.Second))
 	}
-	return r
+	if at, err := http.ParseTime(after); err == nil {
+		return time.Until(at)
+	}
+	return 0
 }
 
 // quirk is a set of things that a server will not take as they are first sent.
@@ -95,10 +116,10 @@ func (q quirk) has(other quirk) bool { return q&other == other }
 // Servers have no common codes for refusals, so their words have to be matched.
 // All such matching is here. The first rule that would change the request wins.
 var (
-	overflowWords = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
-	contextSize   = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
-	lackingWords  = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
-	lastingWords  = regexp.MustCompile(`(?i)insufficient_quota|image input is not supported`)
+	overflowWords    = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
+	contextSizeWords = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
+	lackingWords     = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
+	permanentWords   = regexp.MustCompile(`(?i)insufficient_quota|image input is not supported`)
 
 	remedies = []struct {
 		quirk  quirk
@@ -124,7 +145,7 @@ func (r *refusal) overflow() (context int, ok bool) {
 	if r.status == http.StatusTooManyRequests || !overflowWords.MatchString(r.message) {
 		return 0, false
 	}
-	if match := contextSize.FindStringSubmatch(r.message); match != nil {
+	if match := contextSizeWords.FindStringSubmatch(r.message); match != nil {
 		context, _ = strconv.Atoi(match[1])
 	}
 	return cmp.Or(r.context, context), true
@@ -153,12 +174,14 @@ func (r *refusal) remedy(available quirk) quirk {
 	return 0
 }
 
-// habitual reports whether a refusal is the server's rule rather than a mishap.
-func (r *refusal) habitual() bool { return r.status < 500 || lackingWords.MatchString(r.message) }
+// isServersRule reports whether the server will always refuse such a request, as opposed
+// to having failed by mishap.
+func (r *refusal) isServersRule() bool { return r.status < 500 || lackingWords.MatchString(r.message) }
 
-// passing reports whether the same request may succeed later.
-func (r *refusal) passing() bool {
-	return (r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout || r.status >= 500) && !lastingWords.MatchString(r.message)
+// isTransient reports whether the same request may succeed later.
+func (r *refusal) isTransient() bool {
+	isBusyOrDown := r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout || r.status >= 500
+	return isBusyOrDown && !permanentWords.MatchString(r.message)
 }
 
 func (p *Provider) logQuirks(model string, quirks quirk) {

@@ -43,11 +43,8 @@ func (room Room) render(req Request) (r rendered) {
 	for _, m := range req.Messages {
 		if !m.FromModel {
 			r.say(openai.ChatMessageRoleUser, m.Text)
-			if last := len(r.messages) - 1; m.Images != nil && !quirks.has(noImages) {
-				if r.images == nil {
-					r.images = map[int][]Image{}
-				}
-				r.images[last] = append(r.images[last], m.Images...)
+			if m.Images != nil && !quirks.has(noImages) {
+				r.attach(m.Images)
 			}
 			continue
 		}
@@ -63,6 +60,15 @@ func (room Room) render(req Request) (r rendered) {
 	return r
 }
 
+// attach adds pictures to the last message.
+func (r *rendered) attach(images []Image) {
+	if r.images == nil {
+		r.images = map[int][]Image{}
+	}
+	last := len(r.messages) - 1
+	r.images[last] = append(r.images[last], images...)
+}
+
 func (r *rendered) lastRole() string {
 	if len(r.messages) == 0 {
 		return ""
@@ -70,7 +76,7 @@ func (r *rendered) lastRole() string {
 	return r.messages[len(r.messages)-1].Role
 }
 
-// say adds text, to the last message if that has the same role.
+// say adds a message, or extends the last message if the role is the same.
 func (r *rendered) say(role, text string) {
 	switch {
 	case text == "":
@@ -81,7 +87,7 @@ func (r *rendered) say(role, text string) {
 	}
 }
 
-// arguments are always an object: servers refuse a history with any other.
+// arguments always returns a JSON object, as servers refuse a history with anything else.
 func (c Call) arguments() string {
 	if !strings.HasPrefix(strings.TrimSpace(c.Arguments), "{") || !json.Valid([]byte(c.Arguments)) {
 		return "{}"
@@ -114,8 +120,8 @@ func (r *rendered) callNatively(m Message) {
 	}
 }
 
-// afterResults keeps a small model from taking them for the user's turn, and
-// writing the rest of that.
+// afterResults keeps a small model from taking the results for the start of the
+// user's turn, and writing the rest of that turn.
 var afterResults = i18n.Text{EN: "Now answer the message yourself, using this.", JA: "これをふまえて、先ほどのメッセージにあなたが答えてください。"}
 
 func (r *rendered) callInText(m Message, lang string) {
@@ -137,10 +143,12 @@ func (r rendered) withImages() []openai.ChatCompletionMessage {
 	messages := slices.Clone(r.messages)
 	for i, images := range r.images {
 		m := &messages[i]
-		m.Content, m.MultiContent = "", []openai.ChatMessagePart{{Type: openai.ChatMessagePartTypeText, Text: m.Content}}
+		m.MultiContent = []openai.ChatMessagePart{{Type: openai.ChatMessagePartTypeText, Text: m.Content}}
+		m.Content = ""
 		for _, image := range images {
 			address := "data:" + image.Type + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
-			m.MultiContent = append(m.MultiContent, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: address}})
+			part := openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: address}}
+			m.MultiContent = append(m.MultiContent, part)
 		}
 	}
 	return messages
@@ -151,7 +159,7 @@ func (r rendered) withImages() []openai.ChatCompletionMessage {
 const (
 	messageOverhead = 6
 	toolsOverhead   = 80
-	imageTokens     = 600 // models differ widely; an overflow corrects it
+	imageTokens     = 600 // Models differ widely, and an overflow corrects the estimate.
 )
 
 func (r rendered) size() (s size) {

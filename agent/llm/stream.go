@@ -60,14 +60,15 @@ func (d *dataLines) next() ([]byte, error) {
 	}
 	line = bytes.TrimSpace(line)
 	if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-		d.x.alive(false) // a proxy's keep-alive comments say nothing of the model
+		d.x.alive(false) // Only data counts, as a proxy's keep-alive comments say nothing of the model.
 		d.begun = true
 		return bytes.TrimSpace(data), nil
 	}
 	if data, ok := bytes.CutPrefix(line, []byte("error:")); ok {
 		return nil, d.x.provider.refusal(http.StatusOK, d.header, data)
 	}
-	if !bytes.HasPrefix(line, []byte("{")) && (d.begun || !bytes.HasPrefix(line, []byte("["))) {
+	opensPlainJSON := bytes.HasPrefix(line, []byte("{")) || !d.begun && bytes.HasPrefix(line, []byte("["))
+	if !opensPlainJSON {
 		return nil, nil
 	}
 	rest, err := io.ReadAll(d.lines)
@@ -84,14 +85,14 @@ func isError(data []byte) bool {
 		Error  json.RawMessage
 		Object string
 	}
-	json.Unmarshal(bytes.Trim(data, "[]"), &body) // an unreadable chunk fails later
+	json.Unmarshal(bytes.Trim(data, "[]"), &body) // An unreadable chunk fails later.
 	return body.Object == "error" || body.Error != nil && string(body.Error) != "null"
 }
 
 type chunk struct {
 	Choices []struct {
 		Delta        delta
-		Message      *delta // from a server that did not stream
+		Message      *delta // A server that did not stream sends this.
 		FinishReason string `json:"finish_reason"`
 	}
 	Usage *Usage
@@ -124,7 +125,7 @@ type callDelta struct {
 	ID       string
 	Function struct {
 		Name      string
-		Arguments json.RawMessage // a piece of a string, or a whole object
+		Arguments json.RawMessage // This is a piece of a string, or a whole object.
 	}
 	Extra json.RawMessage `json:"extra_content"`
 }
@@ -134,7 +135,8 @@ type assembler struct {
 	receive func() ([]byte, error)
 	alive   func(token bool)
 
-	calls    []Call
+	calls []Call
+	// byIndex leads from the server's index of a call to the call's place in calls.
 	byIndex  map[int]int
 	usage    Usage
 	written  size
@@ -147,15 +149,10 @@ func (a *assembler) nextText() (string, bool) {
 		data, err := a.receive()
 		var c chunk
 		if err == nil {
-			err = fastjson.Unmarshal(data, &c) // there is a chunk for every token
+			err = fastjson.Unmarshal(data, &c) // There is a chunk for every token, so speed counts.
 		}
 		if err != nil {
-			// Once the reply is whole, only its token count can still be lost.
-			if _, refused := errors.AsType[*refusal](err); refused && !a.finished {
-				a.err = err
-			} else if !a.finished {
-				a.err = fmt.Errorf("%w: %w", errCut, err)
-			}
+			a.fail(err)
 			return "", false
 		}
 		if c.Usage != nil {
@@ -166,7 +163,9 @@ func (a *assembler) nextText() (string, bool) {
 		}
 		choice := c.Choices[0]
 		d := *cmp.Or(choice.Message, &choice.Delta)
-		a.finished = a.finished || choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error"
+		if choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error" {
+			a.finished = true
+		}
 		for _, part := range d.ToolCalls {
 			a.merge(part)
 		}
@@ -178,41 +177,70 @@ func (a *assembler) nextText() (string, bool) {
 	}
 }
 
-// merge finds a part's call by index, else by id, else takes the last one.
-// Gemini sends no index, and some servers give every call the same.
-func (a *assembler) merge(part callDelta) {
-	i := len(a.calls) - 1
-	if part.Index != nil {
-		i = a.byIndex[*part.Index] - 1
-	} else if part.ID != "" {
-		i = slices.IndexFunc(a.calls, func(c Call) bool { return c.ID == part.ID })
+// fail records why the stream ended. Once the reply is whole, only its token count can
+// still be lost, which is no error.
+func (a *assembler) fail(err error) {
+	if a.finished {
+		return
 	}
+	if _, refused := errors.AsType[*refusal](err); !refused {
+		err = fmt.Errorf("%w: %w", errCut, err)
+	}
+	a.err = err
+}
+
+// merge adds a streamed part to its call.
+func (a *assembler) merge(part callDelta) {
 	var arguments string
 	if json.Unmarshal(part.Function.Arguments, &arguments) != nil {
 		arguments = string(part.Function.Arguments)
 	}
-	if i >= 0 && part.Function.Name != "" && a.calls[i].Name != "" {
-		// A name again opens another call, unless the server only repeats it.
-		known := a.calls[i]
-		if part.Function.Name != known.Name || part.ID != "" && part.ID != known.ID || arguments != "" && json.Valid([]byte(known.Arguments)) {
-			i = -1
-		}
-	}
-	if i < 0 {
-		i, a.calls = len(a.calls), append(a.calls, Call{})
+	i, found := a.findCall(part)
+	if !found || part.opensCallAfter(a.calls[i], arguments) {
+		i = len(a.calls)
+		a.calls = append(a.calls, Call{})
 	}
 	if part.Index != nil {
 		if a.byIndex == nil {
 			a.byIndex = map[int]int{}
 		}
-		a.byIndex[*part.Index] = i + 1
+		a.byIndex[*part.Index] = i
 	}
 	call := &a.calls[i]
-	call.ID, call.Name = cmp.Or(call.ID, part.ID), cmp.Or(call.Name, part.Function.Name)
+	call.ID = cmp.Or(call.ID, part.ID)
+	call.Name = cmp.Or(call.Name, part.Function.Name)
 	call.Arguments += arguments
 	if part.Extra != nil && string(part.Extra) != "null" {
 		call.Extra = part.Extra
 	}
+}
+
+// findCall finds a part's call by index, else by id, else takes the last call.
+// Gemini sends no index.
+func (a *assembler) findCall(part callDelta) (i int, found bool) {
+	switch {
+	case part.Index != nil:
+		i, found = a.byIndex[*part.Index]
+		return i, found
+	case part.ID != "":
+		i = slices.IndexFunc(a.calls, func(c Call) bool { return c.ID == part.ID })
+	default:
+		i = len(a.calls) - 1
+	}
+	return i, i >= 0
+}
+
+// opensCallAfter reports whether the part starts another call, as some servers give every
+// call the same index. A second name does so, unless the server only repeats the name.
+func (part callDelta) opensCallAfter(known Call, arguments string) bool {
+	if part.Function.Name == "" || known.Name == "" {
+		return false
+	}
+	hasOtherID := part.ID != "" && part.ID != known.ID
+	if part.Function.Name != known.Name || hasOtherID {
+		return true
+	}
+	return arguments != "" && json.Valid([]byte(known.Arguments))
 }
 
 var unfitForName = regexp.MustCompile(`[^\w-]`)
@@ -223,13 +251,14 @@ func ToolName(name string) string {
 	return cmp.Or(name[:min(len(name), 64)], "unnamed")
 }
 
-// finishCalls returns the native calls, mended where they can be, or else those
-// found in the text. A server that sends both has sent the same ones twice.
+// finishCalls returns the native calls, mended where they can be, or else the calls
+// found in the text. A server that sends both has sent the same calls twice.
 func (a *assembler) finishCalls(sifted sift.Result, options sift.Options) []Call {
 	calls := a.calls
 	for i, call := range calls {
 		if mended, ok := sift.Mend(sift.Call{Name: call.Name, Arguments: call.Arguments}, options); ok {
-			calls[i].Name, calls[i].Arguments = mended.Name, mended.Arguments
+			calls[i].Name = mended.Name
+			calls[i].Arguments = mended.Arguments
 		}
 	}
 	if len(calls) == 0 {

@@ -8,8 +8,10 @@ import (
 
 // size is an amount of text, by what tokenisers make of it.
 type size struct {
-	narrow float64 // likely tokens of ASCII text
-	wide   int     // other characters
+	// narrow is the likely number of tokens in the ASCII text.
+	narrow float64
+	// wide counts the other characters.
+	wide int
 }
 
 func measure(text string) (s size) {
@@ -29,7 +31,8 @@ func measure(text string) (s size) {
 		default:
 			s.narrow += 0.7
 		}
-		if inWord++; !letter {
+		inWord++
+		if !letter {
 			inWord = 0
 		}
 	}
@@ -38,7 +41,7 @@ func measure(text string) (s size) {
 
 func (s size) plus(other size) size { return size{s.narrow + other.narrow, s.wide + other.wide} }
 
-// meter holds what a model's tokeniser makes of a size.
+// meter holds how many tokens one model's tokeniser takes for each part of a size.
 type meter struct{ narrow, wide float64 }
 
 var defaultMeter = meter{narrow: 1.1, wide: 1.1}
@@ -53,10 +56,14 @@ func (m meter) tokens(s size) int { return int(math.Ceil(1.05 * m.exact(s))) }
 // The floors hold against a server that leaves cached tokens out of its count.
 func (m meter) corrected(s size, actual int) meter {
 	ratio := float64(actual) / m.exact(s)
-	if s.narrow+float64(s.wide) < 100 || ratio > 0.85 && ratio < 1.02 || ratio < 0.5 {
+	isShort := s.narrow+float64(s.wide) < 100
+	isClose := ratio > 0.85 && ratio < 1.02
+	isImplausible := ratio < 0.5
+	if isShort || isClose || isImplausible {
 		return m
 	}
-	narrow, wide := m.narrow*s.narrow, m.wide*float64(s.wide)*3 // the less certain of the two
+	narrow := m.narrow * s.narrow
+	wide := m.wide * float64(s.wide) * 3 // This weight is the less certain, so it moves more.
 	step := (float64(actual) - m.exact(s)) / (narrow*m.narrow*s.narrow + wide*m.wide*float64(s.wide))
 	return meter{
 		narrow: min(max(m.narrow*(1+step*narrow), 0.9), 4),
@@ -84,8 +91,10 @@ func (r Room) Size(req Request) int {
 
 // Clip returns as much of the start of a text as fits in the given tokens.
 func (r Room) Clip(text string, tokens int) string {
-	for runes := []rune(text); r.Tokens(text) > max(tokens, 0) && len(runes) > 0; {
-		runes = runes[:min(len(runes)-1, len(runes)*max(tokens, 0)/r.Tokens(text))]
+	tokens = max(tokens, 0)
+	runes := []rune(text)
+	for r.Tokens(text) > tokens && len(runes) > 0 {
+		runes = runes[:min(len(runes)-1, len(runes)*tokens/r.Tokens(text))]
 		text = string(runes)
 	}
 	return text
@@ -104,15 +113,17 @@ func (r Room) Share(texts []string, tokens int) []string {
 	slices.Sort(sizes)
 	most := tokens
 	for i, size := range sizes {
-		if most = tokens / (len(sizes) - i); size > most {
+		most = tokens / (len(sizes) - i)
+		if size > most {
 			break
 		}
 		tokens -= size
 	}
+	most = max(most, leastShare)
 	fitted := slices.Clone(texts)
 	for i, text := range texts {
-		if r.Tokens(text) > max(most, leastShare) {
-			fitted[i] = r.Clip(text, max(most, leastShare)-2) + "…"
+		if r.Tokens(text) > most {
+			fitted[i] = r.Clip(text, most-2) + "…"
 		}
 	}
 	return fitted
@@ -129,11 +140,14 @@ func (r Room) FitResults(messages []Message, tokens int) []Message {
 		messages[i].Calls = slices.Clone(messages[i].Calls)
 		for j := range messages[i].Calls {
 			call := &messages[i].Calls[j]
-			calls, results, call.Result = append(calls, call), append(results, call.Result), ""
+			calls = append(calls, call)
+			results = append(results, call.Result)
+			call.Result = ""
 		}
 	}
-	// Written as text, a call takes more room than a native one.
-	for i, result := range r.Share(results, tokens-r.Size(Request{Messages: messages})-8*len(calls)) {
+	// Written as text, a call takes more room than a native call.
+	free := tokens - r.Size(Request{Messages: messages}) - 8*len(calls)
+	for i, result := range r.Share(results, free) {
 		calls[i].Result = result
 	}
 	return messages

@@ -20,18 +20,19 @@ import (
 // toolsOnOffer is a request's tools, written for the model.
 type toolsOnOffer struct {
 	from []Tool
-	// It has one of the two.
+	// Either native is set, for the request's tools field, or guide, for the system message.
 	native json.RawMessage
 	guide  string
 	size   size
 }
 
-// write is asked for each time that a prompt is measured, so it keeps its last answer.
+// write is called each time that a prompt is measured, so it caches its last result.
 func (last *toolsOnOffer) write(req Request, native bool) toolsOnOffer {
 	if slices.Equal(last.from, req.Tools) {
 		return *last
 	}
-	if *last = (toolsOnOffer{from: slices.Clone(req.Tools)}); !native {
+	*last = toolsOnOffer{from: slices.Clone(req.Tools)}
+	if !native {
 		last.guide = describeTools(req.Tools, req.Lang)
 		return *last
 	}
@@ -42,7 +43,8 @@ func (last *toolsOnOffer) write(req Request, native bool) toolsOnOffer {
 	}
 	var tools []tool
 	for _, t := range req.Tools {
-		tools = append(tools, tool{openai.ToolTypeFunction, openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: encodeSchema(t.Parameters)}})
+		function := openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: encodeSchema(t.Parameters)}
+		tools = append(tools, tool{openai.ToolTypeFunction, function})
 	}
 	last.native = mustJSON(tools)
 	last.size = measure(string(last.native)).plus(size{narrow: toolsOverhead})
@@ -50,16 +52,17 @@ func (last *toolsOnOffer) write(req Request, native bool) toolsOnOffer {
 }
 
 // encodedSchemas has each schema's JSON for as long as the schema lives. Encoding
-// them anew was the largest part of building a short prompt.
+// schemas anew would be the largest part of building a short prompt.
 var encodedSchemas sync.Map
 
 func encodeSchema(schema *jsonschema.Schema) json.RawMessage {
 	key := weak.Make(schema)
-	encoded, known := encodedSchemas.Load(key)
+	if encoded, known := encodedSchemas.Load(key); known {
+		return encoded.(json.RawMessage)
+	}
+	encoded, known := encodedSchemas.LoadOrStore(key, mustJSON(schema))
 	if !known {
-		if encoded, known = encodedSchemas.LoadOrStore(key, mustJSON(schema)); !known {
-			runtime.AddCleanup(schema, func(key weak.Pointer[jsonschema.Schema]) { encodedSchemas.Delete(key) }, key)
-		}
+		runtime.AddCleanup(schema, func(key weak.Pointer[jsonschema.Schema]) { encodedSchemas.Delete(key) }, key)
 	}
 	return encoded.(json.RawMessage)
 }
