@@ -43,7 +43,7 @@ const (
 	maxMeanings  = 20000
 )
 
-// seekingWords are how people ask for a character, and say nothing of which.
+// seekingWords are how people ask for a character, and say nothing of which character.
 var seekingWords = regexp.MustCompile(`\b(?:some|any)(?:one|body)\b|\b(?:persona?|characters?|user|member|advice|ask|tell|who|someone|please|knows?|knowledge|studies|loves|interested|talk|chat|speak|wants?|needs?|help|like|expert|good|switch|looking|find|get)\b|` +
 	`アドバイス|知っている|詳しい|くわしい|得意|好きな|話したい|話せる|聞きたい|相談|知りたい|できる|くれる|ほしい|したい|キャラ(?:クター)?|(?:人|方|ひと)(?:と|に|は|が|を|$)|いますか|いる|お願い`)
 
@@ -67,20 +67,11 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 	scores := make([]float32, len(x.docs))
 	words := seekingWords.ReplaceAllString(askingWords.ReplaceAllString(normalize(query), " "), " ")
 	x.scoreDocs(scores, sorted(x.queryTerms(words)), 1)
-	// One word of a long request is no ground for a switch. Words that no entry has count too.
-	var asked float32
-	for term, kind := range termsOf(words) {
-		having := 1
-		if id, known := x.lookup(term); known {
-			having = len(x.postings[id])
-		}
-		if kind != hiraganaPair {
-			asked += kindWeights[kind] * idf(having, len(x.docs))
-		}
-	}
-	sure := slices.Max(scores) >= clearShare*asked
+	// One word of a long request is no ground for a switch.
+	sure := slices.Max(scores) >= clearShare*x.weightOf(words)
 	if meaning.bytes != nil {
-		sure = x.addMeaning(scores, meaning, 2*max(slices.Max(scores), leastBest)) >= clearMeaning || sure
+		deviations := x.addMeaning(scores, meaning, 2*max(slices.Max(scores), leastBest))
+		sure = sure || deviations >= clearMeaning
 	}
 	for i, score := range scores {
 		if score > 0 {
@@ -89,13 +80,29 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(scores[b.Entry], scores[a.Entry]) })
 	if len(matches) > 0 {
-		matches[0].Clear = sure && (len(matches) == 1 || scores[matches[0].Entry] >= clearMargin*scores[matches[1].Entry])
+		leads := len(matches) == 1 || scores[matches[0].Entry] >= clearMargin*scores[matches[1].Entry]
+		matches[0].Clear = sure && leads
 	}
 	return matches[:min(len(matches), most)]
 }
 
-// embed keeps each batch as it arrives, so a search that runs out of patience
-// leaves less for the next.
+// weightOf adds up the weights of a text's terms. Terms that no doc has count too.
+func (x *index) weightOf(text string) float32 {
+	var weight float32
+	for term, kind := range termsOf(text) {
+		having := 1
+		if id, known := x.lookup(term); known {
+			having = len(x.postings[id])
+		}
+		if kind != hiraganaPair {
+			weight += kindWeights[kind] * idf(having, len(x.docs))
+		}
+	}
+	return weight
+}
+
+// embed gives the entries their vectors, and returns the query's vector. It keeps each
+// batch as it arrives, so a search that runs out of patience leaves less for the next.
 func (c *Catalogue) embed(ctx context.Context, query string, patience time.Duration) vector {
 	m := c.memory
 	if m.embedder.Provider == nil || m.queries.resting() {
@@ -109,7 +116,7 @@ func (c *Catalogue) embed(ctx context.Context, query string, patience time.Durat
 	}
 	missing := slices.DeleteFunc(slices.Clone(c.texts), func(text string) bool { return m.meanings[text].bytes != nil })
 	m.mu.Unlock()
-	var asked vector
+	var newest vector // The query is embedded last.
 	for batch := range slices.Chunk(append(missing, clip.To(query, embedLength)), embedBatch) {
 		vectors, err := m.embedder.Embed(ctx, batch)
 		if err != nil {
@@ -117,8 +124,9 @@ func (c *Catalogue) embed(ctx context.Context, query string, patience time.Durat
 		}
 		m.mu.Lock()
 		for i, text := range batch {
-			if asked = newVector(quantize(vectors[i])); slices.Contains(missing, text) {
-				m.meanings[text] = asked
+			newest = newVector(quantize(vectors[i]))
+			if slices.Contains(missing, text) {
+				m.meanings[text] = newest
 			}
 		}
 		m.mu.Unlock()
@@ -132,5 +140,5 @@ func (c *Catalogue) embed(ctx context.Context, query string, patience time.Durat
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.index.vectors = vectors
-	return asked
+	return newest
 }

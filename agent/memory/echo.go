@@ -30,21 +30,23 @@ func (m *Memory) Echoes(text, own string, lines []Line) []store.Origin {
 		switch {
 		case !known || line.Source.Person != "" && u.byOthers <= u.limit:
 			return line.Source, true
-		case u.total == 0: // a persona's own turns of phrase are nobody's secret
+		case u.total == 0: // A persona's own turns of phrase are nobody's secret.
 			return line.Source, line.Kind != Replied
 		case u.total <= u.limit:
 			return line.Source, true
 		}
-		// What one person often says is theirs, though no one message's.
+		// A term that one person often uses is traced to that person, not to a message.
 		return store.Origin{Channel: line.Source.Channel, Person: u.owner}, u.byOthers <= u.limit
 	})
 }
 
 // usage says how members have used a term.
 type usage struct {
-	owner           string // who has used it most
+	// owner is the member who has used the term most.
+	owner           string
 	total, byOthers int
-	limit           int // the most uses that are rare
+	// limit is the most uses that a rare term has.
+	limit int
 }
 
 func (m *Memory) usage(id, term string) (u usage, known bool) {
@@ -65,7 +67,8 @@ func (m *Memory) usage(id, term string) (u usage, known bool) {
 		for _, p := range c.postings[number] {
 			if d := &c.docs[p.doc()]; d.kind == Said {
 				who := c.speakers[d.speaker].who
-				if uses[who]++; uses[who] > uses[u.owner] {
+				uses[who]++
+				if uses[who] > uses[u.owner] {
 					u.owner = who
 				}
 				u.total++
@@ -76,61 +79,87 @@ func (m *Memory) usage(id, term string) (u usage, known bool) {
 	return u, true
 }
 
+// tracer returns the origin of a term of a line, or false if the term betrays nothing.
+type tracer func(line Line, term string) (store.Origin, bool)
+
 // echoes asks trace for the origin of each term that the text shares with a line.
-func echoes(text, own string, lines []Line, trace func(Line, string) (store.Origin, bool)) (origins []store.Origin) {
+func echoes(text, own string, lines []Line, trace tracer) []store.Origin {
 	if len(lines) == 0 {
 		return nil
 	}
-	said, excused := termsOf(text), termsOf(own)
-	maps.DeleteFunc(said, func(term string, _ termKind) bool {
-		_, ok := excused[term]
-		return ok || pleasantStems()[term]
-	})
-	add := func(origin store.Origin, terms []string) {
-		i := slices.IndexFunc(origins, func(o store.Origin) bool {
-			return o.Channel == origin.Channel && o.First == origin.First && o.Last == origin.Last && o.Person == origin.Person && o.ID == origin.ID
-		})
-		if i >= 0 {
-			terms = append(terms, origins[i].Terms...)
-		} else {
-			i, origins = len(origins), append(origins, origin)
-		}
-		// The words and longer terms are the surest signs.
-		slices.SortFunc(terms, func(a, b string) int {
-			return cmp.Or(cmp.Compare(said[a]/hiraganaPair, said[b]/hiraganaPair), len(b)-len(a), cmp.Compare(a, b))
-		})
-		terms = slices.Compact(terms)
-		origins[i].Terms = terms[:min(len(terms), maxEchoTerms)]
+	said := termsOf(text)
+	deleteTerms(said, termsOf(own))
+	maps.DeleteFunc(said, func(term string, _ termKind) bool { return pleasantStems()[term] })
+	if len(said) == 0 {
+		return nil
 	}
-	telling := func(terms []string) bool {
-		return len(terms) >= leastWeakTerms || slices.ContainsFunc(terms, func(term string) bool { return said[term] != hiraganaPair })
-	}
-	unsaid := func(term string) bool { _, ok := said[term]; return !ok }
-
+	finder := echoFinder{said: said}
 	for _, line := range lines {
-		if len(said) == 0 {
-			break
-		}
-		// A term is traced either to the line or to a person.
-		byPerson, traced := map[string][]string{}, map[string]store.Origin{}
-		for term := range termsOf(line.Text) {
-			if unsaid(term) {
-				continue
-			}
-			if origin, ok := trace(line, term); ok {
-				byPerson[origin.Person], traced[origin.Person] = append(byPerson[origin.Person], term), origin
-			}
-		}
-		for _, person := range slices.Sorted(maps.Keys(traced)) {
-			if telling(byPerson[person]) {
-				add(traced[person], byPerson[person])
-			}
-		}
+		finder.traceLine(line, trace)
 		for _, inherited := range line.Echoes {
-			if shared := slices.DeleteFunc(slices.Clone(inherited.Terms), unsaid); telling(shared) {
-				add(inherited, shared)
-			}
+			finder.add(inherited, slices.DeleteFunc(slices.Clone(inherited.Terms), finder.isUnsaid))
 		}
 	}
-	return origins
+	return finder.origins
+}
+
+// echoFinder collects the origins of one text's terms.
+type echoFinder struct {
+	said    map[string]termKind
+	origins []store.Origin
+}
+
+func (e *echoFinder) isUnsaid(term string) bool {
+	_, said := e.said[term]
+	return !said
+}
+
+// traceLine adds the terms that the text shares with a line. Each term is traced either
+// to the line or to a person.
+func (e *echoFinder) traceLine(line Line, trace tracer) {
+	termsByPerson := map[string][]string{}
+	originByPerson := map[string]store.Origin{}
+	for term := range termsOf(line.Text) {
+		if e.isUnsaid(term) {
+			continue
+		}
+		if origin, ok := trace(line, term); ok {
+			termsByPerson[origin.Person] = append(termsByPerson[origin.Person], term)
+			originByPerson[origin.Person] = origin
+		}
+	}
+	for _, person := range slices.Sorted(maps.Keys(originByPerson)) {
+		e.add(originByPerson[person], termsByPerson[person])
+	}
+}
+
+// add records an origin, unless its terms are too weak to make an echo.
+func (e *echoFinder) add(origin store.Origin, terms []string) {
+	hasStrongTerm := slices.ContainsFunc(terms, func(term string) bool { return e.said[term] != hiraganaPair })
+	if !hasStrongTerm && len(terms) < leastWeakTerms {
+		return
+	}
+	i := slices.IndexFunc(e.origins, func(o store.Origin) bool { return isSameOrigin(o, origin) })
+	if i >= 0 {
+		terms = append(terms, e.origins[i].Terms...)
+	} else {
+		i = len(e.origins)
+		e.origins = append(e.origins, origin)
+	}
+	weakness := func(term string) int {
+		if e.said[term] == hiraganaPair {
+			return 1
+		}
+		return 0
+	}
+	// Strong terms and long terms are the surest signs, so they are kept first.
+	slices.SortFunc(terms, func(a, b string) int {
+		return cmp.Or(weakness(a)-weakness(b), len(b)-len(a), cmp.Compare(a, b))
+	})
+	terms = slices.Compact(terms)
+	e.origins[i].Terms = terms[:min(len(terms), maxEchoTerms)]
+}
+
+func isSameOrigin(a, b store.Origin) bool {
+	return a.Channel == b.Channel && a.First == b.First && a.Last == b.Last && a.Person == b.Person && a.ID == b.ID
 }

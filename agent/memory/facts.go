@@ -27,11 +27,12 @@ var lifetimes = map[string]time.Duration{"today": 24 * time.Hour, "week": 8 * 24
 var (
 	standingWords = regexp.MustCompile(`\b(?:is called|named|name is|likes?|loves?|hates?|favou?rite|hobby|allergic|lives? in|works? (?:as|at)|birthday|born)\b|名前|好き|嫌い|苦手|趣味|飼って|住んで|出身|誕生日|アレルギー`)
 	passingWords  = regexp.MustCompile(`\b(?:today|tonight|tomorrow|this|next|now|currently|until|will|would|going to|plans?|feels?)\b|今|いま|明日|あした|来週|来月|予定|つもり|気分`)
-	// toListener opens a sentence that is about whom it was said to.
+	// toListener opens a sentence that is about the listener, not the speaker.
 	toListener = regexp.MustCompile(`^(?:your?\b|あなた|あんた|きみ[はのが]|君[はのが])`)
 )
 
-// lifetime is zero for a lasting fact. A small model says that a cat's name lasts a day.
+// lifetime is zero for a lasting fact. The wording overrules the model, as a small model
+// says that a cat's name lasts a day.
 func (p proposedFact) lifetime() time.Duration {
 	if text := normalize(p.Text); standingWords.MatchString(text) && !passingWords.MatchString(text) {
 		return 0
@@ -46,18 +47,25 @@ func Current(facts []store.Fact, now time.Time) []store.Fact {
 	return slices.DeleteFunc(slices.Clone(facts), func(f store.Fact) bool { return expired(f, now) })
 }
 
-// gist returns the terms that carry a text's content, less those of a name.
+// gist returns the terms that carry a text's content, less the terms of a name.
 func gist(text, name string) map[string]termKind {
-	terms, names := termsOf(text), termsOf(name)
-	maps.DeleteFunc(terms, func(term string, _ termKind) bool { _, ok := names[term]; return ok })
+	terms := termsOf(text)
+	deleteTerms(terms, termsOf(name))
 	strong := maps.Clone(terms)
-	if maps.DeleteFunc(strong, func(_ string, kind termKind) bool { return kind == hiraganaPair }); len(strong) > 0 {
+	maps.DeleteFunc(strong, func(_ string, kind termKind) bool { return kind == hiraganaPair })
+	if len(strong) > 0 {
 		return strong
 	}
 	return terms
 }
 
-func shared(a, b map[string]termKind) (n int) {
+func deleteTerms(from, unwanted map[string]termKind) {
+	for term := range unwanted {
+		delete(from, term)
+	}
+}
+
+func countShared(a, b map[string]termKind) (n int) {
 	for term := range a {
 		if _, ok := b[term]; ok {
 			n++
@@ -67,7 +75,7 @@ func shared(a, b map[string]termKind) (n int) {
 }
 
 // grounded reports whether a fact rests on its subject's own words, and more on
-// those than on what others claimed. The model's say-so is not enough: a member
+// those words than on what others claimed. The model's say-so is not enough: a member
 // could talk it into rewriting a character, or another member.
 func (d *digester) grounded(f store.Fact) bool {
 	var own, claims strings.Builder
@@ -78,33 +86,22 @@ func (d *digester) grounded(f store.Fact) bool {
 			claims.WriteString(m.Text + "\n")
 		}
 	}
-	terms, said := gist(f.Text, f.Name), termsOf(own.String())
-	support := shared(terms, said)
-	maps.DeleteFunc(terms, func(term string, _ termKind) bool { _, ok := said[term]; return ok })
-	return support > shared(terms, termsOf(claims.String()))
+	terms := gist(f.Text, f.Name)
+	said := termsOf(own.String())
+	support := countShared(terms, said)
+	deleteTerms(terms, said)
+	return support > countShared(terms, termsOf(claims.String()))
 }
 
 // mergeFacts decides what the model's proposals change.
 func (d *digester) mergeFacts(proposed []proposedFact, summary store.Summary) store.FactChanges {
 	facts := Current(d.Known, summary.Time)
 	for _, p := range proposed[:min(len(proposed), maxNewFacts)] {
-		i := slices.IndexFunc(d.covered, func(m store.Message) bool { return spelling.Fold(d.cast.Of(m)) == spelling.Fold(p.About) })
-		if i < 0 || d.covered[i].IsReply() && toListener.MatchString(normalize(p.Text)) {
+		fact, ok := d.factOf(p, summary)
+		if !ok {
 			continue
 		}
-		fact := store.Fact{
-			About: d.covered[i].Entity(), Name: d.covered[i].Speaker, Text: clip.To(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
-			Time: summary.Time, First: summary.First, Last: summary.Last, People: summary.People,
-		}
-		if lifetime := p.lifetime(); lifetime > 0 {
-			fact.Expires = fact.Time.Add(lifetime)
-		}
-		replaces := func(old store.Fact) bool {
-			named := slices.ContainsFunc(p.Replaces, func(n int) bool { return n >= 1 && n <= len(d.known) && d.known[n-1].ID == old.ID })
-			// A passing state does not undo a lasting fact, nor one subject another.
-			contradicts := named && (fact.Expires.IsZero() || !old.Expires.IsZero()) && shared(gist(old.Text, old.Name), termsOf(fact.Text+d.transcript)) > 0
-			return old.About == fact.About && (contradicts || spelling.Fold(old.Text) == spelling.Fold(fact.Text))
-		}
+		replaces := func(old store.Fact) bool { return d.replaces(fact, old, p.Replaces) }
 		// A block that is summarised again is older than what came after it.
 		outranked := slices.ContainsFunc(facts, func(old store.Fact) bool { return replaces(old) && (old.Pinned || old.Time.After(fact.Time)) })
 		if !outranked && d.grounded(fact) {
@@ -123,8 +120,53 @@ func (d *digester) mergeFacts(proposed []proposedFact, summary store.Summary) st
 	return changes
 }
 
+// factOf makes a fact of a proposal. It reports false if the subject did not speak in the
+// block, or if a persona's words about its listener were taken for a fact about the persona.
+func (d *digester) factOf(p proposedFact, summary store.Summary) (store.Fact, bool) {
+	i := slices.IndexFunc(d.covered, func(m store.Message) bool { return spelling.Fold(d.cast.Of(m)) == spelling.Fold(p.About) })
+	if i < 0 {
+		return store.Fact{}, false
+	}
+	subject := d.covered[i]
+	if subject.IsReply() && toListener.MatchString(normalize(p.Text)) {
+		return store.Fact{}, false
+	}
+	fact := store.Fact{
+		About:  subject.Entity(),
+		Name:   subject.Speaker,
+		Text:   clip.To(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
+		Time:   summary.Time,
+		First:  summary.First,
+		Last:   summary.Last,
+		People: summary.People,
+	}
+	if lifetime := p.lifetime(); lifetime > 0 {
+		fact.Expires = fact.Time.Add(lifetime)
+	}
+	return fact, true
+}
+
+// replaces reports whether a fact repeats or contradicts an old fact. contradicted has
+// the numbers of the known facts that the model says it contradicts.
+func (d *digester) replaces(fact, old store.Fact, contradicted []int) bool {
+	if old.About != fact.About {
+		return false
+	}
+	if spelling.Fold(old.Text) == spelling.Fold(fact.Text) {
+		return true
+	}
+	isNamed := slices.ContainsFunc(contradicted, func(n int) bool { return n >= 1 && n <= len(d.known) && d.known[n-1].ID == old.ID })
+	// A passing state does not undo a lasting fact.
+	lastsAsLong := fact.Expires.IsZero() || !old.Expires.IsZero()
+	if !isNamed || !lastsAsLong {
+		return false
+	}
+	// Nor is a fact undone by talk that never touched on its topic.
+	return countShared(gist(old.Text, old.Name), termsOf(fact.Text+d.transcript)) > 0
+}
+
 // bounded drops an entity's least valuable facts past the limit: the passing
-// before the lasting, the old before the new, and never a pinned one.
+// before the lasting, the old before the new, and never a pinned fact.
 func bounded(facts []store.Fact, about string) []store.Fact {
 	var own []int
 	for i, f := range facts {
@@ -133,9 +175,10 @@ func bounded(facts []store.Fact, about string) []store.Fact {
 		}
 	}
 	worth := func(i int) int {
-		if facts[i].Pinned {
+		switch {
+		case facts[i].Pinned:
 			return 2
-		} else if facts[i].Expires.IsZero() || facts[i].ID == 0 {
+		case facts[i].Expires.IsZero() || facts[i].ID == 0: // A fact with no ID has just been learnt.
 			return 1
 		}
 		return 0
@@ -156,19 +199,21 @@ func Retract(f store.Fact, messages []store.Message, summaries []store.Summary) 
 	terms := gist(f.Text, f.Name)
 	// Where the fact came from, less likeness is needed.
 	repeats := func(text string, first, last int64) bool {
-		n := shared(terms, termsOf(text))
+		n := countShared(terms, termsOf(text))
 		if last >= f.First && first <= f.Last {
 			return n > 0 && 3*n >= len(terms)
 		}
 		return 2*n > len(terms)
 	}
 	for _, m := range messages {
-		if (m.IsReply() || m.Entity() == f.About) && !m.Corrected && repeats(m.Said(), m.Seq, m.Seq) {
+		isReplyOrSubjects := m.IsReply() || m.Entity() == f.About
+		if isReplyOrSubjects && !m.Corrected && repeats(m.Said(), m.Seq, m.Seq) {
 			c.Corrected = append(c.Corrected, m.Seq)
 		}
 	}
 	for _, s := range summaries {
-		if !slices.Contains(s.People, f.About) && !slices.ContainsFunc(f.People, func(p string) bool { return slices.Contains(s.People, p) }) {
+		tookPart := func(person string) bool { return slices.Contains(s.People, person) }
+		if !tookPart(f.About) && !slices.ContainsFunc(f.People, tookPart) {
 			continue
 		}
 		all := sentencesOf(s.Text)

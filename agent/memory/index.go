@@ -20,20 +20,23 @@ type doc struct {
 	speaker int32
 	length  uint16 // in terms
 	kind    Kind
-	dead    bool
-	asks    bool // it ends in a question, so the next line may answer it
-	timed   bool // it says when something happened
-	// prior is what it is worth before any query, for the room that it takes.
+	deleted bool
+	asks    bool // The line asks a question, so the next line may answer it.
+	timed   bool // The line says when something happened.
+	// prior is what the line is worth before any query, for the room that it takes.
 	prior float32
 }
 
-// posting holds a doc's number above the count of the term in it.
+// posting holds a doc's number in its high bits, and in its low bits how often the doc has the term.
 type posting uint32
 
-const countBits = 3
+const (
+	countBits = 3
+	maxCount  = 1<<countBits - 1
+)
 
 func (p posting) doc() int       { return int(p >> countBits) }
-func (p posting) count() float32 { return float32(p & (1<<countBits - 1)) }
+func (p posting) count() float32 { return float32(p & maxCount) }
 
 type speaker struct{ who, name string }
 
@@ -41,8 +44,8 @@ type speaker struct{ who, name string }
 type index struct {
 	docs     []doc
 	postings [][]posting
-	// Terms have their numbers in one of these. Japanese has a great many pairs,
-	// which as numbers take a third of the room and time.
+	// Each term has its id in terms or in pairs. Japanese has a great many pairs,
+	// which take a third of the room and time when they are packed into numbers.
 	terms map[string]int32
 	pairs map[uint32]int32
 	// words leads from a word as written to its term. Stemming is slow.
@@ -50,14 +53,15 @@ type index struct {
 	// found is add's scratch space.
 	found []int32
 	// families groups the terms that begin alike, as photo and photograph do.
-	families map[string][]member
+	families map[string][]relative
 
 	speakers   []speaker
 	speakerIDs map[speaker]int32
 	// A sitting is a conversation, or one summary or fact.
 	sittingLengths []float32
-	conversation   int64
-	sitting        int32
+	// conversation and sitting are those of the last message.
+	conversation int64
+	sitting      int32
 
 	totalLength int
 	history     dates.Period
@@ -66,7 +70,8 @@ type index struct {
 	vectors []vector // by doc, as far as any has one
 }
 
-type member struct {
+// relative is a term in a family.
+type relative struct {
 	term string
 	id   int32
 }
@@ -75,8 +80,13 @@ const familyPrefix = 4
 
 func newIndex() *index {
 	return &index{
-		terms: map[string]int32{}, pairs: map[uint32]int32{}, words: map[string]token{}, families: map[string][]member{}, speakerIDs: map[speaker]int32{},
-		history: dates.Period{First: math.MaxInt32}, conversation: -1,
+		terms:        map[string]int32{},
+		pairs:        map[uint32]int32{},
+		words:        map[string]token{},
+		families:     map[string][]relative{},
+		speakerIDs:   map[speaker]int32{},
+		history:      dates.Period{First: math.MaxInt32},
+		conversation: -1,
 	}
 }
 
@@ -91,18 +101,21 @@ const (
 // add returns the doc's number. Messages must come in order.
 func (x *index) add(line Line, conversation int64) int {
 	number := len(x.docs)
-	d := doc{text: line.Text, time: line.Time, seq: line.Seq, day: dates.DayOf(line.Time), kind: line.Kind, speaker: x.speakerID(speaker{line.Who, line.Speaker})}
-	if d.sitting = x.sitting; line.Kind > Replied || conversation != x.conversation {
-		d.sitting, x.sittingLengths = int32(len(x.sittingLengths)), append(x.sittingLengths, 0)
+	d := doc{
+		text:    line.Text,
+		time:    line.Time,
+		seq:     line.Seq,
+		day:     dates.DayOf(line.Time),
+		sitting: x.sittingFor(line.Kind, conversation),
+		speaker: x.speakerID(speaker{line.Who, line.Speaker}),
+		kind:    line.Kind,
 	}
-	if line.Kind <= Replied {
-		x.conversation, x.sitting = conversation, d.sitting
-	}
-
 	text := normalize(line.Text)
 	personal, length := x.post(number, text, &d)
-	d.length, d.asks = uint16(min(length, math.MaxUint16)), isQuestion(text)
-	d.prior = priorOf(d, personal, number == 0 || x.docs[number-1].sitting != d.sitting)
+	d.length = uint16(min(length, math.MaxUint16))
+	d.asks = isQuestion(text)
+	opensSitting := number == 0 || x.docs[number-1].sitting != d.sitting
+	d.prior = priorOf(d, personal, opensSitting)
 
 	x.docs = append(x.docs, d)
 	x.sittingLengths[d.sitting] += float32(length)
@@ -112,19 +125,43 @@ func (x *index) add(line Line, conversation int64) int {
 	return number
 }
 
-// post enters a doc's terms, and reports whether it is in the first person.
+// sittingFor returns the sitting of the next line, and opens a new sitting if need be.
+func (x *index) sittingFor(kind Kind, conversation int64) int32 {
+	isMessage := kind <= Replied
+	if isMessage && conversation == x.conversation {
+		return x.sitting
+	}
+	sitting := int32(len(x.sittingLengths))
+	x.sittingLengths = append(x.sittingLengths, 0)
+	if isMessage {
+		x.conversation = conversation
+		x.sitting = sitting
+	}
+	return sitting
+}
+
+// post enters a doc's terms and sets d.timed. It reports whether the text is in the
+// first person, and how many terms it has.
 func (x *index) post(number int, text string, d *doc) (personal bool, length int) {
-	x.found, personal, d.timed = x.found[:0], containsAny(text, japaneseFirstPerson), containsAny(text, japaneseTimeWords)
+	personal = containsAny(text, japaneseFirstPerson)
+	d.timed = containsAny(text, japaneseTimeWords)
+	x.found = x.found[:0]
 	for written, kind := range tokens(text) {
 		t := x.token(written, kind)
-		if personal, d.timed = personal || t.personal, d.timed || t.timed; t.id >= 0 {
+		personal = personal || t.personal
+		d.timed = d.timed || t.timed
+		if t.id >= 0 {
 			x.found = append(x.found, t.id)
 		}
 	}
 	slices.Sort(x.found)
-	for i, count := 0, 1; i < len(x.found); i, count = i+1, count+1 {
-		if id := x.found[i]; i+1 == len(x.found) || x.found[i+1] != id {
-			x.postings[id], count = append(x.postings[id], posting(number<<countBits|min(count, 1<<countBits-1))), 0
+	count := 0
+	for i, id := range x.found {
+		count++
+		endsRun := i+1 == len(x.found) || x.found[i+1] != id
+		if endsRun {
+			x.postings[id] = append(x.postings[id], posting(number<<countBits|min(count, maxCount)))
+			count = 0
 		}
 	}
 	return personal, len(x.found)
@@ -149,13 +186,17 @@ var (
 func priorOf(d doc, personal, opens bool) float32 {
 	size := float64(utf8.RuneCountInString(d.text) + 8)
 	prior := float32(math.Pow(float64(d.length)+1, substancePower) / math.Pow(size, costPower))
-	for _, factor := range []struct {
-		applies bool
-		by      float32
-	}{{personal, personalFactor}, {d.timed, timedFactor}, {d.asks, askingFactor}, {opens, openingFactor}} {
-		if factor.applies {
-			prior *= factor.by
-		}
+	if personal {
+		prior *= personalFactor
+	}
+	if d.timed {
+		prior *= timedFactor
+	}
+	if d.asks {
+		prior *= askingFactor
+	}
+	if opens {
+		prior *= openingFactor
 	}
 	return prior
 }
@@ -163,7 +204,8 @@ func priorOf(d doc, personal, opens bool) float32 {
 func (x *index) speakerID(s speaker) int32 {
 	id, ok := x.speakerIDs[s]
 	if !ok {
-		id, x.speakers = int32(len(x.speakers)), append(x.speakers, s)
+		id = int32(len(x.speakers))
+		x.speakers = append(x.speakers, s)
 		x.speakerIDs[s] = id
 	}
 	return id
@@ -175,7 +217,7 @@ type token struct {
 	personal, timed bool
 }
 
-// token adds the term if it is new.
+// token returns what a word or pair is to the index, and adds its term if that is new.
 func (x *index) token(written string, kind termKind) token {
 	if kind != word {
 		return token{id: x.intern(written, kind)}
@@ -215,12 +257,14 @@ func (x *index) lookup(term string) (id int32, ok bool) {
 	return id, ok
 }
 
+// intern returns a term's id, and gives a new term the next id.
 func (x *index) intern(term string, kind termKind) int32 {
 	id, ok := x.lookup(term)
 	if ok {
 		return id
 	}
-	id, x.postings = int32(len(x.postings)), append(x.postings, nil)
+	id = int32(len(x.postings))
+	x.postings = append(x.postings, nil)
 	if key, isPair := packed(term); isPair {
 		x.pairs[key] = id
 		x.size += pairBytes
@@ -229,8 +273,9 @@ func (x *index) intern(term string, kind termKind) int32 {
 	term = strings.Clone(term)
 	x.terms[term] = id
 	x.size += termBytes
-	if kind == word && len(term) >= familyPrefix && term[0] > '9' {
-		x.families[term[:familyPrefix]] = append(x.families[term[:familyPrefix]], member{term, id})
+	isLongWord := kind == word && len(term) >= familyPrefix
+	if isLongWord && term[0] > '9' { // Numbers that begin alike are not related.
+		x.families[term[:familyPrefix]] = append(x.families[term[:familyPrefix]], relative{term, id})
 	}
 	return id
 }

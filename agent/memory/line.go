@@ -21,7 +21,7 @@ const (
 // Line is one thing that is remembered.
 type Line struct {
 	Kind Kind
-	// Seq is a message's, a summary's last, or a fact's id.
+	// Seq is the Seq of a message or of a summary's last message, or a fact's id.
 	Seq int64
 	// Who is the entity that spoke, or that a fact is about.
 	Who     string
@@ -29,8 +29,9 @@ type Line struct {
 	Time    time.Time
 	Text    string
 
-	// Source is where it comes from, and Echoes what it repeats from elsewhere.
+	// Source is where the line comes from.
 	Source store.Origin
+	// Echoes are the origins of what the line repeats from elsewhere.
 	Echoes []store.Origin
 }
 
@@ -43,7 +44,8 @@ func SummaryLine(channel string, s store.Summary) Line {
 func FactLine(channel string, f store.Fact) Line {
 	source := store.Origin{Channel: channel, First: f.First, Last: f.Last}
 	if f.Pinned {
-		source.Person, source.ID = f.People[0], "fact:"+strconv.FormatInt(f.ID, 10)
+		source.Person = f.People[0]
+		source.ID = "fact:" + strconv.FormatInt(f.ID, 10)
 	}
 	return Line{Kind: Known, Seq: f.ID, Who: f.About, Speaker: f.Name, Time: f.Time, Text: f.Text, Source: source, Echoes: f.Echoes}
 }

@@ -27,7 +27,7 @@ const (
 // vector holds signed bytes, a quarter the size of floats and as good to rank by.
 type vector struct {
 	bytes []byte
-	scale float32 // makes its length one
+	scale float32 // Multiplying by scale makes the vector's length one.
 }
 
 func quantize(floats []float32) []byte {
@@ -61,7 +61,7 @@ func (x *index) setVector(number int, bytes []byte) {
 
 // addMeaning raises the lines that stand out as close to the query. Models
 // differ in their range of similarity, so it counts in standard deviations,
-// and returns how many of those the nearest stands above the mean.
+// and returns how many deviations the nearest line stands above the mean.
 func (x *index) addMeaning(scores []float32, query vector, best float32) float32 {
 	similarity := make([]float32, len(x.vectors))
 	var n, sum, squares float64
@@ -69,7 +69,9 @@ func (x *index) addMeaning(scores []float32, query vector, best float32) float32
 		similarity[i] = -1
 		if len(v.bytes) == len(query.bytes) && v.bytes != nil {
 			similarity[i] = float32(dot(v.bytes, query.bytes)) * v.scale * query.scale
-			n, sum, squares = n+1, sum+float64(similarity[i]), squares+float64(similarity[i]*similarity[i])
+			n++
+			sum += float64(similarity[i])
+			squares += float64(similarity[i] * similarity[i])
 		}
 	}
 	if n == 0 {
@@ -123,13 +125,13 @@ func (m *Memory) meaningOf(ctx context.Context, x *index, q Query) vector {
 }
 
 // Embed gives each of a channel's messages its embedding, if a model is set.
-// progress, if not nil, is told how far it has come.
+// progress, if not nil, is told how far the work has come.
 func (m *Memory) Embed(ctx context.Context, session store.Session, progress func(done, total int)) error {
 	if m.embedder.Provider == nil {
 		return nil
 	}
 	var c *channel
-	if err := m.with(ctx, session, func(built *channel) { c = built }); err != nil {
+	if err := m.withIndex(ctx, session, func(built *channel) { c = built }); err != nil {
 		return err
 	}
 	for {
@@ -148,13 +150,14 @@ func (m *Memory) Index(ctx context.Context, session store.Session) error {
 	if m.embedder.Provider == nil {
 		return nil
 	}
-	return m.with(ctx, session, func(*channel) {})
+	return m.withIndex(ctx, session, func(*channel) {})
 }
 
 // CatchUp embeds what the indexes in RAM lack, taking turns among channels. A
-// message with no embedding is itself the record that one is due.
+// message with no embedding is itself the record of the work that is due.
 func (m *Memory) CatchUp(ctx context.Context) {
-	for more := m.embedder.Provider != nil; more && !m.batches.resting(); {
+	more := m.embedder.Provider != nil
+	for more && !m.batches.resting() {
 		m.mu.Lock()
 		channels := slices.Collect(maps.Values(m.channels))
 		m.mu.Unlock()
@@ -172,72 +175,101 @@ func (m *Memory) CatchUp(ctx context.Context) {
 	}
 }
 
-// embedEach gives a text that a sound server refuses the vector of no meaning, so
-// that it does not hold up the rest for ever.
+// embedEach embeds the texts, one at a time if the batch is refused. A text that a working
+// server refuses gets a vector of zeros, so that it does not hold up the rest for ever.
 func (m *Memory) embedEach(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors, err := m.embedder.Embed(ctx, texts)
 	if err == nil {
 		return vectors, nil
 	}
-	sound, stillFailing := m.embedder.Embed(ctx, []string{"hello"})
+	sample, stillFailing := m.embedder.Embed(ctx, []string{"hello"})
 	if stillFailing != nil {
 		return nil, err
 	}
 	for _, text := range texts {
 		one, err := m.embedder.Embed(ctx, []string{text})
 		if err != nil {
-			if _, err = m.embedder.Embed(ctx, []string{"hello"}); err != nil {
+			if _, err := m.embedder.Embed(ctx, []string{"hello"}); err != nil {
 				return nil, err
 			}
-			one = [][]float32{make([]float32, len(sound[0]))}
+			one = [][]float32{make([]float32, len(sample[0]))}
 		}
 		vectors = append(vectors, one[0])
 	}
 	return vectors, nil
 }
 
+// unembedded is a run of docs that lack their vectors.
+type unembedded struct {
+	numbers []int
+	texts   []string
+	seqs    []int64
+	// end is the number of the first doc that was not looked at.
+	end int
+}
+
+// nextUnembedded returns the next batch of messages to embed. The caller holds c.mu.
+func (c *channel) nextUnembedded() unembedded {
+	batch := unembedded{end: c.embedded}
+	for batch.end < len(c.docs) && len(batch.numbers) < embedBatch {
+		number := batch.end
+		d := &c.docs[number]
+		hasVector := number < len(c.vectors) && c.vectors[number].bytes != nil
+		if d.kind <= Replied && !hasVector {
+			batch.numbers = append(batch.numbers, number)
+			batch.texts = append(batch.texts, clip.To(d.text, embedLength))
+			batch.seqs = append(batch.seqs, d.seq)
+		}
+		batch.end++
+	}
+	return batch
+}
+
+// embedBatch embeds a channel's next batch, and returns how many of its docs are done.
+// It holds no lock while the server works.
 func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, err error) {
 	m.mu.Lock()
 	dropped := m.channels[c.id] != c
 	m.mu.Unlock()
 	c.mu.Lock()
-	x, revision := c.index, c.revision
+	x := c.index
 	if x == nil || dropped {
 		c.mu.Unlock()
 		return 0, 0, store.ErrStale
 	}
-	var numbers []int
-	var texts []string
-	var embeddings []store.Embedding
-	for done, total = c.embedded, len(x.docs); done < total && len(numbers) < embedBatch; done++ {
-		if d := &x.docs[done]; d.kind <= Replied && (done >= len(x.vectors) || x.vectors[done].bytes == nil) {
-			numbers, texts = append(numbers, done), append(texts, clip.To(d.text, embedLength))
-			embeddings = append(embeddings, store.Embedding{Seq: d.seq, Model: m.embedder.Model})
-		}
-	}
+	revision := c.revision
+	total = len(x.docs)
+	batch := c.nextUnembedded()
 	c.mu.Unlock()
 
-	if len(texts) > 0 {
-		ctx, cancel := context.WithTimeout(ctx, batchTimeout)
-		defer cancel()
-		vectors, err := m.embedEach(ctx, texts)
-		if err != nil {
-			return 0, 0, err
-		}
-		for i := range embeddings {
-			embeddings[i].Vector = quantize(vectors[i])
-		}
-		if err := m.store.SaveEmbeddings(ctx, c.id, revision, embeddings); err != nil {
-			return 0, 0, err
-		}
+	embeddings, err := m.embedAndSave(ctx, c.id, revision, batch)
+	if err != nil {
+		return 0, 0, err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.index == x {
-		for i, number := range numbers {
+	if c.index == x { // The index may have been rebuilt meanwhile.
+		for i, number := range batch.numbers {
 			x.setVector(number, embeddings[i].Vector)
 		}
-		c.embedded = done
+		c.embedded = batch.end
 	}
-	return done, total, nil
+	return batch.end, total, nil
+}
+
+func (m *Memory) embedAndSave(ctx context.Context, channel string, revision int64, batch unembedded) ([]store.Embedding, error) {
+	if len(batch.texts) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
+	vectors, err := m.embedEach(ctx, batch.texts)
+	if err != nil {
+		return nil, err
+	}
+	embeddings := make([]store.Embedding, len(batch.seqs))
+	for i, seq := range batch.seqs {
+		embeddings[i] = store.Embedding{Seq: seq, Model: m.embedder.Model, Vector: quantize(vectors[i])}
+	}
+	return embeddings, m.store.SaveEmbeddings(ctx, channel, revision, embeddings)
 }

@@ -19,6 +19,8 @@ import (
 const (
 	// cacheBytes caps all channels' indexes together.
 	cacheBytes = 256 << 20
+	// evictionStep is how many bytes an index grows between checks of that cap.
+	evictionStep = 64 << 10
 	// pageSize bounds what is in memory at once while an index is built.
 	pageSize = 2000
 )
@@ -28,13 +30,15 @@ const (
 type Memory struct {
 	store store.Store
 	// embedder has no Provider when recall goes by words alone.
-	embedder         llm.Route
-	log              *slog.Logger
+	embedder llm.Route
+	log      *slog.Logger
+	// queries and batches rest the embedder after a failure, each for its own kind of request.
 	queries, batches breaker
 
 	mu       sync.Mutex
 	channels map[string]*channel
-	limit    int64
+	// limit is the most bytes that the indexes may take together.
+	limit int64
 	// meanings has the embeddings of catalogues' entries, by their text.
 	meanings map[string]vector
 }
@@ -47,18 +51,36 @@ func New(s store.Store, embedder llm.Route, log *slog.Logger) *Memory {
 // channel is one channel's index, and how much of the store it reflects.
 type channel struct {
 	id    string
-	used  time.Time // under Memory.mu
+	used  time.Time // Memory.mu guards this field.
 	bytes atomic.Int64
 
 	mu sync.Mutex
 	*index
-	revision, last, learnt int64
-	facts                  []store.Fact
-	notes                  map[note]int // to doc numbers
-	// Few docs have these, so they stand apart.
-	sources  map[int]store.Origin
-	echoes   map[int][]store.Origin
-	embedded int // docs before this one have been offered to the embedder
+	// revision and learnt are the session's, as of the last update.
+	revision, learnt int64
+	// last is the Seq of the last message that has been indexed.
+	last  int64
+	facts []store.Fact
+	// notes has the doc number of each summary and fact.
+	notes map[note]int
+	// sources and echoes are kept by doc number, as few docs have them.
+	sources map[int]store.Origin
+	echoes  map[int][]store.Origin
+	// embedded is how many docs have been offered to the embedder.
+	embedded int
+}
+
+// reset empties the index, to be built again from a revision of the store.
+func (c *channel) reset(revision int64) {
+	c.index = newIndex()
+	c.revision = revision
+	c.learnt = 0
+	c.last = 0
+	c.facts = nil
+	c.notes = map[note]int{}
+	c.sources = map[int]store.Origin{}
+	c.echoes = map[int][]store.Origin{}
+	c.embedded = 0
 }
 
 // note identifies a summary or a fact.
@@ -101,26 +123,28 @@ func (m *Memory) evict() {
 	}
 }
 
-// with runs use on an index that is up to date with the session. Only this
-// channel waits while it is built.
-func (m *Memory) with(ctx context.Context, session store.Session, use func(*channel)) error {
+// withIndex runs use on an index that is up to date with the session. Only this
+// channel waits while the index is built.
+func (m *Memory) withIndex(ctx context.Context, session store.Session, use func(*channel)) error {
 	c := m.channel(session.Channel)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if session.Revision < c.revision { // the caller's is the older
-		var err error
-		if session, err = m.store.Session(ctx, session.Place); err != nil {
+	if session.Revision < c.revision { // The caller's session is older than the index.
+		current, err := m.store.Session(ctx, session.Place)
+		if err != nil {
 			return err
 		}
+		session = current
 	}
 	if c.index == nil || c.revision != session.Revision {
-		c.index, c.revision, c.last, c.learnt, c.embedded, c.facts = newIndex(), session.Revision, 0, 0, 0, nil
-		c.notes, c.sources, c.echoes = map[note]int{}, map[int]store.Origin{}, map[int][]store.Origin{}
+		c.reset(session.Revision)
 	}
 	if err := cmp.Or(m.addMessages(ctx, c, session), m.addNotes(ctx, c, session)); err != nil {
 		return err
 	}
-	if before := c.bytes.Swap(int64(c.size)); before>>16 != int64(c.size)>>16 || before == 0 {
+	size := int64(c.size)
+	before := c.bytes.Swap(size)
+	if before == 0 || before/evictionStep != size/evictionStep {
 		m.evict()
 	}
 	use(c)
@@ -143,7 +167,8 @@ func (m *Memory) readPage(ctx context.Context, session store.Session, after int6
 	read := make(chan page, 1)
 	go func() {
 		p := page{last: min(after+pageSize, session.Last)}
-		if p.messages, p.err = m.store.Messages(ctx, session.Channel, after+1, p.last); p.err == nil && m.embedder.Provider != nil {
+		p.messages, p.err = m.store.Messages(ctx, session.Channel, after+1, p.last)
+		if p.err == nil && m.embedder.Provider != nil {
 			p.embeddings, p.err = m.store.Embeddings(ctx, session.Channel, after+1, p.last)
 		}
 		read <- p
@@ -151,41 +176,55 @@ func (m *Memory) readPage(ctx context.Context, session store.Session, after int6
 	return read
 }
 
-// addMessages decodes each page while it indexes the one before.
+// addMessages decodes each page while it indexes the page before.
 func (m *Memory) addMessages(ctx context.Context, c *channel, session store.Session) error {
-	for next := m.readPage(ctx, session, c.last); next != nil; {
+	next := m.readPage(ctx, session, c.last)
+	for next != nil {
 		p := <-next
 		if p.err != nil {
 			return p.err
 		}
 		next = m.readPage(ctx, session, p.last)
-		for _, message := range p.messages {
-			// A reply that nothing has followed may still be growing.
-			if message.IsReply() && message.Seq == session.Last && session.Conversation != 0 && !message.Time.Before(session.Active) {
+		for i := range p.messages {
+			message := &p.messages[i]
+			if mayStillGrow(message, &session) {
 				c.last = message.Seq - 1
 				return nil
 			}
-			line := Line{Seq: message.Seq, Who: message.Entity(), Speaker: message.Speaker, Time: message.Time, Text: message.Shown()}
-			if message.Corrected || line.Text == "" {
-				continue
-			}
-			if message.IsReply() {
-				line.Kind = Replied
-			}
-			number := c.add(line, message.Conversation)
-			if message.Echoes != nil {
-				c.echoes[number] = message.Echoes
-			}
-			i, found := slices.BinarySearchFunc(p.embeddings, message.Seq, func(e store.Embedding, seq int64) int { return cmp.Compare(e.Seq, seq) })
-			if found && p.embeddings[i].Model == m.embedder.Model {
-				c.setVector(number, p.embeddings[i].Vector)
-			}
+			m.addMessage(c, message, p.embeddings)
 		}
 		c.last = p.last
 	}
 	return nil
 }
 
+// mayStillGrow reports whether a message is a reply that nothing has followed, in a
+// conversation that goes on.
+func mayStillGrow(message *store.Message, session *store.Session) bool {
+	isLastReply := message.Seq == session.Last && message.IsReply()
+	return isLastReply && session.Conversation != 0 && !message.Time.Before(session.Active)
+}
+
+// addMessage indexes a message, with its vector if that is among the embeddings.
+func (m *Memory) addMessage(c *channel, message *store.Message, embeddings []store.Embedding) {
+	line := Line{Seq: message.Seq, Who: message.Entity(), Speaker: message.Speaker, Time: message.Time, Text: message.Shown()}
+	if message.Corrected || line.Text == "" {
+		return
+	}
+	if message.IsReply() {
+		line.Kind = Replied
+	}
+	number := c.add(line, message.Conversation)
+	if message.Echoes != nil {
+		c.echoes[number] = message.Echoes
+	}
+	i, found := slices.BinarySearchFunc(embeddings, message.Seq, func(e store.Embedding, seq int64) int { return cmp.Compare(e.Seq, seq) })
+	if found && embeddings[i].Model == m.embedder.Model {
+		c.setVector(number, embeddings[i].Vector)
+	}
+}
+
+// addNotes indexes new summaries and facts, and marks any that are gone as deleted.
 func (m *Memory) addNotes(ctx context.Context, c *channel, session store.Session) error {
 	if c.learnt >= session.Learnt {
 		return nil
@@ -194,7 +233,8 @@ func (m *Memory) addNotes(ctx context.Context, c *channel, session store.Session
 	if err != nil {
 		return err
 	}
-	if c.facts, err = m.store.Facts(ctx, c.id); err != nil {
+	c.facts, err = m.store.Facts(ctx, c.id)
+	if err != nil {
 		return err
 	}
 	var lines []Line
@@ -205,83 +245,19 @@ func (m *Memory) addNotes(ctx context.Context, c *channel, session store.Session
 		lines = append(lines, FactLine(c.id, f))
 	}
 	for _, number := range c.notes {
-		c.docs[number].dead = true
+		c.docs[number].deleted = true
 	}
 	for _, line := range lines {
-		number, known := c.notes[note{line.Kind, line.Seq}]
+		key := note{line.Kind, line.Seq}
+		number, known := c.notes[key]
 		if !known {
 			number = c.add(line, 0)
-			c.notes[note{line.Kind, line.Seq}], c.sources[number], c.echoes[number] = number, line.Source, line.Echoes
+			c.notes[key] = number
+			c.sources[number] = line.Source
+			c.echoes[number] = line.Echoes
 		}
-		c.docs[number].dead = false
+		c.docs[number].deleted = false
 	}
 	c.learnt = session.Learnt
 	return nil
-}
-
-// Recollection is what comes to mind for a message.
-type Recollection struct {
-	// Facts are those about the entities asked for: the pinned, then the newest.
-	Facts []Line
-	// Lines are the rest of what bears on the message, the best first.
-	Lines []Line
-}
-
-// Recall searches the sessions' channels as one. It makes no chat request.
-func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) (r Recollection, _ error) {
-	type scored struct {
-		line  *Line
-		score float32
-	}
-	var found []scored
-	embedded := false
-	for _, session := range sessions {
-		err := m.with(ctx, session, func(c *channel) {
-			hidden := map[int64]bool{} // facts that are given anyway, or have expired
-			for _, f := range c.facts {
-				current, asked := !expired(f, q.Now), slices.Contains(q.About, f.About)
-				if hidden[f.ID] = asked || !current; asked && current {
-					r.Facts = append(r.Facts, FactLine(c.id, f))
-				}
-			}
-			if !embedded && len(c.vectors) > 0 {
-				embedded, q.vector = true, m.meaningOf(ctx, c.index, q)
-			}
-			hits := c.search(q)
-			lines := make([]Line, len(hits))
-			for i, h := range hits {
-				if lines[i] = c.line(h.doc); lines[i].Kind != Known || !hidden[lines[i].Seq] {
-					found = append(found, scored{&lines[i], h.score})
-				}
-			}
-		})
-		if err != nil {
-			return r, err
-		}
-	}
-	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	// A question that is often asked must not crowd out its answer.
-	type words struct{ who, text string }
-	most := min(len(found), maxHits)
-	seen := make(map[words]bool, most)
-	r.Lines = slices.Grow(r.Lines, most)
-	for _, f := range found {
-		if said := (words{f.line.Who, f.line.Text}); !seen[said] && len(r.Lines) < most {
-			seen[said], r.Lines = true, append(r.Lines, *f.line)
-		}
-	}
-	slices.SortStableFunc(r.Facts, func(a, b Line) int {
-		return cmp.Or(cmp.Compare(b.Source.Person, a.Source.Person), b.Time.Compare(a.Time)) // only the pinned have a person
-	})
-	return r, nil
-}
-
-func (c *channel) line(number int) Line {
-	d := &c.docs[number]
-	source, ok := c.sources[number]
-	if !ok {
-		source = store.Origin{Channel: c.id, First: d.seq, Last: d.seq}
-	}
-	s := c.speakers[d.speaker]
-	return Line{Kind: d.kind, Seq: d.seq, Who: s.who, Speaker: s.name, Time: d.time, Text: d.text, Source: source, Echoes: c.echoes[number]}
 }

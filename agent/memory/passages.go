@@ -15,27 +15,13 @@ const (
 
 // Passages reduces a text to the parts that bear on a question, in at most
 // budget characters. The best come first, so that a further cut costs least.
-// Its opening fills what room is left.
+// The text's opening fills what room is left.
 func Passages(text, question string, budget int) string {
-	if text = strings.TrimSpace(text); utf8.RuneCountInString(text) <= budget/4 {
+	text = strings.TrimSpace(text)
+	if utf8.RuneCountInString(text) <= budget/4 {
 		return text
 	}
-	x := newIndex()
-	var passage strings.Builder
-	flush := func() {
-		if text := strings.Join(strings.Fields(passage.String()), " "); text != "" {
-			x.add(Line{Text: clip.To(text, 2*passageLength)}, int64(len(x.docs)/4))
-		}
-		passage.Reset()
-	}
-	for _, sentence := range sentencesOf(text[:min(len(text), longestDocument)]) {
-		passage.WriteString(sentence)
-		if n := utf8.RuneCountInString(passage.String()); n >= passageLength || n >= passageLength/4 && strings.HasSuffix(sentence, "\n") {
-			flush()
-		}
-	}
-	flush()
-
+	x := indexPassages(text[:min(len(text), longestDocument)])
 	hits := x.search(Query{Text: question})
 	for i := range x.docs {
 		hits = append(hits, hit{doc: i})
@@ -43,12 +29,40 @@ func Passages(text, question string, budget int) string {
 	var chosen []string
 	taken := map[int]bool{}
 	for _, h := range hits {
-		if passage := x.docs[h.doc].text; !taken[h.doc] {
-			if budget -= utf8.RuneCountInString(passage) + 1; budget < 0 {
-				break
-			}
-			chosen, taken[h.doc] = append(chosen, passage), true
+		if taken[h.doc] {
+			continue
 		}
+		passage := x.docs[h.doc].text
+		budget -= utf8.RuneCountInString(passage) + 1
+		if budget < 0 {
+			break
+		}
+		chosen = append(chosen, passage)
+		taken[h.doc] = true
 	}
 	return strings.Join(chosen, "\n")
+}
+
+// indexPassages cuts a text into passages of whole sentences, and indexes each as a line.
+func indexPassages(text string) *index {
+	// Neighbouring passages count as a conversation, so that they lend each other score.
+	const passagesPerSitting = 4
+	x := newIndex()
+	var passage strings.Builder
+	flush := func() {
+		if text := strings.Join(strings.Fields(passage.String()), " "); text != "" {
+			x.add(Line{Text: clip.To(text, 2*passageLength)}, int64(len(x.docs)/passagesPerSitting))
+		}
+		passage.Reset()
+	}
+	for _, sentence := range sentencesOf(text) {
+		passage.WriteString(sentence)
+		length := utf8.RuneCountInString(passage.String())
+		endsParagraph := length >= passageLength/4 && strings.HasSuffix(sentence, "\n")
+		if length >= passageLength || endsParagraph {
+			flush()
+		}
+	}
+	flush()
+	return x
 }

@@ -6,9 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"omen/agent/internal/dates"
 )
@@ -35,16 +33,18 @@ type hit struct {
 	score float32
 }
 
-// weighted is a query's terms, in a fixed order so that sums are repeatable.
-type weighted []struct {
+type weightedTerm struct {
 	id     int32
 	weight float32
 }
 
+// weighted is a query's terms, in a fixed order so that sums are repeatable.
+type weighted []weightedTerm
+
 func sorted(terms map[int32]float32) weighted {
 	all := make(weighted, len(terms))
 	for i, id := range slices.Sorted(maps.Keys(terms)) {
-		all[i].id, all[i].weight = id, terms[id]
+		all[i] = weightedTerm{id, terms[id]}
 	}
 	return all
 }
@@ -54,7 +54,7 @@ func sorted(terms map[int32]float32) weighted {
 // BM25 finds the lines that share words with it. Their rarer words find more.
 // Since an answer seldom repeats its question, each line then passes score to
 // its neighbours and draws on that of its conversation. Who spoke and when
-// weigh last.
+// are weighed last.
 func (x *index) search(q Query) []hit {
 	text, named := x.speakersIn(normalize(q.Text), q.Authors)
 	if len(x.docs) == 0 || asksNothing(text, named) {
@@ -62,14 +62,15 @@ func (x *index) search(q Query) []hit {
 	}
 	periods, text := dates.LookingBack(q.Now, x.history).Extract(text)
 	terms := x.queryTerms(askingWords.ReplaceAllString(text, " "))
-	scores, sittings := make([]float32, len(x.docs)), make([]float32, len(x.sittingLengths))
+	scores := make([]float32, len(x.docs))
+	sittings := make([]float32, len(x.sittingLengths))
 	x.scoreDocs(scores, sorted(terms), 1)
 	x.scoreSittings(sittings, sorted(terms))
 	best := slices.Max(scores)
 	if best > 0 {
 		x.scoreDocs(scores, x.feedback(scores, terms, named), feedbackWeight)
 	}
-	// Meaning and dates count against the best match, or without one on their own.
+	// Meaning and dates count against the best match, or on their own if nothing matches.
 	scale := max(best, leastBest)
 	if q.vector.bytes != nil {
 		x.addMeaning(scores, q.vector, scale)
@@ -77,7 +78,8 @@ func (x *index) search(q Query) []hit {
 		return nil
 	}
 
-	asksWhen, bestSitting := whenQuestion.MatchString(text), max(slices.Max(sittings), 1e-9)
+	asksWhen := whenQuestion.MatchString(text)
+	bestSitting := max(slices.Max(sittings), 1e-9)
 	spread := x.spread(scores)
 	for i := range x.docs {
 		d := &x.docs[i]
@@ -92,7 +94,8 @@ func (x *index) search(q Query) []hit {
 		if asksWhen && d.timed {
 			score *= whenFactor
 		}
-		if spread[i] = score * d.prior; d.dead {
+		spread[i] = score * d.prior
+		if d.deleted {
 			spread[i] = 0
 		}
 	}
@@ -103,68 +106,17 @@ var (
 	whenQuestion = regexp.MustCompile(`\b(?:when|how long|(?:what|which) (?:day|date|month|year))\b|いつ[^も]`)
 	// factQuestion tells "when is my birthday?" from "happy birthday".
 	factQuestion = regexp.MustCompile(`\b(?:what|when|where|who|which|did|does|do)\b`)
-	ownWords     = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
 	// askingWords are to Japanese what stop words are to English.
 	askingWords = regexp.MustCompile(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)
-	honorific   = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
 )
 
+// asksNothing reports whether a text is only small talk. named marks the speakers whom it names.
 func asksNothing(text string, named []bool) bool {
-	return isSmallTalk(text) && !(slices.Contains(named, true) && factQuestion.MatchString(text))
-}
-
-// speakersIn marks the speakers whom the text names, and takes their names out
-// of it: a line that holds a name is more often to that person than about them.
-func (x *index) speakersIn(text string, authors []string) (rest string, named []bool) {
-	named = make([]bool, len(x.speakers))
-	whos := map[string]bool{}
-	if ownWords.MatchString(text) {
-		text = ownWords.ReplaceAllString(text, " ")
-		for _, author := range authors {
-			whos[author] = true
-		}
+	if !isSmallTalk(text) {
+		return false
 	}
-	rest = text
-	for _, s := range x.speakers {
-		name := normalize(s.name)
-		first, _, _ := strings.Cut(name, " ")
-		for _, name := range []string{name, first} {
-			if start, _ := findName(text, name); start >= 0 && s.who != "" && !stopWords[name] {
-				whos[s.who] = true
-				for start, end := findName(rest, name); start >= 0; start, end = findName(rest, name) {
-					rest = rest[:start] + "|" + rest[end:]
-				}
-			}
-		}
-	}
-	for i, s := range x.speakers {
-		named[i] = whos[s.who]
-	}
-	return rest, named
-}
-
-// findName finds a name that is not part of a longer word, with its honorific.
-func findName(text, name string) (start, end int) {
-	runes := []rune(name)
-	if !slices.ContainsFunc(runes, func(r rune) bool { return scriptOf(r) != gap }) {
-		return -1, -1
-	}
-	joins := func(a, b rune) bool {
-		return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
-	}
-	for from := 0; ; from = end {
-		at := strings.Index(text[from:], name)
-		if at < 0 {
-			return -1, -1
-		}
-		start, end = from+at, from+at+len(name)
-		before, _ := utf8.DecodeLastRuneInString(text[:start])
-		after, _ := utf8.DecodeRuneInString(text[end:])
-		title := honorific.FindString(text[end:])
-		if !joins(before, runes[0]) && (title != "" || !joins(runes[len(runes)-1], after)) {
-			return start, end + len(title)
-		}
-	}
+	asksAboutSomeone := slices.Contains(named, true) && factQuestion.MatchString(text)
+	return !asksAboutSomeone
 }
 
 // maxQueryTerms keeps a long message as quick as a short one.
@@ -180,7 +132,7 @@ func (x *index) queryTerms(text string) map[int32]float32 {
 			continue
 		}
 		for _, m := range x.families[term[:familyPrefix]] {
-			if strings.HasPrefix(m.term, term) || strings.HasPrefix(term, m.term) || len(term) > 5 && strings.HasPrefix(m.term, term[:6]) {
+			if beginAlike(term, m.term) {
 				terms[m.id] = max(terms[m.id], familyWeight)
 			}
 		}
@@ -188,6 +140,13 @@ func (x *index) queryTerms(text string) map[int32]float32 {
 	return x.strongest(terms, maxQueryTerms)
 }
 
+// beginAlike reports whether one word starts with the other, or both with the same six letters.
+func beginAlike(a, b string) bool {
+	n := min(len(a), len(b), 6)
+	return a[:n] == b[:n]
+}
+
+// strongest deletes all but the n terms that weigh most, and returns the same map.
 func (x *index) strongest(terms map[int32]float32, n int) map[int32]float32 {
 	ids := slices.Sorted(maps.Keys(terms))
 	slices.SortStableFunc(ids, func(a, b int32) int { return cmp.Compare(terms[b]*x.idf(b), terms[a]*x.idf(a)) })
@@ -203,6 +162,7 @@ func idf(having, all int) float32 {
 
 func (x *index) idf(id int32) float32 { return idf(len(x.postings[id]), len(x.docs)) }
 
+// scoreDocs adds each doc's BM25 score, times scale, to scores.
 func (x *index) scoreDocs(scores []float32, terms weighted, scale float32) {
 	perTerm := lineK1 * lineB * float32(len(x.docs)) / float32(max(x.totalLength, 1))
 	for _, term := range terms {
@@ -235,19 +195,22 @@ func (x *index) scoreSittings(scores []float32, terms weighted) {
 	}
 }
 
-// feedback picks the telling terms of the best lines so far.
+// feedback picks the rare terms of the best lines so far, to be searched for in turn.
 func (x *index) feedback(scores []float32, asked map[int32]float32, named []bool) weighted {
 	hits := top(scores, feedbackDocs, 0)
 	terms := map[int32]float32{}
 	for _, h := range hits {
 		d := &x.docs[h.doc]
 		weight := h.score / hits[0].score
-		if weight *= weight; !named[d.speaker] {
+		weight *= weight
+		if !named[d.speaker] {
 			weight *= feedbackOfOthers
 		}
 		for term, kind := range termsOf(d.text[:min(len(d.text), 1000)]) {
+			id, known := x.lookup(term)
 			// A term that stands nowhere else can find nothing more.
-			if id, ok := x.lookup(term); ok && asked[id] == 0 && len(x.postings[id]) > 1 && !pleasantStems()[term] {
+			standsElsewhere := known && len(x.postings[id]) > 1
+			if standsElsewhere && asked[id] == 0 && !pleasantStems()[term] {
 				terms[id] += weight * kindWeights[kind]
 			}
 		}
@@ -273,15 +236,17 @@ func (x *index) spread(scores []float32) []float32 {
 			return 0
 		}
 		carried = carried*lineFade*fadeBytes/(fadeBytes+float32(len(d.text))) + scores[i]*share
-		if carried < 1e-6 { // smaller floats are slow
+		if carried < 1e-6 { // Smaller floats are slow.
 			return 0
 		}
 		spread[next] += carried
 		return carried
 	}
 	var forward, back float32
-	for i, last := 0, len(scores)-1; i < last; i++ {
-		forward, back = carry(i, i+1, forward, forwardShare), carry(last-i, last-i-1, back, backShare)
+	last := len(scores) - 1
+	for i := range last {
+		forward = carry(i, i+1, forward, forwardShare)
+		back = carry(last-i, last-i-1, back, backShare)
 		if x.docs[i].asks && forward > 0 {
 			spread[i+1] += scores[i] * answerShare
 		}
@@ -308,20 +273,22 @@ func closenessTo(periods []dates.Period, d dates.Day) (closeness float32) {
 	return closeness
 }
 
-// top returns the n best scores, of those above a share of the very best. Of
-// equals, the newer comes first.
+// top returns the n best docs that score above a share of the very best. Of two
+// docs with the same score, the newer comes first.
 func top(scores []float32, n int, share float32) []hit {
 	least := share * slices.Max(scores)
 	var hits []hit
 	trim := func() {
 		slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), b.doc-a.doc) })
 		if len(hits) >= n {
-			hits, least = hits[:n], hits[n-1].score
+			hits = hits[:n]
+			least = hits[n-1].score
 		}
 	}
 	for i, score := range slices.Backward(scores) {
 		if score > least {
-			if hits = append(hits, hit{i, score}); len(hits) == 4*n {
+			hits = append(hits, hit{i, score})
+			if len(hits) == 4*n {
 				trim()
 			}
 		}

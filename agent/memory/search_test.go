@@ -33,7 +33,8 @@ Aki: イカが苦手なんです。 / Aki: I work nights.
 Haru: Nothing much happened.`
 
 func sample() *index {
-	x, days := newIndex(), strings.Split(history, "\n")
+	x := newIndex()
+	days := strings.Split(history, "\n")
 	for i, day := range days {
 		for said := range strings.SplitSeq(day, " / ") {
 			who, text, _ := strings.Cut(said, ": ")
@@ -67,7 +68,8 @@ func TestTheLineThatAnswersComesFirst(t *testing.T) {
 }
 
 func TestSmallTalkRecallsNothing(t *testing.T) {
-	x, silent := sample(), 0
+	x := sample()
+	silent := 0
 	greetings := strings.Split(testkit.SmallTalk, "\n")
 	for _, greeting := range append(greetings, "Hi Haru!", "") {
 		if hits := x.search(Query{Text: greeting, Now: today}); len(hits) > 0 {
@@ -82,7 +84,8 @@ func TestSmallTalkRecallsNothing(t *testing.T) {
 // as real ones: about 25 words, or 35 characters.
 func synthetic(n int) []store.Message {
 	random := rand.New(rand.NewPCG(1, 2))
-	words, kanji := rand.NewZipf(random, 1.1, 8, 30000), rand.NewZipf(random, 1.1, 8, 2000)
+	words := rand.NewZipf(random, 1.1, 8, 30000)
+	kanji := rand.NewZipf(random, 1.1, 8, 2000)
 	messages := make([]store.Message, n)
 	for i := range messages {
 		var text strings.Builder
@@ -153,7 +156,8 @@ func BenchmarkSearch(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			s, sessions := filled(b, n)
-			m, queries := New(s, llm.Route{}, slog.Default()), synthetic(60)
+			m := New(s, llm.Route{}, slog.Default())
+			queries := synthetic(60)
 			m.Recall(b.Context(), sessions, Query{})
 			for i := 0; b.Loop(); i++ {
 				found, err := m.Recall(b.Context(), sessions, Query{Text: queries[i%60].Text, Authors: []string{"Aki"}, Now: today})

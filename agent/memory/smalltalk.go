@@ -56,12 +56,18 @@ func isSmallTalk(text string) bool {
 		}
 	}
 	for w, kind := range tokens(text) {
-		decoration := strings.IndexFunc(w, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) < 0 || len([]rune(w)) == 1
-		if kind == word && !pleasantries[w] && !stopWords[w] && !decoration && !laughter.MatchString(w) {
+		if kind == word && !isEmptyWord(w) {
 			return false
 		}
 	}
 	return japanese.Len() == 0 || japanesePleasantries().MatchString(toHiragana(japanese.String()))
+}
+
+// isEmptyWord reports whether a word asks nothing: a pleasantry, a stop word, laughter or a piece of a kaomoji.
+func isEmptyWord(w string) bool {
+	hasLetters := strings.ContainsFunc(w, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	isDecoration := !hasLetters || len([]rune(w)) == 1
+	return isDecoration || pleasantries[w] || stopWords[w] || laughter.MatchString(w)
 }
 
 // pleasantStems has the pleasantries as terms.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -70,10 +71,12 @@ var errUnreadable = errors.New("the model's summary could not be read")
 // digester holds what one request was shown.
 type digester struct {
 	Block
-	story      bool
-	cast       mark.Cast
-	covered    []store.Message
-	known      []store.Fact // numbered from 1
+	story bool
+	cast  mark.Cast
+	// covered are the messages that fitted the request.
+	covered []store.Message
+	// known are the facts that were shown, which the model sees numbered from 1.
+	known      []store.Fact
 	transcript string
 }
 
@@ -92,25 +95,20 @@ func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, er
 		return Digest{}, err
 	}
 	text, proposed := readDigest(reply.Text)
-	if text == "" && !d.SummaryOnly { // a model that fails at JSON can still write a summary
+	if text == "" {
+		if d.SummaryOnly {
+			return Digest{}, errUnreadable
+		}
+		// A model that fails at JSON can still write a summary.
 		block.SummaryOnly = true
 		return Summarize(ctx, routes, block)
-	} else if text == "" {
-		return Digest{}, errUnreadable
 	}
 
 	if len(d.covered) < len(d.Messages) {
 		last = d.covered[len(d.covered)-1]
 	}
 	summary := store.Summary{First: first.Seq, Last: last.Seq, Time: last.Time, Text: clipSentences(text, MaxSummaryLength)}
-	for _, m := range d.covered {
-		if !m.IsReply() && !slices.Contains(summary.People, m.Author) {
-			summary.People = append(summary.People, m.Author)
-		}
-		if d.story && m.IsReply() && !slices.Contains(summary.Personas, m.Persona) {
-			summary.Personas = append(summary.Personas, m.Persona)
-		}
-	}
+	summary.People, summary.Personas = d.participants()
 	summary.Echoes = d.echoes(summary.Text)
 	if d.SummaryOnly {
 		return Digest{Summary: summary}, nil
@@ -118,6 +116,20 @@ func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, er
 	return Digest{summary, d.mergeFacts(proposed, summary)}, nil
 }
 
+// participants returns the members who spoke and, for a story, the personas who spoke.
+func (d *digester) participants() (people, personas []string) {
+	for _, m := range d.covered {
+		if !m.IsReply() && !slices.Contains(people, m.Author) {
+			people = append(people, m.Author)
+		}
+		if d.story && m.IsReply() && !slices.Contains(personas, m.Persona) {
+			personas = append(personas, m.Persona)
+		}
+	}
+	return people, personas
+}
+
+// build returns the request, and records what it shows.
 func (d *digester) build(room llm.Room) llm.Request {
 	lang := i18n.English
 	if slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() && i18n.IsJapanese(m.Text) }) {
@@ -131,47 +143,63 @@ func (d *digester) build(room llm.Room) llm.Request {
 	}
 	req := llm.Request{System: digestRole.In(lang), Temperature: new(0.0), MaxTokens: min(digestTokens, room.Context/4), Lang: lang}
 	free := room.Context - req.MaxTokens - room.Size(req) - room.Tokens(task) - 32
-	d.cast, d.covered, d.known = mark.Cast{Masks: d.story}, nil, nil
 
-	var known, transcript strings.Builder
-	space := free / 4
+	d.cast = mark.Cast{Masks: d.story}
+	known := d.fitKnownFacts(room, free/4, lang)
+	d.fitTranscript(room, free-room.Tokens(known))
+	req.Messages = []llm.Message{{Text: known + "<transcript>\n" + d.transcript + "</transcript>\n" + task}}
+	if !d.SummaryOnly {
+		req.Schema = digestSchema(d.cast.Names())
+	}
+	return req
+}
+
+// fitKnownFacts sets d.known to the newest facts about the speakers that fit the tokens,
+// and returns them as a numbered list.
+func (d *digester) fitKnownFacts(room llm.Room, tokens int, lang string) string {
+	d.known = nil
+	if d.SummaryOnly {
+		return ""
+	}
+	var list strings.Builder
 	for _, f := range slices.Backward(d.Known) {
 		i := slices.IndexFunc(d.Messages, func(m store.Message) bool { return m.Entity() == f.About })
-		if i < 0 || d.SummaryOnly || expired(f, d.Messages[i].Time) {
+		if i < 0 || expired(f, d.Messages[i].Time) {
 			continue
 		}
 		line := fmt.Sprintf("%d. %s: %s\n", len(d.known)+1, d.cast.Of(d.Messages[i]), mark.Line(f.Text))
-		if space -= room.Tokens(line); space < 0 {
+		tokens -= room.Tokens(line)
+		if tokens < 0 {
 			break
 		}
-		if d.known = append(d.known, f); len(d.known) == 1 {
-			known.WriteString("<memory>\n" + knownHeading.In(lang) + "\n")
-		}
-		known.WriteString(line)
+		d.known = append(d.known, f)
+		list.WriteString(line)
 	}
-	if len(d.known) > 0 {
-		known.WriteString("</memory>\n")
+	if len(d.known) == 0 {
+		return ""
 	}
-	free -= room.Tokens(known.String())
+	return "<memory>\n" + knownHeading.In(lang) + "\n" + list.String() + "</memory>\n"
+}
 
-	for _, m := range d.Messages {
+// fitTranscript sets d.covered and d.transcript to the messages that fit the tokens.
+// The first message is cut to fit, so that every request makes progress.
+func (d *digester) fitTranscript(room llm.Room, tokens int) {
+	d.covered = nil
+	var transcript strings.Builder
+	for i, m := range d.Messages {
 		text := m.Shown()
-		if len(d.covered) == 0 {
-			text = room.Clip(text, free-16)
+		if i == 0 {
+			text = room.Clip(text, tokens-16)
 		}
 		line := mark.Message(d.cast.Of(m), text) + "\n"
-		if free -= room.Tokens(line); free < 0 && len(d.covered) > 0 {
+		tokens -= room.Tokens(line)
+		if tokens < 0 && i > 0 {
 			break
 		}
 		transcript.WriteString(line)
 		d.covered = append(d.covered, m)
 	}
 	d.transcript = transcript.String()
-	req.Messages = []llm.Message{{Text: known.String() + "<transcript>\n" + d.transcript + "</transcript>\n" + task}}
-	if !d.SummaryOnly {
-		req.Schema = digestSchema(d.cast.Names())
-	}
-	return req
 }
 
 // echoes finds what a text took from the known facts and not from the talk.
@@ -196,12 +224,14 @@ func digestSchema(names []string) *jsonschema.Schema {
 		Facts   []proposedFact `json:"facts"`
 	}](nil)
 	if err != nil {
-		panic(err) // the type is our own
+		panic(err) // The type is this package's own.
 	}
 	facts := schema.Properties["facts"]
 	fields := facts.Items.Properties
 	for list, most := range map[*jsonschema.Schema]int{facts: maxNewFacts, fields["replaces"]: 4} {
-		list.Type, list.Types, list.MaxItems = "array", nil, &most
+		list.Type = "array"
+		list.Types = nil
+		list.MaxItems = &most
 	}
 	fields["lasts"].Enum = []any{"long", "today", "week", "month"}
 	for _, name := range names {
@@ -226,6 +256,9 @@ func readDigest(reply string) (summary string, facts []proposedFact) {
 				summary = strings.Join(parts, " ")
 			}
 		case "facts":
+			if bytes.HasPrefix(field.Value, []byte("{")) { // The model has lost the shape that was asked for.
+				return strings.TrimSpace(summary), nil
+			}
 			facts = make([]proposedFact, len(field.Items))
 			for i, item := range field.Items {
 				json.Unmarshal(item, &facts[i]) // A field of the wrong type is left empty.
@@ -243,7 +276,8 @@ func clipSentences(text string, limit int) string {
 		if slices.ContainsFunc(kept, func(s string) bool { return strings.TrimSpace(s) == strings.TrimSpace(sentence) }) {
 			continue
 		}
-		if length += len([]rune(sentence)); length > limit && kept != nil {
+		length += len([]rune(sentence))
+		if length > limit && kept != nil {
 			break
 		}
 		kept = append(kept, sentence)
@@ -252,7 +286,8 @@ func clipSentences(text string, limit int) string {
 }
 
 func sentencesOf(text string) (all []string) {
-	for iterator := sentences.FromString(text); iterator.Next(); {
+	iterator := sentences.FromString(text)
+	for iterator.Next() {
 		all = append(all, iterator.Value())
 	}
 	return all

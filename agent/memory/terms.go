@@ -72,17 +72,23 @@ func tokens(text string) iter.Seq2[string, termKind] {
 	return func(yield func(string, termKind) bool) {
 		text := strings.ToValidUTF8(text, " ") + " "
 		folded := toHiragana(text)
-		previous, start := gap, 0
+		previous := gap
+		start := 0
 		for i, r := range text {
-			current, end := scriptOf(r), i+utf8.RuneLen(r)
+			current := scriptOf(r)
+			end := i + utf8.RuneLen(r)
 			if previous == letter && current != letter && !yield(text[start:i], word) {
 				return
 			}
 			if current == han && !yield(folded[i:end], kanji) {
 				return
 			}
-			if kind, ok := pairKind(previous, current, r); ok && !(kind == hiraganaPair && grammar[folded[start:end]]) && !yield(folded[start:end], kind) {
-				return
+			if kind, isPair := pairKind(previous, current, r); isPair {
+				pair := folded[start:end]
+				isGrammar := kind == hiraganaPair && grammar[pair]
+				if !isGrammar && !yield(pair, kind) {
+					return
+				}
 			}
 			if current != letter || previous != letter {
 				start = i
@@ -99,7 +105,7 @@ func pairKind(first, second script, r rune) (termKind, bool) {
 	case first == katakana && second == katakana:
 		return katakanaPair, true
 	case first == han && second == hiragana:
-		return inflected, !strings.ContainsRune("はがをにのでともへや", r) // those are particles
+		return inflected, !strings.ContainsRune("はがをにのでともへや", r) // These are particles, not endings.
 	case first == hiragana && (second == hiragana || r == 'ー'):
 		return hiraganaPair, true
 	}
@@ -108,7 +114,8 @@ func pairKind(first, second script, r rune) (termKind, bool) {
 
 // stem returns "" for a word that tells nothing.
 func stem(w string) string {
-	if stopWords[w] || len(w) == 1 && (w[0] < '0' || w[0] > '9') || len(w) > 40 {
+	isLoneLetter := len(w) == 1 && (w[0] < '0' || w[0] > '9')
+	if stopWords[w] || isLoneLetter || len(w) > 40 {
 		return ""
 	}
 	if base, ok := irregular[w]; ok {

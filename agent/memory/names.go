@@ -1,0 +1,79 @@
+package memory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	ownWords  = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
+	honorific = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
+)
+
+// speakersIn marks the speakers whom the text names, and takes their names out
+// of the text: a line that holds a name is more often to that person than about them.
+func (x *index) speakersIn(text string, authors []string) (rest string, named []bool) {
+	named = make([]bool, len(x.speakers))
+	whos := map[string]bool{}
+	if ownWords.MatchString(text) {
+		text = ownWords.ReplaceAllString(text, " ")
+		for _, author := range authors {
+			whos[author] = true
+		}
+	}
+	rest = text
+	for _, s := range x.speakers {
+		name := normalize(s.name)
+		first, _, _ := strings.Cut(name, " ")
+		for _, name := range []string{name, first} {
+			if start, _ := findName(text, name); start >= 0 && s.who != "" && !stopWords[name] {
+				whos[s.who] = true
+				rest = withoutName(rest, name)
+			}
+		}
+	}
+	for i, s := range x.speakers {
+		named[i] = whos[s.who]
+	}
+	return rest, named
+}
+
+// withoutName puts a bar in each place where the name stands.
+func withoutName(text, name string) string {
+	for {
+		start, end := findName(text, name)
+		if start < 0 {
+			return text
+		}
+		text = text[:start] + "|" + text[end:]
+	}
+}
+
+// findName finds a name that is not part of a longer word, with its honorific.
+// It returns -1 twice if there is none.
+func findName(text, name string) (start, end int) {
+	runes := []rune(name)
+	if !slices.ContainsFunc(runes, func(r rune) bool { return scriptOf(r) != gap }) {
+		return -1, -1
+	}
+	joins := func(a, b rune) bool {
+		return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
+	}
+	for from := 0; ; from = end {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			return -1, -1
+		}
+		start, end = from+at, from+at+len(name)
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		after, _ := utf8.DecodeRuneInString(text[end:])
+		title := honorific.FindString(text[end:])
+		startsWord := !joins(before, runes[0])
+		endsWord := title != "" || !joins(runes[len(runes)-1], after)
+		if startsWord && endsWord {
+			return start, end + len(title)
+		}
+	}
+}
