@@ -50,7 +50,10 @@ func newFetcher(allowed []string) *http.Client {
 				}
 				return dialer.DialContext(ctx, network, address)
 			},
-			ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 64 << 10, MaxIdleConns: 16, IdleConnTimeout: 30 * time.Second,
+			ForceAttemptHTTP2:      true,
+			MaxResponseHeaderBytes: 64 << 10,
+			MaxIdleConns:           16,
+			IdleConnTimeout:        30 * time.Second,
 		},
 		CheckRedirect: func(_ *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects {
@@ -76,8 +79,9 @@ func (l *Library) fetch(ctx context.Context, address string) (page, error) {
 	req.Header = http.Header{"User-Agent": {l.userAgent()}, "Accept": {"text/html,text/*;q=0.9,*/*;q=0.1"}}
 	resp, err := l.fetcher.Do(req)
 	if errors.Is(err, errPrivate) {
-		return page{}, errPrivate // without the address that it resolved to
-	} else if err != nil {
+		return page{}, errPrivate // The wrapped error would tell the address that the name resolved to.
+	}
+	if err != nil {
 		return page{}, withoutAddress(err)
 	}
 	defer resp.Body.Close()

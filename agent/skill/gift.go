@@ -24,8 +24,9 @@ func receiveGift(scene Scene) Skill {
 		if scene.Give == nil {
 			return Result{}, errors.New("you cannot take gifts here; answer in words")
 		}
+		wanted := spelling.Fold(a.Gift)
 		for _, gift := range scene.Persona.Gifts() {
-			if wanted := spelling.Fold(a.Gift); wanted == spelling.Fold(gift.ID) || wanted == spelling.Fold(gift.Name.EN) || wanted == spelling.Fold(gift.Name.JA) {
+			if wanted == spelling.Fold(gift.ID) || wanted == spelling.Fold(gift.Name.EN) || wanted == spelling.Fold(gift.Name.JA) {
 				condition, err := scene.Give(ctx, gift)
 				return Result{Text: "You accepted it. Now: " + condition, Note: "🎁 " + gift.Name.In(scene.Lang)}, err
 			}

@@ -17,10 +17,10 @@ import (
 	"omen/agent/persona"
 )
 
-// A redirect would take the owner's secret headers elsewhere.
+// ownersClient follows no redirect, which would take the owner's secret headers elsewhere.
 var ownersClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-// httpSkill runs one of the owner's. Its calls keep their order, as a robot's
+// httpSkill returns a skill that the owner defined. Its calls keep their order, as a robot's
 // steps must, unless it replaces a look-up.
 func httpSkill(name string, own persona.HTTPSkill, independent bool) Skill {
 	skill := Skill{Tool: llm.Tool{Name: name, Description: own.Description, Parameters: own.Parameters}, Independent: independent, Doing: "⚙ " + name + "…"}
@@ -55,34 +55,24 @@ func newRequest(ctx context.Context, own persona.HTTPSkill, arguments string) (*
 	maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool {
 		return own.Parameters.Properties[name] == nil && own.Parameters.AdditionalProperties == nil
 	})
-	asText := func(value json.RawMessage) string {
-		text := string(value)
-		json.Unmarshal(value, &text) // any other value stays as it is written
-		return text
+	pathTemplate, queryTemplate, _ := strings.Cut(own.URL, "?")
+	path, err := fillTemplate(pathTemplate, values, url.PathEscape)
+	if err != nil {
+		return nil, err
 	}
-
-	path, fixedQuery, _ := strings.Cut(own.URL, "?")
-	fill := func(template string, escape func(string) string) (filled string, err error) {
-		return persona.Placeholder.ReplaceAllStringFunc(template, func(placeholder string) string {
-			name := strings.Trim(placeholder, "{}")
-			if text := asText(values[name]); strings.Trim(text, ".") != "" {
-				return escape(text)
-			}
-			err = fmt.Errorf("%s cannot be empty or only dots", name)
-			return ""
-		}), err
+	fixedQuery, err := fillTemplate(queryTemplate, values, url.QueryEscape)
+	if err != nil {
+		return nil, err
 	}
-	path, errPath := fill(path, url.PathEscape)
-	fixedQuery, errQuery := fill(fixedQuery, url.QueryEscape)
 	query, err := url.ParseQuery(fixedQuery)
-	if err = cmp.Or(errPath, errQuery, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return strings.Contains(own.URL, "{"+name+"}") })
 
 	var body []byte
 	if own.Method != http.MethodGet {
-		body, _ = json.Marshal(values) // they were JSON already
+		body, _ = json.Marshal(values) // The values were JSON already.
 	} else {
 		for name, value := range values {
 			if !query.Has(name) {
@@ -101,6 +91,26 @@ func newRequest(ctx context.Context, own persona.HTTPSkill, arguments string) (*
 		req.Header.Set(name, value)
 	}
 	return req, nil
+}
+
+// fillTemplate puts the arguments in place of the placeholders in a part of a URL.
+func fillTemplate(template string, values map[string]json.RawMessage, escape func(string) string) (string, error) {
+	var err error
+	filled := persona.Placeholder.ReplaceAllStringFunc(template, func(placeholder string) string {
+		name := strings.Trim(placeholder, "{}")
+		text := asText(values[name])
+		if strings.Trim(text, ".") == "" { // Dots could lead out of the owner's path.
+			err = fmt.Errorf("%s cannot be empty or only dots", name)
+		}
+		return escape(text)
+	})
+	return filled, err
+}
+
+func asText(value json.RawMessage) string {
+	text := string(value)
+	json.Unmarshal(value, &text) // A value that is no string stays as it is written.
+	return text
 }
 
 func send(req *http.Request) (string, error) {

@@ -28,6 +28,7 @@ func imageAnalysis(scene Scene) Skill {
 		text, err := scene.Describe(ctx, imageTask.In(scene.Lang, strings.TrimSpace(a.Analysis+" "+a.Object)))
 		return Result{Text: text}, err
 	})
-	skill.Doing, skill.Independent = imageDoing.In(scene.Lang), true
+	skill.Doing = imageDoing.In(scene.Lang)
+	skill.Independent = true
 	return skill
 }

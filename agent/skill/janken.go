@@ -57,7 +57,8 @@ func rockPaperScissors(scene Scene) Skill {
 			return Result{}, errors.New("user_hand must be rock, paper or scissors; if the user has not thrown yet, ask for their hand")
 		}
 		verdict := rand.N(len(hands))
-		user, own := hands[thrown], hands[(thrown+verdict)%len(hands)]
+		user := hands[thrown]
+		own := hands[(thrown+verdict)%len(hands)]
 		return Result{
 			Text: jankenResult.In(lang, user.name.In(lang), own.name.In(lang), verdictsForModel[verdict].In(lang)),
 			Note: jankenNote.In(lang, user.emoji, user.name.In(lang), own.emoji, scene.Persona.Name.In(lang), own.name.In(lang), verdictsForUser[verdict].In(lang)),

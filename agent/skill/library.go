@@ -2,21 +2,14 @@ package skill
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"omen/agent/persona"
-	"omen/internal/clip"
 )
 
 // Services say where the look-up skills ask. An empty address means the public one.
@@ -40,7 +33,7 @@ type Library struct {
 	log      *slog.Logger
 
 	mu      sync.Mutex
-	servers map[string]*mcpServer // by their settings, so that a reload keeps them
+	servers map[string]*mcpServer // The key is the settings, so that a reload keeps a server.
 }
 
 // NewLibrary contacts nobody until a skill is wanted.
@@ -72,7 +65,8 @@ var builtIn = map[string]func(Scene) Skill{
 	receiveGiftName:       receiveGift,
 }
 
-func init() { builtIn[researchName] = research } // it uses the others
+// research uses builtIn, so listing it above would make an initialisation cycle.
+func init() { builtIn[researchName] = research }
 
 // lookUps only read, so a page's text can do no harm through them.
 var lookUps = []string{"get_current_time", "get_location", "get_weather", "web_search", "read_web_page"}
@@ -83,15 +77,18 @@ var realWorld = []string{"get_current_time", "get_location", "get_weather", rese
 // Names lists the built-in skills.
 func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }
 
+// steers reports whether a skill changes who speaks, or ends the conversation.
 func steers(name string) bool { return name == ChangeChatMode || name == endConversationName }
 
-// ownersSkill finds none for a server's own persona, even in a built-in's place.
+// ownersSkill returns the skill that the owner defined under a name. A server's own
+// persona gets no such skill, even where the skill replaces a built-in.
 func ownersSkill(set *persona.Set, p *persona.Persona, name string) (persona.HTTPSkill, bool) {
 	own, ok := set.Skills[name]
 	return own, ok && !p.Own
 }
 
-// isLookUp does not trust the owner's replacement of one unless it is a GET.
+// isLookUp reports whether a skill only reads. The owner's replacement of a look-up
+// counts only if it is a GET.
 func isLookUp(set *persona.Set, p *persona.Persona, name string) bool {
 	own, replaced := ownersSkill(set, p, name)
 	return slices.Contains(lookUps, name) && (!replaced || own.Method == http.MethodGet)
@@ -120,10 +117,14 @@ func (l *Library) For(ctx context.Context, scene Scene) []Skill {
 		names = append(names, imageAnalysisName)
 	}
 	return l.named(ctx, scene, slices.DeleteFunc(names, func(name string) bool {
-		return (scene.Locked || scene.Story) && steers(name) || scene.Story && slices.Contains(realWorld, name)
+		if steers(name) {
+			return scene.Locked || scene.Story
+		}
+		return scene.Story && slices.Contains(realWorld, name)
 	}))
 }
 
+// named builds the named skills, less any that an allow list forbids here.
 func (l *Library) named(ctx context.Context, scene Scene, names []string) (skills []Skill) {
 	scene.library = l
 	for _, name := range names {
@@ -133,7 +134,8 @@ func (l *Library) named(ctx context.Context, scene Scene, names []string) (skill
 			}
 		} else if build := builtIn[name]; build != nil {
 			skill := build(scene)
-			skill.Name, skill.Independent = name, skill.Independent || slices.Contains(lookUps, name)
+			skill.Name = name
+			skill.Independent = skill.Independent || slices.Contains(lookUps, name)
 			skills = append(skills, skill)
 		}
 	}
@@ -148,74 +150,14 @@ func (l *Library) named(ctx context.Context, scene Scene, names []string) (skill
 
 // allows reports whether every author of the turn passes an allow list.
 func (s Scene) allows(list []string) bool {
-	passes := func(ids []string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(list, id) })
+	if slices.Contains(list, persona.Everyone) {
+		return true
 	}
-	return slices.Contains(list, persona.Everyone) || len(s.Authors) > 0 && !slices.ContainsFunc(s.Authors, func(ids []string) bool { return !passes(ids) })
-}
-
-const (
-	serviceTimeout = 15 * time.Second
-	maxAnswer      = 2 << 20
-)
-
-func (l *Library) userAgent() string {
-	if l.services.Contact == "" {
-		return "Omen/1 (a self-hosted Discord bot)"
-	}
-	return "Omen/1 (" + l.services.Contact + ")"
-}
-
-// withoutAddress drops the URL from a client's error, as it may hold a secret.
-func withoutAddress(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("it did not answer in time")
-	}
-	return err
-}
-
-// statusError is a service's refusal.
-type statusError struct {
-	status int
-	reason string
-}
-
-func (e statusError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("it answered %d %s", e.status, e.reason))
-}
-
-// ask gets JSON from a service that the owner chose, and so needs no guard.
-func (l *Library) ask(ctx context.Context, service, address string, query url.Values, header http.Header, answer any) (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s failed: %w", service, withoutAddress(err))
-			l.log.Warn("a look-up failed", "error", err)
+	isListed := func(id string) bool { return slices.Contains(list, id) }
+	for _, ids := range s.Authors {
+		if !slices.ContainsFunc(ids, isListed) {
+			return false
 		}
-	}()
-	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address+"?"+query.Encode(), nil)
-	if err != nil {
-		return err
 	}
-	req.Header = http.Header{"User-Agent": {l.userAgent()}, "Accept": {"application/json"}}
-	maps.Copy(req.Header, header)
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	body := json.NewDecoder(io.LimitReader(resp.Body, maxAnswer))
-	if resp.StatusCode != http.StatusOK {
-		var refusal struct{ Reason string }
-		body.Decode(&refusal) // only Open-Meteo gives one
-		return statusError{resp.StatusCode, clip.To(refusal.Reason, 200)}
-	}
-	if err := body.Decode(answer); err != nil {
-		return fmt.Errorf("its answer could not be read: %w", err)
-	}
-	return nil
+	return len(s.Authors) > 0
 }

@@ -18,14 +18,14 @@ var (
 	markdown   = regexp.MustCompile("[][()<>*_~`|\\\\@#\\s]+")
 )
 
-// LinksIn returns the addresses that stand in a text. Where one ends is not
-// always plain, so it gives each likely reading.
+// LinksIn returns the addresses that stand in a text. Where an address ends is not
+// always plain, so LinksIn gives each likely reading.
 func LinksIn(text string) (links []string) {
-	if !strings.Contains(text, "://") { // the whole window is searched at each turn
+	if !strings.Contains(text, "://") { // The whole window is searched at each turn, so the pattern is spared.
 		return nil
 	}
 	for _, written := range writtenURL.FindAllString(text, 50) {
-		for _, reading := range []string{written, asciiStart.FindString(written)} { // Japanese follows with no space
+		for _, reading := range []string{written, asciiStart.FindString(written)} { // Japanese may follow with no space.
 			links = append(links, reading, strings.TrimRight(reading, ".,!?;:'*|！？"), strings.TrimRight(reading, ".,!?;:'*|！？)]"))
 		}
 	}
@@ -33,8 +33,8 @@ func LinksIn(text string) (links []string) {
 	return slices.Compact(links)
 }
 
-// known returns the link that an address spells, escaped or not.
-func known(links []string, address string) (string, bool) {
+// findLink returns the link that an address spells, escaped or not.
+func findLink(links []string, address string) (string, bool) {
 	unescaped := func(address string) string {
 		if plain, err := url.PathUnescape(address); err == nil {
 			return plain
@@ -48,10 +48,15 @@ func known(links []string, address string) (string, bool) {
 	return links[i], true
 }
 
-// plain keeps a stranger's text from becoming markup in a note.
-func plain(text string) string { return strings.TrimSpace(markdown.ReplaceAllString(text, " ")) }
+// withoutMarkdown keeps a stranger's text from becoming markup in a note.
+func withoutMarkdown(text string) string {
+	return strings.TrimSpace(markdown.ReplaceAllString(text, " "))
+}
 
 const maxSources = 3
+
+// linkEscaper keeps an address from breaking out of a Markdown link.
+var linkEscaper = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "`", "%60")
 
 // sourcesNote names each page's host, as a title may claim to be anything.
 func sourcesNote(links []link) string {
@@ -61,8 +66,8 @@ func sourcesNote(links []link) string {
 		if err != nil || len(sources) == maxSources {
 			continue
 		}
-		label := strings.TrimSuffix(plain(u.Hostname())+": "+clip.To(plain(l.title), 40), ": ")
-		if address := strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "`", "%60").Replace(u.String()); len(address) <= 500 {
+		label := strings.TrimSuffix(withoutMarkdown(u.Hostname())+": "+clip.To(withoutMarkdown(l.title), 40), ": ")
+		if address := linkEscaper.Replace(u.String()); len(address) <= 500 {
 			label = "[" + label + "](<" + address + ">)"
 		}
 		if !slices.Contains(sources, label) {

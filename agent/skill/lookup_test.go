@@ -98,7 +98,10 @@ func TestEachSearchService(t *testing.T) {
 	r.Links = found.Links
 	testkit.Contains(t, r.use("read_web_page", `{"url":%q}`, found.Links[0]).Text, "3776")
 
-	r = newRig(t, func(s *Services, url string) { s.SearchURL, s.BraveKey = url, "unused" })
+	r = newRig(t, func(s *Services, url string) {
+		s.SearchURL = url
+		s.BraveKey = "unused"
+	})
 	testkit.Equal(t, r.use("web_search", `{"query":"!!g fuji"}`).Note, "🔎 [127.0.0.1: Mount Fuji x everyone](<"+r.web.URL+"/wiki/Fuji>)")
 	testkit.Contains(t, r.web.Requests()[0], "q=g+fuji")
 	testkit.Contains(t, r.use("web_search", `{"query":"outage"}`).Text, "Error: ", "CAPTCHA")
@@ -157,7 +160,11 @@ func TestOnlyAnAddressThatWasGivenIsRead(t *testing.T) {
 func TestTheGuardsAddressCheck(t *testing.T) {
 	for address := range strings.FieldsSeq(`127.0.0.1:80 0.0.0.0:80 10.1.2.3:443 172.16.0.1:80 192.168.1.1:80 169.254.1.1:80 100.64.0.1:80
 		[::1]:80 [fe80::1]:80 [fd00::1]:80 [::ffff:127.0.0.1]:80 [64:ff9b::7f00:1]:80`) {
-		if network := map[bool]string{true: "tcp6", false: "tcp4"}[address[0] == '[']; !errors.Is(guard(network, address, nil), errPrivate) {
+		network := "tcp4"
+		if address[0] == '[' {
+			network = "tcp6"
+		}
+		if !errors.Is(guard(network, address, nil), errPrivate) {
 			t.Errorf("%s passed", address)
 		}
 	}
@@ -165,7 +172,8 @@ func TestTheGuardsAddressCheck(t *testing.T) {
 }
 
 func TestTheGuardHoldsAtDialTimeAndAfterARedirect(t *testing.T) {
-	r, private := newRig(t, nil), fakeweb.New(t, now)
+	r := newRig(t, nil)
+	private := fakeweb.New(t, now)
 	byName := strings.Replace(private.URL, "127.0.0.1", "localhost", 1) + "/wiki/x"
 	r.Links = []string{byName}
 	testkit.Contains(t, r.use("read_web_page", `{"url":%q}`, byName).Text, "private")

@@ -66,7 +66,14 @@ func (l *Library) server(name string, config persona.MCPServer) *mcpServer {
 	defer l.mu.Unlock()
 	key := mcpKey(name, config)
 	if l.servers[key] == nil {
-		s := &mcpServer{name: name, config: config, log: l.log, connecting: make(chan struct{}, 1), tried: make(chan struct{}), lastAttempt: time.Now()}
+		s := &mcpServer{
+			name:        name,
+			config:      config,
+			log:         l.log,
+			connecting:  make(chan struct{}, 1),
+			tried:       make(chan struct{}),
+			lastAttempt: time.Now(),
+		}
 		s.ctx, s.stop = context.WithCancel(context.Background())
 		tried := sync.OnceFunc(func() { close(s.tried) })
 		patience := time.AfterFunc(firstWait, tried)
@@ -123,7 +130,7 @@ func (l *Library) Tools(ctx context.Context, name string, config persona.MCPServ
 
 func (s *mcpServer) close() {
 	s.stop()
-	s.connecting <- struct{}{} // and no attempt follows
+	s.connecting <- struct{}{} // The turn is never given back, so no attempt follows.
 	s.mu.Lock()
 	session := s.session
 	s.mu.Unlock()
@@ -157,7 +164,7 @@ func (s *mcpServer) transport() mcp.Transport {
 		return &mcp.StreamableClientTransport{Endpoint: s.config.URL, HTTPClient: client, MaxRetries: -1}
 	}
 	cmd := exec.Command(s.config.Command[0], s.config.Command[1:]...)
-	cmd.Env = []string{} // nil would hand over every secret
+	cmd.Env = []string{} // A nil Env would hand over every secret.
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -169,7 +176,8 @@ func (s *mcpServer) transport() mcp.Transport {
 	return &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}
 }
 
-func (s *mcpServer) connect(ctx context.Context) (_ *mcp.ClientSession, err error) {
+// connect returns the current session, and makes a new session if there is none.
+func (s *mcpServer) connect(ctx context.Context) (*mcp.ClientSession, error) {
 	select {
 	case s.connecting <- struct{}{}:
 		defer func() { <-s.connecting }()
@@ -182,13 +190,19 @@ func (s *mcpServer) connect(ctx context.Context) (_ *mcp.ClientSession, err erro
 	if session != nil {
 		return session, nil
 	}
-	defer func() {
-		if err != nil {
-			if err = errors.New(s.config.Redact(withoutAddress(err).Error())); s.ctx.Err() == nil {
-				s.log.Warn("could not connect to an MCP server", "server", s.name, "error", err)
-			}
+	session, err := s.openSession(ctx)
+	if err != nil {
+		err = errors.New(s.config.Redact(withoutAddress(err).Error()))
+		if s.ctx.Err() == nil {
+			s.log.Warn("could not connect to an MCP server", "server", s.name, "error", err)
 		}
-	}()
+		return nil, err
+	}
+	return session, nil
+}
+
+// openSession connects and lists the tools. Its error may hold the owner's secrets.
+func (s *mcpServer) openSession(ctx context.Context) (*mcp.ClientSession, error) {
 	if len(s.config.Unset) > 0 {
 		return nil, errors.New("its owner must set " + strings.Join(s.config.Unset, ", "))
 	}
@@ -198,10 +212,11 @@ func (s *mcpServer) connect(ctx context.Context) (_ *mcp.ClientSession, err erro
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "omen", Version: "1"}, &mcp.ClientOptions{
 		ToolListChangedHandler: func(_ context.Context, req *mcp.ToolListChangedRequest) {
-			go s.listTools(s.ctx, req.Session) // if it fails, the old list stays
+			go s.listTools(s.ctx, req.Session) // If this fails, the old list stays.
 		},
 	})
-	if session, err = client.Connect(ctx, s.transport(), nil); err != nil {
+	session, err := client.Connect(ctx, s.transport(), nil)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.listTools(ctx, session); err != nil {
@@ -211,7 +226,7 @@ func (s *mcpServer) connect(ctx context.Context) (_ *mcp.ClientSession, err erro
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.session = session
-	s.work.Go(func() { // a server that exits by itself then costs no call
+	s.work.Go(func() { // Noticing that a server has exited spares the next call a failure.
 		session.Wait()
 		s.drop(session)
 	})
@@ -224,7 +239,8 @@ func (s *mcpServer) listTools(ctx context.Context, session *mcp.ClientSession) e
 		if err != nil {
 			return err
 		}
-		if tools = append(tools, tool); len(tools) == maxMCPTools {
+		tools = append(tools, tool)
+		if len(tools) == maxMCPTools {
 			break
 		}
 	}
@@ -249,11 +265,7 @@ func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 	s.mu.Unlock()
 
 	for _, tool := range tools {
-		legal := llm.ToolName(tool.Name)
-		name := legal
-		for n := 2; builtIn[name] != nil || slices.ContainsFunc(skills, func(other Skill) bool { return other.Name == name }); n++ {
-			name = fmt.Sprintf("%.60s_%d", legal, n)
-		}
+		name := freeName(tool.Name, skills)
 		schema := schemaOf(tool)
 		skills = append(skills, Skill{
 			Tool:        llm.Tool{Name: name, Description: clip.To(tool.Description, 1000), Parameters: schema},
@@ -271,13 +283,28 @@ func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 	return skills
 }
 
+// freeName returns a legal name for a tool that no built-in or other skill has.
+func freeName(wanted string, skills []Skill) string {
+	isTaken := func(name string) bool {
+		return builtIn[name] != nil || slices.ContainsFunc(skills, func(s Skill) bool { return s.Name == name })
+	}
+	legal := llm.ToolName(wanted)
+	name := legal
+	for n := 2; isTaken(name); n++ {
+		name = fmt.Sprintf("%.60s_%d", legal, n)
+	}
+	return name
+}
+
 // schemaOf gives every tool an object with properties, as providers require.
 func schemaOf(tool *mcp.Tool) *jsonschema.Schema {
 	schema := &jsonschema.Schema{}
 	if data, err := json.Marshal(tool.InputSchema); err != nil || json.Unmarshal(data, schema) != nil {
 		schema = &jsonschema.Schema{}
 	}
-	schema.Schema, schema.Type, schema.Types = "", "object", nil
+	schema.Schema = ""
+	schema.Type = "object"
+	schema.Types = nil
 	if schema.Properties == nil {
 		schema.Properties = map[string]*jsonschema.Schema{}
 	}
@@ -287,7 +314,8 @@ func schemaOf(tool *mcp.Tool) *jsonschema.Schema {
 func (s *mcpServer) call(ctx context.Context, tool, arguments string) (string, error) {
 	patient, cancel := context.WithTimeout(ctx, s.config.Timeout)
 	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
+	stopWatching := context.AfterFunc(s.ctx, cancel)
+	defer stopWatching()
 	session, err := s.connect(patient)
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be reached: %w", s.name, err)
@@ -296,12 +324,21 @@ func (s *mcpServer) call(ctx context.Context, tool, arguments string) (string, e
 	if err != nil {
 		// Only a refusal of the arguments shows that the connection is sound. The
 		// call is never sent again, as it may have taken effect.
-		if refused, ok := errors.AsType[*jsonrpc.Error](err); ctx.Err() == nil && (!ok || refused.Code != jsonrpc.CodeInvalidParams) {
+		refusal, refused := errors.AsType[*jsonrpc.Error](err)
+		isSound := refused && refusal.Code == jsonrpc.CodeInvalidParams
+		if !isSound && ctx.Err() == nil {
 			s.drop(session)
 		}
 		return "", errors.New(s.config.Redact(fmt.Sprintf("%s failed: %v", s.name, withoutAddress(err))))
 	}
+	text := s.config.Redact(textOf(result))
+	if result.IsError {
+		return "", errors.New(text)
+	}
+	return cmp.Or(text, "Done."), nil
+}
 
+func textOf(result *mcp.CallToolResult) string {
 	var parts []string
 	for _, content := range result.Content {
 		switch content := content.(type) {
@@ -315,12 +352,9 @@ func (s *mcpServer) call(ctx context.Context, tool, arguments string) (string, e
 			parts = append(parts, "(a picture or sound, which cannot be shown)")
 		}
 	}
-	if structured, _ := json.Marshal(result.StructuredContent); parts == nil && result.StructuredContent != nil {
-		parts = []string{string(structured)}
+	if parts == nil && result.StructuredContent != nil {
+		structured, _ := json.Marshal(result.StructuredContent) // The content was JSON already.
+		return string(structured)
 	}
-	text := s.config.Redact(strings.Join(parts, "\n"))
-	if result.IsError {
-		return "", errors.New(text)
-	}
-	return cmp.Or(text, "Done."), nil
+	return strings.Join(parts, "\n")
 }

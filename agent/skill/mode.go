@@ -9,8 +9,8 @@ import (
 	"omen/internal/spelling"
 )
 
-// mostListed is how many personas the skill's description names. Past that it
-// searches, so that the prompt does not grow with them.
+// mostListed is how many personas the skill's description names. Past that the
+// skill searches, so that the prompt does not grow with the cast.
 const mostListed = 12
 
 const handOver = "Hand the conversation to another character, when someone asks for them or for what only they do."
@@ -22,8 +22,8 @@ func changeChatMode(scene Scene) Skill {
 	run := func(ctx context.Context, a args) (Result, error) {
 		next := scene.Personas.Find(a.Mode)
 		if next == nil {
-			nearest, clear := scene.Search(ctx, a.Mode)
-			if !clear {
+			nearest, isClear := scene.Search(ctx, a.Mode)
+			if !isClear {
 				return Result{}, noMatch(scene, a.Mode, nearest)
 			}
 			next = nearest[0]

@@ -54,7 +54,8 @@ func (r *rig) own(skills, yaml string, args ...any) {
 	getenv := func(name string) string { return map[string]string{"KEY": "top-secret"}[name] }
 	set, err := persona.Parse("p.yaml", fmt.Sprintf("personas: {p: {name: P, prompt: p, skills: [%s]}}\n", skills)+fmt.Sprintf(yaml, args...), persona.Environment{Skills: Names(), Getenv: getenv})
 	testkit.Must(r.T, err)
-	r.Personas, r.Persona = set, set.Default
+	r.Personas = set
+	r.Persona = set.Default
 }
 
 func (r *rig) offered() (names []string) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"mime"
+	"net/url"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -33,69 +34,96 @@ func readWebPage(scene Scene) Skill {
 	}
 	skill := define("Read a web page.", func(ctx context.Context, a args) (Result, error) {
 		// An address of the model's own making could carry its memory out.
-		address, ok := known(scene.Links, a.URL)
+		address, ok := findLink(scene.Links, a.URL)
 		if !ok {
 			return Result{}, errors.New("only an address that stands in a member's message or a search result can be read, exactly as written there")
 		}
-		p, err := scene.library.fetch(ctx, address)
-		var title, text string
-		if err == nil {
-			title, text, err = p.article()
-		}
+		title, text, err := scene.library.readPage(ctx, address)
 		if err != nil {
 			return Result{}, fmt.Errorf("the page could not be read: %w", err)
 		}
 		read := []link{{title, address}}
-		return Result{Text: strings.TrimSpace(clip.To(title, 120) + "\n" + memory.Passages(text, a.Question, pageBudget)), Note: sourcesNote(read), read: read}, nil
+		excerpt := clip.To(title, 120) + "\n" + memory.Passages(text, a.Question, pageBudget)
+		return Result{Text: strings.TrimSpace(excerpt), Note: sourcesNote(read), read: read}, nil
 	})
 	skill.Doing = readDoing.In(scene.Lang)
 	return skill
 }
 
-var metaCharset = regexp.MustCompile(`(?i)<meta[^>]+charset=["']?([\w-]+)`)
-
-func (p page) article() (title, text string, err error) {
-	kind, parameters, _ := mime.ParseMediaType(p.contentType)
-	isHTML := strings.Contains(kind, "html")
-	if !isHTML && !strings.HasPrefix(kind, "text/") && !strings.HasSuffix(kind, "json") && !strings.HasSuffix(kind, "xml") {
-		return "", "", fmt.Errorf("it is %s, not text", cmp.Or(kind, "of no known type"))
-	}
-
-	// Valid UTF-8 is hardly ever anything else, whatever its label says. The
-	// size limit may have cut its last character.
-	body := p.body
-	decoded := utf8.Valid(body) || len(body) == maxPageSize && len(bytes.ToValidUTF8(body, nil)) > len(body)-utf8.UTFMax
-	label := parameters["charset"]
-	if m := metaCharset.FindSubmatch(body[:min(len(body), 2048)]); m != nil && isHTML {
-		label = cmp.Or(label, string(m[1]))
-	}
-	if encoding, name := charset.Lookup(label); !decoded && encoding != nil && name != "utf-8" {
-		body, err = encoding.NewDecoder().Bytes(body)
-		decoded = true
-	}
+func (l *Library) readPage(ctx context.Context, address string) (title, text string, err error) {
+	p, err := l.fetch(ctx, address)
 	if err != nil {
 		return "", "", err
 	}
-	if !isHTML {
-		if decoded {
-			return "", strings.ToValidUTF8(string(body), ""), nil
-		}
-		text, err = textfile.Decode("the page", body)
-		return "", text, err
+	kind, parameters, _ := mime.ParseMediaType(p.contentType)
+	isHTML := strings.Contains(kind, "html")
+	isText := strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml")
+	if !isHTML && !isText {
+		return "", "", fmt.Errorf("it is %s, not text", cmp.Or(kind, "of no known type"))
 	}
+	label := parameters["charset"]
+	if isHTML && label == "" {
+		label = charsetInHTML(p.body)
+	}
+	body, isUTF8, err := toUTF8(p.body, label)
+	switch {
+	case err != nil:
+		return "", "", err
+	case isHTML:
+		return readArticle(body, isUTF8, p.address)
+	case isUTF8:
+		return "", strings.ToValidUTF8(string(body), ""), nil
+	}
+	text, err = textfile.Decode("the page", body)
+	return "", text, err
+}
 
-	var article readability.Article
-	if decoded {
-		var document *html.Node
-		if document, err = html.Parse(bytes.NewReader(body)); err == nil {
-			article, err = readability.FromDocument(document, p.address)
-		}
-	} else { // it detects Shift_JIS and EUC-JP
-		article, err = readability.FromReader(bytes.NewReader(body), p.address)
+var metaCharset = regexp.MustCompile(`(?i)<meta[^>]+charset=["']?([\w-]+)`)
+
+func charsetInHTML(body []byte) string {
+	if m := metaCharset.FindSubmatch(body[:min(len(body), 2048)]); m != nil {
+		return string(m[1])
 	}
+	return ""
+}
+
+// toUTF8 decodes a body by its charset's label. If the label is of no help, it returns
+// the body as it is, and false.
+func toUTF8(body []byte, label string) (_ []byte, isUTF8 bool, _ error) {
+	// Valid UTF-8 is hardly ever anything else, whatever its label says. The
+	// size limit may have cut its last character.
+	isCutUTF8 := len(body) == maxPageSize && len(bytes.ToValidUTF8(body, nil)) > len(body)-utf8.UTFMax
+	if isCutUTF8 || utf8.Valid(body) {
+		return body, true, nil
+	}
+	encoding, name := charset.Lookup(label)
+	if encoding == nil || name == "utf-8" {
+		return body, false, nil
+	}
+	decoded, err := encoding.NewDecoder().Bytes(body)
+	return decoded, true, err
+}
+
+// readArticle returns the main text of an HTML page.
+func readArticle(body []byte, isUTF8 bool, address *url.URL) (title, text string, _ error) {
+	article, err := parseArticle(body, isUTF8, address)
 	var rendered strings.Builder
-	if err != nil || article.RenderText(&rendered) != nil || strings.TrimSpace(rendered.String()) == "" {
+	if err == nil {
+		err = article.RenderText(&rendered)
+	}
+	if err != nil || strings.TrimSpace(rendered.String()) == "" {
 		return "", "", errors.New("it has no text that can be read without a browser")
 	}
 	return article.Title(), rendered.String(), nil
+}
+
+func parseArticle(body []byte, isUTF8 bool, address *url.URL) (readability.Article, error) {
+	if !isUTF8 { // FromReader detects Shift_JIS and EUC-JP.
+		return readability.FromReader(bytes.NewReader(body), address)
+	}
+	document, err := html.Parse(bytes.NewReader(body))
+	if err != nil {
+		return readability.Article{}, err
+	}
+	return readability.FromDocument(document, address)
 }

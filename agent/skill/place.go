@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
-	_ "time/tzdata" // for machines that have no zone files
 
 	"golang.org/x/text/unicode/norm"
 
@@ -30,7 +28,7 @@ type place struct {
 	Population            int
 }
 
-// label tells namesakes apart, so that a wrong one is noticed.
+// label tells namesakes apart, so that a wrong place is noticed.
 func (p place) label(lang string) string {
 	parts := slices.Compact(slices.DeleteFunc([]string{p.Name, p.Admin1, p.Country}, func(s string) bool { return s == "" }))
 	if lang == i18n.Japanese && len(parts) > 1 {
@@ -96,34 +94,33 @@ var (
 // findPlace takes a city, with its region or country after a comma if need be.
 // No name means the characters' home.
 func (s Scene) findPlace(ctx context.Context, asked string) (place, error) {
-	if asked = cmp.Or(strings.TrimSpace(asked), s.Location); asked == "" {
+	asked = cmp.Or(strings.TrimSpace(asked), s.Location)
+	if asked == "" {
 		return place{}, errNoHome
 	}
 	name, region, _ := strings.Cut(strings.ReplaceAll(norm.NFKC.String(asked), "、", ","), ",")
-	name, region = strings.TrimSpace(name), spelling.Fold(region)
+	name = strings.TrimSpace(name)
+	region = spelling.Fold(region)
+	// within is the prefecture that the name starts with, as in 神奈川県藤沢市.
 	var within *prefecture
 	for _, p := range prefectures() {
-		if p.isCalled(name) && (slices.Contains([]string{"", "japan", "jp", "日本"}, region) || p.isCalled(region)) {
+		mayBeJapan := slices.Contains([]string{"", "japan", "jp", "日本"}, region)
+		if p.isCalled(name) && (mayBeJapan || p.isCalled(region)) {
 			return p.place(s.Lang), nil
 		}
 		if city, ok := strings.CutPrefix(name, p.name.JA); ok && within == nil {
-			within, name, region = &p, city, p.name.JA
+			within = &p
+			name = city
+			region = p.name.JA
 		}
 	}
 
-	// Two characters must match exactly, so 藤沢 misses 藤沢市.
-	lang, spellings := s.Lang, []string{name}
-	if name = cityOfWard.ReplaceAllString(name, "$1"); !isLatin(name) {
-		if lang, spellings = i18n.Japanese, []string{name}; kanjiOnly.MatchString(name) && !japaneseSuffix.MatchString(name) {
-			spellings = []string{name + "市", name, name + "区", name + "町"}
-		} else if japaneseSuffix.MatchString(name) {
-			spellings = append(spellings, japaneseSuffix.ReplaceAllString(name, "$1"))
-		}
-	}
+	spellings, lang := spellingsOf(name, s.Lang)
 	for _, spelt := range spellings {
 		var answer struct{ Results []place }
 		address := cmp.Or(s.library.services.GeocodingURL, "https://geocoding-api.open-meteo.com") + "/v1/search"
-		if err := s.library.ask(ctx, "the place look-up", address, url.Values{"name": {spelt}, "count": {"30"}, "language": {lang}}, nil, &answer); err != nil {
+		query := url.Values{"name": {spelt}, "count": {"30"}, "language": {lang}}
+		if err := s.library.ask(ctx, "the place look-up", address, query, nil, &answer); err != nil {
 			return place{}, err
 		}
 		if len(answer.Results) > 0 {
@@ -136,14 +133,30 @@ func (s Scene) findPlace(ctx context.Context, asked string) (place, error) {
 	return place{}, fmt.Errorf("no place called %q was found; try its name in Latin letters, or a larger city nearby", clip.To(asked, 60))
 }
 
+// spellingsOf returns the names to ask the geocoder for, in order, and the language to ask in.
+// A name of two characters must match exactly there, so 藤沢 would miss 藤沢市.
+func spellingsOf(name, lang string) ([]string, string) {
+	city := cityOfWard.ReplaceAllString(name, "$1")
+	switch {
+	case isLatin(city):
+		return []string{name}, lang
+	case japaneseSuffix.MatchString(city):
+		return []string{city, japaneseSuffix.ReplaceAllString(city, "$1")}, i18n.Japanese
+	case kanjiOnly.MatchString(city):
+		return []string{city + "市", city, city + "区", city + "町"}, i18n.Japanese
+	}
+	return []string{city}, i18n.Japanese
+}
+
 func isLatin(name string) bool {
 	return !strings.ContainsFunc(name, func(r rune) bool { return r >= 0x3000 })
 }
 
 // likeliest prefers the region asked for, then the very name, then the largest.
 func likeliest(places []place, name, region string) place {
+	isRegion := func(s string) bool { return region != "" && spelling.Fold(s) == region }
 	rank := func(p place) (rank int) {
-		if region != "" && slices.ContainsFunc([]string{p.Admin1, p.Country, p.CountryCode}, func(s string) bool { return spelling.Fold(s) == region }) {
+		if isRegion(p.Admin1) || isRegion(p.Country) || isRegion(p.CountryCode) {
 			rank += 2
 		}
 		if spelling.Fold(p.Name) == spelling.Fold(name) || p.Population >= 1_000_000 {
@@ -152,41 +165,4 @@ func likeliest(places []place, name, region string) place {
 		return rank
 	}
 	return slices.MaxFunc(places, func(a, b place) int { return cmp.Or(rank(a)-rank(b), a.Population-b.Population) })
-}
-
-var (
-	timeHere  = i18n.Text{EN: "It is %s, %s (%s).", JA: "いまは %s %s（%s）です。"}
-	homeIs    = i18n.Text{EN: "You are in %s.", JA: "現在地は%sです。"}
-	homeUnset = i18n.Text{EN: "Your location is not known. Ask if it matters.", JA: "現在地はわかりません。必要なら相手に聞いてください。"}
-)
-
-func currentTime(scene Scene) Skill {
-	type args struct {
-		City string `json:"city,omitempty" jsonschema:"Leave out for here."`
-	}
-	return define("Get the date and time in a city.", func(ctx context.Context, a args) (Result, error) {
-		now, where := scene.Now, scene.Now.Format("UTC-07:00")
-		if zone, err := time.LoadLocation(a.City); a.City != "" && err == nil {
-			now, where = now.In(zone), a.City
-		} else if a.City != "" {
-			p, err := scene.findPlace(ctx, a.City)
-			if err != nil {
-				return Result{}, err
-			}
-			if zone, err = time.LoadLocation(p.Timezone); err != nil || p.Timezone == "" {
-				return Result{}, fmt.Errorf("the time zone of %s is not known", p.label(scene.Lang))
-			}
-			now, where = now.In(zone), p.label(scene.Lang)
-		}
-		return Result{Text: timeHere.In(scene.Lang, i18n.Date(now, scene.Lang), now.Format("15:04"), where)}, nil
-	})
-}
-
-func location(scene Scene) Skill {
-	return define("Get the place where you are.", func(context.Context, struct{}) (Result, error) {
-		if scene.Location == "" {
-			return Result{Text: homeUnset.In(scene.Lang)}, nil
-		}
-		return Result{Text: homeIs.In(scene.Lang, scene.Location)}, nil
-	})
 }

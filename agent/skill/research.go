@@ -61,7 +61,9 @@ func research(scene Scene) Skill {
 		r := researcher{Scene: scene, topic: mark.Text(clip.To(planned.Topic, 1000))}
 		return r.runPlanned(ctx, llm.Call{Name: planned.LookUp, Arguments: arguments})
 	}
-	skill.Doing, skill.Independent, skill.Once = researchDoing.In(scene.Lang), true, true
+	skill.Doing = researchDoing.In(scene.Lang)
+	skill.Independent = true
+	skill.Once = true
 	return skill
 }
 
@@ -70,9 +72,10 @@ type researcher struct {
 	topic  string
 	skills []Skill
 	steps  []llm.Message
-	// gathered has the links and notes of all the look-ups.
+	// gathered has the links and pages of all the look-ups.
 	gathered Result
-	notes    []string
+	// notes are the notes of the look-ups that have no pages, such as a forecast.
+	notes []string
 }
 
 // lookUpNames lists the look-ups that the persona names, or all of them if it names none.
@@ -132,12 +135,13 @@ func (r *researcher) ask(ctx context.Context, build func(llm.Room) llm.Request) 
 
 // report adds the sources to the findings.
 func (r *researcher) report(findings string) Result {
-	// Pages that were read say more than those that were only found.
+	// Pages that were read say more than pages that were only found.
 	sources := r.gathered.read
 	if sources == nil {
 		sources = r.gathered.found
 	}
-	result := Result{Text: findings, Links: r.gathered.Links, Note: strings.TrimSpace(strings.Join(append(r.notes, sourcesNote(sources)), "\n"))}
+	note := strings.Join(append(r.notes, sourcesNote(sources)), "\n")
+	result := Result{Text: findings, Links: r.gathered.Links, Note: strings.TrimSpace(note)}
 	for _, source := range sources[:min(len(sources), maxSources)] {
 		result.Text += "\nSource: " + source.address
 	}
@@ -146,9 +150,12 @@ func (r *researcher) report(findings string) Result {
 
 func (r *researcher) build(room llm.Room, last bool) llm.Request {
 	req := llm.Request{
-		System:   researchRole.In(r.Lang, i18n.Date(r.Now, r.Lang), r.Now.Format("15:04")),
-		Messages: []llm.Message{{Text: r.topic}}, NoCalls: last,
-		Temperature: new(0.0), MaxTokens: min(findingsTokens, room.Context/4), Lang: r.Lang,
+		System:      researchRole.In(r.Lang, i18n.Date(r.Now, r.Lang), r.Now.Format("15:04")),
+		Messages:    []llm.Message{{Text: r.topic}},
+		NoCalls:     last,
+		Temperature: new(0.0),
+		MaxTokens:   min(findingsTokens, room.Context/4),
+		Lang:        r.Lang,
 	}
 	if r.Location != "" {
 		req.System += " " + homeIs.In(r.Lang, r.Location)
@@ -160,6 +167,7 @@ func (r *researcher) build(room llm.Room, last bool) llm.Request {
 	return req
 }
 
+// lookUp runs a reply's calls side by side, and records them as a step.
 func (r *researcher) lookUp(ctx context.Context, reply llm.Reply) {
 	calls := reply.Calls[:min(len(reply.Calls), callsPerStep)]
 	results := make([]Result, len(calls))
@@ -176,11 +184,17 @@ func (r *researcher) lookUp(ctx context.Context, reply llm.Reply) {
 	for i, result := range results {
 		calls[i].Result = mark.Text(result.Text)
 		r.Trace("research: " + calls[i].Name + "(" + calls[i].Arguments + ") → " + calls[i].Result)
-		g := &r.gathered
-		g.Links, g.found, g.read = append(g.Links, result.Links...), append(g.found, result.found...), append(g.read, result.read...)
-		if result.Note != "" && result.found == nil && result.read == nil && !slices.Contains(r.notes, result.Note) {
-			r.notes = append(r.notes, result.Note)
-		}
+		r.gather(result)
 	}
 	r.steps = append(r.steps, llm.Message{FromModel: true, Text: reply.Text, Calls: calls})
+}
+
+func (r *researcher) gather(result Result) {
+	r.gathered.Links = append(r.gathered.Links, result.Links...)
+	r.gathered.found = append(r.gathered.found, result.found...)
+	r.gathered.read = append(r.gathered.read, result.read...)
+	hasPages := result.found != nil || result.read != nil
+	if !hasPages && result.Note != "" && !slices.Contains(r.notes, result.Note) {
+		r.notes = append(r.notes, result.Note)
+	}
 }

@@ -23,8 +23,8 @@ const (
 
 var searchDoing = i18n.Text{EN: "🔎 Searching…", JA: "🔎 検索しています…"}
 
-// found has the names that SearXNG, Brave and Wikipedia give a result's parts.
-type found struct {
+// searchHit has the names that SearXNG, Brave and Wikipedia give a result's parts.
+type searchHit struct {
 	Title, URL                    string
 	Content, Description, Snippet string
 }
@@ -39,43 +39,60 @@ func webSearch(scene Scene) Skill {
 	type args struct {
 		Query string `json:"query" jsonschema:"A few keywords."`
 	}
-	l := scene.library
-	search, description := l.searchWikipedia, "Search Wikipedia."
-	if l.services.SearchURL != "" {
-		search, description = l.searchSearXNG, "Search the web."
-	} else if l.services.BraveKey != "" {
-		search, description = l.searchBrave, "Search the web."
-	}
-	skill := define(description, func(ctx context.Context, a args) (result Result, _ error) {
-		query, lang := strings.TrimSpace(a.Query), scene.Lang
+	search, description := scene.library.searchService()
+	skill := define(description, func(ctx context.Context, a args) (Result, error) {
+		query := strings.TrimSpace(a.Query)
 		if query == "" || len([]rune(query)) > maxQuery {
-			return result, fmt.Errorf("the query must have from 1 to %d characters", maxQuery)
+			return Result{}, fmt.Errorf("the query must have from 1 to %d characters", maxQuery)
 		}
+		lang := scene.Lang
 		if i18n.IsJapanese(query) {
 			lang = i18n.Japanese
 		}
-		results, err := search(ctx, query, lang)
+		hits, err := search(ctx, query, lang)
 		if err != nil {
-			return result, err
+			return Result{}, err
 		}
-		for _, r := range results {
-			if len(result.Links) < maxResults && strings.HasPrefix(r.URL, "http") {
-				title := clip.To(stripHTML(r.Title), 120)
-				result.Text += fmt.Sprintf("%s\n%s\n%s\n\n", title, r.URL, clip.To(stripHTML(r.Content+r.Description+r.Snippet), snippetLength))
-				result.Links, result.found = append(result.Links, r.URL), append(result.found, link{title, r.URL})
-			}
-		}
-		result.Text, result.Note = cmp.Or(strings.TrimSpace(result.Text), "Nothing was found. Try fewer or other words."), sourcesNote(result.found)
-		return result, nil
+		return searchResult(hits), nil
 	})
 	skill.Doing = searchDoing.In(scene.Lang)
 	return skill
 }
 
-func (l *Library) searchWikipedia(ctx context.Context, query, lang string) ([]found, error) {
+type searchFunc func(ctx context.Context, query, lang string) ([]searchHit, error)
+
+// searchService returns the search that the owner has set up, and how to describe it to the model.
+func (l *Library) searchService() (search searchFunc, description string) {
+	switch {
+	case l.services.SearchURL != "":
+		return l.searchSearXNG, "Search the web."
+	case l.services.BraveKey != "":
+		return l.searchBrave, "Search the web."
+	}
+	return l.searchWikipedia, "Search Wikipedia."
+}
+
+func searchResult(hits []searchHit) Result {
+	var result Result
+	for _, hit := range hits {
+		if len(result.Links) == maxResults || !strings.HasPrefix(hit.URL, "http") {
+			continue
+		}
+		title := clip.To(stripHTML(hit.Title), 120)
+		snippet := clip.To(stripHTML(hit.Content+hit.Description+hit.Snippet), snippetLength)
+		result.Text += fmt.Sprintf("%s\n%s\n%s\n\n", title, hit.URL, snippet)
+		result.Links = append(result.Links, hit.URL)
+		result.found = append(result.found, link{title, hit.URL})
+	}
+	result.Text = cmp.Or(strings.TrimSpace(result.Text), "Nothing was found. Try fewer or other words.")
+	result.Note = sourcesNote(result.found)
+	return result
+}
+
+func (l *Library) searchWikipedia(ctx context.Context, query, lang string) ([]searchHit, error) {
 	site := cmp.Or(l.services.WikipediaURL, "https://"+lang+".wikipedia.org")
 	var answer struct {
-		Query struct{ Search []found }
+		Query struct{ Search []searchHit }
 		Error struct{ Info string }
 	}
 	err := l.ask(ctx, "Wikipedia", site+"/w/api.php", url.Values{
@@ -92,14 +109,15 @@ func (l *Library) searchWikipedia(ctx context.Context, query, lang string) ([]fo
 	return answer.Query.Search, err
 }
 
-func (l *Library) searchSearXNG(ctx context.Context, query, lang string) ([]found, error) {
+func (l *Library) searchSearXNG(ctx context.Context, query, lang string) ([]searchHit, error) {
 	var answer struct {
-		Results      []found
+		Results      []searchHit
 		Unresponsive [][]string `json:"unresponsive_engines"`
 	}
 	// A word that starts with ! or : would choose an engine or redirect.
 	query = searxngOperator.ReplaceAllString(query, "$1")
-	err := l.ask(ctx, "SearXNG", strings.TrimSuffix(l.services.SearchURL, "/search")+"/search", url.Values{"q": {query}, "format": {"json"}, "language": {lang}}, nil, &answer)
+	address := strings.TrimSuffix(l.services.SearchURL, "/search") + "/search"
+	err := l.ask(ctx, "SearXNG", address, url.Values{"q": {query}, "format": {"json"}, "language": {lang}}, nil, &answer)
 	if refused, ok := errors.AsType[statusError](err); ok && refused.status == http.StatusForbidden {
 		l.log.Warn("SearXNG gives JSON only if json is listed under search.formats in its settings.yml")
 	} else if err == nil && len(answer.Results) == 0 && len(answer.Unresponsive) > 0 {
@@ -110,8 +128,8 @@ func (l *Library) searchSearXNG(ctx context.Context, query, lang string) ([]foun
 
 var searxngOperator = regexp.MustCompile(`(^|\s)[!:<]+`)
 
-func (l *Library) searchBrave(ctx context.Context, query, _ string) ([]found, error) {
-	var answer struct{ Web struct{ Results []found } }
+func (l *Library) searchBrave(ctx context.Context, query, _ string) ([]searchHit, error) {
+	var answer struct{ Web struct{ Results []searchHit } }
 	err := l.ask(ctx, "Brave Search", cmp.Or(l.services.braveURL, "https://api.search.brave.com")+"/res/v1/web/search",
 		url.Values{"q": {query}, "count": {fmt.Sprint(maxResults)}}, http.Header{"X-Subscription-Token": {l.services.BraveKey}}, &answer)
 	return answer.Web.Results, err

@@ -26,7 +26,7 @@ type Scene struct {
 	Personas *persona.Set
 	// Locked keeps the model from switching persona or ending the conversation.
 	Locked bool
-	// Story does so too, and keeps the real clock and place out.
+	// Story has the effect of Locked, and also keeps the real clock and place out.
 	Story bool
 	// Search finds the personas nearest to a description, and reports whether the
 	// first is plainly the one meant.
@@ -37,16 +37,18 @@ type Scene struct {
 	Location string
 	// Asked is the text of the messages being answered.
 	Asked string
-	// Authors has, for each who wrote, the ids that an allow list may name.
+	// Authors has, for each member who wrote, the ids that an allow list may name.
 	Authors [][]string
 	// Links are the addresses that may be read.
 	Links []string
-	// Describe, if not nil, has the pictures at hand described.
+	// HasPicture is set if a picture has been posted lately.
 	HasPicture bool
-	Describe   func(ctx context.Context, task string) (string, error)
-	// Researchers are the models that do research, and Trace is told their calls.
+	// Describe, if not nil, has a model describe those pictures.
+	Describe func(ctx context.Context, task string) (string, error)
+	// Researchers are the models that do research.
 	Researchers []llm.Route
-	Trace       func(line string)
+	// Trace is told of each call that a researcher makes.
+	Trace func(line string)
 
 	// Give, if not nil, applies a gift and returns the condition that it leaves.
 	Give func(ctx context.Context, gift life.Gift) (string, error)
@@ -68,6 +70,7 @@ type Result struct {
 	Links  []string
 	Failed bool
 
+	// found are the pages that a search listed, and read the pages that were fetched.
 	found, read []link
 }
 
@@ -81,9 +84,9 @@ type Skill struct {
 	llm.Tool
 	// Once marks a draw, which a model may not repeat for a better outcome.
 	Once bool
-	// Independent marks one that changes nothing, and so may run beside others.
+	// Independent marks a skill that changes nothing, and so may run beside others.
 	Independent bool
-	// Doing is shown while a slow one runs.
+	// Doing is shown while a slow skill runs.
 	Doing string
 	run   func(context.Context, string) (Result, error)
 }
@@ -93,7 +96,7 @@ const maxResult = 8000
 
 // Run checks the arguments and runs the skill.
 func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
-	defer func() { // strangers' pages and schemas go through other people's parsers
+	defer func() { // Strangers' pages and schemas go through other people's parsers.
 		if r := recover(); r != nil {
 			result = Failure(fmt.Errorf("%s broke down: %v", s.Name, r))
 		}
@@ -107,7 +110,7 @@ func (s Skill) Run(ctx context.Context, arguments string) (result Result) {
 }
 
 // define makes a skill of a function, whose argument struct yields the schema.
-// Arguments that it does not know are passed over: small models add many.
+// Arguments that the struct lacks are passed over: small models add many.
 func define[Args any](description string, run func(context.Context, Args) (Result, error)) Skill {
 	schema := inferred[Args]()
 	skill := Skill{Tool: llm.Tool{Description: description, Parameters: schema}}
@@ -124,7 +127,7 @@ func define[Args any](description string, run func(context.Context, Args) (Resul
 	return skill
 }
 
-// schemas spares each turn the reflection. It holds them by type.
+// schemas has the schema of each argument type, to spare each turn the reflection.
 var schemas sync.Map
 
 func inferred[Args any]() *jsonschema.Schema {
@@ -133,7 +136,7 @@ func inferred[Args any]() *jsonschema.Schema {
 	}
 	schema, err := jsonschema.For[Args](nil)
 	if err != nil {
-		panic(err) // Args is one of this package's own types
+		panic(err) // Args is one of this package's own types.
 	}
 	schema.AdditionalProperties = nil
 	if schema.Properties == nil {
@@ -150,7 +153,7 @@ func validate(schema *jsonschema.Schema, arguments string) error {
 	}
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
-		return nil // an MCP server's schema may be one that only it can check
+		return nil // An MCP server may have a schema that only the server can check.
 	}
 	if err := resolved.Validate(instance); err != nil {
 		return fmt.Errorf("bad arguments: %w", err)
@@ -178,7 +181,8 @@ func (s Skill) offering(parameter string, values ...string) Skill {
 	key := offer{s.Parameters, parameter + "\x00" + strings.Join(values, "\x00")}
 	offers.Lock()
 	defer offers.Unlock()
-	if s.Parameters = offers.schemas[key]; s.Parameters != nil {
+	if shared := offers.schemas[key]; shared != nil {
+		s.Parameters = shared
 		return s
 	}
 	s.Parameters = key.schema.CloneSchemas()

@@ -14,7 +14,7 @@ import (
 	"omen/internal/i18n"
 )
 
-// skies names the WMO's weather codes. Each holds from its code up.
+// skies names the WMO's weather codes. A name applies from its code up to the next name's code.
 var skies = []struct {
 	code int
 	name i18n.Text
@@ -96,48 +96,65 @@ func weather(scene Scene) Skill {
 		City string `json:"city,omitempty" jsonschema:"Leave out for here."`
 		When string `json:"when,omitempty" jsonschema:"The day, in the user's words. Leave out for today."`
 	}
-	lang := scene.Lang
 	skill := define("Get the weather forecast.", func(ctx context.Context, a args) (Result, error) {
 		p, err := scene.findPlace(ctx, a.City)
 		if err != nil {
 			return Result{}, err
 		}
-		var f forecast
-		if err := scene.library.ask(ctx, "the weather service", cmp.Or(scene.library.services.WeatherURL, "https://api.open-meteo.com")+"/v1/forecast", url.Values{
-			"latitude": {fmt.Sprint(p.Latitude)}, "longitude": {fmt.Sprint(p.Longitude)}, "timezone": {"auto"}, "forecast_days": {"16"},
-			"current": {"temperature_2m,weather_code"},
-			"daily":   {"weather_code,temperature_2m_max,temperature_2m_min,precipitation_probability_max"},
-		}, nil, &f); err != nil {
+		f, err := scene.library.forecastFor(ctx, p)
+		if err != nil {
 			return Result{}, err
 		}
-		if len(f.Daily.Time) == 0 {
-			return Result{}, errors.New("the weather service sent no forecast")
-		}
-
-		now, where := scene.Now.In(time.FixedZone(f.Timezone, f.Offset)), p.label(lang)
-		period := daysAskedFor(a.When, scene.Asked, now)
-		first := period.First.Time()
-		var days []string
-		for d := period.First; d <= period.Last; d++ {
-			day := d.Time()
-			if i := slices.Index(f.Daily.Time, day.Format(time.DateOnly)); i >= 0 && f.describe(i, lang) != "" {
-				days = append(days, i18n.Date(day, lang)+": "+f.describe(i, lang))
-			}
-		}
-		if days == nil {
-			return Result{Text: weatherBeyond.In(lang, first.Format(time.DateOnly), where, f.Daily.Time[0], f.Daily.Time[len(f.Daily.Time)-1])}, nil
-		}
-		note := "🌤 " + plain(where)
-		if period.First == period.Last {
-			note += " " + days[0]
-		}
-		if c := f.Current; first.Format(time.DateOnly) == now.Format(time.DateOnly) && c.Code != nil && c.Temperature != nil {
-			days = append(days, weatherNow.In(lang, sky(*c.Code, lang), *c.Temperature))
-		}
-		return Result{Text: weatherHeading.In(lang, where) + "\n" + strings.Join(days, "\n"), Note: note + " · " + weatherCredit}, nil
+		now := scene.Now.In(time.FixedZone(f.Timezone, f.Offset))
+		return f.report(daysAskedFor(a.When, scene.Asked, now), dates.DayOf(now), p.label(scene.Lang), scene.Lang), nil
 	})
-	skill.Doing = weatherDoing.In(lang)
+	skill.Doing = weatherDoing.In(scene.Lang)
 	return skill
+}
+
+// forecastFor returns a forecast that has at least one day.
+func (l *Library) forecastFor(ctx context.Context, p place) (forecast, error) {
+	address := cmp.Or(l.services.WeatherURL, "https://api.open-meteo.com") + "/v1/forecast"
+	query := url.Values{
+		"latitude":      {fmt.Sprint(p.Latitude)},
+		"longitude":     {fmt.Sprint(p.Longitude)},
+		"timezone":      {"auto"},
+		"forecast_days": {"16"},
+		"current":       {"temperature_2m,weather_code"},
+		"daily":         {"weather_code,temperature_2m_max,temperature_2m_min,precipitation_probability_max"},
+	}
+	var f forecast
+	if err := l.ask(ctx, "the weather service", address, query, nil, &f); err != nil {
+		return forecast{}, err
+	}
+	if len(f.Daily.Time) == 0 {
+		return forecast{}, errors.New("the weather service sent no forecast")
+	}
+	return f, nil
+}
+
+// report words the forecast for a period. If the period starts today, it adds the weather now.
+func (f forecast) report(period dates.Period, today dates.Day, where, lang string) Result {
+	var lines []string
+	for day := period.First; day <= period.Last; day++ {
+		i := slices.Index(f.Daily.Time, day.Time().Format(time.DateOnly))
+		if i >= 0 && f.describe(i, lang) != "" {
+			lines = append(lines, i18n.Date(day.Time(), lang)+": "+f.describe(i, lang))
+		}
+	}
+	if lines == nil {
+		asked := period.First.Time().Format(time.DateOnly)
+		return Result{Text: weatherBeyond.In(lang, asked, where, f.Daily.Time[0], f.Daily.Time[len(f.Daily.Time)-1])}
+	}
+	note := "🌤 " + withoutMarkdown(where)
+	if period.First == period.Last {
+		note += " " + lines[0]
+	}
+	hasCurrent := f.Current.Code != nil && f.Current.Temperature != nil
+	if period.First == today && hasCurrent {
+		lines = append(lines, weatherNow.In(lang, sky(*f.Current.Code, lang), *f.Current.Temperature))
+	}
+	return Result{Text: weatherHeading.In(lang, where) + "\n" + strings.Join(lines, "\n"), Note: note + " · " + weatherCredit}
 }
 
 // daysAskedFor returns the days that the model's argument names, or the coming week if
