@@ -85,7 +85,8 @@ func appendPieces(features []Feature, word string) []Feature {
 // tokenise returns each English word, "0" for each number, and every other character by itself.
 func tokenise(text string) []string {
 	var tokens []string
-	previous, wordStart := ' ', 0
+	previous := ' '
+	wordStart := 0
 	for i, r := range text {
 		switch {
 		case isLetter(r) && isLetter(previous):

@@ -55,7 +55,9 @@ func fromToday(first, last Day) func(Reader, match) []Period {
 }
 
 func (r Reader) calendarDate(m match) []Period {
-	year, month, day := m.number("year"), m.month(), m.number("day")
+	year := m.number("year")
+	month := m.month()
+	day := m.number("day")
 	switch {
 	case r.looksBack && year == 0:
 		return r.inEachPastYear(month, day)

@@ -32,8 +32,20 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 		return use, true, err
 	}
 
-	var args arguments
-	var err error
+	args, complete, err := r.argumentsFor(ctx, m, performer)
+	if r.repeatsLookUp(m, args) {
+		complete = false
+	}
+	if !isDirect {
+		args.Topic = r.text
+		args.LookUp = name
+		name = researchSkill
+	}
+	return call(name, args), complete, err
+}
+
+// argumentsFor returns the arguments of a built-in skill, and reports whether they are complete.
+func (r *router) argumentsFor(ctx context.Context, m move, performer *persona.Persona) (args arguments, complete bool, err error) {
 	complete = true
 	switch m.kind {
 	case throw:
@@ -65,17 +77,19 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 	case look:
 		args.Analysis = r.text
 	}
-	// A remark on a look-up can read like a follow-up, but gives nothing new to look up.
+	return args, complete, err
+}
+
+// repeatsLookUp reports whether a follow-up would only repeat the look-up before, unasked.
+// A remark on a look-up can read like a follow-up, but gives nothing new to look up.
+func (r *router) repeatsLookUp(m move, args arguments) bool {
+	before := m.earlier
+	if !m.followsUp || before == nil || !isLookUp(m.kind) {
+		return false
+	}
+	isSame := args.City == before.City && args.When == before.When && args.Query == before.Query
 	asksAgain := r.wording.mentions(againGroup) || r.wording.someClauseAsks(m.kind)
-	if before := m.earlier; m.followsUp && before != nil && isLookUp(m.kind) && !asksAgain {
-		complete = complete && (args.City != before.City || args.When != before.When || args.Query != before.Query)
-	}
-	if !isDirect {
-		args.Topic = r.text
-		args.LookUp = name
-		name = researchSkill
-	}
-	return call(name, args), complete, err
+	return isSame && !asksAgain
 }
 
 // The model answers in the language of the question.
@@ -223,7 +237,8 @@ func giftsIn(given wording, gifts []life.Gift) []life.Gift {
 			ofSort = append(ofSort, g)
 		}
 		// A gift of another sort is named in passing: "spend it on ramen".
-		if slices.ContainsFunc([]string{g.ID, g.Name.EN, g.Name.JA}, isNamed) && (matchesSort || len(sorts) == 0 || sort == "") {
+		isOfOtherSort := !matchesSort && len(sorts) > 0 && sort != ""
+		if !isOfOtherSort && slices.ContainsFunc([]string{g.ID, g.Name.EN, g.Name.JA}, isNamed) {
 			named = append(named, g)
 		}
 	}
@@ -249,7 +264,8 @@ func (r *router) callWithOwnSchema(ctx context.Context, own skill.Skill) (llm.Ca
 		return rawCall(own.Name, "{}"), nil
 	}
 	question := fmt.Sprintf("Give the arguments of %s for that message, as a JSON object.", own.Name)
-	if before := r.message.Before.Calls; isShort(r.text) && r.lastMove().skill == own.Name {
+	if isShort(r.text) && r.lastMove().skill == own.Name {
+		before := r.message.Before.Calls
 		question += " Last time they were " + mark.Line(clip.To(before[len(before)-1].Arguments, descriptionLength))
 	}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {

@@ -81,7 +81,7 @@ func fittingTurns(room llm.Room, turns []llm.Message, tokens int) []llm.Message 
 }
 
 // customLabels lists the owner's skills. The more there are, the less is said of
-// each, and past what the tokens hold by name alone the rest are left out.
+// each. Skills whose names alone do not fit the tokens are left out.
 func (r *router) customLabels(room llm.Room, tokens int) []llm.Message {
 	if len(r.custom) == 0 {
 		return nil
@@ -91,7 +91,8 @@ func (r *router) customLabels(room llm.Room, tokens int) []llm.Message {
 	for _, s := range r.custom {
 		line := "\n" + s.Name
 		description := mark.Line(clip.To(s.Description, descriptionLength))
-		if description = room.Clip(description, share-room.Tokens(line)-3); description != "" {
+		description = room.Clip(description, share-room.Tokens(line)-3)
+		if description != "" {
 			line += ": " + description
 		}
 		if room.Tokens(list+line) > tokens {
@@ -156,7 +157,8 @@ func (r *router) parseLabel(answer string) move {
 		}
 	}
 	// Small models take Japanese slang for a refusal, so there that label is passed over.
-	if slices.Contains(kinds, kind(word)) || kind(word) == refusal && r.lang() != i18n.Japanese {
+	isRefusal := kind(word) == refusal && r.lang() != i18n.Japanese
+	if isRefusal || slices.Contains(kinds, kind(word)) {
 		return move{kind: kind(word), detail: strings.Trim(detail, ` "'.`)}
 	}
 	return move{}

@@ -15,7 +15,7 @@ import (
 const (
 	// Below these odds a message is no errand, whatever the model says.
 	doubtfulErrand = -4.0
-	// Above these it is shown to the model with errandHint.
+	// Above these odds a message is shown to the model with errandHint.
 	likelyErrand = -1.0
 )
 
@@ -39,8 +39,8 @@ func (r *router) mayBeErrand() bool {
 	return errandOdds(r.wording.text) > doubtfulErrand && !notWanted.MatchString(r.wording.text)
 }
 
-// repeatedExample returns the one of the owner's own examples that stands in the message,
-// or "". It need not read like a request: "it's dark in here".
+// repeatedExample returns the owner's example that stands in the message,
+// or "". An example need not read like a request: "it's dark in here".
 func (r *router) repeatedExample() string {
 	said := spelling.Fold(r.text)
 	for _, s := range r.custom {
@@ -59,7 +59,7 @@ func (r *router) isLikelyErrand() bool {
 	return len(r.custom) > 0 && errandOdds(r.wording.text) > likelyErrand
 }
 
-// errandExamples takes one from each skill in turn, so that a cut falls on all alike.
+// errandExamples takes an example from each skill in turn, so that a cut falls on all skills alike.
 func (r *router) errandExamples() []llm.Message {
 	if len(r.custom) == 0 {
 		return nil

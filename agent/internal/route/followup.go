@@ -9,7 +9,8 @@ import (
 
 // isShort reports whether a message is short enough to lean on the one before.
 func isShort(text string) bool {
-	const mostWords, mostBytes = 14, 90 // The bytes are 30 Japanese characters.
+	const mostWords = 14
+	const mostBytes = 90 // That is 30 Japanese characters.
 	return len(strings.Fields(text)) <= mostWords && len(text) <= mostBytes
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // A message may mention several hands, gifts or characters, and mean one: "you always
-// pick rock, so paper". This file finds that one.
+// pick rock, so paper". This file finds the mention that is meant.
 
 // These stand before and after a hand that is named only to be ruled out.
 var (
@@ -107,7 +107,8 @@ func (w wording) meant(mentions []mention, k kind) mention {
 		clause := before[len(before)-1] + w.text[m.start:m.end] + after[0]
 		odds := min(oddsOf(moveModel(), clause)[k], plainOdds)
 		if odds >= bestOdds {
-			best, bestOdds = m, odds
+			best = m
+			bestOdds = odds
 		}
 	}
 	return best

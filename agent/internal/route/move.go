@@ -92,17 +92,17 @@ func call(name string, args arguments) llm.Call {
 }
 
 // lastMove returns the move behind the last skill of an exchange.
-func (e Exchange) lastMove(own func(name string) bool) move {
+func (e Exchange) lastMove(isCustom func(name string) bool) move {
 	if len(e.Calls) == 0 {
 		return move{}
 	}
 	last := e.Calls[len(e.Calls)-1]
 	args := &arguments{}
 	json.Unmarshal([]byte(last.Arguments), args) // Arguments that cannot be read are not carried on.
-	if own(last.Name) {
+	if isCustom(last.Name) {
 		return move{kind: custom, skill: last.Name, earlier: args}
 	}
-	if last.Name == researchSkill && args.LookUp == "" { // It was not the router that called it.
+	if last.Name == researchSkill && args.LookUp == "" { // The router did not make this call.
 		return move{kind: search, earlier: args}
 	}
 	for _, kind := range []kind{fortune, throw, weather, clock, search, gift} {

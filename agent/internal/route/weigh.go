@@ -115,7 +115,7 @@ func weigh(candidates []candidate, label move) move {
 		if c.kind == throw && label.kind == play {
 			c.score += labelBonus
 		}
-		// They take a boast in a game for a refusal too, so it counts against these alone.
+		// Small models take a boast in a game for a refusal, so that label counts against these moves alone.
 		if label.kind == refusal && slices.Contains([]kind{gift, fortune, goodbye}, c.kind) {
 			c.score -= labelBonus
 		}

@@ -48,9 +48,10 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 }
 
 // describedIn returns the candidate whose description plainly has most in common with the
-// message, or nil. Where there is one, it is a better guess than a small model's.
+// message, or nil. Such a candidate is a better guess than a small model's.
 func describedIn(message string, candidates []*persona.Persona) *persona.Persona {
-	const leastLikeness, leastLead = 1.05, 1.5
+	const leastLikeness = 1.05
+	const leastLead = 1.5
 	said := classify.Features(normalise(message))
 	var best *persona.Persona
 	var highest, second float64
@@ -58,7 +59,9 @@ func describedIn(message string, candidates []*persona.Persona) *persona.Persona
 		about := slices.Concat([]string{p.Name.EN, p.Name.JA, p.Description.EN, p.Description.JA, p.Looks.EN, p.Looks.JA}, p.Aliases)
 		likeness := moveModel().Likeness(said, classify.Features(normalise(strings.Join(about, " "))))
 		if likeness > highest {
-			best, highest, second = p, likeness, highest
+			best = p
+			second = highest
+			highest = likeness
 		} else {
 			second = max(second, likeness)
 		}

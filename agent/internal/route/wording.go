@@ -84,7 +84,8 @@ func toHiragana(r rune) rune {
 // unstretch shortens three or more of the same letter to one, as in "byeee".
 func unstretch(text string) string {
 	var short []rune
-	for runes := []rune(text); len(runes) > 0; {
+	runes := []rune(text)
+	for len(runes) > 0 {
 		run := 1
 		for run < len(runes) && runes[run] == runes[0] {
 			run++
@@ -104,7 +105,7 @@ type nameFound struct {
 	persona *persona.Persona
 }
 
-// namesIn returns the longest names first, as a short one may be part of another.
+// namesIn returns the longest names first, as a short name may be part of another.
 func namesIn(text string, cast []*persona.Persona) []nameFound {
 	var found []nameFound
 	for _, p := range cast {
