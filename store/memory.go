@@ -82,13 +82,47 @@ type Embedding struct {
 	Vector []byte `json:"vector"`
 }
 
-// Job is a summary that is still to be written.
+// JobKind says what a job does.
+type JobKind string
+
+// The kinds of job.
+const (
+	// SummaryJob writes the summary and the facts of some messages.
+	SummaryJob JobKind = ""
+	// AdviceJob has a persona's last replies reviewed.
+	AdviceJob JobKind = "advice"
+	// LifeJob has the model choose what a persona does next.
+	LifeJob JobKind = "life"
+	// OpeningJob lets a persona speak first, if the moment is right.
+	OpeningJob JobKind = "opening"
+)
+
+// Job is work that is to be done later. It holds no one's words.
 type Job struct {
 	Place
+	// First and Last are the messages that a summary is to cover.
 	First    int64     `json:"first"`
 	Last     int64     `json:"last"`
 	Due      time.Time `json:"due,omitzero"`
 	Attempts int       `json:"attempts,omitempty"`
+
+	Kind JobKind `json:"kind,omitempty"`
+	// Persona is the id of the persona who is advised, or whose life goes on.
+	Persona string `json:"persona,omitempty"`
+	// Lang and Talked are the language and the time of the last talk with a living persona.
+	Lang   string    `json:"lang,omitempty"`
+	Talked time.Time `json:"talked,omitzero"`
+}
+
+// Subject names what a job works on. Jobs with the same subject must not run at once.
+func (j Job) Subject() string {
+	switch j.Kind {
+	case SummaryJob:
+		return j.Channel
+	case LifeJob: // A life belongs to the whole server.
+		return string(j.Kind) + " " + j.ServerKey() + " " + j.Persona
+	}
+	return string(j.Kind) + " " + j.Channel
 }
 
 // Erasure names what to forget. Its fields add up.

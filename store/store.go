@@ -32,7 +32,7 @@ type Store interface {
 	Session(ctx context.Context, place Place) (Session, error)
 	// UpdateSession applies change to the place's session and stores it.
 	UpdateSession(ctx context.Context, place Place, change func(*Session)) (Session, error)
-	// Sessions returns those of a server's channels. A DM's server is ServerKey.
+	// Sessions returns the sessions of a server's channels. It takes a ServerKey.
 	Sessions(ctx context.Context, server string) ([]Session, error)
 	// Servers returns each server that has a session or defaults, by id.
 	Servers(ctx context.Context) (map[string]Server, error)
@@ -45,21 +45,23 @@ type Store interface {
 	// SpeakingFirst returns the sessions in which a persona may speak first.
 	SpeakingFirst(ctx context.Context) ([]Session, error)
 
-	// Life returns a persona's in a server, which is empty until stored.
+	// Life returns the state of a persona's life in one server. It is empty until stored.
 	Life(ctx context.Context, server, persona string) (Life, error)
+	// UpdateLife applies change to a persona's life and stores it.
 	UpdateLife(ctx context.Context, server, persona string, change func(*Life)) error
 
-	// Personas returns a server's own, in the order of their ids.
+	// Personas returns a server's own personas, in the order of their ids.
 	Personas(ctx context.Context, server string) ([]Persona, error)
 	// Avatar returns nil for a persona that has none.
 	Avatar(ctx context.Context, server, persona string) ([]byte, error)
-	// SavePersona adds one while the server has fewer than most, replaces it, or
-	// without a Card removes it. A nil avatar keeps the old one.
+	// SavePersona adds or replaces a persona, or removes it if it has no Card. It refuses
+	// to add one to a server that has most already. A nil avatar keeps the old avatar.
 	SavePersona(ctx context.Context, server string, persona Persona, avatar []byte, most int) error
 
 	// Spend adds to the day's usage of a server and of the whole bot. Only the
 	// latest day is kept.
 	Spend(ctx context.Context, server string, usage Usage) error
+	// Spent returns a day's usage of a server and of the whole bot.
 	Spent(ctx context.Context, server, day string) (here, everywhere Usage, err error)
 
 	// Hear stores the members' messages that it has not seen, which are then Pending.
@@ -69,7 +71,7 @@ type Store interface {
 	Answered(ctx context.Context, channel string) error
 	// Park keeps messages that wait for their turn, until Hear takes them.
 	Park(ctx context.Context, place Place, messages []Message) error
-	// Parked returns those, oldest first.
+	// Parked returns the parked messages, oldest first.
 	Parked(ctx context.Context, channel string) ([]Message, error)
 	// Unanswered returns the sessions that have Pending or parked messages.
 	Unanswered(ctx context.Context) ([]Session, error)
@@ -77,16 +79,16 @@ type Store interface {
 	// has moved on. A reply with no Seq is new; any other replaces its earlier state.
 	SaveReply(ctx context.Context, channel string, epoch int64, reply Message) (Message, error)
 	// Import adds past messages that it has not seen, outside the window and with
-	// no summary due, and returns how many. Those with the same Conversation form
-	// one. An open conversation ends first. A known id with another text is an error.
+	// no summary due, and returns how many. Messages with the same Conversation form
+	// one conversation. An open conversation ends first. A known id with another text is an error.
 	Import(ctx context.Context, channel string, messages []Message) (int, error)
 	// Edit replaces the text of a member's message, and drops what was drawn from
 	// the old text but for replies. It reports whether anything changed.
 	Edit(ctx context.Context, channel, id, text string) (bool, error)
-	// Message returns the one that people saw under this id. Its Seq is zero if
+	// Message returns the message that people saw under this id. Its Seq is zero if
 	// there is none.
 	Message(ctx context.Context, channel, id string) (Message, error)
-	// Messages returns those with first <= Seq <= last, oldest first.
+	// Messages returns the messages with first <= Seq <= last, oldest first.
 	Messages(ctx context.Context, channel string, first, last int64) ([]Message, error)
 
 	// Fold makes the summary of the messages up to last due. They stay in the
@@ -98,7 +100,7 @@ type Store interface {
 	// after the given time.
 	QuietChannels(ctx context.Context, since time.Time) ([]Place, error)
 
-	// DueJobs lists the jobs that are due, each channel's oldest first.
+	// DueJobs lists the summaries that are due, each channel's oldest first.
 	DueJobs(ctx context.Context, now time.Time) ([]Job, error)
 	// PostponeJob counts a failed attempt and sets the time of the next.
 	PostponeJob(ctx context.Context, job Job, until time.Time) error
@@ -114,9 +116,9 @@ type Store interface {
 	// Correct applies a person's changes, unless the Revision has moved on.
 	Correct(ctx context.Context, place Place, revision int64, correction Correction) error
 
-	// Embeddings returns those of the messages with first <= Seq <= last.
+	// Embeddings returns the embeddings of the messages with first <= Seq <= last.
 	Embeddings(ctx context.Context, channel string, first, last int64) ([]Embedding, error)
-	// SaveEmbeddings stores them, unless the Revision has moved on.
+	// SaveEmbeddings stores embeddings, unless the Revision has moved on.
 	SaveEmbeddings(ctx context.Context, channel string, revision int64, embeddings []Embedding) error
 
 	// ChannelsOf lists the channels that may hold something of a person's.

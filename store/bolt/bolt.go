@@ -81,6 +81,9 @@ func (f *file) View(ctx context.Context, read func(tables.Tx) error) error {
 	return f.db.View(func(tx *bbolt.Tx) error { return read(rows{tx}) })
 }
 
+// Read is View, as a file has no round trips to save.
+func (f *file) Read(ctx context.Context, read func(tables.Tx) error) error { return f.View(ctx, read) }
+
 func openFile(path string) (*bbolt.DB, error) {
 	var handle *os.File
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {

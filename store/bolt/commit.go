@@ -32,7 +32,8 @@ func (f *file) Update(ctx context.Context, apply func(tables.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	q, w := &f.writes, &write{apply: apply}
+	q := &f.writes
+	w := &write{apply: apply}
 	q.mu.Lock()
 	q.waiting = append(q.waiting, w)
 	q.mu.Unlock()

@@ -68,7 +68,8 @@ func (r rows) Get(t tables.Table, owner string, key []byte) ([]byte, error) {
 }
 
 func (r rows) Put(t tables.Table, row tables.Row) (err error) {
-	b, key := r.bucket(t, row.Owner), keyOf(t, row.Owner, row.Key)
+	b := r.bucket(t, row.Owner)
+	key := keyOf(t, row.Owner, row.Key)
 	if b == nil {
 		if b, err = r.create(t, row.Owner); err != nil {
 			return err
@@ -122,7 +123,8 @@ func (r rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) erro
 		return nil
 	}
 	c := b.Cursor()
-	next, prefix := c.Next, []byte(nil)
+	next := c.Next
+	var prefix []byte
 	key, value := c.First()
 	if span.Last > 0 && key != nil { // Last never returns on a bucket that this transaction has emptied
 		next = c.Prev
@@ -135,7 +137,8 @@ func (r rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) erro
 		row := tables.Row{Owner: span.Owner, Key: key, Value: value}
 		if t.Shape != tables.OfChannel {
 			owner, rest, _ := bytes.Cut(key, []byte{0})
-			row.Owner, row.Key = string(owner), rest
+			row.Owner = string(owner)
+			row.Key = rest
 		}
 		if span.To != nil && bytes.Compare(row.Key, span.To) > 0 {
 			break

@@ -61,7 +61,11 @@ func (f *file) scrub() (err error) {
 		f.scrubTimer = nil
 	}
 	dirty := false
-	if err := f.db.View(func(tx *bbolt.Tx) error { dirty = isDirty(tx); return nil }); err != nil || !dirty {
+	err = f.db.View(func(tx *bbolt.Tx) error {
+		dirty = isDirty(tx)
+		return nil
+	})
+	if err != nil || !dirty {
 		return err
 	}
 	draft := f.path + ".compact"

@@ -14,7 +14,6 @@ import (
 
 	"omen/internal/wait"
 	"omen/store"
-	"omen/store/internal/tables"
 )
 
 // A shard is a session's advisory lock on (shard count, shard). An owner checks its
@@ -112,7 +111,9 @@ func (c *cluster) keep() {
 			}
 			var held []*lease
 			held, err = c.hold(conn, owned, openTo)
-			owned, hadSession, told = nil, true, false
+			owned = nil
+			hadSession = true
+			told = false
 			for _, l := range held {
 				l.lose()
 				owned = append(owned, l.shard)
@@ -141,9 +142,10 @@ func (c *cluster) startedLately(conn *pgx.Conn) bool {
 }
 
 // hold takes the shards that are wanted and free, until the session fails. Before
-// the given time it takes only those that it had.
+// openTo it takes only the shards that it had.
 func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lease, _ error) {
-	for toldOfClash := false; ; {
+	toldOfClash := false
+	for {
 		began := time.Now()
 		ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
 		var clash bool
@@ -166,10 +168,12 @@ func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lea
 				close(l.granted)
 			}
 		}
-		if cancel(); clash && !toldOfClash {
+		cancel()
+		if clash && !toldOfClash {
 			c.log.Error("another process splits the bot into a different number of shards, so this one waits; give them all the same total in OMEN_SHARDS")
 		}
-		if toldOfClash = toldOfClash || clash; err != nil || !wait.Sleep(c.ctx, beat) {
+		toldOfClash = toldOfClash || clash
+		if err != nil || !wait.Sleep(c.ctx, beat) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return slices.Contains(held, l) })
@@ -215,9 +219,8 @@ func (c *cluster) Announce(ctx context.Context, erased store.Erased) error {
 	if err != nil {
 		return err
 	}
-	return c.Update(ctx, func(tx tables.Tx) error {
-		return tx.(*rows).queue("SELECT pg_notify('omen_erased', $1)", string(payload))
-	})
+	notify := func(r *rows) error { return r.queue("SELECT pg_notify('omen_erased', $1)", string(payload)) }
+	return c.transact(ctx, notify, beginWriting)
 }
 
 func (c *cluster) Listen(ctx context.Context, hear func(store.Erased)) {

@@ -40,12 +40,14 @@ type database struct {
 	pool    *pgxpool.Pool
 	log     *slog.Logger
 	cluster *cluster
+	// lastSeen has the rows from which Update guesses.
+	lastSeen rowCache
 }
 
 // Open connects, and brings the database to the current format.
 func Open(ctx context.Context, address string, options Options) (store.Store, store.Cluster, error) {
 	config, err := pgxpool.ParseConfig(address)
-	if err != nil { // its words may quote the password
+	if err != nil { // The error's words may quote the password.
 		return nil, nil, errors.New("this is not an address such as postgres://user:password@host:5432/database; write odd characters in the password as %XX")
 	}
 	if !strings.Contains(address, "pool_max_conns") {
@@ -79,19 +81,30 @@ func (d *database) Close() error {
 	return nil
 }
 
+const (
+	beginReading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
+	// Without limitPauses, a frozen process would keep a channel locked against the shard's next owner.
+	limitPauses = "SET LOCAL idle_in_transaction_session_timeout = '8s'"
+)
+
 func (d *database) View(ctx context.Context, read func(tables.Tx) error) error {
-	return d.transact(ctx, read, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+	return d.transact(ctx, func(r *rows) error { return read(r) }, beginReading)
 }
 
-// Update limits its own pauses, or a frozen process would keep a channel locked
-// against the shard's next owner.
 func (d *database) Update(ctx context.Context, write func(tables.Tx) error) error {
-	return d.transact(ctx, write, "BEGIN ISOLATION LEVEL READ COMMITTED", "SET LOCAL idle_in_transaction_session_timeout = '8s'")
+	if done, err := d.updateByGuessing(ctx, write); done || err != nil {
+		return err
+	}
+	return d.transact(ctx, func(r *rows) error { return write(r) }, beginWriting, limitPauses)
 }
 
-func (d *database) transact(ctx context.Context, work func(tables.Tx) error, begin ...string) error {
+// transact runs work in a transaction that opens with the given statements, and tries
+// again after a passing fault. If work only queues statements, it takes one round trip.
+func (d *database) transact(ctx context.Context, work func(*rows) error, begin ...string) error {
 	waits := backoff.NewExponentialBackOff()
-	waits.InitialInterval, waits.MaxInterval = 20*time.Millisecond, time.Second
+	waits.InitialInterval = 20 * time.Millisecond
+	waits.MaxInterval = time.Second
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		err := d.attempt(ctx, work, begin)
 		if err != nil && !isPassing(err) {
@@ -102,30 +115,30 @@ func (d *database) transact(ctx context.Context, work func(tables.Tx) error, beg
 	return err
 }
 
-func (d *database) attempt(ctx context.Context, work func(tables.Tx) error, begin []string) error {
+func (d *database) attempt(ctx context.Context, work func(*rows) error, begin []string) error {
 	conn, err := d.pool.Acquire(ctx)
 	if err != nil {
 		return databaseError{err}
 	}
-	defer conn.Release() // which closes one that is left in a transaction
-	t := &rows{ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}}
+	defer conn.Release() // This closes a connection that is left in a transaction.
+	r := &rows{ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}, lastSeen: &d.lastSeen}
 	for _, statement := range begin {
-		t.queued.Queue(statement)
+		r.queued.Queue(statement)
 	}
-	if err := work(t); err != nil {
+	if err := work(r); err != nil {
 		conn.Exec(ctx, "ROLLBACK")
 		return err
 	}
-	t.queued.Queue("COMMIT")
-	return t.flush()
+	r.queued.Queue("COMMIT")
+	return r.flush()
 }
 
-// databaseError is one from the database, as against the store's own refusals.
+// databaseError is an error from the database, as against the store's own refusals.
 type databaseError struct{ error }
 
 func (e databaseError) Unwrap() error { return e.error }
 
-// isPassing knows a lost connection, a restart, a deadlock and a failover.
+// isPassing reports whether an error is a lost connection, a restart, a deadlock or a failover.
 func isPassing(err error) bool {
 	if refused, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return slices.Contains([]string{"08", "25", "40", "57"}, refused.Code[:2]) || refused.Code == "53300"

@@ -83,6 +83,43 @@ func TestProcessesThatStartTogetherMigrateAndEncryptOnce(t *testing.T) {
 	testkit.Contains(t, fmt.Sprint(err), "upgrade Omen")
 }
 
+// Each process guesses from the rows that it saw last, and here the other keeps changing them.
+func TestWrongGuessesLoseNoWrite(t *testing.T) {
+	t.Parallel()
+	address := pgtest.New(t)
+	first, _ := open(t, address, key)
+	second, _ := open(t, address, key)
+	const writers, writes = 4, 10
+	var wg sync.WaitGroup
+	for writer := range writers {
+		s := []store.Store{first, second}[writer%2]
+		wg.Go(func() {
+			for i := range writes {
+				said := say(t.Context(), s, fmt.Sprint("第", writer, "-", i))
+				spent := s.Spend(t.Context(), here.Server, store.Usage{Day: "2026-04-01", Tokens: 1})
+				if err := errors.Join(said, spent); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	testkit.Must(t, say(t.Context(), second, "第0-0")) // It is known already.
+	messages, err := first.Messages(t.Context(), here.Channel, 0, store.End)
+	testkit.Must(t, err)
+	_, spent, err := first.Spent(t.Context(), here.Server, "2026-04-01")
+	testkit.Must(t, err)
+	testkit.Equal(t, []int{len(messages), int(spent.Tokens)}, []int{writers * writes, writers * writes})
+
+	session, err := first.Session(t.Context(), here)
+	testkit.Must(t, err)
+	_, err = second.Erase(t.Context(), here.Channel, store.Erasure{All: true})
+	testkit.Must(t, err)
+	_, err = first.SaveReply(t.Context(), here.Channel, session.Epoch, store.Message{Persona: "p", Text: "秘密", Time: time.Now()})
+	testkit.Equal(t, errors.Is(err, store.ErrStale), true)
+	testkit.Equal(t, pgtest.Exec(t, address, "SELECT FROM omen_messages"), 0)
+}
+
 func TestAShardHasOneOwner(t *testing.T) {
 	t.Parallel()
 	address := pgtest.New(t)

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type rows struct {
 	queued  *pgx.Batch
 	locked  []string
 	silence *time.Timer
+	// lastSeen is told of the rows that pass through.
+	lastSeen *rowCache
 }
 
 func (r *rows) flush() error {
@@ -42,7 +45,8 @@ func (r *rows) flush() error {
 }
 
 func (r *rows) queue(sql string, args ...any) error {
-	if r.queued.Queue(sql, args...); r.queued.Len() < longestQueue {
+	r.queued.Queue(sql, args...)
+	if r.queued.Len() < longestQueue {
 		return nil
 	}
 	return r.flush()
@@ -62,32 +66,65 @@ func (r *rows) Lock(name string) error {
 	return r.queue("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", "omen "+name)
 }
 
-func (r *rows) Get(t tables.Table, owner string, key []byte) (value []byte, _ error) {
-	r.queued.Queue("SELECT value FROM "+table(t)+" WHERE owner = $1 AND key = $2", owner, notNull(key)).QueryRow(func(row pgx.Row) error {
-		if err := row.Scan(&value); !errors.Is(err, pgx.ErrNoRows) {
+// queueGet has found called at the next flush, with nil if there is no such row.
+func (r *rows) queueGet(id rowID, found func(value []byte)) {
+	r.queued.Queue(selectValue(id.table), id.owner, []byte(id.key)).QueryRow(func(row pgx.Row) error {
+		var value []byte
+		if err := row.Scan(&value); err != nil && !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}
+		r.lastSeen.set(id, value)
+		found(value)
 		return nil
 	})
+}
+
+func selectValue(t tables.Table) string {
+	return "SELECT value FROM " + table(t) + " WHERE owner = $1 AND key = $2"
+}
+
+func (r *rows) Get(t tables.Table, owner string, key []byte) (value []byte, _ error) {
+	r.queueGet(rowID{t, owner, string(key)}, func(found []byte) { value = found })
 	err := r.flush()
 	return value, err
 }
 
 func (r *rows) Put(t tables.Table, row tables.Row) error {
-	return r.queue("INSERT INTO "+table(t)+" AS old VALUES ($1, $2, $3) ON CONFLICT (owner, key) DO UPDATE SET value = excluded.value WHERE old.value <> excluded.value",
+	r.lastSeen.set(rowID{t, row.Owner, string(row.Key)}, row.Value)
+	return r.queue("INSERT INTO "+table(t)+" AS old SELECT $1::text, $2::bytea, $3::bytea WHERE "+noWrongGuess+
+		" ON CONFLICT (owner, key) DO UPDATE SET value = excluded.value WHERE old.value <> excluded.value",
 		row.Owner, notNull(row.Key), row.Value)
 }
 
 func (r *rows) Delete(t tables.Table, owner string, key []byte) error {
-	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND key = $2", owner, notNull(key))
+	r.lastSeen.set(rowID{t, owner, string(key)}, nil)
+	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND key = $2 AND "+noWrongGuess, owner, notNull(key))
 }
 
 func (r *rows) Clear(t tables.Table, owner string) error {
-	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1", owner)
+	r.lastSeen.set(rowID{t, owner, ""}, nil)
+	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND "+noWrongGuess, owner)
 }
 
-func (r *rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) error) (refused error) {
-	sql, args := "SELECT owner, key, value FROM "+table(t)+" WHERE true", []any{}
+// queueScan has visit called for each row at the next flush, until it returns false.
+func (r *rows) queueScan(t tables.Table, span tables.Span, visit func(tables.Row) bool) {
+	sql, args := selectSpan(t, span)
+	r.queued.Queue(sql, args...).Query(func(found pgx.Rows) error {
+		for found.Next() {
+			var row tables.Row
+			if err := found.Scan(&row.Owner, &row.Key, &row.Value); err != nil {
+				return err
+			}
+			if !visit(row) {
+				break
+			}
+		}
+		return nil
+	})
+}
+
+func selectSpan(t tables.Table, span tables.Span) (sql string, args []any) {
+	sql = "SELECT owner, key, value FROM " + table(t) + " WHERE true"
 	where := func(condition string, value any) {
 		args = append(args, value)
 		sql += fmt.Sprintf(" AND %s $%d", condition, len(args))
@@ -102,26 +139,21 @@ func (r *rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) err
 		where("key <=", span.To)
 	}
 	if span.Last > 0 {
-		sql += fmt.Sprint(" ORDER BY key DESC LIMIT ", span.Last)
-	} else {
-		sql += " ORDER BY owner, key"
+		return sql + fmt.Sprint(" ORDER BY key DESC LIMIT ", span.Last), args
 	}
-	r.queued.Queue(sql, args...).Query(func(found pgx.Rows) error {
-		for refused == nil && found.Next() {
-			var row tables.Row
-			if err := found.Scan(&row.Owner, &row.Key, &row.Value); err != nil {
-				return err
-			}
-			r.silence.Stop() // a copy writes elsewhere in between
-			refused = visit(row)
-			r.silence.Reset(longestSilence)
-		}
-		return nil
+	return sql + " ORDER BY owner, key", args
+}
+
+func (r *rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) error) error {
+	var refused error
+	r.queueScan(t, span, func(row tables.Row) bool {
+		r.silence.Stop() // A copy writes elsewhere in between.
+		refused = visit(row)
+		r.silence.Reset(longestSilence)
+		return refused == nil
 	})
-	if err := r.flush(); refused == nil {
-		return err
-	}
-	return refused
+	err := r.flush()
+	return cmp.Or(refused, err)
 }
 
 // Scrub is left to the database's own vacuum.

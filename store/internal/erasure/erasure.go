@@ -54,7 +54,8 @@ func (p *Plan) Messages(messages []store.Message) (erased []store.Message) {
 		}
 		named := p.All || deleted || p.Person != "" && m.Author == p.Person || m.Time.Before(p.Before) || p.From > 0 && m.Seq >= p.From
 		if named || m.IsReply() && tainted[m.Conversation] || p.echoed(m.Echoes) {
-			erased, p.Seqs = append(erased, m), append(p.Seqs, m.Seq)
+			erased = append(erased, m)
+			p.Seqs = append(p.Seqs, m.Seq)
 		}
 	}
 	return erased

@@ -14,6 +14,9 @@ import (
 // copyBatch is how many bytes one transaction of a copy writes.
 const copyBatch = 4 << 20
 
+// rowOverhead is about how many bytes a row takes beside its value.
+const rowOverhead = 100
+
 // digest stands for a table's rows, in any order.
 type digest struct {
 	rows int
@@ -41,16 +44,17 @@ func (s *Store) CopyTo(ctx context.Context, other store.Store, progress func(tab
 		return err
 	}
 	written := map[Table]*digest{}
-	err := s.View(ctx, func(from Tx) (err error) {
+	err := s.View(ctx, func(from Tx) error {
 		if len(written) > 0 {
 			return errors.New("the source was lost in the middle of the copy")
 		}
 		for _, table := range contents {
-			if written[table] = new(digest); err == nil {
-				err = to.fill(ctx, table, from, written[table], progress)
+			written[table] = new(digest)
+			if err := to.fill(ctx, table, from, written[table], progress); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	if err == nil {
 		err = to.verify(ctx, written)
@@ -67,7 +71,8 @@ func (t *txn) beginCopy() {
 	for _, table := range contents {
 		owners := map[string]bool{}
 		t.scan(table, Span{}, func(row Row) {
-			if owners[row.Owner] = true; !unfinished {
+			owners[row.Owner] = true
+			if !unfinished {
 				t.fail(store.ErrNotEmpty)
 			}
 		})
@@ -90,7 +95,9 @@ func (s *Store) fill(ctx context.Context, table Table, from Tx, written *digest,
 				t.putRaw(table, row.Owner, row.Key, row.Value)
 			}
 		})
-		if batch, size = nil, 0; err == nil {
+		batch = nil
+		size = 0
+		if err == nil {
 			progress(table.Name, written.rows)
 		}
 		return err
@@ -98,7 +105,8 @@ func (s *Store) fill(ctx context.Context, table Table, from Tx, written *digest,
 	err := from.Scan(table, Span{}, func(row Row) error {
 		written.add(row)
 		batch = append(batch, Row{row.Owner, bytes.Clone(row.Key), bytes.Clone(row.Value)})
-		if size += len(row.Value) + 100; size < copyBatch {
+		size += len(row.Value) + rowOverhead
+		if size < copyBatch {
 			return nil
 		}
 		return flush()
@@ -110,16 +118,17 @@ func (s *Store) fill(ctx context.Context, table Table, from Tx, written *digest,
 }
 
 func (s *Store) verify(ctx context.Context, written map[Table]*digest) error {
-	_, err := read(ctx, s, func(t *txn) (none struct{}) {
+	return s.View(ctx, func(tx Tx) error {
+		t := &txn{tx: tx, codec: s.codec}
 		for _, table := range contents {
 			var found digest
-			if t.scan(table, Span{}, found.add); found != *written[table] {
+			t.scan(table, Span{}, found.add)
+			if found != *written[table] {
 				t.fail(fmt.Errorf("the copy of %s differs from its source: %d rows were written and %d read back", table.Name, written[table].rows, found.rows))
 			}
 		}
-		return none
+		return t.err
 	})
-	return err
 }
 
 func (s *Store) Whole(ctx context.Context) error {

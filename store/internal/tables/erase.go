@@ -88,9 +88,10 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	if plan.Elsewhere.Channel != "" {
 		first = 0
 	} else if plan.All {
-		first = c.Last - tombstones // the rest need not be read
+		first = c.Last - tombstones // The rest need not be read.
 	}
-	erased, waiting := plan.Messages(list[store.Message](t, messages, between(c.Channel, first, store.End))), t.parkedIn(c.Channel, plan.Erasure)
+	erased := plan.Messages(list[store.Message](t, messages, between(c.Channel, first, store.End)))
+	waiting := t.parkedIn(c.Channel, plan.Erasure)
 	for _, m := range slices.Concat(erased, waiting) {
 		c.Erased = append(c.Erased, m.IDs()...)
 	}
@@ -115,7 +116,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		c.Oldest = plan.Before
 	}
 	if changed {
-		if last := t.rows(messages, Span{Owner: c.Channel, Last: 1}); plan.All || c.Conversation != 0 && (last == nil || keySeq(last[0].Key) < c.Conversation) {
+		if plan.All || t.isConversationGone(c) {
 			c.emptyWindow()
 		}
 		c.Epoch++
@@ -123,11 +124,21 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	}
 	if plan.Session {
 		t.clear(c.Channel, sessions, open, speaking)
+		t.clear(store.Job{Place: c.Place, Kind: store.OpeningJob}.Subject(), jobs)
 		t.remove(members, c.ServerKey(), []byte(c.Channel))
 	} else {
 		t.save(c)
 	}
 	return changed
+}
+
+// isConversationGone reports whether the open conversation has no message left.
+func (t *txn) isConversationGone(c *channel) bool {
+	if c.Conversation == 0 {
+		return false
+	}
+	last := t.rows(messages, Span{Owner: c.Channel, Last: 1})
+	return last == nil || keySeq(last[0].Key) < c.Conversation
 }
 
 // revise notes that stored text has been removed or replaced.
@@ -137,7 +148,9 @@ func (t *txn) revise(c *channel) {
 }
 
 func (t *txn) dropChannel(c *channel) {
-	c.Oldest, c.Active, c.Borrows = time.Time{}, time.Time{}, nil
+	c.Oldest = time.Time{}
+	c.Active = time.Time{}
+	c.Borrows = nil
 	for _, person := range t.keys(visitors, c.Channel) {
 		t.remove(people, person, []byte(c.Channel))
 	}
@@ -181,15 +194,21 @@ func (s *Store) Edit(ctx context.Context, channelID, id, text string) (changed b
 		}
 		return m, m.ID == id && m.Text != text
 	}
-	if concerned, err := read(ctx, s, func(t *txn) bool { _, ok := outdated(t); return ok }); err != nil || !concerned {
+	concerned, err := read(ctx, s, func(t *txn) bool {
+		_, isOutdated := outdated(t)
+		return isOutdated
+	})
+	if err != nil || !concerned {
 		return false, err
 	}
-	err := s.updateKnown(ctx, channelID, func(t *txn, c *channel) {
+	err = s.updateKnown(ctx, channelID, func(t *txn, c *channel) {
 		var m store.Message
-		if m, changed = outdated(t); !changed {
+		m, changed = outdated(t)
+		if !changed {
 			return
 		}
-		if m.Text = text; m.Seq == 0 {
+		m.Text = text
+		if m.Seq == 0 {
 			t.put(parked, channelID, []byte(id), m)
 		} else {
 			t.dropDrawn(c, &erasure.Plan{Cause: erasure.Cause{Channel: channelID, Seqs: []int64{m.Seq}}})

@@ -18,15 +18,18 @@ func (t *txn) hasSeen(c *channel, id string) bool {
 func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard []store.Message) (store.Session, error) {
 	return s.updateChannel(ctx, place, func(t *txn, c *channel) {
 		for _, m := range heard {
-			if t.remove(parked, c.Channel, []byte(m.ID)); t.hasSeen(c, m.ID) {
+			t.remove(parked, c.Channel, []byte(m.ID))
+			if t.hasSeen(c, m.ID) {
 				continue
 			}
 			if c.Conversation == 0 {
-				c.Conversation, c.Lang = c.Last+1, lang
+				c.Conversation = c.Last + 1
+				c.Lang = lang
 			}
 			c.number(&m)
 			t.putMessage(c, m)
-			c.Unheeded, c.Pending = false, cmp.Or(c.Pending, m.Seq)
+			c.Unheeded = false
+			c.Pending = cmp.Or(c.Pending, m.Seq)
 		}
 	})
 }
@@ -60,14 +63,15 @@ func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply sto
 		if c.Epoch != epoch || !c.exists() {
 			t.fail(store.ErrStale)
 		}
-		if saved = reply; saved.Seq == 0 {
-			// A write that is run again must not add the reply twice.
-			if last := get[store.Message](t, messages, id, seqKey(c.Last)); last.Persona == reply.Persona && last.Time.Equal(reply.Time) && last.Text == reply.Text {
-				saved = last
+		saved = reply
+		if saved.Seq == 0 {
+			if stored, found := t.savedAlready(c, reply); found {
+				saved = stored
 				return
 			}
 			if reply.Unprompted && c.Conversation == 0 {
-				c.Conversation, c.Unheeded = c.Last+1, true
+				c.Conversation = c.Last + 1
+				c.Unheeded = true
 			}
 			c.number(&saved)
 		}
@@ -79,10 +83,21 @@ func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply sto
 	return saved, nil
 }
 
+// savedAlready keeps a write that is run again from adding a new reply twice.
+func (t *txn) savedAlready(c *channel, reply store.Message) (store.Message, bool) {
+	if c.Active.Before(reply.Time) { // Saving the reply would have moved Active up to its time.
+		return store.Message{}, false
+	}
+	last := get[store.Message](t, messages, c.Channel, seqKey(c.Last))
+	return last, last.Persona == reply.Persona && last.Time.Equal(reply.Time) && last.Text == reply.Text
+}
+
 func (s *Store) Import(ctx context.Context, id string, past []store.Message) (added int, _ error) {
 	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
 		t.fold(c, c.Last)
-		known, seqs, authors := map[string]bool{}, map[string]int64{}, map[string]bool{}
+		known := map[string]bool{}
+		seqs := map[string]int64{}
+		authors := map[string]bool{}
 		for _, id := range t.keys(ids, id) {
 			known[id] = true
 		}
@@ -95,10 +110,12 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 				continue
 			}
 			if m.Conversation != conversation {
-				conversation, c.Conversation = m.Conversation, c.Last+1
+				conversation = m.Conversation
+				c.Conversation = c.Last + 1
 			}
 			c.number(&m)
-			seqs[m.ID], authors[m.Author] = m.Seq, true
+			seqs[m.ID] = m.Seq
+			authors[m.Author] = true
 			t.put(messages, id, seqKey(m.Seq), m)
 		}
 		// Out of order, each of a bbolt transaction's keys would shift all the others.
@@ -140,8 +157,10 @@ func (t *txn) seqOf(table Table, channel, id string) int64 {
 // number makes a message the channel's newest.
 func (c *channel) number(m *store.Message) {
 	c.Last++
-	m.Seq, m.Conversation = c.Last, c.Conversation
-	if c.noteAge(m.Time); m.Time.After(c.Active) {
+	m.Seq = c.Last
+	m.Conversation = c.Conversation
+	c.noteAge(m.Time)
+	if m.Time.After(c.Active) {
 		c.Active = m.Time
 	}
 }
@@ -152,7 +171,12 @@ func (c *channel) noteAge(t time.Time) {
 	}
 }
 
-func (c *channel) emptyWindow() { c.Conversation, c.Pending, c.Cut, c.Folded = 0, 0, c.Last, c.Last }
+func (c *channel) emptyWindow() {
+	c.Conversation = 0
+	c.Pending = 0
+	c.Cut = c.Last
+	c.Folded = c.Last
+}
 
 func (t *txn) putMessage(c *channel, m store.Message) {
 	t.put(messages, c.Channel, seqKey(m.Seq), m)
@@ -179,7 +203,8 @@ func (t *txn) noteOrigins(c *channel, origins []store.Origin, seq int64) {
 			}
 			continue
 		}
-		if t.notePerson(o.Person, o.Channel); o.ID != "" && t.seqOf(echoed, o.Channel, o.ID) == 0 {
+		t.notePerson(o.Person, o.Channel)
+		if o.ID != "" && t.seqOf(echoed, o.Channel, o.ID) == 0 {
 			t.putRaw(echoed, o.Channel, []byte(o.ID), seqKey(seq))
 		}
 	}

@@ -27,7 +27,8 @@ func (s *Store) Server(ctx context.Context, id string) (store.Server, error) {
 func (t *txn) updateServer(id string, change func(*store.Server)) store.Server {
 	t.lock("server " + id)
 	server := get[store.Server](t, servers, id, nil)
-	if change(&server); reflect.ValueOf(server).IsZero() {
+	change(&server)
+	if reflect.ValueOf(server).IsZero() {
 		t.clear(id, servers)
 	} else {
 		t.put(servers, id, nil, server)
@@ -52,12 +53,14 @@ func (s *Store) Life(ctx context.Context, server, persona string) (store.Life, e
 }
 
 func (s *Store) UpdateLife(ctx context.Context, server, persona string, change func(*store.Life)) error {
-	return s.update(ctx, func(t *txn) {
-		t.lock("life " + server)
-		life := get[store.Life](t, lives, server, []byte(persona))
-		change(&life)
-		t.put(lives, server, []byte(persona), life)
-	})
+	return s.update(ctx, func(t *txn) { t.updateLife(server, persona, change) })
+}
+
+func (t *txn) updateLife(server, persona string, change func(*store.Life)) {
+	t.lock("life " + server)
+	life := get[store.Life](t, lives, server, []byte(persona))
+	change(&life)
+	t.put(lives, server, []byte(persona), life)
 }
 
 func (s *Store) Personas(ctx context.Context, server string) ([]store.Persona, error) {
@@ -76,7 +79,8 @@ func (s *Store) Avatar(ctx context.Context, server, persona string) ([]byte, err
 func (s *Store) SavePersona(ctx context.Context, server string, p store.Persona, avatar []byte, most int) error {
 	return s.update(ctx, func(t *txn) {
 		t.updateServer(server, func(s *store.Server) { s.Cast = max(s.Cast+1, time.Now().UnixNano()) })
-		key, known := []byte(p.ID), t.keys(personas, server)
+		key := []byte(p.ID)
+		known := t.keys(personas, server)
 		switch {
 		case p.Card == nil:
 			t.remove(personas, server, key)
@@ -85,35 +89,10 @@ func (s *Store) SavePersona(ctx context.Context, server string, p store.Persona,
 		case !slices.Contains(known, p.ID) && len(known) >= most:
 			t.fail(store.ErrFull)
 		default:
-			if t.put(personas, server, key, p.Card); avatar != nil {
+			t.put(personas, server, key, p.Card)
+			if avatar != nil {
 				t.put(avatars, server, key, avatar)
 			}
 		}
 	})
-}
-
-// wholeBot owns the usage of all servers together.
-const wholeBot = "*"
-
-func (t *txn) usageOn(day, owner string) store.Usage {
-	if spent := get[store.Usage](t, usage, owner, nil); spent.Day >= day {
-		return spent
-	}
-	return store.Usage{Day: day}
-}
-
-func (s *Store) Spend(ctx context.Context, server string, spent store.Usage) error {
-	return s.update(ctx, func(t *txn) {
-		t.lock("usage")
-		for _, owner := range []string{server, wholeBot} {
-			sum := t.usageOn(spent.Day, owner)
-			sum.Tokens, sum.Estimated, sum.Cost = sum.Tokens+spent.Tokens, sum.Estimated+spent.Estimated, sum.Cost+spent.Cost
-			t.put(usage, owner, nil, sum)
-		}
-	})
-}
-
-func (s *Store) Spent(ctx context.Context, server, day string) (here, everywhere store.Usage, _ error) {
-	both, err := read(ctx, s, func(t *txn) [2]store.Usage { return [2]store.Usage{t.usageOn(day, server), t.usageOn(day, wholeBot)} })
-	return both[0], both[1], err
 }

@@ -20,8 +20,9 @@ func (c *channel) exists() bool { return c.stored.Channel != "" }
 func (t *txn) channel(place store.Place) *channel {
 	t.lock("channel " + place.Channel)
 	c := &channel{stored: get[store.Session](t, sessions, place.Channel, nil)}
-	// An import may have begun it, knowing only the channel.
-	if c.Session = c.stored; !c.exists() || c.Server == "" && place.Server != "" {
+	c.Session = c.stored
+	// An import may have begun the session, knowing only the channel.
+	if !c.exists() || c.Server == "" && place.Server != "" {
 		c.Place = place
 	}
 	if !c.exists() && place.Parent != "" {
@@ -54,7 +55,9 @@ func (t *txn) save(c *channel) {
 
 // Flags of an openRow.
 const (
+	// endless marks a conversation that silence does not end.
 	endless = 1 << iota
+	// pending marks a conversation with unanswered messages.
 	pending
 )
 
@@ -73,9 +76,11 @@ func openRow(s store.Session) []byte {
 
 func (t *txn) openPlaces(test func(active time.Time, flags byte) bool) (places []store.Place) {
 	t.scan(open, Span{}, func(row Row) {
-		place, flags := store.Place{Channel: row.Owner}, byte(0)
+		place := store.Place{Channel: row.Owner}
+		var flags byte
 		if len(row.Value) > 8 {
-			flags, place.Server = row.Value[8], string(row.Value[9:])
+			flags = row.Value[8]
+			place.Server = string(row.Value[9:])
 		}
 		if test(time.Unix(0, keySeq(row.Value)), flags) {
 			places = append(places, place)

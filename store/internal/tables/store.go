@@ -17,10 +17,11 @@ const (
 	copyRow = "copying"
 )
 
-// Store implements store.Store.
+// Store implements store.Store, store.Turns and store.Schedule.
 type Store struct {
 	Backend
-	codec seal.Codec
+	codec    seal.Codec
+	spending spendQueue
 }
 
 // Open refuses a wrong key before anything is written. It then has the backend
@@ -30,7 +31,7 @@ func Open(ctx context.Context, backend Backend, key []byte, migrate func() error
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{backend, codec}
+	s := &Store{Backend: backend, codec: codec}
 	sealed, err := read(ctx, s, (*txn).isSealed)
 	if err == nil {
 		err = migrate()
@@ -52,7 +53,8 @@ func (t *txn) isSealed() bool {
 }
 
 func (t *txn) sealAll() {
-	if t.lock(proofRow); t.isSealed() { // another process was first
+	t.lock(proofRow)
+	if t.isSealed() { // Another process was first.
 		return
 	}
 	for _, table := range contents {
@@ -60,7 +62,8 @@ func (t *txn) sealAll() {
 			continue
 		}
 		for i, row := range t.rows(table, Span{}) {
-			if t.put(table, row.Owner, row.Key, json.RawMessage(row.Value)); i == 0 {
+			t.put(table, row.Owner, row.Key, json.RawMessage(row.Value))
+			if i == 0 {
 				t.scrub()
 			}
 		}
@@ -68,8 +71,9 @@ func (t *txn) sealAll() {
 	t.put(meta, proofRow, nil, "sealed")
 }
 
+// read returns what get finds in one transaction. get may run more than once.
 func read[T any](ctx context.Context, s *Store, get func(*txn) T) (result T, _ error) {
-	err := s.View(ctx, func(tx Tx) error {
+	err := s.Read(ctx, func(tx Tx) error {
 		t := &txn{tx: tx, codec: s.codec}
 		result = get(t)
 		return t.err

@@ -8,14 +8,13 @@ import (
 	"omen/store"
 )
 
-func (t *txn) putJob(job store.Job) { t.put(jobs, job.Channel, seqKey(job.Last), job) }
-
 // fold makes the summary of the unfolded messages up to last due.
 func (t *txn) fold(c *channel, last int64) {
 	if last > c.Folded {
 		t.putJob(store.Job{Place: c.Place, First: c.Folded + 1, Last: last})
 		// At most one block waits in the window, however long summaries fail.
-		c.Cut, c.Folded = c.Folded, last
+		c.Cut = c.Folded
+		c.Folded = last
 	}
 }
 
@@ -33,12 +32,11 @@ func (s *Store) EndConversation(ctx context.Context, id string) error {
 }
 
 func (s *Store) DueJobs(ctx context.Context, now time.Time) ([]store.Job, error) {
-	return read(ctx, s, func(t *txn) []store.Job {
-		return slices.DeleteFunc(list[store.Job](t, jobs, Span{}), func(job store.Job) bool { return job.Due.After(now) })
-	})
+	due, err := s.Jobs(ctx, now)
+	return slices.DeleteFunc(due, func(job store.Job) bool { return job.Kind != store.SummaryJob }), err
 }
 
-// dueJob returns a job as it is stored: part of it may be done by now.
+// dueJob returns a summary's job as it is stored, as part of it may be done by now.
 func (t *txn) dueJob(job store.Job) store.Job {
 	t.lock("channel " + job.Channel)
 	if job = get[store.Job](t, jobs, job.Channel, seqKey(job.Last)); job.Last == 0 {
@@ -50,7 +48,8 @@ func (t *txn) dueJob(job store.Job) store.Job {
 func (s *Store) PostponeJob(ctx context.Context, job store.Job, until time.Time) error {
 	return s.update(ctx, func(t *txn) {
 		stored := t.dueJob(job)
-		stored.Due, stored.Attempts = until, stored.Attempts+1
+		stored.Due = until
+		stored.Attempts++
 		t.putJob(stored)
 	})
 }
@@ -64,7 +63,9 @@ func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, su
 		t.putSummary(c, summary)
 		t.changeFacts(c, changes)
 		c.Cut = max(c.Cut, summary.Last)
-		if rest.First, rest.Attempts = summary.Last+1, 0; rest.First <= rest.Last {
+		rest.First = summary.Last + 1
+		rest.Attempts = 0
+		if rest.First <= rest.Last {
 			t.putJob(rest)
 		} else {
 			t.remove(jobs, job.Channel, seqKey(job.Last))
@@ -72,9 +73,10 @@ func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, su
 	})
 }
 
-// putSummary removes one that has no text.
+// putSummary stores a summary, or removes it if it has no text.
 func (t *txn) putSummary(c *channel, summary store.Summary) {
-	if c.Learnt++; summary.Text == "" {
+	c.Learnt++
+	if summary.Text == "" {
 		t.remove(summaries, c.Channel, seqKey(summary.Last))
 		return
 	}
@@ -83,11 +85,13 @@ func (t *txn) putSummary(c *channel, summary store.Summary) {
 }
 
 func (s *Store) Summaries(ctx context.Context, channel string, limit int) ([]store.Summary, error) {
-	all, err := read(ctx, s, func(t *txn) []store.Summary {
-		return list[store.Summary](t, summaries, Span{Owner: channel, Last: limit})
-	})
+	return read(ctx, s, func(t *txn) []store.Summary { return t.latestSummaries(channel, limit) })
+}
+
+func (t *txn) latestSummaries(channel string, limit int) []store.Summary {
+	latest := list[store.Summary](t, summaries, Span{Owner: channel, Last: limit})
 	if limit > 0 {
-		slices.Reverse(all)
+		slices.Reverse(latest)
 	}
-	return all, err
+	return latest
 }

@@ -31,7 +31,7 @@ var (
 	servers  = Table{"servers", Single, true}  // server: store.Server
 	sessions = Table{"sessions", Single, true} // channel: store.Session
 	usage    = Table{"usage", Single, true}    // server: store.Usage
-	jobs     = Table{"jobs", Keyed, true}      // channel, last Seq: store.Job
+	jobs     = Table{"jobs", Keyed, true}      // see jobKey: store.Job
 	parked   = Table{"parked", Keyed, true}    // channel, message id: store.Message
 	lives    = Table{"lives", Keyed, true}     // server, persona: store.Life
 	personas = Table{"personas", Keyed, true}  // server, persona: its card
@@ -51,17 +51,24 @@ var (
 	visitors   = Table{"visitors", OfChannel, false}  // person: the reverse of people
 )
 
+// IsSmall reports whether a table's rows are few, change often and hold no one's words,
+// so that a backend may keep copies of them in RAM.
+func (t Table) IsSmall() bool { return t == sessions || t == usage || t == lives }
+
 // contents lists every table but meta.
 var contents = []Table{
 	servers, sessions, usage, jobs, parked, lives, personas, avatars, open, speaking, members, people,
 	messages, summaries, facts, embeddings, ids, echoed, visitors,
 }
 
-// Backend runs transactions. It may run a function again after a passing fault,
-// even one whose commit went through unseen.
+// Backend runs transactions. It may run a function again after a passing fault, even
+// if its commit went through unseen. To save round trips, Read and Update may also
+// try a function on rows that they have guessed. Only the last run counts.
 type Backend interface {
-	// View sees one state of the tables throughout.
+	// View sees one state of the tables throughout, and streams the rows that it scans.
 	View(ctx context.Context, read func(Tx) error) error
+	// Read is View for a function that has no effects, and whose rows all fit in RAM.
+	Read(ctx context.Context, read func(Tx) error) error
 	// Update returns once its writes are on disk.
 	Update(ctx context.Context, write func(Tx) error) error
 	Close() error
