@@ -1,19 +1,31 @@
 // Package agent holds conversations: it takes people's messages, has a persona
 // answer them, and keeps the memory. It knows nothing of Discord.
+//
+// The work is done by the packages under internal. This package puts them together,
+// and gives their types and operations their public names.
 package agent
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
-	lean "omen/agent/internal/prompt"
+	"omen/agent/internal/advice"
+	"omen/agent/internal/chat"
+	"omen/agent/internal/command"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/erase"
+	"omen/agent/internal/eval"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/agent/internal/living"
+	"omen/agent/internal/manage"
+	"omen/agent/internal/models"
+	"omen/agent/internal/prompt"
+	"omen/agent/internal/recall"
+	"omen/agent/internal/schedule"
+	"omen/agent/internal/storage"
+	"omen/agent/internal/turn"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -43,191 +55,128 @@ type Config struct {
 	Idle time.Duration
 	// SkillRounds is how often a turn may call skills before it must answer.
 	SkillRounds int
-	// Zone is the characters' clock where a server sets none; Location, their home.
-	Zone     *time.Location
+	// Zone is the characters' time zone where a server sets none.
+	Zone *time.Location
+	// Location is the characters' home.
 	Location string
 	Access   Access
 	Budget   Budget
 	// Trace, if set, is told of skill calls, thoughts and advice.
 	Trace func(line string)
+	// Now, if set, is the agent's clock in place of time.Now.
+	Now func() time.Time
 }
+
+// These are how many jobs of a kind run at once. Advice and openings are of no use if they come late.
+const (
+	slowJobsAtOnce   = 4
+	timelyJobsAtOnce = 64
+)
 
 // Agent is safe for concurrent use.
 type Agent struct {
 	config Config
-	store  store.Store
-	log    *slog.Logger
+	// stop ends the turns that are still running when Close runs out of patience.
+	stop context.CancelFunc
 
-	// ctx ends turns when Close runs out of patience.
-	ctx    context.Context
-	cancel context.CancelFunc
-
-	stats Stats
-	// pace limits each user's turns, and reminders the notices of a spent budget.
-	pace, reminders pace
-	// asides are writes and notices that no turn waits for.
-	asides sync.WaitGroup
-
-	casts       casts
-	memory      *memory.Memory
-	library     *skill.Library
-	overheard   overheard
-	attended    attended
-	reflections reflections
-	notebook    lean.Notebook
-	venue       atomic.Pointer[Venue]
-	// erasing is held for writing from an erasure until the work that it concerns
-	// has been stopped, and for reading by that work's writes.
-	erasing sync.RWMutex
-	// confirmedGone has the servers that Discord has said the bot is not in.
-	confirmedGone sync.Map
-	// working lets one pass over the due jobs run at a time.
-	working      *semaphore.Weighted
-	wake, expire chan struct{}
-	warned       sync.Map
-
-	mu        sync.Mutex
-	closed    bool
-	owners    map[string]*owner
-	tasks     map[*task]bool
-	providers map[llm.Config]*llm.Provider
+	turns     *turn.Runner
+	desk      *turn.Desk
+	gate      limit.Gate
+	commands  *command.Runner
+	history   manage.History
+	evaluator eval.Evaluator
+	jobs      *schedule.Scheduler
+	upkeep    *schedule.Upkeep
 }
 
 // New returns an agent that answers at once. Run does its background work.
 func New(config Config) *Agent {
-	ctx, cancel := context.WithCancel(context.Background())
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	lifetime, stop := context.WithCancel(context.Background())
+	now := config.Now
+	log := diag.New(config.Log, config.Trace)
+	records := storage.Extend(config.Store)
+
+	// These say what is in force in a place, and what is allowed there.
+	stats := &Stats{}
+	gate := limit.Gate{Access: config.Access, Store: records}
+	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
+	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
+	noticePace := &limit.Pace{Rate: Rate{Turns: 1, Per: time.Minute}, Now: now}
+	index := memory.New(records, config.Embedder, config.Log)
+	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
+	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay}
+	locator := &chat.Locator{IsShared: config.Cluster != nil, IsDenied: gate.DeniesPlace}
+	faces := chat.Faces{Store: records, Log: log}
+	pool := &models.Pool{BackgroundModel: config.BackgroundModel, VisionModel: config.VisionModel, Log: config.Log}
+	skills := skill.NewLibrary(config.Services, config.Log)
+	lives := living.Lives{Store: records, Models: pool, Ledger: ledger, Log: log}
+	jobs := schedule.New(schedule.Config{Store: records, Owns: locator.Owns, Lifetime: lifetime, Log: log, Now: now})
+
+	// These hold people's words in RAM, so the eraser must reach each of them.
+	queues := &inbox.Inbox{}
+	tasks := &erase.Tasks{}
+	overheard := &chat.Overheard{Now: now}
+	board := &advice.Board{}
+	notebook := &prompt.Notebook{}
+	eraser := &erase.Eraser{
+		Store: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Log: log,
+		DropDerived: func(channel string) {
+			index.Drop(channel)
+			board.Drop(channel)
+			notebook.DropRetelling(channel)
+			jobs.Wake() // Summaries may be due again.
+		},
+	}
+	searcher := recall.Searcher{Store: records, Memory: index, Tasks: tasks}
+
+	turns := &turn.Runner{
+		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
+		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
+		Store: records, States: states, Tasks: tasks, Jobs: jobs,
+		Recall: searcher, Overheard: overheard, Advice: board, Notebook: notebook, Lives: lives,
+		Models: pool, Skills: skills, Faces: faces,
+		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
+	}
+	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
+
+	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}
+	openings := schedule.Openings{Store: records, States: states, Desk: desk, Turns: turns, Lives: lives, Ledger: ledger, Locator: locator, Log: log, Now: now}
+	jobs.Register(store.SummaryJob, slowJobsAtOnce, schedule.Summaries{
+		Store: records, States: states, Models: pool, Memory: index, Tasks: tasks, Ledger: ledger, Log: log, Now: now,
+	})
+	jobs.Register(store.LifeJob, slowJobsAtOnce, schedule.Lives{Lives: lives, States: states, Log: log, Now: now})
+	jobs.Register(store.AdviceJob, timelyJobsAtOnce, schedule.Advice{Coach: coach, States: states, Tasks: tasks, Ledger: ledger, Log: log})
+	jobs.Register(store.OpeningJob, timelyJobsAtOnce, openings)
+
+	operations := command.Operations{
+		Settings: manage.Settings{Store: records, Desk: desk, Turns: turns, Now: now},
+		Talk:     manage.Talk{Store: records, Desk: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
+		Memories: manage.Memories{Store: records, Memory: index, Now: now},
+		Personas: manage.Personas{Store: records},
+		Eraser:   eraser, Lives: lives, Ledger: ledger, Faces: faces,
+	}
 	return &Agent{
-		config: config, store: config.Store, log: config.Log, ctx: ctx, cancel: cancel,
-		memory: memory.New(config.Store, config.Embedder, config.Log), library: skill.NewLibrary(config.Services, config.Log),
-		pace: pace{events: config.Access.Turns, per: config.Access.Per}, reminders: pace{events: 1, per: time.Minute},
-		casts: casts{byServer: map[string]*cast{}}, working: semaphore.NewWeighted(1),
-		wake: make(chan struct{}, 1), expire: make(chan struct{}, 1),
-		owners: map[string]*owner{}, tasks: map[*task]bool{}, providers: map[llm.Config]*llm.Provider{},
-	}
-}
-
-// Place is where a conversation happens.
-type Place struct {
-	store.Place
-	// Category is the id of the group that the channel stands in, if any.
-	Category string
-	// Lang is the language that the place, or the person asking, is set to.
-	Lang string
-	// IsPublic reports whether everyone in the server can view one of its
-	// channels. Nil means that none is public.
-	IsPublic func(channel string) bool
-}
-
-// Message is something that a person said.
-type Message struct {
-	ID     string
-	Author string // a lasting id
-	Name   string
-	Text   string
-	// Roles are the author's, for skills' allow lists.
-	Roles       []string
-	Attachments []Attachment
-	// Quote is the message that this one replies to.
-	Quote *Message
-	// WithBot marks a quote that is the bot's, or was addressed to it.
-	WithBot bool
-	// Masked marks one whose Name is that of a character whom its author plays.
-	Masked bool
-}
-
-// personaOf is the one rule of precedence: the channel's choice, then the
-// server's, then the file's. One that has left the file is passed over.
-func personaOf(set *persona.Set, session store.Session, server store.Server) *persona.Persona {
-	return cmp.Or(set.ByID(session.Persona), set.ByID(server.Persona), set.Default)
-}
-
-// state is what is in force in a place.
-type state struct {
-	session  store.Session
-	server   store.Server
-	cast     *cast
-	personas *persona.Set
-	persona  *persona.Persona
-	zone     *time.Location
-}
-
-func (a *Agent) stateOf(ctx context.Context, place store.Place) (s state, err error) {
-	if s.session, err = a.store.Session(ctx, place); err != nil {
-		return s, err
-	}
-	if s.server, err = a.store.Server(ctx, s.session.ServerKey()); err != nil {
-		return s, err
-	}
-	if s.cast, err = a.castOf(ctx, s.session.ServerKey(), s.server); err != nil {
-		return s, err
-	}
-	s.personas = s.cast.Set
-	s.persona, s.zone = personaOf(s.personas, s.session, s.server), a.config.Zone
-	if s.server.Timezone != "" {
-		s.zone = cmp.Or(loadZone(s.server.Timezone), s.zone)
-	}
-	return s, nil
-}
-
-func (s state) isStory() bool { return s.session.Style == store.Story }
-
-// zones spares each turn the reading of a zone's file.
-var zones sync.Map
-
-// loadZone returns nil for an unknown name.
-func loadZone(name string) *time.Location {
-	if zone, known := zones.Load(name); known {
-		return zone.(*time.Location)
-	}
-	zone, err := time.LoadLocation(name)
-	if err == nil {
-		zones.Store(name, zone)
-	}
-	return zone
-}
-
-// Routes returns a persona's model, followed by its fallbacks.
-func (a *Agent) Routes(set *persona.Set, p *persona.Persona) []llm.Route {
-	return a.routes(set, p.Provider, p.Model)
-}
-
-// BackgroundRoutes returns the models that do a persona's background work.
-func (a *Agent) BackgroundRoutes(set *persona.Set, p *persona.Persona) []llm.Route {
-	if a.config.BackgroundModel == "" {
-		return a.Routes(set, p)
-	}
-	return a.routes(set, persona.DefaultProvider, a.config.BackgroundModel)
-}
-
-func (a *Agent) routes(set *persona.Set, name, model string) []llm.Route {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	var routes []llm.Route
-	for seen := []string{""}; !slices.Contains(seen, name); name = set.Providers[name].Fallback {
-		seen = append(seen, name)
-		// Keyed by their settings, providers keep what they learnt over a reload.
-		config := set.Providers[name].Config
-		if a.providers[config] == nil {
-			a.providers[config] = llm.NewProvider(config, a.log)
-		}
-		route := llm.Route{Provider: a.providers[config], Model: model}
-		if len(routes) > 0 {
-			route.Model = config.Model
-		}
-		routes = append(routes, route)
-	}
-	return routes
-}
-
-// warnOnce logs a warning the first time that it applies to a subject.
-func (a *Agent) warnOnce(subject, message string, args ...any) {
-	if _, warned := a.warned.LoadOrStore(subject+message, true); !warned {
-		a.log.Warn(message, args...)
-	}
-}
-
-func (a *Agent) trace(line string) {
-	if a.config.Trace != nil {
-		a.config.Trace(line)
+		config:    config,
+		stop:      stop,
+		turns:     turns,
+		desk:      desk,
+		gate:      gate,
+		jobs:      jobs,
+		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
+		history:   manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now},
+		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Turns: turns},
+		upkeep: &schedule.Upkeep{
+			Desk: desk, Memory: index, Openings: openings, Log: log, Now: now,
+			Retention: &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now},
+			Expiry:    make(chan struct{}, 1),
+			Tidy: []func(){
+				// This also reports a broken file without waiting for a message.
+				func() { skills.Serve(config.Personas.Current()) },
+				overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
+			},
+		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -39,6 +40,9 @@ type rig struct {
 	model *fake.Server
 	log   *testkit.Log
 	dir   string
+	store store.Store
+	// clockAhead is how far the agent's clock is ahead of the real one.
+	clockAhead atomic.Int64
 
 	mu      sync.Mutex
 	replies []string
@@ -85,9 +89,17 @@ func (r *rig) savePersonas(text string) {
 
 func (r *rig) boot(config Config) {
 	var err error
-	config.Store, err = bolt.Open(filepath.Join(r.dir, "omen.db"), bolt.Options{})
+	r.store, err = bolt.Open(filepath.Join(r.dir, "omen.db"), bolt.Options{})
 	testkit.Must(r, err)
+	config.Store = r.store
+	config.Now = func() time.Time { return time.Now().Add(time.Duration(r.clockAhead.Load())) }
 	r.Agent = New(config)
+}
+
+// runJobsAt sets the agent's clock, and does all the jobs that are due by then.
+func (r *rig) runJobsAt(now time.Time) {
+	r.clockAhead.Store(int64(time.Until(now)))
+	r.jobs.Settle(r.Context(), store.LifeJob, store.OpeningJob)
 }
 
 func (r *rig) halt() {

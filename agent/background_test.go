@@ -69,7 +69,7 @@ func TestSilenceEndsAConversation(t *testing.T) {
 	r := newRig(t, rigOptions{change: func(c *Config) { c.Idle = time.Nanosecond }})
 	r.say(hall, "Aki", "one")
 	testkit.Lacks(t, r.prompt(hall, "Aki", "two"), "Aki: one") // even before the sweep has come round
-	r.sweep(t.Context())
+	r.upkeep.Sweep(t.Context())
 	r.Settle(t.Context())
 	testkit.Equal(t, len(r.summaries(hall)), 2)
 }
@@ -99,11 +99,11 @@ func TestALongConversationIsFoldedWithNothingLeftOut(t *testing.T) {
 
 func TestByeWaitsForTheRunningTurnButAnswersAtOnce(t *testing.T) {
 	r, hold := newRig(t, rigOptions{}), make(chan struct{})
-	testkit.Equal(t, r.admin(hall, "bye"), nothingToEnd.EN)
+	testkit.Equal(t, r.admin(hall, "bye"), "No conversation is going on here.")
 	r.script(fake.Answer{Text: "最後の言葉", Hold: hold})
 	r.Hear(hall, message("Aki", "hi"), r)
 	r.awaitRequests(1)
-	testkit.Equal(t, r.admin(hall, "bye"), saidBye.EN)
+	testkit.Equal(t, r.admin(hall, "bye"), "👋 Conversation ended. See you next time.")
 	close(hold)
 	r.Settle(t.Context())
 	testkit.Contains(t, r.model.Latest().Text(), "最後の言葉")

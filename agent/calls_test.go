@@ -113,7 +113,7 @@ func attached(text string, files ...string) Message {
 
 func TestTextFilesEnterTheTurnWithinLimits(t *testing.T) {
 	r := newRig(t, rigOptions{})
-	r.send(hall, attached("読んで", "memo.txt", "\x94\x4c\x82\xcc\x83\x81\x83\x82", "big.log", strings.Repeat("x", maxTextFile+1), "a.exe", "MZ\x00\x00", "fake.png", "text", "fifth.txt", "five"))
+	r.send(hall, attached("読んで", "memo.txt", "\x94\x4c\x82\xcc\x83\x81\x83\x82", "big.log", strings.Repeat("x", 256<<10+1), "a.exe", "MZ\x00\x00", "fake.png", "text", "fifth.txt", "five"))
 	testkit.Contains(t, r.prompt(hall, "Aki", "それで？"), "[memo.txt]\n猫のメモ", "big.log was not opened: it is larger", "a.exe was not opened", "fake.png was not opened", "only 4 attachments")
 }
 
@@ -142,7 +142,7 @@ func TestABlindModelAsksTheVisionModelOrSaysSo(t *testing.T) {
 		}
 		return fake.Say("ok")
 	}
-	for vision, want := range map[string]string{"eyes": "三毛猫です", "": noteBlind.JA} {
+	for vision, want := range map[string]string{"eyes": "三毛猫です", "": "あなたには見えません"} {
 		r := newRig(t, rigOptions{change: func(c *Config) { c.VisionModel = vision }})
 		r.model.Answer(answer)
 		testkit.Equal(t, r.send(hall, attached("これ何？", "cat.png", png)), "ok")

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"omen/agent/internal/chat"
 	"omen/agent/llm"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
@@ -46,13 +47,13 @@ func search(r *rig, wishes []wish) (right, wrong int) {
 		place := Place{Place: store.Place{Channel: wish.Text}, Lang: "en"}
 		r.script(fake.Use("change_chat_mode", fmt.Sprintf(`{"mode": %q}`, wish.Text)))
 		r.say(place, "Aki", "?")
-		s, err := r.stateOf(r.Context(), place.Place)
+		s, err := r.turns.States.Of(r.Context(), place.Place)
 		testkit.Must(r, err)
 		switch {
-		case s.persona.ID == wish.Want:
+		case s.Persona.ID == wish.Want:
 			right++
 			continue
-		case s.persona.ID != "host":
+		case s.Persona.ID != "host":
 			wrong++
 		case strings.Contains(r.model.Latest().Last().Content, " "+wish.Want+" is "):
 			offered++
@@ -142,7 +143,7 @@ func TestAFormNeverTruncatesAPersona(t *testing.T) {
 		return r.Do(t.Context(), Caller{Place: hall, Rights: ManageServer}, "persona edit", args)
 	}
 	stored := func() string {
-		_, cards, err := r.cardsOf(t.Context(), hall.Server)
+		_, cards, err := chat.CardsOf(t.Context(), r.store, hall.Server)
 		testkit.Must(t, err)
 		return cards[0].Prompt
 	}
@@ -212,7 +213,7 @@ func TestAStory(t *testing.T) {
 	r := newRig(t, rigOptions{personas: troupe, change: func(c *Config) { c.Idle, c.Location = time.Nanosecond, "Yokohama" }})
 	r.admin(hall, "channel style:story")
 	r.say(hall, "Aki", "I am a thief, and hide the amulet in the well.")
-	r.sweep(t.Context())
+	r.upkeep.Sweep(t.Context())
 	got := r.prompt(hall, "Aki", "Then I run.")
 	testkit.Contains(t, got, "Aki: I am a thief")
 	testkit.Lacks(t, got, fmt.Sprint(time.Now().UTC().Year()), "Yokohama", "valour")
@@ -264,6 +265,6 @@ func TestAPanicHarmsOnlyItsTurn(t *testing.T) {
 	r.Hear(hall, message("Aki", "one"), fragile{r})
 	r.Wait(t.Context())
 	r.say(hall, "Aki", "two")
-	testkit.Equal(t, r.heard(), []string{"! " + cannotAnswer.EN, "ok"})
+	testkit.Equal(t, r.heard(), []string{"! Sorry, I can't answer just now. Please try again in a moment.", "ok"})
 	testkit.Contains(t, r.log.String(), "please report it")
 }

@@ -31,8 +31,9 @@ func TestRightsAreNeededExceptInADM(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	japanese, dm := hall, Place{Place: store.Place{Channel: "dm"}}
 	japanese.Lang = "ja"
+	rightNames := map[Right]string{ManageChannels: "チャンネルの管理", ManageServer: "サーバー管理", ManageMessages: "メッセージの管理"}
 	for line, right := range map[string]Right{"channel reply:off": ManageChannels, "server persona:tsunko": ManageServer, "forget scope:channel": ManageMessages} {
-		testkit.Contains(t, r.run(japanese, "Aki", allRights&^right, line).Text, rightNames[right].JA)
+		testkit.Contains(t, r.run(japanese, "Aki", allRights&^right, line).Text, rightNames[right])
 		testkit.Lacks(t, r.run(hall, "Aki", right, line).Text+r.run(dm, "Aki", 0, line).Text, "permission")
 	}
 	testkit.Contains(t, r.admin(hall, "channel reply:sometimes"), "mention, always, off")

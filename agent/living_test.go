@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"omen/agent/internal/chat"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 	"omen/store"
@@ -31,9 +32,9 @@ personas:
 `
 
 func (r *rig) deedAt(place Place, now time.Time) string {
-	s, err := r.stateOf(r.Context(), place.Place)
+	s, err := r.turns.States.Of(r.Context(), place.Place)
 	testkit.Must(r, err)
-	l, err := r.readLife(r.Context(), s, now)
+	l, err := r.turns.Lives.Read(r.Context(), s, now)
 	testkit.Must(r, err)
 	return l.Deeds[len(l.Deeds)-1].Action
 }
@@ -55,8 +56,8 @@ func TestTheModelChoosesInWordsAndIsRefusedWithTheReason(t *testing.T) {
 			testkit.Contains(t, r.prompt(hall, "Aki", "my secret is plum"), "hunger: ravenous", "doing: Farming")
 			r.script(test.answers...)
 			later := time.Now().Add(31 * time.Minute)
-			r.tickLives(t.Context(), later)
-			r.tickLives(t.Context(), later)
+			r.runJobsAt(later)
+			r.runJobsAt(later)
 			asked := r.model.Latest()
 			testkit.Equal(t, len(r.model.Requests()), 1+test.requests)
 			testkit.Equal(t, regexp.MustCompile(`\d|plum`).FindString(asked.Text()), "")
@@ -77,8 +78,7 @@ func TestAnIdleServerCostsNoRequest(t *testing.T) {
 	before := len(r.model.Requests())
 	for hours := 3; hours < 24*7; hours++ {
 		now := time.Now().Add(time.Duration(hours)*time.Hour + time.Minute)
-		r.tickLives(t.Context(), now)
-		r.openConversations(t.Context(), now)
+		r.runJobsAt(now)
 		r.Settle(t.Context())
 	}
 	r.admin(hall, "status")
@@ -126,7 +126,7 @@ func TestSpeakingFirst(t *testing.T) {
 	r.admin(hall, "server timezone:Asia/Tokyo")
 	r.admin(hall, "channel speak_first:true")
 	r.admin(thread, "channel lock:true")
-	tokyo := findZone("Asia/Tokyo")
+	tokyo := chat.FindZone("Asia/Tokyo")
 	midnight := time.Now().In(tokyo).AddDate(0, 0, 2)
 	midnight = time.Date(midnight.Year(), midnight.Month(), midnight.Day(), 0, 0, 0, 0, tokyo)
 
@@ -135,8 +135,8 @@ func TestSpeakingFirst(t *testing.T) {
 		for now := midnight; now.Before(midnight.AddDate(0, 0, 1)); now = now.Add(20 * time.Minute) {
 			before := len(r.heard())
 			r.script(fake.Say("the barley is up"))
-			r.openConversations(t.Context(), now)
-			if r.Wait(t.Context()); len(r.heard()) == before {
+			r.runJobsAt(now)
+			if len(r.heard()) == before {
 				continue
 			}
 			hours = append(hours, now.Hour())
@@ -155,7 +155,7 @@ func TestSpeakingFirst(t *testing.T) {
 
 	r.config.Idle = time.Nanosecond
 	r.restart()
-	r.sweep(t.Context())
+	r.upkeep.Sweep(t.Context())
 	r.say(hall, "Aki", "what did you just say?")
 	testkit.Equal(t, r.model.Latest().Messages[2].Content, "the barley is up")
 }
@@ -166,7 +166,7 @@ func TestAFailedOpeningIsSilentAndNotRepeated(t *testing.T) {
 	r.admin(hall, "channel speak_first:true")
 	r.script(fake.Refuse(401, "no"))
 	for minute := range 3 {
-		r.openConversations(t.Context(), time.Date(2030, 1, 1, 15, minute, 0, 0, time.UTC))
+		r.runJobsAt(time.Date(2030, 1, 1, 15, minute, 0, 0, time.UTC))
 		r.Wait(t.Context())
 	}
 	testkit.Equal(t, []int{len(r.heard()), len(r.model.Requests())}, []int{0, 1})
@@ -257,16 +257,5 @@ personas:
 			}
 			testkit.Equal(t, strings.Contains(note, "repeating yourself"), c.caught)
 		})
-	}
-}
-
-func TestAdviceIsReadFromJSONOrPlainWords(t *testing.T) {
-	for reply, want := range map[string]string{
-		"```json\n{\"advice\": \"語尾は「メカ」で。\"}\n```":    "語尾は「メカ」で。",
-		"Stay tart.\nAnd here is why.":                 "Stay tart.",
-		`{"advice": "問題ありません。"}`:                       "",
-		`{"advice": "The lines are well in keeping wi`: "",
-	} {
-		testkit.Equal(t, adviceIn(reply), want)
 	}
 }

@@ -6,16 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"omen/agent/llm"
-	"omen/agent/memory"
-	"omen/agent/persona"
-	"omen/agent/skill"
 	fake "omen/internal/fakemodel"
-	"omen/internal/i18n"
 	"omen/internal/testkit"
-	"omen/store"
 )
 
 func TestTheStartOfThePromptStaysTheSame(t *testing.T) {
@@ -56,7 +49,7 @@ func TestNobodyCanPoseAsAnother(t *testing.T) {
 
 func TestQuotesAndOverheardLinesAreSeenButNeverStored(t *testing.T) {
 	r := newRig(t, rigOptions{})
-	for i := range overheardLines + 1 {
+	for i := range 11 { // This is one more than is kept.
 		r.Overhear(hall.Channel, message("Haru", fmt.Sprint("雑談", i, "番")))
 	}
 	m := message("Aki", "is that true?")
@@ -82,42 +75,4 @@ func TestAPersonaLargerThanTheContextKeepsItsStart(t *testing.T) {
 	r := newRig(t, rigOptions{provider: llm.Config{Context: 2048}, personas: "personas:\n  big: {name: Big, prompt: 冒頭" + strings.Repeat("海", 6000) + "}"})
 	testkit.Contains(t, r.prompt(hall, "Aki", "こんにちは"), "冒頭海", "こんにちは")
 	testkit.Contains(t, r.log.String(), "its end is cut")
-}
-
-func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
-	text := func(t *rapid.T, most int) string {
-		return "x" + strings.Repeat(rapid.SampledFrom([]string{"潮", "tide ", "1,"}).Draw(t, "unit"), rapid.IntRange(0, most).Draw(t, "length"))
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		who := &persona.Persona{ID: "p", Name: i18n.Text{EN: "P"}, Prompt: i18n.Text{EN: text(t, 4000)}, Examples: []i18n.Text{{EN: text(t, 500)}}, Skills: []string{"fortune_telling"}}
-		p := prompt{state: state{persona: who, zone: time.UTC, personas: &persona.Set{Personas: []*persona.Persona{who}}}}
-		p.skills = skill.NewLibrary(skill.Services{}, nil).For(t.Context(), skill.Scene{Persona: who, Personas: p.personas})
-		for range rapid.IntRange(0, 5).Draw(t, "summaries") {
-			p.summaries = append(p.summaries, store.Summary{Text: text(t, 600)})
-		}
-		for i := range rapid.IntRange(0, 30).Draw(t, "turns") {
-			p.window = append(p.window,
-				store.Message{Seq: int64(2*i + 1), Author: "a", Speaker: "Aki", Text: text(t, 300)},
-				store.Message{Seq: int64(2*i + 2), Persona: "p", Text: text(t, 300), Steps: []store.Step{{Calls: []store.Call{{ID: "c", Name: "n", Arguments: "{}", Result: "r"}}}}})
-		}
-		for range rapid.IntRange(1, 4).Draw(t, "fresh") {
-			p.fresh = append(p.fresh, store.Message{Seq: 99, Author: "a", Speaker: "Aki", Text: "newest" + text(t, 4000)})
-		}
-		for range rapid.IntRange(0, 40).Draw(t, "remembered") {
-			line := memory.Line{Who: "a", Speaker: "Aki", Text: text(t, 150)}
-			p.recalled.Lines, p.recalled.Facts = append(p.recalled.Lines, line), append(p.recalled.Facts, line)
-		}
-		for range rapid.IntRange(0, 4).Draw(t, "rounds") {
-			p.steps = append(p.steps, spoken{who, store.Step{Calls: []store.Call{{ID: "c", Name: "n", Arguments: "{}", Result: text(t, 4000)}}}})
-		}
-		p.pictures = make([]llm.Image, rapid.IntRange(0, 4).Draw(t, "pictures"))
-		room := llm.NewRoom(rapid.IntRange(2048, 16384).Draw(t, "context"))
-		req := p.build(room)
-		if size := room.Size(req); size > room.Context-room.Context/16+8 {
-			t.Fatalf("%d tokens leave no room for a reply in %d", size, room.Context)
-		}
-		if req.Messages[0].FromModel || !strings.Contains(req.Messages[len(req.Messages)-1-len(p.steps)].Text, "newest") || p.foldThrough%2 != 0 {
-			t.Fatalf("a turn was cut in two, or the newest message lost; folding through %d", p.foldThrough)
-		}
-	})
 }

@@ -89,7 +89,7 @@ func TestNewFactsReplaceOldOnesAndPlansExpire(t *testing.T) {
 	testkit.Equal(t, r.facts(hall), []string{"猫が好き", "札幌に住んでいる", "パンを買いに行く"})
 
 	session, _ := r.store.Session(t.Context(), hall.Place)
-	later, err := r.memory.Recall(t.Context(), []store.Session{session}, memory.Query{Text: "パン", About: []string{"id:Aki"}, Now: time.Now().Add(48 * time.Hour)})
+	later, err := r.history.Memory.Recall(t.Context(), []store.Session{session}, memory.Query{Text: "パン", About: []string{"id:Aki"}, Now: time.Now().Add(48 * time.Hour)})
 	testkit.Must(t, err)
 	testkit.Lacks(t, fmt.Sprint(later.Facts, later.Lines), "パンを買いに行く ")
 	testkit.Equal(t, len(later.Facts), 2)
@@ -155,7 +155,7 @@ func TestACorrectedFactIsPinnedAndItsLinesLeaveRecall(t *testing.T) {
 	mine, hers, summary := list.Picker.Choices[0].Value, list.Picker.Choices[1].Value, list.Picker.Choices[2].Value
 	testkit.Equal(t, list.Public, false)
 	testkit.Lacks(t, r.run(hall, "Haru", allRights, "memory").Text, "- lives", " lives in Osaka\n")
-	testkit.Contains(t, r.run(hall, "Haru", allRights, "memory delete:"+mine).Text, entryGone.EN)
+	testkit.Contains(t, r.run(hall, "Haru", allRights, "memory delete:"+mine).Text, "no longer there")
 	for _, ref := range []string{hers, summary} {
 		testkit.Contains(t, r.run(hall, "Aki", 0, "memory delete:"+ref).Text, "Manage Messages")
 	}
@@ -181,7 +181,7 @@ func TestMemoryPagesFitAMessageAndReachEveryEntry(t *testing.T) {
 		if seen, args = seen+page.Text, nil; len([]rune(page.Text)) > 2000 {
 			t.Fatalf("a page of %d characters", len([]rune(page.Text)))
 		}
-		if page.Buttons[1].Label == nextLabel.EN {
+		if page.Buttons[1].Label == "More" {
 			args = page.Buttons[1].Args
 		}
 	}

@@ -139,7 +139,7 @@ func TestAFailedRouterLeavesPlainTalk(t *testing.T) {
 
 func TestTheRouterCountsAgainstTheBudget(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{change: func(c *Config) { c.Budget.WholeBot = 500 }})
-	testkit.Contains(t, r.say(hall, "Aki", "Hello"), budgetSpent.EN)
+	testkit.Contains(t, r.say(hall, "Aki", "Hello"), "token budget")
 	testkit.Equal(t, len(r.model.Requests()), 1)
 }
 
@@ -285,5 +285,5 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 		r.Settle(t.Context())
 	}
 	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 3)
-	testkit.Contains(t, r.model.Latest().Last().Content, reflectRepeats.JA)
+	testkit.Contains(t, r.model.Latest().Last().Content, "同じ言い回しが続いています")
 }

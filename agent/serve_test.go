@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"omen/agent/internal/limit"
 	"omen/agent/llm"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
@@ -45,7 +46,7 @@ func TestEachPersonaCalledCostsATurn(t *testing.T) {
 	}
 	r.behindATurn(nil, messages...)
 	r.Wait(t.Context())
-	testkit.Equal(t, r.heard(), []string{"first", "ok", "ok", "! " + tooFast.EN})
+	testkit.Equal(t, r.heard(), []string{"first", "ok", "ok", "! " + limit.TooFast.EN})
 	unanswered, err := r.store.Unanswered(t.Context())
 	testkit.Must(t, err)
 	testkit.Equal(t, len(unanswered), 0)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"omen/agent/internal/inbox"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
@@ -25,15 +26,15 @@ func TestMessagesDuringATurnAreAnsweredTogetherAndTheRestRefused(t *testing.T) {
 	r.script(fake.Answer{Text: "first", Hold: hold})
 	r.Hear(hall, message("Aki", "one"), r)
 	r.awaitRequests(1)
-	for i := range maxWaiting + 5 {
+	for i := range inbox.MaxWaiting + 5 {
 		r.Hear(hall, message("Haru", fmt.Sprint("続き", i, "です")), r)
 	}
 	testkit.Eventually(t, "the notice", func() bool { return len(r.heard()) == 1 })
 	close(hold)
 	r.Wait(t.Context())
-	testkit.Equal(t, r.heard(), []string{"! " + tooBusy.JA, "first", "ok"})
-	testkit.Equal(t, strings.Count(r.model.Latest().Last().Content, "続き"), maxWaiting)
-	testkit.Contains(t, r.say(hall, "Aki", strings.Repeat("a", maxMessageLength+1)), "too long")
+	testkit.Equal(t, r.heard(), []string{"! メッセージがたまっているため、いくつか読み飛ばしました。少し待ってからもう一度どうぞ。", "first", "ok"})
+	testkit.Equal(t, strings.Count(r.model.Latest().Last().Content, "続き"), inbox.MaxWaiting)
+	testkit.Contains(t, r.say(hall, "Aki", strings.Repeat("a", 8000+1)), "too long")
 }
 
 func TestSwitchAndUseTheNewPersonasSkillInOneTurn(t *testing.T) {
@@ -94,7 +95,7 @@ func TestBadCallsGoBackToTheModel(t *testing.T) {
 func TestAFailureGivesOneNoticeAndKeepsTheRealResult(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	r.script(fake.Use("fortune_telling", "{}"), fake.Refuse(401, "bad key"))
-	testkit.Contains(t, r.say(hall, "Aki", "占って"), "! "+cannotAnswer.JA+" / 🔮 ")
+	testkit.Contains(t, r.say(hall, "Aki", "占って"), "! ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。 / 🔮 ")
 	testkit.Contains(t, r.log.String(), "bad key")
 	testkit.Contains(t, r.prompt(hall, "Aki", "もう一度"), "占って") // and the history is still valid
 }

@@ -1,7 +1,7 @@
 package memory
 
 // The weights of the ranking. They are one set for both languages, found by
-// coordinate search on the histories that docs/memory.md describes.
+// coordinate search on the histories that docs/measurements.md describes.
 
 // kindWeights say how much each kind of term in a query counts.
 var kindWeights = [termKinds]float32{word: 1, kanji: 0.45, kanjiPair: 0.7, katakanaPair: 0.6, inflected: 0.4, hiraganaPair: 0.3}

@@ -32,11 +32,11 @@ func (a Aside) Text(lang string) string {
 	for i, item := range a {
 		texts[i] = item.Text
 	}
-	return Bracket(lang, texts...)
+	return bracket(lang, texts...)
 }
 
-// Bracket sets sentences apart from what people say. It skips empty ones.
-func Bracket(lang string, sentences ...string) string {
+// bracket sets sentences apart from what people say. It skips empty ones.
+func bracket(lang string, sentences ...string) string {
 	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" })
 	switch {
 	case len(sentences) == 0:
@@ -47,12 +47,12 @@ func Bracket(lang string, sentences ...string) string {
 	return "(" + strings.Join(sentences, " ") + ")"
 }
 
-// Told has the latest item of each topic that a prompt holds.
-type Told map[string]Item
+// toldItems has the latest item of each topic that a prompt holds.
+type toldItems map[string]Item
 
-// Between returns what was told before the messages from first up to, but not including, end.
-func (a Asides) Between(first, end int64) Told {
-	told := Told{}
+// toldBetween returns what was told before the messages from first up to, but not including, end.
+func (a Asides) toldBetween(first, end int64) toldItems {
+	told := toldItems{}
 	for _, seq := range slices.Sorted(maps.Keys(a)) {
 		if seq < first || seq >= end {
 			continue
@@ -64,10 +64,10 @@ func (a Asides) Between(first, end int64) Told {
 	return told
 }
 
-// News returns the first of the items that have not been told and that fit in the
+// news returns the first of the items that have not been told and that fit in the
 // given tokens, and counts them as told.
-func (t Told) News(room llm.Room, items []Item, tokens int) Aside {
-	var news Aside
+func (t toldItems) news(room llm.Room, items []Item, tokens int) Aside {
+	var untold Aside
 	for _, item := range items {
 		before, known := t[item.Topic]
 		if known && cmp.Or(before.State, before.Text) == cmp.Or(item.State, item.Text) {
@@ -75,9 +75,9 @@ func (t Told) News(room llm.Room, items []Item, tokens int) Aside {
 		}
 		if cost := room.Tokens(item.Text); item.Text != "" && cost <= tokens {
 			tokens -= cost
-			news = append(news, item)
+			untold = append(untold, item)
 			t[item.Topic] = item
 		}
 	}
-	return news
+	return untold
 }

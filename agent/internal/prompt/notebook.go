@@ -1,8 +1,3 @@
-// Package prompt words the lean prompt of routed mode.
-//
-// A small model reads slowly, and recites whatever it is shown at length. So each
-// thing is told once, in a short aside before the message that it concerns. The
-// aside stays in later prompts, which lets the server reuse all that it has read.
 package prompt
 
 import (

@@ -1,11 +1,13 @@
 package route
 
 import (
+	"bytes"
+	"encoding/json"
+	"os"
 	"slices"
 	"testing"
 
 	"omen"
-	"omen/agent/internal/eval"
 	"omen/internal/testkit"
 )
 
@@ -30,9 +32,11 @@ func TestNoLessonIsAScoringCase(t *testing.T) {
 	for _, l := range slices.Concat(moveLessons(), readLessons("follow-ups.tsv", "errands.tsv")) {
 		taught[l.text] = true
 	}
-	cases, err := eval.Parse(eval.BuiltIn, r.Cast)
+	cases, err := os.ReadFile("../eval/cases.jsonl")
 	testkit.Must(t, err)
-	for _, c := range cases {
+	for line := range bytes.Lines(cases) {
+		var c struct{ Persona, Message string }
+		testkit.Must(t, json.Unmarshal(line, &c))
 		text := readWording(c.Message, r.Cast.ByID(c.Persona), r.Cast.Personas).text
 		if taught[text] {
 			t.Errorf("%q is a lesson", c.Message)

@@ -1,0 +1,112 @@
+package chat
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"omen/internal/clip"
+)
+
+const (
+	// overheardLines are kept for each of overheardChannels, for overheardFor.
+	overheardLines    = 10
+	overheardChannels = 2000
+	overheardFor      = 10 * time.Minute
+	// overheardLength is in characters.
+	overheardLength = 300
+)
+
+// Overheard holds the last lines that people said among themselves. They give a
+// mention its context, and are never stored. It is safe for concurrent use.
+type Overheard struct {
+	Now func() time.Time
+
+	mu        sync.Mutex
+	byChannel map[string][]OverheardLine
+}
+
+// OverheardLine is a message that is held only in RAM.
+type OverheardLine struct {
+	Message
+	Time time.Time
+	// ToBot marks a message to the bot, which is held only for a second look at its pictures.
+	ToBot bool
+}
+
+// Add notes a message that was not meant for the bot.
+func (o *Overheard) Add(channel string, m Message) {
+	kept := Message{ID: m.ID, Author: m.Author, Name: m.Name, Text: clip.To(m.Text, overheardLength)}
+	o.add(channel, OverheardLine{Message: kept, Time: o.Now()})
+}
+
+// KeepPictures holds the way to the pictures of a message to the bot, and not their bytes.
+func (o *Overheard) KeepPictures(channel string, m Message) {
+	pictures := slices.DeleteFunc(slices.Clone(m.Attachments), func(f Attachment) bool { return !IsPicture(f) })
+	if len(pictures) == 0 {
+		return
+	}
+	kept := Message{ID: m.ID, Author: m.Author, Attachments: pictures[:min(len(pictures), MaxAttachments)]}
+	o.add(channel, OverheardLine{Message: kept, Time: o.Now(), ToBot: true})
+}
+
+func (o *Overheard) add(channel string, line OverheardLine) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	lines, known := o.byChannel[channel]
+	isFull := !known && len(o.byChannel) >= overheardChannels
+	if isFull || slices.ContainsFunc(lines, func(l OverheardLine) bool { return l.ID == line.ID }) {
+		return
+	}
+	if o.byChannel == nil {
+		o.byChannel = map[string][]OverheardLine{}
+	}
+	o.byChannel[channel] = append(lines[max(len(lines)+1-overheardLines, 0):], line)
+}
+
+// In returns a channel's lines, oldest first.
+func (o *Overheard) In(channel string) []OverheardLine {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return slices.Clone(o.byChannel[channel])
+}
+
+// ChannelsOf lists the channels that hold a line of a person's.
+func (o *Overheard) ChannelsOf(person string) (channels []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for channel, lines := range o.byChannel {
+		if slices.ContainsFunc(lines, func(l OverheardLine) bool { return l.Author == person }) {
+			channels = append(channels, channel)
+		}
+	}
+	return channels
+}
+
+// Edit gives a line its edited text.
+func (o *Overheard) Edit(channel string, edited Message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for i, line := range o.byChannel[channel] {
+		if line.ID == edited.ID {
+			o.byChannel[channel][i].Text = clip.To(edited.Text, overheardLength)
+		}
+	}
+}
+
+// Drop removes the lines for which isUnwanted reports true.
+func (o *Overheard) Drop(isUnwanted func(channel string, line OverheardLine) bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for channel, lines := range o.byChannel {
+		o.byChannel[channel] = slices.DeleteFunc(lines, func(l OverheardLine) bool { return isUnwanted(channel, l) })
+	}
+	maps.DeleteFunc(o.byChannel, func(_ string, lines []OverheardLine) bool { return len(lines) == 0 })
+}
+
+// DropOld removes the lines that are too old to give a mention any context.
+func (o *Overheard) DropOld() {
+	now := o.Now()
+	o.Drop(func(_ string, line OverheardLine) bool { return now.Sub(line.Time) > overheardFor })
+}

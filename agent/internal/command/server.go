@@ -1,0 +1,72 @@
+package command
+
+import (
+	"cmp"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/manage"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+var serverCommand = Command{
+	Name:  "server",
+	About: i18n.Text{EN: "Show or change the defaults for all channels", JA: "全チャンネル共通の設定を表示・変更します"},
+	needs: ManageServer,
+	Options: []Option{
+		{Name: "persona", Suggested: true, About: i18n.Text{EN: "Who speaks where nobody has chosen", JA: "最初の話し相手にするキャラクター"}},
+		memoryOption,
+		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},
+	},
+	run: setServer,
+}
+
+var (
+	serverSettings = i18n.Text{
+		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)",
+		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）",
+	}
+	ownChoiceStays = i18n.Text{
+		EN: "\nThis channel chose %s and keeps that. /mode changes it.",
+		JA: "\nこのチャンネルでは、選択済みの %s がそのまま話します。/mode で変更できます。",
+	}
+	unknownZone = i18n.Text{
+		EN: "I don't know that time zone. Use a name such as Europe/Paris or America/New_York.",
+		JA: "そのタイムゾーンは見つかりません。Asia/Tokyo のような名前で指定してください。",
+	}
+)
+
+func setServer(r *request) (Answer, error) {
+	cast := r.state.Cast
+	change := manage.ServerChange{Memory: r.args["memory"]}
+	if name, given := r.args["persona"]; given {
+		change.Persona = cast.Find(name)
+		if change.Persona == nil {
+			return r.noSuchPersona()
+		}
+	}
+	if name, given := r.args["timezone"]; given {
+		change.Zone = chat.FindZone(name)
+		if change.Zone == nil {
+			return r.say(unknownZone)
+		}
+	}
+	server, err := r.do.Settings.SetServer(r.ctx, r.state, change)
+	if err != nil {
+		return Answer{}, err
+	}
+
+	zone := cmp.Or(change.Zone, r.state.Zone)
+	now := r.now.In(zone)
+	zoneName := zone.String()
+	if zone == time.Local { // Its name is only "Local".
+		zoneName = now.Format("MST")
+	}
+	usual := chat.PersonaOf(cast.Set, store.Session{}, server)
+	text := serverSettings.In(r.Lang, usual.Name.In(r.Lang), chat.MemoryReach(store.Session{}, server), zoneName, now.Format("15:04"))
+	if here := chat.PersonaOf(cast.Set, r.state.Session, server); here != usual {
+		text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
+	}
+	return Answer{Text: text}, nil
+}

@@ -1,0 +1,65 @@
+package command
+
+import (
+	"errors"
+
+	"omen/agent/internal/limit"
+	"omen/agent/internal/manage"
+	"omen/internal/i18n"
+)
+
+// This file has the commands that take the last exchange back: /retry and /undo.
+
+var (
+	retryCommand = Command{
+		Name:  "retry",
+		About: i18n.Text{EN: "Have the last reply written again", JA: "直前の返事を書き直します"},
+		run:   retry,
+	}
+	undoCommand = Command{
+		Name:  "undo",
+		About: i18n.Text{EN: "Take back the last exchange", JA: "直前のやりとりを取り消します"},
+		run:   undo,
+	}
+
+	stillAnswering = i18n.Text{EN: "I am still answering. Please wait until that is done.", JA: "まだ返事を書いています。終わってからもう一度どうぞ。"}
+	noExchange     = i18n.Text{EN: "There is no exchange to take back in this conversation.", JA: "この会話には、取り消せるやりとりがありません。"}
+	notYours       = i18n.Text{EN: "Only the person who asked, or someone with Manage Messages, can do that.", JA: "話しかけた本人か、「メッセージの管理」の権限がある人だけが操作できます。"}
+	retrying       = i18n.Text{EN: "🔁 Writing it again.", JA: "🔁 書き直します。"}
+	undone         = i18n.Text{EN: "↩️ That exchange is taken back and forgotten.", JA: "↩️ 直前のやりとりを取り消して、忘れました。"}
+	postStays      = i18n.Text{EN: " I could not delete my post, though.", JA: "ただし、投稿は削除できませんでした。"}
+)
+
+func retry(r *request) (Answer, error) {
+	outcome, err := r.do.Talk.Retry(r.ctx, r.state, r.member())
+	return r.sayTakenBack(retrying, outcome, err)
+}
+
+func undo(r *request) (Answer, error) {
+	outcome, err := r.do.Talk.Undo(r.ctx, r.state, r.member())
+	return r.sayTakenBack(undone, outcome, err)
+}
+
+func (r *request) member() manage.Member {
+	return manage.Member{ID: r.User, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.Place, Audience: r.Audience}
+}
+
+func (r *request) sayTakenBack(done i18n.Text, outcome manage.TakenBack, err error) (Answer, error) {
+	switch {
+	case errors.Is(err, manage.ErrStillAnswering):
+		return r.say(stillAnswering)
+	case errors.Is(err, manage.ErrNoExchange):
+		return r.say(noExchange)
+	case errors.Is(err, manage.ErrNotYours):
+		return r.say(notYours)
+	case errors.Is(err, manage.ErrOverBudget):
+		return r.say(limit.BudgetSpent)
+	case errors.Is(err, manage.ErrTooFast):
+		return r.say(limit.TooFast)
+	}
+	answer := Answer{Text: done.In(r.Lang)}
+	if outcome.PostStays {
+		answer.Text += postStays.In(r.Lang)
+	}
+	return answer, err
+}

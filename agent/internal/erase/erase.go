@@ -1,0 +1,167 @@
+// Package erase is the one path by which anything is forgotten. It erases text from the
+// store and from RAM, and stops the work that holds it.
+package erase
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/inbox"
+	"omen/store"
+)
+
+// Eraser is safe for concurrent use.
+type Eraser struct {
+	Store store.Store
+	// Cluster is nil unless other processes share the store.
+	Cluster   store.Cluster
+	Tasks     *Tasks
+	Inbox     *inbox.Inbox
+	Overheard *chat.Overheard
+	// DropDerived drops whatever has been worked out in RAM from a channel's stored text.
+	DropDerived func(channel string)
+	Log         *diag.Log
+}
+
+// Erase forgets what the erasure names. A turn that may hold the text starts over without it.
+func (e *Eraser) Erase(ctx context.Context, channel string, erasure store.Erasure) error {
+	_, err := e.erase(ctx, channel, erasure)
+	return err
+}
+
+// erase returns the channels whose stored records it changed.
+func (e *Eraser) erase(ctx context.Context, channel string, erasure store.Erasure) ([]string, error) {
+	e.Tasks.erasing.Lock()
+	defer e.Tasks.erasing.Unlock()
+	changed, err := e.Store.Erase(ctx, channel, erasure)
+	if err != nil {
+		return nil, err
+	}
+	e.purgeRAM(channel, erasure, changed)
+	return changed, nil
+}
+
+// purgeRAM needs the erasing lock.
+func (e *Eraser) purgeRAM(channel string, erasure store.Erasure, changed []string) {
+	isNamed := func(m chat.Message) bool {
+		isTheirs := erasure.Person != "" && m.Author == erasure.Person
+		return erasure.All || erasure.Session || isTheirs || slices.Contains(erasure.IDs, m.ID)
+	}
+	isNamedLine := func(line chat.OverheardLine) bool { return isNamed(line.Message) }
+	e.Overheard.Drop(func(where string, line chat.OverheardLine) bool { return where == channel && isNamedLine(line) })
+	wasBeingAnswered := e.Inbox.Withdraw(channel, isNamed)
+	for _, id := range changed {
+		e.DropDerived(id)
+	}
+	e.Tasks.stop(ErrDismissed, func(t *task) bool { return overlap(t.posts, erasure.IDs) })
+	e.Tasks.stop(ErrForgotten, func(t *task) bool {
+		if t.place.Channel == channel && (wasBeingAnswered || slices.ContainsFunc(t.overheard, isNamedLine)) {
+			return true
+		}
+		return slices.Contains(changed, t.place.Channel) || overlap(t.borrowed, changed)
+	})
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(id string) bool { return slices.Contains(b, id) })
+}
+
+// DropParked removes any of the messages that are parked in the store. No task has read
+// them from there, so none is stopped.
+func (e *Eraser) DropParked(ctx context.Context, channel string, ids []string) error {
+	e.Tasks.erasing.Lock() // Their parking may still be under way.
+	defer e.Tasks.erasing.Unlock()
+	parked, err := e.Store.Parked(ctx, channel)
+	var found []string
+	for _, m := range parked {
+		if slices.Contains(ids, m.ID) {
+			found = append(found, m.ID)
+		}
+	}
+	if found != nil {
+		_, err = e.Store.Erase(ctx, channel, store.Erasure{IDs: found})
+	}
+	return err
+}
+
+// ForgetEverywhere erases a person in every channel. It also tells the other processes,
+// which may hold the person's words in RAM.
+func (e *Eraser) ForgetEverywhere(ctx context.Context, person string) error {
+	// What is only in RAM comes first, as a turn may be about to store it.
+	failed := e.announce(ctx, store.Erased{Person: person})
+	channels := e.channelsInRAM(person)
+	stored, err := e.Store.ChannelsOf(ctx, person)
+	failed = errors.Join(failed, err)
+	channels = append(channels, stored...)
+	slices.Sort(channels)
+	for _, channel := range slices.Compact(channels) {
+		changed, err := e.erase(ctx, channel, store.Erasure{Person: person})
+		failed = errors.Join(failed, err)
+		for _, id := range changed {
+			failed = errors.Join(failed, e.announce(ctx, store.Erased{Person: person, Channel: id}))
+		}
+	}
+	return failed
+}
+
+func (e *Eraser) announce(ctx context.Context, erased store.Erased) error {
+	if e.Cluster == nil {
+		return nil
+	}
+	return e.Cluster.Announce(ctx, erased)
+}
+
+// channelsInRAM lists the channels that may hold a person's unstored words.
+func (e *Eraser) channelsInRAM(person string) []string {
+	return append(e.Overheard.ChannelsOf(person), e.Inbox.BusyChannels()...)
+}
+
+// FollowOthers repeats the erasures that other processes announce, until ctx ends.
+func (e *Eraser) FollowOthers(ctx context.Context) {
+	if e.Cluster != nil {
+		e.Cluster.Listen(ctx, func(erased store.Erased) { e.follow(ctx, erased) })
+	}
+}
+
+func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
+	switch {
+	case erased.Person == "":
+		// Some announcements were missed. All else in RAM is checked against the store before use.
+		e.Overheard.Drop(func(string, chat.OverheardLine) bool { return true })
+	case erased.Channel != "":
+		e.Tasks.erasing.Lock()
+		defer e.Tasks.erasing.Unlock()
+		e.purgeRAM(erased.Channel, store.Erasure{}, []string{erased.Channel})
+	default:
+		for _, channel := range e.channelsInRAM(erased.Person) {
+			if err := e.Erase(ctx, channel, store.Erasure{Person: erased.Person}); err != nil && ctx.Err() == nil {
+				e.Log.Error("could not forget a person who asked for it elsewhere", "channel", channel, "error", err)
+			}
+		}
+	}
+}
+
+// Edit takes a message's new text, and forgets what was drawn from the old text. The reply stays.
+func (e *Eraser) Edit(ctx context.Context, channel string, edited chat.Message) error {
+	e.Overheard.Edit(channel, edited)
+	e.Inbox.Reword(channel, edited)
+	changed, err := e.Store.Edit(ctx, channel, edited.ID, edited.Text)
+	if changed {
+		e.DropDerived(channel)
+	}
+	return err
+}
+
+// EraseChannel forgets a deleted channel and its threads, settings and all.
+func (e *Eraser) EraseChannel(ctx context.Context, server, channel string) error {
+	sessions, err := e.Store.Sessions(ctx, server)
+	for _, thread := range sessions {
+		if thread.Parent == channel {
+			err = errors.Join(err, e.Erase(ctx, thread.Channel, store.Erasure{Session: true}))
+		}
+	}
+	return errors.Join(err, e.Erase(ctx, channel, store.Erasure{Session: true}))
+}

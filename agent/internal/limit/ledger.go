@@ -1,0 +1,117 @@
+package limit
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"omen/agent/internal/diag"
+	"omen/agent/llm"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// BudgetSpent tells a member why the characters are silent.
+var BudgetSpent = i18n.Text{
+	EN: "I have used up today's token budget, and will be back tomorrow. /usage shows it.",
+	JA: "今日のトークンを使い切りました。また明日お話ししましょう。/usage で確認できます。",
+}
+
+// Budget has the tokens that may be spent in a day. Zero lifts a limit.
+type Budget struct{ WholeBot, EachServer int64 }
+
+// Stats count from the start of the process.
+type Stats struct {
+	Answered, Failed               atomic.Int64
+	TooLong, TooMany, TooFast      atomic.Int64
+	OverBudget                     atomic.Int64
+	Requests                       atomic.Int64
+	PromptTokens, CompletionTokens atomic.Int64
+}
+
+// spendTimeout bounds the storing of what one request has spent.
+const spendTimeout = 30 * time.Second
+
+// Ledger counts the tokens that are spent, and holds them to the Budget.
+type Ledger struct {
+	Budget Budget
+	Store  store.Store
+	Stats  *Stats
+	Log    *diag.Log
+	// Zone is the bot's own clock, by which days turn. No server can move it.
+	Zone *time.Location
+	Now  func() time.Time
+}
+
+func (l *Ledger) today() string { return l.Now().In(l.Zone).Format(time.DateOnly) }
+
+// BudgetDay returns today's date, or "" if there is no budget to check usage against.
+func (l *Ledger) BudgetDay() string {
+	if l.Budget == (Budget{}) {
+		return ""
+	}
+	return l.today()
+}
+
+// Affords reports whether a situation, read for BudgetDay, leaves any room in the budget.
+func (l *Ledger) Affords(s store.Situation) bool {
+	if l.Budget.WholeBot > 0 && s.SpentEverywhere.Tokens >= l.Budget.WholeBot {
+		l.Log.WarnOnce(l.today(), "today's OMEN_DAILY_TOKENS are spent, so the characters are silent until midnight", "tokens", s.SpentEverywhere.Tokens)
+		return false
+	}
+	return l.Budget.EachServer == 0 || s.SpentHere.Tokens < l.Budget.EachServer
+}
+
+// WithBudget returns a context whose model requests count against a place's server.
+func (l *Ledger) WithBudget(ctx context.Context, place store.Place) context.Context {
+	server := place.ServerKey()
+	return llm.WithBudget(ctx, llm.Budget{
+		HasRoom: func() bool { return l.hasRoom(ctx, server) },
+		Spend:   func(usage llm.Usage) { l.spend(server, usage) },
+	})
+}
+
+func (l *Ledger) hasRoom(ctx context.Context, server string) bool {
+	if l.Budget == (Budget{}) {
+		return true
+	}
+	here, everywhere, err := l.Store.Spent(ctx, server, l.today())
+	if err != nil { // The work will meet the same fault, and report it.
+		return true
+	}
+	return l.Affords(store.Situation{SpentHere: here, SpentEverywhere: everywhere})
+}
+
+// spend takes no turn's context, as what a stopped turn has spent is spent all the same.
+func (l *Ledger) spend(server string, usage llm.Usage) {
+	l.Stats.Requests.Add(1)
+	l.Stats.PromptTokens.Add(int64(usage.Prompt))
+	l.Stats.CompletionTokens.Add(int64(usage.Completion))
+	spent := store.Usage{Day: l.today(), Tokens: int64(usage.Prompt + usage.Completion), Cost: usage.Cost}
+	if usage.Estimated {
+		spent.Estimated = spent.Tokens
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), spendTimeout)
+	defer cancel()
+	if err := l.Store.Spend(ctx, server, spent); err != nil {
+		l.Log.Error("could not store the tokens spent", "error", err)
+	}
+}
+
+// Report is today's usage beside the budget.
+type Report struct {
+	Day              string
+	Here, Everywhere store.Usage
+	Budget           Budget
+	// ResetsIn is the time left until midnight.
+	ResetsIn time.Duration
+}
+
+// Report returns today's usage in a server. It takes a ServerKey.
+func (l *Ledger) Report(ctx context.Context, server string) (Report, error) {
+	now := l.Now().In(l.Zone)
+	midnight := time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, l.Zone)
+	day := now.Format(time.DateOnly)
+	here, everywhere, err := l.Store.Spent(ctx, server, day)
+	return Report{Day: day, Here: here, Everywhere: everywhere, Budget: l.Budget, ResetsIn: midnight.Sub(now)}, err
+}

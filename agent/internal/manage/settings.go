@@ -1,0 +1,114 @@
+// Package manage has the operations by which people change and inspect an agent: settings,
+// memories, personas and the last exchange. They take and return typed values, and leave
+// rights and wording to the caller, which may be a slash command or a web page.
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/schedule"
+	"omen/agent/internal/storage"
+	"omen/agent/internal/turn"
+	"omen/agent/persona"
+	"omen/store"
+)
+
+// MaxBlocked is how many members a server may block.
+const MaxBlocked = 1000
+
+// ErrTooManyBlocked refuses a block past MaxBlocked.
+var ErrTooManyBlocked = errors.New("the server has blocked as many members as it may")
+
+// Settings changes the settings of channels and servers.
+type Settings struct {
+	Store storage.Store
+	Desk  *turn.Desk
+	Turns *turn.Runner
+	Now   func() time.Time
+}
+
+// ChannelChange has new settings for a channel. An empty field changes nothing.
+type ChannelChange struct {
+	Reply, Memory, Style      string
+	Lock, SpeakFirst, Proxies *bool
+}
+
+// SetChannel returns the channel's session after the change.
+func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelChange) (store.Session, error) {
+	if change == (ChannelChange{}) {
+		return s.Session, nil
+	}
+	if change.Style != "" && s.IsStory() != (change.Style == store.Story) {
+		m.Desk.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
+	}
+	session, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
+		session.Reply = cmp.Or(change.Reply, session.Reply)
+		session.Memory = cmp.Or(change.Memory, session.Memory)
+		session.Style = cmp.Or(change.Style, session.Style)
+		session.Lock = *cmp.Or(change.Lock, &session.Lock)
+		session.SpeakFirst = *cmp.Or(change.SpeakFirst, &session.SpeakFirst)
+		session.Proxies = *cmp.Or(change.Proxies, &session.Proxies)
+		if session.Lock { // Otherwise a new default for the server would switch the persona.
+			session.Persona = cmp.Or(session.Persona, s.Persona.ID)
+		}
+	})
+	if err == nil && session.SpeakFirst {
+		err = m.Store.PutJob(ctx, schedule.Opening(session.Place, m.Now()))
+	}
+	return session, err
+}
+
+// ServerChange has new defaults for a server. An empty field changes nothing.
+type ServerChange struct {
+	Persona *persona.Persona
+	Zone    *time.Location
+	Memory  string
+}
+
+// SetServer returns the server's defaults after the change.
+func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChange) (store.Server, error) {
+	if change == (ServerChange{}) {
+		return s.Server, nil
+	}
+	return m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
+		server.Memory = cmp.Or(change.Memory, server.Memory)
+		if change.Persona != nil {
+			server.Persona = change.Persona.ID
+		}
+		if change.Zone != nil {
+			server.Timezone = change.Zone.String()
+		}
+	})
+}
+
+// SwitchPersona has a persona speak in a channel from now on. If it has a greeting, it
+// greets the member who called it.
+func (m Settings) SwitchPersona(ctx context.Context, place chat.Place, next *persona.Persona, audience chat.Audience, member string) error {
+	_, err := m.Store.UpdateSession(ctx, place.Place, func(session *store.Session) {
+		session.Persona = next.ID
+		session.Missed = ""
+	})
+	if err == nil && len(next.Greetings) > 0 {
+		m.Desk.BetweenTurns(place.Place, func(ctx context.Context) error { return m.Turns.Greet(ctx, place, audience, member) })
+	}
+	return err
+}
+
+// SetBlocked has the bot ignore a member in a server, or listen to them again.
+func (m Settings) SetBlocked(ctx context.Context, s chat.State, member string, isBlocked bool) error {
+	if isBlocked && len(s.Server.Blocked) >= MaxBlocked {
+		return ErrTooManyBlocked
+	}
+	_, err := m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
+		server.Blocked = slices.DeleteFunc(server.Blocked, func(id string) bool { return id == member })
+		if isBlocked {
+			server.Blocked = append(server.Blocked, member)
+		}
+	})
+	return err
+}

@@ -1,0 +1,206 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/agent/internal/turn"
+	"omen/store"
+)
+
+const (
+	// exchangeLength is more messages than one exchange has.
+	exchangeLength = 2 * inbox.MaxWaiting
+	// turnPatience is how long an operation waits for a turn to end.
+	turnPatience = time.Second
+)
+
+// These refuse an operation on a conversation.
+var (
+	ErrNoConversation = errors.New("no conversation is going on")
+	ErrStillAnswering = errors.New("a turn is still running")
+	ErrNoExchange     = errors.New("there is no exchange to take back")
+	ErrNotYours       = errors.New("the exchange is someone else's")
+	ErrOverBudget     = errors.New("today's budget is spent")
+	ErrTooFast        = errors.New("the member has had as many turns as they may")
+)
+
+// Talk steers a conversation: it ends it, or takes its last exchange back.
+type Talk struct {
+	Store    store.Store
+	Desk     *turn.Desk
+	Inbox    *inbox.Inbox
+	Eraser   *erase.Eraser
+	Ledger   *limit.Ledger
+	TurnPace *limit.Pace
+	Log      *diag.Log
+}
+
+// End ends the conversation. It does not wait for a running turn, which still belongs to the conversation.
+func (m Talk) End(s chat.State) error {
+	if m.Inbox.IsBusy(s.Session.Channel) {
+		m.Desk.EndConversation(s.Session.Place)
+		return nil
+	}
+	if s.Session.Conversation == 0 {
+		return ErrNoConversation
+	}
+	select {
+	case <-m.Desk.EndConversation(s.Session.Place):
+	case <-time.After(turnPatience): // A turn got in first.
+	}
+	return nil
+}
+
+// Member is someone who takes an exchange back.
+type Member struct {
+	ID    string
+	Roles []string
+	// IsModerator is set if they may take back other people's messages.
+	IsModerator bool
+	Place       chat.Place
+	Audience    chat.Audience
+}
+
+// TakenBack is the outcome of Undo or Retry.
+type TakenBack struct {
+	// PostStays is set if a reply is forgotten, but its post could not be deleted.
+	PostStays bool
+}
+
+// exchange is the last messages of a conversation, and the replies that they had.
+type exchange struct {
+	asked   []store.Message
+	replies []store.Message
+}
+
+// Undo erases the last exchange, except the messages of others that the member may not erase.
+func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
+	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+		var ids []string
+		for _, asked := range last.asked {
+			if asked.Author == by.ID || by.IsModerator {
+				ids = append(ids, asked.ID)
+			}
+		}
+		return m.discard(ctx, by, ids, last.replies)
+	})
+}
+
+// Retry erases the last reply and has it written again. Its skills are not run again.
+func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
+	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+		if len(last.asked) == 0 {
+			return TakenBack{}, ErrNoExchange
+		}
+		if !m.Ledger.Affords(s.Situation) {
+			return TakenBack{}, ErrOverBudget
+		}
+		if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
+			return TakenBack{}, ErrTooFast
+		}
+		outcome, err := m.discard(ctx, by, nil, last.replies)
+		if err != nil {
+			return outcome, err
+		}
+		_, err = m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) { session.Pending = last.asked[0].Seq })
+		if err != nil {
+			return outcome, err
+		}
+		retry := &inbox.Retry{Discarded: onlyCalls(last.replies), By: chat.Message{Author: by.ID, Roles: by.Roles}}
+		m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
+		return outcome, nil
+	})
+}
+
+func onlyCalls(replies []store.Message) (kept []store.Message) {
+	for _, reply := range replies {
+		calls := store.Message{Persona: reply.Persona}
+		for _, step := range reply.Steps {
+			calls.Steps = append(calls.Steps, store.Step{Calls: step.Calls})
+		}
+		kept = append(kept, calls)
+	}
+	return kept
+}
+
+// withLastExchange runs work between turns, if the last exchange is the member's to take back.
+func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) (TakenBack, error)) (TakenBack, error) {
+	soon, cancel := context.WithTimeout(ctx, turnPatience)
+	defer cancel()
+	m.Inbox.WaitFor(soon, place.Channel)
+	if m.Inbox.IsBusy(place.Channel) {
+		return TakenBack{}, ErrStillAnswering
+	}
+
+	var outcome TakenBack
+	err := ErrStillAnswering // This stands if the chore is refused.
+	<-m.Desk.BetweenTurns(place, func(context.Context) error {
+		var last exchange
+		last, err = m.lastExchange(ctx, place)
+		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID })
+		switch {
+		case err != nil:
+		case len(last.asked)+len(last.replies) == 0:
+			err = ErrNoExchange
+		case !hasAsked && !by.IsModerator:
+			err = ErrNotYours
+		default:
+			outcome, err = work(last)
+		}
+		return nil
+	})
+	return outcome, err
+}
+
+func (m Talk) lastExchange(ctx context.Context, place store.Place) (exchange, error) {
+	session, err := m.Store.Session(ctx, place)
+	if err != nil {
+		return exchange{}, err
+	}
+	// The whole window is read, as numbers are not reused and many retries leave a long gap.
+	window, err := m.Store.Messages(ctx, place.Channel, session.Cut+1, store.End)
+	if err != nil {
+		return exchange{}, err
+	}
+	window = window[max(len(window)-exchangeLength, 0):]
+	end := len(window)
+	if end > 0 && window[end-1].Unprompted {
+		return exchange{replies: window[end-1:]}, nil
+	}
+	for end > 0 && window[end-1].IsReply() {
+		end--
+	}
+	// A gap in the numbers is where a reply has been erased, so an earlier exchange ends there.
+	start := end
+	for start > 0 && !window[start-1].IsReply() && (start == end || window[start-1].Seq+1 == window[start].Seq) {
+		start--
+	}
+	return exchange{asked: window[start:end], replies: window[end:]}, nil
+}
+
+// discard erases the named messages and the replies, and takes the replies' posts away.
+func (m Talk) discard(ctx context.Context, by Member, ids []string, replies []store.Message) (TakenBack, error) {
+	erasure := store.Erasure{IDs: ids}
+	if len(replies) > 0 {
+		erasure.From = replies[0].Seq
+	}
+	if err := m.Eraser.Erase(ctx, by.Place.Channel, erasure); err != nil {
+		return TakenBack{}, err
+	}
+	var failed error
+	for _, reply := range replies {
+		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
+	}
+	if failed != nil {
+		m.Log.Warn("could not delete a discarded reply", "channel", by.Place.Channel, "error", failed)
+	}
+	return TakenBack{PostStays: failed != nil}, nil
+}

@@ -1,0 +1,111 @@
+package prompt
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/persona"
+	"omen/internal/spelling"
+)
+
+// Corrected puts right the slips that a small model is known to make. Left in the
+// conversation, a slip would be copied in every later reply.
+func (in *Input) Corrected(reply string) string {
+	if !in.IsLean {
+		return reply
+	}
+	if in.IsStory() {
+		return in.Persona.Respelt(reply)
+	}
+	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
+	if in.HasUsedSkill() || len(in.Fresh) == 0 { // A skill may well give the same result twice.
+		return reply
+	}
+	return withoutRefrains(reply, in.Fresh[len(in.Fresh)-1].Text, in.earlierLines())
+}
+
+// IsSample reports whether a small model's reply is one of the persona's samples, word for word.
+func (in *Input) IsSample(reply string) bool {
+	if !in.IsLean {
+		return false
+	}
+	said := spelling.Fold(reply)
+	return said != "" && slices.ContainsFunc(in.Persona.Dialogues, func(d persona.Dialogue) bool {
+		return said == spelling.Fold(d.Reply.In(in.Session.Lang))
+	})
+}
+
+// earlierLines returns what the model has lately read as its own words: its last
+// replies, and the persona's samples.
+func (in *Input) earlierLines() []string {
+	const lastMessages = 12
+	var lines []string
+	for _, m := range in.Window[max(len(in.Window)-lastMessages, 0):] {
+		if m.IsReply() {
+			lines = append(lines, m.Text)
+		}
+	}
+	for _, dialogue := range in.Persona.Dialogues {
+		lines = append(lines, dialogue.Reply.EN, dialogue.Reply.JA)
+	}
+	return lines
+}
+
+// ownAside matches a line that a model has written in the manner of an aside, even
+// while it is still being written. A face such as (^_^) has too few letters to match.
+var ownAside = regexp.MustCompile(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
+
+// withoutAsides removes any asides from a reply. Left in the conversation, one would
+// be imitated in every later reply. A reply that has nothing else is kept.
+func withoutAsides(reply string) string {
+	return cmp.Or(strings.TrimSpace(ownAside.ReplaceAllString(reply, "")), reply)
+}
+
+// replySentence matches a sentence and the space after it. A full stop that no space
+// follows is part of a number or an address.
+var replySentence = regexp.MustCompile(`(?s).+?(?:[.!?]+(?:\s+|$)|[。！？]+\s*|\n+|$)`)
+
+// asksToRepeat matches a message whose answer may rightly have been given before.
+var asksToRepeat = regexp.MustCompile(`(?i)\b(?:again|repeat|remind|what was)\b|もう[一1]|もっかい|だっけ|なんて言`)
+
+// withoutRefrains removes the sentences of a reply that the character has said before.
+// A small model that says a sentence twice goes on to say it in every reply. A reply
+// that has nothing new is kept whole, as the question may have been the same too.
+func withoutRefrains(reply, message string, earlier []string) string {
+	// A shorter sentence, such as "Yes!", is no refrain. These are five Japanese characters.
+	const shortestBytes = 15
+	if strings.Contains(reply, "```") || asksToRepeat.MatchString(message) {
+		return reply
+	}
+	said := map[string]bool{}
+	for _, text := range earlier {
+		for _, s := range replySentence.FindAllString(text, -1) {
+			said[spelling.Fold(s)] = true
+		}
+	}
+	isRefrain := func(s string) bool {
+		folded := spelling.Fold(s)
+		return len(folded) >= shortestBytes && said[folded]
+	}
+	kept := slices.DeleteFunc(replySentence.FindAllString(reply, -1), isRefrain)
+	return cmp.Or(strings.TrimSpace(strings.Join(kept, "")), reply)
+}
+
+// withoutLoop cuts a reply where a small model began to say one phrase over and over.
+func withoutLoop(reply string) string {
+	const shortest, longest, repeats = 4, 30, 8
+	runes := []rune(reply)
+	for length := shortest; length <= longest && length*repeats <= len(runes); length++ {
+		// A loop runs to the end of the reply, so it is followed back from there.
+		start := len(runes) - length
+		for start > 0 && runes[start-1] == runes[start-1+length] {
+			start--
+		}
+		if len(runes)-start >= length*repeats {
+			return string(runes[:start+length]) + "…"
+		}
+	}
+	return reply
+}

@@ -1,0 +1,175 @@
+package prompt
+
+import (
+	"slices"
+	"time"
+
+	"omen/agent/internal/mark"
+	"omen/agent/llm"
+	"omen/agent/memory"
+	"omen/internal/clip"
+	"omen/store"
+)
+
+// This file chooses what the lean prompt tells, in place of the note and the tool calls.
+
+// These are in tokens. A local model reads some tens of them in a second.
+const (
+	leanSummaries = 200
+	// leanFacts is for the first message of a person in the window, and leanRecall for any.
+	leanFacts  = 120
+	leanRecall = 70
+	leanOthers = 100
+	// leanReply stops a small model that repeats itself, where a persona sets no limit.
+	leanReply = 400
+)
+
+// restrain limits the length of a reply, and its temperature if it is to state a result.
+func (b *builder) restrain(req *llm.Request) {
+	const statingTemperature = 0.4
+	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
+		req.MaxTokens = leanReply
+	}
+	if b.HasUsedSkill() && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+		req.Temperature = new(statingTemperature)
+	}
+}
+
+// renderLean returns a past message exactly as the model read or wrote it.
+func (b *builder) renderLean(m store.Message, names *mark.Cast) []llm.Message {
+	if m.Persona != b.Persona.ID {
+		return append([]llm.Message{{Text: b.Asides[m.Seq].Text(b.lang)}}, b.render(m, names)...)
+	}
+	if m.Said() == "" {
+		return nil
+	}
+	return []llm.Message{{Text: b.standingCue}, {Text: outcomes(b.room, b.lang, m.Steps)}, {FromModel: true, Text: m.Said()}}
+}
+
+// leanOutcomes tells the speaker what the turn's skills did.
+func (b *builder) leanOutcomes() string {
+	steps := make([]store.Step, len(b.Rounds))
+	for i, round := range b.Rounds {
+		steps[i] = round.Step
+	}
+	told := outcomes(b.room, b.lang, steps)
+	if b.AsksTheImpossible && told == "" {
+		return bracket(b.lang, tellImpossible.In(b.lang))
+	}
+	return told
+}
+
+// writeAside returns what the speaker has yet to be told.
+func (b *builder) writeAside(space noteSpace) string {
+	told := b.Asides.toldBetween(space.first, b.seqAt(len(b.Window)))
+	var aside Aside
+	add := func(items []Item, most int) {
+		free := space.tokens - b.room.Tokens(aside.Text(b.lang))
+		aside = append(aside, told.news(b.room, items, min(most, free))...)
+	}
+	add(b.situationItems(space.isBlind), space.tokens)
+	add(b.loreItems(space.tokens/2), space.tokens)
+	add(b.factItems(space.names), leanFacts)
+	add(b.recalledItems(space.names, space.first), leanRecall)
+	if b.isStranger() {
+		add(strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0])), space.tokens)
+	}
+	b.report.Aside = slices.Clone(aside)
+
+	// What others wrote is not kept, as its erasure leaves no trace in the store.
+	add(b.othersItems(space.names), leanOthers+b.room.Context/16)
+	b.report.Shown = slices.Clone(b.inSystem)
+	for _, item := range told {
+		if item.Source != nil {
+			b.report.Shown = append(b.report.Shown, *item.Source)
+		}
+	}
+	return aside.Text(b.lang)
+}
+
+// isStranger reports whether one member has written, of whom the prompt has nothing else.
+func (b *builder) isStranger() bool {
+	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 {
+		return false
+	}
+	author := b.Fresh[0].Author
+	isOfAuthor := func(line memory.Line) bool { return line.Who == author }
+	hasSpoken := slices.ContainsFunc(b.Window, func(m store.Message) bool { return m.Author == author })
+	return !hasSpoken && !slices.ContainsFunc(b.Recalled.Facts, isOfAuthor) && !slices.ContainsFunc(b.Recalled.Lines, isOfAuthor)
+}
+
+func (b *builder) situationItems(isBlind bool) []Item {
+	var items []Item
+	if !b.IsStory() {
+		items = settingItems(b.lang, b.FreshText(), b.Now.In(b.Zone), b.LastActive, b.Home)
+	}
+	if b.Life != nil {
+		items = append(items, lifeItems(b.lang, b.Life, b.Now)...)
+	}
+	// These concern the one message, so their State makes them news each time.
+	if b.needsLanguageNote() {
+		items = append(items, Item{Topic: "language", State: b.Now.String(), Text: noteLanguage})
+	}
+	if isBlind && !b.HasVisionModel {
+		items = append(items, Item{Topic: "picture", State: b.Now.String(), Text: noteBlind.In(b.lang)})
+	}
+	if b.Advice != "" {
+		items = append(items, Item{Topic: "advice", Text: noteAdvice.In(b.lang, b.Advice)})
+	}
+	return items
+}
+
+func (b *builder) loreItems(tokens int) (items []Item) {
+	texts, _ := b.fitLore(b.Lore.Triggered, b.FreshMacros(), tokens)
+	for _, text := range texts {
+		items = append(items, Item{Topic: "lore " + text, Text: loreHeading.In(b.lang) + " " + text})
+	}
+	return items
+}
+
+// factItems has what is known of the people who wrote, and then of the speaker.
+func (b *builder) factItems(names *mark.Cast) []Item {
+	var ofPeople, ofSelf []Item
+	for _, fact := range b.Recalled.Facts {
+		wrote := slices.IndexFunc(b.Fresh, func(m store.Message) bool { return m.Author == fact.Who && !m.Fiction })
+		if wrote >= 0 {
+			ofPeople = append(ofPeople, rememberedItem(b.lang, fact, names.Of(b.Fresh[wrote]), ""))
+		} else if fact.Who == store.PersonaEntity(b.Persona.ID) {
+			ofSelf = append(ofSelf, rememberedItem(b.lang, fact, "", ""))
+		}
+	}
+	return append(ofPeople, ofSelf...)
+}
+
+// recalledItems has only the best matches. Lesser matches would be news at every turn.
+func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
+	const best = 3
+	lines := b.recalledOutside(first)
+	for _, line := range lines[:min(len(lines), best)] {
+		day := line.Time.In(b.Zone).Format(time.DateOnly)
+		if b.IsStory() || day == b.Now.In(b.Zone).Format(time.DateOnly) {
+			day = ""
+		}
+		name := ""
+		if line.Kind != memory.Summarised {
+			name = names.Name(line.Who, line.Speaker)
+		}
+		items = append(items, rememberedItem(b.lang, line, name, day))
+	}
+	return items
+}
+
+// othersItems has the messages that are replied to, and the last of the channel's talk.
+func (b *builder) othersItems(names *mark.Cast) (items []Item) {
+	const quotedLength, lastLines = 300, 3
+	for _, q := range b.Quotes {
+		items = append(items, Item{Topic: "quote " + q.By.ID, Text: q.describe(b.lang, names, quotedLength), Source: &q.Line})
+	}
+	lines := b.Bystanders()
+	for _, overheard := range lines[max(len(lines)-lastLines, 0):] {
+		line := UnstoredLine(b.Session.Channel, overheard.Message)
+		text := overheardSaid.In(b.lang, names.Name(overheard.Author, overheard.Name), mark.Line(clip.To(overheard.Text, quotedLength/2)))
+		items = append(items, Item{Topic: "overheard " + overheard.ID, Text: text, Source: &line})
+	}
+	return items
+}

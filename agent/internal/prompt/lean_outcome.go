@@ -1,0 +1,82 @@
+package prompt
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/llm"
+	"omen/agent/skill"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// outcomeTokens is how much of a result the character is shown.
+const outcomeTokens = 350
+
+// failurePrefix starts the result of a skill that failed.
+const failurePrefix = "Error: "
+
+var (
+	tellResult  = i18n.Text{EN: "You looked it up: %s Tell them this answer, in your usual manner.", JA: "調べた結果：%sこの答えを、いつもの口調で伝える。"}
+	tellDeed    = i18n.Text{EN: "Result: %s Tell them this, in your usual manner.", JA: "結果：%sこれを、いつもの口調で伝える。"}
+	tellEach    = i18n.Text{EN: "These results are in the order of the requests. Tell each person theirs.", JA: "結果は頼まれた順に並んでいる。それぞれの人に、その人の結果を伝える。"}
+	tellGift    = i18n.Text{EN: "You were just given %s. Thank them.", JA: "いま%sをもらった。お礼を言う。"}
+	tellGoodbye = i18n.Text{EN: "They are leaving. Say a short goodbye.", JA: "相手はもう行く。短くお別れを言う。"}
+	tellFailure = i18n.Text{EN: "It did not work: %s. Say so, and make up no result.", JA: "うまくいかなかった：%s。そう伝える。結果をでっち上げない。"}
+
+	// tellImpossible follows a request that no skill can serve here.
+	tellImpossible = i18n.Text{EN: "You cannot do that here. Say so, and make up no result.", JA: "それはここではできない。そう伝える。結果をでっち上げない。"}
+)
+
+// addressLine matches the addresses in a result. They stand under the reply already.
+var addressLine = regexp.MustCompile(`(?m)^(?:Source: )?https?://\S+$`)
+
+// outcomes tells a character what its skills did. A switch needs no telling, as the
+// next character has a prompt of its own.
+func outcomes(room llm.Room, lang string, steps []store.Step) string {
+	var calls []store.Call
+	for _, step := range steps {
+		calls = append(calls, step.Calls...)
+	}
+	calls = slices.DeleteFunc(calls, func(call store.Call) bool {
+		return call.Name == skill.ChangeChatMode && !strings.HasPrefix(call.Result, failurePrefix)
+	})
+	var sentences []string
+	for _, call := range calls {
+		result := strings.Join(strings.Fields(addressLine.ReplaceAllString(call.Result, "")), " ")
+		result = room.Clip(result, min(outcomeTokens, room.Context/8)/len(calls))
+		if len(calls) == 1 {
+			return bracket(lang, outcome(lang, call, result))
+		}
+		sentences = append(sentences, fmt.Sprintf("%d. %s", len(sentences)+1, result))
+	}
+	if sentences != nil {
+		sentences = append(sentences, tellEach.In(lang))
+	}
+	return bracket(lang, sentences...)
+}
+
+func outcome(lang string, call store.Call, result string) string {
+	if cause, failed := strings.CutPrefix(result, failurePrefix); failed {
+		// What follows a semicolon is advice for a model that can call again.
+		cause, _, _ = strings.Cut(cause, ";")
+		return tellFailure.In(lang, cause)
+	}
+	if told := opening(lang, call.Note, result); told != "" {
+		return told
+	}
+	gift, isGift := strings.CutPrefix(call.Note, "🎁 ")
+	switch {
+	case result == "":
+		return ""
+	case call.Name == "end_conversation":
+		return tellGoodbye.In(lang)
+	case isGift:
+		return tellGift.In(lang, gift)
+	case strings.HasPrefix(call.Note, "⚙"): // It is one of the owner's.
+		return tellDeed.In(lang, asSentence(lang, result))
+	}
+	return tellResult.In(lang, asSentence(lang, result))
+}

@@ -1,0 +1,132 @@
+package prompt
+
+import (
+	"strings"
+
+	"omen/agent/internal/mark"
+	"omen/agent/llm"
+	"omen/internal/i18n"
+)
+
+var (
+	cueOpen = i18n.Text{
+		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
+		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
+	}
+	cueOwnWords = i18n.Text{EN: "(Answer in words that you have not used before.)", JA: "（前に言ったせりふは使わず、新しい言葉で答える。）"}
+	cueThink    = i18n.Text{
+		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
+		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
+	}
+)
+
+// newest returns the note, the fresh messages and this turn's skill rounds, in at most
+// the given tokens. first is the Seq at which the window starts.
+func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Message {
+	room := b.room
+	rounds := b.roundMessages(tokens)
+	free := tokens - room.Size(llm.Request{Messages: rounds})
+	pictures := b.picturesWithin(free * 2 / 3)
+	free -= b.pictureTokens(pictures)
+
+	texts := make([]string, len(b.Fresh))
+	wanted := 0
+	for i, m := range b.Fresh {
+		texts[i] = strings.TrimSpace(m.Text + "\n" + m.Files)
+		free -= room.Tokens(mark.Message(names.Of(m), "\n"))
+		wanted += room.Tokens(texts[i])
+	}
+	cue := b.cue()
+	free -= room.Tokens(cue)
+
+	// A long message takes room from the note, but leaves it a third.
+	space := noteSpace{
+		names:   names,
+		tokens:  min(tokens/2, max(free-wanted-16, free/3)),
+		first:   first,
+		isBlind: b.Pictures != nil && pictures == nil,
+	}
+	var note string
+	if b.IsLean {
+		note = b.writeAside(space)
+	} else {
+		note = b.writeNote(space)
+	}
+	if note == "" && pictures != nil {
+		note = "…" // Pictures need a text to go with.
+	}
+
+	messages := []llm.Message{{Text: note, Images: pictures}}
+	for i, text := range room.Share(texts, free-room.Tokens(note)) {
+		messages = append(messages, llm.Message{Text: mark.Message(names.Of(b.Fresh[i]), text)})
+	}
+	if b.IsLean { // The outcomes stay in later prompts, so they go before the cue, which does not.
+		messages = append(messages, rounds...)
+		rounds = nil
+	}
+	if cue != "" {
+		messages = append(messages, llm.Message{Text: cue})
+	}
+	return append(messages, rounds...)
+}
+
+// noteSpace is what a note or an aside has to work with.
+type noteSpace struct {
+	names  *mark.Cast
+	tokens int
+	// first is the Seq at which the window starts.
+	first int64
+	// isBlind is set if there are pictures, and the model is shown none.
+	isBlind bool
+}
+
+// picturesWithin returns as many of the pictures as take fewer than the given tokens.
+func (b *builder) picturesWithin(tokens int) (pictures []llm.Image) {
+	for n := 1; n <= len(b.Pictures) && b.room.Sees(); n++ {
+		if b.pictureTokens(b.Pictures[:n]) < tokens {
+			pictures = b.Pictures[:n]
+		}
+	}
+	return pictures
+}
+
+func (b *builder) pictureTokens(pictures []llm.Image) int {
+	return b.room.Size(llm.Request{Messages: []llm.Message{{Text: "…", Images: pictures}}})
+}
+
+// roundMessages returns this turn's skill calls, in at most half of the given tokens.
+func (b *builder) roundMessages(tokens int) []llm.Message {
+	if b.IsLean {
+		return []llm.Message{{Text: b.standingCue}, {Text: b.room.Clip(b.leanOutcomes(), tokens/2)}}
+	}
+	var messages []llm.Message
+	for _, round := range b.Rounds {
+		m := StepMessage(round.Step)
+		m.Text = b.room.Clip(m.Text, tokens/4/len(b.Rounds))
+		if round.By != b.Persona && m.Text != "" {
+			m.Text = round.By.Name.In(b.lang) + ": " + m.Text
+		}
+		messages = append(messages, m)
+	}
+	return b.room.FitResults(messages, tokens/2)
+}
+
+// cue is the last thing that the model reads. Past replies are shown without
+// their thoughts, so asking any earlier would soon be outweighed by example.
+func (b *builder) cue() string {
+	var parts []string
+	if len(b.Fresh) == 0 {
+		parts = append(parts, cueOpen.In(b.lang))
+	}
+	if !b.cueHasReminder {
+		reminder := b.FreshMacros().Fill(b.Persona.Reminder.In(b.lang))
+		parts = append(parts, b.room.Clip(reminder, b.room.Context/16))
+	}
+	if b.CopiedSample {
+		parts = append(parts, cueOwnWords.In(b.lang))
+	}
+	if b.Persona.Think && !b.room.Emptied { // An empty reply may have been nothing but the thought.
+		parts = append(parts, cueThink.In(b.lang))
+	}
+	return paragraphs(parts...)
+}

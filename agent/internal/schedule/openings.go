@@ -1,0 +1,171 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/limit"
+	"omen/agent/internal/living"
+	"omen/agent/internal/storage"
+	"omen/agent/internal/turn"
+	"omen/agent/life"
+	"omen/store"
+)
+
+// openingHours are the spans of the day in each of which a character may speak first once.
+var openingHours = []struct{ from, to int }{{9, 14}, {16, 21}}
+
+const (
+	// openingGap is the least silence before an opening, and between two openings.
+	openingGap = 2 * time.Hour
+	// openingRetry is how often a channel whose moment has come is looked at.
+	openingRetry = 5 * time.Minute
+)
+
+// Openings is the Worker that lets a character speak first. A channel's job lasts for as
+// long as the channel has speak_first set.
+type Openings struct {
+	Store   storage.Store
+	States  *chat.States
+	Desk    *turn.Desk
+	Turns   *turn.Runner
+	Lives   living.Lives
+	Ledger  *limit.Ledger
+	Locator *chat.Locator
+	Log     *diag.Log
+	Now     func() time.Time
+}
+
+// Opening returns the job that lets a channel's character speak first.
+func Opening(place store.Place, due time.Time) store.Job {
+	return store.Job{Kind: store.OpeningJob, Place: place, Due: due}
+}
+
+// AddMissing gives a job to each channel that has speak_first set and no job. A store
+// may hold the setting alone.
+func (w Openings) AddMissing(ctx context.Context) error {
+	sessions, err := w.Store.SpeakingFirst(ctx)
+	if err != nil || len(sessions) == 0 {
+		return err
+	}
+	jobs, err := w.Store.Jobs(ctx, w.Now().AddDate(0, 0, 2)) // No opening is due later than tomorrow.
+	if err != nil {
+		return err
+	}
+	hasJob := map[string]bool{}
+	for _, job := range jobs {
+		hasJob[job.Subject()] = true
+	}
+	for _, session := range sessions {
+		if job := Opening(session.Place, w.Now()); !hasJob[job.Subject()] {
+			err = errors.Join(err, w.Store.PutJob(ctx, job))
+		}
+	}
+	return err
+}
+
+// Do implements Worker.
+func (w Openings) Do(ctx context.Context, job store.Job) (time.Time, error) {
+	now := w.Now()
+	s, err := w.States.Of(ctx, job.Place)
+	if err != nil {
+		if ctx.Err() == nil {
+			w.Log.Error("could not look whether a character may speak first", "channel", job.Channel, "error", err)
+		}
+		return now.Add(openingRetry), ctx.Err()
+	}
+	if !s.Session.SpeakFirst {
+		return time.Time{}, nil
+	}
+	if mayOpen(s, now) {
+		select {
+		case <-w.Desk.BetweenTurns(job.Place, func(ctx context.Context) error { return w.open(ctx, job.Place) }):
+		case <-ctx.Done():
+		}
+	}
+	return nextLook(s, now), ctx.Err()
+}
+
+// open looks again whether the moment is right, as a turn may have come first.
+func (w Openings) open(ctx context.Context, where store.Place) error {
+	now := w.Now()
+	s, err := w.States.Of(ctx, where)
+	if err != nil || !mayOpen(s, now) || !w.Ledger.Affords(s.Situation) {
+		return err
+	}
+	if isAsleep, err := w.isAsleep(ctx, s, now); err != nil || isAsleep {
+		return err
+	}
+	place, audience, isReachable := w.Locator.Locate(ctx, where)
+	if !isReachable {
+		return nil
+	}
+	// The opening is counted before it is tried, so that a failure is not repeated.
+	s.Session, err = w.Store.UpdateSession(ctx, where, func(session *store.Session) {
+		session.Lang = cmp.Or(session.Lang, place.Lang)
+		session.Openings = append(session.Openings, now)
+		session.Openings = session.Openings[max(len(session.Openings)-len(openingHours), 0):]
+	})
+	if err != nil {
+		return err
+	}
+	return w.Turns.SpeakFirst(w.Ledger.WithBudget(ctx, where), place, audience, s)
+}
+
+func (w Openings) isAsleep(ctx context.Context, s chat.State, now time.Time) (bool, error) {
+	if !s.HasLife() {
+		return false, nil
+	}
+	l, err := w.Lives.Read(ctx, s, now)
+	_, action, _ := l.Doing(now)
+	return action.Asleep, err
+}
+
+// momentsOn returns a channel's moments on the day of a time. Each channel has its own, so
+// that characters neither all speak at once nor speak like a clock.
+func momentsOn(s chat.State, day time.Time) (moments []time.Time) {
+	day = day.In(s.Zone)
+	seed := living.Seed(s.Session.Channel, day.Format(time.DateOnly))
+	for _, span := range openingHours {
+		minute := int(seed % uint64((span.to-span.from)*60))
+		moments = append(moments, time.Date(day.Year(), day.Month(), day.Day(), span.from, minute, 0, 0, s.Zone))
+	}
+	return moments
+}
+
+// hasUnusedMoment reports whether one of today's moments has passed, with no opening since.
+func hasUnusedMoment(s chat.State, now time.Time) bool {
+	passed := slices.DeleteFunc(momentsOn(s, now), func(moment time.Time) bool { return moment.After(now) })
+	if len(passed) == 0 || life.IsNight(now.In(s.Zone)) {
+		return false
+	}
+	latest := passed[len(passed)-1]
+	return !slices.ContainsFunc(s.Session.Openings, func(opened time.Time) bool { return !opened.Before(latest) })
+}
+
+func mayOpen(s chat.State, now time.Time) bool {
+	session := s.Session
+	isWelcome := session.SpeakFirst && session.Reply != chat.ReplyOff && !s.IsStory() && s.Server.Left.IsZero()
+	isQuiet := session.Conversation == 0 && !session.Unheeded && now.Sub(session.Active) >= openingGap
+	hasOpenedLately := slices.ContainsFunc(session.Openings, func(opened time.Time) bool { return now.Sub(opened) < openingGap })
+	// A change of time zone must not make room for a third opening in a day.
+	hasOpenedEnough := len(session.Openings) >= len(openingHours) && now.Sub(session.Openings[0]) <= 16*time.Hour
+	return isWelcome && isQuiet && !hasOpenedLately && !hasOpenedEnough && hasUnusedMoment(s, now)
+}
+
+// nextLook returns when an opening may next be possible.
+func nextLook(s chat.State, now time.Time) time.Time {
+	if hasUnusedMoment(s, now) {
+		if s.Session.Unheeded { // Someone must first speak, and then be silent.
+			return now.Add(openingGap)
+		}
+		return now.Add(openingRetry)
+	}
+	moments := append(momentsOn(s, now), momentsOn(s, now.In(s.Zone).AddDate(0, 0, 1))...)
+	return moments[slices.IndexFunc(moments, func(moment time.Time) bool { return moment.After(now) })]
+}

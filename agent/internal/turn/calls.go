@@ -1,0 +1,224 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"omen/agent/internal/mark"
+	"omen/agent/internal/prompt"
+	"omen/agent/llm"
+	"omen/agent/skill"
+	"omen/internal/spelling"
+	"omen/store"
+)
+
+const maxCallsPerRound = 8
+
+var errLocked = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")
+
+// callLog has what a turn's calls have given so far.
+type callLog struct {
+	// outcomes has the results of each skill's calls, by the skill's name.
+	outcomes map[string][]string
+	// earlier has the results from before the turn was taken up again, by name and arguments.
+	earlier map[string]skill.Result
+}
+
+func newCallLog() callLog {
+	return callLog{outcomes: map[string][]string{}, earlier: map[string]skill.Result{}}
+}
+
+func (l callLog) addEarlier(call store.Call) {
+	l.earlier[call.Name+call.Arguments] = skill.Result{Text: call.Result, Links: call.Links}
+	l.outcomes[call.Name] = append(l.outcomes[call.Name], call.Result)
+}
+
+func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {
+	i := slices.IndexFunc(skills, func(s skill.Skill) bool { return s.Name == name })
+	if i < 0 {
+		return skill.Skill{}, false
+	}
+	return skills[i], true
+}
+
+// runRound runs the calls of one reply in order, and neighbours that are independent
+// together. Each call is stored before it runs, and its result after.
+func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
+	caller := t.Persona
+	step := store.Step{Text: reply.Text}
+	t.rewrite(func(record *store.Message) { record.Steps = append(record.Steps, step) })
+	saveStep := func() error {
+		t.rewrite(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = slices.Clone(step.Calls) })
+		return t.save(ctx, t.speech())
+	}
+	// Notes from after a switch belong under the next persona's words.
+	ownNotes := len(t.speech().notes)
+	waiting := reply.Calls[:min(len(reply.Calls), maxCallsPerRound)]
+	for len(waiting) > 0 {
+		skills := t.skills(ctx, t.MemberLang)
+		for i := range waiting {
+			waiting[i] = t.asMeant(waiting[i], skills)
+		}
+		size := groupSize(waiting, skills)
+		for _, call := range waiting[:size] {
+			step.Calls = append(step.Calls, store.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Extra: call.Extra})
+		}
+		waiting = waiting[size:]
+		if err := saveStep(); err != nil {
+			return err
+		}
+		group := step.Calls[len(step.Calls)-size:]
+		for i, result := range t.runTogether(ctx, skills, group) {
+			t.noteResult(&group[i], t.apply(ctx, result))
+		}
+		if t.Persona == caller {
+			ownNotes = len(t.speech().notes)
+		}
+		if err := saveStep(); err != nil {
+			return err
+		}
+	}
+	t.Rounds = append(t.Rounds, prompt.Round{By: caller, Step: step})
+	if t.Persona == caller {
+		return nil
+	}
+	return t.handOver(ctx, ownNotes)
+}
+
+// groupSize returns how many of the first calls may run together.
+func groupSize(calls []llm.Call, skills []skill.Skill) int {
+	for i, call := range calls {
+		if s, _ := findSkill(skills, call.Name); !s.Independent {
+			return max(i, 1)
+		}
+	}
+	return len(calls)
+}
+
+// asMeant takes a call to a persona's id, which small models make, for a switch to that persona.
+func (t *turn) asMeant(call llm.Call, skills []skill.Skill) llm.Call {
+	_, isSkill := findSkill(skills, call.Name)
+	_, maySwitch := findSkill(skills, skill.ChangeChatMode)
+	if p := t.Cast.Find(call.Name); p != nil && !isSkill && maySwitch {
+		call.Name = skill.ChangeChatMode
+		call.Arguments = fmt.Sprintf(`{"mode":%q}`, p.ID)
+	}
+	return call
+}
+
+func (t *turn) noteResult(call *store.Call, result skill.Result) {
+	call.Result = mark.Text(result.Text)
+	call.Links = result.Links
+	if result.SwitchTo == nil && !result.End { // Shown those notes in a later prompt, a small model copies them.
+		call.Note = result.Note
+	}
+	t.runner.Log.Trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
+	t.speech().addNotes(result.Note)
+}
+
+// runTogether returns each call's result. A call that has had its result is not run again.
+func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []store.Call) []skill.Result {
+	results := make([]skill.Result, len(calls))
+	// keys has the key in t.attempt.results of each result that is to be kept.
+	keys := make([]string, len(calls))
+	var doing []string
+	var running sync.WaitGroup
+	for i, call := range calls {
+		s, isOffered := findSkill(skills, call.Name)
+		outcomes := t.calls.outcomes[call.Name]
+		beforeCrash := t.calls.earlier[call.Name+call.Arguments]
+		key := fmt.Sprint(call.Name, len(outcomes))
+		if !s.Once {
+			key += call.Arguments
+		}
+		inEarlierAttempt, wasAttempted := t.attempt.results[key]
+		switch {
+		case !isOffered:
+			results[i] = skill.Failure(t.whyNotOffered(call.Name, skills))
+		case s.Once && len(outcomes) >= len(t.Fresh): // Each message may have one draw.
+			results[i].Text = outcomes[len(outcomes)-1] + " That is final. Now answer in words."
+		case beforeCrash.Text != "":
+			results[i] = beforeCrash
+		case wasAttempted:
+			results[i] = inEarlierAttempt
+			keys[i] = key
+		default:
+			keys[i] = key
+			if s.Doing != "" && !slices.Contains(doing, s.Doing) {
+				doing = append(doing, s.Doing)
+			}
+			running.Go(func() { results[i] = t.runSkill(ctx, s, call.Arguments) })
+		}
+	}
+	if doing != nil {
+		t.speech().showDoing(doing...)
+	}
+	running.Wait()
+	for i, key := range keys {
+		if key != "" && !results[i].Failed {
+			t.attempt.results[key] = results[i]
+			t.calls.outcomes[calls[i].Name] = append(t.calls.outcomes[calls[i].Name], results[i].Text)
+		}
+	}
+	return results
+}
+
+func (t *turn) runSkill(ctx context.Context, s skill.Skill, arguments string) skill.Result {
+	if !s.Independent { // A deed that has begun is seen through, even if the turn starts over.
+		ctx = t.runner.Lifetime
+	}
+	return s.Run(ctx, arguments)
+}
+
+// apply carries out a switch or an ending.
+func (t *turn) apply(ctx context.Context, result skill.Result) skill.Result {
+	if result.SwitchTo == nil && !result.End {
+		return result
+	}
+	// The channel may have been locked since the turn began.
+	session, err := t.runner.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) {
+		if !s.Lock && result.SwitchTo != nil {
+			s.Persona = result.SwitchTo.ID
+		}
+	})
+	if err != nil {
+		return skill.Failure(errNotStored)
+	}
+	t.Session.Lock = session.Lock
+	if session.Lock {
+		return skill.Failure(errLocked)
+	}
+	if result.End {
+		t.endsConversation = true
+	}
+	if result.SwitchTo != nil {
+		t.giveFloor(result.SwitchTo.ID)
+	}
+	return result
+}
+
+// whyNotOffered tells the model why it cannot call a skill, and how to get what it wanted.
+func (t *turn) whyNotOffered(name string, offered []skill.Skill) error {
+	if t.IsStory() {
+		return fmt.Errorf("there is no tool named %s in this story; go on in words", name)
+	}
+	if slices.Contains(skill.Of(t.Cast.Set, t.Persona), name) {
+		if _, isOwners := t.Cast.Skills[name]; isOwners {
+			return fmt.Errorf("not everyone who wrote may use %s; say so", name)
+		}
+		return errLocked
+	}
+	for _, p := range t.Cast.Personas {
+		if p != t.Persona && slices.Contains(skill.Of(t.Cast.Set, p), name) && !t.Session.Lock {
+			return fmt.Errorf("only %s can use %s; call change_chat_mode first", p.ID, name)
+		}
+	}
+	var names []string
+	for _, s := range offered {
+		names = append(names, s.Name)
+	}
+	return fmt.Errorf("there is no tool named %s; %s", name, spelling.Hint(name, names))
+}

@@ -1,0 +1,174 @@
+package turn
+
+import (
+	"context"
+	"sync"
+	"unicode/utf8"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// maxMessageLength is in characters.
+const maxMessageLength = 8000
+
+var (
+	tooLong = i18n.Text{
+		EN: "That message is too long for me. The limit is %d characters.",
+		JA: "メッセージが長すぎます。%d文字までにしてください。",
+	}
+	tooBusy = i18n.Text{
+		EN: "Too many messages are waiting here, so I skipped some. Please say it again in a moment.",
+		JA: "メッセージがたまっているため、いくつか読み飛ばしました。少し待ってからもう一度どうぞ。",
+	}
+)
+
+// Desk lets messages in, or tells why not, and sees that each channel has one turn at a
+// time. It is safe for concurrent use.
+type Desk struct {
+	Runner  *Runner
+	Inbox   *inbox.Inbox
+	Locator *chat.Locator
+	Eraser  *erase.Eraser
+	Ledger  *limit.Ledger
+	// TurnPace limits each member's turns, and NoticePace the notices of a spent budget.
+	TurnPace   *limit.Pace
+	NoticePace *limit.Pace
+
+	// errands are the writes and notices that no turn waits for.
+	errands   sync.WaitGroup
+	errandsMu sync.Mutex
+	isDrained bool
+}
+
+// Hear has a message answered, and returns at once.
+func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
+	if d.Inbox.Holds(place.Channel, m.ID) {
+		return
+	}
+	item := inbox.Item{Place: place, Audience: audience, Message: m, Time: d.Runner.Now()}
+	item.Unpaid = d.Inbox.HasWaitingFrom(place.Channel, m.Author)
+	if !item.Unpaid {
+		if allowed, isNews := d.TurnPace.Take(m.Author); !allowed {
+			d.Runner.Stats.TooFast.Add(1)
+			if isNews {
+				d.goErrand(place.Channel, func() { d.notify(item, limit.TooFast) })
+			}
+			return
+		}
+	}
+	if utf8.RuneCountInString(m.Text) > maxMessageLength {
+		d.Runner.Stats.TooLong.Add(1)
+		d.BetweenTurns(place.Place, func(context.Context) error {
+			d.notify(item, tooLong, maxMessageLength)
+			return nil
+		})
+		return
+	}
+	d.enqueue(item)
+}
+
+// BetweenTurns has a chore done while the channel has no turn. done is closed after the
+// chore, or at once if the chore is refused.
+func (d *Desk) BetweenTurns(place store.Place, chore func(context.Context) error) (done <-chan struct{}) {
+	item := inbox.Item{Place: chat.Place{Place: place}, Chore: chore, Done: make(chan struct{})}
+	if !d.enqueue(item) {
+		close(item.Done)
+	}
+	return item.Done
+}
+
+func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
+	receipt := d.Inbox.Add(item)
+	if receipt.NewQueue != nil {
+		go d.runQueue(receipt.NewQueue)
+	}
+	if receipt.Overflowed {
+		d.Runner.Stats.TooMany.Add(1)
+	}
+	if receipt.IsFirstOverflow {
+		d.goErrand(item.Place.Channel, func() { d.notify(item, tooBusy) })
+	}
+	if receipt.IsBehindWork && item.HasMessage() && !item.Parked {
+		d.parkWaiting(item.Place.Place)
+	}
+	return receipt.Accepted
+}
+
+// parkWaiting has the messages that wait behind a running turn stored, so that a crash loses none.
+func (d *Desk) parkWaiting(place store.Place) {
+	r := d.Runner
+	d.goErrand(place.Channel, func() {
+		err := r.Tasks.UnlessErased(r.Lifetime, func() error {
+			messages := d.Inbox.MarkParked(place.Channel)
+			if messages == nil {
+				return nil
+			}
+			return r.Store.Park(r.Lifetime, place, messages)
+		})
+		if err != nil && r.Lifetime.Err() == nil {
+			r.Log.Error("could not store a waiting message; it is still answered unless Omen stops first", "channel", place.Channel, "error", err)
+		}
+	})
+}
+
+// notify answers a message with a notice in place of a reply.
+func (d *Desk) notify(item inbox.Item, notice i18n.Text, args ...any) {
+	lang := chat.LanguageOf(item.Message.Text, item.Place.Lang, item.Place.Lang)
+	item.Audience.Open(d.Runner.Lifetime, chat.Post{Answers: item.Message}).Fail(notice.In(lang, args...), nil)
+}
+
+func (d *Desk) goErrand(channel string, work func()) {
+	d.errandsMu.Lock()
+	defer d.errandsMu.Unlock()
+	if d.isDrained {
+		return
+	}
+	d.errands.Go(func() {
+		defer d.Runner.Log.RecoverPanic(channel)
+		work()
+	})
+}
+
+// Drain waits for the writes and notices that are under way, and refuses any more.
+func (d *Desk) Drain() {
+	d.errandsMu.Lock()
+	d.isDrained = true
+	d.errandsMu.Unlock()
+	d.errands.Wait()
+}
+
+// Interrupt abandons whatever is running or waiting in a channel.
+func (d *Desk) Interrupt(channel string) {
+	if d.Inbox.Withdraw(channel, func(chat.Message) bool { return true }) {
+		d.Runner.Tasks.Stop(erase.ErrDismissed, func(place store.Place) bool { return place.Channel == channel })
+	}
+}
+
+// Suspend stops the work of the servers that this process no longer owns.
+func (d *Desk) Suspend() {
+	d.Runner.Tasks.Stop(erase.ErrSuspended, func(place store.Place) bool { return !d.Locator.Owns(place.ServerKey()) })
+}
+
+// EndConversation has a channel's conversation ended after the turns that are waiting.
+func (d *Desk) EndConversation(place store.Place) (ended <-chan struct{}) {
+	// An ending holds no memory, so it does not take the chore's context, which an erasure would end.
+	return d.BetweenTurns(place, func(context.Context) error { return d.Runner.Conversations.End(d.Runner.Lifetime, place) })
+}
+
+// EndQuietConversations has the conversations ended that have been silent for long enough.
+func (d *Desk) EndQuietConversations(ctx context.Context) error {
+	r := d.Runner
+	since := r.Now().Add(-r.Idle)
+	places, err := r.Store.QuietChannels(ctx, since)
+	for _, place := range places {
+		if d.Locator.Owns(place.ServerKey()) && !d.Inbox.IsBusy(place.Channel) {
+			d.BetweenTurns(place, func(context.Context) error { return r.Conversations.EndIfQuiet(r.Lifetime, place, since) })
+		}
+	}
+	return err
+}

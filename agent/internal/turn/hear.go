@@ -1,0 +1,180 @@
+package turn
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/prompt"
+	"omen/agent/memory"
+	"omen/store"
+)
+
+// hear stores a batch of messages to one addressee, and gathers what the prompt needs.
+// If all of them have been answered before, it leaves t.Fresh empty.
+func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) error {
+	newest := batch[len(batch)-1]
+	place := newest.Place
+	t.LastActive = t.Session.Active
+	if err := t.endStaleConversation(ctx, batch[0]); err != nil {
+		return err
+	}
+	t.noteMissedPersona()
+	t.giveFloor(addressee)
+	records, err := t.recordsOf(ctx, place, batch, addressee)
+	if err != nil {
+		return err
+	}
+	isGathered, err := t.storeWhileGathering(ctx, place, batch, records)
+	if err != nil || t.Session.Pending == 0 {
+		return err
+	}
+	t.epoch = t.Session.Epoch
+	t.MemberLang = chat.LanguageOf(newest.Message.Text, t.Session.Lang, place.Lang)
+	if isGathered {
+		return nil
+	}
+
+	begun, err := t.readPending(ctx)
+	if err == nil && len(begun) > 0 {
+		err = t.blankOut(ctx, begun[len(begun)-1])
+	}
+	if err != nil || !t.isPrompted() {
+		return err
+	}
+	return t.remember(ctx, place)
+}
+
+// endStaleConversation ends a conversation that had gone quiet before a message came.
+// The sweep may not have come round yet, or Omen was not running.
+func (t *turn) endStaleConversation(ctx context.Context, first inbox.Item) (err error) {
+	quietSince := first.Time.Add(-t.runner.Idle)
+	if !t.Session.IsTalking() || t.Session.Active.After(quietSince) {
+		return nil
+	}
+	// With memory off this erases, and so has the turn start over.
+	if err := t.runner.Conversations.EndIfQuiet(ctx, first.Place.Place, quietSince); err != nil {
+		return err
+	}
+	t.Session, err = t.runner.Store.Session(ctx, first.Place.Place)
+	return err
+}
+
+// blankOut empties the record of a reply that was taken back when the turn started over.
+func (t *turn) blankOut(ctx context.Context, reply store.Message) error {
+	blank := store.Message{Seq: reply.Seq, Conversation: reply.Conversation, Time: reply.Time, Persona: reply.Persona}
+	_, err := t.runner.Store.SaveReply(ctx, t.channel(), t.epoch, blank)
+	return err
+}
+
+// recordsOf returns the messages as they are to be stored. It opens their files and notes their quotes.
+func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.Item, addressee string) (records []store.Message, _ error) {
+	for _, item := range batch {
+		record := item.Record()
+		record.Time = record.Time.In(t.Zone) // A message keeps the date on which it was said there.
+		record.To = addressee
+		record.Fiction = record.Fiction || t.IsStory()
+		record.Files = t.openAttachments(ctx, item.Message)
+		records = append(records, record)
+		t.authors = append(t.authors, chat.IDsOf(place, item.Message))
+		if item.Message.Quote != nil {
+			if err := t.noteQuote(ctx, item.Message); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return records, nil
+}
+
+// storeWhileGathering reads the window and the memory while the write waits for the disk.
+// It reports whether what it read still holds for the session as stored.
+func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch []inbox.Item, records []store.Message) (isGathered bool, _ error) {
+	r := t.runner
+	before := t.Session
+	after := t.Session
+	var write errgroup.Group
+	write.Go(func() error {
+		defer r.Log.RecoverPanic(place.Channel)
+		return r.Tasks.UnlessErased(ctx, func() (err error) {
+			for _, item := range batch {
+				r.Overheard.KeepPictures(place.Channel, item.Message)
+			}
+			t.takeOverheard(ctx)
+			after, err = r.Store.Hear(ctx, place.Place, t.MemberLang, records)
+			t.attempt.isStored = t.attempt.isStored || err == nil
+			return err
+		})
+	})
+	if before.Pending == 0 {
+		runtime.Gosched() // The write goes first.
+		t.Fresh = slices.Clone(records)
+		for i := range t.Fresh {
+			t.Fresh[i].Seq = before.Last + int64(i) + 1
+		}
+		// The caller meets any fault again.
+		var err error
+		t.Window, err = t.readStored(ctx, before.Cut+1, before.Last)
+		isGathered = err == nil && t.remember(ctx, place) == nil
+	}
+	err := write.Wait()
+	if err == nil {
+		t.Session = after
+	}
+
+	addedOnlyThese := after.Last == before.Last+int64(len(records))
+	isSameMemory := after.Revision == before.Revision && after.Learnt == before.Learnt && after.Cut == before.Cut
+	if isGathered && err == nil && addedOnlyThese && isSameMemory {
+		return true, nil
+	}
+	t.Fresh = nil
+	t.Window = nil
+	return false, err
+}
+
+func (t *turn) takeOverheard(ctx context.Context) {
+	t.Overheard = t.runner.Overheard.In(t.channel())
+	t.runner.Tasks.HoldOverheard(ctx, t.Overheard)
+}
+
+// storedMessage returns the message that people saw under an id. Its Seq is zero if none is stored.
+func (t *turn) storedMessage(ctx context.Context, id string) (store.Message, error) {
+	if m, known := t.quoted[id]; known {
+		return m, nil
+	}
+	m, err := t.runner.Store.Message(ctx, t.channel(), id)
+	if err == nil {
+		t.quoted[id] = m
+	}
+	return m, err
+}
+
+// noteQuote notes what a message replies to.
+func (t *turn) noteQuote(ctx context.Context, m chat.Message) error {
+	stored, err := t.storedMessage(ctx, m.Quote.ID)
+	if err != nil {
+		return err
+	}
+	isStored := stored.Seq != 0
+	// Discord keeps showing what the bot has forgotten, and a reply to that must not bring it back.
+	if !isStored && m.Quote.WithBot && t.Session.Epoch > 0 {
+		return nil
+	}
+	line := prompt.UnstoredLine(t.channel(), *m.Quote)
+	if isStored {
+		line.Who = stored.Entity()
+		line.Speaker = stored.Speaker
+		line.Echoes = stored.Echoes
+		line.Source = store.Origin{Channel: t.channel(), First: stored.Seq, Last: stored.Seq}
+	}
+	if m.Quote.WithBot && (!isStored || stored.IsReply()) {
+		line.Kind = memory.Replied
+	}
+	line.Text = strings.TrimSpace(line.Text + "\n" + t.openAttachments(ctx, *m.Quote))
+	t.Quotes = append(t.Quotes, prompt.Quote{By: m, Line: line})
+	return nil
+}

@@ -1,0 +1,82 @@
+package turn
+
+import (
+	"context"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/recall"
+	"omen/agent/memory"
+	"omen/store"
+)
+
+const (
+	// maxSummaries is how many of the latest summaries a prompt may show.
+	maxSummaries = 12
+	// embeddingPatience is all that a slow embedding server may cost a turn.
+	embeddingPatience = 280 * time.Millisecond
+)
+
+// readStored returns a range of the channel's messages. In the same transaction it reads
+// the turn's summaries and lives.
+func (t *turn) readStored(ctx context.Context, first, last int64) ([]store.Message, error) {
+	query := store.WindowQuery{Place: t.Session.Place, First: first, Last: last}
+	if !t.IsStory() { // A story needs all its scenes, to know who was there for what.
+		query.Summaries = maxSummaries
+		for _, p := range t.Cast.Personas { // Any persona may have the floor by the end of the turn.
+			if p.Life != nil {
+				query.Personas = append(query.Personas, p.ID)
+			}
+		}
+	}
+	window, err := t.runner.Store.Window(ctx, query)
+	t.Summaries = window.Summaries
+	t.storedLives = window.Lives
+	return window.Messages, err
+}
+
+// readPending parts the stored messages into the window and those that await an answer.
+// It returns the replies that the waiting messages have had so far.
+func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ error) {
+	pending := t.Session.Pending
+	if pending == 0 {
+		pending = store.End
+	}
+	messages, err := t.readStored(ctx, min(t.Session.Cut+1, pending), store.End)
+	for _, m := range messages {
+		switch {
+		case m.Seq < pending:
+			t.Window = append(t.Window, m)
+		case m.IsReply():
+			replies = append(replies, m)
+		default:
+			t.Fresh = append(t.Fresh, m)
+		}
+	}
+	return replies, err
+}
+
+// remember gathers the facts and the recalled lines. It must follow readStored.
+func (t *turn) remember(ctx context.Context, place chat.Place) error {
+	query := memory.Query{Text: t.FreshText(), Now: t.Now.In(t.Zone), Patience: embeddingPatience}
+	for _, p := range t.Cast.Personas {
+		query.About = append(query.About, store.PersonaEntity(p.ID))
+	}
+	for _, m := range t.Fresh {
+		query.Authors = append(query.Authors, m.Author)
+		query.About = append(query.About, m.Author)
+	}
+	// If they were searched too, the fresh messages would be their own best match.
+	before := t.State
+	if t.isPrompted() {
+		before.Session.Last = t.Fresh[0].Seq - 1
+	}
+	found, err := t.runner.Recall.Search(ctx, place, before, query)
+	if err != nil {
+		return err
+	}
+	t.searched = found.Searched
+	t.Summaries, t.Recalled = recall.Usable(t.State, t.Summaries, found.Recollection)
+	t.Summaries = t.Summaries[max(len(t.Summaries)-maxSummaries, 0):]
+	return nil
+}

@@ -1,0 +1,98 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/prompt"
+	"omen/store"
+)
+
+// This file takes up a turn that was cut short: by a crash or a stop, by the loss of a
+// shard, or by /retry.
+
+// answerWithin is how old a message may be and still be answered after a restart.
+const answerWithin = 10 * time.Minute
+
+const cutShort = "Error: this was cut short, and may or may not have been done. Do not call it again."
+
+// resume gathers what the prompt needs for messages that are stored already. If they are
+// gone or too old, it leaves t.Fresh empty.
+func (t *turn) resume(ctx context.Context, place chat.Place) error {
+	replies, err := t.readPending(ctx)
+	if err != nil {
+		return err
+	}
+	if !t.isPrompted() || t.retry == nil && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > answerWithin {
+		t.Fresh = nil
+		return t.runner.Store.Answered(ctx, t.channel())
+	}
+	newest := t.Fresh[len(t.Fresh)-1]
+	t.MemberLang = chat.LanguageOf(newest.Text, t.Session.Lang, place.Lang)
+	t.giveFloor(newest.To)
+	t.takeOverheard(ctx)
+	for _, m := range t.Fresh {
+		t.recoverUnstored(ctx, place, m)
+	}
+	if t.retry == nil {
+		t.takeUp(replies)
+		t.speech().wasCutShort = true
+	} else {
+		t.takeUp(t.retry.Discarded)
+		last := t.speech()
+		t.speeches = []*speech{{notes: last.notes, record: store.Message{Steps: last.record.Steps}}}
+	}
+	return t.remember(ctx, place)
+}
+
+// recoverUnstored finds what it can of the parts of a message that are not stored: its
+// author's roles, and its pictures.
+func (t *turn) recoverUnstored(ctx context.Context, place chat.Place, m store.Message) {
+	author := chat.Message{Author: m.Author}
+	if t.retry != nil && t.retry.By.Author == m.Author {
+		author = t.retry.By
+	}
+	t.authors = append(t.authors, chat.IDsOf(place, author))
+	if i := slices.IndexFunc(t.Overheard, func(line chat.OverheardLine) bool { return line.ID == m.ID }); i >= 0 {
+		t.openAttachments(ctx, t.Overheard[i].Message)
+	}
+}
+
+// takeUp rebuilds the turn's speeches from its stored replies.
+func (t *turn) takeUp(replies []store.Message) {
+	for i, reply := range replies {
+		if i > 0 {
+			next := &speech{}
+			if len(replies[i-1].Posts) == 0 { // Nobody has seen that speech's notes.
+				next.notes = t.speech().notes
+			}
+			t.speeches = append(t.speeches, next)
+		}
+		t.giveFloor(reply.Persona)
+		t.speech().record = reply
+		t.takeUpCalls(reply.Steps)
+	}
+	// The last speech may have handed over to a persona who had not yet begun.
+	if next := t.successorOf(t.speech().record); next != "" {
+		t.giveFloor(next)
+		t.speeches = append(t.speeches, &speech{notes: t.speech().notes})
+	}
+}
+
+// takeUpCalls sees that no call which had started is run again.
+func (t *turn) takeUpCalls(steps []store.Step) {
+	for _, step := range steps {
+		for i := range step.Calls {
+			call := &step.Calls[i]
+			call.Result = cmp.Or(call.Result, cutShort)
+			t.calls.addEarlier(*call)
+			t.speech().addNotes(call.Note)
+		}
+		if len(step.Calls) > 0 {
+			t.Rounds = append(t.Rounds, prompt.Round{By: t.Persona, Step: step})
+		}
+	}
+}

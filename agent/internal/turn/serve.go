@@ -1,0 +1,174 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file works off one channel's queue.
+
+// ownershipPoll is how often a channel whose shard is lost looks whether it is back.
+const ownershipPoll = 100 * time.Millisecond
+
+// runQueue runs a channel's turns and chores in order, until none is left.
+func (d *Desk) runQueue(q *inbox.Queue) {
+	var earlier attempt
+	startOver := false
+	for {
+		isOwned := d.awaitOwnership(q.Place)
+		// The task begins first, so that an erasure finds a task for any batch that is running.
+		ctx, finish := d.Runner.Tasks.Begin(d.Runner.Lifetime, q.Place)
+		batch := q.Next(startOver)
+		if batch == nil {
+			finish()
+			return
+		}
+		var err error
+		switch {
+		case batch[0].IsChore():
+			d.doChore(ctx, batch[0], isOwned)
+		case isOwned:
+			err = d.serve(ctx, q, batch, &earlier)
+		}
+		cause := context.Cause(ctx)
+		finish()
+
+		if err != nil && cause == nil {
+			d.Runner.Log.Error("a turn failed", "channel", q.Place.Channel, "error", err)
+		}
+		wasSuspended := errors.Is(cause, erase.ErrSuspended)
+		startOver = err != nil && (wasSuspended || errors.Is(cause, erase.ErrForgotten))
+		earlier.number++
+		if wasSuspended { // Another process may get to the messages first.
+			q.Renew()
+		}
+		if wasSuspended || !startOver {
+			earlier = attempt{}
+		}
+	}
+}
+
+// awaitOwnership holds a channel's messages while its shard is lost, as it is while the
+// database restarts. It reports false if the shard does not come back in time.
+func (d *Desk) awaitOwnership(place store.Place) bool {
+	deadline := d.Runner.Now().Add(answerWithin)
+	for !d.Locator.Owns(place.ServerKey()) {
+		if d.Inbox.IsClosed() || d.Runner.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(ownershipPoll)
+	}
+	return true
+}
+
+func (d *Desk) doChore(ctx context.Context, item inbox.Item, isOwned bool) {
+	defer close(item.Done)
+	defer d.Runner.Log.RecoverPanic(item.Place.Channel)
+	if !isOwned {
+		return
+	}
+	if err := item.Chore(ctx); err != nil && ctx.Err() == nil {
+		d.Runner.Log.Error("work between turns failed", "channel", item.Place.Channel, "error", err)
+	}
+}
+
+// serve runs one turn: for what an earlier turn left unanswered, or else for as much of
+// the batch as addresses one persona. The rest goes back to the queue.
+func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *attempt) error {
+	first := batch[0]
+	defer d.Runner.Log.RecoverPanic(first.Place.Channel)
+	ctx = d.Ledger.WithBudget(ctx, first.Place.Place)
+	state, stateErr := d.Runner.States.Of(ctx, first.Place.Place)
+	t := d.Runner.newTurn(state, first.Audience, earlier)
+
+	hasUnanswered := state.Session.Pending != 0 && !earlier.isStored && !first.Deferred
+	if hasUnanswered {
+		d.narrow(q, nil, inbox.Item{Place: first.Place, Audience: first.Audience, Retry: first.Retry})
+		t.retry = first.Retry
+		return t.run(ctx, first, func() error { return t.resume(ctx, first.Place) })
+	}
+
+	batch = slices.DeleteFunc(slices.Clone(batch), func(item inbox.Item) bool { return !item.HasMessage() })
+	if len(batch) == 0 {
+		return stateErr
+	}
+	addressee := t.addressee(ctx, batch[0].Message)
+	isToAnother := func(item inbox.Item) bool { return t.addressee(ctx, item.Message) != addressee }
+	if n := slices.IndexFunc(batch[1:], isToAnother); n >= 0 {
+		batch = batch[:n+1]
+		d.narrow(q, batch)
+	}
+	if refusal := d.checkLimits(state, batch, earlier); refusal != nil {
+		return d.turnAway(ctx, batch, *refusal)
+	}
+
+	newest := batch[len(batch)-1]
+	t.audience = newest.Audience
+	return t.run(ctx, newest, func() error {
+		if stateErr != nil { // People are told of it like any other fault.
+			return stateErr
+		}
+		return t.hear(ctx, batch, addressee)
+	})
+}
+
+// narrow has the rest of the running batch wait for a later turn.
+func (d *Desk) narrow(q *inbox.Queue, kept []inbox.Item, standIn ...inbox.Item) {
+	if q.Narrow(kept, standIn...) {
+		d.parkWaiting(q.Place)
+	}
+}
+
+// refusal is why a batch gets no turn.
+type refusal struct {
+	notice i18n.Text
+	// isNews is false if the member has been told lately.
+	isNews bool
+}
+
+// checkLimits returns nil if the budget and the member's rate allow a turn.
+func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *attempt) *refusal {
+	newest := batch[len(batch)-1]
+	if !earlier.isStored && !d.Ledger.Affords(s.Situation) {
+		d.Runner.Stats.OverBudget.Add(int64(len(batch)))
+		isNews, _ := d.NoticePace.Take(newest.Place.Channel + newest.Message.Author)
+		return &refusal{limit.BudgetSpent, isNews}
+	}
+	isPaid := earlier.number > 0 || slices.ContainsFunc(batch, func(item inbox.Item) bool { return !item.Unpaid })
+	if isPaid {
+		return nil
+	}
+	allowed, isNews := d.TurnPace.Take(newest.Message.Author)
+	if allowed {
+		return nil
+	}
+	d.Runner.Stats.TooFast.Add(int64(len(batch)))
+	return &refusal{limit.TooFast, isNews}
+}
+
+// turnAway leaves nothing stored of messages that get no turn.
+func (d *Desk) turnAway(ctx context.Context, batch []inbox.Item, why refusal) error {
+	newest := batch[len(batch)-1]
+	if why.isNews {
+		d.notify(newest, why.notice)
+	}
+	var parked []string
+	for _, item := range batch {
+		if item.Parked {
+			parked = append(parked, item.Message.ID)
+		}
+	}
+	if parked == nil {
+		return nil
+	}
+	return d.Eraser.DropParked(ctx, newest.Place.Channel, parked)
+}

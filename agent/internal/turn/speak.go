@@ -1,0 +1,117 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"omen/agent/internal/living"
+	"omen/agent/internal/prompt"
+	"omen/agent/llm"
+	"omen/store"
+)
+
+// speak asks the model, and runs the skills that it calls, until it answers in words.
+func (t *turn) speak(ctx context.Context) error {
+	if t.speech().snapshot().Text != "" { // The reply was written before a crash.
+		return nil
+	}
+	for round := 0; ; round++ {
+		if err := t.prepareSkills(ctx); err != nil {
+			return err
+		}
+		t.callUpLore()
+		t.meetLife()
+		t.Advice = t.runner.Advice.For(t.Session, t.Persona.ID)
+		t.NoCalls = t.IsLean || round == t.runner.SkillRounds || !t.isPrompted() || t.retriesWithCalls()
+
+		reply, err := t.askModel(ctx)
+		if errors.Is(err, llm.ErrEmpty) && len(t.speech().notes) > 0 {
+			return nil // The outcome speaks for itself.
+		}
+		if err != nil {
+			return err
+		}
+		if len(reply.Calls) == 0 {
+			t.rewrite(func(record *store.Message) { record.Text = reply.Text })
+			return nil
+		}
+		if err := t.runRound(ctx, reply); err != nil {
+			return err
+		}
+		if t.endsConversation && reply.Text != "" && len(reply.Calls) == 1 {
+			return nil // The persona has said goodbye already.
+		}
+	}
+}
+
+// retriesWithCalls reports whether the turn is a retry that keeps the calls of the discarded reply.
+func (t *turn) retriesWithCalls() bool { return t.retry != nil && len(t.Rounds) > 0 }
+
+// askModel streams one answer to the audience.
+func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
+	log := t.runner.Log
+	current := t.speech()
+	said := current.snapshot().Said()
+	ask := llm.Chat{
+		Routes:     t.routes(),
+		Background: !t.isPrompted(),
+		Build:      t.build,
+		Show:       func(text string) { current.reply.Show(strings.TrimSpace(said+"\n"+t.Corrected(text)), nil) },
+	}
+	reply, err := ask.Run(ctx)
+	if err == nil && t.IsSample(reply.Text) {
+		t.CopiedSample = true
+		reply, err = ask.Run(ctx)
+	}
+	if warning := t.report.TruncationWarning; warning != "" {
+		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.report.Context)
+	}
+	if t.IsLean {
+		t.keepAsides(ctx)
+	}
+	if reply.Thought != "" {
+		log.Trace("thought: " + reply.Thought)
+	}
+	if corrected := t.Corrected(reply.Text); corrected != reply.Text {
+		log.Trace("corrected: " + reply.Text)
+		reply.Text = corrected
+	}
+	return reply, err
+}
+
+func (t *turn) build(room llm.Room) llm.Request {
+	req, report := prompt.Build(room, &t.Input)
+	t.report = report
+	return req
+}
+
+// callUpLore draws once for each persona in a turn, as some entries go by chance.
+func (t *turn) callUpLore() {
+	if t.Lore.Of == t.Persona {
+		return
+	}
+	t.Lore = prompt.Lore{Of: t.Persona}
+	if len(t.Persona.Lore) == 0 {
+		return
+	}
+	var newestFirst []string
+	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh)) {
+		newestFirst = append(newestFirst, m.Said())
+	}
+	t.Lore.Constant, t.Lore.Triggered = t.Persona.LoreFor(newestFirst, t.Session.Lang)
+}
+
+// meetLife gives the prompt the life of whoever has the floor. It stores nothing, as a
+// write would delay the first word.
+func (t *turn) meetLife() {
+	t.Life = nil
+	if !t.HasLife() {
+		return
+	}
+	t.Life = living.Resume(t.State, t.storedLives[t.Persona.ID], t.Now)
+	if t.isPrompted() {
+		t.Life.Talk(t.Now)
+	}
+}

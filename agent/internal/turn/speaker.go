@@ -1,0 +1,87 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/agent/skill"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file alone decides who speaks. A turn begins with the channel's persona, which
+// chat.PersonaOf gives. The floor then goes to a persona whom the message names or replies
+// to, and later to any persona whom a skill switches to.
+
+// giveFloor has a persona speak from now on. An id that is not in the cast changes nothing.
+func (t *turn) giveFloor(id string) {
+	t.Persona = cmp.Or(t.Cast.ByID(id), t.Persona)
+}
+
+// addressee returns the id of the persona whom a message names or replies to, or "" for
+// the channel's own persona. An addressee gets the one turn.
+func (t *turn) addressee(ctx context.Context, m chat.Message) string {
+	if t.Persona == nil || t.Session.Lock {
+		return ""
+	}
+	p := t.Cast.CalledBy(m.Text)
+	if p == nil && m.Quote != nil && m.Quote.WithBot {
+		quoted, _ := t.storedMessage(ctx, m.Quote.ID) // The turn will meet any fault again.
+		p = t.Cast.ByID(quoted.Persona)
+		if quoted.Seq == 0 && m.Quote.Masked {
+			p = t.Cast.Find(m.Quote.Name)
+		}
+	}
+	if p == nil || p == t.Persona {
+		return ""
+	}
+	return p.ID
+}
+
+var personaMissed = i18n.Text{
+	EN: "🎭 This channel's character is gone, so %s speaks here now",
+	JA: "🎭 このチャンネルのキャラクターがいなくなったため、%sに交代しました",
+}
+
+// noteMissedPersona tells people, once, that the persona whom they chose no longer exists.
+func (t *turn) noteMissedPersona() {
+	chosen := cmp.Or(t.Session.Persona, t.Server.Persona)
+	if chosen == "" || t.Cast.ByID(chosen) != nil || t.Session.Missed == chosen {
+		return
+	}
+	t.missedPersona = chosen
+	t.speech().addNotes(personaMissed.In(t.MemberLang, t.Persona.Name.In(t.MemberLang)))
+}
+
+// successorOf returns the id of the persona to whom a stored reply handed over, or "".
+func (t *turn) successorOf(reply store.Message) string {
+	if reply.Text != "" || len(reply.Steps) == 0 {
+		return ""
+	}
+	lastCalls := reply.Steps[len(reply.Steps)-1].Calls
+	hasSwitched := slices.ContainsFunc(lastCalls, func(call store.Call) bool { return call.Name == skill.ChangeChatMode })
+	next := t.Cast.ByID(t.Session.Persona)
+	if !hasSwitched || next == nil || next == t.Persona {
+		return ""
+	}
+	return next.ID
+}
+
+// handOver ends the speech under way and begins the next persona's, as two personas do not
+// share a post. The first ownNotes notes stay with the speech that ends, if it has any words.
+func (t *turn) handOver(ctx context.Context, ownNotes int) error {
+	ending := t.speech()
+	if ending.snapshot().Said() == "" {
+		ownNotes = 0
+	}
+	later := slices.Clone(ending.notes[ownNotes:])
+	ending.notes = ending.notes[:ownNotes]
+	if err := t.closeSpeech(ctx); err != nil {
+		return err
+	}
+	t.speeches = append(t.speeches, &speech{notes: later})
+	t.openSpeech(ctx)
+	return nil
+}

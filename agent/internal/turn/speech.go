@@ -1,0 +1,174 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/erase"
+	"omen/store"
+)
+
+// speech is one persona's reply, which is kept in step between the audience and the store.
+type speech struct {
+	// reply is nil until the speech is opened, and again once it has ended.
+	reply chat.Reply
+	// abandon leaves the reply's posts as they stand.
+	abandon context.CancelFunc
+	// notes are the small print that is to stand beneath the reply.
+	notes []string
+	// wasCutShort marks a speech that goes on after a crash, and may have posts already.
+	wasCutShort bool
+
+	// mu guards record, which the audience updates from its own goroutine.
+	mu     sync.Mutex
+	record store.Message
+}
+
+func (s *speech) isOpen() bool { return s.reply != nil }
+
+func (s *speech) edit(change func(*store.Message)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.record)
+}
+
+func (s *speech) snapshot() store.Message {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.record
+}
+
+// addNotes adds each line of a text as a note.
+func (s *speech) addNotes(text string) {
+	s.notes = append(s.notes, strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })...)
+}
+
+// showDoing shows the words so far, and what is being done.
+func (s *speech) showDoing(doing ...string) { s.reply.Show(s.snapshot().Said(), doing) }
+
+// end makes the last call on the reply, if it is open.
+func (s *speech) end(last func(chat.Reply) error) error {
+	if !s.isOpen() {
+		return nil
+	}
+	reply := s.reply
+	s.reply = nil
+	defer s.abandon()
+	return last(reply)
+}
+
+// takeBack removes whatever was shown. If that fails, the posts are no worse than before.
+func (s *speech) takeBack() {
+	s.end(func(reply chat.Reply) error { return reply.Close("", nil) })
+}
+
+func (s *speech) fail(notice string) {
+	s.end(func(reply chat.Reply) error {
+		reply.Fail(notice, s.notes)
+		return nil
+	})
+}
+
+// speech returns the speech that is under way.
+func (t *turn) speech() *speech { return t.speeches[len(t.speeches)-1] }
+
+// openSpeech begins the last speech's reply, under the name of whoever has the floor.
+func (t *turn) openSpeech(ctx context.Context) {
+	s := t.speech()
+	speaker := t.runner.Faces.Speaker(t.State)
+	s.edit(func(record *store.Message) {
+		record.Persona = speaker.ID
+		record.Speaker = speaker.Name
+		record.Unprompted = !t.isPrompted()
+	})
+	post := chat.Post{Speaker: speaker, Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
+	if t.isPrompted() {
+		newest := t.Fresh[len(t.Fresh)-1]
+		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
+		post.Key = fmt.Sprintln(newest.ID, t.epoch, t.attempt.number, len(t.speeches)-1)
+		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
+	}
+	if s.wasCutShort {
+		record := s.snapshot()
+		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
+	}
+
+	// The reply outlives a stopped turn, in order to be taken back. Only a process that
+	// has lost the shard must leave it at once.
+	replying, abandon := context.WithCancel(t.runner.Lifetime)
+	stopWatching := context.AfterFunc(ctx, func() {
+		if errors.Is(context.Cause(ctx), erase.ErrSuspended) {
+			abandon()
+		}
+	})
+	s.abandon = func() {
+		stopWatching()
+		abandon()
+	}
+	s.reply = t.audience.Open(replying, post)
+}
+
+// recordPosts runs on the audience's goroutine.
+func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
+	t.runner.Tasks.HoldPosts(ctx, posted.IDs)
+	s.edit(func(record *store.Message) {
+		record.Posts = slices.Clone(posted.IDs)
+		record.Via = posted.Via
+	})
+	if err := t.save(ctx, s); err != nil && ctx.Err() == nil {
+		t.runner.Log.Error("could not store a post's id", "error", err)
+	}
+}
+
+// rewrite changes the words of the speech under way, and notes where they come from.
+func (t *turn) rewrite(change func(*store.Message)) {
+	t.speech().edit(func(record *store.Message) {
+		change(record)
+		record.Echoes = t.echoesIn(*record)
+	})
+}
+
+// echoesIn finds what a reply repeats from outside its own conversation.
+func (t *turn) echoesIn(reply store.Message) []store.Origin {
+	text := reply.Said()
+	for _, step := range reply.Steps {
+		for _, call := range step.Calls {
+			text += "\n" + call.Arguments
+		}
+	}
+	own := reply.Speaker
+	for _, m := range t.Fresh {
+		own += "\n" + m.Speaker + "\n" + m.Text
+	}
+	return t.runner.Recall.Memory.Echoes(text, own, t.report.Shown)
+}
+
+func (t *turn) save(ctx context.Context, s *speech) error {
+	r := t.runner
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.record.Time = r.Now().In(t.Zone)
+	return r.Tasks.UnlessErased(ctx, func() (err error) {
+		s.record, err = r.Store.SaveReply(ctx, t.channel(), t.epoch, s.record)
+		if errors.Is(err, store.ErrStale) { // Another process has erased something.
+			r.Tasks.Cancel(ctx, erase.ErrForgotten)
+		}
+		return err
+	})
+}
+
+// closeSpeech stores the speech under way and delivers it. A full disk does not hold the
+// speech back, but an erasure does, and then leaves it open.
+func (t *turn) closeSpeech(ctx context.Context) error {
+	s := t.speech()
+	err := t.save(ctx, s)
+	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(s.snapshot().Said(), s.notes) }))
+}

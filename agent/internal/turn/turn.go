@@ -1,0 +1,226 @@
+// Package turn answers messages. A Desk takes them in and gives each channel one turn at a
+// time. A turn stores its messages, decides who speaks, runs skills, and delivers one
+// speech for each persona who has the floor.
+package turn
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"omen/agent/internal/advice"
+	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/agent/internal/living"
+	"omen/agent/internal/models"
+	"omen/agent/internal/prompt"
+	"omen/agent/internal/recall"
+	"omen/agent/internal/storage"
+	"omen/agent/llm"
+	"omen/agent/skill"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+var cannotAnswer = i18n.Text{
+	EN: "Sorry, I can't answer just now. Please try again in a moment.",
+	JA: "ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。",
+}
+
+// Runner has what turns work with, and keeps no state of its own.
+type Runner struct {
+	Settings
+	// Lifetime ends when the agent stops waiting for its turns.
+	Lifetime context.Context
+	Now      func() time.Time
+	Log      *diag.Log
+	Stats    *limit.Stats
+
+	Store         storage.Store
+	States        *chat.States
+	Conversations Conversations
+	Tasks         *erase.Tasks
+	Jobs          Jobs
+
+	// These give the prompt its inputs.
+	Recall    recall.Searcher
+	Overheard *chat.Overheard
+	Advice    *advice.Board
+	Notebook  *prompt.Notebook
+	Lives     living.Lives
+
+	Models *models.Pool
+	Skills *skill.Library
+	Faces  chat.Faces
+}
+
+// Settings are the owner's choices that bear on a turn.
+type Settings struct {
+	// Idle is the silence that ends a conversation.
+	Idle time.Duration
+	// SkillRounds is how often a turn may call skills before it must answer.
+	SkillRounds int
+	// Home is where the characters live.
+	Home string
+}
+
+// Jobs is told of the later work that a turn has stored.
+type Jobs interface {
+	// Start runs a job at once.
+	Start(store.Job)
+	// Wake has the store searched for jobs that are due.
+	Wake()
+}
+
+// turn answers one batch of messages.
+type turn struct {
+	runner *Runner
+	// Input gathers what the prompt is built from. Its Persona is whoever has the floor.
+	prompt.Input
+	// report is that of the last request.
+	report prompt.Report
+
+	audience chat.Audience
+	// speeches has one speech for each persona who has had the floor. The last is under way.
+	speeches []*speech
+	calls    callLog
+	attempt  *attempt
+	// retry is set if a member has asked for the reply to be written again.
+	retry *inbox.Retry
+
+	// epoch is the channel's as the turn read it. After an erasure the store refuses the turn's writes.
+	epoch int64
+	// authors has the ids of each fresh message's author, for skills' allow lists.
+	authors [][]string
+	// quoted has the stored messages that have been looked up by id.
+	quoted map[string]store.Message
+	// storedLives has the lives of the cast, by persona.
+	storedLives map[string]store.Life
+	// searched has the sessions whose memory was searched.
+	searched []store.Session
+
+	// endsConversation is set once a skill has said goodbye.
+	endsConversation bool
+	// missedPersona is the id of a persona that people are being told is gone.
+	missedPersona string
+}
+
+// attempt is what a turn that starts over keeps from before.
+type attempt struct {
+	// results spare a draw or a deed from being done twice.
+	results map[string]skill.Result
+	// isStored is set once the turn's messages are in the store, where they must then not
+	// be taken for an earlier turn's.
+	isStored bool
+	// number counts the attempts before this one.
+	number int
+}
+
+func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *attempt) *turn {
+	if earlier.results == nil {
+		earlier.results = map[string]skill.Result{}
+	}
+	return &turn{
+		runner:   r,
+		Input:    prompt.Input{State: s, Now: r.Now(), Home: r.Home, HasVisionModel: r.Models.VisionModel != ""},
+		audience: audience,
+		speeches: []*speech{{}},
+		calls:    newCallLog(),
+		attempt:  earlier,
+		epoch:    s.Session.Epoch,
+		quoted:   map[string]store.Message{},
+	}
+}
+
+func (t *turn) channel() string { return t.Session.Channel }
+
+// isPrompted reports whether the turn answers a message, as against speaking first.
+func (t *turn) isPrompted() bool { return len(t.Fresh) > 0 }
+
+// routes returns the models of whoever has the floor.
+func (t *turn) routes() []llm.Route { return t.runner.Models.Speaking(t.Cast.Set, t.Persona) }
+
+// run answers the messages that gather puts in t.Fresh, if any. Whatever goes wrong,
+// even a panic, people are not left waiting.
+func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) error {
+	t.MemberLang = chat.LanguageOf(newest.Message.Text, "", newest.Place.Lang)
+	err := errors.New("a panic")
+	defer func() {
+		if err != nil {
+			t.fail(ctx, newest.Message, err)
+		}
+	}()
+	err = t.answer(ctx, gather)
+	if errors.Is(err, llm.ErrBudget) { // That is no fault for the owner's log.
+		return nil
+	}
+	return err
+}
+
+func (t *turn) answer(ctx context.Context, gather func() error) error {
+	if err := gather(); err != nil || !t.isPrompted() {
+		return err
+	}
+	return t.deliver(ctx, t.speak)
+}
+
+// deliver has the reply written and posted. Once the reply is out it returns no error,
+// as nothing may then have the turn start over.
+func (t *turn) deliver(ctx context.Context, write func(context.Context) error) error {
+	t.openSpeech(ctx)
+	if err := write(ctx); err != nil {
+		return err
+	}
+	err := t.closeSpeech(ctx)
+	if t.speech().isOpen() {
+		return err
+	}
+	lifetime := t.runner.Lifetime
+	if err != nil && (lifetime.Err() != nil || errors.Is(context.Cause(ctx), erase.ErrSuspended)) {
+		return err // The reply may be only half posted.
+	}
+	if err == nil {
+		t.runner.Stats.Answered.Add(1)
+	} else {
+		t.runner.Stats.Failed.Add(1)
+	}
+	if err := errors.Join(err, t.finish(lifetime)); err != nil && lifetime.Err() == nil {
+		t.runner.Log.Error("a turn did not end well", "channel", t.channel(), "error", err)
+	}
+	return nil
+}
+
+// fail tells people that no answer is coming, unless the turn was stopped.
+func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
+	lifetime := t.runner.Lifetime
+	current := t.speech()
+	notice := cannotAnswer.In(t.MemberLang)
+	if errors.Is(err, llm.ErrBudget) {
+		notice = limit.BudgetSpent.In(t.MemberLang)
+	}
+	switch cause := context.Cause(ctx); {
+	case cause != nil:
+		if errors.Is(cause, erase.ErrSuspended) && current.isOpen() {
+			current.abandon()
+		}
+		current.takeBack() // What was shown may repeat what has been erased.
+		if !errors.Is(cause, erase.ErrDismissed) {
+			return // The messages stay pending, for the turn that starts over.
+		}
+	case current.isOpen():
+		t.runner.Stats.Failed.Add(1)
+		current.fail(notice)
+	default:
+		t.runner.Stats.Failed.Add(1)
+		t.audience.Open(lifetime, chat.Post{Answers: asked}).Fail(notice, current.notes)
+	}
+	if !t.isPrompted() {
+		return
+	}
+	if err := t.runner.Store.Answered(lifetime, t.channel()); err != nil && lifetime.Err() == nil {
+		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)
+	}
+}

@@ -1,0 +1,81 @@
+package agent
+
+import (
+	"context"
+
+	"omen/store"
+)
+
+// This file has the methods by which a venue passes on what happens in its channels.
+
+// SetVenue lets the agent speak without being spoken to.
+func (a *Agent) SetVenue(venue Venue) { a.desk.Locator.SetVenue(venue) }
+
+// Listening must be asked before a message is heard or overheard.
+func (a *Agent) Listening(ctx context.Context, place Place, m Message) (Listening, error) {
+	return a.gate.Listening(ctx, place, m)
+}
+
+// Hear has a message answered, and returns at once. Messages that arrive during a turn
+// are answered together in the next turn, to the last message's audience.
+func (a *Agent) Hear(place Place, message Message, audience Audience) {
+	a.desk.Hear(place, message, audience)
+}
+
+// Overhear notes a message that was not meant for the bot.
+func (a *Agent) Overhear(channel string, message Message) { a.turns.Overheard.Add(channel, message) }
+
+// IsAnswering reports whether a message is waiting or being answered.
+func (a *Agent) IsAnswering(channel, id string) bool { return a.desk.Inbox.Holds(channel, id) }
+
+// HasSaid reports whether a post is known as a persona's reply, or was until an
+// erasure. In doubt it reports true.
+func (a *Agent) HasSaid(ctx context.Context, channel, id string) bool {
+	return a.history.HasSaid(ctx, channel, id)
+}
+
+// Interrupt abandons whatever is running or waiting in a channel.
+func (a *Agent) Interrupt(channel string) { a.desk.Interrupt(channel) }
+
+// Do runs a command. Only /tick waits for a model.
+func (a *Agent) Do(ctx context.Context, caller Caller, name string, args Args) Answer {
+	return a.commands.Do(ctx, caller, name, args)
+}
+
+// Suggest returns the values of a command's option that match what has been typed.
+func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typed string) []Choice {
+	return a.commands.Suggest(ctx, caller, command, option, typed)
+}
+
+// Edited takes a message's new text. The reply to the old text stays.
+func (a *Agent) Edited(ctx context.Context, channel string, message Message) error {
+	return a.desk.Eraser.Edit(ctx, channel, message)
+}
+
+// Deleted forgets messages that were deleted where they were posted.
+func (a *Agent) Deleted(ctx context.Context, channel string, ids []string) error {
+	return a.desk.Eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
+}
+
+// ChannelDeleted forgets a channel and its threads, settings and all.
+func (a *Agent) ChannelDeleted(ctx context.Context, server, channel string) error {
+	return a.desk.Eraser.EraseChannel(ctx, server, channel)
+}
+
+// Channels lists a server's channels, less its threads, of which anything is kept.
+func (a *Agent) Channels(ctx context.Context, server string) ([]string, error) {
+	return a.history.Channels(ctx, server)
+}
+
+// SetMember notes that the bot is in a server, or has been removed from it.
+func (a *Agent) SetMember(ctx context.Context, server string, member bool) error {
+	return a.upkeep.Retention.SetMember(ctx, server, member)
+}
+
+// SetServers gives all the servers that the bot is in, of those concerned, as it may have
+// been added or removed while it was not running. Until SetServers is called, no server
+// is erased for having removed the bot.
+func (a *Agent) SetServers(ctx context.Context, ids []string, concerned func(server string) bool) error {
+	defer a.upkeep.ExpireSoon()
+	return a.upkeep.Retention.SetServers(ctx, ids, concerned)
+}
