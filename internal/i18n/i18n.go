@@ -48,7 +48,7 @@ func FromLocale(locale string) string {
 // IsJapanese reports whether text is written in Japanese. One kana is not
 // enough: English speakers shrug with ツ.
 func IsJapanese(text string) bool {
-	kana, kanji, latin := 0, 0, 0
+	var kana, kanji, latin int
 	for _, r := range text {
 		switch {
 		case unicode.In(r, unicode.Hiragana, unicode.Katakana):
@@ -59,7 +59,11 @@ func IsJapanese(text string) bool {
 			latin++
 		}
 	}
-	return kana > 0 && (kana+kanji > 1 || strings.Contains(text, "ー")) && (kana+kanji)*6 > latin
+	japanese := kana + kanji
+	isWord := japanese > 1 || strings.Contains(text, "ー")
+	// Japanese text often quotes Latin words, so each character outweighs several letters.
+	outweighsLatin := japanese*6 > latin
+	return kana > 0 && isWord && outweighsLatin
 }
 
 // Date writes a day with its weekday.
@@ -90,7 +94,8 @@ func Span(d time.Duration, lang string) string {
 	return minutes.In(lang, d/time.Minute)
 }
 
-// Month returns the number of one that is named in English, in lower case, by three letters or more.
+// Month returns a month's number, from 1 to 12. name must be the month's English
+// name in lower case, or at least its first three letters.
 func Month(name string) int {
 	return strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", name[:3])/4 + 1
 }

@@ -22,7 +22,8 @@ func TestEveryPhraseHasBothLanguagesAndTheSamePlaceholders(t *testing.T) {
 		slices.Sort(verbs)
 		return verbs
 	}
-	files, phrases := token.NewFileSet(), 0
+	files := token.NewFileSet()
+	phrases := 0
 	err := filepath.WalkDir("../..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err

@@ -17,10 +17,11 @@ import (
 // New returns the address of an empty database that lasts as long as the test.
 func New(t testing.TB) string { return create(t, "TEST_POSTGRES") }
 
-// NewRestartable is New on a server of which no other test minds a restart, and
-// returns the shell command for that.
+// NewRestartable is like New, on a spare server that the test may restart. It also
+// returns the shell command that restarts the server.
 func NewRestartable(t testing.TB) (address, restart string) {
-	// Packages are tested side by side, so each waits for its turn at that server.
+	// Packages are tested side by side, so a lock on the main server gives each
+	// test sole use of the spare server.
 	holder, err := pgx.Connect(context.Background(), serverAt(t, "TEST_POSTGRES"))
 	testkit.Must(t, err)
 	t.Cleanup(func() { holder.Close(context.Background()) })
@@ -29,12 +30,15 @@ func NewRestartable(t testing.TB) (address, restart string) {
 	return create(t, "TEST_POSTGRES_SPARE"), os.Getenv("TEST_POSTGRES_RESTART")
 }
 
+// serverAt returns the address in an environment variable. Without an address, the
+// test is skipped, or fails if TEST_POSTGRES_REQUIRED is set.
 func serverAt(t testing.TB, variable string) string {
 	t.Helper()
 	server := os.Getenv(variable)
-	if server == "" && os.Getenv("TEST_POSTGRES_REQUIRED") != "" {
-		t.Fatalf("%s is not set, and this run may not skip PostgreSQL", variable)
-	} else if server == "" {
+	if server == "" {
+		if os.Getenv("TEST_POSTGRES_REQUIRED") != "" {
+			t.Fatalf("%s is not set, and this run may not skip PostgreSQL", variable)
+		}
 		t.Skipf("needs a PostgreSQL at %s; .ci/postgres starts one", variable)
 	}
 	return server

@@ -1,4 +1,5 @@
-// Package spelling finds the name that a misspelt one was meant to be.
+// Package spelling compares words loosely: across case, width and kinds of kana,
+// and despite typing mistakes.
 package spelling
 
 import (
@@ -19,52 +20,62 @@ func Words(text string) string { return " " + strings.Join(strings.Fields(fold(t
 // IndexWords finds a phrase in what Words returned, or returns -1. Where a
 // script has spaces only whole words match, so "eat" is not in "great".
 func IndexWords(words, phrase string) int {
-	if phrase = strings.TrimSpace(Words(phrase)); phrase == "" {
+	phrase = strings.TrimSpace(Words(phrase))
+	if phrase == "" {
 		return -1
 	}
-	head, _ := utf8.DecodeRuneInString(phrase)
-	tail, _ := utf8.DecodeLastRuneInString(phrase)
-	for from := 0; ; {
+	from := 0
+	for {
 		at := strings.Index(words[from:], phrase)
 		if at < 0 {
 			return -1
 		}
 		at += from
-		before, _ := utf8.DecodeLastRuneInString(words[:at])
-		after, _ := utf8.DecodeRuneInString(words[at+len(phrase):])
-		if !(isSpaced(before) && isSpaced(head)) && !(isSpaced(tail) && isSpaced(after)) {
+		if standsAlone(words[:at], phrase, words[at+len(phrase):]) {
 			return at
 		}
 		from = at + 1
 	}
 }
 
-// ReplaceWord replaces a word, except where it is part of a longer one. The word must not be empty.
+// ReplaceWord replaces a word, except where it is part of a longer word. The word
+// must not be empty.
 func ReplaceWord(text, word, with string) string {
-	first, _ := utf8.DecodeRuneInString(word)
-	last, _ := utf8.DecodeLastRuneInString(word)
 	var replaced strings.Builder
 	for {
 		before, after, found := strings.Cut(text, word)
 		if !found {
 			return replaced.String() + text
 		}
-		previous, _ := utf8.DecodeLastRuneInString(before)
-		next, _ := utf8.DecodeRuneInString(after)
 		replaced.WriteString(before)
-		if isSpaced(previous) && isSpaced(first) || isSpaced(last) && isSpaced(next) {
-			replaced.WriteString(word)
-		} else {
+		if standsAlone(before, word, after) {
 			replaced.WriteString(with)
+		} else {
+			replaced.WriteString(word)
 		}
 		text = after
 	}
 }
 
-func isSpaced(r rune) bool {
+// standsAlone reports whether a phrase runs into neither of the texts around it.
+func standsAlone(before, phrase, after string) bool {
+	return !runTogether(before, phrase) && !runTogether(phrase, after)
+}
+
+// runTogether reports whether the end of left and the start of right form one word.
+func runTogether(left, right string) bool {
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, _ := utf8.DecodeRuneInString(right)
+	return inSpacedScript(last) && inSpacedScript(first)
+}
+
+// inSpacedScript reports whether r is a digit, or a letter of a script that puts
+// spaces between words.
+func inSpacedScript(r rune) bool {
 	return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }
 
+// fold replaces anything but a letter or digit with gap, or drops it if gap is -1.
 func fold(name string, gap rune) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -77,23 +88,33 @@ func fold(name string, gap rune) string {
 	}, norm.NFKC.String(name))
 }
 
-// Closest returns the known name that is a slip or two away from name, or "".
+// Closest returns the known name that is nearest to name, or "" if none is within
+// a typing mistake or two.
 func Closest(name string, known []string) string {
 	word := []rune(Fold(name))
-	best, least := "", min(len(word)/4+1, 2)+1
-	if len(word) < 3 {
-		least = 1
-	}
+	allowed := allowedMistakes(len(word))
+	best := ""
 	for _, candidate := range known {
 		other := []rune(Fold(candidate))
-		if max(len(word)-len(other), len(other)-len(word)) >= least {
+		if lengthGap := max(len(word)-len(other), len(other)-len(word)); lengthGap > allowed {
 			continue
 		}
-		if d := distance(word, other); d < least {
-			best, least = candidate, d
+		if mistakes := distance(word, other); mistakes <= allowed {
+			best = candidate
+			allowed = mistakes - 1 // A later candidate must be strictly nearer.
 		}
 	}
 	return best
+}
+
+func allowedMistakes(length int) int {
+	switch {
+	case length < 3:
+		return 0
+	case length == 3:
+		return 1
+	}
+	return 2
 }
 
 // Hint returns a sentence that suggests the closest known name, or lists them.
@@ -109,12 +130,15 @@ func Hint(name string, known []string) string {
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.
 func distance(a, b []rune) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	// Only the last three rows of the table of distances are kept.
+	twoAbove := make([]int, len(b)+1)
+	above := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, above, row = above, row, older
+		twoAbove, above, row = above, row, twoAbove
 		row[0] = i + 1
 		for j := range b {
 			cost := 1
@@ -122,8 +146,8 @@ func distance(a, b []rune) int {
 				cost = 0
 			}
 			row[j+1] = min(above[j+1]+1, row[j]+1, above[j]+cost)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
+			if swapped := i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j]; swapped {
+				row[j+1] = min(row[j+1], twoAbove[j-1]+1)
 			}
 		}
 	}

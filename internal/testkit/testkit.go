@@ -76,7 +76,8 @@ func Schema(t testing.TB, data []byte) *jsonschema.Schema {
 	var raw struct{ Properties json.RawMessage }
 	Must(t, errors.Join(json.Unmarshal(data, &schema), json.Unmarshal(data, &raw)))
 	properties := json.NewDecoder(bytes.NewReader(raw.Properties))
-	for properties.Token(); properties.More(); {
+	properties.Token() // This skips the opening brace.
+	for properties.More() {
 		key, err := properties.Token()
 		Must(t, errors.Join(err, properties.Decode(new(json.RawMessage))))
 		schema.PropertyOrder = append(schema.PropertyOrder, key.(string))
@@ -84,13 +85,16 @@ func Schema(t testing.TB, data []byte) *jsonschema.Schema {
 	return &schema
 }
 
-// Eventually waits for a condition, with a limit that only a fault reaches.
+// Eventually polls until a condition holds. It fails the test after a time that
+// only broken code should reach.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !condition(); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(patience)
+	for !condition() {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -128,11 +132,12 @@ func Lacks(t testing.TB, text string, parts ...string) {
 // Live returns the address and name of a real model, as .ci/live sets them.
 func Live(t testing.TB) (address, model string) {
 	t.Helper()
-	if address, model = os.Getenv("LIVE_URL"), os.Getenv("LIVE_MODEL"); address == "" {
+	address = os.Getenv("LIVE_URL")
+	if address == "" {
 		t.Skip("needs a real model at LIVE_URL; .ci/live starts one")
 	}
 	BePatient()
-	return address, model
+	return address, os.Getenv("LIVE_MODEL")
 }
 
 // BePatient has Eventually wait as long as a real model may take.

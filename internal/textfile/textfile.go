@@ -35,23 +35,23 @@ func Read(path string, limit int64) (string, error) {
 	return Decode(path, data)
 }
 
-// Decode is Read for bytes at hand. Its errors call them by the name.
+// Decode is like Read, for a file's bytes. name is used only in errors.
 func Decode(name string, data []byte) (string, error) {
-	var unmarked encoding.Encoding = unicode.UTF8
-	valid := utf8.Valid(data)
-	if !valid {
-		unmarked = japanese.ShiftJIS
+	var withoutBOM encoding.Encoding = unicode.UTF8
+	isUTF8 := utf8.Valid(data)
+	if !isUTF8 {
+		withoutBOM = japanese.ShiftJIS
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(withoutBOM.NewDecoder()), data)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
-	bad := bytes.IndexByte(decoded, 0)
-	if bad < 0 && !valid {
-		bad = bytes.IndexRune(decoded, utf8.RuneError)
+	badOffset := bytes.IndexByte(decoded, 0)
+	if badOffset < 0 && !isUTF8 {
+		badOffset = bytes.IndexRune(decoded, utf8.RuneError)
 	}
-	if bad >= 0 {
-		line := 1 + bytes.Count(decoded[:bad], []byte("\n"))
+	if badOffset >= 0 {
+		line := 1 + bytes.Count(decoded[:badOffset], []byte("\n"))
 		return "", fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
 	}
 	return newlines.Replace(string(decoded)), nil

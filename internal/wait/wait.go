@@ -1,4 +1,4 @@
-// Package wait has the two small ways in which Omen's goroutines wait.
+// Package wait has helpers for goroutines that sleep or wait for a signal.
 package wait
 
 import (
@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Sleep reports false if ctx ended first.
+// Sleep waits for d. It returns false if ctx ends first.
 func Sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
@@ -16,7 +16,8 @@ func Sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// Wake tells whoever waits on a channel of capacity one, and never blocks.
+// Wake signals on a channel of capacity one. It never blocks: if a signal is
+// already waiting, the new signal is dropped.
 func Wake(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:

@@ -15,21 +15,22 @@ import (
 // which local servers honour even inside a message.
 var markup = regexp.MustCompile(`(?i)<[\s/]*(?:message|note|memory|transcript|tool|function|think|thought|start_of_|end_of_|s>|<sys)|<[|｜]|\[/?(?:inst\]|tool_|system_prompt|available_tools)`)
 
-var defuse = strings.NewReplacer("<", "‹", "[", "⟦")
+// lookalikes replaces the brackets that begin markup with harmless characters.
+var lookalikes = strings.NewReplacer("<", "‹", "[", "⟦")
 
 // Text returns text that can neither close a marker nor open one.
 func Text(text string) string {
 	if !strings.ContainsAny(text, "<[") {
 		return text
 	}
-	return markup.ReplaceAllStringFunc(text, defuse.Replace)
+	return markup.ReplaceAllStringFunc(text, lookalikes.Replace)
 }
 
 // Line is Text on one line, for lists in which a line break would start an entry.
 func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
 
-// Message marks what someone said. One line needs only the name, and small
-// models answer that better: given tags, they write tags.
+// Message attributes a text to its speaker. A text of one line gets only the name
+// in front, because small models that are given tags write tags.
 func Message(from, text string) string {
 	if !strings.ContainsAny(text, "\n\r\v\f\u0085\u2028\u2029") {
 		return from + ": " + Text(text)
@@ -39,12 +40,13 @@ func Message(from, text string) string {
 
 // Name returns a display name that is safe inside a marker.
 func Name(name string) string {
-	name = Line(strings.Map(func(r rune) rune {
+	blankUnsafe := func(r rune) rune {
 		if strings.ContainsRune(`"<>:：`, r) || unicode.In(r, unicode.Cc, unicode.Cf) {
 			return ' '
 		}
 		return r
-	}, name))
+	}
+	name = Line(strings.Map(blankUnsafe, name))
 	if name == "" {
 		return "?"
 	}
@@ -76,19 +78,24 @@ func (c *Cast) Name(id, displayed string) string {
 		return name
 	}
 	if c.byID == nil {
-		c.byID, c.taken = map[string]string{}, map[string]bool{}
-	}
-	key := func(name string) string {
-		if folded := spelling.Fold(name); folded != "" {
-			return folded
-		}
-		return name
+		c.byID = map[string]string{}
+		c.taken = map[string]bool{}
 	}
 	name := Name(displayed)
-	for n := 2; c.taken[key(name)]; n++ {
+	for n := 2; c.taken[nameKey(name)]; n++ {
 		name = fmt.Sprintf("%s (%d)", Name(displayed), n)
 	}
-	c.byID[id], c.taken[key(name)], c.names = name, true, append(c.names, name)
+	c.byID[id] = name
+	c.taken[nameKey(name)] = true
+	c.names = append(c.names, name)
+	return name
+}
+
+// nameKey is equal for names that differ only in case, width or punctuation.
+func nameKey(name string) string {
+	if folded := spelling.Fold(name); folded != "" {
+		return folded
+	}
 	return name
 }
 
