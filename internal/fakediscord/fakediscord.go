@@ -14,7 +14,7 @@ import (
 	"omen/internal/testkit"
 )
 
-// The one server and its inhabitants.
+// The bot's token, and the ids of the bot, the default server and its channels.
 const (
 	Token   = "stand-in.bot.token"
 	BotID   = "100000000000000001"
@@ -53,21 +53,22 @@ var (
 // Object is a JSON object on Discord's wire, whose fields tests set freely.
 type Object = map[string]any
 
-// Faults make the server misbehave, or hold the bot to less than full rights.
+// Faults make the server misbehave, or change what the bot is allowed to do.
 type Faults struct {
 	// NoIntent refuses the Message Content intent.
 	NoIntent bool
 	// ReconnectEarly sends op 7 in place of the next READY or RESUMED.
 	ReconnectEarly bool
-	// NoHistory refuses replies, and NoSending all posts.
+	// NoHistory refuses replies, and NoSending refuses all posts.
 	NoHistory, NoSending bool
 	// LoseAnswers is how many posts are taken but answered with a 502.
 	LoseAnswers int
 	// RateLimits enforces five posts or edits in five seconds for each channel,
 	// five in two for each webhook, and 50 requests a second in all.
 	RateLimits bool
-	// Webhooks grants Manage Webhooks. OthersWebhooks fill some of each channel's 15.
-	Webhooks       bool
+	// Webhooks grants Manage Webhooks.
+	Webhooks bool
+	// OthersWebhooks is how many of each channel's 15 webhooks belong to other bots.
 	OthersWebhooks int
 	// Down answers every request about a channel with a 503.
 	Down bool
@@ -85,20 +86,21 @@ type Server struct {
 	URL string
 	t   testing.TB
 
-	mu       sync.Mutex
-	faults   Faults
-	lastID   uint64
-	channels map[string]Object
-	messages map[string]Object
-	posts    []*Post
-	uses     map[string]*use
-	requests []Request
-	refusals []string
-	windows  map[string]*window
-	commands json.RawMessage
-	guilds   map[string][]Object // their channels
-	webhooks []*Webhook
-	files    map[string][]byte
+	mu           sync.Mutex
+	faults       Faults
+	lastID       uint64
+	channels     map[string]Object
+	messages     map[string]Object
+	posts        []*Post
+	interactions map[string]*interaction // by token
+	deferred     chan struct{}
+	requests     []Request
+	refusals     []string
+	windows      map[string]*rateWindow
+	commands     json.RawMessage
+	guilds       map[string][]Object // the channels of each added server
+	webhooks     []*Webhook
+	files        map[string][]byte
 	gateway
 }
 
@@ -112,7 +114,8 @@ type Request struct {
 type Post struct {
 	ID, Channel string
 	ReplyTo     string
-	// Speaker is the name that it shows, and Webhook what posted it, if not the bot.
+	// Speaker is the name that the post shows. Webhook is the id of the webhook that
+	// made the post, or empty for the bot's own post.
 	Speaker, Webhook string
 	AvatarURL        string
 	// Versions has the content as posted and after each edit, less a heading that
@@ -130,18 +133,23 @@ func (p Post) Content() string { return p.Versions[len(p.Versions)-1] }
 // pings anyone or sends what Discord would call malformed.
 func New(t testing.TB) *Server {
 	s := &Server{
-		t: t, lastID: 900000000000000000,
-		messages: map[string]Object{}, uses: map[string]*use{}, windows: map[string]*window{},
-		guilds: map[string][]Object{Guild: nil}, files: map[string][]byte{},
+		t:            t,
+		lastID:       900000000000000000,
+		messages:     map[string]Object{},
+		interactions: map[string]*interaction{},
+		deferred:     make(chan struct{}, 1),
+		windows:      map[string]*rateWindow{},
+		guilds:       map[string][]Object{Guild: nil},
+		files:        map[string][]byte{},
 		channels: map[string]Object{
-			General: guildChannel(General, 0, "general"),
-			Games:   guildChannel(Games, 0, "games"),
-			Forum:   guildChannel(Forum, 15, "forum"),
-			Staff:   guildChannel(Staff, 0, "staff"),
-			DM:      {"id": DM, "type": 1, "recipients": []Object{Aki.user()}},
+			General: guildChannel(General, textChannel, "general"),
+			Games:   guildChannel(Games, textChannel, "games"),
+			Forum:   guildChannel(Forum, forumChannel, "forum"),
+			Staff:   guildChannel(Staff, textChannel, "staff"),
+			DM:      {"id": DM, "type": dmChannel, "recipients": []Object{Aki.user()}},
 		},
 	}
-	s.channels[Staff]["permission_overwrites"] = hidden
+	s.channels[Staff]["permission_overwrites"] = hiddenFromEveryone
 	server := httptest.NewServer(s.routes())
 	t.Cleanup(func() {
 		s.Drop()
@@ -151,12 +159,14 @@ func New(t testing.TB) *Server {
 	return s
 }
 
-var hidden = []Object{{"id": Guild, "type": 0, "allow": "0", "deny": strconv.Itoa(viewChannel)}}
+var hiddenFromEveryone = []Object{{"id": Guild, "type": 0, "allow": "0", "deny": strconv.Itoa(viewChannel)}}
 
 func guildChannel(id string, kind int, name string) Object {
 	return Object{"id": id, "type": kind, "name": name, "guild_id": Guild, "position": 0, "permission_overwrites": []Object{}}
 }
 
+// lock is used as "defer s.lock()()". Exported methods take the lock, and most of
+// the others expect it to be held.
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	return s.mu.Unlock

@@ -11,27 +11,27 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-const messageContentIntent = 1 << 15
-
 type gateway struct {
 	sockets  []*websocket.Conn
 	sessions []*session
-	// identified has the time of each shard's sessions.
+	// identified has, for each shard, the times at which its sessions began.
 	identified map[int][]time.Time
-	intents    int
+	// intents are those of the newest session.
+	intents int
 }
 
-// session is one shard's. It goes on collecting events while it has no connection.
+// session is one shard's gateway session. It goes on collecting events while it has
+// no connection, so that it can be resumed.
 type session struct {
-	id        string
-	shard, of int
-	conn      *websocket.Conn
-	log       []payload
+	id                string
+	shard, shardCount int
+	conn              *websocket.Conn
+	log               []payload
 }
 
 func (s *session) serves(guild string) bool {
 	id, _ := strconv.ParseUint(guild, 10, 64)
-	return int(id>>22)%s.of == s.shard
+	return int(id>>22)%s.shardCount == s.shard
 }
 
 type payload struct {
@@ -46,81 +46,108 @@ func encode(v any) json.RawMessage {
 	return data
 }
 
-func (s *Server) socket(w http.ResponseWriter, r *http.Request) {
+// serveSocket runs one gateway connection.
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 	if err != nil {
 		return
 	}
 	defer conn.Close()
-	s.mu.Lock()
-	s.sockets, s.faults.Silent = append(s.sockets, conn), false
-	conn.WriteJSON(payload{Op: 10, Data: encode(Object{"heartbeat_interval": cmp.Or(s.faults.Heartbeat.Milliseconds(), 41250)})})
-	s.mu.Unlock()
+	s.onConnect(conn)
 	for {
 		var p payload
-		err := conn.ReadJSON(&p)
-		s.mu.Lock()
-		code := 0
-		if err == nil {
-			code = s.onPayload(conn, p, "ws://"+r.Host+r.URL.Path)
-		} else if i := slices.IndexFunc(s.sessions, func(session *session) bool { return session.conn == conn }); i >= 0 {
-			if s.sessions[i].conn = nil; websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway) {
-				s.sessions = slices.Delete(s.sessions, i, i+1)
-			}
+		if err := conn.ReadJSON(&p); err != nil {
+			s.onDisconnect(conn, err)
+			return
 		}
-		if code != 0 {
-			conn.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(code, "refused"))
-		}
-		s.mu.Unlock()
-		if err != nil || code != 0 {
+		if refused := s.receive(conn, p, "ws://"+r.Host+r.URL.Path); refused {
 			return
 		}
 	}
 }
 
-// onPayload returns the code with which to close the socket, if any.
-func (s *Server) onPayload(conn *websocket.Conn, p payload, address string) int {
-	if p.Op == 1 && !s.faults.Silent {
-		conn.WriteJSON(payload{Op: 11})
-		return 0
+func (s *Server) onConnect(conn *websocket.Conn) {
+	defer s.lock()()
+	s.sockets = append(s.sockets, conn)
+	s.faults.Silent = false
+	interval := cmp.Or(s.faults.Heartbeat.Milliseconds(), 41250)
+	conn.WriteJSON(payload{Op: opHello, Data: encode(Object{"heartbeat_interval": interval})})
+}
+
+// onDisconnect ends the connection's session after a clean close, and otherwise
+// leaves the session to be resumed.
+func (s *Server) onDisconnect(conn *websocket.Conn, cause error) {
+	defer s.lock()()
+	i := slices.IndexFunc(s.sessions, func(session *session) bool { return session.conn == conn })
+	if i < 0 {
+		return
 	}
-	if p.Op != 2 && p.Op != 6 {
-		return 0
+	s.sessions[i].conn = nil
+	if websocket.IsCloseError(cause, websocket.CloseNormalClosure, websocket.CloseGoingAway) {
+		s.sessions = slices.Delete(s.sessions, i, i+1)
 	}
-	var hello struct {
+}
+
+// receive handles a payload, and reports whether the socket must close.
+func (s *Server) receive(conn *websocket.Conn, p payload, address string) (refused bool) {
+	defer s.lock()()
+	switch p.Op {
+	case opHeartbeat:
+		if !s.faults.Silent {
+			conn.WriteJSON(payload{Op: opHeartbeatAck})
+		}
+	case opIdentify, opResume:
+		if code := s.logIn(conn, p, address); code != 0 {
+			conn.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(code, "refused"))
+			return true
+		}
+	}
+	return false
+}
+
+// logIn starts or resumes a session. It returns the code with which to close the
+// socket, or zero.
+func (s *Server) logIn(conn *websocket.Conn, p payload, address string) (closeCode int) {
+	var login struct {
 		Token   string
 		Intents int
 		Session string `json:"session_id"`
 		Seq     int
 		Shard   [2]int
 	}
-	switch err := json.Unmarshal(p.Data, &hello); {
-	case err != nil:
-		return 4002
-	case hello.Token != Token && hello.Token != "Bot "+Token:
-		return 4004
-	case s.faults.NoIntent && hello.Intents&messageContentIntent != 0:
-		return 4014
+	if err := json.Unmarshal(p.Data, &login); err != nil {
+		return closeDecodeError
+	}
+	switch {
+	case login.Token != Token && login.Token != "Bot "+Token:
+		return closeBadToken
+	case s.faults.NoIntent && login.Intents&messageContentIntent != 0:
+		return closeIntentRefused
 	case s.faults.ReconnectEarly:
 		s.faults.ReconnectEarly = false
-		conn.WriteJSON(payload{Op: 7})
-	case p.Op == 2:
-		s.identify(&session{id: s.newID(), shard: hello.Shard[0], of: max(hello.Shard[1], 1), conn: conn}, address)
-		s.intents = hello.Intents
+		conn.WriteJSON(payload{Op: opReconnect})
+	case p.Op == opIdentify:
+		s.identify(&session{id: s.newID(), shard: login.Shard[0], shardCount: max(login.Shard[1], 1), conn: conn}, address)
+		s.intents = login.Intents
 	default:
-		i := slices.IndexFunc(s.sessions, func(session *session) bool { return session.id == hello.Session })
-		if i < 0 {
-			conn.WriteJSON(payload{Op: 9, Data: encode(false)})
-			break
-		}
-		session := s.sessions[i]
-		session.conn = conn
-		for _, missed := range session.log[min(hello.Seq, len(session.log)):] {
-			conn.WriteJSON(missed)
-		}
-		s.send(session, "RESUMED", Object{})
+		s.resume(conn, login.Session, login.Seq)
 	}
 	return 0
+}
+
+// resume replays the events after the last that the bot received.
+func (s *Server) resume(conn *websocket.Conn, id string, lastSeq int) {
+	i := slices.IndexFunc(s.sessions, func(session *session) bool { return session.id == id })
+	if i < 0 {
+		conn.WriteJSON(payload{Op: opInvalidSession, Data: encode(false)})
+		return
+	}
+	session := s.sessions[i]
+	session.conn = conn
+	for _, missed := range session.log[min(lastSeq, len(session.log)):] {
+		conn.WriteJSON(missed)
+	}
+	s.send(session, "RESUMED", Object{})
 }
 
 func (s *Server) identify(session *session, address string) {
@@ -129,11 +156,13 @@ func (s *Server) identify(session *session, address string) {
 	}
 	buckets := max(s.faults.IdentifiesAtOnce, 1)
 	for shard, times := range s.identified {
-		if shard != session.shard && shard%buckets == session.shard%buckets && time.Since(times[len(times)-1]) < 5*time.Second {
+		sharesBucket := shard != session.shard && shard%buckets == session.shard%buckets
+		if sharesBucket && time.Since(times[len(times)-1]) < 5*time.Second {
 			s.t.Errorf("shard %d identified within five seconds of shard %d", session.shard, shard)
 		}
 	}
-	s.identified[session.shard], s.sessions = append(s.identified[session.shard], time.Now()), append(s.sessions, session)
+	s.identified[session.shard] = append(s.identified[session.shard], time.Now())
+	s.sessions = append(s.sessions, session)
 	guilds := []Object{}
 	for id := range s.guilds {
 		if session.serves(id) {
@@ -149,17 +178,19 @@ func (s *Server) identify(session *session, address string) {
 	}
 }
 
-// AddServers makes more servers, spread over the shards, each with so many
-// channels and roles. It returns the first channel of each, and must come before
-// the bot connects.
+// AddServers makes n more servers, spread over the shards. Each has the given
+// number of channels, and as many roles. It returns the first channel of each
+// server, and must be called before the bot connects.
 func (s *Server) AddServers(n, channels int) (first []string) {
 	defer s.lock()()
 	for range n {
 		guild := strconv.Itoa((50_000_000_000 + len(s.guilds)) << 22)
 		for range channels {
 			id := s.newID()
-			s.channels[id] = guildChannel(id, 0, "channel-"+id[12:])
-			s.channels[id]["guild_id"], s.guilds[guild] = guild, append(s.guilds[guild], s.channels[id])
+			channel := guildChannel(id, textChannel, "channel-"+id[12:])
+			channel["guild_id"] = guild
+			s.channels[id] = channel
+			s.guilds[guild] = append(s.guilds[guild], channel)
 		}
 		first = append(first, s.guilds[guild][0]["id"].(string))
 	}
@@ -200,7 +231,8 @@ func (s *Server) dispatch(event string, data Object) {
 
 func (s *Server) send(session *session, event string, data Object) {
 	p := payload{Type: event, Seq: len(session.log) + 1, Data: encode(data)}
-	if session.log = append(session.log, p); session.conn != nil && !s.faults.Silent {
+	session.log = append(session.log, p)
+	if session.conn != nil && !s.faults.Silent {
 		session.conn.WriteJSON(p)
 	}
 }
@@ -222,7 +254,7 @@ func (s *Server) Dispatch(event string, data Object) {
 	s.dispatch(event, data)
 }
 
-// Drop cuts the gateway's sockets without a word. The session may resume.
+// Drop cuts the gateway's sockets without a close frame, so the sessions may resume.
 func (s *Server) Drop() {
 	defer s.lock()()
 	for _, conn := range s.sockets {

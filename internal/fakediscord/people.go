@@ -1,24 +1,39 @@
 package fakediscord
 
 import (
-	"cmp"
-	"encoding/json"
 	"maps"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"omen/internal/testkit"
 )
 
-// This file has what members do.
+// This file has what members do with messages and channels.
 
 // Mention is the way to address the bot.
 const Mention = "<@" + BotID + "> "
 
 var mention = regexp.MustCompile(`<@(&?)!?(\d+)>`)
+
+// mentionsIn returns the known users, and the ids of the roles, that a text mentions.
+func mentionsIn(content string) (users []Object, roles []string) {
+	users = []Object{}
+	roles = []string{}
+	for _, match := range mention.FindAllStringSubmatch(content, -1) {
+		id := match[2]
+		if match[1] == "&" {
+			roles = append(roles, id)
+		} else if id == BotID {
+			users = append(users, botUser())
+		}
+		for _, p := range []Person{Aki, Haru, Admin} {
+			if p.ID == id {
+				user := p.user()
+				user["member"] = p.member()
+				users = append(users, user)
+			}
+		}
+	}
+	return users, roles
+}
 
 func (s *Server) newMessage(author Object, channel, content string) Object {
 	m := Object{
@@ -26,21 +41,7 @@ func (s *Server) newMessage(author Object, channel, content string) Object {
 		"edited_timestamp": nil, "tts": false, "pinned": false, "flags": 0, "mention_everyone": false,
 		"attachments": []Object{}, "embeds": []Object{}, "components": []Object{},
 	}
-	users, roles := []Object{}, []string{}
-	for _, match := range mention.FindAllStringSubmatch(content, -1) {
-		if match[1] == "&" {
-			roles = append(roles, match[2])
-		} else if match[2] == BotID {
-			users = append(users, botUser())
-		}
-		for _, p := range []Person{Aki, Haru, Admin} {
-			if p.ID == match[2] {
-				users = append(users, p.user())
-				users[len(users)-1]["member"] = p.member()
-			}
-		}
-	}
-	m["mentions"], m["mention_roles"] = users, roles
+	m["mentions"], m["mention_roles"] = mentionsIn(content)
 	if guild := s.channels[channel]["guild_id"]; guild != nil {
 		m["guild_id"] = guild
 	}
@@ -59,7 +60,8 @@ func (s *Server) Say(from Person, channel, content string, extra ...Object) stri
 		maps.Copy(m, fields)
 	}
 	seen := maps.Clone(m)
-	if s.intents&messageContentIntent == 0 && m["guild_id"] != nil && !strings.Contains(content, "<@"+BotID) {
+	addressesBot := m["guild_id"] == nil || strings.Contains(content, "<@"+BotID)
+	if s.intents&messageContentIntent == 0 && !addressesBot {
 		seen["content"] = ""
 	}
 	s.dispatch("MESSAGE_CREATE", seen)
@@ -70,7 +72,7 @@ func (s *Server) Say(from Person, channel, content string, extra ...Object) stri
 func (s *Server) ReplyTo(id string) Object {
 	defer s.lock()()
 	m := s.messages[id]
-	return Object{"type": 19, "referenced_message": m, "message_reference": Object{"message_id": id, "channel_id": m["channel_id"]}}
+	return Object{"type": replyMessage, "referenced_message": m, "message_reference": Object{"message_id": id, "channel_id": m["channel_id"]}}
 }
 
 // Replay sends a message's event again.
@@ -82,9 +84,15 @@ func (s *Server) Replay(id string) {
 // Edit changes a member's message.
 func (s *Server) Edit(id, content string) {
 	defer s.lock()()
+	s.edit(id, content)
+}
+
+func (s *Server) edit(id, content string) Object {
 	m := s.messages[id]
-	m["content"], m["edited_timestamp"] = content, now()
+	m["content"] = content
+	m["edited_timestamp"] = now()
 	s.dispatch("MESSAGE_UPDATE", m)
+	return m
 }
 
 // Delete removes a message.
@@ -108,7 +116,9 @@ func (s *Server) remove(id string) {
 	m := s.messages[id]
 	delete(s.messages, id)
 	for _, p := range s.posts {
-		p.Deleted = p.Deleted || p.ID == id
+		if p.ID == id {
+			p.Deleted = true
+		}
 	}
 	s.dispatch("MESSAGE_DELETE", Object{"id": id, "channel_id": m["channel_id"], "guild_id": m["guild_id"]})
 }
@@ -119,8 +129,8 @@ const (
 	PrivateThread = 12
 )
 
-// NewThread opens a thread or forum post. One that is not announced is like a
-// thread back from the archive.
+// NewThread opens a thread or forum post. A thread that is not announced is like
+// a thread back from the archive.
 func (s *Server) NewThread(parent string, kind int, announce bool) string {
 	defer s.lock()()
 	id := s.newID()
@@ -139,163 +149,4 @@ func (s *Server) Vanish(channel string) {
 	defer s.lock()()
 	delete(s.channels, channel)
 	s.dispatch("GUILD_CREATE", s.guild(Guild))
-}
-
-// Component is a button, menu or text input, or a row of them.
-type Component struct {
-	Type, Style int
-	Label       string
-	Value       string
-	Placeholder string
-	CustomID    string `json:"custom_id"`
-	Options     []struct{ Label, Value, Description string }
-	Components  []Component
-}
-
-// Embed is a card in a message.
-type Embed struct {
-	Title, Description string
-	Fields             []struct{ Name, Value string }
-	Thumbnail          struct{ URL string }
-}
-
-// Response is how the bot answered an interaction.
-type Response struct {
-	Type       int
-	Content    string
-	Flags      int
-	Components []Component
-	Choices    []struct{ Name, Value string }
-	Embeds     []Embed
-	Files      map[string][]byte `json:"-"`
-	// A modal has these.
-	CustomID string `json:"custom_id"`
-	Title    string
-	// fromMessage marks a modal that a component opened.
-	fromMessage bool
-}
-
-// Private reports whether only the asker sees the response.
-func (r Response) Private() bool { return r.Flags&64 != 0 }
-
-// Controls returns the components of all rows.
-func (r Response) Controls() (all []Component) {
-	for _, row := range r.Components {
-		all = append(all, row.Components...)
-	}
-	return all
-}
-
-// use is one interaction.
-type use struct {
-	kind        int
-	channel     string
-	began       time.Time
-	fromMessage bool
-	answered    bool
-	response    *Response // set once it is final
-}
-
-func (s *Server) interact(from Person, channel string, kind int, fromMessage bool, data Object) Response {
-	s.t.Helper()
-	s.mu.Lock()
-	id, u := s.newID(), &use{kind: kind, channel: channel, began: time.Now(), fromMessage: fromMessage}
-	s.uses["token-"+id] = u
-	event := Object{
-		"id": id, "token": "token-" + id, "type": kind, "application_id": BotID, "version": 1, "data": data,
-		"channel_id": channel, "channel": s.channels[channel], "locale": from.Locale,
-		"entitlements": []Object{}, "authorizing_integration_owners": Object{}, "app_permissions": "0",
-	}
-	if fromMessage {
-		event["message"] = s.newMessage(botUser(), channel, "")
-	}
-	if channel == DM {
-		event["user"] = from.user()
-	} else {
-		member := from.member()
-		member["user"], member["permissions"] = from.user(), strconv.FormatInt(from.Permissions|viewChannel, 10)
-		event["member"], event["guild_id"], event["guild_locale"] = member, s.channels[channel]["guild_id"], "en-US"
-	}
-	s.dispatch("INTERACTION_CREATE", event)
-	s.mu.Unlock()
-	testkit.Eventually(s.t, "the answer to an interaction", func() bool {
-		defer s.lock()()
-		return u.response != nil
-	})
-	return *u.response
-}
-
-// commandData reads "name option:value …" against the registered commands.
-func (s *Server) commandData(line string, focused bool) Object {
-	s.t.Helper()
-	words := strings.Fields(line)
-	var commands []slashCommand
-	s.mu.Lock()
-	json.Unmarshal(s.commands, &commands)
-	s.mu.Unlock()
-	i := slices.IndexFunc(commands, func(c slashCommand) bool { return c.Name == words[0] })
-	if i < 0 {
-		s.t.Fatalf("/%s is not registered", words[0])
-	}
-	data, command := Object{"id": BotID, "type": 1, "name": words[0]}, commands[i]
-	holder, files := data, Object{}
-	if j := slices.IndexFunc(command.Options, func(o slashCommand) bool { return o.Type == 1 && o.Name == words[1] }); j >= 0 {
-		command, words, holder = command.Options[j], words[1:], Object{"name": words[1], "type": 1}
-		data["options"] = []Object{holder}
-	}
-	options := []Object{}
-	for _, word := range words[1:] {
-		name, value, _ := strings.Cut(word, ":")
-		j := slices.IndexFunc(command.Options, func(o slashCommand) bool { return o.Name == name })
-		if j < 0 {
-			s.t.Fatalf("/%s has no option %s", words[0], name)
-		}
-		option := Object{"name": name, "type": command.Options[j].Type, "value": value}
-		switch option["type"] {
-		case 5:
-			option["value"] = value == "true"
-		case 11: // the value names an upload
-			s.mu.Lock()
-			file := s.attachment(value)
-			s.mu.Unlock()
-			option["value"], files[file["id"].(string)], data["resolved"] = file["id"], file, Object{"attachments": files}
-		}
-		if focused {
-			option["focused"] = true
-		}
-		options = append(options, option)
-	}
-	holder["options"] = options
-	return data
-}
-
-// Command runs a slash command, written as "name option:value …".
-func (s *Server) Command(from Person, channel, line string) Response {
-	s.t.Helper()
-	return s.interact(from, channel, 2, false, s.commandData(line, false))
-}
-
-// Complete asks for suggestions for a command's one option.
-func (s *Server) Complete(from Person, channel, line string) Response {
-	s.t.Helper()
-	return s.interact(from, channel, 4, false, s.commandData(line, true))
-}
-
-// Press uses a button, or picks values from a menu.
-func (s *Server) Press(from Person, channel string, c Component, values ...string) Response {
-	s.t.Helper()
-	return s.interact(from, channel, 3, true, Object{"custom_id": c.CustomID, "component_type": cmp.Or(c.Type, 2), "values": values})
-}
-
-// Submit sends a modal with its first inputs replaced by the texts.
-func (s *Server) Submit(from Person, channel string, modal Response, texts ...string) Response {
-	s.t.Helper()
-	var rows []Object
-	for i, input := range modal.Controls() {
-		if i < len(texts) {
-			input.Value = texts[i]
-		}
-		rows = append(rows, Object{"type": 1, "components": []Object{{"type": 4, "custom_id": input.CustomID, "value": input.Value}}})
-	}
-	return s.interact(from, channel, 5, modal.fromMessage, Object{"custom_id": modal.CustomID, "components": rows})
 }

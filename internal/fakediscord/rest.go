@@ -1,16 +1,12 @@
 package fakediscord
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // refusal is an error as Discord words it.
@@ -27,9 +23,23 @@ func malformed(format string, args ...any) *refusal {
 	return &refusal{status: http.StatusBadRequest, Code: invalidFormBody, Message: fmt.Sprintf(format, args...)}
 }
 
-// exchange is one request, handled under the server's lock.
+var (
+	unauthorized       = &refusal{status: http.StatusUnauthorized, Message: "401: Unauthorized"}
+	missingPermissions = &refusal{status: http.StatusForbidden, Code: 50013, Message: "Missing Permissions"}
+	unknownChannel     = &refusal{status: http.StatusNotFound, Code: 10003, Message: "Unknown Channel"}
+	unknownMessage     = &refusal{status: http.StatusNotFound, Code: 10008, Message: "Unknown Message"}
+	unknownWebhook     = &refusal{status: http.StatusNotFound, Code: 10015, Message: "Unknown Webhook"}
+	unavailable        = &refusal{status: http.StatusServiceUnavailable, Message: "Service Unavailable"}
+)
+
+// handler serves one route, under the server's lock. It returns either a result to
+// encode, which is nil for no content, or a refusal.
+type handler func(exchange) (any, *refusal)
+
+// exchange is one request, with its body read.
 type exchange struct {
 	*http.Request
+	// header belongs to the response.
 	header http.Header
 	body   []byte
 	files  map[string][]byte
@@ -42,34 +52,32 @@ func newExchange(w http.ResponseWriter, r *http.Request) (exchange, error) {
 		x.body, err = io.ReadAll(r.Body)
 		return x, err
 	}
-	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
-		if data, _ := io.ReadAll(part); part.FormName() == "payload_json" {
+	for {
+		part, err := parts.NextPart()
+		if err != nil {
+			return x, nil
+		}
+		data, _ := io.ReadAll(part)
+		if part.FormName() == "payload_json" {
 			x.body = data
 		} else {
 			x.files[part.FileName()] = data
 		}
 	}
-	return x, nil
 }
 
 var apiPrefix = regexp.MustCompile(`^/api/v\d+`)
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/socket/", s.socket)
+	mux.HandleFunc("/socket/", s.serveSocket)
 	mux.HandleFunc("/files/{name}", func(w http.ResponseWriter, r *http.Request) {
 		defer s.lock()()
 		w.Write(s.files[r.PathValue("name")])
 	})
-	gateway := func(x exchange) (any, *refusal) {
-		return Object{
-			"url": "ws://" + x.Host + "/socket/", "shards": max(s.faults.Shards, 1),
-			"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": max(s.faults.IdentifiesAtOnce, 1)},
-		}, nil
-	}
-	for pattern, handle := range map[string]func(exchange) (any, *refusal){
-		"GET /gateway":                                  gateway,
-		"GET /gateway/bot":                              gateway,
+	api := map[string]handler{
+		"GET /gateway":                                  s.gatewayAdvice,
+		"GET /gateway/bot":                              s.gatewayAdvice,
 		"GET /users/@me":                                func(exchange) (any, *refusal) { return botUser(), nil },
 		"GET /oauth2/applications/@me":                  s.application,
 		"PUT /applications/{app}/commands":              s.putCommands,
@@ -83,39 +91,40 @@ func (s *Server) routes() http.Handler {
 		"GET /channels/{channel}/webhooks":              s.listWebhooks,
 		"POST /channels/{channel}/webhooks":             s.createWebhook,
 		"PATCH /webhooks/{hook}":                        s.changeWebhook,
-		"POST /webhooks/{hook}/{token}":                 s.throughWebhook(s.followUp, s.execute),
+		"POST /webhooks/{hook}/{token}":                 s.throughWebhook(s.followUp, s.postThroughWebhook),
 		"PATCH /webhooks/{hook}/{token}/messages/{id}":  s.throughWebhook(s.editResponse, s.editMessage),
 		"DELETE /webhooks/{hook}/{token}/messages/{id}": s.throughWebhook(s.deleteMessage, s.deleteMessage),
-	} {
-		mux.HandleFunc(strings.Replace(pattern, " ", " /api/{version}", 1), func(w http.ResponseWriter, r *http.Request) {
-			x, err := newExchange(w, r)
-			if err != nil { // its sender was killed
-				return
-			}
-			answer, status := s.serve(x, handle)
-			if answer != nil {
-				w.Header().Set("Content-Type", "application/json")
-			}
-			w.WriteHeader(status)
-			w.Write(answer)
-		})
+	}
+	for route, handle := range api {
+		method, path, _ := strings.Cut(route, " ")
+		mux.HandleFunc(method+" /api/{version}"+path, s.overHTTP(handle))
 	}
 	return mux
 }
 
-func (s *Server) serve(x exchange, handle func(exchange) (any, *refusal)) (answer []byte, status int) {
+func (s *Server) overHTTP(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		x, err := newExchange(w, r)
+		if err != nil {
+			return // The sender was killed in the middle of its request.
+		}
+		answer, status := s.serve(x, handle)
+		if answer != nil {
+			w.Header().Set("Content-Type", "application/json")
+		}
+		w.WriteHeader(status)
+		w.Write(answer)
+	}
+}
+
+// serve records a request and answers it. A malformed request fails the test.
+func (s *Server) serve(x exchange, handle handler) (answer []byte, status int) {
 	defer s.lock()()
 	path := apiPrefix.ReplaceAllString(x.URL.Path, "")
 	s.requests = append(s.requests, Request{x.Method, path, x.body})
 	var result any
-	var refused *refusal
-	if channel := x.PathValue("channel"); path != "/gateway" && x.PathValue("token") == "" && x.Header.Get("Authorization") != "Bot "+Token {
-		refused = &refusal{status: http.StatusUnauthorized, Message: "401: Unauthorized"}
-	} else if channel != "" && s.channels[channel] == nil {
-		refused = &refusal{status: http.StatusNotFound, Code: 10003, Message: "Unknown Channel"}
-	} else if channel != "" && s.faults.Down {
-		refused = &refusal{status: http.StatusServiceUnavailable, Message: "Service Unavailable"}
-	} else if refused = s.limitGlobally(x); refused == nil {
+	refused := s.admit(x, path)
+	if refused == nil {
 		result, refused = handle(x)
 	}
 	switch {
@@ -131,221 +140,37 @@ func (s *Server) serve(x exchange, handle func(exchange) (any, *refusal)) (answe
 	return encode(result), http.StatusOK
 }
 
+// admit makes the checks that come before every route's handler.
+func (s *Server) admit(x exchange, path string) *refusal {
+	needsBotToken := path != "/gateway" && x.PathValue("token") == ""
+	channel := x.PathValue("channel")
+	switch {
+	case needsBotToken && x.Header.Get("Authorization") != "Bot "+Token:
+		return unauthorized
+	case channel != "" && s.channels[channel] == nil:
+		return unknownChannel
+	case channel != "" && s.faults.Down:
+		return unavailable
+	}
+	return s.limitGlobally(x)
+}
+
+func (s *Server) gatewayAdvice(x exchange) (any, *refusal) {
+	return Object{
+		"url":    "ws://" + x.Host + "/socket/",
+		"shards": max(s.faults.Shards, 1),
+		"session_start_limit": Object{
+			"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": max(s.faults.IdentifiesAtOnce, 1),
+		},
+	}, nil
+}
+
 func (s *Server) application(exchange) (any, *refusal) {
-	flags := 1 << 19
+	flags := messageContentFlag
 	if s.faults.NoIntent {
 		flags = 0
 	}
 	return Object{"id": BotID, "name": "Omen", "flags": flags, "bot_public": true}, nil
-}
-
-// window counts a route's requests until it resets.
-type window struct {
-	used  int
-	reset time.Time
-}
-
-// count returns how many requests are left in a window, and the seconds until it resets.
-func (s *Server) count(key string, most int, span time.Duration) (left int, after float64) {
-	if w := s.windows[key]; w == nil || time.Now().After(w.reset) {
-		s.windows[key] = &window{reset: time.Now().Add(span)}
-	}
-	w := s.windows[key]
-	w.used++
-	return most - w.used, time.Until(w.reset).Seconds() + 0.001
-}
-
-func tooMany(after float64) *refusal {
-	return &refusal{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: after}
-}
-
-func (s *Server) limitGlobally(x exchange) *refusal {
-	if !s.faults.RateLimits || s.uses[x.PathValue("token")] != nil {
-		return nil
-	}
-	if left, after := s.count("global", 50, time.Second); left < 0 {
-		x.header.Set("X-RateLimit-Global", "true")
-		return tooMany(after)
-	}
-	return nil
-}
-
-func (s *Server) limit(x exchange) *refusal {
-	if !s.faults.RateLimits {
-		return nil
-	}
-	key, span := x.Method+x.PathValue("channel"), 5*time.Second
-	if hook := x.PathValue("hook"); hook != "" {
-		key, span = hook, 2*time.Second
-	}
-	left, after := s.count(key, 5, span)
-	x.header.Set("X-RateLimit-Limit", "5")
-	x.header.Set("X-RateLimit-Remaining", strconv.Itoa(max(left, 0)))
-	x.header.Set("X-RateLimit-Reset-After", fmt.Sprintf("%.3f", after))
-	if left < 0 {
-		return tooMany(after)
-	}
-	return nil
-}
-
-func (s *Server) createMessage(x exchange) (any, *refusal) {
-	body, refused := s.readMessage(x.body)
-	if refused == nil {
-		refused = s.limit(x)
-	}
-	channel := x.PathValue("channel")
-	switch {
-	case refused != nil:
-		return nil, refused
-	case s.faults.NoSending:
-		return nil, missingPermissions
-	case body.Reference != nil && s.faults.NoHistory:
-		return nil, &refusal{status: http.StatusBadRequest, Code: 160002, Message: "Cannot reply without permission to read message history"}
-	case body.Reference != nil && s.messages[body.Reference.ID] == nil && (body.Reference.MustExist == nil || *body.Reference.MustExist):
-		return nil, malformed("the message replied to is unknown")
-	}
-	if i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.nonce == body.Nonce }); body.EnforceNonce && i >= 0 {
-		return s.messages[s.posts[i].ID], nil
-	}
-	return s.unlessLost(s.post(channel, body, nil))
-}
-
-func (s *Server) unlessLost(m Object) (any, *refusal) {
-	if s.faults.LoseAnswers > 0 {
-		s.faults.LoseAnswers--
-		return nil, &refusal{status: http.StatusBadGateway, Message: "Bad Gateway"}
-	}
-	return m, nil
-}
-
-var heading = regexp.MustCompile(`^\*\*(.+)\*\*\n`)
-
-func (p *Post) revise(content string) {
-	if match := heading.FindStringSubmatch(content); match != nil && p.Webhook == "" {
-		p.Speaker, content = match[1], content[len(match[0]):]
-	}
-	p.Versions, p.Time = append(slices.Clone(p.Versions), content), time.Now()
-}
-
-func (s *Server) post(channel string, body messageBody, hook *Webhook) Object {
-	m := s.newMessage(botUser(), channel, body.Content)
-	post := &Post{ID: m["id"].(string), Channel: channel, AvatarURL: body.AvatarURL, nonce: body.Nonce}
-	if hook != nil {
-		post.Webhook, post.Speaker = hook.ID, cmp.Or(body.Username, hook.Name)
-		m["webhook_id"], m["application_id"], m["author"] = hook.ID, BotID, Object{"id": hook.ID, "username": post.Speaker, "bot": true}
-	}
-	if post.revise(body.Content); body.Reference != nil {
-		post.ReplyTo = body.Reference.ID
-	}
-	s.posts = append(s.posts, post)
-	s.dispatch("MESSAGE_CREATE", m)
-	return m
-}
-
-// listMessages gives only the bot's, newest first.
-func (s *Server) listMessages(x exchange) (any, *refusal) {
-	found := []Object{}
-	for _, p := range slices.Backward(s.posts) {
-		if p.Channel == x.PathValue("channel") && !p.Deleted && p.ID > x.FormValue("after") && !s.faults.NoHistory {
-			found = append(found, s.messages[p.ID])
-		}
-	}
-	return found, nil
-}
-
-var unknownMessage = &refusal{status: http.StatusNotFound, Code: 10008, Message: "Unknown Message"}
-
-func (s *Server) editMessage(x exchange) (any, *refusal) {
-	body, refused := s.readMessage(x.body)
-	if refused == nil {
-		refused = s.limit(x)
-	}
-	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == x.PathValue("id") && !p.Deleted && p.Webhook == x.PathValue("hook") })
-	if refused != nil {
-		return nil, refused
-	} else if i < 0 {
-		return nil, unknownMessage
-	}
-	post, m := s.posts[i], s.messages[x.PathValue("id")]
-	post.revise(body.Content)
-	m["content"], m["edited_timestamp"] = body.Content, now()
-	s.dispatch("MESSAGE_UPDATE", m)
-	return m, nil
-}
-
-func (s *Server) deleteMessage(x exchange) (any, *refusal) {
-	m := s.messages[x.PathValue("id")]
-	if m == nil {
-		return nil, unknownMessage
-	}
-	if hook, _ := m["webhook_id"].(string); hook != x.PathValue("hook") {
-		return nil, missingPermissions
-	}
-	s.remove(x.PathValue("id"))
-	return nil, nil
-}
-
-// responseTypes lists how each kind of interaction may be answered.
-var responseTypes = map[int][]int{2: {4, 5, 9}, 3: {4, 5, 6, 7, 9}, 4: {8}, 5: {4, 5, 6, 7}}
-
-func (s *Server) callback(x exchange) (any, *refusal) {
-	var body struct {
-		Type int
-		Data json.RawMessage
-	}
-	u := s.uses[x.PathValue("token")]
-	switch err := json.Unmarshal(x.body, &body); {
-	case u == nil || time.Since(u.began) > 3*time.Second:
-		return nil, &refusal{status: http.StatusNotFound, Code: 10062, Message: "Unknown interaction"}
-	case u.answered:
-		return nil, &refusal{status: http.StatusBadRequest, Code: 40060, Message: "Interaction has already been acknowledged."}
-	case err != nil || !slices.Contains(responseTypes[u.kind], body.Type) || (body.Type == 6 || body.Type == 7) && !u.fromMessage:
-		return nil, malformed("interaction type %d cannot have response type %d", u.kind, body.Type)
-	}
-	u.answered = true
-	if body.Type == 5 || body.Type == 6 {
-		return nil, nil
-	}
-	return nil, s.respond(u, body.Type, body.Data, x.files)
-}
-
-func (s *Server) respond(u *use, kind int, data []byte, files map[string][]byte) *refusal {
-	response := &Response{Type: kind, Files: files, fromMessage: u.fromMessage}
-	if err := json.Unmarshal(data, response); err != nil {
-		return malformed("%v", err)
-	}
-	if kind != 8 && kind != 9 {
-		if _, refused := s.readMessage(data); refused != nil {
-			return refused
-		}
-	}
-	if refused := checkResponse(*response); refused != nil {
-		return refused
-	}
-	u.response = response
-	return nil
-}
-
-var unknownWebhook = &refusal{status: http.StatusNotFound, Code: 10015, Message: "Unknown Webhook"}
-
-func (s *Server) editResponse(x exchange) (any, *refusal) {
-	u := s.uses[x.PathValue("token")]
-	if u == nil || !u.answered {
-		return nil, unknownWebhook
-	}
-	return Object{"id": s.newID()}, s.respond(u, 5, x.body, x.files)
-}
-
-func (s *Server) followUp(x exchange) (any, *refusal) {
-	u := s.uses[x.PathValue("token")]
-	if u == nil || !u.answered {
-		return nil, unknownWebhook
-	}
-	body, refused := s.readMessage(x.body)
-	if refused != nil {
-		return nil, refused
-	}
-	return s.post(u.channel, body, nil), nil
 }
 
 func (s *Server) putCommands(x exchange) (any, *refusal) {
@@ -360,7 +185,10 @@ func (s *Server) putCommands(x exchange) (any, *refusal) {
 	var registered []Object
 	json.Unmarshal(x.body, &registered)
 	for _, c := range registered {
-		c["id"], c["application_id"], c["version"], c["type"] = s.newID(), BotID, s.newID(), 1
+		c["id"] = s.newID()
+		c["application_id"] = BotID
+		c["version"] = s.newID()
+		c["type"] = chatInputCommand
 	}
 	return registered, nil
 }

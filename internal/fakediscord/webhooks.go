@@ -7,23 +7,20 @@ import (
 	"slices"
 )
 
-// Webhook is one that the bot made.
+// Webhook is a webhook that the bot made.
 type Webhook struct {
 	ID          string `json:"id"`
 	Token       string `json:"token"`
 	Name        string `json:"name"`
 	Channel     string `json:"channel_id"`
 	Application string `json:"application_id"`
-	// Avatar is the data URI that it was given.
+	// Avatar is the data URI that the bot uploaded.
 	Avatar string `json:"-"`
 }
 
-var (
-	missingPermissions = &refusal{status: http.StatusForbidden, Code: 50013, Message: "Missing Permissions"}
-	forbiddenName      = regexp.MustCompile(`(?i)clyde|discord`)
-)
+var forbiddenName = regexp.MustCompile(`(?i)clyde|discord`)
 
-// Webhooks returns those of a channel.
+// Webhooks returns the bot's webhooks in a channel.
 func (s *Server) Webhooks(channel string) []Webhook {
 	defer s.lock()()
 	return s.webhooksIn(channel)
@@ -39,7 +36,7 @@ func (s *Server) webhooksIn(channel string) []Webhook {
 	return found
 }
 
-// DeleteWebhooks removes all of them, as a moderator might.
+// DeleteWebhooks removes every webhook, as a moderator might.
 func (s *Server) DeleteWebhooks() {
 	defer s.lock()()
 	s.webhooks = nil
@@ -55,7 +52,8 @@ func (s *Server) webhook(id string) *Webhook {
 func (s *Server) listWebhooks(x exchange) (any, *refusal) {
 	if c := s.channels[x.PathValue("channel")]; c["guild_id"] == nil || c["thread_metadata"] != nil {
 		return nil, malformed("a DM or a thread has no webhooks")
-	} else if !s.faults.Webhooks {
+	}
+	if !s.faults.Webhooks {
 		return nil, missingPermissions
 	}
 	return s.webhooksIn(x.PathValue("channel")), nil
@@ -70,7 +68,7 @@ func (s *Server) createWebhook(x exchange) (any, *refusal) {
 		return nil, &refusal{status: http.StatusBadRequest, Code: 30007, Message: "Maximum number of webhooks reached (15)"}
 	}
 	s.webhooks = append(s.webhooks, w)
-	return w, w.take(x.body)
+	return w, w.update(x.body)
 }
 
 func (s *Server) changeWebhook(x exchange) (any, *refusal) {
@@ -78,20 +76,23 @@ func (s *Server) changeWebhook(x exchange) (any, *refusal) {
 	if w == nil {
 		return nil, unknownWebhook
 	}
-	return w, w.take(x.body)
+	return w, w.update(x.body)
 }
 
-func (w *Webhook) take(data []byte) *refusal {
+func (w *Webhook) update(data []byte) *refusal {
 	var body struct{ Name, Avatar string }
-	if json.Unmarshal(data, &body) != nil || !within(body.Name, 1, 80) || forbiddenName.MatchString(body.Name) {
+	err := json.Unmarshal(data, &body)
+	if err != nil || !lengthIn(body.Name, 1, 80) || forbiddenName.MatchString(body.Name) {
 		return malformed("bad webhook name %q", body.Name)
 	}
-	w.Name, w.Avatar = body.Name, body.Avatar
+	w.Name = body.Name
+	w.Avatar = body.Avatar
 	return nil
 }
 
-// throughWebhook tells an interaction's webhook from a channel's.
-func (s *Server) throughWebhook(ofInteraction, ofChannel func(exchange) (any, *refusal)) func(exchange) (any, *refusal) {
+// throughWebhook serves a route that interactions and channels' webhooks share. For
+// a channel's webhook, it checks the token and sets the path value "channel".
+func (s *Server) throughWebhook(ofInteraction, ofChannel handler) handler {
 	return func(x exchange) (any, *refusal) {
 		if x.PathValue("hook") == BotID {
 			return ofInteraction(x)
@@ -103,7 +104,7 @@ func (s *Server) throughWebhook(ofInteraction, ofChannel func(exchange) (any, *r
 		channel := w.Channel
 		if thread := x.URL.Query().Get("thread_id"); s.channels[thread]["parent_id"] == w.Channel {
 			channel = thread
-		} else if thread != "" || s.channels[channel]["type"] == 15 {
+		} else if thread != "" || s.channels[channel]["type"] == forumChannel {
 			return nil, malformed("the thread is missing, or is not of the webhook's channel")
 		}
 		if m := s.messages[x.PathValue("id")]; m != nil && m["channel_id"] != channel {
@@ -114,15 +115,13 @@ func (s *Server) throughWebhook(ofInteraction, ofChannel func(exchange) (any, *r
 	}
 }
 
-func (s *Server) execute(x exchange) (any, *refusal) {
-	body, refused := s.readMessage(x.body)
-	if refused == nil {
-		refused = s.limit(x)
-	}
+func (s *Server) postThroughWebhook(x exchange) (any, *refusal) {
+	body, refused := s.admitMessage(x)
 	if refused != nil {
 		return nil, refused
 	}
-	if !within(body.Username, 0, 80) || forbiddenName.MatchString(body.Username) || body.Reference != nil || x.URL.Query().Get("wait") != "true" {
+	badName := !lengthIn(body.Username, 0, 80) || forbiddenName.MatchString(body.Username)
+	if badName || body.Reference != nil || x.URL.Query().Get("wait") != "true" {
 		return nil, malformed("bad name %q, a reply, or no wait for the message", body.Username)
 	}
 	return s.unlessLost(s.post(x.PathValue("channel"), body, s.webhook(x.PathValue("hook"))))

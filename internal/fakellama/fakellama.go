@@ -1,5 +1,6 @@
 // Package fakellama stands in for the llama-server program in tests. The test binary
-// plays it, and passes the requests that have the key on to a model stand-in.
+// itself runs as the server. It checks the API key, and forwards each request to a
+// model stand-in.
 package fakellama
 
 import (

@@ -3,14 +3,12 @@
 package fakemodel
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,20 +50,27 @@ type Message struct {
 // UnmarshalJSON takes content as a string or in parts.
 func (m *Message) UnmarshalJSON(data []byte) error {
 	type plain Message
-	both := struct {
+	message := struct {
 		*plain
 		Content json.RawMessage
 	}{plain: (*plain)(m)}
-	if err := json.Unmarshal(data, &both); err != nil || both.Content == nil || json.Unmarshal(both.Content, &m.Content) == nil {
+	if err := json.Unmarshal(data, &message); err != nil {
 		return err
+	}
+	if message.Content == nil {
+		return nil
+	}
+	if err := json.Unmarshal(message.Content, &m.Content); err == nil {
+		return nil
 	}
 	var parts []struct {
 		Text  string
 		Image *struct{ URL string } `json:"image_url"`
 	}
-	err := json.Unmarshal(both.Content, &parts)
+	err := json.Unmarshal(message.Content, &parts)
 	for _, part := range parts {
-		if m.Content += part.Text; part.Image != nil {
+		m.Content += part.Text
+		if part.Image != nil {
 			m.Images = append(m.Images, part.Image.URL)
 		}
 	}
@@ -124,7 +129,7 @@ type Answer struct {
 	Calls []Call
 	// Pause is the time between chunks.
 	Pause time.Duration
-	// Hold delays the end of the stream until it is closed.
+	// Hold, if set, keeps the stream open until the channel is closed.
 	Hold <-chan struct{}
 	// PromptTokens is reported as usage if it is set.
 	PromptTokens int
@@ -230,117 +235,32 @@ func (s *Server) Latest() Request {
 
 func (s *Server) chat(t testing.TB, w http.ResponseWriter, r *http.Request) {
 	req := Request{Header: r.Header, Context: r.Context(), Time: time.Now()}
-	var err error
-	if req.Raw, err = io.ReadAll(r.Body); err != nil {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
 		return
 	}
-	if err = cmp.Or(json.Unmarshal(req.Raw, &req), json.Unmarshal(req.Raw, &req.Fields), validate(req)); err != nil {
+	if err := req.decode(body); err != nil {
 		t.Errorf("the model stand-in refused a request: %v\n%s", err, req.Raw)
-		write(w, req, Refuse(http.StatusBadRequest, err.Error()))
+		writeAnswer(w, req, Refuse(http.StatusBadRequest, err.Error()))
 		return
 	}
 	s.mu.Lock()
 	s.requests = append(s.requests, req)
 	answer := s.answer
 	s.mu.Unlock()
-	write(w, req, answer(req))
+	writeAnswer(w, req, answer(req))
 }
 
-var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
-
-// validate has OpenAI's rules, and those of the strictest chat templates.
-func validate(req Request) error {
-	if req.Model == "" || len(req.Messages) == 0 || req.Has("tools") && len(req.Tools) == 0 {
-		return fmt.Errorf("model and messages are required, and tools cannot be empty")
+// decode fills the request from its body, and refuses an invalid request.
+func (r *Request) decode(body []byte) error {
+	r.Raw = body
+	if err := json.Unmarshal(body, r); err != nil {
+		return err
 	}
-	for _, tool := range req.Tools {
-		if tool.Type != "function" || !toolName.MatchString(tool.Function.Name) || tool.Function.Parameters.Type != "object" {
-			return fmt.Errorf("invalid tool %+v", tool)
-		}
+	if err := json.Unmarshal(body, &r.Fields); err != nil {
+		return err
 	}
-	follows := map[string][]string{"system": {""}, "user": {"", "system", "assistant"}, "assistant": {"user", "tool"}, "tool": {"assistant", "tool"}}
-	var unanswered []string
-	previous := ""
-	for i, m := range req.Messages {
-		if !slices.Contains(follows[m.Role], previous) || m.Content == "" && len(m.ToolCalls) == 0 {
-			return fmt.Errorf("message %d is empty, or is %q after %q", i, m.Role, previous)
-		}
-		if answers := slices.Index(unanswered, m.ToolCallID); answers >= 0 {
-			unanswered = slices.Delete(unanswered, answers, answers+1)
-		} else if m.Role == "tool" || len(unanswered) > 0 {
-			return fmt.Errorf("message %d parts a tool call from its result", i)
-		}
-		for _, call := range m.ToolCalls {
-			if call.ID == "" || call.Type != "function" || !toolName.MatchString(call.Function.Name) || !json.Valid([]byte(call.Function.Arguments)) {
-				return fmt.Errorf("invalid tool call %+v", call)
-			}
-			unanswered = append(unanswered, call.ID)
-		}
-		previous = m.Role
-	}
-	if previous == "assistant" || len(unanswered) > 0 {
-		return fmt.Errorf("the last message is the assistant's")
-	}
-	return nil
-}
-
-func quote(text string) string {
-	data, _ := json.Marshal(text)
-	return string(data)
-}
-
-func write(w http.ResponseWriter, req Request, answer Answer) {
-	for name, values := range answer.Header {
-		w.Header()[name] = values
-	}
-	flush := func(pause time.Duration) {
-		w.(http.Flusher).Flush()
-		if pause > 0 {
-			select {
-			case <-time.After(pause):
-			case <-req.Context.Done():
-			}
-		}
-	}
-	hold := func() {
-		if answer.Hold != nil {
-			flush(0)
-			select {
-			case <-answer.Hold:
-			case <-req.Context.Done():
-			}
-		}
-	}
-	if answer.Body != "" {
-		w.WriteHeader(cmp.Or(answer.Status, http.StatusOK))
-		io.WriteString(w, answer.Body)
-		hold()
-		return
-	}
-
-	w.Header().Set("Content-Type", "text/event-stream")
-	send := func(delta, finish string) {
-		fmt.Fprintf(w, `data: {"object":"chat.completion.chunk","choices":[{"index":0,"delta":{%s},"finish_reason":%s}]}`+"\n\n", delta, finish)
-		flush(answer.Pause)
-	}
-	send(`"role":"assistant","content":""`, "null")
-	for piece := range slices.Chunk([]rune(answer.Text), 4) {
-		send(`"content":`+quote(string(piece)), "null")
-	}
-	finish := `"stop"`
-	for i, call := range answer.Calls {
-		finish = `"tool_calls"`
-		send(fmt.Sprintf(`"tool_calls":[{"index":%d,"id":"call_%d_%d","type":"function","function":{"name":%s,"arguments":""}}]`, i, len(req.Messages), i, quote(call.Name)), "null")
-		for piece := range slices.Chunk([]rune(call.Arguments), 4) {
-			send(fmt.Sprintf(`"tool_calls":[{"index":%d,"function":{"arguments":%s}}]`, i, quote(string(piece))), "null")
-		}
-	}
-	hold()
-	send("", finish)
-	if answer.PromptTokens > 0 && req.Has("stream_options") {
-		fmt.Fprintf(w, `data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`+"\n\n", answer.PromptTokens, len(answer.Text))
-	}
-	io.WriteString(w, "data: [DONE]\n\n")
+	return validate(*r)
 }
 
 // Embed serves /v1/embeddings, and returns a function that lists the texts so far.
@@ -349,7 +269,7 @@ func (s *Server) Embed(vectorOf func(ctx context.Context, text string) []float32
 	s.Handle("/v1/embeddings", func(w http.ResponseWriter, r *http.Request) {
 		var req struct{ Input []string }
 		json.NewDecoder(r.Body).Decode(&req)
-		io.Copy(io.Discard, r.Body) // only then does the context end with the client
+		io.Copy(io.Discard, r.Body) // The context follows the client only once the body is read.
 		type item struct {
 			Index     int       `json:"index"`
 			Embedding []float32 `json:"embedding"`

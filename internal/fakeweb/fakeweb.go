@@ -16,13 +16,13 @@ import (
 	"time"
 )
 
-// BraveKey is the one token that is taken.
+// BraveKey is the only token that the Brave stand-in accepts.
 const BraveKey = "brave-test-key"
 
 // Server is a running stand-in for all the services.
 type Server struct {
 	URL string
-	// Mux takes further pages.
+	// Mux lets a test add pages.
 	Mux *http.ServeMux
 
 	now      time.Time
@@ -71,7 +71,7 @@ type place struct {
 	Admin1     string  `json:"admin1"`
 }
 
-// Namesakes come first, as they may.
+// places lists the smaller of two namesakes first, as the real service may.
 var places = []place{
 	{"Paris", 33.66, -95.56, "US", "America/Chicago", 24782, "United States", "Texas"},
 	{"Paris", 48.85, 2.35, "FR", "Europe/Paris", 2138551, "France", "Île-de-France"},
@@ -80,12 +80,15 @@ var places = []place{
 }
 
 func geocode(w http.ResponseWriter, r *http.Request) {
-	name, answer := r.FormValue("name"), struct {
+	name := r.FormValue("name")
+	var answer struct {
 		Results []place `json:"results,omitempty"`
-	}{}
+	}
 	for _, p := range places {
-		matches := p.Name == name || len([]rune(name)) > 2 && strings.HasPrefix(p.Name, name)
-		if matches && (p.Code != "JP" || r.FormValue("language") == "ja") {
+		// A name of one or two characters must match exactly.
+		matches := p.Name == name || (len([]rune(name)) > 2 && strings.HasPrefix(p.Name, name))
+		inLanguage := p.Code != "JP" || r.FormValue("language") == "ja"
+		if matches && inLanguage {
 			answer.Results = append(answer.Results, p)
 		}
 	}
@@ -101,25 +104,58 @@ func (s *Server) forecast(w http.ResponseWriter, r *http.Request) {
 	}
 	zone := "GMT"
 	if r.FormValue("timezone") == "auto" {
-		zone = "Asia/Tokyo"
-		if i := slices.IndexFunc(places, func(p place) bool { return p.Longitude == longitude }); i >= 0 {
-			zone = places[i].Timezone
-		}
+		zone = zoneAt(longitude)
 	}
 	location, _ := time.LoadLocation(zone)
 	now := s.now.In(location)
 	_, offset := now.Zone()
 	daily := map[string][]any{}
 	for n := range days {
-		values := map[string]any{"time": now.AddDate(0, 0, n).Format(time.DateOnly), "weather_code": 1, "temperature_2m_max": 10.2 + float64(n), "temperature_2m_min": 3.4, "precipitation_probability_max": nil}
-		if n == 1 {
-			values["weather_code"], values["precipitation_probability_max"] = 63, 85
-		}
+		values := dailyValues(now, n)
 		for variable := range strings.SplitSeq("time,"+r.FormValue("daily"), ",") {
 			daily[variable] = append(daily[variable], values[variable])
 		}
 	}
-	json.NewEncoder(w).Encode(map[string]any{"timezone": zone, "utc_offset_seconds": offset, "daily": daily, "current": map[string]float64{"temperature_2m": 7.1, "weather_code": 3}})
+	json.NewEncoder(w).Encode(forecastBody{
+		Timezone:  zone,
+		UTCOffset: offset,
+		Daily:     daily,
+		Current:   map[string]float64{"temperature_2m": 7.1, "weather_code": 3},
+	})
+}
+
+type forecastBody struct {
+	Timezone  string `json:"timezone"`
+	UTCOffset int    `json:"utc_offset_seconds"`
+	// Daily has a list of values, one a day, for each variable that was asked for.
+	Daily   map[string][]any   `json:"daily"`
+	Current map[string]float64 `json:"current"`
+}
+
+// zoneAt returns the time zone of a known place, and Tokyo's for any other.
+func zoneAt(longitude float64) string {
+	for _, p := range places {
+		if p.Longitude == longitude {
+			return p.Timezone
+		}
+	}
+	return "Asia/Tokyo"
+}
+
+// dailyValues returns one day's forecast, by the names that a request can ask for.
+func dailyValues(today time.Time, daysAhead int) map[string]any {
+	values := map[string]any{
+		"time":                          today.AddDate(0, 0, daysAhead).Format(time.DateOnly),
+		"weather_code":                  1,
+		"temperature_2m_max":            10.2 + float64(daysAhead),
+		"temperature_2m_min":            3.4,
+		"precipitation_probability_max": nil,
+	}
+	if daysAhead == 1 {
+		values["weather_code"] = 63
+		values["precipitation_probability_max"] = 85
+	}
+	return values
 }
 
 func wikipedia(w http.ResponseWriter, r *http.Request) {

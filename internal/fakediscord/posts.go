@@ -1,0 +1,123 @@
+package fakediscord
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+)
+
+// This file serves the bot's requests to post, edit, list and delete messages.
+
+// admitMessage checks a message that is being posted or edited, and counts it
+// against its route's rate limit.
+func (s *Server) admitMessage(x exchange) (messageBody, *refusal) {
+	body, refused := s.readMessage(x.body)
+	if refused != nil {
+		return body, refused
+	}
+	return body, s.limitRoute(x)
+}
+
+func (s *Server) createMessage(x exchange) (any, *refusal) {
+	body, refused := s.admitMessage(x)
+	if refused != nil {
+		return nil, refused
+	}
+	if s.faults.NoSending {
+		return nil, missingPermissions
+	}
+	if reference := body.Reference; reference != nil {
+		if s.faults.NoHistory {
+			return nil, &refusal{status: http.StatusBadRequest, Code: 160002, Message: "Cannot reply without permission to read message history"}
+		}
+		mustExist := reference.MustExist == nil || *reference.MustExist
+		if mustExist && s.messages[reference.ID] == nil {
+			return nil, malformed("the message replied to is unknown")
+		}
+	}
+	if i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.nonce == body.Nonce }); body.EnforceNonce && i >= 0 {
+		return s.messages[s.posts[i].ID], nil
+	}
+	return s.unlessLost(s.post(x.PathValue("channel"), body, nil))
+}
+
+// unlessLost returns a new message, or the 502 that Faults.LoseAnswers calls for.
+func (s *Server) unlessLost(m Object) (any, *refusal) {
+	if s.faults.LoseAnswers > 0 {
+		s.faults.LoseAnswers--
+		return nil, &refusal{status: http.StatusBadGateway, Message: "Bad Gateway"}
+	}
+	return m, nil
+}
+
+var heading = regexp.MustCompile(`^\*\*(.+)\*\*\n`)
+
+func (p *Post) revise(content string) {
+	if match := heading.FindStringSubmatch(content); match != nil && p.Webhook == "" {
+		p.Speaker = match[1]
+		content = content[len(match[0]):]
+	}
+	p.Versions = append(slices.Clone(p.Versions), content)
+	p.Time = time.Now()
+}
+
+func (s *Server) post(channel string, body messageBody, hook *Webhook) Object {
+	m := s.newMessage(botUser(), channel, body.Content)
+	post := &Post{ID: m["id"].(string), Channel: channel, AvatarURL: body.AvatarURL, nonce: body.Nonce}
+	if hook != nil {
+		post.Webhook = hook.ID
+		post.Speaker = cmp.Or(body.Username, hook.Name)
+		m["webhook_id"] = hook.ID
+		m["application_id"] = BotID
+		m["author"] = Object{"id": hook.ID, "username": post.Speaker, "bot": true}
+	}
+	post.revise(body.Content)
+	if body.Reference != nil {
+		post.ReplyTo = body.Reference.ID
+	}
+	s.posts = append(s.posts, post)
+	s.dispatch("MESSAGE_CREATE", m)
+	return m
+}
+
+// listMessages lists only the bot's messages, newest first.
+func (s *Server) listMessages(x exchange) (any, *refusal) {
+	found := []Object{}
+	if s.faults.NoHistory {
+		return found, nil
+	}
+	for _, p := range slices.Backward(s.posts) {
+		if p.Channel == x.PathValue("channel") && !p.Deleted && p.ID > x.FormValue("after") {
+			found = append(found, s.messages[p.ID])
+		}
+	}
+	return found, nil
+}
+
+func (s *Server) editMessage(x exchange) (any, *refusal) {
+	body, refused := s.admitMessage(x)
+	if refused != nil {
+		return nil, refused
+	}
+	id := x.PathValue("id")
+	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == id && !p.Deleted && p.Webhook == x.PathValue("hook") })
+	if i < 0 {
+		return nil, unknownMessage
+	}
+	s.posts[i].revise(body.Content)
+	return s.edit(id, body.Content), nil
+}
+
+func (s *Server) deleteMessage(x exchange) (any, *refusal) {
+	m := s.messages[x.PathValue("id")]
+	if m == nil {
+		return nil, unknownMessage
+	}
+	if hook, _ := m["webhook_id"].(string); hook != x.PathValue("hook") {
+		return nil, missingPermissions
+	}
+	s.remove(x.PathValue("id"))
+	return nil, nil
+}
