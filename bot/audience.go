@@ -11,68 +11,87 @@ import (
 	"omen/store"
 )
 
-// noPings goes with everything sent or edited. Discord parses an edit afresh.
+// noPings is the allowed_mentions value that notifies nobody. It goes with edits
+// too, because Discord parses an edit's mentions afresh.
 type noPings struct{}
 
 func (noPings) MarshalJSON() ([]byte, error) { return []byte(`{"parse":[],"replied_user":false}`), nil }
 
-type outgoing struct {
+// messageBody is a message to post, or its new content.
+type messageBody struct {
 	Content  string  `json:"content"`
 	Mentions noPings `json:"allowed_mentions"`
 	// A nonce keeps a retried post from appearing twice.
 	Nonce        string            `json:"nonce,omitempty"`
 	EnforceNonce bool              `json:"enforce_nonce,omitempty"`
 	Reference    *messageReference `json:"message_reference,omitempty"`
-	// These are for a webhook.
+	// Username and AvatarURL apply only to a post through a webhook.
 	Username  string `json:"username,omitempty"`
 	AvatarURL string `json:"avatar_url,omitempty"`
 }
 
 type messageReference struct {
 	Message string `json:"message_id"`
-	// Left false, the post goes through even if that message has been deleted.
+	// MustExist stays false, so that a reply to a deleted message still goes through.
 	MustExist bool `json:"fail_if_not_exists"`
 }
 
-// audience is a channel.
+// audience implements agent.Audience for one channel.
 type audience struct {
 	*bot
 	place store.Place
-	// refers has the bot's own posts made as replies to the message answered.
-	refers bool
+	// asReply makes a post under the bot's own name a Discord reply to the
+	// message that it answers.
+	asReply bool
 }
 
-// home is the channel that holds the webhooks, which a thread has none of.
-func (a audience) home() string { return cmp.Or(a.place.Parent, a.place.Channel) }
+// webhookChannel returns the channel that holds the webhooks. A thread has no
+// webhooks, and uses its parent's.
+func (a audience) webhookChannel() string { return cmp.Or(a.place.Parent, a.place.Channel) }
 
-// request addresses a post, or with no id the making of one. hook is empty for the bot's own.
-func (a audience) request(hook webhook, method, id string) call {
+// messageCall returns the call that edits or deletes the post with the id, or
+// that creates a post if id is empty. The zero webhook means the bot's own name.
+func (a audience) messageCall(hook webhook, method, id string) call {
 	if hook.ID == "" {
-		return call{method: method, path: strings.TrimSuffix("/channels/"+a.place.Channel+"/messages/"+id, "/"), bucket: method + a.place.Channel}
+		path := "/channels/" + a.place.Channel + "/messages"
+		if id != "" {
+			path += "/" + id
+		}
+		return call{method: method, path: path, bucket: method + a.place.Channel}
 	}
-	path, query := hook.path()+"/messages/"+id, []string{}
+
+	path := hook.path()
+	var query []string
 	if id == "" {
-		path, query = hook.path(), []string{"wait=true"}
+		query = append(query, "wait=true") // Otherwise Discord does not return the post's id.
+	} else {
+		path += "/messages/" + id
 	}
 	if a.place.Parent != "" {
 		query = append(query, "thread_id="+a.place.Channel)
 	}
-	return call{method: method, path: strings.TrimSuffix(path+"?"+strings.Join(query, "&"), "?"), bucket: hook.ID}
+	if len(query) > 0 {
+		path += "?" + strings.Join(query, "&")
+	}
+	return call{method: method, path: path, bucket: hook.ID}
 }
 
-func (a audience) Remove(ctx context.Context, posted agent.Posted) (failed error) {
+// Remove deletes posts. A post that is already gone is not an error.
+func (a audience) Remove(ctx context.Context, posted agent.Posted) error {
 	var hook webhook
 	if posted.Via != "" {
-		hook = a.webhookByID(ctx, a.home(), posted.Via)
+		hook = a.webhookByID(ctx, a.webhookChannel(), posted.Via)
 	}
+	var failures error
 	for _, id := range posted.IDs {
-		err := a.rest.do(ctx, a.request(hook, http.MethodDelete, id))
-		if errorCode(err) == codeUnknownWebhook { // with Manage Messages the bot still can
-			err = a.rest.do(ctx, a.request(webhook{}, http.MethodDelete, id))
+		err := a.rest.do(ctx, a.messageCall(hook, http.MethodDelete, id))
+		if errorCode(err) == codeUnknownWebhook {
+			// The bot can still delete the post if it has Manage Messages.
+			err = a.rest.do(ctx, a.messageCall(webhook{}, http.MethodDelete, id))
 		}
 		if errorCode(err) != codeUnknownMessage {
-			failed = errors.Join(failed, err)
+			failures = errors.Join(failures, err)
 		}
 	}
-	return failed
+	return failures
 }

@@ -2,7 +2,6 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ type Config struct {
 	APIURL string // without the version
 	// Rate is the limit on requests a second. Zero lifts it.
 	Rate int
-	// Lang serves where Discord tells no locale.
+	// Lang is the language to use where Discord gives no locale.
 	Lang string
 	Log  *slog.Logger
 
@@ -45,31 +44,43 @@ var ErrToken = errors.New(`the token in DISCORD_TOKEN was refused. To get a new 
 // IntentRemedy says how to let the bot read all messages.
 const IntentRemedy = "open https://discord.com/developers/applications, choose the application, turn on Message Content Intent on its Bot page, and restart Omen"
 
+// bot is the state of one call to Run.
 type bot struct {
 	Config
 	agent     *agent.Agent
-	rest      *rest
+	rest      *restClient
 	directory directory
+	webhooks  webhookCache
+	originals originalMessages
 
-	hooks   webhooks
-	proxies proxies
-
-	shards  []*shard
-	sharing sync.Mutex
-	// application is known from the first READY on.
-	application                  atomic.Pointer[string]
-	mentionsOnly, toldOfWebhooks atomic.Bool
-	handlers                     sync.WaitGroup
+	// shards are the gateway shards that this process may serve, in order.
+	shards []*shard
+	// rateMu keeps two calls of shareRate from interleaving.
+	rateMu sync.Mutex
+	// application is the application's id. It is nil until the first READY.
+	application atomic.Pointer[string]
+	// mentionsOnly is set once Discord has refused the Message Content intent.
+	mentionsOnly     atomic.Bool
+	warnedOfWebhooks atomic.Bool
+	// background counts the goroutines that Run waits for.
+	background sync.WaitGroup
 }
 
 // Run serves Discord until ctx ends, or until a fault that reconnecting cannot
 // mend. Replies under way go on until the agent is closed.
 func Run(ctx context.Context, config Config, a *agent.Agent) error {
-	b := &bot{Config: config, agent: a, rest: newREST(config)}
-	b.hooks.channels, b.proxies.originals = map[string]*channelHooks{}, map[string][]*original{}
-	b.hooks.making = make(chan struct{}, 8)
+	b := &bot{
+		Config: config,
+		agent:  a,
+		rest:   newRESTClient(config),
+		webhooks: webhookCache{
+			channels:    map[string]*channelWebhooks{},
+			uploadSlots: make(chan struct{}, maxAvatarUploads),
+		},
+		originals: originalMessages{byChannel: map[string][]*original{}},
+	}
 	ctx, cancel := context.WithCancel(ctx)
-	defer b.handlers.Wait()
+	defer b.background.Wait()
 	defer cancel()
 	if err := b.planShards(ctx); err != nil {
 		return err
@@ -79,7 +90,12 @@ func Run(ctx context.Context, config Config, a *agent.Agent) error {
 	return b.runShards(ctx)
 }
 
-func (b *bot) applicationID() string { return *cmp.Or(b.application.Load(), new("unknown")) }
+func (b *bot) applicationID() string {
+	if id := b.application.Load(); id != nil {
+		return *id
+	}
+	return "unknown"
+}
 
 // Application is what Discord knows of a bot.
 type Application struct {
@@ -93,25 +109,34 @@ type Application struct {
 
 // Check tries the token without connecting to the gateway.
 func Check(ctx context.Context, config Config) (Application, error) {
-	r := newREST(config)
+	rest := newRESTClient(config)
 	var self user
-	if err := r.do(ctx, call{method: http.MethodGet, path: "/users/@me", answer: &self}); err != nil {
-		if status(err) == http.StatusUnauthorized {
-			return Application{}, ErrToken
-		}
+	err := rest.do(ctx, call{method: http.MethodGet, path: "/users/@me", result: &self})
+	if httpStatus(err) == http.StatusUnauthorized {
+		return Application{}, ErrToken
+	}
+	if err != nil {
 		return Application{}, fmt.Errorf("reach Discord: %w", err)
 	}
+
 	const messageContentFlags = 1<<18 | 1<<19
 	app := struct {
 		ID     string
 		Flags  int
 		Public bool `json:"bot_public"`
 	}{ID: self.ID, Flags: messageContentFlags}
-	r.do(ctx, call{method: http.MethodGet, path: "/oauth2/applications/@me", answer: &app}) // a proxy may not pass it
-	return Application{Name: self.Username, Invite: inviteLink(app.ID), MentionsOnly: app.Flags&messageContentFlags == 0, Public: app.Public}, nil
+	// A proxy may not pass this route on, in which case the defaults above stand.
+	rest.do(ctx, call{method: http.MethodGet, path: "/oauth2/applications/@me", result: &app})
+	return Application{
+		Name:         self.Username,
+		Invite:       inviteLink(app.ID),
+		MentionsOnly: app.Flags&messageContentFlags == 0,
+		Public:       app.Public,
+	}, nil
 }
 
-// View, send, send in threads, read history, embed, attach, react, manage webhooks.
+// invitePermissions lets the bot view channels, send messages there and in
+// threads, read history, embed links, attach files, react and manage webhooks.
 const invitePermissions = "275414895680"
 
 func inviteLink(application string) string {

@@ -23,9 +23,16 @@ import (
 	"omen/store/bolt"
 )
 
-const general, at = discord.General, discord.Mention
+const (
+	general = discord.General
+	at      = discord.Mention
+)
 
-var aki, haru, admin = discord.Aki, discord.Haru, discord.Admin
+var (
+	aki   = discord.Aki
+	haru  = discord.Haru
+	admin = discord.Admin
+)
 
 func TestMain(m *testing.M) {
 	openTimeout = 2 * time.Second
@@ -41,7 +48,7 @@ type rig struct {
 	store *slowStore
 }
 
-// slowStore holds up changes of settings while stall is open.
+// slowStore holds up changes to a server's settings until stall is closed.
 type slowStore struct {
 	store.Store
 	stall chan struct{}
@@ -151,7 +158,8 @@ func TestTheModelReadsNamesAndTheMessageRepliedTo(t *testing.T) {
 }
 
 func TestAReplyStreamsByThrottledEdits(t *testing.T) {
-	r, hold := newRig(t, discord.Faults{RateLimits: true}), make(chan struct{})
+	r := newRig(t, discord.Faults{RateLimits: true})
+	hold := make(chan struct{})
 	text := "はい。" + strings.Repeat("続きます", 100) + " @everyone"
 	r.model.Answer(model.Script(model.Answer{Text: text, Pause: 2 * time.Millisecond, Hold: hold}))
 	r.Say(aki, general, at+"hi")
@@ -265,8 +273,9 @@ func TestCommandsAnswerWhileTheModelHangs(t *testing.T) {
 func TestASlowStoreDefersTheAnswer(t *testing.T) {
 	r := newRig(t, discord.Faults{})
 	go func() {
-		for t.Context().Err() == nil && !strings.Contains(fmt.Sprintf("%s", r.Requests()), "/callback") {
-			time.Sleep(10 * time.Millisecond)
+		select {
+		case <-r.Deferred():
+		case <-t.Context().Done():
 		}
 		close(r.store.stall)
 	}()
@@ -274,7 +283,7 @@ func TestASlowStoreDefersTheAnswer(t *testing.T) {
 }
 
 func TestErrorsHoldNoInteractionToken(t *testing.T) {
-	r := newREST(Config{APIURL: "unknown://x"})
+	r := newRESTClient(Config{APIURL: "unknown://x"})
 	err := r.do(t.Context(), call{method: "POST", path: "/interactions/1/secret-token/callback", optional: true})
 	if err == nil || strings.Contains(err.Error(), "secret-token") {
 		t.Errorf("got %v", err)

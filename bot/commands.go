@@ -8,11 +8,12 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"omen/agent"
+	"omen/internal/i18n"
 	"omen/internal/wait"
 )
 
-// permissions gives each of the agent's rights its Discord permission.
-var permissions = map[agent.Right]bits{
+// permissions maps each of the agent's rights to its Discord permission.
+var permissions = map[agent.Right]permissionSet{
 	agent.ManageMessages: discordgo.PermissionManageMessages,
 	agent.ManageChannels: discordgo.PermissionManageChannels,
 	agent.ManageServer:   discordgo.PermissionManageServer,
@@ -28,9 +29,16 @@ func rightsOf(m *member) (rights agent.Right) {
 	return rights
 }
 
+// contextServer is Discord's number for a command that is offered in servers.
+const contextServer = 0
+
+// localized holds the translations of a name or description.
 type localized map[discordgo.Locale]string
 
-// commandDefinition leaves out what discordgo's type would send as null.
+func japaneseOf(text i18n.Text) localized { return localized{discordgo.Japanese: text.JA} }
+
+// commandDefinition is a slash command as it is registered. It omits the fields
+// that discordgo's own type would send as null.
 type commandDefinition struct {
 	Name        string             `json:"name"`
 	Description string             `json:"description"`
@@ -56,47 +64,69 @@ type choice struct {
 	Value     string    `json:"value"`
 }
 
-func definitions() []commandDefinition {
-	var all []commandDefinition
-	for _, c := range agent.Commands() {
-		command := commandDefinition{Name: c.Name, Description: c.About.EN, Localized: localized{discordgo.Japanese: c.About.JA}}
-		if command.Options = optionsOf(c); c.ServerOnly {
-			command.Contexts = []int{0}
+func commandDefinitions() []commandDefinition {
+	var definitions []commandDefinition
+	for _, command := range agent.Commands() {
+		definition := commandDefinition{
+			Name:        command.Name,
+			Description: command.About.EN,
+			Localized:   japaneseOf(command.About),
+			Options:     optionDefinitions(command),
 		}
-		all = append(all, command)
+		if command.ServerOnly {
+			definition.Contexts = []int{contextServer}
+		}
+		definitions = append(definitions, definition)
 	}
-	return all
+	return definitions
 }
 
 var optionTypes = map[agent.Kind]discordgo.ApplicationCommandOptionType{
-	agent.Words: discordgo.ApplicationCommandOptionString, agent.Flag: discordgo.ApplicationCommandOptionBoolean,
-	agent.Member: discordgo.ApplicationCommandOptionUser, agent.File: discordgo.ApplicationCommandOptionAttachment,
+	agent.Words:  discordgo.ApplicationCommandOptionString,
+	agent.Flag:   discordgo.ApplicationCommandOptionBoolean,
+	agent.Member: discordgo.ApplicationCommandOptionUser,
+	agent.File:   discordgo.ApplicationCommandOptionAttachment,
 }
 
-func optionsOf(c agent.Command) (options []optionDefinition) {
-	for _, sub := range c.Subcommands {
-		options = append(options, optionDefinition{
-			Type: discordgo.ApplicationCommandOptionSubCommand, Name: sub.Name, Options: optionsOf(sub),
-			Description: sub.About.EN, Localized: localized{discordgo.Japanese: sub.About.JA},
+// optionDefinitions lists a command's subcommands and arguments, both of which
+// Discord calls options.
+func optionDefinitions(command agent.Command) []optionDefinition {
+	var definitions []optionDefinition
+	for _, sub := range command.Subcommands {
+		definitions = append(definitions, optionDefinition{
+			Type:        discordgo.ApplicationCommandOptionSubCommand,
+			Name:        sub.Name,
+			Description: sub.About.EN,
+			Localized:   japaneseOf(sub.About),
+			Options:     optionDefinitions(sub),
 		})
 	}
-	for _, o := range c.Options {
-		option := optionDefinition{
-			Type: optionTypes[o.Kind], Name: o.Name, Autocomplete: o.Suggested, Required: o.Required,
-			Description: o.About.EN, Localized: localized{discordgo.Japanese: o.About.JA},
+	for _, option := range command.Options {
+		definition := optionDefinition{
+			Type:         optionTypes[option.Kind],
+			Name:         option.Name,
+			Description:  option.About.EN,
+			Localized:    japaneseOf(option.About),
+			Autocomplete: option.Suggested,
+			Required:     option.Required,
 		}
-		for _, c := range o.Choices {
-			option.Choices = append(option.Choices, choice{c.Label.EN, localized{discordgo.Japanese: c.Label.JA}, c.Value})
+		for _, c := range option.Choices {
+			definition.Choices = append(definition.Choices, choice{Name: c.Label.EN, Localized: japaneseOf(c.Label), Value: c.Value})
 		}
-		options = append(options, option)
+		definitions = append(definitions, definition)
 	}
-	return options
+	return definitions
 }
 
-// register keeps trying while Discord is only out of order.
-func (b *bot) register(ctx context.Context, application string) {
+// registerCommands uploads the slash commands. It tries again every minute
+// during an outage, but not after a refusal.
+func (b *bot) registerCommands(ctx context.Context, application string) {
 	for {
-		err := b.rest.do(ctx, call{method: http.MethodPut, path: "/applications/" + application + "/commands", body: definitions()})
+		err := b.rest.do(ctx, call{
+			method: http.MethodPut,
+			path:   "/applications/" + application + "/commands",
+			body:   commandDefinitions(),
+		})
 		if err == nil || ctx.Err() != nil {
 			return
 		}

@@ -12,8 +12,10 @@ import (
 	"omen/internal/i18n"
 )
 
-// directory knows the little that the bot needs of servers and channels.
-// discordgo's own state would keep all of them, behind shared pointers.
+// directory caches the little that the bot needs to know of servers and channels.
+// discordgo's own cache would keep everything, behind shared pointers.
+//
+// The put and drop methods must be called inside change. The others take the lock.
 type directory struct {
 	mu       sync.RWMutex
 	self     user
@@ -24,14 +26,14 @@ type directory struct {
 type guild struct {
 	lang  string
 	roles map[string]role
-	// channels may name some that are gone.
+	// channels lists the ids of the server's channels, and may include deleted ones.
 	channels []string
 }
 
 type role struct {
 	ID          string
 	Name        string
-	Permissions bits
+	Permissions permissionSet
 	Tags        struct {
 		Bot string `json:"bot_id"`
 	}
@@ -45,21 +47,22 @@ type channel struct {
 	Parent     string `json:"parent_id"` // a category, unless this is a thread
 	NSFW       bool
 	Overwrites []overwrite `json:"permission_overwrites"`
-	// speaker is the last person to have written there.
-	speaker string
+	// lastSpeaker is the id of the member who last wrote in the channel.
+	lastSpeaker string
 }
 
 type overwrite struct {
 	ID          string
-	Allow, Deny bits
+	Allow, Deny permissionSet
 }
 
-// bits is a set of permissions, which Discord writes as a number in a string.
-type bits int64
+// permissionSet is a set of permissions, which Discord writes as a number in a string.
+type permissionSet int64
 
-func (b *bits) UnmarshalJSON(data []byte) error {
-	n, _ := strconv.ParseInt(strings.Trim(string(data), `"`), 10, 64) // if unreadable, none is granted
-	*b = bits(n)
+// UnmarshalJSON grants no permission if the number cannot be read.
+func (p *permissionSet) UnmarshalJSON(data []byte) error {
+	n, _ := strconv.ParseInt(strings.Trim(string(data), `"`), 10, 64)
+	*p = permissionSet(n)
 	return nil
 }
 
@@ -83,16 +86,17 @@ var directoryUpdates = map[string]func(*directory, directoryEvent){
 	"GUILD_DELETE":      (*directory).dropGuild,
 	"GUILD_ROLE_CREATE": (*directory).putRole,
 	"GUILD_ROLE_UPDATE": (*directory).putRole,
-	"GUILD_ROLE_DELETE": func(d *directory, e directoryEvent) { delete(d.guilds[e.Guild].roles, e.RoleID) },
+	"GUILD_ROLE_DELETE": (*directory).dropRole,
 	"CHANNEL_CREATE":    (*directory).putChannel,
 	"CHANNEL_UPDATE":    (*directory).putChannel,
 	"CHANNEL_DELETE":    (*directory).dropChannel,
 	"THREAD_CREATE":     (*directory).putChannel,
 	"THREAD_UPDATE":     (*directory).putChannel,
 	"THREAD_DELETE":     (*directory).dropChannel,
-	"THREAD_LIST_SYNC":  func(d *directory, e directoryEvent) { d.putChannels(e.Guild, e.Threads) },
+	"THREAD_LIST_SYNC":  (*directory).putThreads,
 }
 
+// update applies a gateway event, if the event concerns the directory.
 func (d *directory) update(kind string, data json.RawMessage) error {
 	apply := directoryUpdates[kind]
 	if apply == nil {
@@ -106,11 +110,13 @@ func (d *directory) update(kind string, data json.RawMessage) error {
 	return nil
 }
 
+// change runs apply under the write lock.
 func (d *directory) change(apply func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.guilds == nil {
-		d.guilds, d.channels = map[string]guild{}, map[string]channel{}
+		d.guilds = map[string]guild{}
+		d.channels = map[string]channel{}
 	}
 	apply()
 }
@@ -126,7 +132,8 @@ func (d *directory) putGuild(e directoryEvent) {
 	for _, r := range e.Roles {
 		g.roles[r.ID] = r
 	}
-	if e.Channels != nil { // some may have gone meanwhile
+	if e.Channels != nil {
+		// The event lists every channel, so any other has been deleted.
 		d.dropGuild(e)
 		g.channels = nil
 	}
@@ -135,12 +142,13 @@ func (d *directory) putGuild(e directoryEvent) {
 }
 
 func (d *directory) dropGuild(e directoryEvent) {
-	if !e.Unavailable { // otherwise it is an outage
-		for _, id := range d.guilds[e.ID].channels {
-			delete(d.channels, id)
-		}
-		delete(d.guilds, e.ID)
+	if e.Unavailable {
+		return // The server has an outage, and the bot is still a member.
 	}
+	for _, id := range d.guilds[e.ID].channels {
+		delete(d.channels, id)
+	}
+	delete(d.guilds, e.ID)
 }
 
 func (d *directory) putRole(e directoryEvent) {
@@ -149,19 +157,27 @@ func (d *directory) putRole(e directoryEvent) {
 	}
 }
 
-func (d *directory) putChannels(guild string, channels []channel) {
-	g, member := d.guilds[guild]
+func (d *directory) dropRole(e directoryEvent) { delete(d.guilds[e.Guild].roles, e.RoleID) }
+
+func (d *directory) putChannels(guildID string, channels []channel) {
+	g, guildKnown := d.guilds[guildID]
 	for _, c := range channels {
-		if _, known := d.channels[c.ID]; member && !known {
+		old, channelKnown := d.channels[c.ID]
+		if guildKnown && !channelKnown {
 			g.channels = append(g.channels, c.ID)
-			d.guilds[guild] = g
+			d.guilds[guildID] = g
 		}
-		// Only @everyone's overwrite is ever read, and a large bot has a great many.
-		c.Guild, c.speaker = guild, d.channels[c.ID].speaker
-		c.Overwrites = slices.Clone(slices.DeleteFunc(c.Overwrites, func(o overwrite) bool { return o.ID != guild }))
+		c.Guild = guildID
+		c.lastSpeaker = old.lastSpeaker
+		// Only @everyone's overwrite is ever read. The clone frees the others, of
+		// which a large bot has a great many.
+		everyones := slices.DeleteFunc(c.Overwrites, func(o overwrite) bool { return o.ID != guildID })
+		c.Overwrites = slices.Clone(everyones)
 		d.channels[c.ID] = c
 	}
 }
+
+func (d *directory) putThreads(e directoryEvent) { d.putChannels(e.Guild, e.Threads) }
 
 func (d *directory) putChannel(e directoryEvent)  { d.putChannels(e.Guild, []channel{e.channel}) }
 func (d *directory) dropChannel(e directoryEvent) { delete(d.channels, e.ID) }
@@ -186,12 +202,12 @@ func (d *directory) channel(id string) channel {
 	return d.channels[id]
 }
 
-func (d *directory) lastSpeaker(id string) string { return d.channel(id).speaker }
+func (d *directory) lastSpeaker(id string) string { return d.channel(id).lastSpeaker }
 
-func (d *directory) setSpeaker(id, person string) {
+func (d *directory) setLastSpeaker(id, person string) {
 	d.change(func() {
 		if c, known := d.channels[id]; known {
-			c.speaker = person
+			c.lastSpeaker = person
 			d.channels[id] = c
 		}
 	})
@@ -203,13 +219,13 @@ func (d *directory) lang(guild string) string {
 	return d.guilds[guild].lang
 }
 
-// isPublic reports whether @everyone can view a channel. One that is unknown or
-// age-restricted is not public, and a thread is to be judged by its parent.
+// isPublic reports whether @everyone can view a channel. An unknown or
+// age-restricted channel is not public. For a thread, ask about its parent.
 func (d *directory) isPublic(id string) bool {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	c := d.channels[id]
-	granted := d.guilds[c.Guild].roles[c.Guild].Permissions // @everyone has the server's id
+	granted := d.guilds[c.Guild].roles[c.Guild].Permissions // The @everyone role has the server's id.
 	for _, overwrite := range c.Overwrites {
 		if overwrite.ID == c.Guild {
 			granted = granted&^overwrite.Deny | overwrite.Allow

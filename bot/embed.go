@@ -12,7 +12,10 @@ import (
 
 const (
 	cardColour = 0xe8543f
-	// embedLimit is that of all of an embed's texts together.
+
+	embedTitleLimit = 256
+	embedTextLimit  = 1024
+	// embedLimit applies to all of an embed's texts together.
 	embedLimit = 6000
 )
 
@@ -24,15 +27,24 @@ type upload struct {
 }
 
 func (body *answerBody) attach(name string, data []byte) {
-	body.Files = append(body.Files, upload{strconv.Itoa(len(body.Files)), name, data})
+	body.Files = append(body.Files, upload{ID: strconv.Itoa(len(body.Files)), Name: name, data: data})
 }
 
 func (body *answerBody) embed(card agent.Card) {
-	embed := &discordgo.MessageEmbed{Title: shorten(card.Title, 256), Description: shorten(strings.TrimSpace(card.Text), 1024), Color: cardColour}
-	free := embedLimit - length(embed.Title+embed.Description)
+	embed := &discordgo.MessageEmbed{
+		Title:       shorten(card.Title, embedTitleLimit),
+		Description: shorten(strings.TrimSpace(card.Text), embedTextLimit),
+		Color:       cardColour,
+	}
+	room := embedLimit - utf16Length(embed.Title+embed.Description)
 	for _, f := range card.Fields {
-		field := &discordgo.MessageEmbedField{Name: shorten(f.Name, 256), Value: shorten(f.Text, 1024), Inline: f.Short}
-		if free -= length(field.Name + field.Value); free >= 0 {
+		field := &discordgo.MessageEmbedField{
+			Name:   shorten(f.Name, embedTitleLimit),
+			Value:  shorten(f.Text, embedTextLimit),
+			Inline: f.Short,
+		}
+		room -= utf16Length(field.Name + field.Value)
+		if room >= 0 {
 			embed.Fields = append(embed.Fields, field)
 		}
 	}

@@ -13,8 +13,9 @@ import (
 
 // receive runs on the gateway's goroutine, so it only sorts and enqueues.
 func (b *bot) receive(ctx context.Context, s *shard, event *discordgo.Event) {
-	event.Struct = nil
-	if event.Type == "INTERACTION_CREATE" { // it has three seconds, and needs no order
+	event.Struct = nil // Only the raw data is read.
+	if event.Type == "INTERACTION_CREATE" {
+		// An interaction must be answered in three seconds, and its order does not matter.
 		go b.handle(ctx, s, event)
 		return
 	}
@@ -24,7 +25,8 @@ func (b *bot) receive(ctx context.Context, s *shard, event *discordgo.Event) {
 	}
 }
 
-func (b *bot) dispatch(ctx context.Context, s *shard) {
+// handleQueue handles a shard's events in order until ctx ends.
+func (b *bot) handleQueue(ctx context.Context, s *shard) {
 	for {
 		select {
 		case event := <-s.events:
@@ -35,52 +37,48 @@ func (b *bot) dispatch(ctx context.Context, s *shard) {
 	}
 }
 
-// handle confines a fault, a panic too, to its event.
+// handle acts on one event. An error or a panic is logged, and affects no other event.
 func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) {
-	defer b.survive(event.Type)
-	var err error
-	switch data := event.RawData; event.Type {
-	case "READY":
-		err = on(ctx, data, func(ctx context.Context, r ready) error { return b.onReady(ctx, s, r) })
-	case "RESUMED": // another process may have had the shard meanwhile
-		err = b.agent.Recover(ctx, s.serves)
-	case "MESSAGE_CREATE":
-		err = on(ctx, data, b.onMessage)
-	case "MESSAGE_UPDATE":
-		err = on(ctx, data, b.onEdit)
-	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
-		err = on(ctx, data, func(ctx context.Context, e subject) error {
-			if e.ID != "" {
-				e.IDs = append(e.IDs, e.ID)
-			}
-			b.proxies.change(e.Channel, e.IDs, func(o *original) { o.settled, o.deleted = true, true })
-			return b.agent.Deleted(ctx, e.Channel, e.IDs)
-		})
-	case "CHANNEL_DELETE", "THREAD_DELETE":
-		err = on(ctx, data, func(ctx context.Context, e subject) error { return b.agent.ChannelDeleted(ctx, e.Guild, e.ID) })
-	case "GUILD_CREATE", "GUILD_DELETE":
-		err = on(ctx, data, func(ctx context.Context, e subject) error {
-			if e.Channels != nil {
-				b.handlers.Go(func() { b.forgetDeletedChannels(ctx, e) })
-			}
-			return b.agent.SetMember(ctx, e.ID, event.Type == "GUILD_CREATE" || e.Unavailable) // an outage is no removal
-		})
-	case "INTERACTION_CREATE":
-		err = on(ctx, data, b.onInteraction)
-	}
+	defer b.recoverPanic(event.Type)
+	err := b.callHandler(ctx, s, event)
 	err = errors.Join(err, b.directory.update(event.Type, event.RawData))
 	if err != nil && ctx.Err() == nil {
 		b.Log.Error("could not handle an event from Discord", "event", event.Type, "error", err)
 	}
 }
 
-func (b *bot) survive(work string) {
+func (b *bot) callHandler(ctx context.Context, s *shard, event *discordgo.Event) error {
+	data := event.RawData
+	switch event.Type {
+	case "READY":
+		return decodeAndCall(ctx, data, func(ctx context.Context, r readyEvent) error { return b.onReady(ctx, s, r) })
+	case "RESUMED":
+		// Another process may have served the shard meanwhile.
+		return b.agent.Recover(ctx, s.serves)
+	case "MESSAGE_CREATE":
+		return decodeAndCall(ctx, data, b.onMessage)
+	case "MESSAGE_UPDATE":
+		return decodeAndCall(ctx, data, b.onEdit)
+	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
+		return decodeAndCall(ctx, data, b.onMessagesDeleted)
+	case "CHANNEL_DELETE", "THREAD_DELETE":
+		return decodeAndCall(ctx, data, b.onChannelDeleted)
+	case "GUILD_CREATE", "GUILD_DELETE":
+		return decodeAndCall(ctx, data, func(ctx context.Context, guild eventIDs) error { return b.onGuild(ctx, event.Type, guild) })
+	case "INTERACTION_CREATE":
+		return decodeAndCall(ctx, data, b.onInteraction)
+	}
+	return nil
+}
+
+// recoverPanic, when deferred, logs a panic and lets the bot carry on.
+func (b *bot) recoverPanic(work string) {
 	if r := recover(); r != nil {
 		b.Log.Error("a bug in Omen stopped one piece of work; please report it", "work", work, "panic", r, "stack", string(debug.Stack()))
 	}
 }
 
-func on[T any](ctx context.Context, data json.RawMessage, handler func(context.Context, T) error) error {
+func decodeAndCall[T any](ctx context.Context, data json.RawMessage, handler func(context.Context, T) error) error {
 	var event T
 	if err := json.Unmarshal(data, &event); err != nil {
 		return err
@@ -88,23 +86,48 @@ func on[T any](ctx context.Context, data json.RawMessage, handler func(context.C
 	return handler(ctx, event)
 }
 
-// subject is what an event is about.
-type subject struct {
+// eventIDs has the fields that say which messages, channel or server an event concerns.
+type eventIDs struct {
 	ID          string
 	IDs         []string
 	Channel     string `json:"channel_id"`
 	Guild       string `json:"guild_id"`
 	Unavailable bool
-	Channels    []subject
+	Channels    []eventIDs
 }
 
-// forgetDeletedChannels catches up on those deleted while the bot was away. Each
-// is asked for first, as erasing cannot be undone.
-func (b *bot) forgetDeletedChannels(ctx context.Context, guild subject) {
-	known, err := b.agent.Channels(ctx, guild.ID)
-	for _, id := range known {
-		listed := slices.ContainsFunc(guild.Channels, func(c subject) bool { return c.ID == id })
-		if !listed && errorCode(b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})) == codeUnknownChannel {
+func (b *bot) onMessagesDeleted(ctx context.Context, e eventIDs) error {
+	ids := e.IDs
+	if e.ID != "" {
+		ids = append(ids, e.ID)
+	}
+	b.originals.change(e.Channel, ids, func(o *original) {
+		o.handled = true
+		o.deleted = true
+	})
+	return b.agent.Deleted(ctx, e.Channel, ids)
+}
+
+func (b *bot) onChannelDeleted(ctx context.Context, e eventIDs) error {
+	return b.agent.ChannelDeleted(ctx, e.Guild, e.ID)
+}
+
+func (b *bot) onGuild(ctx context.Context, eventType string, guild eventIDs) error {
+	if guild.Channels != nil {
+		b.background.Go(func() { b.forgetDeletedChannels(ctx, guild) })
+	}
+	// GUILD_DELETE also announces an outage, during which the bot is still a member.
+	isMember := eventType == "GUILD_CREATE" || guild.Unavailable
+	return b.agent.SetMember(ctx, guild.ID, isMember)
+}
+
+// forgetDeletedChannels erases the channels that were deleted while the bot was
+// away. Erasing cannot be undone, so Discord is asked to confirm each deletion.
+func (b *bot) forgetDeletedChannels(ctx context.Context, guild eventIDs) {
+	stored, err := b.agent.Channels(ctx, guild.ID)
+	for _, id := range stored {
+		listed := slices.ContainsFunc(guild.Channels, func(c eventIDs) bool { return c.ID == id })
+		if !listed && b.isChannelDeleted(ctx, id) {
 			err = errors.Join(err, b.agent.ChannelDeleted(ctx, guild.ID, id))
 		}
 	}
@@ -113,22 +136,27 @@ func (b *bot) forgetDeletedChannels(ctx context.Context, guild subject) {
 	}
 }
 
-type ready struct {
+func (b *bot) isChannelDeleted(ctx context.Context, id string) bool {
+	err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})
+	return errorCode(err) == codeUnknownChannel
+}
+
+type readyEvent struct {
 	User        user
 	Application struct{ ID string }
 	Guilds      []struct{ ID string }
 }
 
-func (b *bot) onReady(ctx context.Context, s *shard, r ready) error {
+func (b *bot) onReady(ctx context.Context, s *shard, r readyEvent) error {
 	b.directory.setSelf(r.User)
 	application := r.Application.ID
 	if application == "" {
 		application = r.User.ID
 	}
 	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds), "shard", s.id)
-	if b.application.Swap(&application) == nil {
+	if isFirstReady := b.application.Swap(&application) == nil; isFirstReady {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
-		b.handlers.Go(func() { b.register(ctx, application) })
+		b.background.Go(func() { b.registerCommands(ctx, application) })
 	}
 	var servers []string
 	for _, g := range r.Guilds {

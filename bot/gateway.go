@@ -16,48 +16,54 @@ import (
 	"omen/internal/wait"
 )
 
+// The codes with which Discord closes the gateway for good.
 const (
 	closeBadToken      = 4004
 	closeBadShard      = 4010
 	closeTooFewShards  = 4011
 	closeIntentRefused = 4014
+)
 
-	// longestSilence outlasts two of Discord's heartbeats.
+const (
+	// longestSilence is how long a read may wait. It outlasts two heartbeats.
 	longestSilence = 100 * time.Second
-	// A connection that lasted this long clears the back-off.
+	// steadyAfter is how long a connection must last to reset the back-off.
 	steadyAfter = time.Minute
 )
 
-// openTimeout ends an Open that discordgo has deadlocked, as it does when told
-// to reconnect before READY.
+// openTimeout limits how long connecting may take. discordgo's Open deadlocks if
+// Discord tells it to reconnect before READY.
 var openTimeout = 10 * time.Second
 
 var errStuck = errors.New("the gateway did not finish connecting")
 
-// link is one gateway session, which may resume over several connections.
-// discordgo's own reconnecting hides fatal errors and cannot be stopped.
+// link is one gateway session, which may resume over several connections. The bot
+// does the reconnecting, because discordgo's hides fatal errors and cannot be stopped.
 type link struct {
 	session *discordgo.Session
-	conn    atomic.Pointer[watchedConn]
+	conn    atomic.Pointer[deadlineConn]
 	// ready and dropped each hold at most one signal.
 	ready, dropped chan struct{}
 	abandoned      atomic.Bool
-	// lastUp is when it last had a session connected.
-	lastUp time.Time
+	// lastConnected is when the session's last working connection ended.
+	lastConnected time.Time
 }
 
 func (b *bot) newLink(ctx context.Context, shard *shard) *link {
-	l := &link{session: newSession(b.Config), ready: make(chan struct{}, 1), dropped: make(chan struct{}, 1)}
-	s := l.session
-	s.ShouldReconnectOnError, s.SyncEvents, s.StateEnabled = false, true, false
+	s := newSession(b.Config)
+	l := &link{session: s, ready: make(chan struct{}, 1), dropped: make(chan struct{}, 1)}
+	s.ShouldReconnectOnError = false
+	s.SyncEvents = true
+	s.StateEnabled = false
 	s.Identify.Intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages
 	if !b.mentionsOnly.Load() {
 		s.Identify.Intents |= discordgo.IntentMessageContent
 	}
-	if shard.of > 1 {
-		s.ShardID, s.ShardCount = shard.id, shard.of
+	if shard.total > 1 {
+		s.ShardID = shard.id
+		s.ShardCount = shard.total
 	}
-	s.Compress = false // a decompressor for each event costs more than the bytes
+	s.Compress = false // A decompressor for each event costs more than the bytes that it saves.
 	s.Dialer = &websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: openTimeout, NetDialContext: l.dial}
 
 	s.AddHandler(func(*discordgo.Session, *discordgo.Disconnect) { wait.Wake(l.dropped) })
@@ -80,10 +86,10 @@ func (b *bot) replaceLink(ctx context.Context, s *shard) {
 	s.link = b.newLink(ctx, s)
 }
 
-// watchedConn fails a read that waits too long, where discordgo would wait for ever.
-type watchedConn struct{ net.Conn }
+// deadlineConn fails a read that waits too long, where discordgo would wait for ever.
+type deadlineConn struct{ net.Conn }
 
-func (c watchedConn) Read(p []byte) (int, error) {
+func (c deadlineConn) Read(p []byte) (int, error) {
 	c.SetReadDeadline(time.Now().Add(longestSilence))
 	return c.Conn.Read(p)
 }
@@ -93,43 +99,45 @@ func (l *link) dial(ctx context.Context, network, address string) (net.Conn, err
 	if err != nil {
 		return nil, err
 	}
-	watched := &watchedConn{conn}
-	if l.conn.Store(watched); l.abandoned.Load() {
+	limited := &deadlineConn{conn}
+	l.conn.Store(limited)
+	if l.abandoned.Load() { // abandon may have run before there was a connection to cut.
 		conn.Close()
 	}
-	return watched, nil
+	return limited, nil
 }
 
-// abandon gives up on a session without calling into it, as it may be deadlocked.
+// abandon gives up on the session without calling discordgo, which may be deadlocked.
 func (l *link) abandon() {
 	l.abandoned.Store(true)
 	l.cut()
 }
 
-// cut ends the connection with no close frame, which would end the session too.
+// cut ends the connection but keeps the session resumable. A close frame would
+// end the session too.
 func (l *link) cut() {
 	if conn := l.conn.Load(); conn != nil {
 		conn.Close()
 	}
 }
 
-// serve connects or resumes, and returns when the connection has ended. held ends
-// with ctx, or when the shard is lost.
-func (l *link) serve(ctx, held context.Context) (wasReady bool, err error) {
-	for _, stale := range []chan struct{}{l.dropped, l.ready} { // left over from the last connection
-		select {
-		case <-stale:
-		default:
-		}
-	}
+// serve connects or resumes, and returns when the connection has ended. It reports
+// whether the session became ready. owned ends with ctx, or when the shard is lost.
+func (l *link) serve(ctx, owned context.Context) (wasReady bool, err error) {
+	// The last connection may have left signals behind.
+	clearSignal(l.dropped)
+	clearSignal(l.ready)
+
 	opened := make(chan error, 1)
 	go func() { opened <- l.session.Open() }()
 	watchdog := time.NewTimer(openTimeout)
 	defer watchdog.Stop()
-	for open := false; ; {
+	isOpen := false
+	for {
 		select {
 		case err := <-opened:
-			if open = true; errors.Is(err, discordgo.ErrWSAlreadyOpen) {
+			isOpen = true
+			if errors.Is(err, discordgo.ErrWSAlreadyOpen) {
 				wasReady = true
 			} else if err != nil {
 				return false, err
@@ -139,78 +147,111 @@ func (l *link) serve(ctx, held context.Context) (wasReady bool, err error) {
 		case <-l.dropped:
 			return wasReady || len(l.ready) > 0, nil
 		case <-watchdog.C:
-			if !open || !wasReady {
+			if !isOpen || !wasReady {
 				return false, errStuck
 			}
-		case <-held.Done():
+		case <-owned.Done():
 			if ctx.Err() == nil {
-				l.cut()
-				select {
-				case <-l.dropped:
-				case <-time.After(3 * time.Second):
-				}
-			} else if open {
-				// The close frame takes the bot offline at once. Close then
-				// sleeps for a second, which is not worth waiting for.
-				go l.session.Close()
-				time.Sleep(50 * time.Millisecond)
+				l.suspend()
+			} else if isOpen {
+				l.logOff()
 			}
 			return wasReady, nil
 		}
 	}
 }
 
-// stayConnected serves the shard until held ends, replacing its link as need be.
-func (b *bot) stayConnected(ctx, held context.Context, s *shard) error {
-	waits := backoff.NewExponentialBackOff()
-	waits.InitialInterval, waits.Multiplier, waits.MaxInterval = time.Second, 2, 5*time.Minute
+func clearSignal(signal <-chan struct{}) {
+	select {
+	case <-signal:
+	default:
+	}
+}
+
+// suspend cuts the connection, and gives discordgo time to notice.
+func (l *link) suspend() {
+	l.cut()
+	select {
+	case <-l.dropped:
+	case <-time.After(3 * time.Second):
+	}
+}
+
+// logOff sends the close frame, which takes the bot offline at once. Close then
+// sleeps for a second, which is not worth waiting for.
+func (l *link) logOff() {
+	go l.session.Close()
+	time.Sleep(50 * time.Millisecond)
+}
+
+// stayConnected serves the shard until owned ends, or until a fault that
+// reconnecting cannot mend.
+func (b *bot) stayConnected(ctx, owned context.Context, s *shard) error {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval = time.Second
+	pauses.Multiplier = 2
+	pauses.MaxInterval = 5 * time.Minute
 	for {
-		l, asksContent := s.link, s.link.session.Identify.Intents&discordgo.IntentMessageContent != 0
-		if time.Since(l.lastUp) > resumableFor { // discordgo identifies at once if a resume is refused
-			b.awaitIdentify(held, s)
+		l := s.link
+		askedForContent := l.session.Identify.Intents&discordgo.IntentMessageContent != 0
+		if time.Since(l.lastConnected) > resumableFor {
+			// If Discord refuses to resume the session, discordgo identifies at once.
+			b.awaitIdentify(owned, s)
 		}
-		if held.Err() != nil {
+		if owned.Err() != nil {
 			return nil
-		}
-		began := time.Now()
-		wasReady, err := l.serve(ctx, held)
-		if wasReady {
-			l.lastUp = time.Now()
-		}
-		if s.connected.Store(false); held.Err() != nil {
-			return nil
-		}
-		code := 0
-		if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
-			code = closed.Code
-		}
-		switch {
-		case code == closeBadToken || status(err) == http.StatusUnauthorized:
-			return ErrToken
-		case code == closeIntentRefused && asksContent:
-			if !b.mentionsOnly.Swap(true) {
-				b.Log.Warn("the Message Content intent is off, so the bot answers only mentions and DMs", "remedy", IntentRemedy)
-			}
-		case code == closeTooFewShards:
-			return fmt.Errorf("the bot needs more shards: restart it, with OMEN_SHARDS unset or a higher total: %w", err)
-		case code >= closeBadShard && code <= closeIntentRefused:
-			return fmt.Errorf("the gateway refused the connection for good: %w", err)
-		case err != nil:
-			b.Log.Warn("could not connect to Discord; trying again", "error", err)
-		default:
-			b.Log.Info("the connection to Discord dropped; reconnecting")
 		}
 
-		// A session that Discord would not take up again, or that is stuck, is
-		// replaced. One that could not reach Discord may still resume.
+		began := time.Now()
+		wasReady, err := l.serve(ctx, owned)
+		if wasReady {
+			l.lastConnected = time.Now()
+		}
+		s.connected.Store(false)
+		if owned.Err() != nil {
+			return nil
+		}
+		if fatal := b.onDisconnect(err, askedForContent); fatal != nil {
+			return fatal
+		}
+
+		// A session that Discord would not resume, or that is stuck, is replaced.
+		// A session that could not reach Discord may still resume.
 		_, unreachable := errors.AsType[*net.OpError](err)
 		if !wasReady && !unreachable {
 			b.replaceLink(ctx, s)
 		}
 		if time.Since(began) > steadyAfter {
-			waits.Reset()
-		} else if !wait.Sleep(held, waits.NextBackOff()) {
+			pauses.Reset()
+		} else if !wait.Sleep(owned, pauses.NextBackOff()) {
 			return nil
 		}
 	}
+}
+
+// onDisconnect returns an error if reconnecting is pointless, and otherwise logs
+// why the connection ended. If Discord refused the Message Content intent, the
+// next link does without it.
+func (b *bot) onDisconnect(cause error, askedForContent bool) error {
+	code := 0
+	if closed, ok := errors.AsType[*websocket.CloseError](cause); ok {
+		code = closed.Code
+	}
+	switch {
+	case code == closeBadToken || httpStatus(cause) == http.StatusUnauthorized:
+		return ErrToken
+	case code == closeIntentRefused && askedForContent:
+		if !b.mentionsOnly.Swap(true) {
+			b.Log.Warn("the Message Content intent is off, so the bot answers only mentions and DMs", "remedy", IntentRemedy)
+		}
+	case code == closeTooFewShards:
+		return fmt.Errorf("the bot needs more shards: restart it, with OMEN_SHARDS unset or a higher total: %w", cause)
+	case code >= closeBadShard && code <= closeIntentRefused:
+		return fmt.Errorf("the gateway refused the connection for good: %w", cause)
+	case cause != nil:
+		b.Log.Warn("could not connect to Discord; trying again", "error", cause)
+	default:
+		b.Log.Info("the connection to Discord dropped; reconnecting")
+	}
+	return nil
 }

@@ -13,9 +13,12 @@ import (
 	"omen/internal/i18n"
 )
 
-// deferAfter leaves half of Discord's three seconds for the way back.
+// deferAfter is how long a command may run before its answer is deferred.
+// Discord waits three seconds, and half of that is left for the network.
 const deferAfter = 1500 * time.Millisecond
 
+// interaction is the use of a slash command, a button, a menu or a form, or a
+// request to autocomplete.
 type interaction struct {
 	ID          string
 	Token       string
@@ -27,7 +30,7 @@ type interaction struct {
 	Member      *member // in a server
 	User        *user   // in a DM
 	Locale      string
-	// Message is the one whose component led to this, if any.
+	// Message is set if a button or menu on a message led to the interaction.
 	Message *struct{}
 	Data    struct {
 		Name     string
@@ -35,7 +38,7 @@ type interaction struct {
 		Resolved struct{ Attachments map[string]attachment }
 		CustomID string `json:"custom_id"`
 		Values   []string
-		// Rows are those of a submitted form.
+		// Rows hold the inputs of a submitted form.
 		Rows []struct {
 			Components []struct {
 				CustomID string `json:"custom_id"`
@@ -45,7 +48,7 @@ type interaction struct {
 	}
 }
 
-// option is an argument, or a subcommand with its own.
+// option is an argument, or a subcommand with its arguments.
 type option struct {
 	Name    string
 	Type    discordgo.ApplicationCommandOptionType
@@ -54,11 +57,21 @@ type option struct {
 	Options []option
 }
 
+// response is the first answer to an interaction. Type decides what Data holds.
 type response struct {
 	Type discordgo.InteractionResponseType `json:"type"`
 	Data any                               `json:"data,omitempty"`
 }
 
+type deferralBody struct {
+	Flags discordgo.MessageFlags `json:"flags"`
+}
+
+type suggestionsBody struct {
+	Choices []choice `json:"choices"`
+}
+
+// answerBody is the message that answers a command.
 type answerBody struct {
 	Content    string                       `json:"content"`
 	Mentions   noPings                      `json:"allowed_mentions"`
@@ -68,23 +81,47 @@ type answerBody struct {
 	Files      []upload                     `json:"attachments,omitempty"`
 }
 
+// text returns the option's value. A value that is not a JSON string, such as a
+// boolean, is returned as it is written.
+func (o option) text() string {
+	text := string(o.Value)
+	json.Unmarshal(o.Value, &text)
+	return text
+}
+
+// slashCommand returns the command's name, with any subcommand after a space,
+// and its arguments.
+func (i interaction) slashCommand() (name string, options []option) {
+	options = i.Data.Options
+	if len(options) == 1 && options[0].Type == discordgo.ApplicationCommandOptionSubCommand {
+		return i.Data.Name + " " + options[0].Name, options[0].Options
+	}
+	return i.Data.Name, options
+}
+
+// fromComponent reports whether the interaction began at a button or menu.
+func (i interaction) fromComponent() bool {
+	return i.Type == discordgo.InteractionMessageComponent || i.Message != nil
+}
+
+func (i interaction) webhookPath() string { return "/webhooks/" + i.Application + "/" + i.Token }
+
 func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 	caller := b.callerOf(ctx, i)
-	command, args := i.Data.Name, agent.Args{}
-	options := i.Data.Options
-	if len(options) == 1 && options[0].Type == discordgo.ApplicationCommandOptionSubCommand {
-		command, options = command+" "+options[0].Name, options[0].Options
-	}
+	command, options := i.slashCommand()
+	args := agent.Args{}
 	for _, option := range options {
-		value := string(option.Value)
-		json.Unmarshal(option.Value, &value) // a boolean stays as it is written
-		if args[option.Name] = value; option.Focused {
-			return b.suggest(ctx, i, b.agent.Suggest(ctx, caller, command, option.Name, value), caller.Lang)
+		if option.Focused {
+			suggestions := b.agent.Suggest(ctx, caller, command, option.Name, option.text())
+			return b.suggest(ctx, i, suggestions, caller.Lang)
 		}
+		args[option.Name] = option.text()
 	}
-	if i.Type == discordgo.InteractionMessageComponent || i.Type == discordgo.InteractionModalSubmit {
+	switch i.Type {
+	case discordgo.InteractionApplicationCommand:
+	case discordgo.InteractionMessageComponent, discordgo.InteractionModalSubmit:
 		command, args = readCustomID(i.Data.CustomID, i.Data.Values)
-	} else if i.Type != discordgo.InteractionApplicationCommand {
+	default:
 		return nil
 	}
 	for _, row := range i.Data.Rows {
@@ -92,8 +129,12 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 			args[input.CustomID] = input.Value
 		}
 	}
-	pressed := i.Type == discordgo.InteractionMessageComponent || i.Message != nil
+	return b.runCommand(ctx, i, caller, command, args)
+}
 
+// runCommand answers at once if the command finishes in time. Only a slow store
+// or a download makes it defer the answer.
+func (b *bot) runCommand(ctx context.Context, i interaction, caller agent.Caller, command string, args agent.Args) error {
 	answered := make(chan agent.Answer, 1)
 	go func() { answered <- b.agent.Do(ctx, caller, command, args) }()
 	select {
@@ -101,82 +142,104 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 		if answer.Form != nil {
 			return b.respond(ctx, i, response{discordgo.InteractionResponseModal, renderForm(command, *answer.Form)})
 		}
-		return b.answerAtOnce(ctx, i, render(command, answer, caller.Lang), answer.Public, pressed)
+		return b.answerAtOnce(ctx, i, renderAnswer(command, answer, caller.Lang), answer.Public)
 	case <-time.After(deferAfter):
 	}
 
-	// Only a slow store or a download comes to this. Deferring settles who sees the answer, so
-	// it stays private.
-	deferred := response{discordgo.InteractionResponseDeferredChannelMessageWithSource, struct {
-		Flags discordgo.MessageFlags `json:"flags"`
-	}{discordgo.MessageFlagsEphemeral}}
-	if pressed {
-		deferred = response{Type: discordgo.InteractionResponseDeferredMessageUpdate}
-	}
-	if err := b.respond(ctx, i, deferred); err != nil {
+	if err := b.deferAnswer(ctx, i); err != nil {
 		return err
 	}
 	answer := <-answered
-	if answer.Form != nil { // a form cannot follow a deferral; the button can be pressed again
+	if answer.Form != nil {
+		// Discord allows no form after a deferral. The member can press the button again.
 		return nil
 	}
-	body := render(command, answer, caller.Lang)
-	return b.rest.do(ctx, call{method: http.MethodPatch, path: i.webhook() + "/messages/@original", body: body, files: body.Files, urgent: true})
+	body := renderAnswer(command, answer, caller.Lang)
+	return b.rest.do(ctx, call{
+		method:  http.MethodPatch,
+		path:    i.webhookPath() + "/messages/@original",
+		body:    body,
+		files:   body.Files,
+		unpaced: true,
+	})
 }
 
-func (i interaction) webhook() string { return "/webhooks/" + i.Application + "/" + i.Token }
+// deferAnswer tells Discord that the answer will follow. A deferral fixes who
+// sees the answer before the answer is known, so it is always private.
+func (b *bot) deferAnswer(ctx context.Context, i interaction) error {
+	if i.fromComponent() {
+		return b.respond(ctx, i, response{Type: discordgo.InteractionResponseDeferredMessageUpdate})
+	}
+	private := deferralBody{Flags: discordgo.MessageFlagsEphemeral}
+	return b.respond(ctx, i, response{discordgo.InteractionResponseDeferredChannelMessageWithSource, private})
+}
 
-func (b *bot) answerAtOnce(ctx context.Context, i interaction, body answerBody, public, pressed bool) error {
-	if !pressed {
+func (b *bot) answerAtOnce(ctx context.Context, i interaction, body answerBody, public bool) error {
+	if !i.fromComponent() {
 		if !public {
 			body.Flags = discordgo.MessageFlagsEphemeral
 		}
 		return b.respond(ctx, i, response{discordgo.InteractionResponseChannelMessageWithSource, body})
 	}
-	// Buttons sit on private messages, so news for the channel needs its own.
+	// Buttons sit on private messages, so a public answer needs a second message.
 	err := b.respond(ctx, i, response{discordgo.InteractionResponseUpdateMessage, body})
 	if err != nil || !public || i.Guild == "" {
 		return err
 	}
-	return b.rest.do(ctx, call{method: http.MethodPost, path: i.webhook(), body: body, files: body.Files, urgent: true})
+	return b.rest.do(ctx, call{method: http.MethodPost, path: i.webhookPath(), body: body, files: body.Files, unpaced: true})
 }
 
 func (b *bot) respond(ctx context.Context, i interaction, r response) error {
 	body, _ := r.Data.(answerBody)
-	return b.rest.do(ctx, call{method: http.MethodPost, path: "/interactions/" + i.ID + "/" + i.Token + "/callback", body: r, files: body.Files, urgent: true})
+	return b.rest.do(ctx, call{
+		method:  http.MethodPost,
+		path:    "/interactions/" + i.ID + "/" + i.Token + "/callback",
+		body:    r,
+		files:   body.Files,
+		unpaced: true,
+	})
 }
 
 func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
-	if i.Channel.isThread() && i.Channel.Parent != "" { // this spares asking for it
+	if i.Channel.isThread() && i.Channel.Parent != "" {
+		// The interaction describes its thread, which spares placeOf a request.
 		b.directory.change(func() { b.directory.putChannels(i.Guild, []channel{i.Channel}) })
 	}
-	caller := agent.Caller{Place: b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID)), MentionsOnly: b.mentionsOnly.Load()}
-	caller.Audience, caller.Files = audience{bot: b, place: caller.Place.Place, refers: i.Guild != ""}, map[string]agent.Attachment{}
+	place := b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID))
+	caller := agent.Caller{
+		Place:        place,
+		MentionsOnly: b.mentionsOnly.Load(),
+		Audience:     audience{bot: b, place: place.Place, asReply: i.Guild != ""},
+		Files:        map[string]agent.Attachment{},
+	}
 	for id, file := range i.Data.Resolved.Attachments {
 		caller.Files[id] = file.forAgent()
 	}
 	if i.Locale != "" {
 		caller.Lang = i18n.FromLocale(i.Locale)
 	}
+	sender := i.User
 	if i.Member != nil {
-		i.User, caller.Rights, caller.Roles = i.Member.User, rightsOf(i.Member), i.Member.Roles
+		sender = i.Member.User
+		caller.Rights = rightsOf(i.Member)
+		caller.Roles = i.Member.Roles
 	}
-	if i.User != nil {
-		caller.User, caller.Name = i.User.ID, i.User.displayName(i.Member)
+	if sender != nil {
+		caller.User = sender.ID
+		caller.Name = sender.displayName(i.Member)
 	}
 	return caller
 }
 
-func (b *bot) suggest(ctx context.Context, i interaction, ideas []agent.Choice, lang string) error {
+// suggest answers a request to autocomplete.
+func (b *bot) suggest(ctx context.Context, i interaction, suggestions []agent.Choice, lang string) error {
 	choices := []choice{}
-	for _, idea := range ideas[:min(len(ideas), agent.MaxChoices)] {
-		label := idea.Label.In(lang)
-		if about := idea.About.In(lang); about != "" {
+	for _, suggestion := range suggestions[:min(len(suggestions), agent.MaxChoices)] {
+		label := suggestion.Label.In(lang)
+		if about := suggestion.About.In(lang); about != "" {
 			label += " — " + about
 		}
-		choices = append(choices, choice{Name: shorten(label, 100), Value: idea.Value})
+		choices = append(choices, choice{Name: shorten(label, labelLimit), Value: suggestion.Value})
 	}
-	return b.respond(ctx, i, response{discordgo.InteractionApplicationCommandAutocompleteResult, struct {
-		Choices []choice `json:"choices"`
-	}{choices}})
+	return b.respond(ctx, i, response{discordgo.InteractionApplicationCommandAutocompleteResult, suggestionsBody{choices}})
 }

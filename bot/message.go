@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -26,11 +25,16 @@ type member struct {
 	Nick        string
 	Roles       []string
 	User        *user // on an interaction
-	Permissions bits
+	Permissions permissionSet
 }
 
+// displayName returns the name that Discord shows for the user. m may be nil.
 func (u user) displayName(m *member) string {
-	return cmp.Or(cmp.Or(m, u.Member, &member{}).Nick, u.GlobalName, u.Username)
+	nickname := ""
+	if membership := cmp.Or(m, u.Member); membership != nil {
+		nickname = membership.Nick
+	}
+	return cmp.Or(nickname, u.GlobalName, u.Username)
 }
 
 type message struct {
@@ -65,7 +69,8 @@ func (a attachment) forAgent() agent.Attachment {
 	return agent.Attachment{Name: a.Filename, Type: a.Type, Size: a.Size, Open: a.open}
 }
 
-// open needs no guard, as the address is Discord's and not the member's.
+// open downloads the attachment. Discord chose the address, not the member, so
+// the fetch needs no guard against private addresses.
 func (a attachment) open(ctx context.Context) (io.ReadCloser, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.URL, nil)
 	if err != nil {
@@ -82,83 +87,10 @@ func (a attachment) open(ctx context.Context) (io.ReadCloser, error) {
 	return resp.Body, nil
 }
 
+// fromPerson reports whether a person wrote the message, and not a bot, a webhook
+// or Discord itself.
 func (m message) fromPerson() bool {
-	talk := m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply
-	return talk && m.Author.ID != "" && !m.Author.Bot && !m.Author.System && m.Webhook == ""
-}
-
-// arrival is a member's message on its way to the agent.
-type arrival struct {
-	message
-	place agent.Place
-	// always is set where every message is answered.
-	addressed, always bool
-	// quotesBot marks a reply to the bot or a character, or to what was said to them.
-	quotesBot, quotesCharacter bool
-	// mask is the name under which a proxy reposted it.
-	mask string
-}
-
-func (a arrival) wanted() bool { return a.addressed || a.always }
-
-func (b *bot) onMessage(ctx context.Context, m message) error {
-	if m.Webhook != "" && m.Webhook != b.applicationID() && !b.isCharacter(m) {
-		return b.onRepost(ctx, m)
-	}
-	if !m.fromPerson() {
-		return nil
-	}
-	heard := b.translate(m, m.Guild)
-	if heard.Text == "" { // as it is without the Message Content intent
-		return nil
-	}
-	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
-	b.directory.setSpeaker(m.Channel, m.Author.ID)
-	listening, err := b.agent.Listening(ctx, a.place, heard)
-	if err != nil || listening.Reply == agent.ReplyOff {
-		return err
-	}
-	a.always = m.Guild == "" || listening.Reply == agent.ReplyAlways
-	if quoted := m.RepliesTo; quoted != nil {
-		a.quotesCharacter = b.isCharacter(*quoted) || quoted.Webhook != "" && b.agent.HasSaid(ctx, m.Channel, quoted.ID)
-		a.quotesBot = a.quotesCharacter || quoted.Author.ID == b.directory.selfUser().ID ||
-			(quoted.fromPerson() || listening.Proxies && quoted.Webhook != "") && (a.always || b.isAddressed(*quoted))
-	}
-	if a.addressed = a.quotesCharacter || b.isAddressed(m); listening.Proxies && m.Guild != "" {
-		b.awaitRepost(ctx, a)
-	} else {
-		b.pass(a)
-	}
-	return nil
-}
-
-func (b *bot) pass(a arrival) {
-	heard := b.translate(a.message, a.Guild)
-	if heard.Name, heard.Masked = cmp.Or(a.mask, heard.Name), a.mask != ""; heard.Quote != nil {
-		heard.Quote.WithBot, heard.Quote.Masked = a.quotesBot, a.quotesCharacter
-	}
-	if a.wanted() {
-		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, refers: !a.always})
-	} else {
-		b.agent.Overhear(a.Channel, heard)
-	}
-}
-
-// onEdit passes over the updates that only add a link's preview.
-func (b *bot) onEdit(ctx context.Context, m message) error {
-	if reposted := m.Webhook != "" && !b.isCharacter(m); !m.fromPerson() && !reposted || m.Edited == "" {
-		return nil
-	}
-	b.proxies.change(m.Channel, []string{m.ID}, func(o *original) { o.Content = m.Content })
-	edited := b.translate(m, m.Guild)
-	edited.Text = cmp.Or(edited.Text, "…") // the old text goes even if the new one cannot be read
-	return b.agent.Edited(ctx, m.Channel, edited)
-}
-
-// isAddressed counts the bot's managed role, which "@Bot" often completes to.
-func (b *bot) isAddressed(m message) bool {
-	self := b.directory.selfUser().ID
-	return m.RepliesTo != nil && m.RepliesTo.Author.ID == self ||
-		slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == self }) ||
-		slices.ContainsFunc(m.MentionRoles, func(id string) bool { return b.directory.role(m.Guild, id).Tags.Bot == self })
+	isChat := m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply
+	byHuman := m.Author.ID != "" && !m.Author.Bot && !m.Author.System
+	return isChat && byHuman && m.Webhook == ""
 }

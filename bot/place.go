@@ -14,33 +14,45 @@ import (
 	"omen/store"
 )
 
-// placeOf asks Discord about a channel that no event has announced, such as a
-// thread back from the archive.
+// placeOf describes a channel to the agent. It first asks Discord about a channel
+// that no event has announced, such as a thread back from the archive.
 func (b *bot) placeOf(ctx context.Context, guild, id string) agent.Place {
 	if guild != "" && b.directory.channel(id).ID == "" {
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		var found json.RawMessage
-		if b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id, answer: &found}) == nil {
-			b.directory.update("CHANNEL_CREATE", found) // if unreadable, it counts as a plain channel
-		}
+		b.fetchChannel(ctx, id)
 	}
 	where := store.Place{Channel: id, Server: guild}
 	if c := b.directory.channel(id); c.isThread() {
-		where.Parent, where.Private = c.Parent, c.Type == discordgo.ChannelTypeGuildPrivateThread
+		where.Parent = c.Parent
+		where.Private = c.Type == discordgo.ChannelTypeGuildPrivateThread
 	}
-	return b.describe(where)
+	return b.describePlace(where)
 }
 
-func (b *bot) describe(where store.Place) agent.Place {
+// fetchChannel adds a channel to the directory. A channel that cannot be fetched
+// or read stays unknown, and counts as a plain channel.
+func (b *bot) fetchChannel(ctx context.Context, id string) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	var data json.RawMessage
+	if err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id, result: &data}); err == nil {
+		b.directory.update("CHANNEL_CREATE", data)
+	}
+}
+
+func (b *bot) describePlace(where store.Place) agent.Place {
 	return agent.Place{
-		Place: where, Category: b.directory.channel(cmp.Or(where.Parent, where.Channel)).Parent,
-		Lang: cmp.Or(b.directory.lang(where.Server), b.Lang), IsPublic: b.directory.isPublic,
+		Place:    where,
+		Category: b.directory.channel(cmp.Or(where.Parent, where.Channel)).Parent,
+		Lang:     cmp.Or(b.directory.lang(where.Server), b.Lang),
+		IsPublic: b.directory.isPublic,
 	}
 }
 
-// Locate implements agent.Venue. It passes over the terminal's channels.
+// Locate implements agent.Venue. It reports false before the first READY, and for
+// the terminal's channels, whose ids are not numbers.
 func (b *bot) Locate(_ context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
+	place := b.describePlace(where)
 	_, err := strconv.ParseUint(where.Channel, 10, 64)
-	return b.describe(where), audience{bot: b, place: where, refers: where.Server != ""}, err == nil && b.application.Load() != nil
+	reachable := err == nil && b.application.Load() != nil
+	return place, audience{bot: b, place: where, asReply: where.Server != ""}, reachable
 }

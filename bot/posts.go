@@ -18,129 +18,220 @@ import (
 	"omen/agent/persona"
 )
 
-// This file posts a reply's text: under the persona's own name through a webhook,
-// or failing that as the bot.
-
-// posts is the run of messages in which one reply stands.
+// posts is the run of Discord messages that shows one reply. They are posted
+// under the persona's name through a webhook, or failing that as the bot.
 type posts struct {
 	audience
 	agent.Post
-	ctx   context.Context
-	nonce string
-	began time.Time
+	ctx context.Context
+	// noncePrefix is the same after a restart, so that Discord drops a repeated post.
+	noncePrefix string
+	began       time.Time
 
-	settled, replacedHook bool
-	hook                  webhook
-	// unclear is set if a reader could not tell who is being answered.
-	unclear       bool
+	posterChosen bool
+	// hook is the zero webhook if the bot posts under its own name.
+	hook webhook
+	// hookReplaced limits a reply to one replacement of a deleted webhook.
+	hookReplaced bool
+	// addresseeUnclear is set if a reader could not tell who is being answered.
+	addresseeUnclear bool
+
+	// ids and contents have one element for each post.
 	ids, contents []string
-	made          int
+	// created counts every post made for the reply, even those since deleted.
+	created int
 }
 
 func (a audience) newPosts(ctx context.Context, post agent.Post) posts {
 	key := sha256.Sum256([]byte(cmp.Or(post.Key, rand.Text())))
-	return posts{audience: a, Post: post, ctx: ctx, nonce: hex.EncodeToString(key[:10]), began: time.Now()}
+	return posts{audience: a, Post: post, ctx: ctx, noncePrefix: hex.EncodeToString(key[:10]), began: time.Now()}
 }
 
-// settle chooses who posts. It runs while the model is still writing.
-func (p *posts) settle() {
-	if p.settled {
+// choosePoster decides, once, whether a webhook or the bot posts the reply. It
+// can be called early, so that a webhook is made while the model is still writing.
+func (p *posts) choosePoster() {
+	if p.posterChosen {
 		return
 	}
-	p.settled = true
-	if old := p.Resumes; old != nil && len(old.IDs) > 0 {
-		p.ids, p.contents, p.made = old.IDs, make([]string, len(old.IDs)), len(old.IDs)
-		if old.Via == "" {
-			return
-		}
-		if p.hook = p.webhookByID(p.ctx, p.home(), old.Via); p.hook.ID != "" {
-			p.adopt()
-			return
-		}
-		p.startOver()
+	p.posterChosen = true
+	if p.takeOverEarlierPosts() || !p.canUseWebhook() {
+		return
 	}
-	// Without Message Content, a reply to a webhook's post would reach the bot empty.
-	if p.Speaker.ID != "" && p.place.Server != "" && !p.mentionsOnly.Load() && !persona.NameRefused(p.Speaker.Name) {
-		if p.hook = p.webhookFor(p.ctx, p.home(), p.Speaker); p.hook.ID != "" && p.Resumes != nil {
-			p.adopt()
-		}
+	p.hook = p.webhookFor(p.ctx, p.webhookChannel(), p.Speaker)
+	if p.hook.ID != "" && p.Resumes != nil {
+		p.adoptUnconfirmedPosts()
 	}
 }
 
-func (p *posts) record() {
+// takeOverEarlierPosts continues in the posts of an interrupted reply. It reports
+// false if there are none, or if the webhook that made them is gone.
+func (p *posts) takeOverEarlierPosts() bool {
+	earlier := p.Resumes
+	if earlier == nil || len(earlier.IDs) == 0 {
+		return false
+	}
+	p.ids = earlier.IDs
+	p.contents = make([]string, len(earlier.IDs))
+	p.created = len(earlier.IDs)
+	if earlier.Via == "" {
+		return true
+	}
+	p.hook = p.webhookByID(p.ctx, p.webhookChannel(), earlier.Via)
+	if p.hook.ID == "" {
+		p.startOver()
+		return false
+	}
+	p.adoptUnconfirmedPosts()
+	return true
+}
+
+func (p *posts) canUseWebhook() bool {
+	// Without Message Content, a reply to a webhook's post would reach the bot empty.
+	if p.mentionsOnly.Load() {
+		return false
+	}
+	return p.Speaker.ID != "" && p.place.Server != "" && !persona.NameRefused(p.Speaker.Name)
+}
+
+func (p *posts) add(id, content string) {
+	p.ids = append(p.ids, id)
+	p.contents = append(p.contents, content)
+	p.created++
+}
+
+// recordIDs tells the agent which posts show the reply.
+func (p *posts) recordIDs() {
 	if p.Record != nil {
 		p.Record(agent.Posted{IDs: p.ids, Via: p.hook.ID})
 	}
 }
 
-// adopt looks for posts that went through with no word of it, as a webhook has
-// no nonce. It reports whether it found any.
-func (p *posts) adopt() (found bool) {
-	const epoch = 1420070400000 // of Discord's ids
-	after := cmp.Or(p.Answers.ID, strconv.FormatInt((p.began.UnixMilli()-epoch)<<22, 10))
+// firstIDAt returns the lowest id that Discord could give a message at a time.
+func firstIDAt(t time.Time) string {
+	const discordEpoch = 1420070400000 // in Unix milliseconds
+	return strconv.FormatInt((t.UnixMilli()-discordEpoch)<<22, 10)
+}
+
+// adoptUnconfirmedPosts searches the channel for posts that Discord accepted but
+// whose ids never arrived. A webhook takes no nonce, so posting again would show
+// the text twice. It reports whether it found any.
+func (p *posts) adoptUnconfirmedPosts() bool {
+	after := cmp.Or(p.Answers.ID, firstIDAt(p.began))
 	var recent []message
-	p.rest.do(p.ctx, call{method: http.MethodGet, path: "/channels/" + p.place.Channel + "/messages?limit=100&after=" + after, answer: &recent, once: true})
+	p.rest.do(p.ctx, call{
+		method:  http.MethodGet,
+		path:    "/channels/" + p.place.Channel + "/messages?limit=100&after=" + after,
+		result:  &recent,
+		noRetry: true,
+	})
+	found := false
 	for _, m := range slices.Backward(recent) {
-		if m.Webhook == p.hook.ID && !slices.Contains(p.ids, m.ID) && !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, warning) {
-			p.ids, p.contents, p.made, found = append(p.ids, m.ID), append(p.contents, m.Content), p.made+1, true
+		if p.isUnconfirmed(m) {
+			p.add(m.ID, m.Content)
+			found = true
 		}
 	}
 	if found {
-		p.record()
+		p.recordIDs()
 	}
 	return found
 }
 
-// startOver takes down what it can, for another poster to post the whole.
+// isUnconfirmed reports whether the reply's webhook posted m, and m belongs to no
+// known reply. The notice of an earlier failure is recognised by its mark.
+func (p *posts) isUnconfirmed(m message) bool {
+	if m.Webhook != p.hook.ID || slices.Contains(p.ids, m.ID) {
+		return false
+	}
+	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, failureMark)
+}
+
+// startOver gives up the webhook and deletes the posts so far, so that another
+// poster can post the whole reply.
 func (p *posts) startOver() {
 	old := agent.Posted{IDs: p.ids, Via: p.hook.ID}
-	if p.ids, p.contents, p.hook = nil, nil, (webhook{}); old.IDs != nil {
-		p.record()
-		p.Remove(p.ctx, old) // a stump is better than no reply
+	p.ids = nil
+	p.contents = nil
+	p.hook = webhook{}
+	if old.IDs != nil {
+		p.recordIDs()
+		p.Remove(p.ctx, old) // If this fails, a stray fragment is better than no reply.
 	}
 }
 
-var markdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "[", `\[`, "<", `\<`)
+var markdownEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "[", `\[`, "<", `\<`)
 
-// headed shows what the post's author cannot: who speaks, or to whom.
-func (p *posts) headed(text string) string {
+// withHeading adds what Discord cannot show: who speaks, in the bot's own post,
+// or who is answered, in a webhook's post.
+func (p *posts) withHeading(text string) string {
 	switch {
 	case text == "" || p.Speaker.ID == "":
 		return text
 	case p.hook.ID == "":
-		return "**" + markdown.Replace(p.Speaker.Name) + "**\n" + text
-	case p.unclear:
-		return "-# ↪ " + markdown.Replace(p.Answers.Name) + "\n" + text
+		return "**" + markdownEscaper.Replace(p.Speaker.Name) + "**\n" + text
+	case p.addresseeUnclear:
+		return "-# ↪ " + markdownEscaper.Replace(p.Answers.Name) + "\n" + text
 	}
 	return text
 }
 
-// sync makes the posts show the text. Edits of a draft may be dropped.
-func (p *posts) sync(text string, draft bool) error {
-	if text == "" && !p.settled && p.Resumes == nil {
+// update makes the posts show the text. An edit of a draft may be dropped.
+func (p *posts) update(text string, draft bool) error {
+	if text == "" && !p.posterChosen && p.Resumes == nil {
 		return nil
 	}
 	if err := p.awaitShard(p.ctx, p.place.ServerKey()); err != nil {
 		return err
 	}
-	if p.settle(); p.made == 0 && p.Answers.ID != "" {
-		p.unclear = p.Crowded || cmp.Or(p.directory.lastSpeaker(p.place.Channel), p.Answers.Author) != p.Answers.Author
+	p.choosePoster()
+	if p.created == 0 && p.Answers.ID != "" {
+		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()
 	}
 	for {
-		err := p.write(split(p.headed(text)), draft)
-		code, editing := errorCode(err), draft && len(p.ids) > 0
-		if err == nil || p.hook.ID == "" || p.ctx.Err() != nil || code == codeUnknownMessage || code == codeUnknownChannel || editing && !isRefusal(err) {
+		err := p.write(split(p.withHeading(text)), draft)
+		if !p.needsAnotherPoster(err, draft) {
 			return err
 		}
-		gone := p.hook.ID
-		if p.startOver(); code == codeUnknownWebhook || status(err) == http.StatusUnauthorized {
-			if p.dropWebhook(p.ctx, p.home(), gone); !p.replacedHook {
-				p.replacedHook, p.hook = true, p.webhookFor(p.ctx, p.home(), p.Speaker)
-			}
-		}
+		p.changePoster(err)
 	}
 }
 
+// anotherHasSpoken reports whether the channel's last speaker is someone other
+// than the member who is being answered.
+func (p *posts) anotherHasSpoken() bool {
+	last := p.directory.lastSpeaker(p.place.Channel)
+	return last != "" && last != p.Answers.Author
+}
+
+// needsAnotherPoster reports whether a write failed because of the webhook.
+func (p *posts) needsAnotherPoster(err error, draft bool) bool {
+	if err == nil || p.hook.ID == "" || p.ctx.Err() != nil {
+		return false
+	}
+	if code := errorCode(err); code == codeUnknownMessage || code == codeUnknownChannel {
+		return false
+	}
+	nextEditRetries := draft && len(p.ids) > 0 && !isRefusal(err)
+	return !nextEditRetries
+}
+
+// changePoster starts over under the bot's own name. If err says that the webhook
+// has been deleted, it first tries a new webhook, once.
+func (p *posts) changePoster(err error) {
+	failedHook := p.hook.ID
+	p.startOver()
+	deleted := errorCode(err) == codeUnknownWebhook || httpStatus(err) == http.StatusUnauthorized
+	if !deleted {
+		return
+	}
+	p.forgetWebhook(p.ctx, p.webhookChannel(), failedHook)
+	if !p.hookReplaced {
+		p.hookReplaced = true
+		p.hook = p.webhookFor(p.ctx, p.webhookChannel(), p.Speaker)
+	}
+}
+
+// write creates, edits and deletes posts until there is one for each part.
 func (p *posts) write(parts []string, draft bool) error {
 	for i, part := range parts {
 		if i == len(p.ids) {
@@ -149,54 +240,88 @@ func (p *posts) write(parts []string, draft bool) error {
 			}
 		}
 		if part != p.contents[i] {
-			edit := p.request(p.hook, http.MethodPatch, p.ids[i])
-			edit.body, edit.optional = outgoing{Content: part}, draft
-			if err := p.rest.do(p.ctx, edit); err != nil {
+			if err := p.edit(i, part, draft); err != nil {
 				return err
 			}
-			p.contents[i] = part
 		}
 	}
-	if len(p.ids) == len(parts) {
+	return p.truncate(len(parts))
+}
+
+func (p *posts) edit(i int, content string, draft bool) error {
+	edit := p.messageCall(p.hook, http.MethodPatch, p.ids[i])
+	edit.body = messageBody{Content: content}
+	edit.optional = draft
+	if err := p.rest.do(p.ctx, edit); err != nil {
+		return err
+	}
+	p.contents[i] = content
+	return nil
+}
+
+// truncate deletes all but the first n posts.
+func (p *posts) truncate(n int) error {
+	if len(p.ids) == n {
 		return nil
 	}
-	// Disowned first, their deletion is not taken for a wish to forget the reply.
-	surplus := agent.Posted{IDs: slices.Clone(p.ids[len(parts):]), Via: p.hook.ID}
-	p.ids, p.contents = p.ids[:len(parts)], p.contents[:len(parts)]
-	p.record()
+	surplus := agent.Posted{IDs: slices.Clone(p.ids[n:]), Via: p.hook.ID}
+	p.ids = p.ids[:n]
+	p.contents = p.contents[:n]
+	// The agent is told first, or it would take the deletion for a member's wish
+	// that the reply be forgotten.
+	p.recordIDs()
 	return p.Remove(p.ctx, surplus)
 }
 
+// create adds a post to the end of the run.
 func (p *posts) create(content string) error {
-	var created struct{ ID string }
-	body, create := outgoing{Content: content}, p.request(p.hook, http.MethodPost, "")
-	if create.body, create.answer = &body, &created; p.hook.ID != "" {
-		create.once, body.Username = true, shorten(p.Speaker.Name, persona.MaxName)
-		if persona.IsAddress(p.Speaker.Face) {
-			body.AvatarURL = p.Speaker.Face
-		}
-	} else {
-		body.Nonce, body.EnforceNonce = fmt.Sprint(p.nonce, p.made), true
-		if p.Answers.ID != "" && len(p.ids) == 0 && (p.refers || p.unclear && p.place.Server != "") {
-			body.Reference = &messageReference{Message: p.Answers.ID}
-		}
-	}
+	viaWebhook := p.hook.ID != ""
+	body := p.newPostBody(content)
+	var posted struct{ ID string }
+	create := p.messageCall(p.hook, http.MethodPost, "")
+	create.body = &body
+	create.result = &posted
+	create.noRetry = viaWebhook
+
 	err := p.rest.do(p.ctx, create)
 	if code := errorCode(err); body.Reference != nil && (code == codeCannotReadHistory || code == codeInvalidForm) {
 		body.Reference = nil
 		err = p.rest.do(p.ctx, create)
 	}
-	switch {
-	case err != nil && p.hook.ID != "" && !isRefusal(err) && p.adopt():
-		return nil
-	case err != nil:
+	if err != nil {
+		mayHavePosted := viaWebhook && !isRefusal(err)
+		if mayHavePosted && p.adoptUnconfirmedPosts() {
+			return nil
+		}
 		return err
-	case created.ID == "":
-		return errors.New("the answer to a post had no id")
-	case p.Resumes != nil && p.hook.ID == "":
-		content = "" // the nonce may have brought back a post from before the crash
 	}
-	p.ids, p.contents, p.made = append(p.ids, created.ID), append(p.contents, content), p.made+1
-	p.record()
+	if posted.ID == "" {
+		return errors.New("the answer to a post had no id")
+	}
+	if p.Resumes != nil && !viaWebhook {
+		// The nonce may have brought back a post from before a crash. Its content
+		// is unknown, so write must edit it.
+		content = ""
+	}
+	p.add(posted.ID, content)
+	p.recordIDs()
 	return nil
+}
+
+func (p *posts) newPostBody(content string) messageBody {
+	body := messageBody{Content: content}
+	if p.hook.ID != "" {
+		body.Username = shorten(p.Speaker.Name, persona.MaxName)
+		if persona.IsAddress(p.Speaker.Face) {
+			body.AvatarURL = p.Speaker.Face
+		}
+		return body
+	}
+	body.Nonce = fmt.Sprint(p.noncePrefix, p.created)
+	body.EnforceNonce = true
+	wantsReference := p.asReply || (p.addresseeUnclear && p.place.Server != "")
+	if wantsReference && p.Answers.ID != "" && len(p.ids) == 0 {
+		body.Reference = &messageReference{Message: p.Answers.ID}
+	}
+	return body
 }

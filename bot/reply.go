@@ -16,44 +16,60 @@ import (
 )
 
 const (
-	// firstPostAfter is how long text waits for its first sentence to end.
+	// firstPostAfter is how long the first post waits for a sentence to end.
 	firstPostAfter = 300 * time.Millisecond
-	// Discord allows five edits in five seconds, and shows typing for ten.
-	editEvery   = 1100 * time.Millisecond
-	typingEvery = 8 * time.Second
-	// A channel's webhooks have 30 requests a minute between them.
+	// editEvery keeps within Discord's five edits in five seconds.
+	editEvery = 1100 * time.Millisecond
+	// webhookEditEvery keeps within the 30 requests a minute that a channel's
+	// webhooks share.
 	webhookEditEvery = 2100 * time.Millisecond
+	// typingEvery renews the typing indicator, which lasts ten seconds.
+	typingEvery = 8 * time.Second
 
-	warning = "⚠️ "
+	// failureMark begins the notice that replaces a failed reply.
+	failureMark = "⚠️ "
 )
 
+// Open begins a reply, which the caller must end with Close or Fail.
 func (a audience) Open(ctx context.Context, post agent.Post) agent.Reply {
-	r := &reply{posts: a.newPosts(ctx, post), changed: make(chan struct{}, 1), closing: make(chan struct{}), streamed: make(chan struct{})}
+	r := &reply{
+		posts:      a.newPosts(ctx, post),
+		changed:    make(chan struct{}, 1),
+		closing:    make(chan struct{}),
+		streamDone: make(chan struct{}),
+	}
 	go r.stream()
 	return r
 }
 
-// reply keeps a run of Discord messages in step with a growing text.
+// reply implements agent.Reply. It keeps a run of Discord messages in step with
+// a growing text.
 type reply struct {
-	// posts belongs to stream, and after it to deliver.
+	// Only stream uses posts and refusal until streamDone is closed. After that,
+	// only deliver does.
 	posts
+	// refusal is an error from Discord that a retry would only repeat.
+	refusal error
 
 	mu    sync.Mutex
 	text  string
 	doing []string
-	// waiting is set while stream rests with news in hand, and need hear of no more.
-	waiting atomic.Bool
 
-	changed, closing, streamed chan struct{}
-	// refused is a failure that trying again would only repeat.
-	refused error
+	// changed tells stream that there is new text.
+	changed chan struct{}
+	// changeNoted spares Show from waking stream, which already knows of new text
+	// and is pausing between edits.
+	changeNoted atomic.Bool
+	// closing is closed to stop stream, which then closes streamDone.
+	closing, streamDone chan struct{}
 }
 
 func (r *reply) Show(text string, doing []string) {
 	r.mu.Lock()
-	r.text, r.doing = text, doing
+	r.text = text
+	r.doing = doing
 	r.mu.Unlock()
-	if !r.waiting.Load() {
+	if !r.changeNoted.Load() {
 		wait.Wake(r.changed)
 	}
 }
@@ -67,7 +83,8 @@ func (r *reply) latest() string {
 func (r *reply) Close(text string, notes []string) error { return r.deliver(compose(text, notes)) }
 
 func (r *reply) Fail(notice string, notes []string) {
-	r.deliver(compose(warning+notice, notes)) // the failure that led here is logged already
+	// The error is dropped, as the failure that led here has been logged.
+	r.deliver(compose(failureMark+notice, notes))
 }
 
 func endsASentence(text string) bool {
@@ -76,16 +93,19 @@ func endsASentence(text string) bool {
 
 // stream shows typing and the text so far, until the reply is closed.
 func (r *reply) stream() {
-	defer close(r.streamed)
-	defer r.survive("streaming a reply")
-	if r.Speaker.ID == "" { // a notice comes whole
-		return
+	defer close(r.streamDone)
+	defer r.recoverPanic("streaming a reply")
+	if r.Speaker.ID == "" {
+		return // A notice has no speaker, and is posted whole.
 	}
 	typing := time.NewTimer(0)
 	defer typing.Stop()
-	// While resting is set nothing is sent. pending marks text that waits for it.
-	var resting <-chan time.Time
-	for begun, pending := false, false; r.refused == nil; {
+	var (
+		pause   <-chan time.Time // Text is held back while pause is not nil.
+		started bool             // Some text has arrived.
+		unsent  bool             // The posts lag behind the text.
+	)
+	for r.refusal == nil {
 		select {
 		case <-r.closing:
 			return
@@ -93,54 +113,75 @@ func (r *reply) stream() {
 			return
 		case <-typing.C:
 			r.rest.do(r.ctx, call{method: http.MethodPost, path: "/channels/" + r.place.Channel + "/typing", optional: true})
-			r.settle()
+			r.choosePoster()
 			typing.Reset(typingEvery)
 			continue
 		case <-r.changed:
-			if pending = true; !begun {
-				begun, resting = true, time.After(firstPostAfter)
+			unsent = true
+			if !started {
+				started = true
+				pause = time.After(firstPostAfter)
 			}
-			if resting != nil && (r.made > 0 || !endsASentence(r.latest())) {
-				r.waiting.Store(r.made > 0)
+			if pause != nil && !r.firstSentenceReady() {
+				r.changeNoted.Store(r.created > 0)
 				continue
 			}
-		case <-resting:
+		case <-pause:
 		}
-		r.waiting.Store(false)
-		if resting = nil; !pending {
+
+		r.changeNoted.Store(false)
+		pause = nil
+		if !unsent {
 			continue
 		}
-		select {
-		case <-r.closing: // the final text is at hand
-			return
-		default:
+		if r.isClosing() {
+			return // deliver is about to post the final text.
 		}
-		err := r.sync(r.latest(), true)
+		err := r.update(r.latest(), true)
 		if isRefusal(err) {
-			r.refused = err
+			r.refusal = err
 		}
-		if pending, resting = err != nil, time.After(editEvery); r.hook.ID != "" {
-			resting = time.After(webhookEditEvery)
-		}
+		unsent = err != nil
+		pause = time.After(r.editInterval())
 		typing.Reset(typingEvery)
 	}
 }
 
+// firstSentenceReady reports whether nothing is posted yet and a whole sentence could be.
+func (r *reply) firstSentenceReady() bool { return r.created == 0 && endsASentence(r.latest()) }
+
+func (r *reply) isClosing() bool {
+	select {
+	case <-r.closing:
+		return true
+	default:
+		return false
+	}
+}
+
+func (r *reply) editInterval() time.Duration {
+	if r.hook.ID != "" {
+		return webhookEditEvery
+	}
+	return editEvery
+}
+
+// deliver stops the streaming and posts the final text.
 func (r *reply) deliver(text string) error {
 	close(r.closing)
-	<-r.streamed
-	err := cmp.Or(r.ctx.Err(), r.refused)
+	<-r.streamDone
+	err := cmp.Or(r.ctx.Err(), r.refusal)
 	if err == nil {
-		err = r.sync(text, false)
+		err = r.update(text, false)
 	}
 	switch {
 	case errorCode(err) == codeUnknownMessage:
-		return nil // someone deleted the reply as it was being written
+		return nil // Someone deleted the reply as it was being written.
 	case errorCode(err) == codeUnknownChannel:
 		return errors.New("post the reply: its channel has been deleted, so there is nothing to mend")
-	case status(err) >= 500:
+	case httpStatus(err) >= 500:
 		return fmt.Errorf("post the reply: Discord is failing; see discordstatus.com, and have the member ask again or use /retry: %w", err)
-	case status(err) == http.StatusForbidden:
+	case httpStatus(err) == http.StatusForbidden:
 		return fmt.Errorf("post the reply: give the bot View Channel, Send Messages and Send Messages in Threads there: %w", err)
 	case err != nil:
 		return fmt.Errorf("post the reply: %w", err)
@@ -148,14 +189,15 @@ func (r *reply) deliver(text string) error {
 	return nil
 }
 
-// compose puts notes in small print under a text. Only notes may be in small
-// print, or a model could pass off an outcome of its own.
+// compose puts notes in small print under a text. It escapes any small print in
+// the text itself, or a model could forge the outcome of a skill.
 func compose(text string, notes []string) string {
 	pieces := strings.Split(text, fence)
-	for i := 0; i < len(pieces); i += 2 {
+	for i := 0; i < len(pieces); i += 2 { // The odd pieces are code.
 		pieces[i] = strings.ReplaceAll(pieces[i], "-# ", `-\# `)
 	}
-	if text = strings.Join(pieces, fence); len(pieces)%2 == 0 {
+	text = strings.Join(pieces, fence)
+	if endsInCode := len(pieces)%2 == 0; endsInCode {
 		text += "\n" + fence
 	}
 	for _, note := range notes {

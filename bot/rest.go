@@ -18,23 +18,38 @@ import (
 	"omen/internal/wait"
 )
 
-// rest makes REST calls through discordgo, which keeps to each route's limit.
-// The pace over all routes, and retries that heed a context, are added here.
-type rest struct {
+const maxConnections = 32
+
+// A call is given up once its failures have cost retryBudget: after four faults,
+// twelve rate limits, or a mixture.
+const (
+	retryBudget   = 12
+	faultCost     = 3
+	rateLimitCost = 1
+)
+
+// restClient makes REST calls through discordgo, which keeps to each route's
+// rate limit. It adds the global rate limit, and retries that heed a context.
+type restClient struct {
 	session *discordgo.Session
 	pace    *rate.Limiter
 	status  *Status
 }
 
-func newREST(config Config) *rest {
-	r := &rest{session: newSession(config), pace: rate.NewLimiter(rate.Inf, 1), status: cmp.Or(config.Status, &Status{})}
+func newRESTClient(config Config) *restClient {
+	r := &restClient{
+		session: newSession(config),
+		pace:    rate.NewLimiter(rate.Inf, 1),
+		status:  cmp.Or(config.Status, &Status{}),
+	}
 	r.setRate(float64(config.Rate))
 	return r
 }
 
-// setRate lets no window of one second hold more than the rate, burst included.
-// Zero lifts the limit.
-func (r *rest) setRate(perSecond float64) {
+// setRate paces requests so that no window of one second holds more than
+// perSecond of them, burst included. Zero leaves the pace as it is, which is
+// unlimited at first.
+func (r *restClient) setRate(perSecond float64) {
 	if perSecond > 0 {
 		burst := max(int(perSecond/10), 1)
 		r.pace.SetBurst(burst)
@@ -43,52 +58,64 @@ func (r *rest) setRate(perSecond float64) {
 }
 
 func newSession(config Config) *discordgo.Session {
-	s, _ := discordgo.New("Bot " + config.Token) // it never fails
+	session, _ := discordgo.New("Bot " + config.Token) // New never fails.
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost, transport.MaxConnsPerHost = 32, 32
-	s.Client.Transport = rebase{config.APIURL, transport}
-	s.ShouldRetryOnRateLimit, s.MaxRestRetries = false, 0
-	s.LogLevel = -1 // its log quotes whole events
-	return s
+	transport.MaxIdleConnsPerHost = maxConnections
+	transport.MaxConnsPerHost = maxConnections
+	session.Client.Transport = rebasedTransport{base: config.APIURL, next: transport}
+	session.ShouldRetryOnRateLimit = false
+	session.MaxRestRetries = 0
+	session.LogLevel = -1 // discordgo's log would quote whole events.
+	return session
 }
 
-// rebase sends requests to DISCORD_API_URL. discordgo's addresses are fixed.
-type rebase struct {
+// rebasedTransport sends requests to DISCORD_API_URL, since discordgo's own
+// addresses are fixed.
+type rebasedTransport struct {
 	base string
 	next http.RoundTripper
 }
 
-func (r rebase) RoundTrip(req *http.Request) (*http.Response, error) {
+func (r rebasedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	target, err := url.Parse(r.base + strings.TrimPrefix(req.URL.String(), API))
 	if err != nil {
 		return nil, err
 	}
 	req = req.Clone(req.Context())
-	req.URL, req.Host = target, ""
+	req.URL = target
+	req.Host = ""
 	return r.next.RoundTrip(req)
 }
 
+// call is one REST request.
 type call struct {
 	method, path string
-	// bucket names the route's rate limit. Calls that are made once have none,
-	// as discordgo never frees a bucket.
+	// bucket names the route's rate limit. It is empty for a route that is rarely
+	// repeated, because discordgo never frees a bucket.
 	bucket string
 	body   any
 	files  []upload
-	answer any
-	// optional calls are dropped rather than delayed or retried.
+	// result, if set, points to the value into which the response is decoded.
+	result any
+	// optional has the call dropped rather than delayed or retried.
 	optional bool
-	// once marks one that is not safe to repeat, unless a rate limit refused it.
-	once bool
-	// urgent calls answer interactions, which the global limit leaves out.
-	urgent bool
+	// noRetry marks a call that is repeated only after a rate limit, when it is
+	// certain that the call had no effect.
+	noRetry bool
+	// unpaced marks an answer to an interaction, which is exempt from the global
+	// rate limit.
+	unpaced bool
 }
 
-func (c call) encode() (kind string, body []byte, err error) {
+func (c call) encode() (contentType string, body []byte, err error) {
 	if c.files != nil {
 		var files []*discordgo.File
 		for _, f := range c.files {
-			files = append(files, &discordgo.File{Name: f.Name, ContentType: http.DetectContentType(f.data), Reader: bytes.NewReader(f.data)})
+			files = append(files, &discordgo.File{
+				Name:        f.Name,
+				ContentType: http.DetectContentType(f.data),
+				Reader:      bytes.NewReader(f.data),
+			})
 		}
 		return discordgo.MultipartBodyWithJSON(c.body, files)
 	}
@@ -100,22 +127,27 @@ func (c call) encode() (kind string, body []byte, err error) {
 
 var errDropped = errors.New("dropped to stay within Discord's rate limit")
 
-func (r *rest) do(ctx context.Context, c call) error {
-	waits := backoff.NewExponentialBackOff()
-	for failures := 0; ; {
+// do makes a call, and retries it after a rate limit or a passing fault.
+func (r *restClient) do(ctx context.Context, c call) error {
+	pauses := backoff.NewExponentialBackOff()
+	spent := 0
+	for {
 		err := r.send(ctx, c)
 		if err == nil || c.optional || ctx.Err() != nil || isRefusal(err) {
 			return err
 		}
-		pause := waits.NextBackOff()
-		if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok && limited.RetryAfter < time.Minute {
-			pause = limited.RetryAfter
-		} else if c.once {
+		pause := pauses.NextBackOff()
+		limit, limited := errors.AsType[*discordgo.RateLimitError](err)
+		switch {
+		case limited && limit.RetryAfter < time.Minute:
+			pause = limit.RetryAfter
+			spent += rateLimitCost
+		case c.noRetry:
 			return err
-		} else {
-			failures += 2
+		default:
+			spent += faultCost
 		}
-		if failures++; failures >= 12 {
+		if spent >= retryBudget {
 			return err
 		}
 		if !wait.Sleep(ctx, pause) {
@@ -124,56 +156,65 @@ func (r *rest) do(ctx context.Context, c call) error {
 	}
 }
 
-func (r *rest) send(ctx context.Context, c call) error {
-	switch {
-	case c.urgent:
-	case c.optional:
-		if !r.pace.Allow() {
-			return errDropped
-		}
-	default:
-		if err := r.pace.Wait(ctx); err != nil {
-			return err
-		}
+// send makes one attempt at a call.
+func (r *restClient) send(ctx context.Context, c call) error {
+	if err := r.awaitPace(ctx, c); err != nil {
+		return err
 	}
-	kind, body, err := c.encode()
+	contentType, body, err := c.encode()
 	if err != nil {
 		return err
 	}
-	limits := r.session.Ratelimiter
+	limiter := r.session.Ratelimiter
 	if c.bucket == "" {
-		limits = discordgo.NewRatelimiter()
+		limiter = discordgo.NewRatelimiter()
 	}
 	address := discordgo.EndpointAPI + strings.TrimPrefix(c.path, "/")
-	answer, err := r.session.RequestWithLockedBucket(c.method, address, kind, body, limits.LockBucket(c.bucket), 0, discordgo.WithContext(ctx))
+	bucket := limiter.LockBucket(c.bucket)
+	data, err := r.session.RequestWithLockedBucket(c.method, address, contentType, body, bucket, 0, discordgo.WithContext(ctx))
 
-	// Both kinds of error quote the address, which may hold a token.
+	// These two kinds of error quote the address, which may hold a token.
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err
-	} else if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
+	}
+	if limited, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
 		limited.URL = c.bucket
 		r.status.RateLimited.Add(1)
 	}
-	// discordgo gives a 502 no type, and quotes the body.
+	// discordgo reports a 502 as an untyped error that quotes the body.
 	if err != nil && strings.HasPrefix(err.Error(), "Exceeded Max retries") {
 		return &discordgo.RESTError{Response: &http.Response{StatusCode: http.StatusBadGateway, Status: "502 Bad Gateway"}}
 	}
-	if err != nil || c.answer == nil {
+	if err != nil || c.result == nil {
 		return err
 	}
-	return json.Unmarshal(answer, c.answer)
+	return json.Unmarshal(data, c.result)
 }
 
-// status returns the HTTP status with which Discord refused, or zero.
-func status(err error) int {
+// awaitPace returns nil once the global rate limit allows the call.
+func (r *restClient) awaitPace(ctx context.Context, c call) error {
+	if c.unpaced {
+		return nil
+	}
+	if !c.optional {
+		return r.pace.Wait(ctx)
+	}
+	if !r.pace.Allow() {
+		return errDropped
+	}
+	return nil
+}
+
+// httpStatus returns the status of an error response from Discord, or zero.
+func httpStatus(err error) int {
 	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok {
 		return refused.Response.StatusCode
 	}
 	return 0
 }
 
-// isRefusal reports a failure that trying again would only repeat.
-func isRefusal(err error) bool { return status(err) >= 400 && status(err) < 500 }
+// isRefusal reports whether err is a 4xx response, which a retry would only repeat.
+func isRefusal(err error) bool { return httpStatus(err) >= 400 && httpStatus(err) < 500 }
 
 // errorCode returns Discord's own code for a refusal, or zero.
 func errorCode(err error) int {

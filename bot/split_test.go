@@ -10,7 +10,8 @@ import (
 )
 
 func TestSplitPrefersParagraphsAndThenSentences(t *testing.T) {
-	paragraph, sentence := strings.Repeat("文です。", 300), strings.Repeat("あ", 1500)+"。」"
+	paragraph := strings.Repeat("文です。", 300)
+	sentence := strings.Repeat("あ", 1500) + "。」"
 	testkit.Equal(t, split(paragraph+"\n\n"+paragraph), []string{paragraph, paragraph})
 	testkit.Equal(t, split(sentence+sentence), []string{sentence, sentence})
 	testkit.Equal(t, len(split(strings.Repeat("あ", messageLimit))), 1)
@@ -27,13 +28,18 @@ func TestSplitReopensACodeBlockWithItsLanguageAndIndent(t *testing.T) {
 }
 
 func TestSplitLosesNothingAndBreaksNoGrapheme(t *testing.T) {
-	const family, flag, voiced = "👨‍👩‍👧‍👦", "🇯🇵", "か\u3099"
+	const (
+		family = "👨‍👩‍👧‍👦"
+		flag   = "🇯🇵"
+		voiced = "か\u3099"
+	)
 	units := []string{"word ", "文。", "あ", "\n", "\n\n", family, flag, voiced, "\n```go\n", "\n```\n", "`x` "}
 	bare := strings.NewReplacer("```go", "", "```", "", " ", "", "\n", "")
 	rapid.Check(t, func(t *rapid.T) {
 		var b strings.Builder
 		for range rapid.IntRange(1, 12).Draw(t, "runs") {
-			unit, most := rapid.SampledFrom(units).Draw(t, "unit"), 900
+			unit := rapid.SampledFrom(units).Draw(t, "unit")
+			most := 900
 			if strings.Contains(unit, fence) {
 				most = 1
 			}
@@ -51,8 +57,8 @@ func TestSplitLosesNothingAndBreaksNoGrapheme(t *testing.T) {
 			}
 		}
 		for _, part := range parts {
-			if length(part) > messageLimit || strings.TrimSpace(part) == "" || strings.Count(part, fence)%2 != 0 {
-				t.Fatalf("bad part of %d: %q", length(part), part)
+			if utf16Length(part) > messageLimit || strings.TrimSpace(part) == "" || strings.Count(part, fence)%2 != 0 {
+				t.Fatalf("bad part of %d: %q", utf16Length(part), part)
 			}
 		}
 	})

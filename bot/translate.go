@@ -9,10 +9,14 @@ import (
 	"omen/agent"
 )
 
-// This file turns a Discord message into the agent's.
-
+// translate turns a Discord message into an agent.Message.
 func (b *bot) translate(m message, guild string) agent.Message {
-	heard := agent.Message{ID: m.ID, Author: m.Author.ID, Name: m.Author.displayName(m.Member), Text: b.textOf(m, guild)}
+	heard := agent.Message{
+		ID:     m.ID,
+		Author: m.Author.ID,
+		Name:   m.Author.displayName(m.Member),
+		Text:   b.textOf(m, guild),
+	}
 	if m.Member != nil {
 		heard.Roles = m.Member.Roles
 	}
@@ -25,7 +29,7 @@ func (b *bot) translate(m message, guild string) agent.Message {
 	if m.RepliesTo != nil {
 		quoted := *m.RepliesTo
 		quoted.RepliesTo = nil
-		// Discord leaves the member out of a quote, but a pinged author has one.
+		// A quoted message lacks its author's nickname, but a mention of the author has it.
 		if i := slices.IndexFunc(m.Mentions, func(u user) bool { return u.ID == quoted.Author.ID }); i >= 0 {
 			quoted.Author = m.Mentions[i]
 		}
@@ -34,42 +38,19 @@ func (b *bot) translate(m message, guild string) agent.Message {
 	return heard
 }
 
-var reference = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
+// markup matches Discord's notation for a user, role, channel, custom emoji or
+// slash command. Its groups are the kind, with any name, and the id.
+var markup = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
 
 // textOf writes a message as a reader sees it.
 func (b *bot) textOf(m message, guild string) string {
 	self := b.directory.selfUser()
-	content := strings.TrimSpace(m.Content)
-	// An opening mention of the bot is only a way to get its attention.
-	if at := reference.FindStringSubmatch(content); at != nil && len(at[0]) < len(content) && at[1][0] == '@' &&
-		(at[2] == self.ID || b.directory.role(guild, at[2]).Tags.Bot == self.ID) {
-		content = strings.TrimPrefix(content, at[0])
-	}
-	parts := []string{reference.ReplaceAllStringFunc(content, func(raw string) string {
-		match := reference.FindStringSubmatch(raw)
-		kind, id := match[1], match[2]
-		switch kind {
-		case "@&":
-			return "@" + cmp.Or(b.directory.role(guild, id).Name, "role")
-		case "#":
-			if c := b.directory.channel(id); c.Guild == guild && c.Name != "" {
-				return "#" + c.Name
-			}
-			return "#channel"
-		case "@", "@!":
-			for _, u := range append(m.Mentions, self) {
-				if u.ID == id {
-					return "@" + u.displayName(nil)
-				}
-			}
-			return "@someone"
-		}
-		if kind[0] == '/' {
-			return strings.TrimSuffix(kind, ":")
-		}
-		return strings.TrimPrefix(kind, "a") // an emoji's name
-	})}
+	content := b.trimOpeningMention(strings.TrimSpace(m.Content), guild, self)
+	content = markup.ReplaceAllStringFunc(content, func(raw string) string {
+		return b.displayMarkup(raw, guild, append(m.Mentions, self))
+	})
 
+	parts := []string{content}
 	for _, f := range m.Forwarded {
 		parts = append(parts, "[forwarded] "+b.textOf(f.Message, guild))
 	}
@@ -79,10 +60,53 @@ func (b *bot) textOf(m message, guild string) string {
 	for _, s := range m.Stickers {
 		parts = append(parts, "[sticker: "+s.Name+"]")
 	}
-	if m.Author.Bot { // a quoted bot may say everything in embeds
+	if m.Author.Bot {
+		// A quoted bot may say everything in embeds.
 		for _, e := range m.Embeds {
 			parts = append(parts, e.Title, e.Description)
 		}
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n"))
+}
+
+// trimOpeningMention removes an opening mention of the bot or its role, which
+// only calls for attention. The mention stays if it is the whole message.
+func (b *bot) trimOpeningMention(content, guild string, self user) string {
+	match := markup.FindStringSubmatch(content)
+	if match == nil || match[0] == content {
+		return content
+	}
+	kind, id := match[1], match[2]
+	mentionsBot := kind[0] == '@' && (id == self.ID || b.directory.role(guild, id).Tags.Bot == self.ID)
+	if !mentionsBot {
+		return content
+	}
+	return strings.TrimPrefix(content, match[0])
+}
+
+// displayMarkup returns the text that Discord shows for one match of markup.
+func (b *bot) displayMarkup(raw, guild string, users []user) string {
+	match := markup.FindStringSubmatch(raw)
+	kind, id := match[1], match[2]
+	switch kind {
+	case "@&":
+		return "@" + cmp.Or(b.directory.role(guild, id).Name, "role")
+	case "#":
+		if c := b.directory.channel(id); c.Guild == guild && c.Name != "" {
+			return "#" + c.Name
+		}
+		return "#channel"
+	case "@", "@!":
+		for _, u := range users {
+			if u.ID == id {
+				return "@" + u.displayName(nil)
+			}
+		}
+		return "@someone"
+	}
+	if kind[0] == '/' {
+		return strings.TrimSuffix(kind, ":")
+	}
+	// What remains is a custom emoji, where "a" means animated.
+	return strings.TrimPrefix(kind, "a")
 }

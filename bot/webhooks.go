@@ -16,179 +16,259 @@ import (
 	"omen/agent/persona"
 )
 
-// A local picture can only be a webhook's own avatar, so each persona has a
-// webhook in each parent channel. Its name ends in a tag for the persona and the
-// picture, by which it is known again after a restart.
+// Discord shows an uploaded picture only as a webhook's own avatar, so each
+// persona has a webhook in each parent channel. The webhook's name ends in a tag
+// for the persona and the picture, which identifies the webhook after a restart.
 
 const (
+	// maxWebhooks is how many webhooks the bot creates in one channel.
 	maxWebhooks = 5
-	// refusedFor spares Discord a refusal at every turn, too many of which bring a ban.
-	refusedFor = 2 * time.Minute
+	// maxAvatarUploads bounds how many avatars are in RAM at once.
+	maxAvatarUploads = 8
+	// maxCachedAvatar is in bytes.
+	maxCachedAvatar = 1 << 20
+	// refusalCooldown is how long a refused request is not repeated. Discord bans
+	// a bot that is refused too often.
+	refusalCooldown = 2 * time.Minute
 )
+
+var errNoRoom = errors.New("the channel has as many webhooks as Discord allows")
 
 var webhookTag = regexp.MustCompile(` #([0-9a-f]{8})([0-9a-f]{8})$`)
 
+// webhook is a Discord webhook. The zero value means that there is none.
 type webhook struct {
 	ID, Token, Name string
 	Application     string `json:"application_id"`
-	User            user
-	used            time.Time
+	// User is who created the webhook.
+	User     user
+	lastUsed time.Time
 }
 
 func (w webhook) path() string { return "/webhooks/" + w.ID + "/" + w.Token }
 
-// webhooks holds the bot's own, by channel.
-type webhooks struct {
+// personaDigest and faceDigest read the tag, which the webhook must have.
+func (w webhook) personaDigest() string { return webhookTag.FindStringSubmatch(w.Name)[1] }
+func (w webhook) faceDigest() string    { return webhookTag.FindStringSubmatch(w.Name)[2] }
+
+// webhookBody creates or changes a webhook. A nil Avatar removes the picture.
+type webhookBody struct {
+	Name   string  `json:"name"`
+	Avatar *string `json:"avatar"`
+}
+
+// webhookCache holds the webhooks that the bot has made.
+type webhookCache struct {
+	// mu guards the map. Each channel has a lock of its own.
 	mu       sync.Mutex
-	channels map[string]*channelHooks
-	ids      sync.Map
-	// making bounds how many avatars are in RAM at once.
-	making     chan struct{}
-	lastAvatar atomic.Pointer[avatar]
+	channels map[string]*channelWebhooks
+	// ids is the set of the ids of the bot's webhooks in all channels.
+	ids sync.Map
+	// uploadSlots is a semaphore of size maxAvatarUploads.
+	uploadSlots chan struct{}
+	lastAvatar  atomic.Pointer[avatar]
 }
 
-type avatar struct{ face, address string }
+// avatar is a speaker's picture, encoded for upload.
+type avatar struct{ face, dataURI string }
 
-type channelHooks struct {
-	mu      sync.Mutex
-	listed  bool
-	own     []webhook
-	refused time.Time
-	// full is when Discord last said that the channel has no room for another.
-	full time.Time
+// channelWebhooks holds the bot's webhooks in one channel.
+type channelWebhooks struct {
+	channel string
+
+	mu sync.Mutex
+	// listed is set while hooks is believed to match what Discord has.
+	listed bool
+	hooks  []webhook
+	// refusedAt is when Discord last refused to list or write a webhook.
+	refusedAt time.Time
+	// fullAt is when Discord last said that the channel has no room for another webhook.
+	fullAt time.Time
 }
 
-// lockHooks returns a channel's webhooks, locked, and listed if Discord allows.
-func (b *bot) lockHooks(ctx context.Context, channel string) *channelHooks {
-	b.hooks.mu.Lock()
-	c := b.hooks.channels[channel]
-	if c == nil {
-		c = &channelHooks{}
-		b.hooks.channels[channel] = c
+func (c *channelWebhooks) recentlyRefused() bool { return time.Since(c.refusedAt) < refusalCooldown }
+
+func (c *channelWebhooks) hasRoom() bool {
+	return len(c.hooks) < maxWebhooks && time.Since(c.fullAt) > refusalCooldown
+}
+
+// leastRecentlyUsed returns an index into hooks, which must not be empty.
+func (c *channelWebhooks) leastRecentlyUsed() int {
+	oldest := slices.MinFunc(c.hooks, func(a, b webhook) int { return a.lastUsed.Compare(b.lastUsed) })
+	return slices.Index(c.hooks, oldest)
+}
+
+func (w *webhookCache) of(channel string) *channelWebhooks {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.channels[channel] == nil {
+		w.channels[channel] = &channelWebhooks{channel: channel}
 	}
-	b.hooks.mu.Unlock()
+	return w.channels[channel]
+}
 
+// lockWebhooks locks a channel's webhooks, and lists them if they are not known
+// yet and Discord allows it. The caller must unlock them.
+func (b *bot) lockWebhooks(ctx context.Context, channel string) *channelWebhooks {
+	c := b.webhooks.of(channel)
 	c.mu.Lock()
-	if c.listed || time.Since(c.refused) < refusedFor {
-		return c
-	}
-	var all []webhook
-	if err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + channel + "/webhooks", answer: &all}); err != nil {
-		b.noteRefusal(c, channel, err)
-		return c
-	}
-	self := b.directory.selfUser().ID
-	c.listed, c.own = true, slices.DeleteFunc(all, func(w webhook) bool {
-		return w.Token == "" || w.User.ID != self && w.Application != b.applicationID() || !webhookTag.MatchString(w.Name)
-	})
-	for _, w := range c.own {
-		b.hooks.ids.Store(w.ID, true)
+	if !c.listed && !c.recentlyRefused() {
+		b.listWebhooks(ctx, c)
 	}
 	return c
 }
 
-func (b *bot) noteRefusal(c *channelHooks, channel string, err error) {
+func (b *bot) listWebhooks(ctx context.Context, c *channelWebhooks) {
+	var all []webhook
+	err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + c.channel + "/webhooks", result: &all})
+	if err != nil {
+		b.recordRefusal(c, err)
+		return
+	}
+	self := b.directory.selfUser().ID
+	c.hooks = slices.DeleteFunc(all, func(w webhook) bool {
+		madeByBot := w.User.ID == self || w.Application == b.applicationID()
+		return w.Token == "" || !madeByBot || !webhookTag.MatchString(w.Name)
+	})
+	c.listed = true
+	for _, w := range c.hooks {
+		b.webhooks.ids.Store(w.ID, true)
+	}
+}
+
+// recordRefusal starts the channel's cooldown, unless err is a passing fault.
+func (b *bot) recordRefusal(c *channelWebhooks, err error) {
 	if !isRefusal(err) && err != errNoRoom {
 		return
 	}
-	if c.refused = time.Now(); !b.toldOfWebhooks.Swap(true) {
-		b.Log.Warn("characters post under the bot's name where it cannot use webhooks; give it Manage Webhooks", "channel", channel, "error", err)
+	c.refusedAt = time.Now()
+	if !b.warnedOfWebhooks.Swap(true) {
+		b.Log.Warn("characters post under the bot's name where it cannot use webhooks; give it Manage Webhooks", "channel", c.channel, "error", err)
 	}
 }
 
-// webhookFor returns one with the speaker's face. Its ID is empty if there is none to be had.
+// webhookFor returns a webhook with the speaker's picture, or the zero webhook
+// if the bot cannot have one in the channel.
 func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Speaker) webhook {
-	c := b.lockHooks(ctx, channel)
+	c := b.lockWebhooks(ctx, channel)
 	defer c.mu.Unlock()
-	who, face := persona.Digest([]byte(speaker.ID)), persona.Digest([]byte(speaker.Face))
-	i := slices.IndexFunc(c.own, func(w webhook) bool { return webhookTag.FindStringSubmatch(w.Name)[1] == who })
-	if i >= 0 && webhookTag.FindStringSubmatch(c.own[i].Name)[2] == face {
-		c.own[i].used = time.Now()
-		return c.own[i]
+	personaDigest := persona.Digest([]byte(speaker.ID))
+	faceDigest := persona.Digest([]byte(speaker.Face))
+	existing := slices.IndexFunc(c.hooks, func(w webhook) bool { return w.personaDigest() == personaDigest })
+	if existing >= 0 && c.hooks[existing].faceDigest() == faceDigest {
+		c.hooks[existing].lastUsed = time.Now()
+		return c.hooks[existing]
 	}
-	if !c.listed || time.Since(c.refused) < refusedFor {
+	if !c.listed || c.recentlyRefused() {
 		return webhook{}
 	}
 
-	b.hooks.making <- struct{}{}
-	defer func() { <-b.hooks.making }()
-	body := struct {
-		Name   string  `json:"name"`
-		Avatar *string `json:"avatar"`
-	}{Name: shorten(speaker.Name, 40) + " #" + who + face}
-	body.Avatar = b.hooks.avatarOf(ctx, speaker)
-	var made webhook
-	err := errNoRoom
-	write := func(method, path string) {
-		if err = b.rest.do(ctx, call{method: method, path: path, body: &body, answer: &made, once: true}); errorCode(err) == codeInvalidForm && body.Avatar != nil {
-			body.Avatar = nil // the name is worth having without the face
-			err = b.rest.do(ctx, call{method: method, path: path, body: &body, answer: &made, once: true})
-		}
+	b.webhooks.uploadSlots <- struct{}{}
+	defer func() { <-b.webhooks.uploadSlots }()
+	body := &webhookBody{
+		Name:   shorten(speaker.Name, 40) + " #" + personaDigest + faceDigest,
+		Avatar: b.webhooks.avatarOf(ctx, speaker),
 	}
-	if i < 0 && len(c.own) < maxWebhooks && time.Since(c.full) > refusedFor {
-		if write(http.MethodPost, "/channels/"+channel+"/webhooks"); errorCode(err) == codeTooManyWebhooks {
-			c.full, err = time.Now(), errNoRoom
-		}
-	}
-	if err == errNoRoom && len(c.own) > 0 {
-		if i < 0 {
-			i = slices.Index(c.own, slices.MinFunc(c.own, func(a, b webhook) int { return a.used.Compare(b.used) }))
-		}
-		old := c.own[i]
-		write(http.MethodPatch, "/webhooks/"+old.ID)
-		made.Token, c.own = old.Token, slices.Delete(c.own, i, i+1)
-	}
-	if err != nil || made.Token == "" {
-		if c.listed = false; errorCode(err) != codeUnknownWebhook {
-			b.noteRefusal(c, channel, err)
+	hook, err := b.createOrRepurposeWebhook(ctx, c, existing, body)
+	if err != nil || hook.Token == "" {
+		c.listed = false
+		if errorCode(err) != codeUnknownWebhook {
+			b.recordRefusal(c, err)
 		}
 		return webhook{}
 	}
-	made.Name, made.used = body.Name, time.Now()
-	b.hooks.ids.Store(made.ID, true)
-	c.own = append(c.own, made)
-	return made
+	hook.Name = body.Name
+	hook.lastUsed = time.Now()
+	b.webhooks.ids.Store(hook.ID, true)
+	c.hooks = append(c.hooks, hook)
+	return hook
 }
 
-// avatarOf returns nil for a speaker with no picture of its own. When many channels
-// speak at once, most want the same one, so the last is kept if it is small.
-func (h *webhooks) avatarOf(ctx context.Context, speaker agent.Speaker) *string {
-	if last := h.lastAvatar.Load(); last != nil && last.face == speaker.Face {
-		return &last.address
+// createOrRepurposeWebhook returns a webhook that is not in c.hooks. existing is
+// the index of the persona's outdated webhook, or -1. A persona without a webhook
+// gets a new one if there is room, and otherwise the least recently used.
+func (b *bot) createOrRepurposeWebhook(ctx context.Context, c *channelWebhooks, existing int, body *webhookBody) (webhook, error) {
+	if existing < 0 && c.hasRoom() {
+		hook, err := b.writeWebhook(ctx, http.MethodPost, "/channels/"+c.channel+"/webhooks", body)
+		if errorCode(err) != codeTooManyWebhooks {
+			return hook, err
+		}
+		c.fullAt = time.Now()
+	}
+	if len(c.hooks) == 0 {
+		return webhook{}, errNoRoom
+	}
+	i := existing
+	if i < 0 {
+		i = c.leastRecentlyUsed()
+	}
+	old := c.hooks[i]
+	hook, err := b.writeWebhook(ctx, http.MethodPatch, "/webhooks/"+old.ID, body)
+	hook.Token = old.Token
+	c.hooks = slices.Delete(c.hooks, i, i+1)
+	return hook, err
+}
+
+// writeWebhook creates or changes a webhook. If Discord refuses the body, it
+// removes the avatar from body and tries again, as the name alone is worth having.
+func (b *bot) writeWebhook(ctx context.Context, method, path string, body *webhookBody) (webhook, error) {
+	var hook webhook
+	write := call{method: method, path: path, body: body, result: &hook, noRetry: true}
+	err := b.rest.do(ctx, write)
+	if errorCode(err) == codeInvalidForm && body.Avatar != nil {
+		body.Avatar = nil
+		err = b.rest.do(ctx, write)
+	}
+	return hook, err
+}
+
+// avatarOf returns a speaker's picture as a data URI, or nil if there is nothing
+// to upload. When many channels speak at once, most want the same picture, so the
+// last picture is cached if it is small.
+func (w *webhookCache) avatarOf(ctx context.Context, speaker agent.Speaker) *string {
+	if last := w.lastAvatar.Load(); last != nil && last.face == speaker.Face {
+		return &last.dataURI
 	}
 	data := speaker.Avatar(ctx).Data
 	if data == nil {
 		return nil
 	}
-	encoded := &avatar{speaker.Face, "data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data)}
-	// The digest that names a server's own picture is too short to tell it from another server's.
-	if len(data) < 1<<20 && !strings.HasPrefix(speaker.Face, persona.StoredPicture) {
-		h.lastAvatar.Store(encoded)
+	encoded := &avatar{
+		face:    speaker.Face,
+		dataURI: "data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data),
 	}
-	return &encoded.address
+	// A server's own picture is never cached, because the digest that names it is
+	// too short to tell it from another server's picture.
+	if len(data) < maxCachedAvatar && !strings.HasPrefix(speaker.Face, persona.StoredPicture) {
+		w.lastAvatar.Store(encoded)
+	}
+	return &encoded.dataURI
 }
 
-// webhookByID returns one that made an earlier post, if it is still there.
+// webhookByID returns the webhook that made an earlier post, or the zero webhook
+// if that webhook is gone.
 func (b *bot) webhookByID(ctx context.Context, channel, id string) webhook {
-	c := b.lockHooks(ctx, channel)
+	c := b.lockWebhooks(ctx, channel)
 	defer c.mu.Unlock()
-	if i := slices.IndexFunc(c.own, func(w webhook) bool { return w.ID == id }); i >= 0 {
-		return c.own[i]
+	if i := slices.IndexFunc(c.hooks, func(w webhook) bool { return w.ID == id }); i >= 0 {
+		return c.hooks[i]
 	}
 	return webhook{}
 }
 
-// dropWebhook forgets one that Discord no longer knows.
-func (b *bot) dropWebhook(ctx context.Context, channel, id string) {
-	c := b.lockHooks(ctx, channel)
+// forgetWebhook drops a webhook that Discord does not know from the cache.
+func (b *bot) forgetWebhook(ctx context.Context, channel, id string) {
+	c := b.lockWebhooks(ctx, channel)
 	defer c.mu.Unlock()
-	c.own = slices.DeleteFunc(c.own, func(w webhook) bool { return w.ID == id })
+	c.hooks = slices.DeleteFunc(c.hooks, func(w webhook) bool { return w.ID == id })
 }
 
-// isCharacter reports whether a message came through one of the bot's webhooks.
+// isCharacter reports whether a message came through a persona's webhook.
 func (b *bot) isCharacter(m message) bool {
-	_, known := b.hooks.ids.Load(m.Webhook)
-	return m.Webhook != "" && m.Webhook != b.applicationID() && (known || m.Application == b.applicationID())
+	// An answer to a command comes through a webhook with the application's id.
+	if m.Webhook == "" || m.Webhook == b.applicationID() {
+		return false
+	}
+	_, known := b.webhooks.ids.Load(m.Webhook)
+	return known || m.Application == b.applicationID()
 }
-
-var errNoRoom = errors.New("the channel has as many webhooks as Discord allows")

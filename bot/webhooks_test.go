@@ -38,7 +38,8 @@ func TestCharactersSpeakUnderTheirOwnNames(t *testing.T) {
 }
 
 func TestAPostNamesWhomItAnswersWhenOthersHaveSpoken(t *testing.T) {
-	r, asked := newRig(t, discord.Faults{Webhooks: true}), make(chan struct{})
+	r := newRig(t, discord.Faults{Webhooks: true})
+	asked := make(chan struct{})
 	r.model.Answer(func(model.Request) model.Answer {
 		<-asked
 		return model.Say("はい")

@@ -1,0 +1,116 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"omen/agent"
+)
+
+// arrival is a member's message on its way to the agent.
+type arrival struct {
+	message
+	place agent.Place
+	// addressed is set if the message mentions or replies to the bot or a character.
+	addressed bool
+	// alwaysAnswered is set in a channel where every message is answered.
+	alwaysAnswered bool
+	// quotesCharacter marks a reply to a post from a persona's webhook.
+	quotesCharacter bool
+	// quotesConversation marks a reply to the bot or a character, or to a message
+	// that was said to them.
+	quotesConversation bool
+	// proxyName is the name under which a proxy reposted the message, if one did.
+	proxyName string
+}
+
+func (a arrival) wantsAnswer() bool { return a.addressed || a.alwaysAnswered }
+
+func (b *bot) onMessage(ctx context.Context, m message) error {
+	fromForeignWebhook := m.Webhook != "" && m.Webhook != b.applicationID() && !b.isCharacter(m)
+	if fromForeignWebhook {
+		return b.onRepost(ctx, m)
+	}
+	if !m.fromPerson() {
+		return nil
+	}
+	heard := b.translate(m, m.Guild)
+	if heard.Text == "" {
+		return nil // Most messages arrive empty without the Message Content intent.
+	}
+	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
+	b.directory.setLastSpeaker(m.Channel, m.Author.ID)
+	listening, err := b.agent.Listening(ctx, a.place, heard)
+	if err != nil || listening.Reply == agent.ReplyOff {
+		return err
+	}
+
+	a.alwaysAnswered = m.Guild == "" || listening.Reply == agent.ReplyAlways
+	if m.RepliesTo != nil {
+		b.classifyQuote(ctx, &a, listening.Proxies)
+	}
+	a.addressed = a.quotesCharacter || b.isAddressed(m)
+	if listening.Proxies && m.Guild != "" {
+		b.awaitRepost(ctx, a)
+	} else {
+		b.passToAgent(a)
+	}
+	return nil
+}
+
+// classifyQuote sets quotesCharacter and quotesConversation for a reply.
+func (b *bot) classifyQuote(ctx context.Context, a *arrival, expectsProxies bool) {
+	quoted := *a.RepliesTo
+	fromWebhook := quoted.Webhook != ""
+	a.quotesCharacter = b.isCharacter(quoted) || (fromWebhook && b.agent.HasSaid(ctx, a.Channel, quoted.ID))
+
+	fromBot := quoted.Author.ID == b.directory.selfUser().ID
+	fromMember := quoted.fromPerson() || (expectsProxies && fromWebhook)
+	saidToBot := fromMember && (a.alwaysAnswered || b.isAddressed(quoted))
+	a.quotesConversation = a.quotesCharacter || fromBot || saidToBot
+}
+
+// passToAgent has the agent answer a message, or only overhear it.
+func (b *bot) passToAgent(a arrival) {
+	heard := b.translate(a.message, a.Guild)
+	heard.Name = cmp.Or(a.proxyName, heard.Name)
+	heard.Masked = a.proxyName != ""
+	if heard.Quote != nil {
+		heard.Quote.WithBot = a.quotesConversation
+		heard.Quote.Masked = a.quotesCharacter
+	}
+	if a.wantsAnswer() {
+		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, asReply: !a.alwaysAnswered})
+	} else {
+		b.agent.Overhear(a.Channel, heard)
+	}
+}
+
+// onEdit tells the agent that a member's message, or a proxy's repost, has changed.
+func (b *bot) onEdit(ctx context.Context, m message) error {
+	isRepost := m.Webhook != "" && !b.isCharacter(m)
+	if !m.fromPerson() && !isRepost {
+		return nil
+	}
+	if m.Edited == "" {
+		return nil // Discord has only added a link's preview.
+	}
+	b.originals.change(m.Channel, []string{m.ID}, func(o *original) { o.Content = m.Content })
+	edited := b.translate(m, m.Guild)
+	// The old text must be replaced even if the bot cannot read the new text.
+	edited.Text = cmp.Or(edited.Text, "…")
+	return b.agent.Edited(ctx, m.Channel, edited)
+}
+
+// isAddressed reports whether a message replies to the bot or mentions it. The
+// bot's managed role counts, because "@Bot" often completes to that role.
+func (b *bot) isAddressed(m message) bool {
+	self := b.directory.selfUser().ID
+	if m.RepliesTo != nil && m.RepliesTo.Author.ID == self {
+		return true
+	}
+	isBot := func(u user) bool { return u.ID == self }
+	isBotsRole := func(id string) bool { return b.directory.role(m.Guild, id).Tags.Bot == self }
+	return slices.ContainsFunc(m.Mentions, isBot) || slices.ContainsFunc(m.MentionRoles, isBotsRole)
+}
