@@ -16,15 +16,17 @@ import (
 )
 
 const (
-	// MaxCardText is how many bytes a character may have, less its picture.
+	// MaxCardText is the largest size of a card without its picture, in bytes.
 	MaxCardText = 2 << 20
-	// MaxName is in characters.
+	// MaxName is the greatest length of a persona's name, in characters.
 	MaxName = 80
+	// maxLore is how many lore entries a card may have.
 	maxLore = 5000
 )
 
 // Card is a character in one language, with no say over providers or addresses.
-// A server's own persona is stored as its JSON, and an import writes its YAML.
+// A server's own persona is stored as a Card in JSON, and an import writes a Card
+// into the personas file as YAML.
 type Card struct {
 	Name        string   `json:"name" yaml:"name"`
 	Nickname    string   `json:"nickname,omitempty" yaml:"nickname,omitempty"`
@@ -37,9 +39,9 @@ type Card struct {
 	Skills      []string `json:"skills,omitempty" yaml:"skills,flow,omitempty"`
 	Book        `yaml:",inline"`
 	Lore        []CardEntry `json:"lore,omitempty" yaml:"lore,omitempty"`
-	// Kept has the fields that never reach a prompt, for an export.
+	// Kept has the fields that never reach a prompt, so that an export can restore them.
 	Kept map[string]json.RawMessage `json:"kept,omitempty" yaml:"-"`
-	// Face stands for a stored avatar's bytes, and is empty if there are none.
+	// Face is the Digest of the stored avatar, or empty if there is no avatar.
 	Face string `json:"face,omitempty" yaml:"-"`
 }
 
@@ -49,7 +51,7 @@ type CardEntry struct {
 	Text    string `json:"text" yaml:"text"`
 }
 
-// Fault is a refusal that members may read.
+// Fault is an error that members may read, in either language.
 type Fault struct {
 	Text i18n.Text
 	Args []any
@@ -60,10 +62,10 @@ func fault(text i18n.Text, args ...any) error { return Fault{text, args} }
 func (f Fault) Error() string { return f.Text.In(i18n.English, f.Args...) }
 
 var (
-	noName   = i18n.Text{EN: "the character has no name", JA: "キャラクターに名前がありません"}
-	noPrompt = i18n.Text{EN: "the character has no description", JA: "キャラクターの設定が書かれていません"}
-	longName = i18n.Text{EN: "the name is longer than %d characters", JA: "名前が%d文字を超えています"}
-	muchText = i18n.Text{EN: "the character has more than %d MiB of text, or %d pieces of lore", JA: "設定の量が上限（%d MiB、ロア%d件）を超えています"}
+	noName      = i18n.Text{EN: "the character has no name", JA: "キャラクターに名前がありません"}
+	noPrompt    = i18n.Text{EN: "the character has no description", JA: "キャラクターの設定が書かれていません"}
+	longName    = i18n.Text{EN: "the name is longer than %d characters", JA: "名前が%d文字を超えています"}
+	tooMuchText = i18n.Text{EN: "the character has more than %d MiB of text, or %d pieces of lore", JA: "設定の量が上限（%d MiB、ロア%d件）を超えています"}
 )
 
 // Check returns a Fault for a card that cannot be a persona.
@@ -72,41 +74,48 @@ func (c *Card) Check() error {
 	switch {
 	case c.Name == "":
 		return fault(noName)
-	case max(utf8.RuneCountInString(c.Name), utf8.RuneCountInString(c.Nickname)) > MaxName:
+	case nameTooLong(c.Name) || nameTooLong(c.Nickname):
 		return fault(longName, MaxName)
 	case c.Prompt == "":
 		return fault(noPrompt)
 	case len(data) > MaxCardText || len(c.Lore) > maxLore:
-		return fault(muchText, MaxCardText>>20, maxLore)
+		return fault(tooMuchText, MaxCardText>>20, maxLore)
 	}
 	return err
 }
 
-// Digest stands for bytes in a name.
+// Digest returns a hash of eight hexadecimal digits, short enough to go in a name.
 func Digest(data []byte) string { return fmt.Sprintf("%.4x", sha256.Sum256(data)) }
 
-// StoredPicture starts the Avatar of a server's own persona.
-const StoredPicture = "stored:"
-
-// With returns the set and a server's own characters, which use the default
-// provider. One of theirs takes the place of the file's with the same id.
+// With returns a copy of the set with a server's own personas added. ids[i] is the
+// id for cards[i]. These personas use the default provider, and replace any persona
+// of the file that has the same id.
 func (s *Set) With(ids []string, cards []Card) *Set {
-	with := *s
-	with.Personas = slices.DeleteFunc(slices.Clone(s.Personas), func(p *Persona) bool { return slices.Contains(ids, p.ID) })
+	combined := *s
+	combined.Personas = slices.DeleteFunc(slices.Clone(s.Personas), func(p *Persona) bool { return slices.Contains(ids, p.ID) })
 	for i, c := range cards {
 		p := c.persona(ids[i])
 		p.Model = s.Providers[DefaultProvider].Model
-		with.Personas = append(with.Personas, p)
+		combined.Personas = append(combined.Personas, p)
 	}
-	with.Default = with.ByID(s.Default.ID)
-	return &with
+	combined.Default = combined.ByID(s.Default.ID)
+	return &combined
 }
 
+// persona converts a card. Members write cards, so every text is made safe for a prompt.
 func (c *Card) persona(id string) *Persona {
 	text := func(s string) i18n.Text { return i18n.Same(mark.Text(s)) }
 	p := &Persona{
-		ID: id, Name: text(c.Name), Nickname: mark.Text(c.Nickname), Prompt: text(c.Prompt),
-		Rules: text(c.Rules), Reminder: text(c.Reminder), Book: c.Book, Skills: c.Skills, Provider: DefaultProvider, Own: true,
+		ID:       id,
+		Name:     text(c.Name),
+		Nickname: mark.Text(c.Nickname),
+		Prompt:   text(c.Prompt),
+		Rules:    text(c.Rules),
+		Reminder: text(c.Reminder),
+		Book:     c.Book,
+		Skills:   c.Skills,
+		Provider: DefaultProvider,
+		Own:      true,
 	}
 	p.Description = text(p.Macros(i18n.English).Fill(c.Description))
 	if c.Face != "" {
@@ -119,7 +128,7 @@ func (c *Card) persona(id string) *Persona {
 		p.Examples = append(p.Examples, text(example))
 	}
 	for _, entry := range c.Lore {
-		lore, _ := newLore(entry.Trigger, text(entry.Text), p.Macros(i18n.English)) // the import told of bad keys
+		lore, _ := newLore(entry.Trigger, text(entry.Text), p.Macros(i18n.English)) // The import reported any bad key.
 		p.Lore = append(p.Lore, lore)
 	}
 	return p
@@ -130,16 +139,19 @@ var (
 	notInID     = regexp.MustCompile(`[^\pL\pN]+`)
 )
 
+func nameTooLong(name string) bool { return utf8.RuneCountInString(name) > MaxName }
+
 // NameRefused reports whether Discord refuses a name for a webhook.
 func NameRefused(name string) bool { return refusedName.MatchString(name) }
 
 // ValidID reports whether a persona may have the id.
 func ValidID(id string) bool {
-	return id != "" && utf8.RuneCountInString(id) <= 64 &&
-		!strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' })
+	forbidden := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' }
+	return id != "" && utf8.RuneCountInString(id) <= 64 && !strings.ContainsFunc(id, forbidden)
 }
 
-// IDFor makes an id of a name, of at most so many characters.
+// IDFor turns a name into an id, and cuts the id to most characters. A name with
+// no letter or digit gives its Digest.
 func IDFor(name string, most int) string {
 	id := []rune(strings.Trim(notInID.ReplaceAllString(strings.ToLower(name), "_"), "_"))
 	return cmp.Or(string(id[:min(len(id), most)]), Digest([]byte(name)))

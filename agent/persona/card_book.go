@@ -15,6 +15,7 @@ import (
 
 // This file turns a card's lorebook into lore.
 
+// cardBook is a lorebook as a card's JSON has it.
 type cardBook struct {
 	Depth      float64                    `json:"scan_depth,omitempty"`
 	Budget     float64                    `json:"token_budget,omitempty"`
@@ -25,23 +26,24 @@ type cardBook struct {
 
 type bookEntries []bookEntry
 
-// UnmarshalJSON also takes SillyTavern's object of entries, and passes over a
-// field of the wrong type rather than lose the book.
+// UnmarshalJSON takes a list, or SillyTavern's object of numbered entries. It
+// skips a field of the wrong type rather than lose the whole book.
 func (entries *bookEntries) UnmarshalJSON(data []byte) error {
-	var byNumber map[string]bookEntry
 	if data[0] != '{' {
 		json.Unmarshal(data, (*[]bookEntry)(entries))
 		return nil
 	}
+	var byNumber map[string]bookEntry
 	json.Unmarshal(data, &byNumber)
-	for _, key := range slices.SortedFunc(maps.Keys(byNumber), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) {
-		*entries = append(*entries, byNumber[key])
+	numerically := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
+	for _, number := range slices.SortedFunc(maps.Keys(byNumber), numerically) {
+		*entries = append(*entries, byNumber[number])
 	}
 	return nil
 }
 
-// bookEntry has no use_regex: SillyTavern sets it on every entry, and only a key
-// written as /…/ is meant as one.
+// bookEntry is one entry of a cardBook. It omits use_regex, because SillyTavern
+// sets that on every entry, and only a key written as /…/ is meant as a pattern.
 type bookEntry struct {
 	Keys          looseList  `json:"keys"`
 	Secondary     looseList  `json:"secondary_keys"`
@@ -52,7 +54,7 @@ type bookEntry struct {
 	Constant      bool       `json:"constant"`
 	Selective     *looseBool `json:"selective"`
 	CaseSensitive bool       `json:"case_sensitive"`
-	// SillyTavern's real settings, which win.
+	// Extensions has SillyTavern's own settings, which override the standard fields.
 	Extensions struct {
 		Probability    json.Number `json:"probability,omitempty"`
 		UseProbability *bool       `json:"useProbability,omitempty"`
@@ -65,6 +67,7 @@ type bookEntry struct {
 		Delay          float64     `json:"delay,omitempty"`
 	} `json:"extensions"`
 
+	// These are the names in SillyTavern's World Info files.
 	OldKeys      []string `json:"key,omitempty"`
 	OldSecondary []string `json:"keysecondary,omitempty"`
 	OldOrder     float64  `json:"order,omitempty"`
@@ -75,27 +78,38 @@ type bookEntry struct {
 type looseBool bool
 
 func (b *looseBool) UnmarshalJSON(data []byte) error {
-	*b = looseBool(!slices.Contains([]string{"false", "0", ""}, strings.ToLower(strings.Trim(string(data), `"`))))
+	word := strings.ToLower(strings.Trim(string(data), `"`))
+	*b = word != "false" && word != "0" && word != ""
 	return nil
 }
+
+// trueOrUnset reads a setting whose default is true.
+func (b *looseBool) trueOrUnset() bool { return b == nil || bool(*b) }
 
 // looseList also takes numbers, and one text with commas.
 type looseList []string
 
 func (l *looseList) UnmarshalJSON(data []byte) error {
-	var text string
-	var items []json.RawMessage
-	if json.Unmarshal(data, &text) == nil {
-		*l = strings.Split(text, ",")
+	var joined string
+	if err := json.Unmarshal(data, &joined); err == nil {
+		*l = strings.Split(joined, ",")
 	}
-	json.Unmarshal(data, &items) // anything else is no list
+	var items []json.RawMessage
+	json.Unmarshal(data, &items) // Anything but an array leaves items empty.
 	for _, item := range items {
-		if text = ""; json.Unmarshal(item, &text) != nil && item[0] >= '0' && item[0] <= '9' {
-			text = string(item)
-		}
-		*l = append(*l, text)
+		*l = append(*l, stringOrNumber(item))
 	}
 	return nil
+}
+
+// stringOrNumber returns "" for any other JSON value, and for a negative number.
+func stringOrNumber(value json.RawMessage) string {
+	if value[0] >= '0' && value[0] <= '9' {
+		return string(value)
+	}
+	var text string
+	json.Unmarshal(value, &text)
+	return text
 }
 
 var (
@@ -106,6 +120,7 @@ var (
 	leftRegex   = i18n.Text{EN: "the key %s, a regular expression that Go cannot read", JA: "キー %s（Go では読めない正規表現です）"}
 )
 
+// bounded converts a card's number to an int from least to maxLevel.
 func bounded(n float64, least int) int { return int(min(max(n, float64(least)), maxLevel)) }
 
 func (im *Imported) readBook(book *cardBook) {
@@ -113,54 +128,75 @@ func (im *Imported) readBook(book *cardBook) {
 		return
 	}
 	im.Book = Book{LoreBudget: bounded(book.Budget, 0), LoreDepth: bounded(book.Depth, 0), LoreRecursive: book.Recursive}
-	unused := 0
+	unusable := 0
 	for _, e := range book.Entries[:min(len(book.Entries), 2*maxLore)] {
-		entry, used := e.entry()
-		if !used {
-			unused++
+		entry, usable := e.convert()
+		if !usable {
+			unusable++
 			continue
 		}
 		im.Lore = append(im.Lore, entry)
-		for _, key := range slices.Concat(entry.Keys, entry.SecondaryKeys) {
-			if _, err := compileKey(key, false); err != nil && len(im.LeftOut) < 20 {
-				im.leave(leftRegex, clip.To(key, 40))
-			}
-		}
-		if x := e.Extensions; x.Sticky+x.Cooldown+x.Delay > 0 {
-			im.leave(leftSetting, "sticky, cooldown, delay")
-		}
-		if e.Extensions.Position > 1 {
-			im.leave(leftSetting, "position")
-		}
-		if decorator.MatchString(e.Content) {
-			im.leave(leftSetting, "@@decorators")
-		}
+		im.reportBadKeys(entry)
+		im.reportUnusedSettings(e)
 	}
-	if unused > 0 {
-		im.leave(leftEntries, unused)
+	if unusable > 0 {
+		im.leaveOut(leftEntries, unusable)
 	}
 }
 
-func (e bookEntry) entry() (entry CardEntry, used bool) {
-	x := e.Extensions
+func (im *Imported) reportBadKeys(entry CardEntry) {
+	for _, key := range slices.Concat(entry.Keys, entry.SecondaryKeys) {
+		if _, err := compileKey(key, false); err != nil && len(im.LeftOut) < reportKeysUpTo {
+			im.leaveOut(leftRegex, clip.To(key, quoteLength))
+		}
+	}
+}
+
+func (im *Imported) reportUnusedSettings(e bookEntry) {
+	if e.Extensions.Sticky+e.Extensions.Cooldown+e.Extensions.Delay > 0 {
+		im.leaveOut(leftSetting, "sticky, cooldown, delay")
+	}
+	if e.Extensions.Position > 1 {
+		im.leaveOut(leftSetting, "position")
+	}
+	if decorator.MatchString(e.Content) {
+		im.leaveOut(leftSetting, "@@decorators")
+	}
+}
+
+// convert returns the entry in Omen's form, and whether it could ever enter a prompt.
+func (e bookEntry) convert() (entry CardEntry, usable bool) {
 	entry.Text = Tidy(decorator.ReplaceAllString(Tidy(e.Content), ""))
 	entry.Trigger = Trigger{
-		Keys: tidyAll(append(e.Keys, e.OldKeys...)), Constant: e.Constant, CaseSensitive: *cmp.Or(x.CaseSensitive, &e.CaseSensitive),
-		Order: bounded(cmp.Or(e.Order, e.OldOrder), -maxLevel), Priority: bounded(e.Priority, -maxLevel), Depth: bounded(x.Depth, 0),
+		Keys:          tidyAll(append(e.Keys, e.OldKeys...)),
+		Constant:      e.Constant,
+		CaseSensitive: *cmp.Or(e.Extensions.CaseSensitive, &e.CaseSensitive),
+		Order:         bounded(cmp.Or(e.Order, e.OldOrder), -maxLevel),
+		Priority:      bounded(e.Priority, -maxLevel),
+		Depth:         bounded(e.Extensions.Depth, 0),
 	}
-	if e.Selective == nil || bool(*e.Selective) {
+	if e.Selective.trueOrUnset() {
 		entry.SecondaryKeys = tidyAll(append(e.Secondary, e.OldSecondary...))
 	}
-	if x.Logic > 0 && x.Logic < len(logics) && entry.SecondaryKeys != nil {
-		entry.Logic = logics[x.Logic]
+	if logic := e.Extensions.Logic; logic > 0 && logic < len(logics) && entry.SecondaryKeys != nil {
+		entry.Logic = logics[logic]
 	}
-	used = (e.Enabled == nil || bool(*e.Enabled)) && !e.OldDisabled && entry.Text != "" && (entry.Keys != nil || entry.Constant)
-	if percent, err := x.Probability.Float64(); err == nil && percent < 100 && (x.UseProbability == nil || *x.UseProbability) {
-		entry.Chance = math.Round(percent*10) / 1000
-		used = used && entry.Chance > 0
+	probability := e.probability()
+	if probability < 1 {
+		entry.Chance = probability // A Chance of zero already means always.
 	}
-	if entry.Chance == 1 {
-		entry.Chance = 0
+
+	enabled := e.Enabled.trueOrUnset() && !e.OldDisabled
+	canTrigger := (entry.Keys != nil || entry.Constant) && probability > 0
+	return entry, enabled && canTrigger && entry.Text != ""
+}
+
+// probability returns how often a match counts, to three decimals. 1 means always.
+func (e bookEntry) probability() float64 {
+	percent, err := e.Extensions.Probability.Float64()
+	switchedOff := e.Extensions.UseProbability != nil && !*e.Extensions.UseProbability
+	if err != nil || percent >= 100 || switchedOff {
+		return 1
 	}
-	return entry, used
+	return math.Round(percent*10) / 1000
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"io"
-	"slices"
 	"strings"
 
 	"omen/internal/i18n"
@@ -16,11 +15,14 @@ import (
 // This file has the containers that a character card comes in.
 
 const (
-	// MaxCardFile is in bytes.
+	// MaxCardFile is the largest size of a card's file, in bytes.
 	MaxCardFile = 32 << 20
 	// maxCardJSON leaves room for an avatar written into the JSON.
 	maxCardJSON = 16 << 20
-	pngMark     = "\x89PNG\r\n\x1a\n"
+
+	pngSignature = "\x89PNG\r\n\x1a\n"
+	// pngChunkOverhead is the size of a chunk's length, type and checksum, of four bytes each.
+	pngChunkOverhead = 12
 )
 
 var (
@@ -33,29 +35,33 @@ var (
 	damaged = i18n.Text{EN: "the card is damaged or cut short", JA: "カードが壊れているか、途中で切れています"}
 )
 
-// container is a card's JSON, and a way to its pictures.
+// container is an unpacked card file.
 type container struct {
 	json []byte
-	// picture is the file's own, and asset finds one by its URI.
+	// picture is the file's own picture, if the file is a PNG.
 	picture []byte
-	asset   func(uri string) []byte
-	// hasModule marks RisuAI's scripts.
+	// asset returns an embedded file by its URI, or nil.
+	asset func(uri string) []byte
+	// hasModule is set if the file holds scripts for RisuAI.
 	hasModule bool
 }
 
-// unpack goes by the bytes, as files are often misnamed.
+// unpack tells a file's format from its bytes, as files are often misnamed.
 func unpack(data []byte) (container, error) {
 	if len(data) > MaxCardFile {
 		return container{}, fault(tooLarge, MaxCardFile>>20)
 	}
-	if bytes.HasPrefix(data, []byte(pngMark)) {
-		if c, err := unpackPNG(data); err == nil || !bytes.Contains(data, []byte("card.json")) {
+	// A CHARX archive may stand behind a picture in the same file.
+	if bytes.HasPrefix(data, []byte(pngSignature)) {
+		c, err := unpackPNG(data)
+		if err == nil || !bytes.Contains(data, []byte("card.json")) {
 			return c, err
 		}
 	}
-	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil { // it may stand behind a JPEG
+	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
 		return unpackZip(archive)
-	} else if bytes.HasPrefix(data, []byte("PK")) {
+	}
+	if bytes.HasPrefix(data, []byte("PK")) {
 		return container{}, fault(damaged)
 	}
 	if IsPicture(data) {
@@ -68,27 +74,38 @@ func unpack(data []byte) (container, error) {
 	return container{json: []byte(text), asset: func(string) []byte { return nil }}, nil
 }
 
+var toRawBase64 = strings.NewReplacer("=", "", " ", "", "-", "+", "_", "/")
+
+// fromBase64 takes either alphabet, padded or not. It returns nil for anything else.
 func fromBase64(text string) []byte {
-	data, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("=", "", " ", "", "-", "+", "_", "/").Replace(text))
+	data, err := base64.RawStdEncoding.DecodeString(toRawBase64.Replace(text))
 	if err != nil {
 		return nil
 	}
 	return data
 }
 
-// splitPNG parts a PNG's texts, by keyword in lower case, from the picture.
+// splitPNG returns a PNG's text chunks, by keyword in lower case, and the picture
+// without them. whole is false if the file is cut short.
 func splitPNG(data []byte) (texts map[string]string, picture []byte, whole bool) {
-	texts, picture = map[string]string{}, []byte(pngMark)
-	for rest := data[len(pngMark):]; len(rest) >= 12; {
-		size := uint64(binary.BigEndian.Uint32(rest)) + 12
+	texts = map[string]string{}
+	picture = []byte(pngSignature)
+	rest := data[len(pngSignature):]
+	for len(rest) >= pngChunkOverhead {
+		size := uint64(binary.BigEndian.Uint32(rest)) + pngChunkOverhead
 		if size > uint64(len(rest)) {
 			break
 		}
-		chunk, kind := rest[:size], string(rest[4:8])
-		if rest = rest[size:]; kind == "tEXt" {
+		chunk := rest[:size]
+		rest = rest[size:]
+		kind := string(chunk[4:8])
+		if kind == "tEXt" {
 			keyword, text, _ := strings.Cut(string(chunk[8:size-4]), "\x00")
 			texts[strings.ToLower(keyword)] = text
-		} else if picture = append(picture, chunk...); kind == "IEND" {
+			continue
+		}
+		picture = append(picture, chunk...)
+		if kind == "IEND" {
 			return texts, picture, true
 		}
 	}
@@ -97,14 +114,19 @@ func splitPNG(data []byte) (texts map[string]string, picture []byte, whole bool)
 
 func unpackPNG(data []byte) (container, error) {
 	texts, picture, whole := splitPNG(data)
-	c := container{picture: picture, json: fromBase64(texts["ccv3"]), asset: func(uri string) []byte {
-		return fromBase64(texts["chara-ext-asset_:"+strings.ToLower(strings.TrimPrefix(uri, "__asset:"))])
-	}}
+	c := container{
+		json:    fromBase64(texts["ccv3"]),
+		picture: picture,
+		asset: func(uri string) []byte {
+			name := strings.ToLower(strings.TrimPrefix(uri, "__asset:"))
+			return fromBase64(texts["chara-ext-asset_:"+name])
+		},
+	}
 	if len(c.json) == 0 {
 		c.json = fromBase64(texts["chara"])
 	}
 	switch {
-	case whole && texts["ccv3"]+texts["chara"] == "":
+	case whole && texts["ccv3"] == "" && texts["chara"] == "":
 		return c, fault(onlyImage)
 	case !whole || len(c.json) == 0:
 		return c, fault(damaged)
@@ -113,35 +135,50 @@ func unpackPNG(data []byte) (container, error) {
 }
 
 func unpackZip(archive *zip.Reader) (container, error) {
-	find := func(name string) int {
-		return slices.IndexFunc(archive.File, func(f *zip.File) bool { return f.Name == name })
+	card := findInZip(archive, "card.json")
+	if card == nil {
+		return container{}, fault(notACard)
 	}
-	read := func(name string, most uint64) []byte {
-		i := find(name)
-		if i < 0 || archive.File[i].UncompressedSize64 > most { // the reader fails past the size declared
-			return nil
-		}
-		f, err := archive.File[i].Open()
-		if err != nil {
-			return nil
-		}
-		defer f.Close()
-		data, err := io.ReadAll(f)
-		if err != nil {
-			return nil
-		}
-		return data
+	if card.UncompressedSize64 > maxCardJSON {
+		return container{}, fault(tooLarge, maxCardJSON>>20)
 	}
-	c := container{json: read("card.json", maxCardJSON), hasModule: find("module.risum") >= 0, asset: func(uri string) []byte {
-		return read(strings.TrimPrefix(uri, "embeded://"), MaxPicture)
-	}}
-	switch i := find("card.json"); {
-	case i < 0:
-		return c, fault(notACard)
-	case archive.File[i].UncompressedSize64 > maxCardJSON:
-		return c, fault(tooLarge, maxCardJSON>>20)
-	case c.json == nil:
-		return c, fault(damaged)
+	data := readFromZip(card, maxCardJSON)
+	if data == nil {
+		return container{}, fault(damaged)
 	}
-	return c, nil
+	return container{
+		json:      data,
+		hasModule: findInZip(archive, "module.risum") != nil,
+		asset: func(uri string) []byte {
+			// The misspelling is the specification's.
+			return readFromZip(findInZip(archive, strings.TrimPrefix(uri, "embeded://")), MaxPicture)
+		},
+	}, nil
+}
+
+func findInZip(archive *zip.Reader, name string) *zip.File {
+	for _, file := range archive.File {
+		if file.Name == name {
+			return file
+		}
+	}
+	return nil
+}
+
+// readFromZip returns nil if the file is nil, damaged or larger than limit. The
+// declared size can be trusted, because the zip reader fails beyond it.
+func readFromZip(file *zip.File, limit uint64) []byte {
+	if file == nil || file.UncompressedSize64 > limit {
+		return nil
+	}
+	content, err := file.Open()
+	if err != nil {
+		return nil
+	}
+	defer content.Close()
+	data, err := io.ReadAll(content)
+	if err != nil {
+		return nil
+	}
+	return data
 }

@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 
@@ -17,7 +15,21 @@ import (
 	"omen/internal/i18n"
 )
 
-const descriptionLength = 100
+const (
+	descriptionLength = 100
+	maxCardSkills     = 40
+	// quoteLength is how much of a key, name or macro is quoted in LeftOut.
+	quoteLength = 40
+)
+
+// A card can have any number of bad keys, extensions and unknown macros. Each kind
+// is reported only while LeftOut is shorter than its limit, which leaves room for
+// the kinds that are read later.
+const (
+	reportKeysUpTo       = 20
+	reportExtensionsUpTo = 30
+	reportMacrosUpTo     = 40
+)
 
 // cardData has the fields of all versions of a character card.
 type cardData struct {
@@ -37,7 +49,7 @@ type cardData struct {
 
 	Extensions map[string]json.RawMessage `json:"extensions"`
 
-	// Pygmalion's names.
+	// These are the names in Pygmalion's older format.
 	OldName     string `json:"char_name,omitempty"`
 	OldPersona  string `json:"char_persona,omitempty"`
 	OldGreeting string `json:"char_greeting,omitempty"`
@@ -52,18 +64,20 @@ type asset struct {
 	Extension string `json:"ext"`
 }
 
-// ownFields are what a card has no place for. They go under this name in its extensions.
-const ownExtension = "omen"
+// omenExtension is the key of omenFields among a card's extensions.
+const omenExtension = "omen"
 
-type ownFields struct {
+// omenFields are the settings of a persona for which the card format has no place.
+type omenFields struct {
 	Description *string  `json:"description"`
 	Skills      []string `json:"skills,omitempty"`
 }
 
-// keptFields have the value that a card without them is given.
+// keptFields names the fields of Card.Kept. Each maps to the JSON that an export
+// writes if the card lacks the field.
 var keptFields = map[string]string{"creator_notes": `""`, "creator": `""`, "character_version": `""`, "tags": `[]`, "extensions": `{}`}
 
-// Imported is what a card's file gave.
+// Imported is the result of reading a card's file.
 type Imported struct {
 	Card
 	Avatar []byte
@@ -71,7 +85,8 @@ type Imported struct {
 	LeftOut []Fault
 }
 
-func (im *Imported) leave(text i18n.Text, args ...any) {
+// leaveOut adds to LeftOut, unless the same report is there already.
+func (im *Imported) leaveOut(text i18n.Text, args ...any) {
 	left := Fault{text, args}
 	if !slices.ContainsFunc(im.LeftOut, func(f Fault) bool { return f.Error() == left.Error() }) {
 		im.LeftOut = append(im.LeftOut, left)
@@ -93,94 +108,102 @@ var (
 
 // ReadCard reads a Character Card of V1, V2 or V3 from a PNG, JSON or CHARX file,
 // and keeps only the given skills. Its error is a Fault. It fetches nothing.
-func ReadCard(file []byte, skills []string) (im Imported, _ error) {
+func ReadCard(file []byte, skills []string) (Imported, error) {
 	c, err := unpack(file)
 	if err != nil {
-		return im, err
+		return Imported{}, err
 	}
-	if len(c.json) > maxCardJSON {
-		return im, fault(tooLarge, maxCardJSON>>20)
+	body, fields, err := c.characterJSON()
+	if err != nil {
+		return Imported{}, err
 	}
-	var top, fields map[string]json.RawMessage
-	err = json.Unmarshal(c.json, &top)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
-		return im, fault(badJSON, 1+bytes.Count(c.json[:min(syntax.Offset, int64(len(c.json)))], []byte("\n")))
-	} else if err != nil {
-		return im, fault(damaged)
-	}
-	body := c.json
-	if fields = top; top["spec"] != nil || top["name"] == nil && top["data"] != nil {
-		if body, fields = top["data"], nil; json.Unmarshal(body, &fields) != nil {
-			return im, fault(damaged)
-		}
-	}
-	if fields["entries"] != nil {
-		return im, fault(onlyLore)
-	}
-	if !slices.ContainsFunc([]string{"personality", "first_mes", "scenario", "mes_example", "char_persona"}, func(name string) bool { return fields[name] != nil }) &&
-		(!strings.Contains(string(top["spec"]), "chara_card") && (fields["description"] == nil || fields["name"] == nil || fields["version"] != nil)) {
-		return im, fault(notACard)
-	}
+	var im Imported
 	var data cardData
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(body, &data)); ok {
-		im.leave(leftField, mistyped.Field)
+	err = json.Unmarshal(body, &data)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		im.leaveOut(leftField, mistyped.Field)
 	}
 
 	im.readTexts(data)
 	im.readBook(data.Book)
-	im.readExtras(data, fields, skills)
+	im.readOmenFields(data.Extensions[omenExtension], skills)
+	delete(data.Extensions, omenExtension)
+	im.keepUnusedFields(fields, data.Extensions)
 	im.readAvatar(c, data.Assets)
+	if err := im.Check(); err != nil {
+		return Imported{}, err
+	}
+	im.reportUnknownMacros()
+	return im, nil
+}
+
+// jsonFields is a JSON object whose values are not decoded yet.
+type jsonFields = map[string]json.RawMessage
+
+// characterJSON returns the object that describes the character, whole and by
+// field. V1 has that object at the top, and later versions have it under "data".
+func (c container) characterJSON() (body []byte, fields jsonFields, err error) {
+	top, err := c.topFields()
+	if err != nil {
+		return nil, nil, err
+	}
+	body, fields = c.json, top
+	if nested := top["spec"] != nil || (top["name"] == nil && top["data"] != nil); nested {
+		body, fields = top["data"], nil
+		if err := json.Unmarshal(body, &fields); err != nil {
+			return nil, nil, fault(damaged)
+		}
+	}
+	if fields["entries"] != nil {
+		return nil, nil, fault(onlyLore)
+	}
+	if !isCharacter(string(top["spec"]), fields) {
+		return nil, nil, fault(notACard)
+	}
+	return body, fields, nil
+}
+
+func (c container) topFields() (jsonFields, error) {
+	if len(c.json) > maxCardJSON {
+		return nil, fault(tooLarge, maxCardJSON>>20)
+	}
+	var top jsonFields
+	err := json.Unmarshal(c.json, &top)
+	// A line number is of no use for JSON that is hidden in a picture.
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
+		valid := c.json[:min(syntax.Offset, int64(len(c.json)))]
+		return nil, fault(badJSON, 1+bytes.Count(valid, []byte("\n")))
+	}
+	if err != nil {
+		return nil, fault(damaged)
+	}
+	return top, nil
+}
+
+// isCharacter tells a card from other JSON.
+func isCharacter(spec string, fields jsonFields) bool {
+	if strings.Contains(spec, "chara_card") {
+		return true
+	}
+	for _, name := range []string{"personality", "first_mes", "scenario", "mes_example", "char_persona"} {
+		if fields[name] != nil {
+			return true
+		}
+	}
+	// A package's manifest has a name and a description too, but also a version.
+	return fields["name"] != nil && fields["description"] != nil && fields["version"] == nil
+}
+
+func (im *Imported) reportUnknownMacros() {
 	texts := slices.Concat([]string{im.Prompt, im.Rules, im.Reminder}, im.Greetings, im.Examples)
 	for _, entry := range im.Lore {
 		texts = append(texts, entry.Text)
 	}
-	if err := im.Check(); err != nil {
-		return Imported{}, err
-	}
 	for _, unknown := range unknownMacros(strings.Join(texts, "\n")) {
-		if len(im.LeftOut) < 40 {
-			im.leave(leftMacro, clip.To(unknown, 40))
+		if len(im.LeftOut) < reportMacrosUpTo {
+			im.leaveOut(leftMacro, clip.To(unknown, quoteLength))
 		}
 	}
-	return im, nil
-}
-
-var (
-	exampleStart = regexp.MustCompile(`(?i)<START>`)
-	lineEnds     = regexp.MustCompile(`[\pZ\t]*(?:\r\n|[\n\r\x{85}\x{2028}\x{2029}])`)
-)
-
-// Tidy gives a text plain line ends, and no control characters.
-func Tidy(text string) string {
-	return strings.TrimSpace(lineEnds.ReplaceAllString(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\ufeff' {
-			return -1
-		}
-		return r
-	}, text), "\n"))
-}
-
-// OneLine is Tidy for a name.
-func OneLine(text string) string { return strings.Join(strings.Fields(Tidy(text)), " ") }
-
-// SplitExamples parts example dialogue at each <START>.
-func SplitExamples(text string) []string { return tidyAll(exampleStart.Split(text, -1)) }
-
-// JoinExamples is the reverse of SplitExamples.
-func JoinExamples(examples []string) string {
-	if len(examples) == 0 {
-		return ""
-	}
-	return "<START>\n" + strings.Join(examples, "\n<START>\n")
-}
-
-func tidyAll(texts []string) (kept []string) {
-	for _, text := range texts {
-		if text = Tidy(text); text != "" {
-			kept = append(kept, text)
-		}
-	}
-	return kept
 }
 
 var (
@@ -190,87 +213,140 @@ var (
 )
 
 func (im *Imported) readTexts(d cardData) {
-	im.Name, im.Nickname = OneLine(cmp.Or(d.Name, d.OldName)), OneLine(d.Nickname)
-	im.Name, im.Rules, im.Reminder = cmp.Or(im.Name, im.Nickname), Tidy(d.Rules), Tidy(d.Reminder)
+	im.Nickname = OneLine(d.Nickname)
+	im.Name = cmp.Or(OneLine(cmp.Or(d.Name, d.OldName)), im.Nickname)
+	im.Rules = Tidy(d.Rules)
+	im.Reminder = Tidy(d.Reminder)
 	im.Greetings = tidyAll(slices.Concat([]string{cmp.Or(d.Greeting, d.OldGreeting)}, d.Alternates, d.GroupGreetings))
 	im.Examples = SplitExamples(cmp.Or(d.Examples, d.OldExamples))
 
-	description, lang := Tidy(cmp.Or(d.Description, d.OldPersona)), i18n.English
+	description := Tidy(cmp.Or(d.Description, d.OldPersona))
+	personality := Tidy(d.Personality)
+	scenario := Tidy(cmp.Or(d.Scenario, d.OldScenario))
+	lang := i18n.English
 	if i18n.IsJapanese(description + d.Personality + d.Greeting) {
 		lang = i18n.Japanese
 	}
+	im.Prompt = joinPrompt(description, personality, scenario, lang)
+	macros := Macros{Char: cmp.Or(im.Nickname, im.Name), Lang: lang}
+	im.Description = firstSentence(cmp.Or(personality, description), macros)
+}
+
+// joinPrompt makes one prompt of the three texts that describe a card's character.
+func joinPrompt(description, personality, scenario, lang string) string {
 	parts := []string{description}
-	if personality := Tidy(d.Personality); personality != "" {
+	if personality != "" {
 		parts = append(parts, personalityIs.In(lang, personality))
 	}
-	if scenario := Tidy(cmp.Or(d.Scenario, d.OldScenario)); scenario != "" {
+	if scenario != "" {
 		parts = append(parts, scenarioIs.In(lang, scenario))
 	}
-	im.Prompt = cmp.Or(strings.Join(tidyAll(parts), "\n\n"), bareName.In(lang)) // some cards are all lore
-	opening := sentences.FromString(OneLine(Macros{Char: cmp.Or(im.Nickname, im.Name), Lang: lang}.Fill(clip.To(cmp.Or(Tidy(d.Personality), description), 1000))))
-	if opening.Next() {
-		im.Description = clip.To(strings.TrimSpace(opening.Value()), descriptionLength)
+	prompt := strings.Join(tidyAll(parts), "\n\n")
+	if prompt == "" {
+		return bareName.In(lang) // Some cards put everything in their lore.
 	}
+	return prompt
+}
+
+// firstSentence returns the start of a text, short enough for a list of personas.
+func firstSentence(text string, macros Macros) string {
+	opening := sentences.FromString(OneLine(macros.Fill(clip.To(text, 1000))))
+	if !opening.Next() {
+		return ""
+	}
+	return clip.To(strings.TrimSpace(opening.Value()), descriptionLength)
 }
 
 func isBlank(value json.RawMessage) bool {
 	return slices.Contains([]string{"", "null", `""`, "[]", "{}", "false"}, strings.TrimSpace(string(value)))
 }
 
-func (im *Imported) readExtras(d cardData, fields map[string]json.RawMessage, skills []string) {
-	var own ownFields
-	if json.Unmarshal(d.Extensions[ownExtension], &own) == nil && own.Description != nil {
-		im.Description = clip.To(OneLine(*own.Description), 2*descriptionLength)
+// readOmenFields restores what Export put in a card's extensions.
+func (im *Imported) readOmenFields(extension json.RawMessage, allowedSkills []string) {
+	var settings omenFields
+	if err := json.Unmarshal(extension, &settings); err == nil && settings.Description != nil {
+		im.Description = clip.To(OneLine(*settings.Description), 2*descriptionLength)
 	}
-	for _, name := range own.Skills[:min(len(own.Skills), 40)] {
-		if !slices.Contains(skills, name) {
-			im.leave(leftSkill, clip.To(name, 40))
+	for _, name := range settings.Skills[:min(len(settings.Skills), maxCardSkills)] {
+		if !slices.Contains(allowedSkills, name) {
+			im.leaveOut(leftSkill, clip.To(name, quoteLength))
 		} else if !slices.Contains(im.Skills, name) {
 			im.Skills = append(im.Skills, name)
 		}
 	}
-	delete(d.Extensions, ownExtension)
-	for _, name := range slices.Sorted(maps.Keys(d.Extensions)) {
-		if !isBlank(d.Extensions[name]) && len(im.LeftOut) < 30 {
-			im.leave(leftExtension, clip.To(name, 40))
+}
+
+// keepUnusedFields saves, for an export, what Omen does not use, and reports it.
+// extensions are those of other programs.
+func (im *Imported) keepUnusedFields(fields, extensions jsonFields) {
+	for _, name := range slices.Sorted(maps.Keys(extensions)) {
+		if !isBlank(extensions[name]) && len(im.LeftOut) < reportExtensionsUpTo {
+			im.leaveOut(leftExtension, clip.To(name, quoteLength))
 		}
 	}
-	fields["extensions"], _ = json.Marshal(d.Extensions)
-	im.Kept = map[string]json.RawMessage{}
+	fields["extensions"], _ = json.Marshal(extensions)
+	im.Kept = jsonFields{}
 	for _, name := range slices.Sorted(maps.Keys(keptFields)) {
-		if compact, _ := json.Marshal(fields[name]); !isBlank(compact) {
-			if im.Kept[name] = compact; name != "extensions" {
-				im.leave(leftNotes, name)
-			}
+		compact, _ := json.Marshal(fields[name])
+		if isBlank(compact) {
+			continue
+		}
+		im.Kept[name] = compact
+		if name != "extensions" {
+			im.leaveOut(leftNotes, name)
 		}
 	}
 }
 
+// readAvatar prefers the card's icon asset to the file's own picture.
 func (im *Imported) readAvatar(c container, assets []asset) {
 	if c.hasModule {
-		im.leave(leftModule)
+		im.leaveOut(leftModule)
 	}
-	main := slices.IndexFunc(assets, func(a asset) bool { return a.Type == "icon" && a.Name == "main" })
-	if main < 0 {
-		main = slices.IndexFunc(assets, func(a asset) bool { return a.Type == "icon" })
+	icon, hasIcon := mainIcon(assets)
+	otherAssets := len(assets)
+	if hasIcon {
+		otherAssets--
 	}
-	if others := len(assets) - min(main+1, 1); others > 0 {
-		im.leave(leftAssets, others)
+	if otherAssets > 0 {
+		im.leaveOut(leftAssets, otherAssets)
 	}
-	candidates := [][]byte{c.picture}
-	if main >= 0 && assets[main].URI != "ccdefault:" {
-		candidates = [][]byte{c.asset(assets[main].URI), c.picture}
-		if _, encoded, inline := strings.Cut(assets[main].URI, ";base64,"); inline {
-			candidates[0] = fromBase64(encoded)
-		}
+
+	var candidates [][]byte
+	if hasIcon && icon.URI != "ccdefault:" { // That URI means the file's own picture.
+		candidates = append(candidates, c.assetData(icon.URI))
+	}
+	if c.picture != nil {
+		candidates = append(candidates, c.picture)
 	}
 	for _, picture := range candidates {
 		if IsPicture(picture) && len(picture) <= MaxPicture {
-			im.Avatar, im.Face = picture, Digest(picture)
+			im.Avatar = picture
+			im.Face = Digest(picture)
 			return
 		}
 	}
-	if len(candidates) > 1 || c.picture != nil {
-		im.leave(leftAvatar, MaxPicture>>20)
+	if len(candidates) > 0 {
+		im.leaveOut(leftAvatar, MaxPicture>>20)
 	}
+}
+
+// mainIcon returns the icon named "main", or else the first icon.
+func mainIcon(assets []asset) (icon asset, found bool) {
+	i := slices.IndexFunc(assets, func(a asset) bool { return a.Type == "icon" && a.Name == "main" })
+	if i < 0 {
+		i = slices.IndexFunc(assets, func(a asset) bool { return a.Type == "icon" })
+	}
+	if i < 0 {
+		return asset{}, false
+	}
+	return assets[i], true
+}
+
+// assetData returns the bytes of a data URI or of an embedded file, or nil.
+func (c container) assetData(uri string) []byte {
+	if _, encoded, inline := strings.Cut(uri, ";base64,"); inline {
+		return fromBase64(encoded)
+	}
+	return c.asset(uri)
 }

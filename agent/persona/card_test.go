@@ -149,7 +149,8 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestRealCards(t *testing.T) {
-	seraphina, skynet := mustRead(t, testkit.Shared(t, "cards/Seraphina.png")), mustRead(t, testkit.Shared(t, "cards/Skynet_v2.png"))
+	seraphina := mustRead(t, testkit.Shared(t, "cards/Seraphina.png"))
+	skynet := mustRead(t, testkit.Shared(t, "cards/Skynet_v2.png"))
 	testkit.Equal(t, []any{seraphina.Name, len(seraphina.Lore), IsPicture(seraphina.Avatar), skynet.Name, len(skynet.Greetings)}, []any{"Seraphina", 4, true, "Skynet", 1})
 	testkit.Lacks(t, seraphina.Prompt, "\r")
 	_, err := ReadCard(testkit.Shared(t, "cards/puro.png"), nil)
@@ -160,7 +161,7 @@ const oneFile = "personas:\n  first: {name: First, prompt: p}\n"
 
 func FuzzReadCard(f *testing.F) {
 	card := mustRead(f, []byte(keeper))
-	png, _, _ := card.Export([]byte(pngMark + "\x00\x00\x00\x00IEND...."))
+	png, _, _ := card.Export([]byte(pngSignature + "\x00\x00\x00\x00IEND...."))
 	for _, seed := range [][]byte{[]byte(keeper), png, charx("card.json", keeper), []byte(`{"char_name":"a","char_persona":" b\n\n  c: #"}`)} {
 		f.Add(seed)
 	}
@@ -191,14 +192,16 @@ func insert(t *testing.T, text, id string, card Card) string {
 }
 
 func TestAnImportKeepsTheAuthorsFile(t *testing.T) {
-	const above, below = "# mine\npersonas:\n    # about her\n    凪:   {name: 凪,   prompt: p} # aside\n", "\n# the rest\ndefault: 凪\n"
+	const above = "# mine\npersonas:\n    # about her\n    凪:   {name: 凪,   prompt: p} # aside\n"
+	const below = "\n# the rest\ndefault: 凪\n"
 	card := mustRead(t, []byte(keeper)).Card
 	text := insert(t, above+below, "", card)
 	testkit.Equal(t, strings.HasPrefix(text, above+"\n    凪_2:\n") && strings.HasSuffix(text, below), true)
 	tuned := strings.Replace(text, "      prompt:", "      # tuned\n      temperature: 0.2\n      prompt:", 1)
 	testkit.Equal(t, insert(t, tuned, "", card), tuned)
 
-	card.Prompt, card.Lore = "新しい😀\n\ue000二行目", nil
+	card.Prompt = "新しい😀\n\ue000二行目"
+	card.Lore = nil
 	for _, old := range []string{
 		tuned,
 		"personas: {凪_2: {name: a, prompt: b, temperature: 0.2}} # tuned",
@@ -226,7 +229,7 @@ func TestJapaneseKeys(t *testing.T) {
 	} {
 		key, err := compileKey(test.key, false)
 		testkit.Must(t, err)
-		testkit.Equal(t, key(scan(test.text)), test.matches)
+		testkit.Equal(t, key(newSearchText(test.text)), test.matches)
 	}
 }
 

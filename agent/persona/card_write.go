@@ -7,101 +7,167 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
 )
 
+// cardVersion is a version of the Character Card specification.
+type cardVersion struct {
+	spec, number string
+	// pngKeyword names the text chunk in which a PNG carries this version.
+	pngKeyword string
+}
+
+var (
+	cardV2 = cardVersion{spec: "chara_card_v2", number: "2.0", pngKeyword: "chara"}
+	cardV3 = cardVersion{spec: "chara_card_v3", number: "3.0", pngKeyword: "ccv3"}
+)
+
 // Export returns a card as the file that its avatar calls for: a PNG, a CHARX
-// for any other picture, or JSON.
-func (c *Card) Export(avatar []byte) (data []byte, extension string, _ error) {
-	if bytes.HasPrefix(avatar, []byte(pngMark)) {
+// for any other picture, or JSON if there is no avatar.
+func (c *Card) Export(avatar []byte) (data []byte, extension string, err error) {
+	if avatar == nil {
+		data, err = c.asJSON(cardV3, nil)
+		return data, "json", err
+	}
+	if bytes.HasPrefix(avatar, []byte(pngSignature)) {
 		if _, picture, whole := splitPNG(avatar); whole {
-			data, err := c.inPNG(picture)
+			data, err = c.asPNG(picture)
 			return data, "png", err
 		}
 	}
-	if avatar == nil {
-		data, err := c.spec("chara_card_v3", "3.0", nil)
-		return data, "json", err
-	}
-	path := "assets/icon/images/main." + Extension(avatar)
-	spec, err := c.spec("chara_card_v3", "3.0", []asset{{"icon", "embeded://" + path, "main", Extension(avatar)}})
+	data, err = c.asCHARX(avatar)
 	if err != nil {
 		return nil, "", err
 	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for name, content := range map[string][]byte{"card.json": spec, path: avatar} {
-		f, err := archive.Create(name)
-		if err != nil {
-			return nil, "", err
-		}
-		f.Write(content) // Close reports a failure
-	}
-	err = archive.Close()
-	return packed.Bytes(), "charx", err
+	return data, "charx", nil
 }
 
-// inPNG writes the card for readers of V2 and of V3.
-func (c *Card) inPNG(picture []byte) ([]byte, error) {
-	end := len(picture) - 12
-	data := slices.Clone(picture[:end])
-	for _, form := range [][3]string{{"chara", "chara_card_v2", "2.0"}, {"ccv3", "chara_card_v3", "3.0"}} {
-		spec, err := c.spec(form[1], form[2], nil)
+func (c *Card) asCHARX(avatar []byte) ([]byte, error) {
+	path := "assets/icon/images/main." + Extension(avatar)
+	icon := asset{Type: "icon", URI: "embeded://" + path, Name: "main", Extension: Extension(avatar)}
+	card, err := c.asJSON(cardV3, []asset{icon})
+	if err != nil {
+		return nil, err
+	}
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for name, content := range map[string][]byte{"card.json": card, path: avatar} {
+		f, err := archive.Create(name)
 		if err != nil {
 			return nil, err
 		}
-		chunk := base64.StdEncoding.AppendEncode([]byte("tEXt"+form[0]+"\x00"), spec)
-		data = append(binary.BigEndian.AppendUint32(data, uint32(len(chunk)-4)), chunk...)
-		data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(chunk))
+		f.Write(content) // Close reports any failure.
 	}
-	return append(data, picture[end:]...), nil
+	err = archive.Close()
+	return packed.Bytes(), err
 }
 
-// spec writes the card as JSON that ReadCard reads back the same.
-func (c *Card) spec(name, version string, assets []asset) ([]byte, error) {
-	d := cardData{
-		Name: c.Name, Nickname: c.Nickname, Description: c.Prompt, Examples: JoinExamples(c.Examples), Rules: c.Rules, Reminder: c.Reminder,
-		Alternates: []string{}, GroupGreetings: []string{}, Book: c.book(), Assets: assets, Extensions: map[string]json.RawMessage{},
+// asPNG puts the card before a picture's closing chunk, for readers of V2 and of V3.
+func (c *Card) asPNG(picture []byte) ([]byte, error) {
+	lastChunk := len(picture) - pngChunkOverhead
+	data := slices.Clone(picture[:lastChunk])
+	for _, version := range []cardVersion{cardV2, cardV3} {
+		card, err := c.asJSON(version, nil)
+		if err != nil {
+			return nil, err
+		}
+		data = appendTextChunk(data, version.pngKeyword, card)
 	}
-	if len(c.Greetings) > 0 {
-		d.Greeting, d.Alternates = c.Greetings[0], c.Greetings[1:]
-	}
-	fields := map[string]json.RawMessage{}
+	return append(data, picture[lastChunk:]...), nil
+}
+
+// appendTextChunk appends a PNG chunk that holds content in base64.
+func appendTextChunk(png []byte, keyword string, content []byte) []byte {
+	const kind = "tEXt"
+	chunk := base64.StdEncoding.AppendEncode([]byte(kind+keyword+"\x00"), content)
+	png = binary.BigEndian.AppendUint32(png, uint32(len(chunk)-len(kind)))
+	png = append(png, chunk...)
+	return binary.BigEndian.AppendUint32(png, crc32.ChecksumIEEE(chunk))
+}
+
+// asJSON writes the card as JSON that ReadCard reads back the same.
+func (c *Card) asJSON(version cardVersion, assets []asset) ([]byte, error) {
+	fields := jsonFields{}
 	for name, blank := range keptFields {
 		fields[name] = json.RawMessage(cmp.Or(string(c.Kept[name]), blank))
 	}
-	err := json.Unmarshal(fields["extensions"], &d.Extensions)
-	d.Extensions[ownExtension], _ = json.Marshal(ownFields{&c.Description, c.Skills})
-	used, _ := json.Marshal(d)
-	if err = errors.Join(err, json.Unmarshal(used, &fields)); err != nil {
+	data := c.asCardData(assets)
+	if err := json.Unmarshal(fields["extensions"], &data.Extensions); err != nil {
+		return nil, err
+	}
+	data.Extensions[omenExtension], _ = json.Marshal(omenFields{Description: &c.Description, Skills: c.Skills})
+
+	// Decoding into fields lays the fields that Omen uses over the kept fields.
+	used, _ := json.Marshal(data)
+	if err := json.Unmarshal(used, &fields); err != nil {
 		return nil, err
 	}
 	return json.Marshal(struct {
-		Spec    string                     `json:"spec"`
-		Version string                     `json:"spec_version"`
-		Data    map[string]json.RawMessage `json:"data"`
-	}{name, version, fields})
+		Spec    string     `json:"spec"`
+		Version string     `json:"spec_version"`
+		Data    jsonFields `json:"data"`
+	}{version.spec, version.number, fields})
 }
 
-func (c *Card) book() *cardBook {
+func (c *Card) asCardData(assets []asset) cardData {
+	data := cardData{
+		Name:           c.Name,
+		Nickname:       c.Nickname,
+		Description:    c.Prompt,
+		Examples:       JoinExamples(c.Examples),
+		Rules:          c.Rules,
+		Reminder:       c.Reminder,
+		Alternates:     []string{},
+		GroupGreetings: []string{},
+		Book:           c.asCardBook(),
+		Assets:         assets,
+		Extensions:     jsonFields{},
+	}
+	if len(c.Greetings) > 0 {
+		data.Greeting = c.Greetings[0]
+		data.Alternates = c.Greetings[1:]
+	}
+	return data
+}
+
+func (c *Card) asCardBook() *cardBook {
 	if len(c.Lore) == 0 && c.Book == (Book{}) {
 		return nil
 	}
-	book := &cardBook{Depth: float64(c.LoreDepth), Budget: float64(c.LoreBudget), Recursive: c.LoreRecursive, Entries: bookEntries{}, Extensions: map[string]json.RawMessage{}}
+	book := &cardBook{
+		Depth:      float64(c.LoreDepth),
+		Budget:     float64(c.LoreBudget),
+		Recursive:  c.LoreRecursive,
+		Entries:    bookEntries{},
+		Extensions: jsonFields{},
+	}
 	for _, entry := range c.Lore {
-		e := bookEntry{
-			Keys: append([]string{}, entry.Keys...), Secondary: append([]string{}, entry.SecondaryKeys...), Content: entry.Text, Enabled: new(looseBool(true)), Selective: new(looseBool(entry.SecondaryKeys != nil)),
-			Order: float64(entry.Order), Priority: float64(entry.Priority), Constant: entry.Constant, CaseSensitive: entry.CaseSensitive,
-		}
-		e.Extensions.Logic, e.Extensions.Depth = max(slices.Index(logics, strings.ToLower(entry.Logic)), 0), float64(entry.Depth)
-		if entry.Chance > 0 {
-			e.Extensions.Probability, e.Extensions.UseProbability = json.Number(fmt.Sprint(entry.Chance*100)), new(true)
-		}
-		book.Entries = append(book.Entries, e)
+		book.Entries = append(book.Entries, entry.asBookEntry())
 	}
 	return book
+}
+
+func (entry CardEntry) asBookEntry() bookEntry {
+	e := bookEntry{
+		// The lists are copied so that a nil list is written as [], not as null.
+		Keys:          append([]string{}, entry.Keys...),
+		Secondary:     append([]string{}, entry.SecondaryKeys...),
+		Content:       entry.Text,
+		Enabled:       new(looseBool(true)),
+		Selective:     new(looseBool(entry.SecondaryKeys != nil)),
+		Order:         float64(entry.Order),
+		Priority:      float64(entry.Priority),
+		Constant:      entry.Constant,
+		CaseSensitive: entry.CaseSensitive,
+	}
+	e.Extensions.Logic = max(slices.Index(logics, strings.ToLower(entry.Logic)), 0)
+	e.Extensions.Depth = float64(entry.Depth)
+	if entry.Chance > 0 {
+		e.Extensions.Probability = json.Number(fmt.Sprint(entry.Chance * 100))
+		e.Extensions.UseProbability = new(true)
+	}
+	return e
 }

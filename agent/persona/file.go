@@ -11,7 +11,7 @@ import (
 	"omen/internal/textfile"
 )
 
-// MaxFile is in bytes.
+// MaxFile is the largest size of a personas file, in bytes.
 const MaxFile = 32 << 20
 
 // File is a personas file that is read again whenever it has been saved.
@@ -20,18 +20,20 @@ type File struct {
 	env  Environment
 	log  *slog.Logger
 
-	mu   sync.Mutex
-	read fs.FileInfo // of the last version read, good or not
-	set  *Set
+	mu sync.Mutex
+	// lastRead describes the last version that was read, whether or not it was valid.
+	lastRead fs.FileInfo
+	set      *Set
 }
 
-// Open reads the file at path. If there is none and builtIn is not empty, that
-// text serves until the file appears.
+// Open reads the file at path. If there is none and builtIn is not empty, the
+// personas in builtIn are used until the file appears.
 func Open(path, builtIn string, env Environment, log *slog.Logger) (*File, error) {
 	f := &File{path: path, env: env, log: log}
-	var err error
-	switch f.read, err = os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case err == nil:
+		f.lastRead = info
 		f.set, err = f.parse()
 	case errors.Is(err, fs.ErrNotExist) && builtIn != "":
 		f.set, err = Parse("the built-in personas", builtIn, env)
@@ -50,29 +52,37 @@ func (f *File) parse() (*Set, error) {
 		return nil, err
 	}
 	set, err := Parse(f.path, text, f.env)
-	if err == nil {
-		for _, warning := range set.Warnings {
-			f.log.Warn(warning)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return set, err
+	for _, warning := range set.Warnings {
+		f.log.Warn(warning)
+	}
+	return set, nil
 }
 
-// Current returns the last good state of the file. A broken one is logged once.
+// Current returns the last valid version of the file. A broken version is logged once.
 func (f *File) Current() *Set {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	info, err := os.Stat(f.path)
-	// An editor may remove the file for a moment as it saves.
-	if err != nil || f.read != nil && os.SameFile(info, f.read) && info.ModTime().Equal(f.read.ModTime()) && info.Size() == f.read.Size() {
+	if err != nil {
+		return f.set // An editor may remove the file for a moment as it saves.
+	}
+	if f.lastRead != nil && sameVersion(info, f.lastRead) {
 		return f.set
 	}
-	f.read = info
-	if set, err := f.parse(); err != nil {
+	f.lastRead = info
+	set, err := f.parse()
+	if err != nil {
 		f.log.Error("the personas file has a fault, so the last good one stays in use", "error", err)
-	} else {
-		f.set = set
-		f.log.Info("reloaded the personas", "file", f.path, "count", len(set.Personas))
+		return f.set
 	}
-	return f.set
+	f.set = set
+	f.log.Info("reloaded the personas", "file", f.path, "count", len(set.Personas))
+	return set
+}
+
+func sameVersion(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
 }

@@ -18,19 +18,20 @@ const (
 	maxActions   = 50
 	maxLevel     = 1e9
 	shortestTick = time.Second
-	giftsPerDay  = 3
+)
+
+const (
+	defaultTick        = 30 * time.Minute
+	defaultGiftsPerDay = 3
 )
 
 func (p *parser) life(n *yaml.Node) *life.Rules {
-	rules := &life.Rules{Tick: life.Duration{Duration: 30 * time.Minute}, Gifts: []life.Gift{}}
+	rules := &life.Rules{Tick: life.Duration{Duration: defaultTick}, Gifts: []life.Gift{}}
+	faultsBefore := len(p.faults)
+	// These are read in a fixed order, because actions and gifts refer to the needs.
 	var needs, actions, gifts *yaml.Node
-	before := len(p.faults)
 	p.fields(n, fields{
-		"tick": func(n *yaml.Node) {
-			if rules.Tick.Duration = p.duration(n); rules.Tick.Duration > 0 && rules.Tick.Duration < shortestTick {
-				p.fail(n, "a tick must last at least %v", shortestTick)
-			}
-		},
+		"tick":    func(n *yaml.Node) { rules.Tick.Duration = p.tick(n) },
 		"needs":   func(n *yaml.Node) { needs = n },
 		"actions": func(n *yaml.Node) { actions = n },
 		"gifts":   func(n *yaml.Node) { gifts = n },
@@ -44,27 +45,36 @@ func (p *parser) life(n *yaml.Node) *life.Rules {
 	for key, n := range p.entries(gifts) {
 		rules.Gifts = append(rules.Gifts, p.gift(key, n, rules))
 	}
-	if len(p.faults) == before && (len(rules.Needs) == 0 || len(rules.Needs) > maxNeeds || len(rules.Actions) == 0 || max(len(rules.Actions), len(rules.Gifts)) > maxActions) {
+	tooFew := len(rules.Needs) == 0 || len(rules.Actions) == 0
+	tooMany := len(rules.Needs) > maxNeeds || len(rules.Actions) > maxActions || len(rules.Gifts) > maxActions
+	if len(p.faults) == faultsBefore && (tooFew || tooMany) {
 		p.fail(n, "a life has from 1 to %d needs, from 1 to %d actions, and at most as many gifts", maxNeeds, maxActions)
 	}
 	return rules
 }
 
-// named returns the id under a key, and the name that it has until it is given one.
-func (p *parser) named(key *yaml.Node) (string, i18n.Text) {
-	if !ValidID(key.Value) {
-		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", key.Value)
+func (p *parser) tick(n *yaml.Node) time.Duration {
+	tick := p.duration(n)
+	if tick > 0 && tick < shortestTick {
+		p.fail(n, "a tick must last at least %v", shortestTick)
 	}
-	return key.Value, i18n.Same(strings.ReplaceAll(key.Value, "_", " "))
+	return tick
+}
+
+// idAndDefaultName reads the key of a need, action or gift.
+func (p *parser) idAndDefaultName(key *yaml.Node) (string, i18n.Text) {
+	id := p.id(key)
+	return id, i18n.Same(strings.ReplaceAll(id, "_", " "))
 }
 
 func (p *parser) level(n *yaml.Node) float64 { return p.number(n, -maxLevel, maxLevel) }
 
-var plainWords = []i18n.Text{{EN: "low", JA: "少ない"}, {EN: "middling", JA: "ふつう"}, {EN: "high", JA: "多い"}}
+// defaultWords describe the three thirds of a need's range.
+var defaultWords = []i18n.Text{{EN: "low", JA: "少ない"}, {EN: "middling", JA: "ふつう"}, {EN: "high", JA: "多い"}}
 
 func (p *parser) need(key, n *yaml.Node) life.Need {
 	need := life.Need{Max: 10}
-	need.ID, need.Name = p.named(key)
+	need.ID, need.Name = p.idAndDefaultName(key)
 	var start *yaml.Node
 	best := ""
 	p.fields(n, fields{
@@ -80,15 +90,18 @@ func (p *parser) need(key, n *yaml.Node) life.Need {
 			}
 		},
 	})
-	need.BestLow, need.Start = best == "low" || best == "" && need.Drift > 0, (need.Min+need.Max)/2
+	// Unless the author says otherwise, a need that rises by itself is best kept low.
+	need.BestLow = best == "low" || (best == "" && need.Drift > 0)
+	need.Start = (need.Min + need.Max) / 2
 	if need.Min >= need.Max {
 		p.fail(key, "the max of %s must be above its min", need.ID)
 	} else if start != nil {
 		need.Start = p.number(start, need.Min, need.Max)
 	}
 	if need.Words == nil {
-		for i, word := range plainWords {
-			need.Words = append(need.Words, life.Word{From: need.Min + (need.Max-need.Min)*float64(i)/3, Text: word})
+		for i, word := range defaultWords {
+			from := need.Min + (need.Max-need.Min)*float64(i)/3
+			need.Words = append(need.Words, life.Word{From: from, Text: word})
 		}
 	}
 	slices.SortStableFunc(need.Words, func(a, b life.Word) int { return cmp.Compare(a.From, b.From) })
@@ -109,7 +122,7 @@ func (p *parser) amounts(n *yaml.Node, rules *life.Rules) life.Amounts {
 
 func (p *parser) action(key, n *yaml.Node, rules *life.Rules) life.Action {
 	a := life.Action{Duration: rules.Tick, Chance: 1, Requires: life.Amounts{}, Effects: life.Amounts{}, Events: []life.Event{}}
-	a.ID, a.Name = p.named(key)
+	a.ID, a.Name = p.idAndDefaultName(key)
 	p.fields(n, fields{
 		"name":        func(n *yaml.Node) { a.Name = p.text(n) },
 		"description": func(n *yaml.Node) { a.Description = p.text(n) },
@@ -134,21 +147,20 @@ func (p *parser) action(key, n *yaml.Node, rules *life.Rules) life.Action {
 }
 
 func (p *parser) event(n *yaml.Node, rules *life.Rules) (e life.Event) {
-	before := len(p.faults)
-	p.fields(n, fields{
+	wellFormed := p.fields(n, fields{
 		"chance":      func(n *yaml.Node) { e.Chance = p.number(n, 0, 1) },
 		"description": func(n *yaml.Node) { e.Description = p.text(n) },
 		"effects":     func(n *yaml.Node) { e.Effects = p.amounts(n, rules) },
 	})
-	if len(p.faults) == before && (e.Chance == 0 || e.Description.EN == "") {
+	if wellFormed && (e.Chance == 0 || e.Description.EN == "") {
 		p.fail(n, "an event needs a chance and a description")
 	}
 	return e
 }
 
 func (p *parser) gift(key, n *yaml.Node, rules *life.Rules) life.Gift {
-	g := life.Gift{PerDay: giftsPerDay, Effects: life.Amounts{}}
-	g.ID, g.Name = p.named(key)
+	g := life.Gift{PerDay: defaultGiftsPerDay, Effects: life.Amounts{}}
+	g.ID, g.Name = p.idAndDefaultName(key)
 	p.fields(n, fields{
 		"name":        func(n *yaml.Node) { g.Name = p.text(n) },
 		"description": func(n *yaml.Node) { g.Description = p.text(n) },

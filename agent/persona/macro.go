@@ -13,14 +13,14 @@ import (
 	"omen/internal/i18n"
 )
 
-// Macros are what {{char}}, {{user}} and their kin stand for.
+// Macros holds the values of {{char}}, {{user}} and the other macros of character cards.
 type Macros struct {
 	Char, User, Lang string
 	// Now is zero where there is no real clock.
 	Now  time.Time
 	Idle time.Duration
-	// Fresh has {{random}} and {{roll}} drawn anew. Without it a text always reads
-	// the same, as the start of a prompt must.
+	// Fresh draws {{random}} and {{roll}} anew at each call. Otherwise a text always
+	// reads the same, as the start of a prompt must for the prompt cache.
 	Fresh bool
 }
 
@@ -28,26 +28,34 @@ var (
 	macro     = regexp.MustCompile(`(?is)\{\{((?:[^{}]|\{\{\w+\}\})*)\}\}|<(bot|char|user)>`)
 	macroName = regexp.MustCompile(`(?s)^\s*(//|\w+)\s*(?:::|:|\s|$)?(.*)$`)
 	dice      = regexp.MustCompile(`(?i)^(?:(\d{1,2})?d)?([1-9]\d{0,8})([+-]\d{1,8})?$`)
-	trimmed   = regexp.MustCompile(`\s*\x00\s*`)
+	trimmed   = regexp.MustCompile(`\s*` + trimMark + `\s*`)
 )
 
-var someone = i18n.Text{EN: "the user", JA: "相手"}
+// These control characters stand in for something while a text is being filled.
+const (
+	// trimMark stands for {{trim}}, and is removed with the spaces around it.
+	trimMark = "\x00"
+	// commaMark stands for an escaped comma in a list of options.
+	commaMark = "\x01"
+)
 
-// Macros returns those that need only the persona.
+var unnamedUser = i18n.Text{EN: "the user", JA: "相手"}
+
+// Macros returns the values that depend only on the persona.
 func (p *Persona) Macros(lang string) Macros {
 	return Macros{Char: cmp.Or(p.Nickname, p.Name.In(lang)), Lang: lang}
 }
 
-// Fill replaces the macros that it knows, and leaves any other as it is.
+// Fill replaces the known macros in a text, and leaves any other as it is written.
 func (m Macros) Fill(text string) string {
 	if !strings.ContainsAny(text, "{<") {
 		return text
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(text))
-	steady := rand.New(rand.NewPCG(hash.Sum64(), 0))
+	seeded := rand.New(rand.NewPCG(hash.Sum64(), 0))
 	filled := macro.ReplaceAllStringFunc(text, func(whole string) string {
-		if value, known := m.value(whole, steady); known {
+		if value, known := m.value(whole, seeded); known {
 			return value
 		}
 		return whole
@@ -55,13 +63,16 @@ func (m Macros) Fill(text string) string {
 	return strings.TrimSpace(trimmed.ReplaceAllString(filled, ""))
 }
 
-func (m Macros) value(whole string, steady *rand.Rand) (_ string, known bool) {
+// value returns what one macro stands for. seeded gives the same numbers for the same text.
+func (m Macros) value(whole string, seeded *rand.Rand) (value string, known bool) {
 	match := macro.FindStringSubmatch(whole)
 	parts := macroName.FindStringSubmatch(match[1] + match[2])
 	if parts == nil {
 		return "", false
 	}
-	name, argument, draw := strings.ToLower(parts[1]), parts[2], steady.IntN
+	name := strings.ToLower(parts[1])
+	argument := parts[2]
+	draw := seeded.IntN
 	if m.Fresh && name != "pick" {
 		draw = rand.IntN
 	}
@@ -69,37 +80,55 @@ func (m Macros) value(whole string, steady *rand.Rand) (_ string, known bool) {
 	case "char", "bot":
 		return m.Char, true
 	case "user":
-		return cmp.Or(m.User, someone.In(m.Lang)), true
+		return cmp.Or(m.User, unnamedUser.In(m.Lang)), true
 	case "//", "comment", "hidden_key", "original", "noop":
 		return "", true
 	case "newline":
 		return "\n", true
 	case "trim":
-		return "\x00", true
+		return trimMark, true
 	case "reverse":
 		runes := []rune(m.Fill(argument))
 		slices.Reverse(runes)
 		return string(runes), true
 	case "random", "pick":
-		options := strings.Split(argument, "::")
-		if len(options) == 1 {
-			options = strings.Split(strings.ReplaceAll(argument, `\,`, "\x01"), ",")
-		}
-		return m.Fill(strings.TrimSpace(strings.ReplaceAll(options[draw(len(options))], "\x01", ","))), true
+		return m.Fill(pickOption(argument, draw)), true
 	case "roll":
 		return roll(strings.TrimSpace(argument), draw)
 	}
-	clock, known := map[string]string{
-		"time": m.Now.Format("15:04"), "isotime": m.Now.Format("15:04"), "weekday": m.Now.Format("Monday"),
-		"date": m.Now.Format(time.DateOnly), "isodate": m.Now.Format(time.DateOnly), "idle_duration": i18n.Span(m.Idle, m.Lang),
-	}[name]
+	value, known = m.clockValue(name)
 	if m.Now.IsZero() {
 		return "", known
 	}
-	return clock, known
+	return value, known
 }
 
-func roll(formula string, draw func(int) int) (string, bool) {
+func (m Macros) clockValue(name string) (value string, known bool) {
+	switch name {
+	case "time", "isotime":
+		return m.Now.Format("15:04"), true
+	case "date", "isodate":
+		return m.Now.Format(time.DateOnly), true
+	case "weekday":
+		return m.Now.Format("Monday"), true
+	case "idle_duration":
+		return i18n.Span(m.Idle, m.Lang), true
+	}
+	return "", false
+}
+
+// pickOption draws from a list that is separated by :: or else by commas.
+func pickOption(list string, draw func(int) int) string {
+	options := strings.Split(list, "::")
+	if len(options) == 1 {
+		options = strings.Split(strings.ReplaceAll(list, `\,`, commaMark), ",")
+	}
+	picked := options[draw(len(options))]
+	return strings.TrimSpace(strings.ReplaceAll(picked, commaMark, ","))
+}
+
+// roll throws dice written as 6, d6 or 2d6+1.
+func roll(formula string, draw func(int) int) (total string, valid bool) {
 	parts := dice.FindStringSubmatch(formula)
 	if parts == nil {
 		return "", false
@@ -113,7 +142,7 @@ func roll(formula string, draw func(int) int) (string, bool) {
 	return strconv.Itoa(sum), true
 }
 
-// unknownMacros lists those in a text that Fill would leave.
+// unknownMacros lists the macros in a text that Fill would leave as they are.
 func unknownMacros(text string) (unknown []string) {
 	for _, whole := range macro.FindAllString(text, -1) {
 		if _, known := (Macros{}).value(whole, rand.New(rand.NewPCG(0, 0))); !known {

@@ -2,7 +2,7 @@ package persona
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,12 +11,12 @@ import (
 
 	"omen/agent/llm"
 	"omen/internal/i18n"
-	"omen/internal/spelling"
 )
 
-// Environment is what the file is read against.
+// Environment is what a personas file depends on outside itself.
 type Environment struct {
-	// Provider is the default one. Others inherit all but its address and key.
+	// Provider is the default provider. Other providers inherit all its settings
+	// but its address and key.
 	Provider llm.Config
 	// Skills are the names that a persona may list.
 	Skills []string
@@ -29,7 +29,11 @@ func Parse(filename, text string, env Environment) (*Set, error) {
 	p := &parser{
 		document: document{filename: filename},
 		env:      env,
-		set:      &Set{Providers: map[string]Provider{DefaultProvider: {Config: env.Provider}}, Skills: map[string]HTTPSkill{}, MCP: map[string]MCPServer{}},
+		set: &Set{
+			Providers: map[string]Provider{DefaultProvider: {Config: env.Provider}},
+			Skills:    map[string]HTTPSkill{},
+			MCP:       map[string]MCPServer{},
+		},
 	}
 	if root := p.load(text); root != nil {
 		p.file(root)
@@ -40,12 +44,22 @@ func Parse(filename, text string, env Environment) (*Set, error) {
 	return p.set, nil
 }
 
+// parser builds a Set. Most of its methods are named for the value that they read
+// from a node. They record any fault and carry on, so that an author sees several
+// faults at once.
 type parser struct {
 	document
 	env Environment
 	set *Set
 }
 
+// warn records a problem that does not stop the file from loading.
+func (p *parser) warn(n *yaml.Node, format string, args ...any) {
+	place := fmt.Sprintf("%s, line %d: ", p.filename, n.Line)
+	p.set.Warnings = append(p.set.Warnings, place+fmt.Sprintf(format, args...))
+}
+
+// file reads the sections in a fixed order, because personas refer to the others.
 func (p *parser) file(root *yaml.Node) {
 	var defaultID, providers, personas, skills, servers *yaml.Node
 	p.fields(root, fields{
@@ -55,21 +69,8 @@ func (p *parser) file(root *yaml.Node) {
 		"skills":    func(n *yaml.Node) { skills = n },
 		"mcp":       func(n *yaml.Node) { servers = n },
 	})
-	p.env.Skills = slices.Clone(p.env.Skills)
-	for key, n := range p.entries(skills) {
-		p.set.Skills[key.Value], p.env.Skills = p.httpSkill(key, n), append(p.env.Skills, key.Value)
-	}
-	for key, n := range p.entries(servers) {
-		p.set.MCP[key.Value], p.env.Skills = p.mcpServer(key, n), append(p.env.Skills, MCPPrefix+key.Value)
-	}
-
-	var names []string
-	for key := range p.entries(providers) {
-		names = append(names, key.Value)
-	}
-	for key, n := range p.entries(providers) {
-		p.set.Providers[key.Value] = p.provider(key, n, append(names, DefaultProvider))
-	}
+	p.readOwnersSkills(skills, servers)
+	p.readProviders(providers)
 	for key, n := range p.entries(personas) {
 		p.set.Personas = append(p.set.Personas, p.persona(key, n))
 	}
@@ -85,16 +86,51 @@ func (p *parser) file(root *yaml.Node) {
 	}
 }
 
-var variable = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+// readOwnersSkills reads the HTTP skills and MCP servers, and adds them to the
+// skills that a persona may list.
+func (p *parser) readOwnersSkills(skills, servers *yaml.Node) {
+	p.env.Skills = slices.Clone(p.env.Skills)
+	for key, n := range p.entries(skills) {
+		p.set.Skills[key.Value] = p.httpSkill(key, n)
+		p.env.Skills = append(p.env.Skills, key.Value)
+	}
+	for key, n := range p.entries(servers) {
+		p.set.MCP[key.Value] = p.mcpServer(key, n)
+		p.env.Skills = append(p.env.Skills, MCPPrefix+key.Value)
+	}
+}
+
+func (p *parser) readProviders(providers *yaml.Node) {
+	// The names are collected first, because a fallback may name a later provider.
+	var names []string
+	for key := range p.entries(providers) {
+		names = append(names, key.Value)
+	}
+	names = append(names, DefaultProvider)
+	for key, n := range p.entries(providers) {
+		p.set.Providers[key.Value] = p.provider(key, n, names)
+	}
+}
+
+// id reads a key that must be a valid id.
+func (p *parser) id(key *yaml.Node) string {
+	if !ValidID(key.Value) {
+		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", key.Value)
+	}
+	return key.Value
+}
 
 func (p *parser) persona(key, n *yaml.Node) *Persona {
-	persona := &Persona{ID: key.Value, Provider: DefaultProvider, Examples: []i18n.Text{}, Greetings: []i18n.Text{}, Lore: []Lore{}, Skills: []string{}}
-	var lore []*yaml.Node
-	if !ValidID(persona.ID) {
-		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", persona.ID)
+	persona := &Persona{
+		ID:        p.id(key),
+		Provider:  DefaultProvider,
+		Examples:  []i18n.Text{},
+		Greetings: []i18n.Text{},
+		Lore:      []Lore{},
+		Skills:    []string{},
 	}
-	before := len(p.faults)
-	p.fields(n, fields{
+	var lore []*yaml.Node // Lore is read last, because its keys may use the persona's name.
+	wellFormed := p.fields(n, fields{
 		"name":           func(n *yaml.Node) { persona.Name = p.text(n) },
 		"description":    func(n *yaml.Node) { persona.Description = p.text(n) },
 		"prompt":         func(n *yaml.Node) { persona.Prompt = p.text(n) },
@@ -121,25 +157,11 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"reflect":        func(n *yaml.Node) { persona.Reflect = p.boolean(n) },
 		"avatar":         func(n *yaml.Node) { persona.Avatar = p.picture(n) },
 		"life":           func(n *yaml.Node) { persona.Life = p.life(n) },
-		"provider": func(n *yaml.Node) {
-			persona.Provider = p.oneOf(n, "provider", slices.Sorted(maps.Keys(p.set.Providers)))
-		},
-		"skills": func(n *yaml.Node) {
-			for _, item := range p.list(n) {
-				if name := p.oneOf(item, "skill", p.env.Skills); !slices.Contains(persona.Skills, name) {
-					persona.Skills = append(persona.Skills, name)
-				}
-			}
-		},
+		"provider":       func(n *yaml.Node) { persona.Provider = p.providerName(n) },
+		"skills":         func(n *yaml.Node) { persona.Skills = p.skillNames(n) },
 	})
-	switch {
-	case len(p.faults) > before: // what seems to be missing may be the key mistyped
-	case persona.Name.EN == "":
-		p.fail(key, "%s needs a name", persona.ID)
-	case persona.Prompt.EN == "":
-		p.fail(key, "%s needs a prompt", persona.ID)
-	case max(len([]rune(persona.Name.EN)), len([]rune(persona.Name.JA))) > MaxName:
-		p.fail(key, "the name of %s is longer than %d characters", persona.ID, MaxName)
+	if wellFormed {
+		p.checkPersona(key, persona)
 	}
 	for _, entry := range lore {
 		persona.Lore = append(persona.Lore, p.lore(entry, persona.Macros(i18n.English)))
@@ -151,15 +173,40 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 	return persona
 }
 
+func (p *parser) checkPersona(key *yaml.Node, persona *Persona) {
+	switch {
+	case persona.Name.EN == "":
+		p.fail(key, "%s needs a name", persona.ID)
+	case persona.Prompt.EN == "":
+		p.fail(key, "%s needs a prompt", persona.ID)
+	case nameTooLong(persona.Name.EN) || nameTooLong(persona.Name.JA):
+		p.fail(key, "the name of %s is longer than %d characters", persona.ID, MaxName)
+	}
+}
+
+func (p *parser) providerName(n *yaml.Node) string {
+	return p.oneOf(n, "provider", slices.Sorted(maps.Keys(p.set.Providers)))
+}
+
+// skillNames reads a list of known skills, and drops repeats.
+func (p *parser) skillNames(n *yaml.Node) []string {
+	names := []string{}
+	for _, item := range p.list(n) {
+		if name := p.oneOf(item, "skill", p.env.Skills); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 	for _, item := range p.list(n) {
 		var dialogue Dialogue
-		before := len(p.faults)
-		p.fields(item, fields{
+		wellFormed := p.fields(item, fields{
 			"user":  func(n *yaml.Node) { dialogue.User = p.text(n) },
 			"reply": func(n *yaml.Node) { dialogue.Reply = p.text(n) },
 		})
-		if len(p.faults) == before && (dialogue.User.EN == "" || dialogue.Reply.EN == "") {
+		if wellFormed && (dialogue.User.EN == "" || dialogue.Reply.EN == "") {
 			p.fail(item, "a dialogue needs both user and reply")
 		}
 		dialogues = append(dialogues, dialogue)
@@ -167,99 +214,59 @@ func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 	return dialogues
 }
 
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	toolModes    = []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted}
+)
+
+// provider reads one provider. names lists the providers that it may fall back on.
 func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 	provider := Provider{Config: p.env.Provider}
 	if key.Value != DefaultProvider {
-		provider.BaseURL, provider.APIKey, provider.Supervisor = "", "", nil
+		provider.BaseURL = ""
+		provider.APIKey = ""
+		provider.Supervisor = nil
 	}
-	before := len(p.faults)
-	p.fields(n, fields{
+	wellFormed := p.fields(n, fields{
 		"base_url": func(n *yaml.Node) {
+			provider.BaseURL = p.baseURL(n)
 			provider.Supervisor = nil
-			var err error
-			if provider.BaseURL, err = llm.ParseBaseURL(p.scalar(n)); err != nil {
-				p.fail(n, "base_url is %v", err)
-			}
 		},
 		"api_key_env": func(n *yaml.Node) {
-			if provider.KeyEnv = p.scalar(n); !variable.MatchString(provider.KeyEnv) {
+			provider.KeyEnv = p.scalar(n)
+			if !variableName.MatchString(provider.KeyEnv) {
 				p.fail(n, "api_key_env takes the name of a variable, such as LOCAL_KEY; the key itself goes in .env")
 			}
-			provider.APIKey, p.set.Variables = p.env.Getenv(provider.KeyEnv), append(p.set.Variables, provider.KeyEnv)
+			provider.APIKey = p.getenv(provider.KeyEnv)
 		},
-		"model":   func(n *yaml.Node) { provider.Model = p.scalar(n) },
-		"context": func(n *yaml.Node) { provider.Context = p.integer(n, 256) },
-		"tool_mode": func(n *yaml.Node) {
-			provider.ToolMode = p.oneOf(n, "tool_mode", []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted})
-		},
+		"model":      func(n *yaml.Node) { provider.Model = p.scalar(n) },
+		"context":    func(n *yaml.Node) { provider.Context = p.integer(n, 256) },
+		"tool_mode":  func(n *yaml.Node) { provider.ToolMode = p.oneOf(n, "tool_mode", toolModes) },
 		"timeout":    func(n *yaml.Node) { provider.Timeout = p.duration(n) },
 		"extra_body": func(n *yaml.Node) { provider.ExtraBody = p.jsonObject(n) },
 		"fallback": func(n *yaml.Node) {
-			if provider.Fallback = p.oneOf(n, "provider", names); provider.Fallback == key.Value {
+			provider.Fallback = p.oneOf(n, "provider", names)
+			if provider.Fallback == key.Value {
 				p.fail(n, "%s cannot be its own fallback", key.Value)
 			}
 		},
 	})
-	if provider.BaseURL == "" && provider.Supervisor == nil && len(p.faults) == before {
+	if wellFormed && provider.BaseURL == "" && provider.Supervisor == nil {
 		p.fail(key, "%s needs a base_url", key.Value)
 	}
 	return provider
 }
 
-func (p *parser) oneOf(n *yaml.Node, what string, known []string) string {
-	name := p.scalar(n)
-	if !slices.Contains(known, name) && n.Kind == yaml.ScalarNode {
-		p.fail(n, "unknown %s %q; %s", what, name, spelling.Hint(name, known))
+func (p *parser) baseURL(n *yaml.Node) string {
+	address, err := llm.ParseBaseURL(p.scalar(n))
+	if err != nil {
+		p.fail(n, "base_url is %v", err)
 	}
-	return name
+	return address
 }
 
-// jsonObject converts a mapping whose shape is the provider's business.
-func (p *parser) jsonObject(n *yaml.Node) string {
-	var object map[string]any
-	if err := n.Decode(&object); err == nil {
-		if data, err := json.Marshal(object); err == nil {
-			return string(data)
-		}
-	}
-	p.fail(n, "this must be keys and values that JSON can hold")
-	return ""
-}
-
-// text reads a string or {ja, en}. A language left out takes the other's text.
-func (p *parser) text(n *yaml.Node) (t i18n.Text) {
-	if n.Kind != yaml.MappingNode {
-		t.EN = p.scalar(n)
-	} else {
-		p.fields(n, fields{
-			i18n.English:  func(n *yaml.Node) { t.EN = p.scalar(n) },
-			i18n.Japanese: func(n *yaml.Node) { t.JA = p.scalar(n) },
-		})
-	}
-	return i18n.Text{EN: t.In(i18n.English), JA: t.In(i18n.Japanese)}
-}
-
-// texts reads a list of texts, or {ja, en} with a list for each.
-func (p *parser) texts(n *yaml.Node) []i18n.Text {
-	texts := []i18n.Text{}
-	if n.Kind != yaml.MappingNode {
-		for _, item := range p.list(n) {
-			texts = append(texts, p.text(item))
-		}
-		return texts
-	}
-	var en, ja []*yaml.Node
-	p.fields(n, fields{
-		i18n.English:  func(n *yaml.Node) { en = p.list(n) },
-		i18n.Japanese: func(n *yaml.Node) { ja = p.list(n) },
-	})
-	if len(en) == 0 {
-		en = ja
-	} else if len(ja) == 0 {
-		ja = en
-	}
-	for i := range max(len(en), len(ja)) { // the shorter list repeats, rather than borrow the other language
-		texts = append(texts, i18n.Text{EN: p.scalar(en[i%len(en)]), JA: p.scalar(ja[i%len(ja)])})
-	}
-	return texts
+// getenv returns a variable's value, and records that the file refers to the variable.
+func (p *parser) getenv(name string) string {
+	p.set.Variables = append(p.set.Variables, name)
+	return p.env.Getenv(name)
 }

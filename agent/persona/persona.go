@@ -22,18 +22,19 @@ type Persona struct {
 	Examples    []i18n.Text `json:"examples"`
 	// Dialogues are sample exchanges, which the model is shown as earlier turns.
 	Dialogues []Dialogue `json:"dialogues,omitempty"`
-	// Aliases are other names by which members ask for it.
+	// Aliases are other names by which members ask for the persona.
 	Aliases []string `json:"aliases,omitempty"`
-	// Looks says what it looks like, for members who ask for it by that.
+	// Looks describes the persona's appearance, by which members may also ask for it.
 	Looks i18n.Text `json:"looks,omitzero"`
 	// Nickname, if set, is what {{char}} stands for.
 	Nickname  string      `json:"nickname"`
 	Greetings []i18n.Text `json:"greetings"`
-	// Rules replace Omen's own on how to reply, which {{original}} stands for.
+	// Rules replace Omen's instructions on how to reply. In them, {{original}}
+	// stands for those instructions.
 	Rules i18n.Text `json:"rules"`
-	// Reminder follows the newest message.
+	// Reminder is put after the newest message, like a card's post-history instructions.
 	Reminder i18n.Text `json:"reminder"`
-	// Manner is a few words on how it speaks, which follow every message in routed mode.
+	// Manner says briefly how the persona speaks. It follows every message in routed mode.
 	Manner i18n.Text `json:"manner,omitzero"`
 	// Respell has the right spelling of words that a model gets wrong in its replies.
 	Respell []Respelling `json:"respell,omitempty"`
@@ -45,18 +46,18 @@ type Persona struct {
 	Temperature *float64 `json:"temperature"`
 	MaxTokens   int      `json:"max_tokens"`
 	Skills      []string `json:"skills"`
-	// Research has its look-ups run outside its own request.
+	// Research runs the persona's look-ups outside the request that writes its reply.
 	Research bool `json:"research"`
-	// Think has it write a hidden thought before each reply.
+	// Think makes the persona write a hidden thought before each reply.
 	Think bool `json:"think"`
-	// Reflect has advice on staying in character written between turns.
+	// Reflect has the model write advice on staying in character, between turns.
 	Reflect bool `json:"reflect"`
-	// Avatar is a picture, or empty.
+	// Avatar is a web address, a file's path, builtin:NAME, a stored picture, or empty.
 	Avatar string      `json:"avatar"`
 	Life   *life.Rules `json:"life"`
-	// Own marks one that belongs to a server, and so may use only built-in skills.
+	// Own marks a persona that belongs to a server. It may use only built-in skills.
 	Own bool `json:"-"`
-	// FromCard is the name of the card that an import made it from.
+	// FromCard is the name of the card from which the persona was imported.
 	FromCard string `json:"from_card,omitempty"`
 }
 
@@ -81,22 +82,22 @@ type Provider struct {
 	Fallback string
 }
 
-// Set is one good state of the file. It is never changed once loaded.
+// Set is the content of a valid personas file. It is never changed once loaded.
 type Set struct {
 	// Personas are in the file's order.
 	Personas  []*Persona
 	Default   *Persona
 	Providers map[string]Provider
-	// Skills and MCP are the owner's own, by name.
+	// Skills and MCP hold the owner's HTTP skills and MCP servers, by name.
 	Skills map[string]HTTPSkill
 	MCP    map[string]MCPServer
-	// Variables are the names of those that the file refers to.
+	// Variables names the environment variables that the file refers to.
 	Variables []string
-	// Warnings tell of what was passed over.
+	// Warnings describe problems that did not stop the file from loading.
 	Warnings []string
 }
 
-// ByID returns nil for an unknown id.
+// ByID returns the persona with the id, or nil.
 func (s *Set) ByID(id string) *Persona {
 	if i := slices.IndexFunc(s.Personas, func(p *Persona) bool { return p.ID == id }); i >= 0 {
 		return s.Personas[i]
@@ -104,13 +105,14 @@ func (s *Set) ByID(id string) *Persona {
 	return nil
 }
 
-// Find accepts an id, or a name in either language, in any case or width.
+// Find returns the persona with an id or a name, or nil. A name may be in either
+// language, and in any case or width.
 func (s *Set) Find(name string) *Persona {
 	if p := s.ByID(name); p != nil {
 		return p
 	}
 	folded := spelling.Fold(name)
-	for _, p := range slices.Backward(s.Personas) { // a server's own come last, and win
+	for _, p := range slices.Backward(s.Personas) { // A server's personas come last, and take precedence.
 		for _, known := range []string{p.ID, p.Name.EN, p.Name.JA} {
 			if folded != "" && spelling.Fold(known) == folded {
 				return p

@@ -13,16 +13,23 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// A picture is named by a web address, a file's path, or builtin:NAME.
-const builtInPicture = "builtin:"
+// A picture is named by a web address, a file's path, or one of these prefixes.
+const (
+	builtInPicture = "builtin:"
+	// StoredPicture starts the Avatar of a server's own persona.
+	StoredPicture = "stored:"
+)
 
-// MaxPicture is in bytes, and below what Discord takes.
+// MaxPicture is the largest size of a picture, in bytes. It is below Discord's limit.
 const MaxPicture = 8 << 20
+
+// sniffLength is how many bytes http.DetectContentType looks at.
+const sniffLength = 512
 
 //go:embed pictures/*.png
 var pictures embed.FS
 
-// IsAddress reports whether a picture is on the web. Omen never fetches those.
+// IsAddress reports whether a picture is on the web. Omen never fetches such a picture.
 func IsAddress(picture string) bool {
 	return strings.HasPrefix(picture, "https://") || strings.HasPrefix(picture, "http://")
 }
@@ -32,16 +39,19 @@ func IsPicture(data []byte) bool {
 	return slices.Contains([]string{"image/png", "image/jpeg", "image/webp", "image/gif"}, http.DetectContentType(data))
 }
 
-// ReadPicture returns the bytes of one that is built in or in a file.
+// ReadPicture returns the bytes of a picture that is built in or in a file.
 func ReadPicture(picture string) ([]byte, error) { return readPicture(picture, MaxPicture) }
 
-func readPicture(picture string, most int64) ([]byte, error) {
+// readPicture reads no more than limit bytes of a file.
+func readPicture(picture string, limit int64) ([]byte, error) {
 	if name, builtIn := strings.CutPrefix(picture, builtInPicture); builtIn {
 		return pictures.ReadFile("pictures/" + name + ".png")
 	}
-	if info, err := os.Stat(picture); err != nil {
+	info, err := os.Stat(picture)
+	if err != nil {
 		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > MaxPicture {
+	}
+	if !info.Mode().IsRegular() || info.Size() > MaxPicture {
 		return nil, fmt.Errorf("%s is not a file of at most %d MiB", picture, MaxPicture>>20)
 	}
 	f, err := os.Open(picture)
@@ -49,36 +59,35 @@ func readPicture(picture string, most int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, most))
+	data, err := io.ReadAll(io.LimitReader(f, limit))
 	if err == nil && !IsPicture(data) {
 		err = fmt.Errorf("%s is not a PNG, JPEG, WebP or GIF picture", picture)
 	}
 	return data, err
 }
 
-// picture reads a path as starting from the personas file. One that cannot be
-// read is no reason to silence the characters.
+// picture reads a picture's name. A relative path starts from the personas file.
+// An unreadable picture is only a warning, as the characters can speak without it.
 func (p *parser) picture(n *yaml.Node) string {
 	picture := p.scalar(n)
 	if picture == "" || IsAddress(picture) {
 		return picture
 	}
 	if !strings.HasPrefix(picture, builtInPicture) && !filepath.IsAbs(picture) {
-		picture = filepath.Join(filepath.Dir(p.filename), filepath.FromSlash(strings.ReplaceAll(picture, `\`, "/")))
+		relative := filepath.FromSlash(strings.ReplaceAll(picture, `\`, "/"))
+		picture = filepath.Join(filepath.Dir(p.filename), relative)
 	}
-	if _, err := readPicture(picture, 512); err != nil {
+	if _, err := readPicture(picture, sniffLength); err != nil {
 		p.warn(n, "this picture is not shown: %v", err)
 	}
 	return picture
 }
 
-func (p *parser) warn(n *yaml.Node, format string, args ...any) {
-	p.set.Warnings = append(p.set.Warnings, fmt.Sprintf("%s, line %d: ", p.filename, n.Line)+fmt.Sprintf(format, args...))
-}
-
-// Stamp changes when a picture does.
+// Stamp returns a text that changes whenever the picture does. It is empty if
+// there is no picture, or its file is missing.
 func Stamp(picture string) string {
-	if IsAddress(picture) || strings.HasPrefix(picture, builtInPicture) || strings.HasPrefix(picture, StoredPicture) || picture == "" {
+	hasPrefix := strings.HasPrefix(picture, builtInPicture) || strings.HasPrefix(picture, StoredPicture)
+	if picture == "" || hasPrefix || IsAddress(picture) {
 		return picture
 	}
 	info, err := os.Stat(picture)
@@ -88,7 +97,7 @@ func Stamp(picture string) string {
 	return fmt.Sprint(picture, info.Size(), info.ModTime().Unix())
 }
 
-// Extension returns that of a picture's file, without its dot.
+// Extension returns the file extension that suits a picture's bytes, without a dot.
 func Extension(picture []byte) string {
 	return strings.TrimPrefix(http.DetectContentType(picture), "image/")
 }

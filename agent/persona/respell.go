@@ -9,7 +9,7 @@ import (
 	"omen/internal/spelling"
 )
 
-// Respelling puts right a word that a model gets wrong.
+// Respelling corrects a word that a model gets wrong.
 type Respelling struct {
 	// Wrong is a word, or a regular expression between slashes.
 	Wrong string `json:"wrong"`

@@ -15,12 +15,14 @@ import (
 )
 
 const (
-	// Everyone, in an allow list, lets all use a skill.
+	// Everyone, in an allow list, lets every member use a skill.
 	Everyone = "everyone"
-	// MCPPrefix marks a server among a persona's skills.
+	// MCPPrefix marks an MCP server among a persona's skills.
 	MCPPrefix = "mcp:"
 
 	skillTimeout = 30 * time.Second
+	// shortestSecret keeps Redact from replacing short values, which ordinary text may contain.
+	shortestSecret = 6
 )
 
 // Access is what the owner's HTTP skills and MCP servers have in common.
@@ -30,8 +32,9 @@ type Access struct {
 	URL     string
 	Headers map[string]string
 	Timeout time.Duration
-	// Unset lists the variables that it needs and the environment lacks.
-	Unset   []string
+	// Unset lists the variables that the skill or server needs and the environment lacks.
+	Unset []string
+	// secrets are the values that came from the environment.
 	secrets []string
 }
 
@@ -49,8 +52,8 @@ type HTTPSkill struct {
 	Description string
 	Parameters  *jsonschema.Schema
 	Method      string
-	// AskedBy are messages that call for it, and NotAskedBy near misses that do not.
-	// They teach the router.
+	// AskedBy has messages that call for the skill, and NotAskedBy has near misses
+	// that do not. Both are examples for the router.
 	AskedBy, NotAskedBy []string
 }
 
@@ -65,18 +68,22 @@ type MCPServer struct {
 var Placeholder = regexp.MustCompile(`\{\w+\}`)
 
 var (
-	toolName  = regexp.MustCompile(`^[\w-]{1,64}$`)
-	reference = regexp.MustCompile(`\$\{\w+\}`)
+	toolName          = regexp.MustCompile(`^[\w-]{1,64}$`)
+	variableReference = regexp.MustCompile(`\$\{\w+\}`)
+
+	httpMethods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+	// parameterTypes includes "", since a parameter need not have a type.
+	parameterTypes = []string{"", "string", "number", "integer", "boolean", "array", "object"}
 )
 
 // expand reads a text in which ${NAME} stands for a variable.
 func (p *parser) expand(n *yaml.Node, a *Access) string {
-	return reference.ReplaceAllStringFunc(p.scalar(n), func(ref string) string {
+	return variableReference.ReplaceAllStringFunc(p.scalar(n), func(ref string) string {
 		name := ref[2 : len(ref)-1]
-		value := p.env.Getenv(name)
-		if p.set.Variables = append(p.set.Variables, name); value == "" {
+		value := p.getenv(name)
+		if value == "" {
 			a.Unset = append(a.Unset, name)
-		} else if len(value) >= 6 {
+		} else if len(value) >= shortestSecret {
 			a.secrets = append(a.secrets, value)
 		}
 		return value
@@ -91,61 +98,63 @@ func (p *parser) expandAll(n *yaml.Node, a *Access) map[string]string {
 	return values
 }
 
-// endpoint returns the fields that say where and how to connect.
-func (p *parser) endpoint(a *Access) fields {
-	a.Timeout = skillTimeout
+// endpointFields returns the readers of the keys that say where and how to connect.
+func (p *parser) endpointFields(a *Access) fields {
 	return fields{
 		"headers": func(n *yaml.Node) { a.Headers = p.expandAll(n, a) },
 		"timeout": func(n *yaml.Node) { a.Timeout = p.duration(n) },
 		"url": func(n *yaml.Node) {
 			a.URL = p.expand(n, a)
-			if u, err := url.Parse(a.URL); a.Unset == nil && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+			if a.Unset == nil && !isHTTPURL(a.URL) {
 				p.fail(n, "url must start with http:// or https:// and a host, which cannot hold an {argument}")
 			}
 		},
 	}
 }
 
-func (p *parser) allow(a *Access) func(*yaml.Node) {
-	return func(n *yaml.Node) {
-		for _, item := range p.list(n) {
-			a.Allow = append(a.Allow, strings.TrimPrefix(p.scalar(item), "@"))
-		}
-	}
+func isHTTPURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
-func (p *parser) needsAllow(key *yaml.Node, a Access) {
+func (p *parser) allowList(n *yaml.Node) []string {
+	var allowed []string
+	for _, item := range p.list(n) {
+		allowed = append(allowed, strings.TrimPrefix(p.scalar(item), "@"))
+	}
+	return allowed
+}
+
+func (p *parser) requireAllowList(key *yaml.Node, a Access) {
 	if a.Allow == nil {
 		p.fail(key, "%s needs allow: [everyone], or the ids of users, roles, channels or servers", key.Value)
 	}
 }
 
 func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
-	s := HTTPSkill{Method: http.MethodPost, Parameters: &jsonschema.Schema{Type: "object"}}
-	before, request := len(p.faults), p.endpoint(&s.Access)
-	request["method"] = func(n *yaml.Node) {
-		n.Value = strings.ToUpper(n.Value)
-		s.Method = p.oneOf(n, "method", []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete})
+	s := HTTPSkill{
+		Access:     Access{Timeout: skillTimeout},
+		Method:     http.MethodPost,
+		Parameters: &jsonschema.Schema{Type: "object"},
 	}
-	p.fields(n, fields{
+	httpFields := p.endpointFields(&s.Access)
+	httpFields["method"] = func(n *yaml.Node) {
+		n.Value = strings.ToUpper(n.Value)
+		s.Method = p.oneOf(n, "method", httpMethods)
+	}
+	wellFormed := p.fields(n, fields{
 		"description":  func(n *yaml.Node) { s.Description = p.text(n).EN },
 		"parameters":   func(n *yaml.Node) { s.Parameters = p.schema(n) },
-		"http":         func(n *yaml.Node) { p.fields(n, request) },
-		"allow":        p.allow(&s.Access),
+		"http":         func(n *yaml.Node) { p.fields(n, httpFields) },
+		"allow":        func(n *yaml.Node) { s.Allow = p.allowList(n) },
 		"asked_by":     func(n *yaml.Node) { s.AskedBy = p.scalars(n) },
 		"not_asked_by": func(n *yaml.Node) { s.NotAskedBy = p.scalars(n) },
 	})
 	if s.Parameters.Properties == nil {
 		s.Parameters.Properties = map[string]*jsonschema.Schema{}
 	}
-	switch {
-	case len(p.faults) > before:
-	case !toolName.MatchString(key.Value):
-		p.fail(key, "a skill's name must be up to 64 ASCII letters, digits, _ and -")
-	case s.Description == "" || s.URL == "" && s.Unset == nil:
-		p.fail(key, "%s needs a description, and a url under http", key.Value)
-	default:
-		p.needsAllow(key, s.Access)
+	if wellFormed {
+		p.checkHTTPSkill(key, s)
 	}
 	for _, placeholder := range Placeholder.FindAllString(s.URL, -1) {
 		if !slices.Contains(s.Parameters.Required, strings.Trim(placeholder, "{}")) {
@@ -155,7 +164,19 @@ func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
 	return s
 }
 
-// schema keeps the order of the properties, by which unnamed arguments are placed.
+func (p *parser) checkHTTPSkill(key *yaml.Node, s HTTPSkill) {
+	lacksURL := s.URL == "" && s.Unset == nil // An unset variable may leave the URL empty.
+	switch {
+	case !toolName.MatchString(key.Value):
+		p.fail(key, "a skill's name must be up to 64 ASCII letters, digits, _ and -")
+	case s.Description == "" || lacksURL:
+		p.fail(key, "%s needs a description, and a url under http", key.Value)
+	default:
+		p.requireAllowList(key, s.Access)
+	}
+}
+
+// schema reads the JSON Schema of a skill's parameters.
 func (p *parser) schema(n *yaml.Node) *jsonschema.Schema {
 	schema := &jsonschema.Schema{}
 	err := json.Unmarshal([]byte(p.jsonObject(n)), schema)
@@ -167,41 +188,52 @@ func (p *parser) schema(n *yaml.Node) *jsonschema.Schema {
 		p.fail(n, "parameters must be the JSON Schema of an object, with properties as keys and required as a list")
 		return &jsonschema.Schema{}
 	}
-	for key, properties := range p.entries(n) {
-		if key.Value == "properties" {
-			for name := range p.entries(properties) {
-				schema.PropertyOrder = append(schema.PropertyOrder, name.Value)
-			}
-		}
-	}
+	schema.PropertyOrder = p.propertyOrder(n)
 	for _, name := range schema.Required {
 		if schema.Properties[name] == nil {
 			p.fail(n, "%q is required but is not among the properties", name)
 		}
 	}
 	for name, property := range schema.Properties {
-		if property == nil || !slices.Contains(strings.Split(" string number integer boolean array object", " "), property.Type) {
+		if property == nil || !slices.Contains(parameterTypes, property.Type) {
 			p.fail(n, "the type of %s must be string, number, integer, boolean, array or object", name)
 		}
 	}
 	return schema
 }
 
-func (p *parser) mcpServer(key, n *yaml.Node) (s MCPServer) {
-	before, known := len(p.faults), p.endpoint(&s.Access)
-	known["allow"] = p.allow(&s.Access)
+// propertyOrder lists a schema's properties as the author wrote them. A model's
+// unnamed arguments are matched to the properties in this order.
+func (p *parser) propertyOrder(schema *yaml.Node) []string {
+	var names []string
+	for key, properties := range p.entries(schema) {
+		if key.Value == "properties" {
+			for name := range p.entries(properties) {
+				names = append(names, name.Value)
+			}
+		}
+	}
+	return names
+}
+
+func (p *parser) mcpServer(key, n *yaml.Node) MCPServer {
+	s := MCPServer{Access: Access{Timeout: skillTimeout}}
+	known := p.endpointFields(&s.Access)
+	known["allow"] = func(n *yaml.Node) { s.Allow = p.allowList(n) }
 	known["env"] = func(n *yaml.Node) { s.Env = p.expandAll(n, &s.Access) }
 	known["command"] = func(n *yaml.Node) {
 		for _, word := range p.list(n) {
 			s.Command = append(s.Command, p.expand(word, &s.Access))
 		}
 	}
-	switch p.fields(n, known); {
-	case len(p.faults) > before:
-	case (s.Command == nil) == (s.URL == "") && s.Unset == nil:
-		p.fail(key, "%s needs either a command, as a list of words, or a url", key.Value)
-	default:
-		p.needsAllow(key, s.Access)
+	if wellFormed := p.fields(n, known); !wellFormed {
+		return s
 	}
+	bothOrNeither := (s.Command == nil) == (s.URL == "")
+	if bothOrNeither && s.Unset == nil {
+		p.fail(key, "%s needs either a command, as a list of words, or a url", key.Value)
+		return s
+	}
+	p.requireAllowList(key, s.Access)
 	return s
 }

@@ -6,23 +6,19 @@ import (
 	"io"
 	"iter"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/unicode/norm"
 
 	"omen/internal/spelling"
 )
 
 const maxFaults = 10
 
-// document walks YAML nodes and collects faults in an author's terms, which the
-// library's own decoding would give in Go's.
+// document walks YAML nodes and collects faults in an author's terms. The
+// library's own decoding would describe them in terms of Go types.
 type document struct {
 	filename string
 	lines    []string
@@ -31,59 +27,92 @@ type document struct {
 
 var (
 	trailingSpace = regexp.MustCompile(`(?m)[\pZ\t]+$`)
-	// What a Japanese keyboard or a web page puts where YAML needs ASCII.
+	// wideSyntax matches the spaces and colons that a Japanese keyboard or a web
+	// page puts where YAML needs ASCII.
 	wideSyntax = regexp.MustCompile(`^ *(?:[\x{3000}\x{a0}]+ *(?:\w+[:：]|- )|\w+(?:：|:[\x{3000}\x{a0}])|-[\x{3000}\x{a0}])`)
 	tabIndent  = regexp.MustCompile(`^ *\t`)
 )
 
+// load parses the text and returns its top node, or nil after a fault.
 func (d *document) load(text string) *yaml.Node {
 	text = trailingSpace.ReplaceAllString(text, "")
 	d.lines = strings.Split(text, "\n")
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	var root, second yaml.Node
+	var root yaml.Node
 	err := decoder.Decode(&root)
-	if err == nil && decoder.Decode(&second) != io.EOF && (second.Kind == 0 || !isNull(second.Content[0])) {
-		d.failAt(second.Line, "a second document begins after ---; keep everything in one")
-	}
-	if loadErr, ok := errors.AsType[*yaml.LoadError](err); ok {
-		line, cause := loadErr.Mark.Line, loadErr.Message
-		if from := loadErr.ContextMark.Line; from > 0 && from != line {
-			cause += fmt.Sprintf(" (%s, from line %d)", loadErr.ContextMsg, from)
-		}
-		if strings.Contains(cause, "mapping values are not allowed") {
-			cause += `; check the indentation, and put text that contains ": " in quotes`
-		}
-		d.failAt(line, cause)
-	} else if err == io.EOF {
+	if err == io.EOF {
 		return &yaml.Node{Kind: yaml.MappingNode, Line: 1}
-	} else if err != nil {
-		d.failAt(1, err.Error())
 	}
-	if len(d.faults) > 0 {
+	if err != nil {
+		d.failAt(describeSyntaxError(err))
+		return nil
+	}
+	if line, found := secondDocument(decoder); found {
+		d.failAt(line, "a second document begins after ---; keep everything in one")
 		return nil
 	}
 	return root.Content[0]
+}
+
+// secondDocument reports whether anything but an empty document is left to decode.
+func secondDocument(decoder *yaml.Decoder) (line int, found bool) {
+	var second yaml.Node
+	if err := decoder.Decode(&second); err == io.EOF {
+		return 0, false
+	}
+	unreadable := second.Kind == 0
+	return second.Line, unreadable || !isNull(second.Content[0])
+}
+
+func describeSyntaxError(err error) (line int, cause string) {
+	loadErr, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return 1, err.Error()
+	}
+	line = loadErr.Mark.Line
+	cause = loadErr.Message
+	if from := loadErr.ContextMark.Line; from > 0 && from != line {
+		cause += fmt.Sprintf(" (%s, from line %d)", loadErr.ContextMsg, from)
+	}
+	if strings.Contains(cause, "mapping values are not allowed") {
+		cause += `; check the indentation, and put text that contains ": " in quotes`
+	}
+	return line, cause
 }
 
 func (d *document) fail(n *yaml.Node, format string, args ...any) {
 	d.failAt(n.Line, fmt.Sprintf(format, args...))
 }
 
+// failAt records a fault, unless it is a repeat or there are maxFaults already.
 func (d *document) failAt(line int, cause string) {
-	// The parser often notices a bad character a line later.
-	for _, at := range []int{line, line - 1} {
-		if at < 1 || at > len(d.lines) {
-			continue
-		}
-		if wideSyntax.MatchString(d.lines[at-1]) {
-			line, cause = at, "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one"
-		} else if tabIndent.MatchString(d.lines[at-1]) && at == line {
-			cause = "this line is indented with a tab; use spaces"
-		}
-	}
-	if fault := fmt.Sprintf("%s, line %d: %s", d.filename, max(line, 1), cause); !slices.Contains(d.faults, fault) && len(d.faults) < maxFaults {
+	line, cause = d.blameBadCharacter(line, cause)
+	fault := fmt.Sprintf("%s, line %d: %s", d.filename, max(line, 1), cause)
+	if len(d.faults) < maxFaults && !slices.Contains(d.faults, fault) {
 		d.faults = append(d.faults, fault)
 	}
+}
+
+// blameBadCharacter replaces a fault with its real cause, if that is a character
+// that looks right in an editor. The parser often notices one a line late.
+func (d *document) blameBadCharacter(line int, cause string) (int, string) {
+	for _, suspect := range []int{line - 1, line} {
+		if wideSyntax.MatchString(d.line(suspect)) {
+			return suspect, "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one"
+		}
+	}
+	if tabIndent.MatchString(d.line(line)) {
+		return line, "this line is indented with a tab; use spaces"
+	}
+	return line, cause
+}
+
+// line returns the line with a number counted from 1, or "" if there is none.
+func (d *document) line(number int) string {
+	if number < 1 || number > len(d.lines) {
+		return ""
+	}
+	return d.lines[number-1]
 }
 
 func (d *document) err() error {
@@ -93,7 +122,7 @@ func (d *document) err() error {
 	return errors.New(strings.Join(d.faults, "\n"))
 }
 
-func resolve(n *yaml.Node) *yaml.Node {
+func followAlias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
@@ -102,31 +131,38 @@ func resolve(n *yaml.Node) *yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-// entries yields a mapping's keys and values, with those of merge keys.
+// entries yields a mapping's keys and values, including what it merges with <<.
+// A nil node is an empty mapping.
 func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
-		seen, merged := map[string]*yaml.Node{}, map[*yaml.Node]bool{}
-		// Breadth first, as a mapping's own keys win over those that it merges.
-		for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
+		seenKeys := map[string]*yaml.Node{}
+		visited := map[*yaml.Node]bool{}
+		// The search is breadth first, as a mapping's own keys win over merged keys.
+		queue := []*yaml.Node{n}
+		for len(queue) > 0 {
 			mapping := queue[0]
-			if mapping == nil || isNull(mapping) || merged[mapping] {
+			queue = queue[1:]
+			if mapping == nil || isNull(mapping) || visited[mapping] {
 				continue
 			}
-			if merged[mapping] = true; mapping.Kind != yaml.MappingNode {
+			visited[mapping] = true
+			if mapping.Kind != yaml.MappingNode {
 				d.fail(mapping, "expected lines of key: value here")
 				continue
 			}
 			for pair := range slices.Chunk(mapping.Content, 2) {
-				key, value := resolve(pair[0]), resolve(pair[1])
-				switch first := seen[key.Value]; {
+				key, value := followAlias(pair[0]), followAlias(pair[1])
+				earlier := seenKeys[key.Value]
+				switch {
 				case key.Value == "<<":
 					queue = append(queue, d.list(value)...)
-				case first != nil && mapping == n:
-					d.fail(key, "%s is already set on line %d", key.Value, first.Line)
-				case first == nil:
-					if seen[key.Value] = key; !yield(key, value) {
+				case earlier == nil:
+					seenKeys[key.Value] = key
+					if !yield(key, value) {
 						return
 					}
+				case mapping == n:
+					d.fail(key, "%s is already set on line %d", key.Value, earlier.Line)
 				}
 			}
 		}
@@ -136,7 +172,11 @@ func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 // fields gives each key of a mapping the function that reads its value.
 type fields map[string]func(*yaml.Node)
 
-func (d *document) fields(n *yaml.Node, known fields) {
+// fields reads a mapping, and reports whether that recorded no fault. Callers
+// check for missing keys only then, because a key that seems to be missing may
+// only be mistyped.
+func (d *document) fields(n *yaml.Node, known fields) (wellFormed bool) {
+	faultsBefore := len(d.faults)
 	for key, value := range d.entries(n) {
 		read, ok := known[key.Value]
 		switch {
@@ -148,65 +188,20 @@ func (d *document) fields(n *yaml.Node, known fields) {
 			read(value)
 		}
 	}
+	return len(d.faults) == faultsBefore
 }
 
-// list takes a lone value for a list of one.
+// list returns a sequence's items, less the empty ones. A lone value counts as a
+// list of one.
 func (d *document) list(n *yaml.Node) []*yaml.Node {
 	if n.Kind != yaml.SequenceNode {
 		return []*yaml.Node{n}
 	}
 	var items []*yaml.Node
 	for _, item := range n.Content {
-		if !isNull(resolve(item)) {
-			items = append(items, resolve(item))
+		if !isNull(followAlias(item)) {
+			items = append(items, followAlias(item))
 		}
 	}
 	return items
-}
-
-func (d *document) scalar(n *yaml.Node) string {
-	if n.Kind != yaml.ScalarNode {
-		d.fail(n, `expected text here; put it in quotes if it starts with [ or {, or contains ": "`)
-	}
-	return strings.TrimSpace(n.Value)
-}
-
-func (d *document) scalars(n *yaml.Node) []string {
-	all := []string{}
-	for _, item := range d.list(n) {
-		all = append(all, d.scalar(item))
-	}
-	return all
-}
-
-func (d *document) number(n *yaml.Node, least, most float64) float64 {
-	number, err := strconv.ParseFloat(norm.NFKC.String(d.scalar(n)), 64)
-	if err != nil || math.IsNaN(number) || number < least || number > most {
-		d.fail(n, "%q is not a number from %v to %v", n.Value, least, most)
-	}
-	return number
-}
-
-func (d *document) integer(n *yaml.Node, least int) int {
-	number, err := strconv.Atoi(norm.NFKC.String(d.scalar(n)))
-	if err != nil || number < least {
-		d.fail(n, "%q is not a whole number of at least %d", n.Value, least)
-	}
-	return number
-}
-
-func (d *document) boolean(n *yaml.Node) bool {
-	word := strings.ToLower(norm.NFKC.String(d.scalar(n)))
-	if !slices.Contains([]string{"true", "yes", "on", "false", "no", "off"}, word) {
-		d.fail(n, "%q is not true or false", n.Value)
-	}
-	return word == "true" || word == "yes" || word == "on"
-}
-
-func (d *document) duration(n *yaml.Node) time.Duration {
-	length, err := time.ParseDuration(norm.NFKC.String(d.scalar(n)))
-	if err != nil || length <= 0 {
-		d.fail(n, "%q is not a length of time such as 90s or 5m", n.Value)
-	}
-	return length
 }

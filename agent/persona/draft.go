@@ -1,0 +1,140 @@
+package persona
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// maxImportedID leaves room in an id for a suffix such as _2.
+const maxImportedID = 58
+
+// Entry is a card on its way into a personas file.
+type Entry struct {
+	ID   string `yaml:"-"`
+	Card `yaml:",inline"`
+	// From is the card's own name, by which a later import finds the persona.
+	From   string `yaml:"from_card"`
+	Avatar string `yaml:"avatar,omitempty"`
+}
+
+// Draft is a personas file that cards are being added to.
+type Draft struct {
+	filename, text string
+	env            Environment
+	// before is the content of the file without the new entries.
+	before  *Set
+	entries []Entry
+}
+
+// NewDraft begins a draft from a file's text. The file may have no personas yet.
+// If it has some, any fault in the file is an error.
+func NewDraft(filename, text string, env Environment) (*Draft, error) {
+	d := &Draft{filename: filename, text: text, env: env, before: &Set{}}
+	personas, readable := personasSection(text)
+	var err error
+	switch {
+	case readable && personas == nil:
+		d.text = strings.TrimLeft(strings.TrimRight(text, "\n")+"\npersonas:\n", "\n")
+	case readable && isNull(personas):
+		// The heading is there, with nothing under it.
+	default:
+		d.before, err = Parse(filename, text, env)
+	}
+	return d, err
+}
+
+// personasSection returns the value under "personas:", or nil if there is no such
+// key. readable is false unless the text is empty or a YAML mapping.
+func personasSection(text string) (personas *yaml.Node, readable bool) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
+		return nil, false
+	}
+	if root.Kind == 0 {
+		return nil, true
+	}
+	_, personas = lookUp(root.Content[0], "personas")
+	return personas, root.Content[0].Kind == yaml.MappingNode
+}
+
+// IDFor returns the id of the persona that was imported from a card of this name,
+// or else a free id. No other persona is ever replaced unasked.
+func (d *Draft) IDFor(name string) string {
+	for _, p := range d.before.Personas {
+		if p.FromCard == name && !d.hasEntry(p.ID) {
+			return p.ID
+		}
+	}
+	base := IDFor(name, maxImportedID)
+	id := base
+	for n := 2; d.before.ByID(id) != nil || d.hasEntry(id); n++ {
+		id = fmt.Sprint(base, "_", n)
+	}
+	return id
+}
+
+func (d *Draft) hasEntry(id string) bool {
+	return slices.ContainsFunc(d.entries, func(e Entry) bool { return e.ID == id })
+}
+
+// Add puts a card in the draft, and reports whether it replaces a persona of the file.
+func (d *Draft) Add(id string, card Card, avatar string) (updates bool) {
+	d.entries = append(d.entries, Entry{ID: id, Card: card, From: card.Name, Avatar: avatar})
+	return d.before.ByID(id) != nil
+}
+
+// Text returns the file with the cards in it. It edits lines, so the rest stays as
+// its author wrote it.
+func (d *Draft) Text() (string, error) {
+	var ids []string
+	cards := map[string]*yaml.Node{}
+	for _, entry := range d.entries {
+		card := new(yaml.Node)
+		if err := card.Encode(entry); err != nil {
+			return "", err
+		}
+		ids = append(ids, entry.ID)
+		cards[entry.ID] = card
+	}
+	text, err := setPersonas(d.text, ids, cards)
+	if err != nil {
+		return "", err
+	}
+
+	// Anchors and merge keys could carry an edit further than it was meant to go.
+	after, err := Parse(d.filename, text, d.env)
+	if err != nil || !d.leavesTheRestAlone(after) {
+		return "", errors.Join(errors.New(d.filename+" cannot take the card without harm to the rest; try another --id"), err)
+	}
+	return text, nil
+}
+
+// leavesTheRestAlone reports whether the edited file has the same default persona,
+// and the same personas apart from the draft's entries.
+func (d *Draft) leavesTheRestAlone(after *Set) bool {
+	if d.before.Default != nil && after.Default.ID != d.before.Default.ID {
+		return false
+	}
+	for _, old := range d.before.Personas {
+		if d.hasEntry(old.ID) {
+			continue
+		}
+		edited := after.ByID(old.ID)
+		if edited == nil || !reflect.DeepEqual(old.withoutLore(), edited.withoutLore()) {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutLore makes a persona comparable. The compiled keys of lore are functions,
+// which are never equal.
+func (p Persona) withoutLore() Persona {
+	p.Lore = nil
+	return p
+}
