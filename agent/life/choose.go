@@ -9,45 +9,61 @@ import (
 	"omen/store"
 )
 
-// What the rules weigh beside the needs. A need that is wholly unmet counts 1.
+// These weigh an action beside its effect on the needs. For scale, meeting a need
+// that was wholly unmet scores 1.
 const (
-	bedtimePull    = 2
-	daySleepCost   = 0.9
-	repeatCost     = 0.06 // for each of the last few deeds that was the same
-	varietyPull    = 0.08 // for an action not done for a day
-	whim           = 0.06
-	staysUpForTalk = 10 * time.Minute
+	bedtimeBonus    = 2
+	daySleepPenalty = 0.9
+	// repeatPenalty applies for each of the last recentDeeds that was the same action.
+	repeatPenalty = 0.06
+	recentDeeds   = 3
+	// varietyBonus applies to an action that has not been done for a day.
+	varietyBonus = 0.08
+	// maxWhim is the largest random addition to a score.
+	maxWhim = 0.06
 )
+
+// staysUpForTalk is how long a conversation keeps a character from going to bed.
+const staysUpForTalk = 10 * time.Minute
 
 // IsNight reports whether a time is between 23:00 and 07:00.
 func IsNight(t time.Time) bool { return t.Hour() >= 23 || t.Hour() < 7 }
 
-// Ranked lists the actions from the one that would leave the needs best met. The
-// impossible come last.
+// Ranked lists the actions, best first, mainly by how well each would meet the
+// needs. Impossible actions come last.
 func (l *Life) Ranked() []Action {
-	dice, scores := l.dice(0), map[string]float64{}
+	dice := l.dice(diceForWhim)
+	scores := map[string]float64{}
 	for _, a := range l.Actions {
-		if scores[a.ID] = l.relief(a) + l.habit(a) + whim*dice.Float64(); len(l.Lacking(a)) > 0 {
+		scores[a.ID] = l.needScore(a) + l.habitScore(a) + maxWhim*dice.Float64()
+		if !l.isPossible(a) {
 			scores[a.ID] = math.Inf(-1)
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(l.Actions), func(a, b Action) int { return cmp.Compare(scores[b.ID], scores[a.ID]) })
+	bestFirst := func(a, b Action) int { return cmp.Compare(scores[b.ID], scores[a.ID]) }
+	return slices.SortedStableFunc(slices.Values(l.Actions), bestFirst)
 }
 
-func (l *Life) choose() (best Action, possible bool) {
-	best = l.Ranked()[0]
-	return best, len(l.Lacking(best)) == 0
+// beginBest begins the best action, if any is possible.
+func (l *Life) beginBest() {
+	best := l.Ranked()[0]
+	l.Open = l.isPossible(best)
+	if l.Open {
+		l.begin(best)
+	}
 }
 
-// stepsTowards returns the ids of the possible actions that would help a need, or else
-// of those that would make one possible: work, for a broke shopper. It leaves sleep
-// out, or a model goes to bed in the afternoon.
-func (l *Life) stepsTowards(need Need) (steps []string) {
+// stepsTowards returns the ids of the possible actions that would help a need. If
+// there are none, it looks for actions that would make one possible, such as work
+// for a shopper with no money. It leaves sleep out, or a model would go to bed in
+// the afternoon.
+func (l *Life) stepsTowards(need Need) []string {
 	wanted := []Need{need}
-	for range l.Needs { // no chain is longer
+	for range l.Needs { // No chain of requirements is longer than the list of needs.
+		var steps []string
 		var lacking []Need
 		for _, a := range l.Actions {
-			if a.Asleep || !slices.ContainsFunc(wanted, func(n Need) bool { return n.helps(a.Effects[n.ID]) && math.Abs(a.Effects[n.ID]) >= (n.Max-n.Min)/5 }) {
+			if a.Asleep || !slices.ContainsFunc(wanted, a.helpsMuch) {
 				continue
 			}
 			if missing := l.Lacking(a); len(missing) > 0 {
@@ -56,44 +72,63 @@ func (l *Life) stepsTowards(need Need) (steps []string) {
 				steps = append(steps, a.ID)
 			}
 		}
-		if wanted = lacking; steps != nil {
-			break
+		if steps != nil {
+			return steps
 		}
+		wanted = lacking
 	}
-	return steps
+	return nil
 }
 
-// relief counts a need the more, the worse it is met.
-func (l *Life) relief(a Action) (relief float64) {
+// helpsMuch reports whether the action improves a need by a fifth of its range or more.
+func (a Action) helpsMuch(n Need) bool {
+	effect := a.Effects[n.ID]
+	return n.isHelpedBy(effect) && math.Abs(effect) >= (n.Max-n.Min)/5
+}
+
+// needScore measures how much an action would improve the needs. Squaring makes
+// a badly met need count for more.
+func (l *Life) needScore(a Action) float64 {
+	score := 0.0
 	for _, n := range l.Needs {
-		before, after := n.unmet(l.Levels[n.ID]), n.unmet(l.Levels[n.ID]+a.Effects[n.ID])
-		relief += before*before - after*after
+		before := n.unmet(l.Levels[n.ID])
+		after := n.unmet(l.Levels[n.ID] + a.Effects[n.ID])
+		score += before*before - after*after
 	}
-	return relief
+	return score
 }
 
-func (l *Life) habit(a Action) (score float64) {
-	same := func(d store.Deed) bool { return d.Action == a.ID }
+// habitScore favours sleep at night, and variety by day.
+func (l *Life) habitScore(a Action) float64 {
 	if a.Asleep {
-		// A sleep belongs to the night if most of it falls there.
-		now := l.At.In(l.zone)
-		if now.Hour() >= 22 && IsNight(now.Add(time.Hour/2)) || IsNight(now) && IsNight(now.Add(min(a.Duration.Duration/3, 3*time.Hour))) {
-			score = bedtimePull
-		} else {
-			score = -daySleepCost
-		}
-		if l.At.Sub(l.Talked) < staysUpForTalk {
-			score -= 2 * bedtimePull
-		}
-		return score
+		return l.sleepScore(a)
 	}
-	if !slices.ContainsFunc(l.Deeds, same) {
-		score += varietyPull
+	isSame := func(d store.Deed) bool { return d.Action == a.ID }
+	if !slices.ContainsFunc(l.Deeds, isSame) {
+		return varietyBonus
 	}
-	for _, deed := range l.Deeds[max(len(l.Deeds)-3, 0):] {
-		if same(deed) {
-			score -= repeatCost
+	score := 0.0
+	for _, deed := range lastN(l.Deeds, recentDeeds) {
+		if isSame(deed) {
+			score -= repeatPenalty
 		}
+	}
+	return score
+}
+
+func (l *Life) sleepScore(sleep Action) float64 {
+	now := l.At.In(l.zone)
+	nightIsNear := now.Hour() >= 22 && IsNight(now.Add(time.Hour/2))
+	// Going to bed shortly before morning does not count as a night's sleep.
+	worthwhile := min(sleep.Duration.Duration/3, 3*time.Hour)
+	enoughNightLeft := IsNight(now) && IsNight(now.Add(worthwhile))
+
+	score := -daySleepPenalty
+	if nightIsNear || enoughNightLeft {
+		score = bedtimeBonus
+	}
+	if l.At.Sub(l.Talked) < staysUpForTalk {
+		score -= 2 * bedtimeBonus
 	}
 	return score
 }

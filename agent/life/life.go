@@ -12,12 +12,19 @@ import (
 )
 
 const (
-	// longestCatchUp is how many ticks of an absence are lived. Earlier ones
+	// longestCatchUp is how many ticks of an absence are simulated. Earlier ticks
 	// would leave no trace.
 	longestCatchUp = 500
-	remembered     = 24 * time.Hour
-	maxDeeds       = 100
-	groggyFor      = 20 * time.Minute
+	// rememberedFor is how long a deed is kept after it ends.
+	rememberedFor = 24 * time.Hour
+	maxDeeds      = 100
+	groggyFor     = 20 * time.Minute
+)
+
+// Each use of randomness in a tick has dice of its own.
+const (
+	diceForWhim = iota
+	diceForOutcome
 )
 
 // Life is a stored life with the rules that move it.
@@ -28,26 +35,27 @@ type Life struct {
 	seed uint64
 }
 
-// Resume takes up a stored life, or begins one, and lives it by the rules until
-// now. The same arguments give the same life, so that readers agree without
-// writing. The rules may have been edited since it was stored.
+// Resume continues a stored life, or begins a new one, and advances it by the rules
+// until now. The same arguments give the same life, so readers agree without
+// writing. The rules may have been edited since the life was stored.
 func Resume(rules *Rules, stored store.Life, now time.Time, seed uint64) *Life {
 	l := &Life{Life: stored, Rules: rules, zone: now.Location(), seed: seed}
-	l.Levels, l.Deeds, l.Life.Gifts = Amounts{}, slices.Clone(l.Deeds), slices.Clone(stored.Gifts)
+	l.Deeds = slices.Clone(stored.Deeds)
+	l.Life.Gifts = slices.Clone(stored.Gifts)
+	l.Levels = Amounts{}
 	for _, n := range rules.Needs {
 		level, known := stored.Levels[n.ID]
 		if !known {
 			level = n.Start
 		}
-		l.Levels[n.ID] = level
+		l.setLevel(n, level)
 	}
-	l.add(nil, 0)
 	if l.At.IsZero() {
 		l.At = now
-		l.begin(l.choose())
+		l.beginBest()
 	}
-	if missed := now.Sub(l.At)/rules.Tick.Duration - longestCatchUp; missed > 0 {
-		l.At = l.At.Add(missed * rules.Tick.Duration)
+	if skipped := now.Sub(l.At)/rules.Tick.Duration - longestCatchUp; skipped > 0 {
+		l.At = l.At.Add(skipped * rules.Tick.Duration)
 	}
 	for !l.Next().After(now) {
 		l.Step()
@@ -58,19 +66,32 @@ func Resume(rules *Rules, stored store.Life, now time.Time, seed uint64) *Life {
 // Next returns the time of the next tick.
 func (l *Life) Next() time.Time { return l.At.Add(l.Tick.Duration) }
 
-// Step lives one tick. If the present deed ends, the rules choose the next.
+// Step advances the life by one tick. If the present deed ends, the rules choose the next.
 func (l *Life) Step() {
 	for _, n := range l.Needs {
 		l.Levels[n.ID] += n.Drift
 	}
 	deed, action, busy := l.Doing(l.At)
-	l.add(l.effects(deed, action), 1/float64(l.ticks(action)))
-	if l.At, l.Open = l.Next(), false; !busy || !deed.Ends.After(l.At) {
-		l.begin(l.choose())
+	l.apply(l.effectsOf(deed, action), 1/float64(l.ticksOf(action)))
+	l.At = l.Next()
+	l.Open = false
+	if !busy || !deed.Ends.After(l.At) {
+		l.beginBest()
 	}
-	l.Deeds = slices.DeleteFunc(l.Deeds[max(len(l.Deeds)-maxDeeds, 0):], func(d store.Deed) bool { return l.At.Sub(d.Ends) > remembered })
-	l.Life.Gifts = slices.DeleteFunc(l.Life.Gifts, func(g store.Gift) bool { return l.At.Sub(g.Time) > remembered+time.Hour })
+	l.forgetOldEvents()
 }
+
+func (l *Life) forgetOldEvents() {
+	l.Deeds = slices.DeleteFunc(lastN(l.Deeds, maxDeeds), func(d store.Deed) bool {
+		return l.At.Sub(d.Ends) > rememberedFor
+	})
+	// Gifts are limited by the calendar day, which has 25 hours when clocks go back.
+	l.Life.Gifts = slices.DeleteFunc(l.Life.Gifts, func(g store.Gift) bool {
+		return l.At.Sub(g.Time) > rememberedFor+time.Hour
+	})
+}
+
+func lastN[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
 // Doing returns what is under way at a time in the present tick, if anything.
 func (l *Life) Doing(now time.Time) (store.Deed, Action, bool) {
@@ -83,52 +104,74 @@ func (l *Life) Doing(now time.Time) (store.Deed, Action, bool) {
 	return store.Deed{}, Action{}, false
 }
 
-func (l *Life) ticks(a Action) int {
+// ticksOf returns an action's duration in whole ticks, rounded up.
+func (l *Life) ticksOf(a Action) int {
 	return max(int(math.Ceil(float64(a.Duration.Duration)/float64(l.Tick.Duration))), 1)
 }
 
-func (l *Life) effects(deed store.Deed, a Action) Amounts {
+// effectsOf returns a deed's total effects, with those of its event. A failed deed
+// has only the action's costs.
+func (l *Life) effectsOf(deed store.Deed, a Action) Amounts {
+	event, _ := a.eventOf(deed)
 	effects := Amounts{}
 	for _, n := range l.Needs {
-		if amount := a.Effects[n.ID]; !deed.Failed || !n.helps(amount) {
+		if amount := a.Effects[n.ID]; !deed.Failed || !n.isHelpedBy(amount) {
 			effects[n.ID] = amount
 		}
-		if deed.Event > 0 && deed.Event <= len(a.Events) {
-			effects[n.ID] += a.Events[deed.Event-1].Effects[n.ID]
-		}
+		effects[n.ID] += event.Effects[n.ID]
 	}
 	return effects
 }
 
-// add applies a share of the effects, and keeps every need in bounds.
-func (l *Life) add(effects Amounts, share float64) {
+// eventOf returns the event that happened during a deed. Deed.Event counts from 1,
+// and may name an event that has since left the rules.
+func (a Action) eventOf(deed store.Deed) (event Event, happened bool) {
+	if deed.Event < 1 || deed.Event > len(a.Events) {
+		return Event{}, false
+	}
+	return a.Events[deed.Event-1], true
+}
+
+// apply adds a share of the effects to the needs.
+func (l *Life) apply(effects Amounts, share float64) {
 	for _, n := range l.Needs {
-		level := l.Levels[n.ID] + effects[n.ID]*share
-		if near := math.Round(level*100) / 100; math.Abs(level-near) < 1e-9 { // or three thirds of a meal would fall short of one
-			level = near
-		}
-		l.Levels[n.ID] = min(max(level, n.Min), n.Max)
+		l.setLevel(n, l.Levels[n.ID]+effects[n.ID]*share)
 	}
 }
 
-// dice are the same for the same tick.
+// setLevel keeps a need within its bounds. It also removes floating-point error,
+// or three thirds of a meal would fall short of a whole meal.
+func (l *Life) setLevel(n Need, level float64) {
+	if rounded := math.Round(level*100) / 100; math.Abs(level-rounded) < 1e-9 {
+		level = rounded
+	}
+	l.Levels[n.ID] = min(max(level, n.Min), n.Max)
+}
+
+// dice returns random numbers that are the same for the same tick and purpose.
 func (l *Life) dice(purpose uint64) *rand.Rand {
 	return rand.New(rand.NewPCG(l.seed+purpose, uint64(l.At.UnixMilli())*0x9e3779b97f4a7c15))
 }
 
-func (l *Life) begin(a Action, possible bool) {
-	if l.Open = possible; !possible {
-		return
+// begin starts a deed, and decides at once whether it fails or has an event.
+func (l *Life) begin(a Action) {
+	dice := l.dice(diceForOutcome)
+	deed := store.Deed{
+		Action: a.ID,
+		Began:  l.At,
+		Ends:   l.At.Add(time.Duration(l.ticksOf(a)) * l.Tick.Duration),
+		Failed: dice.Float64() >= a.Chance,
 	}
-	dice := l.dice(1)
-	deed := store.Deed{Action: a.ID, Began: l.At, Ends: l.At.Add(time.Duration(l.ticks(a)) * l.Tick.Duration), Failed: dice.Float64() >= a.Chance}
 	for i, event := range a.Events {
-		if dice.Float64() < event.Chance && deed.Event == 0 && !deed.Failed {
+		if !deed.Failed && dice.Float64() < event.Chance {
 			deed.Event = i + 1
+			break
 		}
 	}
 	l.Deeds = append(l.Deeds, deed)
 }
+
+func (l *Life) isPossible(a Action) bool { return len(l.Lacking(a)) == 0 }
 
 // Lacking returns the needs that are too low for an action.
 func (l *Life) Lacking(a Action) []Need {
@@ -138,23 +181,25 @@ func (l *Life) Lacking(a Action) []Need {
 	})
 }
 
-// Settle closes an open choice. If the action is known and possible, it takes
-// the place of the rules' own.
+// Settle makes the choice of the present deed final. If that choice is still open,
+// and the action with the id is possible, that action replaces what the rules chose.
 func (l *Life) Settle(id string) {
-	if a, known := l.Action(id); l.Open && known && len(l.Lacking(a)) == 0 {
+	if a, known := l.Action(id); l.Open && known && l.isPossible(a) {
 		l.Deeds = l.Deeds[:len(l.Deeds)-1]
-		l.begin(a, true)
+		l.begin(a)
 	}
 	l.Open = false
 }
 
-// Talk notes that someone has spoken, which wakes a sleeper.
+// Talk records that someone has spoken to the character, which wakes a sleeper.
 func (l *Life) Talk(now time.Time) {
 	now = l.Clock(now)
 	if _, action, _ := l.Doing(now); action.Asleep {
-		l.Woken, l.Deeds[len(l.Deeds)-1].Ends = now, now
+		l.Woken = now
+		l.Deeds[len(l.Deeds)-1].Ends = now
 	}
-	l.Talked, l.Open = now, false
+	l.Talked = now
+	l.Open = false
 }
 
 // Clock returns the life's own time, which an author may have stepped ahead.
@@ -165,13 +210,13 @@ func (l *Life) Clock(now time.Time) time.Time {
 	return now
 }
 
-// Groggy reports whether it was woken just now.
+// Groggy reports whether the character was woken just now.
 func (l *Life) Groggy(now time.Time) bool { return l.Clock(now).Sub(l.Woken) < groggyFor }
 
 // ErrEnough refuses a gift past its daily limit.
 var ErrEnough = errors.New("you have had enough of that for today; decline it")
 
-// Give applies a gift at once. Days are those of the life's zone.
+// Give applies a gift at once. The daily limit follows the calendar in the life's time zone.
 func (l *Life) Give(gift Gift, now time.Time) error {
 	given := 0
 	for _, g := range l.Life.Gifts {
@@ -183,7 +228,7 @@ func (l *Life) Give(gift Gift, now time.Time) error {
 		return ErrEnough
 	}
 	l.Life.Gifts = append(l.Life.Gifts, store.Gift{ID: gift.ID, Time: now})
-	l.add(gift.Effects, 1)
+	l.apply(gift.Effects, 1)
 	return nil
 }
 

@@ -37,14 +37,17 @@ func TestThirtyDaysOnRules(t *testing.T) {
 			stored.Levels[need.ID] = rapid.Float64Range(need.Min, need.Max).Draw(t, need.ID)
 		}
 		l := life.Resume(rules, stored, start, rapid.Uint64().Draw(t, "seed"))
-		lastDone, asleep, atNight, desperate := map[string]time.Time{}, 0, 0, 0
+		lastDone := map[string]time.Time{}
+		var asleep, atNight, desperate int
 		for ; l.At.Before(start.AddDate(0, 0, 30)); l.Step() {
 			_, action, busy := l.Doing(l.At)
 			if !busy {
 				t.Fatalf("a dead end at %v: %v", l.At, l.Levels)
 			}
-			if lastDone[action.ID] = l.At; action.Asleep {
-				if asleep++; life.IsNight(l.At) {
+			lastDone[action.ID] = l.At
+			if action.Asleep {
+				asleep++
+				if life.IsNight(l.At) {
 					atNight++
 				}
 			}
@@ -69,7 +72,8 @@ func TestThirtyDaysOnRules(t *testing.T) {
 }
 
 func TestReadersAgreeHoweverOftenALifeIsStored(t *testing.T) {
-	rules, end := masaru(t), morning.Add(50*time.Hour)
+	rules := masaru(t)
+	end := morning.Add(50 * time.Hour)
 	begun := life.Resume(rules, store.Life{}, morning, 7).Record()
 	stored := begun
 	for now := morning; !now.After(end); now = now.Add(100 * time.Minute) {

@@ -17,7 +17,7 @@ type Rules struct {
 	Gifts   []Gift   `json:"gifts"`
 }
 
-// Duration is listed as an author would write it.
+// Duration is a time.Duration that appears in JSON as an author would write it.
 type Duration struct{ time.Duration }
 
 // MarshalText writes a duration such as 1h30m0s.
@@ -26,7 +26,7 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil
 // Amounts has a number for some of the needs, by id.
 type Amounts map[string]float64
 
-// Need is a need or a stock.
+// Need is a quantity that actions change: a need such as energy, or a stock such as money.
 type Need struct {
 	ID    string    `json:"id"`
 	Name  i18n.Text `json:"name"`
@@ -34,13 +34,13 @@ type Need struct {
 	Min   float64   `json:"min"`
 	Max   float64   `json:"max"`
 	Drift float64   `json:"drift"`
-	// BestLow marks one, such as boredom, of which less is better.
+	// BestLow marks a need, such as boredom, of which less is better.
 	BestLow bool `json:"best_low"`
 	// Words are in rising order.
 	Words []Word `json:"words"`
 }
 
-// Word describes a need from a level up.
+// Word describes a need's level, from From up to the next word's From.
 type Word struct {
 	From float64   `json:"from"`
 	Text i18n.Text `json:"text"`
@@ -51,12 +51,12 @@ type Action struct {
 	ID          string    `json:"id"`
 	Name        i18n.Text `json:"name"`
 	Description i18n.Text `json:"description"`
-	// Requires has the least levels at which it can begin.
+	// Requires has the lowest levels at which the action can begin.
 	Requires Amounts `json:"requires"`
 	// Effects are spread over the duration.
 	Effects  Amounts  `json:"effects"`
 	Duration Duration `json:"duration"`
-	// Chance is how often it works out. Otherwise only its costs apply.
+	// Chance is the probability of success. After a failure, only the costs apply.
 	Chance  float64 `json:"chance"`
 	Events  []Event `json:"events"`
 	Asleep  bool    `json:"asleep"`
@@ -79,12 +79,12 @@ type Gift struct {
 	PerDay      int       `json:"per_day"`
 }
 
-// Action reports false for an id that has left the rules.
+// Action returns the action with the id. It reports false for an id that is not in the rules.
 func (r *Rules) Action(id string) (Action, bool) {
 	return find(r.Actions, func(a Action) bool { return a.ID == id })
 }
 
-// Gift reports false for an unknown id.
+// Gift returns the gift with the id. It reports false for an id that is not in the rules.
 func (r *Rules) Gift(id string) (Gift, bool) {
 	return find(r.Gifts, func(g Gift) bool { return g.ID == id })
 }
@@ -110,7 +110,13 @@ func (n Need) Word(level float64) i18n.Text {
 	return word.Text
 }
 
-func (n Need) helps(amount float64) bool { return amount != 0 && amount < 0 == n.BestLow }
+// isHelpedBy reports whether a change of level is for the better.
+func (n Need) isHelpedBy(change float64) bool {
+	if n.BestLow {
+		return change < 0
+	}
+	return change > 0
+}
 
 // unmet is 0 at the best level and 1 at the worst.
 func (n Need) unmet(level float64) float64 {

@@ -11,14 +11,17 @@ import (
 
 // This file puts a life into words. Models judge numbers poorly, so they get none.
 
+// pressingAbove is how unmet a need must be, from 0 to 1, to be called pressing.
+const pressingAbove = 0.7
+
 var (
-	failed    = i18n.Text{EN: "it did not work out", JA: "うまくいかなかった"}
-	aside     = i18n.Text{EN: "%s (%s)", JA: "%s（%s）"}
-	gotGift   = i18n.Text{EN: "🎁 Was given %s", JA: "🎁 %sをもらった"}
-	needIs    = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
-	pressing  = i18n.Text{EN: "This is pressing: %s. What helps: %s.", JA: "差し迫っていること：%s。効くのは %s です。"}
-	bedtime   = i18n.Text{EN: "It is time for bed: %s.", JA: "もう寝る時間です：%s。"}
-	separator = i18n.Text{EN: "; ", JA: "、"}
+	failed      = i18n.Text{EN: "it did not work out", JA: "うまくいかなかった"}
+	withOutcome = i18n.Text{EN: "%s (%s)", JA: "%s（%s）"}
+	gotGift     = i18n.Text{EN: "🎁 Was given %s", JA: "🎁 %sをもらった"}
+	needIs      = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
+	pressing    = i18n.Text{EN: "This is pressing: %s. What helps: %s.", JA: "差し迫っていること：%s。効くのは %s です。"}
+	bedtime     = i18n.Text{EN: "It is time for bed: %s.", JA: "もう寝る時間です：%s。"}
+	separator   = i18n.Text{EN: "; ", JA: "、"}
 )
 
 // Describe gives the present level of each of the needs.
@@ -31,14 +34,18 @@ func (l *Life) Describe(needs []Need, lang string) string {
 }
 
 // Pressing tells which needs are badly met and what would help, and whether it is
-// time to sleep. A small model otherwise starves with a full larder.
+// time to sleep. Without these hints, a small model lets a character starve beside
+// a full larder.
 func (l *Life) Pressing(lang string) (lines []string) {
 	for _, n := range l.Needs {
-		if steps := l.stepsTowards(n); n.unmet(l.Levels[n.ID]) > 0.7 && steps != nil {
+		if n.unmet(l.Levels[n.ID]) <= pressingAbove {
+			continue
+		}
+		if steps := l.stepsTowards(n); steps != nil {
 			lines = append(lines, pressing.In(lang, l.Describe([]Need{n}, lang), strings.Join(steps, ", ")))
 		}
 	}
-	if best, _ := l.choose(); best.Asleep {
+	if best := l.Ranked()[0]; best.Asleep {
 		lines = append(lines, bedtime.In(lang, best.ID))
 	}
 	return lines
@@ -54,7 +61,8 @@ type Moment struct {
 func (l *Life) Past(now time.Time, lang string) (moments []Moment) {
 	for i, deed := range l.Deeds {
 		repeats := i > 0 && l.Deeds[i-1].Action == deed.Action && !deed.Failed && deed.Event == 0
-		if _, known := l.Action(deed.Action); known && !repeats && !deed.Ends.After(l.Clock(now)) {
+		ended := !deed.Ends.After(l.Clock(now))
+		if _, known := l.Action(deed.Action); known && ended && !repeats {
 			moments = append(moments, Moment{deed.Began.In(l.zone), l.Tell(deed, lang)})
 		}
 	}
@@ -67,11 +75,10 @@ func (l *Life) Past(now time.Time, lang string) (moments []Moment) {
 	return moments
 }
 
-// Lately tells the last few moments in one line, or nothing.
+// Lately tells the last five moments in one line. It is empty if there are none.
 func (l *Life) Lately(now time.Time, lang string) string {
-	past := l.Past(now, lang)
 	var texts []string
-	for _, moment := range past[max(len(past)-5, 0):] {
+	for _, moment := range lastN(l.Past(now, lang), 5) {
 		texts = append(texts, moment.Text)
 	}
 	return strings.Join(texts, " → ")
@@ -80,19 +87,19 @@ func (l *Life) Lately(now time.Time, lang string) string {
 // Tell names a deed, with how it went.
 func (l *Life) Tell(deed store.Deed, lang string) string {
 	action, _ := l.Action(deed.Action)
-	switch name := action.Name.In(lang); {
-	case deed.Failed:
-		return aside.In(lang, name, failed.In(lang))
-	case deed.Event > 0 && deed.Event <= len(action.Events):
-		return aside.In(lang, name, action.Events[deed.Event-1].Description.In(lang))
-	default:
-		return name
+	name := action.Name.In(lang)
+	if deed.Failed {
+		return withOutcome.In(lang, name, failed.In(lang))
 	}
+	if event, happened := action.eventOf(deed); happened {
+		return withOutcome.In(lang, name, event.Description.In(lang))
+	}
+	return name
 }
 
 var timesOfDay = []struct {
-	before int
-	name   i18n.Text
+	untilHour int
+	name      i18n.Text
 }{
 	{5, i18n.Text{EN: "the middle of the night, when people sleep", JA: "みんなが眠っている真夜中"}},
 	{8, i18n.Text{EN: "early morning", JA: "早朝"}},
@@ -107,7 +114,7 @@ var timesOfDay = []struct {
 // TimeOfDay names the part of the day that the life has reached.
 func (l *Life) TimeOfDay(lang string) string {
 	i := 0
-	for l.At.In(l.zone).Hour() >= timesOfDay[i].before {
+	for l.At.In(l.zone).Hour() >= timesOfDay[i].untilHour {
 		i++
 	}
 	return timesOfDay[i].name.In(lang)
