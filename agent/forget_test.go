@@ -139,7 +139,9 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 			case "tell", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
-				if all, secret.message = append(all, secret), m.ID; act == "tell" {
+				secret.message = m.ID
+				all = append(all, secret)
+				if act == "tell" {
 					r.send(places[place], m)
 				} else if act == "aside" {
 					r.Overhear(places[place].Channel, m)

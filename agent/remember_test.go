@@ -178,7 +178,9 @@ func TestMemoryPagesFitAMessageAndReachEveryEntry(t *testing.T) {
 	seen := ""
 	for args := (Args{}); args != nil; {
 		page := r.Do(t.Context(), Caller{Place: hall, User: "id:Aki"}, "memory", args)
-		if seen, args = seen+page.Text, nil; len([]rune(page.Text)) > 2000 {
+		seen += page.Text
+		args = nil
+		if len([]rune(page.Text)) > 2000 {
 			t.Fatalf("a page of %d characters", len([]rune(page.Text)))
 		}
 		if page.Buttons[1].Label == "More" {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"go.etcd.io/bbolt"
+
+	"omen/store/internal/tables"
 )
 
 var (
@@ -16,12 +18,21 @@ var (
 )
 
 // migrations[n] brings a file from format n to n+1. A new file is format 0.
-var migrations = []func(*bbolt.Tx) error{
-	func(tx *bbolt.Tx) error {
-		_, errMeta := tx.CreateBucket(metaBucket)
-		_, errChannels := tx.CreateBucket(channelsBucket)
-		return errors.Join(errMeta, errChannels)
-	},
+var migrations = listMigrations()
+
+func listMigrations() []func(*bbolt.Tx) error {
+	list := []func(*bbolt.Tx) error{createRootBuckets}
+	// A table's bucket is made with its first row, so a format that adds tables changes only the number.
+	for range tables.ByFormat()[1:] {
+		list = append(list, func(*bbolt.Tx) error { return nil })
+	}
+	return list
+}
+
+func createRootBuckets(tx *bbolt.Tx) error {
+	_, errMeta := tx.CreateBucket(metaBucket)
+	_, errChannels := tx.CreateBucket(channelsBucket)
+	return errors.Join(errMeta, errChannels)
 }
 
 func (f *file) format() (version int, _ error) {
@@ -34,7 +45,8 @@ func (f *file) format() (version int, _ error) {
 		}
 		if version <= 0 {
 			return errors.New("this bbolt file belongs to another program")
-		} else if version > len(migrations) {
+		}
+		if version > len(migrations) {
 			return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
 		}
 		return nil

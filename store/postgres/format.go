@@ -3,24 +3,25 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"omen/store/internal/tables"
 )
 
-// migrations[n] brings a database from format n to n+1. A new one is format 0.
-var migrations = []string{
-	createTables(`meta servers sessions usage jobs parked lives personas avatars open speaking members people
-		messages summaries facts embeddings ids echoed visitors`),
-}
+// migrations[n] brings a database from format n to n+1. A new database is format 0.
+var migrations = createTables(tables.ByFormat())
 
-// createTables gives each the one shape. Values are sealed, so SQL could not look
-// into them anyway.
-func createTables(names string) (sql string) {
-	for name := range strings.FieldsSeq(names) {
-		sql += fmt.Sprintf(`CREATE TABLE omen_%s (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`, name)
+// createTables gives every table the same columns. Values are sealed, so SQL could not
+// look into them anyway.
+func createTables(formats [][]tables.Table) []string {
+	statements := make([]string, len(formats))
+	for i, added := range formats {
+		for _, t := range added {
+			statements[i] += "CREATE TABLE " + table(t) + ` (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`
+		}
 	}
-	return sql
+	return statements
 }
 
 // migrate goes up to the given format in one transaction. Of processes that start

@@ -9,6 +9,7 @@ package route
 import (
 	"context"
 	"crypto/rand"
+	"maps"
 	"slices"
 	"strings"
 
@@ -144,9 +145,11 @@ func newRouter(stage Stage, message Message) *router {
 	return r
 }
 
+// customSkills returns the skills that the lessons know nothing of, which the model must
+// choose by their descriptions. They are the owner's, and any built-in skill with no move.
 func customSkills(skills []skill.Skill) []skill.Skill {
-	builtIn := skill.Names()
-	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(builtIn, s.Name) })
+	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
+	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }
 
 func (r *router) offers(name string) bool {

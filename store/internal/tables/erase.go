@@ -154,7 +154,12 @@ func (t *txn) dropChannel(c *channel) {
 	for _, person := range t.keys(visitors, c.Channel) {
 		t.remove(people, person, []byte(c.Channel))
 	}
-	t.clear(c.Channel, jobs, messages, summaries, facts, embeddings, ids, echoed, visitors)
+	t.clear(c.Channel, jobs)
+	for _, table := range contents {
+		if table.Shape == OfChannel {
+			t.clear(c.Channel, table)
+		}
+	}
 }
 
 func (t *txn) dropMessages(channel string, erased []store.Message) {

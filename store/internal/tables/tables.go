@@ -8,8 +8,10 @@ import "context"
 type Table struct {
 	Name  string
 	Shape Shape
-	// Sealed marks one whose values are records. The rest are indexes of ids.
+	// Sealed marks a table whose values are records. The rest are indexes of ids.
 	Sealed bool
+	// Format is the first format of the store that has the table.
+	Format int
 }
 
 // Shape tells a backend how a table's rows are spread.
@@ -25,40 +27,65 @@ const (
 	OfChannel
 )
 
-// Each comment gives the owner and key, and then the value.
+// Each comment gives the owner and key, and then the value. A table may also be declared
+// in the file of the methods that use it.
 var (
-	meta     = Table{"meta", Single, false}    // name: the backend's own, or the proof of a key
-	servers  = Table{"servers", Single, true}  // server: store.Server
-	sessions = Table{"sessions", Single, true} // channel: store.Session
-	usage    = Table{"usage", Single, true}    // server: store.Usage
-	jobs     = Table{"jobs", Keyed, true}      // see jobKey: store.Job
-	parked   = Table{"parked", Keyed, true}    // channel, message id: store.Message
-	lives    = Table{"lives", Keyed, true}     // server, persona: store.Life
-	personas = Table{"personas", Keyed, true}  // server, persona: its card
-	avatars  = Table{"avatars", Keyed, true}   // server, persona: its picture
+	meta     = Table{Name: "meta", Shape: Single, Format: 1} // name: the backend's own, or the proof of a key
+	servers  = records("servers", Single, 1)                 // server: store.Server
+	sessions = records("sessions", Single, 1)                // channel: store.Session
+	usage    = records("usage", Single, 1)                   // server: store.Usage
+	jobs     = records("jobs", Keyed, 1)                     // see jobKey: store.Job
+	parked   = records("parked", Keyed, 1)                   // channel, message id: store.Message
+	lives    = records("lives", Keyed, 1)                    // server, persona: store.Life
+	personas = records("personas", Keyed, 1)                 // server, persona: its card
+	avatars  = records("avatars", Keyed, 1)                  // server, persona: its picture
 
-	open     = Table{"open", Single, false}     // channel: see openRow
-	speaking = Table{"speaking", Single, false} // channel in which a persona may speak first
-	members  = Table{"members", Keyed, false}   // server, channel
-	people   = Table{"people", Keyed, false}    // person, channel
+	open     = index("open", Single, 1)     // channel: see openRow
+	speaking = index("speaking", Single, 1) // channel in which a persona may speak first
+	members  = index("members", Keyed, 1)   // server, channel
+	people   = index("people", Keyed, 1)    // person, channel
 
-	messages   = Table{"messages", OfChannel, true}   // Seq: store.Message
-	summaries  = Table{"summaries", OfChannel, true}  // last Seq: store.Summary
-	facts      = Table{"facts", OfChannel, true}      // id: store.Fact
-	embeddings = Table{"embeddings", OfChannel, true} // Seq: store.Embedding
-	ids        = Table{"ids", OfChannel, false}       // message or post id: Seq
-	echoed     = Table{"echoed", OfChannel, false}    // id of an unstored message: Seq of the first reply to echo it
-	visitors   = Table{"visitors", OfChannel, false}  // person: the reverse of people
+	messages   = records("messages", OfChannel, 1)   // Seq: store.Message
+	summaries  = records("summaries", OfChannel, 1)  // last Seq: store.Summary
+	facts      = records("facts", OfChannel, 1)      // id: store.Fact
+	embeddings = records("embeddings", OfChannel, 1) // Seq: store.Embedding
+	ids        = index("ids", OfChannel, 1)          // message or post id: Seq
+	echoed     = index("echoed", OfChannel, 1)       // id of an unstored message: Seq of the first reply to echo it
+	visitors   = index("visitors", OfChannel, 1)     // person: the reverse of people
 )
 
 // IsSmall reports whether a table's rows are few, change often and hold no one's words,
 // so that a backend may keep copies of them in RAM.
 func (t Table) IsSmall() bool { return t == sessions || t == usage || t == lives }
 
-// contents lists every table but meta.
-var contents = []Table{
-	servers, sessions, usage, jobs, parked, lives, personas, avatars, open, speaking, members, people,
-	messages, summaries, facts, embeddings, ids, echoed, visitors,
+// contents has every table but meta. Copying, encrypting and migrating all go by it.
+var contents []Table
+
+// records declares a table of sealed records, which a format of the store brings in.
+func records(name string, shape Shape, format int) Table {
+	return declare(Table{Name: name, Shape: shape, Sealed: true, Format: format})
+}
+
+// index declares a table that holds only ids, and so is not sealed.
+func index(name string, shape Shape, format int) Table {
+	return declare(Table{Name: name, Shape: shape, Format: format})
+}
+
+func declare(t Table) Table {
+	contents = append(contents, t)
+	return t
+}
+
+// ByFormat returns the tables that each format brings in, from format 1 on. Its length
+// is the current format.
+func ByFormat() (formats [][]Table) {
+	for _, t := range append([]Table{meta}, contents...) {
+		for len(formats) < t.Format {
+			formats = append(formats, nil)
+		}
+		formats[t.Format-1] = append(formats[t.Format-1], t)
+	}
+	return formats
 }
 
 // Backend runs transactions. It may run a function again after a passing fault, even
