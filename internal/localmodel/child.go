@@ -10,15 +10,17 @@ import (
 	"strings"
 )
 
-// secretVariable matches the settings of Omen's that llama-server has no use for.
+// secretVariable matches Omen's settings and other secrets, which llama-server has no use for.
 var secretVariable = regexp.MustCompile(`(?i)^(?:OMEN_|DISCORD_|OPENAI_|BRAVE_|PG|[^=]*(?:KEY|TOKEN|SECRET|PASSWORD)=)`)
 
-// childEnvironment passes the key by a variable, as anyone may read a command line.
-// The rest is inherited, so that LLAMA_ARG_ variables and those of GPU drivers apply.
+// childEnvironment passes the key in a variable, as anyone may read a command line.
+// Other variables are inherited, so that LLAMA_ARG_ variables and those of GPU drivers apply.
 func childEnvironment(key string) []string {
-	return append(slices.DeleteFunc(os.Environ(), secretVariable.MatchString), "LLAMA_API_KEY="+key)
+	inherited := slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
+	return append(inherited, "LLAMA_API_KEY="+key)
 }
 
+// explainExit adds the likely cause if a signal ended the program.
 func explainExit(err error) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
 		return fmt.Errorf("%w; if nobody ended it, the machine may have run out of memory", err)

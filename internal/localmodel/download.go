@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// largestUnsized limits a download whose size is not pinned. Only archives are.
+	// largestUnsized limits a download whose size is not pinned, as with some archives.
 	largestUnsized = 100_000_000
 	longestStall   = time.Minute
 	// mostFruitlessTries counts tries in a row that bring no new bytes.
@@ -26,8 +26,8 @@ const (
 
 var errStalled = errors.New("nothing arrived for a minute")
 
-// download is one pinned file. It grows as path.part, and gets its own name
-// only once its hash is right.
+// download is one pinned file. The file grows as path.part, and is renamed to
+// path only once its hash is right.
 type download struct {
 	pin
 	address string
@@ -50,7 +50,7 @@ func (d *download) remaining() int64 { return max(d.limit()-d.received(), 0) }
 
 func (d *download) fetch(ctx context.Context, progress Progress) error {
 	err := d.receiveAll(ctx, progress)
-	if _, writing := errors.AsType[*fs.PathError](err); writing {
+	if isDiskError(err) {
 		// The store may share the disk, and needs the space more.
 		os.Remove(d.partPath())
 		return fmt.Errorf("save %s: %w; free some space, or name another folder in OMEN_MODEL_DIR", d.name, err)
@@ -70,19 +70,26 @@ func (d *download) fetch(ctx context.Context, progress Progress) error {
 	return os.Rename(d.partPath(), d.path)
 }
 
-// receiveAll resumes a broken download for as long as that gets it further.
+// isDiskError tells a failure to write the file from a failure of the network.
+func isDiskError(err error) bool {
+	_, isPathError := errors.AsType[*fs.PathError](err)
+	return isPathError
+}
+
+// receiveAll resumes a broken download for as long as each try brings new bytes.
 func (d *download) receiveAll(ctx context.Context, progress Progress) error {
 	for {
 		before := d.received()
 		_, err := backoff.Retry(ctx, func() (struct{}, error) {
 			err := d.receive(ctx, progress)
 			if err != nil && d.received() > before {
-				err = backoff.Permanent(err)
+				err = backoff.Permanent(err) // The outer loop resumes, with a fresh count of tries.
 			}
 			return struct{}{}, err
 		}, backoff.WithMaxTries(mostFruitlessTries))
-		_, writing := errors.AsType[*fs.PathError](err)
-		if err == nil || writing || ctx.Err() != nil || d.received() <= before {
+		madeProgress := d.received() > before
+		canResume := madeProgress && !isDiskError(err) && ctx.Err() == nil
+		if err == nil || !canResume {
 			return err
 		}
 	}
@@ -110,7 +117,7 @@ func (d *download) receive(ctx context.Context, progress Progress) error {
 	case status == http.StatusPartialContent:
 	case status == http.StatusOK: // This server cannot resume.
 		offset = 0
-	case status == http.StatusRequestedRangeNotSatisfiable: // All of it has arrived.
+	case status == http.StatusRequestedRangeNotSatisfiable: // The whole file has arrived already.
 		return nil
 	case status >= http.StatusInternalServerError:
 		return fmt.Errorf("%s answered %s", req.URL.Host, resp.Status)
@@ -118,19 +125,27 @@ func (d *download) receive(ctx context.Context, progress Progress) error {
 		return backoff.Permanent(fmt.Errorf("%s answered %s", req.URL.Host, resp.Status))
 	}
 
+	total := cmp.Or(d.size, offset+resp.ContentLength)
+	return d.writeFrom(offset, resp.Body, func(done int64) {
+		stall.Reset(longestStall)
+		progress(d.name, done, max(total, done))
+	})
+}
+
+// writeFrom stores body in the part file at offset, and reports how far each write has come.
+func (d *download) writeFrom(offset int64, body io.Reader, report func(done int64)) error {
 	file, err := os.OpenFile(d.partPath(), os.O_WRONLY|os.O_CREATE, 0o644)
 	if err != nil {
 		return backoff.Permanent(err)
 	}
 	done := offset
-	total := cmp.Or(d.size, offset+resp.ContentLength)
 	count := byteCounter(func(n int) {
-		stall.Reset(longestStall)
 		done += int64(n)
-		progress(d.name, done, max(total, done))
+		report(done)
 	})
 	// Whatever a mirror sends past the pinned size is never stored.
-	_, err = io.Copy(io.MultiWriter(io.NewOffsetWriter(file, offset), count), io.LimitReader(resp.Body, d.limit()-offset))
+	limited := io.LimitReader(body, d.limit()-offset)
+	_, err = io.Copy(io.MultiWriter(io.NewOffsetWriter(file, offset), count), limited)
 	return errors.Join(err, file.Close())
 }
 

@@ -50,7 +50,7 @@ func installEngine(ctx context.Context, archive *download, progress Progress) er
 		return err
 	}
 	target := filepath.Join(dir, engineFolder)
-	if err := os.RemoveAll(target); err != nil { // It may be there without its program.
+	if err := os.RemoveAll(target); err != nil { // The folder may be there without its program.
 		return err
 	}
 	return os.Rename(unpacked, target)
@@ -64,20 +64,25 @@ func tryProgram(ctx context.Context, path string) error {
 	if err == nil {
 		return nil
 	}
-	said := clip.To(strings.TrimSpace(string(output)), 500)
-	remedy := "Name a llama-server that runs here in OMEN_LLAMA_SERVER"
+	printed := clip.To(strings.TrimSpace(string(output)), 500)
+	details := strings.TrimSpace(printed + "\n" + remedyFor(path, printed, err))
+	return fmt.Errorf("llama-server does not run: %w\n%s", err, details)
+}
+
+// remedyFor says what to do about a program that failed with err, after printing output.
+func remedyFor(path, output string, err error) string {
 	switch {
-	case strings.Contains(said, "libgomp"):
-		remedy = "A system library is missing: install libgomp1 (Debian, Ubuntu) or libgomp (Fedora)"
-	case strings.Contains(said, "loading shared libraries"):
-		remedy = "A system library is missing: install the package that has it"
-	case strings.Contains(said, "GLIBC"):
-		remedy = "This system's C library is too old for it: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
+	case strings.Contains(output, "libgomp"):
+		return "A system library is missing: install libgomp1 (Debian, Ubuntu) or libgomp (Fedora)"
+	case strings.Contains(output, "loading shared libraries"):
+		return "A system library is missing: install the package that has it"
+	case strings.Contains(output, "GLIBC"):
+		return "This system's C library is too old for it: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
 	case errors.Is(err, os.ErrNotExist) && exists(path):
-		// The file that is missing is the loader that the program names.
-		remedy = "It needs glibc, which Alpine and scratch images lack: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
+		// The program exists, so the missing file is its dynamic loader.
+		return "It needs glibc, which Alpine and scratch images lack: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
 	case runtime.GOOS == "windows" && exists(path):
-		remedy = "It may need Microsoft's Visual C++ Redistributable"
+		return "It may need Microsoft's Visual C++ Redistributable"
 	}
-	return fmt.Errorf("llama-server does not run: %w\n%s", err, strings.TrimSpace(said+"\n"+remedy))
+	return "Name a llama-server that runs here in OMEN_LLAMA_SERVER"
 }

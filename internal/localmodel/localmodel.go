@@ -70,30 +70,43 @@ func Locate(settings Settings) (*Installation, error) {
 		in.Dir = dir
 	}
 	if settings.Program == "" {
-		archive, err := engineForThisSystem()
-		if err != nil {
+		if err := in.locateEngine(cmp.Or(settings.EngineMirror, llamaReleases)); err != nil {
 			return nil, err
 		}
-		address := cmp.Or(settings.EngineMirror, llamaReleases) + "/" + engineBuild + "/" + archive.name
-		in.engine = &download{pin: archive, address: address, path: filepath.Join(in.Dir, archive.name)}
-		in.programPath = filepath.Join(in.Dir, engineFolder, programName())
 	}
-
 	if !IsBuiltin(settings.Model) {
 		name := strings.TrimSuffix(filepath.Base(settings.Model), filepath.Ext(settings.Model))
 		in.Model = Model{Name: name, Title: name}
 		in.modelPath = settings.Model
 		return in, nil
 	}
-	model, err := modelNamed(settings.Model)
-	if err != nil {
+	if err := in.locateWeights(settings.Model, cmp.Or(settings.ModelMirror, huggingFace)); err != nil {
 		return nil, err
 	}
-	address := strings.Join([]string{cmp.Or(settings.ModelMirror, huggingFace), model.repository, "resolve", model.revision, model.file.name}, "/")
+	return in, nil
+}
+
+func (in *Installation) locateEngine(site string) error {
+	archive, err := engineForThisSystem()
+	if err != nil {
+		return err
+	}
+	address := site + "/" + engineBuild + "/" + archive.name
+	in.engine = &download{pin: archive, address: address, path: filepath.Join(in.Dir, archive.name)}
+	in.programPath = filepath.Join(in.Dir, engineFolder, programName())
+	return nil
+}
+
+func (in *Installation) locateWeights(setting, site string) error {
+	model, err := modelNamed(setting)
+	if err != nil {
+		return err
+	}
+	address := strings.Join([]string{site, model.repository, "resolve", model.revision, model.file.name}, "/")
 	in.Model = model
 	in.modelPath = filepath.Join(in.Dir, model.file.name)
-	in.weights = &download{pin: model.file.linked("model"), address: address, path: in.modelPath}
-	return in, nil
+	in.weights = &download{pin: model.file.orLinked("model"), address: address, path: in.modelPath}
+	return nil
 }
 
 func downloadFolder(chosen string) (string, error) {
@@ -144,7 +157,8 @@ func (in *Installation) Remaining() int64 {
 type Progress func(file string, done, total int64)
 
 // Install downloads whatever is missing, and checks that the program runs. The
-// program comes first, so that a system that cannot run it is spared the model.
+// program comes first, so that a system that cannot run the program does not
+// download the model.
 func (in *Installation) Install(ctx context.Context, progress Progress) error {
 	if err := in.Check(ctx); err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Model is one that Omen can download.
+// Model is a model that Omen can download.
 type Model struct {
 	// Name follows "builtin:" in OMEN_MODEL.
 	Name    string
@@ -67,11 +67,11 @@ var engines = map[string]pin{
 }
 
 // linkedPins replaces pins in a test's build, as "engine=SHA256:SIZE,model=SHA256:SIZE".
-// Only the linker can set it, so no setting gets round a hash.
+// Only the linker can set it, so no setting can bypass a hash.
 var linkedPins string
 
-// linked returns the pin, or its replacement in linkedPins.
-func (p pin) linked(kind string) pin {
+// orLinked returns the pin, or its replacement in linkedPins.
+func (p pin) orLinked(kind string) pin {
 	for entry := range strings.SplitSeq(linkedPins, ",") {
 		if value, found := strings.CutPrefix(entry, kind+"="); found {
 			hash, size, _ := strings.Cut(value, ":")
@@ -88,5 +88,5 @@ func engineForThisSystem() (pin, error) {
 	if !found {
 		return pin{}, fmt.Errorf("llama.cpp has no build for %s; build llama-server and name it in OMEN_LLAMA_SERVER", system)
 	}
-	return engine.linked("engine"), nil
+	return engine.orLinked("engine"), nil
 }

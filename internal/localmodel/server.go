@@ -60,17 +60,25 @@ type Server struct {
 type launch struct {
 	// settled is closed once the model has loaded, or has failed to.
 	settled chan struct{}
-	// One of address and err is set by then.
+	// Either address or err is set before settled is closed.
 	address string
 	err     error
 }
 
 func newLaunch() *launch { return &launch{settled: make(chan struct{})} }
 
-// NewServer starts nothing until the server is awaited.
+// NewServer starts nothing until the first call of Await.
 func NewServer(installation *Installation, options Options, log *slog.Logger) *Server {
 	ctx, stop := context.WithCancel(context.Background())
-	return &Server{installation: installation, options: options, log: log, key: rand.Text(), ctx: ctx, stop: stop, current: newLaunch()}
+	return &Server{
+		installation: installation,
+		options:      options,
+		log:          log,
+		key:          rand.Text(),
+		ctx:          ctx,
+		stop:         stop,
+		current:      newLaunch(),
+	}
 }
 
 // Key returns the API key, which keeps other programs on the machine out.
@@ -80,7 +88,7 @@ func (s *Server) Key() string { return s.key }
 // loaded. The URL may change when the server is restarted.
 func (s *Server) Await(ctx context.Context) (string, error) {
 	s.starting.Do(func() { s.supervisor.Go(s.supervise) })
-	l := s.launch()
+	l := s.currentLaunch()
 	select {
 	case <-l.settled:
 		return l.address, l.err
@@ -91,9 +99,9 @@ func (s *Server) Await(ctx context.Context) (string, error) {
 	}
 }
 
-// IsReady reports whether the model is loaded just now.
+// IsReady reports whether the model is loaded at this moment.
 func (s *Server) IsReady() bool {
-	l := s.launch()
+	l := s.currentLaunch()
 	select {
 	case <-l.settled:
 		return l.err == nil
@@ -105,11 +113,11 @@ func (s *Server) IsReady() bool {
 // Close ends the program and waits for it.
 func (s *Server) Close() {
 	s.stop()
-	s.starting.Do(func() {}) // No later Await may start it.
+	s.starting.Do(func() {}) // No later Await may start the supervisor.
 	s.supervisor.Wait()
 }
 
-func (s *Server) launch() *launch {
+func (s *Server) currentLaunch() *launch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.current
@@ -126,7 +134,7 @@ func (s *Server) prepareNextLaunch() {
 func (s *Server) supervise() {
 	pauses := backoff.NewExponentialBackOff()
 	for {
-		l := s.launch()
+		l := s.currentLaunch()
 		began := time.Now()
 		err := s.run(l)
 		if s.ctx.Err() != nil {
@@ -171,16 +179,19 @@ func (s *Server) run(l *launch) error {
 	defer release()
 
 	running, exited := context.WithCancelCause(context.Background())
-	go func() { exited(cmp.Or(program.Wait(), errors.New("it exited"))) }()
+	go func() {
+		err := program.Wait()
+		exited(cmp.Or(err, errors.New("it exited")))
+	}()
 	root := "http://127.0.0.1:" + port
-	if awaitHealth(running, root) {
-		l.address = root + "/v1"
-		close(l.settled)
-		<-running.Done()
-		// The output of a server that has read prompts is not logged, as it may quote them.
-		return explainExit(context.Cause(running))
+	if !awaitHealth(running, root) {
+		return fmt.Errorf("%w\n%s", explainExit(context.Cause(running)), output.lastLines())
 	}
-	return fmt.Errorf("%w\n%s", explainExit(context.Cause(running)), output.lastLines())
+	l.address = root + "/v1"
+	close(l.settled)
+	<-running.Done()
+	// The error leaves out the server's output, which may quote members' prompts.
+	return explainExit(context.Cause(running))
 }
 
 func (s *Server) arguments(port string) []string {
@@ -194,7 +205,7 @@ func (s *Server) arguments(port string) []string {
 		"--ctx-size", strconv.Itoa(slots * cmp.Or(s.options.Context, defaultContext)),
 		"--batch-size", strconv.Itoa(batchTokens),
 		"--cache-ram", strconv.Itoa(promptCacheMiB),
-		"--swa-full", // Gemma cannot reuse the start of a prompt without it.
+		"--swa-full", // Without this flag, Gemma cannot use the prompt cache.
 		"--reasoning", "off",
 		"--offline",
 		"--no-webui",

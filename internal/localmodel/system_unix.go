@@ -10,7 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startTethered starts a program that cannot outlive Omen. Calling release ends it sooner.
+// startTethered starts a program that cannot outlive Omen. Calling release ends
+// the program sooner.
 //
 // The program shares a process group with a shell that waits on a pipe from Omen.
 // However Omen ends, the system closes that pipe, and the shell kills the group.
@@ -27,7 +28,7 @@ func startTethered(program *exec.Cmd) (release func(), err error) {
 	}
 	release = func() {
 		tether.Close()
-		watchdog.Wait() // It kills itself with its group, so this always fails.
+		watchdog.Wait() // The shell kills itself with its group, so Wait always fails.
 	}
 	program.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: watchdog.Process.Pid}
 	if err := program.Start(); err != nil {

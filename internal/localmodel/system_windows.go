@@ -8,9 +8,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startTethered starts a program that cannot outlive Omen. Calling release ends it sooner.
+// startTethered starts a program that cannot outlive Omen. Calling release ends
+// the program sooner.
 //
-// The program joins a job, which Windows ends when Omen's handle to it closes.
+// The program joins a job, which Windows ends when Omen's handle to the job closes.
 func startTethered(program *exec.Cmd) (release func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
