@@ -1,164 +1,104 @@
 package main
 
 import (
-	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"strings"
 	"sync"
-	"time"
 
-	"omen"
 	"omen/agent"
-	"omen/agent/llm"
 	"omen/agent/persona"
-	"omen/agent/skill"
-	"omen/store"
+	"omen/internal/setup"
+	"omen/internal/setup/settings"
+	"omen/internal/setup/storage"
+	"omen/internal/terminal"
 )
 
-// stopTimeout is how long running turns get to finish at a stop.
-const stopTimeout = 7 * time.Second
-
-// app is the settings and personas, which every command starts from.
+// app is what a subcommand starts from. The subcommand hands each package the
+// pieces that the package uses.
 type app struct {
-	*settings
+	settings *settings.Settings
 	log      *slog.Logger
 	personas *persona.File
 	// builtin is nil unless Omen runs the model itself.
-	builtin *builtinModel
+	builtin *setup.BuiltinModel
 }
 
-var warnOfStrays sync.Once
+// warnOnce keeps the warnings from being repeated when the settings are loaded again after set-up.
+var warnOnce sync.Once
 
-// load reads the settings and personas, and warns of mistyped settings.
+// load reads the settings and the personas, and warns of mistyped settings.
 func load(level slog.Level) (*app, error) {
-	s, err := loadSettings()
+	s, err := settings.Load()
 	if err != nil {
-		return nil, err
-	}
-	a, err := newApp(s, level)
-	if err != nil {
-		return nil, err
-	}
-	warnOfStrays.Do(func() { // set-up loads again
-		for _, stray := range a.strays() {
-			fmt.Fprintln(os.Stderr, "omen:", stray)
-		}
-	})
-	return a, nil
-}
-
-func newApp(s *settings, level slog.Level) (*app, error) {
-	a := &app{settings: s, log: newLogger(level, s.discord.Token, s.model.APIKey, s.embedding.APIKey, s.services.BraveKey)}
-	a.discord.Log = a.log
-	if err := a.useBuiltinModel(); err != nil {
 		return nil, usageError{err}
 	}
-	builtIn := omen.Personas
-	if s.personas != "" {
-		builtIn = "" // a file that is named must be there
-	}
-	var err error
-	if a.personas, err = persona.Open(s.personasFile(), builtIn, s.personaEnvironment(), a.log); err != nil {
+	log := s.NewLogger(level)
+	personas, builtin, err := setup.LoadPersonas(s, log)
+	if err != nil {
 		return nil, usageError{err}
 	}
-	return a, nil
-}
-
-func (s *settings) personasFile() string {
-	if s.personas == "" && !exists("personas.yaml") && exists("personas.yml") {
-		return "personas.yml"
-	}
-	return cmp.Or(s.personas, "personas.yaml")
-}
-
-func (s *settings) personaEnvironment() persona.Environment {
-	return persona.Environment{Provider: s.model, Skills: skill.Names(), Getenv: s.getenv}
-}
-
-func (a *app) strays() []string { return a.settings.strays(a.personas.Current().Variables) }
-
-// needsModel reports whether some persona has no provider that could answer.
-func (a *app) needsModel() bool {
-	set := a.personas.Current()
-	for _, p := range set.Personas {
-		if provider := set.Providers[p.Provider]; provider.BaseURL == llm.OpenAI && provider.APIKey == "" {
-			return true
+	warnOnce.Do(func() {
+		for _, warning := range s.Mistyped(personas.Current().Variables) {
+			fmt.Fprintln(os.Stderr, "omen:", warning)
 		}
-	}
-	return false
-}
-
-func (a *app) embedder() llm.Route {
-	if a.embedding.Model == "" {
-		return llm.Route{}
-	}
-	return llm.Route{Provider: llm.NewProvider(a.embedding, a.log), Model: a.embedding.Model}
-}
-
-func (a *app) newAgent(s opened, trace func(string)) *agent.Agent {
-	return agent.New(agent.Config{
-		Embedder: a.embedder(), Retention: a.retention, VisionModel: a.visionModel, Services: a.services,
-		Store: s.Store, Cluster: s.cluster, Access: a.access, Budget: a.budget, Personas: a.personas, Log: a.log, Trace: trace,
-		BackgroundModel: a.backgroundModel, Idle: a.idle, SkillRounds: a.skillRounds, Zone: a.zone, Location: a.location,
 	})
+	return &app{settings: s, log: log, personas: personas, builtin: builtin}, nil
 }
 
-// running is an agent at work, with its store.
-type running struct {
-	*agent.Agent
-	store      opened
-	builtin    *builtinModel
-	background sync.WaitGroup
-	cancel     context.CancelFunc
-}
-
-// start opens the store and runs an agent's background work, and any more that is given.
-func (a *app) start(trace func(string), more ...func(context.Context, store.Store)) (*running, error) {
-	s, err := a.openStore()
+// loadOrSetUp is load for the subcommands that talk. It asks for missing settings
+// on a terminal, and names them in its error elsewhere. It also installs the
+// built-in model, if the settings name that.
+func loadOrSetUp(wantsDiscord bool) (*app, error) {
+	a, err := load(slog.LevelInfo)
 	if err != nil {
 		return nil, err
 	}
-	r := &running{Agent: a.newAgent(s, trace), store: s, builtin: a.builtin}
-	// What expired while Omen was not running must not reach the first prompt.
-	if err := r.Expire(context.Background(), time.Now()); err != nil {
-		a.log.Error("could not erase what has expired", "error", err)
+	lacksToken := wantsDiscord && a.settings.Discord.Token == ""
+	missing := setup.FindMissing(a.personas.Current(), lacksToken, a.log)
+	if messages := missing.Messages(); len(messages) > 0 {
+		if !terminal.IsInteractive() {
+			return nil, usagef("%s\n%s", strings.Join(messages, "\nomen: "), setup.HowToSetUp)
+		}
+		if err := runWizard(a.settings, missing, a.log); err != nil {
+			return nil, err
+		}
+		a, err = load(slog.LevelInfo)
+		if err != nil {
+			return nil, err
+		}
 	}
-	var ctx context.Context
-	ctx, r.cancel = context.WithCancel(context.Background())
-	r.background.Go(func() { r.Run(ctx) })
-	for _, work := range more {
-		r.background.Go(func() { work(ctx, s.Store) })
-	}
-	return r, nil
+	return a, installModel(a.builtin)
 }
 
-// stop lets the turns under way finish for a while, and then closes the store.
-func (r *running) stop() error {
-	r.cancel()
-	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+func runWizard(s *settings.Settings, missing setup.Missing, log *slog.Logger) error {
+	ctx, cancel := terminal.Interruptible()
 	defer cancel()
-	r.Close(ctx)
-	r.background.Wait()
-	r.builtin.stop()
-	return r.store.Close()
+	editor := terminal.NewEditor()
+	defer editor.Close()
+	err := setup.NewWizard(s, editor, os.Stdout, log).Run(ctx, missing)
+	if errors.Is(err, setup.ErrStopped) {
+		return usageError{err}
+	}
+	return err
 }
 
-// newLogger keeps the secrets out of the log, whatever a server echoes.
-func newLogger(level slog.Level, secrets ...string) *slog.Logger {
-	var pairs []string
-	for _, secret := range secrets {
-		if len(secret) >= 8 {
-			pairs = append(pairs, secret, "[secret]")
-		}
+func installModel(builtin *setup.BuiltinModel) error {
+	if builtin == nil {
+		return nil
 	}
-	redact := strings.NewReplacer(pairs...)
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
-		if kind := attr.Value.Kind(); attr.Key != slog.LevelKey && (kind == slog.KindString || kind == slog.KindAny) {
-			attr.Value = slog.StringValue(redact.Replace(attr.Value.String()))
-		}
-		return attr
-	}}))
+	ctx, cancel := terminal.Interruptible()
+	defer cancel()
+	return builtin.Install(ctx, os.Stderr, terminal.IsInteractive())
 }
+
+// agentConfig returns the configuration of an agent that has no store.
+func (a *app) agentConfig() agent.Config { return a.settings.AgentConfig(a.personas, a.log) }
+
+func (a *app) storeOpener() storage.Opener {
+	return storage.Opener{Key: a.settings.Key, Log: a.log}
+}
+
+func (a *app) openStore() (storage.Opened, error) { return a.storeOpener().Open(a.settings.Store) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"omen/internal/setup/disk"
 	"omen/internal/testkit"
 )
 
@@ -24,7 +25,7 @@ func TestBackupsRestore(t *testing.T) {
 	}
 	in.set("OMEN_BACKUP_DIR=backups")
 	bot := in.start()
-	testkit.Eventually(t, "the oldest backup to go", func() bool { return !exists(filepath.Join(folder, "omen-2001-01-01.db")) })
+	testkit.Eventually(t, "the oldest backup to go", func() bool { return !disk.Exists(filepath.Join(folder, "omen-2001-01-01.db")) })
 	testkit.Contains(t, in.expect(1, "", "store", "backup", "other.db").stderr, "in use", "OMEN_BACKUP_DIR")
 	in.stop(bot)
 	kept, _ := filepath.Glob(filepath.Join(folder, "*"))

@@ -55,8 +55,10 @@ func chatter() func() string {
 	words := rand.NewZipf(dice, 1.1, 2, 20000)
 	return func() string {
 		var text strings.Builder
-		for i, japanese := 0, dice.IntN(2) == 0; i < 12; i++ {
-			if n := words.Uint64(); japanese {
+		japanese := dice.IntN(2) == 0
+		for range 12 {
+			n := words.Uint64()
+			if japanese {
 				text.WriteString(string([]rune{0x4e00 + rune(n%2000), 0x4e00 + rune(n/7), []rune("はがをにの")[n%5]}))
 			} else {
 				text.WriteString(string([]rune{'b' + rune(n%24), 'a', 'b' + rune(n/24%24), 'o', 'b' + rune(n/576%24), ' '}))
@@ -68,10 +70,13 @@ func chatter() func() string {
 
 // turn returns the time from a message's event to its model request, and to its reply.
 func (in *install) turn(channel, text string) (request fakemodel.Request, asked, answered time.Duration) {
-	requests, posts, began := len(in.model.Requests()), len(in.discord.Posts(channel)), time.Now()
+	requests := len(in.model.Requests())
+	posts := len(in.discord.Posts(channel))
+	began := time.Now()
 	in.discord.Say(aki, channel, at+text)
 	testkit.Eventually(in.TB, "a reply", func() bool { return len(in.discord.Posts(channel)) > posts })
-	time.Sleep(30 * time.Millisecond) // for the turn's last writes, as between people's messages
+	// People pause between messages, and the turn's last writes fall in that pause.
+	time.Sleep(30 * time.Millisecond)
 	for _, request = range in.model.Requests()[requests:] {
 		if !isSummary(request) {
 			break
@@ -87,7 +92,8 @@ func BenchmarkEventToRequest(b *testing.B) {
 }
 
 func eventToRequest(b *testing.B, n int) {
-	in, say := benchInstall(b, "OMEN_DISCORD_RATE=off"), chatter()
+	in := benchInstall(b, "OMEN_DISCORD_RATE=off")
+	say := chatter()
 	channels := in.discord.AddServers(n, 1)
 	in.start()
 	db, err := bbolt.Open(filepath.Join(in.dir, "baseline.db"), 0o600, nil)
@@ -104,7 +110,8 @@ func eventToRequest(b *testing.B, n int) {
 			}
 			return bucket.Put(fmt.Append(nil, i), make([]byte, 200))
 		}))
-		delays, writes = append(delays, asked), append(writes, time.Since(began))
+		writes = append(writes, time.Since(began))
+		delays = append(delays, asked)
 	}
 	b.ReportMetric(median(delays), "event-to-request-ms")
 	b.ReportMetric(median(writes), "synced-write-ms")
@@ -117,7 +124,7 @@ var streamed = fakemodel.Answer{Text: strings.Repeat("Here is a sentence. ", 7) 
 func (in *install) crowd(channels []string) time.Duration {
 	began := time.Now()
 	in.sayInAll(aki, channels, at+"Tell me something.")
-	time.Sleep(2 * time.Second) // polling would take CPU from the program
+	time.Sleep(2 * time.Second) // No reply is whole sooner, and polling would take CPU from the program.
 	in.awaitAll(channels, streamed.Text)
 	var last time.Duration
 	for _, posts := range in.discord.AllPosts() {
@@ -131,7 +138,7 @@ func Benchmark500Channels(b *testing.B) {
 	channels := in.discord.AddServers(500, 1)
 	in.model.Answer(fakemodel.Script(streamed))
 	bot := in.start()
-	time.Sleep(time.Second)
+	time.Sleep(time.Second) // Idle memory is defined as the memory after this pause.
 	b.ReportMetric(bot.megabytes("VmRSS"), "idle-MB")
 	b.ReportMetric(bot.megabytes("RssAnon"), "idle-own-MB") // the rest is the program's file
 	b.ReportMetric(in.crowd(channels).Seconds(), "omen-s")
@@ -139,7 +146,8 @@ func Benchmark500Channels(b *testing.B) {
 	in.stop(bot)
 	b.ReportMetric((bot.ProcessState.UserTime() + bot.ProcessState.SystemTime()).Seconds(), "cpu-s")
 
-	body, began := in.model.Latest().Raw, time.Now()
+	body := in.model.Latest().Raw
+	began := time.Now()
 	var wg sync.WaitGroup
 	for range channels {
 		wg.Go(func() {
@@ -177,7 +185,8 @@ func asRead(req fakemodel.Request) string {
 }
 
 func BenchmarkSharedPrefix(b *testing.B) {
-	in, say := benchInstall(b, "OMEN_DISCORD_RATE=off"), chatter()
+	in := benchInstall(b, "OMEN_DISCORD_RATE=off")
+	say := chatter()
 	in.model.Answer(func(req fakemodel.Request) fakemodel.Answer {
 		if isSummary(req) {
 			return fakemodel.Say(fmt.Sprint(gist, " That was at ", len(in.model.Requests()), "."))
@@ -186,14 +195,19 @@ func BenchmarkSharedPrefix(b *testing.B) {
 	})
 	in.start()
 	const turns = 300
-	before, shares, longest := "", 0.0, 0
+	before := ""
+	shares := 0.0
+	longest := 0
 	for range turns {
 		request, _, _ := in.turn(general, say())
-		prompt, same := asRead(request), 0
+		prompt := asRead(request)
+		same := 0
 		for same < min(len(prompt), len(before)) && prompt[same] == before[same] {
 			same++
 		}
-		before, shares, longest = prompt, shares+float64(same)/float64(len(prompt)), max(longest, len(prompt))
+		shares += float64(same) / float64(len(prompt))
+		longest = max(longest, len(prompt))
+		before = prompt
 	}
 	b.ReportMetric(100*shares/turns, "shared-%")
 	b.ReportMetric(float64(longest), "longest-bytes")
@@ -202,7 +216,8 @@ func BenchmarkSharedPrefix(b *testing.B) {
 func BenchmarkStoreSize(b *testing.B) {
 	for _, size := range [][2]int{{1000, 100}, {100, 1000}, {1000, 1000}} {
 		b.Run(fmt.Sprintf("%d_channels_of_%d", size[0], size[1]), func(b *testing.B) {
-			in, say := benchInstall(b, "OMEN_DISCORD_RATE=off"), chatter()
+			in := benchInstall(b, "OMEN_DISCORD_RATE=off")
+			say := chatter()
 			channels := in.discord.AddServers(1000, 1)[:size[0]]
 			s, err := bolt.Open(filepath.Join(in.dir, "omen.db"), bolt.Options{Key: make([]byte, 32)})
 			testkit.Must(b, err)
@@ -225,7 +240,8 @@ func BenchmarkStoreSize(b *testing.B) {
 				for _, channel := range channels[run*10:][:10] {
 					_, _, first := in.turn(channel, say())
 					_, _, later := in.turn(channel, say())
-					firsts, laters = append(firsts, first), append(laters, later)
+					firsts = append(firsts, first)
+					laters = append(laters, later)
 				}
 				in.stop(bot)
 			}
@@ -244,12 +260,13 @@ func BenchmarkStoreSize(b *testing.B) {
 func BenchmarkMemoryOfServers(b *testing.B) {
 	for _, servers := range []int{0, 1000, 4000} {
 		b.Run(fmt.Sprint(servers), func(b *testing.B) {
-			in, say := benchInstall(b, "OMEN_DISCORD_RATE=off"), chatter()
+			in := benchInstall(b, "OMEN_DISCORD_RATE=off")
+			say := chatter()
 			in.model.Answer(fakemodel.Script(fakemodel.Say("ok")))
 			channels := in.discord.AddServers(servers, 30)
 			bot := in.start()
 			in.turn(general, "hello")
-			time.Sleep(2 * time.Second)
+			time.Sleep(2 * time.Second) // Idle memory is defined as the memory after this pause.
 			b.ReportMetric(bot.megabytes("VmRSS"), "idle-MB")
 			for some := range slices.Chunk(channels, 50) {
 				in.sayInAll(aki, some, at+say())

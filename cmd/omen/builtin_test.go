@@ -52,12 +52,3 @@ func TestTheBuiltInModelIsDownloadedOnlyToRunIt(t *testing.T) {
 	in.set("OMEN_EMBEDDING_MODEL=", "OMEN_MODEL=builtin:gemma")
 	testkit.Contains(t, in.expect(2, "", "chat").stderr, "no built-in model named", "gemma-4-e4b")
 }
-
-func TestSetUpStatesTheBuiltInModelsTermsBeforeItDownloads(t *testing.T) {
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	t.Setenv("HOME", t.TempDir())
-	model := fakemodel.New(t, actor)
-	said, env := runSetUp(t, "ja", "", nil, "", "2", "6", model.URL, "secret:", "1", "2")
-	testkit.Contains(t, said, "Apache-2.0", "約 5.0 GB のメモリ", " GB を", "いまダウンロードしますか？")
-	testkit.Lacks(t, env, "builtin")
-}

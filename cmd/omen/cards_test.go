@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"omen/internal/fakediscord"
+	"omen/internal/setup/disk"
 	"omen/internal/testkit"
 )
 
@@ -16,7 +17,7 @@ func TestImportingCards(t *testing.T) {
 		in.write("cards/"+name, string(testkit.Shared(t, "cards/"+name)))
 	}
 	testkit.Contains(t, in.expect(1, "", "personas", "import", "cards/puro.png").stderr, "not a character card")
-	testkit.Equal(t, exists(filepath.Join(in.dir, "personas.yaml")), false)
+	testkit.Equal(t, disk.Exists(filepath.Join(in.dir, "personas.yaml")), false)
 	testkit.Contains(t, in.expect(1, "", "personas", "import", "cards").stdout, "added seraphina", "4 pieces of lore", "added skynet")
 	testkit.Contains(t, in.expect(0, "", "personas", "import", "cards/Seraphina.png").stdout, "updated seraphina")
 

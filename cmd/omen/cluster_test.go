@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,7 +28,13 @@ func (in *install) awaitAll(channels []string, text string) {
 	in.Helper()
 	testkit.Eventually(in.TB, text+" in every channel", func() bool {
 		all := in.discord.AllPosts()
-		return !slices.ContainsFunc(channels, func(c string) bool { return all[c] == nil || !strings.HasSuffix(all[c][len(all[c])-1].Content(), text) })
+		for _, channel := range channels {
+			posts := all[channel]
+			if len(posts) == 0 || !strings.HasSuffix(posts[len(posts)-1].Content(), text) {
+				return false
+			}
+		}
+		return true
 	})
 }
 
@@ -59,7 +64,8 @@ func TestAStandbyTakesOverFromAKilledOwner(t *testing.T) {
 		in.set("OMEN_SHARDS=" + shards)
 		return in.launch()
 	}
-	doomed, _ := launch("0-1/4"), launch("2-3/4")
+	doomed := launch("0-1/4")
+	launch("2-3/4")
 	in.awaitShards(4)
 	in.awaitStandby(launch("0-1/4"))
 	in.sayInAll(fakediscord.Haru, channels, at+"合言葉は梅")

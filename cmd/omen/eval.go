@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -13,48 +12,49 @@ import (
 	"strings"
 
 	"omen/agent"
-	"omen/agent/llm"
 	"omen/internal/clip"
 	"omen/internal/progress"
+	"omen/internal/setup"
+	"omen/internal/setup/settings"
+	"omen/internal/terminal"
 	"omen/internal/textfile"
 )
 
-const largestCases = 8 << 20
+const maxCasesSize = 8 << 20
 
 func evaluate(args []string) error {
-	var mode string
-	var asJSON bool
-	files, err := parseFlags(args, 1, func(flags *flag.FlagSet) {
-		flags.StringVar(&mode, "mode", "", "")
-		flags.BoolVar(&asJSON, "json", false, "")
-	})
+	flags := newFlags()
+	mode := flags.String("mode", "", "")
+	asJSON := flags.Bool("json", false, "")
+	files, err := parseFlags(flags, args, 1)
 	if err != nil {
 		return err
 	}
-	if mode != "" {
-		mode, err = toolModeSetting(mode)
+	if *mode != "" {
+		*mode, err = settings.ParseToolMode(*mode)
 		if err != nil {
 			return usagef("--mode is %w", err)
 		}
 	}
-	var cases *string
-	source := "the built-in cases are for the personas that come with Omen, so name a file of your own"
+	var cases *string // Nil means the built-in cases.
+	faultPrefix := "the built-in cases are for the personas that come with Omen, so name a file of your own"
 	if len(files) == 1 {
-		text, err := textfile.Read(files[0], largestCases)
+		text, err := textfile.Read(files[0], maxCasesSize)
 		if err != nil {
 			return usageError{err}
 		}
-		cases, source = &text, files[0]
+		cases = &text
+		faultPrefix = files[0]
 	}
 
-	report, err := score(cases, mode)
+	report, err := scoreModel(cases, *mode)
 	if errors.Is(err, agent.ErrCases) {
-		return usagef("%s: %w", source, err)
+		return usagef("%s: %w", faultPrefix, err)
 	}
 	if err != nil {
 		return err
 	}
-	if asJSON {
+	if *asJSON {
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(report)
@@ -63,25 +63,23 @@ func evaluate(args []string) error {
 	return nil
 }
 
-var toolModeSetting = oneOf(llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted)
-
-func score(cases *string, mode string) (agent.Evaluation, error) {
+func scoreModel(cases *string, mode string) (agent.Evaluation, error) {
 	a, err := load(slog.LevelWarn)
 	if err != nil {
 		return agent.Evaluation{}, err
 	}
-	if a.needsModel() {
-		return agent.Evaluation{}, usagef("%s\n%s", missingModel, howToSetUp)
+	if setup.LacksProvider(a.personas.Current()) {
+		return agent.Evaluation{}, usagef("%s\n%s", setup.NoModel, setup.HowToSetUp)
 	}
-	if err := a.installModel(); err != nil {
+	if err := installModel(a.builtin); err != nil {
 		return agent.Evaluation{}, err
 	}
-	defer a.builtin.stop()
-	ctx, cancel := interruptible()
+	defer a.builtin.Stop()
+	ctx, cancel := terminal.Interruptible()
 	defer cancel()
-	characters := a.newAgent(opened{}, nil)
-	defer characters.Close(context.Background()) // It stops any MCP servers.
-	bar := progress.Bar{Output: os.Stderr, Terminal: onTerminal()}
+	characters := agent.New(a.agentConfig())
+	defer characters.Close(context.Background()) // Closing stops any MCP servers.
+	bar := progress.Bar{Output: os.Stderr, Terminal: terminal.IsInteractive()}
 	defer bar.End()
 	return characters.Evaluate(ctx, cases, mode, bar.Count)
 }

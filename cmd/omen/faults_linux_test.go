@@ -23,7 +23,8 @@ func TestAFullDiskHarmsOnlyItsTurns(t *testing.T) {
 	}
 	limit(uint64(info.Size()))
 	for i := 0; !bot.log.Has("free some disk space"); i++ {
-		if in.ask(aki, general, fmt.Sprint(i, strings.Repeat("長", 600)), ""); i > 200 {
+		in.ask(aki, general, fmt.Sprint(i, strings.Repeat("長", 600)), "")
+		if i > 200 {
 			t.Fatal("the store never filled up")
 		}
 	}

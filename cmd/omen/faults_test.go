@@ -57,7 +57,8 @@ func TestAHalfStreamedReplyIsFinishedInPlace(t *testing.T) {
 			testkit.Equal(t, err == nil && !bot.log.Has("too long"), signal != os.Kill)
 
 			in.model.Answer(actor)
-			bot, want := in.start(), []string{"Heard: one", "Heard: three"}
+			bot = in.start()
+			want := []string{"Heard: one", "Heard: three"}
 			testkit.Equal(t, in.await(general, "Heard: one").ID, half.ID)
 			if signal != os.Kill {
 				want = slices.Insert(want, 1, in.await(general, "Heard: two").Content())
@@ -100,7 +101,8 @@ func (in *install) storedTexts(channel string) []string {
 func TestKillsAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 	for _, webhooks := range []bool{false, true} {
 		t.Run(fmt.Sprint("webhooks ", webhooks), func(t *testing.T) {
-			in, dice := newInstall(t), rand.New(rand.NewPCG(1, 2))
+			in := newInstall(t)
+			dice := rand.New(rand.NewPCG(1, 2))
 			in.set("OMEN_DISCORD_RATE=off")
 			in.discord.SetFaults(fakediscord.Faults{Webhooks: webhooks})
 			channels := in.discord.AddServers(60, 1)
@@ -109,6 +111,7 @@ func TestKillsAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 				bot := in.start()
 				for i, channel := range round {
 					in.discord.Say(aki, channel, fmt.Sprint(at, "第", i))
+					// The pause waits for nothing. It makes the kill find each turn at a different stage.
 					time.Sleep(time.Duration(dice.IntN(12)) * time.Millisecond)
 				}
 				bot.kill()

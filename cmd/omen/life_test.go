@@ -5,6 +5,7 @@ import (
 
 	"omen/internal/fakediscord"
 	"omen/internal/fakemodel"
+	"omen/internal/setup/disk"
 	"omen/internal/testkit"
 )
 
@@ -21,7 +22,7 @@ func TestLivingDaysAtOnce(t *testing.T) {
 	in.model.Answer(fakemodel.Script(fakemodel.Say("eat")))
 	testkit.Contains(t, in.expect(0, "", "life").stdout, "✗ You cannot eat just now (Food: none left)", "fell to the rules")
 	testkit.Contains(t, in.expect(2, "", "life", "--persona", "tsunko").stderr, "masaru")
-	testkit.Equal(t, exists(in.dir+"/omen.db"), false)
+	testkit.Equal(t, disk.Exists(in.dir+"/omen.db"), false)
 }
 
 func TestTickInTheTerminal(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"runtime"
@@ -16,6 +15,7 @@ import (
 
 	"omen/internal/i18n"
 	"omen/internal/spelling"
+	"omen/internal/terminal"
 )
 
 const usage = `Usage:
@@ -44,28 +44,30 @@ const usage = `Usage:
 Settings come from the environment and from .env; .env.example lists them.
 `
 
-// usageError is a fault in what was typed or set, as against one in running.
+// usageError is a fault in the arguments or the settings. It ends the program with status 2.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// errReported ends the program with status 1 when the cause has been told already.
+// errReported ends the program with status 1 when the cause has been printed already.
 var errReported = errors.New("reported")
 
 var pressEnter = i18n.Text{EN: "Press Enter to close this window.", JA: "Enter キーを押すと、このウィンドウを閉じます。"}
 
 func main() {
-	clicked := len(os.Args) == 1 && onTerminal() && ownsWindow()
-	status := exitStatus(run(os.Args[1:]))
-	if status != 0 && clicked {
-		fmt.Fprintln(os.Stderr, pressEnter.EN, pressEnter.JA) // the settings may be what failed
+	doubleClicked := len(os.Args) == 1 && terminal.IsInteractive() && ownsWindow()
+	status := reportError(run(os.Args[1:]))
+	if status != 0 && doubleClicked {
+		// The language is unknown, as reading the settings may be what failed.
+		fmt.Fprintln(os.Stderr, pressEnter.EN, pressEnter.JA)
 		fmt.Scanln()
 	}
 	os.Exit(status)
 }
 
-func exitStatus(err error) int {
-	switch _, mistyped := errors.AsType[usageError](err); {
+// reportError prints what the error calls for, and returns the exit status.
+func reportError(err error) int {
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, flag.ErrHelp):
@@ -73,27 +75,13 @@ func exitStatus(err error) int {
 		return 0
 	case errors.Is(err, errReported):
 		return 1
-	case mistyped:
-		fmt.Fprintln(os.Stderr, "omen:", err)
-		return 2
 	}
 	fmt.Fprintln(os.Stderr, "omen:", err)
+	if _, isUsage := errors.AsType[usageError](err); isUsage {
+		return 2
+	}
 	return 1
 }
-
-// version is set by .ci/release. Any other build has what Go knows of its commit.
-var version string
-
-func printVersion([]string) error {
-	built := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		built = cmp.Or(info.Main.Version, built)
-	}
-	fmt.Printf("omen %s %s/%s\n", cmp.Or(version, built), runtime.GOOS, runtime.GOARCH)
-	return nil
-}
-
-type subcommands map[string]func(args []string) error
 
 func run(args []string) error {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
@@ -101,7 +89,7 @@ func run(args []string) error {
 	}
 	return subcommands{
 		"chat":     chat,
-		"check":    check,
+		"check":    checkInstallation,
 		"eval":     evaluate,
 		"personas": listPersonas,
 		"life":     liveDays,
@@ -112,34 +100,32 @@ func run(args []string) error {
 	}.run(args)
 }
 
+// subcommands maps names to functions, each of which gets the arguments after its name.
+type subcommands map[string]func(args []string) error
+
 func (s subcommands) run(args []string) error {
 	if len(args) == 0 {
 		return usagef("a command is missing\n\n%s", usage)
-	} else if slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+	}
+	name := args[0]
+	if slices.Contains([]string{"-h", "-help", "--help"}, name) {
 		return flag.ErrHelp
 	}
-	if command := s[args[0]]; command != nil {
-		return command(args[1:])
+	command, found := s[name]
+	if !found {
+		return usagef("unknown command %q; %s", name, spelling.Hint(name, slices.Sorted(maps.Keys(s))))
 	}
-	return usagef("unknown command %q; %s", args[0], spelling.Hint(args[0], slices.Sorted(maps.Keys(s))))
+	return command(args[1:])
 }
 
-// parseFlags returns up to most other arguments, which may stand among the flags.
-func parseFlags(args []string, most int, define func(*flag.FlagSet)) (rest []string, err error) {
-	flags := flag.NewFlagSet("omen", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	define(flags)
-	for {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return nil, err
-		} else if err != nil {
-			return nil, usagef("%v\n\n%s", err, usage)
-		}
-		if flags.NArg() == 0 {
-			return rest, nil
-		}
-		if rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]; len(rest) > most {
-			return nil, usagef("unexpected argument %q\n\n%s", flags.Arg(0), usage)
-		}
+// version is set by .ci/release. Any other build reports what Go knows of its commit.
+var version string
+
+func printVersion([]string) error {
+	built := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = cmp.Or(info.Main.Version, built)
 	}
+	fmt.Printf("omen %s %s/%s\n", cmp.Or(version, built), runtime.GOOS, runtime.GOARCH)
+	return nil
 }

@@ -12,77 +12,84 @@ import (
 	"strings"
 
 	"omen/agent"
+	"omen/internal/setup/storage"
+	"omen/internal/terminal"
 	"omen/store"
 )
 
 // memoryCommand is what the three `omen memory` commands share.
 type memoryCommand struct {
-	*app
-	channel string
-	args    []string
+	app      *app
+	channel  string
+	operands []string
 }
 
-func parseMemoryCommand(args []string, most int, define func(*flag.FlagSet)) (c memoryCommand, err error) {
-	c.args, err = parseFlags(args, most, func(flags *flag.FlagSet) {
-		flags.StringVar(&c.channel, "channel", "", "")
-		define(flags)
-	})
+// loadMemoryCommand adds --channel to the flags, parses them, and loads the settings.
+func loadMemoryCommand(flags *flag.FlagSet, args []string, maxOperands int) (memoryCommand, error) {
+	channel := flags.String("channel", "", "")
+	operands, err := parseFlags(flags, args, maxOperands)
 	if err != nil {
-		return c, err
+		return memoryCommand{}, err
 	}
-	if c.channel == "" {
-		return c, usagef("--channel is missing: give a Discord channel's id, or terminal for omen chat's")
+	if *channel == "" {
+		return memoryCommand{}, usagef("--channel is missing: give a Discord channel's id, or terminal for omen chat's")
 	}
-	c.app, err = load(slog.LevelWarn)
-	return c, err
+	a, err := load(slog.LevelWarn)
+	return memoryCommand{app: a, channel: *channel, operands: operands}, err
 }
 
-// use runs work on an agent that does nothing in the background.
-func (c memoryCommand) use(work func(context.Context, *agent.Agent) error) error {
-	s, err := c.openStore()
+// withAgent runs work on an agent that does nothing in the background. It warns
+// of an empty channel, as the channel's id may be mistyped.
+func (c memoryCommand) withAgent(work func(context.Context, *agent.Agent) error) error {
+	opened, err := c.app.openStore()
 	if err != nil {
 		return err
 	}
-	ctx, cancel := interruptible()
+	ctx, cancel := terminal.Interruptible()
 	defer cancel()
-	err = work(ctx, c.newAgent(s, nil))
-	if session, _ := s.Session(ctx, store.Place{Channel: c.channel}); err == nil && session.Last == 0 {
-		fmt.Fprintf(os.Stderr, "omen: nothing has been said in channel %q of %s\n", c.channel, shown(c.store))
+	if err := work(ctx, newAgent(c.app.agentConfig(), opened)); err != nil {
+		return errors.Join(err, opened.Close())
 	}
-	return errors.Join(err, s.Close())
+	if session, _ := opened.Session(ctx, store.Place{Channel: c.channel}); session.Last == 0 {
+		fmt.Fprintf(os.Stderr, "omen: nothing has been said in channel %q of %s\n", c.channel, storage.Redact(c.app.settings.Store))
+	}
+	return opened.Close()
 }
 
-// importProgress tells of a long step at each tenth of it.
+// importProgress reports each tenth of a long step, and only the end of a short step.
 func importProgress(step string) func(done, total int) {
-	told := 0
+	const longStep = 2000
+	reported := 0
 	return func(done, total int) {
-		if tenths := 10 * done / max(total, 1); tenths > told && (total > 2000 || done == total) {
-			told = tenths
+		tenths := 10 * done / max(total, 1)
+		worthReporting := total > longStep || done == total
+		if tenths > reported && worthReporting {
+			reported = tenths
 			fmt.Fprintf(os.Stderr, "%s %d of %d\n", step, done, total)
 		}
 	}
 }
 
 func importMemory(args []string) error {
-	c, err := parseMemoryCommand(args, 1, func(*flag.FlagSet) {})
+	c, err := loadMemoryCommand(newFlags(), args, 1)
 	if err != nil {
 		return err
 	}
-	if len(c.args) == 0 {
+	if len(c.operands) == 0 {
 		return usagef("the file to import is missing")
 	}
-	messages, err := readHistory(c.args[0], importProgress("read line"))
+	messages, err := readHistory(c.operands[0], importProgress("read line"))
 	if err != nil {
 		return fmt.Errorf("%w; nothing was imported", err)
 	}
-	return c.use(func(ctx context.Context, a *agent.Agent) error {
+	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
 		fmt.Fprintf(os.Stderr, "storing %d messages\n", len(messages))
-		added, err := a.Import(ctx, c.channel, messages)
+		added, err := characters.Import(ctx, c.channel, messages)
 		if err != nil {
 			return fmt.Errorf("%w; nothing was imported", err)
 		}
 		fmt.Printf("imported %d messages into %s; %d were there already\n", added, c.channel, len(messages)-added)
-		if err := a.Embed(ctx, c.channel, importProgress("embedded")); err != nil {
+		if err := characters.Embed(ctx, c.channel, importProgress("embedded")); err != nil {
 			fmt.Fprintln(os.Stderr, "omen: the rest of the embeddings will be made later:", err)
 		}
 		return nil
@@ -90,65 +97,76 @@ func importMemory(args []string) error {
 }
 
 func searchMemory(args []string) error {
-	var asJSON bool
-	var budget int
-	var user string
-	c, err := parseMemoryCommand(args, math.MaxInt, func(flags *flag.FlagSet) {
-		flags.BoolVar(&asJSON, "json", false, "")
-		flags.IntVar(&budget, "budget", 4000, "")
-		flags.StringVar(&user, "user", ownName(), "")
-	})
+	flags := newFlags()
+	asJSON := flags.Bool("json", false, "")
+	budget := flags.Int("budget", 4000, "")
+	user := flags.String("user", terminal.UserName(), "")
+	c, err := loadMemoryCommand(flags, args, math.MaxInt)
 	if err != nil {
 		return err
 	}
-	if budget < 0 {
+	if *budget < 0 {
 		return usagef("--budget cannot be negative")
 	}
-	return c.use(func(ctx context.Context, a *agent.Agent) error {
-		if err := a.Embed(ctx, c.channel, nil); err != nil {
+	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
+		if err := characters.Embed(ctx, c.channel, nil); err != nil {
 			fmt.Fprintln(os.Stderr, "omen: some messages have no embedding:", err)
 		}
-		search := func(query string) error {
-			found, err := a.Search(ctx, c.channel, authorNamed(user), query, budget)
+		return forEachQuery(ctx, c.operands, func(query string) error {
+			found, err := characters.Search(ctx, c.channel, terminal.AuthorID(*user), query, *budget)
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return printJSON(struct {
-					Query   string        `json:"query"`
-					Results []agent.Found `json:"results"`
-				}{query, found}, "")
+			if *asJSON {
+				return printJSON(searchResult{Query: query, Results: found}, "")
 			}
-			for _, f := range found {
-				fmt.Printf("%s  %s: %s\n", f.Time.Format("2006-01-02"), printable(f.Speaker), printable(strings.Join(strings.Fields(f.Text), " ")))
-			}
-			fmt.Fprintf(os.Stderr, "%d recalled for %q\n", len(found), query)
+			printFound(query, found)
 			return nil
-		}
-		if len(c.args) > 0 {
-			return search(strings.Join(c.args, " "))
-		}
-		for read := pipedLines(ctx, os.Stdin); ; {
-			query, err := read()
-			if err == nil {
-				err = search(query)
-			}
-			if err == io.EOF {
-				return nil
-			} else if err != nil {
-				return err
-			}
-		}
+		})
 	})
 }
 
+// searchResult is one line of `omen memory search --json`.
+type searchResult struct {
+	Query   string        `json:"query"`
+	Results []agent.Found `json:"results"`
+}
+
+// forEachQuery takes the words as one query. Without words, each line of standard input is a query.
+func forEachQuery(ctx context.Context, words []string, search func(query string) error) error {
+	if len(words) > 0 {
+		return search(strings.Join(words, " "))
+	}
+	readLine := terminal.LineReader(ctx, os.Stdin)
+	for {
+		query, err := readLine()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := search(query); err != nil {
+			return err
+		}
+	}
+}
+
+func printFound(query string, found []agent.Found) {
+	for _, f := range found {
+		oneLine := strings.Join(strings.Fields(f.Text), " ")
+		fmt.Printf("%s  %s: %s\n", f.Time.Format("2006-01-02"), terminal.Printable(f.Speaker), terminal.Printable(oneLine))
+	}
+	fmt.Fprintf(os.Stderr, "%d recalled for %q\n", len(found), query)
+}
+
 func exportMemory(args []string) error {
-	c, err := parseMemoryCommand(args, 0, func(*flag.FlagSet) {})
+	c, err := loadMemoryCommand(newFlags(), args, 0)
 	if err != nil {
 		return err
 	}
-	return c.use(func(ctx context.Context, a *agent.Agent) error {
-		archive, err := a.Export(ctx, c.channel)
+	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
+		archive, err := characters.Export(ctx, c.channel)
 		if err != nil {
 			return err
 		}

@@ -83,7 +83,9 @@ func (in *install) recall(data string, budget int) (mean float64, silent int) {
 			Evidence []string
 		}
 	}
-	greetings, noisy, asked := strings.Split(testkit.SmallTalk, "\n"), map[string]bool{}, 0
+	greetings := strings.Split(testkit.SmallTalk, "\n")
+	noisy := map[string]bool{}
+	asked := 0
 	for _, h := range testkit.Lines[history](in.TB, testkit.Shared(in.TB, "memory/"+data)) {
 		var messages, queries strings.Builder
 		for _, m := range h.Messages {
@@ -104,7 +106,8 @@ func (in *install) recall(data string, budget int) (mean float64, silent int) {
 			asked++
 			spent := 0
 			for _, r := range s.Results {
-				if spent += len([]rune(r.Speaker + ": " + r.Text)); spent <= budget && slices.Contains(h.Questions[i].Evidence, r.ID) {
+				spent += len([]rune(r.Speaker + ": " + r.Text))
+				if spent <= budget && slices.Contains(h.Questions[i].Evidence, r.ID) {
 					mean += 1 / float64(len(h.Questions[i].Evidence))
 				}
 			}
@@ -123,7 +126,8 @@ func TestRecallByWords(t *testing.T) {
 	for _, b := range benchmarks {
 		t.Run(b.data, func(t *testing.T) {
 			mean, silent := newInstall(t).recall(b.data, b.budget)
-			if t.Logf("recall %.3f; %d of 40 greetings recall nothing", mean, silent); mean < b.least || silent < 36 {
+			t.Logf("recall %.3f; %d of 40 greetings recall nothing", mean, silent)
+			if mean < b.least || silent < 36 {
 				t.Errorf("want at least %v and 36", b.least)
 			}
 		})

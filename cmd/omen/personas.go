@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"log/slog"
 	"os"
@@ -14,48 +13,55 @@ import (
 	"omen/agent/skill"
 )
 
+// listedPersona is a persona with every skill that it is offered.
+type listedPersona struct {
+	persona.Persona
+	Default bool `json:"default"`
+}
+
 func listPersonas(args []string) error {
 	if len(args) > 0 && args[0] == "import" {
 		return importCards(args[1:])
 	}
-	var asJSON bool
-	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) { flags.BoolVar(&asJSON, "json", false, "") }); err != nil {
+	flags := newFlags()
+	asJSON := flags.Bool("json", false, "")
+	if _, err := parseFlags(flags, args, 0); err != nil {
 		return err
 	}
 	a, err := load(slog.LevelWarn)
 	if err != nil {
 		return err
 	}
-	type listed struct {
-		persona.Persona
-		Default bool `json:"default"`
-	}
 	set := a.personas.Current()
-	var all []listed
+	var list []listedPersona
 	for _, p := range set.Personas {
-		entry := listed{*p, p == set.Default}
+		entry := listedPersona{Persona: *p, Default: p == set.Default}
 		entry.Skills = skill.Of(set, p)
-		all = append(all, entry)
+		list = append(list, entry)
 	}
-	slices.SortFunc(all, func(a, b listed) int { return cmp.Compare(a.ID, b.ID) })
-	if asJSON {
-		return printJSON(all, "  ")
+	slices.SortFunc(list, func(a, b listedPersona) int { return cmp.Compare(a.ID, b.ID) })
+	if *asJSON {
+		return printJSON(list, "  ")
 	}
-	for _, p := range all {
-		heading := p.ID + ": " + p.Name.In(a.lang)
-		if p.Default {
-			heading += " (default)"
-		}
-		fmt.Println(heading)
-		if description := p.Description.In(a.lang); description != "" {
-			fmt.Println("  " + description)
-		}
-		fmt.Println("  skills: " + strings.Join(p.Skills, ", "))
-		if p.Model != "" {
-			fmt.Println("  model: " + p.Model)
-		}
+	for _, p := range list {
+		printPersona(p, a.settings.Lang)
 	}
 	return nil
+}
+
+func printPersona(p listedPersona, lang string) {
+	heading := p.ID + ": " + p.Name.In(lang)
+	if p.Default {
+		heading += " (default)"
+	}
+	fmt.Println(heading)
+	if description := p.Description.In(lang); description != "" {
+		fmt.Println("  " + description)
+	}
+	fmt.Println("  skills: " + strings.Join(p.Skills, ", "))
+	if p.Model != "" {
+		fmt.Println("  model: " + p.Model)
+	}
 }
 
 func printJSON(v any, indent string) error {

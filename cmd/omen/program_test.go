@@ -70,7 +70,8 @@ func (in *install) write(name, text string) {
 
 func (in *install) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(cmp.Or(in.program, binary), args...)
-	cmd.Dir, cmd.Env = in.dir, in.env
+	cmd.Dir = in.dir
+	cmd.Env = in.env
 	return cmd
 }
 
@@ -82,7 +83,9 @@ type outcome struct {
 func (in *install) run(stdin string, args ...string) outcome {
 	var stdout, stderr strings.Builder
 	cmd := in.command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.Run()
 	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
@@ -167,7 +170,8 @@ func actor(req fakemodel.Request) fakemodel.Answer {
 	if last := req.Last(); last.Role == "tool" && !strings.HasPrefix(last.Content, "You are now") {
 		return fakemodel.Say("So: " + last.Content)
 	}
-	switch lucky := strings.Contains(words, "fortune") || strings.Contains(words, "占"); {
+	lucky := strings.Contains(words, "fortune") || strings.Contains(words, "占")
+	switch {
 	case lucky && req.Offers("fortune_telling"):
 		return fakemodel.Use("fortune_telling", "")
 	case lucky:

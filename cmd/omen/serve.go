@@ -3,158 +3,120 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"log/slog"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"strings"
-	"syscall"
 	"time"
 
 	"omen/agent"
-	"omen/agent/llm"
+	"omen/agent/persona"
 	"omen/bot"
-	"omen/store"
+	"omen/internal/setup"
+	"omen/internal/terminal"
 )
 
-const (
-	missingToken = "DISCORD_TOKEN is not set"
-	missingModel = "no model is set: set OPENAI_BASE_URL for a local server, or OPENAI_API_KEY and OMEN_MODEL"
-	unencrypted  = "the store is not encrypted, which Discord's terms require: set OMEN_KEY to the output of `openssl rand -base64 32`"
-	howToSetUp   = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in"
-)
-
-// exitTimeout is within the ten seconds that Docker gives. The store is whole at any moment.
+// exitTimeout is within the ten seconds that Docker allows for a stop. Leaving
+// early is safe, as the store is consistent at every moment.
 const exitTimeout = 9 * time.Second
 
-// gcPercent is below Go's own 100. A bot mostly waits, so it can spare CPU better than memory.
+// gcPercent is below Go's default of 100. A bot mostly waits, so it can spare CPU better than memory.
 const gcPercent = 60
 
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-}
-
 func serve(args []string) error {
-	var asksVersion bool
-	if _, err := parseFlags(args, 0, func(flags *flag.FlagSet) { flags.BoolVar(&asksVersion, "version", false, "") }); err != nil {
+	flags := newFlags()
+	wantsVersion := flags.Bool("version", false, "")
+	if _, err := parseFlags(flags, args, 0); err != nil {
 		return err
-	} else if asksVersion {
+	}
+	if *wantsVersion {
 		return printVersion(nil)
 	}
-	a, err := prepare(slog.LevelInfo, true)
+	a, err := loadOrSetUp(true)
 	if err != nil {
 		return err
 	}
-	if a.discord.Token == "" { // set-up was told to leave Discord for later
+	if a.settings.Discord.Token == "" { // The owner told set-up to leave Discord for later.
 		return chat(nil)
 	}
-
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	ctx, cancel := interruptible()
+	return a.serveDiscord()
+}
+
+func (a *app) serveDiscord() error {
+	ctx, cancel := terminal.Interruptible()
 	defer cancel()
-	var more []func(context.Context, store.Store)
-	if a.backupDir != "" {
-		more = append(more, a.backUpDaily)
-	}
-	r, err := a.start(nil, more...)
+	opened, err := a.openStore()
 	if err != nil {
 		return err
 	}
-	a.discord.Cluster, a.discord.Status = r.store.cluster, &bot.Status{}
-	if a.listen != "" {
-		stop, err := a.monitor(r, a.discord.Status)
+	svc := startService(a.agentConfig(), opened, a.builtin)
+	if a.settings.BackupDir != "" {
+		svc.goBackground(func(ctx context.Context) {
+			a.storeOpener().BackUpDaily(ctx, opened.Store, a.settings.BackupDir, a.settings.Zone)
+		})
+	}
+
+	discord := a.settings.Discord
+	discord.Log = a.log
+	discord.Cluster = opened.Cluster
+	discord.Status = &bot.Status{}
+	if a.settings.Listen != "" {
+		health := healthHandler(discord.Status, opened.Store)
+		metrics := newMetrics(discord.Status, svc.agent.Stats(), svc.agent.Busy)
+		monitor, err := startMonitor(a.settings.Listen, health, metrics, a.log)
 		if err != nil {
-			return errors.Join(err, r.stop())
+			return errors.Join(err, svc.stop())
 		}
-		defer stop()
+		defer monitor.Close()
 	}
-	if a.key == nil {
-		a.log.Warn(unencrypted)
+	if a.settings.Key == nil {
+		a.log.Warn(setup.Unencrypted)
 	}
-	go a.warmUp(ctx, r.Agent)
-	served, stopped := make(chan error, 1), make(chan error, 1)
+	go warmUp(ctx, svc.agent, a.personas.Current(), a.settings.Lang, a.log)
+	return runBot(ctx, cancel, discord, svc)
+}
+
+// runBot serves Discord until ctx ends or the bot fails, and then stops the service.
+// releaseSignals must end ctx and give Ctrl-C its default effect back.
+func runBot(ctx context.Context, releaseSignals func(), config bot.Config, svc *service) error {
+	served := make(chan error, 1)
+	stopped := make(chan error, 1)
 	go func() {
-		served <- bot.Run(ctx, a.discord, r.Agent)
-		cancel()
-		stopped <- r.stop()
+		served <- bot.Run(ctx, config, svc.agent)
+		releaseSignals()
+		stopped <- svc.stop()
 	}()
 	<-ctx.Done()
-	cancel() // a second Ctrl-C now ends the program at once
+	releaseSignals() // A second Ctrl-C ends the program at once.
+
+	var stopErr error
 	select {
-	case err = <-stopped:
+	case stopErr = <-stopped:
 	case <-time.After(exitTimeout):
-		a.log.Warn("the stop took too long, so the rest is left for the next start")
+		config.Log.Warn("the stop took too long, so the rest is left for the next start")
 	}
-	if len(served) > 0 {
-		err = errors.Join(<-served, err)
+	select {
+	case serveErr := <-served:
+		return errors.Join(serveErr, stopErr)
+	default:
+		return stopErr
 	}
-	return err
 }
 
-// prepare loads the settings. Those that are missing it asks for on a terminal,
-// and names otherwise.
-func prepare(level slog.Level, discord bool) (*app, error) {
-	a, err := load(level)
-	if err != nil {
-		return nil, err
-	}
-	var missing []string
-	if discord = discord && a.discord.Token == ""; discord {
-		missing = append(missing, missingToken)
-	}
-	var unchosen error
-	if a.needsModel() {
-		missing = append(missing, missingModel)
-	} else if unchosen = a.unchosenModel(); unchosen != nil {
-		missing = append(missing, unchosen.Error())
-	}
-	if missing == nil {
-		return a, a.installModel()
-	}
-	if !onTerminal() {
-		return nil, usagef("%s\n%s", strings.Join(missing, "\nomen: "), howToSetUp)
-	}
-	if err := setUp(a, unchosen != nil, discord); err != nil {
-		return nil, err
-	}
-	a, err = load(level)
-	if err != nil {
-		return nil, err
-	}
-	return a, a.installModel()
-}
-
-// unchosenModel reports a server with several models of which none is named. One
-// that is down is no reason not to start.
-func (a *app) unchosenModel() error {
-	set := a.personas.Current()
-	if set.Default.Model != "" || set.Providers[set.Default.Provider].Supervisor != nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-	defer cancel()
-	_, err := llm.NewProvider(set.Providers[set.Default.Provider].Config, a.log).OnlyModel(ctx)
-	if errors.Is(err, llm.ErrNoModel) {
-		return err
-	}
-	return nil
-}
-
-// warmUp spares the first person the wait for a probe and a first prompt, and tells the owner early
-// of a model that cannot be reached.
-func (a *app) warmUp(ctx context.Context, characters *agent.Agent) {
-	set := a.personas.Current()
+// warmUp probes the model and has it read its prompt, so that the first member need
+// not wait for either. It also tells the owner early of a model that cannot be reached.
+func warmUp(ctx context.Context, characters *agent.Agent, set *persona.Set, lang string, log *slog.Logger) {
 	route := characters.Routes(set, set.Default)[0]
 	model, err := route.Abilities(ctx)
 	if err == nil {
-		err = characters.Warm(ctx, a.lang)
+		err = characters.Warm(ctx, lang)
 	}
-	if err == nil {
-		a.log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", toolMode(ctx, route))
-	} else if ctx.Err() == nil {
-		a.log.Warn("the model is not ready; `omen check` says more", "error", err)
+	switch {
+	case err == nil:
+		log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", setup.DescribeToolMode(ctx, route))
+	case ctx.Err() == nil:
+		log.Warn("the model is not ready; `omen check` says more", "error", err)
 	}
 }

@@ -12,11 +12,15 @@ import (
 
 const general = fakediscord.General
 
-var aki, admin = fakediscord.Aki, fakediscord.Admin
+var (
+	aki   = fakediscord.Aki
+	admin = fakediscord.Admin
+)
 
 // converse holds the conversation that shows the bot's main job.
 func converse(in *install) {
-	t, bot := in.TB, in.start()
+	t := in.TB
+	bot := in.start()
 	in.ask(aki, general, "hello", "Heard: hello")
 	testkit.Contains(t, in.model.Latest().System(), "fortune teller with a small stall")
 	testkit.Equal(t, *in.model.Latest().Temperature, 0.3)

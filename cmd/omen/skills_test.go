@@ -46,7 +46,8 @@ func TestTheRobotOfTheDocs(t *testing.T) {
 }
 
 func TestTheChannelSeesALookUpAndAttachmentsAreFetched(t *testing.T) {
-	in, shown := newInstall(t), make(chan struct{})
+	in := newInstall(t)
+	shown := make(chan struct{})
 	in.set("OMEN_FETCH_ALLOW=" + in.web.URL)
 	in.web.Mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
 		<-shown

@@ -74,7 +74,8 @@ func (s spec) check(t *testing.T, method, path string, body []byte) {
 }
 
 func TestRequestsFitTheServicesSpecifications(t *testing.T) {
-	discord, openAI := readSpec(t, "specs/discord-openapi.json"), readSpec(t, "specs/openai-openapi.json")
+	discord := readSpec(t, "specs/discord-openapi.json")
+	openAI := readSpec(t, "specs/openai-openapi.json")
 	in := newInstall(t)
 	converse(in)
 	in.discord.Press(aki, general, in.discord.Command(aki, general, "mode").Controls()[0], "tsunko")

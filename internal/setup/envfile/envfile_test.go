@@ -1,11 +1,8 @@
-package main
+package envfile
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,10 +16,10 @@ import (
 func readEnv(t *testing.T, text string) (map[string]string, error) {
 	path := filepath.Join(t.TempDir(), ".env")
 	testkit.Must(t, os.WriteFile(path, []byte(text), 0o600))
-	assignments, err := readEnvFile(path)
+	assignments, err := Read(path)
 	values := map[string]string{}
 	for _, a := range assignments {
-		values[a.name] = a.value
+		values[a.Name] = a.Value
 	}
 	return values, err
 }
@@ -58,20 +55,6 @@ func TestEnvFileFaultsNameTheLineButNoSecret(t *testing.T) {
 		_, err := readEnv(t, text)
 		if err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gave %v", text, err)
-		}
-	}
-}
-
-func TestEnvExampleListsEverySettingWithAValueThatIsTaken(t *testing.T) {
-	example, err := os.ReadFile("../../.env.example")
-	testkit.Must(t, err)
-	listed, err := readEnv(t, regexp.MustCompile(`(?m)^# ([A-Z_]+=)`).ReplaceAllString(string(example), "$1"))
-	testkit.Must(t, err)
-	readers := new(settings).readers()
-	testkit.Equal(t, slices.Sorted(maps.Keys(listed)), slices.Sorted(maps.Keys(readers)))
-	for name, value := range listed {
-		if err := readers[name](value); value != "" && err != nil {
-			t.Errorf("%s is %v", name, err)
 		}
 	}
 }

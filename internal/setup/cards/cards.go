@@ -1,0 +1,157 @@
+// Package cards imports character cards into the personas file.
+package cards
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omen"
+	"omen/agent/persona"
+	"omen/agent/skill"
+	"omen/internal/setup/disk"
+	"omen/internal/textfile"
+)
+
+// avatarFolder lies beside the personas file.
+const avatarFolder = "avatars"
+
+var cardExtensions = []string{".png", ".apng", ".json", ".charx", ".jpg", ".jpeg"}
+
+// Find returns the path of a file, or the paths of a folder's files that are named like cards.
+func Find(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, entry := range entries {
+		if !entry.IsDir() && isCardName(entry.Name()) {
+			paths = append(paths, filepath.Join(path, entry.Name()))
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s has no PNG, JSON or CHARX files", path)
+	}
+	return paths, nil
+}
+
+func isCardName(name string) bool {
+	isHidden := strings.HasPrefix(name, ".")
+	return !isHidden && slices.Contains(cardExtensions, strings.ToLower(filepath.Ext(name)))
+}
+
+// Importer collects cards, and changes no file until Write.
+type Importer struct {
+	personasPath string
+	draft        *persona.Draft
+	// avatars holds pictures by their path relative to the personas file.
+	avatars map[string][]byte
+}
+
+// NewImporter starts from the personas file, or from Omen's own personas if there is no file.
+func NewImporter(personasPath string, environment persona.Environment) (*Importer, error) {
+	text, err := textfile.Read(personasPath, persona.MaxFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		text = omen.Personas
+	} else if err != nil {
+		return nil, err
+	}
+	draft, err := persona.NewDraft(personasPath, text, environment)
+	if err != nil {
+		return nil, err
+	}
+	return &Importer{personasPath: personasPath, draft: draft, avatars: map[string][]byte{}}, nil
+}
+
+// Add reads a card, and returns lines that tell the owner what became of it. An
+// empty id is derived from the character's name.
+func (im *Importer) Add(path, id string) (report string, err error) {
+	card, err := readCard(path)
+	if err != nil {
+		return "", err
+	}
+	if id == "" {
+		id = im.draft.IDFor(card.Name)
+	}
+	var avatarPath string
+	if card.Avatar != nil {
+		avatarPath = avatarFolder + "/" + id + "." + persona.Extension(card.Avatar)
+		im.avatars[avatarPath] = card.Avatar
+	}
+	verb := "added"
+	if replaced := im.draft.Add(id, card.Card, avatarPath); replaced {
+		verb = "updated"
+	}
+
+	report = fmt.Sprintf("%s %s (%s) in %s, with %d pieces of lore\n", verb, id, card.Name, im.personasPath, len(card.Lore))
+	for _, part := range card.LeftOut {
+		report += "  left out: " + part.Error() + "\n"
+	}
+	if persona.NameRefused(card.Name) {
+		report += "  Discord refuses this name for a webhook, so the character posts as the bot\n"
+	}
+	return report, nil
+}
+
+func readCard(path string) (persona.Imported, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return persona.Imported{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, persona.MaxCardFile+1))
+	if err != nil {
+		return persona.Imported{}, err
+	}
+	return persona.ReadCard(data, skill.Names())
+}
+
+// Write saves the avatars and then the personas file, which keeps its line ends.
+func (im *Importer) Write() error {
+	text, err := im.draft.Text()
+	if err != nil {
+		return err
+	}
+	if len(text) > persona.MaxFile {
+		return fmt.Errorf("%s would be larger than the limit of %d MiB; nothing was changed", im.personasPath, persona.MaxFile>>20)
+	}
+	if err := im.writeAvatars(); err != nil {
+		return err
+	}
+	if usesCRLF(im.personasPath) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return disk.Replace(im.personasPath, []byte(text))
+}
+
+func (im *Importer) writeAvatars() error {
+	for relative, picture := range im.avatars {
+		path := filepath.Join(filepath.Dir(im.personasPath), relative)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := disk.Replace(path, picture); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func usesCRLF(path string) bool {
+	data, _ := os.ReadFile(path) // A new file gets LF.
+	return bytes.Contains(data, []byte("\r\n"))
+}

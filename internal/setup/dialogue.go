@@ -1,0 +1,98 @@
+package setup
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"omen/internal/i18n"
+	"omen/internal/setup/settings"
+	"omen/internal/setup/typed"
+)
+
+var (
+	textNumber    = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
+	textBadNumber = i18n.Text{EN: "Type a number from 1 to %d.", JA: "1〜%d の番号を入力してください。"}
+)
+
+// Prompter is the part of a line editor that set-up uses.
+type Prompter interface {
+	Prompt(prompt string) (string, error)
+	PasswordPrompt(prompt string) (string, error)
+}
+
+// dialogue puts questions to the owner, in the owner's language.
+type dialogue struct {
+	input  Prompter
+	output io.Writer
+	lang   string
+}
+
+func (d dialogue) say(text i18n.Text, args ...any) {
+	fmt.Fprintf(d.output, "\n%s\n", text.In(d.lang, args...))
+}
+
+func (d dialogue) ask(prompt i18n.Text) (string, error) {
+	answer, err := d.input.Prompt(prompt.In(d.lang))
+	return strings.TrimSpace(answer), err
+}
+
+// askSecret asks until the answer is empty or could be a key.
+func (d dialogue) askSecret(prompt i18n.Text) (string, error) {
+	for {
+		answer, err := d.input.PasswordPrompt(prompt.In(d.lang))
+		if err != nil {
+			return "", err
+		}
+		secret, err := settings.ParseToken(answer)
+		if err == nil {
+			return secret, nil
+		}
+		fmt.Fprintln(d.output, err)
+	}
+}
+
+func (d dialogue) list(options []string) {
+	for i, option := range options {
+		fmt.Fprintf(d.output, "  %d) %s\n", i+1, option)
+	}
+}
+
+// choose asks until the owner picks an option, and returns the option's index.
+func (d dialogue) choose(question i18n.Text, options ...string) (int, error) {
+	d.say(question)
+	d.list(options)
+	for {
+		answer, err := d.ask(textNumber)
+		if err != nil {
+			return 0, err
+		}
+		if index, ok := findOption(answer, options); ok {
+			return index, nil
+		}
+		fmt.Fprintln(d.output, textBadNumber.In(d.lang, len(options)))
+	}
+}
+
+// confirm offers two options, and reports whether the owner picked the first.
+func (d dialogue) confirm(question i18n.Text, yes, no string) (bool, error) {
+	choice, err := d.choose(question, yes, no)
+	if err != nil {
+		return false, err
+	}
+	return choice == 0, nil
+}
+
+// findOption reads an answer as an option's number or its text. An empty answer
+// picks the first option.
+func findOption(answer string, options []string) (index int, ok bool) {
+	if number, err := strconv.Atoi(typed.Narrow(answer)); err == nil {
+		return number - 1, number >= 1 && number <= len(options)
+	}
+	if index := slices.Index(options, answer); index >= 0 {
+		return index, true
+	}
+	return 0, answer == "" && len(options) > 0
+}

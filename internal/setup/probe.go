@@ -1,0 +1,34 @@
+package setup
+
+import (
+	"context"
+	"errors"
+
+	"omen/agent/llm"
+)
+
+// Greet has a model answer one short message, to show that it can chat and that
+// it accepts the tools.
+func Greet(ctx context.Context, route llm.Route, tools []llm.Tool) error {
+	greeting := llm.Request{Messages: []llm.Message{{Text: "Say hello in one word."}}, Tools: tools, MaxTokens: 64}
+	chat := llm.Chat{Routes: []llm.Route{route}, Build: func(llm.Room) llm.Request { return greeting }}
+	_, err := chat.Run(ctx)
+	if errors.Is(err, llm.ErrEmpty) {
+		return nil // A reasoning model may spend all the tokens on thinking.
+	}
+	return err
+}
+
+// DescribeToolMode says how a model calls skills. The route must have been reached
+// already, so that its abilities are known.
+func DescribeToolMode(ctx context.Context, route llm.Route) string {
+	model, _ := route.Abilities(ctx)
+	routed, _ := route.IsRouted(ctx)
+	switch {
+	case routed:
+		return "routed"
+	case model.NativeTools:
+		return "native"
+	}
+	return "in the prompt"
+}

@@ -1,0 +1,281 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"omen/agent"
+	"omen/agent/llm"
+	"omen/bot"
+	"omen/internal/i18n"
+	"omen/internal/setup/storage"
+	"omen/internal/setup/typed"
+	"omen/internal/spelling"
+)
+
+// parser reads the value of a setting. Its error completes the sentence "NAME is …".
+type parser[T any] func(value string) (T, error)
+
+func verbatim(value string) (string, error) { return value, nil }
+
+// orOff also accepts "off", as the zero value.
+func orOff[T any](parse parser[T]) parser[T] {
+	return func(value string) (T, error) {
+		if strings.EqualFold(typed.Narrow(value), "off") {
+			var zero T
+			return zero, nil
+		}
+		return parse(value)
+	}
+}
+
+func atLeast(least int) parser[int] {
+	return func(value string) (int, error) {
+		n, err := strconv.Atoi(typed.Narrow(value))
+		if err != nil || n < least {
+			return 0, fmt.Errorf("%q, not a whole number of at least %d", value, least)
+		}
+		return n, nil
+	}
+}
+
+func parseChoice(value string, allowed ...string) (string, error) {
+	choice := strings.ToLower(typed.Narrow(value))
+	if !slices.Contains(allowed, choice) {
+		return "", fmt.Errorf("%q; %s", value, spelling.Hint(value, allowed))
+	}
+	return choice, nil
+}
+
+// compact returns the value narrowed, in lower case and without spaces.
+func compact(value string) string {
+	return strings.ToLower(strings.ReplaceAll(typed.Narrow(value), " ", ""))
+}
+
+func splitList(list string) []string {
+	return strings.FieldsFunc(typed.Narrow(list), func(r rune) bool { return strings.ContainsRune(",、; ", r) })
+}
+
+// ParseToolMode reads a value of OMEN_TOOL_MODE.
+func ParseToolMode(value string) (string, error) {
+	return parseChoice(value, llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted)
+}
+
+// parseLanguage also accepts a locale, such as ja_JP.UTF-8.
+func parseLanguage(value string) (string, error) {
+	if end := strings.IndexAny(value, "_-."); end > 0 {
+		value = value[:end]
+	}
+	return parseChoice(value, i18n.Japanese, i18n.English)
+}
+
+// parseIsOff reads a switch, and returns true if it is off.
+func parseIsOff(value string) (bool, error) {
+	switch strings.ToLower(typed.Narrow(value)) {
+	case "off", "false", "no", "0":
+		return true, nil
+	case "on", "true", "yes", "1":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q, not on or off", value)
+}
+
+func parseSecret(value string) (string, error) {
+	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", errors.New("not a key: it has a space or a character outside ASCII, so copy it again")
+	}
+	return value, nil
+}
+
+// ParseToken reads a token or key as it was pasted, with or without "Bot " before it.
+func ParseToken(value string) (string, error) { return parseSecret(bot.CleanToken(value)) }
+
+// KeyLength is the size of OMEN_KEY in bytes.
+const KeyLength = 32
+
+// parseKey accepts either base64 alphabet, with or without padding.
+func parseKey(value string) ([]byte, error) {
+	standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
+	key, err := base64.RawStdEncoding.DecodeString(standard)
+	if err != nil || len(key) != KeyLength {
+		return nil, errors.New("not 32 bytes in base64; `openssl rand -base64 32` makes one")
+	}
+	return key, nil
+}
+
+// ParseBaseURL reads the address of an OpenAI-compatible server.
+func ParseBaseURL(value string) (string, error) { return llm.ParseBaseURL(typed.Narrow(value)) }
+
+func parseWebAddress(value string) (string, error) {
+	u, err := url.Parse(typed.Narrow(value))
+	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https")
+	if !isWeb || u.Host == "" {
+		return "", errors.New("not an address that starts with http:// or https://")
+	}
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
+// parseMirror refuses nothing, as other programs read the same variable. A bad
+// address is reported when a download needs it.
+func parseMirror(value string) (string, error) {
+	return strings.TrimRight(typed.Narrow(value), "/"), nil
+}
+
+// ParseStoreAddress reads the path of a file or a postgres:// address.
+func ParseStoreAddress(value string) (string, error) {
+	if strings.Contains(value, "://") && !storage.IsPostgres(value) {
+		return "", errors.New("neither the path of a file nor a postgres:// address")
+	}
+	return value, nil
+}
+
+// parseListenAddress binds a lone port to loopback, so that nothing is exposed by accident.
+func parseListenAddress(value string) (string, error) {
+	address := typed.Narrow(value)
+	if isPort(address) {
+		address = "127.0.0.1:" + address
+	}
+	_, port, err := net.SplitHostPort(address)
+	if err != nil || !isPort(port) {
+		return "", fmt.Errorf("%q, not an address such as 127.0.0.1:9090 or :9090", value)
+	}
+	return address, nil
+}
+
+func isPort(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 16)
+	return err == nil
+}
+
+// parseHosts reads a list of host names, IP addresses or URLs, each with or without a port.
+func parseHosts(value string) ([]string, error) {
+	var hosts []string
+	for _, item := range splitList(value) {
+		if u, err := url.Parse(item); err == nil && u.Host != "" {
+			hosts = append(hosts, u.Host)
+			continue
+		}
+		if strings.ContainsAny(item, "/*") {
+			return nil, fmt.Errorf("%q, not a list of hosts such as wiki.lan,10.0.0.5:8080", value)
+		}
+		hosts = append(hosts, item)
+	}
+	return hosts, nil
+}
+
+// parseDiscordIDs reads ids or pasted mentions. It refuses a name, which would
+// quietly match nobody.
+func parseDiscordIDs(value string) ([]string, error) {
+	var ids []string
+	for _, item := range splitList(value) {
+		id := strings.Trim(item, `<@#&!>[]"'`)
+		if _, err := strconv.ParseUint(id, 10, 64); err != nil {
+			return nil, fmt.Errorf("a list with %q, which is not an id; turn on Developer Mode in Discord, and right-click to copy one", item)
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// parseDuration adds days to Go's units.
+func parseDuration(value string) (time.Duration, error) {
+	const longest = 100 * 365 * 24 * time.Hour
+	text := compact(value)
+	scale := time.Duration(1)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		text = days + "h"
+		scale = 24
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 || d > longest/scale {
+		return 0, fmt.Errorf("%q, not a length of time such as 90s, 30m, 2h or 180d", value)
+	}
+	return d * scale, nil
+}
+
+// parseRetention refuses 6m, which would erase in minutes what was meant to last months.
+func parseRetention(value string) (time.Duration, error) {
+	text := strings.ToLower(typed.Narrow(value))
+	if strings.HasSuffix(text, "m") && !strings.Contains(text, "h") {
+		return 0, fmt.Errorf("%q, which could mean minutes or months; write it in days, such as 180d", value)
+	}
+	return parseDuration(value)
+}
+
+func parseTimeZone(value string) (*time.Location, error) {
+	zone, err := time.LoadLocation(typed.Narrow(value))
+	if err != nil {
+		return nil, fmt.Errorf("%q, not a time zone such as Asia/Tokyo", value)
+	}
+	return zone, nil
+}
+
+// namedPeriods are the words that may follow the slash of a rate.
+var namedPeriods = map[string]string{
+	"s": "1s", "sec": "1s", "second": "1s",
+	"m": "1m", "min": "1m", "minute": "1m",
+	"h": "1h", "hour": "1h",
+	"d": "1d", "day": "1d",
+}
+
+func parseTurnRate(value string) (agent.Rate, error) {
+	count, period, _ := strings.Cut(compact(value), "/")
+	turns, countErr := atLeast(1)(count)
+	per, periodErr := parseDuration(cmp.Or(namedPeriods[period], period))
+	if countErr != nil || periodErr != nil {
+		return agent.Rate{}, fmt.Errorf("%q, not a rate such as 10/m, 100/h or off", value)
+	}
+	return agent.Rate{Turns: turns, Per: per}, nil
+}
+
+// ParseBudget reads a number of tokens, or "off" as zero.
+func ParseBudget(value string) (int64, error) { return orOff(parseTokenCount)(value) }
+
+// parseTokenCount refuses 0, which could mean no tokens or no limit.
+func parseTokenCount(value string) (int64, error) {
+	digits, multiplier := cutMultiplier(strings.NewReplacer(",", "", "_", "").Replace(compact(value)))
+	number, err := strconv.ParseFloat(digits, 64)
+	tokens := number * multiplier
+	inRange := tokens >= 1 && tokens <= 1e15
+	// In some countries, 500.000 is half a million.
+	isAmbiguous := multiplier == 1 && strings.Contains(digits, ".")
+	if err != nil || !inRange || isAmbiguous {
+		return 0, fmt.Errorf("%q, not a number of tokens such as 500000, 500k or 2m, or off", value)
+	}
+	return int64(math.Round(tokens)), nil
+}
+
+func cutMultiplier(number string) (digits string, multiplier float64) {
+	for suffix, multiplier := range map[string]float64{"k": 1e3, "万": 1e4, "m": 1e6} {
+		if digits, ok := strings.CutSuffix(number, suffix); ok {
+			return digits, multiplier
+		}
+	}
+	return number, 1
+}
+
+var shardsForm = regexp.MustCompile(`^(\d{1,5})(?:-(\d{1,5}))?/(\d{1,5})$`)
+
+func parseShards(value string) (bot.Shards, error) {
+	var shards bot.Shards
+	if parts := shardsForm.FindStringSubmatch(compact(value)); parts != nil {
+		// The pattern admits only short runs of digits, so these cannot fail.
+		shards.First, _ = strconv.Atoi(parts[1])
+		shards.Last, _ = strconv.Atoi(cmp.Or(parts[2], parts[1]))
+		shards.Of, _ = strconv.Atoi(parts[3])
+	}
+	if shards.First > shards.Last || shards.Last >= shards.Of {
+		return bot.Shards{}, fmt.Errorf("%q, not a range of shards and their total, such as 0-3/8; they count from 0", value)
+	}
+	return shards, nil
+}

@@ -1,0 +1,159 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omen/agent/llm"
+	"omen/internal/i18n"
+	"omen/internal/localmodel"
+	"omen/internal/setup/envfile"
+)
+
+// modelsShown is how many models fit on a screen. Typing narrows a longer list.
+const modelsShown = 20
+
+var (
+	textTrying     = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
+	textWhichModel = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
+	textMoreModels = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
+	textModelName  = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
+	textOnlyModel  = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
+	textContext    = i18n.Text{
+		EN: "Ollama gives a model 4,096 tokens of context on most machines. Omen fits into that, but remembers more with more: start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or raise Context length in its app's settings.",
+		JA: "Ollama のコンテキストは、多くのマシンで 4,096 トークンです。そのままでも動きますが、広げるとより多くを覚えていられます。OLLAMA_CONTEXT_LENGTH=16384 を付けて Ollama を起動するか、アプリの設定で Context length を上げてください。",
+	}
+)
+
+// setUpProvider asks for a server and a model until a pair works and is saved.
+func (w *Wizard) setUpProvider(ctx context.Context) error {
+	for {
+		config, err := w.chooseServer(ctx)
+		if err != nil {
+			return err
+		}
+		saved, err := w.setUpServer(ctx, config)
+		if saved || err != nil {
+			return err
+		}
+	}
+}
+
+// setUpModelName asks for a model of the server that is set, and offers other
+// servers if that fails.
+func (w *Wizard) setUpModelName(ctx context.Context) error {
+	saved, err := w.setUpServer(ctx, w.current.Model)
+	if saved || err != nil {
+		return err
+	}
+	return w.setUpProvider(ctx)
+}
+
+// setUpServer asks for one of a server's models, tries the model, and saves both.
+// It reports false if the owner should choose a server again.
+func (w *Wizard) setUpServer(ctx context.Context, config llm.Config) (saved bool, err error) {
+	if config.Model == localmodel.Builtin {
+		return w.setUpBuiltin(ctx)
+	}
+	server, err := w.listModels(ctx, config)
+	if err != nil {
+		w.say(textDidNotWork, err)
+		// A server without a list of models may still chat, once a model is named.
+		if !errors.Is(err, llm.ErrNoList) {
+			return false, nil
+		}
+	}
+	model, err := w.chooseModel(ctx, server)
+	if err != nil {
+		return false, err
+	}
+	if model == "" || !w.tryModel(ctx, config, model) {
+		return false, nil
+	}
+	if server.Kind == llm.Ollama {
+		w.say(textContext)
+	}
+	return true, w.saveServer(ctx, server, model)
+}
+
+func (w *Wizard) saveServer(ctx context.Context, server listedServer, model string) error {
+	changes := []envfile.Assignment{{Name: "OPENAI_BASE_URL", Value: server.BaseURL}, {Name: "OMEN_MODEL", Value: model}}
+	if server.APIKey != w.current.Model.APIKey {
+		changes = append(changes, envfile.Assignment{Name: "OPENAI_API_KEY", Value: server.APIKey})
+	}
+	// Kind is set only for the servers that people run themselves.
+	isPaid := server.APIKey != "" && server.Kind == ""
+	if !isPaid {
+		return w.save(changes...)
+	}
+	// The answers so far are saved even if the owner stops at these questions.
+	limits, err := w.askSpendingLimits(ctx, server.Config, model)
+	changes = append(changes, limits...)
+	return errors.Join(w.save(changes...), err)
+}
+
+// tryModel reports whether a model answers. A server also lists models that cannot chat.
+func (w *Wizard) tryModel(ctx context.Context, config llm.Config, model string) bool {
+	w.say(textTrying, model)
+	err := Greet(ctx, llm.Route{Provider: llm.NewProvider(config, w.log), Model: model}, nil)
+	if err != nil {
+		w.say(textDidNotWork, err)
+	}
+	return err == nil
+}
+
+// chooseModel returns "" if the owner should choose a server again.
+func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, error) {
+	if server.Kind == llm.Ollama && len(server.Models) == 0 {
+		return w.offerOllamaPull(ctx, server.Config)
+	}
+	w.say(textWhichModel)
+	if len(server.Models) == 0 {
+		return w.ask(textModelName)
+	}
+	matching := server.Models
+	for {
+		shown := w.showModels(matching)
+		hasDefault := len(shown) == 1
+		prompt := textModelName
+		if hasDefault {
+			prompt = textOnlyModel
+		}
+		answer, err := w.ask(prompt)
+		if err != nil || slices.Contains(server.Models, answer) {
+			return answer, err
+		}
+		index, ok := findOption(answer, shown)
+		if ok && (answer != "" || hasDefault) {
+			return shown[index], nil
+		}
+		matching = filterModels(server.Models, answer)
+	}
+}
+
+// showModels lists as many models as fit on a screen, and returns those that it listed.
+func (w *Wizard) showModels(models []string) []string {
+	shown := models[:min(len(models), modelsShown)]
+	w.list(shown)
+	if hidden := len(models) - len(shown); hidden > 0 {
+		fmt.Fprintln(w.output, textMoreModels.In(w.lang, hidden))
+	}
+	return shown
+}
+
+// filterModels returns the models whose names contain part, or every model if none does.
+func filterModels(models []string, part string) []string {
+	var matching []string
+	for _, name := range models {
+		if strings.Contains(strings.ToLower(name), strings.ToLower(part)) {
+			matching = append(matching, name)
+		}
+	}
+	if len(matching) == 0 {
+		return models
+	}
+	return matching
+}

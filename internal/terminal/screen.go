@@ -1,0 +1,110 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"omen/agent"
+)
+
+// Screen is the chat's audience. Replies go to standard output and everything
+// else to standard error, so that a script can tell them apart.
+type Screen struct {
+	// interactive is set on a terminal, where replies stream.
+	interactive bool
+	failed      atomic.Bool
+	// printed is the text so far of the reply under way.
+	printed string
+}
+
+// NewScreen returns a screen on the process's standard output and standard error.
+func NewScreen() *Screen { return &Screen{interactive: IsInteractive()} }
+
+// ScriptFailed reports whether a turn failed with no person there to see it.
+func (s *Screen) ScriptFailed() bool { return s.failed.Load() && !s.interactive }
+
+var markdownRemover = strings.NewReplacer("**", "", "`", "")
+
+// printAnswer prints what Omen itself says, such as the answer to a command.
+func (s *Screen) printAnswer(text string) {
+	fmt.Fprintln(os.Stderr, Printable(markdownRemover.Replace(text)))
+}
+
+// PrintStatus prints a faint line about what is going on, below any reply under way.
+func (s *Screen) PrintStatus(text string) {
+	if s.printed != "" {
+		fmt.Println()
+	}
+	fmt.Fprintln(os.Stderr, s.faint(Printable(text)))
+}
+
+func (s *Screen) faint(text string) string {
+	if !s.interactive || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[2m" + text + "\x1b[0m"
+}
+
+// extendReply prints the part of a reply's text that is not on the screen yet.
+func (s *Screen) extendReply(text string) {
+	rest, continues := strings.CutPrefix(text, s.printed)
+	if !continues {
+		// The model has started over, and printed text cannot be taken back.
+		fmt.Println(s.faint(" ↻"))
+	}
+	fmt.Print(Printable(rest))
+	s.printed = text
+}
+
+func (s *Screen) endReply(notes []string) {
+	if s.printed != "" {
+		fmt.Println()
+	}
+	s.printed = ""
+	for _, note := range notes {
+		fmt.Println(s.faint("  " + Printable(note)))
+	}
+}
+
+// Open begins a reply.
+func (s *Screen) Open(ctx context.Context, _ agent.Post) agent.Reply {
+	return reply{screen: s, turnCtx: ctx}
+}
+
+// Remove does nothing, as printed text cannot be taken back.
+func (*Screen) Remove(context.Context, agent.Posted) error { return nil }
+
+type reply struct {
+	screen  *Screen
+	turnCtx context.Context
+}
+
+func (r reply) Show(text string, doing []string) {
+	if !r.screen.interactive {
+		return
+	}
+	r.screen.extendReply(text)
+	for _, line := range doing {
+		r.screen.PrintStatus(line)
+	}
+}
+
+func (r reply) Close(text string, notes []string) error {
+	if text != "" {
+		r.screen.extendReply(text)
+	}
+	r.screen.endReply(notes)
+	return nil
+}
+
+func (r reply) Fail(notice string, notes []string) {
+	r.screen.endReply(notes)
+	if r.turnCtx.Err() != nil {
+		return // A turn that was interrupted has not failed.
+	}
+	r.screen.failed.Store(true)
+	r.screen.printAnswer(notice)
+}
