@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -208,9 +207,7 @@ func TestAPanicHarmsOnlyItsTurn(t *testing.T) {
 	in.write("buggy.go", `package skill; func init() { builtIn["buggy"] = func(Scene) Skill { panic("a bug") } }`)
 	in.write("overlay.json", fmt.Sprintf(`{"Replace": {"../../agent/skill/buggy.go": %q}}`, filepath.Join(in.dir, "buggy.go")))
 	in.program = filepath.Join(in.dir, "buggy.exe")
-	if output, err := exec.Command("go", "build", "-overlay", filepath.Join(in.dir, "overlay.json"), "-o", in.program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	testkit.Must(t, buildProgram(in.program, "-overlay", filepath.Join(in.dir, "overlay.json")))
 	in.write("personas.yaml", "personas: {nagi: {name: Nagi, prompt: p}, imp: {name: Imp, prompt: p, skills: [buggy]}}")
 	bot := in.start()
 	in.ask(aki, general, "Imp、ひみつの話", "お返事できません")

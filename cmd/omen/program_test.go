@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,12 +27,10 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "omen-test")
 	if err == nil {
 		binary = filepath.Join(dir, "omen.exe") // Windows needs the suffix, and others do not mind
-		build := exec.Command("go", "build", "-o", binary, ".")
-		build.Stderr = os.Stderr
-		err = build.Run()
+		err = buildProgram(binary)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "build the program:", err)
+		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	defer os.RemoveAll(dir)
@@ -71,7 +70,8 @@ func (in *install) write(name, text string) {
 func (in *install) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(cmp.Or(in.program, binary), args...)
 	cmd.Dir = in.dir
-	cmd.Env = in.env
+	cmd.Env = slices.Clone(in.env)
+	failOnRace(in.TB, cmd)
 	return cmd
 }
 
