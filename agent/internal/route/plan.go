@@ -33,10 +33,15 @@ func (r *router) plan(ctx context.Context, m move) (Plan, error) {
 		return planOf(calls...), nil
 	}
 	use, complete, err := r.callFor(ctx, m, performer)
-	if err != nil || !complete {
+	switch {
+	case err != nil:
 		return Plan{}, err
+	case complete:
+		return planOf(append(calls, use)...), nil
+	case performer == r.wording.personaAskedFor() && r.wording.someClauseAsks(summon): // The switch was asked for too.
+		return planOf(calls...), nil
 	}
-	return planOf(append(calls, use)...), nil
+	return Plan{}, nil
 }
 
 func switchTo(p *persona.Persona) llm.Call {

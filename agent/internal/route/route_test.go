@@ -230,6 +230,11 @@ func TestAServerThatKeepsOnePromptIsNotAskedForALabel(t *testing.T) {
 	testkit.Equal(t, len(r.model.Requests()), 0)
 }
 
+func TestASwitchIsMadeThoughTheSkillAfterItIsNot(t *testing.T) {
+	r := newRig(t, "personas: {nagi: {name: ナギ, prompt: x}, toki: {name: トキ, prompt: x, skills: [get_current_time]}}")
+	testkit.Equal(t, r.decide("nagi", Message{Text: "トキに代わって。いま何時？"}, "time", `{"place":""}`), `change_chat_mode{"mode":"toki"}`)
+}
+
 func TestPlainWordingNeedsNoLabel(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	for _, text := range []string{"My sister has just had a baby.", "最近ギターを練習しているんだ"} {
