@@ -39,7 +39,7 @@ func TestQueuedTurnsCannotOverrunABudget(t *testing.T) {
 }
 
 func TestEachPersonaCalledCostsATurn(t *testing.T) {
-	r := newRig(t, rigOptions{personas: pair, change: func(c *Config) { c.Access.Rate = Rate{2, time.Hour} }})
+	r := newRig(t, rigOptions{personas: pair, change: func(c *Config) { c.Access.Rate = Rate{Turns: 2, Per: time.Hour} }})
 	var messages []Message
 	for range 5 {
 		messages = append(messages, message("Aki", "hi"), message("Aki", "hi again"), message("Aki", "Bravo, hi"))
