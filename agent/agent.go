@@ -76,17 +76,33 @@ const (
 // Agent is safe for concurrent use.
 type Agent struct {
 	config Config
-	// stop ends the turns that are still running when Close runs out of patience.
-	stop context.CancelFunc
+	// lifetime ends, by stop, when Close runs out of patience.
+	lifetime context.Context
+	stop     context.CancelFunc
 
-	turns     *turn.Runner
-	desk      *turn.Desk
+	// These take in what happens in the channels.
 	gate      limit.Gate
+	locator   *chat.Locator
+	overheard *chat.Overheard
+	inbox     *inbox.Inbox
+	desk      *turn.Desk
+	turns     *turn.Runner
 	commands  *command.Runner
-	history   manage.History
-	evaluator eval.Evaluator
+	eraser    *erase.Eraser
+
+	// These do the background work.
 	jobs      *schedule.Scheduler
 	upkeep    *schedule.Upkeep
+	retention *erase.Retention
+	memory    *memory.Memory
+	skills    *skill.Library
+
+	// These serve the owner.
+	stats     *Stats
+	models    *models.Pool
+	history   manage.History
+	lives     living.Lives
+	evaluator eval.Evaluator
 }
 
 // New returns an agent that answers at once. Run does its background work.
@@ -143,7 +159,10 @@ func New(config Config) *Agent {
 	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
 
 	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}
-	openings := schedule.Openings{Store: records, States: states, Desk: desk, Turns: turns, Lives: lives, Ledger: ledger, Locator: locator, Log: log, Now: now}
+	openings := schedule.Openings{
+		Store: records, States: states, Chores: desk, SpeakFirst: turns.SpeakFirst,
+		Lives: lives, Ledger: ledger, Locator: locator, Log: log, Now: now,
+	}
 	jobs.Register(store.SummaryJob, slowJobsAtOnce, schedule.Summaries{
 		Store: records, States: states, Models: pool, Memory: index, Tasks: tasks, Ledger: ledger, Log: log, Now: now,
 	})
@@ -152,31 +171,29 @@ func New(config Config) *Agent {
 	jobs.Register(store.OpeningJob, timelyJobsAtOnce, openings)
 
 	operations := command.Operations{
-		Settings: manage.Settings{Store: records, Desk: desk, Turns: turns, Now: now},
-		Talk:     manage.Talk{Store: records, Desk: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
+		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now},
+		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
 		Eraser:   eraser, Lives: lives, Ledger: ledger, Faces: faces,
 	}
+	retention := &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now}
+	upkeep := &schedule.Upkeep{
+		EndQuiet: desk.EndQuietConversations, Memory: index, Retention: retention, Openings: openings,
+		Expiry: make(chan struct{}, 1), Log: log, Now: now,
+		Tidy: []func(){
+			// This also reports a broken file without waiting for a message.
+			func() { skills.Serve(config.Personas.Current()) },
+			overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
+		},
+	}
 	return &Agent{
-		config:    config,
-		stop:      stop,
-		turns:     turns,
-		desk:      desk,
-		gate:      gate,
-		jobs:      jobs,
+		config: config, lifetime: lifetime, stop: stop,
+		gate: gate, locator: locator, overheard: overheard, inbox: queues, desk: desk, turns: turns, eraser: eraser,
+		jobs: jobs, upkeep: upkeep, retention: retention, memory: index, skills: skills,
+		stats: stats, models: pool, lives: lives,
 		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
 		history:   manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now},
-		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Turns: turns},
-		upkeep: &schedule.Upkeep{
-			Desk: desk, Memory: index, Openings: openings, Log: log, Now: now,
-			Retention: &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now},
-			Expiry:    make(chan struct{}, 1),
-			Tidy: []func(){
-				// This also reports a broken file without waiting for a message.
-				func() { skills.Serve(config.Personas.Current()) },
-				overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
-			},
-		},
+		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse},
 	}
 }

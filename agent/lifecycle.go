@@ -14,7 +14,7 @@ func (a *Agent) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { a.jobs.Run(ctx) })
 	loops.Go(func() { a.upkeep.Run(ctx) })
-	loops.Go(func() { a.desk.Eraser.FollowOthers(ctx) })
+	loops.Go(func() { a.eraser.FollowOthers(ctx, a.lifetime) })
 	loops.Wait()
 }
 
@@ -35,34 +35,34 @@ func (a *Agent) Suspend() { a.desk.Suspend() }
 // Expire erases what is past the retention period, and the servers that removed
 // the bot long enough ago.
 func (a *Agent) Expire(ctx context.Context, now time.Time) error {
-	return a.upkeep.Retention.Expire(ctx, now)
+	return a.retention.Expire(ctx, now)
 }
 
 // Stats returns the agent's own counters, which go on counting.
-func (a *Agent) Stats() *Stats { return a.turns.Stats }
+func (a *Agent) Stats() *Stats { return a.stats }
 
 // Busy counts the channels that have a turn running or waiting.
-func (a *Agent) Busy() int { return len(a.desk.Inbox.BusyChannels()) }
+func (a *Agent) Busy() int { return len(a.inbox.BusyChannels()) }
 
 // Wait returns once no turn is running or waiting, or when ctx ends.
-func (a *Agent) Wait(ctx context.Context) { a.desk.Inbox.Wait(ctx) }
+func (a *Agent) Wait(ctx context.Context) { a.inbox.Wait(ctx) }
 
 // Settle waits for all turns, and then writes the advice, summaries and embeddings
 // that are due. What fails stays due.
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
 	a.jobs.Settle(ctx, store.AdviceJob, store.SummaryJob)
-	a.upkeep.Memory.CatchUp(ctx)
+	a.memory.CatchUp(ctx)
 }
 
 // Close stops taking messages and lets the turns finish until ctx ends. The rest
 // stay in the store, for Recover.
 func (a *Agent) Close(ctx context.Context) {
-	a.desk.Inbox.Close()
+	a.inbox.Close()
 	a.Wait(ctx)
 	a.stop()
 	a.Wait(context.Background())
-	a.jobs.Wait(context.Background(), store.AdviceJob)
+	a.jobs.Wait(context.Background())
 	a.desk.Drain()
-	a.turns.Skills.Close()
+	a.skills.Close()
 }

@@ -14,12 +14,12 @@ import (
 
 // Routes returns a persona's model, followed by its fallbacks.
 func (a *Agent) Routes(set *persona.Set, p *persona.Persona) []llm.Route {
-	return a.turns.Models.Speaking(set, p)
+	return a.models.Speaking(set, p)
 }
 
 // BackgroundRoutes returns the models that do a persona's background work.
 func (a *Agent) BackgroundRoutes(set *persona.Set, p *persona.Persona) []llm.Route {
-	return a.turns.Models.Background(set, p)
+	return a.models.Background(set, p)
 }
 
 // Import adds past messages in the order of their times, split into
@@ -49,7 +49,7 @@ func (a *Agent) Export(ctx context.Context, channel string) (Archive, error) {
 // nothing. each is told of every new deed. With byRules no model is asked.
 func (a *Agent) Live(ctx context.Context, p *persona.Persona, lang string, days int, seed uint64, byRules bool, each func(*life.Life, Decision)) error {
 	simulation := living.Simulation{Cast: a.config.Personas.Current(), Persona: p, Lang: lang, Days: days, Seed: seed, ByRules: byRules}
-	return a.turns.Lives.Simulate(ctx, simulation, each)
+	return a.lives.Simulate(ctx, simulation, each)
 }
 
 // Evaluate scores the personas' model on acting cases, which are JSON Lines, or nil

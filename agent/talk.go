@@ -9,7 +9,7 @@ import (
 // This file has the methods by which a venue passes on what happens in its channels.
 
 // SetVenue lets the agent speak without being spoken to.
-func (a *Agent) SetVenue(venue Venue) { a.desk.Locator.SetVenue(venue) }
+func (a *Agent) SetVenue(venue Venue) { a.locator.SetVenue(venue) }
 
 // Listening must be asked before a message is heard or overheard.
 func (a *Agent) Listening(ctx context.Context, place Place, m Message) (Listening, error) {
@@ -23,10 +23,10 @@ func (a *Agent) Hear(place Place, message Message, audience Audience) {
 }
 
 // Overhear notes a message that was not meant for the bot.
-func (a *Agent) Overhear(channel string, message Message) { a.turns.Overheard.Add(channel, message) }
+func (a *Agent) Overhear(channel string, message Message) { a.overheard.Add(channel, message) }
 
 // IsAnswering reports whether a message is waiting or being answered.
-func (a *Agent) IsAnswering(channel, id string) bool { return a.desk.Inbox.Holds(channel, id) }
+func (a *Agent) IsAnswering(channel, id string) bool { return a.inbox.Holds(channel, id) }
 
 // HasSaid reports whether a post is known as a persona's reply, or was until an
 // erasure. In doubt it reports true.
@@ -49,17 +49,17 @@ func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typ
 
 // Edited takes a message's new text. The reply to the old text stays.
 func (a *Agent) Edited(ctx context.Context, channel string, message Message) error {
-	return a.desk.Eraser.Edit(ctx, channel, message)
+	return a.eraser.Edit(ctx, channel, message)
 }
 
 // Deleted forgets messages that were deleted where they were posted.
 func (a *Agent) Deleted(ctx context.Context, channel string, ids []string) error {
-	return a.desk.Eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
+	return a.eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
 }
 
 // ChannelDeleted forgets a channel and its threads, settings and all.
 func (a *Agent) ChannelDeleted(ctx context.Context, server, channel string) error {
-	return a.desk.Eraser.EraseChannel(ctx, server, channel)
+	return a.eraser.EraseChannel(ctx, server, channel)
 }
 
 // Channels lists a server's channels, less its threads, of which anything is kept.
@@ -69,7 +69,7 @@ func (a *Agent) Channels(ctx context.Context, server string) ([]string, error) {
 
 // SetMember notes that the bot is in a server, or has been removed from it.
 func (a *Agent) SetMember(ctx context.Context, server string, member bool) error {
-	return a.upkeep.Retention.SetMember(ctx, server, member)
+	return a.retention.SetMember(ctx, server, member)
 }
 
 // SetServers gives all the servers that the bot is in, of those concerned, as it may have
@@ -77,5 +77,5 @@ func (a *Agent) SetMember(ctx context.Context, server string, member bool) error
 // is erased for having removed the bot.
 func (a *Agent) SetServers(ctx context.Context, ids []string, concerned func(server string) bool) error {
 	defer a.upkeep.ExpireSoon()
-	return a.upkeep.Retention.SetServers(ctx, ids, concerned)
+	return a.retention.SetServers(ctx, ids, concerned)
 }

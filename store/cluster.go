@@ -2,7 +2,7 @@ package store
 
 import "context"
 
-// Cluster is what a store that several processes share gives them to agree by.
+// Cluster coordinates the processes that share a store.
 type Cluster interface {
 	// Claim waits until this process alone holds one of so many shards. The hold
 	// outlasts ctx: it ends when it is lost, or when the store is closed.

@@ -5,7 +5,7 @@ import "time"
 // Life is how one persona is doing in one server. It holds only numbers, times
 // and ids, so it can carry nothing from one channel to another.
 type Life struct {
-	// At is the tick up to which it has been lived. Zero means not yet begun.
+	// At is the last tick that has been simulated. Zero means that the life has not begun.
 	At     time.Time          `json:"at"`
 	Levels map[string]float64 `json:"levels"`
 	// Deeds are those of the last day, and end with the present one.
@@ -23,7 +23,7 @@ type Deed struct {
 	Action string    `json:"action"`
 	Began  time.Time `json:"began"`
 	Ends   time.Time `json:"ends"`
-	// Failed marks one whose chance did not come off.
+	// Failed marks an action that failed its random roll.
 	Failed bool `json:"failed,omitempty"`
 	// Event numbers, from 1, the action's event that happened.
 	Event int `json:"event,omitempty"`

@@ -52,7 +52,7 @@ type Fact struct {
 // PersonaEntity keeps a persona's id apart from people's.
 func PersonaEntity(id string) string { return "persona:" + id }
 
-// Entity returns whom the message's words are of.
+// Entity returns the author's id, or the PersonaEntity for a reply.
 func (m Message) Entity() string {
 	if m.IsReply() {
 		return PersonaEntity(m.Persona)
@@ -71,7 +71,7 @@ type Correction struct {
 	Facts FactChanges
 	// Summaries replace those with the same Last. One with no text is removed.
 	Summaries []Summary
-	// Corrected are the Seqs of the messages to mark so.
+	// Corrected are the Seqs of the messages to mark as Corrected.
 	Corrected []int64
 }
 
@@ -130,13 +130,13 @@ type Erasure struct {
 	All bool
 	// Session removes the persona and settings too, for a channel that is gone.
 	Session bool
-	// Person names what they said, the replies in their conversations, and the
+	// Person erases what the person said, the replies in their conversations, and the
 	// facts about them or written by them.
 	Person string
-	// IDs names messages, and the replies after them in their conversations.
+	// IDs erases messages, and the replies after them in their conversations.
 	IDs []string
-	// Before names what is older.
+	// Before erases what is older.
 	Before time.Time
-	// From names the messages from this Seq on.
+	// From erases the messages from this Seq on.
 	From int64
 }

@@ -45,11 +45,11 @@ type Session struct {
 	Settings
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
-	// Missed is a persona that is gone, as people here have been told.
+	// Missed is the id of a deleted persona, once people here have been told that it is gone.
 	Missed string `json:"missed,omitempty"`
 	// Pending is the Seq from which messages await their answer, or zero.
 	Pending int64 `json:"pending,omitempty"`
-	// Unheeded is set from a persona's speaking first until someone speaks.
+	// Unheeded is set while a persona has spoken first and nobody has answered.
 	Unheeded bool `json:"unheeded,omitempty"`
 
 	// Epoch rises with every erasure.
@@ -92,7 +92,7 @@ type Server struct {
 	Left time.Time `json:"left,omitzero"`
 	// Blocked lists the members whom the bot ignores.
 	Blocked []string `json:"blocked,omitempty"`
-	// Cast changes whenever the server's own personas do.
+	// Cast is a version number, which changes whenever the server's own personas do.
 	Cast int64 `json:"cast,omitempty"`
 }
 
@@ -169,7 +169,7 @@ func (m Message) IDs() []string {
 	return []string{m.ID}
 }
 
-// Shown returns the words with the outcomes that stood beneath them.
+// Shown returns the words, followed by each skill call's note.
 func (m Message) Shown() string {
 	text := m.Said()
 	for _, step := range m.Steps {

@@ -82,8 +82,8 @@ type Store interface {
 	// no summary due, and returns how many. Messages with the same Conversation form
 	// one conversation. An open conversation ends first. A known id with another text is an error.
 	Import(ctx context.Context, channel string, messages []Message) (int, error)
-	// Edit replaces the text of a member's message, and drops what was drawn from
-	// the old text but for replies. It reports whether anything changed.
+	// Edit replaces the text of a member's message, and deletes the summaries, facts and
+	// embedding made from the old text. Replies stay. It reports whether anything changed.
 	Edit(ctx context.Context, channel, id, text string) (bool, error)
 	// Message returns the message that people saw under this id. Its Seq is zero if
 	// there is none.
@@ -91,8 +91,8 @@ type Store interface {
 	// Messages returns the messages with first <= Seq <= last, oldest first.
 	Messages(ctx context.Context, channel string, first, last int64) ([]Message, error)
 
-	// Fold makes the summary of the messages up to last due. They stay in the
-	// window until it is written.
+	// Fold queues a summary of the messages up to last. They stay in the window until
+	// the summary is written.
 	Fold(ctx context.Context, channel string, last int64) error
 	// EndConversation empties the window and makes its summary due.
 	EndConversation(ctx context.Context, channel string) error
@@ -131,7 +131,7 @@ type Store interface {
 	// CopyTo copies everything, as of one moment, into an empty store that has the
 	// same key, and reads it back to verify it.
 	CopyTo(ctx context.Context, target Store, progress func(table string, rows int)) error
-	// Whole fails for a store that a copy has left half filled.
+	// Whole returns an error if a copy into this store was interrupted.
 	Whole(ctx context.Context) error
 
 	Close() error

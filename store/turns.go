@@ -9,7 +9,7 @@ import (
 // transaction. Both of Omen's stores have these methods. With a Store that lacks
 // them, a turn makes the separate calls.
 type Turns interface {
-	// Situation returns what is in force in a place. An empty day leaves out the usage.
+	// Situation returns a place's session and its server's defaults, and the usage unless day is empty.
 	Situation(ctx context.Context, place Place, day string) (Situation, error)
 	// Window returns the stored inputs of a prompt.
 	Window(ctx context.Context, query WindowQuery) (Window, error)
@@ -65,7 +65,7 @@ type Schedule interface {
 	// made due by Fold and EndConversation instead.
 	PutJob(ctx context.Context, job Job) error
 	// RescheduleJob sets the time of a job's next run, or removes the job if the time is
-	// zero. It leaves alone a job that PutJob has replaced with one due at another time,
+	// zero. It leaves alone a job that PutJob has replaced in the meantime,
 	// and a summary is removed only by FinishJob.
 	RescheduleJob(ctx context.Context, job Job, next time.Time) error
 }

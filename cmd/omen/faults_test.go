@@ -109,7 +109,12 @@ func TestKillsAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 			for round := range slices.Chunk(channels, 6) {
 				bot := in.start()
 				for i, channel := range round {
-					in.discord.Say(aki, channel, fmt.Sprint(at, "第", i))
+					in.discord.Say(aki, channel, at+"第"+channel)
+					if i == 0 { // However slow the machine, the kill then finds at least one turn begun.
+						testkit.Eventually(t, "the first turn", func() bool {
+							return slices.ContainsFunc(in.model.Requests(), func(req fakemodel.Request) bool { return strings.Contains(req.Text(), "第"+channel) })
+						})
+					}
 					// The pause waits for nothing. It makes the kill find each turn at a different stage.
 					time.Sleep(time.Duration(dice.IntN(12)) * time.Millisecond)
 				}

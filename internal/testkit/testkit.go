@@ -98,8 +98,8 @@ func Eventually(t testing.TB, what string, condition func() bool) {
 	}
 }
 
-// patience is how long Eventually waits.
-var patience = 30 * time.Second
+// patience is how long Eventually waits. The race detector makes some work twenty times slower.
+var patience = 2 * time.Minute
 
 // Equal fails the test, with a diff, unless the values are equal.
 func Equal[T any](t testing.TB, got, want T) {

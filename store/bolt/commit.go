@@ -15,7 +15,7 @@ import (
 )
 
 // writeQueue lets the writes that arrive during one commit share the next.
-// bbolt's own Batch would make a lone write wait for company.
+// bbolt's own Batch would delay a write that comes alone.
 type writeQueue struct {
 	committing sync.Mutex
 	mu         sync.Mutex
@@ -27,7 +27,7 @@ type write struct {
 	err   error
 }
 
-// Update runs apply in a synced transaction, again if a companion fails.
+// Update runs apply in a synced transaction, and again if another write of its batch fails.
 func (f *file) Update(ctx context.Context, apply func(tables.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -81,7 +81,7 @@ func (f *file) commit(batch []*write) {
 	}
 }
 
-// run turns a panic into an error, or the write's companions would take the
+// run turns a panic into an error, or the other writes of the batch would take the
 // lost transaction for a success.
 func (w *write) run(t tables.Tx) (err error) {
 	defer func() {

@@ -41,7 +41,7 @@ func (f *file) scrubOrLog() {
 	}
 }
 
-// isBeingCopied reports a read that is far longer than a turn's.
+// isBeingCopied reports whether readers have held the file for 200 ms, as a copy does.
 func (f *file) isBeingCopied() bool {
 	for range 200 {
 		if f.swap.TryLock() {

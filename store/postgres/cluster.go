@@ -19,13 +19,13 @@ import (
 // A shard is a session's advisory lock on (shard count, shard). An owner checks its
 // session at each beat, and stops trusting it well before the database would end it.
 const (
-	beat           = 500 * time.Millisecond
-	beatTimeout    = 3 * time.Second
-	trustedFor     = 5 * time.Second
-	sessionTimeout = "8s"
-	// ownersFirst lets the last owners, whose Discord sessions can resume, take
+	heartbeatInterval = 500 * time.Millisecond
+	heartbeatTimeout  = 3 * time.Second
+	trustedFor        = 5 * time.Second
+	sessionTimeout    = "8s"
+	// previousOwnerGrace lets the last owners, whose Discord sessions can resume, take
 	// their shards back after the database restarts.
-	ownersFirst = 4 * time.Second
+	previousOwnerGrace = 4 * time.Second
 )
 
 // cluster implements store.Cluster.
@@ -48,9 +48,9 @@ type lease struct {
 	cluster   *cluster
 	lose      context.CancelFunc
 	shard, of int
-	// asker ends when the claim is no longer waited for.
-	asker   context.Context
-	granted chan struct{}
+	// claimCtx ends when the claim is no longer waited for.
+	claimCtx context.Context
+	granted  chan struct{}
 }
 
 func (l *lease) Held() bool {
@@ -82,12 +82,12 @@ func (c *cluster) connect(ctx context.Context, setUp string) (*pgx.Conn, error) 
 const endIfSilent = "SET idle_session_timeout = '" + sessionTimeout + "'"
 
 func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error) {
-	l := &lease{cluster: c, shard: shard, of: of, asker: ctx, granted: make(chan struct{})}
+	l := &lease{cluster: c, shard: shard, of: of, claimCtx: ctx, granted: make(chan struct{})}
 	l.Context, l.lose = context.WithCancel(c.ctx)
 	c.mu.Lock()
 	c.wanted = append(c.wanted, l)
 	c.mu.Unlock()
-	c.start.Do(func() { c.done.Go(c.keep) })
+	c.start.Do(func() { c.done.Go(c.keepSession) })
 	select {
 	case <-l.granted:
 		return l, nil
@@ -98,19 +98,19 @@ func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error)
 	}
 }
 
-// keep holds one session after another until the store is closed.
-func (c *cluster) keep() {
+// keepSession holds one session after another until the store is closed.
+func (c *cluster) keepSession() {
 	var owned []int
 	var hadSession, told bool
-	for wait.Sleep(c.ctx, beat/5) {
+	for wait.Sleep(c.ctx, heartbeatInterval/5) {
 		conn, err := c.connect(c.ctx, endIfSilent)
 		if err == nil {
-			openTo := time.Now()
+			graceEnds := time.Now()
 			if hadSession || c.startedLately(conn) {
-				openTo = openTo.Add(ownersFirst)
+				graceEnds = graceEnds.Add(previousOwnerGrace)
 			}
 			var held []*lease
-			held, err = c.hold(conn, owned, openTo)
+			held, err = c.hold(conn, owned, graceEnds)
 			owned = nil
 			hadSession = true
 			told = false
@@ -126,7 +126,7 @@ func (c *cluster) keep() {
 			c.log.Warn("the database is out of reach, so this process holds no shard until it is back", "error", err)
 		}
 		told = true
-		wait.Sleep(c.ctx, beat)
+		wait.Sleep(c.ctx, heartbeatInterval)
 	}
 }
 
@@ -134,23 +134,23 @@ func (c *cluster) keep() {
 // process that starts then has not seen. PostgreSQL tells when it was started, but
 // not when it finished its recovery and let the first session in.
 func (c *cluster) startedLately(conn *pgx.Conn) bool {
-	ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
+	ctx, cancel := context.WithTimeout(c.ctx, heartbeatTimeout)
 	defer cancel()
 	var uptime time.Duration
 	err := conn.QueryRow(ctx, "SELECT now() - pg_postmaster_start_time()").Scan(&uptime)
-	return err != nil || uptime < outage
+	return err != nil || uptime < maxOutage
 }
 
 // hold takes the shards that are wanted and free, until the session fails. Before
-// openTo it takes only the shards that it had.
-func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lease, _ error) {
+// graceEnds it takes only the shards that it had.
+func (c *cluster) hold(conn *pgx.Conn, had []int, graceEnds time.Time) (held []*lease, _ error) {
 	toldOfClash := false
 	for {
 		began := time.Now()
-		ctx, cancel := context.WithTimeout(c.ctx, beatTimeout)
+		ctx, cancel := context.WithTimeout(c.ctx, heartbeatTimeout)
 		var clash bool
 		c.mu.Lock()
-		c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return l.asker.Err() != nil || slices.Contains(held, l) })
+		c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return l.claimCtx.Err() != nil || slices.Contains(held, l) })
 		wanted := slices.Clone(c.wanted)
 		c.mu.Unlock()
 
@@ -160,7 +160,7 @@ func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lea
 		}
 		for _, l := range wanted {
 			var taken bool
-			if err == nil && !clash && (began.After(openTo) || slices.Contains(had, l.shard)) {
+			if err == nil && !clash && (began.After(graceEnds) || slices.Contains(had, l.shard)) {
 				taken, clash, err = tryShard(ctx, conn, l)
 			}
 			if taken {
@@ -173,7 +173,7 @@ func (c *cluster) hold(conn *pgx.Conn, had []int, openTo time.Time) (held []*lea
 			c.log.Error("another process splits the bot into a different number of shards, so this one waits; give them all the same total in OMEN_SHARDS")
 		}
 		toldOfClash = toldOfClash || clash
-		if err != nil || !wait.Sleep(c.ctx, beat) {
+		if err != nil || !wait.Sleep(c.ctx, heartbeatInterval) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return slices.Contains(held, l) })
@@ -235,6 +235,6 @@ func (c *cluster) Listen(ctx context.Context, hear func(store.Erased)) {
 			}
 			conn.Close(ctx)
 		}
-		wait.Sleep(ctx, beat)
+		wait.Sleep(ctx, heartbeatInterval)
 	}
 }

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -18,7 +19,7 @@ func createTables(formats [][]tables.Table) []string {
 	statements := make([]string, len(formats))
 	for i, added := range formats {
 		for _, t := range added {
-			statements[i] += "CREATE TABLE " + table(t) + ` (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`
+			statements[i] += "CREATE TABLE IF NOT EXISTS " + table(t) + ` (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`
 		}
 	}
 	return statements
@@ -39,6 +40,10 @@ func (d *database) migrate(ctx context.Context, to int) error {
 		}
 		if version > len(migrations) {
 			return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
+		}
+		// A format may gain tables that its earlier releases can do without.
+		if _, err := tx.Exec(ctx, strings.Join(migrations[:version], "")); err != nil {
+			return fmt.Errorf("add tables to format %d: %w", version, err)
 		}
 		for ; version < to; version++ {
 			if _, err := tx.Exec(ctx, fmt.Sprintf("%s; INSERT INTO omen_format (version) VALUES (%d)", migrations[version], version+1)); err != nil {

@@ -16,7 +16,7 @@ import (
 // else absent. One round trip then takes the locks, checks the guesses and makes the writes.
 
 // A check that finds a wrong guess notes it in a setting that lasts for the transaction,
-// and every write is subject to that setting. An error would fill the database's log.
+// and every write is subject to that setting. Raising an SQL error instead would log every wrong guess.
 const (
 	noteWrongGuess = "set_config('omen.wrong_guess', 'on', true)"
 	noWrongGuess   = "current_setting('omen.wrong_guess', true) IS DISTINCT FROM 'on'"
@@ -35,10 +35,10 @@ func (d *database) updateByGuessing(ctx context.Context, write func(tables.Tx) e
 			lastSeen: &d.lastSeen, checked: checked,
 			assumed: map[rowID][]byte{}, written: map[rowID]bool{}, cleared: map[rowID]bool{},
 		}
-		if write(g) != nil { // A refusal must rest on the true rows.
+		if write(g) != nil { // The error may come from a wrong guess, so the write is left to the true rows.
 			return false, nil
 		}
-		if err := d.transact(ctx, g.send, beginWriting, limitPauses); err != nil {
+		if err := d.transact(ctx, g.send, beginWriting, setIdleTimeout); err != nil {
 			return false, err
 		}
 		if !g.wasWrong {
@@ -54,8 +54,9 @@ type guess struct {
 	// checked has the true rows that an earlier try found.
 	checked map[rowID][]byte
 	assumed map[rowID][]byte
-	// written has the rows that the write has touched, and cleared the owners, with no key.
+	// written has the rows that the write has put or deleted.
 	written map[rowID]bool
+	// cleared has the table and the owner of each Clear.
 	cleared map[rowID]bool
 	locks   []string
 	writes  []func(*rows) error
@@ -78,7 +79,10 @@ func (g *guess) send(r *rows) error {
 			var value []byte
 			err := row.Scan(&value, nil)
 			g.checked[id] = value
-			g.wasWrong = g.wasWrong || !bytes.Equal(value, assumed)
+			if !bytes.Equal(value, assumed) {
+				g.wasWrong = true
+				g.lastSeen.set(id, value)
+			}
 			return err
 		})
 	}
@@ -156,7 +160,7 @@ func (c *rowCache) get(id rowID) []byte {
 
 // set takes nil for a row that is gone.
 func (c *rowCache) set(id rowID, value []byte) {
-	if !id.table.IsSmall() {
+	if !id.table.IsCacheable() {
 		return
 	}
 	c.mu.Lock()

@@ -23,8 +23,8 @@ import (
 const (
 	connections    = 16
 	connectTimeout = 5 * time.Second
-	// outage is how long a transaction waits for the database to come back.
-	outage = 2 * time.Minute
+	// maxOutage is how long a transaction waits for the database to come back.
+	maxOutage = 2 * time.Minute
 )
 
 // Options are the settings of a store.
@@ -84,8 +84,8 @@ func (d *database) Close() error {
 const (
 	beginReading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 	beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
-	// Without limitPauses, a frozen process would keep a channel locked against the shard's next owner.
-	limitPauses = "SET LOCAL idle_in_transaction_session_timeout = '8s'"
+	// Without setIdleTimeout, a frozen process would keep a channel locked against the shard's next owner.
+	setIdleTimeout = "SET LOCAL idle_in_transaction_session_timeout = '8s'"
 )
 
 func (d *database) View(ctx context.Context, read func(tables.Tx) error) error {
@@ -96,7 +96,7 @@ func (d *database) Update(ctx context.Context, write func(tables.Tx) error) erro
 	if done, err := d.updateByGuessing(ctx, write); done || err != nil {
 		return err
 	}
-	return d.transact(ctx, func(r *rows) error { return write(r) }, beginWriting, limitPauses)
+	return d.transact(ctx, func(r *rows) error { return write(r) }, beginWriting, setIdleTimeout)
 }
 
 // transact runs work in a transaction that opens with the given statements, and tries
@@ -107,11 +107,11 @@ func (d *database) transact(ctx context.Context, work func(*rows) error, begin .
 	waits.MaxInterval = time.Second
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		err := d.attempt(ctx, work, begin)
-		if err != nil && !isPassing(err) {
+		if err != nil && !isTransient(err) {
 			return none, backoff.Permanent(err)
 		}
 		return none, err
-	}, backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(outage))
+	}, backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(maxOutage))
 	return err
 }
 
@@ -138,8 +138,8 @@ type databaseError struct{ error }
 
 func (e databaseError) Unwrap() error { return e.error }
 
-// isPassing reports whether an error is a lost connection, a restart, a deadlock or a failover.
-func isPassing(err error) bool {
+// isTransient reports whether an error is a lost connection, a restart, a deadlock or a failover.
+func isTransient(err error) bool {
 	if refused, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return slices.Contains([]string{"08", "25", "40", "57"}, refused.Code[:2]) || refused.Code == "53300"
 	}

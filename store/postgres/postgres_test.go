@@ -131,7 +131,7 @@ func TestAShardHasOneOwner(t *testing.T) {
 	_, err = standby.Claim(t.Context(), 0, 2)
 	testkit.Must(t, err)
 	for _, of := range []int{2, 4} { // the same shard, and one that overlaps it
-		brief, cancel := context.WithTimeout(t.Context(), 3*beat)
+		brief, cancel := context.WithTimeout(t.Context(), 3*heartbeatInterval)
 		_, err = standby.Claim(brief, of-1, of)
 		cancel()
 		testkit.Equal(t, errors.Is(err, context.DeadlineExceeded) && lease.Held(), true)

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	longestQueue = 1000
-	// longestSilence ends a wait on a connection that has died without a word.
-	longestSilence = 15 * time.Second
+	maxBatchSize = 1000
+	// responseTimeout ends a wait on a connection that has died without a word.
+	responseTimeout = 15 * time.Second
 )
 
 // rows implements tables.Tx. Statements that return nothing wait for the next that
@@ -36,7 +36,7 @@ func (r *rows) flush() error {
 	r.queued = &pgx.Batch{}
 	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
-	r.silence = time.AfterFunc(longestSilence, cancel)
+	r.silence = time.AfterFunc(responseTimeout, cancel)
 	defer r.silence.Stop()
 	if err := r.conn.SendBatch(ctx, batch).Close(); err != nil {
 		return databaseError{err}
@@ -46,7 +46,7 @@ func (r *rows) flush() error {
 
 func (r *rows) queue(sql string, args ...any) error {
 	r.queued.Queue(sql, args...)
-	if r.queued.Len() < longestQueue {
+	if r.queued.Len() < maxBatchSize {
 		return nil
 	}
 	return r.flush()
@@ -66,7 +66,7 @@ func (r *rows) Lock(name string) error {
 	return r.queue("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", "omen "+name)
 }
 
-// queueGet has found called at the next flush, with nil if there is no such row.
+// queueGet queues a read. The next flush calls found with the value, or with nil if there is no such row.
 func (r *rows) queueGet(id rowID, found func(value []byte)) {
 	r.queued.Queue(selectValue(id.table), id.owner, []byte(id.key)).QueryRow(func(row pgx.Row) error {
 		var value []byte
@@ -106,7 +106,7 @@ func (r *rows) Clear(t tables.Table, owner string) error {
 	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND "+noWrongGuess, owner)
 }
 
-// queueScan has visit called for each row at the next flush, until it returns false.
+// queueScan queues a scan. The next flush calls visit for each row, until it returns false.
 func (r *rows) queueScan(t tables.Table, span tables.Span, visit func(tables.Row) bool) {
 	sql, args := selectSpan(t, span)
 	r.queued.Queue(sql, args...).Query(func(found pgx.Rows) error {
@@ -115,7 +115,10 @@ func (r *rows) queueScan(t tables.Table, span tables.Span, visit func(tables.Row
 			if err := found.Scan(&row.Owner, &row.Key, &row.Value); err != nil {
 				return err
 			}
-			if !visit(row) {
+			r.silence.Stop() // visit may be slow, as a copy writes to another store in it.
+			wantsMore := visit(row)
+			r.silence.Reset(responseTimeout)
+			if !wantsMore {
 				break
 			}
 		}
@@ -147,9 +150,7 @@ func selectSpan(t tables.Table, span tables.Span) (sql string, args []any) {
 func (r *rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) error) error {
 	var refused error
 	r.queueScan(t, span, func(row tables.Row) bool {
-		r.silence.Stop() // A copy writes elsewhere in between.
 		refused = visit(row)
-		r.silence.Reset(longestSilence)
 		return refused == nil
 	})
 	err := r.flush()

@@ -54,7 +54,7 @@ func (c Coach) Review(ctx context.Context, s chat.State) error {
 		return err
 	}
 	c.Log.Trace("advice: " + cmp.Or(advice, "OK"))
-	post(verdict{persona: s.Persona.ID, advice: advice, revision: s.Session.Revision})
+	post(verdict{persona: s.Persona.ID, advice: advice, conversation: s.Session.Conversation, revision: s.Session.Revision})
 	return nil
 }
 

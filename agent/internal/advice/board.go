@@ -14,11 +14,13 @@ type Board struct {
 	byChannel map[string]*verdict
 }
 
-// verdict holds at one revision of the channel's memory, which another process may raise.
+// verdict holds in one conversation, and at one revision of the channel's memory, which
+// another process may raise.
 type verdict struct {
-	persona  string
-	advice   string
-	revision int64
+	persona      string
+	advice       string
+	conversation int64
+	revision     int64
 }
 
 // For returns the advice for a persona's next reply, or "".
@@ -26,7 +28,7 @@ func (b *Board) For(session store.Session, persona string) string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	v := b.byChannel[session.Channel]
-	if v == nil || v.persona != persona || v.revision != session.Revision {
+	if v == nil || v.persona != persona || v.conversation != session.Conversation || v.revision != session.Revision {
 		return ""
 	}
 	return v.advice

@@ -55,7 +55,7 @@ func (r *request) status(ticks int) (Answer, error) {
 	if !r.state.HasLife() {
 		return r.sayNoLife()
 	}
-	l, err := r.do.Lives.Show(r.ctx, r.state, ticks, r.Lang, r.now)
+	l, err := r.do.Lives.Advance(r.ctx, r.state, ticks, r.Lang, r.now)
 	if err != nil {
 		return Answer{}, err
 	}

@@ -119,10 +119,11 @@ func (e *Eraser) channelsInRAM(person string) []string {
 	return append(e.Overheard.ChannelsOf(person), e.Inbox.BusyChannels()...)
 }
 
-// FollowOthers repeats the erasures that other processes announce, until ctx ends.
-func (e *Eraser) FollowOthers(ctx context.Context) {
+// FollowOthers repeats the erasures that other processes announce, until ctx ends. An
+// erasure that has begun is seen through for as long as lifetime lasts.
+func (e *Eraser) FollowOthers(ctx, lifetime context.Context) {
 	if e.Cluster != nil {
-		e.Cluster.Listen(ctx, func(erased store.Erased) { e.follow(ctx, erased) })
+		e.Cluster.Listen(ctx, func(erased store.Erased) { e.follow(lifetime, erased) })
 	}
 }
 

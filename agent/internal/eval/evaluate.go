@@ -20,7 +20,8 @@ var ErrCases = errors.New("the cases cannot be used")
 type Evaluator struct {
 	Personas *persona.File
 	Models   *models.Pool
-	Turns    *turn.Runner
+	// Rehearse returns the calls that a message would bring about in a tool mode.
+	Rehearse func(ctx context.Context, mode string, script turn.Rehearsal) ([]llm.Call, error)
 }
 
 // Evaluate takes cases as JSON Lines, or nil for the built-in cases.
@@ -66,5 +67,5 @@ func (e Evaluator) rehearse(ctx context.Context, mode string, c Case) ([]llm.Cal
 	for _, before := range c.Before {
 		script.Before = append(script.Before, route.Exchange{Message: before.Message, Calls: before.Made(), Reply: before.Reply})
 	}
-	return e.Turns.Rehearse(ctx, mode, script)
+	return e.Rehearse(ctx, mode, script)
 }

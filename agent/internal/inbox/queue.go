@@ -53,8 +53,8 @@ func (q *Queue) Next(startOver bool) []Item {
 }
 
 // Narrow puts the messages of the running batch back at the head of the queue, except
-// those kept, and reports whether there were any. A standIn joins the running batch,
-// and so comes again if that starts over.
+// those kept, and reports whether there were any. Any standIn takes their place in the
+// running batch, so that Next returns it if the work is stopped and starts over.
 func (q *Queue) Narrow(kept []Item, standIn ...Item) (deferredAny bool) {
 	q.inbox.mu.Lock()
 	defer q.inbox.mu.Unlock()
@@ -74,7 +74,8 @@ func (q *Queue) Narrow(kept []Item, standIn ...Item) (deferredAny bool) {
 	return len(deferred) > 0
 }
 
-// Renew has the running batch count as newly arrived, if it starts over.
+// Renew clears Deferred and Unpaid on the running batch. If the batch starts over, it is then
+// treated as messages that have just arrived.
 func (q *Queue) Renew() {
 	q.inbox.mu.Lock()
 	defer q.inbox.mu.Unlock()

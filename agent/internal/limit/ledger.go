@@ -66,12 +66,13 @@ func (l *Ledger) Affords(s store.Situation) bool {
 func (l *Ledger) WithBudget(ctx context.Context, place store.Place) context.Context {
 	server := place.ServerKey()
 	return llm.WithBudget(ctx, llm.Budget{
-		HasRoom: func() bool { return l.hasRoom(ctx, server) },
+		HasRoom: func() bool { return l.HasRoom(ctx, server) },
 		Spend:   func(usage llm.Usage) { l.spend(server, usage) },
 	})
 }
 
-func (l *Ledger) hasRoom(ctx context.Context, server string) bool {
+// HasRoom is Affords on a server's usage as it stands now. It takes a ServerKey.
+func (l *Ledger) HasRoom(ctx context.Context, server string) bool {
 	if l.Budget == (Budget{}) {
 		return true
 	}

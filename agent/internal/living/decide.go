@@ -3,8 +3,8 @@ package living
 import (
 	"context"
 	"errors"
-	"strings"
 
+	"omen/agent/internal/lenient"
 	"omen/agent/internal/prompt"
 	"omen/agent/life"
 	"omen/agent/llm"
@@ -63,8 +63,9 @@ func (ls Lives) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 // actionIn finds the action that a reply names first, by its id or its name.
 // Not every server enforces a schema.
 func actionIn(reply string, actions []life.Action) (found life.Action, ok bool) {
-	if _, chosen, isJSON := strings.Cut(reply, `"action"`); isJSON {
-		reply = chosen
+	var answer struct{ Action string }
+	if lenient.Decode(reply, &answer) == nil && answer.Action != "" {
+		reply = answer.Action
 	}
 	words := spelling.Words(reply)
 	first := len(words)

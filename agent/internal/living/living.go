@@ -56,11 +56,11 @@ func (ls Lives) Update(ctx context.Context, s chat.State, now time.Time, change 
 	return l, err
 }
 
-// Settle asks the model about the open choice of l, and stores the answer unless the life
+// Choose asks the model about the open choice of l, and stores the answer unless the life
 // has moved on meanwhile. If the model cannot be asked, the rules' choice stands.
-func (ls Lives) Settle(ctx context.Context, s chat.State, l *life.Life, lang string, now time.Time) (*life.Life, error) {
+func (ls Lives) Choose(ctx context.Context, s chat.State, l *life.Life, lang string, now time.Time) (*life.Life, error) {
 	var choice Decision
-	if ls.Ledger.Affords(s.Situation) {
+	if ls.Ledger.HasRoom(ctx, s.Session.ServerKey()) {
 		var err error
 		choice, err = ls.decide(ls.Ledger.WithBudget(ctx, s.Session.Place), s.Cast.Set, s.Persona, l, lang)
 		if errors.Is(err, llm.ErrYielded) {
@@ -74,14 +74,14 @@ func (ls Lives) Settle(ctx context.Context, s chat.State, l *life.Life, lang str
 	})
 }
 
-// Show returns the life after some more ticks. Whoever is shown it has seen the present
+// Advance moves the life on by some ticks, perhaps none, in order to show it. Whoever is shown it has seen the present
 // deed, so the model may no longer replace that.
-func (ls Lives) Show(ctx context.Context, s chat.State, ticks int, lang string, now time.Time) (*life.Life, error) {
+func (ls Lives) Advance(ctx context.Context, s chat.State, ticks int, lang string, now time.Time) (*life.Life, error) {
 	l, err := ls.Update(ctx, s, now, func(l *life.Life) { l.Open = false })
 	for ; ticks > 0 && err == nil; ticks-- {
 		l, err = ls.Update(ctx, s, now, (*life.Life).Step)
 		if err == nil && l.Open {
-			l, err = ls.Settle(ctx, s, l, lang, now)
+			l, err = ls.Choose(ctx, s, l, lang, now)
 		}
 	}
 	return l, err

@@ -26,9 +26,10 @@ var ErrTooManyBlocked = errors.New("the server has blocked as many members as it
 
 // Settings changes the settings of channels and servers.
 type Settings struct {
-	Store storage.Store
-	Desk  *turn.Desk
-	Turns *turn.Runner
+	Store  storage.Store
+	Chores turn.Chores
+	// Greet runs the turn in which a persona greets a member, and must be called from a chore.
+	Greet func(ctx context.Context, place chat.Place, audience chat.Audience, member string) error
 	Now   func() time.Time
 }
 
@@ -44,7 +45,7 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		return s.Session, nil
 	}
 	if change.Style != "" && s.IsStory() != (change.Style == store.Story) {
-		m.Desk.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
+		m.Chores.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
 	}
 	session, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 		session.Reply = cmp.Or(change.Reply, session.Reply)
@@ -75,7 +76,7 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 	if change == (ServerChange{}) {
 		return s.Server, nil
 	}
-	return m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
+	server, err := m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
 		server.Memory = cmp.Or(change.Memory, server.Memory)
 		if change.Persona != nil {
 			server.Persona = change.Persona.ID
@@ -84,6 +85,21 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 			server.Timezone = change.Zone.String()
 		}
 	})
+	if err == nil && change.Zone != nil {
+		err = m.reviewOpenings(ctx, s.Session.ServerKey())
+	}
+	return server, err
+}
+
+// reviewOpenings has a server's openings timed afresh, as their moments go by its clock.
+func (m Settings) reviewOpenings(ctx context.Context, server string) error {
+	sessions, err := m.Store.Sessions(ctx, server)
+	for _, session := range sessions {
+		if session.SpeakFirst {
+			err = errors.Join(err, m.Store.PutJob(ctx, schedule.Opening(session.Place, m.Now())))
+		}
+	}
+	return err
 }
 
 // SwitchPersona has a persona speak in a channel from now on. If it has a greeting, it
@@ -94,7 +110,7 @@ func (m Settings) SwitchPersona(ctx context.Context, place chat.Place, next *per
 		session.Missed = ""
 	})
 	if err == nil && len(next.Greetings) > 0 {
-		m.Desk.BetweenTurns(place.Place, func(ctx context.Context) error { return m.Turns.Greet(ctx, place, audience, member) })
+		m.Chores.BetweenTurns(place.Place, func(ctx context.Context) error { return m.Greet(ctx, place, audience, member) })
 	}
 	return err
 }

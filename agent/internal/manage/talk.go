@@ -35,7 +35,7 @@ var (
 // Talk steers a conversation: it ends it, or takes its last exchange back.
 type Talk struct {
 	Store    store.Store
-	Desk     *turn.Desk
+	Chores   turn.Chores
 	Inbox    *inbox.Inbox
 	Eraser   *erase.Eraser
 	Ledger   *limit.Ledger
@@ -46,14 +46,14 @@ type Talk struct {
 // End ends the conversation. It does not wait for a running turn, which still belongs to the conversation.
 func (m Talk) End(s chat.State) error {
 	if m.Inbox.IsBusy(s.Session.Channel) {
-		m.Desk.EndConversation(s.Session.Place)
+		m.Chores.EndConversation(s.Session.Place)
 		return nil
 	}
 	if s.Session.Conversation == 0 {
 		return ErrNoConversation
 	}
 	select {
-	case <-m.Desk.EndConversation(s.Session.Place):
+	case <-m.Chores.EndConversation(s.Session.Place):
 	case <-time.After(turnPatience): // A turn got in first.
 	}
 	return nil
@@ -100,7 +100,7 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, er
 		if len(last.asked) == 0 {
 			return TakenBack{}, ErrNoExchange
 		}
-		if !m.Ledger.Affords(s.Situation) {
+		if !m.Ledger.HasRoom(ctx, s.Session.ServerKey()) {
 			return TakenBack{}, ErrOverBudget
 		}
 		if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
@@ -142,7 +142,7 @@ func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member
 
 	var outcome TakenBack
 	err := ErrStillAnswering // This stands if the chore is refused.
-	<-m.Desk.BetweenTurns(place, func(context.Context) error {
+	<-m.Chores.BetweenTurns(place, func(context.Context) error {
 		var last exchange
 		last, err = m.lastExchange(ctx, place)
 		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID })

@@ -64,7 +64,7 @@ func outcome(lang string, call store.Call, result string) string {
 		cause, _, _ = strings.Cut(cause, ";")
 		return tellFailure.In(lang, cause)
 	}
-	if told := opening(lang, call.Note, result); told != "" {
+	if told := firstWords(lang, call.Note, result); told != "" {
 		return told
 	}
 	gift, isGift := strings.CutPrefix(call.Note, "🎁 ")

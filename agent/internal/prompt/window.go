@@ -40,7 +40,7 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 		if w.tokensFrom[start] <= free || start == len(b.Window) {
 			break
 		}
-		start = w.startWithin(max(start, unfolded), free) // The block that awaits its summary goes as one.
+		start = w.startWithin(max(start, unfolded), free) // Messages that await their summary are dropped together.
 	}
 	for _, m := range b.Window[start:] {
 		b.report.Shown = append(b.report.Shown, memory.Line{Echoes: m.Echoes})

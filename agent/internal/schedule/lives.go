@@ -37,19 +37,20 @@ func (w Lives) Do(ctx context.Context, job store.Job) (time.Time, error) {
 	return now.Add(time.Minute), nil
 }
 
-// tick returns the time of the life's next tick, or zero if the persona has no life any more.
+// tick returns the time of the life's next tick, or zero if the life or the channel is gone.
 func (w Lives) tick(ctx context.Context, job store.Job, now time.Time) (time.Time, error) {
 	s, err := w.States.Of(ctx, job.Place)
 	if err != nil {
 		return time.Time{}, err
 	}
 	s.Persona = s.Cast.ByID(job.Persona)
-	if s.Persona == nil || s.Persona.Life == nil {
+	isChannelGone := s.Session.Last == 0
+	if isChannelGone || s.Persona == nil || s.Persona.Life == nil {
 		return time.Time{}, nil
 	}
 	l, err := w.Lives.Read(ctx, s, now)
 	if err == nil && l.Open {
-		_, err = w.Lives.Settle(ctx, s, l, job.Lang, now)
+		_, err = w.Lives.Choose(ctx, s, l, job.Lang, now)
 	}
 	return l.Next(), err
 }

@@ -24,21 +24,22 @@ const (
 	// openingGap is the least silence before an opening, and between two openings.
 	openingGap = 2 * time.Hour
 	// openingRetry is how often a channel whose moment has come is looked at.
-	openingRetry = 5 * time.Minute
+	openingRetry = time.Minute
 )
 
 // Openings is the Worker that lets a character speak first. A channel's job lasts for as
 // long as the channel has speak_first set.
 type Openings struct {
-	Store   storage.Store
-	States  *chat.States
-	Desk    *turn.Desk
-	Turns   *turn.Runner
-	Lives   living.Lives
-	Ledger  *limit.Ledger
-	Locator *chat.Locator
-	Log     *diag.Log
-	Now     func() time.Time
+	Store  storage.Store
+	States *chat.States
+	Chores turn.Chores
+	// SpeakFirst runs the turn, and must be called from a chore.
+	SpeakFirst func(context.Context, chat.Place, chat.Audience, chat.State) error
+	Lives      living.Lives
+	Ledger     *limit.Ledger
+	Locator    *chat.Locator
+	Log        *diag.Log
+	Now        func() time.Time
 }
 
 // Opening returns the job that lets a channel's character speak first.
@@ -84,7 +85,7 @@ func (w Openings) Do(ctx context.Context, job store.Job) (time.Time, error) {
 	}
 	if mayOpen(s, now) {
 		select {
-		case <-w.Desk.BetweenTurns(job.Place, func(ctx context.Context) error { return w.open(ctx, job.Place) }):
+		case <-w.Chores.BetweenTurns(job.Place, func(ctx context.Context) error { return w.open(ctx, job.Place) }):
 		case <-ctx.Done():
 		}
 	}
@@ -114,7 +115,7 @@ func (w Openings) open(ctx context.Context, where store.Place) error {
 	if err != nil {
 		return err
 	}
-	return w.Turns.SpeakFirst(w.Ledger.WithBudget(ctx, where), place, audience, s)
+	return w.SpeakFirst(w.Ledger.WithBudget(ctx, where), place, audience, s)
 }
 
 func (w Openings) isAsleep(ctx context.Context, s chat.State, now time.Time) (bool, error) {
@@ -148,23 +149,28 @@ func hasUnusedMoment(s chat.State, now time.Time) bool {
 	return !slices.ContainsFunc(s.Session.Openings, func(opened time.Time) bool { return !opened.Before(latest) })
 }
 
+// wantsOpenings reports whether a channel's settings let its character speak first.
+func wantsOpenings(s chat.State) bool {
+	return s.Session.SpeakFirst && s.Session.Reply != chat.ReplyOff && !s.IsStory() && s.Server.Left.IsZero()
+}
+
 func mayOpen(s chat.State, now time.Time) bool {
 	session := s.Session
-	isWelcome := session.SpeakFirst && session.Reply != chat.ReplyOff && !s.IsStory() && s.Server.Left.IsZero()
 	isQuiet := session.Conversation == 0 && !session.Unheeded && now.Sub(session.Active) >= openingGap
 	hasOpenedLately := slices.ContainsFunc(session.Openings, func(opened time.Time) bool { return now.Sub(opened) < openingGap })
 	// A change of time zone must not make room for a third opening in a day.
 	hasOpenedEnough := len(session.Openings) >= len(openingHours) && now.Sub(session.Openings[0]) <= 16*time.Hour
-	return isWelcome && isQuiet && !hasOpenedLately && !hasOpenedEnough && hasUnusedMoment(s, now)
+	return wantsOpenings(s) && isQuiet && !hasOpenedLately && !hasOpenedEnough && hasUnusedMoment(s, now)
 }
 
 // nextLook returns when an opening may next be possible.
 func nextLook(s chat.State, now time.Time) time.Time {
 	if hasUnusedMoment(s, now) {
-		if s.Session.Unheeded { // Someone must first speak, and then be silent.
+		// Nothing can open until someone has spoken and been silent, or has changed a setting.
+		if s.Session.Unheeded || !wantsOpenings(s) {
 			return now.Add(openingGap)
 		}
-		return now.Add(openingRetry)
+		return now.Add(max(openingRetry, s.Session.Active.Add(openingGap).Sub(now)))
 	}
 	moments := append(momentsOn(s, now), momentsOn(s, now.In(s.Zone).AddDate(0, 0, 1))...)
 	return moments[slices.IndexFunc(moments, func(moment time.Time) bool { return moment.After(now) })]

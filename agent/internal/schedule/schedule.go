@@ -22,6 +22,8 @@ const (
 	pollEvery = time.Second
 	// longestRetry is the longest that a failed job waits.
 	longestRetry = time.Hour
+	// unstoredRetry is the wait of a job whose next time the store has refused.
+	unstoredRetry = time.Minute
 )
 
 // Worker does one kind of job.
@@ -36,7 +38,7 @@ type Config struct {
 	Store store.Schedule
 	// Owns reports whether this process serves a server.
 	Owns func(server string) bool
-	// Lifetime is the context of the jobs that Start runs.
+	// Lifetime ends every job that is running.
 	Lifetime context.Context
 	Log      *diag.Log
 	Now      func() time.Time
@@ -54,6 +56,8 @@ type Scheduler struct {
 	mu sync.Mutex
 	// lanes has those that are running, by subject.
 	lanes map[string]*lane
+	// heldUntil keeps a subject from running at every poll while the store refuses writes.
+	heldUntil map[string]time.Time
 }
 
 type registered struct {
@@ -62,7 +66,8 @@ type registered struct {
 }
 
 type lane struct {
-	kind store.JobKind
+	// first is the job that opened the lane.
+	first store.Job
 	// waiting is under the Scheduler's lock.
 	waiting []store.Job
 	done    chan struct{}
@@ -71,11 +76,12 @@ type lane struct {
 // New returns a Scheduler that has no workers yet.
 func New(config Config) *Scheduler {
 	return &Scheduler{
-		config:  config,
-		workers: map[store.JobKind]registered{},
-		wake:    make(chan struct{}, 1),
-		listing: semaphore.NewWeighted(1),
-		lanes:   map[string]*lane{},
+		config:    config,
+		workers:   map[store.JobKind]registered{},
+		wake:      make(chan struct{}, 1),
+		listing:   semaphore.NewWeighted(1),
+		lanes:     map[string]*lane{},
+		heldUntil: map[string]time.Time{},
 	}
 }
 
@@ -92,7 +98,7 @@ func (s *Scheduler) Run(ctx context.Context) {
 	// The restart may have mended what made summaries fail, so none waits for its retry.
 	started := s.startDue(ctx, s.config.Now().Add(longestRetry), store.SummaryJob)
 	every(ctx, pollEvery, s.wake, func() {
-		started = append(slices.DeleteFunc(started, (*lane).isDone), s.startDue(ctx, s.config.Now())...)
+		started = append(slices.DeleteFunc(started, (*lane).isClosed), s.startDue(ctx, s.config.Now())...)
 	})
 	await(context.Background(), started)
 }
@@ -104,11 +110,12 @@ func (s *Scheduler) Settle(ctx context.Context, kinds ...store.JobKind) {
 	s.Wait(ctx, kinds...)
 }
 
-// Wait returns once the jobs of some kinds that are running have ended, or when ctx ends.
+// Wait returns once the running jobs of some kinds, or of every kind if none is named, have
+// ended. It also returns when ctx ends.
 func (s *Scheduler) Wait(ctx context.Context, kinds ...store.JobKind) {
 	var lanes []*lane
 	for _, l := range s.runningLanes() {
-		if slices.Contains(kinds, l.kind) {
+		if kinds == nil || slices.Contains(kinds, l.first.Kind) {
 			lanes = append(lanes, l)
 		}
 	}
@@ -120,15 +127,16 @@ func (s *Scheduler) Wait(ctx context.Context, kinds ...store.JobKind) {
 func (s *Scheduler) Start(job store.Job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if l := s.lanes[job.Subject()]; l != nil {
+	switch l := s.lanes[job.Subject()]; {
+	case l == nil:
+		s.openLane(s.config.Lifetime, job)
+	case !l.first.Due.Equal(job.Due): // Otherwise a poll has found this very job first.
 		l.waiting = []store.Job{job}
-		return
 	}
-	s.openLane(s.config.Lifetime, job)
 }
 
 // startDue starts the due jobs of some kinds, or of every kind if none is named.
-func (s *Scheduler) startDue(ctx context.Context, dueBy time.Time, kinds ...store.JobKind) (started []*lane) {
+func (s *Scheduler) startDue(ctx context.Context, dueBy time.Time, kinds ...store.JobKind) []*lane {
 	if s.listing.Acquire(ctx, 1) != nil {
 		return nil
 	}
@@ -147,16 +155,20 @@ func (s *Scheduler) startDue(ctx context.Context, dueBy time.Time, kinds ...stor
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	now := s.config.Now()
+	maps.DeleteFunc(s.heldUntil, func(_ string, until time.Time) bool { return !now.Before(until) })
+	opened := map[string]*lane{}
 	for _, job := range jobs {
-		l := s.lanes[job.Subject()]
+		subject := job.Subject()
+		_, isHeld := s.heldUntil[subject]
 		switch {
-		case l == nil:
-			started = append(started, s.openLane(ctx, job))
-		case len(started) > 0 && l == started[len(started)-1]:
-			l.waiting = append(l.waiting, job)
+		case opened[subject] != nil:
+			opened[subject].waiting = append(opened[subject].waiting, job)
+		case s.lanes[subject] == nil && !isHeld:
+			opened[subject] = s.openLane(ctx, job)
 		}
 	}
-	return started
+	return slices.Collect(maps.Values(opened))
 }
 
 func (s *Scheduler) runningLanes() map[string]*lane {
@@ -167,9 +179,12 @@ func (s *Scheduler) runningLanes() map[string]*lane {
 
 // openLane needs the lock.
 func (s *Scheduler) openLane(ctx context.Context, first store.Job) *lane {
-	l := &lane{kind: first.Kind, done: make(chan struct{})}
+	l := &lane{first: first, done: make(chan struct{})}
 	s.lanes[first.Subject()] = l
 	go func() {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.config.Lifetime, cancel)()
 		job, hasJob := first, true
 		for hasJob {
 			isDone := s.runJob(ctx, job)
@@ -207,6 +222,9 @@ func (s *Scheduler) runJob(ctx context.Context, job store.Job) (isDone bool) {
 	err = s.config.Store.RescheduleJob(ctx, job, next)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrStale) {
 		s.config.Log.Error("could not store a job's next time", "channel", job.Channel, "error", err)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.heldUntil[job.Subject()] = s.config.Now().Add(unstoredRetry)
 	}
 	return next.IsZero()
 }
@@ -218,7 +236,7 @@ func (s *Scheduler) do(ctx context.Context, worker Worker, job store.Job) (next 
 	return worker.Do(ctx, job)
 }
 
-func (l *lane) isDone() bool {
+func (l *lane) isClosed() bool {
 	select {
 	case <-l.done:
 		return true

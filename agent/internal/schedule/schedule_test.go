@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -115,6 +116,23 @@ func TestJobsThatAreStartedDuringARunShareTheNext(t *testing.T) {
 			r.Start(r.put(store.AdviceJob, "home", persona, 0))
 		}
 		testkit.Equal(r.T, r.runsAfter(5*time.Minute), []string{"first at 100ms", "third at 1m0.1s"})
+	})
+}
+
+// fullDisk refuses to store a job's next time.
+type fullDisk struct{ store.Schedule }
+
+func (fullDisk) RescheduleJob(context.Context, store.Job, time.Time) error {
+	return errors.New("the disk is full")
+}
+
+func TestAJobWhoseEndCannotBeStoredWaitsAMinute(t *testing.T) {
+	withRig(t, func(store.Job) time.Time { return time.Time{} }, func(r *rig) {
+		synctest.Wait()
+		r.config.Store = fullDisk{r.store}
+		r.put(store.LifeJob, "home", "masaru", time.Second)
+		r.Wake() // This shows the race detector that the change of store came first.
+		testkit.Equal(r.T, r.runsAfter(90*time.Second), []string{"masaru at 1s", "masaru at 1m1s"})
 	})
 }
 

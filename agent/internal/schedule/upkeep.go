@@ -7,19 +7,20 @@ import (
 
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
-	"omen/agent/internal/turn"
 	"omen/agent/memory"
 	"omen/internal/wait"
 )
 
 const (
-	sweepEvery  = time.Second
-	expireEvery = 24 * time.Hour
+	sweepEvery       = time.Second
+	expireEvery      = 24 * time.Hour
+	addOpeningsEvery = 10 * time.Minute
 )
 
 // Upkeep is the work that recurs whatever happens, and so needs no stored job.
 type Upkeep struct {
-	Desk      *turn.Desk
+	// EndQuiet has the conversations ended that have been silent for long enough.
+	EndQuiet  func(context.Context) error
 	Memory    *memory.Memory
 	Retention *erase.Retention
 	Openings  Openings
@@ -37,7 +38,8 @@ func (u *Upkeep) Run(ctx context.Context) {
 	loops.Go(func() { every(ctx, sweepEvery, nil, func() { u.Sweep(ctx) }) })
 	loops.Go(func() { every(ctx, sweepEvery, nil, func() { u.Memory.CatchUp(ctx) }) })
 	loops.Go(func() { every(ctx, expireEvery, u.Expiry, func() { u.expire(ctx) }) })
-	u.report(ctx, "could not list the channels in which characters speak first", u.Openings.AddMissing(ctx))
+	u.addOpenings(ctx)
+	every(ctx, addOpeningsEvery, nil, func() { u.addOpenings(ctx) })
 	loops.Wait()
 }
 
@@ -49,7 +51,11 @@ func (u *Upkeep) Sweep(ctx context.Context) {
 	for _, tidy := range u.Tidy {
 		tidy()
 	}
-	u.report(ctx, "could not end quiet conversations", u.Desk.EndQuietConversations(ctx))
+	u.report(ctx, "could not end quiet conversations", u.EndQuiet(ctx))
+}
+
+func (u *Upkeep) addOpenings(ctx context.Context) {
+	u.report(ctx, "could not list the channels in which characters speak first", u.Openings.AddMissing(ctx))
 }
 
 func (u *Upkeep) expire(ctx context.Context) {

@@ -101,7 +101,7 @@ func (e *extended) RescheduleJob(ctx context.Context, job store.Job, next time.T
 	defer e.mu.Unlock()
 	kept, found := e.jobs[job.Subject()]
 	switch {
-	case !found || !kept.Due.Equal(job.Due): // The job has been replaced.
+	case !found || !kept.Due.Equal(job.Due) || !kept.Talked.Equal(job.Talked): // The job has been replaced.
 	case next.IsZero():
 		delete(e.jobs, job.Subject())
 	default:

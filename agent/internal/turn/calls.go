@@ -72,7 +72,7 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 		}
 		group := step.Calls[len(step.Calls)-size:]
 		for i, result := range t.runTogether(ctx, skills, group) {
-			t.noteResult(&group[i], t.apply(ctx, result))
+			t.recordResult(&group[i], t.apply(ctx, result))
 		}
 		if t.Persona == caller {
 			ownNotes = len(t.speech().notes)
@@ -109,7 +109,7 @@ func (t *turn) asMeant(call llm.Call, skills []skill.Skill) llm.Call {
 	return call
 }
 
-func (t *turn) noteResult(call *store.Call, result skill.Result) {
+func (t *turn) recordResult(call *store.Call, result skill.Result) {
 	call.Result = mark.Text(result.Text)
 	call.Links = result.Links
 	if result.SwitchTo == nil && !result.End { // Shown those notes in a later prompt, a small model copies them.
@@ -129,7 +129,7 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 	for i, call := range calls {
 		s, isOffered := findSkill(skills, call.Name)
 		outcomes := t.calls.outcomes[call.Name]
-		beforeCrash := t.calls.earlier[call.Name+call.Arguments]
+		fromStoredCall := t.calls.earlier[call.Name+call.Arguments]
 		key := fmt.Sprint(call.Name, len(outcomes))
 		if !s.Once {
 			key += call.Arguments
@@ -140,8 +140,8 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i] = skill.Failure(t.whyNotOffered(call.Name, skills))
 		case s.Once && len(outcomes) >= len(t.Fresh): // Each message may have one draw.
 			results[i].Text = outcomes[len(outcomes)-1] + " That is final. Now answer in words."
-		case beforeCrash.Text != "":
-			results[i] = beforeCrash
+		case fromStoredCall.Text != "":
+			results[i] = fromStoredCall
 		case wasAttempted:
 			results[i] = inEarlierAttempt
 			keys[i] = key

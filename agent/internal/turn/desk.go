@@ -39,10 +39,16 @@ type Desk struct {
 	TurnPace   *limit.Pace
 	NoticePace *limit.Pace
 
-	// errands are the writes and notices that no turn waits for.
-	errands   sync.WaitGroup
-	errandsMu sync.Mutex
-	isDrained bool
+	// sideWork is the writes and notices that no turn waits for.
+	sideWork   sync.WaitGroup
+	sideWorkMu sync.Mutex
+	isDrained  bool
+}
+
+// Chores is the part of a Desk that runs other work between a channel's turns.
+type Chores interface {
+	BetweenTurns(place store.Place, chore func(context.Context) error) (done <-chan struct{})
+	EndConversation(place store.Place) (ended <-chan struct{})
 }
 
 // Hear has a message answered, and returns at once.
@@ -56,7 +62,7 @@ func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
 		if allowed, isNews := d.TurnPace.Take(m.Author); !allowed {
 			d.Runner.Stats.TooFast.Add(1)
 			if isNews {
-				d.goErrand(place.Channel, func() { d.notify(item, limit.TooFast) })
+				d.startSideWork(place.Channel, func() { d.notify(item, limit.TooFast) })
 			}
 			return
 		}
@@ -91,7 +97,7 @@ func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
 		d.Runner.Stats.TooMany.Add(1)
 	}
 	if receipt.IsFirstOverflow {
-		d.goErrand(item.Place.Channel, func() { d.notify(item, tooBusy) })
+		d.startSideWork(item.Place.Channel, func() { d.notify(item, tooBusy) })
 	}
 	if receipt.IsBehindWork && item.HasMessage() && !item.Parked {
 		d.parkWaiting(item.Place.Place)
@@ -102,7 +108,7 @@ func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
 // parkWaiting has the messages that wait behind a running turn stored, so that a crash loses none.
 func (d *Desk) parkWaiting(place store.Place) {
 	r := d.Runner
-	d.goErrand(place.Channel, func() {
+	d.startSideWork(place.Channel, func() {
 		err := r.Tasks.UnlessErased(r.Lifetime, func() error {
 			messages := d.Inbox.MarkParked(place.Channel)
 			if messages == nil {
@@ -122,13 +128,13 @@ func (d *Desk) notify(item inbox.Item, notice i18n.Text, args ...any) {
 	item.Audience.Open(d.Runner.Lifetime, chat.Post{Answers: item.Message}).Fail(notice.In(lang, args...), nil)
 }
 
-func (d *Desk) goErrand(channel string, work func()) {
-	d.errandsMu.Lock()
-	defer d.errandsMu.Unlock()
+func (d *Desk) startSideWork(channel string, work func()) {
+	d.sideWorkMu.Lock()
+	defer d.sideWorkMu.Unlock()
 	if d.isDrained {
 		return
 	}
-	d.errands.Go(func() {
+	d.sideWork.Go(func() {
 		defer d.Runner.Log.RecoverPanic(channel)
 		work()
 	})
@@ -136,10 +142,10 @@ func (d *Desk) goErrand(channel string, work func()) {
 
 // Drain waits for the writes and notices that are under way, and refuses any more.
 func (d *Desk) Drain() {
-	d.errandsMu.Lock()
+	d.sideWorkMu.Lock()
 	d.isDrained = true
-	d.errandsMu.Unlock()
-	d.errands.Wait()
+	d.sideWorkMu.Unlock()
+	d.sideWork.Wait()
 }
 
 // Interrupt abandons whatever is running or waiting in a channel.

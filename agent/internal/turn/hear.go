@@ -24,7 +24,7 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) e
 	if err := t.endStaleConversation(ctx, batch[0]); err != nil {
 		return err
 	}
-	t.noteMissedPersona()
+	t.announceMissedPersona()
 	t.giveFloor(addressee)
 	records, err := t.recordsOf(ctx, place, batch, addressee)
 	if err != nil {
@@ -47,7 +47,7 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) e
 	if err != nil || !t.isPrompted() {
 		return err
 	}
-	return t.remember(ctx, place)
+	return t.searchMemory(ctx, place)
 }
 
 // endStaleConversation ends a conversation that had gone quiet before a message came.
@@ -83,7 +83,7 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 		records = append(records, record)
 		t.authors = append(t.authors, chat.IDsOf(place, item.Message))
 		if item.Message.Quote != nil {
-			if err := t.noteQuote(ctx, item.Message); err != nil {
+			if err := t.addQuote(ctx, item.Message); err != nil {
 				return nil, err
 			}
 		}
@@ -93,6 +93,9 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 
 // storeWhileGathering reads the window and the memory while the write waits for the disk.
 // It reports whether what it read still holds for the session as stored.
+//
+// Until the two are joined, the writing goroutine alone sets t.Overheard and t.attempt, and
+// this one assumes that the messages will get the next Seqs.
 func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch []inbox.Item, records []store.Message) (isGathered bool, _ error) {
 	r := t.runner
 	before := t.Session
@@ -118,8 +121,8 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 		}
 		// The caller meets any fault again.
 		var err error
-		t.Window, err = t.readStored(ctx, before.Cut+1, before.Last)
-		isGathered = err == nil && t.remember(ctx, place) == nil
+		t.Window, err = t.loadWindow(ctx, before.Cut+1, before.Last)
+		isGathered = err == nil && t.searchMemory(ctx, place) == nil
 	}
 	err := write.Wait()
 	if err == nil {
@@ -153,8 +156,8 @@ func (t *turn) storedMessage(ctx context.Context, id string) (store.Message, err
 	return m, err
 }
 
-// noteQuote notes what a message replies to.
-func (t *turn) noteQuote(ctx context.Context, m chat.Message) error {
+// addQuote gives the prompt what a message replies to.
+func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 	stored, err := t.storedMessage(ctx, m.Quote.ID)
 	if err != nil {
 		return err

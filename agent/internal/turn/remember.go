@@ -17,9 +17,9 @@ const (
 	embeddingPatience = 280 * time.Millisecond
 )
 
-// readStored returns a range of the channel's messages. In the same transaction it reads
-// the turn's summaries and lives.
-func (t *turn) readStored(ctx context.Context, first, last int64) ([]store.Message, error) {
+// loadWindow returns a range of the channel's messages. In the same transaction it fills
+// t.Summaries and t.storedLives.
+func (t *turn) loadWindow(ctx context.Context, first, last int64) ([]store.Message, error) {
 	query := store.WindowQuery{Place: t.Session.Place, First: first, Last: last}
 	if !t.IsStory() { // A story needs all its scenes, to know who was there for what.
 		query.Summaries = maxSummaries
@@ -42,7 +42,7 @@ func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ erro
 	if pending == 0 {
 		pending = store.End
 	}
-	messages, err := t.readStored(ctx, min(t.Session.Cut+1, pending), store.End)
+	messages, err := t.loadWindow(ctx, min(t.Session.Cut+1, pending), store.End)
 	for _, m := range messages {
 		switch {
 		case m.Seq < pending:
@@ -56,8 +56,8 @@ func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ erro
 	return replies, err
 }
 
-// remember gathers the facts and the recalled lines. It must follow readStored.
-func (t *turn) remember(ctx context.Context, place chat.Place) error {
+// searchMemory gathers the facts and the recalled lines. It must follow loadWindow.
+func (t *turn) searchMemory(ctx context.Context, place chat.Place) error {
 	query := memory.Query{Text: t.FreshText(), Now: t.Now.In(t.Zone), Patience: embeddingPatience}
 	for _, p := range t.Cast.Personas {
 		query.About = append(query.About, store.PersonaEntity(p.ID))

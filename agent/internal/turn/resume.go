@@ -45,7 +45,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 		last := t.speech()
 		t.speeches = []*speech{{notes: last.notes, record: store.Message{Steps: last.record.Steps}}}
 	}
-	return t.remember(ctx, place)
+	return t.searchMemory(ctx, place)
 }
 
 // recoverUnstored finds what it can of the parts of a message that are not stored: its

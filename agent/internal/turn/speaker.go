@@ -45,8 +45,8 @@ var personaMissed = i18n.Text{
 	JA: "🎭 このチャンネルのキャラクターがいなくなったため、%sに交代しました",
 }
 
-// noteMissedPersona tells people, once, that the persona whom they chose no longer exists.
-func (t *turn) noteMissedPersona() {
+// announceMissedPersona tells people, once, that the persona whom they chose no longer exists.
+func (t *turn) announceMissedPersona() {
 	chosen := cmp.Or(t.Session.Persona, t.Server.Persona)
 	if chosen == "" || t.Cast.ByID(chosen) != nil || t.Session.Missed == chosen {
 		return

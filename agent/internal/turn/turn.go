@@ -78,7 +78,8 @@ type Jobs interface {
 // turn answers one batch of messages.
 type turn struct {
 	runner *Runner
-	// Input gathers what the prompt is built from. Its Persona is whoever has the floor.
+	// Input gathers what the prompt is built from, such as t.Fresh and t.Now. Through its
+	// chat.State it has t.Session, t.Server, t.Cast and t.Persona, who has the floor.
 	prompt.Input
 	// report is that of the last request.
 	report prompt.Report

@@ -24,7 +24,7 @@ func (r *Runner) SpeakFirst(ctx context.Context, place chat.Place, audience chat
 	if _, err := t.readPending(ctx); err != nil {
 		return err
 	}
-	if err := t.remember(ctx, place); err != nil {
+	if err := t.searchMemory(ctx, place); err != nil {
 		return err
 	}
 	err := t.deliver(ctx, t.speak)

@@ -15,14 +15,14 @@ type Cause struct {
 	Seqs []int64
 }
 
-func (c Cause) took(first, last int64) bool {
+func (c Cause) erasedAnyIn(first, last int64) bool {
 	i, _ := slices.BinarySearch(c.Seqs, first)
 	return i < len(c.Seqs) && c.Seqs[i] <= last
 }
 
-func (c Cause) reaches(origin store.Origin) bool {
+func (c Cause) coversOrigin(origin store.Origin) bool {
 	return origin.Channel == c.Channel &&
-		(c.All || c.took(origin.First, origin.Last) || c.Person != "" && origin.Person == c.Person || slices.Contains(c.IDs, origin.ID))
+		(c.All || c.erasedAnyIn(origin.First, origin.Last) || c.Person != "" && origin.Person == c.Person || slices.Contains(c.IDs, origin.ID))
 }
 
 // Plan is what to remove from one channel.
@@ -33,8 +33,8 @@ type Plan struct {
 	Elsewhere Cause
 }
 
-func (p *Plan) echoed(origins []store.Origin) bool {
-	return slices.ContainsFunc(origins, func(o store.Origin) bool { return p.reaches(o) || p.Elsewhere.reaches(o) })
+func (p *Plan) repeatsErased(origins []store.Origin) bool {
+	return slices.ContainsFunc(origins, func(o store.Origin) bool { return p.coversOrigin(o) || p.Elsewhere.coversOrigin(o) })
 }
 
 // Messages takes the channel's messages in order, and returns those to remove.
@@ -53,7 +53,7 @@ func (p *Plan) Messages(messages []store.Message) (erased []store.Message) {
 			tainted[m.Conversation] = true
 		}
 		named := p.All || deleted || p.Person != "" && m.Author == p.Person || m.Time.Before(p.Before) || p.From > 0 && m.Seq >= p.From
-		if named || m.IsReply() && tainted[m.Conversation] || p.echoed(m.Echoes) {
+		if named || m.IsReply() && tainted[m.Conversation] || p.repeatsErased(m.Echoes) {
 			erased = append(erased, m)
 			p.Seqs = append(p.Seqs, m.Seq)
 		}
@@ -61,13 +61,13 @@ func (p *Plan) Messages(messages []store.Message) (erased []store.Message) {
 	return erased
 }
 
-// Takes reports whether a summary must go. Call Messages first.
-func (p *Plan) Takes(s store.Summary) bool {
-	return p.All || p.took(s.First, s.Last) || p.echoed(s.Echoes)
+// ErasesSummary reports whether a summary must go. Call Messages first.
+func (p *Plan) ErasesSummary(s store.Summary) bool {
+	return p.All || p.erasedAnyIn(s.First, s.Last) || p.repeatsErased(s.Echoes)
 }
 
-// TakesFact reports whether a fact must go. Call Messages first.
-func (p *Plan) TakesFact(f store.Fact) bool {
+// ErasesFact reports whether a fact must go. Call Messages first.
+func (p *Plan) ErasesFact(f store.Fact) bool {
 	theirs := p.Person != "" && (f.About == p.Person || f.Pinned && slices.Contains(f.People, p.Person))
-	return p.All || theirs || f.Time.Before(p.Before) || p.took(f.First, f.Last) || p.echoed(f.Echoes)
+	return p.All || theirs || f.Time.Before(p.Before) || p.erasedAnyIn(f.First, f.Last) || p.repeatsErased(f.Echoes)
 }

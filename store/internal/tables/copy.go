@@ -29,13 +29,13 @@ func (d *digest) add(row Row) {
 	d.rows++
 }
 
-// tabled is any store of this package, however its backend wraps it.
-type tabled interface{ tables() *Store }
+// tableStore is any store of this package, however its backend wraps it.
+type tableStore interface{ tables() *Store }
 
 func (s *Store) tables() *Store { return s }
 
 func (s *Store) CopyTo(ctx context.Context, other store.Store, progress func(table string, rows int)) error {
-	target, ok := other.(tabled)
+	target, ok := other.(tableStore)
 	if !ok || !s.codec.Same(target.tables().codec) {
 		return errors.New("the two stores must be opened with the same key")
 	}
@@ -48,9 +48,9 @@ func (s *Store) CopyTo(ctx context.Context, other store.Store, progress func(tab
 		if len(written) > 0 {
 			return errors.New("the source was lost in the middle of the copy")
 		}
-		for _, table := range contents {
+		for _, table := range dataTables {
 			written[table] = new(digest)
-			if err := to.fill(ctx, table, from, written[table], progress); err != nil {
+			if err := to.copyTable(ctx, table, from, written[table], progress); err != nil {
 				return err
 			}
 		}
@@ -68,7 +68,7 @@ func (s *Store) CopyTo(ctx context.Context, other store.Store, progress func(tab
 // beginCopy refuses a store that has anything but the remains of an earlier copy.
 func (t *txn) beginCopy() {
 	unfinished := t.has(meta, copyRow, nil)
-	for _, table := range contents {
+	for _, table := range dataTables {
 		owners := map[string]bool{}
 		t.scan(table, Span{}, func(row Row) {
 			owners[row.Owner] = true
@@ -83,7 +83,7 @@ func (t *txn) beginCopy() {
 	t.mark(meta, copyRow, "")
 }
 
-func (s *Store) fill(ctx context.Context, table Table, from Tx, written *digest, progress func(string, int)) error {
+func (s *Store) copyTable(ctx context.Context, table Table, from Tx, written *digest, progress func(string, int)) error {
 	var batch []Row
 	size := 0
 	flush := func() error {
@@ -120,7 +120,7 @@ func (s *Store) fill(ctx context.Context, table Table, from Tx, written *digest,
 func (s *Store) verify(ctx context.Context, written map[Table]*digest) error {
 	return s.View(ctx, func(tx Tx) error {
 		t := &txn{tx: tx, codec: s.codec}
-		for _, table := range contents {
+		for _, table := range dataTables {
 			var found digest
 			t.scan(table, Span{}, found.add)
 			if found != *written[table] {

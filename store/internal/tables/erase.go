@@ -9,12 +9,12 @@ import (
 	"omen/store/internal/erasure"
 )
 
-// tombstones is how many erased ids a session keeps. Discord replays only the
+// maxErasedIDs is how many erased ids a session keeps. Discord replays only the
 // events of a short disconnection.
-const tombstones = 32
+const maxErasedIDs = 32
 
 func (s *Store) ChannelsOf(ctx context.Context, person string) ([]string, error) {
-	return read(ctx, s, func(t *txn) []string { return t.keys(people, person) })
+	return read(ctx, s, func(t *txn) []string { return t.keys(channelsByPerson, person) })
 }
 
 func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed []string, _ error) {
@@ -22,7 +22,7 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 	// Most deleted messages were never stored, and should cost no write.
 	concerned, err := read(ctx, s, func(t *txn) bool {
 		c := t.channelByID(id)
-		return c.exists() && (t.firstConcerned(c, e) != store.End || t.parkedIn(id, e) != nil)
+		return c.exists() && (t.firstAffectedSeq(c, e) != store.End || t.parkedToErase(id, e) != nil)
 	})
 	if err != nil || !concerned {
 		return nil, err
@@ -38,7 +38,7 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 			if !slices.Contains(changed, plan.Channel) {
 				changed = append(changed, plan.Channel)
 			}
-			for _, other := range t.sessionsOf(t.keys(members, c.ServerKey())) {
+			for _, other := range t.sessionsOf(t.keys(channelsByServer, c.ServerKey())) {
 				if slices.Contains(other.Borrows, plan.Channel) {
 					queue = append(queue, erasure.Plan{Cause: erasure.Cause{Channel: other.Channel}, Elsewhere: plan.Cause})
 				}
@@ -51,11 +51,11 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 	return changed, nil
 }
 
-// firstConcerned returns the Seq from which to look, or End if the erasure
+// firstAffectedSeq returns the Seq from which to look, or End if the erasure
 // cannot concern the channel.
-func (t *txn) firstConcerned(c *channel, e store.Erasure) int64 {
+func (t *txn) firstAffectedSeq(c *channel, e store.Erasure) int64 {
 	old := !c.Oldest.IsZero() && c.Oldest.Before(e.Before)
-	if e.All || old || e.Person != "" && t.has(people, e.Person, []byte(c.Channel)) {
+	if e.All || old || e.Person != "" && t.has(channelsByPerson, e.Person, []byte(c.Channel)) {
 		return 0
 	}
 	first := int64(store.End)
@@ -72,7 +72,7 @@ func (t *txn) firstConcerned(c *channel, e store.Erasure) int64 {
 	return first
 }
 
-func (t *txn) parkedIn(channel string, e store.Erasure) (named []store.Message) {
+func (t *txn) parkedToErase(channel string, e store.Erasure) (named []store.Message) {
 	for _, m := range list[store.Message](t, parked, Span{Owner: channel}) {
 		if e.All || m.Author == e.Person || slices.Contains(e.IDs, m.ID) || m.Time.Before(e.Before) {
 			named = append(named, m)
@@ -84,18 +84,18 @@ func (t *txn) parkedIn(channel string, e store.Erasure) (named []store.Message) 
 // erase carries out a plan in one channel, and reports whether it changed what a
 // turn may have read.
 func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
-	first := t.firstConcerned(c, plan.Erasure)
+	first := t.firstAffectedSeq(c, plan.Erasure)
 	if plan.Elsewhere.Channel != "" {
 		first = 0
 	} else if plan.All {
-		first = c.Last - tombstones // The rest need not be read.
+		first = c.Last - maxErasedIDs // The rest need not be read.
 	}
 	erased := plan.Messages(list[store.Message](t, messages, between(c.Channel, first, store.End)))
-	waiting := t.parkedIn(c.Channel, plan.Erasure)
+	waiting := t.parkedToErase(c.Channel, plan.Erasure)
 	for _, m := range slices.Concat(erased, waiting) {
 		c.Erased = append(c.Erased, m.IDs()...)
 	}
-	c.Erased = c.Erased[max(len(c.Erased)-tombstones, 0):]
+	c.Erased = c.Erased[max(len(c.Erased)-maxErasedIDs, 0):]
 	for _, m := range waiting {
 		t.remove(parked, c.Channel, []byte(m.ID))
 		t.scrub()
@@ -105,12 +105,12 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		changed = true
 		t.dropChannel(c)
 	} else {
-		changed = t.dropDrawn(c, plan) || len(erased) > 0
+		changed = t.dropDerived(c, plan) || len(erased) > 0
 		t.dropMessages(c.Channel, erased)
 	}
 	if plan.Person != "" {
-		t.remove(people, plan.Person, []byte(c.Channel))
-		t.remove(visitors, c.Channel, []byte(plan.Person))
+		t.remove(channelsByPerson, plan.Person, []byte(c.Channel))
+		t.remove(peopleByChannel, c.Channel, []byte(plan.Person))
 	}
 	if plan.Before.After(c.Oldest) && !c.Oldest.IsZero() {
 		c.Oldest = plan.Before
@@ -123,9 +123,9 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		t.revise(c)
 	}
 	if plan.Session {
-		t.clear(c.Channel, sessions, open, speaking)
-		t.clear(store.Job{Place: c.Place, Kind: store.OpeningJob}.Subject(), jobs)
-		t.remove(members, c.ServerKey(), []byte(c.Channel))
+		t.clear(c.Channel, sessions, openConversations, speakFirstChannels)
+		t.dropJobOf(store.Job{Place: c.Place, Kind: store.OpeningJob}.Subject())
+		t.remove(channelsByServer, c.ServerKey(), []byte(c.Channel))
 	} else {
 		t.save(c)
 	}
@@ -151,11 +151,11 @@ func (t *txn) dropChannel(c *channel) {
 	c.Oldest = time.Time{}
 	c.Active = time.Time{}
 	c.Borrows = nil
-	for _, person := range t.keys(visitors, c.Channel) {
-		t.remove(people, person, []byte(c.Channel))
+	for _, person := range t.keys(peopleByChannel, c.Channel) {
+		t.remove(channelsByPerson, person, []byte(c.Channel))
 	}
 	t.clear(c.Channel, jobs)
-	for _, table := range contents {
+	for _, table := range dataTables {
 		if table.Shape == OfChannel {
 			t.clear(c.Channel, table)
 		}
@@ -172,18 +172,18 @@ func (t *txn) dropMessages(channel string, erased []store.Message) {
 	}
 }
 
-// dropDrawn removes the summaries and facts that the plan takes. What is left of
+// dropDerived removes the summaries and facts that the plan takes. What is left of
 // a summary's messages is due to be summarised again.
-func (t *txn) dropDrawn(c *channel, plan *erasure.Plan) (changed bool) {
+func (t *txn) dropDerived(c *channel, plan *erasure.Plan) (changed bool) {
 	for _, s := range list[store.Summary](t, summaries, Span{Owner: c.Channel}) {
-		if plan.Takes(s) {
+		if plan.ErasesSummary(s) {
 			changed = true
 			t.remove(summaries, c.Channel, seqKey(s.Last))
-			t.putJob(store.Job{Place: c.Place, First: s.First, Last: s.Last})
+			t.putSummaryJob(store.Job{Place: c.Place, First: s.First, Last: s.Last})
 		}
 	}
 	for _, f := range list[store.Fact](t, facts, Span{Owner: c.Channel}) {
-		if plan.TakesFact(f) {
+		if plan.ErasesFact(f) {
 			changed = true
 			t.remove(facts, c.Channel, seqKey(f.ID))
 		}
@@ -206,7 +206,7 @@ func (s *Store) Edit(ctx context.Context, channelID, id, text string) (changed b
 	if err != nil || !concerned {
 		return false, err
 	}
-	err = s.updateKnown(ctx, channelID, func(t *txn, c *channel) {
+	err = s.updateIfExists(ctx, channelID, func(t *txn, c *channel) {
 		var m store.Message
 		m, changed = outdated(t)
 		if !changed {
@@ -216,7 +216,7 @@ func (s *Store) Edit(ctx context.Context, channelID, id, text string) (changed b
 		if m.Seq == 0 {
 			t.put(parked, channelID, []byte(id), m)
 		} else {
-			t.dropDrawn(c, &erasure.Plan{Cause: erasure.Cause{Channel: channelID, Seqs: []int64{m.Seq}}})
+			t.dropDerived(c, &erasure.Plan{Cause: erasure.Cause{Channel: channelID, Seqs: []int64{m.Seq}}})
 			t.remove(embeddings, channelID, seqKey(m.Seq))
 			t.putMessage(c, m)
 		}

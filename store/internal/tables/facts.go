@@ -17,17 +17,17 @@ func (t *txn) changeFacts(c *channel, changes store.FactChanges) {
 	for _, fact := range changes.Add {
 		c.Learnt++
 		fact.ID = c.Learnt
-		c.noteAge(fact.Time)
+		c.updateOldest(fact.Time)
 		t.put(facts, c.Channel, seqKey(fact.ID), fact)
-		t.noteOrigins(c, fact.Echoes, fact.Last)
+		t.indexOrigins(c, fact.Echoes, fact.Last)
 		for _, person := range fact.People {
-			t.notePerson(person, c.Channel)
+			t.indexPerson(person, c.Channel)
 		}
 	}
 }
 
-// updateAt refuses a change that was prepared at another revision.
-func (s *Store) updateAt(ctx context.Context, place store.Place, revision int64, change func(*txn, *channel)) error {
+// updateAtRevision refuses a change that was prepared at another revision.
+func (s *Store) updateAtRevision(ctx context.Context, place store.Place, revision int64, change func(*txn, *channel)) error {
 	_, err := s.updateChannel(ctx, place, func(t *txn, c *channel) {
 		if c.Revision != revision {
 			t.fail(store.ErrStale)
@@ -38,7 +38,7 @@ func (s *Store) updateAt(ctx context.Context, place store.Place, revision int64,
 }
 
 func (s *Store) Correct(ctx context.Context, place store.Place, revision int64, correction store.Correction) error {
-	return s.updateAt(ctx, place, revision, func(t *txn, c *channel) {
+	return s.updateAtRevision(ctx, place, revision, func(t *txn, c *channel) {
 		t.changeFacts(c, correction.Facts)
 		for _, summary := range correction.Summaries {
 			t.putSummary(c, summary)
@@ -60,7 +60,7 @@ func (s *Store) Embeddings(ctx context.Context, channel string, first, last int6
 }
 
 func (s *Store) SaveEmbeddings(ctx context.Context, id string, revision int64, all []store.Embedding) error {
-	return s.updateAt(ctx, store.Place{Channel: id}, revision, func(t *txn, c *channel) {
+	return s.updateAtRevision(ctx, store.Place{Channel: id}, revision, func(t *txn, c *channel) {
 		if !c.exists() {
 			t.fail(store.ErrStale)
 		}

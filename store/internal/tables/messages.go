@@ -26,7 +26,7 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 				c.Conversation = c.Last + 1
 				c.Lang = lang
 			}
-			c.number(&m)
+			c.assignSeq(&m)
 			t.putMessage(c, m)
 			c.Unheeded = false
 			c.Pending = cmp.Or(c.Pending, m.Seq)
@@ -39,8 +39,8 @@ func (s *Store) Park(ctx context.Context, place store.Place, waiting []store.Mes
 		for _, m := range waiting {
 			if !t.hasSeen(c, m.ID) {
 				t.put(parked, c.Channel, []byte(m.ID), m)
-				t.notePerson(m.Author, c.Channel)
-				c.noteAge(m.Time)
+				t.indexPerson(m.Author, c.Channel)
+				c.updateOldest(m.Time)
 			}
 		}
 	})
@@ -54,7 +54,7 @@ func (s *Store) Parked(ctx context.Context, channel string) ([]store.Message, er
 }
 
 func (s *Store) Answered(ctx context.Context, id string) error {
-	return s.updateKnown(ctx, id, func(_ *txn, c *channel) { c.Pending = 0 })
+	return s.updateIfExists(ctx, id, func(_ *txn, c *channel) { c.Pending = 0 })
 }
 
 func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply store.Message) (store.Message, error) {
@@ -73,7 +73,7 @@ func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply sto
 				c.Conversation = c.Last + 1
 				c.Unheeded = true
 			}
-			c.number(&saved)
+			c.assignSeq(&saved)
 		}
 		t.putMessage(c, saved)
 	})
@@ -113,17 +113,17 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 				conversation = m.Conversation
 				c.Conversation = c.Last + 1
 			}
-			c.number(&m)
+			c.assignSeq(&m)
 			seqs[m.ID] = m.Seq
 			authors[m.Author] = true
 			t.put(messages, id, seqKey(m.Seq), m)
 		}
-		// Out of order, each of a bbolt transaction's keys would shift all the others.
+		// bbolt inserts sorted keys much faster.
 		for _, key := range slices.Sorted(maps.Keys(seqs)) {
 			t.putRaw(ids, id, []byte(key), seqKey(seqs[key]))
 		}
 		for author := range authors {
-			t.notePerson(author, id)
+			t.indexPerson(author, id)
 		}
 		added = len(seqs)
 		c.emptyWindow()
@@ -154,18 +154,18 @@ func (t *txn) seqOf(table Table, channel, id string) int64 {
 	return 0
 }
 
-// number makes a message the channel's newest.
-func (c *channel) number(m *store.Message) {
+// assignSeq makes a message the channel's newest.
+func (c *channel) assignSeq(m *store.Message) {
 	c.Last++
 	m.Seq = c.Last
 	m.Conversation = c.Conversation
-	c.noteAge(m.Time)
+	c.updateOldest(m.Time)
 	if m.Time.After(c.Active) {
 		c.Active = m.Time
 	}
 }
 
-func (c *channel) noteAge(t time.Time) {
+func (c *channel) updateOldest(t time.Time) {
 	if c.Oldest.IsZero() || t.Before(c.Oldest) {
 		c.Oldest = t
 	}
@@ -180,22 +180,22 @@ func (c *channel) emptyWindow() {
 
 func (t *txn) putMessage(c *channel, m store.Message) {
 	t.put(messages, c.Channel, seqKey(m.Seq), m)
-	t.notePerson(m.Author, c.Channel)
-	t.noteOrigins(c, m.Echoes, m.Seq)
+	t.indexPerson(m.Author, c.Channel)
+	t.indexOrigins(c, m.Echoes, m.Seq)
 	for _, id := range m.IDs() {
 		t.putRaw(ids, c.Channel, []byte(id), seqKey(m.Seq))
 	}
 }
 
-func (t *txn) notePerson(person, channel string) {
+func (t *txn) indexPerson(person, channel string) {
 	if person != "" {
-		t.mark(people, person, channel)
-		t.mark(visitors, channel, person)
+		t.mark(channelsByPerson, person, channel)
+		t.mark(peopleByChannel, channel, person)
 	}
 }
 
-// noteOrigins lets an erasure find its way to a record that echoes others.
-func (t *txn) noteOrigins(c *channel, origins []store.Origin, seq int64) {
+// indexOrigins lets an erasure find its way to a record that echoes others.
+func (t *txn) indexOrigins(c *channel, origins []store.Origin, seq int64) {
 	for _, o := range origins {
 		if o.Channel != c.Channel {
 			if !slices.Contains(c.Borrows, o.Channel) {
@@ -203,7 +203,7 @@ func (t *txn) noteOrigins(c *channel, origins []store.Origin, seq int64) {
 			}
 			continue
 		}
-		t.notePerson(o.Person, o.Channel)
+		t.indexPerson(o.Person, o.Channel)
 		if o.ID != "" && t.seqOf(echoed, o.Channel, o.ID) == 0 {
 			t.putRaw(echoed, o.Channel, []byte(o.ID), seqKey(seq))
 		}

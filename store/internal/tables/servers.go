@@ -13,7 +13,7 @@ import (
 func (s *Store) Servers(ctx context.Context) (map[string]store.Server, error) {
 	return read(ctx, s, func(t *txn) map[string]store.Server {
 		all := map[string]store.Server{}
-		t.scan(members, Span{}, func(row Row) { all[row.Owner] = store.Server{} })
+		t.scan(channelsByServer, Span{}, func(row Row) { all[row.Owner] = store.Server{} })
 		t.scan(lives, Span{}, func(row Row) { all[row.Owner] = store.Server{} })
 		t.scan(servers, Span{}, func(row Row) { all[row.Owner] = decode[store.Server](t, row.Value) })
 		return all

@@ -38,25 +38,25 @@ func (t *txn) channelByID(id string) *channel { return t.channel(store.Place{Cha
 func (t *txn) save(c *channel) {
 	t.put(sessions, c.Channel, nil, c.Session)
 	if c.Place != c.stored.Place {
-		t.remove(members, c.stored.ServerKey(), []byte(c.Channel))
-		t.mark(members, c.ServerKey(), c.Channel)
+		t.remove(channelsByServer, c.stored.ServerKey(), []byte(c.Channel))
+		t.mark(channelsByServer, c.ServerKey(), c.Channel)
 	}
 	if c.SpeakFirst && !c.stored.SpeakFirst {
-		t.mark(speaking, c.Channel, "")
+		t.mark(speakFirstChannels, c.Channel, "")
 	} else if !c.SpeakFirst && c.stored.SpeakFirst {
-		t.clear(c.Channel, speaking)
+		t.clear(c.Channel, speakFirstChannels)
 	}
 	if c.Conversation != 0 {
-		t.putRaw(open, c.Channel, nil, openRow(c.Session))
+		t.putRaw(openConversations, c.Channel, nil, openRow(c.Session))
 	} else if c.stored.Conversation != 0 {
-		t.clear(c.Channel, open)
+		t.clear(c.Channel, openConversations)
 	}
 }
 
 // Flags of an openRow.
 const (
-	// endless marks a conversation that silence does not end.
-	endless = 1 << iota
+	// staysOpenWhenSilent marks a conversation that silence does not end.
+	staysOpenWhenSilent = 1 << iota
 	// pending marks a conversation with unanswered messages.
 	pending
 )
@@ -66,7 +66,7 @@ const (
 func openRow(s store.Session) []byte {
 	var flags byte
 	if !s.IsTalking() {
-		flags |= endless
+		flags |= staysOpenWhenSilent
 	}
 	if s.Pending != 0 {
 		flags |= pending
@@ -75,7 +75,7 @@ func openRow(s store.Session) []byte {
 }
 
 func (t *txn) openPlaces(test func(active time.Time, flags byte) bool) (places []store.Place) {
-	t.scan(open, Span{}, func(row Row) {
+	t.scan(openConversations, Span{}, func(row Row) {
 		place := store.Place{Channel: row.Owner}
 		var flags byte
 		if len(row.Value) > 8 {
@@ -108,8 +108,8 @@ func (s *Store) updateChannel(ctx context.Context, place store.Place, change fun
 	return session, err
 }
 
-// updateKnown is updateChannel, but does not bring a deleted channel back.
-func (s *Store) updateKnown(ctx context.Context, id string, change func(*txn, *channel)) error {
+// updateIfExists is updateChannel, but does not bring a deleted channel back.
+func (s *Store) updateIfExists(ctx context.Context, id string, change func(*txn, *channel)) error {
 	return s.update(ctx, func(t *txn) {
 		if c := t.channelByID(id); c.exists() {
 			change(t, c)
@@ -127,20 +127,20 @@ func (s *Store) UpdateSession(ctx context.Context, place store.Place, change fun
 }
 
 func (s *Store) Sessions(ctx context.Context, server string) ([]store.Session, error) {
-	return read(ctx, s, func(t *txn) []store.Session { return t.sessionsOf(t.keys(members, server)) })
+	return read(ctx, s, func(t *txn) []store.Session { return t.sessionsOf(t.keys(channelsByServer, server)) })
 }
 
 func (s *Store) SpeakingFirst(ctx context.Context) ([]store.Session, error) {
 	return read(ctx, s, func(t *txn) []store.Session {
 		var channels []string
-		t.scan(speaking, Span{}, func(row Row) { channels = append(channels, row.Owner) })
+		t.scan(speakFirstChannels, Span{}, func(row Row) { channels = append(channels, row.Owner) })
 		return t.sessionsOf(channels)
 	})
 }
 
 func (s *Store) QuietChannels(ctx context.Context, since time.Time) ([]store.Place, error) {
 	return read(ctx, s, func(t *txn) []store.Place {
-		return t.openPlaces(func(active time.Time, flags byte) bool { return flags&endless == 0 && !active.After(since) })
+		return t.openPlaces(func(active time.Time, flags byte) bool { return flags&staysOpenWhenSilent == 0 && !active.After(since) })
 	})
 }
 

@@ -57,7 +57,7 @@ func (t *txn) sealAll() {
 	if t.isSealed() { // Another process was first.
 		return
 	}
-	for _, table := range contents {
+	for _, table := range dataTables {
 		if !table.Sealed {
 			continue
 		}

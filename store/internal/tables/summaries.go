@@ -8,10 +8,10 @@ import (
 	"omen/store"
 )
 
-// fold makes the summary of the unfolded messages up to last due.
+// fold queues a summary of the messages after Folded, up to last.
 func (t *txn) fold(c *channel, last int64) {
 	if last > c.Folded {
-		t.putJob(store.Job{Place: c.Place, First: c.Folded + 1, Last: last})
+		t.putSummaryJob(store.Job{Place: c.Place, First: c.Folded + 1, Last: last})
 		// At most one block waits in the window, however long summaries fail.
 		c.Cut = c.Folded
 		c.Folded = last
@@ -19,11 +19,11 @@ func (t *txn) fold(c *channel, last int64) {
 }
 
 func (s *Store) Fold(ctx context.Context, id string, last int64) error {
-	return s.updateKnown(ctx, id, func(t *txn, c *channel) { t.fold(c, min(last, c.Last)) })
+	return s.updateIfExists(ctx, id, func(t *txn, c *channel) { t.fold(c, min(last, c.Last)) })
 }
 
 func (s *Store) EndConversation(ctx context.Context, id string) error {
-	return s.updateKnown(ctx, id, func(t *txn, c *channel) {
+	return s.updateIfExists(ctx, id, func(t *txn, c *channel) {
 		if c.Conversation != 0 {
 			t.fold(c, c.Last)
 			c.emptyWindow()
@@ -32,12 +32,11 @@ func (s *Store) EndConversation(ctx context.Context, id string) error {
 }
 
 func (s *Store) DueJobs(ctx context.Context, now time.Time) ([]store.Job, error) {
-	due, err := s.Jobs(ctx, now)
-	return slices.DeleteFunc(due, func(job store.Job) bool { return job.Kind != store.SummaryJob }), err
+	return read(ctx, s, func(t *txn) []store.Job { return t.dueSummaries(now) })
 }
 
-// dueJob returns a summary's job as it is stored, as part of it may be done by now.
-func (t *txn) dueJob(job store.Job) store.Job {
+// storedSummaryJob returns a summary's job as it is stored, as part of it may be done by now.
+func (t *txn) storedSummaryJob(job store.Job) store.Job {
 	t.lock("channel " + job.Channel)
 	if job = get[store.Job](t, jobs, job.Channel, seqKey(job.Last)); job.Last == 0 {
 		t.fail(store.ErrStale)
@@ -47,16 +46,16 @@ func (t *txn) dueJob(job store.Job) store.Job {
 
 func (s *Store) PostponeJob(ctx context.Context, job store.Job, until time.Time) error {
 	return s.update(ctx, func(t *txn) {
-		stored := t.dueJob(job)
+		stored := t.storedSummaryJob(job)
 		stored.Due = until
 		stored.Attempts++
-		t.putJob(stored)
+		t.putSummaryJob(stored)
 	})
 }
 
 func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, summary store.Summary, changes store.FactChanges) error {
-	return s.updateAt(ctx, job.Place, revision, func(t *txn, c *channel) {
-		rest := t.dueJob(job)
+	return s.updateAtRevision(ctx, job.Place, revision, func(t *txn, c *channel) {
+		rest := t.storedSummaryJob(job)
 		if summary.Last < rest.First {
 			t.fail(store.ErrStale)
 		}
@@ -66,7 +65,7 @@ func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, su
 		rest.First = summary.Last + 1
 		rest.Attempts = 0
 		if rest.First <= rest.Last {
-			t.putJob(rest)
+			t.putSummaryJob(rest)
 		} else {
 			t.remove(jobs, job.Channel, seqKey(job.Last))
 		}
@@ -81,7 +80,7 @@ func (t *txn) putSummary(c *channel, summary store.Summary) {
 		return
 	}
 	t.put(summaries, c.Channel, seqKey(summary.Last), summary)
-	t.noteOrigins(c, summary.Echoes, summary.Last)
+	t.indexOrigins(c, summary.Echoes, summary.Last)
 }
 
 func (s *Store) Summaries(ctx context.Context, channel string, limit int) ([]store.Summary, error) {

@@ -30,38 +30,40 @@ const (
 // Each comment gives the owner and key, and then the value. A table may also be declared
 // in the file of the methods that use it.
 var (
-	meta     = Table{Name: "meta", Shape: Single, Format: 1} // name: the backend's own, or the proof of a key
+	meta     = Table{Name: "meta", Shape: Single, Format: 1} // name: a backend's setting, the proof of a key, or the mark of an unfinished copy
 	servers  = records("servers", Single, 1)                 // server: store.Server
 	sessions = records("sessions", Single, 1)                // channel: store.Session
 	usage    = records("usage", Single, 1)                   // server: store.Usage
-	jobs     = records("jobs", Keyed, 1)                     // see jobKey: store.Job
+	jobs     = records("jobs", Keyed, 1)                     // channel, last Seq: store.Job, for a summary
 	parked   = records("parked", Keyed, 1)                   // channel, message id: store.Message
 	lives    = records("lives", Keyed, 1)                    // server, persona: store.Life
 	personas = records("personas", Keyed, 1)                 // server, persona: its card
 	avatars  = records("avatars", Keyed, 1)                  // server, persona: its picture
 
-	open     = index("open", Single, 1)     // channel: see openRow
-	speaking = index("speaking", Single, 1) // channel in which a persona may speak first
-	members  = index("members", Keyed, 1)   // server, channel
-	people   = index("people", Keyed, 1)    // person, channel
+	openConversations  = index("open", Single, 1)     // channel: see openRow
+	speakFirstChannels = index("speaking", Single, 1) // channel in which a persona may speak first
+	channelsByServer   = index("members", Keyed, 1)   // server, channel
+	channelsByPerson   = index("people", Keyed, 1)    // person, channel
 
-	messages   = records("messages", OfChannel, 1)   // Seq: store.Message
-	summaries  = records("summaries", OfChannel, 1)  // last Seq: store.Summary
-	facts      = records("facts", OfChannel, 1)      // id: store.Fact
-	embeddings = records("embeddings", OfChannel, 1) // Seq: store.Embedding
-	ids        = index("ids", OfChannel, 1)          // message or post id: Seq
-	echoed     = index("echoed", OfChannel, 1)       // id of an unstored message: Seq of the first reply to echo it
-	visitors   = index("visitors", OfChannel, 1)     // person: the reverse of people
+	messages        = records("messages", OfChannel, 1)   // Seq: store.Message
+	summaries       = records("summaries", OfChannel, 1)  // last Seq: store.Summary
+	facts           = records("facts", OfChannel, 1)      // id: store.Fact
+	embeddings      = records("embeddings", OfChannel, 1) // Seq: store.Embedding
+	ids             = index("ids", OfChannel, 1)          // message or post id: Seq
+	echoed          = index("echoed", OfChannel, 1)       // id of an unstored message: Seq of the first reply to echo it
+	peopleByChannel = index("visitors", OfChannel, 1)     // person: the reverse of channelsByPerson
 )
 
-// IsSmall reports whether a table's rows are few, change often and hold no one's words,
+// IsCacheable reports whether a table's rows are few, change often and hold no one's words,
 // so that a backend may keep copies of them in RAM.
-func (t Table) IsSmall() bool { return t == sessions || t == usage || t == lives }
+func (t Table) IsCacheable() bool {
+	return t == sessions || t == usage || t == lives || t == jobsBySubject
+}
 
-// contents has every table but meta. Copying, encrypting and migrating all go by it.
-var contents []Table
+// dataTables has every table but meta. Copying, encrypting and migrating all go by it.
+var dataTables []Table
 
-// records declares a table of sealed records, which a format of the store brings in.
+// records declares a table of sealed records. format is the first format of the store that has it.
 func records(name string, shape Shape, format int) Table {
 	return declare(Table{Name: name, Shape: shape, Sealed: true, Format: format})
 }
@@ -72,14 +74,14 @@ func index(name string, shape Shape, format int) Table {
 }
 
 func declare(t Table) Table {
-	contents = append(contents, t)
+	dataTables = append(dataTables, t)
 	return t
 }
 
 // ByFormat returns the tables that each format brings in, from format 1 on. Its length
 // is the current format.
 func ByFormat() (formats [][]Table) {
-	for _, t := range append([]Table{meta}, contents...) {
+	for _, t := range append([]Table{meta}, dataTables...) {
 		for len(formats) < t.Format {
 			formats = append(formats, nil)
 		}

@@ -34,7 +34,7 @@ func (s *Store) Window(ctx context.Context, query store.WindowQuery) (store.Wind
 }
 
 func (s *Store) EndTurn(ctx context.Context, end store.TurnEnd) error {
-	return s.updateKnown(ctx, end.Place.Channel, func(t *txn, c *channel) {
+	return s.updateIfExists(ctx, end.Place.Channel, func(t *txn, c *channel) {
 		if end.Answered {
 			c.Pending = 0
 		}
