@@ -21,14 +21,8 @@ import (
 	"omen/agent/internal/storage"
 	"omen/agent/llm"
 	"omen/agent/skill"
-	"omen/internal/i18n"
 	"omen/store"
 )
-
-var cannotAnswer = i18n.Text{
-	EN: "Sorry, I can't answer just now. Please try again in a moment.",
-	JA: "ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。",
-}
 
 // Runner has what turns work with, and keeps no state of its own.
 type Runner struct {
@@ -198,10 +192,7 @@ func (t *turn) deliver(ctx context.Context, write func(context.Context) error) e
 func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	lifetime := t.runner.Lifetime
 	current := t.speech()
-	notice := cannotAnswer.In(t.MemberLang)
-	if errors.Is(err, llm.ErrBudget) {
-		notice = limit.BudgetSpent.In(t.MemberLang)
-	}
+	notice := noticeOf(err).In(t.MemberLang)
 	switch cause := context.Cause(ctx); {
 	case cause != nil:
 		if errors.Is(cause, erase.ErrSuspended) && current.isOpen() {
