@@ -172,21 +172,17 @@ func (t *txn) dropMessages(channel string, erased []store.Message) {
 	}
 }
 
-// dropDerived removes the summaries and facts that the plan takes. What is left of
-// a summary's messages is due to be summarised again.
+// dropper removes the records of one kind that a plan takes, and reports whether there were any.
+type dropper func(t *txn, c *channel, plan *erasure.Plan) (dropped bool)
+
+// droppers has a dropper for each kind of record that retells messages. The file that keeps
+// such a record adds its own.
+var droppers []dropper
+
+// dropDerived removes all that was drawn from the plan's messages.
 func (t *txn) dropDerived(c *channel, plan *erasure.Plan) (changed bool) {
-	for _, s := range list[store.Summary](t, summaries, Span{Owner: c.Channel}) {
-		if plan.ErasesSummary(s) {
-			changed = true
-			t.remove(summaries, c.Channel, seqKey(s.Last))
-			t.putSummaryJob(store.Job{Place: c.Place, First: s.First, Last: s.Last})
-		}
-	}
-	for _, f := range list[store.Fact](t, facts, Span{Owner: c.Channel}) {
-		if plan.ErasesFact(f) {
-			changed = true
-			t.remove(facts, c.Channel, seqKey(f.ID))
-		}
+	for _, drop := range droppers {
+		changed = drop(t, c, plan) || changed
 	}
 	return changed
 }

@@ -4,7 +4,20 @@ import (
 	"context"
 
 	"omen/store"
+	"omen/store/internal/erasure"
 )
+
+func init() { droppers = append(droppers, dropFacts) }
+
+func dropFacts(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
+	for _, f := range list[store.Fact](t, facts, Span{Owner: c.Channel}) {
+		if plan.ErasesFact(f) {
+			dropped = true
+			t.remove(facts, c.Channel, seqKey(f.ID))
+		}
+	}
+	return dropped
+}
 
 func (s *Store) Facts(ctx context.Context, channel string) ([]store.Fact, error) {
 	return read(ctx, s, func(t *txn) []store.Fact { return list[store.Fact](t, facts, Span{Owner: channel}) })

@@ -6,7 +6,22 @@ import (
 	"time"
 
 	"omen/store"
+	"omen/store/internal/erasure"
 )
+
+func init() { droppers = append(droppers, dropSummaries) }
+
+// dropSummaries makes what is left of each summary's messages due to be summarised again.
+func dropSummaries(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
+	for _, s := range list[store.Summary](t, summaries, Span{Owner: c.Channel}) {
+		if plan.ErasesSummary(s) {
+			dropped = true
+			t.remove(summaries, c.Channel, seqKey(s.Last))
+			t.putSummaryJob(store.Job{Place: c.Place, First: s.First, Last: s.Last})
+		}
+	}
+	return dropped
+}
 
 // fold queues a summary of the messages after Folded, up to last.
 func (t *txn) fold(c *channel, last int64) {
