@@ -154,6 +154,9 @@ func TestLiveSpeed(t *testing.T) {
 			t.Logf("this program: tokens read %v, first words after %v", now.read, now.waits)
 			before := measureTalk(t, released, talk.persona, talk.lines)
 			t.Logf("the released one: tokens read %v, first words after %v", before.read, before.waits)
+			if now.read[0] == 0 {
+				t.Log("the server does not say how many tokens it read, so only the wait is judged")
+			}
 			if most := slices.Max(now.read[1:]); most > 150 {
 				t.Errorf("a warm turn read %d tokens, want at most 150", most)
 			}
