@@ -88,6 +88,8 @@ type Server struct {
 	Persona  string `json:"persona,omitempty"`
 	Timezone string `json:"timezone,omitempty"`
 	Memory   string `json:"memory,omitempty"`
+	// Lang is the language that an admin has chosen, if any.
+	Lang string `json:"lang,omitempty"`
 	// Left is when the bot was found to have been removed.
 	Left time.Time `json:"left,omitzero"`
 	// Blocked lists the members whom the bot ignores.
