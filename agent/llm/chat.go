@@ -58,7 +58,7 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 			return reply, err
 		}
 		failures = errors.Join(failures, err)
-		if !last {
+		if !last && !errors.Is(err, ErrRejected) {
 			p.failedAt.Store(time.Now().UnixNano())
 			p.log.Warn("a provider failed, so its fallback takes over", "for", restAfterFailure, "error", err)
 		}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -151,6 +152,9 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Usage: chunks.usage}
 	if !x.request.NoCalls {
 		reply.Calls = chunks.finishCalls(sifted, options)
+	}
+	if reply.Text == "" && len(reply.Calls) == 0 && strings.HasPrefix(chunks.finishReason, "content_filter") {
+		return Reply{}, &refusal{status: http.StatusOK, message: "no text, and the finish_reason content_filter"}
 	}
 	return reply, nil
 }

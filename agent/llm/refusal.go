@@ -22,11 +22,10 @@ type refusal struct {
 }
 
 func (r *refusal) Error() string {
-	hint := map[int]string{
-		http.StatusUnauthorized:    " (check the API key)",
-		http.StatusPaymentRequired: " (the account is out of credit)",
-		http.StatusNotFound:        " (check the model's name and the base URL)",
-	}[r.status]
+	hint := ""
+	if cause := r.cause(); cause != nil && cause != ErrRejected {
+		hint = " (" + cause.Error() + ")"
+	}
 	message := []rune(r.message)
 	return fmt.Sprintf("the model server answered %d: %s%s", r.status, string(message[:min(len(message), 400)]), hint)
 }
@@ -38,6 +37,15 @@ type errorDetail struct {
 	Metadata             struct{ Raw string }
 	Context              int `json:"n_ctx"`
 	PromptTokens         int `json:"n_prompt_tokens"`
+}
+
+// namedCode returns the error's code if that is a word and not a status.
+func (d errorDetail) namedCode() string {
+	var code string
+	if json.Unmarshal(d.Code, &code) != nil || code == d.Type {
+		return ""
+	}
+	return code
 }
 
 // readErrorDetail reads an error body, which may be an object, nested or flat, a
@@ -69,7 +77,7 @@ func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal
 		promptTokens: detail.PromptTokens,
 	}
 	if detail.Message != "" {
-		parts := strings.Join([]string{detail.Message, detail.Metadata.Raw, detail.Param, detail.Type}, " ")
+		parts := strings.Join([]string{detail.Message, detail.Metadata.Raw, detail.Param, detail.Type, detail.namedCode()}, " ")
 		r.message = strings.Join(strings.Fields(parts), " ")
 	}
 	if status == http.StatusOK { // The error came in place of a reply.
@@ -119,7 +127,7 @@ var (
 	overflowWords    = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
 	contextSizeWords = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
 	lackingWords     = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
-	permanentWords   = regexp.MustCompile(`(?i)insufficient_quota|image input is not supported`)
+	permanentWords   = regexp.MustCompile(`(?i)image input is not supported`)
 
 	remedies = []struct {
 		quirk  quirk
@@ -142,7 +150,7 @@ var (
 
 // overflow reports whether the prompt was too long, and the context if named.
 func (r *refusal) overflow() (context int, ok bool) {
-	if r.status == http.StatusTooManyRequests || !overflowWords.MatchString(r.message) {
+	if r.status == http.StatusTooManyRequests || r.cause() == ErrFiltered || !overflowWords.MatchString(r.message) {
 		return 0, false
 	}
 	if match := contextSizeWords.FindStringSubmatch(r.message); match != nil {
@@ -157,6 +165,9 @@ func (r *refusal) remedy(available quirk) quirk {
 	switch r.status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusTooManyRequests:
 		return 0
+	}
+	if r.cause() == ErrFiltered {
+		return available & noImages // The filter may object to a picture alone.
 	}
 	for _, remedy := range remedies {
 		if available.has(remedy.quirk) && remedy.words.MatchString(r.message) {
@@ -181,7 +192,7 @@ func (r *refusal) isServersRule() bool { return r.status < 500 || lackingWords.M
 // isTransient reports whether the same request may succeed later.
 func (r *refusal) isTransient() bool {
 	isBusyOrDown := r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout || r.status >= 500
-	return isBusyOrDown && !permanentWords.MatchString(r.message)
+	return isBusyOrDown && r.cause() == nil && !permanentWords.MatchString(r.message)
 }
 
 func (p *Provider) logQuirks(model string, quirks quirk) {

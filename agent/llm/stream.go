@@ -141,7 +141,9 @@ type assembler struct {
 	usage    Usage
 	written  size
 	finished bool
-	err      error
+	// finishReason is the server's word for why the reply ended.
+	finishReason string
+	err          error
 }
 
 func (a *assembler) nextText() (string, bool) {
@@ -166,6 +168,7 @@ func (a *assembler) nextText() (string, bool) {
 		if choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error" {
 			a.finished = true
 		}
+		a.finishReason = cmp.Or(choice.FinishReason, a.finishReason)
 		for _, part := range d.ToolCalls {
 			a.merge(part)
 		}
