@@ -139,19 +139,20 @@ func New(config Config) *Agent {
 	notebook := &prompt.Notebook{}
 	eraser := &erase.Eraser{
 		Store: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Log: log,
-		DropDerived: func(channel string) {
-			index.Drop(channel)
+		DropDerived: func(ctx context.Context, channel string) {
+			index.Revise(ctx, channel)
 			board.Drop(channel)
 			notebook.DropRetelling(channel)
 			jobs.Wake() // Summaries may be due again.
 		},
 	}
-	searcher := recall.Searcher{Store: records, Memory: index, Tasks: tasks}
+	retention := &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now}
+	searcher := recall.Searcher{Store: records, Memory: index, Tasks: tasks, Retention: retention}
 
 	turns := &turn.Runner{
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
-		Store: records, States: states, Tasks: tasks, Jobs: jobs,
+		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs,
 		Recall: searcher, Overheard: overheard, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
@@ -177,7 +178,6 @@ func New(config Config) *Agent {
 		Personas: manage.Personas{Store: records},
 		Eraser:   eraser, Lives: lives, Ledger: ledger, Faces: faces,
 	}
-	retention := &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now}
 	upkeep := &schedule.Upkeep{
 		EndQuiet: desk.EndQuietConversations, Memory: index, Retention: retention, Openings: openings,
 		Expiry: make(chan struct{}, 1), Log: log, Now: now,

@@ -65,10 +65,11 @@ func TestAStoppedTurnLeavesAnotherPersonasAlone(t *testing.T) {
 
 func TestUndoTakesOneExchangeWhereRepliesWereErased(t *testing.T) {
 	r := newRig(t, rigOptions{})
-	for _, text := range []string{"一", "二", "三", "四"} {
+	r.say(hall, "Haru", "一")
+	for _, text := range []string{"二", "三", "四"} {
 		r.say(hall, "Aki", text)
 	}
-	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{r.stored(hall)[0].ID}))
+	r.run(hall, "Haru", 0, "forget scope:me confirm:yes")
 	r.run(hall, "Aki", 0, "undo")
 	testkit.Equal(t, len(r.stored(hall)), 2)
 }

@@ -47,7 +47,8 @@ func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typ
 	return a.commands.Suggest(ctx, caller, command, option, typed)
 }
 
-// Edited takes a message's new text. The reply to the old text stays.
+// Edited takes a message's new text and its remaining attachments. The reply to the old
+// text stays, unless it repeats what has been removed.
 func (a *Agent) Edited(ctx context.Context, channel string, message Message) error {
 	return a.eraser.Edit(ctx, channel, message)
 }

@@ -73,6 +73,8 @@ type Correction struct {
 	Summaries []Summary
 	// Corrected are the Seqs of the messages to mark as Corrected.
 	Corrected []int64
+	// Withheld are the Seqs of the messages to mark as Withheld.
+	Withheld []int64
 }
 
 // Embedding is the meaning of one message, by one model.
@@ -123,20 +125,4 @@ func (j Job) Subject() string {
 		return string(j.Kind) + " " + j.ServerKey() + " " + j.Persona
 	}
 	return string(j.Kind) + " " + j.Channel
-}
-
-// Erasure names what to forget. Its fields add up.
-type Erasure struct {
-	All bool
-	// Session removes the persona and settings too, for a channel that is gone.
-	Session bool
-	// Person erases what the person said, the replies in their conversations, and the
-	// facts about them or written by them.
-	Person string
-	// IDs erases messages, and the replies after them in their conversations.
-	IDs []string
-	// Before erases what is older.
-	Before time.Time
-	// From erases the messages from this Seq on.
-	From int64
 }

@@ -39,7 +39,7 @@ type Settings struct {
 }
 
 // Session is a channel's state. Callers change its Settings, Openings, Missed,
-// Pending and Lang; the store keeps the rest.
+// Pending, Turn, Lang and Active; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
@@ -49,6 +49,8 @@ type Session struct {
 	Missed string `json:"missed,omitempty"`
 	// Pending is the Seq from which messages await their answer, or zero.
 	Pending int64 `json:"pending,omitempty"`
+	// Turn names the turn that answers the Pending messages. It is the same after a restart.
+	Turn string `json:"turn,omitempty"`
 	// Unheeded is set while a persona has spoken first and nobody has answered.
 	Unheeded bool `json:"unheeded,omitempty"`
 
@@ -56,6 +58,9 @@ type Session struct {
 	Epoch int64 `json:"epoch,omitempty"`
 	// Revision rises whenever anything stored is erased or rewritten.
 	Revision int64 `json:"revision,omitempty"`
+	// RevisedFrom, unless it is zero, says that the latest Revision changed no summary, no
+	// fact, and no message before this Seq.
+	RevisedFrom int64 `json:"revised_from,omitempty"`
 	// Learnt rises with every summary and fact, and gives facts their ids.
 	Learnt int64 `json:"learnt,omitempty"`
 	// Oldest is no later than the time of anything remembered.
@@ -129,6 +134,8 @@ type Message struct {
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
 	// Files has the text of its attachments.
 	Files string `json:"files,omitempty"`
+	// FileParts says how Files is made up. A line break stands between the parts.
+	FileParts []FilePart `json:"file_parts,omitempty"`
 	// To is the persona for whom it was meant, if not the channel's.
 	To string `json:"to,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
@@ -138,14 +145,32 @@ type Message struct {
 	Steps   []Step   `json:"steps,omitempty"`
 	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
 	Via     string   `json:"via,omitempty"`   // what made the posts, if not the bot itself
-	Echoes  []Origin `json:"echoes,omitempty"`
+	// Sources are the lines from outside the conversation that the prompt showed, and that the
+	// reply or its question touches on.
+	Sources []Origin `json:"sources,omitempty"`
+	// Echoes are the first origins of the reply's rare words, however many replies have passed them on.
+	Echoes []Origin `json:"echoes,omitempty"`
+	// Turn is the Session's as the reply was written. While that turn is under way, an
+	// erasure blanks the reply and does not remove it.
+	Turn string `json:"turn,omitempty"`
 	// Unprompted marks a reply that answers no message.
 	Unprompted bool `json:"unprompted,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.
 	Corrected bool `json:"corrected,omitempty"`
+	// Withheld marks a line that the model's provider refuses. No request shows it.
+	Withheld bool `json:"withheld,omitempty"`
 }
+
+// FilePart is the share of one attachment in a message's Files.
+type FilePart struct {
+	Name  string `json:"name"`
+	Bytes int    `json:"bytes"`
+}
+
+// IsSetAside reports whether the line is neither recalled nor summarised.
+func (m Message) IsSetAside() bool { return m.Corrected || m.Withheld }
 
 // IsReply reports whether a persona said it.
 func (m Message) IsReply() bool { return m.Persona != "" }
@@ -202,4 +227,11 @@ type Call struct {
 	Links []string `json:"links,omitempty"`
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
+	// Erased marks a call of which only the name is left.
+	Erased bool `json:"erased,omitempty"`
+}
+
+// Blank returns the call without its arguments and its outcome.
+func (c Call) Blank() Call {
+	return Call{ID: c.ID, Name: c.Name, Arguments: "{}", Result: "The details of this call have been erased.", Erased: true}
 }

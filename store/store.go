@@ -82,8 +82,8 @@ type Store interface {
 	// no summary due, and returns how many. Messages with the same Conversation form
 	// one conversation. An open conversation ends first. A known id with another text is an error.
 	Import(ctx context.Context, channel string, messages []Message) (int, error)
-	// Edit replaces the text of a member's message, and deletes the summaries, facts and
-	// embedding made from the old text. Replies stay. It reports whether anything changed.
+	// Edit replaces the text of a member's message, and erases what was made from the old
+	// text, as Erasure.Edit does. It reports whether anything changed.
 	Edit(ctx context.Context, channel, id, text string) (bool, error)
 	// Message returns the message that people saw under this id. Its Seq is zero if
 	// there is none.
@@ -124,8 +124,8 @@ type Store interface {
 	// ChannelsOf lists the channels that may hold something of a person's.
 	ChannelsOf(ctx context.Context, person string) ([]string, error)
 	// Erase removes what the erasure names from a channel, and all that was drawn
-	// from it there or in the server's other channels. It raises the epoch of each
-	// channel that it changed, and returns those.
+	// from it there or in the server's other channels. It returns the channels that it
+	// changed, and raises the epoch of each, unless it only edited a message there.
 	Erase(ctx context.Context, channel string, erasure Erasure) ([]string, error)
 
 	// CopyTo copies everything, as of one moment, into an empty store that has the

@@ -5,12 +5,13 @@ import (
 	"maps"
 	"slices"
 
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
-// A character who is reminded of something may say it again, in a conversation
-// that its owner never joined. Forgetting has to find that too, so each reply
-// records which of the lines in its prompt it shares rare words with.
+// A reply's Sources say what it was shown. But a character may pass words on from reply to
+// reply, long after their first source has left the prompt. So a reply also records the first
+// origins of its rare words, which later replies inherit. Common words would spread without end.
 
 const (
 	// A term is rare if at most this many of members' messages have it, and one
@@ -87,9 +88,9 @@ func echoes(text, own string, lines []Line, trace tracer) []store.Origin {
 	if len(lines) == 0 {
 		return nil
 	}
-	said := termsOf(text)
-	deleteTerms(said, termsOf(own))
-	maps.DeleteFunc(said, func(term string, _ termKind) bool { return pleasantStems()[term] })
+	said := lexicon.TermsOf(text)
+	deleteTerms(said, lexicon.TermsOf(own))
+	maps.DeleteFunc(said, func(term string, _ lexicon.Kind) bool { return lexicon.IsPleasantry(term) })
 	if len(said) == 0 {
 		return nil
 	}
@@ -105,7 +106,7 @@ func echoes(text, own string, lines []Line, trace tracer) []store.Origin {
 
 // echoFinder collects the origins of one text's terms.
 type echoFinder struct {
-	said    map[string]termKind
+	said    map[string]lexicon.Kind
 	origins []store.Origin
 }
 
@@ -119,7 +120,7 @@ func (e *echoFinder) isUnsaid(term string) bool {
 func (e *echoFinder) traceLine(line Line, trace tracer) {
 	termsByPerson := map[string][]string{}
 	originByPerson := map[string]store.Origin{}
-	for term := range termsOf(line.Text) {
+	for term := range lexicon.TermsOf(line.Text) {
 		if e.isUnsaid(term) {
 			continue
 		}
@@ -135,7 +136,7 @@ func (e *echoFinder) traceLine(line Line, trace tracer) {
 
 // add records an origin, unless its terms are too weak to make an echo.
 func (e *echoFinder) add(origin store.Origin, terms []string) {
-	hasStrongTerm := slices.ContainsFunc(terms, func(term string) bool { return e.said[term] != hiraganaPair })
+	hasStrongTerm := slices.ContainsFunc(terms, func(term string) bool { return e.said[term] != lexicon.HiraganaPair })
 	if !hasStrongTerm && len(terms) < leastWeakTerms {
 		return
 	}
@@ -146,18 +147,22 @@ func (e *echoFinder) add(origin store.Origin, terms []string) {
 		i = len(e.origins)
 		e.origins = append(e.origins, origin)
 	}
+	e.origins[i].Terms = surestTerms(terms, e.said, maxEchoTerms)
+}
+
+// surestTerms returns the strongest and longest terms, which are the surest signs of a repetition.
+func surestTerms(terms []string, kinds map[string]lexicon.Kind, most int) []string {
 	weakness := func(term string) int {
-		if e.said[term] == hiraganaPair {
+		if kinds[term] == lexicon.HiraganaPair {
 			return 1
 		}
 		return 0
 	}
-	// Strong terms and long terms are the surest signs, so they are kept first.
 	slices.SortFunc(terms, func(a, b string) int {
 		return cmp.Or(weakness(a)-weakness(b), len(b)-len(a), cmp.Compare(a, b))
 	})
 	terms = slices.Compact(terms)
-	e.origins[i].Terms = terms[:min(len(terms), maxEchoTerms)]
+	return terms[:min(len(terms), most)]
 }
 
 func isSameOrigin(a, b store.Origin) bool {

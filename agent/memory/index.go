@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"omen/agent/internal/dates"
+	"omen/internal/lexicon"
 )
 
 // doc is a line as the index holds it.
@@ -63,6 +64,11 @@ type index struct {
 	conversation int64
 	sitting      int32
 
+	// fiction has the sittings that are part of a story.
+	fiction map[int32]bool
+	// removed counts the docs of which only the number is left.
+	removed int
+
 	totalLength int
 	history     dates.Period
 	size        int // in bytes
@@ -84,6 +90,7 @@ func newIndex() *index {
 		pairs:        map[uint32]int32{},
 		words:        map[string]token{},
 		families:     map[string][]relative{},
+		fiction:      map[int32]bool{},
 		speakerIDs:   map[speaker]int32{},
 		history:      dates.Period{First: math.MaxInt32},
 		conversation: -1,
@@ -110,13 +117,16 @@ func (x *index) add(line Line, conversation int64) int {
 		speaker: x.speakerID(speaker{line.Who, line.Speaker}),
 		kind:    line.Kind,
 	}
-	text := normalize(line.Text)
+	text := lexicon.Normalize(line.Text)
 	personal, length := x.post(number, text, &d)
 	d.length = uint16(min(length, math.MaxUint16))
 	d.asks = isQuestion(text)
 	opensSitting := number == 0 || x.docs[number-1].sitting != d.sitting
 	d.prior = priorOf(d, personal, opensSitting)
 
+	if line.Fiction {
+		x.fiction[d.sitting] = true
+	}
 	x.docs = append(x.docs, d)
 	x.sittingLengths[d.sitting] += float32(length)
 	x.totalLength += length
@@ -146,7 +156,7 @@ func (x *index) post(number int, text string, d *doc) (personal bool, length int
 	personal = containsAny(text, japaneseFirstPerson)
 	d.timed = containsAny(text, japaneseTimeWords)
 	x.found = x.found[:0]
-	for written, kind := range tokens(text) {
+	for written, kind := range lexicon.Tokens(text) {
 		t := x.token(written, kind)
 		personal = personal || t.personal
 		d.timed = d.timed || t.timed
@@ -176,8 +186,8 @@ func isQuestion(normalized string) bool {
 }
 
 var (
-	firstPerson = set("i my me mine myself im ive we our")
-	timeWords   = set("yesterday today tonight tomorrow last next ago recently week weekend month year since monday tuesday wednesday thursday friday saturday sunday")
+	firstPerson = strings.Fields("i my me mine myself im ive we our")
+	timeWords   = strings.Fields("yesterday today tonight tomorrow last next ago recently week weekend month year since monday tuesday wednesday thursday friday saturday sunday")
 
 	japaneseFirstPerson = strings.Fields("私 僕 俺 自分 うち")
 	japaneseTimeWords   = strings.Fields("昨日 今日 明日 今朝 先週 来週 先月 来月 去年 今年 最近 週末")
@@ -218,14 +228,14 @@ type token struct {
 }
 
 // token returns what a word or pair is to the index, and adds its term if that is new.
-func (x *index) token(written string, kind termKind) token {
-	if kind != word {
+func (x *index) token(written string, kind lexicon.Kind) token {
+	if kind != lexicon.Word {
 		return token{id: x.intern(written, kind)}
 	}
 	t, ok := x.words[written]
 	if !ok {
-		t = token{-1, firstPerson[written], timeWords[written]}
-		if term := stem(written); term != "" {
+		t = token{-1, slices.Contains(firstPerson, written), slices.Contains(timeWords, written)}
+		if term := lexicon.Stem(written); term != "" {
 			t.id = x.intern(term, kind)
 		}
 		x.words[strings.Clone(written)] = t
@@ -258,7 +268,7 @@ func (x *index) lookup(term string) (id int32, ok bool) {
 }
 
 // intern returns a term's id, and gives a new term the next id.
-func (x *index) intern(term string, kind termKind) int32 {
+func (x *index) intern(term string, kind lexicon.Kind) int32 {
 	id, ok := x.lookup(term)
 	if ok {
 		return id
@@ -273,7 +283,7 @@ func (x *index) intern(term string, kind termKind) int32 {
 	term = strings.Clone(term)
 	x.terms[term] = id
 	x.size += termBytes
-	isLongWord := kind == word && len(term) >= familyPrefix
+	isLongWord := kind == lexicon.Word && len(term) >= familyPrefix
 	if isLongWord && term[0] > '9' { // Numbers that begin alike are not related.
 		x.families[term[:familyPrefix]] = append(x.families[term[:familyPrefix]], relative{term, id})
 	}

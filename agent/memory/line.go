@@ -28,6 +28,8 @@ type Line struct {
 	Speaker string
 	Time    time.Time
 	Text    string
+	// Fiction marks a line from a story, which no other channel may recall.
+	Fiction bool
 
 	// Source is where the line comes from.
 	Source store.Origin
@@ -37,7 +39,8 @@ type Line struct {
 
 // SummaryLine returns a channel's summary as a line.
 func SummaryLine(channel string, s store.Summary) Line {
-	return Line{Kind: Summarised, Seq: s.Last, Time: s.Time, Text: s.Text, Source: store.Origin{Channel: channel, First: s.First, Last: s.Last}, Echoes: s.Echoes}
+	source := store.Origin{Channel: channel, First: s.First, Last: s.Last}
+	return Line{Kind: Summarised, Seq: s.Last, Time: s.Time, Text: s.Text, Fiction: s.Personas != nil, Source: source, Echoes: s.Echoes}
 }
 
 // FactLine returns a channel's fact as a line.

@@ -136,7 +136,7 @@ func (m *Memory) withIndex(ctx context.Context, session store.Session, use func(
 		}
 		session = current
 	}
-	if c.index == nil || c.revision != session.Revision {
+	if c.index == nil || c.revision != session.Revision && !c.rewind(session) {
 		c.reset(session.Revision)
 	}
 	if err := cmp.Or(m.addMessages(ctx, c, session), m.addNotes(ctx, c, session)); err != nil {
@@ -207,8 +207,8 @@ func mayStillGrow(message *store.Message, session *store.Session) bool {
 
 // addMessage indexes a message, with its vector if that is among the embeddings.
 func (m *Memory) addMessage(c *channel, message *store.Message, embeddings []store.Embedding) {
-	line := Line{Seq: message.Seq, Who: message.Entity(), Speaker: message.Speaker, Time: message.Time, Text: message.Shown()}
-	if message.Corrected || line.Text == "" {
+	line := Line{Seq: message.Seq, Who: message.Entity(), Speaker: message.Speaker, Time: message.Time, Text: message.Shown(), Fiction: message.Fiction}
+	if message.IsSetAside() || line.Text == "" {
 		return
 	}
 	if message.IsReply() {

@@ -2,9 +2,10 @@ package memory
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"omen/internal/lexicon"
 )
 
 var (
@@ -25,10 +26,10 @@ func (x *index) speakersIn(text string, authors []string) (rest string, named []
 	}
 	rest = text
 	for _, s := range x.speakers {
-		name := normalize(s.name)
+		name := lexicon.Normalize(s.name)
 		first, _, _ := strings.Cut(name, " ")
 		for _, name := range []string{name, first} {
-			if start, _ := findName(text, name); start >= 0 && s.who != "" && !stopWords[name] {
+			if start, _ := findName(text, name); start >= 0 && s.who != "" && !lexicon.IsStopWord(name) {
 				whos[s.who] = true
 				rest = withoutName(rest, name)
 			}
@@ -55,11 +56,8 @@ func withoutName(text, name string) string {
 // It returns -1 twice if there is none.
 func findName(text, name string) (start, end int) {
 	runes := []rune(name)
-	if !slices.ContainsFunc(runes, func(r rune) bool { return scriptOf(r) != gap }) {
+	if !lexicon.HasWords(name) {
 		return -1, -1
-	}
-	joins := func(a, b rune) bool {
-		return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
 	}
 	for from := 0; ; from = end {
 		at := strings.Index(text[from:], name)
@@ -70,8 +68,8 @@ func findName(text, name string) (start, end int) {
 		before, _ := utf8.DecodeLastRuneInString(text[:start])
 		after, _ := utf8.DecodeRuneInString(text[end:])
 		title := honorific.FindString(text[end:])
-		startsWord := !joins(before, runes[0])
-		endsWord := title != "" || !joins(runes[len(runes)-1], after)
+		startsWord := !lexicon.Joins(before, runes[0])
+		endsWord := title != "" || !lexicon.Joins(runes[len(runes)-1], after)
 		if startsWord && endsWord {
 			return start, end + len(title)
 		}

@@ -22,7 +22,7 @@ type scoredLine struct {
 	score float32
 }
 
-// Recall searches the sessions' channels as one. It makes no chat request.
+// Recall searches the sessions' channels as one, for the first of them. It makes no chat request.
 func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) (r Recollection, _ error) {
 	var found []scoredLine
 	embedded := false
@@ -38,7 +38,9 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 			lines := make([]Line, len(hits))
 			for i, h := range hits {
 				lines[i] = c.line(h.doc)
-				if lines[i].Kind != Known || !hidden[lines[i].Seq] {
+				isHidden := lines[i].Kind == Known && hidden[lines[i].Seq]
+				isForeignFiction := lines[i].Fiction && session.Channel != sessions[0].Channel
+				if !isHidden && !isForeignFiction {
 					found = append(found, scoredLine{&lines[i], h.score})
 				}
 			}
@@ -95,5 +97,8 @@ func (c *channel) line(number int) Line {
 		source = store.Origin{Channel: c.id, First: d.seq, Last: d.seq}
 	}
 	s := c.speakers[d.speaker]
-	return Line{Kind: d.kind, Seq: d.seq, Who: s.who, Speaker: s.name, Time: d.time, Text: d.text, Source: source, Echoes: c.echoes[number]}
+	return Line{
+		Kind: d.kind, Seq: d.seq, Who: s.who, Speaker: s.name, Time: d.time, Text: d.text,
+		Fiction: c.fiction[d.sitting], Source: source, Echoes: c.echoes[number],
+	}
 }

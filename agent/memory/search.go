@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/agent/internal/dates"
+	"omen/internal/lexicon"
 )
 
 // Query is a message for which to recall.
@@ -56,7 +57,7 @@ func sorted(terms map[int32]float32) weighted {
 // its neighbours and draws on that of its conversation. Who spoke and when
 // are weighed last.
 func (x *index) search(q Query) []hit {
-	text, named := x.speakersIn(normalize(q.Text), q.Authors)
+	text, named := x.speakersIn(lexicon.Normalize(q.Text), q.Authors)
 	if len(x.docs) == 0 || asksNothing(text, named) {
 		return nil
 	}
@@ -112,7 +113,7 @@ var (
 
 // asksNothing reports whether a text is only small talk. named marks the speakers whom it names.
 func asksNothing(text string, named []bool) bool {
-	if !isSmallTalk(text) {
+	if !lexicon.IsSmallTalk(text) {
 		return false
 	}
 	asksAboutSomeone := slices.Contains(named, true) && factQuestion.MatchString(text)
@@ -124,11 +125,11 @@ const maxQueryTerms = 48
 
 func (x *index) queryTerms(text string) map[int32]float32 {
 	terms := map[int32]float32{}
-	for term, kind := range termsOf(text) {
+	for term, kind := range lexicon.TermsOf(text) {
 		if id, ok := x.lookup(term); ok {
 			terms[id] = max(terms[id], kindWeights[kind])
 		}
-		if kind != word || len(term) < familyPrefix {
+		if kind != lexicon.Word || len(term) < familyPrefix {
 			continue
 		}
 		for _, m := range x.families[term[:familyPrefix]] {
@@ -206,11 +207,11 @@ func (x *index) feedback(scores []float32, asked map[int32]float32, named []bool
 		if !named[d.speaker] {
 			weight *= feedbackOfOthers
 		}
-		for term, kind := range termsOf(d.text[:min(len(d.text), 1000)]) {
+		for term, kind := range lexicon.TermsOf(d.text[:min(len(d.text), 1000)]) {
 			id, known := x.lookup(term)
 			// A term that stands nowhere else can find nothing more.
 			standsElsewhere := known && len(x.postings[id]) > 1
-			if standsElsewhere && asked[id] == 0 && !pleasantStems()[term] {
+			if standsElsewhere && asked[id] == 0 && !lexicon.IsPleasantry(term) {
 				terms[id] += weight * kindWeights[kind]
 			}
 		}

@@ -67,6 +67,7 @@ var layers = []string{
 	"internal/progress",
 	"internal/textfile",
 	"internal/i18n",
+	"internal/lexicon",
 	"internal/spelling",
 	"internal/clip",
 	"internal/wait",

@@ -22,7 +22,7 @@ type Eraser struct {
 	Inbox     *inbox.Inbox
 	Overheard *chat.Overheard
 	// DropDerived drops whatever has been worked out in RAM from a channel's stored text.
-	DropDerived func(channel string)
+	DropDerived func(ctx context.Context, channel string)
 	Log         *diag.Log
 }
 
@@ -34,18 +34,17 @@ func (e *Eraser) Erase(ctx context.Context, channel string, erasure store.Erasur
 
 // erase returns the channels whose stored records it changed.
 func (e *Eraser) erase(ctx context.Context, channel string, erasure store.Erasure) ([]string, error) {
-	e.Tasks.erasing.Lock()
-	defer e.Tasks.erasing.Unlock()
+	defer e.Tasks.gate.beginErasure(channel)()
 	changed, err := e.Store.Erase(ctx, channel, erasure)
 	if err != nil {
 		return nil, err
 	}
-	e.purgeRAM(channel, erasure, changed)
+	e.purgeRAM(ctx, channel, erasure, changed)
 	return changed, nil
 }
 
-// purgeRAM needs the erasing lock.
-func (e *Eraser) purgeRAM(channel string, erasure store.Erasure, changed []string) {
+// purgeRAM needs the channel's gate shut.
+func (e *Eraser) purgeRAM(ctx context.Context, channel string, erasure store.Erasure, changed []string) {
 	isNamed := func(m chat.Message) bool {
 		isTheirs := erasure.Person != "" && m.Author == erasure.Person
 		return erasure.All || erasure.Session || isTheirs || slices.Contains(erasure.IDs, m.ID)
@@ -54,7 +53,7 @@ func (e *Eraser) purgeRAM(channel string, erasure store.Erasure, changed []strin
 	e.Overheard.Drop(func(where string, line chat.OverheardLine) bool { return where == channel && isNamedLine(line) })
 	wasBeingAnswered := e.Inbox.Withdraw(channel, isNamed)
 	for _, id := range changed {
-		e.DropDerived(id)
+		e.DropDerived(ctx, id)
 	}
 	e.Tasks.stop(ErrDismissed, func(t *task) bool { return overlap(t.posts, erasure.IDs) })
 	e.Tasks.stop(ErrForgotten, func(t *task) bool {
@@ -72,8 +71,7 @@ func overlap(a, b []string) bool {
 // DropParked removes any of the messages that are parked in the store. No task has read
 // them from there, so none is stopped.
 func (e *Eraser) DropParked(ctx context.Context, channel string, ids []string) error {
-	e.Tasks.erasing.Lock() // Their parking may still be under way.
-	defer e.Tasks.erasing.Unlock()
+	defer e.Tasks.gate.beginErasure(channel)() // Their parking may still be under way.
 	parked, err := e.Store.Parked(ctx, channel)
 	var found []string
 	for _, m := range parked {
@@ -133,9 +131,8 @@ func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
 		// Some announcements were missed. All else in RAM is checked against the store before use.
 		e.Overheard.Drop(func(string, chat.OverheardLine) bool { return true })
 	case erased.Channel != "":
-		e.Tasks.erasing.Lock()
-		defer e.Tasks.erasing.Unlock()
-		e.purgeRAM(erased.Channel, store.Erasure{}, []string{erased.Channel})
+		defer e.Tasks.gate.beginErasure(erased.Channel)()
+		e.purgeRAM(ctx, erased.Channel, store.Erasure{}, []string{erased.Channel})
 	default:
 		for _, channel := range e.channelsInRAM(erased.Person) {
 			if err := e.Erase(ctx, channel, store.Erasure{Person: erased.Person}); err != nil && ctx.Err() == nil {
@@ -145,14 +142,26 @@ func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
 	}
 }
 
-// Edit takes a message's new text, and forgets what was drawn from the old text. The reply stays.
+// Edit takes a message's new text and its remaining attachments, and forgets what is gone
+// from it. A turn that has read the old message starts over.
 func (e *Eraser) Edit(ctx context.Context, channel string, edited chat.Message) error {
-	e.Overheard.Edit(channel, edited)
-	e.Inbox.Reword(channel, edited)
-	changed, err := e.Store.Edit(ctx, channel, edited.ID, edited.Text)
-	if changed {
-		e.DropDerived(channel)
+	edit := &store.Edit{ID: edited.ID, Text: edited.Text, Files: []string{}}
+	for _, file := range edited.Attachments {
+		edit.Files = append(edit.Files, file.Name)
 	}
+	defer e.Tasks.gate.beginErasure(channel)()
+	changed, err := e.Store.Erase(ctx, channel, store.Erasure{Edit: edit})
+
+	isIt := func(line chat.OverheardLine) bool { return line.ID == edited.ID }
+	e.Overheard.Edit(channel, edited)
+	e.Overheard.Drop(func(where string, line chat.OverheardLine) bool {
+		return where == channel && isIt(line) && line.ToBot && !chat.HasAll(edited, line.Attachments)
+	})
+	wasBeingAnswered := e.Inbox.Reword(channel, edited)
+	e.Tasks.stop(ErrForgotten, func(t *task) bool {
+		return t.place.Channel == channel && (wasBeingAnswered || slices.ContainsFunc(t.overheard, isIt))
+	})
+	e.purgeRAM(ctx, channel, store.Erasure{}, changed)
 	return err
 }
 

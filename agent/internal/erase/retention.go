@@ -60,6 +60,18 @@ func (r *Retention) SetServers(ctx context.Context, ids []string, isConcerned fu
 	return err
 }
 
+// Enforce erases a channel's expired text before anything reads it, if Expire is late: after a
+// start, or with a short Period. It allows a thirtieth of the Period, or every turn would erase.
+func (r *Retention) Enforce(ctx context.Context, session store.Session) error {
+	expired := r.Now().Add(-r.Period)
+	if r.Period == 0 || session.Oldest.IsZero() || session.Oldest.After(expired.Add(-r.Period/30)) {
+		return nil
+	}
+	// The erasure stops the caller's own task, which has read the session.
+	err := r.Eraser.Erase(context.WithoutCancel(ctx), session.Channel, store.Erasure{Before: expired})
+	return errors.Join(err, context.Cause(ctx))
+}
+
 // Expire erases what is past the Period, and the servers that removed the bot long enough ago.
 func (r *Retention) Expire(ctx context.Context, now time.Time) error {
 	servers, err := r.Store.Servers(ctx)

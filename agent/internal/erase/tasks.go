@@ -24,9 +24,8 @@ var (
 // Tasks knows the work that holds some of a channel's memory, which is turns and jobs, so
 // that an erasure can stop it. It is safe for concurrent use, and its zero value is ready.
 type Tasks struct {
-	// erasing is held for writing from an erasure until the work that it concerns has
-	// been stopped, and for reading by that work's writes.
-	erasing sync.RWMutex
+	// gate is shut from an erasure until the work that it concerns has been stopped.
+	gate gate
 
 	mu      sync.Mutex
 	running map[*task]bool
@@ -111,11 +110,12 @@ func (ts *Tasks) stop(cause error, isConcerned func(*task) bool) {
 	}
 }
 
-// UnlessErased runs a write unless ctx has ended. It keeps the write from slipping in
-// between an erasure and the stopping of the task that makes it.
-func (ts *Tasks) UnlessErased(ctx context.Context, write func() error) error {
-	ts.erasing.RLock()
-	defer ts.erasing.RUnlock()
+// UnlessErased runs a write to a channel unless ctx has ended. It keeps the write from slipping
+// in between an erasure of what the task of ctx has read and the stopping of that task.
+func (ts *Tasks) UnlessErased(ctx context.Context, channel string, write func() error) error {
+	read := []string{channel}
+	ts.change(ctx, func(t *task) { read = append(read, t.borrowed...) })
+	defer ts.gate.beginWrite(read)()
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}

@@ -115,15 +115,32 @@ func (in *Inbox) MarkParked(channel string) (unparked []store.Message) {
 	return unparked
 }
 
-// Reword gives a message that is still waiting its edited text.
-func (in *Inbox) Reword(channel string, edited chat.Message) {
+// Reword gives a message, and quotes of it, its edited text and its remaining attachments. It
+// reports whether that has changed the work under way.
+func (in *Inbox) Reword(channel string, edited chat.Message) (wasRunning bool) {
 	in.inQueue(channel, func(q *Queue) {
-		for i, item := range q.waiting {
-			if item.Message.ID == edited.ID {
-				q.waiting[i].Message.Text = edited.Text
-			}
-		}
+		reword(q.waiting, edited)
+		wasRunning = reword(q.running, edited)
 	})
+	return wasRunning
+}
+
+func reword(items []Item, edited chat.Message) (changed bool) {
+	apply := func(m chat.Message) chat.Message {
+		if m.ID == edited.ID && (m.Text != edited.Text || !chat.HasAll(edited, m.Attachments)) {
+			m.Text = edited.Text
+			m.Attachments = edited.Attachments
+			changed = true
+		}
+		return m
+	}
+	for i, item := range items {
+		items[i].Message = apply(item.Message)
+		if item.Message.Quote != nil { // A turn may be reading the old quote.
+			items[i].Message.Quote = new(apply(*item.Message.Quote))
+		}
+	}
+	return changed
 }
 
 // Withdraw removes the unwanted messages, and quotes of them, from a channel's queue.
@@ -138,7 +155,7 @@ func (in *Inbox) Withdraw(channel string, isUnwanted func(chat.Message) bool) (w
 
 func without(items []Item, isUnwanted func(chat.Message) bool) (kept []Item, changed bool) {
 	for _, item := range items {
-		if !item.IsChore() && isUnwanted(item.Message) {
+		if item.HasMessage() && isUnwanted(item.Message) {
 			changed = true
 			continue
 		}

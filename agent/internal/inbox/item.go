@@ -36,8 +36,6 @@ type Item struct {
 
 // Retry is a member's wish to have the last reply written again.
 type Retry struct {
-	// Discarded has the replies that were taken back, of which only the calls are kept.
-	Discarded []store.Message
 	// By has the id and the roles of the member who asked.
 	By chat.Message
 }

@@ -28,14 +28,11 @@ func (q *Queue) hasRoomFor(item Item) bool {
 	return item.IsChore() && !q.waiting[len(q.waiting)-1].IsChore()
 }
 
-// Next returns the next chore, or all the items before a chore. With startOver, what is
-// left of the last batch comes first. If nothing is left, it returns nil and the queue is gone.
-func (q *Queue) Next(startOver bool) []Item {
+// Next returns the next chore, or all the items before a chore. If nothing is left, it
+// returns nil and the queue is gone.
+func (q *Queue) Next() []Item {
 	q.inbox.mu.Lock()
 	defer q.inbox.mu.Unlock()
-	if startOver {
-		q.waiting = append(q.running, q.waiting...)
-	}
 	if len(q.waiting) == 0 {
 		delete(q.inbox.queues, q.Place.Channel)
 		close(q.emptied)
@@ -52,9 +49,20 @@ func (q *Queue) Next(startOver bool) []Item {
 	return batch
 }
 
+// Again returns what is left of the running batch, for work that starts over. Messages that have
+// come since do not join it. If every item has been withdrawn, the standIn takes their place.
+func (q *Queue) Again(standIn Item) []Item {
+	q.inbox.mu.Lock()
+	defer q.inbox.mu.Unlock()
+	if len(q.running) == 0 {
+		q.running = []Item{standIn}
+	}
+	return slices.Clone(q.running)
+}
+
 // Narrow puts the messages of the running batch back at the head of the queue, except
 // those kept, and reports whether there were any. Any standIn takes their place in the
-// running batch, so that Next returns it if the work is stopped and starts over.
+// running batch, so that Again returns it if the work is stopped and starts over.
 func (q *Queue) Narrow(kept []Item, standIn ...Item) (deferredAny bool) {
 	q.inbox.mu.Lock()
 	defer q.inbox.mu.Unlock()

@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -94,7 +95,7 @@ func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, err
 	})
 }
 
-// Retry erases the last reply and has it written again. Its skills are not run again.
+// Retry has the last reply written again, and erased once the new reply is out. Its skills are not run again.
 func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
 	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
 		if len(last.asked) == 0 {
@@ -106,29 +107,16 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, er
 		if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
 			return TakenBack{}, ErrTooFast
 		}
-		outcome, err := m.discard(ctx, by, nil, last.replies)
-		if err != nil {
-			return outcome, err
+		_, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
+			session.Pending = last.asked[0].Seq
+			session.Turn = rand.Text()
+		})
+		if err == nil {
+			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}}
+			m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
 		}
-		_, err = m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) { session.Pending = last.asked[0].Seq })
-		if err != nil {
-			return outcome, err
-		}
-		retry := &inbox.Retry{Discarded: onlyCalls(last.replies), By: chat.Message{Author: by.ID, Roles: by.Roles}}
-		m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
-		return outcome, nil
+		return TakenBack{}, err
 	})
-}
-
-func onlyCalls(replies []store.Message) (kept []store.Message) {
-	for _, reply := range replies {
-		calls := store.Message{Persona: reply.Persona}
-		for _, step := range reply.Steps {
-			calls.Steps = append(calls.Steps, store.Step{Calls: step.Calls})
-		}
-		kept = append(kept, calls)
-	}
-	return kept
 }
 
 // withLastExchange runs work between turns, if the last exchange is the member's to take back.

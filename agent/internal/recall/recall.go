@@ -16,9 +16,10 @@ const maxShared = 50
 
 // Searcher is safe for concurrent use.
 type Searcher struct {
-	Store  store.Store
-	Memory *memory.Memory
-	Tasks  *erase.Tasks
+	Store     store.Store
+	Memory    *memory.Memory
+	Tasks     *erase.Tasks
+	Retention *erase.Retention
 }
 
 // Result is what came to mind, and the sessions that were searched.
@@ -32,6 +33,11 @@ func (r Searcher) Search(ctx context.Context, place chat.Place, s chat.State, qu
 	sessions, err := r.sessionsInReach(ctx, place, s)
 	if err != nil {
 		return Result{}, err
+	}
+	for _, session := range sessions {
+		if err := r.Retention.Enforce(ctx, session); err != nil {
+			return Result{}, err
+		}
 	}
 	found, err := r.Memory.Recall(ctx, sessions, query)
 	if s.MemoryReach() == chat.MemoryOff {

@@ -33,6 +33,19 @@ type extended struct {
 	jobs map[string]store.Job
 }
 
+// Erase also calls Edit, as the store may know nothing of Erasure.Edit.
+func (e *extended) Erase(ctx context.Context, channel string, erasure store.Erasure) ([]string, error) {
+	changed, err := e.Store.Erase(ctx, channel, erasure)
+	if err != nil || erasure.Edit == nil {
+		return changed, err
+	}
+	wasEdited, err := e.Edit(ctx, channel, erasure.Edit.ID, erasure.Edit.Text)
+	if wasEdited {
+		changed = append(changed, channel)
+	}
+	return changed, err
+}
+
 func (e *extended) Situation(ctx context.Context, place store.Place, day string) (s store.Situation, err error) {
 	if s.Session, err = e.Session(ctx, place); err != nil {
 		return s, err

@@ -15,9 +15,15 @@ import (
 	"omen/store"
 )
 
-const maxCallsPerRound = 8
+const (
+	maxCallsPerRound = 8
+	endConversation  = "end_conversation"
+)
 
-var errLocked = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")
+var (
+	errLocked   = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")
+	errOnlyOnce = errors.New("this can be used only once for a message; answer with what you have")
+)
 
 // callLog has what a turn's calls have given so far.
 type callLog struct {
@@ -25,13 +31,23 @@ type callLog struct {
 	outcomes map[string][]string
 	// earlier has the results from before the turn was taken up again, by name and arguments.
 	earlier map[string]skill.Result
+	// unclear has the skills with an earlier call that was cut short, or whose details are erased.
+	unclear map[string]bool
+	// tries counts each skill's calls that have been run, whatever came of them.
+	tries map[string]int
 }
 
 func newCallLog() callLog {
-	return callLog{outcomes: map[string][]string{}, earlier: map[string]skill.Result{}}
+	return callLog{outcomes: map[string][]string{}, earlier: map[string]skill.Result{}, unclear: map[string]bool{}, tries: map[string]int{}}
 }
 
 func (l callLog) addEarlier(call store.Call) {
+	if call.Erased || call.Result == cutShort {
+		l.unclear[call.Name] = true
+	}
+	if call.Erased {
+		return
+	}
 	l.earlier[call.Name+call.Arguments] = skill.Result{Text: call.Result, Links: call.Links}
 	l.outcomes[call.Name] = append(l.outcomes[call.Name], call.Result)
 }
@@ -72,7 +88,11 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 		}
 		group := step.Calls[len(step.Calls)-size:]
 		for i, result := range t.runTogether(ctx, skills, group) {
-			t.recordResult(&group[i], t.apply(ctx, result))
+			if s, _ := findSkill(skills, group[i].Name); s.Independent && result.Failed && ctx.Err() != nil {
+				group[i] = group[i].Blank() // The look-up was stopped with the turn, and may be made afresh.
+				continue
+			}
+			t.recordResult(&group[i], t.apply(result))
 		}
 		if t.Persona == caller {
 			ownNotes = len(t.speech().notes)
@@ -122,19 +142,13 @@ func (t *turn) recordResult(call *store.Call, result skill.Result) {
 // runTogether returns each call's result. A call that has had its result is not run again.
 func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []store.Call) []skill.Result {
 	results := make([]skill.Result, len(calls))
-	// keys has the key in t.attempt.results of each result that is to be kept.
-	keys := make([]string, len(calls))
+	var started []int
 	var doing []string
 	var running sync.WaitGroup
 	for i, call := range calls {
 		s, isOffered := findSkill(skills, call.Name)
 		outcomes := t.calls.outcomes[call.Name]
 		fromStoredCall := t.calls.earlier[call.Name+call.Arguments]
-		key := fmt.Sprint(call.Name, len(outcomes))
-		if !s.Once {
-			key += call.Arguments
-		}
-		inEarlierAttempt, wasAttempted := t.attempt.results[key]
 		switch {
 		case !isOffered:
 			results[i] = skill.Failure(t.whyNotOffered(call.Name, skills))
@@ -142,11 +156,13 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i].Text = outcomes[len(outcomes)-1] + " That is final. Now answer in words."
 		case fromStoredCall.Text != "":
 			results[i] = fromStoredCall
-		case wasAttempted:
-			results[i] = inEarlierAttempt
-			keys[i] = key
+		case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
+			results[i] = skill.Failure(errOnlyOnce)
+		case !s.Once && !s.Independent && t.calls.unclear[call.Name]: // Other arguments may mean the same deed.
+			results[i].Text = cutShort
 		default:
-			keys[i] = key
+			started = append(started, i)
+			t.calls.tries[call.Name]++
 			if s.Doing != "" && !slices.Contains(doing, s.Doing) {
 				doing = append(doing, s.Doing)
 			}
@@ -157,9 +173,8 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 		t.speech().showDoing(doing...)
 	}
 	running.Wait()
-	for i, key := range keys {
-		if key != "" && !results[i].Failed {
-			t.attempt.results[key] = results[i]
+	for _, i := range started {
+		if !results[i].Failed {
 			t.calls.outcomes[calls[i].Name] = append(t.calls.outcomes[calls[i].Name], results[i].Text)
 		}
 	}
@@ -173,13 +188,13 @@ func (t *turn) runSkill(ctx context.Context, s skill.Skill, arguments string) sk
 	return s.Run(ctx, arguments)
 }
 
-// apply carries out a switch or an ending.
-func (t *turn) apply(ctx context.Context, result skill.Result) skill.Result {
+// apply carries out a switch or an ending, even if the turn has been stopped, as its call is stored as done.
+func (t *turn) apply(result skill.Result) skill.Result {
 	if result.SwitchTo == nil && !result.End {
 		return result
 	}
 	// The channel may have been locked since the turn began.
-	session, err := t.runner.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) {
+	session, err := t.runner.Store.UpdateSession(t.runner.Lifetime, t.Session.Place, func(s *store.Session) {
 		if !s.Lock && result.SwitchTo != nil {
 			s.Persona = result.SwitchTo.ID
 		}

@@ -2,7 +2,10 @@ package turn
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	"omen/agent/internal/chat"
@@ -43,6 +46,8 @@ type Desk struct {
 	sideWork   sync.WaitGroup
 	sideWorkMu sync.Mutex
 	isDrained  bool
+	// clockChecked is when followClock last looked, in Unix seconds.
+	clockChecked atomic.Int64
 }
 
 // Chores is the part of a Desk that runs other work between a channel's turns.
@@ -109,7 +114,7 @@ func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
 func (d *Desk) parkWaiting(place store.Place) {
 	r := d.Runner
 	d.startSideWork(place.Channel, func() {
-		err := r.Tasks.UnlessErased(r.Lifetime, func() error {
+		err := r.Tasks.UnlessErased(r.Lifetime, place.Channel, func() error {
 			messages := d.Inbox.MarkParked(place.Channel)
 			if messages == nil {
 				return nil
@@ -169,6 +174,9 @@ func (d *Desk) EndConversation(place store.Place) (ended <-chan struct{}) {
 // EndQuietConversations has the conversations ended that have been silent for long enough.
 func (d *Desk) EndQuietConversations(ctx context.Context) error {
 	r := d.Runner
+	if err := d.followClock(ctx); err != nil {
+		return err
+	}
 	since := r.Now().Add(-r.Idle)
 	places, err := r.Store.QuietChannels(ctx, since)
 	for _, place := range places {
@@ -177,4 +185,30 @@ func (d *Desk) EndQuietConversations(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// followClock mends the conversations whose last message lies in the future, as it does once
+// the clock has been set back. Silence would not end them until that time.
+func (d *Desk) followClock(ctx context.Context) error {
+	const tolerance = time.Minute
+	r := d.Runner
+	now := r.Now()
+	if now.Sub(time.Unix(d.clockChecked.Load(), 0)).Abs() < tolerance {
+		return nil
+	}
+	d.clockChecked.Store(now.Unix())
+	open, err := r.Store.QuietChannels(ctx, now.AddDate(200, 0, 0))
+	if err != nil {
+		return err
+	}
+	sound, err := r.Store.QuietChannels(ctx, now.Add(tolerance))
+	if err != nil || len(sound) >= len(open) {
+		return err
+	}
+	for _, place := range slices.DeleteFunc(open, func(place store.Place) bool { return slices.Contains(sound, place) }) {
+		if _, err := r.Store.UpdateSession(ctx, place, func(s *store.Session) { s.Active = now }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -20,7 +20,7 @@ func (t *turn) finish(ctx context.Context) error {
 	if wantsAdvice {
 		end.Jobs = append(end.Jobs, review)
 	}
-	err := r.Store.EndTurn(ctx, end)
+	err := errors.Join(t.discardReplaced(ctx), r.Store.EndTurn(ctx, end))
 	if wantsAdvice {
 		r.Jobs.Start(review)
 	}

@@ -41,11 +41,17 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) e
 	}
 
 	begun, err := t.readPending(ctx)
-	if err == nil && len(begun) > 0 {
-		err = t.blankOut(ctx, begun[len(begun)-1])
-	}
-	if err != nil || !t.isPrompted() {
+	if err != nil {
 		return err
+	}
+	if !t.isPrompted() {
+		return t.giveUp(ctx, begun)
+	}
+	t.Quotes = slices.DeleteFunc(t.Quotes, func(q prompt.Quote) bool { // A withheld message takes its quote with it.
+		return !slices.ContainsFunc(t.Fresh, func(m store.Message) bool { return m.ID == q.By.ID })
+	})
+	if begun != nil || t.attempt.number > 0 {
+		t.goOnFrom(begun)
 	}
 	return t.searchMemory(ctx, place)
 }
@@ -62,13 +68,6 @@ func (t *turn) endStaleConversation(ctx context.Context, first inbox.Item) (err 
 		return err
 	}
 	t.Session, err = t.runner.Store.Session(ctx, first.Place.Place)
-	return err
-}
-
-// blankOut empties the record of a reply that was taken back when the turn started over.
-func (t *turn) blankOut(ctx context.Context, reply store.Message) error {
-	blank := store.Message{Seq: reply.Seq, Conversation: reply.Conversation, Time: reply.Time, Persona: reply.Persona}
-	_, err := t.runner.Store.SaveReply(ctx, t.channel(), t.epoch, blank)
 	return err
 }
 
@@ -103,7 +102,7 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 	var write errgroup.Group
 	write.Go(func() error {
 		defer r.Log.RecoverPanic(place.Channel)
-		return r.Tasks.UnlessErased(ctx, func() (err error) {
+		return r.Tasks.UnlessErased(ctx, place.Channel, func() (err error) {
 			for _, item := range batch {
 				r.Overheard.KeepPictures(place.Channel, item.Message)
 			}
@@ -163,6 +162,9 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 		return err
 	}
 	isStored := stored.Seq != 0
+	if stored.Withheld {
+		return nil
+	}
 	// Discord keeps showing what the bot has forgotten, and a reply to that must not bring it back.
 	if !isStored && m.Quote.WithBot && t.Session.Epoch > 0 {
 		return nil

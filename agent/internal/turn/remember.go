@@ -2,6 +2,7 @@ package turn
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"omen/agent/internal/chat"
@@ -32,11 +33,11 @@ func (t *turn) loadWindow(ctx context.Context, first, last int64) ([]store.Messa
 	window, err := t.runner.Store.Window(ctx, query)
 	t.Summaries = window.Summaries
 	t.storedLives = window.Lives
-	return window.Messages, err
+	return slices.DeleteFunc(window.Messages, func(m store.Message) bool { return m.Withheld }), err
 }
 
 // readPending parts the stored messages into the window and those that await an answer.
-// It returns the replies that the waiting messages have had so far.
+// It returns the replies that this turn has begun.
 func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ error) {
 	pending := t.Session.Pending
 	if pending == 0 {
@@ -47,6 +48,8 @@ func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ erro
 		switch {
 		case m.Seq < pending:
 			t.Window = append(t.Window, m)
+		case m.IsReply() && m.Turn != t.Session.Turn:
+			t.replaced = append(t.replaced, m)
 		case m.IsReply():
 			replies = append(replies, m)
 		default:

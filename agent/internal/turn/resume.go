@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"omen/agent/internal/chat"
@@ -12,7 +13,7 @@ import (
 )
 
 // This file takes up a turn that was cut short: by a crash or a stop, by the loss of a
-// shard, or by /retry.
+// shard, or by an erasure. /retry begins its turn in the same way.
 
 // answerWithin is how old a message may be and still be answered after a restart.
 const answerWithin = 10 * time.Minute
@@ -26,9 +27,8 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if err != nil {
 		return err
 	}
-	if !t.isPrompted() || t.retry == nil && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > answerWithin {
-		t.Fresh = nil
-		return t.runner.Store.Answered(ctx, t.channel())
+	if !t.isPrompted() || t.isTooLate(replies) {
+		return t.giveUp(ctx, replies)
 	}
 	newest := t.Fresh[len(t.Fresh)-1]
 	t.MemberLang = chat.LanguageOf(newest.Text, t.Session.Lang, place.Lang)
@@ -37,15 +37,25 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	for _, m := range t.Fresh {
 		t.recoverUnstored(ctx, place, m)
 	}
-	if t.retry == nil {
-		t.takeUp(replies)
-		t.speech().wasCutShort = true
-	} else {
-		t.takeUp(t.retry.Discarded)
-		last := t.speech()
-		t.speeches = []*speech{{notes: last.notes, record: store.Message{Steps: last.record.Steps}}}
+	if replies != nil || t.replaced == nil {
+		t.goOnFrom(replies)
+	} else if err := t.takeUpReplaced(ctx); err != nil {
+		return err
 	}
 	return t.searchMemory(ctx, place)
+}
+
+// isTooLate reports whether the messages are too old to answer. A reply that has been
+// written is delivered at any age, as it may stand half posted.
+func (t *turn) isTooLate(begun []store.Message) bool {
+	isWritten := begun != nil && begun[len(begun)-1].Text != ""
+	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > answerWithin
+}
+
+// goOnFrom has the turn go on from its stored replies, in any posts that it has made.
+func (t *turn) goOnFrom(begun []store.Message) {
+	t.takeUp(begun)
+	t.speech().wasCutShort = true
 }
 
 // recoverUnstored finds what it can of the parts of a message that are not stored: its
@@ -85,14 +95,22 @@ func (t *turn) takeUp(replies []store.Message) {
 // takeUpCalls sees that no call which had started is run again.
 func (t *turn) takeUpCalls(steps []store.Step) {
 	for _, step := range steps {
+		shown := store.Step{Text: step.Text}
 		for i := range step.Calls {
 			call := &step.Calls[i]
 			call.Result = cmp.Or(call.Result, cutShort)
 			t.calls.addEarlier(*call)
+			if call.Erased {
+				continue
+			}
 			t.speech().addNotes(call.Note)
+			shown.Calls = append(shown.Calls, *call)
+			if call.Name == endConversation && !strings.HasPrefix(call.Result, "Error") {
+				t.endsConversation = true
+			}
 		}
-		if len(step.Calls) > 0 {
-			t.Rounds = append(t.Rounds, prompt.Round{By: t.Persona, Step: step})
+		if len(shown.Calls) > 0 {
+			t.Rounds = append(t.Rounds, prompt.Round{By: t.Persona, Step: shown})
 		}
 	}
 }

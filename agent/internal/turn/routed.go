@@ -63,7 +63,7 @@ func (t *turn) keepAsides(ctx context.Context) {
 	if t.isPrompted() {
 		t.Asides[t.Fresh[0].Seq] = t.report.Aside
 	}
-	t.runner.Tasks.UnlessErased(ctx, func() error {
+	t.runner.Tasks.UnlessErased(ctx, t.channel(), func() error {
 		t.runner.Notebook.Write(t.channel(), t.asidesVersion(), t.Asides)
 		return nil
 	})
@@ -111,7 +111,7 @@ func (t *turn) route(ctx context.Context) error {
 // is stored with the reply of the persona who used it.
 func (t *turn) follow(ctx context.Context, plan route.Plan, mayEnd bool) error {
 	for _, call := range plan.Calls {
-		if call.Name == "end_conversation" && !mayEnd { // Someone has written since.
+		if call.Name == endConversation && !mayEnd { // Someone has written since.
 			continue
 		}
 		caller := t.Persona

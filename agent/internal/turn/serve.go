@@ -22,12 +22,17 @@ const ownershipPoll = 100 * time.Millisecond
 // runQueue runs a channel's turns and chores in order, until none is left.
 func (d *Desk) runQueue(q *inbox.Queue) {
 	var earlier attempt
+	var batch []inbox.Item
 	startOver := false
 	for {
 		isOwned := d.awaitOwnership(q.Place)
 		// The task begins first, so that an erasure finds a task for any batch that is running.
 		ctx, finish := d.Runner.Tasks.Begin(d.Runner.Lifetime, q.Place)
-		batch := q.Next(startOver)
+		if startOver {
+			batch = q.Again(inbox.Item{Place: batch[0].Place, Audience: batch[0].Audience})
+		} else {
+			batch = q.Next()
+		}
 		if batch == nil {
 			finish()
 			return
@@ -90,8 +95,8 @@ func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, ea
 	state, stateErr := d.Runner.States.Of(ctx, first.Place.Place)
 	t := d.Runner.newTurn(state, first.Audience, earlier)
 
-	hasUnanswered := state.Session.Pending != 0 && !earlier.isStored && !first.Deferred
-	if hasUnanswered {
+	isOwnTurn := (earlier.isStored || first.Deferred) && first.HasMessage()
+	if state.Session.Pending != 0 && !isOwnTurn {
 		d.narrow(q, nil, inbox.Item{Place: first.Place, Audience: first.Audience, Retry: first.Retry})
 		t.retry = first.Retry
 		return t.run(ctx, first, func() error { return t.resume(ctx, first.Place) })

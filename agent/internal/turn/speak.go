@@ -46,9 +46,6 @@ func (t *turn) speak(ctx context.Context) error {
 	}
 }
 
-// retriesWithCalls reports whether the turn is a retry that keeps the calls of the discarded reply.
-func (t *turn) retriesWithCalls() bool { return t.retry != nil && len(t.Rounds) > 0 }
-
 // askModel streams one answer to the audience.
 func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	log := t.runner.Log

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/memory"
 	"omen/store"
 )
 
@@ -21,7 +23,7 @@ type speech struct {
 	abandon context.CancelFunc
 	// notes are the small print that is to stand beneath the reply.
 	notes []string
-	// wasCutShort marks a speech that goes on after a crash, and may have posts already.
+	// wasCutShort marks a speech that goes on after a crash or an erasure, and may have posts already.
 	wasCutShort bool
 
 	// mu guards record, which the audience updates from its own goroutine.
@@ -85,20 +87,25 @@ func (t *turn) openSpeech(ctx context.Context) {
 		record.Persona = speaker.ID
 		record.Speaker = speaker.Name
 		record.Unprompted = !t.isPrompted()
+		record.Fiction = t.IsStory()
+		if t.isPrompted() {
+			record.Turn = t.Session.Turn
+		}
 	})
 	post := chat.Post{Speaker: speaker, Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
 	if t.isPrompted() {
 		newest := t.Fresh[len(t.Fresh)-1]
 		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
-		post.Key = fmt.Sprintln(newest.ID, t.epoch, t.attempt.number, len(t.speeches)-1)
+		post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
 		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
 	}
 	if s.wasCutShort {
 		record := s.snapshot()
 		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
+		t.runner.Tasks.HoldPosts(ctx, record.Posts)
 	}
 
-	// The reply outlives a stopped turn, in order to be taken back. Only a process that
+	// The reply outlives a stopped turn, in order to end cleanly. Only a process that
 	// has lost the shard must leave it at once.
 	replying, abandon := context.WithCancel(t.runner.Lifetime)
 	stopWatching := context.AfterFunc(ctx, func() {
@@ -129,23 +136,24 @@ func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
 func (t *turn) rewrite(change func(*store.Message)) {
 	t.speech().edit(func(record *store.Message) {
 		change(record)
-		record.Echoes = t.echoesIn(*record)
+		t.trace(record)
 	})
 }
 
-// echoesIn finds what a reply repeats from outside its own conversation.
-func (t *turn) echoesIn(reply store.Message) []store.Origin {
-	text := reply.Said()
+// trace records what a reply has drawn on from outside its own conversation.
+func (t *turn) trace(reply *store.Message) {
+	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker}
 	for _, step := range reply.Steps {
 		for _, call := range step.Calls {
-			text += "\n" + call.Arguments
+			exchange.Reply += "\n" + call.Arguments
 		}
 	}
-	own := reply.Speaker
 	for _, m := range t.Fresh {
-		own += "\n" + m.Speaker + "\n" + m.Text
+		exchange.Names += "\n" + m.Speaker
 	}
-	return t.runner.Recall.Memory.Echoes(text, own, t.report.Shown)
+	index := t.runner.Recall.Memory
+	reply.Sources = index.Sources(exchange, t.report.Shown)
+	reply.Echoes = index.Echoes(exchange.Reply, exchange.Names+"\n"+exchange.Question, t.report.Shown)
 }
 
 func (t *turn) save(ctx context.Context, s *speech) error {
@@ -153,7 +161,7 @@ func (t *turn) save(ctx context.Context, s *speech) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.record.Time = r.Now().In(t.Zone)
-	return r.Tasks.UnlessErased(ctx, func() (err error) {
+	return r.Tasks.UnlessErased(ctx, t.channel(), func() (err error) {
 		s.record, err = r.Store.SaveReply(ctx, t.channel(), t.epoch, s.record)
 		if errors.Is(err, store.ErrStale) { // Another process has erased something.
 			r.Tasks.Cancel(ctx, erase.ErrForgotten)

@@ -37,6 +37,7 @@ type Runner struct {
 	States        *chat.States
 	Conversations Conversations
 	Tasks         *erase.Tasks
+	Eraser        *erase.Eraser
 	Jobs          Jobs
 
 	// These give the prompt its inputs.
@@ -85,6 +86,8 @@ type turn struct {
 	attempt  *attempt
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry
+	// replaced has the old replies that a retry is to replace.
+	replaced []store.Message
 
 	// epoch is the channel's as the turn read it. After an erasure the store refuses the turn's writes.
 	epoch int64
@@ -105,8 +108,6 @@ type turn struct {
 
 // attempt is what a turn that starts over keeps from before.
 type attempt struct {
-	// results spare a draw or a deed from being done twice.
-	results map[string]skill.Result
 	// isStored is set once the turn's messages are in the store, where they must then not
 	// be taken for an earlier turn's.
 	isStored bool
@@ -115,9 +116,6 @@ type attempt struct {
 }
 
 func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *attempt) *turn {
-	if earlier.results == nil {
-		earlier.results = map[string]skill.Result{}
-	}
 	return &turn{
 		runner:   r,
 		Input:    prompt.Input{State: s, Now: r.Now(), Home: r.Home, HasVisionModel: r.Models.VisionModel != ""},
@@ -159,7 +157,7 @@ func (t *turn) answer(ctx context.Context, gather func() error) error {
 	if err := gather(); err != nil || !t.isPrompted() {
 		return err
 	}
-	return t.deliver(ctx, t.speak)
+	return t.withholdRefused(ctx, t.deliver(ctx, t.speak))
 }
 
 // deliver has the reply written and posted. Once the reply is out it returns no error,
@@ -194,14 +192,19 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	current := t.speech()
 	notice := noticeOf(err).In(t.MemberLang)
 	switch cause := context.Cause(ctx); {
-	case cause != nil:
-		if errors.Is(cause, erase.ErrSuspended) && current.isOpen() {
+	case errors.Is(cause, erase.ErrForgotten):
+		if err := t.leave(lifetime); err != nil && lifetime.Err() == nil {
+			t.runner.Log.Error("could not store how far a stopped turn had come", "channel", t.channel(), "error", err)
+		}
+		return // The messages stay pending, for the turn that starts over.
+	case errors.Is(cause, erase.ErrDismissed):
+		current.takeBack()
+	case cause != nil: // The next process, or the shard's next owner, goes on from the store.
+		if current.isOpen() {
 			current.abandon()
 		}
-		current.takeBack() // What was shown may repeat what has been erased.
-		if !errors.Is(cause, erase.ErrDismissed) {
-			return // The messages stay pending, for the turn that starts over.
-		}
+		current.takeBack()
+		return
 	case current.isOpen():
 		t.runner.Stats.Failed.Add(1)
 		current.fail(notice)
@@ -212,7 +215,11 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	if !t.isPrompted() {
 		return
 	}
-	if err := t.runner.Store.Answered(lifetime, t.channel()); err != nil && lifetime.Err() == nil {
+	err = t.runner.Store.Answered(lifetime, t.channel())
+	if err == nil && t.isRetry() {
+		err = t.discardFailedRetry()
+	}
+	if err != nil && lifetime.Err() == nil {
 		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)
 	}
 }

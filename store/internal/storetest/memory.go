@@ -85,7 +85,7 @@ var memoryTests = map[string]func(fixture){
 		f.equal(f.channelsOf("aki"), []string(nil))
 	},
 
-	"a deleted message takes the replies after it": func(f fixture) {
+	"a deleted message takes its reply": func(f fixture) {
 		f.twoTalks()
 		f.equal(f.erase(here, store.Erasure{IDs: []string{"never stored"}}), []string(nil))
 		f.erase(here, store.Erasure{IDs: []string{"秘密", "r3"}})

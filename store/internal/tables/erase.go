@@ -13,6 +13,10 @@ import (
 // events of a short disconnection.
 const maxErasedIDs = 32
 
+// lookBack is how many messages before a deleted one are read, to tell its own words from
+// those that were in the talk already.
+const lookBack = 200
+
 func (s *Store) ChannelsOf(ctx context.Context, person string) ([]string, error) {
 	return read(ctx, s, func(t *txn) []string { return t.keys(channelsByPerson, person) })
 }
@@ -22,7 +26,7 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 	// Most deleted messages were never stored, and should cost no write.
 	concerned, err := read(ctx, s, func(t *txn) bool {
 		c := t.channelByID(id)
-		return c.exists() && (t.firstAffectedSeq(c, e) != store.End || t.parkedToErase(id, e) != nil)
+		return c.exists() && (t.firstAffectedSeq(c, e) != store.End || t.parkedToErase(id, e) != nil || t.parkedToEdit(id, e.Edit).ID != "")
 	})
 	if err != nil || !concerned {
 		return nil, err
@@ -40,7 +44,7 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 			}
 			for _, other := range t.sessionsOf(t.keys(channelsByServer, c.ServerKey())) {
 				if slices.Contains(other.Borrows, plan.Channel) {
-					queue = append(queue, erasure.Plan{Cause: erasure.Cause{Channel: other.Channel}, Elsewhere: plan.Cause})
+					queue = append(queue, plan.In(other.Channel))
 				}
 			}
 		}
@@ -59,17 +63,39 @@ func (t *txn) firstAffectedSeq(c *channel, e store.Erasure) int64 {
 		return 0
 	}
 	first := int64(store.End)
-	for _, id := range e.IDs {
+	for _, id := range e.MessageIDs() {
+		if e.Edit != nil && id == e.Edit.ID && isUnchanged(t.message(c.Channel, id), *e.Edit) {
+			continue
+		}
 		for _, table := range []Table{ids, echoed} {
 			if seq := t.seqOf(table, c.Channel, id); seq > 0 {
-				first = min(first, seq)
+				first = min(first, max(seq-lookBack, 1))
 			}
 		}
 	}
-	if e.From > 0 {
-		first = min(first, e.From)
+	for _, seq := range append([]int64{e.From}, e.Replies...) {
+		if seq > 0 {
+			first = min(first, seq)
+		}
 	}
 	return first
+}
+
+// isUnchanged reports whether a stored message needs no edit. A reply never does.
+func isUnchanged(m store.Message, edit store.Edit) bool {
+	edited := edit.Applied(m)
+	return m.Seq != 0 && (m.IsReply() || edited.Text == m.Text && edited.Files == m.Files)
+}
+
+// parkedToEdit returns the zero message if the edit changes no parked message.
+func (t *txn) parkedToEdit(channel string, edit *store.Edit) store.Message {
+	if edit == nil {
+		return store.Message{}
+	}
+	if m := get[store.Message](t, parked, channel, []byte(edit.ID)); m.Text != edit.Text {
+		return m
+	}
+	return store.Message{}
 }
 
 func (t *txn) parkedToErase(channel string, e store.Erasure) (named []store.Message) {
@@ -84,30 +110,25 @@ func (t *txn) parkedToErase(channel string, e store.Erasure) (named []store.Mess
 // erase carries out a plan in one channel, and reports whether it changed what a
 // turn may have read.
 func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
-	first := t.firstAffectedSeq(c, plan.Erasure)
-	if plan.Elsewhere.Channel != "" {
-		first = 0
-	} else if plan.All {
-		first = c.Last - maxErasedIDs // The rest need not be read.
-	}
-	erased := plan.Messages(list[store.Message](t, messages, between(c.Channel, first, store.End)))
-	waiting := t.parkedToErase(c.Channel, plan.Erasure)
-	for _, m := range slices.Concat(erased, waiting) {
-		c.Erased = append(c.Erased, m.IDs()...)
-	}
-	c.Erased = c.Erased[max(len(c.Erased)-maxErasedIDs, 0):]
-	for _, m := range waiting {
-		t.remove(parked, c.Channel, []byte(m.ID))
-		t.scrub()
-	}
+	read := t.messagesAtStake(c, plan)
+	erased, blanks := c.spareTurn(plan, plan.Messages(read), read)
+	c.noteErased(slices.Concat(erased, t.eraseParked(c, plan.Erasure)))
 
+	wasEdited := t.applyEdit(c, plan.Edit)
+	hasLostNotes := plan.All
 	if plan.All {
-		changed = true
 		t.dropChannel(c)
 	} else {
-		changed = t.dropDerived(c, plan) || len(erased) > 0
+		hasLostNotes = t.dropDerived(c, plan)
 		t.dropMessages(c.Channel, erased)
 	}
+	for _, blank := range blanks {
+		t.putMessage(c, blank)
+		t.remove(embeddings, c.Channel, seqKey(blank.Seq))
+	}
+	hasLostMessages := len(erased)+len(blanks) > 0
+	changed = hasLostMessages || hasLostNotes || wasEdited
+
 	if plan.Person != "" {
 		t.remove(channelsByPerson, plan.Person, []byte(c.Channel))
 		t.remove(peopleByChannel, c.Channel, []byte(plan.Person))
@@ -116,11 +137,19 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		c.Oldest = plan.Before
 	}
 	if changed {
-		if plan.All || t.isConversationGone(c) {
-			c.emptyWindow()
-		}
-		c.Epoch++
 		t.revise(c)
+		if !hasLostNotes {
+			c.RevisedFrom = plan.Seqs[0]
+		}
+		if hasLostMessages || plan.Edit == nil {
+			c.Epoch++
+		}
+		if blanks == nil && (plan.All || t.isConversationGone(c)) {
+			c.emptyWindow()
+		} else if plan.All {
+			c.Cut = c.Pending - 1
+			c.Folded = c.Cut
+		}
 	}
 	if plan.Session {
 		t.clear(c.Channel, sessions, openConversations, speakFirstChannels)
@@ -130,6 +159,75 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		t.save(c)
 	}
 	return changed
+}
+
+// messagesAtStake returns the messages that a plan must see.
+func (t *txn) messagesAtStake(c *channel, plan *erasure.Plan) []store.Message {
+	first := t.firstAffectedSeq(c, plan.Erasure)
+	if plan.Elsewhere.Channel != "" {
+		first = 0
+	} else if plan.All {
+		first = c.Last - maxErasedIDs // The rest need not be read.
+	}
+	if c.Pending != 0 && first != store.End {
+		first = min(first, c.Pending)
+	}
+	return list[store.Message](t, messages, between(c.Channel, first, store.End))
+}
+
+// spareTurn parts the erased messages into those to remove, and the replies of the turn
+// under way, which are only blanked. If one of its posts is deleted, the turn is over.
+func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (erased, blanks []store.Message) {
+	isUnderWay := func(m store.Message) bool { return c.Pending != 0 && m.Turn != "" && m.Turn == c.Turn }
+	if slices.ContainsFunc(taken, func(m store.Message) bool { return isUnderWay(m) && plan.Deletes(m) }) {
+		c.Pending = 0
+	}
+	asked := slices.DeleteFunc(slices.Clone(read), func(m store.Message) bool { return m.IsReply() || m.Seq < c.Pending })
+	for _, m := range taken {
+		if isUnderWay(m) && !plan.Session {
+			blanks = append(blanks, plan.Blank(m, asked))
+		} else {
+			erased = append(erased, m)
+		}
+	}
+	return erased, blanks
+}
+
+func (c *channel) noteErased(erased []store.Message) {
+	for _, m := range erased {
+		c.Erased = append(c.Erased, m.IDs()...)
+	}
+	c.Erased = c.Erased[max(len(c.Erased)-maxErasedIDs, 0):]
+}
+
+// eraseParked removes and returns the parked messages that an erasure names, and edits any that it edits.
+func (t *txn) eraseParked(c *channel, e store.Erasure) []store.Message {
+	if m := t.parkedToEdit(c.Channel, e.Edit); m.ID != "" {
+		t.put(parked, c.Channel, []byte(m.ID), e.Edit.Applied(m))
+		t.scrub()
+	}
+	named := t.parkedToErase(c.Channel, e)
+	for _, m := range named {
+		t.remove(parked, c.Channel, []byte(m.ID))
+		t.scrub()
+	}
+	return named
+}
+
+// applyEdit reports whether there is an edit, and it has changed a stored message.
+func (t *txn) applyEdit(c *channel, edit *store.Edit) bool {
+	if edit == nil {
+		return false
+	}
+	m := t.message(c.Channel, edit.ID)
+	if m.Seq == 0 || isUnchanged(m, *edit) {
+		return false
+	}
+	m = edit.Applied(m)
+	m.Withheld = false // The new text has not been refused.
+	t.putMessage(c, m)
+	t.remove(embeddings, c.Channel, seqKey(m.Seq))
+	return true
 }
 
 // isConversationGone reports whether the open conversation has no message left.
@@ -144,6 +242,7 @@ func (t *txn) isConversationGone(c *channel) bool {
 // revise notes that stored text has been removed or replaced.
 func (t *txn) revise(c *channel) {
 	c.Revision++
+	c.RevisedFrom = 0
 	t.scrub()
 }
 
@@ -187,36 +286,12 @@ func (t *txn) dropDerived(c *channel, plan *erasure.Plan) (changed bool) {
 	return changed
 }
 
-func (s *Store) Edit(ctx context.Context, channelID, id, text string) (changed bool, _ error) {
-	outdated := func(t *txn) (store.Message, bool) {
-		m := t.message(channelID, id)
-		if m.Seq == 0 {
-			m = get[store.Message](t, parked, channelID, []byte(id))
-		}
-		return m, m.ID == id && m.Text != text
-	}
-	concerned, err := read(ctx, s, func(t *txn) bool {
-		_, isOutdated := outdated(t)
-		return isOutdated
-	})
-	if err != nil || !concerned {
+func (s *Store) Edit(ctx context.Context, channel, id, text string) (bool, error) {
+	edit := &store.Edit{ID: id, Text: text}
+	isParked, err := read(ctx, s, func(t *txn) bool { return t.parkedToEdit(channel, edit).ID != "" })
+	if err != nil {
 		return false, err
 	}
-	err = s.updateIfExists(ctx, channelID, func(t *txn, c *channel) {
-		var m store.Message
-		m, changed = outdated(t)
-		if !changed {
-			return
-		}
-		m.Text = text
-		if m.Seq == 0 {
-			t.put(parked, channelID, []byte(id), m)
-		} else {
-			t.dropDerived(c, &erasure.Plan{Cause: erasure.Cause{Channel: channelID, Seqs: []int64{m.Seq}}})
-			t.remove(embeddings, channelID, seqKey(m.Seq))
-			t.putMessage(c, m)
-		}
-		t.revise(c)
-	})
-	return changed && err == nil, err
+	changed, err := s.Erase(ctx, channel, store.Erasure{Edit: edit})
+	return err == nil && (isParked || changed != nil), err
 }

@@ -56,14 +56,19 @@ func (s *Store) Correct(ctx context.Context, place store.Place, revision int64, 
 		for _, summary := range correction.Summaries {
 			t.putSummary(c, summary)
 		}
-		for _, seq := range correction.Corrected {
-			if m := get[store.Message](t, messages, c.Channel, seqKey(seq)); m.Seq != 0 {
-				m.Corrected = true
-				t.putMessage(c, m)
-			}
-		}
+		t.changeMessages(c, correction.Corrected, func(m *store.Message) { m.Corrected = true })
+		t.changeMessages(c, correction.Withheld, func(m *store.Message) { m.Withheld = true })
 		t.revise(c)
 	})
+}
+
+func (t *txn) changeMessages(c *channel, seqs []int64, change func(*store.Message)) {
+	for _, seq := range seqs {
+		if m := get[store.Message](t, messages, c.Channel, seqKey(seq)); m.Seq != 0 {
+			change(&m)
+			t.putMessage(c, m)
+		}
+	}
 }
 
 func (s *Store) Embeddings(ctx context.Context, channel string, first, last int64) ([]store.Embedding, error) {

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -29,7 +28,10 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 			c.assignSeq(&m)
 			t.putMessage(c, m)
 			c.Unheeded = false
-			c.Pending = cmp.Or(c.Pending, m.Seq)
+			if c.Pending == 0 {
+				c.Pending = m.Seq
+				c.Turn = m.ID
+			}
 		}
 	})
 }
@@ -102,6 +104,7 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 			known[id] = true
 		}
 		conversation := int64(-1)
+		active := c.Active
 		for _, m := range past {
 			if known[m.ID] && t.message(id, m.ID).Text != m.Text {
 				t.fail(fmt.Errorf("the id %q is already that of another message in the channel", m.ID))
@@ -124,6 +127,9 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 		}
 		for author := range authors {
 			t.indexPerson(author, id)
+		}
+		if active.After(c.Active) {
+			c.Active = active
 		}
 		added = len(seqs)
 		c.emptyWindow()
@@ -160,9 +166,8 @@ func (c *channel) assignSeq(m *store.Message) {
 	m.Seq = c.Last
 	m.Conversation = c.Conversation
 	c.updateOldest(m.Time)
-	if m.Time.After(c.Active) {
-		c.Active = m.Time
-	}
+	// The time is not kept from going back, or one line from the future would keep the channel active.
+	c.Active = m.Time
 }
 
 func (c *channel) updateOldest(t time.Time) {
@@ -181,7 +186,7 @@ func (c *channel) emptyWindow() {
 func (t *txn) putMessage(c *channel, m store.Message) {
 	t.put(messages, c.Channel, seqKey(m.Seq), m)
 	t.indexPerson(m.Author, c.Channel)
-	t.indexOrigins(c, m.Echoes, m.Seq)
+	t.indexOrigins(c, slices.Concat(m.Echoes, m.Sources), m.Seq)
 	for _, id := range m.IDs() {
 		t.putRaw(ids, c.Channel, []byte(id), seqKey(m.Seq))
 	}

@@ -13,7 +13,7 @@ func init() { droppers = append(droppers, dropSummaries) }
 
 // dropSummaries makes what is left of each summary's messages due to be summarised again.
 func dropSummaries(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
-	for _, s := range list[store.Summary](t, summaries, Span{Owner: c.Channel}) {
+	for _, s := range list[store.Summary](t, summaries, between(c.Channel, firstSummaryAtStake(c, plan), store.End)) {
 		if plan.ErasesSummary(s) {
 			dropped = true
 			t.remove(summaries, c.Channel, seqKey(s.Last))
@@ -21,6 +21,15 @@ func dropSummaries(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 		}
 	}
 	return dropped
+}
+
+// firstSummaryAtStake spares a recent deletion the reading of every summary.
+func firstSummaryAtStake(c *channel, plan *erasure.Plan) int64 {
+	// A summary may echo a fact that was learnt later, but nothing has been learnt from what is not yet folded.
+	if plan.Elsewhere.Channel != "" || plan.Person != "" || len(plan.Seqs) == 0 || plan.Seqs[0] <= c.Folded {
+		return 0
+	}
+	return plan.Seqs[0]
 }
 
 // fold queues a summary of the messages after Folded, up to last.

@@ -1,4 +1,4 @@
-package memory
+package lexicon
 
 import (
 	"regexp"
@@ -47,16 +47,16 @@ var (
 	laughter = regexp.MustCompile(`^(?:a?(?:h[aeo])+h?|w+|lo+l|o+h+|a+h+|h+m+|m+|u+m+|hey+|hi+|yes+|ok+|no+|so+|\d{1,3})$`)
 )
 
-// isSmallTalk takes a normalized text.
-func isSmallTalk(text string) bool {
+// IsSmallTalk reports whether a text tells and asks nothing. It takes a normalized text.
+func IsSmallTalk(text string) bool {
 	var japanese strings.Builder
 	for _, r := range text {
 		if s := scriptOf(r); s != gap && s != letter {
 			japanese.WriteRune(r)
 		}
 	}
-	for w, kind := range tokens(text) {
-		if kind == word && !isEmptyWord(w) {
+	for w, kind := range Tokens(text) {
+		if kind == Word && !isEmptyWord(w) {
 			return false
 		}
 	}
@@ -70,11 +70,14 @@ func isEmptyWord(w string) bool {
 	return isDecoration || pleasantries[w] || stopWords[w] || laughter.MatchString(w)
 }
 
+// IsPleasantry reports whether a term is one that small talk is made of.
+func IsPleasantry(term string) bool { return pleasantStems()[term] }
+
 // pleasantStems has the pleasantries as terms.
 var pleasantStems = sync.OnceValue(func() map[string]bool {
 	stems := map[string]bool{}
 	for w := range pleasantries {
-		stems[stem(w)] = true
+		stems[Stem(w)] = true
 	}
 	return stems
 })

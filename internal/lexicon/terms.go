@@ -1,4 +1,6 @@
-package memory
+// Package lexicon cuts English and Japanese text into terms, by which recall finds a line
+// and forgetting finds its repetitions.
+package lexicon
 
 import (
 	"iter"
@@ -11,18 +13,19 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// termKind says how much a term tells. Japanese has no spaces, so it is cut
+// Kind says how much a term tells. Japanese has no spaces, so it is cut
 // into overlapping pairs, which tell more or less by their script.
-type termKind uint8
+type Kind uint8
 
+// The kinds of term, and their number.
 const (
-	word         termKind = iota
-	kanji                 // one kanji, as in 猫
-	kanjiPair             // 旅行
-	katakanaPair          // カレ
-	inflected             // a kanji and its ending: 食べ
-	hiraganaPair          // mostly grammar, but also ねこ
-	termKinds
+	Word         Kind = iota
+	Kanji             // one kanji, as in 猫
+	KanjiPair         // 旅行
+	KatakanaPair      // カレ
+	Inflected         // a kanji and its ending: 食べ
+	HiraganaPair      // mostly grammar, but also ねこ
+	Kinds
 )
 
 type script uint8
@@ -54,7 +57,18 @@ func scriptOf(r rune) script {
 	return gap
 }
 
-func normalize(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+// HasWords reports whether a normalized text has any letter or digit.
+func HasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return scriptOf(r) != gap })
+}
+
+// Joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
+func Joins(a, b rune) bool {
+	return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
+}
+
+// Normalize folds width and case.
+func Normalize(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 // toHiragana keeps every byte offset, as both kana take three bytes.
 func toHiragana(text string) string {
@@ -66,10 +80,10 @@ func toHiragana(text string) string {
 	}, text)
 }
 
-// tokens yields the words, still unstemmed, and the Japanese terms of a
+// Tokens yields the words, still unstemmed, and the Japanese terms of a
 // normalized text.
-func tokens(text string) iter.Seq2[string, termKind] {
-	return func(yield func(string, termKind) bool) {
+func Tokens(text string) iter.Seq2[string, Kind] {
+	return func(yield func(string, Kind) bool) {
 		text := strings.ToValidUTF8(text, " ") + " "
 		folded := toHiragana(text)
 		previous := gap
@@ -77,15 +91,15 @@ func tokens(text string) iter.Seq2[string, termKind] {
 		for i, r := range text {
 			current := scriptOf(r)
 			end := i + utf8.RuneLen(r)
-			if previous == letter && current != letter && !yield(text[start:i], word) {
+			if previous == letter && current != letter && !yield(text[start:i], Word) {
 				return
 			}
-			if current == han && !yield(folded[i:end], kanji) {
+			if current == han && !yield(folded[i:end], Kanji) {
 				return
 			}
 			if kind, isPair := pairKind(previous, current, r); isPair {
 				pair := folded[start:end]
-				isGrammar := kind == hiraganaPair && grammar[pair]
+				isGrammar := kind == HiraganaPair && grammar[pair]
 				if !isGrammar && !yield(pair, kind) {
 					return
 				}
@@ -98,22 +112,22 @@ func tokens(text string) iter.Seq2[string, termKind] {
 	}
 }
 
-func pairKind(first, second script, r rune) (termKind, bool) {
+func pairKind(first, second script, r rune) (Kind, bool) {
 	switch {
 	case first == han && second == han:
-		return kanjiPair, true
+		return KanjiPair, true
 	case first == katakana && second == katakana:
-		return katakanaPair, true
+		return KatakanaPair, true
 	case first == han && second == hiragana:
-		return inflected, !strings.ContainsRune("はがをにのでともへや", r) // These are particles, not endings.
+		return Inflected, !strings.ContainsRune("はがをにのでともへや", r) // These are particles, not endings.
 	case first == hiragana && (second == hiragana || r == 'ー'):
-		return hiraganaPair, true
+		return HiraganaPair, true
 	}
 	return 0, false
 }
 
-// stem returns "" for a word that tells nothing.
-func stem(w string) string {
+// Stem returns "" for a word that tells nothing.
+func Stem(w string) string {
 	isLoneLetter := len(w) == 1 && (w[0] < '0' || w[0] > '9')
 	if stopWords[w] || isLoneLetter || len(w) > 40 {
 		return ""
@@ -126,12 +140,12 @@ func stem(w string) string {
 	return env.Current()
 }
 
-// termsOf returns a text's terms.
-func termsOf(text string) map[string]termKind {
-	terms := map[string]termKind{}
-	for term, kind := range tokens(normalize(text)) {
-		if kind == word {
-			term = stem(term)
+// TermsOf returns a text's terms.
+func TermsOf(text string) map[string]Kind {
+	terms := map[string]Kind{}
+	for term, kind := range Tokens(Normalize(text)) {
+		if kind == Word {
+			term = Stem(term)
 		}
 		if known, seen := terms[term]; term != "" && (!seen || kind < known) {
 			terms[term] = kind
@@ -147,6 +161,9 @@ func set(words string) map[string]bool {
 	}
 	return all
 }
+
+// IsStopWord reports whether a normalized word tells nothing.
+func IsStopWord(w string) bool { return stopWords[w] }
 
 var stopWords = set(`about above after again against all also am an and any are aren as at be because been before being
 	below between both but by can cannot could couldn did didn do does doesn doing don done down during each either else ever

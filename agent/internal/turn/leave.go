@@ -1,0 +1,109 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/store"
+)
+
+// This file leaves a turn that an erasure has stopped. All that the turn must not do twice
+// goes to the store, from which the turn is then taken up as it would be after a crash.
+
+// leaver is a chat.Reply that can end without a change to its posts.
+type leaver interface {
+	// Leave takes the place of Close. It returns once every post made so far has been recorded.
+	Leave()
+}
+
+// leave ends the speech, and lets its posts stand.
+func (s *speech) leave() {
+	s.end(func(reply chat.Reply) error {
+		if l, ok := reply.(leaver); ok {
+			l.Leave()
+			return nil
+		}
+		s.abandon()
+		return reply.Close("", nil)
+	})
+}
+
+// leave stores the posts and the results that came after the erasure, and no words.
+func (t *turn) leave(ctx context.Context) error {
+	t.speech().leave()
+	known := t.speech().snapshot()
+	if known.Seq == 0 && known.Posts == nil {
+		return nil
+	}
+	for {
+		if err := t.amendReply(ctx, known); !errors.Is(err, store.ErrStale) {
+			return err
+		}
+	}
+}
+
+func (t *turn) amendReply(ctx context.Context, known store.Message) error {
+	records := t.runner.Store
+	session, err := records.Session(ctx, t.Session.Place)
+	if err != nil {
+		return err
+	}
+	if session.Pending == 0 || session.Turn != known.Turn { // The erasure has left nothing to answer.
+		return t.audience.Remove(ctx, chat.Posted{IDs: known.Posts, Via: known.Via})
+	}
+	stored := store.Message{Time: known.Time, Persona: known.Persona, Speaker: known.Speaker, Turn: known.Turn}
+	if known.Seq != 0 {
+		found, err := records.Messages(ctx, t.channel(), known.Seq, known.Seq)
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			stored = found[0]
+		}
+	}
+	stored.Posts = known.Posts
+	stored.Via = known.Via
+	for i, step := range stored.Steps {
+		for j, call := range step.Calls {
+			if call.Result == "" {
+				step.Calls[j] = known.Steps[i].Calls[j]
+			}
+		}
+	}
+	_, err = records.SaveReply(ctx, t.channel(), session.Epoch, stored)
+	return err
+}
+
+// giveUp ends a turn that has nothing to answer, or is too late, and removes what it had begun to post.
+func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
+	t.Fresh = nil
+	var seqs []int64
+	for _, reply := range begun {
+		seqs = append(seqs, reply.Seq)
+		t.removePosts(ctx, reply)
+	}
+	if err := t.runner.Store.Answered(ctx, t.channel()); err != nil {
+		return err
+	}
+	return t.eraseReplies(seqs)
+}
+
+func (t *turn) removePosts(ctx context.Context, reply store.Message) {
+	if len(reply.Posts) == 0 {
+		return
+	}
+	if err := t.audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}); err != nil && ctx.Err() == nil {
+		t.runner.Log.Warn("could not delete a discarded reply", "channel", t.channel(), "error", err)
+	}
+}
+
+// eraseReplies stops the turn's own task, so it must come last.
+func (t *turn) eraseReplies(seqs []int64) error {
+	seqs = slices.DeleteFunc(seqs, func(seq int64) bool { return seq == 0 })
+	if len(seqs) == 0 {
+		return nil
+	}
+	return t.runner.Eraser.Erase(t.runner.Lifetime, t.channel(), store.Erasure{Replies: seqs})
+}

@@ -1,0 +1,61 @@
+package turn
+
+import (
+	"context"
+
+	"omen/store"
+)
+
+// This file has what is particular to /retry. The old replies stay, in the store and in the
+// channel, until the new reply is out.
+
+// isRetry reports whether the turn writes a reply again.
+func (t *turn) isRetry() bool { return t.retry != nil || t.replaced != nil }
+
+// retriesWithCalls reports whether the turn is a retry that keeps the calls of the old reply.
+func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0 }
+
+// takeUpReplaced begins a retry with the calls of the old replies, and none of their words.
+func (t *turn) takeUpReplaced(ctx context.Context) error {
+	var calls []store.Message
+	for _, reply := range t.replaced {
+		kept := store.Message{Persona: reply.Persona}
+		for _, step := range reply.Steps {
+			kept.Steps = append(kept.Steps, store.Step{Calls: step.Calls})
+		}
+		calls = append(calls, kept)
+	}
+	t.takeUp(calls)
+	last := t.speech()
+	record := store.Message{Persona: t.Persona.ID, Turn: t.Session.Turn, Steps: last.record.Steps}
+	t.speeches = []*speech{{notes: last.notes, record: record}}
+	if record.Steps == nil {
+		return nil
+	}
+	return t.save(ctx, t.speech()) // The calls must outlast an erasure of the old replies.
+}
+
+// discardReplaced erases the old replies before it deletes their posts, as a deletion of a
+// known post would be taken for a member's.
+func (t *turn) discardReplaced(ctx context.Context) error {
+	var seqs []int64
+	for _, reply := range t.replaced {
+		seqs = append(seqs, reply.Seq)
+	}
+	if err := t.eraseReplies(seqs); err != nil {
+		return err
+	}
+	for _, reply := range t.replaced {
+		t.removePosts(ctx, reply)
+	}
+	return nil
+}
+
+// discardFailedRetry leaves the old replies as the last, so that they can be retried again.
+func (t *turn) discardFailedRetry() error {
+	var seqs []int64
+	for _, s := range t.speeches {
+		seqs = append(seqs, s.snapshot().Seq)
+	}
+	return t.eraseReplies(seqs)
+}

@@ -1,0 +1,71 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"omen/internal/lexicon"
+	"omen/store"
+)
+
+// maxSourceTerms is how many of the terms that a reply shares with a line are recorded.
+const maxSourceTerms = 8
+
+// Exchange is a reply, and what it answers.
+type Exchange struct {
+	Question, Reply string
+	// Names has the names of those who take part, which tell nothing of any line.
+	Names string
+}
+
+// Sources returns the origins of the shown lines that an exchange touches on. Any shared
+// term counts, however common, and so does one in the question: a bare "yes" retells a line too.
+func (m *Memory) Sources(exchange Exchange, shown []Line) (sources []store.Origin) {
+	if len(shown) == 0 {
+		return nil
+	}
+	replied := lexicon.TermsOf(exchange.Reply)
+	touched := lexicon.TermsOf(exchange.Question + "\n" + exchange.Reply)
+	deleteTerms(touched, lexicon.TermsOf(exchange.Names))
+	reply := lexicon.Normalize(exchange.Reply)
+	for _, line := range shown {
+		if line.Text == "" {
+			continue
+		}
+		terms := lexicon.TermsOf(line.Text)
+		var shared []string
+		for term := range terms {
+			if _, isTouched := touched[term]; isTouched && !m.isTurnOfPhrase(line, term) {
+				shared = append(shared, term)
+			}
+		}
+		isQuoted := line.Kind == Said && strings.Contains(reply, lexicon.Normalize(line.Text))
+		if !isQuoted && !isMoreThanGrammar(shared, terms) {
+			continue
+		}
+		source := line.Source
+		// The question's terms are left out, as its author may edit them away.
+		shared = slices.DeleteFunc(shared, func(term string) bool {
+			_, isReplied := replied[term]
+			return !isReplied
+		})
+		source.Terms = surestTerms(shared, terms, maxSourceTerms)
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+// isTurnOfPhrase reports whether a term of a persona's earlier reply is one that no member has used.
+func (m *Memory) isTurnOfPhrase(line Line, term string) bool {
+	if line.Kind != Replied {
+		return false
+	}
+	u, known := m.usage(line.Source.Channel, term)
+	return known && u.total == 0
+}
+
+// isMoreThanGrammar reports whether some of a line's terms carry any of its content.
+func isMoreThanGrammar(some []string, all map[string]lexicon.Kind) bool {
+	hasStrongTerm := slices.ContainsFunc(some, func(term string) bool { return all[term] != lexicon.HiraganaPair })
+	return hasStrongTerm || len(some) > 0 && len(some) >= min(leastWeakTerms, len(all))
+}
