@@ -101,4 +101,13 @@ func (a *app) storeOpener() storage.Opener {
 	return storage.Opener{Key: a.settings.Key, Log: a.log}
 }
 
-func (a *app) openStore() (storage.Opened, error) { return a.storeOpener().Open(a.settings.Store) }
+func (a *app) openStore() (storage.Opened, error) {
+	opened, err := a.storeOpener().Open(a.settings.Store)
+	if err != nil {
+		return storage.Opened{}, err
+	}
+	if err := storage.CheckFolder(a.settings.Store); err != nil {
+		a.log.Warn("erased text cannot be cleared from the store's file", "error", err)
+	}
+	return opened, nil
+}

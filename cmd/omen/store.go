@@ -40,6 +40,10 @@ func withSourceStore(work func(context.Context, sourceStore) error) error {
 	if err != nil {
 		return err
 	}
+	if err := opened.Verify(); err != nil {
+		opened.Close() // Its error would name the same damage again.
+		return err
+	}
 	ctx, cancel := terminal.Interruptible()
 	defer cancel()
 	err = work(ctx, sourceStore{Store: opened.Store, address: address, opener: a.storeOpener()})

@@ -10,12 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"omen/store"
+	"omen/store/internal/seal"
 	"omen/store/internal/tables"
 )
 
@@ -33,6 +35,12 @@ type file struct {
 	log    *slog.Logger
 	writes writeQueue
 
+	isReadable recordCheck
+	// damage is set once the file is known to be damaged.
+	damage atomic.Pointer[damageError]
+	// inService is set when Open succeeds. Until then, Open's caller reports any damage.
+	inService bool
+
 	// Replacing db takes both this and the writes' commit lock, so holding
 	// either keeps it in place.
 	swap sync.RWMutex
@@ -43,19 +51,36 @@ type file struct {
 	closed     bool
 }
 
+// inspectAtOpen is the size up to which Open reads a whole file. Damage deep in a
+// larger file is found when it is met, so that a start does not grow with the store.
+const inspectAtOpen = 16 << 20
+
+// lockTimeout is how long to wait for another process to let go of the file.
+const lockTimeout = time.Second
+
 // Open opens or creates the file at path and brings it to the current format.
+// A file that is found to be damaged, then or later, is not changed any further.
 func Open(path string, options Options) (store.Store, error) {
+	codec, err := seal.New(options.Key)
+	if err != nil {
+		return nil, err
+	}
 	db, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{db: db, log: cmp.Or(options.Log, slog.Default())}
+	f := &file{db: db, log: cmp.Or(options.Log, slog.Default()), isReadable: readableWith(codec)}
 	opened, err := f.prepare(path, options.Key)
 	if err != nil {
-		db.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		// Damage can pass for a wrong key, or for another program's file.
+		if damage := f.noteDamage(checkPages(path, anyRecord)); isDamage(damage) {
+			err = damage
+		} else if !isDamage(err) {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+		f.closeDB()
+		return nil, err
 	}
-	f.scrubOrLog()
 	return opened, nil
 }
 
@@ -69,7 +94,28 @@ func (f *file) prepare(path string, key []byte) (_ store.Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return tables.Open(context.Background(), f, key, func() error { return f.migrate(version) })
+	opened, err := tables.Open(context.Background(), f, key, func() error { return f.inspectAndMigrate(version) })
+	if err != nil {
+		return nil, err
+	}
+	f.scrubOrLog()
+	f.writes.committing.Lock()
+	defer f.writes.committing.Unlock()
+	f.inService = true
+	return opened, f.knownDamage()
+}
+
+func (f *file) inspectAndMigrate(version int) error {
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return err
+	}
+	if info.Size() <= inspectAtOpen || version < len(migrations) {
+		if err := f.lockAndInspect(); err != nil {
+			return err
+		}
+	}
+	return f.migrate(version)
 }
 
 func (f *file) View(ctx context.Context, read func(tables.Tx) error) error {
@@ -77,24 +123,29 @@ func (f *file) View(ctx context.Context, read func(tables.Tx) error) error {
 		return err
 	}
 	f.swap.RLock()
-	defer f.swap.RUnlock()
-	return f.db.View(func(tx *bbolt.Tx) error { return read(rows{tx}) })
+	err := f.view(func(tx *bbolt.Tx) error { return read(rows{tx}) })
+	f.swap.RUnlock()
+	if suggestsDamage(err) {
+		return cmp.Or(f.lockAndInspect(), err)
+	}
+	return err
 }
 
 // Read is View, as a file has no round trips to save.
 func (f *file) Read(ctx context.Context, read func(tables.Tx) error) error { return f.View(ctx, read) }
 
 func openFile(path string) (*bbolt.DB, error) {
+	if err := checkBeforeOpening(path); err != nil {
+		return nil, err
+	}
 	var handle *os.File
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		handle, err = os.OpenFile(name, flag, mode)
 		return handle, err
 	}})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%s: %w", path, store.ErrInUse)
-	case errors.Is(err, bolterrors.ErrInvalid):
-		return nil, fmt.Errorf("%s is not an Omen store", path)
 	case err != nil:
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
@@ -107,6 +158,22 @@ func openFile(path string) (*bbolt.DB, error) {
 	return db, nil
 }
 
+// checkBeforeOpening finds the damage on which bbolt.Open would panic.
+func checkBeforeOpening(path string) error {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		return nil // bbolt creates the file, or says why it cannot.
+	}
+	// A read-only open reads no more than the headers, and its lock keeps writers away.
+	reader, err := bbolt.Open(path, 0, &bbolt.Options{ReadOnly: true, Timeout: lockTimeout})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return fmt.Errorf("%s: %w", path, store.ErrInUse)
+	}
+	if err == nil {
+		defer reader.Close()
+	}
+	return checkFreeList(path)
+}
+
 func (f *file) Close() error {
 	f.writes.committing.Lock()
 	defer f.writes.committing.Unlock()
@@ -115,5 +182,20 @@ func (f *file) Close() error {
 	}
 	err := f.scrub()
 	f.closed = true
-	return errors.Join(err, f.db.Close())
+	return errors.Join(err, f.closeDB())
+}
+
+// closeDB does not wait long for a damaged file, as a panic may have left bbolt locked.
+func (f *file) closeDB() error {
+	if f.knownDamage() == nil {
+		return f.db.Close()
+	}
+	closed := make(chan error, 1)
+	go func() { closed <- f.db.Close() }()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(100 * time.Millisecond):
+		return nil
+	}
 }

@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,18 +56,22 @@ func (f *file) Update(ctx context.Context, apply func(tables.Tx) error) error {
 func (f *file) commit(batch []*write) {
 	for len(batch) > 0 {
 		failed := -1
-		err := f.db.Update(func(tx *bbolt.Tx) error {
+		err := f.update(func(tx *bbolt.Tx) error {
 			for i, w := range batch {
-				if err := w.run(rows{tx}); err != nil {
-					failed = i
+				failed = i // A panic is this write's too.
+				if err := w.apply(rows{tx}); err != nil {
 					return err
 				}
 			}
+			failed = -1
 			if isDirty(tx) {
 				f.scheduleScrub()
 			}
 			return nil
 		})
+		if suggestsDamage(err) {
+			err = cmp.Or(f.inspect(), err)
+		}
 		if failed < 0 {
 			if errors.Is(err, syscall.ENOSPC) || err != nil && strings.Contains(err.Error(), "file resize error") { // bbolt does not wrap that one
 				err = fmt.Errorf("%s cannot grow, so free some disk space; nothing stored is harmed: %w", f.path, err)
@@ -79,15 +84,4 @@ func (f *file) commit(batch []*write) {
 		batch[failed].err = err
 		batch = slices.Delete(batch, failed, failed+1)
 	}
-}
-
-// run turns a panic into an error, or the other writes of the batch would take the
-// lost transaction for a success.
-func (w *write) run(t tables.Tx) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("write to the store: %v", r)
-		}
-	}()
-	return w.apply(t)
 }

@@ -36,7 +36,7 @@ func createRootBuckets(tx *bbolt.Tx) error {
 }
 
 func (f *file) format() (version int, _ error) {
-	err := f.db.View(func(tx *bbolt.Tx) error {
+	err := f.view(func(tx *bbolt.Tx) error {
 		if first, _ := tx.Cursor().First(); first == nil {
 			return nil
 		}
@@ -60,11 +60,11 @@ func (f *file) migrate(version int) error {
 		return nil
 	}
 	if version > 0 {
-		if err := f.db.View(func(tx *bbolt.Tx) error { return tx.CopyFile(fmt.Sprintf("%s.v%d", f.path, version), 0o600) }); err != nil {
+		if err := f.view(func(tx *bbolt.Tx) error { return tx.CopyFile(fmt.Sprintf("%s.v%d", f.path, version), 0o600) }); err != nil {
 			return err
 		}
 	}
-	return f.db.Update(func(tx *bbolt.Tx) error {
+	return f.update(func(tx *bbolt.Tx) error {
 		for ; version < len(migrations); version++ {
 			if err := migrations[version](tx); err != nil {
 				return fmt.Errorf("migrate to format %d: %w", version+1, err)

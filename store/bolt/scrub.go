@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -35,7 +36,7 @@ func (f *file) scrubOrLog() {
 		f.scrubTimer = time.AfterFunc(time.Minute, f.scrubOrLog)
 		return
 	}
-	if err := f.scrub(); err != nil {
+	if err := f.scrub(); err != nil && !isDamage(err) {
 		f.log.Error("erased text is still in the store's file; trying again later", "error", err)
 		f.scheduleScrub()
 	}
@@ -61,21 +62,25 @@ func (f *file) scrub() (err error) {
 		f.scrubTimer = nil
 	}
 	dirty := false
-	err = f.db.View(func(tx *bbolt.Tx) error {
+	err = f.view(func(tx *bbolt.Tx) error {
 		dirty = isDirty(tx)
 		return nil
 	})
-	if err != nil || !dirty {
+	if err == nil && !dirty {
+		return nil
+	}
+	// A copy would hide any damage, and then replace the evidence.
+	if err = cmp.Or(f.inspect(), err); err != nil {
 		return err
 	}
 	draft := f.path + ".compact"
 	os.Remove(draft) // a crash may have left one
 	defer os.Remove(draft)
-	fresh, err := bbolt.Open(draft, 0o600, &bbolt.Options{NoSync: true, Timeout: time.Second})
+	fresh, err := bbolt.Open(draft, 0o600, &bbolt.Options{NoSync: true, Timeout: lockTimeout})
 	if err != nil {
 		return fmt.Errorf("compact the store, which needs a writable folder: %w", err)
 	}
-	if err = bbolt.Compact(fresh, f.db, 16<<20); err == nil {
+	if err = f.guard(func() error { return bbolt.Compact(fresh, f.db, 16<<20) }); err == nil {
 		fresh.NoSync = false
 		err = fresh.Update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Delete(dirtyKey) })
 	}

@@ -3,14 +3,13 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func (c *checker) checkStore(address string, opener storage.Opener) {
 	case c.offline && storage.IsPostgres(address):
 		c.skip("store")
 	case storage.IsAbsentFile(address):
-		c.result("store", checkCanCreate(address), address+" will be created")
+		c.checkStoreCanBeCreated(address)
 	default:
 		c.checkStoreOpens(address, opener)
 	}
@@ -121,24 +120,24 @@ func (c *checker) checkStore(address string, opener storage.Opener) {
 	}
 }
 
-func checkCanCreate(path string) error {
-	probe, err := os.CreateTemp(filepath.Dir(path), ".omen-check")
-	if err != nil {
-		// Unwrapping drops the probe's name, which would mean nothing to the owner.
-		return fmt.Errorf("%s cannot be created (%w); make its folder, or change OMEN_STORE", path, errors.Unwrap(err))
+func (c *checker) checkStoreCanBeCreated(path string) {
+	if err := storage.CheckFolder(path); err != nil {
+		c.fail("store", "the store cannot be created: "+err.Error())
+		return
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	c.ok("store", path+" will be created")
 }
 
 func (c *checker) checkStoreOpens(address string, opener storage.Opener) {
 	opened, err := opener.Open(address)
 	switch {
 	case errors.Is(err, store.ErrInUse):
-		c.ok("store", address+" is in use by a running Omen")
+		c.result("store", storage.CheckFolder(address), address+" is in use by a running Omen, so it was not checked for damage")
 	case err != nil:
 		c.fail("store", err.Error())
 	default:
-		c.result("store", opened.Close(), storage.Redact(address))
+		err := cmp.Or(opened.Verify(), opened.Close(), storage.CheckFolder(address))
+		c.result("store", err, storage.Redact(address))
 	}
 }
 
@@ -157,7 +156,8 @@ func (c *checker) checkDiscord(ctx context.Context, config bot.Config, isUnlimit
 	c.result("discord", err, fmt.Sprintf("signed in as %s; invite it with\n%s", application.Name, application.Invite))
 	if application.Public && isUnlimited {
 		c.warn("discord", "the bot is public, with neither an allow list nor a budget, so anyone may spend your tokens;\n"+
-			"set OMEN_ALLOW or OMEN_DAILY_TOKENS, or turn off Public Bot in the Developer Portal")
+			"set OMEN_ALLOW or OMEN_DAILY_TOKENS, or make the bot private in the Developer Portal:\n"+
+			"under Installation, set Install Link to None and save; then, under Bot, turn off Public Bot")
 	}
 	if application.MentionsOnly {
 		c.note("discord", "the bot can read only mentions and DMs; to change that,\n"+bot.IntentRemedy)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"omen/internal/setup/disk"
 	"omen/internal/wait"
 	"omen/store"
+	"omen/store/bolt"
 )
 
 const (
@@ -31,6 +33,12 @@ func (o Opener) BackUp(ctx context.Context, source store.Store, path string) err
 		return err
 	}
 	err = source.CopyTo(ctx, target.Store, func(string, int) {})
+	// Records are copied unread. Checking them in the copy keeps no write to the source waiting.
+	if err == nil {
+		if err = target.Verify(); err != nil {
+			err = cmp.Or(bolt.Verify(source), err)
+		}
+	}
 	if err = errors.Join(err, target.Close()); err != nil {
 		return err
 	}

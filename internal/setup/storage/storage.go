@@ -6,9 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
+	"syscall"
 
 	"omen/internal/setup/disk"
 	"omen/store"
@@ -43,6 +47,26 @@ type Opened struct {
 	Cluster store.Cluster
 }
 
+// Verify reads all of a store's file, and names any damage. PostgreSQL checks its own pages.
+func (o Opened) Verify() error { return bolt.Verify(o.Store) }
+
+// CheckFolder returns an error if the address names a file in whose folder no file
+// can be made. Omen needs to do that to create a store, and to compact one.
+func CheckFolder(address string) error {
+	if IsPostgres(address) {
+		return nil
+	}
+	if target, err := filepath.EvalSymlinks(address); err == nil {
+		address = target
+	}
+	probe, err := os.CreateTemp(filepath.Dir(address), ".omen-check")
+	if err != nil {
+		// Unwrapping drops the probe's name, which would mean nothing to the owner.
+		return fmt.Errorf("the folder of %s is not writable (%w); make a writable folder there, or change OMEN_STORE", address, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
 // Opener opens stores with one key. Its errors tell the owner what to do next.
 type Opener struct {
 	// Key is nil for a store that is not encrypted.
@@ -50,8 +74,12 @@ type Opener struct {
 	Log *slog.Logger
 }
 
-// Open opens a store for use. It refuses the remains of an unfinished copy.
+// Open opens a store for use. It refuses the remains of an unfinished copy, and an
+// empty file, which is more likely a lost store than a new one.
 func (o Opener) Open(address string) (Opened, error) {
+	if info, err := os.Stat(address); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return Opened{}, fmt.Errorf("%s is empty. Replace it with a backup, or delete it to start with an empty store", address)
+	}
 	opened, err := o.OpenTarget(address)
 	if err != nil {
 		return Opened{}, err
@@ -85,6 +113,8 @@ func (o Opener) withRemedy(address string, err error) error {
 		return fmt.Errorf("%s is encrypted, and OMEN_KEY is not set; nothing was changed", Redact(address))
 	case errors.Is(err, store.ErrKey):
 		return fmt.Errorf("%w; nothing was changed. Set OMEN_KEY to the key that it was made with", err)
+	case !IsPostgres(address) && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)):
+		return fmt.Errorf("%s cannot be written (%w); let Omen's user write to it and to its folder, or change OMEN_STORE", address, err)
 	}
 	return err
 }
