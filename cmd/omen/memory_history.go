@@ -29,11 +29,13 @@ func readHistory(path string, progress func(done, total int)) ([]store.Message, 
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	text = strings.TrimRight(text, "\n")
+	lineCount := 1 + strings.Count(text, "\n")
 	var messages []store.Message
 	lineOfID := map[string]int{}
-	for i, line := range lines {
-		number := i + 1
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
 		line = typed.TrimSpace(line)
 		if line != "" {
 			message, err := parseHistoryLine(line)
@@ -46,7 +48,7 @@ func readHistory(path string, progress func(done, total int)) ([]store.Message, 
 			lineOfID[message.ID] = number
 			messages = append(messages, message)
 		}
-		progress(number, len(lines))
+		progress(number, lineCount)
 	}
 	return messages, nil
 }

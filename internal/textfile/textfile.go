@@ -25,34 +25,66 @@ func Read(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer f.Close()
+	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+	if info, err := f.Stat(); err == nil && info.Size() > limit {
+		return "", tooLarge
+	}
+	// A pipe has no size to go by.
 	data, err := io.ReadAll(io.LimitReader(f, limit+1))
 	if err != nil {
 		return "", err
 	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+		return "", tooLarge
 	}
 	return Decode(path, data)
 }
 
 // Decode is like Read, for a file's bytes. name is used only in errors.
 func Decode(name string, data []byte) (string, error) {
-	var withoutBOM encoding.Encoding = unicode.UTF8
-	isUTF8 := utf8.Valid(data)
-	if !isUTF8 {
-		withoutBOM = japanese.ShiftJIS
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(withoutBOM.NewDecoder()), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
+		firstNotUTF8 := len(decoded)
+		decoded, _ = japanese.ShiftJIS.NewDecoder().Bytes(data) // It replaces what it cannot read.
+		if at := bytes.IndexRune(decoded, utf8.RuneError); at >= 0 {
+			return "", notText(name, decoded[:at])
+		}
+		if !hasJapanese(string(decoded)) {
+			return "", notText(name, data[:firstNotUTF8])
+		}
 	}
-	badOffset := bytes.IndexByte(decoded, 0)
-	if badOffset < 0 && !isUTF8 {
-		badOffset = bytes.IndexRune(decoded, utf8.RuneError)
+	// The second is how ISO-2022-JP leaves ASCII.
+	for _, neverInText := range []string{"\x00", "\x1b$"} {
+		if at := bytes.Index(decoded, []byte(neverInText)); at >= 0 {
+			return "", notText(name, decoded[:at])
+		}
 	}
-	if badOffset >= 0 {
-		line := 1 + bytes.Count(decoded[:badOffset], []byte("\n"))
-		return "", fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
+	if !utf8.Valid(decoded) { // The library takes a byte order mark's word for it.
+		return "", notText(name, decoded[:bytes.IndexRune(decoded, utf8.RuneError)])
 	}
 	return newlines.Replace(string(decoded)), nil
+}
+
+// notText takes the part of the file that comes before the fault.
+func notText(name string, before []byte) error {
+	line := 1 + bytes.Count(before, []byte("\n"))
+	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
+}
+
+// hasJapanese reports whether a text has a kana or an everyday kanji outside a Latin
+// word. Text in other encodings is often valid Shift_JIS, but comes out as rare kanji
+// and half-width kana, or with a kanji for each apostrophe.
+func hasJapanese(text string) bool {
+	const firstRareByte = 0xa0
+	encoder := japanese.ShiftJIS.NewEncoder()
+	inLatinWord := false
+	for _, r := range text {
+		if r >= utf8.RuneSelf && !inLatinWord {
+			if code, err := encoder.String(string(r)); err == nil && code[0] < firstRareByte {
+				return true
+			}
+		}
+		inLatinWord = r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"omen/internal/setup/disk"
 	"omen/internal/setup/typed"
@@ -70,18 +71,18 @@ func isComment(line string) bool {
 
 // unquote returns a value without its quotes and without a comment after it.
 func unquote(raw string) (string, error) {
-	value := []rune(typed.TrimSpace(raw))
-	isQuoted := len(value) > 0 && closingQuotes[value[0]] != ""
-	if !isQuoted {
+	value := typed.TrimSpace(raw)
+	opening, size := utf8.DecodeRuneInString(value)
+	if closingQuotes[opening] == "" {
 		return typed.TrimSpace(inlineComment.ReplaceAllString(raw, "")), nil
 	}
-	for end := 1; end < len(value); end++ {
-		if !strings.ContainsRune(closingQuotes[value[0]], value[end]) {
+	quoted := value[size:]
+	for end, r := range quoted {
+		if !strings.ContainsRune(closingQuotes[opening], r) {
 			continue
 		}
-		rest := typed.TrimSpace(string(value[end+1:]))
-		if rest == "" || rest[0] == '#' {
-			return typed.TrimSpace(string(value[1:end])), nil
+		if rest := typed.TrimSpace(quoted[end+utf8.RuneLen(r):]); rest == "" || isComment(rest) {
+			return typed.TrimSpace(quoted[:end]), nil
 		}
 	}
 	return "", errors.New("opens a quote that does not close at its end")
@@ -115,8 +116,11 @@ func Update(path string, changes []Assignment) error {
 
 // format quotes a value only if Read would otherwise change it.
 func format(a Assignment) string {
-	if readBack, err := unquote(a.Value); err != nil || readBack != a.Value {
-		return a.Name + `="` + a.Value + `"`
+	for _, quote := range []string{"", `"`, "'", "`", "＂"} {
+		written := quote + a.Value + quote
+		if readBack, err := unquote(written); err == nil && readBack == a.Value {
+			return a.Name + "=" + written
+		}
 	}
-	return a.Name + "=" + a.Value
+	return a.Name + `="` + a.Value + `"`
 }
