@@ -43,7 +43,7 @@ func NewDraft(filename, text string, env Environment) (*Draft, error) {
 	case readable && isNull(personas):
 		// The heading is there, with nothing under it.
 	default:
-		d.before, err = Parse(filename, text, env)
+		d.before, d.text, err = parseOrUnpaste(filename, text, env)
 	}
 	return d, err
 }
@@ -132,7 +132,7 @@ func (d *Draft) leavesTheRestAlone(after *Set) bool {
 	return true
 }
 
-// withoutLore makes a persona comparable. The compiled keys of lore are functions,
+// withoutLore makes a persona comparable. The compiled keys of lore hold functions,
 // which are never equal.
 func (p Persona) withoutLore() Persona {
 	p.Lore = nil

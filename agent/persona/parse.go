@@ -26,6 +26,27 @@ type Environment struct {
 // Parse reads the text of a personas file. Its error names the line and cause
 // of each fault.
 func Parse(filename, text string, env Environment) (*Set, error) {
+	set, _, err := parseOrUnpaste(filename, text, env)
+	return set, err
+}
+
+// parseOrUnpaste also returns the text that it read. It tidies a text only if that
+// looks wrong as it stands, because tidying may change the spaces in a prompt.
+func parseOrUnpaste(filename, text string, env Environment) (*Set, string, error) {
+	p := parse(filename, text, env)
+	if p.err() != nil || p.swallowedSyntax {
+		tidied := unpaste(text)
+		if again := parse(filename, tidied, env); again.err() == nil || p.err() != nil {
+			p, text = again, tidied
+		}
+	}
+	if err := p.err(); err != nil {
+		return nil, "", err
+	}
+	return p.set, text, nil
+}
+
+func parse(filename, text string, env Environment) *parser {
 	p := &parser{
 		document: document{filename: filename},
 		env:      env,
@@ -38,10 +59,7 @@ func Parse(filename, text string, env Environment) (*Set, error) {
 	if root := p.load(text); root != nil {
 		p.file(root)
 	}
-	if err := p.err(); err != nil {
-		return nil, err
-	}
-	return p.set, nil
+	return p
 }
 
 // parser builds a Set. Most of its methods are named for the value that they read

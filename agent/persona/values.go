@@ -22,6 +22,9 @@ func (d *document) scalar(n *yaml.Node) string {
 	if n.Kind != yaml.ScalarNode {
 		d.fail(n, `expected text here; put it in quotes if it starts with [ or {, or contains ": "`)
 	}
+	if n.Style == 0 && swallowedSyntax.MatchString(n.Value) {
+		d.swallowedSyntax = true
+	}
 	return strings.TrimSpace(n.Value)
 }
 
@@ -64,9 +67,9 @@ func (d *document) boolean(n *yaml.Node) bool {
 }
 
 func (d *document) duration(n *yaml.Node) time.Duration {
-	length, err := time.ParseDuration(d.halfWidthScalar(n))
-	if err != nil || length <= 0 {
-		d.fail(n, "%q is not a length of time such as 90s or 5m", n.Value)
+	length, ok := i18n.ParseSpan(d.scalar(n))
+	if !ok {
+		d.fail(n, "%q is not a length of time such as 90s, 5m or 2h", n.Value)
 	}
 	return length
 }

@@ -22,7 +22,11 @@ const maxFaults = 10
 type document struct {
 	filename string
 	lines    []string
-	faults   []string
+	// fenceLine is the number of a line that opens a Markdown code block, or zero.
+	fenceLine int
+	faults    []string
+	// swallowedSyntax is set if a no-break space seems to have turned a list or a mapping into a text.
+	swallowedSyntax bool
 }
 
 var (
@@ -37,6 +41,7 @@ var (
 func (d *document) load(text string) *yaml.Node {
 	text = trailingSpace.ReplaceAllString(text, "")
 	d.lines = strings.Split(text, "\n")
+	d.fenceLine = 1 + slices.IndexFunc(d.lines, func(line string) bool { return strings.HasPrefix(line, "```") })
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root yaml.Node
 	err := decoder.Decode(&root)
@@ -103,6 +108,9 @@ func (d *document) blameBadCharacter(line int, cause string) (int, string) {
 	}
 	if tabIndent.MatchString(d.line(line)) {
 		return line, "this line is indented with a tab; use spaces"
+	}
+	if d.fenceLine > 0 {
+		return d.fenceLine, "``` is Markdown, not YAML; keep only what is between the two such lines"
 	}
 	return line, cause
 }

@@ -187,20 +187,13 @@ func parseDiscordIDs(value string) ([]string, error) {
 	return ids, nil
 }
 
-// parseDuration adds days to Go's units.
 func parseDuration(value string) (time.Duration, error) {
 	const longest = 100 * 365 * 24 * time.Hour
-	text := compact(value)
-	scale := time.Duration(1)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		text = days + "h"
-		scale = 24
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 || d > longest/scale {
+	d, ok := i18n.ParseSpan(value)
+	if !ok || d > longest {
 		return 0, fmt.Errorf("%q, not a length of time such as 90s, 30m, 2h or 180d", value)
 	}
-	return d * scale, nil
+	return d, nil
 }
 
 // parseRetention refuses 6m, which would erase in minutes what was meant to last months.
@@ -220,18 +213,13 @@ func parseTimeZone(value string) (*time.Location, error) {
 	return zone, nil
 }
 
-// namedPeriods are the words that may follow the slash of a rate.
-var namedPeriods = map[string]string{
-	"s": "1s", "sec": "1s", "second": "1s",
-	"m": "1m", "min": "1m", "minute": "1m",
-	"h": "1h", "hour": "1h",
-	"d": "1d", "day": "1d",
-}
-
 func parseTurnRate(value string) (agent.Rate, error) {
 	count, period, _ := strings.Cut(compact(value), "/")
 	turns, countErr := atLeast(1)(count)
-	per, periodErr := parseDuration(cmp.Or(namedPeriods[period], period))
+	if !strings.ContainsAny(period, "0123456789") { // The unit stands alone, as in 10/m.
+		period = "1" + period
+	}
+	per, periodErr := parseDuration(period)
 	if countErr != nil || periodErr != nil {
 		return agent.Rate{}, fmt.Errorf("%q, not a rate such as 10/m, 100/h or off", value)
 	}

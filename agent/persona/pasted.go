@@ -1,0 +1,52 @@
+package persona
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// This file undoes what a chat window, a web page or an editor does to YAML.
+
+// noBreak matches the characters that look like a space, and are not one to YAML.
+const noBreak = `[\x{a0}\x{2007}\x{202f}]`
+
+var (
+	noBreakSpace = regexp.MustCompile(noBreak)
+	// syntaxSpaces matches spaces where YAML may need them: after a line's start, a
+	// colon, a comma or a dash, and around the # of a comment.
+	syntaxSpaces = regexp.MustCompile(`(?m)(?:^|[:,-])(?:[ \t]|` + noBreak + `)+|(?: |` + noBreak + `)+#(?: |` + noBreak + `)`)
+	// swallowedSyntax matches the start of a text that was meant as a list or a mapping.
+	swallowedSyntax = regexp.MustCompile(`^(?:-|\w+:)?` + noBreak)
+
+	fenceLine   = regexp.MustCompile("^ *(?:```+|~~~+)[\\w ]*$")
+	spaceIndent = regexp.MustCompile(`(?m)^ +[^\s#]`)
+	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+)
+
+// unpaste keeps each line at its number, so that faults are reported where the author sees them.
+func unpaste(text string) string {
+	text = withoutFence(text)
+	text = syntaxSpaces.ReplaceAllStringFunc(text, func(spaces string) string {
+		return noBreakSpace.ReplaceAllString(spaces, " ")
+	})
+	// Among spaces, there is no telling how wide a tab is meant to be.
+	if !spaceIndent.MatchString(text) {
+		text = leadingTabs.ReplaceAllStringFunc(text, func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
+	}
+	return text
+}
+
+// withoutFence removes a Markdown code fence that encloses the whole text.
+func withoutFence(text string) string {
+	content := strings.TrimSpace(text)
+	opening, _, _ := strings.Cut(content, "\n")
+	if !fenceLine.MatchString(opening) {
+		return text
+	}
+	text = strings.TrimRightFunc(strings.Replace(text, opening, "", 1), unicode.IsSpace)
+	if lastLine := strings.LastIndex(text, "\n") + 1; fenceLine.MatchString(text[lastLine:]) {
+		return text[:lastLine]
+	}
+	return text + "\n"
+}
