@@ -20,19 +20,21 @@ type form struct {
 
 // These are the parts of patterns. A meaning finds each by the name of its group.
 const (
-	year     = `(?P<year>\d{4})`
-	month    = `(?P<month>\d\d?)`
-	day      = `(?P<day>\d\d?)`
-	count    = `(?P<count>\d+)`
-	ordinal  = `(?:st|nd|rd|th)`
-	dayOf    = `\b` + day + ordinal + `? (?:of )?`
-	thenYear = `\b(?:,? ?` + year + `)?`
+	year    = `(?P<year>\d{4})`
+	month   = `(?P<month>\d\d?)`
+	day     = `(?P<day>\d\d?)`
+	count   = `(?P<count>\d+)`
+	ordinal = `(?:st|nd|rd|th)`
+	dayOf   = `\b` + day + ordinal + `? (?:of )?`
+	// yearThen and thenYear are the year that may stand before or after a date.
+	yearThen = `(?:(?:` + year + `年|(?P<yearWord>再来年|来年|今年|去年|昨年|一昨年)) ?の?)?`
+	thenYear = `\b(?:\.?,? ?(?:of )?(?:` + year + `|(?P<yearWord>(?:next|this|last) year))\b)?`
 
 	monthName = `(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|` +
 		`sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
-	looseMonthName = `(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-	weekdayName    = `\b(?P<weekday>sun|mon|tue|wed|thu|fri|sat)(?:|day|s|sday|nesday|rs|rsday|urday)\b|` +
-		`(?P<weekday>[日月火水木金土])曜`
+	// "Sun" and "sat" are also ordinary words, so they need more to be taken for days.
+	weekdayName = `\b(?P<weekday>mon|tue|wed|thu|fri)(?:|day|s|sday|nesday|rs|rsday)\b|\b(?P<weekday>sun|sat)(?:day|urday)\b|` +
+		`(?:^|\b(?:on|for|this|next|last) )(?P<weekday>sun|sat)\b|(?P<weekday>[日月火水木金土])曜`
 )
 
 // grammar has the most exact forms first, and longer words before the words that they contain.
@@ -40,32 +42,32 @@ var grammar = []form{
 	// 2026-05-03
 	calendarDate(form{
 		back:  `\b` + year + `[-/]` + month + `[-/]` + day + `\b`,
-		ahead: year + `[-/年]` + month + `[-/月]` + day,
+		ahead: year + `[-/.]` + month + `[-/.]` + day,
 	}),
 	// 5月3日, 5/3
 	calendarDate(form{
-		back:  `(?:` + year + `年の?)?` + month + `月(?:` + day + `日)?`,
-		ahead: month + `[/月]` + day,
+		back:  yearThen + month + `月(?: ?` + day + `日)?`,
+		ahead: yearThen + `\b` + month + `(?:/|月 ?)` + day + `(?:/` + year + `)?`,
 	}),
 	// 3rd of May, May 3
-	calendarDate(form{ahead: `\b` + looseMonthName + ` ` + day + `(?:\D|$)|` + dayOf + looseMonthName}),
-	calendarDate(form{back: dayOf + monthName + thenYear}),
-	calendarDate(form{back: `\b` + monthName + ` ` + day + ordinal + `?` + thenYear}),
+	calendarDate(form{both: dayOf + monthName + thenYear}),
+	calendarDate(form{both: `\b` + monthName + `\.? ` + day + ordinal + `?` + thenYear}),
 	// May 2026, in May, 2026
 	calendarDate(form{back: `\b` + monthName + `,? (?:of )?` + year + `\b`}),
 	calendarDate(form{back: `\b(?:in|of|last|this|since|during|early|mid|late)[ -]` + monthName + `\b`}),
 	calendarDate(form{back: `\b(?P<year>(?:19|20)\d\d)(?:年|\b)`}),
 
 	{ahead: count + ` ?(?:日後|days from now)|in ` + count + ` days?`, meaning: Reader.countedDays},
-	{ahead: day + `(?:日(?:[^間]|$)|` + ordinal + `\b)`, meaning: Reader.dayOfMonth},
+	{ahead: count + ` ?(?:日前|days? ago)`, meaning: Reader.daysAgo},
+	{ahead: `\b` + day + `(?:日(?:[^間]|$)|` + ordinal + `\b)`, meaning: Reader.dayOfMonth},
 	{ahead: weekdayName, meaning: Reader.weekday},
 	{ahead: `next week(?:end)?|weekend|再?来週末?|週末|土日`, meaning: Reader.weekOrWeekend},
 
 	{ahead: `しあさって|明々後日|明明後日`, meaning: fromToday(3, 3)},
 	{ahead: `day after tomorrow|あさって|明後日`, meaning: fromToday(2, 2)},
 	{ahead: `tomorrow|あした|あす|明日|明朝|明晩`, meaning: fromToday(1, 1)},
-	{both: `おととい|一昨日`, back: `day before yesterday`, meaning: fromToday(-2, -2)},
-	{both: `yesterday|きのう|昨日`, back: `last night|昨夜|昨晩`, meaning: fromToday(-1, -1)},
+	{both: `day before yesterday|おととい|一昨日`, meaning: fromToday(-2, -2)},
+	{both: `yesterday|きのう|昨日|last night|昨夜|昨晩`, meaning: fromToday(-1, -1)},
 	{
 		both:    `this morning|今朝`,
 		back:    `earlier today|さっき`,

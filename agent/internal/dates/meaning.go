@@ -11,8 +11,8 @@ import (
 // This file says which days each form of the grammar means.
 
 const (
-	mostYearsBack = 20
-	mostDaysAhead = 9999
+	mostYearsBack   = 20
+	mostDaysCounted = 9999
 )
 
 // match is a form that was found in a text.
@@ -54,8 +54,21 @@ func fromToday(first, last Day) func(Reader, match) []Period {
 	return func(r Reader, _ match) []Period { return []Period{{r.today + first, r.today + last}} }
 }
 
+var yearsFromNow = map[string]int{
+	"一昨年": -2, "去年": -1, "昨年": -1, "今年": 0, "来年": 1, "再来年": 2,
+	"last year": -1, "this year": 0, "next year": 1,
+}
+
+// year returns zero if no year is stated.
+func (r Reader) year(m match) int {
+	if offset, stated := yearsFromNow[m.group("yearWord")]; stated {
+		return r.today.Time().Year() + offset
+	}
+	return m.number("year")
+}
+
 func (r Reader) calendarDate(m match) []Period {
-	year := m.number("year")
+	year := r.year(m)
 	month := m.month()
 	day := m.number("day")
 	switch {
@@ -63,10 +76,23 @@ func (r Reader) calendarDate(m match) []Period {
 		return r.inEachPastYear(month, day)
 	case r.looksBack:
 		return []Period{calendarPeriod(year, month, day)}
-	case m.group("year") == "":
+	}
+	if month > 12 { // The day was written first, as in 25/12.
+		month, day = day, month
+	}
+	switch {
+	case !exists(month, day):
+		return nil
+	case year == 0:
 		return oneDay(r.nextDate(month, day))
 	}
 	return oneDay(date(year, month, day))
+}
+
+// exists reports whether any year has the date.
+func exists(month, day int) bool {
+	const leapYear = 2000
+	return int(date(leapYear, month, day).Time().Month()) == month
 }
 
 func (r Reader) inEachPastYear(month, day int) []Period {
@@ -92,9 +118,6 @@ func calendarPeriod(year, month, day int) Period {
 }
 
 func (r Reader) nextDate(month, day int) Day {
-	if month > 12 { // The day was written first, as in 25/12.
-		month, day = day, month
-	}
 	year := r.today.Time().Year()
 	if thisYear := date(year, month, day); thisYear >= r.today {
 		return thisYear
@@ -103,7 +126,11 @@ func (r Reader) nextDate(month, day int) Day {
 }
 
 func (r Reader) countedDays(m match) []Period {
-	return oneDay(r.today + Day(min(m.number("count"), mostDaysAhead)))
+	return oneDay(r.today + Day(min(m.number("count"), mostDaysCounted)))
+}
+
+func (r Reader) daysAgo(m match) []Period {
+	return oneDay(r.today - Day(min(m.number("count"), mostDaysCounted)))
 }
 
 func (r Reader) dayOfMonth(m match) []Period {
@@ -135,7 +162,14 @@ var daysAfterMonday = map[string]Day{
 
 func (r Reader) weekday(m match) []Period {
 	day := r.monday(m) + daysAfterMonday[m.group("weekday")]
-	if day < r.today || day == r.today && m.mentions("next") {
+	switch {
+	case m.mentions("先週", "last week"):
+		day -= 7
+	case m.mentions("last " + m.group("weekday")):
+		if day >= r.today {
+			day -= 7
+		}
+	case day < r.today || day == r.today && m.mentions("next"):
 		day += 7
 	}
 	return oneDay(day)
