@@ -7,9 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
-	"omen/internal/clip"
 	"omen/internal/i18n"
 )
 
@@ -17,99 +15,83 @@ import (
 
 // cardBook is a lorebook as a card's JSON has it.
 type cardBook struct {
-	Depth      float64                    `json:"scan_depth,omitempty"`
-	Budget     float64                    `json:"token_budget,omitempty"`
-	Recursive  bool                       `json:"recursive_scanning"`
+	Depth      looseNumber                `json:"scan_depth,omitempty"`
+	Budget     looseNumber                `json:"token_budget,omitempty"`
+	Recursive  looseBool                  `json:"recursive_scanning"`
 	Entries    bookEntries                `json:"entries"`
 	Extensions map[string]json.RawMessage `json:"extensions"`
 }
 
 type bookEntries []bookEntry
 
-// UnmarshalJSON takes a list, or SillyTavern's object of numbered entries. It
-// skips a field of the wrong type rather than lose the whole book.
+// UnmarshalJSON skips a field of the wrong type rather than lose the whole book. Its
+// only error is a Fault for too many keys.
 func (entries *bookEntries) UnmarshalJSON(data []byte) error {
-	if data[0] != '{' {
-		json.Unmarshal(data, (*[]bookEntry)(entries))
-		return nil
+	*entries = nil
+	keys := 0
+	for _, item := range listedOrNumbered(data) {
+		var entry bookEntry
+		json.Unmarshal(item, &entry)
+		keys += len(entry.allKeys())
+		if keys > maxLoreKeys {
+			return fault(tooManyKeys, maxLoreKeys)
+		}
+		*entries = append(*entries, entry)
 	}
-	var byNumber map[string]bookEntry
+	return nil
+}
+
+// listedOrNumbered returns the items of a list, or of SillyTavern's object of numbered entries.
+func listedOrNumbered(data []byte) (items []json.RawMessage) {
+	if data[0] != '{' {
+		json.Unmarshal(data, &items) // Anything but an array leaves items empty.
+		return items
+	}
+	var byNumber jsonFields
 	json.Unmarshal(data, &byNumber)
 	numerically := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 	for _, number := range slices.SortedFunc(maps.Keys(byNumber), numerically) {
-		*entries = append(*entries, byNumber[number])
+		items = append(items, byNumber[number])
 	}
-	return nil
+	return items
 }
 
 // bookEntry is one entry of a cardBook. It omits use_regex, because SillyTavern
 // sets that on every entry, and only a key written as /…/ is meant as a pattern.
 type bookEntry struct {
-	Keys          looseList  `json:"keys"`
-	Secondary     looseList  `json:"secondary_keys"`
-	Content       string     `json:"content"`
-	Enabled       *looseBool `json:"enabled"`
-	Order         float64    `json:"insertion_order"`
-	Priority      float64    `json:"priority"`
-	Constant      bool       `json:"constant"`
-	Selective     *looseBool `json:"selective"`
-	CaseSensitive bool       `json:"case_sensitive"`
+	Keys          looseList   `json:"keys"`
+	Secondary     looseList   `json:"secondary_keys"`
+	Content       string      `json:"content"`
+	Enabled       *looseBool  `json:"enabled"`
+	Order         looseNumber `json:"insertion_order"`
+	Priority      looseNumber `json:"priority"`
+	Constant      looseBool   `json:"constant"`
+	Selective     *looseBool  `json:"selective"`
+	CaseSensitive looseBool   `json:"case_sensitive"`
 	// Extensions has SillyTavern's own settings, which override the standard fields.
 	Extensions struct {
-		Probability    json.Number `json:"probability,omitempty"`
-		UseProbability *bool       `json:"useProbability,omitempty"`
-		Logic          int         `json:"selectiveLogic"`
-		Depth          float64     `json:"scan_depth,omitempty"`
-		CaseSensitive  *bool       `json:"case_sensitive,omitempty"`
-		Position       float64     `json:"position,omitempty"`
-		Sticky         float64     `json:"sticky,omitempty"`
-		Cooldown       float64     `json:"cooldown,omitempty"`
-		Delay          float64     `json:"delay,omitempty"`
+		Probability    json.RawMessage `json:"probability,omitempty"`
+		UseProbability *looseBool      `json:"useProbability,omitempty"`
+		Logic          looseNumber     `json:"selectiveLogic"`
+		Depth          looseNumber     `json:"scan_depth,omitempty"`
+		CaseSensitive  *looseBool      `json:"case_sensitive,omitempty"`
+		Position       looseNumber     `json:"position,omitempty"`
+		Sticky         looseNumber     `json:"sticky,omitempty"`
+		Cooldown       looseNumber     `json:"cooldown,omitempty"`
+		Delay          looseNumber     `json:"delay,omitempty"`
 	} `json:"extensions"`
 
 	// These are the names in SillyTavern's World Info files.
-	OldKeys      []string `json:"key,omitempty"`
-	OldSecondary []string `json:"keysecondary,omitempty"`
-	OldOrder     float64  `json:"order,omitempty"`
-	OldDisabled  bool     `json:"disable,omitempty"`
+	OldKeys      looseList   `json:"key,omitempty"`
+	OldSecondary looseList   `json:"keysecondary,omitempty"`
+	OldOrder     looseNumber `json:"order,omitempty"`
+	OldDisabled  looseBool   `json:"disable,omitempty"`
 }
 
-// looseBool also takes 1 and "true", as editors write them.
-type looseBool bool
+func (e bookEntry) isEnabled() bool { return e.Enabled.trueOrUnset() && !bool(e.OldDisabled) }
 
-func (b *looseBool) UnmarshalJSON(data []byte) error {
-	word := strings.ToLower(strings.Trim(string(data), `"`))
-	*b = word != "false" && word != "0" && word != ""
-	return nil
-}
-
-// trueOrUnset reads a setting whose default is true.
-func (b *looseBool) trueOrUnset() bool { return b == nil || bool(*b) }
-
-// looseList also takes numbers, and one text with commas.
-type looseList []string
-
-func (l *looseList) UnmarshalJSON(data []byte) error {
-	var joined string
-	if err := json.Unmarshal(data, &joined); err == nil {
-		*l = strings.Split(joined, ",")
-	}
-	var items []json.RawMessage
-	json.Unmarshal(data, &items) // Anything but an array leaves items empty.
-	for _, item := range items {
-		*l = append(*l, stringOrNumber(item))
-	}
-	return nil
-}
-
-// stringOrNumber returns "" for any other JSON value, and for a negative number.
-func stringOrNumber(value json.RawMessage) string {
-	if value[0] >= '0' && value[0] <= '9' {
-		return string(value)
-	}
-	var text string
-	json.Unmarshal(value, &text)
-	return text
+func (e bookEntry) allKeys() []string {
+	return slices.Concat(e.Keys, e.Secondary, e.OldKeys, e.OldSecondary)
 }
 
 var (
@@ -121,34 +103,25 @@ var (
 )
 
 // bounded converts a card's number to an int from least to maxLevel.
-func bounded(n float64, least int) int { return int(min(max(n, float64(least)), maxLevel)) }
+func bounded(n looseNumber, least int) int { return int(min(max(n, looseNumber(least)), maxLevel)) }
 
 func (im *Imported) readBook(book *cardBook) {
 	if book == nil {
 		return
 	}
-	im.Book = Book{LoreBudget: bounded(book.Budget, 0), LoreDepth: bounded(book.Depth, 0), LoreRecursive: book.Recursive}
+	im.Book = Book{LoreBudget: bounded(book.Budget, 0), LoreDepth: bounded(book.Depth, 0), LoreRecursive: bool(book.Recursive)}
 	unusable := 0
-	for _, e := range book.Entries[:min(len(book.Entries), 2*maxLore)] {
+	for _, e := range book.Entries {
 		entry, usable := e.convert()
 		if !usable {
 			unusable++
 			continue
 		}
 		im.Lore = append(im.Lore, entry)
-		im.reportBadKeys(entry)
 		im.reportUnusedSettings(e)
 	}
 	if unusable > 0 {
 		im.leaveOut(leftEntries, unusable)
-	}
-}
-
-func (im *Imported) reportBadKeys(entry CardEntry) {
-	for _, key := range slices.Concat(entry.Keys, entry.SecondaryKeys) {
-		if _, err := compileKey(key, false); err != nil && len(im.LeftOut) < reportKeysUpTo {
-			im.leaveOut(leftRegex, clip.To(key, quoteLength))
-		}
 	}
 }
 
@@ -166,11 +139,14 @@ func (im *Imported) reportUnusedSettings(e bookEntry) {
 
 // convert returns the entry in Omen's form, and whether it could ever enter a prompt.
 func (e bookEntry) convert() (entry CardEntry, usable bool) {
+	if !e.isEnabled() {
+		return CardEntry{}, false
+	}
 	entry.Text = Tidy(decorator.ReplaceAllString(Tidy(e.Content), ""))
 	entry.Trigger = Trigger{
 		Keys:          tidyAll(append(e.Keys, e.OldKeys...)),
-		Constant:      e.Constant,
-		CaseSensitive: *cmp.Or(e.Extensions.CaseSensitive, &e.CaseSensitive),
+		Constant:      bool(e.Constant),
+		CaseSensitive: bool(*cmp.Or(e.Extensions.CaseSensitive, &e.CaseSensitive)),
 		Order:         bounded(cmp.Or(e.Order, e.OldOrder), -maxLevel),
 		Priority:      bounded(e.Priority, -maxLevel),
 		Depth:         bounded(e.Extensions.Depth, 0),
@@ -178,7 +154,7 @@ func (e bookEntry) convert() (entry CardEntry, usable bool) {
 	if e.Selective.trueOrUnset() {
 		entry.SecondaryKeys = tidyAll(append(e.Secondary, e.OldSecondary...))
 	}
-	if logic := e.Extensions.Logic; logic > 0 && logic < len(logics) && entry.SecondaryKeys != nil {
+	if logic := bounded(e.Extensions.Logic, 0); logic > 0 && logic < len(logics) && entry.SecondaryKeys != nil {
 		entry.Logic = logics[logic]
 	}
 	probability := e.probability()
@@ -186,16 +162,14 @@ func (e bookEntry) convert() (entry CardEntry, usable bool) {
 		entry.Chance = probability // A Chance of zero already means always.
 	}
 
-	enabled := e.Enabled.trueOrUnset() && !e.OldDisabled
 	canTrigger := (entry.Keys != nil || entry.Constant) && probability > 0
-	return entry, enabled && canTrigger && entry.Text != ""
+	return entry, canTrigger && entry.Text != ""
 }
 
 // probability returns how often a match counts, to three decimals. 1 means always.
 func (e bookEntry) probability() float64 {
-	percent, err := e.Extensions.Probability.Float64()
-	switchedOff := e.Extensions.UseProbability != nil && !*e.Extensions.UseProbability
-	if err != nil || percent >= 100 || switchedOff {
+	percent, isSet := numberIn(e.Extensions.Probability)
+	if !isSet || percent >= 100 || !e.Extensions.UseProbability.trueOrUnset() {
 		return 1
 	}
 	return math.Round(percent*10) / 1000

@@ -4,8 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
 	"io"
+	"regexp"
 	"strings"
 
 	"omen/internal/i18n"
@@ -20,9 +20,8 @@ const (
 	// maxCardJSON leaves room for an avatar written into the JSON.
 	maxCardJSON = 16 << 20
 
-	pngSignature = "\x89PNG\r\n\x1a\n"
-	// pngChunkOverhead is the size of a chunk's length, type and checksum, of four bytes each.
-	pngChunkOverhead = 12
+	// zipEntryMark starts each entry of a zip's directory.
+	zipEntryMark = "PK\x01\x02"
 )
 
 var (
@@ -32,8 +31,12 @@ var (
 		EN: "this picture is not a character card, or has lost its card data, as re-saved and converted pictures do",
 		JA: "この画像にはキャラクターカードの情報がありません。保存し直したり変換したりすると、情報が消えることがあります",
 	}
+	notUTF8 = i18n.Text{EN: "the card's encoding cannot be read; save it as UTF-8", JA: "カードの文字コードを読み取れません。UTF-8 で保存し直してください"}
 	damaged = i18n.Text{EN: "the card is damaged or cut short", JA: "カードが壊れているか、途中で切れています"}
 )
+
+// startsLikeJSON allows comments, so that the author is told their line.
+var startsLikeJSON = regexp.MustCompile(`^(?:[\s\pZ]|//.*\n)*\{`)
 
 // container is an unpacked card file.
 type container struct {
@@ -58,6 +61,10 @@ func unpack(data []byte) (container, error) {
 			return c, err
 		}
 	}
+	// The zip reader lists every entry, whatever number the archive declares.
+	if bytes.Count(data, []byte(zipEntryMark)) > maxItems {
+		return container{}, fault(tooManyItems, maxItems)
+	}
 	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
 		return unpackZip(archive)
 	}
@@ -67,8 +74,15 @@ func unpack(data []byte) (container, error) {
 	if IsPicture(data) {
 		return container{}, fault(onlyImage)
 	}
+	if len(data) > maxCardJSON {
+		return container{}, fault(tooLarge, maxCardJSON>>20)
+	}
 	text, err := textfile.Decode("the card", data)
-	if err != nil || !strings.HasPrefix(strings.TrimSpace(text), "{") {
+	text = withoutFence(text)
+	switch {
+	case err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
+		return container{}, fault(notUTF8)
+	case !startsLikeJSON.MatchString(text):
 		return container{}, fault(notACard)
 	}
 	return container{json: []byte(text), asset: func(string) []byte { return nil }}, nil
@@ -83,55 +97,6 @@ func fromBase64(text string) []byte {
 		return nil
 	}
 	return data
-}
-
-// splitPNG returns a PNG's text chunks, by keyword in lower case, and the picture
-// without them. whole is false if the file is cut short.
-func splitPNG(data []byte) (texts map[string]string, picture []byte, whole bool) {
-	texts = map[string]string{}
-	picture = []byte(pngSignature)
-	rest := data[len(pngSignature):]
-	for len(rest) >= pngChunkOverhead {
-		size := uint64(binary.BigEndian.Uint32(rest)) + pngChunkOverhead
-		if size > uint64(len(rest)) {
-			break
-		}
-		chunk := rest[:size]
-		rest = rest[size:]
-		kind := string(chunk[4:8])
-		if kind == "tEXt" {
-			keyword, text, _ := strings.Cut(string(chunk[8:size-4]), "\x00")
-			texts[strings.ToLower(keyword)] = text
-			continue
-		}
-		picture = append(picture, chunk...)
-		if kind == "IEND" {
-			return texts, picture, true
-		}
-	}
-	return texts, nil, false
-}
-
-func unpackPNG(data []byte) (container, error) {
-	texts, picture, whole := splitPNG(data)
-	c := container{
-		json:    fromBase64(texts["ccv3"]),
-		picture: picture,
-		asset: func(uri string) []byte {
-			name := strings.ToLower(strings.TrimPrefix(uri, "__asset:"))
-			return fromBase64(texts["chara-ext-asset_:"+name])
-		},
-	}
-	if len(c.json) == 0 {
-		c.json = fromBase64(texts["chara"])
-	}
-	switch {
-	case whole && texts["ccv3"] == "" && texts["chara"] == "":
-		return c, fault(onlyImage)
-	case !whole || len(c.json) == 0:
-		return c, fault(damaged)
-	}
-	return c, nil
 }
 
 func unpackZip(archive *zip.Reader) (container, error) {

@@ -113,6 +113,7 @@ func ReadCard(file []byte, skills []string) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
+	c.json = bytes.TrimPrefix(c.json, []byte("\ufeff"))
 	body, fields, err := c.characterJSON()
 	if err != nil {
 		return Imported{}, err
@@ -122,10 +123,18 @@ func ReadCard(file []byte, skills []string) (Imported, error) {
 	err = json.Unmarshal(body, &data)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		im.leaveOut(leftField, mistyped.Field)
+	} else if err != nil {
+		return Imported{}, err
+	}
+	if err := data.checkTextSize(); err != nil {
+		return Imported{}, err
 	}
 
 	im.readTexts(data)
 	im.readBook(data.Book)
+	if err := im.checkKeys(); err != nil {
+		return Imported{}, err
+	}
 	im.readOmenFields(data.Extensions[omenExtension], skills)
 	delete(data.Extensions, omenExtension)
 	im.keepUnusedFields(fields, data.Extensions)
@@ -167,8 +176,13 @@ func (c container) topFields() (jsonFields, error) {
 	if len(c.json) > maxCardJSON {
 		return nil, fault(tooLarge, maxCardJSON>>20)
 	}
+	if json.Valid(c.json) {
+		if err := checkShape(c.json); err != nil {
+			return nil, err
+		}
+	}
 	var top jsonFields
-	err := json.Unmarshal(c.json, &top)
+	err := json.Unmarshal(c.json, &top) // It decodes nothing of JSON that is not valid.
 	// A line number is of no use for JSON that is hidden in a picture.
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
 		valid := c.json[:min(syntax.Offset, int64(len(c.json)))]
@@ -261,6 +275,34 @@ func isBlank(value json.RawMessage) bool {
 	return slices.Contains([]string{"", "null", `""`, "[]", "{}", "false"}, strings.TrimSpace(string(value)))
 }
 
+// isInUse tells an extension that an author filled in from one that an editor writes into every card.
+func isInUse(name string, extension json.RawMessage) bool {
+	if name == "talkativeness" {
+		level, _ := numberIn(extension)
+		return level != 0.5 && !isBlank(extension)
+	}
+	var note struct{ Prompt json.RawMessage }
+	if name == "depth_prompt" && json.Unmarshal(extension, &note) == nil {
+		extension = note.Prompt // Its depth and role are set even if it has no text.
+	}
+	var value any
+	json.Unmarshal(extension, &value)
+	return hasContent(value)
+}
+
+// hasContent reports whether decoded JSON holds anything but empty texts and false.
+func hasContent(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.TrimSpace(value) != ""
+	case []any:
+		return slices.ContainsFunc(value, hasContent)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasContent)
+	}
+	return value != nil && value != false
+}
+
 // readOmenFields restores what Export put in a card's extensions.
 func (im *Imported) readOmenFields(extension json.RawMessage, allowedSkills []string) {
 	var settings omenFields
@@ -280,7 +322,7 @@ func (im *Imported) readOmenFields(extension json.RawMessage, allowedSkills []st
 // extensions are those of other programs.
 func (im *Imported) keepUnusedFields(fields, extensions jsonFields) {
 	for _, name := range slices.Sorted(maps.Keys(extensions)) {
-		if !isBlank(extensions[name]) && len(im.LeftOut) < reportExtensionsUpTo {
+		if len(im.LeftOut) < reportExtensionsUpTo && isInUse(name, extensions[name]) {
 			im.leaveOut(leftExtension, clip.To(name, quoteLength))
 		}
 	}

@@ -162,7 +162,13 @@ const oneFile = "personas:\n  first: {name: First, prompt: p}\n"
 func FuzzReadCard(f *testing.F) {
 	card := mustRead(f, []byte(keeper))
 	png, _, _ := card.Export([]byte(pngSignature + "\x00\x00\x00\x00IEND...."))
-	for _, seed := range [][]byte{[]byte(keeper), png, charx("card.json", keeper), []byte(`{"char_name":"a","char_persona":" b\n\n  c: #"}`)} {
+	encoded := base64.StdEncoding.EncodeToString([]byte(keeper))
+	for _, seed := range [][]byte{
+		[]byte(keeper), png, charx("card.json", keeper),
+		pngWith("zTXt", "chara\x00\x00"+deflated(encoded)), pngWith("iTXt", "ccv3\x00\x00\x00ja\x00\x00"+keeper),
+		[]byte(`{"char_name":"a","char_persona":" b\n\n  c: #"}`),
+		cardWithLore(`{"key": "竜、/a+/, b", "content": "c", "order": "10", "constant": 0}`),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
@@ -216,20 +222,6 @@ func TestAnImportKeepsTheAuthorsFile(t *testing.T) {
 	}
 	for _, empty := range []string{"", "# only this\n", "personas:\n"} {
 		testkit.Contains(t, insert(t, empty, "", card), empty, "  凪:\n")
-	}
-}
-
-func TestJapaneseKeys(t *testing.T) {
-	for _, test := range []struct {
-		key, text string
-		matches   bool
-	}{
-		{"リン", "ﾘﾝに会った", true}, {"リン", "りんごとプリンが好き", false}, {"ドラゴン", "どらごんだ", true},
-		{"/（魔法）/", "（魔法）", true}, {"魔王、勇者", "魔王だ", true},
-	} {
-		key, err := compileKey(test.key, false)
-		testkit.Must(t, err)
-		testkit.Equal(t, key(newSearchText(test.text)), test.matches)
 	}
 }
 

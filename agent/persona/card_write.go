@@ -33,8 +33,8 @@ func (c *Card) Export(avatar []byte) (data []byte, extension string, err error) 
 		return data, "json", err
 	}
 	if bytes.HasPrefix(avatar, []byte(pngSignature)) {
-		if _, picture, whole := splitPNG(avatar); whole {
-			data, err = c.asPNG(picture)
+		if _, picture, err := splitPNG(avatar); err == nil {
+			data, err := c.asPNG(picture)
 			return data, "png", err
 		}
 	}
@@ -138,9 +138,9 @@ func (c *Card) asCardBook() *cardBook {
 		return nil
 	}
 	book := &cardBook{
-		Depth:      float64(c.LoreDepth),
-		Budget:     float64(c.LoreBudget),
-		Recursive:  c.LoreRecursive,
+		Depth:      looseNumber(c.LoreDepth),
+		Budget:     looseNumber(c.LoreBudget),
+		Recursive:  looseBool(c.LoreRecursive),
 		Entries:    bookEntries{},
 		Extensions: jsonFields{},
 	}
@@ -158,16 +158,16 @@ func (entry CardEntry) asBookEntry() bookEntry {
 		Content:       entry.Text,
 		Enabled:       new(looseBool(true)),
 		Selective:     new(looseBool(entry.SecondaryKeys != nil)),
-		Order:         float64(entry.Order),
-		Priority:      float64(entry.Priority),
-		Constant:      entry.Constant,
-		CaseSensitive: entry.CaseSensitive,
+		Order:         looseNumber(entry.Order),
+		Priority:      looseNumber(entry.Priority),
+		Constant:      looseBool(entry.Constant),
+		CaseSensitive: looseBool(entry.CaseSensitive),
 	}
-	e.Extensions.Logic = max(slices.Index(logics, strings.ToLower(entry.Logic)), 0)
-	e.Extensions.Depth = float64(entry.Depth)
+	e.Extensions.Logic = looseNumber(max(slices.Index(logics, strings.ToLower(entry.Logic)), 0))
+	e.Extensions.Depth = looseNumber(entry.Depth)
 	if entry.Chance > 0 {
-		e.Extensions.Probability = json.Number(fmt.Sprint(entry.Chance * 100))
-		e.Extensions.UseProbability = new(true)
+		e.Extensions.Probability = json.RawMessage(fmt.Sprint(entry.Chance * 100))
+		e.Extensions.UseProbability = new(looseBool(true))
 	}
 	return e
 }

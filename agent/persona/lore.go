@@ -15,6 +15,9 @@ const (
 	defaultLoreDepth = 4
 	// maxRecursion is how many times the text of matched lore is searched for further keys.
 	maxRecursion = 3
+	// patternWork bounds the search of matched lore by regular expressions: their sizes
+	// in all, times the bytes that they search in one pass.
+	patternWork = 16 << 20
 )
 
 // logics are the ways in which secondary keys can count. Each stands at the index
@@ -56,7 +59,7 @@ type Book struct {
 }
 
 // newLore compiles an entry's keys, and returns an error for each bad key. A bad
-// or empty key never matches.
+// or empty key is ignored.
 func newLore(trigger Trigger, text i18n.Text, macros Macros) (Lore, []error) {
 	keys, keyErrors := compileKeys(trigger.Keys, trigger.CaseSensitive, macros)
 	secondary, secondaryErrors := compileKeys(trigger.SecondaryKeys, trigger.CaseSensitive, macros)
@@ -64,8 +67,8 @@ func newLore(trigger Trigger, text i18n.Text, macros Macros) (Lore, []error) {
 }
 
 // matches reports whether the texts trigger the entry.
-func (l *Lore) matches(texts []searchText) bool {
-	found := func(key loreKey) bool { return slices.ContainsFunc(texts, key) }
+func (l *Lore) matches(texts []*searchText) bool {
+	found := func(key loreKey) bool { return key.foundIn(texts) }
 	missing := func(key loreKey) bool { return !found(key) }
 	if !slices.ContainsFunc(l.keys, found) {
 		return false
@@ -103,9 +106,7 @@ func (p *Persona) LoreFor(messages []string, lang string) (constant, triggered [
 		if !p.LoreRecursive || len(found) == 0 || pass == maxRecursion {
 			break
 		}
-		for _, l := range found {
-			search.loreTexts = append(search.loreTexts, newSearchText(l.Text.In(lang)))
-		}
+		search.addLore(found, lang)
 	}
 	slices.SortStableFunc(constant, byImportance)
 	slices.SortStableFunc(triggered, byImportance)
@@ -121,9 +122,9 @@ type loreSearch struct {
 	persona  *Persona
 	messages []string
 	// prepared has as many of the messages as any entry has needed so far.
-	prepared []searchText
-	// loreTexts has the texts of the entries that earlier passes found.
-	loreTexts []searchText
+	prepared []*searchText
+	// loreTexts has the texts of the entries that earlier passes found, pass by pass.
+	loreTexts []*searchText
 	// matched keeps an entry from being found twice, or from having a second chance.
 	matched map[*Lore]bool
 }
@@ -147,11 +148,38 @@ func (s *loreSearch) nextPass() []*Lore {
 	return found
 }
 
+// addLore has later passes search the texts of the entries.
+func (s *loreSearch) addLore(entries []*Lore, lang string) {
+	var texts []string
+	for _, l := range entries {
+		texts = append(texts, l.Text.In(lang))
+	}
+	patternBytes := 0
+	if size := s.persona.sizeOfPatterns(); size > 0 {
+		patternBytes = patternWork / size
+	}
+	s.loreTexts = append(s.loreTexts, newSearchText(texts, patternBytes))
+}
+
+func (p *Persona) sizeOfPatterns() (size int) {
+	for _, l := range p.Lore {
+		for _, key := range slices.Concat(l.keys, l.secondary) {
+			for _, t := range key {
+				if t.pattern != nil {
+					size += t.pattern.size
+				}
+			}
+		}
+	}
+	return size
+}
+
 // textsFor returns the texts in which an entry's keys are sought.
-func (s *loreSearch) textsFor(l *Lore) []searchText {
+func (s *loreSearch) textsFor(l *Lore) []*searchText {
 	depth := min(cmp.Or(l.Depth, s.persona.LoreDepth, defaultLoreDepth), len(s.messages))
 	for len(s.prepared) < depth {
-		s.prepared = append(s.prepared, newSearchText(s.messages[len(s.prepared)]))
+		message := s.messages[len(s.prepared)]
+		s.prepared = append(s.prepared, newSearchText([]string{message}, len(message)))
 	}
 	return append(slices.Clip(s.prepared[:depth]), s.loreTexts...)
 }
@@ -177,7 +205,7 @@ func (p *parser) lore(n *yaml.Node, macros Macros) Lore {
 	}
 	lore, faults := newLore(t, text, macros)
 	for _, err := range faults {
-		p.warn(n, "%v, so it never matches", err)
+		p.warn(n, "%v, so it is ignored", err)
 	}
 	return lore
 }

@@ -142,9 +142,14 @@ func roll(formula string, draw func(int) int) (total string, valid bool) {
 	return strconv.Itoa(sum), true
 }
 
-// unknownMacros lists the macros in a text that Fill would leave as they are.
+// unknownMacros lists the macros in a text that Fill would leave as they are, each once.
 func unknownMacros(text string) (unknown []string) {
+	seen := map[string]bool{}
 	for _, whole := range macro.FindAllString(text, -1) {
+		if seen[whole] {
+			continue
+		}
+		seen[whole] = true
 		if _, known := (Macros{}).value(whole, rand.New(rand.NewPCG(0, 0))); !known {
 			unknown = append(unknown, whole)
 		}

@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -105,8 +106,26 @@ func (m Personas) Import(ctx context.Context, s chat.State, file []byte) (Import
 		return Imported{}, err
 	}
 	id, isTaken := idFor(s.Cast, read.Name)
+	if isTaken {
+		old, err := m.Find(ctx, s, id)
+		if err != nil && !errors.Is(err, ErrNotOwn) {
+			return Imported{}, err
+		}
+		keepEquipment(&read.Card, old.Card)
+	}
 	err = m.Save(ctx, s, ServerPersona{id, read.Card}, read.Avatar)
 	return Imported{Name: read.Name, Replaced: isTaken, LeftOut: read.LeftOut}, err
+}
+
+// keepEquipment gives a card the skills of the persona that it replaces, and that
+// persona's avatar if the card has none.
+func keepEquipment(card *persona.Card, old persona.Card) {
+	card.Face = cmp.Or(card.Face, old.Face)
+	for _, name := range old.Skills {
+		if !slices.Contains(card.Skills, name) {
+			card.Skills = append(card.Skills, name)
+		}
+	}
 }
 
 // Save stores a persona. A nil avatar keeps the old avatar.

@@ -1,0 +1,69 @@
+package persona
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"sync"
+)
+
+// pattern is a lore key that is a regular expression.
+type pattern struct {
+	// size is about how many characters the expression has with its repeats written
+	// out. The memory that it takes, and the time to search with it, grow with that.
+	size int
+	// shortest is no more than the length of any text that matches.
+	shortest int
+	// compiled waits for a text that could match, so that loading a persona stays cheap.
+	compiled func() *regexp.Regexp
+}
+
+// expressionOf turns a key written as /…/, with JavaScript's flags, into Go's syntax.
+func expressionOf(key string) (expression string, isPattern bool) {
+	last := strings.LastIndex(key, "/")
+	if last < 2 || key[0] != '/' || strings.Trim(key[last+1:], "gimsuy") != "" || strings.Contains(key, "\n") {
+		return "", false
+	}
+	goFlags := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("ims", r) {
+			return r
+		}
+		return -1
+	}, key[last+1:])
+	return "(?" + goFlags + ":" + key[1:last] + ")", true
+}
+
+func parsePattern(expression string) (*pattern, error) {
+	tree, err := syntax.Parse(expression, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	// An expression that parses also compiles.
+	p := &pattern{compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+	p.size, p.shortest = measure(tree)
+	return p, nil
+}
+
+// measure returns the size and the shortest match of a part of an expression.
+func measure(part *syntax.Regexp) (size, shortest int) {
+	for _, sub := range part.Sub {
+		subSize, subShortest := measure(sub)
+		size += subSize
+		shortest += subShortest
+	}
+	switch part.Op {
+	case syntax.OpLiteral:
+		return len(part.Rune), len(part.Rune)
+	case syntax.OpCharClass:
+		return 1 + len(part.Rune)/64, 1 // A class such as \pL is a long list of ranges.
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return size + 1, shortest
+	case syntax.OpRepeat:
+		return size * max(part.Min, part.Max, 1), shortest * part.Min
+	}
+	return size + 1, 0
+}
+
+func (p *pattern) matches(text string) bool {
+	return len(text) >= p.shortest && p.compiled().MatchString(text)
+}
