@@ -53,7 +53,7 @@ type file struct {
 
 // inspectAtOpen is the size up to which Open reads a whole file. Damage deep in a
 // larger file is found when it is met, so that a start does not grow with the store.
-const inspectAtOpen = 16 << 20
+const inspectAtOpen = 8 << 20
 
 // lockTimeout is how long to wait for another process to let go of the file.
 const lockTimeout = time.Second

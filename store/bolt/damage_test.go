@@ -173,7 +173,7 @@ func TestABugInAReadIsNotTakenForDamage(t *testing.T) {
 func TestALargeStoreIsReadThroughOnlyOnRequest(t *testing.T) {
 	path := tempPath(t)
 	s := mustOpen(t, path)
-	fill(t, s, "large", strings.Repeat("x", 48<<10))
+	fill(t, s, "large", strings.Repeat("x", 24<<10))
 	testkit.Must(t, errors.Join(Verify(s), s.Close()))
 	data, err := os.ReadFile(path)
 	testkit.Must(t, err)

@@ -66,11 +66,14 @@ func (f *file) scrub() (err error) {
 		dirty = isDirty(tx)
 		return nil
 	})
-	if err == nil && !dirty {
-		return nil
+	if suggestsDamage(err) {
+		return cmp.Or(f.inspect(), err)
 	}
-	// A copy would hide any damage, and then replace the evidence.
-	if err = cmp.Or(f.inspect(), err); err != nil {
+	if err != nil || !dirty {
+		return err
+	}
+	// A copy of damaged pages could lose rows unnoticed. Records are copied as they are, so they need no check.
+	if err := f.noteDamage(checkPages(f.path, anyRecord)); err != nil {
 		return err
 	}
 	draft := f.path + ".compact"
