@@ -26,6 +26,8 @@ type Request struct {
 	Tools       []Tool
 	Temperature *float64
 	MaxTokens   int `json:"max_tokens"`
+	// MaxCompletionTokens is OpenAI's newer name for MaxTokens.
+	MaxCompletionTokens int `json:"max_completion_tokens"`
 
 	Raw     []byte                     `json:"-"`
 	Fields  map[string]json.RawMessage `json:"-"`
@@ -38,6 +40,7 @@ type Request struct {
 type Message struct {
 	Role       string
 	Content    string
+	Reasoning  string   `json:"reasoning_content"`
 	Images     []string `json:"-"`
 	ToolCallID string   `json:"tool_call_id"`
 	ToolCalls  []struct {
@@ -127,6 +130,10 @@ func (r Request) Offers(name string) bool {
 type Answer struct {
 	Text  string
 	Calls []Call
+	// Reasoning is streamed first, as reasoning_content. If it leads to calls, the server wants it back.
+	Reasoning string
+	// FinishReason, if set, takes the place of the usual one.
+	FinishReason string
 	// Pause is the time between chunks.
 	Pause time.Duration
 	// Hold, if set, keeps the stream open until the channel is closed.
@@ -177,6 +184,8 @@ type Server struct {
 	answer   func(Request) Answer
 	routes   map[string]http.HandlerFunc
 	requests []Request
+	// hasReasoned is set once an answer has had both reasoning and calls.
+	hasReasoned bool
 }
 
 // New starts a server that lasts as long as the test.
@@ -246,9 +255,18 @@ func (s *Server) chat(t testing.TB, w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	s.requests = append(s.requests, req)
-	answer := s.answer
+	answerTo := s.answer
+	if s.lacksReasoning(req) {
+		answerTo = Script(Refuse(http.StatusBadRequest, "thinking is enabled but reasoning_content is missing in assistant tool call message"))
+	}
 	s.mu.Unlock()
-	writeAnswer(w, req, answer(req))
+	answer := answerTo(req)
+	if answer.Reasoning != "" && len(answer.Calls) > 0 {
+		s.mu.Lock()
+		s.hasReasoned = true
+		s.mu.Unlock()
+	}
+	writeAnswer(w, req, answer)
 }
 
 // decode fills the request from its body, and refuses an invalid request.
@@ -262,6 +280,9 @@ func (r *Request) decode(body []byte) error {
 	}
 	return validate(*r)
 }
+
+// EmbeddingTokens is the usage that the server reports for each text that it embeds.
+const EmbeddingTokens = 7
 
 // Embed serves /v1/embeddings, and returns a function that lists the texts so far.
 func (s *Server) Embed(vectorOf func(ctx context.Context, text string) []float32) (texts func() []string) {
@@ -281,7 +302,10 @@ func (s *Server) Embed(vectorOf func(ctx context.Context, text string) []float32
 		s.mu.Lock()
 		seen = append(seen, req.Input...)
 		s.mu.Unlock()
-		json.NewEncoder(w).Encode(map[string][]item{"data": data})
+		json.NewEncoder(w).Encode(struct {
+			Data  []item         `json:"data"`
+			Usage map[string]int `json:"usage"`
+		}{data, map[string]int{"total_tokens": EmbeddingTokens * len(data)}})
 	})
 	return func() []string {
 		s.mu.Lock()

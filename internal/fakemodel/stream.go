@@ -37,6 +37,9 @@ func writeAnswer(to http.ResponseWriter, req Request, answer Answer) {
 func (w answerWriter) stream() {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.sendDelta(`"role":"assistant","content":""`)
+	for piece := range slices.Chunk([]rune(w.answer.Reasoning), chunkLength) {
+		w.sendDelta(`"reasoning_content":` + quote(string(piece)))
+	}
 	for piece := range slices.Chunk([]rune(w.answer.Text), chunkLength) {
 		w.sendDelta(`"content":` + quote(string(piece)))
 	}
@@ -49,7 +52,7 @@ func (w answerWriter) stream() {
 	if len(w.answer.Calls) > 0 {
 		finishReason = "tool_calls"
 	}
-	w.sendChunk("", quote(finishReason))
+	w.sendChunk("", quote(cmp.Or(w.answer.FinishReason, finishReason)))
 	if w.answer.PromptTokens > 0 && w.req.Has("stream_options") {
 		const usage = `data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}` + "\n\n"
 		fmt.Fprintf(w, usage, w.answer.PromptTokens, len(w.answer.Text))

@@ -8,7 +8,10 @@ import (
 	"slices"
 )
 
-var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
+var (
+	toolName        = regexp.MustCompile(`^[\w-]{1,64}$`)
+	schemaReference = regexp.MustCompile(`"\$ref":"|"\$defs":`)
+)
 
 // mayFollow lists the roles that each role may follow. "" is the start of the chat.
 var mayFollow = map[string][]string{
@@ -28,6 +31,9 @@ func validate(req Request) error {
 		if !isFunction(tool.Type, tool.Function.Name) || tool.Function.Parameters.Type != "object" {
 			return fmt.Errorf("invalid tool %+v", tool)
 		}
+	}
+	if schemaReference.Match(req.Fields["tools"]) {
+		return errors.New("a tool's schema has a reference, which Gemini refuses")
 	}
 	return validateMessages(req.Messages)
 }
