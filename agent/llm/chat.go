@@ -17,17 +17,19 @@ const (
 	maxTries = 3
 	// longestRetryAfter is as long as a person can be left waiting in silence.
 	longestRetryAfter = 30 * time.Second
-	// restAfterFailure is how long a provider that has a fallback is skipped.
-	restAfterFailure = time.Minute
-	maxOverflows     = 4
-	minContext       = 256
+	maxOverflows      = 4
+	minContext        = 256
 )
 
 // ErrEmpty means that the model had nothing to say, twice.
 var ErrEmpty = errors.New("the model's reply was empty")
 
+// errAdjusted means that an attempt has changed a limit, and is to be made again at once.
+// Each such limit moves only one way and only so far, so the attempts come to an end.
+var errAdjusted = errors.New("a limit was adjusted")
+
 // permanentErrors are the failures that trying again would not mend.
-var permanentErrors = []error{errSilent, ErrYielded, ErrNoModel, ErrBudget}
+var permanentErrors = []error{errSilent, errTooLong, ErrYielded, ErrNoModel, ErrBudget}
 
 // Chat is one request for a reply.
 type Chat struct {
@@ -40,7 +42,7 @@ type Chat struct {
 	// starts the text over.
 	Show func(text string)
 	// Background work waits for people's turns, and fails with ErrYielded when
-	// a turn needs its slot.
+	// a turn needs its slot. WithYields keeps that from going on for ever.
 	Background bool
 }
 
@@ -48,9 +50,8 @@ type Chat struct {
 func (c Chat) Run(ctx context.Context) (Reply, error) {
 	var failures error
 	for i, route := range c.Routes {
-		p := route.Provider
 		last := i == len(c.Routes)-1
-		if !last && p.isResting() {
+		if !last && route.isResting() {
 			continue
 		}
 		reply, err := c.runOn(ctx, route, last)
@@ -58,16 +59,11 @@ func (c Chat) Run(ctx context.Context) (Reply, error) {
 			return reply, err
 		}
 		failures = errors.Join(failures, err)
-		if !last && !errors.Is(err, ErrRejected) {
-			p.failedAt.Store(time.Now().UnixNano())
-			p.log.Warn("a provider failed, so its fallback takes over", "for", restAfterFailure, "error", err)
+		if !last {
+			route.bench(err)
 		}
 	}
 	return Reply{}, failures
-}
-
-func (p *Provider) isResting() bool {
-	return time.Since(time.Unix(0, p.failedAt.Load())) < restAfterFailure
 }
 
 // runOn retries transient faults. With a fallback at hand it retries only once,
@@ -83,6 +79,9 @@ func (c Chat) runOn(ctx context.Context, route Route, last bool) (Reply, error) 
 	emptied := false
 	for try := 1; ; try++ {
 		reply, err := c.attempt(ctx, route, emptied)
+		for err == errAdjusted {
+			reply, err = c.attempt(ctx, route, emptied)
+		}
 		if err == nil {
 			return reply, nil
 		}
@@ -123,52 +122,58 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 		return Reply{}, err
 	}
 	defer release()
-	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok && !budget.HasRoom() {
+	if !hasBudget(ctx) {
 		return Reply{}, ErrBudget
 	}
 	return c.sendAndAdapt(ctx, p, m, emptied)
 }
 
 // sendAndAdapt sends the request, and adapts it for as long as a refusal tells how.
-// Quirks are remembered only once they have worked.
 func (c Chat) sendAndAdapt(ctx context.Context, p *Provider, m *model, emptied bool) (Reply, error) {
-	var tried, toRemember quirk
+	changes := adaptation{suspectedBefore: m.current().suspected}
 	overflows := 0
 	for {
 		t := m.current()
-		t.quirks |= tried
-		room := Room{Context: t.Context, Emptied: emptied, traits: t, tools: &toolsOnOffer{}}
+		t.quirks |= changes.quirks()
+		// A third of the context is the most that the prompt gives up for reasoning.
+		room := Room{Context: t.Context - min(t.roomToReason(), t.Context/3), Emptied: emptied, traits: t, tools: &toolsOnOffer{}}
 		x := newExchange(p, m, room, c.Build(room))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {
-			x.learnFromReply(reply, toRemember)
-			if reply.Text == "" && len(reply.Calls) == 0 {
-				return reply, ErrEmpty
-			}
-			return reply, nil
+			return x.accept(reply, &changes)
 		}
 
 		r, refused := errors.AsType[*refusal](err)
 		if !refused {
 			return Reply{}, fmt.Errorf("%s: %w", m.name, err)
 		}
-		if contextSize, overflowed := r.overflow(); overflowed {
-			if overflows == maxOverflows {
-				return Reply{}, m.explain(err)
+		if r.mayBeCrowdedOut() {
+			if slots, wasCrowded := p.gate.narrow(ctx); wasCrowded {
+				p.log.Info("the server's slots share one context, so fewer requests run at once", "concurrency", slots)
+				return Reply{}, errAdjusted
 			}
+		}
+		contextSize, overflowed := r.overflow()
+		switch {
+		case overflowed && overflows < maxOverflows:
 			overflows++
 			x.learnFromOverflow(contextSize, r.promptTokens)
-			continue
-		}
-		remedy := r.remedy(x.adaptable())
-		if remedy == 0 {
+		case overflowed || !changes.answer(r, x.adaptable()):
 			return Reply{}, m.explain(err)
 		}
-		tried |= remedy
-		if r.isServersRule() {
-			toRemember |= remedy &^ noImages // The fault may lie in this one picture.
-		}
 	}
+}
+
+// accept learns from a request that the server has answered, and judges the reply.
+func (x *exchange) accept(reply Reply, changes *adaptation) (Reply, error) {
+	x.learnFromReply(reply, changes)
+	switch {
+	case x.wasStarved(reply) && x.widenReasoningRoom():
+		return Reply{}, errAdjusted
+	case reply.isEmpty():
+		return reply, fmt.Errorf("%s: %w", x.model.name, ErrEmpty)
+	}
+	return reply, nil
 }
 
 // explain adds the model's name to a refusal, and suggests a listed name if it looks misspelt.
@@ -180,12 +185,15 @@ func (m *model) explain(err error) error {
 }
 
 // learnFromReply records what a request that succeeded has shown of the model.
-func (x *exchange) learnFromReply(reply Reply, quirks quirk) {
+func (x *exchange) learnFromReply(reply Reply, changes *adaptation) {
+	proven, suspected := changes.lessons()
+	accepted := x.adaptable()
 	x.model.spokenAs.Store(x.request.Speaker, true)
 	x.model.learn(func(t *traits) {
-		x.provider.logQuirks(x.model.name, quirks&^t.quirks)
-		t.quirks |= quirks
-		t.thinks = x.beganThinking
+		x.provider.logQuirks(x.model.name, proven&^t.quirks)
+		t.quirks |= proven
+		t.suspected = t.suspected&^accepted | suspected
+		t.thinks = x.outcome.beganThinking
 		if reply.Usage.Prompt > 0 && len(x.images) == 0 {
 			t.meter = t.meter.corrected(x.size, reply.Usage.Prompt)
 		}

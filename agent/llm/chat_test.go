@@ -110,7 +110,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 	for name, answer := range map[string]fake.Answer{
 		"503":                    fake.Refuse(503, "overloaded"),
 		"an HTML page":           {Status: 502, Body: "<html>Bad Gateway</html>"},
-		"cut cleanly":            sse(half, "[DONE]"),
+		"cut cleanly":            sse(half),
 		"error under 200":        {Body: `{"error":"model crashed"}`},
 		"error after a comment":  {Body: ": ping\n\n" + sse(half, `{"error":{"message":"lost","code":502}}`).Body},
 		"error not at the start": sse(half, `{"id":"x","choices":[{"finish_reason":"error"}],"error":{"message":"lost"}}`),

@@ -15,18 +15,29 @@ func (do doer) Do(req *http.Request) (*http.Response, error) { return do(req) }
 // Embed returns a vector for each text. It makes one attempt, and takes none of
 // the chat slots.
 func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	if !hasBudget(ctx) {
+		return nil, ErrBudget
+	}
 	address, err := r.Provider.address(ctx)
 	if err != nil {
 		return nil, err
 	}
 	config := openai.DefaultConfig(r.Provider.config.APIKey)
 	config.BaseURL = address
-	config.HTTPClient = doer(r.Provider.do)
+	config.HTTPClient = doer(func(req *http.Request) (*http.Response, error) {
+		resp, err := r.Provider.do(req)
+		if err != nil {
+			return nil, hideQuotes(err, texts)
+		}
+		resp.Body = http.MaxBytesReader(nil, resp.Body, maxResponse)
+		return resp, nil
+	})
 	request := openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)}
 	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, request)
 	if err != nil {
 		return nil, fmt.Errorf("embed with %s: %w", r.Model, err)
 	}
+	spend(ctx, embeddingUsage(answer.Usage, texts))
 	if len(answer.Data) != len(texts) {
 		return nil, fmt.Errorf("embed with %s: got %d vectors for %d texts", r.Model, len(answer.Data), len(texts))
 	}
@@ -46,4 +57,16 @@ func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 		}
 	}
 	return vectors, nil
+}
+
+// embeddingUsage returns the server's token count, or an estimate if it gave none.
+func embeddingUsage(reported openai.Usage, texts []string) Usage {
+	if tokens := max(reported.PromptTokens, reported.TotalTokens); tokens > 0 {
+		return Usage{Prompt: tokens}
+	}
+	var all size
+	for _, text := range texts {
+		all = all.plus(measure(text))
+	}
+	return Usage{Prompt: defaultMeter.tokens(all), Estimated: true}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -23,8 +22,12 @@ const (
 	// maxReplyTokens stops a model that repeats itself for ever.
 	maxReplyTokens = 4096
 	minReplyTokens = 64
-	maxResponse    = 16 << 20
-	longestRequest = 30 * time.Minute
+	// bytesPerToken is more than a token holds on average in any language, so a reply that
+	// is longer than that allows has passed its limit.
+	bytesPerToken = 6
+	// usualBytesPerToken turns an amount of reasoning into tokens.
+	usualBytesPerToken = 4
+	longestRequest     = 30 * time.Minute
 )
 
 var (
@@ -40,12 +43,15 @@ type exchange struct {
 	traits   traits
 	request  Request
 	rendered
-	size        size
-	replyTokens int
+	size size
+	// wantedTokens is the request's limit. replyTokens adds room to reason, and fits the context.
+	wantedTokens, replyTokens int
+	// ownersTokens is the limit that the provider's extra_body sends instead, if any.
+	ownersTokens int
 
-	// alive restarts the timeout. It is called for each chunk, with true once there is text.
-	alive         func(token bool)
-	beganThinking bool
+	// events is set once the server has taken up the request.
+	events  *events
+	outcome outcome
 }
 
 func newExchange(p *Provider, m *model, room Room, req Request) *exchange {
@@ -54,19 +60,41 @@ func newExchange(p *Provider, m *model, room Room, req Request) *exchange {
 	x.size = x.rendered.size()
 	x.messages = x.withImages()
 	free := max(t.Context-t.meter.tokens(x.size), minReplyTokens)
-	x.replyTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), free)
+	x.wantedTokens = min(cmp.Or(req.MaxTokens, maxReplyTokens), free)
+	x.replyTokens = min(x.wantedTokens+t.roomToReason(), free)
+	x.ownersTokens = p.extraTokenLimit()
 	return x
+}
+
+// replyBytes is how much text and calls are read, as a server may ignore the limit that it is sent.
+func (x *exchange) replyBytes() int {
+	tokens := x.wantedTokens
+	if x.traits.reasonsInText || x.traits.thinks {
+		tokens = x.replyTokens
+	}
+	return bytesPerToken * max(tokens, x.ownersTokens, minReplyTokens)
+}
+
+// switchesByTemplate reports whether reasoning is turned off through the chat template.
+func (x *exchange) switchesByTemplate() bool {
+	return x.model.server.kind == llamaCpp || x.model.server.kind == vLLM
 }
 
 // adaptable returns the quirks that would change this request.
 func (x *exchange) adaptable() quirk {
 	available := ^x.traits.quirks
+	sendsNoSwitch := x.provider.setsReasoning() || x.traits.quirks.has(noReasoningSwitch)
+	hasReplies := slices.ContainsFunc(x.request.Messages, func(m Message) bool { return m.FromModel })
 	for q, unused := range map[quirk]bool{
-		promptTools:   x.tools.native == nil || x.provider.config.ToolMode == ToolsNative,
-		noTemperature: x.request.Temperature == nil,
-		noImages:      len(x.images) == 0,
-		noSchema:      x.request.Schema == nil,
-		noSystemRole:  x.request.System == "",
+		promptTools:       x.tools.native == nil || x.provider.config.ToolMode == ToolsNative,
+		noTemperature:     x.request.Temperature == nil,
+		lowEffort:         sendsNoSwitch || x.switchesByTemplate(),
+		noReasoningSwitch: sendsNoSwitch,
+		noReasoningEcho:   len(x.reasoning) == 0,
+		blankReasoning:    !hasReplies,
+		noImages:          len(x.images) == 0,
+		noSchema:          x.request.Schema == nil,
+		noSystemRole:      x.request.System == "",
 	} {
 		if unused {
 			available &^= q
@@ -83,14 +111,14 @@ func (x *exchange) run(ctx context.Context, show func(string)) (Reply, error) {
 	defer silence.Stop()
 	deadline := time.AfterFunc(max(longestRequest, patience), func() { cancel(errSilent) })
 	defer deadline.Stop()
-	x.alive = func(token bool) {
-		if token {
+	progress := func(isText bool) {
+		if isText {
 			patience = later
 		}
 		silence.Reset(patience)
 	}
 
-	reply, err := x.stream(ctx, show)
+	reply, err := x.stream(ctx, show, progress)
 	if err != nil && ctx.Err() != nil {
 		return Reply{}, context.Cause(ctx)
 	}
@@ -129,7 +157,7 @@ func (x *exchange) siftOptions() sift.Options {
 }
 
 // stream sends the request and reads the reply. show may be nil.
-func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error) {
+func (x *exchange) stream(ctx context.Context, show func(string), progress func(isText bool)) (Reply, error) {
 	stream, err := x.open(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -140,39 +168,52 @@ func (x *exchange) stream(ctx context.Context, show func(string)) (Reply, error)
 		show = func(string) {}
 	}
 	options := x.siftOptions()
-	chunks := &assembler{receive: stream.RecvRaw, alive: x.alive}
+	chunks := &assembler{receive: x.events.next, progress: progress, bytesLeft: x.replyBytes()}
 	sifted := sift.Stream(chunks.nextText, show, options)
-	if budget, ok := ctx.Value(budgetKey{}).(Budget); ok {
-		budget.Spend(x.usage(chunks))
-	}
+	spend(ctx, x.usage(chunks))
 	if chunks.err != nil {
 		return Reply{}, chunks.err
 	}
-	x.beganThinking = sifted.BeganThinking
-	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Usage: chunks.usage}
+	x.outcome = x.outcomeOf(chunks, sifted)
+	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Usage: chunks.usage.whole()}
 	if !x.request.NoCalls {
-		reply.Calls = chunks.finishCalls(sifted, options)
+		reply.Calls = chunks.calls.finish(sifted, options)
 	}
-	if reply.Text == "" && len(reply.Calls) == 0 && strings.HasPrefix(chunks.finishReason, "content_filter") {
+	if len(reply.Calls) > 0 && chunks.reasoning.length > 0 {
+		first := &reply.Calls[0]
+		first.Extra = mustJSON(callExtra{Model: x.model.name, Reasoning: chunks.reasoning.fields(), Content: first.Extra})
+	}
+	if reply.isEmpty() && strings.HasPrefix(chunks.finishReason, "content_filter") {
 		return Reply{}, &refusal{status: http.StatusOK, message: "no text, and the finish_reason content_filter"}
 	}
 	return reply, nil
 }
 
-// usage returns the server's token counts, or an estimate if it gave none.
-func (x *exchange) usage(chunks *assembler) Usage {
-	if chunks.usage.Prompt+chunks.usage.Completion > 0 {
-		return chunks.usage
+func (x *exchange) outcomeOf(chunks *assembler, sifted sift.Result) outcome {
+	o := outcome{
+		ranOut:        chunks.finishReason == outOfTokens,
+		isMute:        chunks.bytesLeft == x.replyBytes(),
+		beside:        max(chunks.usage.reasoningTokens(), chunks.reasoning.length/usualBytesPerToken),
+		inText:        sifted.Reasoned / usualBytesPerToken,
+		beganThinking: sifted.BeganThinking,
 	}
-	written := chunks.written
-	for _, call := range chunks.calls {
-		written = written.plus(measure(call.Name + call.Arguments))
+	if x.traits.thinks && o.ranOut && !sifted.BeganThinking { // The block that the template opened was never closed.
+		o.inText = x.replyTokens
+		o.beganThinking = true
 	}
-	return Usage{Prompt: x.traits.meter.tokens(x.size), Completion: x.traits.meter.tokens(written), Cost: chunks.usage.Cost, Estimated: true}
+	return o
 }
 
-// Do patches the request, and hands go-openai a response that has nothing but
-// data lines.
+// usage returns the server's token counts, or an estimate if it gave none.
+func (x *exchange) usage(chunks *assembler) Usage {
+	usage := chunks.usage.whole()
+	if usage.Prompt+usage.Completion > 0 {
+		return usage
+	}
+	return Usage{Prompt: x.traits.meter.tokens(x.size), Completion: x.traits.meter.tokens(chunks.written), Cost: usage.Cost, Estimated: true}
+}
+
+// Do patches the request, and keeps the response's events for stream to read.
 func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	var body map[string]json.RawMessage
 	if err := json.NewDecoder(req.Body).Decode(&body); err != nil {
@@ -188,13 +229,27 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	patched.Header = req.Header
 	resp, err := x.provider.do(patched)
 	if err != nil {
-		return nil, err
+		return nil, hideQuotes(err, x.texts())
 	}
-	resp.Body = struct {
-		io.Reader
-		io.Closer
-	}{newDataLines(x, resp), resp.Body}
+	x.events = newEvents(resp.Body, func(payload []byte) error {
+		return hideQuotes(x.provider.refusal(http.StatusOK, resp.Header, payload), x.texts())
+	})
 	return resp, nil
+}
+
+// texts returns all in the request that may come from a member.
+func (x *exchange) texts() []string {
+	texts := []string{x.request.System}
+	for _, m := range x.request.Messages {
+		texts = append(texts, m.Text)
+		for _, call := range m.Calls {
+			texts = append(texts, call.Arguments, call.Result, string(call.Extra))
+		}
+	}
+	if x.request.Schema != nil { // It may list members' names.
+		texts = append(texts, string(mustJSON(x.request.Schema)))
+	}
+	return texts
 }
 
 func (x *exchange) patch(body map[string]json.RawMessage) error {
@@ -211,10 +266,12 @@ func (x *exchange) patch(body map[string]json.RawMessage) error {
 		body["max_tokens"] = mustJSON(x.replyTokens)
 	}
 	// In chat, hidden reasoning is only silence.
-	switch kind := x.model.server.kind; {
+	switch {
 	case quirks.has(noReasoningSwitch) || x.provider.setsReasoning():
-	case kind == llamaCpp || kind == vLLM:
+	case x.switchesByTemplate():
 		body["chat_template_kwargs"] = json.RawMessage(`{"enable_thinking":false}`)
+	case quirks.has(lowEffort):
+		body["reasoning_effort"] = mustJSON(openai.ReasoningEffortLow)
 	default:
 		body["reasoning_effort"] = mustJSON(openai.ReasoningEffortNone)
 	}
@@ -235,8 +292,8 @@ func joinFields(fields map[string]json.RawMessage) []byte {
 	return bytes.Join(append(parts, []byte("}")), nil)
 }
 
-// encodeMessages sends each call's provider data back with the call. Gemini refuses
-// the next round otherwise.
+// encodeMessages sends each call's provider data and reasoning back with the call. Gemini,
+// DeepSeek and Kimi refuse the next round otherwise.
 func (x *exchange) encodeMessages() json.RawMessage {
 	type call struct {
 		openai.ToolCall
@@ -248,10 +305,14 @@ func (x *exchange) encodeMessages() json.RawMessage {
 		Content any    `json:"content,omitempty"`
 		Calls   []call `json:"tool_calls,omitempty"`
 		CallID  string `json:"tool_call_id,omitempty"`
+		reasoningFields
 	}
 	messages := make([]message, len(x.messages))
 	for i, m := range x.messages {
-		messages[i] = message{Role: m.Role, CallID: m.ToolCallID}
+		messages[i] = message{Role: m.Role, CallID: m.ToolCallID, reasoningFields: x.reasoning[i]}
+		if m.Role == openai.ChatMessageRoleAssistant && x.traits.quirks.has(blankReasoning) {
+			messages[i].reasoningFields.Content = cmp.Or(x.reasoning[i].Content, " ") // DeepSeek refuses an empty string.
+		}
 		if m.MultiContent != nil {
 			messages[i].Content = m.MultiContent
 		} else if m.Content != "" {

@@ -25,6 +25,7 @@ type Request struct {
 	Schema      *jsonschema.Schema
 	Temperature *float64
 	// MaxTokens limits the reply. Zero leaves it the rest of the context, up to 4,096.
+	// A model that cannot stop reasoning gets more, for the reasoning.
 	MaxTokens int
 	// Thought means that the messages ask for a <thought> before the reply.
 	Thought bool
@@ -68,7 +69,8 @@ type Call struct {
 	Name      string
 	Arguments string
 	Result    string
-	// Extra is provider data that must accompany the call in later requests.
+	// Extra is provider data that must accompany the call in later requests. It may
+	// hold reasoning, which WithoutReasoning removes.
 	Extra json.RawMessage
 }
 
@@ -81,6 +83,8 @@ type Reply struct {
 	Usage   Usage
 }
 
+func (r Reply) isEmpty() bool { return r.Text == "" && len(r.Calls) == 0 }
+
 // Usage counts a request's tokens.
 type Usage struct {
 	Prompt     int `json:"prompt_tokens"`
@@ -91,7 +95,7 @@ type Usage struct {
 	Estimated bool `json:"-"`
 }
 
-// Budget limits the tokens that chat requests may use.
+// Budget limits the tokens that requests for replies and embeddings may use.
 type Budget struct {
 	// HasRoom is asked before each request, once the request has its slot.
 	HasRoom func() bool
@@ -107,6 +111,17 @@ type budgetKey struct{}
 // WithBudget returns a context whose requests count against a budget.
 func WithBudget(ctx context.Context, budget Budget) context.Context {
 	return context.WithValue(ctx, budgetKey{}, budget)
+}
+
+func hasBudget(ctx context.Context) bool {
+	budget, isLimited := ctx.Value(budgetKey{}).(Budget)
+	return !isLimited || budget.HasRoom()
+}
+
+func spend(ctx context.Context, usage Usage) {
+	if budget, isLimited := ctx.Value(budgetKey{}).(Budget); isLimited {
+		budget.Spend(usage)
+	}
 }
 
 // Route names a model on a provider. An empty Model means the provider's own.

@@ -69,7 +69,7 @@ func (r Route) IsRouted(ctx context.Context) (bool, error) {
 // failed and can be reached, or else the last.
 func Leading(ctx context.Context, routes []Route) Route {
 	for _, route := range routes[:len(routes)-1] {
-		if route.Provider.isResting() {
+		if route.isResting() {
 			continue
 		}
 		if _, err := route.Provider.knownModel(ctx, route.Model); err == nil {

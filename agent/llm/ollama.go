@@ -40,7 +40,9 @@ func (p *Provider) ollamaShow(ctx context.Context, s *server, name string) (show
 
 func (p *Provider) markOllamaEmbedders(ctx context.Context, s *server) {
 	for i, m := range s.listed {
-		if show, _ := p.ollamaShow(ctx, s, m.ID); slices.Equal(show.Capabilities, []string{"embedding"}) {
+		show, _ := p.ollamaShow(ctx, s, m.ID)
+		// An embedder lists tools too if its template mentions them.
+		if slices.Contains(show.Capabilities, "embedding") && !slices.Contains(show.Capabilities, "completion") {
 			s.listed[i].Type = "embeddings"
 		}
 	}
@@ -108,7 +110,11 @@ func (p *Provider) Pull(ctx context.Context, name string, progress func(done, to
 		return err
 	}
 	defer p.forget()
-	resp, err := p.send(ctx, s.root()+"/api/pull", ollamaRequest{Model: name, Stream: true})
+	req, err := p.newRequest(ctx, s.root()+"/api/pull", ollamaRequest{Model: name, Stream: true})
+	if err != nil {
+		return err
+	}
+	resp, err := p.do(req)
 	if err != nil {
 		return err
 	}

@@ -75,8 +75,8 @@ func (s *server) chatModels() []string {
 	return names
 }
 
-// send makes a request outside the chat API: a GET, or a POST of body as JSON.
-func (p *Provider) send(ctx context.Context, address string, body any) (*http.Response, error) {
+// newRequest makes a request outside the chat API: a GET, or a POST of body as JSON.
+func (p *Provider) newRequest(ctx context.Context, address string, body any) (*http.Request, error) {
 	method := http.MethodGet
 	var payload []byte
 	if body != nil {
@@ -91,7 +91,7 @@ func (p *Provider) send(ctx context.Context, address string, body any) (*http.Re
 	if p.config.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+p.config.APIKey)
 	}
-	return p.do(req)
+	return req, nil
 }
 
 // do turns every failing status into a *refusal.
@@ -105,14 +105,22 @@ func (p *Provider) do(req *http.Request) (*http.Response, error) {
 	return nil, p.refusal(resp.StatusCode, resp.Header, body)
 }
 
-// ask decodes a server's answer, passing over fields of an unexpected type.
 func (p *Provider) ask(ctx context.Context, address string, body, answer any) error {
-	if _, bounded := ctx.Deadline(); !bounded {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, probeTimeout)
-		defer cancel()
+	req, err := p.newRequest(ctx, address, body)
+	if err != nil {
+		return err
 	}
-	resp, err := p.send(ctx, address, body)
+	return p.decodeAnswer(req, answer)
+}
+
+// decodeAnswer sends a request, and passes over the answer's fields of an unexpected type.
+func (p *Provider) decodeAnswer(req *http.Request, answer any) error {
+	if _, bounded := req.Context().Deadline(); !bounded {
+		ctx, cancel := context.WithTimeout(req.Context(), probeTimeout)
+		defer cancel()
+		req = req.WithContext(ctx)
+	}
+	resp, err := p.do(req)
 	if err != nil {
 		return err
 	}
@@ -130,13 +138,37 @@ func (p *Provider) list(ctx context.Context, address string) ([]listedModel, err
 	return answer.Data, err
 }
 
+const anthropicKeyHeader = "X-Api-Key"
+
+// listModels asks in OpenAI's way, and then in Anthropic's, whose list refuses the
+// header that its chat API takes.
+func (p *Provider) listModels(ctx context.Context, baseURL string) ([]listedModel, error) {
+	listed, listErr := p.list(ctx, baseURL+"/models")
+	r, refused := errors.AsType[*refusal](listErr)
+	mayWantOtherHeaders := refused && r.status >= http.StatusBadRequest && r.status <= http.StatusForbidden
+	if !mayWantOtherHeaders || p.config.APIKey == "" {
+		return listed, listErr
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, baseURL+"/models?limit=1000", nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set(anthropicKeyHeader, p.config.APIKey)
+	req.Header.Set("Anthropic-Version", "2023-06-01")
+	var answer struct{ Data []listedModel }
+	if p.decodeAnswer(req, &answer) != nil {
+		return nil, listErr
+	}
+	return answer.Data, nil
+}
+
 func (p *Provider) probeServer(ctx context.Context) (*server, error) {
 	address, err := p.address(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &server{baseURL: address, slots: defaultConcurrency}
-	s.listed, s.listErr = p.list(ctx, s.baseURL+"/models")
+	s.listed, s.listErr = p.listModels(ctx, s.baseURL)
 	r, refused := errors.AsType[*refusal](s.listErr)
 	isLoading := refused && r.status == http.StatusServiceUnavailable // llama.cpp answers so while it loads.
 	if s.listErr != nil && (!refused || isLoading) {

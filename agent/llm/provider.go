@@ -61,13 +61,21 @@ type Provider struct {
 	mu     sync.Mutex
 	server *server
 	models map[string]*model
+	// modelFailedAt is when each model last failed, by its name.
+	modelFailedAt map[string]time.Time
 	// launched is the address at which the supervisor last started the server.
 	launched string
 }
 
 // NewProvider contacts nobody until the provider is used.
 func NewProvider(config Config, log *slog.Logger) *Provider {
-	return &Provider{config: config, log: log, asking: make(chan struct{}, 1), models: map[string]*model{}}
+	return &Provider{
+		config:        config,
+		log:           log,
+		asking:        make(chan struct{}, 1),
+		models:        map[string]*model{},
+		modelFailedAt: map[string]time.Time{},
+	}
 }
 
 var httpClient = func() *http.Client {
@@ -76,8 +84,20 @@ var httpClient = func() *http.Client {
 	// A stream holds its buffers throughout, and its chunks are small.
 	transport.ReadBufferSize = 1024
 	transport.WriteBufferSize = 1024
-	return &http.Client{Transport: transport}
+	return &http.Client{Transport: transport, CheckRedirect: keepKeyHome}
 }()
+
+// keepKeyHome does for Anthropic's header what net/http does for Authorization.
+func keepKeyHome(req *http.Request, via []*http.Request) error {
+	const maxRedirects = 10
+	if len(via) >= maxRedirects {
+		return errors.New("too many redirects")
+	}
+	if req.URL.Host != via[0].URL.Host {
+		req.Header.Del(anthropicKeyHeader)
+	}
+	return nil
+}
 
 var versionSegment = regexp.MustCompile(`/v\d[a-z\d]*(/|$)`)
 
@@ -147,7 +167,13 @@ type model struct {
 type traits struct {
 	Abilities
 	quirks quirk
-	meter  meter
+	// suspected are the quirks that mended the last request, though the server gave no reason.
+	suspected quirk
+	meter     meter
+	// reasoningRoom is how many tokens the model has been found to need for reasoning.
+	reasoningRoom int
+	// reasonsInText is set if that reasoning comes as part of the reply's text.
+	reasonsInText bool
 	// thinks is set while the chat template is known to open a reasoning block.
 	thinks bool
 }
@@ -261,19 +287,25 @@ type Listing struct {
 	Models []string
 }
 
-// ErrNoList means that a server answers, but does not list its models.
+// ErrNoList means that a server answers, but has no list of its models or refuses to give it.
 var ErrNoList = errors.New("the server does not list its models")
 
 // List asks the server afresh.
 func (p *Provider) List(ctx context.Context) (Listing, error) {
 	s, err := p.probeServer(ctx)
-	if err != nil {
+	if err == nil {
+		err = s.listErr
+	}
+	r, refused := errors.AsType[*refusal](err)
+	switch {
+	case refused && r.status == http.StatusNotFound:
+		return Listing{}, ErrNoList
+	case refused:
+		return Listing{}, fmt.Errorf("%w: %w", ErrNoList, err)
+	case err != nil:
 		return Listing{}, err
 	}
-	if r, ok := errors.AsType[*refusal](s.listErr); ok && r.status == http.StatusNotFound {
-		return Listing{}, ErrNoList
-	}
-	return Listing{s.kind, s.chatModels()}, s.listErr
+	return Listing{s.kind, s.chatModels()}, nil
 }
 
 // Abilities are what a model is known or assumed to do.
@@ -302,6 +334,18 @@ func (p *Provider) mergeExtra(body map[string]json.RawMessage) error {
 		return nil
 	}
 	return json.Unmarshal([]byte(p.config.ExtraBody), &body)
+}
+
+// extraTokenLimit returns the limit on a reply among the operator's fields, or zero.
+func (p *Provider) extraTokenLimit() int {
+	var limits struct {
+		Tokens           int32 `json:"max_tokens"`
+		CompletionTokens int32 `json:"max_completion_tokens"`
+	}
+	if p.config.ExtraBody != "" {
+		json.Unmarshal([]byte(p.config.ExtraBody), &limits) // A value of another type is no limit.
+	}
+	return int(max(limits.Tokens, limits.CompletionTokens))
 }
 
 // setsReasoning reports whether the operator's extra fields turn reasoning on or off.

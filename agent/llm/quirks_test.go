@@ -59,7 +59,6 @@ func TestARefusedParameterIsAdaptedOnceAndRemembered(t *testing.T) {
 		"Gemini": {[]rule{{having("reasoning_effort"), fake.Answer{Status: 400,
 			Body: `[{"error":{"code":400,"message":"Budget 0 is invalid. This model only works in thinking mode."}}]`}}}, []string{`"tools":`}},
 		"a template with no system role": {[]rule{{func(r fake.Request) bool { return r.System() != "" }, fake.Refuse(500, "System role not supported")}}, []string{"You are Nagi."}},
-		"a server that names no cause":   {[]rule{{having("stream_options"), fake.Answer{Status: 422, Body: "Unprocessable"}}}, []string{`"tools":`, `"temperature":`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, Config{})

@@ -10,12 +10,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"omen/internal/clip"
 )
 
 // refusal is an error that a server answered with.
 type refusal struct {
-	status     int
-	message    string
+	status  int
+	message string
+	// shown, if set, is the message without anything that it may have quoted.
+	shown      string
 	retryAfter time.Duration
 	// llama.cpp gives these with an overflow.
 	context, promptTokens int
@@ -26,9 +30,11 @@ func (r *refusal) Error() string {
 	if cause := r.cause(); cause != nil && cause != ErrRejected {
 		hint = " (" + cause.Error() + ")"
 	}
-	message := []rune(r.message)
-	return fmt.Sprintf("the model server answered %d: %s%s", r.status, string(message[:min(len(message), 400)]), hint)
+	return fmt.Sprintf("the model server answered %d: %s%s", r.status, clip.To(cmp.Or(r.shown, r.message), 400), hint)
 }
+
+// longestRefusal is how many characters of a server's error are read.
+const longestRefusal = 2000
 
 // errorDetail has the fields that servers put in an error.
 type errorDetail struct {
@@ -89,6 +95,7 @@ func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal
 	if key := p.config.APIKey; len(key) >= 8 {
 		r.message = strings.ReplaceAll(r.message, key, "[key]")
 	}
+	r.message = clip.To(r.message, longestRefusal)
 	return r
 }
 
@@ -112,7 +119,10 @@ const (
 	completionTokens
 	noTokenLimit
 	noTemperature
+	lowEffort
 	noReasoningSwitch
+	noReasoningEcho
+	blankReasoning
 	noUsage
 	noSchema
 	noSystemRole
@@ -122,12 +132,16 @@ const (
 func (q quirk) has(other quirk) bool { return q&other == other }
 
 // Servers have no common codes for refusals, so their words have to be matched.
-// All such matching is here. The first rule that would change the request wins.
+// All such matching is here and in cause.go. The first rule that would change the request wins.
 var (
 	overflowWords    = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
 	contextSizeWords = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
 	lackingWords     = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
-	permanentWords   = regexp.MustCompile(`(?i)image input is not supported`)
+	ruleWords        = regexp.MustCompile(`(?i)unrecogni[sz]ed|unknown (name|field|param|arg)|deprecated|not (allowed|permitted|enabled)|` +
+		`must be (['"]|passed)|is missing in|only works|no endpoints|mandatory|invalid (value|option)`)
+	crowdedWords   = regexp.MustCompile(`(?i)context size has been exceeded`)
+	reasoningWords = regexp.MustCompile(`(?i)reasoning|think|chat_template_kwargs`)
+	permanentWords = regexp.MustCompile(`(?i)image input is not supported`)
 
 	remedies = []struct {
 		quirk  quirk
@@ -135,10 +149,13 @@ var (
 		notice string
 	}{
 		{completionTokens, regexp.MustCompile(`max_tokens.*max_completion_tokens`), "sending max_completion_tokens in place of max_tokens"},
+		{blankReasoning, regexp.MustCompile(`(?i)(reasoning_content|thinking).{0,60}(missing|must be passed|required)|missing.{0,20}reasoning_content`), "the server wants reasoning with every earlier reply, so it gets a blank where none is kept"},
+		{noReasoningEcho, regexp.MustCompile(`reasoning_(content|details)|['".]reasoning['":]`), "the server refuses its own reasoning, so that is not sent back"},
 		{noImages, regexp.MustCompile(`(?i)image|vision|multi-?modal|content.*string`), ""},
 		{promptTools, regexp.MustCompile(`(?i)\btools?\b|tool[_-]choice|function.?call`), "the model has no native tool calls, so skills are described in the prompt"},
 		{noTemperature, regexp.MustCompile(`(?i)temperature`), "the model takes no temperature, so none is sent"},
-		{noReasoningSwitch, regexp.MustCompile(`(?i)reasoning|think|chat_template_kwargs`), "the server has no switch for this model's reasoning"},
+		{lowEffort, reasoningWords, "the model cannot stop reasoning, so it is asked for a low effort"},
+		{noReasoningSwitch, reasoningWords, "the server has no switch for this model's reasoning"},
 		{noUsage, regexp.MustCompile(`stream_options|include_usage`), "the server reports no token counts"},
 		{noSchema, regexp.MustCompile(`(?i)response_format|json_schema|structured output|grammar`), "the server enforces no JSON schema"},
 		{noTokenLimit, regexp.MustCompile(`max_(completion_|output_)?tokens`), "the server refuses the limit on reply length, so none is sent"},
@@ -159,35 +176,37 @@ func (r *refusal) overflow() (context int, ok bool) {
 	return cmp.Or(r.context, context), true
 }
 
-// remedy returns the quirks with which to try again, among those that would
-// change the request, or zero.
+// mayBeCrowdedOut reports llama.cpp's refusal for a full context, which its slots may share.
+func (r *refusal) mayBeCrowdedOut() bool { return crowdedWords.MatchString(r.message) }
+
+// remedy returns the quirk that the refusal points to, among those that would change the
+// request, or zero.
 func (r *refusal) remedy(available quirk) quirk {
 	switch r.status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusTooManyRequests:
 		return 0
 	}
-	if r.cause() == ErrFiltered {
-		return available & noImages // The filter may object to a picture alone.
+	if r.cause() == ErrFiltered || r.status == http.StatusRequestEntityTooLarge {
+		return available & noImages // The server may object to a picture alone.
 	}
 	for _, remedy := range remedies {
 		if available.has(remedy.quirk) && remedy.words.MatchString(r.message) {
 			return remedy.quirk
 		}
 	}
-	if r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity {
-		// No cause is named: drop the optional fields one by one.
-		for _, q := range []quirk{noImages, noReasoningSwitch, noSchema, noUsage} {
-			if available.has(q) {
-				return q
-			}
-		}
-	}
 	return 0
 }
 
-// isServersRule reports whether the server will always refuse such a request, as opposed
-// to having failed by mishap.
-func (r *refusal) isServersRule() bool { return r.status < 500 || lackingWords.MatchString(r.message) }
+// namesNoCause reports whether the server may have refused any one of the request's fields.
+func (r *refusal) namesNoCause() bool {
+	return r.cause() == ErrRejected && (r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity)
+}
+
+// statesRule reports whether the server says that it will always refuse such a request, as
+// opposed to having failed by mishap.
+func (r *refusal) statesRule() bool {
+	return lackingWords.MatchString(r.message) || r.status < http.StatusInternalServerError && ruleWords.MatchString(r.message)
+}
 
 // isTransient reports whether the same request may succeed later.
 func (r *refusal) isTransient() bool {

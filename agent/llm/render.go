@@ -16,10 +16,13 @@ import (
 // rendered is a request in the shape that every chat template accepts: one
 // leading system message, then roles that alternate from the user's.
 type rendered struct {
-	messages []openai.ChatCompletionMessage
-	tools    toolsOnOffer
-	extras   map[string]json.RawMessage // by call id
-	images   map[int][]Image            // by message
+	messages  []openai.ChatCompletionMessage
+	tools     toolsOnOffer
+	extras    map[string]json.RawMessage // by call id
+	images    map[int][]Image            // by message
+	reasoning map[int]reasoningFields    // by message
+	// reasoningSize also counts where calls are written as text, as they are for measuring.
+	reasoningSize size
 }
 
 func (room Room) render(req Request) (r rendered) {
@@ -40,7 +43,11 @@ func (room Room) render(req Request) (r rendered) {
 	} else {
 		r.say(openai.ChatMessageRoleSystem, system)
 	}
-	for _, m := range req.Messages {
+	turnStart := len(req.Messages)
+	for turnStart > 0 && req.Messages[turnStart-1].FromModel {
+		turnStart--
+	}
+	for i, m := range req.Messages {
 		if !m.FromModel {
 			r.say(openai.ChatMessageRoleUser, m.Text)
 			if m.Images != nil && !quirks.has(noImages) {
@@ -51,8 +58,15 @@ func (room Room) render(req Request) (r rendered) {
 		if role := r.lastRole(); role == "" || role == openai.ChatMessageRoleSystem {
 			r.say(openai.ChatMessageRoleUser, "…")
 		}
+		var reasoning *reasoningFields
+		if i >= turnStart && !quirks.has(noReasoningEcho) {
+			reasoning = m.reasoningOf(room.traits.Model)
+		}
+		if reasoning != nil {
+			r.reasoningSize = r.reasoningSize.plus(reasoning.size())
+		}
 		if native {
-			r.callNatively(m)
+			r.callNatively(m, reasoning)
 		} else {
 			r.callInText(m, req.Lang)
 		}
@@ -97,7 +111,20 @@ func (c Call) arguments() string {
 
 func (c Call) result() string { return cmp.Or(c.Result, "(no result)") }
 
-func (r *rendered) callNatively(m Message) {
+// reasoningOf returns what a model reasoned before it made the message's calls, or nil.
+func (m Message) reasoningOf(model string) *reasoningFields {
+	if len(m.Calls) == 0 {
+		return nil
+	}
+	extra := readExtra(m.Calls[0].Extra)
+	if extra.Model == "" || extra.Model != model {
+		return nil
+	}
+	return &extra.Reasoning
+}
+
+// callNatively adds a message of the model's. reasoning may be nil.
+func (r *rendered) callNatively(m Message, reasoning *reasoningFields) {
 	r.say(openai.ChatMessageRoleAssistant, m.Text)
 	if len(m.Calls) == 0 {
 		return
@@ -106,16 +133,22 @@ func (r *rendered) callNatively(m Message) {
 		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant})
 	}
 	caller := len(r.messages) - 1
+	if reasoning != nil {
+		if r.reasoning == nil {
+			r.reasoning = map[int]reasoningFields{}
+		}
+		r.reasoning[caller] = *reasoning
+	}
 	for _, call := range m.Calls {
 		r.messages[caller].ToolCalls = append(r.messages[caller].ToolCalls, openai.ToolCall{
 			ID: call.ID, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: call.Name, Arguments: call.arguments()},
 		})
 		r.messages = append(r.messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: call.result()})
-		if call.Extra != nil {
+		if extra := WithoutReasoning(call.Extra); extra != nil {
 			if r.extras == nil {
 				r.extras = map[string]json.RawMessage{}
 			}
-			r.extras[call.ID] = call.Extra
+			r.extras[call.ID] = extra
 		}
 	}
 }
@@ -172,5 +205,5 @@ func (r rendered) size() (s size) {
 	for _, images := range r.images {
 		s.narrow += float64(len(images) * imageTokens)
 	}
-	return s.plus(r.tools.size)
+	return s.plus(r.tools.size).plus(r.reasoningSize)
 }

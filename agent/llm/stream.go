@@ -1,93 +1,20 @@
 package llm
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"regexp"
-	"slices"
 	"strings"
 
 	fastjson "github.com/segmentio/encoding/json"
-
-	"omen/agent/llm/internal/sift"
 )
 
-// dataLines reduces a response to its data lines, and its errors to refusals.
-// go-openai trips over comments, misses some errors, and takes plain JSON for
-// an empty stream.
-type dataLines struct {
-	x       *exchange
-	header  http.Header
-	lines   *bufio.Reader
-	begun   bool
-	pending []byte
-}
+// outOfTokens is the finish_reason of a reply that has reached its limit.
+const outOfTokens = "length"
 
-func newDataLines(x *exchange, resp *http.Response) *dataLines {
-	return &dataLines{x: x, header: resp.Header, lines: bufio.NewReaderSize(io.LimitReader(resp.Body, maxResponse), 512)}
-}
-
-func (d *dataLines) Read(p []byte) (int, error) {
-	for len(d.pending) == 0 {
-		data, err := d.next()
-		if err != nil {
-			return 0, err
-		}
-		if bytes.Contains(data, []byte(`"error"`)) && isError(data) {
-			return 0, d.x.provider.refusal(http.StatusOK, d.header, data)
-		}
-		if len(data) > 0 {
-			d.pending = slices.Concat([]byte("data: "), data, []byte("\n"))
-		}
-	}
-	n := copy(p, d.pending)
-	d.pending = d.pending[n:]
-	return n, nil
-}
-
-// next returns the payload of the next line, which is empty for most kinds.
-func (d *dataLines) next() ([]byte, error) {
-	line, err := d.lines.ReadBytes('\n')
-	if err != nil && (err != io.EOF || len(line) == 0) {
-		return nil, err
-	}
-	line = bytes.TrimSpace(line)
-	if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-		d.x.alive(false) // Only data counts, as a proxy's keep-alive comments say nothing of the model.
-		d.begun = true
-		return bytes.TrimSpace(data), nil
-	}
-	if data, ok := bytes.CutPrefix(line, []byte("error:")); ok {
-		return nil, d.x.provider.refusal(http.StatusOK, d.header, data)
-	}
-	opensPlainJSON := bytes.HasPrefix(line, []byte("{")) || !d.begun && bytes.HasPrefix(line, []byte("["))
-	if !opensPlainJSON {
-		return nil, nil
-	}
-	rest, err := io.ReadAll(d.lines)
-	if err != nil {
-		return nil, err
-	}
-	var whole bytes.Buffer
-	err = json.Compact(&whole, append(line, rest...))
-	return whole.Bytes(), err
-}
-
-func isError(data []byte) bool {
-	var body struct {
-		Error  json.RawMessage
-		Object string
-	}
-	json.Unmarshal(bytes.Trim(data, "[]"), &body) // An unreadable chunk fails later.
-	return body.Object == "error" || body.Error != nil && string(body.Error) != "null"
-}
+// errUnreadable stands for the decoder's error, which would quote the chunk.
+var errUnreadable = errors.New("a chunk is not the JSON of a reply")
 
 type chunk struct {
 	Choices []struct {
@@ -95,187 +22,195 @@ type chunk struct {
 		Message      *delta // A server that did not stream sends this.
 		FinishReason string `json:"finish_reason"`
 	}
-	Usage *Usage
+	Usage *reportedUsage
 }
 
-// delta has no field for reasoning, which is thereby dropped.
+type reportedUsage struct {
+	Usage
+	Total   int `json:"total_tokens"`
+	Details struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
+// whole adds the tokens that some servers count only in the total: those of reasoning.
+func (u reportedUsage) whole() Usage {
+	prompt := max(u.Prompt, 0)
+	return Usage{Prompt: prompt, Completion: max(u.Completion, max(u.Total, 0)-prompt, 0), Cost: max(u.Cost, 0)}
+}
+
+func (u reportedUsage) reasoningTokens() int {
+	return max(u.Details.Reasoning, u.whole().Completion-u.Completion)
+}
+
 type delta struct {
 	Content   content
 	Refusal   string
 	ToolCalls []callDelta `json:"tool_calls"`
+
+	ReasoningContent textOrNothing   `json:"reasoning_content"`
+	Reasoning        textOrNothing   `json:"reasoning"`
+	ReasoningDetails json.RawMessage `json:"reasoning_details"`
 }
 
-// content is a string, or a list of parts of which only the text is wanted.
-type content string
+// textOrNothing passes over a value that is not a string.
+type textOrNothing string
+
+func (t *textOrNothing) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return nil
+	}
+	return fastjson.Unmarshal(data, (*string)(t))
+}
+
+// content is a string, or a list of parts.
+type content struct {
+	text string
+	// thinking is the length of the parts in which Mistral sends reasoning.
+	thinking int
+}
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return fastjson.Unmarshal(data, (*string)(c))
+		return fastjson.Unmarshal(data, &c.text)
 	}
-	var parts []struct{ Text content }
-	err := json.Unmarshal(data, &parts)
+	var parts []struct {
+		Text     textOrNothing
+		Thinking []struct{ Text textOrNothing }
+	}
+	json.Unmarshal(data, &parts) // The parts that do fit are kept.
+	var text strings.Builder
 	for _, part := range parts {
-		*c += part.Text
+		text.WriteString(string(part.Text))
+		for _, thought := range part.Thinking {
+			c.thinking += len(thought.Text)
+		}
 	}
-	return err
+	c.text = text.String()
+	return nil
 }
 
-type callDelta struct {
-	Index    *int
-	ID       string
-	Function struct {
-		Name      string
-		Arguments json.RawMessage // This is a piece of a string, or a whole object.
-	}
-	Extra json.RawMessage `json:"extra_content"`
-}
-
-// assembler turns chunks into text, and collects the calls on the way.
+// assembler turns chunks into text, and collects the calls and the reasoning on the way.
 type assembler struct {
 	receive func() ([]byte, error)
-	alive   func(token bool)
+	// progress is called for each chunk that adds to the reply, with true if it adds text.
+	progress func(isText bool)
+	// bytesLeft is how much more text and calls may come, whatever the server would send.
+	bytesLeft int
 
-	calls []Call
-	// byIndex leads from the server's index of a call to the call's place in calls.
-	byIndex  map[int]int
-	usage    Usage
-	written  size
-	finished bool
+	calls     callList
+	reasoning streamedReasoning
+	usage     reportedUsage
+	// written is the size of the text and the reasoning.
+	written size
 	// finishReason is the server's word for why the reply ended.
 	finishReason string
-	err          error
+	// isWhole is set once nothing but the token count can still come.
+	isWhole bool
+	// isStopped is set once the reply has passed one of Omen's own limits.
+	isStopped bool
+	err       error
 }
 
 func (a *assembler) nextText() (string, bool) {
-	for {
+	for !a.isStopped {
 		data, err := a.receive()
 		var c chunk
-		if err == nil {
-			err = fastjson.Unmarshal(data, &c) // There is a chunk for every token, so speed counts.
+		if err == nil && fastjson.Unmarshal(data, &c) != nil { // There is a chunk for every token, so speed counts.
+			err = errUnreadable
 		}
 		if err != nil {
-			a.fail(err)
-			return "", false
+			a.end(err)
+			break
 		}
-		if c.Usage != nil {
-			a.usage = *c.Usage
-		}
-		if len(c.Choices) == 0 {
-			continue
-		}
-		choice := c.Choices[0]
-		d := *cmp.Or(choice.Message, &choice.Delta)
-		if choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error" {
-			a.finished = true
-		}
-		a.finishReason = cmp.Or(choice.FinishReason, a.finishReason)
-		for _, part := range d.ToolCalls {
-			a.merge(part)
-		}
-		if text := string(d.Content) + d.Refusal; text != "" {
-			a.alive(true)
-			a.written = a.written.plus(measure(text))
+		if text := a.add(c); text != "" {
 			return text, true
 		}
 	}
+	return "", false
 }
 
-// fail records why the stream ended. Once the reply is whole, only its token count can
-// still be lost, which is no error.
-func (a *assembler) fail(err error) {
-	if a.finished {
-		return
+// add takes in a chunk, and returns its text.
+func (a *assembler) add(c chunk) string {
+	if c.Usage != nil {
+		a.usage = *c.Usage
 	}
-	if _, refused := errors.AsType[*refusal](err); !refused {
-		err = fmt.Errorf("%w: %w", errCut, err)
+	if len(c.Choices) == 0 {
+		return ""
 	}
-	a.err = err
-}
-
-// merge adds a streamed part to its call.
-func (a *assembler) merge(part callDelta) {
-	var arguments string
-	if json.Unmarshal(part.Function.Arguments, &arguments) != nil {
-		arguments = string(part.Function.Arguments)
+	choice := &c.Choices[0]
+	a.finishReason = cmp.Or(choice.FinishReason, a.finishReason)
+	if choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error" {
+		a.isWhole = true
 	}
-	i, found := a.findCall(part)
-	if !found || part.opensCallAfter(a.calls[i], arguments) {
-		i = len(a.calls)
-		a.calls = append(a.calls, Call{})
-	}
-	if part.Index != nil {
-		if a.byIndex == nil {
-			a.byIndex = map[int]int{}
+	d := cmp.Or(choice.Message, &choice.Delta)
+	a.addReasoning(d)
+	text := a.addText(d.Content.text + d.Refusal)
+	for _, part := range d.ToolCalls {
+		if !a.isStopped {
+			a.addToCall(part)
 		}
-		a.byIndex[*part.Index] = i
 	}
-	call := &a.calls[i]
-	call.ID = cmp.Or(call.ID, part.ID)
-	call.Name = cmp.Or(call.Name, part.Function.Name)
-	call.Arguments += arguments
-	if part.Extra != nil && string(part.Extra) != "null" {
-		call.Extra = part.Extra
+	return text
+}
+
+func (a *assembler) addReasoning(d *delta) {
+	text := string(cmp.Or(d.ReasoningContent, d.Reasoning))
+	a.written = a.written.plus(measure(text))
+	grown := a.reasoning.add(d)
+	isBlank := text != "" && strings.TrimSpace(text) == ""
+	if grown > 0 && !isBlank {
+		a.progress(false)
+	}
+	if a.reasoning.length > maxReasoning {
+		a.isStopped = true
 	}
 }
 
-// findCall finds a part's call by index, else by id, else takes the last call.
-// Gemini sends no index.
-func (a *assembler) findCall(part callDelta) (i int, found bool) {
+// addText returns as much of the text as the limit leaves room for.
+func (a *assembler) addText(text string) string {
+	if len(text) > a.bytesLeft {
+		text = strings.ToValidUTF8(text[:a.bytesLeft], "")
+		a.stopAtLimit()
+	}
+	a.bytesLeft -= len(text)
+	a.written = a.written.plus(measure(text))
+	if strings.TrimSpace(text) != "" {
+		a.progress(true)
+	}
+	return text
+}
+
+func (a *assembler) addToCall(part callDelta) {
+	call, grown := a.calls.merge(part)
 	switch {
-	case part.Index != nil:
-		i, found = a.byIndex[*part.Index]
-		return i, found
-	case part.ID != "":
-		i = slices.IndexFunc(a.calls, func(c Call) bool { return c.ID == part.ID })
+	case call == nil:
+		a.isStopped = true
+	case grown > a.bytesLeft:
+		call.cutOff()
+		a.written.narrow += float64(a.bytesLeft) / bytesPerToken
+		a.stopAtLimit()
+	case grown > 0:
+		a.bytesLeft -= grown
+		a.written = a.written.plus(measure(part.Function.Name + part.arguments()))
+		a.progress(false)
+	}
+}
+
+func (a *assembler) stopAtLimit() {
+	a.isStopped = true
+	a.finishReason = outOfTokens
+}
+
+// end records why the stream ended. Once the reply is whole, only its token count can
+// still be lost, which is no error.
+func (a *assembler) end(err error) {
+	_, isRefusal := errors.AsType[*refusal](err)
+	switch {
+	case a.isWhole || err == errDone && a.finishReason != "error":
+	case isRefusal || err == errTooLong:
+		a.err = err
 	default:
-		i = len(a.calls) - 1
+		a.err = fmt.Errorf("%w: %w", errCut, err)
 	}
-	return i, i >= 0
-}
-
-// opensCallAfter reports whether the part starts another call, as some servers give every
-// call the same index. A second name does so, unless the server only repeats the name.
-func (part callDelta) opensCallAfter(known Call, arguments string) bool {
-	if part.Function.Name == "" || known.Name == "" {
-		return false
-	}
-	hasOtherID := part.ID != "" && part.ID != known.ID
-	if part.Function.Name != known.Name || hasOtherID {
-		return true
-	}
-	return arguments != "" && json.Valid([]byte(known.Arguments))
-}
-
-var unfitForName = regexp.MustCompile(`[^\w-]`)
-
-// ToolName returns the nearest name that providers take.
-func ToolName(name string) string {
-	name = unfitForName.ReplaceAllString(name, "_")
-	return cmp.Or(name[:min(len(name), 64)], "unnamed")
-}
-
-// finishCalls returns the native calls, mended where they can be, or else the calls
-// found in the text. A server that sends both has sent the same calls twice.
-func (a *assembler) finishCalls(sifted sift.Result, options sift.Options) []Call {
-	calls := a.calls
-	for i, call := range calls {
-		if mended, ok := sift.Mend(sift.Call{Name: call.Name, Arguments: call.Arguments}, options); ok {
-			calls[i].Name = mended.Name
-			calls[i].Arguments = mended.Arguments
-		}
-	}
-	if len(calls) == 0 {
-		for _, call := range slices.Concat(sifted.Calls, sifted.Unknown) {
-			calls = append(calls, Call{Name: call.Name, Arguments: call.Arguments})
-		}
-	}
-	for i := range calls {
-		// The call goes back in later requests, where a name has rules, and
-		// Mistral takes only ids of nine letters and digits.
-		calls[i].Name = ToolName(calls[i].Name)
-		if calls[i].ID == "" || slices.ContainsFunc(calls[:i], func(c Call) bool { return c.ID == calls[i].ID }) {
-			calls[i].ID = strings.ToLower(rand.Text()[:9])
-		}
-	}
-	return calls
 }

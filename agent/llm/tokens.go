@@ -131,7 +131,8 @@ func (r Room) Share(texts []string, tokens int) []string {
 
 const leastShare = 16
 
-// FitResults cuts the results of the messages' calls until all fits the tokens.
+// FitResults cuts the results of the messages' calls until all fits the tokens. Reasoning
+// and arguments that would leave the results no room are left out.
 func (r Room) FitResults(messages []Message, tokens int) []Message {
 	messages = slices.Clone(messages)
 	var calls []*Call
@@ -145,12 +146,31 @@ func (r Room) FitResults(messages []Message, tokens int) []Message {
 			call.Result = ""
 		}
 	}
+	if most := tokens * 3 / 4; r.Size(Request{Messages: messages}) > most {
+		for _, call := range calls {
+			r.lighten(call, max(most/len(calls), usualCall))
+		}
+	}
 	// Written as text, a call takes more room than a native call.
 	free := tokens - r.Size(Request{Messages: messages}) - 8*len(calls)
 	for i, result := range r.Share(results, free) {
 		calls[i].Result = result
 	}
 	return messages
+}
+
+// usualCall is the size in tokens up to which a call is never lightened.
+const usualCall = 100
+
+// lighten leaves out a call's reasoning, and then its arguments, if they exceed the tokens.
+func (r Room) lighten(call *Call, tokens int) {
+	arguments := r.Tokens(call.Arguments)
+	if arguments+r.traits.meter.tokens(readExtra(call.Extra).Reasoning.size()) > tokens {
+		call.Extra = WithoutReasoning(call.Extra)
+	}
+	if arguments > tokens {
+		call.Arguments = "{}"
+	}
 }
 
 // NewRoom returns the room of a model of which only the context is known.

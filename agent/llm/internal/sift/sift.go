@@ -57,6 +57,8 @@ type Result struct {
 	// BeganThinking reports that the reply closed reasoning that it had not
 	// opened.
 	BeganThinking bool
+	// Reasoned is how many bytes of reasoning were hidden, not counting a thought that was asked for.
+	Reasoned int
 	// Stopped reports that the parser wanted no more of the stream.
 	Stopped bool
 }
@@ -201,6 +203,9 @@ func (s *sifter) retract() {
 	s.trimmedLength = 0
 	// A thought that only lacks its opening tag says nothing of the template.
 	s.result = Result{BeganThinking: !s.Thought || s.Thinking}
+	if s.result.BeganThinking {
+		s.result.Reasoned = s.Pos
+	}
 	s.midLine = false
 	s.retracted = true
 	s.longLines = nil

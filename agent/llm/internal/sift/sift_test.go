@@ -3,6 +3,7 @@ package sift
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -237,6 +238,11 @@ func check(t interface{ Fatalf(string, ...any) }, text string) {
 	for _, call := range append(whole.Calls, whole.Unknown...) {
 		if !json.Valid([]byte(call.Arguments)) {
 			t.Fatalf("%q gave arguments %s", text, call.Arguments)
+		}
+	}
+	for _, call := range whole.Calls {
+		if !slices.ContainsFunc(options.Tools, func(tool Tool) bool { return tool.Name == call.Name }) {
+			t.Fatalf("%q called %s, which is not on offer", text, call.Name)
 		}
 	}
 	for _, part := range shown {

@@ -171,17 +171,21 @@ func (s *sifter) tagForm() bool {
 // stands in the middle of a line, where a sentence only mentions it.
 func (s *sifter) reasoning(opening tag) bool {
 	start := s.Pos
-	if s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning") {
-		block := s.Since(start)
-		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
-		return true
+	isAskedFor := s.Thought && opening.letters == "thought"
+	isClosed := s.skipThrough(func(t tag) bool { return t.role == reasoning }, "reasoning")
+	block := s.Since(start)
+	isHidden := isClosed || !s.midLine
+	if isHidden && !isAskedFor {
+		s.result.Reasoned += len(block)
 	}
-	if s.Thought && opening.letters == "thought" && s.hasNoText() {
+	if isClosed {
+		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
+	} else if isAskedFor && s.hasNoText() {
 		s.Pos = start
 		s.SkipSpace()
 		s.think(s.Line())
 	}
-	return !s.midLine
+	return isHidden
 }
 
 // wrappers are what a model that has seen tags puts around its own words.
