@@ -23,7 +23,8 @@ var ownersClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Reque
 // httpSkill returns a skill that the owner defined. Its calls keep their order, as a robot's
 // steps must, unless it replaces a look-up.
 func httpSkill(name string, own persona.HTTPSkill, independent bool) Skill {
-	skill := Skill{Tool: llm.Tool{Name: name, Description: own.Description, Parameters: own.Parameters}, Independent: independent, Doing: "⚙ " + name + "…"}
+	tool := llm.Tool{Name: name, Description: own.Description, Parameters: withoutReferences(own.Parameters)}
+	skill := Skill{Tool: tool, Independent: independent, Doing: "⚙ " + name + "…"}
 	skill.run = func(ctx context.Context, arguments string) (Result, error) {
 		if len(own.Unset) > 0 {
 			return Result{}, errors.New("this skill is not set up: its owner must set " + strings.Join(own.Unset, ", "))

@@ -52,8 +52,15 @@ type mcpServer struct {
 	mu      sync.Mutex
 	session *mcp.ClientSession
 	// tools outlast a connection, so that a restart does not change the prompt.
-	tools       []*mcp.Tool
+	tools       []mcpTool
 	lastAttempt time.Time
+}
+
+// mcpTool is a server's tool, with its schema read.
+type mcpTool struct {
+	*mcp.Tool
+	// Arguments are checked against the declared schema. The model is shown the offered one.
+	declared, offered *jsonschema.Schema
 }
 
 func mcpKey(name string, config persona.MCPServer) string {
@@ -234,12 +241,13 @@ func (s *mcpServer) openSession(ctx context.Context) (*mcp.ClientSession, error)
 }
 
 func (s *mcpServer) listTools(ctx context.Context, session *mcp.ClientSession) error {
-	var tools []*mcp.Tool
+	var tools []mcpTool
 	for tool, err := range session.Tools(ctx, nil) {
 		if err != nil {
 			return err
 		}
-		tools = append(tools, tool)
+		schema := schemaOf(tool)
+		tools = append(tools, mcpTool{Tool: tool, declared: schema, offered: withoutReferences(schema)})
 		if len(tools) == maxMCPTools {
 			break
 		}
@@ -266,13 +274,12 @@ func (s *mcpServer) addSkills(ctx context.Context, skills []Skill) []Skill {
 
 	for _, tool := range tools {
 		name := freeName(tool.Name, skills)
-		schema := schemaOf(tool)
 		skills = append(skills, Skill{
-			Tool:        llm.Tool{Name: name, Description: clip.To(tool.Description, 1000), Parameters: schema},
+			Tool:        llm.Tool{Name: name, Description: clip.To(tool.Description, 1000), Parameters: tool.offered},
 			Independent: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
 			Doing:       "⚙ " + name + "…",
 			run: func(ctx context.Context, arguments string) (Result, error) {
-				if err := validate(schema, arguments); err != nil {
+				if err := validate(tool.declared, arguments); err != nil {
 					return Result{}, err
 				}
 				text, err := s.call(ctx, tool.Name, arguments)
