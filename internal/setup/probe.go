@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"errors"
 
 	"omen/agent/llm"
 )
@@ -13,9 +12,6 @@ func Greet(ctx context.Context, route llm.Route, tools []llm.Tool) error {
 	greeting := llm.Request{Messages: []llm.Message{{Text: "Say hello in one word."}}, Tools: tools, MaxTokens: 64}
 	chat := llm.Chat{Routes: []llm.Route{route}, Build: func(llm.Room) llm.Request { return greeting }}
 	_, err := chat.Run(ctx)
-	if errors.Is(err, llm.ErrEmpty) {
-		return nil // A reasoning model may spend all the tokens on thinking.
-	}
 	return err
 }
 

@@ -21,6 +21,7 @@ var (
 	textWhichModel = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
 	textMoreModels = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
 	textModelName  = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
+	textTypeModel  = i18n.Text{EN: "The model's name (empty to go back): ", JA: "モデル名（空欄で戻ります）: "}
 	textOnlyModel  = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
 	textContext    = i18n.Text{
 		EN: "Ollama gives a model 4,096 tokens of context on most machines. Omen fits into that, but remembers more with more: start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or raise Context length in its app's settings.",
@@ -61,7 +62,7 @@ func (w *Wizard) setUpServer(ctx context.Context, config llm.Config) (saved bool
 	server, err := w.listModels(ctx, config)
 	if err != nil {
 		w.say(textDidNotWork, err)
-		// A server without a list of models may still chat, once a model is named.
+		// A server that will not list its models may still chat, once a model is named.
 		if !errors.Is(err, llm.ErrNoList) {
 			return false, nil
 		}
@@ -112,7 +113,7 @@ func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, 
 	}
 	w.say(textWhichModel)
 	if len(server.Models) == 0 {
-		return w.ask(textModelName)
+		return w.ask(textTypeModel)
 	}
 	matching := server.Models
 	for {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -73,7 +74,12 @@ func chatRoutes(set *persona.Set, config agent.Config) []llm.Route {
 }
 
 func (c *checker) checkChatModel(ctx context.Context, route llm.Route, tools []llm.Tool) {
-	if err := setup.Greet(ctx, route, tools); err != nil {
+	err := setup.Greet(ctx, route, tools)
+	if errors.Is(err, llm.ErrEmpty) {
+		c.fail("model", err.Error()+"\nThe server answers, but the model says nothing. It may be no chat model, or may spend its whole context on reasoning")
+		return
+	}
+	if err != nil {
 		c.fail("model", err.Error()+"\nIs the server running, and are OPENAI_BASE_URL, OPENAI_API_KEY and OMEN_MODEL (or the persona's provider) right?")
 		return
 	}
