@@ -118,7 +118,7 @@ func (c *Catalogue) embed(ctx context.Context, query string, patience time.Durat
 	m.mu.Unlock()
 	var newest vector // The query is embedded last.
 	for batch := range slices.Chunk(append(missing, clip.To(query, embedLength)), embedBatch) {
-		vectors, err := m.embedder.Embed(ctx, batch)
+		vectors, err := m.embedEach(ctx, batch)
 		if err != nil {
 			return vector{}
 		}

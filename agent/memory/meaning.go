@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"omen/agent/llm"
 	"omen/internal/clip"
 	"omen/store"
 )
@@ -116,7 +117,8 @@ func (m *Memory) meaningOf(ctx context.Context, x *index, q Query) vector {
 	defer cancel()
 	vectors, err := m.embedder.Embed(patient, []string{clip.To(nameless.Replace(text), embedLength)})
 	if err != nil {
-		if ctx.Err() == nil {
+		isServersFault := ctx.Err() == nil && !errors.Is(err, llm.ErrRejected) && !errors.Is(err, llm.ErrBudget)
+		if isServersFault {
 			m.queries.trip(m.log, err)
 		}
 		return vector{}
@@ -135,7 +137,7 @@ func (m *Memory) Embed(ctx context.Context, session store.Session, progress func
 		return err
 	}
 	for {
-		done, total, err := m.embedBatch(ctx, c)
+		done, total, err := m.embedBatch(ctx, c, nil)
 		if progress != nil && err == nil {
 			progress(done, total)
 		}
@@ -155,7 +157,14 @@ func (m *Memory) Index(ctx context.Context, session store.Session) error {
 
 // CatchUp embeds what the indexes in RAM lack, taking turns among channels. A
 // message with no embedding is itself the record of the work that is due.
-func (m *Memory) CatchUp(ctx context.Context) {
+func (m *Memory) CatchUp(ctx context.Context) { m.CatchUpWithin(ctx, nil) }
+
+// Budgeter returns a context whose model requests count against a place's budget.
+type Budgeter func(context.Context, store.Place) context.Context
+
+// CatchUpWithin is CatchUp within each channel's budget. A channel whose budget is spent waits.
+// withBudget may be nil.
+func (m *Memory) CatchUpWithin(ctx context.Context, withBudget Budgeter) {
 	more := m.embedder.Provider != nil
 	for more && !m.batches.resting() {
 		m.mu.Lock()
@@ -163,8 +172,8 @@ func (m *Memory) CatchUp(ctx context.Context) {
 		m.mu.Unlock()
 		more = false
 		for _, c := range channels {
-			done, total, err := m.embedBatch(ctx, c)
-			if err != nil && !errors.Is(err, store.ErrStale) {
+			done, total, err := m.embedBatch(ctx, c, withBudget)
+			if err != nil && !errors.Is(err, store.ErrStale) && !errors.Is(err, llm.ErrBudget) {
 				if ctx.Err() == nil {
 					m.batches.trip(m.log, err)
 				}
@@ -179,8 +188,8 @@ func (m *Memory) CatchUp(ctx context.Context) {
 // server refuses gets a vector of zeros, so that it does not hold up the rest for ever.
 func (m *Memory) embedEach(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors, err := m.embedder.Embed(ctx, texts)
-	if err == nil {
-		return vectors, nil
+	if err == nil || errors.Is(err, llm.ErrBudget) {
+		return vectors, err
 	}
 	sample, stillFailing := m.embedder.Embed(ctx, []string{"hello"})
 	if stillFailing != nil {
@@ -227,7 +236,7 @@ func (c *channel) nextUnembedded() unembedded {
 
 // embedBatch embeds a channel's next batch, and returns how many of its docs are done.
 // It holds no lock while the server works.
-func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, err error) {
+func (m *Memory) embedBatch(ctx context.Context, c *channel, withBudget Budgeter) (done, total int, err error) {
 	m.mu.Lock()
 	dropped := m.channels[c.id] != c
 	m.mu.Unlock()
@@ -242,6 +251,13 @@ func (m *Memory) embedBatch(ctx context.Context, c *channel) (done, total int, e
 	batch := c.nextUnembedded()
 	c.mu.Unlock()
 
+	if withBudget != nil && len(batch.texts) > 0 {
+		session, err := m.store.Session(ctx, store.Place{Channel: c.id})
+		if err != nil {
+			return 0, 0, err
+		}
+		ctx = withBudget(ctx, session.Place)
+	}
 	embeddings, err := m.embedAndSave(ctx, c.id, revision, batch)
 	if err != nil {
 		return 0, 0, err

@@ -66,13 +66,15 @@ type Digest struct {
 	Facts   store.FactChanges
 }
 
-var errUnreadable = errors.New("the model's summary could not be read")
+var errUnreadable = fmt.Errorf("the model's summary could not be read, which counts as if %w", llm.ErrEmpty)
 
 // digester holds what one request was shown.
 type digester struct {
 	Block
 	story bool
-	cast  mark.Cast
+	// hidesKnown keeps the known facts out of the request.
+	hidesKnown bool
+	cast       mark.Cast
 	// covered are the messages that fitted the request.
 	covered []store.Message
 	// known are the facts that were shown, which the model sees numbered from 1.
@@ -80,13 +82,29 @@ type digester struct {
 	transcript string
 }
 
-// Summarize writes a summary and extracts facts, in one background request.
+// Summarize writes a summary and extracts facts, in one background request. If the server
+// rejects that request, the lines that it objects to are left out.
 func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, error) {
+	d := &digester{Block: block}
+	digest, err := d.summarize(ctx, routes)
+	if !errors.Is(err, llm.ErrRejected) || len(d.covered) == 0 {
+		return digest, err
+	}
+	lastCovered := d.covered[len(d.covered)-1].Seq
+	block.Messages = slices.DeleteFunc(slices.Clone(block.Messages), func(m store.Message) bool { return m.Seq > lastCovered })
+	return summarizeAroundRejection(ctx, routes, block)
+}
+
+// isSummarised reports whether a message belongs in a transcript.
+func isSummarised(m store.Message) bool { return !m.Corrected && m.Shown() != "" }
+
+func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, error) {
+	block := d.Block
 	first, last := block.Messages[0], block.Messages[len(block.Messages)-1]
 	// Nothing said in fiction may become a fact about its player.
-	d := &digester{Block: block, story: slices.ContainsFunc(block.Messages, func(m store.Message) bool { return m.Fiction })}
+	d.story = slices.ContainsFunc(block.Messages, func(m store.Message) bool { return m.Fiction })
 	d.SummaryOnly = d.SummaryOnly || d.story
-	d.Messages = slices.DeleteFunc(slices.Clone(block.Messages), func(m store.Message) bool { return m.Corrected || m.Shown() == "" })
+	d.Messages = slices.DeleteFunc(slices.Clone(block.Messages), func(m store.Message) bool { return !isSummarised(m) })
 	if !slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() }) {
 		return Digest{Summary: store.Summary{First: first.Seq, Last: last.Seq}}, nil
 	}
@@ -100,8 +118,9 @@ func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, er
 			return Digest{}, errUnreadable
 		}
 		// A model that fails at JSON can still write a summary.
-		block.SummaryOnly = true
-		return Summarize(ctx, routes, block)
+		d.Block = block
+		d.SummaryOnly = true
+		return d.summarize(ctx, routes)
 	}
 
 	if len(d.covered) < len(d.Messages) {
@@ -158,7 +177,7 @@ func (d *digester) build(room llm.Room) llm.Request {
 // and returns them as a numbered list.
 func (d *digester) fitKnownFacts(room llm.Room, tokens int, lang string) string {
 	d.known = nil
-	if d.SummaryOnly {
+	if d.SummaryOnly || d.hidesKnown {
 		return ""
 	}
 	var list strings.Builder

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"omen/agent/internal/diag"
+	"omen/agent/llm"
 	"omen/internal/wait"
 	"omen/store"
 )
@@ -58,6 +60,8 @@ type Scheduler struct {
 	lanes map[string]*lane
 	// heldUntil keeps a subject from running at every poll while the store refuses writes.
 	heldUntil map[string]time.Time
+	// yields has the subjects whose last job gave way to a person, so that none gives way for ever.
+	yields map[string]*llm.Yields
 }
 
 type registered struct {
@@ -82,6 +86,7 @@ func New(config Config) *Scheduler {
 		listing:   semaphore.NewWeighted(1),
 		lanes:     map[string]*lane{},
 		heldUntil: map[string]time.Time{},
+		yields:    map[string]*llm.Yields{},
 	}
 }
 
@@ -233,7 +238,26 @@ func (s *Scheduler) runJob(ctx context.Context, job store.Job) (isDone bool) {
 func (s *Scheduler) do(ctx context.Context, worker Worker, job store.Job) (next time.Time, _ error) {
 	next = s.config.Now().Add(longestRetry)
 	defer s.config.Log.RecoverPanic(job.Channel)
+	ctx, settle := s.countYields(ctx, job.Subject())
+	defer settle()
 	return worker.Do(ctx, job)
+}
+
+// countYields returns the context for a subject's job, and a function to call when the job has
+// ended. The count starts again after a job that did not give way.
+func (s *Scheduler) countYields(ctx context.Context, subject string) (_ context.Context, settle func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	yields := cmp.Or(s.yields[subject], &llm.Yields{})
+	delete(s.yields, subject)
+	before := yields.Count()
+	return llm.WithYields(ctx, yields), func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if yields.Count() > before {
+			s.yields[subject] = yields
+		}
+	}
 }
 
 func (l *lane) isClosed() bool {

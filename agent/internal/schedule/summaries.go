@@ -21,6 +21,8 @@ const (
 	firstRetry = 2 * time.Second
 	// budgetRetry is the wait of a summary for which there is no budget left.
 	budgetRetry = 10 * time.Minute
+	// patientAttempts is how often a job may fail before an empty answer is taken as final.
+	patientAttempts = 8
 )
 
 // Summaries is the Worker that writes summaries and facts.
@@ -64,6 +66,10 @@ func (w Summaries) summarise(ctx context.Context, job store.Job) error {
 	// A small context takes a long conversation in several parts.
 	for {
 		digest, err := w.digest(ctx, s, messages)
+		if errors.Is(err, llm.ErrEmpty) && job.Attempts >= patientAttempts {
+			w.Log.Warn("the model keeps giving no summary, so these messages get none; recall still finds them", "channel", job.Channel)
+			return w.Store.FinishJob(ctx, job, s.Session.Revision, store.Summary{First: job.First, Last: job.Last}, store.FactChanges{})
+		}
 		if err != nil {
 			return err
 		}

@@ -36,7 +36,7 @@ type Upkeep struct {
 func (u *Upkeep) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { every(ctx, sweepEvery, nil, func() { u.Sweep(ctx) }) })
-	loops.Go(func() { every(ctx, sweepEvery, nil, func() { u.Memory.CatchUp(ctx) }) })
+	loops.Go(func() { every(ctx, sweepEvery, nil, func() { u.Embed(ctx) }) })
 	loops.Go(func() { every(ctx, expireEvery, u.Expiry, func() { u.expire(ctx) }) })
 	u.addOpenings(ctx)
 	every(ctx, addOpeningsEvery, nil, func() { u.addOpenings(ctx) })
@@ -66,4 +66,9 @@ func (u *Upkeep) report(ctx context.Context, failure string, err error) {
 	if err != nil && ctx.Err() == nil {
 		u.Log.Error(failure, "error", err)
 	}
+}
+
+// Embed gives the messages that lack them their embeddings, each at its server's cost.
+func (u *Upkeep) Embed(ctx context.Context) {
+	u.Memory.CatchUpWithin(ctx, u.Openings.Ledger.WithBudget)
 }

@@ -13,10 +13,43 @@ var cannotAnswer = i18n.Text{
 	JA: "ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。",
 }
 
+// lastingFailures are the causes that trying again does not mend. The first that matches counts.
+var lastingFailures = []struct {
+	cause  error
+	notice i18n.Text
+}{
+	{llm.ErrBudget, limit.BudgetSpent},
+	{llm.ErrFiltered, i18n.Text{
+		EN: "Sorry, I can't answer that: the model provider's content filter stopped it.",
+		JA: "ごめんなさい、モデル提供元のコンテンツフィルターに止められたため、この内容にはお返事できません。",
+	}},
+	{llm.ErrRejected, i18n.Text{
+		EN: "Sorry, I can't answer that: the model provider refused it. If every message gets this notice, please tell the bot's owner.",
+		JA: "ごめんなさい、モデル提供元が受け付けなかったため、この内容にはお返事できません。何を送ってもこうなるときは、ボットの管理者に知らせてください。",
+	}},
+	{llm.ErrKey, i18n.Text{
+		EN: "Sorry, I can't answer: the model provider does not accept my API key. Please tell the bot's owner.",
+		JA: "ごめんなさい、モデルの API キーが使えないため、お返事できません。ボットの管理者に知らせてください。",
+	}},
+	{llm.ErrCredit, i18n.Text{
+		EN: "Sorry, I can't answer: my account with the model provider is out of credit. Please tell the bot's owner.",
+		JA: "ごめんなさい、モデル提供元のアカウントの残高が足りないため、お返事できません。ボットの管理者に知らせてください。",
+	}},
+	{llm.ErrUnknownModel, noSuchModel},
+	{llm.ErrNoModel, noSuchModel},
+}
+
+var noSuchModel = i18n.Text{
+	EN: "Sorry, I can't answer: my model can't be found. Please ask the bot's owner to check the model's name and address.",
+	JA: "ごめんなさい、モデルが見つからないため、お返事できません。ボットの管理者に、モデル名と接続先の確認をお願いしてください。",
+}
+
 // noticeOf returns what members are told of the error that ended a turn.
 func noticeOf(err error) i18n.Text {
-	if errors.Is(err, llm.ErrBudget) {
-		return limit.BudgetSpent
+	for _, failure := range lastingFailures {
+		if errors.Is(err, failure.cause) {
+			return failure.notice
+		}
 	}
 	return cannotAnswer
 }
