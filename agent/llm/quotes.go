@@ -18,6 +18,9 @@ const (
 	quotedRun = 4
 	// suspectRun is how many of errorWords in a row are hidden if the request has them too.
 	suspectRun = 3
+	// These bound the length of a word that is looked for inside other words.
+	shortestTelling = 5
+	longestTelling  = 20
 )
 
 var (
@@ -45,6 +48,8 @@ type sentText struct {
 	words string
 	// letters is words without the spaces.
 	letters string
+	// telling has the words that are hidden even inside a longer word.
+	telling map[string]bool
 	isASCII bool
 }
 
@@ -57,7 +62,14 @@ func newSentText(texts []string) sentText {
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(text))
 	words := asciiWord.FindAllString(folded, -1)
+	telling := map[string]bool{}
+	for _, word := range words {
+		if len(word) >= shortestTelling && !slices.Contains(errorWords, word) {
+			telling[word] = true
+		}
+	}
 	return sentText{
+		telling: telling,
 		words:   " " + strings.Join(words, " ") + " ",
 		letters: strings.Join(words, ""),
 		isASCII: !strings.ContainsFunc(text, isWide),
@@ -89,7 +101,18 @@ func (s sentText) mayHaveSaid(token string) bool {
 	case strings.ContainsFunc(token, isWide):
 		return !s.isASCII
 	}
-	return !plainWord.MatchString(token) || strings.Contains(s.letters, lower)
+	return !plainWord.MatchString(token) || strings.Contains(s.letters, lower) || s.hasTellingWord(lower)
+}
+
+func (s sentText) hasTellingWord(token string) bool {
+	for start := range len(token) {
+		for end := start + shortestTelling; end <= min(start+longestTelling, len(token)); end++ {
+			if s.telling[token[start:end]] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hideQuotes takes what the texts say out of a refusal. It must come before the error is wrapped.

@@ -33,7 +33,7 @@ func TestAnErrorKeepsItsCauseAndLosesWhatItQuotes(t *testing.T) {
 		"in Base64":    encoded,
 		"normalised":   "zoltans twins",
 		"misread":      "å¦\u008aå¨",
-		"run together": "pregnant_with_twins iampregnant",
+		"run together": "pregnant_with_twins iampregnant \\fpregnant",
 	} {
 		message := "Upstream validation failed for field messages: " + quoted
 		for shape, answer := range map[string]fake.Answer{

@@ -2,6 +2,7 @@ package lenient
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -17,8 +18,10 @@ func FuzzRead(f *testing.F) {
 		// A value does not depend on where the stream was split.
 		whole := scannerOf(text, len(text))
 		bytewise := scannerOf(text, 1)
-		testkit.Equal(t, bytewise.Value(), whole.Value())
-		testkit.Equal(t, bytewise.Pos, whole.Pos)
+		// go-cmp takes exponential time over deeply nested lists.
+		if !reflect.DeepEqual(bytewise.Value(), whole.Value()) || bytewise.Pos != whole.Pos {
+			t.Fatal("the value depends on the split")
+		}
 
 		// What is salvaged is JSON that the reply has, and is all of an object that is whole.
 		salvaged := map[string]json.RawMessage{}
