@@ -32,7 +32,8 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	if fromForeignWebhook {
 		return b.onRepost(ctx, m)
 	}
-	if !m.fromPerson() {
+	// A message may come both from the gateway and from reading its channel back.
+	if seen, _ := b.sightings.get(m.ID); seen.wasForBot || !m.fromPerson() {
 		return nil
 	}
 	heard := b.translate(m, m.Guild)
@@ -42,7 +43,7 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
 	b.directory.setLastSpeaker(m.Channel, m.Author.ID)
 	listening, err := b.agent.Listening(ctx, a.place, heard)
-	if err != nil || listening.Reply == agent.ReplyOff {
+	if err != nil {
 		return err
 	}
 
@@ -51,9 +52,12 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		b.classifyQuote(ctx, &a, listening.Proxies)
 	}
 	a.addressed = a.quotesCharacter || b.isAddressed(m)
-	if listening.Proxies && m.Guild != "" {
+	b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer()})
+	switch {
+	case listening.Reply == agent.ReplyOff:
+	case listening.Proxies && m.Guild != "":
 		b.awaitRepost(ctx, a)
-	} else {
+	default:
 		b.passToAgent(a)
 	}
 	return nil

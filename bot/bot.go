@@ -52,6 +52,11 @@ type bot struct {
 	directory directory
 	webhooks  webhookCache
 	originals originalMessages
+	sightings sightings
+	// lanes has a lane for each channel with events waiting.
+	lanes *lanes
+	// gaps has the store.Place of each channel that is yet to be read back, by id.
+	gaps sync.Map
 
 	// shards are the gateway shards that this process may serve, in order.
 	shards []*shard
@@ -73,6 +78,7 @@ func Run(ctx context.Context, config Config, a *agent.Agent) error {
 		Config: config,
 		agent:  a,
 		rest:   newRESTClient(config),
+		lanes:  newLanes(),
 		webhooks: webhookCache{
 			channels:    map[string]*channelWebhooks{},
 			uploadSlots: make(chan struct{}, maxAvatarUploads),
@@ -80,6 +86,7 @@ func Run(ctx context.Context, config Config, a *agent.Agent) error {
 		originals: originalMessages{byChannel: map[string][]*original{}},
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	defer b.lanes.running.Wait()
 	defer b.background.Wait()
 	defer cancel()
 	if err := b.planShards(ctx); err != nil {

@@ -2,12 +2,13 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -46,17 +47,50 @@ type rig struct {
 	model *model.Server
 	log   *testkit.Log
 	store *slowStore
+	// config and lang apply at the next start.
+	config agent.Config
+	lang   string
+	// stop ends the bot at once, and leaves its turns unfinished.
+	stop func()
 }
 
-// slowStore holds up changes to a server's settings until stall is closed.
+// slowStore holds up changes to a server's settings until stall is closed, and other
+// writes as a test asks.
 type slowStore struct {
 	store.Store
 	stall chan struct{}
+	// held has the writes that wait for the bot to stop, as "Hear" or "Edit" and a channel.
+	held sync.Map
+	// waiting counts the writes that have been held.
+	waiting atomic.Int32
 }
 
 func (s *slowStore) UpdateServer(ctx context.Context, id string, change func(*store.Server)) (store.Server, error) {
 	<-s.stall
 	return s.Store.UpdateServer(ctx, id, change)
+}
+
+func (s *slowStore) hold(ctx context.Context, write string) error {
+	if _, isHeld := s.held.Load(write); !isHeld {
+		return nil
+	}
+	s.waiting.Add(1)
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func (s *slowStore) Hear(ctx context.Context, place store.Place, lang string, heard []store.Message) (store.Session, error) {
+	if err := s.hold(ctx, "Hear"+place.Channel); err != nil {
+		return store.Session{}, err
+	}
+	return s.Store.Hear(ctx, place, lang, heard)
+}
+
+func (s *slowStore) Edit(ctx context.Context, channel, id, text string) (bool, error) {
+	if err := s.hold(ctx, "Edit"+channel); err != nil {
+		return false, err
+	}
+	return s.Store.Edit(ctx, channel, id, text)
 }
 
 // echo answers with the newest thing that it was told.
@@ -72,28 +106,37 @@ func newRig(t *testing.T, faults discord.Faults) *rig {
 	dir := t.TempDir()
 	db, err := bolt.Open(filepath.Join(dir, "omen.db"), bolt.Options{})
 	testkit.Must(t, err)
-	r.store = &slowStore{db, make(chan struct{})}
+	r.store = &slowStore{Store: db, stall: make(chan struct{})}
 	env := persona.Environment{Provider: llm.Config{BaseURL: r.model.URL}, Skills: skill.Names(), Getenv: os.Getenv}
 	personas, err := persona.Open(filepath.Join(dir, "personas.yaml"), omen.Personas, env, r.log.Logger())
 	testkit.Must(t, err)
-	characters := agent.New(agent.Config{Store: r.store, Personas: personas, Log: r.log.Logger(), Idle: time.Hour, SkillRounds: 4, Zone: time.UTC})
-
-	ctx, cancel := context.WithCancel(context.Background())
-	stopped := make(chan error)
-	go func() {
-		stopped <- Run(ctx, Config{Token: discord.Token, APIURL: r.URL, Lang: "en", Log: r.log.Logger()}, characters)
-	}()
+	r.config = agent.Config{Store: r.store, Personas: personas, Log: r.log.Logger(), Idle: time.Hour, SkillRounds: 4, Zone: time.UTC}
+	r.lang = "en"
 	t.Cleanup(func() {
-		cancel()
-		err := <-stopped
-		characters.Close(ctx)
-		testkit.Must(t, errors.Join(err, db.Close()))
+		r.stop()
+		testkit.Must(t, db.Close())
 		if t.Failed() {
 			t.Log(r.log)
 		}
 	})
-	r.AwaitReady()
+	r.start()
 	return r
+}
+
+func (r *rig) start() {
+	characters := agent.New(r.config)
+	ctx, cancel := context.WithCancel(context.Background())
+	config := Config{Token: discord.Token, APIURL: r.URL, Lang: r.lang, Log: r.log.Logger()}
+	stopped := make(chan error)
+	go func() { stopped <- Run(ctx, config, characters) }()
+	r.stop = sync.OnceFunc(func() {
+		cancel()
+		err := <-stopped
+		characters.Close(ctx)
+		r.EndSessions()
+		testkit.Must(r, err)
+	})
+	r.AwaitReady()
 }
 
 func (r *rig) await(channel, content string) discord.Post {
@@ -319,9 +362,10 @@ func TestADeletedChannelTakesItsThreadsWithIt(t *testing.T) {
 	r.prompt(thread, "two")
 	r.Dispatch("CHANNEL_DELETE", discord.Object{"id": general, "guild_id": discord.Guild})
 	r.prompt(discord.Games, "three")
-	sessions, err := r.store.Sessions(t.Context(), discord.Guild)
-	testkit.Must(t, err)
-	testkit.Equal(t, len(sessions), 1)
+	testkit.Eventually(t, "the erasure", func() bool {
+		sessions, _ := r.store.Sessions(t.Context(), discord.Guild)
+		return len(sessions) == 1 && sessions[0].Channel == discord.Games
+	})
 }
 
 func TestOnlyARemovalStartsTheCountdown(t *testing.T) {

@@ -3,8 +3,6 @@ package bot
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/bwmarrin/discordgo"
@@ -26,6 +24,8 @@ type directory struct {
 type guild struct {
 	lang  string
 	roles map[string]role
+	// self is the bot's own membership, or nil if Discord has not described it.
+	self *member
 	// channels lists the ids of the server's channels, and may include deleted ones.
 	channels []string
 }
@@ -51,22 +51,13 @@ type channel struct {
 	lastSpeaker string
 }
 
-type overwrite struct {
-	ID          string
-	Allow, Deny permissionSet
-}
-
-// permissionSet is a set of permissions, which Discord writes as a number in a string.
-type permissionSet int64
-
-// UnmarshalJSON grants no permission if the number cannot be read.
-func (p *permissionSet) UnmarshalJSON(data []byte) error {
-	n, _ := strconv.ParseInt(strings.Trim(string(data), `"`), 10, 64)
-	*p = permissionSet(n)
-	return nil
-}
-
 func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsThread() }
+
+// holdsMessages is false for a forum, whose messages are all in its threads, and for a category.
+func (c channel) holdsMessages() bool {
+	const mediaForum = 16
+	return c.Type != discordgo.ChannelTypeGuildForum && c.Type != mediaForum && c.Type != discordgo.ChannelTypeGuildCategory
+}
 
 // directoryEvent has the fields of all the events that concern the directory.
 type directoryEvent struct {
@@ -76,6 +67,7 @@ type directoryEvent struct {
 	Roles       []role
 	Channels    []channel
 	Threads     []channel
+	Members     []member
 	Role        role
 	RoleID      string `json:"role_id"`
 }
@@ -98,6 +90,9 @@ var directoryUpdates = map[string]func(*directory, directoryEvent){
 
 // update applies a gateway event, if the event concerns the directory.
 func (d *directory) update(kind string, data json.RawMessage) error {
+	if kind == "GUILD_MEMBER_UPDATE" {
+		return d.updateMember(data)
+	}
 	apply := directoryUpdates[kind]
 	if apply == nil {
 		return nil
@@ -108,6 +103,29 @@ func (d *directory) update(kind string, data json.RawMessage) error {
 	}
 	d.change(func() { apply(d, event) })
 	return nil
+}
+
+// updateMember notes the bot's own roles. Its event does not fit directoryEvent, as its
+// roles are only ids.
+func (d *directory) updateMember(data json.RawMessage) error {
+	var event struct {
+		member
+		Guild string `json:"guild_id"`
+	}
+	if err := json.Unmarshal(data, &event); err != nil {
+		return err
+	}
+	d.change(func() { d.putSelf(event.Guild, event.member) })
+	return nil
+}
+
+// putSelf ignores any member but the bot.
+func (d *directory) putSelf(guildID string, m member) {
+	g, isKnown := d.guilds[guildID]
+	if isKnown && m.User != nil && m.User.ID == d.self.ID {
+		g.self = &member{Roles: m.Roles, TimeoutEnds: m.TimeoutEnds}
+		d.guilds[guildID] = g
+	}
 }
 
 // change runs apply under the write lock.
@@ -125,7 +143,7 @@ func (d *directory) putGuild(e directoryEvent) {
 	if e.Unavailable {
 		return
 	}
-	g := guild{roles: map[string]role{}, channels: d.guilds[e.ID].channels}
+	g := guild{roles: map[string]role{}, self: d.guilds[e.ID].self, channels: d.guilds[e.ID].channels}
 	if e.Locale != "" {
 		g.lang = i18n.FromLocale(e.Locale)
 	}
@@ -139,6 +157,9 @@ func (d *directory) putGuild(e directoryEvent) {
 	}
 	d.guilds[e.ID] = g
 	d.putChannels(e.ID, append(e.Channels, e.Threads...))
+	for _, m := range e.Members {
+		d.putSelf(e.ID, m)
+	}
 }
 
 func (d *directory) dropGuild(e directoryEvent) {
@@ -169,10 +190,9 @@ func (d *directory) putChannels(guildID string, channels []channel) {
 		}
 		c.Guild = guildID
 		c.lastSpeaker = old.lastSpeaker
-		// Only @everyone's overwrite is ever read. The clone frees the others, of
-		// which a large bot has a great many.
-		everyones := slices.DeleteFunc(c.Overwrites, func(o overwrite) bool { return o.ID != guildID })
-		c.Overwrites = slices.Clone(everyones)
+		// Other members' overwrites are never read. The clone frees them.
+		isOthers := func(o overwrite) bool { return o.Type == discordgo.PermissionOverwriteTypeMember && o.ID != d.self.ID }
+		c.Overwrites = slices.Clone(slices.DeleteFunc(c.Overwrites, isOthers))
 		d.channels[c.ID] = c
 	}
 }
@@ -217,19 +237,4 @@ func (d *directory) lang(guild string) string {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	return d.guilds[guild].lang
-}
-
-// isPublic reports whether @everyone can view a channel. An unknown or
-// age-restricted channel is not public. For a thread, ask about its parent.
-func (d *directory) isPublic(id string) bool {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	c := d.channels[id]
-	granted := d.guilds[c.Guild].roles[c.Guild].Permissions // The @everyone role has the server's id.
-	for _, overwrite := range c.Overwrites {
-		if overwrite.ID == c.Guild {
-			granted = granted&^overwrite.Deny | overwrite.Allow
-		}
-	}
-	return granted&discordgo.PermissionViewChannel != 0 && !c.NSFW && !c.isThread()
 }

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,43 +12,53 @@ import (
 	"github.com/bwmarrin/discordgo"
 )
 
-// receive runs on the gateway's goroutine, so it only sorts and enqueues.
+// receive runs on the gateway's goroutine, so it only enqueues.
 func (b *bot) receive(ctx context.Context, s *shard, event *discordgo.Event) {
 	event.Struct = nil // Only the raw data is read.
 	if event.Type == "INTERACTION_CREATE" {
-		// An interaction must be answered in three seconds, and its order does not matter.
-		go b.handle(ctx, s, event)
+		// An interaction must be answered in three seconds, so it waits for no other event.
+		go b.attempt(ctx, event.Type, func() error {
+			return decodeAndCall(ctx, event.RawData, func(ctx context.Context, i interaction) error { return b.onInteraction(ctx, s, i) })
+		})
 		return
 	}
+	s.enqueue(ctx, func() {
+		b.attempt(ctx, event.Type, func() error {
+			return errors.Join(b.directory.update(event.Type, event.RawData), b.handle(ctx, s, event))
+		})
+	})
+}
+
+func (s *shard) enqueue(ctx context.Context, work func()) {
 	select {
-	case s.events <- event:
+	case s.events <- work:
 	case <-ctx.Done():
 	}
 }
 
-// handleQueue handles a shard's events in order until ctx ends.
-func (b *bot) handleQueue(ctx context.Context, s *shard) {
+// workOffEvents takes a shard's events in order until ctx ends.
+func (s *shard) workOffEvents(ctx context.Context) {
 	for {
 		select {
-		case event := <-s.events:
-			b.handle(ctx, s, event)
+		case work := <-s.events:
+			work()
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// handle acts on one event. An error or a panic is logged, and affects no other event.
-func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) {
-	defer b.recoverPanic(event.Type)
-	err := b.callHandler(ctx, s, event)
-	err = errors.Join(err, b.directory.update(event.Type, event.RawData))
-	if err != nil && ctx.Err() == nil {
-		b.Log.Error("could not handle an event from Discord", "event", event.Type, "error", err)
+// attempt does one piece of work. An error or a panic is logged, and affects no other work.
+func (b *bot) attempt(ctx context.Context, name string, work func() error) {
+	defer b.recoverPanic(name)
+	if err := work(); err != nil && ctx.Err() == nil {
+		b.Log.Error("could not handle an event from Discord", "event", name, "error", err)
 	}
 }
 
-func (b *bot) callHandler(ctx context.Context, s *shard, event *discordgo.Event) error {
+// handle acts on an event about a session or a server, and passes an event about a channel
+// to that channel's lane.
+func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) error {
 	data := event.RawData
 	switch event.Type {
 	case "READY":
@@ -55,19 +66,45 @@ func (b *bot) callHandler(ctx context.Context, s *shard, event *discordgo.Event)
 	case "RESUMED":
 		// Another process may have served the shard meanwhile.
 		return b.agent.Recover(ctx, s.serves)
-	case "MESSAGE_CREATE":
-		return decodeAndCall(ctx, data, b.onMessage)
-	case "MESSAGE_UPDATE":
-		return decodeAndCall(ctx, data, b.onEdit)
-	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
-		return decodeAndCall(ctx, data, b.onMessagesDeleted)
-	case "CHANNEL_DELETE", "THREAD_DELETE":
-		return decodeAndCall(ctx, data, b.onChannelDeleted)
 	case "GUILD_CREATE", "GUILD_DELETE":
-		return decodeAndCall(ctx, data, func(ctx context.Context, guild eventIDs) error { return b.onGuild(ctx, event.Type, guild) })
-	case "INTERACTION_CREATE":
-		return decodeAndCall(ctx, data, b.onInteraction)
+		return decodeAndCall(ctx, data, func(ctx context.Context, guild eventIDs) error { return b.onGuild(ctx, s, event.Type, guild) })
+	case "MESSAGE_CREATE":
+		return handleInLane(ctx, b, s, event, b.onMessage)
+	case "MESSAGE_UPDATE":
+		return handleInLane(ctx, b, s, event, b.onEdit)
+	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
+		return handleInLane(ctx, b, s, event, b.onMessagesDeleted)
+	case "CHANNEL_DELETE", "THREAD_DELETE":
+		return handleInLane(ctx, b, s, event, b.onChannelDeleted)
 	}
+	return nil
+}
+
+// channelEvent is an event that concerns one channel.
+type channelEvent interface {
+	where() (guild, channel string)
+}
+
+func (m message) where() (guild, channel string)  { return m.Guild, m.Channel }
+func (e eventIDs) where() (guild, channel string) { return e.Guild, cmp.Or(e.Channel, e.ID) }
+
+// handleInLane has an event handled after all earlier events of its channel, and after any
+// that the bot has missed there.
+func handleInLane[T channelEvent](ctx context.Context, b *bot, s *shard, event *discordgo.Event, handler func(context.Context, T) error) error {
+	var decoded T
+	if err := json.Unmarshal(event.RawData, &decoded); err != nil {
+		return err
+	}
+	guild, channel := decoded.where()
+	kind := event.Type
+	dmsListed := s.dmsListed
+	b.lanes.add(ctx, channel, func() {
+		if guild == "" && dmsListed != nil {
+			await(ctx, dmsListed)
+		}
+		b.closeGap(ctx, channel)
+		b.attempt(ctx, kind, func() error { return handler(ctx, decoded) })
+	})
 	return nil
 }
 
@@ -94,6 +131,8 @@ type eventIDs struct {
 	Guild       string `json:"guild_id"`
 	Unavailable bool
 	Channels    []eventIDs
+	Threads     []eventIDs
+	LastMessage string `json:"last_message_id"`
 }
 
 func (b *bot) onMessagesDeleted(ctx context.Context, e eventIDs) error {
@@ -112,13 +151,15 @@ func (b *bot) onChannelDeleted(ctx context.Context, e eventIDs) error {
 	return b.agent.ChannelDeleted(ctx, e.Guild, e.ID)
 }
 
-func (b *bot) onGuild(ctx context.Context, eventType string, guild eventIDs) error {
+func (b *bot) onGuild(ctx context.Context, s *shard, eventType string, guild eventIDs) error {
+	var err error
 	if guild.Channels != nil {
 		b.background.Go(func() { b.forgetDeletedChannels(ctx, guild) })
+		err = b.findGapsInServer(ctx, s, guild)
 	}
 	// GUILD_DELETE also announces an outage, during which the bot is still a member.
 	isMember := eventType == "GUILD_CREATE" || guild.Unavailable
-	return b.agent.SetMember(ctx, guild.ID, isMember)
+	return errors.Join(err, b.agent.SetMember(ctx, guild.ID, isMember))
 }
 
 // forgetDeletedChannels erases the channels that were deleted while the bot was
@@ -162,5 +203,5 @@ func (b *bot) onReady(ctx context.Context, s *shard, r readyEvent) error {
 	for _, g := range r.Guilds {
 		servers = append(servers, g.ID)
 	}
-	return errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.agent.Recover(ctx, s.serves))
+	return errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.findGapsAtReady(ctx, s, servers))
 }

@@ -106,7 +106,7 @@ func (i interaction) fromComponent() bool {
 
 func (i interaction) webhookPath() string { return "/webhooks/" + i.Application + "/" + i.Token }
 
-func (b *bot) onInteraction(ctx context.Context, i interaction) error {
+func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error {
 	caller := b.callerOf(ctx, i)
 	command, options := i.slashCommand()
 	args := agent.Args{}
@@ -129,24 +129,30 @@ func (b *bot) onInteraction(ctx context.Context, i interaction) error {
 			args[input.CustomID] = input.Value
 		}
 	}
-	return b.runCommand(ctx, i, caller, command, args)
+	return b.runCommand(ctx, s, i, caller, command, args)
 }
 
-// runCommand answers at once if the command finishes in time. Only a slow store
-// or a download makes it defer the answer.
-func (b *bot) runCommand(ctx context.Context, i interaction, caller agent.Caller, command string, args agent.Args) error {
+// runCommand answers at once if the command finishes in time and has nothing to upload.
+// Otherwise it defers the answer.
+func (b *bot) runCommand(ctx context.Context, s *shard, i interaction, caller agent.Caller, command string, args agent.Args) error {
 	answered := make(chan agent.Answer, 1)
-	go func() { answered <- b.agent.Do(ctx, caller, command, args) }()
+	go func() {
+		if command == "forget" && args["confirm"] == "yes" {
+			b.awaitEarlierMessages(ctx, s, caller.Channel)
+		}
+		answered <- b.agent.Do(ctx, caller, command, args)
+	}()
 	select {
 	case answer := <-answered:
 		if answer.Form != nil {
 			return b.respond(ctx, i, response{discordgo.InteractionResponseModal, renderForm(command, *answer.Form)})
 		}
-		return b.answerAtOnce(ctx, i, renderAnswer(command, answer, caller.Lang), answer.Public)
+		return b.answer(ctx, i, renderAnswer(command, answer, caller.Lang), answer.Public)
 	case <-time.After(deferAfter):
 	}
 
-	if err := b.deferAnswer(ctx, i); err != nil {
+	// A deferral fixes who sees the answer. This one is not known yet, so it is private.
+	if err := b.deferAnswer(ctx, i, false); err != nil {
 		return err
 	}
 	answer := <-answered
@@ -154,7 +160,26 @@ func (b *bot) runCommand(ctx context.Context, i interaction, caller agent.Caller
 		// Discord allows no form after a deferral. The member can press the button again.
 		return nil
 	}
-	body := renderAnswer(command, answer, caller.Lang)
+	return b.completeAnswer(ctx, i, renderAnswer(command, answer, caller.Lang))
+}
+
+// deferAnswer tells Discord that the answer will follow.
+func (b *bot) deferAnswer(ctx context.Context, i interaction, public bool) error {
+	if i.fromComponent() {
+		return b.respond(ctx, i, response{Type: discordgo.InteractionResponseDeferredMessageUpdate})
+	}
+	return b.respond(ctx, i, response{discordgo.InteractionResponseDeferredChannelMessageWithSource, deferralBody{flagsFor(public)}})
+}
+
+func flagsFor(public bool) discordgo.MessageFlags {
+	if public {
+		return 0
+	}
+	return discordgo.MessageFlagsEphemeral
+}
+
+// completeAnswer sends an answer that has been deferred.
+func (b *bot) completeAnswer(ctx context.Context, i interaction, body answerBody) error {
 	return b.rest.do(ctx, call{
 		method:  http.MethodPatch,
 		path:    i.webhookPath() + "/messages/@original",
@@ -164,40 +189,29 @@ func (b *bot) runCommand(ctx context.Context, i interaction, caller agent.Caller
 	})
 }
 
-// deferAnswer tells Discord that the answer will follow. A deferral fixes who
-// sees the answer before the answer is known, so it is always private.
-func (b *bot) deferAnswer(ctx context.Context, i interaction) error {
-	if i.fromComponent() {
-		return b.respond(ctx, i, response{Type: discordgo.InteractionResponseDeferredMessageUpdate})
-	}
-	private := deferralBody{Flags: discordgo.MessageFlagsEphemeral}
-	return b.respond(ctx, i, response{discordgo.InteractionResponseDeferredChannelMessageWithSource, private})
-}
-
-func (b *bot) answerAtOnce(ctx context.Context, i interaction, body answerBody, public bool) error {
-	if !i.fromComponent() {
-		if !public {
-			body.Flags = discordgo.MessageFlagsEphemeral
+// answer sends an answer that is ready within the three seconds.
+func (b *bot) answer(ctx context.Context, i interaction, body answerBody, public bool) error {
+	var err error
+	switch {
+	case body.Files != nil: // The upload would count against the three seconds.
+		if err = b.deferAnswer(ctx, i, public); err == nil {
+			err = b.completeAnswer(ctx, i, body)
 		}
-		return b.respond(ctx, i, response{discordgo.InteractionResponseChannelMessageWithSource, body})
+	case i.fromComponent():
+		err = b.respond(ctx, i, response{discordgo.InteractionResponseUpdateMessage, body})
+	default:
+		body.Flags = flagsFor(public)
+		err = b.respond(ctx, i, response{discordgo.InteractionResponseChannelMessageWithSource, body})
 	}
 	// Buttons sit on private messages, so a public answer needs a second message.
-	err := b.respond(ctx, i, response{discordgo.InteractionResponseUpdateMessage, body})
-	if err != nil || !public || i.Guild == "" {
+	if err != nil || !i.fromComponent() || !public || i.Guild == "" {
 		return err
 	}
 	return b.rest.do(ctx, call{method: http.MethodPost, path: i.webhookPath(), body: body, files: body.Files, unpaced: true})
 }
 
 func (b *bot) respond(ctx context.Context, i interaction, r response) error {
-	body, _ := r.Data.(answerBody)
-	return b.rest.do(ctx, call{
-		method:  http.MethodPost,
-		path:    "/interactions/" + i.ID + "/" + i.Token + "/callback",
-		body:    r,
-		files:   body.Files,
-		unpaced: true,
-	})
+	return b.rest.do(ctx, call{method: http.MethodPost, path: "/interactions/" + i.ID + "/" + i.Token + "/callback", body: r, unpaced: true})
 }
 
 func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {

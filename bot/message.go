@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -26,6 +28,7 @@ type member struct {
 	Roles       []string
 	User        *user // on an interaction
 	Permissions permissionSet
+	TimeoutEnds string `json:"communication_disabled_until"`
 }
 
 // displayName returns the name that Discord shows for the user. m may be nil.
@@ -44,6 +47,7 @@ type message struct {
 	Guild       string `json:"guild_id"`
 	Webhook     string `json:"webhook_id"`
 	Application string `json:"application_id"`
+	Sent        string `json:"timestamp"`
 	Edited      string `json:"edited_timestamp"`
 	Author      user
 	Member      *member
@@ -55,8 +59,29 @@ type message struct {
 	Stickers     []struct{ Name string } `json:"sticker_items"`
 	Embeds       []struct{ Title, Description string }
 
+	Reference messageReference            `json:"message_reference"`
 	RepliesTo *message                    `json:"referenced_message"`
 	Forwarded []struct{ Message message } `json:"message_snapshots"`
+}
+
+// parseTime returns the zero time for a timestamp that is missing.
+func parseTime(timestamp string) time.Time {
+	t, _ := time.Parse(time.RFC3339, timestamp)
+	return t
+}
+
+func (m message) sent() time.Time { return parseTime(m.Sent) }
+
+// changed returns when the message was last edited, or else sent.
+func (m message) changed() time.Time { return parseTime(cmp.Or(m.Edited, m.Sent)) }
+
+// allAttachments includes those of a forwarded message.
+func (m message) allAttachments() []attachment {
+	all := slices.Clone(m.Attachments)
+	for _, f := range m.Forwarded {
+		all = append(all, f.Message.Attachments...)
+	}
+	return all
 }
 
 type attachment struct {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -52,7 +51,6 @@ func (b *bot) describePlace(where store.Place) agent.Place {
 // the terminal's channels, whose ids are not numbers.
 func (b *bot) Locate(_ context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
 	place := b.describePlace(where)
-	_, err := strconv.ParseUint(where.Channel, 10, 64)
-	reachable := err == nil && b.application.Load() != nil
+	reachable := idNumber(where.Channel) != 0 && b.application.Load() != nil
 	return place, audience{bot: b, place: where, asReply: where.Server != ""}, reachable
 }

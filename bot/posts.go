@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -104,12 +103,6 @@ func (p *posts) recordIDs() {
 	if p.Record != nil {
 		p.Record(agent.Posted{IDs: p.ids, Via: p.hook.ID})
 	}
-}
-
-// firstIDAt returns the lowest id that Discord could give a message at a time.
-func firstIDAt(t time.Time) string {
-	const discordEpoch = 1420070400000 // in Unix milliseconds
-	return strconv.FormatInt((t.UnixMilli()-discordEpoch)<<22, 10)
 }
 
 // adoptUnconfirmedPosts searches the channel for posts that Discord accepted but

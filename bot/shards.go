@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"sync/atomic"
 	"time"
 
-	"github.com/bwmarrin/discordgo"
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
@@ -40,7 +38,7 @@ type shard struct {
 	total int
 	link  *link
 	// events queues the shard's events, so that the gateway never waits for a handler.
-	events    chan *discordgo.Event
+	events    chan func()
 	connected atomic.Bool
 	// lease is nil until the shard is first claimed, and always without a cluster.
 	lease atomic.Pointer[store.Lease]
@@ -48,12 +46,17 @@ type shard struct {
 	bucket int
 	// identifyLock is a semaphore of size one, shared by the shards of the bucket.
 	identifyLock chan struct{}
+
+	// Only the goroutine that works off events uses the rest.
+	// unanswered has the channels with unanswered messages, for each server not yet described.
+	unanswered map[string][]store.Place
+	// dmsListed is closed once the DMs that have a gap are known.
+	dmsListed <-chan struct{}
 }
 
 // shardOf returns the id of the shard that serves a ServerKey. DMs come on shard 0.
 func shardOf(server string, total int) int {
-	id, _ := strconv.ParseUint(server, 10, 64)
-	return int((id >> 22) % uint64(total))
+	return int((idNumber(server) >> idTimeShift) % uint64(total))
 }
 
 func (s *shard) serves(server string) bool { return shardOf(server, s.total) == s.id }
@@ -168,7 +171,7 @@ func (b *bot) planShards(ctx context.Context) error {
 		b.shards = append(b.shards, &shard{
 			id:           id,
 			total:        share.Of,
-			events:       make(chan *discordgo.Event, eventQueueSize),
+			events:       make(chan func(), eventQueueSize),
 			bucket:       bucket,
 			identifyLock: identifyLocks[bucket],
 		})
@@ -208,7 +211,7 @@ func (b *bot) shareRate() {
 func (b *bot) runShards(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, s := range b.shards {
-		b.background.Go(func() { b.handleQueue(ctx, s) })
+		b.background.Go(func() { s.workOffEvents(ctx) })
 		group.Go(func() error { return b.runShard(ctx, s) })
 	}
 	return group.Wait()

@@ -9,6 +9,9 @@ import (
 	"omen/agent"
 )
 
+// attachmentTag begins the line that stands for an attachment in a message's text.
+const attachmentTag = "[attachment: "
+
 // translate turns a Discord message into an agent.Message.
 func (b *bot) translate(m message, guild string) agent.Message {
 	heard := agent.Message{
@@ -20,10 +23,7 @@ func (b *bot) translate(m message, guild string) agent.Message {
 	if m.Member != nil {
 		heard.Roles = m.Member.Roles
 	}
-	for _, f := range m.Forwarded {
-		m.Attachments = append(m.Attachments, f.Message.Attachments...)
-	}
-	for _, a := range m.Attachments {
+	for _, a := range m.allAttachments() {
 		heard.Attachments = append(heard.Attachments, a.forAgent())
 	}
 	if m.RepliesTo != nil {
@@ -55,7 +55,7 @@ func (b *bot) textOf(m message, guild string) string {
 		parts = append(parts, "[forwarded] "+b.textOf(f.Message, guild))
 	}
 	for _, a := range m.Attachments {
-		parts = append(parts, "[attachment: "+a.Filename+"]")
+		parts = append(parts, attachmentTag+a.Filename+"]")
 	}
 	for _, s := range m.Stickers {
 		parts = append(parts, "[sticker: "+s.Name+"]")

@@ -19,21 +19,14 @@ const (
 	Token   = "stand-in.bot.token"
 	BotID   = "100000000000000001"
 	BotRole = "100000000000000002"
-	Guild   = "200000000000000001"
-	General = "300000000000000001"
-	Games   = "300000000000000002"
-	Forum   = "300000000000000003"
-	Staff   = "300000000000000004" // hidden from @everyone
-	DM      = "400000000000000001"
-)
-
-// Permission bits.
-const (
-	Administrator  = 1 << 3
-	ManageChannels = 1 << 4
-	ManageServer   = 1 << 5
-	viewChannel    = 1 << 10
-	ManageMessages = 1 << 13
+	// Regulars is a role that nobody has until SetRoles gives it.
+	Regulars = "100000000000000003"
+	Guild    = "200000000000000001"
+	General  = "300000000000000001"
+	Games    = "300000000000000002"
+	Forum    = "300000000000000003"
+	Staff    = "300000000000000004" // hidden from @everyone
+	DM       = "400000000000000001"
 )
 
 // Person is a member of the server.
@@ -49,6 +42,8 @@ var (
 	Haru  = Person{ID: "500000000000000002", Name: "haru", Nick: "春", Locale: "ja"}
 	Admin = Person{ID: "500000000000000003", Name: "admin", Locale: "en-US", Permissions: Administrator}
 )
+
+var people = []Person{Aki, Haru, Admin}
 
 // Object is a JSON object on Discord's wire, whose fields tests set freely.
 type Object = map[string]any
@@ -91,6 +86,8 @@ type Server struct {
 	lastID       uint64
 	channels     map[string]Object
 	messages     map[string]Object
+	history      map[string][]string // the ids of each channel's messages, deleted ones too
+	roles        map[string][]string // by user
 	posts        []*Post
 	interactions map[string]*interaction // by token
 	deferred     chan struct{}
@@ -101,6 +98,10 @@ type Server struct {
 	guilds       map[string][]Object // the channels of each added server
 	webhooks     []*Webhook
 	files        map[string][]byte
+	// botPermissions are those of the bot's own role.
+	botPermissions int64
+	// communityLocale is empty unless the default server is a Community.
+	communityLocale string
 	gateway
 }
 
@@ -133,14 +134,16 @@ func (p Post) Content() string { return p.Versions[len(p.Versions)-1] }
 // pings anyone or sends what Discord would call malformed.
 func New(t testing.TB) *Server {
 	s := &Server{
-		t:            t,
-		lastID:       900000000000000000,
-		messages:     map[string]Object{},
-		interactions: map[string]*interaction{},
-		deferred:     make(chan struct{}, 1),
-		windows:      map[string]*rateWindow{},
-		guilds:       map[string][]Object{Guild: nil},
-		files:        map[string][]byte{},
+		t:              t,
+		botPermissions: Invited,
+		history:        map[string][]string{},
+		roles:          map[string][]string{BotID: {BotRole}},
+		messages:       map[string]Object{},
+		interactions:   map[string]*interaction{},
+		deferred:       make(chan struct{}, 1),
+		windows:        map[string]*rateWindow{},
+		guilds:         map[string][]Object{Guild: nil},
+		files:          map[string][]byte{},
 		channels: map[string]Object{
 			General: guildChannel(General, textChannel, "general"),
 			Games:   guildChannel(Games, textChannel, "games"),
@@ -149,7 +152,7 @@ func New(t testing.TB) *Server {
 			DM:      {"id": DM, "type": dmChannel, "recipients": []Object{Aki.user()}},
 		},
 	}
-	s.channels[Staff]["permission_overwrites"] = hiddenFromEveryone
+	s.channels[Staff]["permission_overwrites"] = overwritesOnWire([]Overwrite{{ID: Guild, Deny: ViewChannel}, {ID: BotRole, Allow: ViewChannel}})
 	server := httptest.NewServer(s.routes())
 	t.Cleanup(func() {
 		s.Drop()
@@ -158,8 +161,6 @@ func New(t testing.TB) *Server {
 	s.URL = server.URL + "/api"
 	return s
 }
-
-var hiddenFromEveryone = []Object{{"id": Guild, "type": 0, "allow": "0", "deny": strconv.Itoa(viewChannel)}}
 
 func guildChannel(id string, kind int, name string) Object {
 	return Object{"id": id, "type": kind, "name": name, "guild_id": Guild, "position": 0, "permission_overwrites": []Object{}}
@@ -172,8 +173,9 @@ func (s *Server) lock() (unlock func()) {
 	return s.mu.Unlock
 }
 
+// newID returns an id that tells the time, as Discord's ids do.
 func (s *Server) newID() string {
-	s.lastID++
+	s.lastID = max(s.lastID+1, uint64(time.Now().UnixMilli()-discordEpoch)<<22)
 	return strconv.FormatUint(s.lastID, 10)
 }
 
@@ -251,8 +253,8 @@ func (p Person) user() Object {
 	return Object{"id": p.ID, "username": p.Name, "discriminator": "0", "global_name": nil, "avatar": nil}
 }
 
-func (p Person) member() Object {
-	member := Object{"roles": []string{}, "joined_at": "2024-01-01T00:00:00+00:00", "flags": 0, "deaf": false, "mute": false}
+func (s *Server) member(p Person) Object {
+	member := Object{"roles": append([]string{}, s.roles[p.ID]...), "joined_at": "2024-01-01T00:00:00+00:00", "flags": 0, "deaf": false, "mute": false}
 	if p.Nick != "" {
 		member["nick"] = p.Nick
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -200,27 +201,54 @@ func (s *Server) AddServers(n, channels int) (first []string) {
 func (s *Server) guild(id string) Object {
 	channels := append([]Object{}, s.guilds[id]...)
 	roles := []Object{
-		{"id": id, "name": "@everyone", "permissions": strconv.Itoa(viewChannel)},
-		{"id": BotRole, "name": "Omen", "permissions": "0", "managed": true, "tags": Object{"bot_id": BotID}},
+		{"id": id, "name": "@everyone", "permissions": strconv.Itoa(ViewChannel)},
+		{"id": Regulars, "name": "Regulars", "permissions": "0"},
+		s.botRole(),
 	}
 	for _, c := range channels {
 		roles = append(roles, Object{"id": c["id"], "name": c["name"], "permissions": "0"})
 	}
+	threads := []Object{}
+	locale := "en-US" // Only a Community can have another.
+	features := []string{}
 	if id == Guild {
 		for _, c := range s.channels {
-			if c["guild_id"] == Guild && c["thread_metadata"] == nil {
+			switch {
+			case c["guild_id"] != Guild:
+			case c["thread_metadata"] == nil:
 				channels = append(channels, c)
+			default:
+				threads = append(threads, c)
 			}
+		}
+		if s.communityLocale != "" {
+			locale = s.communityLocale
+			features = append(features, "COMMUNITY")
 		}
 	}
 	return Object{
-		"id": id, "name": "Test server", "owner_id": Admin.ID, "preferred_locale": "en-US", "unavailable": false,
-		"joined_at": now(), "member_count": 4, "features": []string{}, "emojis": []Object{}, "members": []Object{},
-		"channels": channels, "threads": []Object{}, "roles": roles,
+		"id": id, "name": "Test server", "owner_id": Admin.ID, "preferred_locale": locale, "unavailable": false,
+		"joined_at": now(), "member_count": 4, "features": features, "emojis": []Object{}, "members": []Object{s.botMember()},
+		"channels": channels, "threads": threads, "roles": roles,
 	}
 }
 
+// MakeCommunity turns the default server into a Community with a language.
+func (s *Server) MakeCommunity(locale string) {
+	defer s.lock()()
+	s.communityLocale = locale
+	guild := s.guild(Guild)
+	delete(guild, "channels")
+	delete(guild, "threads")
+	delete(guild, "members")
+	s.dispatch("GUILD_UPDATE", guild)
+}
+
 func (s *Server) dispatch(event string, data Object) {
+	channel, _ := data["channel_id"].(string)
+	if strings.HasPrefix(event, "MESSAGE_") && !s.may(channel, ViewChannel) {
+		return
+	}
 	guild, _ := data["guild_id"].(string)
 	for _, session := range s.sessions {
 		if session.serves(guild) {
@@ -257,6 +285,18 @@ func (s *Server) Dispatch(event string, data Object) {
 // Drop cuts the gateway's sockets without a close frame, so the sessions may resume.
 func (s *Server) Drop() {
 	defer s.lock()()
+	s.drop()
+}
+
+// EndSessions cuts the sockets and forgets the sessions. The bot must start new ones, and
+// never gets the events of the time between.
+func (s *Server) EndSessions() {
+	defer s.lock()()
+	s.drop()
+	s.sessions = nil
+}
+
+func (s *Server) drop() {
 	for _, conn := range s.sockets {
 		conn.Close()
 	}

@@ -65,7 +65,9 @@ type interaction struct {
 	began       time.Time
 	fromMessage bool
 	answered    bool
-	response    *Response // set once it is final
+	// flags are those of a deferral, which the final response cannot change.
+	flags    int
+	response *Response // set once it is final
 }
 
 // interact sends an interaction to the bot, and waits for the final response.
@@ -97,9 +99,9 @@ func (s *Server) sendInteraction(in *interaction, from Person, data Object) {
 	if in.channel == DM {
 		event["user"] = from.user()
 	} else {
-		member := from.member()
+		member := s.member(from)
 		member["user"] = from.user()
-		member["permissions"] = strconv.FormatInt(from.Permissions|viewChannel, 10)
+		member["permissions"] = strconv.FormatInt(from.Permissions|ViewChannel, 10)
 		event["member"] = member
 		event["guild_id"] = s.channels[in.channel]["guild_id"]
 		event["guild_locale"] = "en-US"
@@ -178,6 +180,17 @@ func findCommand(commands []slashCommand, name string) (slashCommand, bool) {
 		return slashCommand{}, false
 	}
 	return commands[i], true
+}
+
+// UserInstallCommands lists the commands that a member who adds the application to their
+// own account can run anywhere. A command that names no integration types is among them.
+func (s *Server) UserInstallCommands() (names []string) {
+	for _, command := range s.registeredCommands() {
+		if command.IntegrationTypes == nil || slices.Contains(command.IntegrationTypes, userInstall) {
+			names = append(names, command.Name)
+		}
+	}
+	return names
 }
 
 // Command runs a slash command, written as "name option:value …".

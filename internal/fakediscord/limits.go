@@ -146,6 +146,8 @@ type slashCommand struct {
 	Autocomplete bool
 	Choices      []struct{ Name string }
 	Options      []slashCommand
+
+	IntegrationTypes []int `json:"integration_types"`
 }
 
 var commandName = regexp.MustCompile(`^[-_\p{Ll}\p{Lo}\pN]{1,32}$`)

@@ -62,6 +62,8 @@ const (
 )
 
 const (
+	discordEpoch         = 1420070400000 // in Unix milliseconds
+	userInstall          = 1
 	chatInputCommand     = 1
 	replyMessage         = 19
 	ephemeralFlag        = 1 << 6

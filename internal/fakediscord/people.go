@@ -14,7 +14,7 @@ const Mention = "<@" + BotID + "> "
 var mention = regexp.MustCompile(`<@(&?)!?(\d+)>`)
 
 // mentionsIn returns the known users, and the ids of the roles, that a text mentions.
-func mentionsIn(content string) (users []Object, roles []string) {
+func (s *Server) mentionsIn(content string) (users []Object, roles []string) {
 	users = []Object{}
 	roles = []string{}
 	for _, match := range mention.FindAllStringSubmatch(content, -1) {
@@ -24,10 +24,10 @@ func mentionsIn(content string) (users []Object, roles []string) {
 		} else if id == BotID {
 			users = append(users, botUser())
 		}
-		for _, p := range []Person{Aki, Haru, Admin} {
+		for _, p := range people {
 			if p.ID == id {
 				user := p.user()
-				user["member"] = p.member()
+				user["member"] = s.member(p)
 				users = append(users, user)
 			}
 		}
@@ -41,12 +41,35 @@ func (s *Server) newMessage(author Object, channel, content string) Object {
 		"edited_timestamp": nil, "tts": false, "pinned": false, "flags": 0, "mention_everyone": false,
 		"attachments": []Object{}, "embeds": []Object{}, "components": []Object{},
 	}
-	m["mentions"], m["mention_roles"] = mentionsIn(content)
+	m["mentions"], m["mention_roles"] = s.mentionsIn(content)
 	if guild := s.channels[channel]["guild_id"]; guild != nil {
 		m["guild_id"] = guild
 	}
-	s.messages[m["id"].(string)] = m
 	return m
+}
+
+// keep adds a message to its channel's history.
+func (s *Server) keep(m Object) {
+	id := m["id"].(string)
+	channel := m["channel_id"].(string)
+	s.messages[id] = m
+	s.history[channel] = append(s.history[channel], id)
+	if c := s.channels[channel]; c != nil {
+		c["last_message_id"] = id
+	}
+}
+
+// asSeen returns a copy of a message, without what the Message Content intent guards
+// if the bot lacks that.
+func (s *Server) asSeen(m Object) Object {
+	seen := maps.Clone(m)
+	content, _ := m["content"].(string)
+	author, _ := m["author"].(Object)
+	isOpenToBot := m["guild_id"] == nil || author["id"] == BotID || strings.Contains(content, "<@"+BotID)
+	if s.intents&messageContentIntent == 0 && !isOpenToBot {
+		seen["content"] = ""
+	}
+	return seen
 }
 
 // Say posts a message, with any extra fields, and returns its id.
@@ -54,17 +77,13 @@ func (s *Server) Say(from Person, channel, content string, extra ...Object) stri
 	defer s.lock()()
 	m := s.newMessage(from.user(), channel, content)
 	if m["guild_id"] != nil {
-		m["member"] = from.member()
+		m["member"] = s.member(from)
 	}
 	for _, fields := range extra {
 		maps.Copy(m, fields)
 	}
-	seen := maps.Clone(m)
-	addressesBot := m["guild_id"] == nil || strings.Contains(content, "<@"+BotID)
-	if s.intents&messageContentIntent == 0 && !addressesBot {
-		seen["content"] = ""
-	}
-	s.dispatch("MESSAGE_CREATE", seen)
+	s.keep(m)
+	s.dispatch("MESSAGE_CREATE", s.asSeen(m))
 	return m["id"].(string)
 }
 
@@ -90,9 +109,18 @@ func (s *Server) Edit(id, content string) {
 func (s *Server) edit(id, content string) Object {
 	m := s.messages[id]
 	m["content"] = content
+	m["mentions"], m["mention_roles"] = s.mentionsIn(content)
 	m["edited_timestamp"] = now()
-	s.dispatch("MESSAGE_UPDATE", m)
+	s.dispatch("MESSAGE_UPDATE", s.asSeen(m))
 	return m
+}
+
+// Update changes some fields of a message without marking it as edited, as happens
+// when Discord adds a link's preview.
+func (s *Server) Update(id string, fields Object) {
+	defer s.lock()()
+	maps.Copy(s.messages[id], fields)
+	s.dispatch("MESSAGE_UPDATE", s.asSeen(s.messages[id]))
 }
 
 // Delete removes a message.
@@ -133,7 +161,16 @@ const (
 // a thread back from the archive.
 func (s *Server) NewThread(parent string, kind int, announce bool) string {
 	defer s.lock()()
-	id := s.newID()
+	return s.openThread(s.newID(), parent, kind, announce)
+}
+
+// NewThreadOn opens a thread on a message. The thread has the message's id.
+func (s *Server) NewThreadOn(message string) string {
+	defer s.lock()()
+	return s.openThread(message, s.messages[message]["channel_id"].(string), PublicThread, true)
+}
+
+func (s *Server) openThread(id, parent string, kind int, announce bool) string {
 	s.channels[id] = Object{
 		"id": id, "type": kind, "name": "thread", "guild_id": Guild, "parent_id": parent,
 		"thread_metadata": Object{"archived": false, "locked": false, "auto_archive_duration": 60, "archive_timestamp": now()},

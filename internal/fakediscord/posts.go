@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// This file serves the bot's requests to post, edit, list and delete messages.
+// This file serves the bot's requests to post, edit and delete messages.
 
 // admitMessage checks a message that is being posted or edited, and counts it
 // against its route's rate limit.
@@ -25,11 +25,12 @@ func (s *Server) createMessage(x exchange) (any, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	if s.faults.NoSending {
+	channel := x.PathValue("channel")
+	if s.faults.NoSending || !s.maySend(channel) {
 		return nil, missingPermissions
 	}
 	if reference := body.Reference; reference != nil {
-		if s.faults.NoHistory {
+		if !s.mayReadHistory(channel) {
 			return nil, &refusal{status: http.StatusBadRequest, Code: 160002, Message: "Cannot reply without permission to read message history"}
 		}
 		mustExist := reference.MustExist == nil || *reference.MustExist
@@ -40,7 +41,7 @@ func (s *Server) createMessage(x exchange) (any, *refusal) {
 	if i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.nonce == body.Nonce }); body.EnforceNonce && i >= 0 {
 		return s.messages[s.posts[i].ID], nil
 	}
-	return s.unlessLost(s.post(x.PathValue("channel"), body, nil))
+	return s.unlessLost(s.publish(s.newPost(channel, body, nil)))
 }
 
 // unlessLost returns a new message, or the 502 that Faults.LoseAnswers calls for.
@@ -63,7 +64,7 @@ func (p *Post) revise(content string) {
 	p.Time = time.Now()
 }
 
-func (s *Server) post(channel string, body messageBody, hook *Webhook) Object {
+func (s *Server) newPost(channel string, body messageBody, hook *Webhook) Object {
 	m := s.newMessage(botUser(), channel, body.Content)
 	post := &Post{ID: m["id"].(string), Channel: channel, AvatarURL: body.AvatarURL, nonce: body.Nonce}
 	if hook != nil {
@@ -76,24 +77,24 @@ func (s *Server) post(channel string, body messageBody, hook *Webhook) Object {
 	post.revise(body.Content)
 	if body.Reference != nil {
 		post.ReplyTo = body.Reference.ID
+		m["type"] = replyMessage
+		m["message_reference"] = Object{"message_id": post.ReplyTo, "channel_id": channel}
 	}
 	s.posts = append(s.posts, post)
+	return m
+}
+
+func (s *Server) publish(m Object) Object {
+	s.keep(m)
 	s.dispatch("MESSAGE_CREATE", m)
 	return m
 }
 
-// listMessages lists only the bot's messages, newest first.
-func (s *Server) listMessages(x exchange) (any, *refusal) {
-	found := []Object{}
-	if s.faults.NoHistory {
-		return found, nil
+func (s *Server) showTyping(x exchange) (any, *refusal) {
+	if !s.maySend(x.PathValue("channel")) {
+		return nil, missingPermissions
 	}
-	for _, p := range slices.Backward(s.posts) {
-		if p.Channel == x.PathValue("channel") && !p.Deleted && p.ID > x.FormValue("after") {
-			found = append(found, s.messages[p.ID])
-		}
-	}
-	return found, nil
+	return nil, nil
 }
 
 func (s *Server) editMessage(x exchange) (any, *refusal) {

@@ -27,10 +27,18 @@ func (in *interaction) allows(responseType int) bool {
 	return slices.Contains(responseTypes[in.kind], responseType)
 }
 
+// uploadTime is how long files would take over a slow line, of one megabit a second.
+func uploadTime(files map[string][]byte) (total time.Duration) {
+	for _, data := range files {
+		total += time.Duration(len(data)) * 8 * time.Microsecond
+	}
+	return total
+}
+
 // callback takes the first response to an interaction.
 func (s *Server) callback(x exchange) (any, *refusal) {
 	in := s.interactions[x.PathValue("token")]
-	if in == nil || time.Since(in.began) > 3*time.Second {
+	if in == nil || time.Since(in.began)+uploadTime(x.files) > 3*time.Second {
 		return nil, &refusal{status: http.StatusNotFound, Code: 10062, Message: "Unknown interaction"}
 	}
 	if in.answered {
@@ -45,6 +53,9 @@ func (s *Server) callback(x exchange) (any, *refusal) {
 	}
 	in.answered = true
 	if body.Type == deferredMessageResponse || body.Type == deferredUpdateResponse {
+		var deferral struct{ Flags int }
+		json.Unmarshal(body.Data, &deferral) // A deferral need not have data.
+		in.flags = deferral.Flags
 		wait.Wake(s.deferred)
 		return nil, nil
 	}
@@ -69,6 +80,7 @@ func (s *Server) respond(in *interaction, kind int, data []byte, files map[strin
 	if refused := checkResponse(*response); refused != nil {
 		return refused
 	}
+	response.Flags |= in.flags
 	in.response = response
 	return nil
 }
@@ -90,5 +102,7 @@ func (s *Server) followUp(x exchange) (any, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	return s.post(in.channel, body, nil), nil
+	m := s.newPost(in.channel, body, nil)
+	m["webhook_id"] = BotID
+	return s.publish(m), nil
 }

@@ -26,6 +26,8 @@ func malformed(format string, args ...any) *refusal {
 var (
 	unauthorized       = &refusal{status: http.StatusUnauthorized, Message: "401: Unauthorized"}
 	missingPermissions = &refusal{status: http.StatusForbidden, Code: 50013, Message: "Missing Permissions"}
+	missingAccess      = &refusal{status: http.StatusForbidden, Code: 50001, Message: "Missing Access"}
+	unknownMember      = &refusal{status: http.StatusNotFound, Code: 10007, Message: "Unknown Member"}
 	unknownChannel     = &refusal{status: http.StatusNotFound, Code: 10003, Message: "Unknown Channel"}
 	unknownMessage     = &refusal{status: http.StatusNotFound, Code: 10008, Message: "Unknown Message"}
 	unknownWebhook     = &refusal{status: http.StatusNotFound, Code: 10015, Message: "Unknown Webhook"}
@@ -82,12 +84,14 @@ func (s *Server) routes() http.Handler {
 		"GET /oauth2/applications/@me":                  s.application,
 		"PUT /applications/{app}/commands":              s.putCommands,
 		"GET /channels/{channel}":                       func(x exchange) (any, *refusal) { return s.channels[x.PathValue("channel")], nil },
-		"POST /channels/{channel}/typing":               func(exchange) (any, *refusal) { return nil, nil },
+		"POST /channels/{channel}/typing":               s.showTyping,
 		"POST /channels/{channel}/messages":             s.createMessage,
 		"PATCH /channels/{channel}/messages/{id}":       s.editMessage,
 		"DELETE /channels/{channel}/messages/{id}":      s.deleteMessage,
 		"POST /interactions/{id}/{token}/callback":      s.callback,
 		"GET /channels/{channel}/messages":              s.listMessages,
+		"GET /channels/{channel}/messages/{id}":         s.getMessage,
+		"GET /guilds/{guild}/members/{user}":            s.getMember,
 		"GET /channels/{channel}/webhooks":              s.listWebhooks,
 		"POST /channels/{channel}/webhooks":             s.createWebhook,
 		"PATCH /webhooks/{hook}":                        s.changeWebhook,
@@ -151,6 +155,8 @@ func (s *Server) admit(x exchange, path string) *refusal {
 		return unknownChannel
 	case channel != "" && s.faults.Down:
 		return unavailable
+	case channel != "" && !s.may(channel, ViewChannel):
+		return missingAccess
 	}
 	return s.limitGlobally(x)
 }

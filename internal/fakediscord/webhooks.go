@@ -53,7 +53,7 @@ func (s *Server) listWebhooks(x exchange) (any, *refusal) {
 	if c := s.channels[x.PathValue("channel")]; c["guild_id"] == nil || c["thread_metadata"] != nil {
 		return nil, malformed("a DM or a thread has no webhooks")
 	}
-	if !s.faults.Webhooks {
+	if !s.faults.Webhooks || !s.may(x.PathValue("channel"), ManageWebhooks) {
 		return nil, missingPermissions
 	}
 	return s.webhooksIn(x.PathValue("channel")), nil
@@ -115,6 +115,7 @@ func (s *Server) throughWebhook(ofInteraction, ofChannel handler) handler {
 	}
 }
 
+// postThroughWebhook checks no permission, as a webhook needs none.
 func (s *Server) postThroughWebhook(x exchange) (any, *refusal) {
 	body, refused := s.admitMessage(x)
 	if refused != nil {
@@ -124,5 +125,5 @@ func (s *Server) postThroughWebhook(x exchange) (any, *refusal) {
 	if badName || body.Reference != nil || x.URL.Query().Get("wait") != "true" {
 		return nil, malformed("bad name %q, a reply, or no wait for the message", body.Username)
 	}
-	return s.unlessLost(s.post(x.PathValue("channel"), body, s.webhook(x.PathValue("hook"))))
+	return s.unlessLost(s.publish(s.newPost(x.PathValue("channel"), body, s.webhook(x.PathValue("hook")))))
 }

@@ -1,0 +1,229 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"omen/agent"
+	"omen/store"
+)
+
+// These bound the reading back of one channel.
+const (
+	// trailLength is how many of the last stored messages are compared with Discord's.
+	trailLength = 200
+	pageSize    = 100
+	maxPages    = 5
+	// maxMissed is how many messages are answered, which is as many as may wait in a channel.
+	maxMissed = 20
+)
+
+// backlog is a channel as the agent holds it, and as Discord shows it.
+type backlog struct {
+	agent.Trail
+	// stored has the trail's messages, parked ones too, under each of their ids.
+	stored map[string]store.Message
+	// shown has Discord's latest messages, oldest first.
+	shown []message
+	// isWhole is set if shown reaches back to the channel's first message.
+	isWhole bool
+}
+
+// catchUp gives the agent the deletions, edits and messages that it has missed in a channel.
+// The trail must have been read first, so that a post made meanwhile does not seem deleted.
+func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
+	channel := trail.Session.Channel
+	if idNumber(channel) == 0 || !b.directory.mayReadHistory(channel) {
+		return nil
+	}
+	log := &backlog{Trail: trail, stored: map[string]store.Message{}}
+	for _, m := range slices.Concat(trail.Parked, trail.Messages) {
+		for _, id := range m.IDs() {
+			log.stored[id] = m
+		}
+	}
+	if err := b.readBack(ctx, log); err != nil {
+		if isRefusal(err) {
+			return nil // The channel is gone, or closed to the bot.
+		}
+		return err
+	}
+
+	var failed error
+	if deleted := b.deletedFrom(ctx, log); deleted != nil {
+		failed = b.onMessagesDeleted(ctx, eventIDs{Channel: channel, IDs: deleted})
+	}
+	members := b.newMemberLookup(trail.Session.Server)
+	replay := func(messages []message, handler func(context.Context, message) error) {
+		for _, m := range messages {
+			err := members.complete(ctx, &m)
+			if err == nil {
+				err = handler(ctx, m)
+			}
+			failed = errors.Join(failed, err)
+		}
+	}
+	replay(b.editedIn(log), b.onEdit)
+	replay(b.missedIn(log), b.onMessage)
+	return failed
+}
+
+// heldIDs returns the ids of the messages that the next prompt may hold.
+func (l *backlog) heldIDs() []string {
+	ids := slices.Clone(l.Overheard)
+	for id, m := range l.stored {
+		isParked := m.Seq == 0
+		if isParked || l.Session.Conversation != 0 && m.Seq >= l.Session.Conversation {
+			ids = append(ids, id)
+		}
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return idNumber(id) == 0 })
+}
+
+// readBack fills log.shown, back to the messages that are too old to answer and are not held.
+func (b *bot) readBack(ctx context.Context, log *backlog) error {
+	held := log.heldIDs()
+	before := ""
+	for range maxPages {
+		var page []message
+		path := "/channels/" + log.Session.Channel + "/messages?limit=100" + before
+		if err := b.rest.do(ctx, call{method: http.MethodGet, path: path, result: &page}); err != nil {
+			return err
+		}
+		slices.Reverse(page)
+		log.shown = append(page, log.shown...)
+		if len(page) < pageSize {
+			log.isWhole = true
+			return nil
+		}
+		oldest := page[0]
+		holdsOlder := slices.ContainsFunc(held, func(id string) bool { return idNumber(id) < idNumber(oldest.ID) })
+		if !holdsOlder && time.Since(oldest.sent()) > answerWithin {
+			return nil
+		}
+		before = "&before=" + oldest.ID
+	}
+	return nil
+}
+
+// deletedFrom returns the ids of the held messages that Discord no longer shows.
+func (b *bot) deletedFrom(ctx context.Context, log *backlog) (deleted []string) {
+	for _, id := range log.heldIDs() {
+		wasRead := log.isWhole || idNumber(id) > idNumber(log.shown[0].ID)
+		if wasRead && !slices.ContainsFunc(log.shown, func(m message) bool { return m.ID == id }) {
+			deleted = append(deleted, id)
+		}
+	}
+	if deleted != nil && len(log.shown) == 0 {
+		// Discord also shows nothing to a bot without Read Message History.
+		_, err := b.fetchMessage(ctx, log.Session.Channel, deleted[0])
+		if errorCode(err) != codeUnknownMessage {
+			return nil
+		}
+	}
+	return deleted
+}
+
+func (b *bot) fetchMessage(ctx context.Context, channel, id string) (m message, _ error) {
+	err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + channel + "/messages/" + id, result: &m})
+	return m, err
+}
+
+// editedIn returns the messages that have been edited, of those that the agent or this
+// process knows. An edit that the agent has had already changes nothing.
+func (b *bot) editedIn(log *backlog) (edited []message) {
+	for _, m := range log.shown {
+		stored, isStored := log.stored[m.ID]
+		_, wasSeen := b.sightings.get(m.ID)
+		lostAttachment := strings.Count(stored.Text, attachmentTag) > len(m.allAttachments())
+		if (isStored || wasSeen) && !stored.IsReply() && (m.Edited != "" || lostAttachment) {
+			edited = append(edited, m)
+		}
+	}
+	return edited
+}
+
+// missedIn returns the recent messages that call for an answer and have had none. Parked
+// messages are among them, which gives them their attachments back. Other talk is not
+// overheard, as nothing tells whether its author has since asked to be forgotten.
+func (b *bot) missedIn(log *backlog) (missed []message) {
+	settled := b.settledUpTo(log)
+	refused := b.refusedIn(log)
+	for _, m := range log.shown {
+		stored, isStored := log.stored[m.ID]
+		_, wasSeen := b.sightings.get(m.ID)
+		if !m.fromPerson() || wasSeen || stored.Seq != 0 || refused[m.ID] || slices.Contains(log.Session.Erased, m.ID) {
+			continue
+		}
+		if !b.mayCallForAnswer(log, m) {
+			b.sightings.put(m.ID, sighting{})
+			continue
+		}
+		// An edit since the last stored message may be what added the mention.
+		wasEditedSince := !log.Session.Active.IsZero() && m.changed().After(log.Session.Active) && m.Edited != ""
+		isNew := isStored || idNumber(m.ID) > settled || wasEditedSince
+		if isNew && time.Since(m.changed()) < answerWithin {
+			missed = append(missed, m)
+		}
+	}
+	return missed[max(len(missed)-maxMissed, 0):]
+}
+
+func (b *bot) mayCallForAnswer(log *backlog, m message) bool {
+	m.Guild = log.Session.Server
+	quotesCharacter := m.RepliesTo != nil && (b.isCharacter(*m.RepliesTo) || log.stored[m.RepliesTo.ID].IsReply())
+	return m.Guild == "" || log.Session.Reply == agent.ReplyAlways || quotesCharacter || b.isAddressed(m)
+}
+
+// settledUpTo returns the id up to which every message has been answered, refused or erased.
+// A channel's messages are stored in order, so each that has been stored vouches for all
+// before it. A parked message or a reply does not, as either can overtake an unstored message.
+func (b *bot) settledUpTo(log *backlog) (settled uint64) {
+	session := log.Session
+	newestSeq := int64(0)
+	for _, m := range log.Messages {
+		settled = max(settled, idNumber(m.ID))
+		newestSeq = m.Seq
+	}
+	// A session keeps only the last erased ids, but Active outlasts the messages that set it.
+	if newestSeq < session.Last && !session.Active.IsZero() {
+		settled = max(settled, idNumber(firstIDAt(session.Active)))
+	}
+	for _, m := range log.shown {
+		wasErased := m.fromPerson() && slices.Contains(session.Erased, m.ID)
+		// A store with no history may be new, and then the replies are the only record.
+		isOnlyRecord := session.Active.IsZero() && (b.isOwnPost(m) || b.isCharacter(m))
+		if wasErased || isOnlyRecord {
+			settled = max(settled, idNumber(m.ID))
+		}
+	}
+	return settled
+}
+
+// refusedIn returns the messages that got a notice in place of a turn, and so were not stored.
+// A notice that is not a reply is taken to follow its message.
+func (b *bot) refusedIn(log *backlog) map[string]bool {
+	refused := map[string]bool{}
+	lastSaid := ""
+	for _, m := range log.shown {
+		switch {
+		case m.fromPerson():
+			lastSaid = m.ID
+		case !b.isOwnPost(m) || !strings.HasPrefix(m.Content, failureMark):
+		case m.Reference.Message != "":
+			refused[m.Reference.Message] = true
+		default:
+			refused[lastSaid] = true
+		}
+	}
+	return refused
+}
+
+// isOwnPost reports whether the bot posted a message under its own name, and not to answer a command.
+func (b *bot) isOwnPost(m message) bool {
+	return m.Author.ID == b.directory.selfUser().ID && m.Webhook == ""
+}

@@ -1,0 +1,163 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"omen/store"
+)
+
+// A new gateway session does not replay the events since the last one. This file chooses the
+// channels that may have such a gap, and catchup.go reads each of them back. A channel is
+// read before its next event is handled, or when a sweep reaches it, whichever comes first.
+
+const (
+	// answerWithin is how old a missed message may be and still be answered.
+	answerWithin = 10 * time.Minute
+	// These bound the channels that a new session reads back, beside those with unanswered messages.
+	maxGapsPerServer = 50
+	maxGapsInDMs     = 200
+	// gapPatience is how long an erasure waits for the gaps to be closed.
+	gapPatience = 10 * time.Second
+)
+
+// gap is a channel that is to be read back.
+type gap struct {
+	place store.Place
+	// active is the time of the channel's last known message.
+	active time.Time
+}
+
+// These name the lanes in which a shard's sweeps run.
+func (s *shard) serverSweep() string { return fmt.Sprint("servers of shard ", s.id) }
+func (s *shard) dmSweep() string     { return fmt.Sprint("DMs of shard ", s.id) }
+
+// findGapsAtReady begins the catching up of a new session. Each of the session's servers
+// follows when Discord has described it.
+func (b *bot) findGapsAtReady(ctx context.Context, s *shard, servers []string) error {
+	s.unanswered = map[string][]store.Place{}
+	sessions, err := b.agent.Unanswered(ctx)
+	for _, session := range sessions {
+		switch {
+		case !s.serves(session.ServerKey()):
+		case slices.Contains(servers, session.Server):
+			s.unanswered[session.Server] = append(s.unanswered[session.Server], session.Place)
+		default:
+			b.closeGapAtOnce(ctx, session.Place)
+		}
+	}
+	if s.id == 0 {
+		s.dmsListed = b.lanes.add(ctx, s.dmSweep(), func() {
+			b.attempt(ctx, "listing DMs", func() error { return b.findGapsInDMs(ctx, s) })
+		})
+	}
+	return err
+}
+
+// findGapsInDMs goes by the store alone, as Discord does not list a bot's DMs.
+func (b *bot) findGapsInDMs(ctx context.Context, s *shard) error {
+	sessions, err := b.agent.DMSessions(ctx)
+	var gaps []gap
+	for _, session := range sessions {
+		if idNumber(session.Channel) != 0 {
+			gaps = append(gaps, gap{session.Place, session.Active})
+		}
+	}
+	b.sweep(ctx, s.dmSweep(), gaps, maxGapsInDMs)
+	return err
+}
+
+// findGapsInServer chooses the channels that have a recent message or an open conversation.
+func (b *bot) findGapsInServer(ctx context.Context, s *shard, guild eventIDs) error {
+	for _, place := range s.unanswered[guild.ID] {
+		b.closeGapAtOnce(ctx, place)
+	}
+	delete(s.unanswered, guild.ID)
+
+	sessions, err := b.agent.Sessions(ctx, guild.ID)
+	stored := map[string]store.Session{}
+	var gaps []gap
+	for _, session := range sessions {
+		stored[session.Channel] = session
+		if session.Conversation != 0 {
+			gaps = append(gaps, gap{session.Place, session.Active})
+		}
+	}
+	for _, c := range slices.Concat(guild.Channels, guild.Threads) {
+		session, isKnown := stored[c.ID]
+		active := timeOfID(c.LastMessage)
+		mayHaveNews := time.Since(active) < answerWithin || isKnown && c.LastMessage == ""
+		if mayHaveNews && session.Conversation == 0 && b.directory.channel(c.ID).holdsMessages() {
+			gaps = append(gaps, gap{b.placeOf(ctx, guild.ID, c.ID).Place, active})
+		}
+	}
+	b.sweep(ctx, s.serverSweep(), gaps, maxGapsPerServer)
+	return err
+}
+
+func (b *bot) closeGapAtOnce(ctx context.Context, place store.Place) {
+	b.gaps.Store(place.Channel, place)
+	b.lanes.add(ctx, place.Channel, func() { b.closeGap(ctx, place.Channel) })
+}
+
+// sweep has the most recently active of the channels read back. It reads one at a time,
+// which leaves most of the rate limit to replies.
+func (b *bot) sweep(ctx context.Context, lane string, gaps []gap, most int) {
+	if len(gaps) == 0 {
+		return
+	}
+	slices.SortFunc(gaps, func(a, b gap) int { return b.active.Compare(a.active) })
+	gaps = slices.Clone(gaps[:min(len(gaps), most)])
+	for _, g := range gaps {
+		b.gaps.Store(g.place.Channel, g.place)
+	}
+	b.lanes.add(ctx, lane, func() {
+		for _, g := range gaps {
+			<-b.lanes.add(ctx, g.place.Channel, func() { b.closeGap(ctx, g.place.Channel) })
+		}
+	})
+}
+
+// closeGap reads a channel back if it has a gap. It must run in the channel's lane.
+func (b *bot) closeGap(ctx context.Context, channel string) {
+	value, hasGap := b.gaps.LoadAndDelete(channel)
+	if !hasGap {
+		return
+	}
+	place := value.(store.Place)
+	b.attempt(ctx, "catching up", func() error {
+		trail, err := b.agent.Trail(ctx, place, trailLength)
+		if err != nil {
+			return err
+		}
+		err = b.catchUp(ctx, trail)
+		if trail.Session.Pending != 0 || len(trail.Parked) > 0 {
+			err = errors.Join(err, b.agent.RecoverChannel(ctx, place))
+		}
+		return err
+	})
+}
+
+// awaitEarlierMessages returns when the agent has the messages that were sent before an
+// interaction in a channel, and those of the shard's gaps. An erasure must not overtake them.
+func (b *bot) awaitEarlierMessages(ctx context.Context, s *shard, channel string) {
+	ctx, cancel := context.WithTimeout(ctx, gapPatience)
+	defer cancel()
+	sorted := make(chan struct{})
+	s.enqueue(ctx, func() { close(sorted) })
+	await(ctx, sorted)
+	// The DMs' lane is awaited twice, as its listing adds its sweep.
+	for _, lane := range []string{s.dmSweep(), s.dmSweep(), s.serverSweep(), channel} {
+		await(ctx, b.lanes.add(ctx, lane, func() {}))
+	}
+}
+
+func await(ctx context.Context, done <-chan struct{}) {
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}
