@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
-	"omen/agent/llm"
 	"omen/internal/textfile"
 )
 
@@ -20,7 +18,6 @@ const MaxAttachments = 4
 
 const (
 	maxTextFile     = 256 << 10
-	maxPicture      = 8 << 20
 	downloadTimeout = 20 * time.Second
 )
 
@@ -69,19 +66,6 @@ func Download(ctx context.Context, f Attachment, limit int) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return data, nil
-}
-
-// ReadPicture downloads a picture. Its errors are worded for the model.
-func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
-	data, err := Download(ctx, f, maxPicture)
-	if err != nil {
-		return llm.Image{}, err
-	}
-	kind := http.DetectContentType(data)
-	if !slices.Contains(pictureTypes, kind) {
-		return llm.Image{}, errUnsupported
-	}
-	return llm.Image{Type: kind, Data: data}, nil
 }
 
 // ReadText downloads a text file. Its errors are worded for the model.

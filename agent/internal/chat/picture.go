@@ -1,0 +1,109 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/jpeg"
+	_ "image/png" // This and webp register their formats with package image.
+	"net/http"
+	"slices"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
+	_ "golang.org/x/image/webp"
+	"golang.org/x/sync/semaphore"
+
+	"omen/agent/llm"
+)
+
+const (
+	maxPicture = 20 << 20
+	// maxPixels keeps a decoded picture near 100 MB. It is halved for the formats that take more.
+	maxPixels = 25_000_000
+
+	// Model servers differ in what they take, but a PNG or JPEG within these limits suits them all.
+	maxSentBytes = 1 << 20
+	maxSentSide  = 2048
+	// shrunkSide is the longest side of a converted picture. Models gain little from more.
+	shrunkSide  = 1568
+	jpegQuality = 85
+)
+
+var errDamaged = errors.New("the picture is damaged or animated")
+
+// converting lets one picture at a time be decoded.
+var converting = semaphore.NewWeighted(1)
+
+// ReadPicture downloads a picture, and turns a large one or a WebP into a small JPEG. Its
+// errors are worded for the model.
+func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
+	data, err := Download(ctx, f, maxPicture)
+	if err != nil {
+		return llm.Image{}, err
+	}
+	kind := http.DetectContentType(data)
+	if !slices.Contains(pictureTypes, kind) {
+		return llm.Image{}, errUnsupported
+	}
+	// A header that cannot be read gives a size of zero. The server may still read such a picture.
+	config, _, _ := image.DecodeConfig(bytes.NewReader(data))
+	if kind != "image/webp" && len(data) <= maxSentBytes && max(config.Width, config.Height) <= maxSentSide {
+		return llm.Image{Type: kind, Data: data}, nil
+	}
+	if limit := pixelLimit(kind, data, config); int64(config.Width)*int64(config.Height) > limit {
+		return llm.Image{}, fmt.Errorf("it is larger than the limit of %g megapixels", float64(limit)/1e6)
+	}
+	if config.Width == 0 || config.Height == 0 {
+		return llm.Image{}, errDamaged
+	}
+	return asSmallJPEG(ctx, data)
+}
+
+func pixelLimit(kind string, data []byte, config image.Config) int64 {
+	const (
+		progressiveMarker = "\xff\xc2"
+		interlaceOffset   = 28
+	)
+	isCostly := true
+	switch kind {
+	case "image/jpeg":
+		isCostly = config.ColorModel == color.CMYKModel || bytes.Contains(data, []byte(progressiveMarker))
+	case "image/png":
+		isDeep := config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model || config.ColorModel == color.Gray16Model
+		isCostly = isDeep || data[interlaceOffset] != 0
+	}
+	if isCostly {
+		return maxPixels / 2
+	}
+	return maxPixels
+}
+
+func asSmallJPEG(ctx context.Context, data []byte) (llm.Image, error) {
+	if err := converting.Acquire(ctx, 1); err != nil {
+		return llm.Image{}, err
+	}
+	defer converting.Release(1)
+	original, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return llm.Image{}, errDamaged
+	}
+	size := original.Bounds().Size()
+	longest := max(size.X, size.Y, shrunkSide)
+	width := max(size.X*shrunkSide/longest, 1)
+	height := max(size.Y*shrunkSide/longest, 1)
+
+	// JPEG has no transparency, so the picture goes on white.
+	small := image.NewRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(small, small.Bounds(), image.White, image.Point{}, draw.Src)
+	// Transform gives what Scale would, without a buffer that grows with the original.
+	scale := f64.Aff3{float64(width) / float64(size.X), 0, 0, 0, float64(height) / float64(size.Y), 0}
+	draw.BiLinear.Transform(small, scale, original, original.Bounds(), draw.Over, nil)
+
+	var file bytes.Buffer
+	err = jpeg.Encode(&file, small, &jpeg.Options{Quality: jpegQuality})
+	return llm.Image{Type: "image/jpeg", Data: file.Bytes()}, err
+}

@@ -1,0 +1,100 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"omen/agent/llm"
+	"omen/internal/testkit"
+)
+
+func readAsPicture(t *testing.T, data []byte) (llm.Image, error) {
+	open := func(context.Context) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+	return ReadPicture(t.Context(), Attachment{Name: "写真.png", Size: len(data), Open: open})
+}
+
+func encodePNG(t *testing.T, picture image.Image) []byte {
+	var file bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	testkit.Must(t, encoder.Encode(&file, picture))
+	return file.Bytes()
+}
+
+func TestAPictureIsSentInAFormThatEveryServerTakes(t *testing.T) {
+	noise := image.NewNRGBA(image.Rect(0, 0, 1100, 1100))
+	rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	webP, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
+	testkit.Must(t, err)
+	for name, test := range map[string]struct {
+		data []byte
+		want image.Point
+	}{
+		"many bytes":  {encodePNG(t, noise), image.Pt(1100, 1100)},
+		"many pixels": {encodePNG(t, image.NewGray(image.Rect(0, 0, 3136, 100))), image.Pt(1568, 50)},
+		"one line":    {encodePNG(t, image.NewGray(image.Rect(0, 0, 1, 9000))), image.Pt(1, 1568)},
+		"WebP":        {webP, image.Pt(1, 1)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sent, err := readAsPicture(t, test.data)
+			testkit.Must(t, err)
+			testkit.Equal(t, sent.Type, "image/jpeg")
+			config, format, err := image.DecodeConfig(bytes.NewReader(sent.Data))
+			testkit.Must(t, err)
+			testkit.Equal(t, format, "jpeg")
+			testkit.Equal(t, image.Pt(config.Width, config.Height), test.want)
+			testkit.Equal(t, len(sent.Data) < 2<<20, true)
+		})
+	}
+}
+
+func TestShrinkingKeepsThePictureAndPutsItOnWhite(t *testing.T) {
+	halfBlack := image.NewNRGBA(image.Rect(0, 0, 3136, 32))
+	for i := range 1568 * 32 {
+		halfBlack.Set(i%1568, i/1568, color.Black)
+	}
+	sent, err := readAsPicture(t, encodePNG(t, halfBlack))
+	testkit.Must(t, err)
+	shrunk, _, err := image.Decode(bytes.NewReader(sent.Data))
+	testkit.Must(t, err)
+	grayAt := func(x int) uint8 { return color.GrayModel.Convert(shrunk.At(x, 8)).(color.Gray).Y }
+	testkit.Equal(t, []uint8{grayAt(700), grayAt(900), grayAt(1567)}, []uint8{0, 255, 255})
+}
+
+func TestASmallPictureIsSentAsItIs(t *testing.T) {
+	data := encodePNG(t, image.NewGray(image.Rect(0, 0, 640, 480)))
+	sent, err := readAsPicture(t, data)
+	testkit.Must(t, err)
+	testkit.Equal(t, sent, llm.Image{Type: "image/png", Data: data})
+}
+
+func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
+	for side, small := range map[uint32]image.Image{
+		16000: image.NewNRGBA(image.Rect(0, 0, 1, 1)),
+		4000:  image.NewNRGBA64(image.Rect(0, 0, 1, 1)),
+	} {
+		data := encodePNG(t, small)
+		header := data[12:29] // The chunk's type is followed by the width and the height.
+		binary.BigEndian.PutUint32(header[4:], side)
+		binary.BigEndian.PutUint32(header[8:], side)
+		binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(header))
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := readAsPicture(t, data)
+		runtime.ReadMemStats(&after)
+		if err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
+			t.Fatalf("got %v after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+		}
+		testkit.Contains(t, err.Error(), "megapixels")
+	}
+}
