@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"omen/agent"
@@ -21,6 +22,8 @@ type arrival struct {
 	// quotesConversation marks a reply to the bot or a character, or to a message
 	// that was said to them.
 	quotesConversation bool
+	// starter is the first message of the thread, if the message is to quote that.
+	starter *agent.Message
 	// proxyName is the name under which a proxy reposted the message, if one did.
 	proxyName string
 }
@@ -38,6 +41,7 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	}
 	heard := b.translate(m, m.Guild)
 	if heard.Text == "" {
+		b.sightings.put(m.ID, sighting{})
 		return nil // Most messages arrive empty without the Message Content intent.
 	}
 	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
@@ -52,12 +56,25 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		b.classifyQuote(ctx, &a, listening.Proxies)
 	}
 	a.addressed = a.quotesCharacter || b.isAddressed(m)
-	b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer()})
-	switch {
-	case listening.Reply == agent.ReplyOff:
-	case listening.Proxies && m.Guild != "":
+	b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer(), attachments: len(m.Attachments)})
+	if listening.Reply == agent.ReplyOff {
+		return nil
+	}
+	if !b.directory.maySend(m.Channel) {
+		if a.addressed {
+			b.Log.Info("the bot was addressed where it may not send messages, so it stays silent", "channel", m.Channel, "remedy", sendRemedy)
+		}
+		return nil
+	}
+	if a.wantsAnswer() {
+		a.place = b.agent.InChosenLanguage(ctx, a.place)
+		if m.RepliesTo == nil {
+			a.starter = b.starterOf(ctx, a)
+		}
+	}
+	if listening.Proxies && m.Guild != "" {
 		b.awaitRepost(ctx, a)
-	default:
+	} else {
 		b.passToAgent(a)
 	}
 	return nil
@@ -84,6 +101,7 @@ func (b *bot) passToAgent(a arrival) {
 		heard.Quote.WithBot = a.quotesConversation
 		heard.Quote.Masked = a.quotesCharacter
 	}
+	heard.Quote = cmp.Or(heard.Quote, a.starter)
 	if a.wantsAnswer() {
 		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, asReply: !a.alwaysAnswered})
 	} else {
@@ -91,20 +109,35 @@ func (b *bot) passToAgent(a arrival) {
 	}
 }
 
-// onEdit tells the agent that a member's message, or a proxy's repost, has changed.
+// onEdit tells the agent that a member's message, or a proxy's repost, has changed. An
+// edit that adds a mention has the message answered.
 func (b *bot) onEdit(ctx context.Context, m message) error {
 	isRepost := m.Webhook != "" && !b.isCharacter(m)
 	if !m.fromPerson() && !isRepost {
 		return nil
 	}
-	if m.Edited == "" {
+	seen, wasSeen := b.sightings.get(m.ID)
+	if wasSeen && m.Edited == "" && len(m.Attachments) == seen.attachments {
 		return nil // Discord has only added a link's preview.
 	}
-	b.originals.change(m.Channel, []string{m.ID}, func(o *original) { o.Content = m.Content })
+	b.originals.change(m.Channel, []string{m.ID}, func(o *original) {
+		o.Content = m.Content
+		o.Attachments = m.Attachments
+	})
 	edited := b.translate(m, m.Guild)
 	// The old text must be replaced even if the bot cannot read the new text.
 	edited.Text = cmp.Or(edited.Text, "…")
-	return b.agent.Edited(ctx, m.Channel, edited)
+	err := b.agent.Edited(ctx, m.Channel, edited)
+	if !wasSeen {
+		return err // The message may have had its mention, and its answer, all along.
+	}
+	seen.attachments = len(m.Attachments)
+	b.sightings.put(m.ID, seen)
+	if seen.wasForBot || !b.isAddressed(m) {
+		return err
+	}
+	b.originals.take(m.Channel, func(o *original) bool { return o.ID == m.ID })
+	return errors.Join(err, b.onMessage(ctx, m))
 }
 
 // isAddressed reports whether a message replies to the bot or mentions it. The

@@ -140,7 +140,8 @@ func (b *bot) editedIn(log *backlog) (edited []message) {
 		stored, isStored := log.stored[m.ID]
 		_, wasSeen := b.sightings.get(m.ID)
 		lostAttachment := strings.Count(stored.Text, attachmentTag) > len(m.allAttachments())
-		if (isStored || wasSeen) && !stored.IsReply() && (m.Edited != "" || lostAttachment) {
+		isKnown := isStored || wasSeen && time.Since(m.changed()) < answerWithin
+		if isKnown && !stored.IsReply() && (m.Edited != "" || lostAttachment) {
 			edited = append(edited, m)
 		}
 	}
@@ -160,7 +161,7 @@ func (b *bot) missedIn(log *backlog) (missed []message) {
 			continue
 		}
 		if !b.mayCallForAnswer(log, m) {
-			b.sightings.put(m.ID, sighting{})
+			b.sightings.put(m.ID, sighting{attachments: len(m.Attachments)})
 			continue
 		}
 		// An edit since the last stored message may be what added the mention.

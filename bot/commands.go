@@ -29,8 +29,14 @@ func rightsOf(m *member) (rights agent.Right) {
 	return rights
 }
 
-// contextServer is Discord's number for a command that is offered in servers.
-const contextServer = 0
+// These are Discord's numbers for where a command is offered.
+const (
+	contextServer = 0
+	contextBotDM  = 1
+	// guildInstall leaves out members who add the application to their own accounts, and
+	// could then run commands where the bot is absent.
+	guildInstall = 0
+)
 
 // localized holds the translations of a name or description.
 type localized map[discordgo.Locale]string
@@ -44,7 +50,8 @@ type commandDefinition struct {
 	Description string             `json:"description"`
 	Localized   localized          `json:"description_localizations"`
 	Options     []optionDefinition `json:"options,omitempty"`
-	Contexts    []int              `json:"contexts,omitempty"`
+	Contexts    []int              `json:"contexts"`
+	Installs    []int              `json:"integration_types"`
 }
 
 type optionDefinition struct {
@@ -72,6 +79,8 @@ func commandDefinitions() []commandDefinition {
 			Description: command.About.EN,
 			Localized:   japaneseOf(command.About),
 			Options:     optionDefinitions(command),
+			Contexts:    []int{contextServer, contextBotDM},
+			Installs:    []int{guildInstall},
 		}
 		if command.ServerOnly {
 			definition.Contexts = []int{contextServer}

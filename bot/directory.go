@@ -64,6 +64,7 @@ type directoryEvent struct {
 	channel
 	Unavailable bool
 	Locale      string `json:"preferred_locale"`
+	Features    []string
 	Roles       []role
 	Channels    []channel
 	Threads     []channel
@@ -144,7 +145,7 @@ func (d *directory) putGuild(e directoryEvent) {
 		return
 	}
 	g := guild{roles: map[string]role{}, self: d.guilds[e.ID].self, channels: d.guilds[e.ID].channels}
-	if e.Locale != "" {
+	if slices.Contains(e.Features, "COMMUNITY") { // Any other server reports en-US, and cannot change that.
 		g.lang = i18n.FromLocale(e.Locale)
 	}
 	for _, r := range e.Roles {

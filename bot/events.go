@@ -144,7 +144,13 @@ func (b *bot) onMessagesDeleted(ctx context.Context, e eventIDs) error {
 		o.handled = true
 		o.deleted = true
 	})
-	return b.agent.Deleted(ctx, e.Channel, ids)
+	err := b.agent.Deleted(ctx, e.Channel, ids)
+	for _, id := range ids {
+		if b.directory.channel(id).isThread() { // Replies in a thread may repeat the message that it was opened on.
+			err = errors.Join(err, b.agent.Deleted(ctx, id, []string{id}))
+		}
+	}
+	return err
 }
 
 func (b *bot) onChannelDeleted(ctx context.Context, e eventIDs) error {

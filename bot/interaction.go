@@ -222,6 +222,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 	place := b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID))
 	caller := agent.Caller{
 		Place:        place,
+		Silenced:     !b.directory.maySend(place.Channel),
 		MentionsOnly: b.mentionsOnly.Load(),
 		Audience:     audience{bot: b, place: place.Place, asReply: i.Guild != ""},
 		Files:        map[string]agent.Attachment{},

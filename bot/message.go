@@ -57,7 +57,9 @@ type message struct {
 	MentionRoles []string `json:"mention_roles"`
 	Attachments  []attachment
 	Stickers     []struct{ Name string } `json:"sticker_items"`
-	Embeds       []struct{ Title, Description string }
+	Embeds       []embed
+	Components   []layout
+	Poll         poll
 
 	Reference messageReference            `json:"message_reference"`
 	RepliesTo *message                    `json:"referenced_message"`

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,11 @@ import (
 )
 
 // This file works out what the bot, and what everyone, may do in a channel.
+
+// sendRemedy says how to let the bot post in a channel.
+const sendRemedy = "give the bot View Channel, Send Messages and Send Messages in Threads there"
+
+var errSilenced = errors.New("the bot may not send messages in the channel")
 
 // permissionSet is a set of permissions, which Discord writes as a number in a string.
 type permissionSet int64
@@ -91,6 +97,15 @@ func (g guild) managedRole(bot string) string {
 		}
 	}
 	return ""
+}
+
+// maySend reports whether the bot may post in a channel. Discord lets a webhook post
+// regardless, so the bot has to keep to this itself.
+func (d *directory) maySend(id string) bool {
+	if d.channel(id).isThread() {
+		return d.ownPermissions(id).has(discordgo.PermissionViewChannel | discordgo.PermissionSendMessagesInThreads)
+	}
+	return d.ownPermissions(id).has(discordgo.PermissionViewChannel | discordgo.PermissionSendMessages)
 }
 
 func (d *directory) mayReadHistory(id string) bool {

@@ -47,10 +47,10 @@ func (b *bot) describePlace(where store.Place) agent.Place {
 	}
 }
 
-// Locate implements agent.Venue. It reports false before the first READY, and for
-// the terminal's channels, whose ids are not numbers.
-func (b *bot) Locate(_ context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
-	place := b.describePlace(where)
-	reachable := idNumber(where.Channel) != 0 && b.application.Load() != nil
+// Locate implements agent.Venue. It reports false before the first READY, where the bot may
+// not send, and for the terminal's channels, whose ids are not numbers.
+func (b *bot) Locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
+	place := b.agent.InChosenLanguage(ctx, b.describePlace(where))
+	reachable := idNumber(where.Channel) != 0 && b.application.Load() != nil && b.directory.maySend(where.Channel)
 	return place, audience{bot: b, place: where, asReply: where.Server != ""}, reachable
 }

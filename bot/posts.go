@@ -176,6 +176,9 @@ func (p *posts) update(text string, draft bool) error {
 	if err := p.awaitShard(p.ctx, p.place.ServerKey()); err != nil {
 		return err
 	}
+	if text != "" && !p.directory.maySend(p.place.Channel) {
+		return errSilenced
+	}
 	p.choosePoster()
 	if p.created == 0 && p.Answers.ID != "" {
 		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()

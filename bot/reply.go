@@ -48,7 +48,7 @@ type reply struct {
 	// Only stream uses posts and refusal until streamDone is closed. After that,
 	// only deliver does.
 	posts
-	// refusal is an error from Discord that a retry would only repeat.
+	// refusal is an error that a retry would only repeat.
 	refusal error
 
 	mu    sync.Mutex
@@ -77,7 +77,7 @@ func (r *reply) Show(text string, doing []string) {
 func (r *reply) latest() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return compose(r.text, r.doing)
+	return withNotes(closeSpoiler(forDiscord(r.text), true), r.doing)
 }
 
 func (r *reply) Close(text string, notes []string) error { return r.deliver(compose(text, notes)) }
@@ -138,7 +138,7 @@ func (r *reply) stream() {
 			return // deliver is about to post the final text.
 		}
 		err := r.update(r.latest(), true)
-		if isRefusal(err) {
+		if isRefusal(err) || errors.Is(err, errSilenced) {
 			r.refusal = err
 		}
 		unsent = err != nil
@@ -181,25 +181,35 @@ func (r *reply) deliver(text string) error {
 		return errors.New("post the reply: its channel has been deleted, so there is nothing to mend")
 	case httpStatus(err) >= 500:
 		return fmt.Errorf("post the reply: Discord is failing; see discordstatus.com, and have the member ask again or use /retry: %w", err)
-	case httpStatus(err) == http.StatusForbidden:
-		return fmt.Errorf("post the reply: give the bot View Channel, Send Messages and Send Messages in Threads there: %w", err)
+	case httpStatus(err) == http.StatusForbidden || errors.Is(err, errSilenced):
+		return fmt.Errorf("post the reply: %s: %w", sendRemedy, err)
 	case err != nil:
 		return fmt.Errorf("post the reply: %w", err)
 	}
 	return nil
 }
 
-// compose puts notes in small print under a text. It escapes any small print in
-// the text itself, or a model could forge the outcome of a skill.
+// compose returns a finished text as it is posted.
 func compose(text string, notes []string) string {
+	return withNotes(closeSpoiler(forDiscord(text), false), notes)
+}
+
+// forDiscord rewrites tables and closes a code block. It also escapes any small print, or a
+// model could forge the outcome of a skill.
+func forDiscord(text string) string {
 	pieces := strings.Split(text, fence)
 	for i := 0; i < len(pieces); i += 2 { // The odd pieces are code.
-		pieces[i] = strings.ReplaceAll(pieces[i], "-# ", `-\# `)
+		pieces[i] = strings.ReplaceAll(tablesAsLists(pieces[i]), "-# ", `-\# `)
 	}
 	text = strings.Join(pieces, fence)
 	if endsInCode := len(pieces)%2 == 0; endsInCode {
 		text += "\n" + fence
 	}
+	return text
+}
+
+// withNotes puts notes in small print under a text.
+func withNotes(text string, notes []string) string {
 	for _, note := range notes {
 		text += "\n-# " + note
 	}

@@ -8,7 +8,8 @@ const sightingsKept = 10000
 // sighting is what the bot made of a member's message when it last saw the message.
 type sighting struct {
 	// wasForBot is set if the message called for an answer, whether or not it got one.
-	wasForBot bool
+	wasForBot   bool
+	attachments int
 }
 
 // sightings remembers the latest messages by id, and holds none of their words.

@@ -1,125 +1,153 @@
 package bot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
-
-	"github.com/clipperhouse/uax29/v2/graphemes"
+	"unicode/utf8"
 )
 
 const (
 	messageLimit = 2000
-	fence        = "```"
+	// zeroWidthSpace parts an added marker from a character that would merge with it.
+	zeroWidthSpace = "\u200b"
+	// closingRoom is enough to close a span of every kind, with a zeroWidthSpace at each end of the text.
+	closingRoom = len("\n```"+"||**__~~*_") + 2
 )
 
-// utf16Length counts UTF-16 units, which is never less than Discord's own count.
-func utf16Length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
+// split cuts a text into messages. A span that crosses a cut, such as a spoiler or a code
+// block, is closed there and opened again in the next message.
+func split(text string) []string { return splitAt(text, messageLimit) }
+
+func splitAt(text string, limit int) (parts []string) {
+	if strings.TrimSpace(text) == "" {
+		return nil
 	}
-	return n
-}
-
-// shorten fits a text to one of Discord's limits.
-func shorten(text string, limit int) string {
-	if utf16Length(text) <= limit {
-		return text
+	if fits(text, limit) {
+		return []string{text}
 	}
-	return text[:cutPoint(text, limit-1)] + "…"
-}
-
-// breaks match the places to end a message, best first: a paragraph, a line, a
-// sentence, and a clause or word.
-var breaks = []*regexp.Regexp{
-	regexp.MustCompile(`\n\n`),
-	regexp.MustCompile(`\n`),
-	regexp.MustCompile(`[。！？]+[」』）]*|[.!?]["')]* `),
-	regexp.MustCompile(`[、， ]`),
-}
-
-// codeLanguage matches the name of a language after an opening fence.
-var codeLanguage = regexp.MustCompile("^[\\w+#-]{1,20}\n")
-
-// split cuts a text into messages. A code block that spans a cut is closed, and
-// opened again in the next message.
-func split(text string) []string {
-	var parts []string
-	reopening := "" // This reopens the code block that the last cut closed.
-	for strings.TrimSpace(text) != "" {
-		if utf16Length(reopening)+utf16Length(text) <= messageLimit {
-			return append(parts, reopening+text)
-		}
-		cut := cutPoint(text, messageLimit-utf16Length(reopening)-utf16Length("\n"+fence))
-		part := reopening + strings.TrimRightFunc(text[:cut], unicode.IsSpace)
-		text = text[cut:]
-		if endsInCode := strings.Count(part, fence)%2 == 1; endsInCode {
-			part, reopening = closeBlock(part)
-			if rest, closesAtOnce := strings.CutPrefix(text, fence); closesAtOnce {
-				text = strings.TrimLeft(rest, "\n")
-				reopening = ""
-			}
-		} else {
-			text = strings.TrimLeft(text, "\n")
-			reopening = ""
-		}
-		if strings.TrimSpace(part) != "" {
+	s := &splitter{text: text, marks: slices.DeleteFunc(scanSpans(text), func(m mark) bool { return !m.isClosed })}
+	for s.skipToWords(); s.at < len(text); s.skipToWords() {
+		if part := s.nextPart(limit); part != "" {
 			parts = append(parts, part)
 		}
 	}
 	return parts
 }
 
-// closeBlock ends the code block that is open in part, and returns the line that
-// opens the block again.
-func closeBlock(part string) (closed, reopening string) {
-	pieces := strings.Split(part, fence)
-	code := pieces[len(pieces)-1]
-	language := strings.TrimSuffix(codeLanguage.FindString(code+"\n"), "\n")
-	reopening = fence + language + "\n"
-	if code == language {
-		// No code came before the cut, so the whole block moves to the next message.
-		return strings.TrimRightFunc(strings.TrimSuffix(part, fence+code), unicode.IsSpace), reopening
-	}
-	return part + "\n" + fence, reopening
+// splitter walks through a text. Each part begins and ends with words, and takes the markers
+// around them from the spans that are open there. So no part has an empty span, or a space
+// between a marker and its words.
+type splitter struct {
+	text string
+	// at is the byte offset that has been reached.
+	at int
+	// marks are those from at on, and open has the spans that are open there, outermost first.
+	marks []mark
+	open  []*span
 }
 
-// cutPoint returns the best byte offset at which to cut a text that is longer
-// than limit. A break is used only if it lies in the second half of what fits.
-func cutPoint(text string, limit int) int {
-	safe, last := safeCuts(text, limit)
-	if last == 0 {
-		// One grapheme, or one run of backticks, fills a whole message.
-		return len(string([]rune(text)[:limit/2]))
+// moveTo passes the marks that begin before an offset.
+func (s *splitter) moveTo(offset int) {
+	for len(s.marks) > 0 && s.marks[0].from < offset {
+		s.passMark()
 	}
-	for _, pattern := range breaks {
-		for _, match := range slices.Backward(pattern.FindAllStringIndex(text[:last], -1)) {
-			if end := match[1]; end > last/2 && safe[end] {
-				return end
-			}
-		}
-	}
-	return last
+	s.at = max(s.at, offset)
 }
 
-// safeCuts returns the byte offsets within limit that split neither a grapheme
-// nor a run of backticks, and the last such offset.
-func safeCuts(text string, limit int) (safe map[int]bool, last int) {
-	safe = map[int]bool{}
-	length := 0
-	clusters := graphemes.FromString(text)
-	for clusters.Next() {
-		length += utf16Length(clusters.Value())
-		if length > limit {
-			break
-		}
-		if end := clusters.End(); text[end-1] != '`' || text[end] != '`' {
-			safe[end] = true
-			last = end
+func (s *splitter) passMark() {
+	m := s.marks[0]
+	s.marks = s.marks[1:]
+	s.at = max(s.at, m.to)
+	if m.opens {
+		s.open = append(s.open, m.span)
+	} else {
+		s.open = slices.DeleteFunc(s.open, func(open *span) bool { return open == m.span })
+	}
+}
+
+// skipToWords passes markers and white space, except the indent of a line of code.
+func (s *splitter) skipToWords() {
+	for s.at < len(s.text) {
+		r, size := utf8.DecodeRuneInString(s.text[s.at:])
+		switch {
+		case len(s.marks) > 0 && s.marks[0].from <= s.at:
+			s.passMark()
+		case r == '\n' || unicode.IsSpace(r) && !slices.ContainsFunc(s.open, (*span).isCodeBlock):
+			s.at += size
+		default:
+			return
 		}
 	}
-	return safe, last
+}
+
+// nextPart returns "" if all that fits is white space.
+func (s *splitter) nextPart(limit int) string {
+	opening := s.openers()
+	cut := s.cutWithin(limit - len(opening) - closingRoom)
+	words := s.text[s.at:s.endOfWords(cut)]
+	s.moveTo(s.at + len(words))
+	closing := s.closers()
+	s.moveTo(cut)
+	if words == "" {
+		return ""
+	}
+	if strings.HasSuffix(opening, words[:1]) {
+		opening += zeroWidthSpace
+	}
+	if last := words[len(words)-1]; closing != "" && closing[0] != '\n' && (last == closing[0] || last == '\\') {
+		closing = zeroWidthSpace + closing
+	}
+	return opening + words + closing
+}
+
+func (s *splitter) cutWithin(room int) int {
+	rest := s.text[s.at:]
+	if fits(rest, room) {
+		return len(s.text)
+	}
+	cut := cutPoint(rest, room)
+	backslashes := cut - len(strings.TrimRight(rest[:cut], `\`))
+	if backslashes%2 == 1 { // The last one stays with the character that it escapes.
+		if cut > 1 {
+			return s.at + cut - 1
+		}
+		_, size := utf8.DecodeRuneInString(rest[cut:])
+		cut += size
+	}
+	return s.at + cut
+}
+
+// endOfWords goes back from a cut over markers and white space.
+func (s *splitter) endOfWords(cut int) int {
+	before := 0
+	for before < len(s.marks) && s.marks[before].from < cut {
+		before++
+	}
+	for end := cut; ; before-- {
+		end = s.at + len(strings.TrimRightFunc(s.text[s.at:end], unicode.IsSpace))
+		if before == 0 || s.marks[before-1].to < end {
+			return end
+		}
+		end = min(end, s.marks[before-1].from)
+	}
+}
+
+func (s *splitter) openers() string {
+	var linePrefixes, others string
+	for _, open := range s.open {
+		if open.isLinePrefix() {
+			linePrefixes += open.opener
+		} else {
+			others += open.opener
+		}
+	}
+	return linePrefixes + others
+}
+
+func (s *splitter) closers() (closing string) {
+	for _, open := range slices.Backward(s.open) {
+		closing += open.closer
+	}
+	return closing
 }

@@ -34,7 +34,7 @@ func TestSplitLosesNothingAndBreaksNoGrapheme(t *testing.T) {
 		voiced = "か\u3099"
 	)
 	units := []string{"word ", "文。", "あ", "\n", "\n\n", family, flag, voiced, "\n```go\n", "\n```\n", "`x` "}
-	bare := strings.NewReplacer("```go", "", "```", "", " ", "", "\n", "")
+	bare := strings.NewReplacer("go", "", "`", "", " ", "", "\n", "")
 	rapid.Check(t, func(t *rapid.T) {
 		var b strings.Builder
 		for range rapid.IntRange(1, 12).Draw(t, "runs") {

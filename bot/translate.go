@@ -45,12 +45,10 @@ var markup = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
 // textOf writes a message as a reader sees it.
 func (b *bot) textOf(m message, guild string) string {
 	self := b.directory.selfUser()
-	content := b.trimOpeningMention(strings.TrimSpace(m.Content), guild, self)
-	content = markup.ReplaceAllStringFunc(content, func(raw string) string {
-		return b.displayMarkup(raw, guild, append(m.Mentions, self))
-	})
-
-	parts := []string{content}
+	display := func(text string) string {
+		return markup.ReplaceAllStringFunc(text, func(raw string) string { return b.displayMarkup(raw, guild, append(m.Mentions, self)) })
+	}
+	parts := []string{display(b.trimOpeningMention(strings.TrimSpace(m.Content), guild, self))}
 	for _, f := range m.Forwarded {
 		parts = append(parts, "[forwarded] "+b.textOf(f.Message, guild))
 	}
@@ -60,11 +58,8 @@ func (b *bot) textOf(m message, guild string) string {
 	for _, s := range m.Stickers {
 		parts = append(parts, "[sticker: "+s.Name+"]")
 	}
-	if m.Author.Bot {
-		// A quoted bot may say everything in embeds.
-		for _, e := range m.Embeds {
-			parts = append(parts, e.Title, e.Description)
-		}
+	for _, line := range m.richLines() {
+		parts = append(parts, display(line))
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n"))
 }

@@ -111,7 +111,7 @@ func (c *Chat) handleLine(ctx context.Context, line string) {
 		c.runCommand(ctx, name, words[1:])
 	} else {
 		message := agent.Message{ID: rand.Text(), Author: c.caller.User, Name: c.caller.Name, Roles: []string{c.caller.Name}, Text: line}
-		c.agent.Hear(c.caller.Place, message, c.screen)
+		c.agent.Hear(c.agent.InChosenLanguage(ctx, c.caller.Place), message, c.screen)
 	}
 	if c.screen.interactive {
 		c.agent.Wait(ctx)

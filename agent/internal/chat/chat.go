@@ -3,6 +3,7 @@
 package chat
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -45,10 +46,14 @@ func IDsOf(place Place, m Message) []string {
 	return append([]string{m.Author, place.Channel, place.Parent, place.Category, place.Server}, m.Roles...)
 }
 
+// describingLine matches a line by which a venue describes something that came with a message.
+var describingLine = regexp.MustCompile(`(?m)^(?:\[forwarded\] )?\[(?:attachment|sticker|embed): .*\]$`)
+
 // LanguageOf picks the language for one exchange, from the message's text and the languages
 // of the conversation and the place. Japanese speakers often sit in servers that were left
 // set to English.
 func LanguageOf(text, conversation, place string) string {
+	text = describingLine.ReplaceAllString(text, "") // Those are not the member's words.
 	isLatin := func(r rune) bool { return unicode.Is(unicode.Latin, r) }
 	switch {
 	case i18n.IsJapanese(text):

@@ -37,18 +37,31 @@ type OverheardLine struct {
 
 // Add notes a message that was not meant for the bot.
 func (o *Overheard) Add(channel string, m Message) {
-	kept := Message{ID: m.ID, Author: m.Author, Name: m.Name, Text: clip.To(m.Text, overheardLength)}
+	kept := Message{ID: m.ID, Author: m.Author, Name: m.Name, Text: clip.To(m.Text, overheardLength), Attachments: picturesOf(m)}
 	o.add(channel, OverheardLine{Message: kept, Time: o.Now()})
 }
 
-// KeepPictures holds the way to the pictures of a message to the bot, and not their bytes.
+// KeepPictures takes a message to the bot. If that was overheard before an edit added its
+// mention, it is overheard no longer.
 func (o *Overheard) KeepPictures(channel string, m Message) {
-	pictures := slices.DeleteFunc(slices.Clone(m.Attachments), func(f Attachment) bool { return !IsPicture(f) })
-	if len(pictures) == 0 {
-		return
+	o.mu.Lock()
+	if lines, known := o.byChannel[channel]; known {
+		o.byChannel[channel] = slices.DeleteFunc(lines, func(l OverheardLine) bool { return l.ID == m.ID && !l.ToBot })
 	}
-	kept := Message{ID: m.ID, Author: m.Author, Attachments: pictures[:min(len(pictures), MaxAttachments)]}
-	o.add(channel, OverheardLine{Message: kept, Time: o.Now(), ToBot: true})
+	o.mu.Unlock()
+	if pictures := picturesOf(m); pictures != nil {
+		o.add(channel, OverheardLine{Message: Message{ID: m.ID, Author: m.Author, Attachments: pictures}, Time: o.Now(), ToBot: true})
+	}
+}
+
+// picturesOf returns the way to a message's pictures, and not their bytes.
+func picturesOf(m Message) (pictures []Attachment) {
+	for _, f := range m.Attachments {
+		if IsPicture(f) && len(pictures) < MaxAttachments {
+			pictures = append(pictures, f)
+		}
+	}
+	return pictures
 }
 
 func (o *Overheard) add(channel string, line OverheardLine) {
@@ -84,13 +97,14 @@ func (o *Overheard) ChannelsOf(person string) (channels []string) {
 	return channels
 }
 
-// Edit gives a line its edited text.
+// Edit gives a line its edited text, and the pictures that remain.
 func (o *Overheard) Edit(channel string, edited Message) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for i, line := range o.byChannel[channel] {
 		if line.ID == edited.ID {
 			o.byChannel[channel][i].Text = clip.To(edited.Text, overheardLength)
+			o.byChannel[channel][i].Attachments = picturesOf(edited)
 		}
 	}
 }

@@ -45,6 +45,8 @@ type Caller struct {
 	// MentionsOnly is set where the bot cannot read messages that are not
 	// addressed to it.
 	MentionsOnly bool
+	// Silenced is set where the bot may not send messages.
+	Silenced bool
 }
 
 func (c Caller) may(right Right) bool { return c.Server == "" || c.Rights&right == right }

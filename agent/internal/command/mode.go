@@ -47,7 +47,11 @@ func mode(r *request) (Answer, error) {
 		}
 		next = nearest[0]
 	}
-	if err := r.do.Settings.SwitchPersona(r.ctx, r.Place, next, r.Audience, r.Name); err != nil {
+	audience := r.Audience
+	if r.Silenced {
+		audience = nil
+	}
+	if err := r.do.Settings.SwitchPersona(r.ctx, r.speakingPlace(), next, audience, r.Name); err != nil {
 		return Answer{}, err
 	}
 	return r.announce(switchedTo, next.Name.In(r.Lang))

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -75,6 +76,13 @@ func (r *request) refuse(right Right) (Answer, error) {
 	return r.say(needsRight, rightNames[right].In(r.Lang))
 }
 
+// speakingPlace is the place for a persona's turn, in which the server's language wins over the caller's.
+func (r *request) speakingPlace() chat.Place {
+	place := r.Place
+	place.Lang = cmp.Or(r.state.Server.Lang, place.Lang)
+	return place
+}
+
 // flag returns the value of an option of the kind Flag, or nil if it was not given.
 func (r *request) flag(name string) *bool {
 	value, given := r.args[name]
@@ -93,6 +101,7 @@ func (c *Runner) Do(ctx context.Context, caller Caller, name string, args Args) 
 		c.Log.Error("a command failed", "command", name, "channel", caller.Channel, "error", err)
 		return answer
 	}
+	done.Public = done.Public && !caller.Silenced
 	return done
 }
 

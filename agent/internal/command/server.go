@@ -10,6 +10,9 @@ import (
 	"omen/store"
 )
 
+// autoLanguage stands for no choice of language.
+const autoLanguage = "auto"
+
 var serverCommand = Command{
 	Name:  "server",
 	About: i18n.Text{EN: "Show or change the defaults for all channels", JA: "全チャンネル共通の設定を表示・変更します"},
@@ -18,14 +21,19 @@ var serverCommand = Command{
 		{Name: "persona", Suggested: true, About: i18n.Text{EN: "Who speaks where nobody has chosen", JA: "最初の話し相手にするキャラクター"}},
 		memoryOption,
 		{Name: "timezone", Suggested: true, About: i18n.Text{EN: "The characters' clock, such as Europe/Paris", JA: "キャラクターの時計（例：Asia/Tokyo）"}},
+		{Name: "language", About: i18n.Text{EN: "The language that characters start in", JA: "キャラクターが最初に使う言語"}, Choices: []Choice{
+			{Value: autoLanguage, Label: i18n.Text{EN: "auto: a Community's language, or else the bot's", JA: "auto：コミュニティの言語、なければボットの言語"}},
+			{Value: i18n.English, Label: i18n.Text{EN: "en: English", JA: "en：英語"}},
+			{Value: i18n.Japanese, Label: i18n.Text{EN: "ja: Japanese", JA: "ja：日本語"}},
+		}},
 	},
 	run: setServer,
 }
 
 var (
 	serverSettings = i18n.Text{
-		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)",
-		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）",
+		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)\nlanguage: `%s`",
+		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）\n言語（language）：`%s`",
 	}
 	ownChoiceStays = i18n.Text{
 		EN: "\nThis channel chose %s and keeps that. /mode changes it.",
@@ -52,6 +60,11 @@ func setServer(r *request) (Answer, error) {
 			return r.say(unknownZone)
 		}
 	}
+	if lang := r.args["language"]; lang == autoLanguage {
+		change.Lang = new("")
+	} else if lang != "" {
+		change.Lang = &lang
+	}
 	server, err := r.do.Settings.SetServer(r.ctx, r.state, change)
 	if err != nil {
 		return Answer{}, err
@@ -64,7 +77,8 @@ func setServer(r *request) (Answer, error) {
 		zoneName = now.Format("MST")
 	}
 	usual := chat.PersonaOf(cast.Set, store.Session{}, server)
-	text := serverSettings.In(r.Lang, usual.Name.In(r.Lang), chat.MemoryReach(store.Session{}, server), zoneName, now.Format("15:04"))
+	text := serverSettings.In(r.Lang, usual.Name.In(r.Lang), chat.MemoryReach(store.Session{}, server), zoneName, now.Format("15:04"),
+		cmp.Or(server.Lang, autoLanguage))
 	if here := chat.PersonaOf(cast.Set, r.state.Session, server); here != usual {
 		text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
 	}

@@ -25,12 +25,16 @@ var (
 	stillAnswering = i18n.Text{EN: "I am still answering. Please wait until that is done.", JA: "まだ返事を書いています。終わってからもう一度どうぞ。"}
 	noExchange     = i18n.Text{EN: "There is no exchange to take back in this conversation.", JA: "この会話には、取り消せるやりとりがありません。"}
 	notYours       = i18n.Text{EN: "Only the person who asked, or someone with Manage Messages, can do that.", JA: "話しかけた本人か、「メッセージの管理」の権限がある人だけが操作できます。"}
+	mayNotSend     = i18n.Text{EN: "I cannot post here, as I lack the Send Messages permission.", JA: "「メッセージを送信」の権限がないため、ここには投稿できません。"}
 	retrying       = i18n.Text{EN: "🔁 Writing it again.", JA: "🔁 書き直します。"}
 	undone         = i18n.Text{EN: "↩️ That exchange is taken back and forgotten.", JA: "↩️ 直前のやりとりを取り消して、忘れました。"}
 	postStays      = i18n.Text{EN: " I could not delete my post, though.", JA: "ただし、投稿は削除できませんでした。"}
 )
 
 func retry(r *request) (Answer, error) {
+	if r.Silenced {
+		return r.say(mayNotSend)
+	}
 	outcome, err := r.do.Talk.Retry(r.ctx, r.state, r.member())
 	return r.sayTakenBack(retrying, outcome, err)
 }
@@ -41,7 +45,7 @@ func undo(r *request) (Answer, error) {
 }
 
 func (r *request) member() manage.Member {
-	return manage.Member{ID: r.User, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.Place, Audience: r.Audience}
+	return manage.Member{ID: r.User, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.speakingPlace(), Audience: r.Audience}
 }
 
 func (r *request) sayTakenBack(done i18n.Text, outcome manage.TakenBack, err error) (Answer, error) {

@@ -69,6 +69,8 @@ type ServerChange struct {
 	Persona *persona.Persona
 	Zone    *time.Location
 	Memory  string
+	// Lang points to "" to take an earlier choice back.
+	Lang *string
 }
 
 // SetServer returns the server's defaults after the change.
@@ -78,6 +80,7 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 	}
 	server, err := m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
 		server.Memory = cmp.Or(change.Memory, server.Memory)
+		server.Lang = *cmp.Or(change.Lang, &server.Lang)
 		if change.Persona != nil {
 			server.Persona = change.Persona.ID
 		}
@@ -102,14 +105,14 @@ func (m Settings) reviewOpenings(ctx context.Context, server string) error {
 	return err
 }
 
-// SwitchPersona has a persona speak in a channel from now on. If it has a greeting, it
-// greets the member who called it.
+// SwitchPersona has a persona speak in a channel from now on. If it has a greeting and
+// there is an audience, it greets the member who called it.
 func (m Settings) SwitchPersona(ctx context.Context, place chat.Place, next *persona.Persona, audience chat.Audience, member string) error {
 	_, err := m.Store.UpdateSession(ctx, place.Place, func(session *store.Session) {
 		session.Persona = next.ID
 		session.Missed = ""
 	})
-	if err == nil && len(next.Greetings) > 0 {
+	if err == nil && audience != nil && len(next.Greetings) > 0 {
 		m.Chores.BetweenTurns(place.Place, func(ctx context.Context) error { return m.Greet(ctx, place, audience, member) })
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/llm"
 	"omen/internal/clip"
+	"omen/store"
 )
 
 const (
@@ -60,14 +61,33 @@ func (t *turn) addPicture(ctx context.Context, f chat.Attachment) error {
 	return err
 }
 
-// earlierPictures returns the pictures of the last message to the bot that had any, if it is recent.
+// earlierPictures returns the recent pictures that a question most likely means: those of the
+// asker's previous message, or else the newest in the channel.
 func (t *turn) earlierPictures() []chat.Attachment {
+	if own := t.askersPreviousLine(); own.Attachments != nil {
+		return own.Attachments
+	}
 	for _, line := range slices.Backward(t.Overheard) {
-		if line.ToBot {
+		if line.Attachments != nil {
 			return line.Attachments
 		}
 	}
 	return nil
+}
+
+// askersPreviousLine returns the zero line if the asker's previous message was not overheard.
+func (t *turn) askersPreviousLine() chat.OverheardLine {
+	if !t.isPrompted() {
+		return chat.OverheardLine{}
+	}
+	asker := t.Fresh[len(t.Fresh)-1].Author
+	for _, line := range slices.Backward(t.Overheard) {
+		isLater := func(m store.Message) bool { return m.Author == asker && m.Time.After(line.Time) }
+		if line.Author == asker && !line.ToBot && !slices.ContainsFunc(t.Window, isLater) {
+			return line
+		}
+	}
+	return chat.OverheardLine{}
 }
 
 // describer returns a way to have the pictures at hand described, or nil. Without a vision
