@@ -25,6 +25,8 @@ const (
 	openingGap = 2 * time.Hour
 	// openingRetry is how often a channel whose moment has come is looked at.
 	openingRetry = time.Minute
+	// lastSpeakerWithin is how many messages are searched for the member who last spoke.
+	lastSpeakerWithin = 20
 )
 
 // Openings is the Worker that lets a character speak first. A channel's job lasts for as
@@ -38,6 +40,7 @@ type Openings struct {
 	Lives      living.Lives
 	Ledger     *limit.Ledger
 	Locator    *chat.Locator
+	Gate       limit.Gate
 	Log        *diag.Log
 	Now        func() time.Time
 }
@@ -106,6 +109,9 @@ func (w Openings) open(ctx context.Context, where store.Place) error {
 	if !isReachable {
 		return nil
 	}
+	if isAllowed, err := w.isAllowed(ctx, place, s); err != nil || !isAllowed {
+		return err
+	}
 	// The opening is counted before it is tried, so that a failure is not repeated.
 	s.Session, err = w.Store.UpdateSession(ctx, where, func(session *store.Session) {
 		session.Lang = cmp.Or(session.Lang, place.Lang)
@@ -116,6 +122,20 @@ func (w Openings) open(ctx context.Context, where store.Place) error {
 		return err
 	}
 	return w.SpeakFirst(w.Ledger.WithBudget(ctx, where), place, audience, s)
+}
+
+// isAllowed reports whether the owner's lists let the bot into a place. A list may name
+// users, as it must for a DM, so the member who last spoke there can let the bot in too.
+func (w Openings) isAllowed(ctx context.Context, place chat.Place, s chat.State) (bool, error) {
+	if place.Server != "" && w.Gate.Admits(place, s.Server, chat.Message{}) {
+		return true, nil
+	}
+	recent, err := w.Store.Messages(ctx, place.Channel, max(s.Session.Last-lastSpeakerWithin, 0), store.End)
+	var last chat.Message
+	for _, m := range recent {
+		last.Author = cmp.Or(m.Author, last.Author)
+	}
+	return w.Gate.Admits(place, s.Server, last), err
 }
 
 func (w Openings) isAsleep(ctx context.Context, s chat.State, now time.Time) (bool, error) {
