@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"pgregory.net/rapid"
 )
 
 // letter is a letter or digit as a reader meets it.
@@ -67,27 +69,40 @@ func FuzzSplit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, unit string, times, slack uint8) {
 		text := strings.Repeat(strings.ToValidUTF8(head(unit, 100), "?"), 1+int(times%8))
-		limit := 80 + int(slack)
-		parts := splitAt(text, limit)
-		var got []letter
-		for _, part := range parts {
-			if utf16Length(part) > limit || strings.TrimSpace(part) == "" || strings.ToValidUTF8(part, "") != part {
-				t.Fatalf("a bad part of %d: %q", utf16Length(part), part)
-			}
-			got = append(got, lettersOf(part)...)
-		}
-		want := lettersOf(text)
-		if len(got) != len(want) {
-			t.Fatalf("%d letters became %d\n%q\n%q", len(want), len(got), text, parts)
-		}
-		for i := range want {
-			if got[i] != want[i] {
-				t.Fatalf("letter %d, %q, is changed, hidden or exposed\n%q\n%q", i, want[i].rune, text, parts)
-			}
-		}
-		// Each part costs a bounded amount of work, so few parts mean linear time.
-		if most := 2 + len(text)/4; len(parts) > most {
-			t.Fatalf("%d parts for %d bytes", len(parts), len(text))
-		}
+		checkSplit(t, text, 80+int(slack))
 	})
+}
+
+func TestSplitKeepsAnyMixOfMarkdown(t *testing.T) {
+	tokens := []string{
+		"||", "||", "|", "*", "**", "_", "__", "~~", "`", "``", "```", "```go\n", `\`, "\n", "\n> ", "\n>>> ", "\n# ",
+		" ", "word", "秘密です。", "[a b](c)", strings.Repeat("あ", 30), strings.Repeat(" ", 30),
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		checkSplit(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 20, 120).Draw(t, "tokens"), ""), 80)
+	})
+}
+
+func checkSplit(t rapid.TB, text string, limit int) {
+	parts := splitAt(text, limit)
+	var got []letter
+	for _, part := range parts {
+		if utf16Length(part) > limit || strings.TrimSpace(part) == "" || strings.ToValidUTF8(part, "") != part {
+			t.Fatalf("a bad part of %d: %q", utf16Length(part), part)
+		}
+		got = append(got, lettersOf(part)...)
+	}
+	want := lettersOf(text)
+	if len(got) != len(want) {
+		t.Fatalf("%d letters became %d\n%q\n%q", len(want), len(got), text, parts)
+	}
+	for i := range want {
+		if got[i] != want[i] {
+			t.Fatalf("letter %d, %q, is changed, hidden or exposed\n%q\n%q", i, want[i].rune, text, parts)
+		}
+	}
+	// Each part costs a bounded amount of work, so few parts mean linear time.
+	if most := 2 + len(text)/4; len(parts) > most {
+		t.Fatalf("%d parts for %d bytes", len(parts), len(text))
+	}
 }
