@@ -162,7 +162,7 @@ func New(config Config) *Agent {
 	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}
 	openings := schedule.Openings{
 		Store: records, States: states, Chores: desk, SpeakFirst: turns.SpeakFirst,
-		Lives: lives, Ledger: ledger, Locator: locator, Log: log, Now: now,
+		Lives: lives, Ledger: ledger, Locator: locator, Gate: gate, Log: log, Now: now,
 	}
 	jobs.Register(store.SummaryJob, slowJobsAtOnce, schedule.Summaries{
 		Store: records, States: states, Models: pool, Memory: index, Tasks: tasks, Ledger: ledger, Log: log, Now: now,
