@@ -94,7 +94,6 @@ type Agent struct {
 	jobs      *schedule.Scheduler
 	upkeep    *schedule.Upkeep
 	retention *erase.Retention
-	memory    *memory.Memory
 	skills    *skill.Library
 
 	// These serve the owner.
@@ -165,7 +164,8 @@ func New(config Config) *Agent {
 		Lives: lives, Ledger: ledger, Locator: locator, Gate: gate, Log: log, Now: now,
 	}
 	jobs.Register(store.SummaryJob, slowJobsAtOnce, schedule.Summaries{
-		Store: records, States: states, Models: pool, Memory: index, Tasks: tasks, Ledger: ledger, Log: log, Now: now,
+		Store: records, States: states, Models: pool, Memory: index, Tasks: tasks,
+		Retention: retention, Ledger: ledger, Log: log, Now: now,
 	})
 	jobs.Register(store.LifeJob, slowJobsAtOnce, schedule.Lives{Lives: lives, States: states, Log: log, Now: now})
 	jobs.Register(store.AdviceJob, timelyJobsAtOnce, schedule.Advice{Coach: coach, States: states, Tasks: tasks, Ledger: ledger, Log: log})
@@ -176,10 +176,10 @@ func New(config Config) *Agent {
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
-		Eraser:   eraser, Lives: lives, Ledger: ledger, Faces: faces,
+		Lives:    lives, Ledger: ledger, Faces: faces,
 	}
 	upkeep := &schedule.Upkeep{
-		EndQuiet: desk.EndQuietConversations, Memory: index, Retention: retention, Openings: openings,
+		EndQuiet: desk.EndQuietConversations, Memory: index, Ledger: ledger, Retention: retention, Openings: openings,
 		Expiry: make(chan struct{}, 1), Log: log, Now: now,
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
@@ -190,7 +190,7 @@ func New(config Config) *Agent {
 	return &Agent{
 		config: config, lifetime: lifetime, stop: stop,
 		gate: gate, locator: locator, overheard: overheard, inbox: queues, desk: desk, turns: turns, eraser: eraser,
-		jobs: jobs, upkeep: upkeep, retention: retention, memory: index, skills: skills,
+		jobs: jobs, upkeep: upkeep, retention: retention, skills: skills,
 		stats: stats, models: pool, lives: lives,
 		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
 		history:   manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now},

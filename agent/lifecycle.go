@@ -52,7 +52,7 @@ func (a *Agent) Wait(ctx context.Context) { a.inbox.Wait(ctx) }
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
 	a.jobs.Settle(ctx, store.AdviceJob, store.SummaryJob)
-	a.memory.CatchUp(ctx)
+	a.upkeep.Embed(ctx)
 }
 
 // Close stops taking messages and lets the turns finish until ctx ends. The rest

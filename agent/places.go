@@ -10,6 +10,7 @@ import (
 // This file has what a venue may ask about a place before it passes a message on.
 
 // InChosenLanguage gives a place the language that its server's admins have chosen, if any.
+// Listening tells the same, for a venue that has asked that already.
 func (a *Agent) InChosenLanguage(ctx context.Context, place Place) Place {
 	server, _ := a.config.Store.Server(ctx, place.ServerKey()) // The turn will meet any fault again.
 	place.Lang = cmp.Or(server.Lang, place.Lang)

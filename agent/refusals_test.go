@@ -158,7 +158,7 @@ func TestAFilteredLineStopsNoOtherEmbedding(t *testing.T) {
 	r.say(hall, "Aki", "犬の名前を覚えていますか？")
 	isAboutDog := func(text string) bool { return strings.Contains(text, "犬の名前") }
 	testkit.Equal(t, slices.ContainsFunc(embedded(), isAboutDog), true)
-	r.memory.CatchUp(t.Context())
+	r.upkeep.Memory.CatchUp(t.Context())
 	testkit.Contains(t, strings.Join(embedded(), "\n"), "猫の名前")
 	testkit.Lacks(t, r.log.String(), "禁句")
 }

@@ -95,7 +95,7 @@ func TestBadCallsGoBackToTheModel(t *testing.T) {
 func TestAFailureGivesOneNoticeAndKeepsTheRealResult(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	r.script(fake.Use("fortune_telling", "{}"), fake.Refuse(401, "bad key"))
-	testkit.Contains(t, r.say(hall, "Aki", "占って"), "! ごめんなさい、いまはお返事できません。少ししてからもう一度話しかけてください。 / 🔮 ")
+	testkit.Contains(t, r.say(hall, "Aki", "占って"), "! ごめんなさい、モデルの API キーが使えないため、お返事できません。ボットの管理者に知らせてください。 / 🔮 ")
 	testkit.Contains(t, r.log.String(), "bad key")
 	testkit.Contains(t, r.prompt(hall, "Aki", "もう一度"), "占って") // and the history is still valid
 }

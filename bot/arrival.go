@@ -66,11 +66,9 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		}
 		return nil
 	}
-	if a.wantsAnswer() {
-		a.place = b.agent.InChosenLanguage(ctx, a.place)
-		if m.RepliesTo == nil {
-			a.starter = b.starterOf(ctx, a)
-		}
+	a.place.Lang = cmp.Or(listening.Lang, a.place.Lang)
+	if a.wantsAnswer() && m.RepliesTo == nil {
+		a.starter = b.starterOf(ctx, a)
 	}
 	if listening.Proxies && m.Guild != "" {
 		b.awaitRepost(ctx, a)

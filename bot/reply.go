@@ -87,6 +87,12 @@ func (r *reply) Fail(notice string, notes []string) {
 	r.deliver(compose(failureMark+notice, notes))
 }
 
+// Leave ends the reply in place of Close, and lets its posts stand for a later reply to go on in.
+func (r *reply) Leave() {
+	close(r.closing)
+	<-r.streamDone
+}
+
 func endsASentence(text string) bool {
 	return strings.ContainsAny(text, "。！？!?\n") || strings.Contains(text, ". ")
 }
@@ -168,8 +174,7 @@ func (r *reply) editInterval() time.Duration {
 
 // deliver stops the streaming and posts the final text.
 func (r *reply) deliver(text string) error {
-	close(r.closing)
-	<-r.streamDone
+	r.Leave()
 	err := cmp.Or(r.ctx.Err(), r.refusal)
 	if err == nil {
 		err = r.update(text, false)

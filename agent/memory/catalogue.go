@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/internal/lexicon"
 )
 
 // Entry is something to be found by a description.
@@ -65,7 +66,7 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 	defer c.mu.Unlock()
 	x := c.index
 	scores := make([]float32, len(x.docs))
-	words := seekingWords.ReplaceAllString(askingWords.ReplaceAllString(normalize(query), " "), " ")
+	words := seekingWords.ReplaceAllString(askingWords.ReplaceAllString(lexicon.Normalize(query), " "), " ")
 	x.scoreDocs(scores, sorted(x.queryTerms(words)), 1)
 	// One word of a long request is no ground for a switch.
 	sure := slices.Max(scores) >= clearShare*x.weightOf(words)
@@ -89,12 +90,12 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 // weightOf adds up the weights of a text's terms. Terms that no doc has count too.
 func (x *index) weightOf(text string) float32 {
 	var weight float32
-	for term, kind := range termsOf(text) {
+	for term, kind := range lexicon.TermsOf(text) {
 		having := 1
 		if id, known := x.lookup(term); known {
 			having = len(x.postings[id])
 		}
-		if kind != hiraganaPair {
+		if kind != lexicon.HiraganaPair {
 			weight += kindWeights[kind] * idf(having, len(x.docs))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/internal/lexicon"
 	"omen/internal/spelling"
 	"omen/store"
 )
@@ -34,7 +35,7 @@ var (
 // lifetime is zero for a lasting fact. The wording overrules the model, as a small model
 // says that a cat's name lasts a day.
 func (p proposedFact) lifetime() time.Duration {
-	if text := normalize(p.Text); standingWords.MatchString(text) && !passingWords.MatchString(text) {
+	if text := lexicon.Normalize(p.Text); standingWords.MatchString(text) && !passingWords.MatchString(text) {
 		return 0
 	}
 	return lifetimes[p.Lasts]
@@ -48,24 +49,24 @@ func Current(facts []store.Fact, now time.Time) []store.Fact {
 }
 
 // gist returns the terms that carry a text's content, less the terms of a name.
-func gist(text, name string) map[string]termKind {
-	terms := termsOf(text)
-	deleteTerms(terms, termsOf(name))
+func gist(text, name string) map[string]lexicon.Kind {
+	terms := lexicon.TermsOf(text)
+	deleteTerms(terms, lexicon.TermsOf(name))
 	strong := maps.Clone(terms)
-	maps.DeleteFunc(strong, func(_ string, kind termKind) bool { return kind == hiraganaPair })
+	maps.DeleteFunc(strong, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
 	if len(strong) > 0 {
 		return strong
 	}
 	return terms
 }
 
-func deleteTerms(from, unwanted map[string]termKind) {
+func deleteTerms(from, unwanted map[string]lexicon.Kind) {
 	for term := range unwanted {
 		delete(from, term)
 	}
 }
 
-func countShared(a, b map[string]termKind) (n int) {
+func countShared(a, b map[string]lexicon.Kind) (n int) {
 	for term := range a {
 		if _, ok := b[term]; ok {
 			n++
@@ -82,15 +83,15 @@ func (d *digester) grounded(f store.Fact) bool {
 	for _, m := range d.covered {
 		if m.Entity() == f.About {
 			own.WriteString(m.Said() + "\n")
-		} else if !m.IsReply() && !isQuestion(normalize(m.Text)) {
+		} else if !m.IsReply() && !isQuestion(lexicon.Normalize(m.Text)) {
 			claims.WriteString(m.Text + "\n")
 		}
 	}
 	terms := gist(f.Text, f.Name)
-	said := termsOf(own.String())
+	said := lexicon.TermsOf(own.String())
 	support := countShared(terms, said)
 	deleteTerms(terms, said)
-	return support > countShared(terms, termsOf(claims.String()))
+	return support > countShared(terms, lexicon.TermsOf(claims.String()))
 }
 
 // mergeFacts decides what the model's proposals change.
@@ -128,7 +129,7 @@ func (d *digester) factOf(p proposedFact, summary store.Summary) (store.Fact, bo
 		return store.Fact{}, false
 	}
 	subject := d.covered[i]
-	if subject.IsReply() && toListener.MatchString(normalize(p.Text)) {
+	if subject.IsReply() && toListener.MatchString(lexicon.Normalize(p.Text)) {
 		return store.Fact{}, false
 	}
 	fact := store.Fact{
@@ -162,7 +163,7 @@ func (d *digester) replaces(fact, old store.Fact, contradicted []int) bool {
 		return false
 	}
 	// Nor is a fact undone by talk that never touched on its topic.
-	return countShared(gist(old.Text, old.Name), termsOf(fact.Text+d.transcript)) > 0
+	return countShared(gist(old.Text, old.Name), lexicon.TermsOf(fact.Text+d.transcript)) > 0
 }
 
 // bounded drops an entity's least valuable facts past the limit: the passing
@@ -199,7 +200,7 @@ func Retract(f store.Fact, messages []store.Message, summaries []store.Summary) 
 	terms := gist(f.Text, f.Name)
 	// Where the fact came from, less likeness is needed.
 	repeats := func(text string, first, last int64) bool {
-		n := countShared(terms, termsOf(text))
+		n := countShared(terms, lexicon.TermsOf(text))
 		if last >= f.First && first <= f.Last {
 			return n > 0 && 3*n >= len(terms)
 		}

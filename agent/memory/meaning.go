@@ -13,6 +13,7 @@ import (
 
 	"omen/agent/llm"
 	"omen/internal/clip"
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -109,7 +110,7 @@ var nameless = strings.NewReplacer("|'s", "my", "|", "")
 
 // meaningOf returns no vector if the server does not answer in time.
 func (m *Memory) meaningOf(ctx context.Context, x *index, q Query) vector {
-	text, named := x.speakersIn(normalize(q.Text), q.Authors)
+	text, named := x.speakersIn(lexicon.Normalize(q.Text), q.Authors)
 	if asksNothing(text, named) || m.queries.resting() {
 		return vector{}
 	}

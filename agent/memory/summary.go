@@ -96,7 +96,7 @@ func Summarize(ctx context.Context, routes []llm.Route, block Block) (Digest, er
 }
 
 // isSummarised reports whether a message belongs in a transcript.
-func isSummarised(m store.Message) bool { return !m.Corrected && m.Shown() != "" }
+func isSummarised(m store.Message) bool { return !m.IsSetAside() && m.Shown() != "" }
 
 func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, error) {
 	block := d.Block

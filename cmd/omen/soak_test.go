@@ -178,13 +178,19 @@ func (s *soak) act(isRunning bool) {
 }
 
 func (s *soak) forget(author fakediscord.Person, channel, scope string) {
+	// A line from a moment ago may reach the bot after the command, and then counts as new.
+	var shown strings.Builder
+	for _, req := range s.model.Requests() {
+		shown.WriteString(req.Text())
+	}
 	confirm := s.discord.Command(author, channel, "forget scope:"+scope)
 	s.discord.Press(author, channel, confirm.Controls()[0])
 	for _, line := range s.lines {
 		if line.author.ID == author.ID && (line.channel == channel || scope == "everywhere") {
 			line.isWithdrawn = true
-			// A request that the erasure stopped may still be on its way, until the kill.
-			s.erased[line.secret] = s.firstBarred(line.secret)
+			if strings.Contains(shown.String(), line.secret) {
+				s.erased[line.secret] = s.firstBarred(line.secret)
+			}
 		}
 	}
 }
@@ -198,6 +204,7 @@ func (s *soak) firstBarred(secret string) int {
 }
 
 // barFromNow has the next request be the first that may have none of the secrets erased so far.
+// Until a kill, a request that an erasure has stopped may still be on its way.
 func (s *soak) barFromNow() {
 	for secret, first := range s.erased {
 		if first < 0 {

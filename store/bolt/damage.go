@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"go.etcd.io/bbolt"
 
@@ -35,7 +34,7 @@ var errPanicked = errors.New("a transaction of the store panicked")
 
 // suggestsDamage reports whether an error is a reason to inspect the file.
 func suggestsDamage(err error) bool {
-	return errors.Is(err, errPanicked) || err != nil && strings.Contains(err.Error(), "read a stored record")
+	return errors.Is(err, errPanicked) || errors.Is(err, seal.ErrUnreadable)
 }
 
 // Verify reads every page and record of a store's file, and returns an error that

@@ -10,7 +10,6 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
-	"omen/agent/internal/erase"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
 	"omen/agent/internal/manage"
@@ -36,7 +35,6 @@ type Operations struct {
 	Talk     manage.Talk
 	Memories manage.Memories
 	Personas manage.Personas
-	Eraser   *erase.Eraser
 	Lives    living.Lives
 	Ledger   *limit.Ledger
 	Faces    chat.Faces

@@ -154,9 +154,6 @@ func (e *Eraser) Edit(ctx context.Context, channel string, edited chat.Message) 
 
 	isIt := func(line chat.OverheardLine) bool { return line.ID == edited.ID }
 	e.Overheard.Edit(channel, edited)
-	e.Overheard.Drop(func(where string, line chat.OverheardLine) bool {
-		return where == channel && isIt(line) && line.ToBot && !chat.HasAll(edited, line.Attachments)
-	})
 	wasBeingAnswered := e.Inbox.Reword(channel, edited)
 	e.Tasks.stop(ErrForgotten, func(t *task) bool {
 		return t.place.Channel == channel && (wasBeingAnswered || slices.ContainsFunc(t.overheard, isIt))

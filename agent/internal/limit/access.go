@@ -31,6 +31,8 @@ type Listening struct {
 	// Reply is ReplyOff for someone who is not let in.
 	Reply   string
 	Proxies bool
+	// Lang is the language that the server's admins have chosen, if any.
+	Lang string
 }
 
 // Gate applies the owner's Access, and each server's list of blocked members.
@@ -65,7 +67,7 @@ func (g Gate) Listening(ctx context.Context, place chat.Place, m chat.Message) (
 	if err != nil || !g.Admits(place, s.Server, m) {
 		return ignored, err
 	}
-	return Listening{Reply: cmp.Or(s.Session.Reply, chat.ReplyMention), Proxies: s.Session.Proxies}, nil
+	return Listening{Reply: cmp.Or(s.Session.Reply, chat.ReplyMention), Proxies: s.Session.Proxies, Lang: s.Server.Lang}, nil
 }
 
 func overlap(a, b []string) bool {

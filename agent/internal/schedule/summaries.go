@@ -27,14 +27,15 @@ const (
 
 // Summaries is the Worker that writes summaries and facts.
 type Summaries struct {
-	Store  store.Store
-	States *chat.States
-	Models *models.Pool
-	Memory *memory.Memory
-	Tasks  *erase.Tasks
-	Ledger *limit.Ledger
-	Log    *diag.Log
-	Now    func() time.Time
+	Store     store.Store
+	States    *chat.States
+	Models    *models.Pool
+	Memory    *memory.Memory
+	Tasks     *erase.Tasks
+	Retention *erase.Retention
+	Ledger    *limit.Ledger
+	Log       *diag.Log
+	Now       func() time.Time
 }
 
 // Do implements Worker.
@@ -57,6 +58,9 @@ func (w Summaries) Do(ctx context.Context, job store.Job) (time.Time, error) {
 func (w Summaries) summarise(ctx context.Context, job store.Job) error {
 	s, err := w.States.Of(ctx, job.Place)
 	if err != nil {
+		return err
+	}
+	if err := w.Retention.Enforce(ctx, s.Session); err != nil {
 		return err
 	}
 	messages, err := w.Store.Messages(ctx, job.Channel, job.First, job.Last)

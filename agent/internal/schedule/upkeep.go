@@ -7,6 +7,7 @@ import (
 
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/limit"
 	"omen/agent/memory"
 	"omen/internal/wait"
 )
@@ -22,6 +23,7 @@ type Upkeep struct {
 	// EndQuiet has the conversations ended that have been silent for long enough.
 	EndQuiet  func(context.Context) error
 	Memory    *memory.Memory
+	Ledger    *limit.Ledger
 	Retention *erase.Retention
 	Openings  Openings
 	// Tidy has the functions that keep what is in RAM up to date. Each sweep calls them all.
@@ -70,5 +72,5 @@ func (u *Upkeep) report(ctx context.Context, failure string, err error) {
 
 // Embed gives the messages that lack them their embeddings, each at its server's cost.
 func (u *Upkeep) Embed(ctx context.Context) {
-	u.Memory.CatchUpWithin(ctx, u.Openings.Ledger.WithBudget)
+	u.Memory.CatchUpWithin(ctx, u.Ledger.WithBudget)
 }

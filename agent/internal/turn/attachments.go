@@ -26,9 +26,14 @@ var (
 )
 
 // openAttachments returns the text of a message's files, with a word on each that could
-// not be opened. Its pictures join the turn, and are never stored.
-func (t *turn) openAttachments(ctx context.Context, m chat.Message) string {
-	var parts []string
+// not be opened, and each file's share of that text. Its pictures join the turn, and are never stored.
+func (t *turn) openAttachments(ctx context.Context, m chat.Message) (_ string, parts []store.FilePart) {
+	var texts []string
+	add := func(name, text string) {
+		text = strings.ToValidUTF8(text, "") // Storing would mend it, and so change its length.
+		texts = append(texts, text)
+		parts = append(parts, store.FilePart{Name: name, Bytes: len(text)})
+	}
 	for i, f := range m.Attachments {
 		var err error
 		switch {
@@ -40,14 +45,14 @@ func (t *turn) openAttachments(ctx context.Context, m chat.Message) string {
 			var text string
 			if text, err = chat.ReadText(ctx, f); err == nil {
 				share := maxFileText / min(len(m.Attachments), chat.MaxAttachments)
-				parts = append(parts, "["+f.Name+"]\n"+clip.To(strings.TrimSpace(text), share))
+				add(f.Name, "["+f.Name+"]\n"+clip.To(strings.TrimSpace(text), share))
 			}
 		}
 		if err != nil {
-			parts = append(parts, fmt.Sprintf("[%s was not opened: %v]", f.Name, err))
+			add(f.Name, fmt.Sprintf("[%s was not opened: %v]", f.Name, err))
 		}
 	}
-	return strings.Join(parts, "\n")
+	return strings.Join(texts, "\n"), parts
 }
 
 func (t *turn) addPicture(ctx context.Context, f chat.Attachment) error {

@@ -67,7 +67,7 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 	step := store.Step{Text: reply.Text}
 	t.rewrite(func(record *store.Message) { record.Steps = append(record.Steps, step) })
 	saveStep := func() error {
-		t.rewrite(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = slices.Clone(step.Calls) })
+		t.rewrite(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = withoutReasoning(step.Calls) })
 		return t.save(ctx, t.speech())
 	}
 	// Notes from after a switch belong under the next persona's words.
@@ -106,6 +106,16 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 		return nil
 	}
 	return t.handOver(ctx, ownNotes)
+}
+
+// withoutReasoning returns calls as they are stored. A model's reasoning may retell anything
+// in its prompt, so only the turn's own requests have it.
+func withoutReasoning(calls []store.Call) []store.Call {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		calls[i].Extra = llm.WithoutReasoning(calls[i].Extra)
+	}
+	return calls
 }
 
 // groupSize returns how many of the first calls may run together.

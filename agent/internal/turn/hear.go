@@ -78,7 +78,7 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 		record.Time = record.Time.In(t.Zone) // A message keeps the date on which it was said there.
 		record.To = addressee
 		record.Fiction = record.Fiction || t.IsStory()
-		record.Files = t.openAttachments(ctx, item.Message)
+		record.Files, record.FileParts = t.openAttachments(ctx, item.Message)
 		records = append(records, record)
 		t.authors = append(t.authors, chat.IDsOf(place, item.Message))
 		if item.Message.Quote != nil {
@@ -179,7 +179,8 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 	if m.Quote.WithBot && (!isStored || stored.IsReply()) {
 		line.Kind = memory.Replied
 	}
-	line.Text = strings.TrimSpace(line.Text + "\n" + t.openAttachments(ctx, *m.Quote))
+	files, _ := t.openAttachments(ctx, *m.Quote)
+	line.Text = strings.TrimSpace(line.Text + "\n" + files)
 	t.Quotes = append(t.Quotes, prompt.Quote{By: m, Line: line})
 	return nil
 }

@@ -17,14 +17,15 @@ func (d *Desk) Recover(ctx context.Context, isConcerned func(server string) bool
 	}
 	sessions = slices.DeleteFunc(sessions, func(session store.Session) bool { return !isConcerned(session.ServerKey()) })
 	for _, session := range sessions {
-		if err := d.recoverChannel(ctx, session.Place); err != nil {
+		if err := d.RecoverChannel(ctx, session.Place); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *Desk) recoverChannel(ctx context.Context, where store.Place) error {
+// RecoverChannel has the stored but unanswered messages of one channel answered.
+func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 	place, audience, isReachable := d.Locator.Locate(ctx, where)
 	if !isReachable {
 		return nil

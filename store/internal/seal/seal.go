@@ -6,10 +6,14 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	fastjson "github.com/segmentio/encoding/json"
 )
+
+// ErrUnreadable marks a record that cannot be decrypted or decoded.
+var ErrUnreadable = errors.New("read a stored record")
 
 // Codec's zero value does not encrypt.
 type Codec struct{ aead cipher.AEAD }
@@ -54,7 +58,7 @@ func (c Codec) Decode(value []byte, record any) (err error) {
 		err = fastjson.Unmarshal(value, record) // every turn decodes its whole window
 	}
 	if err != nil {
-		return fmt.Errorf("read a stored record: %w", err)
+		return fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
 	return nil
 }
