@@ -130,10 +130,11 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 	return found
 }
 
-// isUnconfirmed reports whether the reply's webhook posted m, and m belongs to no
+// isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
 // known reply. The notice of an earlier failure is recognised by its mark.
 func (p *posts) isUnconfirmed(m message) bool {
-	if m.Webhook != p.hook.ID || slices.Contains(p.ids, m.ID) {
+	isOwnReply := p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
+	if m.Webhook != p.hook.ID || p.hook.ID == "" && !isOwnReply || slices.Contains(p.ids, m.ID) {
 		return false
 	}
 	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, failureMark)
@@ -180,6 +181,9 @@ func (p *posts) update(text string, draft bool) error {
 		return errSilenced
 	}
 	p.choosePoster()
+	if text == "" && p.Resumes != nil && p.hook.ID == "" { // With nothing to post, no nonce will find them.
+		p.adoptUnconfirmedPosts()
+	}
 	if p.created == 0 && p.Answers.ID != "" {
 		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()
 	}

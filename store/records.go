@@ -49,7 +49,8 @@ type Session struct {
 	Missed string `json:"missed,omitempty"`
 	// Pending is the Seq from which messages await their answer, or zero.
 	Pending int64 `json:"pending,omitempty"`
-	// Turn names the turn that answers the Pending messages. It is the same after a restart.
+	// Turn names the turn that answers the Pending messages. It begins with the id of the first
+	// of them, and is the same after a restart.
 	Turn string `json:"turn,omitempty"`
 	// Unheeded is set while a persona has spoken first and nobody has answered.
 	Unheeded bool `json:"unheeded,omitempty"`
@@ -151,7 +152,8 @@ type Message struct {
 	// Echoes are the first origins of the reply's rare words, however many replies have passed them on.
 	Echoes []Origin `json:"echoes,omitempty"`
 	// Turn is the Session's as the reply was written. While that turn is under way, an
-	// erasure blanks the reply and does not remove it.
+	// erasure blanks the reply and does not remove it. Hear takes the name of a new turn
+	// from this field of its first message.
 	Turn string `json:"turn,omitempty"`
 	// Unprompted marks a reply that answers no message.
 	Unprompted bool `json:"unprompted,omitempty"`

@@ -269,6 +269,11 @@ func (s *soak) audit() {
 
 	s.auditPosts()
 	s.auditSecrets()
+	if s.Failed() {
+		for _, channel := range s.channels {
+			s.Logf("channel %s has the posts %+v", channel, s.discord.Posts(channel))
+		}
+	}
 }
 
 func (s *soak) auditPosts() {

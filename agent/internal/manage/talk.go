@@ -109,7 +109,7 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, er
 		}
 		_, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 			session.Pending = last.asked[0].Seq
-			session.Turn = rand.Text()
+			session.Turn = last.asked[0].ID + " " + rand.Text()
 		})
 		if err == nil {
 			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}}

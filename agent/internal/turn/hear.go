@@ -77,6 +77,7 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 		record := item.Record()
 		record.Time = record.Time.In(t.Zone) // A message keeps the date on which it was said there.
 		record.To = addressee
+		record.Turn = record.ID
 		record.Fiction = record.Fiction || t.IsStory()
 		record.Files, record.FileParts = t.openAttachments(ctx, item.Message)
 		records = append(records, record)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"omen/agent/internal/chat"
 	"omen/store"
@@ -84,10 +85,23 @@ func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
 		seqs = append(seqs, reply.Seq)
 		t.removePosts(ctx, reply)
 	}
+	if !t.attempt.isStored {
+		t.removeUnrecordedPosts()
+	}
 	if err := t.runner.Store.Answered(ctx, t.channel()); err != nil {
 		return err
 	}
 	return t.eraseReplies(seqs)
+}
+
+// removeUnrecordedPosts has the audience look for a post that was made just before a crash.
+func (t *turn) removeUnrecordedPosts() {
+	asked, _, _ := strings.Cut(t.Session.Turn, " ")
+	if asked == "" {
+		return
+	}
+	post := chat.Post{Speaker: t.runner.Faces.Speaker(t.State), Answers: chat.Message{ID: asked}, Resumes: &chat.Posted{}}
+	t.audience.Open(t.runner.Lifetime, post).Close("", nil) // If this fails, the post is no worse than before.
 }
 
 func (t *turn) removePosts(ctx context.Context, reply store.Message) {

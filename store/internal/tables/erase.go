@@ -144,7 +144,8 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		if hasLostMessages || plan.Edit == nil {
 			c.Epoch++
 		}
-		if blanks == nil && (plan.All || t.isConversationGone(c)) {
+		// A turn that has lost all its messages stays pending, as it may have posts to take back.
+		if !c.hasTurnUnderWay() && (plan.All || t.isConversationGone(c)) {
 			c.emptyWindow()
 		} else if plan.All {
 			c.Cut = c.Pending - 1
@@ -175,10 +176,12 @@ func (t *txn) messagesAtStake(c *channel, plan *erasure.Plan) []store.Message {
 	return list[store.Message](t, messages, between(c.Channel, first, store.End))
 }
 
+func (c *channel) hasTurnUnderWay() bool { return c.Pending != 0 && c.Turn != "" }
+
 // spareTurn parts the erased messages into those to remove, and the replies of the turn
 // under way, which are only blanked. If one of its posts is deleted, the turn is over.
 func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (erased, blanks []store.Message) {
-	isUnderWay := func(m store.Message) bool { return c.Pending != 0 && m.Turn != "" && m.Turn == c.Turn }
+	isUnderWay := func(m store.Message) bool { return c.hasTurnUnderWay() && m.Turn == c.Turn }
 	if slices.ContainsFunc(taken, func(m store.Message) bool { return isUnderWay(m) && plan.Deletes(m) }) {
 		c.Pending = 0
 	}

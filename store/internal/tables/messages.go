@@ -26,12 +26,13 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 				c.Lang = lang
 			}
 			c.assignSeq(&m)
-			t.putMessage(c, m)
-			c.Unheeded = false
 			if c.Pending == 0 {
 				c.Pending = m.Seq
-				c.Turn = m.ID
+				c.Turn = m.Turn
 			}
+			m.Turn = ""
+			t.putMessage(c, m)
+			c.Unheeded = false
 		}
 	})
 }
@@ -56,7 +57,12 @@ func (s *Store) Parked(ctx context.Context, channel string) ([]store.Message, er
 }
 
 func (s *Store) Answered(ctx context.Context, id string) error {
-	return s.updateIfExists(ctx, id, func(_ *txn, c *channel) { c.Pending = 0 })
+	return s.updateIfExists(ctx, id, func(t *txn, c *channel) {
+		c.Pending = 0
+		if t.isConversationGone(c) { // An erasure has kept it open for the turn's sake.
+			c.emptyWindow()
+		}
+	})
 }
 
 func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply store.Message) (store.Message, error) {
