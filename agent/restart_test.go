@@ -192,3 +192,50 @@ func TestAnErasureHoldsUpNoOtherChannel(t *testing.T) {
 	r.Hear(garden, message("Aki", "hello"), r)
 	testkit.Eventually(t, "the reply in another channel", func() bool { return slices.Contains(r.heard(), "ok") })
 }
+
+func TestARoutedDrawOutlastsAnErasureAndAKill(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.admin(hall, "mode persona:fortune_teller")
+	r.say(hall, "Haru", "こんにちは")
+	r.model.Answer(fake.Script(fake.Answer{Hold: make(chan struct{})}))
+	n := len(r.model.Requests())
+	r.Hear(hall, message("春", "運勢を占って"), r)
+	r.awaitRequests(n + 1)
+	all := r.stored(hall)
+	drawn := fmt.Sprint(all[len(all)-1].Steps)
+	r.run(hall, "Haru", 0, "forget scope:me confirm:yes")
+	r.awaitRequests(n + 2)
+	r.restart()
+	r.model.Answer(labelling("story", "{}"))
+	r.recoverAll()
+	all = r.stored(hall)
+	testkit.Equal(t, fmt.Sprint(all[len(all)-1].Steps), drawn)
+	testkit.Equal(t, len(r.heard()), 2)
+}
+
+func TestAnErasureDuringARetryLeavesOneAnswer(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.exchange(hall, "Haru", "hi", "hello")
+	r.exchange(hall, "Aki", "a joke", "first")
+	first := r.stored(hall)[3]
+	var removed []string
+	r.script(fake.Answer{Hold: make(chan struct{})}, fake.Say("second"))
+	r.Do(t.Context(), Caller{Place: hall, User: "id:Aki", Audience: removals{r, &removed}}, "retry", Args{})
+	r.awaitRequests(3)
+	r.run(hall, "Haru", 0, "forget scope:me confirm:yes")
+	r.Wait(t.Context())
+	testkit.Equal(t, r.storedReplies(hall), []string{"second"})
+	testkit.Equal(t, removed, first.Posts)
+}
+
+func TestARetryOutlastsTheDeletionOfItsOldPost(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.exchange(hall, "Aki", "a joke", "first")
+	first := r.stored(hall)[1]
+	r.script(fake.Answer{Hold: make(chan struct{})}, fake.Say("second"))
+	r.run(hall, "Aki", 0, "retry")
+	r.awaitRequests(2)
+	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, first.Posts))
+	r.Wait(t.Context())
+	testkit.Equal(t, r.storedReplies(hall), []string{"second"})
+}

@@ -78,11 +78,8 @@ func TestARetellingGoesHoweverCommonItsWords(t *testing.T) {
 		"Japanese":   {"妊娠しました", "猫が妊娠した", "Akiは妊娠してる？", "はい、妊娠したそうです", "晴れです"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			public := func(string) bool { return true }
-			here := Place{Place: hall.Place, Lang: "en", IsPublic: public}
-			there := Place{Place: garden.Place, Lang: "en", IsPublic: public}
 			r := newRig(t, rigOptions{})
-			r.admin(here, "server memory:server")
+			here, there := sharedPlaces(r)
 			for i := range 5 {
 				r.talk(here, fmt.Sprint("Neighbour", i), c.chatter, "ok", fake.Say("gist"))
 			}
@@ -156,11 +153,8 @@ func TestAnEditOvertakesADownload(t *testing.T) {
 }
 
 func TestFictionIsNeverShared(t *testing.T) {
-	public := func(string) bool { return true }
-	stage := Place{Place: hall.Place, Lang: "en", IsPublic: public}
-	lobby := Place{Place: garden.Place, Lang: "en", IsPublic: public}
 	r := newRig(t, rigOptions{})
-	r.admin(stage, "server memory:server")
+	stage, lobby := sharedPlaces(r)
 	r.admin(stage, "channel style:story")
 	r.talk(stage, "Aki", "I poisoned the duke", "The duke chokes on his wine.", fake.Say("The duke was murdered."))
 	r.admin(stage, "channel style:chat")

@@ -194,6 +194,9 @@ func (b *bot) settledUpTo(log *backlog) (settled uint64) {
 	if newestSeq < session.Last && !session.Active.IsZero() {
 		settled = max(settled, idNumber(firstIDAt(session.Active)))
 	}
+	if !session.ReplySet.IsZero() {
+		settled = max(settled, idNumber(firstIDAt(session.ReplySet)))
+	}
 	for _, m := range log.shown {
 		wasErased := m.fromPerson() && slices.Contains(session.Erased, m.ID)
 		// A store with no history may be new, and then the replies are the only record.

@@ -20,6 +20,8 @@ const (
 	// These bound the channels that a new session reads back, beside those with unanswered messages.
 	maxGapsPerServer = 50
 	maxGapsInDMs     = 200
+	// gapRetry is the wait after a channel could not be read back.
+	gapRetry = time.Minute
 	// gapPatience is how long an erasure waits for the gaps to be closed.
 	gapPatience = 10 * time.Second
 )
@@ -130,14 +132,26 @@ func (b *bot) closeGap(ctx context.Context, channel string) {
 	place := value.(store.Place)
 	b.attempt(ctx, "catching up", func() error {
 		trail, err := b.agent.Trail(ctx, place, trailLength)
-		if err != nil {
-			return err
+		if err == nil {
+			err = b.catchUp(ctx, trail)
 		}
-		err = b.catchUp(ctx, trail)
 		if trail.Session.Pending != 0 || len(trail.Parked) > 0 {
 			err = errors.Join(err, b.agent.RecoverChannel(ctx, place))
 		}
+		if err != nil && !isRefusal(err) {
+			b.reopenGap(ctx, place)
+		}
 		return err
+	})
+}
+
+// reopenGap has a channel read back again before its next event, or after a while.
+func (b *bot) reopenGap(ctx context.Context, place store.Place) {
+	b.gaps.Store(place.Channel, place)
+	time.AfterFunc(gapRetry, func() {
+		if ctx.Err() == nil {
+			b.lanes.add(ctx, place.Channel, func() { b.closeGap(ctx, place.Channel) })
+		}
 	})
 }
 

@@ -39,23 +39,35 @@ func (e Erasure) MessageIDs() []string {
 // Edit is a member's change to their message.
 type Edit struct {
 	ID, Text string
-	// Files names the attachments that remain. If it is nil, they all do.
-	Files []string
+	// Files has the attachments that remain. If it is nil, they all do.
+	Files []File
 }
 
 // Applied returns a message as it is after the edit.
 func (e Edit) Applied(m Message) Message {
 	m.Text = e.Text
-	if e.Files == nil || m.FileParts == nil && len(e.Files) > 0 {
+	if e.Files == nil {
 		return m
+	}
+	if m.FileParts == nil {
+		if e.lacksAHeadingOf(m.Files) {
+			m.Files = ""
+		}
+		return m
+	}
+	// Of files that look alike, nothing says which has been removed. So they all go.
+	missing := map[File]int{}
+	for _, part := range m.FileParts {
+		missing[part.File]++
+	}
+	for _, file := range e.Files {
+		missing[file]--
 	}
 	var texts []string
 	var parts []FilePart
-	remaining := slices.Clone(e.Files)
 	start := 0
 	for _, part := range m.FileParts {
-		if i := slices.Index(remaining, part.Name); i >= 0 {
-			remaining = slices.Delete(remaining, i, i+1)
+		if missing[part.File] <= 0 {
 			texts = append(texts, m.Files[start:start+part.Bytes])
 			parts = append(parts, part)
 		}
@@ -64,4 +76,17 @@ func (e Edit) Applied(m Message) Message {
 	m.Files = strings.Join(texts, "\n")
 	m.FileParts = parts
 	return m
+}
+
+// lacksAHeadingOf is for a record that does not say where each file's text ends. Each begins
+// with its name in brackets.
+func (e Edit) lacksAHeadingOf(files string) bool {
+	for line := range strings.Lines(files) {
+		line = strings.TrimSpace(line)
+		isHeading := strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]")
+		if isHeading && !slices.ContainsFunc(e.Files, func(f File) bool { return strings.HasPrefix(line, "["+f.Name) }) {
+			return true
+		}
+	}
+	return false
 }

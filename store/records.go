@@ -38,13 +38,15 @@ type Settings struct {
 	SpeakFirst bool `json:"speak_first,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings, Openings, Missed,
+// Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
 // Pending, Turn, Lang and Active; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
+	// ReplySet is when Reply last changed. A message from before that is not answered late.
+	ReplySet time.Time `json:"reply_set,omitzero"`
 	// Missed is the id of a deleted persona, once people here have been told that it is gone.
 	Missed string `json:"missed,omitempty"`
 	// Pending is the Seq from which messages await their answer, or zero.
@@ -146,6 +148,8 @@ type Message struct {
 	Steps   []Step   `json:"steps,omitempty"`
 	Posts   []string `json:"posts,omitempty"` // ids under which it was posted
 	Via     string   `json:"via,omitempty"`   // what made the posts, if not the bot itself
+	// Answers is the Seq of the first message that the reply answers, if that is known.
+	Answers int64 `json:"answers,omitempty"`
 	// Sources are the lines from outside the conversation that the prompt showed, and that the
 	// reply or its question touches on.
 	Sources []Origin `json:"sources,omitempty"`
@@ -165,10 +169,16 @@ type Message struct {
 	Withheld bool `json:"withheld,omitempty"`
 }
 
+// File tells a message's attachments apart.
+type File struct {
+	Name string `json:"name"`
+	Size int    `json:"size,omitempty"`
+}
+
 // FilePart is the share of one attachment in a message's Files.
 type FilePart struct {
-	Name  string `json:"name"`
-	Bytes int    `json:"bytes"`
+	File
+	Bytes int `json:"bytes"`
 }
 
 // IsSetAside reports whether the line is neither recalled nor summarised.

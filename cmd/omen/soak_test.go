@@ -178,19 +178,12 @@ func (s *soak) act(isRunning bool) {
 }
 
 func (s *soak) forget(author fakediscord.Person, channel, scope string) {
-	// A line from a moment ago may reach the bot after the command, and then counts as new.
-	var shown strings.Builder
-	for _, req := range s.model.Requests() {
-		shown.WriteString(req.Text())
-	}
 	confirm := s.discord.Command(author, channel, "forget scope:"+scope)
 	s.discord.Press(author, channel, confirm.Controls()[0])
 	for _, line := range s.lines {
 		if line.author.ID == author.ID && (line.channel == channel || scope == "everywhere") {
 			line.isWithdrawn = true
-			if strings.Contains(shown.String(), line.secret) {
-				s.erased[line.secret] = s.firstBarred(line.secret)
-			}
+			s.erased[line.secret] = s.firstBarred(line.secret)
 		}
 	}
 }

@@ -62,6 +62,24 @@ func HasWords(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return scriptOf(r) != gap })
 }
 
+// HasWord reports whether a normalized text has a word that is not part of a longer word.
+func HasWord(text, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found {
+			return false
+		}
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !Joins(previous, first) && !Joins(last, next) {
+			return true
+		}
+		text = after
+	}
+}
+
 // Joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
 func Joins(a, b rune) bool {
 	return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana

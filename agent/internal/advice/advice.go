@@ -105,6 +105,9 @@ func (c Coach) readPerformance(ctx context.Context, s chat.State) (_ prompt.Perf
 		}
 	}
 	for _, m := range recent {
+		if m.Withheld {
+			continue
+		}
 		p.Transcript = append(p.Transcript, names.Of(m)+": "+mark.Line(m.Said()))
 		if m.Persona == s.Persona.ID {
 			replies = append(replies, m.Said())

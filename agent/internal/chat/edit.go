@@ -1,10 +1,15 @@
 package chat
 
-import "slices"
+import (
+	"slices"
 
-// HasAll reports whether a message still has each of the attachments.
-func HasAll(m Message, attachments []Attachment) bool {
-	return !slices.ContainsFunc(attachments, func(wanted Attachment) bool {
-		return !slices.ContainsFunc(m.Attachments, func(f Attachment) bool { return f.Name == wanted.Name })
-	})
+	"omen/store"
+)
+
+// Stored returns what a record keeps to tell an attachment from its message's others.
+func (f Attachment) Stored() store.File { return store.File{Name: f.Name, Size: f.Size} }
+
+// HasSameAttachments reports whether an edit has left a message's attachments as they were.
+func HasSameAttachments(a, b Message) bool {
+	return slices.EqualFunc(a.Attachments, b.Attachments, func(x, y Attachment) bool { return x.Stored() == y.Stored() })
 }

@@ -145,9 +145,9 @@ func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
 // Edit takes a message's new text and its remaining attachments, and forgets what is gone
 // from it. A turn that has read the old message starts over.
 func (e *Eraser) Edit(ctx context.Context, channel string, edited chat.Message) error {
-	edit := &store.Edit{ID: edited.ID, Text: edited.Text, Files: []string{}}
+	edit := &store.Edit{ID: edited.ID, Text: edited.Text, Files: []store.File{}}
 	for _, file := range edited.Attachments {
-		edit.Files = append(edit.Files, file.Name)
+		edit.Files = append(edit.Files, file.Stored())
 	}
 	defer e.Tasks.gate.beginErasure(channel)()
 	changed, err := e.Store.Erase(ctx, channel, store.Erasure{Edit: edit})

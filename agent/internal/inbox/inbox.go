@@ -127,7 +127,7 @@ func (in *Inbox) Reword(channel string, edited chat.Message) (wasRunning bool) {
 
 func reword(items []Item, edited chat.Message) (changed bool) {
 	apply := func(m chat.Message) chat.Message {
-		if m.ID == edited.ID && (m.Text != edited.Text || !chat.HasAll(edited, m.Attachments)) {
+		if m.ID == edited.ID && (m.Text != edited.Text || !chat.HasSameAttachments(m, edited)) {
 			m.Text = edited.Text
 			m.Attachments = edited.Attachments
 			changed = true

@@ -48,7 +48,10 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		m.Chores.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
 	}
 	session, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
-		session.Reply = cmp.Or(change.Reply, session.Reply)
+		if change.Reply != "" && change.Reply != session.Reply {
+			session.Reply = change.Reply
+			session.ReplySet = m.Now()
+		}
 		session.Memory = cmp.Or(change.Memory, session.Memory)
 		session.Style = cmp.Or(change.Style, session.Style)
 		session.Lock = *cmp.Or(change.Lock, &session.Lock)

@@ -98,7 +98,7 @@ func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, err
 // Retry has the last reply written again, and erased once the new reply is out. Its skills are not run again.
 func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
 	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
-		if len(last.asked) == 0 {
+		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
 			return TakenBack{}, ErrNoExchange
 		}
 		if !m.Ledger.HasRoom(ctx, s.Session.ServerKey()) {

@@ -29,10 +29,10 @@ var (
 // not be opened, and each file's share of that text. Its pictures join the turn, and are never stored.
 func (t *turn) openAttachments(ctx context.Context, m chat.Message) (_ string, parts []store.FilePart) {
 	var texts []string
-	add := func(name, text string) {
+	add := func(f chat.Attachment, text string) {
 		text = strings.ToValidUTF8(text, "") // Storing would mend it, and so change its length.
 		texts = append(texts, text)
-		parts = append(parts, store.FilePart{Name: name, Bytes: len(text)})
+		parts = append(parts, store.FilePart{File: f.Stored(), Bytes: len(text)})
 	}
 	for i, f := range m.Attachments {
 		var err error
@@ -45,11 +45,11 @@ func (t *turn) openAttachments(ctx context.Context, m chat.Message) (_ string, p
 			var text string
 			if text, err = chat.ReadText(ctx, f); err == nil {
 				share := maxFileText / min(len(m.Attachments), chat.MaxAttachments)
-				add(f.Name, "["+f.Name+"]\n"+clip.To(strings.TrimSpace(text), share))
+				add(f, "["+f.Name+"]\n"+clip.To(strings.TrimSpace(text), share))
 			}
 		}
 		if err != nil {
-			add(f.Name, fmt.Sprintf("[%s was not opened: %v]", f.Name, err))
+			add(f, fmt.Sprintf("[%s was not opened: %v]", f.Name, err))
 		}
 	}
 	return strings.Join(texts, "\n"), parts

@@ -37,10 +37,10 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	for _, m := range t.Fresh {
 		t.recoverUnstored(ctx, place, m)
 	}
-	if replies != nil || t.replaced == nil {
+	if t.replaced != nil && (replies == nil || len(replies) == 1 && replies[0].Steps == nil) {
+		t.takeUpReplaced(replies)
+	} else {
 		t.goOnFrom(replies)
-	} else if err := t.takeUpReplaced(ctx); err != nil {
-		return err
 	}
 	return t.searchMemory(ctx, place)
 }

@@ -16,7 +16,8 @@ func (t *turn) isRetry() bool { return t.retry != nil || t.replaced != nil }
 func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0 }
 
 // takeUpReplaced begins a retry with the calls of the old replies, and none of their words.
-func (t *turn) takeUpReplaced(ctx context.Context) error {
+// begun has any record of the new reply, which has no calls yet.
+func (t *turn) takeUpReplaced(begun []store.Message) {
 	var calls []store.Message
 	for _, reply := range t.replaced {
 		kept := store.Message{Persona: reply.Persona}
@@ -27,12 +28,12 @@ func (t *turn) takeUpReplaced(ctx context.Context) error {
 	}
 	t.takeUp(calls)
 	last := t.speech()
-	record := store.Message{Persona: t.Persona.ID, Turn: t.Session.Turn, Steps: last.record.Steps}
-	t.speeches = []*speech{{notes: last.notes, record: record}}
-	if record.Steps == nil {
-		return nil
+	next := &speech{notes: last.notes, wasCutShort: t.retry == nil || begun != nil}
+	if begun != nil {
+		next.record = begun[0]
 	}
-	return t.save(ctx, t.speech()) // The calls must outlast an erasure of the old replies.
+	next.record.Steps = last.record.Steps
+	t.speeches = []*speech{next}
 }
 
 // discardReplaced erases the old replies before it deletes their posts, as a deletion of a

@@ -90,6 +90,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 		record.Fiction = t.IsStory()
 		if t.isPrompted() {
 			record.Turn = t.Session.Turn
+			record.Answers = t.Session.Pending
 		}
 	})
 	post := chat.Post{Speaker: speaker, Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}

@@ -24,6 +24,8 @@ type suspect struct {
 	memory.Line
 	// fresh is the message to be answered that the line is, or that quotes the line.
 	fresh *store.Message
+	// isPersona marks the persona's own prompt, which cannot be withheld.
+	isPersona bool
 }
 
 // withholdRefused takes the error of a turn. If some lines are its cause, it withholds them, and
@@ -41,10 +43,12 @@ func (t *turn) withholdRefused(ctx context.Context, refusal error) error {
 	for _, i := range findRefused(ctx, t.routes(), texts) {
 		guilty = append(guilty, suspects[i])
 	}
-	if guilty == nil && errors.Is(refusal, llm.ErrFiltered) { // The filter has judged the whole, or the reply.
+	// The filter has judged the whole, or the reply. Left in the window, the message would draw
+	// that reply again, unless it has had another already.
+	if guilty == nil && errors.Is(refusal, llm.ErrFiltered) && !t.isRetry() {
 		guilty = suspects[:len(t.Fresh)]
 	}
-	if len(guilty) == 0 {
+	if len(guilty) == 0 || slices.ContainsFunc(guilty, func(s suspect) bool { return s.isPersona }) {
 		return refusal
 	}
 	if err := t.withhold(ctx, guilty); err != nil {
@@ -59,19 +63,20 @@ func (t *turn) withholdRefused(ctx context.Context, refusal error) error {
 		asked := chat.Message{ID: s.fresh.ID, Author: s.fresh.Author, Name: s.fresh.Speaker}
 		t.audience.Open(t.runner.Lifetime, chat.Post{Answers: asked}).Fail(noticeOf(refusal).In(t.MemberLang), nil)
 	}
-	t.runner.Tasks.Cancel(ctx, erase.ErrForgotten)
+	t.runner.Tasks.Cancel(ctx, erase.ErrForgotten) // The lines have left the memory in use, as if erased.
 	return refusal
 }
 
-// suspects returns all that people wrote in the last request, the fresh messages first.
+// suspects returns the lines of the last request, the fresh messages first.
 func (t *turn) suspects() (all []suspect) {
 	stored := func(m store.Message) suspect {
 		source := store.Origin{Channel: t.channel(), First: m.Seq, Last: m.Seq}
-		return suspect{Line: memory.Line{Seq: m.Seq, Speaker: m.Speaker, Text: m.Shown() + "\n" + m.Files, Source: source}}
+		return suspect{Line: memory.Line{Seq: m.Seq, Speaker: m.Speaker, Text: m.Shown() + "\n" + m.Files + textOfCalls(m.Steps), Source: source}}
 	}
 	for i, m := range t.Fresh {
 		s := stored(m)
 		s.fresh = &t.Fresh[i]
+		s.Text += textOfCalls(t.speech().snapshot().Steps) // Asked again, the model would make the same calls.
 		for _, q := range t.Quotes {
 			if q.By.ID == m.ID {
 				s.Text += "\n" + q.Speaker + ": " + q.Text
@@ -79,6 +84,7 @@ func (t *turn) suspects() (all []suspect) {
 		}
 		all = append(all, s)
 	}
+	all = append(all, suspect{Line: memory.Line{Text: t.Persona.Prompt.In(t.Session.Lang)}, isPersona: true})
 	for _, line := range t.report.Shown {
 		if line.Text != "" {
 			all = append(all, suspect{Line: line})
@@ -88,6 +94,15 @@ func (t *turn) suspects() (all []suspect) {
 		all = append(all, stored(m))
 	}
 	return all
+}
+
+func textOfCalls(steps []store.Step) (text string) {
+	for _, step := range steps {
+		for _, call := range step.Calls {
+			text += "\n" + call.Arguments + "\n" + call.Result
+		}
+	}
+	return text
 }
 
 // withhold marks messages, and removes summaries, facts and overheard lines.

@@ -2,7 +2,6 @@ package erasure
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"omen/internal/lexicon"
@@ -22,11 +21,15 @@ func (p *Plan) Blank(reply store.Message, asked []store.Message) store.Message {
 	}
 	// Nothing says which of several messages a call was for.
 	hasLostAsker := slices.ContainsFunc(asked, p.names)
-	erased := p.erasedTerms(reply, asked)
+	// Arguments may put an edited message's old text in other words.
+	isReworded := slices.ContainsFunc(asked, p.Edits) && len(p.lines.lines[0].marks) > 0
+	erased := p.erasedMarks(reply, asked)
 	for _, step := range reply.Steps {
 		calls := slices.Clone(step.Calls)
 		for i, call := range calls {
-			if p.All || hasLostAsker || erased.In(lexicon.TermsOf(argumentValues(call))) >= lexicon.Telling {
+			arguments := argumentValues(call)
+			isOutdated := isReworded && lexicon.HasWords(lexicon.Normalize(arguments))
+			if p.All || hasLostAsker || isOutdated || erased.In(lexicon.Read(arguments)) >= lexicon.Telling {
 				calls[i] = call.Blank()
 			}
 		}
@@ -35,31 +38,28 @@ func (p *Plan) Blank(reply store.Message, asked []store.Message) store.Message {
 	return blank
 }
 
-// erasedTerms returns the erased terms that a reply may hold, less those that it was asked with.
-func (p *Plan) erasedTerms(reply store.Message, asked []store.Message) lexicon.Weights {
-	terms := withTermsOf(nil, p.matching(slices.Concat(reply.Echoes, reply.Sources), Cause.covers))
+// erasedMarks returns the erased marks that a reply may hold, less those that it was asked with.
+func (p *Plan) erasedMarks(reply store.Message, asked []store.Message) lexicon.Marks {
+	marks := lexicon.Marks{}
+	for _, origin := range p.erasedAmong(slices.Concat(reply.Echoes, reply.Sources)) {
+		marks.Add(origin.Terms...)
+	}
 	for _, m := range p.named {
 		if !m.IsReply() {
-			maps.Copy(terms, lexicon.Weigh(wordsOf(m)))
+			maps.Copy(marks, lexicon.MarksOf(wordsOf(m)))
 		}
 	}
 	if p.lines != nil {
-		for _, line := range p.lines.said {
-			maps.Copy(terms, line)
+		for _, line := range p.lines.lines {
+			maps.Copy(marks, line.marks)
 		}
 	}
 	for _, m := range asked {
-		if p.edits(m) {
+		if p.Edits(m) {
 			m = p.Edit.Applied(m)
 		}
-		for term := range lexicon.TermsOf(wordsOf(m)) {
-			delete(terms, term)
-		}
+		question := lexicon.Read(wordsOf(m))
+		maps.DeleteFunc(marks, func(mark string, _ int) bool { return question.Has(mark) })
 	}
-	return terms
+	return marks
 }
-
-var argumentName = regexp.MustCompile(`"\w+"\s*:`)
-
-// argumentValues leaves out the names of a call's arguments, which are nobody's words.
-func argumentValues(call store.Call) string { return argumentName.ReplaceAllString(call.Arguments, "") }

@@ -166,7 +166,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 func (t *txn) messagesAtStake(c *channel, plan *erasure.Plan) []store.Message {
 	first := t.firstAffectedSeq(c, plan.Erasure)
 	if plan.Elsewhere.Channel != "" {
-		first = 0
+		first = t.seqBefore(c, plan.Since)
 	} else if plan.All {
 		first = c.Last - maxErasedIDs // The rest need not be read.
 	}
@@ -176,21 +176,38 @@ func (t *txn) messagesAtStake(c *channel, plan *erasure.Plan) []store.Message {
 	return list[store.Message](t, messages, between(c.Channel, first, store.End))
 }
 
+// seqBefore returns a Seq before which every reply is older than the given time. It goes by
+// posted replies, as imported messages stand in no order of time.
+func (t *txn) seqBefore(c *channel, since time.Time) int64 {
+	for n := int64(lookBack); n < c.Last && !since.IsZero(); n *= 8 {
+		latest := list[store.Message](t, messages, between(c.Channel, c.Last-n, store.End))
+		if slices.ContainsFunc(latest, func(m store.Message) bool { return m.Posts != nil && m.Time.Before(since) }) {
+			return c.Last - n
+		}
+	}
+	return 0
+}
+
 func (c *channel) hasTurnUnderWay() bool { return c.Pending != 0 && c.Turn != "" }
 
-// spareTurn parts the erased messages into those to remove, and the replies of the turn
-// under way, which are only blanked. If one of its posts is deleted, the turn is over.
+// spareTurn parts the erased messages into those to remove, and the replies to the turn under
+// way, which are only blanked. If one of the turn's own posts is deleted, the turn is over.
 func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (erased, blanks []store.Message) {
-	isUnderWay := func(m store.Message) bool { return c.hasTurnUnderWay() && m.Turn == c.Turn }
-	if slices.ContainsFunc(taken, func(m store.Message) bool { return isUnderWay(m) && plan.Deletes(m) }) {
+	if slices.ContainsFunc(taken, func(m store.Message) bool { return c.hasTurnUnderWay() && m.Turn == c.Turn && plan.Deletes(m) }) {
 		c.Pending = 0
 	}
 	asked := slices.DeleteFunc(slices.Clone(read), func(m store.Message) bool { return m.IsReply() || m.Seq < c.Pending })
+	isSpared := func(m store.Message) bool {
+		isDiscarded := plan.Session || plan.Deletes(m) || slices.Contains(plan.Replies, m.Seq)
+		return c.hasTurnUnderWay() && m.IsReply() && m.Seq >= c.Pending && !isDiscarded
+	}
+	erased = slices.DeleteFunc(slices.Clone(taken), isSpared)
+	if slices.ContainsFunc(asked, plan.Edits) { // The turn's replies are to the old text.
+		taken = read
+	}
 	for _, m := range taken {
-		if isUnderWay(m) && !plan.Session {
+		if isSpared(m) {
 			blanks = append(blanks, plan.Blank(m, asked))
-		} else {
-			erased = append(erased, m)
 		}
 	}
 	return erased, blanks

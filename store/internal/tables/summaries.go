@@ -25,8 +25,12 @@ func dropSummaries(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 
 // firstSummaryAtStake spares a recent deletion the reading of every summary.
 func firstSummaryAtStake(c *channel, plan *erasure.Plan) int64 {
-	// A summary may echo a fact that was learnt later, but nothing has been learnt from what is not yet folded.
-	if plan.Elsewhere.Channel != "" || plan.Person != "" || len(plan.Seqs) == 0 || plan.Seqs[0] <= c.Folded {
+	// A summary may echo a fact that was learnt later, but nothing has been learnt from what is not
+	// yet folded. It echoes no other channel.
+	switch {
+	case len(plan.Seqs) == 0 && plan.Elsewhere.Channel != "":
+		return store.End
+	case plan.Person != "" || len(plan.Seqs) == 0 || plan.Seqs[0] <= c.Folded:
 		return 0
 	}
 	return plan.Seqs[0]

@@ -1,0 +1,222 @@
+package erasure
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"omen/internal/lexicon"
+	"omen/store"
+)
+
+const (
+	// leastHabit is how many later replies must have a mark for it to be the character's habit.
+	leastHabit = 3
+	// habitSample is how many later messages are read to find habits.
+	habitSample = 100
+)
+
+// removedLines is what a deletion or an edit removes from one channel.
+type removedLines struct {
+	channel string
+	// ids has the messages that are named, stored or not, and seqs those that are stored.
+	ids  []string
+	seqs []int64
+	// since is the time of the first message. It is zero if any is not stored.
+	since time.Time
+	lines []removedLine
+	// kept is an edited message's new text. It is nil for a deletion.
+	kept *lexicon.Text
+}
+
+// removedLine is one message's share.
+type removedLine struct {
+	// text is empty for an edit that only adds to it.
+	text  string
+	marks lexicon.Marks
+	// isPost is set for a character's own words.
+	isPost bool
+}
+
+func linesRemovedBy(p *Plan, messages []store.Message) *removedLines {
+	removed := &removedLines{channel: p.Channel, ids: p.MessageIDs()}
+	if p.Edit != nil {
+		removed.kept = new(lexicon.Read(p.Edit.Text))
+	}
+	for i, m := range messages {
+		if !p.Deletes(m) && !p.Edits(m) {
+			continue
+		}
+		line := removedLine{text: m.Said(), marks: lexicon.MarksOf(wordsOf(m)), isPost: m.IsReply()}
+		if line.isPost {
+			dropHabits(line.marks, messages[i+1:])
+		}
+		if p.Edits(m) {
+			removed.kept = new(lexicon.Read(wordsOf(p.Edit.Applied(m))))
+			maps.DeleteFunc(line.marks, func(mark string, _ int) bool { return removed.kept.Has(mark) })
+			if removed.kept.Quotes(line.text) {
+				line.text = ""
+			}
+		}
+		if removed.seqs == nil {
+			removed.since = m.Time
+		}
+		removed.seqs = append(removed.seqs, m.Seq)
+		removed.lines = append(removed.lines, line)
+	}
+	if len(removed.seqs) < len(removed.ids) {
+		removed.since = time.Time{}
+	}
+	return removed
+}
+
+// dropHabits leaves out the marks that most of the next replies have too, such as a verbal tic.
+func dropHabits(post lexicon.Marks, later []store.Message) {
+	var replies []lexicon.Text
+	for _, m := range later[:min(len(later), habitSample)] {
+		if m.IsReply() {
+			replies = append(replies, lexicon.Read(m.Said()))
+		}
+	}
+	maps.DeleteFunc(post, func(mark string, _ int) bool {
+		uses := 0
+		for _, reply := range replies {
+			if reply.Has(mark) {
+				uses++
+			}
+		}
+		return uses >= leastHabit && uses > len(replies)/2
+	})
+}
+
+// isRemoved reports whether an origin is one of the lines itself, and has a term that is gone from it.
+func (r *removedLines) isRemoved(origin store.Origin) bool {
+	isIt := slices.Contains(r.ids, origin.ID) || origin.First == origin.Last && slices.Contains(r.seqs, origin.First)
+	isGone := func(term string) bool { return !r.kept.Has(term) }
+	return origin.Channel == r.channel && isIt && (r.kept == nil || slices.ContainsFunc(origin.Terms, isGone))
+}
+
+// lineFollower takes a deleted message's own reply, and any reply that was shown a deleted or
+// edited message, at first or second hand, and repeats it.
+type lineFollower struct {
+	plan     *Plan
+	messages []store.Message
+	// exposed has the conversations whose window has held the removed words.
+	exposed map[int64]bool
+	// lastDeleted is the Seq of the latest member's message that is deleted.
+	lastDeleted int64
+	// exchange is the Seq at which the present exchange seems to begin, for replies that do not say.
+	exchange int64
+
+	// public has the marks that a reply could have had from a message that stays, and earlier
+	// those that came before the removed lines. read is how many messages the two reflect.
+	public, earlier map[string]bool
+	read            int
+}
+
+func newLineFollower(p *Plan, messages []store.Message) *lineFollower {
+	return &lineFollower{plan: p, messages: messages, exposed: map[int64]bool{}, public: map[string]bool{}, earlier: map[string]bool{}}
+}
+
+func (f *lineFollower) takes(index int) bool {
+	m := f.messages[index]
+	if index == 0 || opensExchange(f.messages[index-1], m) {
+		f.exchange = m.Seq
+	}
+	if !m.IsReply() && f.plan.Deletes(m) {
+		f.lastDeleted = m.Seq
+	}
+	isTaken := m.IsReply() && (f.answersDeleted(m) || f.hasRemovedOrigin(m) || f.wasShown(m) && f.repeats(index))
+	if isTaken || f.plan.Deletes(m) || f.plan.Edits(m) {
+		f.exposed[m.Conversation] = true
+	}
+	return isTaken
+}
+
+// opensExchange reports whether a message seems to have nothing to do with answering the one before.
+func opensExchange(before, m store.Message) bool {
+	if m.Conversation != before.Conversation || m.Unprompted {
+		return true
+	}
+	// A gap in the numbers is where a reply has been erased.
+	return !m.IsReply() && (before.IsReply() || before.Seq+1 != m.Seq)
+}
+
+func (f *lineFollower) answersDeleted(reply store.Message) bool {
+	if reply.Answers != 0 {
+		return f.lastDeleted >= reply.Answers
+	}
+	return f.lastDeleted >= f.exchange
+}
+
+// hasRemovedOrigin goes by the terms that a reply has recorded, as the text of an overheard line is not at hand.
+func (f *lineFollower) hasRemovedOrigin(reply store.Message) bool {
+	for _, source := range reply.Sources {
+		marks := lexicon.Marks{}
+		marks.Add(source.Terms...)
+		if source.ID != "" && f.plan.lines.isRemoved(source) && marks.Total() >= lexicon.Telling {
+			return true
+		}
+	}
+	return slices.ContainsFunc(reply.Echoes, f.plan.lines.isRemoved)
+}
+
+func (f *lineFollower) wasShown(reply store.Message) bool {
+	return f.exposed[reply.Conversation] || f.plan.erasedAmong(slices.Concat(reply.Echoes, reply.Sources)) != nil
+}
+
+// repeats reports whether the reply at an index repeats any of the lines.
+func (f *lineFollower) repeats(index int) bool {
+	reply := lexicon.Read(wordsOf(f.messages[index]))
+	for _, line := range f.plan.lines.lines {
+		if !line.isPost && reply.Quotes(line.text) {
+			return true
+		}
+		shared := line.marks.In(reply)
+		if shared < 2 {
+			continue
+		}
+		f.readUpTo(index)
+		private := without(line.marks, f.public)
+		if line.isPost { // A character goes on using its own words, so one of them is no repetition.
+			if private.In(reply) >= max(lexicon.Telling, private.Total()/3) {
+				return true
+			}
+			continue
+		}
+		// The question that drew the line out may have had its words, so they need not be private.
+		isWholeNews := shared == line.marks.Total() && len(without(line.marks, f.earlier)) > 0
+		if isWholeNews || private.RepeatedIn(reply) {
+			return true
+		}
+	}
+	return false
+}
+
+func without(marks lexicon.Marks, unwanted map[string]bool) lexicon.Marks {
+	marks = maps.Clone(marks)
+	maps.DeleteFunc(marks, func(mark string, _ int) bool { return unwanted[mark] })
+	return marks
+}
+
+// readUpTo brings public and earlier up to the message at an index.
+func (f *lineFollower) readUpTo(index int) {
+	removed := f.plan.lines
+	isHome := f.plan.Channel == removed.channel
+	for ; f.read < index; f.read++ {
+		m := f.messages[f.read]
+		isEarlier := isHome && m.Seq < removed.seqs[0]
+		if !isEarlier && (m.IsReply() || isHome && slices.Contains(removed.seqs, m.Seq)) {
+			continue
+		}
+		text := lexicon.Read(m.Speaker + "\n" + wordsOf(m))
+		for _, line := range removed.lines {
+			for mark := range line.marks {
+				if text.Has(mark) {
+					f.public[mark] = true
+					f.earlier[mark] = f.earlier[mark] || isEarlier
+				}
+			}
+		}
+	}
+}
