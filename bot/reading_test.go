@@ -125,3 +125,28 @@ func TestThePictureAskedAboutIsTheAskersOwn(t *testing.T) {
 	}
 	testkit.Equal(t, shown, []string{"data:image/png;base64," + base64.StdEncoding.EncodeToString(harus)})
 }
+
+func TestAPictureThatAServerWouldRefuseIsStillSeen(t *testing.T) {
+	webP, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
+	testkit.Must(t, err)
+	for name, data := range map[string][]byte{"写真.png": noisePNG(t, 1250), "sticker.webp": webP, "misnamed.png": webP} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, discord.Faults{})
+			r.model.Answer(model.Script(model.Say("ok")))
+			r.Say(aki, general, at+"これ何？", discord.Object{"attachments": []discord.Object{r.Upload(name, data)}})
+			r.await(general, "ok")
+			testkit.Equal(t, len(r.model.Requests()), 1)
+			testkit.Equal(t, len(r.model.Latest().Last().Images), 1)
+		})
+	}
+}
+
+func TestOnlyTheStartOfAMessagesEmbedsIsRead(t *testing.T) {
+	var m message
+	for range 10 {
+		m.Embeds = append(m.Embeds, embed{Title: "夏祭り", Description: strings.Repeat("長", maxRichText)})
+	}
+	text := strings.Join(m.richLines(), "\n")
+	testkit.Contains(t, text, "夏祭り")
+	testkit.Equal(t, utf16Length(text) <= maxRichText+len("[embed: ]"), true)
+}

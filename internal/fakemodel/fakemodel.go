@@ -259,6 +259,9 @@ func (s *Server) chat(t testing.TB, w http.ResponseWriter, r *http.Request) {
 	if s.lacksReasoning(req) {
 		answerTo = Script(Refuse(http.StatusBadRequest, "thinking is enabled but reasoning_content is missing in assistant tool call message"))
 	}
+	if err := checkPictures(req); err != nil {
+		answerTo = Script(Refuse(http.StatusBadRequest, err.Error()))
+	}
 	s.mu.Unlock()
 	answer := answerTo(req)
 	if answer.Reasoning != "" && len(answer.Calls) > 0 {
