@@ -3,6 +3,7 @@ package chat
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -22,6 +23,8 @@ import (
 
 const (
 	maxPicture = 20 << 20
+	// maxUnconverted bounds a picture that Omen cannot convert, and leaves to the server.
+	maxUnconverted = 8 << 20
 	// maxPixels keeps a decoded picture near 100 MB. It is halved for the formats that take more.
 	maxPixels = 25_000_000
 
@@ -38,8 +41,8 @@ var errDamaged = errors.New("the picture is damaged or animated")
 // converting lets one picture at a time be decoded.
 var converting = semaphore.NewWeighted(1)
 
-// ReadPicture downloads a picture, and turns a large one or a WebP into a small JPEG. Its
-// errors are worded for the model.
+// ReadPicture downloads a picture, and turns a large one or a WebP into a small JPEG where it
+// can. Its errors are worded for the model.
 func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
 	data, err := Download(ctx, f, maxPicture)
 	if err != nil {
@@ -54,11 +57,20 @@ func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
 	if kind != "image/webp" && len(data) <= maxSentBytes && max(config.Width, config.Height) <= maxSentSide {
 		return llm.Image{Type: kind, Data: data}, nil
 	}
-	if limit := pixelLimit(kind, data, config); int64(config.Width)*int64(config.Height) > limit {
-		return llm.Image{}, fmt.Errorf("it is larger than the limit of %g megapixels", float64(limit)/1e6)
+	converted, err := convert(ctx, kind, data, config)
+	if err != nil && ctx.Err() == nil && len(data) <= maxUnconverted {
+		return llm.Image{Type: kind, Data: data}, nil
 	}
+	return converted, err
+}
+
+// convert decodes a picture only if its header shows that this is affordable.
+func convert(ctx context.Context, kind string, data []byte, config image.Config) (llm.Image, error) {
 	if config.Width == 0 || config.Height == 0 {
 		return llm.Image{}, errDamaged
+	}
+	if limit := pixelLimit(kind, data, config); int64(config.Width)*int64(config.Height) > limit {
+		return llm.Image{}, fmt.Errorf("it is larger than the limit of %g megapixels", float64(limit)/1e6)
 	}
 	return asSmallJPEG(ctx, data)
 }
@@ -104,6 +116,32 @@ func asSmallJPEG(ctx context.Context, data []byte) (llm.Image, error) {
 	draw.BiLinear.Transform(small, scale, original, original.Bounds(), draw.Over, nil)
 
 	var file bytes.Buffer
-	err = jpeg.Encode(&file, small, &jpeg.Options{Quality: jpegQuality})
-	return llm.Image{Type: "image/jpeg", Data: file.Bytes()}, err
+	if err := jpeg.Encode(&file, small, &jpeg.Options{Quality: jpegQuality}); err != nil {
+		return llm.Image{}, err
+	}
+	// A camera stores a photo on its side, and says in Exif which way is up.
+	return llm.Image{Type: "image/jpeg", Data: slices.Insert(file.Bytes(), len(jpegStart), exifSegment(data)...)}, nil
+}
+
+const jpegStart = "\xff\xd8"
+
+// exifSegment returns the part of a JPEG that holds its Exif data, or nil.
+func exifSegment(file []byte) []byte {
+	const (
+		headerSize  = 4 // A marker of two bytes is followed by the size of the rest.
+		exifMarker  = 0xe1
+		startOfScan = 0xda
+	)
+	rest, isJPEG := bytes.CutPrefix(file, []byte(jpegStart))
+	for isJPEG && len(rest) >= headerSize && rest[0] == 0xff && rest[1] != startOfScan {
+		size := 2 + int(binary.BigEndian.Uint16(rest[2:]))
+		if size < headerSize || size > len(rest) {
+			break
+		}
+		if rest[1] == exifMarker && bytes.HasPrefix(rest[headerSize:size], []byte("Exif\x00")) {
+			return rest[:size]
+		}
+		rest = rest[size:]
+	}
+	return nil
 }

@@ -5,13 +5,15 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"image/png"
 	"io"
 	"math/rand/v2"
-	"runtime"
+	"slices"
 	"testing"
 
 	"omen/agent/llm"
@@ -77,7 +79,7 @@ func TestASmallPictureIsSentAsItIs(t *testing.T) {
 	testkit.Equal(t, sent, llm.Image{Type: "image/png", Data: data})
 }
 
-func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
+func TestTooManyPixelsAreNotDecoded(t *testing.T) {
 	for side, small := range map[uint32]image.Image{
 		16000: image.NewNRGBA(image.Rect(0, 0, 1, 1)),
 		4000:  image.NewNRGBA64(image.Rect(0, 0, 1, 1)),
@@ -88,13 +90,46 @@ func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
 		binary.BigEndian.PutUint32(header[8:], side)
 		binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(header))
 
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := readAsPicture(t, data)
-		runtime.ReadMemStats(&after)
-		if err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
-			t.Fatalf("got %v after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+		var sent llm.Image
+		var err error
+		allocated := testkit.Allocated(func() { sent, err = readAsPicture(t, data) })
+		if err != nil || allocated > 1<<20 {
+			t.Fatalf("got %v after allocating %d bytes", err, allocated)
 		}
-		testkit.Contains(t, err.Error(), "megapixels")
+		testkit.Equal(t, sent.Data, data)
+
+		_, err = readAsPicture(t, append(data, make([]byte, maxUnconverted)...))
+		testkit.Contains(t, fmt.Sprint(err), "megapixels")
 	}
+}
+
+func TestAPictureThatCannotBeDecodedIsLeftToTheServer(t *testing.T) {
+	const animated = "RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x09\x00\x00\x09\x00\x00"
+	sent, err := readAsPicture(t, []byte(animated))
+	testkit.Must(t, err)
+	testkit.Equal(t, sent, llm.Image{Type: "image/webp", Data: []byte(animated)})
+}
+
+func TestAnOversizedFileIsNotReadToItsEnd(t *testing.T) {
+	endless := func(context.Context) (io.ReadCloser, error) { return io.NopCloser(rand.NewChaCha8([32]byte{})), nil }
+	for _, statedSize := range []int{10 * maxPicture, 1} {
+		var err error
+		allocated := testkit.Allocated(func() { _, err = ReadPicture(t.Context(), Attachment{Size: statedSize, Open: endless}) })
+		testkit.Contains(t, fmt.Sprint(err), "larger than the limit")
+		testkit.Equal(t, allocated < 128<<20, true)
+	}
+}
+
+func TestAShrunkPhotoStillSaysWhichWayIsUp(t *testing.T) {
+	const turned = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	var file bytes.Buffer
+	testkit.Must(t, jpeg.Encode(&file, image.NewGray(image.Rect(0, 0, 3136, 16)), nil))
+	const comment = "\xff\xfe\x00\x04hi"
+	sent, err := readAsPicture(t, slices.Insert(file.Bytes(), 2, []byte(comment+turned)...))
+	testkit.Must(t, err)
+	testkit.Equal(t, bytes.Contains(sent.Data, []byte(turned)), true)
+	shrunk, err := jpeg.Decode(bytes.NewReader(sent.Data))
+	testkit.Must(t, err)
+	testkit.Equal(t, shrunk.Bounds().Dx(), shrunkSide)
 }
