@@ -71,20 +71,33 @@ func notText(name string, before []byte) error {
 	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
 }
 
-// hasJapanese reports whether a text has a kana or an everyday kanji outside a Latin
-// word. Text in other encodings is often valid Shift_JIS, but comes out as rare kanji
-// and half-width kana, or with a kanji for each apostrophe.
+// hasJapanese reports whether a text that was decoded as Shift_JIS has a kana, a Japanese
+// punctuation mark, or an everyday kanji that touches no Latin letter. Text in other encodings
+// is often valid Shift_JIS, but comes out as rare kanji and half-width kana, or with a kanji
+// for an apostrophe and the letter after it.
 func hasJapanese(text string) bool {
-	const firstRareByte = 0xa0
+	// These are first bytes in Shift_JIS.
+	const (
+		lastKanaByte  = 0x83
+		firstRareByte = 0xa0
+	)
 	encoder := japanese.ShiftJIS.NewEncoder()
-	inLatinWord := false
-	for _, r := range text {
-		if r >= utf8.RuneSelf && !inLatinWord {
-			if code, err := encoder.String(string(r)); err == nil && code[0] < firstRareByte {
-				return true
-			}
+	for at, r := range text {
+		if r < utf8.RuneSelf {
+			continue
 		}
-		inLatinWord = r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
+		code, err := encoder.String(string(r))
+		if err != nil || len(code) < 2 || code[0] >= firstRareByte {
+			continue
+		}
+		touchesLatin := isLatinAt(text, at-1) || isLatinAt(text, at+utf8.RuneLen(r))
+		if code[0] <= lastKanaByte || !touchesLatin {
+			return true
+		}
 	}
 	return false
+}
+
+func isLatinAt(text string, at int) bool {
+	return at >= 0 && at < len(text) && (text[at] >= 'A' && text[at] <= 'Z' || text[at] >= 'a' && text[at] <= 'z')
 }
