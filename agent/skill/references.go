@@ -74,13 +74,24 @@ func (in *inliner) inline(s *jsonschema.Schema, within []string) {
 		in.bytesLeft -= len(target.text)
 		within = append(slices.Clip(within), reference)
 		fillFrom(s, target)
+		if string(target.text) == "true" { // This is how an empty schema is written.
+			keepOnlyType(s, nil)
+		}
 	}
 	s.ID = ""
 	s.Defs = nil
 	s.Definitions = nil
+	s.Extra = maps.Clone(s.Extra) // The original schema shares it.
+	maps.DeleteFunc(s.Extra, mayHoldDefinitions)
 	for _, inner := range subschemas(s) {
 		in.inline(inner, within)
 	}
+}
+
+// mayHoldDefinitions reports whether an unknown keyword is an object, as OpenAPI's components is.
+func mayHoldDefinitions(_ string, value any) bool {
+	_, isObject := value.(map[string]any)
+	return isObject
 }
 
 // fillFrom gives a schema the keywords of the target that it does not have itself.

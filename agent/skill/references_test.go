@@ -57,6 +57,14 @@ func TestReferencesInASchemaAreInlined(t *testing.T) {
 			`"properties":{"a":{"$ref":"other.json#/a"},"b":{"$ref":"#/$defs/absent","type":"integer"}}`,
 			`{"a":{"description":"Any value."},"b":{"type":"integer"}}`,
 		},
+		"definitions under a keyword of the server's own": {
+			`"properties":{"a":{"$ref":"#/components/schemas/A"}},"components":{"schemas":{"A":{"items":{"$ref":"#/components/schemas/B"}},"B":{"type":"string"}}}`,
+			`{"a":{"items":{"type":"string"}}}`,
+		},
+		"a definition that allows anything": {
+			`"properties":{"a":{"$ref":"#/$defs/any"}},"$defs":{"any":{}}`,
+			`{"a":{"description":"Any value."}}`,
+		},
 		"properties named like keywords": {
 			`"properties":{"definitions":{"$ref":"#/$defs/s"},"enum":{"$ref":"#/$defs/s"}},"$defs":{"s":{"type":"string"}}`,
 			`{"definitions":{"type":"string"},"enum":{"type":"string"}}`,
