@@ -29,7 +29,7 @@ var (
 	keyWords = regexp.MustCompile(`(?i)(invalid|incorrect|missing|expired)[ _](x-)?api[ _-]?key|api[ _-]?key[ _](is )?(not valid|invalid|expired)|` +
 		`authentication[ _](error|fail)|not authenticated`)
 	creditWords = regexp.MustCompile(`(?i)insufficient[ _](quota|credit|balance|funds)|credit balance|(out of|no|any) credits|` +
-		`arrearage|billing[ _](hard|not)|spending limit|key limit exceeded`)
+		`arrearage|billing[ _](hard|not)|spending limit|key limit exceeded|specified API usage limit|exceeded_current_quota|余额不足`)
 	unknownModelWords = regexp.MustCompile(`(?i)model[ _]not[ _](found|exist)|(unknown|invalid|no such)[ _]model|not a valid model|` +
 		`model\b.{0,100}\b(does not exist|not found|decommissioned)|access to (the )?model`)
 )

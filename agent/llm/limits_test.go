@@ -161,3 +161,22 @@ func TestEveryTokenCountsAgainstTheBudget(t *testing.T) {
 		t.Errorf("got %v after embedding %q", err, texts())
 	}
 }
+
+func TestAResponseThatTricklesOnIsEndedInTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		_, err := greetInMemory(t, (&endless{event: sse(deltaOf(`"reasoning_content":"考"`)).Body, pause: 10 * time.Second}).answer)
+		if !errors.Is(err, errSilent) || time.Since(start) > longestRequest+time.Minute {
+			t.Errorf("got %v after %v", err, time.Since(start))
+		}
+	})
+}
+
+func TestAnEventOfTooManyPartsIsNotDecoded(t *testing.T) {
+	r := newRig(t, Config{}, sse(`{"choices":[`+strings.Repeat("{},", 5*maxEventParts)+`{}]}`))
+	var err error
+	allocated := testkit.Allocated(func() { _, err = r.try(greeting()) })
+	if !errors.Is(err, errTooLong) || allocated > 8<<20 {
+		t.Errorf("got %v after allocating %d bytes", err, allocated)
+	}
+}

@@ -128,8 +128,22 @@ func hideQuotes(err error, texts []string) error {
 		suspect[i] = suspect[i] || sent.mayHaveSaid(token)
 	}
 	r.shown = hiddenRun.ReplaceAllString(hideTokens(r.message, suspect), "…")
-	r.message = hideTokens(r.message, sent.runs(tokens, quotedRun))
+	r.message = hideLines(hideTokens(r.message, sent.runs(tokens, quotedRun)), texts)
 	return err
+}
+
+// hideLines hides whole lines of the texts, which may be too short for a run, or not in ASCII.
+// One word alone may well be the server's own.
+func hideLines(message string, texts []string) string {
+	for _, text := range texts {
+		for line := range strings.Lines(text) {
+			line = strings.TrimSpace(line)
+			if strings.Contains(message, line) && len(token.FindAllString(line, 2)) == 2 {
+				message = strings.ReplaceAll(message, line, "…")
+			}
+		}
+	}
+	return message
 }
 
 func hideTokens(message string, hidden []bool) string {

@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html"
 	"net/http"
@@ -64,4 +65,24 @@ func TestAnUnreadableChunkIsNotQuoted(t *testing.T) {
 	_, err := r.try(greeting())
 	testkit.Contains(t, fmt.Sprint(err), "cut its reply short")
 	testkit.Lacks(t, fmt.Sprint(err), "pregn")
+}
+
+func TestAShortQuoteIsNotTakenForTheServersWords(t *testing.T) {
+	for _, line := range []string{"context lengthって何？", "context size?", "insufficient funds", "Aki: 敏感な話", "moderation とは", "invalid api key"} {
+		t.Run(line, func(t *testing.T) {
+			r := newRig(t, Config{Context: 8192})
+			r.Answer(fake.Script(fake.Refuse(400, "Bad input: "+line)))
+			_, err := r.try(Request{Messages: []Message{{Text: line}}})
+			testkit.Equal(t, errors.Is(err, ErrRejected) && !errors.Is(err, ErrFiltered), true)
+			model, _ := Route{Provider: r.provider}.Abilities(t.Context())
+			testkit.Equal(t, model.Context, 8192)
+		})
+	}
+}
+
+func TestAShortLineDoesNotHideTheServersWords(t *testing.T) {
+	for _, line := range []string{"context", "e", "API key"} {
+		r := newRig(t, Config{}, fake.Refuse(400, "Context size exceeded"), fake.Say("やあ"))
+		testkit.Equal(t, r.ask(Request{Messages: []Message{{Text: line}}}).Text, "やあ")
+	}
 }
