@@ -71,6 +71,15 @@ func TestATableBecomesAList(t *testing.T) {
 	for text, want := range map[string]string{
 		"天気：\n| 都市 | **天気** |\n|:--|--:|\n| 東京 | 晴れ |\n| 大阪 | |\n以上": "天気：\n**都市 · 天気**\n- 東京 · 晴れ\n- 大阪 · –\n以上",
 		"Who | What\n--- | ---\n||Yasu|| | `a|b` \\| c<br>d":         "**Who · What**\n- ||Yasu|| · `a|b` \\| c d",
+		"||朝|夜|\n|-|-|-|\n|月||雨|\n|火|晴||\n|水|||":                     "**– · 朝 · 夜**\n- 月 · – · 雨\n- 火 · 晴 · –\n- 水 · – · –",
+		"|a|b|c|d|e|\n|-|-|-|-|-|\n|1||3||5|":                        "**a · b · c · d · e**\n- 1 · – · 3 · – · 5",
+		"| a | b |\n|---|---|\n| 1 | 2 |\n|---|---|\n| 3 | 4 |":      "**a · b**\n- 1 · 2\n- 3 · 4",
+		"> | a | b |\n> |---|---|\n> | 1 | 2 |":                      "> **a · b**\n> - 1 · 2",
+		"| a | b |\n|---|---|\n| 1 | 2 |\nThe culprit is ||Yasu||":   "**a · b**\n- 1 · 2\nThe culprit is ||Yasu||",
+		"| a | b |\n|---|---|\n| ||x|| | ||y|| |":                    "**a · b**\n- ||x|| · ||y||",
+		"|a|b|c|\n|-|-|-|\n|||x|||y|z|":                              "**a · b · c**\n- ||x|| · y · z",
+		"| a | b | c | d |\n|-|-|-|-|\n| x ||secret|| | y |":         "**a · b · c · d**\n- x ||secret|| · y",
+		"| a | b | c | d |\n|-|-|-|-|\n| ||secret||":                 "**a · b · c · d**\n- ||secret||",
 		"a | b\n---\nc": "a | b\n---\nc",
 		code:            code,
 	} {
