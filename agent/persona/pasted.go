@@ -19,7 +19,7 @@ var (
 	// swallowedSyntax matches the start of a text that was meant as a list or a mapping.
 	swallowedSyntax = regexp.MustCompile(`^(?:-|\w+:)?` + noBreak)
 
-	fenceLine   = regexp.MustCompile("^ *(?:```+|~~~+)[\\w ]*$")
+	fenceLine   = regexp.MustCompile("^ *(?:```+|~~~+)[^`~]*$")
 	spaceIndent = regexp.MustCompile(`(?m)^ +[^\s#]`)
 	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
 )

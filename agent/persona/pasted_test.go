@@ -38,6 +38,8 @@ func pastedForms(text string) map[string]string {
 	const noBreak = "\u00a0"
 	return map[string]string{
 		"fence":              "```yaml\n" + text + "```\n",
+		"fence with a name":  "```yaml:personas.yaml\n" + text + "```\n",
+		"fence with a title": "```yaml title=\"設定\"\n" + text + "```\n",
 		"fence after blanks": "\n\n~~~\n" + text + "~~~",
 		"tabs":               withIndents(text, func(indent string) string { return strings.Repeat("\t", len(indent)/2) }),
 		"no-break indents":   withIndents(text, func(indent string) string { return strings.ReplaceAll(indent, "  ", noBreak+" ") }),
@@ -83,6 +85,9 @@ func TestOneTabAmongSpacesIsNamedWithItsLine(t *testing.T) {
 func TestFaultsOfAPastedFileAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"Here is your file:\n\n```yaml\n" + tidyFile + "```\nEnjoy!":          "line 3: ``` is Markdown",
+		"どうぞ。\n~~~\n" + tidyFile + "~~~":                                      "line 2: ~~~ is Markdown",
+		strings.ReplaceAll(tidyFile, "  ", "\u3000"):                          "line 3: a full-width or no-break space",
+		strings.ReplaceAll(tidyFile, "  ", "\u2002\u2002"):                    "line 3: a full-width or no-break space",
 		"どうぞ。\n```\n" + tidyFile + "```":                                      "line 2: ``` is Markdown",
 		"```yaml\n" + strings.Replace(tidyFile, "prompt", "promt", 1) + "```": `line 8: unknown key "promt"`,
 	} {

@@ -22,9 +22,9 @@ const maxFaults = 10
 type document struct {
 	filename string
 	lines    []string
-	// fenceLine is the number of a line that opens a Markdown code block, or zero.
-	fenceLine int
-	faults    []string
+	// These number the first lines that match fenceStart and wideIndent, or are zero.
+	fenceLine, wideIndentLine int
+	faults                    []string
 	// swallowedSyntax is set if a no-break space seems to have turned a list or a mapping into a text.
 	swallowedSyntax bool
 }
@@ -34,6 +34,9 @@ var (
 	// wideSyntax matches the spaces and colons that a Japanese keyboard or a web
 	// page puts where YAML needs ASCII.
 	wideSyntax = regexp.MustCompile(`^ *(?:[\x{3000}\x{a0}]+ *(?:\w+[:：]|- )|\w+(?:：|:[\x{3000}\x{a0}])|-[\x{3000}\x{a0}])`)
+	// wideIndent matches a line that looks indented, and to YAML is not.
+	wideIndent = regexp.MustCompile(`^[^\PZ ]`)
+	fenceStart = regexp.MustCompile("^(?:```|~~~)")
 	tabIndent  = regexp.MustCompile(`^ *\t`)
 )
 
@@ -41,7 +44,8 @@ var (
 func (d *document) load(text string) *yaml.Node {
 	text = trailingSpace.ReplaceAllString(text, "")
 	d.lines = strings.Split(text, "\n")
-	d.fenceLine = 1 + slices.IndexFunc(d.lines, func(line string) bool { return strings.HasPrefix(line, "```") })
+	d.fenceLine = 1 + slices.IndexFunc(d.lines, fenceStart.MatchString)
+	d.wideIndentLine = 1 + slices.IndexFunc(d.lines, wideIndent.MatchString)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root yaml.Node
 	err := decoder.Decode(&root)
@@ -101,16 +105,20 @@ func (d *document) failAt(line int, cause string) {
 // blameBadCharacter replaces a fault with its real cause, if that is a character
 // that looks right in an editor. The parser often notices one a line late.
 func (d *document) blameBadCharacter(line int, cause string) (int, string) {
+	const wideCause = "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one"
+	if d.wideIndentLine > 0 && d.wideIndentLine <= line {
+		return d.wideIndentLine, wideCause
+	}
 	for _, suspect := range []int{line - 1, line} {
 		if wideSyntax.MatchString(d.line(suspect)) {
-			return suspect, "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one"
+			return suspect, wideCause
 		}
 	}
 	if tabIndent.MatchString(d.line(line)) {
 		return line, "this line is indented with a tab; use spaces"
 	}
 	if d.fenceLine > 0 {
-		return d.fenceLine, "``` is Markdown, not YAML; keep only what is between the two such lines"
+		return d.fenceLine, fenceStart.FindString(d.line(d.fenceLine)) + " is Markdown, not YAML; keep only what is between the two such lines"
 	}
 	return line, cause
 }
