@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"strings"
 	"testing"
 
 	discord "omen/internal/fakediscord"
@@ -37,7 +38,7 @@ func TestAFailedReadBackIsTriedAgain(t *testing.T) {
 	testkit.Eventually(t, "the read-back to fail", func() bool { return r.log.Has("catching up") })
 	r.SetFaults(discord.Faults{})
 	r.Say(haru, general, at+"after")
-	r.await(general, "after")
+	testkit.Eventually(t, "the next message to be read", func() bool { return strings.Contains(r.model.Latest().Text(), "春: after") })
 	testkit.Lacks(t, r.model.Latest().Text(), "秘密")
 	testkit.Contains(t, r.model.Latest().Text(), "missed")
 }

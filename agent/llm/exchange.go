@@ -22,7 +22,7 @@ const (
 	// maxReplyTokens stops a model that repeats itself for ever.
 	maxReplyTokens = 4096
 	minReplyTokens = 64
-	// bytesPerToken is more than a token holds on average in any language, so a reply that
+	// bytesPerToken is more than a token holds on average in English or Japanese, so a reply that
 	// is longer than that allows has passed its limit.
 	bytesPerToken = 6
 	// usualBytesPerToken turns an amount of reasoning into tokens.

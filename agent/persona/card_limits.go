@@ -22,6 +22,8 @@ const (
 	// maxRawText allows for what tidying removes from a text.
 	maxRawText  = 2 * MaxCardText
 	maxLoreKeys = 50_000
+	// maxKeyText is in bytes. Folding a key for the search costs far more than reading it.
+	maxKeyText = 512 << 10
 	// maxPatternSize bounds the sum of the sizes of a card's regular expressions.
 	maxPatternSize = 10_000
 )
@@ -31,6 +33,7 @@ var (
 	tooManyInAll = i18n.Text{EN: "the card has more than %d items in all", JA: "カードの項目が合計%d個を超えています"}
 	tooDeep      = i18n.Text{EN: "the card's JSON is nested more than %d levels deep", JA: "カードの JSON の入れ子が%d段を超えています"}
 	tooManyKeys  = i18n.Text{EN: "the lore has more than %d keys", JA: "ロアのキーが%d個を超えています"}
+	longKeys     = i18n.Text{EN: "the lore's keys come to more than %d KiB", JA: "ロアのキーが合計%d KiB を超えています"}
 	costlyKeys   = i18n.Text{
 		EN: "the lore's regular expressions come to more than %d characters, with their repeats written out",
 		JA: "ロアの正規表現が、繰り返しを展開すると合計%d文字を超えます",
@@ -104,13 +107,17 @@ func (d *cardData) checkTextSize() error {
 // checkKeys refuses lore whose keys would be costly to search for, and reports each bad key.
 func (im *Imported) checkKeys() error {
 	macros := Macros{Char: cmp.Or(im.Nickname, im.Name)}
-	count, size := 0, 0
+	var count, size, bytes int
 	for _, entry := range im.Lore {
 		for _, key := range slices.Concat(entry.Keys, entry.SecondaryKeys) {
 			for item := range keyItems(macros.Fill(key)) {
 				count++
 				if count > maxLoreKeys {
 					return fault(tooManyKeys, maxLoreKeys)
+				}
+				bytes += len(item)
+				if bytes > maxKeyText {
+					return fault(longKeys, maxKeyText>>10)
 				}
 				size += im.sizeOfKey(item, maxPatternSize-size)
 				if size > maxPatternSize {

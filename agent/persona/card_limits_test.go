@@ -57,6 +57,9 @@ func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
 		{"fields", "10000 items", func() []byte { return cardWith(listOf(100_000, `"#":0`)) }},
 		{"items in all", "500000 items", func() []byte { return cardWith(`"x": [` + listOf(5000, "["+listOf(1000, "0")+"]") + `]`) }},
 		{"nesting", "64 levels", func() []byte { return cardWith(`"x": ` + strings.Repeat("[", 640) + strings.Repeat("]", 640)) }},
+		{"a long key", "512 KiB", func() []byte {
+			return cardWithLore(`{"keys": ["` + strings.Repeat("ﷺ", 600_000) + `"], "content": "b"}`)
+		}},
 		{"entries", "5000 pieces", func() []byte { return cardWithLore(listOf(10_000, `{"keys": ["a"], "content": "b"}`)) }},
 		{"text", "2 MiB", func() []byte { return cardWith(`"description": "` + strings.Repeat("長 ", 3*mib) + `"`) }},
 		{"name", "80 characters", func() []byte {
