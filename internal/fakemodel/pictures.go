@@ -22,7 +22,7 @@ func checkPictures(req Request) error {
 			data, err := base64.StdEncoding.DecodeString(encoded)
 			kind := http.DetectContentType(data)
 			if err != nil || kind != statedType || kind != "image/png" && kind != "image/jpeg" {
-				return errors.New("Failed to load image or audio file")
+				return errors.New("failed to load image or audio file")
 			}
 		}
 	}
