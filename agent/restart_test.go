@@ -239,3 +239,28 @@ func TestARetryOutlastsTheDeletionOfItsOldPost(t *testing.T) {
 	r.Wait(t.Context())
 	testkit.Equal(t, r.storedReplies(hall), []string{"second"})
 }
+
+// interrupted is an audience that lets something happen just before a reply is posted.
+type interrupted struct {
+	*rig
+	before func()
+}
+
+func (a interrupted) Open(ctx context.Context, post Post) Reply {
+	record := post.Record
+	post.Record = func(Posted) {
+		a.before()
+		record(Posted{IDs: []string{"the post"}})
+	}
+	return a.rig.Open(ctx, post)
+}
+
+// A post that is not known would pass for a later reply's own, after a crash.
+func TestAPostIsKnownThoughAnErasureCameAsItWasMade(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.say(hall, "Haru", "hello")
+	r.Hear(hall, message("Aki", "hi"), interrupted{r, func() { r.run(hall, "Haru", 0, "forget scope:me confirm:yes") }})
+	r.Wait(t.Context())
+	testkit.Equal(t, r.heard(), []string{"ok", "ok"})
+	testkit.Equal(t, r.HasSaid(t.Context(), hall.Channel, "the post"), true)
+}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -83,15 +84,16 @@ type soak struct {
 	secrets  int
 	// erased has each secret that must be gone, and the first request that may not have it.
 	erased map[string]int
-	// leaving has the secrets of deletions and edits that the bot may not have seen yet.
-	leaving []string
+	// removed has each secret that was deleted or edited away, and the number of the next
+	// line. A prompt with that line or a later one may not have the secret.
+	removed map[string]int
 
 	mu    sync.Mutex
 	walks map[int]int
 }
 
 func newSoak(in *install, dice *rand.Rand) *soak {
-	s := &soak{install: in, dice: dice, channels: in.discord.AddServers(3, 1), erased: map[string]int{}, walks: map[int]int{}}
+	s := &soak{install: in, dice: dice, channels: in.discord.AddServers(3, 1), erased: map[string]int{}, removed: map[string]int{}, walks: map[int]int{}}
 	robot := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var call struct{ Line int }
 		if json.NewDecoder(r.Body).Decode(&call) == nil {
@@ -165,9 +167,9 @@ func (s *soak) act(isRunning bool) {
 		s.discord.Delete(recent.id)
 		recent.isDeleted = true
 		recent.isWithdrawn = true
-		s.leaving = append(s.leaving, recent.secret)
+		s.removed[recent.secret] = len(s.lines)
 	case roll == 1 && !recent.isDeleted:
-		s.leaving = append(s.leaving, recent.secret)
+		s.removed[recent.secret] = len(s.lines)
 		recent.secret = s.newSecret()
 		s.discord.Edit(recent.id, recent.text())
 	case roll == 2 && isRunning:
@@ -254,10 +256,9 @@ func (s *soak) audit() {
 		})
 	}
 	s.stop(bot)
-	for _, secret := range s.leaving {
+	for secret := range s.removed {
 		s.erased[secret] = s.firstBarred(secret)
 	}
-	s.leaving = nil
 	s.barFromNow()
 
 	s.auditPosts()
@@ -288,9 +289,16 @@ func (s *soak) auditPosts() {
 
 func (s *soak) auditSecrets() {
 	for i, req := range s.model.Requests() {
+		newest := 0
+		for _, ask := range soakAsk.FindAllStringSubmatch(req.Text(), -1) {
+			number, _ := strconv.Atoi(ask[1])
+			newest = max(newest, number)
+		}
 		for _, secret := range soakSecret.FindAllString(req.Text(), -1) {
-			if first, isErased := s.erased[secret]; isErased && i >= first {
-				s.Errorf("%s was erased before request %d, and is in request %d:\n%s", secret, first, i, req.Text())
+			firstRequest, isErased := s.erased[secret]
+			firstLine, isRemoved := s.removed[secret]
+			if isErased && i >= firstRequest || isRemoved && newest >= firstLine {
+				s.Errorf("%s was erased, and is in request %d:\n%s", secret, i, req.Text())
 				return
 			}
 		}

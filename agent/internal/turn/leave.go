@@ -31,9 +31,8 @@ func (s *speech) leave() {
 	})
 }
 
-// leave stores the posts and the results that came after the erasure, and no words.
-func (t *turn) leave(ctx context.Context) error {
-	t.speech().leave()
+// storeProgress stores the posts and the results that came after the erasure, and no words.
+func (t *turn) storeProgress(ctx context.Context) error {
 	known := t.speech().snapshot()
 	if known.Seq == 0 && known.Posts == nil {
 		return nil

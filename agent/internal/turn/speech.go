@@ -179,5 +179,9 @@ func (t *turn) closeSpeech(ctx context.Context) error {
 	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
 		return err
 	}
-	return errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(s.snapshot().Said(), s.notes) }))
+	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(s.snapshot().Said(), s.notes) }))
+	if errors.Is(context.Cause(ctx), erase.ErrForgotten) { // The store has refused any post's id since the erasure.
+		err = errors.Join(err, t.storeProgress(t.runner.Lifetime))
+	}
+	return err
 }

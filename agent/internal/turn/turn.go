@@ -193,7 +193,8 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	notice := noticeOf(err).In(t.MemberLang)
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, erase.ErrForgotten):
-		if err := t.leave(lifetime); err != nil && lifetime.Err() == nil {
+		current.leave()
+		if err := t.storeProgress(lifetime); err != nil && lifetime.Err() == nil {
 			t.runner.Log.Error("could not store how far a stopped turn had come", "channel", t.channel(), "error", err)
 		}
 		return // The messages stay pending, for the turn that starts over.
