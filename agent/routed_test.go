@@ -287,3 +287,18 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 3)
 	testkit.Contains(t, r.model.Latest().Last().Content, "同じ言い回しが続いています")
 }
+
+func TestACharacterIsUrgedToAnswerOnlyWhatItRemembers(t *testing.T) {
+	for _, c := range []struct{ told, known, unknown, cue string }{
+		{"うちの猫はモナカっていう名前なんだ", "うちの猫の名前、覚えてる？", "うちの弟の名前、覚えてる？", "まずそれを言う"},
+		{"My cat is called Biscuit.", "Do you remember what my cat is called?", "Do you remember what my brother is called?", "say it first"},
+	} {
+		r := newRoutedRig(t, rigOptions{})
+		r.say(hall, "Aki", c.told)
+		r.endAndSummarise(hall)
+		r.say(hall, "Aki", c.known)
+		testkit.Contains(t, r.model.Latest().Last().Content, c.cue)
+		r.say(hall, "Aki", c.unknown)
+		testkit.Lacks(t, r.model.Latest().Last().Content, c.cue)
+	}
+}

@@ -41,6 +41,9 @@ func zipOfEmptyFiles(n int) []byte {
 }
 
 func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
+	if testkit.RaceEnabled {
+		t.Skip("the race detector keeps pools from reusing memory")
+	}
 	const mib = 1 << 20
 	for _, test := range []struct {
 		name, want string

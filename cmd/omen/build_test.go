@@ -13,7 +13,7 @@ import (
 // buildProgram builds Omen at path. The program has the race detector if the tests do.
 func buildProgram(path string, flags ...string) error {
 	args := []string{"build", "-o", path}
-	if raceEnabled {
+	if testkit.RaceEnabled {
 		args = append(args, "-race")
 	}
 	args = append(args, flags...)
@@ -30,7 +30,7 @@ func buildProgram(path string, flags ...string) error {
 //
 // Cleanups run in reverse, so a later cleanup that ends the process runs before this check.
 func failOnRace(t testing.TB, cmd *exec.Cmd) {
-	if !raceEnabled {
+	if !testkit.RaceEnabled {
 		return
 	}
 	dir := t.TempDir()

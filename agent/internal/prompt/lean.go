@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/internal/clip"
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -24,13 +26,16 @@ const (
 	leanReply = 400
 )
 
-// restrain limits the length of a reply, and its temperature if it is to state a result.
+// leanLines is how many recalled lines are told at once.
+const leanLines = 3
+
+// restrain limits the length of a reply, and its temperature if it is to state a result or a memory.
 func (b *builder) restrain(req *llm.Request) {
 	const statingTemperature = 0.4
 	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
 		req.MaxTokens = leanReply
 	}
-	if b.HasUsedSkill() && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+	if (b.HasUsedSkill() || b.remembersAnswer()) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
 		req.Temperature = new(statingTemperature)
 	}
 }
@@ -85,6 +90,23 @@ func (b *builder) writeAside(space noteSpace) string {
 		}
 	}
 	return aside.Text(b.lang)
+}
+
+// remembersAnswer reports whether a member asks what the speaker remembers, and a line that it is told has
+// every word of the question. Urged to answer with less to go on, a small model makes something up.
+func (b *builder) remembersAnswer() bool {
+	if len(b.Fresh) != 1 || !asksToRecall.MatchString(b.Fresh[0].Text) {
+		return false
+	}
+	asked := lexicon.TermsOf(recallWords.ReplaceAllString(b.Fresh[0].Text, " "))
+	maps.DeleteFunc(asked, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
+	isAnswer := func(line memory.Line) bool {
+		told := lexicon.Read(line.Text)
+		lacks := func(term string) bool { return !told.Has(term) }
+		return line.Who == b.Fresh[0].Author && !asksToRecall.MatchString(line.Text) && !slices.ContainsFunc(slices.Collect(maps.Keys(asked)), lacks)
+	}
+	best := b.Recalled.Lines[:min(len(b.Recalled.Lines), leanLines)]
+	return len(asked) > 0 && slices.ContainsFunc(slices.Concat(b.Recalled.Facts, best), isAnswer)
 }
 
 // isStranger reports whether one member has written, of whom the prompt has nothing else.
@@ -143,9 +165,8 @@ func (b *builder) factItems(names *mark.Cast) []Item {
 
 // recalledItems has only the best matches. Lesser matches would be news at every turn.
 func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
-	const best = 3
 	lines := b.recalledOutside(first)
-	for _, line := range lines[:min(len(lines), best)] {
+	for _, line := range lines[:min(len(lines), leanLines)] {
 		day := line.Time.In(b.Zone).Format(time.DateOnly)
 		if b.IsStory() || day == b.Now.In(b.Zone).Format(time.DateOnly) {
 			day = ""
