@@ -37,13 +37,18 @@ func MarksOf(text string) Marks {
 // Add takes terms whose text is not at hand.
 func (m Marks) Add(terms ...string) {
 	for _, term := range terms {
-		last, _ := utf8.DecodeLastRuneInString(term)
-		isSmallNumber := len(term) <= 2 && strings.Trim(term, "0123456789") == ""
-		m[term] = Telling
-		if isSmallNumber || scriptOf(last) == hiragana || IsPleasantry(term) || everyday()[term] {
-			m[term] = 1
+		m[term] = 1
+		if IsTelling(term) {
+			m[term] = Telling
 		}
 	}
+}
+
+// IsTelling reports whether two texts are unlikely to share a term or a word by chance.
+func IsTelling(term string) bool {
+	last, _ := utf8.DecodeLastRuneInString(term)
+	isSmallNumber := len(term) <= 2 && strings.Trim(term, "0123456789") == ""
+	return !isSmallNumber && scriptOf(last) != hiragana && !IsPleasantry(term) && !everyday()[term]
 }
 
 // Total returns the sum of all the weights.

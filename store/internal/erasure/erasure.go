@@ -2,7 +2,8 @@
 //
 // An erasure names some messages. Which replies go with them depends on its kind: forgetting
 // a person takes every reply that their words may have reached (person.go), while deleting or
-// editing a message takes only the replies that answer it or repeat it (lines.go).
+// editing a message takes only the replies that answer it or repeat it (lines.go). In a story,
+// it takes more to repeat a message (story.go).
 package erasure
 
 import (

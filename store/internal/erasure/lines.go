@@ -36,6 +36,8 @@ type removedLine struct {
 	marks lexicon.Marks
 	// isPost is set for a character's own words.
 	isPost bool
+	// story is nil unless the message is fiction.
+	story *storyLine
 }
 
 func linesRemovedBy(p *Plan, messages []store.Message) *removedLines {
@@ -51,12 +53,17 @@ func linesRemovedBy(p *Plan, messages []store.Message) *removedLines {
 		if line.isPost {
 			dropHabits(line.marks, messages[i+1:])
 		}
+		kept := ""
 		if p.Edits(m) {
-			removed.kept = new(lexicon.Read(wordsOf(p.Edit.Applied(m))))
+			kept = wordsOf(p.Edit.Applied(m))
+			removed.kept = new(lexicon.Read(kept))
 			maps.DeleteFunc(line.marks, func(mark string, _ int) bool { return removed.kept.Has(mark) })
 			if removed.kept.Quotes(line.text) {
 				line.text = ""
 			}
+		}
+		if m.Fiction {
+			line.story = storyLineOf(line, wordsOf(m), kept)
 		}
 		if removed.seqs == nil {
 			removed.since = m.Time
@@ -101,6 +108,7 @@ func (r *removedLines) isRemoved(origin store.Origin) bool {
 type lineFollower struct {
 	plan     *Plan
 	messages []store.Message
+	story    story
 	// exposed has the conversations whose window has held the removed words.
 	exposed map[int64]bool
 	// lastDeleted is the Seq of the latest member's message that is deleted.
@@ -115,7 +123,10 @@ type lineFollower struct {
 }
 
 func newLineFollower(p *Plan, messages []store.Message) *lineFollower {
-	return &lineFollower{plan: p, messages: messages, exposed: map[int64]bool{}, public: map[string]bool{}, earlier: map[string]bool{}}
+	return &lineFollower{
+		plan: p, messages: messages, story: story{plan: p, messages: messages},
+		exposed: map[int64]bool{}, public: map[string]bool{}, earlier: map[string]bool{},
+	}
 }
 
 func (f *lineFollower) takes(index int) bool {
@@ -151,14 +162,33 @@ func (f *lineFollower) answersDeleted(reply store.Message) bool {
 
 // hasRemovedOrigin goes by the terms that a reply has recorded, as the text of an overheard line is not at hand.
 func (f *lineFollower) hasRemovedOrigin(reply store.Message) bool {
+	isRepeated := func(origin store.Origin) bool {
+		return f.plan.lines.isRemoved(origin) && !f.onlyGoesOnFromOrigin(reply, origin)
+	}
 	for _, source := range reply.Sources {
 		marks := lexicon.Marks{}
 		marks.Add(source.Terms...)
-		if source.ID != "" && f.plan.lines.isRemoved(source) && marks.Total() >= lexicon.Telling {
+		if source.ID != "" && marks.Total() >= lexicon.Telling && isRepeated(source) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(reply.Echoes, f.plan.lines.isRemoved)
+	return slices.ContainsFunc(reply.Echoes, isRepeated)
+}
+
+// onlyGoesOnFrom reports whether a reply is part of a line's story, and does not retell the line.
+func (f *lineFollower) onlyGoesOnFrom(reply store.Message, line removedLine) bool {
+	// A line under a proxy's name is fiction in chat too. Only the reply tells, unless it is an older record.
+	isInStory := line.story != nil && (reply.Fiction || reply.Answers == 0)
+	return isInStory && !f.story.retells(reply, line.story)
+}
+
+// onlyGoesOnFromOrigin is onlyGoesOnFrom for a removed origin, which need not be stored.
+func (f *lineFollower) onlyGoesOnFromOrigin(reply store.Message, origin store.Origin) bool {
+	removed := f.plan.lines
+	if i := slices.Index(removed.seqs, origin.First); i >= 0 {
+		return f.onlyGoesOnFrom(reply, removed.lines[i])
+	}
+	return reply.Fiction && !f.story.retellsTerms(origin.Terms)
 }
 
 func (f *lineFollower) wasShown(reply store.Message) bool {
@@ -168,29 +198,28 @@ func (f *lineFollower) wasShown(reply store.Message) bool {
 // repeats reports whether the reply at an index repeats any of the lines.
 func (f *lineFollower) repeats(index int) bool {
 	reply := lexicon.Read(wordsOf(f.messages[index]))
-	for _, line := range f.plan.lines.lines {
-		if !line.isPost && reply.Quotes(line.text) {
-			return true
-		}
-		shared := line.marks.In(reply)
-		if shared < 2 {
-			continue
-		}
-		f.readUpTo(index)
-		private := without(line.marks, f.public)
-		if line.isPost { // A character goes on using its own words, so one of them is no repetition.
-			if private.In(reply) >= max(lexicon.Telling, private.Total()/3) {
-				return true
-			}
-			continue
-		}
-		// The question that drew the line out may have had its words, so they need not be private.
-		isWholeNews := shared == line.marks.Total() && len(without(line.marks, f.earlier)) > 0
-		if isWholeNews || private.RepeatedIn(reply) {
-			return true
-		}
+	return slices.ContainsFunc(f.plan.lines.lines, func(line removedLine) bool {
+		return f.hasWordsOf(line, reply, index) && !f.onlyGoesOnFrom(f.messages[index], line)
+	})
+}
+
+// hasWordsOf reports whether the reply at an index has enough of a line to repeat it in chat.
+func (f *lineFollower) hasWordsOf(line removedLine, reply lexicon.Text, index int) bool {
+	if !line.isPost && reply.Quotes(line.text) {
+		return true
 	}
-	return false
+	shared := line.marks.In(reply)
+	if shared < 2 {
+		return false
+	}
+	f.readUpTo(index)
+	private := without(line.marks, f.public)
+	if line.isPost { // A character goes on using its own words, so one of them is no repetition.
+		return private.In(reply) >= max(lexicon.Telling, private.Total()/3)
+	}
+	// The question that drew the line out may have had its words, so they need not be private.
+	isWholeNews := shared == line.marks.Total() && len(without(line.marks, f.earlier)) > 0
+	return isWholeNews || private.RepeatedIn(reply)
 }
 
 func without(marks lexicon.Marks, unwanted map[string]bool) lexicon.Marks {
