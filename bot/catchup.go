@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/agent"
+	"omen/internal/missed"
 	"omen/store"
 )
 
@@ -102,7 +103,7 @@ func (b *bot) readBack(ctx context.Context, log *backlog) error {
 		}
 		oldest := page[0]
 		holdsOlder := slices.ContainsFunc(held, func(id string) bool { return idNumber(id) < idNumber(oldest.ID) })
-		if !holdsOlder && time.Since(oldest.sent()) > answerWithin {
+		if !holdsOlder && time.Since(oldest.sent()) > missed.AnswerWithin {
 			return nil
 		}
 		before = "&before=" + oldest.ID
@@ -140,7 +141,7 @@ func (b *bot) editedIn(log *backlog) (edited []message) {
 		stored, isStored := log.stored[m.ID]
 		_, wasSeen := b.sightings.get(m.ID)
 		lostAttachment := strings.Count(stored.Text, attachmentTag) > len(m.allAttachments())
-		isKnown := isStored || wasSeen && time.Since(m.changed()) < answerWithin
+		isKnown := isStored || wasSeen && time.Since(m.changed()) < missed.AnswerWithin
 		if isKnown && !stored.IsReply() && (m.Edited != "" || lostAttachment) {
 			edited = append(edited, m)
 		}
@@ -151,7 +152,7 @@ func (b *bot) editedIn(log *backlog) (edited []message) {
 // missedIn returns the recent messages that call for an answer and have had none. Parked
 // messages are among them, which gives them their attachments back. Other talk is not
 // overheard, as nothing tells whether its author has since asked to be forgotten.
-func (b *bot) missedIn(log *backlog) (missed []message) {
+func (b *bot) missedIn(log *backlog) (unheard []message) {
 	settled := b.settledUpTo(log)
 	refused := b.refusedIn(log)
 	for _, m := range log.shown {
@@ -167,11 +168,11 @@ func (b *bot) missedIn(log *backlog) (missed []message) {
 		// An edit since the last stored message may be what added the mention.
 		wasEditedSince := !log.Session.Active.IsZero() && m.changed().After(log.Session.Active) && m.Edited != ""
 		isNew := isStored || idNumber(m.ID) > settled || wasEditedSince
-		if isNew && time.Since(m.changed()) < answerWithin {
-			missed = append(missed, m)
+		if isNew && time.Since(m.changed()) < missed.AnswerWithin {
+			unheard = append(unheard, m)
 		}
 	}
-	return missed[max(len(missed)-maxMissed, 0):]
+	return unheard[max(len(unheard)-maxMissed, 0):]
 }
 
 func (b *bot) mayCallForAnswer(log *backlog, m message) bool {

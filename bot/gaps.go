@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"omen/internal/missed"
 	"omen/store"
 )
 
@@ -15,8 +16,6 @@ import (
 // read before its next event is handled, or when a sweep reaches it, whichever comes first.
 
 const (
-	// answerWithin is how old a missed message may be and still be answered.
-	answerWithin = 10 * time.Minute
 	// These bound the channels that a new session reads back, beside those with unanswered messages.
 	maxGapsPerServer = 50
 	maxGapsInDMs     = 200
@@ -91,7 +90,7 @@ func (b *bot) findGapsInServer(ctx context.Context, s *shard, guild eventIDs) er
 	for _, c := range slices.Concat(guild.Channels, guild.Threads) {
 		session, isKnown := stored[c.ID]
 		active := timeOfID(c.LastMessage)
-		mayHaveNews := time.Since(active) < answerWithin || isKnown && c.LastMessage == ""
+		mayHaveNews := time.Since(active) < missed.AnswerWithin || isKnown && c.LastMessage == ""
 		if mayHaveNews && session.Conversation == 0 && b.directory.channel(c.ID).holdsMessages() {
 			gaps = append(gaps, gap{b.placeOf(ctx, guild.ID, c.ID).Place, active})
 		}

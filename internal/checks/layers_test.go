@@ -70,6 +70,7 @@ var layers = []string{
 	"internal/lexicon",
 	"internal/spelling",
 	"internal/clip",
+	"internal/missed",
 	"internal/wait",
 }
 

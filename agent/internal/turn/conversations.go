@@ -9,6 +9,7 @@ import (
 	"omen/agent/internal/erase"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/storage"
+	"omen/internal/missed"
 	"omen/store"
 )
 
@@ -37,7 +38,7 @@ func (c Conversations) EndIfQuiet(ctx context.Context, place store.Place, since 
 	if err != nil || s.Session.Active.After(since) {
 		return err
 	}
-	if s.Session.Pending != 0 && c.Now().Sub(s.Session.Active) < answerWithin {
+	if s.Session.Pending != 0 && c.Now().Sub(s.Session.Active) < missed.AnswerWithin {
 		return nil // An unanswered message is about to be taken up.
 	}
 	return c.end(ctx, s)

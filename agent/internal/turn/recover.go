@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
+	"omen/internal/missed"
 	"omen/store"
 )
 
@@ -40,7 +41,7 @@ func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 	for _, m := range parked {
 		switch {
 		case d.Inbox.Holds(where.Channel, m.ID):
-		case d.Runner.Now().Sub(m.Time) > answerWithin:
+		case d.Runner.Now().Sub(m.Time) > missed.AnswerWithin:
 			tooOld = append(tooOld, m.ID)
 		default:
 			d.enqueue(inbox.Item{Place: place, Audience: audience, Parked: true, Time: m.Time, Message: d.unpark(ctx, where.Channel, m)})

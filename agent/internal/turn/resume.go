@@ -5,18 +5,15 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
+	"omen/internal/missed"
 	"omen/store"
 )
 
 // This file takes up a turn that was cut short: by a crash or a stop, by the loss of a
 // shard, or by an erasure. /retry begins its turn in the same way.
-
-// answerWithin is how old a message may be and still be answered after a restart.
-const answerWithin = 10 * time.Minute
 
 const cutShort = "Error: this was cut short, and may or may not have been done. Do not call it again."
 
@@ -49,7 +46,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 // written is delivered at any age, as it may stand half posted.
 func (t *turn) isTooLate(begun []store.Message) bool {
 	isWritten := begun != nil && begun[len(begun)-1].Text != ""
-	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > answerWithin
+	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > missed.AnswerWithin
 }
 
 // goOnFrom has the turn go on from its stored replies, in any posts that it has made.

@@ -11,6 +11,7 @@ import (
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/internal/i18n"
+	"omen/internal/missed"
 	"omen/store"
 )
 
@@ -65,7 +66,7 @@ func (d *Desk) runQueue(q *inbox.Queue) {
 // awaitOwnership holds a channel's messages while its shard is lost, as it is while the
 // database restarts. It reports false if the shard does not come back in time.
 func (d *Desk) awaitOwnership(place store.Place) bool {
-	deadline := d.Runner.Now().Add(answerWithin)
+	deadline := d.Runner.Now().Add(missed.AnswerWithin)
 	for !d.Locator.Owns(place.ServerKey()) {
 		if d.Inbox.IsClosed() || d.Runner.Now().After(deadline) {
 			return false
