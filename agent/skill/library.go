@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/persona"
 )
 
@@ -45,24 +46,23 @@ func NewLibrary(services Services, log *slog.Logger) *Library {
 const ChangeChatMode = "change_chat_mode"
 
 const (
-	endConversationName = "end_conversation"
-	researchName        = "research"
-	imageAnalysisName   = "image_analysis"
-	receiveGiftName     = "receive_gift"
+	researchName      = "research"
+	imageAnalysisName = "image_analysis"
+	receiveGiftName   = "receive_gift"
 )
 
 var builtIn = map[string]func(Scene) Skill{
-	ChangeChatMode:        changeChatMode,
-	endConversationName:   endConversation,
-	"fortune_telling":     fortuneTelling,
-	"rock_paper_scissors": rockPaperScissors,
-	"get_current_time":    currentTime,
-	"get_location":        location,
-	"get_weather":         weather,
-	"web_search":          webSearch,
-	"read_web_page":       readWebPage,
-	imageAnalysisName:     imageAnalysis,
-	receiveGiftName:       receiveGift,
+	ChangeChatMode:           changeChatMode,
+	toolcall.EndConversation: endConversation,
+	"fortune_telling":        fortuneTelling,
+	"rock_paper_scissors":    rockPaperScissors,
+	"get_current_time":       currentTime,
+	"get_location":           location,
+	"get_weather":            weather,
+	"web_search":             webSearch,
+	"read_web_page":          readWebPage,
+	imageAnalysisName:        imageAnalysis,
+	receiveGiftName:          receiveGift,
 }
 
 // research uses builtIn, so listing it above would make an initialisation cycle.
@@ -78,7 +78,7 @@ var realWorld = []string{"get_current_time", "get_location", "get_weather", rese
 func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }
 
 // steers reports whether a skill changes who speaks, or ends the conversation.
-func steers(name string) bool { return name == ChangeChatMode || name == endConversationName }
+func steers(name string) bool { return name == ChangeChatMode || name == toolcall.EndConversation }
 
 // ownersSkill returns the skill that the owner defined under a name. A server's own
 // persona gets no such skill, even where the skill replaces a built-in.
@@ -107,7 +107,7 @@ func Of(set *persona.Set, p *persona.Persona) []string {
 	if len(p.Gifts()) > 0 && !slices.Contains(names, receiveGiftName) {
 		names = append(names, receiveGiftName)
 	}
-	return append(names, ChangeChatMode, endConversationName)
+	return append(names, ChangeChatMode, toolcall.EndConversation)
 }
 
 // For returns the skills on offer in a scene.

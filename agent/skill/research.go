@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/internal/clip"
 	"omen/internal/i18n"
@@ -174,7 +175,7 @@ func (r *researcher) lookUp(ctx context.Context, reply llm.Reply) {
 	var wg sync.WaitGroup
 	for i, call := range calls {
 		wg.Go(func() {
-			results[i] = Result{Text: "Error: there is no such tool"}
+			results[i] = Result{Text: toolcall.FailurePrefix + "there is no such tool"}
 			if j := slices.IndexFunc(r.skills, func(s Skill) bool { return s.Name == call.Name }); j >= 0 {
 				results[i] = r.skills[j].Run(ctx, call.Arguments)
 			}

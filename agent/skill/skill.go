@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/persona"
@@ -76,7 +77,7 @@ type Result struct {
 
 // Failure tells the model of an error, which it may be able to mend.
 func Failure(err error) Result {
-	return Result{Text: "Error: " + clip.To(err.Error(), 900), Failed: true}
+	return Result{Text: toolcall.FailurePrefix + clip.To(err.Error(), 900), Failed: true}
 }
 
 // Skill is a tool with the code behind it.

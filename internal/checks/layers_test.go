@@ -49,6 +49,7 @@ var layers = []string{
 	"agent/internal/mark",
 	"agent/internal/dates",
 	"agent/internal/lenient",
+	"agent/internal/toolcall",
 
 	"store/bolt",
 	"store/postgres",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 )
@@ -124,8 +125,7 @@ func (s *Score) add(c Case, got []string) {
 	if len(c.Calls) == 0 {
 		s.Unasked++
 	}
-	const goodbye = "end_conversation"
-	if slices.Contains(got, goodbye) && !slices.Contains(c.Calls, goodbye) {
+	if slices.Contains(got, toolcall.EndConversation) && !slices.Contains(c.Calls, toolcall.EndConversation) {
 		s.EndedByMistake++
 	}
 }

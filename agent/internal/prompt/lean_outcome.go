@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/internal/i18n"
@@ -14,9 +15,6 @@ import (
 
 // outcomeTokens is how much of a result the character is shown.
 const outcomeTokens = 350
-
-// failurePrefix starts the result of a skill that failed.
-const failurePrefix = "Error: "
 
 var (
 	tellResult  = i18n.Text{EN: "You looked it up: %s Tell them this answer, in your usual manner.", JA: "調べた結果：%sこの答えを、いつもの口調で伝える。"}
@@ -41,7 +39,7 @@ func outcomes(room llm.Room, lang string, steps []store.Step) string {
 		calls = append(calls, step.Calls...)
 	}
 	calls = slices.DeleteFunc(calls, func(call store.Call) bool {
-		return call.Name == skill.ChangeChatMode && !strings.HasPrefix(call.Result, failurePrefix)
+		return call.Name == skill.ChangeChatMode && !toolcall.IsFailure(call.Result)
 	})
 	var sentences []string
 	for _, call := range calls {
@@ -59,7 +57,7 @@ func outcomes(room llm.Room, lang string, steps []store.Step) string {
 }
 
 func outcome(lang string, call store.Call, result string) string {
-	if cause, failed := strings.CutPrefix(result, failurePrefix); failed {
+	if cause, failed := strings.CutPrefix(result, toolcall.FailurePrefix); failed {
 		// What follows a semicolon is advice for a model that can call again.
 		cause, _, _ = strings.Cut(cause, ";")
 		return tellFailure.In(lang, cause)
@@ -71,7 +69,7 @@ func outcome(lang string, call store.Call, result string) string {
 	switch {
 	case result == "":
 		return ""
-	case call.Name == "end_conversation":
+	case call.Name == toolcall.EndConversation:
 		return tellGoodbye.In(lang)
 	case isGift:
 		return tellGift.In(lang, gift)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 )
@@ -49,7 +50,7 @@ var skillFor = map[kind]string{
 	where:   "get_location",
 	look:    imageSkill,
 	gift:    "receive_gift",
-	goodbye: "end_conversation",
+	goodbye: toolcall.EndConversation,
 }
 
 // move is what a message calls for.

@@ -15,10 +15,7 @@ import (
 	"omen/store"
 )
 
-const (
-	maxCallsPerRound = 8
-	endConversation  = "end_conversation"
-)
+const maxCallsPerRound = 8
 
 var (
 	errLocked   = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")

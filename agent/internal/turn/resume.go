@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
+	"omen/agent/internal/toolcall"
 	"omen/internal/missed"
 	"omen/store"
 )
@@ -15,7 +15,7 @@ import (
 // This file takes up a turn that was cut short: by a crash or a stop, by the loss of a
 // shard, or by an erasure. /retry begins its turn in the same way.
 
-const cutShort = "Error: this was cut short, and may or may not have been done. Do not call it again."
+const cutShort = toolcall.FailurePrefix + "this was cut short, and may or may not have been done. Do not call it again."
 
 // resume gathers what the prompt needs for messages that are stored already. If they are
 // gone or too old, it leaves t.Fresh empty.
@@ -102,7 +102,7 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 			}
 			t.speech().addNotes(call.Note)
 			shown.Calls = append(shown.Calls, *call)
-			if call.Name == endConversation && !strings.HasPrefix(call.Result, "Error") {
+			if call.Name == toolcall.EndConversation && !toolcall.IsFailure(call.Result) {
 				t.endsConversation = true
 			}
 		}

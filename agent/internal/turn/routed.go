@@ -11,6 +11,7 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/route"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -111,7 +112,7 @@ func (t *turn) route(ctx context.Context) error {
 // is stored with the reply of the persona who used it.
 func (t *turn) follow(ctx context.Context, plan route.Plan, mayEnd bool) error {
 	for _, call := range plan.Calls {
-		if call.Name == endConversation && !mayEnd { // Someone has written since.
+		if call.Name == toolcall.EndConversation && !mayEnd { // Someone has written since.
 			continue
 		}
 		caller := t.Persona

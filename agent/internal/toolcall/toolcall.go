@@ -1,0 +1,13 @@
+// Package toolcall has what the skills, the turn and the prompt must agree on about a stored call.
+package toolcall
+
+import "strings"
+
+// EndConversation names the skill that ends a conversation.
+const EndConversation = "end_conversation"
+
+// FailurePrefix starts the result of a call that failed.
+const FailurePrefix = "Error: "
+
+// IsFailure reports whether a result is that of a call that failed.
+func IsFailure(result string) bool { return strings.HasPrefix(result, FailurePrefix) }
