@@ -11,13 +11,7 @@ import (
 	"omen/internal/testkit"
 )
 
-// filter refuses any prompt that has a certain word, and does not say why.
-func filter(req fake.Request) fake.Answer {
-	if strings.Contains(req.Text(), "禁句") {
-		return fake.Refuse(400, "Bad request")
-	}
-	return plainAnswers(req)
-}
+var filter = fake.Filter("禁句", plainAnswers)
 
 // staysOpen checks that a channel is answered, and that no request has the word any more.
 func (r *rig) staysOpen() {
