@@ -3,14 +3,13 @@ package memory
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"omen/internal/lexicon"
 )
 
 var (
-	ownWords  = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
-	honorific = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
+	ownWords   = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
+	honorifics = []string{"さん", "くん", "君", "ちゃん", "様", "さま"}
 )
 
 // speakersIn marks the speakers whom the text names, and takes their names out
@@ -55,23 +54,8 @@ func withoutName(text, name string) string {
 // findName finds a name that is not part of a longer word, with its honorific.
 // It returns -1 twice if there is none.
 func findName(text, name string) (start, end int) {
-	runes := []rune(name)
 	if !lexicon.HasWords(name) {
 		return -1, -1
 	}
-	for from := 0; ; from = end {
-		at := strings.Index(text[from:], name)
-		if at < 0 {
-			return -1, -1
-		}
-		start, end = from+at, from+at+len(name)
-		before, _ := utf8.DecodeLastRuneInString(text[:start])
-		after, _ := utf8.DecodeRuneInString(text[end:])
-		title := honorific.FindString(text[end:])
-		startsWord := !lexicon.Joins(before, runes[0])
-		endsWord := title != "" || !lexicon.Joins(runes[len(runes)-1], after)
-		if startsWord && endsWord {
-			return start, end + len(title)
-		}
-	}
+	return lexicon.FindWord(text, name, honorifics)
 }

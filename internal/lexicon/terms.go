@@ -64,24 +64,39 @@ func HasWords(text string) bool {
 
 // HasWord reports whether a normalized text has a word that is not part of a longer word.
 func HasWord(text, word string) bool {
+	start, _ := FindWord(text, word, nil)
+	return start >= 0
+}
+
+// FindWord finds a word that is not part of a longer word in a normalized text, or returns -1
+// twice. If one of the suffixes follows the word, it is taken as the word's end.
+func FindWord(text, word string, suffixes []string) (start, end int) {
 	first, _ := utf8.DecodeRuneInString(word)
 	last, _ := utf8.DecodeLastRuneInString(word)
 	for {
-		before, after, found := strings.Cut(text, word)
-		if !found {
-			return false
+		at := strings.Index(text[end:], word)
+		if at < 0 {
+			return -1, -1
 		}
-		previous, _ := utf8.DecodeLastRuneInString(before)
-		next, _ := utf8.DecodeRuneInString(after)
-		if !Joins(previous, first) && !Joins(last, next) {
-			return true
+		start = end + at
+		end = start + len(word)
+		previous, _ := utf8.DecodeLastRuneInString(text[:start])
+		if joins(previous, first) {
+			continue
 		}
-		text = after
+		for _, suffix := range suffixes {
+			if strings.HasPrefix(text[end:], suffix) {
+				return start, end + len(suffix)
+			}
+		}
+		if next, _ := utf8.DecodeRuneInString(text[end:]); !joins(last, next) {
+			return start, end
+		}
 	}
 }
 
-// Joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
-func Joins(a, b rune) bool {
+// joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
+func joins(a, b rune) bool {
 	return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
 }
 
