@@ -136,8 +136,7 @@ func (e *echoFinder) traceLine(line Line, trace tracer) {
 
 // add records an origin, unless its terms are too weak to make an echo.
 func (e *echoFinder) add(origin store.Origin, terms []string) {
-	hasStrongTerm := slices.ContainsFunc(terms, func(term string) bool { return e.said[term] != lexicon.HiraganaPair })
-	if !hasStrongTerm && len(terms) < leastWeakTerms {
+	if !hasStrongTerm(terms, e.said) && len(terms) < leastWeakTerms {
 		return
 	}
 	i := slices.IndexFunc(e.origins, func(o store.Origin) bool { return isSameOrigin(o, origin) })
@@ -148,6 +147,11 @@ func (e *echoFinder) add(origin store.Origin, terms []string) {
 		e.origins = append(e.origins, origin)
 	}
 	e.origins[i].Terms = surestTerms(terms, e.said, maxEchoTerms)
+}
+
+// hasStrongTerm reports whether any of the terms is more than a pair of hiragana.
+func hasStrongTerm(terms []string, kinds map[string]lexicon.Kind) bool {
+	return slices.ContainsFunc(terms, func(term string) bool { return kinds[term] != lexicon.HiraganaPair })
 }
 
 // surestTerms returns the strongest and longest terms, which are the surest signs of a repetition.

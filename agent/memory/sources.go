@@ -66,6 +66,5 @@ func (m *Memory) isTurnOfPhrase(line Line, term string) bool {
 
 // isMoreThanGrammar reports whether some of a line's terms carry any of its content.
 func isMoreThanGrammar(some []string, all map[string]lexicon.Kind) bool {
-	hasStrongTerm := slices.ContainsFunc(some, func(term string) bool { return all[term] != lexicon.HiraganaPair })
-	return hasStrongTerm || len(some) > 0 && len(some) >= min(leastWeakTerms, len(all))
+	return hasStrongTerm(some, all) || len(some) > 0 && len(some) >= min(leastWeakTerms, len(all))
 }
