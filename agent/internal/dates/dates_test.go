@@ -34,8 +34,20 @@ func read(r Reader, text string) string {
 	return written(period)
 }
 
+// checkLookingAhead takes each period that is wanted, with its texts between bars.
+func checkLookingAhead(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for want, texts := range cases {
+		for text := range strings.SplitSeq(texts, "|") {
+			if got := read(LookingAhead(wednesday), text); got != want {
+				t.Errorf("%q gave %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
 func TestLookingAhead(t *testing.T) {
-	for want, texts := range map[string]string{
+	checkLookingAhead(t, map[string]string{
 		"2026-09-21":             "おととい|一昨日",
 		"2026-09-22":             "yesterday|きのう|昨日",
 		"2026-09-23":             "|today|now|this morning|今夜|今朝|いま|Wednesday|23日|9/23",
@@ -53,13 +65,7 @@ func TestLookingAhead(t *testing.T) {
 		"2026-10-03..2026-10-04": "next weekend|来週末",
 		"2026-10-05..2026-10-11": "再来週",
 		"":                       "this week|近いうち|3日間|last week|in May|snow",
-	} {
-		for text := range strings.SplitSeq(texts, "|") {
-			if got := read(LookingAhead(wednesday), text); got != want {
-				t.Errorf("%q gave %q, want %q", text, got, want)
-			}
-		}
-	}
+	})
 }
 
 func TestOnSundayTheWeekendIsOneDay(t *testing.T) {

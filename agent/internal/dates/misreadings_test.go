@@ -1,14 +1,13 @@
 package dates
 
 import (
-	"strings"
 	"testing"
 
 	"omen/internal/testkit"
 )
 
 func TestLookingAheadTakesTheWholeDate(t *testing.T) {
-	for want, texts := range map[string]string{
+	checkLookingAhead(t, map[string]string{
 		"2026-09-21": "the day before yesterday|2 days ago|2日前",
 		"2026-09-22": "last night|昨夜",
 		"2026-09-18": "last Friday|先週の金曜日",
@@ -20,13 +19,7 @@ func TestLookingAheadTakesTheWholeDate(t *testing.T) {
 		"2025-10-01": "去年の10月1日",
 		"2028-12-25": "25/12/2028",
 		"":           "market 5|5 marbles|maybe 3|junk 12|2 decks|is the sun out|I sat down|13/45|2/30",
-	} {
-		for text := range strings.SplitSeq(texts, "|") {
-			if got := read(LookingAhead(wednesday), text); got != want {
-				t.Errorf("%q gave %q, want %q", text, got, want)
-			}
-		}
-	}
+	})
 }
 
 func TestLookingBackTakesAStatedYear(t *testing.T) {
