@@ -48,7 +48,7 @@ func leaveOutRejected(ctx context.Context, routes []llm.Route, messages []store.
 		return err
 	}
 	if len(messages) == 1 {
-		messages[0].Corrected = true
+		messages[0].Withheld = true
 		return nil
 	}
 	half := len(messages) / 2
