@@ -205,7 +205,11 @@ func (d *Desk) followClock(ctx context.Context) error {
 	if err != nil || len(sound) >= len(open) {
 		return err
 	}
-	for _, place := range slices.DeleteFunc(open, func(place store.Place) bool { return slices.Contains(sound, place) }) {
+	isSound := make(map[store.Place]bool, len(sound))
+	for _, place := range sound {
+		isSound[place] = true
+	}
+	for _, place := range slices.DeleteFunc(open, func(place store.Place) bool { return isSound[place] }) {
 		if _, err := r.Store.UpdateSession(ctx, place, func(s *store.Session) { s.Active = now }); err != nil {
 			return err
 		}
