@@ -26,19 +26,36 @@ const (
 // Echoes returns the origins of what a text repeats from the lines. Words that
 // are also in own, which the text had in front of it anyway, do not count.
 func (m *Memory) Echoes(text, own string, lines []Line) []store.Origin {
-	return echoes(text, own, lines, func(line Line, term string) (store.Origin, bool) {
-		u, known := m.usage(line.Source.Channel, term)
-		switch {
-		case !known || line.Source.Person != "" && u.byOthers <= u.limit:
-			return line.Source, true
-		case u.total == 0: // A persona's own turns of phrase are nobody's secret.
-			return line.Source, line.Kind != Replied
-		case u.total <= u.limit:
-			return line.Source, true
-		}
-		// A term that one person often uses is traced to that person, not to a message.
-		return store.Origin{Channel: line.Source.Channel, Person: u.owner}, u.byOthers <= u.limit
-	})
+	return echoes(text, own, cutLines(lines), m.traceTerm)
+}
+
+// traceTerm is the tracer for a reply.
+func (m *Memory) traceTerm(line Line, term string) (store.Origin, bool) {
+	u, known := m.usage(line.Source.Channel, term)
+	switch {
+	case !known || line.Source.Person != "" && u.byOthers <= u.limit:
+		return line.Source, true
+	case u.total == 0: // A persona's own turns of phrase are nobody's secret.
+		return line.Source, line.Kind != Replied
+	case u.total <= u.limit:
+		return line.Source, true
+	}
+	// A term that one person often uses is traced to that person, not to a message.
+	return store.Origin{Channel: line.Source.Channel, Person: u.owner}, u.byOthers <= u.limit
+}
+
+// cutLine is a line with its terms.
+type cutLine struct {
+	Line
+	terms map[string]lexicon.Kind
+}
+
+func cutLines(lines []Line) []cutLine {
+	cut := make([]cutLine, len(lines))
+	for i, line := range lines {
+		cut[i] = cutLine{Line: line, terms: lexicon.TermsOf(line.Text)}
+	}
+	return cut
 }
 
 // usage says how members have used a term.
@@ -84,7 +101,7 @@ func (m *Memory) usage(id, term string) (u usage, known bool) {
 type tracer func(line Line, term string) (store.Origin, bool)
 
 // echoes asks trace for the origin of each term that the text shares with a line.
-func echoes(text, own string, lines []Line, trace tracer) []store.Origin {
+func echoes(text, own string, lines []cutLine, trace tracer) []store.Origin {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -117,14 +134,14 @@ func (e *echoFinder) isUnsaid(term string) bool {
 
 // traceLine adds the terms that the text shares with a line. Each term is traced either
 // to the line or to a person.
-func (e *echoFinder) traceLine(line Line, trace tracer) {
+func (e *echoFinder) traceLine(line cutLine, trace tracer) {
 	termsByPerson := map[string][]string{}
 	originByPerson := map[string]store.Origin{}
-	for term := range lexicon.TermsOf(line.Text) {
+	for term := range line.terms {
 		if e.isUnsaid(term) {
 			continue
 		}
-		if origin, ok := trace(line, term); ok {
+		if origin, ok := trace(line.Line, term); ok {
 			termsByPerson[origin.Person] = append(termsByPerson[origin.Person], term)
 			originByPerson[origin.Person] = origin
 		}

@@ -18,9 +18,16 @@ type Exchange struct {
 	Names string
 }
 
-// Sources returns the origins of the shown lines that an exchange touches on. Any shared
+// Sources returns the origins of the shown lines that an exchange touches on, and the reply's Echoes.
+func (m *Memory) Sources(exchange Exchange, shown []Line) (touched, echoed []store.Origin) {
+	lines := cutLines(shown)
+	own := exchange.Names + "\n" + exchange.Question
+	return m.touchedOn(exchange, lines), echoes(exchange.Reply, own, lines, m.traceTerm)
+}
+
+// touchedOn returns the origins of the lines that share a term with an exchange. Any shared
 // term counts, however common, and so does one in the question: a bare "yes" retells a line too.
-func (m *Memory) Sources(exchange Exchange, shown []Line) (sources []store.Origin) {
+func (m *Memory) touchedOn(exchange Exchange, shown []cutLine) (sources []store.Origin) {
 	if len(shown) == 0 {
 		return nil
 	}
@@ -32,15 +39,14 @@ func (m *Memory) Sources(exchange Exchange, shown []Line) (sources []store.Origi
 		if line.Text == "" {
 			continue
 		}
-		terms := lexicon.TermsOf(line.Text)
 		var shared []string
-		for term := range terms {
-			if _, isTouched := touched[term]; isTouched && !m.isTurnOfPhrase(line, term) {
+		for term := range line.terms {
+			if _, isTouched := touched[term]; isTouched && !m.isTurnOfPhrase(line.Line, term) {
 				shared = append(shared, term)
 			}
 		}
 		isQuoted := line.Kind == Said && strings.Contains(reply, lexicon.Normalize(line.Text))
-		if !isQuoted && !isMoreThanGrammar(shared, terms) {
+		if !isQuoted && !isMoreThanGrammar(shared, line.terms) {
 			continue
 		}
 		source := line.Source
@@ -49,7 +55,7 @@ func (m *Memory) Sources(exchange Exchange, shown []Line) (sources []store.Origi
 			_, isReplied := replied[term]
 			return !isReplied
 		})
-		source.Terms = surestTerms(shared, terms, maxSourceTerms)
+		source.Terms = surestTerms(shared, line.terms, maxSourceTerms)
 		sources = append(sources, source)
 	}
 	return sources

@@ -227,7 +227,7 @@ func (d *digester) echoes(text string) []store.Origin {
 	for i, f := range d.known {
 		lines[i] = FactLine(d.Channel, f)
 	}
-	return echoes(text, d.transcript, lines, func(line Line, _ string) (store.Origin, bool) { return line.Source, true })
+	return echoes(text, d.transcript, cutLines(lines), func(line Line, _ string) (store.Origin, bool) { return line.Source, true })
 }
 
 type proposedFact struct {

@@ -152,9 +152,7 @@ func (t *turn) trace(reply *store.Message) {
 	for _, m := range t.Fresh {
 		exchange.Names += "\n" + m.Speaker
 	}
-	index := t.runner.Recall.Memory
-	reply.Sources = index.Sources(exchange, t.report.Shown)
-	reply.Echoes = index.Echoes(exchange.Reply, exchange.Names+"\n"+exchange.Question, t.report.Shown)
+	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.report.Shown)
 }
 
 func (t *turn) save(ctx context.Context, s *speech) error {
