@@ -53,7 +53,10 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 	if session.Pending == 0 || session.Turn != known.Turn { // The erasure has left nothing to answer.
 		return t.audience.Remove(ctx, chat.Posted{IDs: known.Posts, Via: known.Via})
 	}
-	stored := store.Message{Time: known.Time, Persona: known.Persona, Speaker: known.Speaker, Turn: known.Turn}
+	stored := store.Message{
+		Time: known.Time, Persona: known.Persona, Speaker: known.Speaker, Turn: known.Turn,
+		Answers: known.Answers, Fiction: known.Fiction,
+	}
 	if known.Seq != 0 {
 		found, err := records.Messages(ctx, t.channel(), known.Seq, known.Seq)
 		if err != nil {

@@ -15,6 +15,7 @@ func (p *Plan) Blank(reply store.Message, asked []store.Message) store.Message {
 	blank := store.Message{
 		Seq: reply.Seq, Conversation: reply.Conversation, Time: reply.Time, Turn: reply.Turn,
 		Persona: reply.Persona, Speaker: reply.Speaker, Posts: reply.Posts, Via: reply.Via,
+		Answers: reply.Answers, Fiction: reply.Fiction,
 	}
 	if len(reply.Steps) == 0 {
 		return blank
