@@ -4,6 +4,9 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
+	"time"
 )
 
 // These are the causes for which a server refuses a request for good. Match them with errors.Is.
@@ -18,6 +21,8 @@ var (
 	ErrKey = errors.New("check the API key")
 	// ErrCredit means that the account cannot pay for the request.
 	ErrCredit = errors.New("the account is out of credit")
+	// ErrQuota means that the account has used up its allowance for the day, or for some other long time.
+	ErrQuota = errors.New("the account has reached its usage limit for now")
 	// ErrUnknownModel means that the server has no such model, or none that the key may use.
 	ErrUnknownModel = errors.New("check the model's name and the base URL")
 )
@@ -25,13 +30,17 @@ var (
 var (
 	filterWords = regexp.MustCompile(`(?i)content[ _-]?(filter|policy|management|moderation|exists risk)|moderation|` +
 		`\bflagged\b|usage polic|policy.?violation|prohibited.content|data.?inspection|inappropriate|high.risk|` +
-		`censor|guardrail|sensitive[ _](content|word|information)|new_sensitive|safety (system|filter|polic|check|reason|setting)|敏感|违规`)
+		`\bcensor|guardrail|sensitive[ _](content|word|information)|new_sensitive|safety (system|filter|polic|check|reason|setting)|敏感|违规`)
 	keyWords = regexp.MustCompile(`(?i)(invalid|incorrect|missing|expired)[ _](x-)?api[ _-]?key|api[ _-]?key[ _](is )?(not valid|invalid|expired)|` +
-		`authentication[ _](error|fail)|not authenticated`)
-	creditWords = regexp.MustCompile(`(?i)insufficient[ _](quota|credit|balance|funds)|credit balance|(out of|no|any) credits|` +
-		`arrearage|billing[ _](hard|not)|spending limit|key limit exceeded|specified API usage limit|exceeded_current_quota|余额不足`)
+		`authentication[ _](error|fail)|not authenticated|reported as leaked`)
+	closedAccountWords = regexp.MustCompile(`(?i)(account|organi[sz]ation) (has been|was|is) (disabled|suspended|deactivated|terminated|banned)`)
+	creditWords        = regexp.MustCompile(`(?i)insufficient[ _](quota|credit|balance|funds)|credit balance|(out of|no|any) credits|` +
+		`arrearage|billing[ _](hard|not)|spend(ing)?[ _](limit|cap)|key limit exceeded|specified API usage limit|exceeded_current_quota|` +
+		`credits are depleted|budget( has been |_)exceeded|(余额|额度)(不足|已用尽)`)
+	dailyWords        = regexp.MustCompile(`(?i)per[ _-]?day|daily`)
 	unknownModelWords = regexp.MustCompile(`(?i)model[ _]not[ _](found|exist)|(unknown|invalid|no such)[ _]model|not a valid model|` +
-		`model\b.{0,100}\b(does not exist|not found|decommissioned)|access to (the )?model`)
+		`model\b.{0,100}\b(does not exist|not found|decommissioned)|supported API model names|模型不存在`)
+	deniedModelWords = regexp.MustCompile(`(?i)access (to )?(the )?model`)
 )
 
 // cause returns the lasting cause of the refusal, or nil if it has none or is an overflow.
@@ -39,26 +48,52 @@ func (r *refusal) cause() error {
 	isRejection := r.status == http.StatusBadRequest || r.status == http.StatusForbidden ||
 		r.status == http.StatusUnprocessableEntity || r.status == http.StatusUnavailableForLegalReasons
 	switch {
+	case r.status == http.StatusUnauthorized && deniedModelWords.MatchString(r.message):
+		return ErrUnknownModel // A proxy may limit a good key to some models.
 	case r.status == http.StatusUnauthorized:
 		return ErrKey
 	case r.status == http.StatusPaymentRequired:
 		return ErrCredit
 	case r.status == http.StatusNotFound:
 		return ErrUnknownModel
-	case r.status != http.StatusTooManyRequests && filterWords.MatchString(r.message):
+	case r.comesFromFilter():
 		return ErrFiltered
 	case creditWords.MatchString(r.message):
 		return ErrCredit
+	case keyWords.MatchString(r.message) || closedAccountWords.MatchString(r.message):
+		return ErrKey
+	case r.isLongLimit():
+		return ErrQuota
 	case !isRejection:
 		return nil
-	case keyWords.MatchString(r.message):
-		return ErrKey
-	case unknownModelWords.MatchString(r.message):
+	case unknownModelWords.MatchString(r.message) || deniedModelWords.MatchString(r.message):
 		return ErrUnknownModel
 	case overflowWords.MatchString(r.message):
 		return nil
 	}
 	return ErrRejected
+}
+
+// comesFromFilter reports whether a filter has judged this request. A filter may also be named
+// because it is busy or down, or as the reason for closing an account.
+func (r *refusal) comesFromFilter() bool {
+	isBusyOrDown := r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable || r.status == http.StatusGatewayTimeout
+	return !isBusyOrDown && filterWords.MatchString(r.message) && !closedAccountWords.MatchString(r.message)
+}
+
+// isLongLimit reports a rate limit that will not lift in a moment.
+func (r *refusal) isLongLimit() bool {
+	const moment = 5 * time.Minute
+	if r.status != http.StatusTooManyRequests {
+		return false
+	}
+	return r.retryAfter > moment || r.retryAfter == 0 && dailyWords.MatchString(r.message)
+}
+
+// isFilterFinish reports whether a finish_reason says that a filter stopped the reply.
+func isFilterFinish(reason string) bool {
+	reason = strings.ToLower(reason)
+	return strings.HasPrefix(reason, "content_filter") || slices.Contains([]string{"refusal", "sensitive", "safety", "prohibited_content"}, reason)
 }
 
 // Is lets errors.Is match a refusal with its cause.

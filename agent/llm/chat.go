@@ -125,7 +125,11 @@ func (c Chat) attempt(ctx context.Context, route Route, emptied bool) (Reply, er
 	if !hasBudget(ctx) {
 		return Reply{}, ErrBudget
 	}
-	return c.sendAndAdapt(ctx, p, m, emptied)
+	reply, err := c.sendAndAdapt(ctx, p, m, emptied)
+	if isOutage(err) && isOutage(m.server.listErr) { // The server was down when it was probed, too.
+		p.forget()
+	}
+	return reply, err
 }
 
 // sendAndAdapt sends the request, and adapts it for as long as a refusal tells how.

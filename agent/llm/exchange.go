@@ -183,8 +183,8 @@ func (x *exchange) stream(ctx context.Context, show func(string), progress func(
 		first := &reply.Calls[0]
 		first.Extra = mustJSON(callExtra{Model: x.model.name, Reasoning: chunks.reasoning.fields(), Content: first.Extra})
 	}
-	if reply.isEmpty() && strings.HasPrefix(chunks.finishReason, "content_filter") {
-		return Reply{}, &refusal{status: http.StatusOK, message: "no text, and the finish_reason content_filter"}
+	if reply.isEmpty() && isFilterFinish(chunks.finishReason) {
+		return Reply{}, &refusal{status: http.StatusOK, message: "no text, and the finish_reason of a content filter"}
 	}
 	return reply, nil
 }
@@ -229,12 +229,23 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	patched.Header = req.Header
 	resp, err := x.provider.do(patched)
 	if err != nil {
-		return nil, hideQuotes(err, x.texts())
+		return nil, x.withoutEchoes(err)
 	}
 	x.events = newEvents(resp.Body, func(payload []byte) error {
-		return hideQuotes(x.provider.refusal(http.StatusOK, resp.Header, payload), x.texts())
+		return x.withoutEchoes(x.provider.refusal(http.StatusOK, resp.Header, payload))
 	})
 	return resp, nil
+}
+
+// withoutEchoes keeps what a refusal repeats of the request from being taken for the server's
+// own words. That includes the model's name, which may have a word such as "guardrail" in it.
+func (x *exchange) withoutEchoes(err error) error {
+	err = hideQuotes(err, x.texts())
+	isCompound := strings.ContainsAny(x.model.name, "-/:") // A name of one word may well be the server's own word.
+	if r, isRefusal := errors.AsType[*refusal](err); isRefusal && isCompound {
+		r.message = strings.ReplaceAll(r.message, x.model.name, "…")
+	}
+	return err
 }
 
 // texts returns all in the request that may come from a member.

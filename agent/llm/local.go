@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"strconv"
@@ -90,7 +89,7 @@ func (r Route) IsWaking(speaker string) bool {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	name := cmp.Or(r.Model, p.config.Model)
+	name := r.modelName()
 	if name == "" && p.server != nil && len(p.server.chatModels()) == 1 {
 		name = p.server.chatModels()[0]
 	}

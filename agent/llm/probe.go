@@ -29,6 +29,8 @@ const (
 	// Beyond largestUsefulContext a longer prompt costs more than it brings. OMEN_CONTEXT overrides the limit.
 	largestUsefulContext = 16384
 	probeTimeout         = 10 * time.Second
+	// llamaLoading is what llama.cpp answers to everything until its model is ready.
+	llamaLoading = "Loading model"
 )
 
 // server is what a server has said about itself.
@@ -67,7 +69,7 @@ func (s *server) root() string { return strings.TrimSuffix(s.baseURL, "/v1") }
 func (s *server) chatModels() []string {
 	var names []string
 	for _, m := range s.listed {
-		if m.Type != "embeddings" {
+		if m.ID != "" && m.Type != "embeddings" {
 			names = append(names, m.ID)
 		}
 	}
@@ -170,7 +172,7 @@ func (p *Provider) probeServer(ctx context.Context) (*server, error) {
 	s := &server{baseURL: address, slots: defaultConcurrency}
 	s.listed, s.listErr = p.listModels(ctx, s.baseURL)
 	r, refused := errors.AsType[*refusal](s.listErr)
-	isLoading := refused && r.status == http.StatusServiceUnavailable // llama.cpp answers so while it loads.
+	isLoading := refused && r.status == http.StatusServiceUnavailable && strings.Contains(r.message, llamaLoading)
 	if s.listErr != nil && (!refused || isLoading) {
 		return nil, fmt.Errorf("reach the model server: %w", s.listErr)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -88,7 +89,7 @@ func (p *Provider) refusal(status int, header http.Header, body []byte) *refusal
 	}
 	if status == http.StatusOK { // The error came in place of a reply.
 		r.status = http.StatusBadGateway
-		if code, _ := strconv.Atoi(string(detail.Code)); code >= 400 && code < 600 {
+		if code, _ := strconv.Atoi(strings.Trim(string(detail.Code), `"`)); code >= 400 && code < 600 {
 			r.status = code
 		}
 	}
@@ -212,6 +213,12 @@ func (r *refusal) statesRule() bool {
 func (r *refusal) isTransient() bool {
 	isBusyOrDown := r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout || r.status >= 500
 	return isBusyOrDown && r.cause() == nil && !permanentWords.MatchString(r.message)
+}
+
+// isOutage reports whether an error is a server's word that it is down, or a proxy's for it.
+func isOutage(err error) bool {
+	r, refused := errors.AsType[*refusal](err)
+	return refused && r.status >= http.StatusBadGateway && r.isTransient()
 }
 
 func (p *Provider) logQuirks(model string, quirks quirk) {

@@ -35,6 +35,10 @@ var lastingFailures = []struct {
 		EN: "Sorry, I can't answer: my account with the model provider is out of credit. Please tell the bot's owner.",
 		JA: "ごめんなさい、モデル提供元のアカウントの残高が足りないため、お返事できません。ボットの管理者に知らせてください。",
 	}},
+	{llm.ErrQuota, i18n.Text{
+		EN: "Sorry, I can't answer: I have reached the model provider's usage limit. It may be some hours before I can talk again.",
+		JA: "ごめんなさい、モデル提供元の利用上限に達したため、お返事できません。また話せるまで、数時間かかるかもしれません。",
+	}},
 	{llm.ErrUnknownModel, noSuchModel},
 	{llm.ErrNoModel, noSuchModel},
 }
