@@ -5,25 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"omen/agent/llm"
 	"omen/internal/i18n"
 	"omen/internal/localmodel"
 	"omen/internal/setup/envfile"
+	"omen/internal/setup/typed"
 )
 
 // modelsShown is how many models fit on a screen. Typing narrows a longer list.
 const modelsShown = 20
 
 var (
-	textTrying     = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
-	textWhichModel = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
-	textMoreModels = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
-	textModelName  = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
-	textTypeModel  = i18n.Text{EN: "The model's name (empty to go back): ", JA: "モデル名（空欄で戻ります）: "}
-	textOnlyModel  = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
-	textContext    = i18n.Text{
+	textTrying      = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
+	textWhichModel  = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
+	textMoreModels  = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
+	textModelName   = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
+	textTypeModel   = i18n.Text{EN: "The model's name (empty to go back): ", JA: "モデル名（空欄で戻ります）: "}
+	textOnlyModel   = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
+	textUnlisted    = i18n.Text{EN: "The list does not have %s.", JA: "%s は一覧にありません。"}
+	textChooseAgain = i18n.Text{EN: "Choose from the list", JA: "一覧から選び直す"}
+	textTryUnlisted = i18n.Text{EN: "Try that name anyway", JA: "この名前のまま試す"}
+	textContext     = i18n.Text{
 		EN: "Ollama gives a model 4,096 tokens of context on most machines. Omen fits into that, but remembers more with more: start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or raise Context length in its app's settings.",
 		JA: "Ollama のコンテキストは、多くのマシンで 4,096 トークンです。そのままでも動きますが、広げるとより多くを覚えていられます。OLLAMA_CONTEXT_LENGTH=16384 を付けて Ollama を起動するか、アプリの設定で Context length を上げてください。",
 	}
@@ -132,7 +137,25 @@ func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, 
 			return shown[index], nil
 		}
 		matching = filterModels(server.Models, answer)
+		if matching != nil {
+			continue
+		}
+		if isMeant, err := w.confirmUnlisted(answer); err != nil || isMeant {
+			return answer, err
+		}
+		matching = server.Models
 	}
+}
+
+// confirmUnlisted reports whether the owner means a name that the server does not list, such
+// as an alias or a private model. A number is taken for a slip.
+func (w *Wizard) confirmUnlisted(name string) (bool, error) {
+	if _, err := strconv.Atoi(typed.Narrow(name)); err == nil {
+		return false, nil
+	}
+	question := i18n.Same(textUnlisted.In(w.lang, name))
+	choice, err := w.choose(question, textChooseAgain.In(w.lang), textTryUnlisted.In(w.lang))
+	return choice == 1, err
 }
 
 // showModels lists as many models as fit on a screen, and returns those that it listed.
@@ -145,16 +168,13 @@ func (w *Wizard) showModels(models []string) []string {
 	return shown
 }
 
-// filterModels returns the models whose names contain part, or every model if none does.
+// filterModels returns the models whose names contain part.
 func filterModels(models []string, part string) []string {
 	var matching []string
 	for _, name := range models {
 		if strings.Contains(strings.ToLower(name), strings.ToLower(part)) {
 			matching = append(matching, name)
 		}
-	}
-	if len(matching) == 0 {
-		return models
 	}
 	return matching
 }
