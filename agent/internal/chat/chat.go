@@ -63,3 +63,12 @@ func LanguageOf(text, conversation, place string) string {
 	}
 	return place
 }
+
+// OpeningLanguage picks the language in which a persona speaks unasked. As in LanguageOf, Japanese
+// wins between conversations: the last one may be from before the place was set to it.
+func OpeningLanguage(session store.Session, place string) string {
+	if session.Lang == "" || session.Conversation == 0 && place == i18n.Japanese {
+		return place
+	}
+	return session.Lang
+}

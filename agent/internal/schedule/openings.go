@@ -114,7 +114,7 @@ func (w Openings) open(ctx context.Context, where store.Place) error {
 	}
 	// The opening is counted before it is tried, so that a failure is not repeated.
 	s.Session, err = w.Store.UpdateSession(ctx, where, func(session *store.Session) {
-		session.Lang = cmp.Or(session.Lang, place.Lang)
+		session.Lang = chat.OpeningLanguage(*session, place.Lang)
 		session.Openings = append(session.Openings, now)
 		session.Openings = session.Openings[max(len(session.Openings)-len(openingHours), 0):]
 	})

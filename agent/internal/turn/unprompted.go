@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -50,7 +49,7 @@ func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audi
 	if hasSpoken || t.isPrompted() {
 		return nil
 	}
-	t.Session, err = r.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) { s.Lang = cmp.Or(s.Lang, place.Lang) })
+	t.Session, err = r.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) { s.Lang = chat.OpeningLanguage(*s, place.Lang) })
 	if err != nil {
 		return err
 	}
