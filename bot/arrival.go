@@ -60,7 +60,7 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	if listening.Reply == agent.ReplyOff {
 		return nil
 	}
-	if !b.directory.maySend(m.Channel) {
+	if !b.directory.maySend(a.place.Place) {
 		if a.addressed {
 			b.Log.Info("the bot was addressed where it may not send messages, so it stays silent", "channel", m.Channel, "remedy", sendRemedy)
 		}

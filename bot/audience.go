@@ -45,6 +45,9 @@ type audience struct {
 	asReply bool
 }
 
+// IsSilenced tells a turn that is waiting or under way that the bot may not post its reply.
+func (a audience) IsSilenced() bool { return !a.directory.maySend(a.place) }
+
 // webhookChannel returns the channel that holds the webhooks. A thread has no
 // webhooks, and uses its parent's.
 func (a audience) webhookChannel() string { return cmp.Or(a.place.Parent, a.place.Channel) }

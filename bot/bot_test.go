@@ -47,6 +47,8 @@ type rig struct {
 	model *model.Server
 	log   *testkit.Log
 	store *slowStore
+	// status is that of the running bot.
+	status *Status
 	// config and lang apply at the next start.
 	config agent.Config
 	lang   string
@@ -126,7 +128,8 @@ func newRig(t *testing.T, faults discord.Faults) *rig {
 func (r *rig) start() {
 	characters := agent.New(r.config)
 	ctx, cancel := context.WithCancel(context.Background())
-	config := Config{Token: discord.Token, APIURL: r.URL, Lang: r.lang, Log: r.log.Logger()}
+	r.status = &Status{}
+	config := Config{Token: discord.Token, APIURL: r.URL, Lang: r.lang, Log: r.log.Logger(), Status: r.status}
 	stopped := make(chan error)
 	go func() { stopped <- Run(ctx, config, characters) }()
 	r.stop = sync.OnceFunc(func() {

@@ -22,7 +22,8 @@ type directory struct {
 }
 
 type guild struct {
-	lang  string
+	lang string
+	// roles is nil for a server that READY has listed and Discord has yet to describe.
 	roles map[string]role
 	// self is the bot's own membership, or nil if Discord has not described it.
 	self *member
@@ -46,7 +47,8 @@ type channel struct {
 	Guild      string `json:"guild_id"`
 	Parent     string `json:"parent_id"` // a category, unless this is a thread
 	NSFW       bool
-	Overwrites []overwrite `json:"permission_overwrites"`
+	Overwrites []overwrite           `json:"permission_overwrites"`
+	Thread     struct{ Locked bool } `json:"thread_metadata"`
 	// lastSpeaker is the id of the member who last wrote in the channel.
 	lastSpeaker string
 }
@@ -179,7 +181,14 @@ func (d *directory) putRole(e directoryEvent) {
 	}
 }
 
-func (d *directory) dropRole(e directoryEvent) { delete(d.guilds[e.Guild].roles, e.RoleID) }
+// dropRole also takes the role from the bot, as no other event need say so.
+func (d *directory) dropRole(e directoryEvent) {
+	g := d.guilds[e.Guild]
+	delete(g.roles, e.RoleID)
+	if g.self != nil {
+		g.self.Roles = slices.DeleteFunc(g.self.Roles, func(id string) bool { return id == e.RoleID })
+	}
+}
 
 func (d *directory) putChannels(guildID string, channels []channel) {
 	g, guildKnown := d.guilds[guildID]
@@ -203,7 +212,31 @@ func (d *directory) putThreads(e directoryEvent) { d.putChannels(e.Guild, e.Thre
 func (d *directory) putChannel(e directoryEvent)  { d.putChannels(e.Guild, []channel{e.channel}) }
 func (d *directory) dropChannel(e directoryEvent) { delete(d.channels, e.ID) }
 
-func (d *directory) setSelf(self user) { d.change(func() { d.self = self }) }
+// beginSession notes who the bot is, and which servers it is in.
+func (d *directory) beginSession(self user, guilds []string) {
+	d.change(func() {
+		d.self = self
+		for _, id := range guilds {
+			if _, isKnown := d.guilds[id]; !isKnown {
+				d.guilds[id] = guild{}
+			}
+		}
+	})
+}
+
+func (d *directory) hasJoined(guild string) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	_, isKnown := d.guilds[guild]
+	return isKnown
+}
+
+// isDescribed reports whether a server's permissions and categories are known.
+func (d *directory) isDescribed(guild string) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.guilds[guild].roles != nil
+}
 
 func (d *directory) selfUser() user {
 	d.mu.RLock()

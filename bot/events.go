@@ -36,6 +36,13 @@ func (s *shard) enqueue(ctx context.Context, work func()) {
 	}
 }
 
+// awaitEvents returns when the shard has taken up the events that have arrived so far.
+func (s *shard) awaitEvents(ctx context.Context) {
+	reached := make(chan struct{})
+	s.enqueue(ctx, func() { close(reached) })
+	await(ctx, reached)
+}
+
 // workOffEvents takes a shard's events in order until ctx ends.
 func (s *shard) workOffEvents(ctx context.Context) {
 	for {
@@ -195,19 +202,16 @@ type readyEvent struct {
 }
 
 func (b *bot) onReady(ctx context.Context, s *shard, r readyEvent) error {
-	b.directory.setSelf(r.User)
-	application := r.Application.ID
-	if application == "" {
-		application = r.User.ID
+	var servers []string
+	for _, g := range r.Guilds {
+		servers = append(servers, g.ID)
 	}
+	b.directory.beginSession(r.User, servers)
+	application := cmp.Or(r.Application.ID, r.User.ID)
 	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds), "shard", s.id)
 	if isFirstReady := b.application.Swap(&application) == nil; isFirstReady {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
 		b.background.Go(func() { b.registerCommands(ctx, application) })
-	}
-	var servers []string
-	for _, g := range r.Guilds {
-		servers = append(servers, g.ID)
 	}
 	return errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.findGapsAtReady(ctx, s, servers))
 }

@@ -159,9 +159,7 @@ func (b *bot) reopenGap(ctx context.Context, place store.Place) {
 func (b *bot) awaitEarlierMessages(ctx context.Context, s *shard, channel string) {
 	ctx, cancel := context.WithTimeout(ctx, gapPatience)
 	defer cancel()
-	sorted := make(chan struct{})
-	s.enqueue(ctx, func() { close(sorted) })
-	await(ctx, sorted)
+	s.awaitEvents(ctx)
 	// The DMs' lane is awaited twice, as its listing adds its sweep.
 	for _, lane := range []string{s.dmSweep(), s.dmSweep(), s.serverSweep(), channel} {
 		await(ctx, b.lanes.add(ctx, lane, func() {}))

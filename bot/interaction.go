@@ -129,6 +129,10 @@ func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error 
 			args[input.CustomID] = input.Value
 		}
 	}
+	if command != "forget" && b.isAbsentFrom(ctx, s, i.Guild) {
+		refusal := agent.Answer{Text: botIsAbsent.In(caller.Lang)}
+		return b.answer(ctx, i, renderAnswer(command, refusal, caller.Lang), false)
+	}
 	return b.runCommand(ctx, s, i, caller, command, args)
 }
 
@@ -222,7 +226,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 	place := b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID))
 	caller := agent.Caller{
 		Place:        place,
-		Silenced:     !b.directory.maySend(place.Channel),
+		Silenced:     !b.directory.maySend(place.Place),
 		MentionsOnly: b.mentionsOnly.Load(),
 		Audience:     audience{bot: b, place: place.Place, asReply: i.Guild != ""},
 		Files:        map[string]agent.Attachment{},

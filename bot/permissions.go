@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+
+	"omen/store"
 )
 
 // This file works out what the bot, and what everyone, may do in a channel.
 
 // sendRemedy says how to let the bot post in a channel.
-const sendRemedy = "give the bot View Channel, Send Messages and Send Messages in Threads there"
+const sendRemedy = "give the bot View Channel, Send Messages and Send Messages in Threads there, and unlock a locked thread"
 
 var errSilenced = errors.New("the bot may not send messages in the channel")
 
@@ -101,11 +103,15 @@ func (g guild) managedRole(bot string) string {
 
 // maySend reports whether the bot may post in a channel. Discord lets a webhook post
 // regardless, so the bot has to keep to this itself.
-func (d *directory) maySend(id string) bool {
-	if d.channel(id).isThread() {
-		return d.ownPermissions(id).has(discordgo.PermissionViewChannel | discordgo.PermissionSendMessagesInThreads)
+func (d *directory) maySend(place store.Place) bool {
+	if place.Parent == "" {
+		return d.ownPermissions(place.Channel).has(discordgo.PermissionViewChannel | discordgo.PermissionSendMessages)
 	}
-	return d.ownPermissions(id).has(discordgo.PermissionViewChannel | discordgo.PermissionSendMessages)
+	needed := permissionSet(discordgo.PermissionViewChannel | discordgo.PermissionSendMessagesInThreads)
+	if d.channel(place.Channel).Thread.Locked {
+		needed |= discordgo.PermissionManageThreads
+	}
+	return d.ownPermissions(place.Parent).has(needed)
 }
 
 func (d *directory) mayReadHistory(id string) bool {

@@ -47,10 +47,16 @@ func (b *bot) describePlace(where store.Place) agent.Place {
 	}
 }
 
-// Locate implements agent.Venue. It reports false before the first READY, where the bot may
-// not send, and for the terminal's channels, whose ids are not numbers.
+// Locate implements agent.Venue. It reports false before Discord has described the bot and the
+// server, where the bot may not send, and for the terminal's channels, whose ids are not numbers.
 func (b *bot) Locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {
+	isDescribed := b.application.Load() != nil && (where.Server == "" || b.directory.isDescribed(where.Server))
+	if !isDescribed || idNumber(where.Channel) == 0 {
+		return agent.Place{}, nil, false
+	}
+	if where.Parent != "" && b.directory.channel(where.Channel).ID == "" {
+		b.fetchChannel(ctx, where.Channel) // An archived thread may be locked.
+	}
 	place := b.agent.InChosenLanguage(ctx, b.describePlace(where))
-	reachable := idNumber(where.Channel) != 0 && b.application.Load() != nil && b.directory.maySend(where.Channel)
-	return place, audience{bot: b, place: where, asReply: where.Server != ""}, reachable
+	return place, audience{bot: b, place: where, asReply: where.Server != ""}, b.directory.maySend(where)
 }

@@ -133,8 +133,11 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 // isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
 // known reply. The notice of an earlier failure is recognised by its mark.
 func (p *posts) isUnconfirmed(m message) bool {
-	isOwnReply := p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
-	if m.Webhook != p.hook.ID || p.hook.ID == "" && !isOwnReply || slices.Contains(p.ids, m.ID) {
+	isByPoster := m.Webhook == p.hook.ID
+	if p.hook.ID == "" { // The bot's own replies begin with the speaker's name.
+		isByPoster = p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
+	}
+	if !isByPoster || slices.Contains(p.ids, m.ID) {
 		return false
 	}
 	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, failureMark)
@@ -177,7 +180,7 @@ func (p *posts) update(text string, draft bool) error {
 	if err := p.awaitShard(p.ctx, p.place.ServerKey()); err != nil {
 		return err
 	}
-	if text != "" && !p.directory.maySend(p.place.Channel) {
+	if text != "" && p.IsSilenced() {
 		return errSilenced
 	}
 	p.choosePoster()

@@ -45,8 +45,9 @@ var markup = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
 // textOf writes a message as a reader sees it.
 func (b *bot) textOf(m message, guild string) string {
 	self := b.directory.selfUser()
+	users := slices.Concat(m.Mentions, []user{self})
 	display := func(text string) string {
-		return markup.ReplaceAllStringFunc(text, func(raw string) string { return b.displayMarkup(raw, guild, append(m.Mentions, self)) })
+		return markup.ReplaceAllStringFunc(text, func(raw string) string { return b.displayMarkup(raw, guild, users) })
 	}
 	parts := []string{display(b.trimOpeningMention(strings.TrimSpace(m.Content), guild, self))}
 	for _, f := range m.Forwarded {

@@ -100,6 +100,8 @@ type Server struct {
 	files        map[string][]byte
 	// botPermissions are those of the bot's own role.
 	botPermissions int64
+	// timeoutEnds is zero unless the bot has been given a timeout.
+	timeoutEnds time.Time
 	// communityLocale is empty unless the default server is a Community.
 	communityLocale string
 	gateway

@@ -214,7 +214,7 @@ func (s *Server) guild(id string) Object {
 	if id == Guild {
 		for _, c := range s.channels {
 			switch {
-			case c["guild_id"] != Guild:
+			case c["guild_id"] != Guild || s.threadIs(c["id"].(string), "archived"):
 			case c["thread_metadata"] == nil:
 				channels = append(channels, c)
 			default:

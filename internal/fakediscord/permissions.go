@@ -3,6 +3,7 @@ package fakediscord
 import (
 	"slices"
 	"strconv"
+	"time"
 )
 
 // This file has what the bot may do in each channel.
@@ -17,6 +18,7 @@ const (
 	ManageMessages = 1 << 13
 	ReadHistory    = 1 << 16
 	ManageWebhooks = 1 << 29
+	ManageThreads  = 1 << 34
 	SendInThreads  = 1 << 38
 
 	// Invited is what the bot's role has at first. Webhooks also need Faults.Webhooks.
@@ -61,10 +63,14 @@ func (s *Server) SetRoles(user string, roles ...string) {
 	defer s.lock()()
 	s.roles[user] = roles
 	if user == BotID { // Without a privileged intent, a bot hears only of its own roles.
-		member := s.botMember()
-		member["guild_id"] = Guild
-		s.dispatch("GUILD_MEMBER_UPDATE", member)
+		s.announceBotMember()
 	}
+}
+
+func (s *Server) announceBotMember() {
+	member := s.botMember()
+	member["guild_id"] = Guild
+	s.dispatch("GUILD_MEMBER_UPDATE", member)
 }
 
 func (s *Server) botRole() Object {
@@ -77,6 +83,9 @@ func (s *Server) botRole() Object {
 func (s *Server) botMember() Object {
 	member := s.member(Person{ID: BotID})
 	member["user"] = botUser()
+	if !s.timeoutEnds.IsZero() {
+		member["communication_disabled_until"] = s.timeoutEnds.UTC().Format("2006-01-02T15:04:05.000000-07:00")
+	}
 	return member
 }
 
@@ -101,6 +110,9 @@ func (s *Server) may(channel string, permission int64) bool {
 		}
 		granted = granted&^deny | allow
 	}
+	if time.Now().Before(s.timeoutEnds) {
+		granted &= ViewChannel | ReadHistory
+	}
 	return granted&ViewChannel != 0 && granted&permission != 0
 }
 
@@ -110,6 +122,9 @@ func bitsOf(number string) int64 {
 }
 
 func (s *Server) maySend(channel string) bool {
+	if s.threadIs(channel, "locked") && !s.may(channel, ManageThreads) {
+		return false
+	}
 	if s.channels[channel]["thread_metadata"] != nil {
 		return s.may(channel, SendInThreads)
 	}

@@ -137,13 +137,16 @@ func (d *Desk) narrow(q *inbox.Queue, kept []inbox.Item, standIn ...inbox.Item) 
 // refusal is why a batch gets no turn.
 type refusal struct {
 	notice i18n.Text
-	// isNews is false if the member has been told lately.
+	// isNews is false if the member has been told lately, or cannot be told.
 	isNews bool
 }
 
-// checkLimits returns nil if the budget and the member's rate allow a turn.
+// checkLimits returns nil if the channel, the budget and the member's rate allow a turn.
 func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *attempt) *refusal {
 	newest := batch[len(batch)-1]
+	if !earlier.isStored && isSilenced(newest.Audience) {
+		return &refusal{}
+	}
 	if !earlier.isStored && !d.Ledger.Affords(s.Situation) {
 		d.Runner.Stats.OverBudget.Add(int64(len(batch)))
 		isNews, _ := d.NoticePace.Take(newest.Place.Channel + newest.Message.Author)

@@ -18,6 +18,9 @@ func (t *turn) speak(ctx context.Context) error {
 		return nil
 	}
 	for round := 0; ; round++ {
+		if isSilenced(t.audience) {
+			return errSilenced
+		}
 		if err := t.prepareSkills(ctx); err != nil {
 			return err
 		}
@@ -36,6 +39,9 @@ func (t *turn) speak(ctx context.Context) error {
 		if len(reply.Calls) == 0 {
 			t.rewrite(func(record *store.Message) { record.Text = reply.Text })
 			return nil
+		}
+		if isSilenced(t.audience) {
+			return errSilenced
 		}
 		if err := t.runRound(ctx, reply); err != nil {
 			return err
