@@ -40,7 +40,7 @@ var (
 	dailyWords        = regexp.MustCompile(`(?i)per[ _-]?day|daily`)
 	unknownModelWords = regexp.MustCompile(`(?i)model[ _]not[ _](found|exist)|(unknown|invalid|no such)[ _]model|not a valid model|` +
 		`model\b.{0,100}\b(does not exist|not found|decommissioned)|supported API model names|模型不存在`)
-	deniedModelWords = regexp.MustCompile(`(?i)access (to )?(the )?model`)
+	deniedModelWords = regexp.MustCompile(`(?i)(access to|not allowed to access) (the )?model`)
 )
 
 // cause returns the lasting cause of the refusal, or nil if it has none or is an overflow.

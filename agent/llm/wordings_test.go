@@ -26,6 +26,7 @@ func TestOtherWordingsOfACause(t *testing.T) {
 		"a model that the key may not use":     {fake.Refuse(401, "key not allowed to access model. Tried to access "+name), ErrUnknownModel},
 		"a list of the right names":            {fake.Refuse(400, "The supported API model names are a or b, but you passed "+name), ErrUnknownModel},
 		"no such model, in Chinese":            {fake.Refuse(400, "模型不存在，请检查模型代码。"), ErrUnknownModel},
+		"a key that is needed for the model":   {fake.Refuse(401, "A valid key is needed to access the model"), ErrKey},
 		"a leaked key":                         {fake.Refuse(403, "Your API key was reported as leaked."), ErrKey},
 		"a closed account":                     {fake.Refuse(400, "This organization has been disabled."), ErrKey},
 		"an account closed for its content":    {fake.Refuse(403, "Your account has been suspended under our usage policies."), ErrKey},
