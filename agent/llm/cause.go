@@ -3,7 +3,6 @@ package llm
 import (
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,19 +27,19 @@ var (
 )
 
 var (
-	filterWords = regexp.MustCompile(`(?i)content[ _-]?(filter|policy|management|moderation|exists risk)|moderation|` +
+	filterWords = wording(`(?i)content[ _-]?(filter|policy|management|moderation|exists risk)|moderation|` +
 		`\bflagged\b|usage polic|policy.?violation|prohibited.content|data.?inspection|inappropriate|high.risk|` +
 		`\bcensor|guardrail|sensitive[ _](content|word|information)|new_sensitive|safety (system|filter|polic|check|reason|setting)|敏感|违规`)
-	keyWords = regexp.MustCompile(`(?i)(invalid|incorrect|missing|expired)[ _](x-)?api[ _-]?key|api[ _-]?key[ _](is )?(not valid|invalid|expired)|` +
+	keyWords = wording(`(?i)(invalid|incorrect|missing|expired)[ _](x-)?api[ _-]?key|api[ _-]?key[ _](is )?(not valid|invalid|expired)|` +
 		`authentication[ _](error|fail)|not authenticated|reported as leaked`)
-	closedAccountWords = regexp.MustCompile(`(?i)(account|organi[sz]ation) (has been|was|is) (disabled|suspended|deactivated|terminated|banned)`)
-	creditWords        = regexp.MustCompile(`(?i)insufficient[ _](quota|credit|balance|funds)|credit balance|(out of|no|any) credits|` +
+	closedAccountWords = wording(`(?i)(account|organi[sz]ation) (has been|was|is) (disabled|suspended|deactivated|terminated|banned)`)
+	creditWords        = wording(`(?i)insufficient[ _](quota|credit|balance|funds)|credit balance|(out of|no|any) credits|` +
 		`arrearage|billing[ _](hard|not)|spend(ing)?[ _](limit|cap)|key limit exceeded|specified API usage limit|exceeded_current_quota|` +
 		`credits are depleted|budget( has been |_)exceeded|(余额|额度)(不足|已用尽)`)
-	dailyWords        = regexp.MustCompile(`(?i)per[ _-]?day|daily`)
-	unknownModelWords = regexp.MustCompile(`(?i)model[ _]not[ _](found|exist)|(unknown|invalid|no such)[ _]model|not a valid model|` +
+	dailyWords        = wording(`(?i)per[ _-]?day|daily`)
+	unknownModelWords = wording(`(?i)model[ _]not[ _](found|exist)|(unknown|invalid|no such)[ _]model|not a valid model|` +
 		`model\b.{0,100}\b(does not exist|not found|decommissioned)|supported API model names|模型不存在`)
-	deniedModelWords = regexp.MustCompile(`(?i)(access to|not allowed to access) (the )?model`)
+	deniedModelWords = wording(`(?i)(access to|not allowed to access) (the )?model`)
 )
 
 // cause returns the lasting cause of the refusal, or nil if it has none or is an overflow.

@@ -132,37 +132,45 @@ const (
 
 func (q quirk) has(other quirk) bool { return q&other == other }
 
+// wording is a regular expression that is compiled at each use. Refusals are rare, and
+// all of these patterns together would otherwise hold much memory.
+type wording string
+
+func (w wording) compile() *regexp.Regexp { return regexp.MustCompile(string(w)) }
+
+func (w wording) MatchString(message string) bool { return w.compile().MatchString(message) }
+
 // Servers have no common codes for refusals, so their words have to be matched.
 // All such matching is here and in cause.go. The first rule that would change the request wins.
 var (
-	overflowWords    = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
-	contextSizeWords = regexp.MustCompile(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
-	lackingWords     = regexp.MustCompile(`(?i)not support|unsupported|requires|must alternate|only user and`)
-	ruleWords        = regexp.MustCompile(`(?i)unrecogni[sz]ed|unknown (name|field|param|arg)|deprecated|not (allowed|permitted|enabled)|` +
+	overflowWords    = wording(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|token count.*exceeds|maximum model length`)
+	contextSizeWords = wording(`(?i)(?:maximum context length is|context length of only|context size \(|tokens >|tokens allowed \(|maximum model length of|n_ctx:) ?(\d+)`)
+	lackingWords     = wording(`(?i)not support|unsupported|requires|must alternate|only user and`)
+	ruleWords        = wording(`(?i)unrecogni[sz]ed|unknown (name|field|param|arg)|deprecated|not (allowed|permitted|enabled)|` +
 		`must be (['"]|passed)|is missing in|only works|no endpoints|mandatory|invalid (value|option)`)
-	crowdedWords   = regexp.MustCompile(`(?i)context size has been exceeded`)
-	reasoningWords = regexp.MustCompile(`(?i)reasoning|think|chat_template_kwargs`)
-	permanentWords = regexp.MustCompile(`(?i)image input is not supported`)
+	crowdedWords   = wording(`(?i)context size has been exceeded`)
+	reasoningWords = wording(`(?i)reasoning|think|chat_template_kwargs`)
+	permanentWords = wording(`(?i)image input is not supported`)
 
 	remedies = []struct {
 		quirk  quirk
-		words  *regexp.Regexp
+		words  wording
 		notice string
 	}{
-		{completionTokens, regexp.MustCompile(`max_tokens.*max_completion_tokens`), "sending max_completion_tokens in place of max_tokens"},
-		{blankReasoning, regexp.MustCompile(`(?i)(reasoning_content|thinking).{0,60}(missing|must be passed|required)|missing.{0,20}reasoning_content`), "the server wants reasoning with every earlier reply, so it gets a blank where none is kept"},
-		{noReasoningEcho, regexp.MustCompile(`reasoning_(content|details)|['".]reasoning['":]`), "the server refuses its own reasoning, so that is not sent back"},
-		{noImages, regexp.MustCompile(`(?i)image|vision|multi-?modal|content.*string`), ""},
-		{promptTools, regexp.MustCompile(`(?i)\btools?\b|tool[_-]choice|function.?call`), "the model has no native tool calls, so skills are described in the prompt"},
-		{noTemperature, regexp.MustCompile(`(?i)temperature`), "the model takes no temperature, so none is sent"},
+		{completionTokens, wording(`max_tokens.*max_completion_tokens`), "sending max_completion_tokens in place of max_tokens"},
+		{blankReasoning, wording(`(?i)(reasoning_content|thinking).{0,60}(missing|must be passed|required)|missing.{0,20}reasoning_content`), "the server wants reasoning with every earlier reply, so it gets a blank where none is kept"},
+		{noReasoningEcho, wording(`reasoning_(content|details)|['".]reasoning['":]`), "the server refuses its own reasoning, so that is not sent back"},
+		{noImages, wording(`(?i)image|vision|multi-?modal|content.*string`), ""},
+		{promptTools, wording(`(?i)\btools?\b|tool[_-]choice|function.?call`), "the model has no native tool calls, so skills are described in the prompt"},
+		{noTemperature, wording(`(?i)temperature`), "the model takes no temperature, so none is sent"},
 		{lowEffort, reasoningWords, "the model cannot stop reasoning, so it is asked for a low effort"},
 		{noReasoningSwitch, reasoningWords, "the server has no switch for this model's reasoning"},
-		{noUsage, regexp.MustCompile(`stream_options|include_usage`), "the server reports no token counts"},
-		{noSchema, regexp.MustCompile(`(?i)response_format|json_schema|structured output|grammar`), "the server enforces no JSON schema"},
-		{noTokenLimit, regexp.MustCompile(`max_(completion_|output_)?tokens`), "the server refuses the limit on reply length, so none is sent"},
-		{noSystemRole, regexp.MustCompile(`(?i)(system|developer) (role|message|instruction|prompt)|role.*'system'|only user and assistant roles`), "the model has no system role, so the persona opens the first message"},
-		{promptTools, regexp.MustCompile(`(?i)roles must alternate`), ""},
-		{noSystemRole, regexp.MustCompile(`(?i)roles must alternate`), ""},
+		{noUsage, wording(`stream_options|include_usage`), "the server reports no token counts"},
+		{noSchema, wording(`(?i)response_format|json_schema|structured output|grammar`), "the server enforces no JSON schema"},
+		{noTokenLimit, wording(`max_(completion_|output_)?tokens`), "the server refuses the limit on reply length, so none is sent"},
+		{noSystemRole, wording(`(?i)(system|developer) (role|message|instruction|prompt)|role.*'system'|only user and assistant roles`), "the model has no system role, so the persona opens the first message"},
+		{promptTools, wording(`(?i)roles must alternate`), ""},
+		{noSystemRole, wording(`(?i)roles must alternate`), ""},
 	}
 )
 
@@ -171,7 +179,7 @@ func (r *refusal) overflow() (context int, ok bool) {
 	if r.status == http.StatusTooManyRequests || r.cause() == ErrFiltered || !overflowWords.MatchString(r.message) {
 		return 0, false
 	}
-	if match := contextSizeWords.FindStringSubmatch(r.message); match != nil {
+	if match := contextSizeWords.compile().FindStringSubmatch(r.message); match != nil {
 		context, _ = strconv.Atoi(match[1])
 	}
 	return cmp.Or(r.context, context), true

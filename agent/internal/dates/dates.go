@@ -30,9 +30,9 @@ func LookingBack(now time.Time, history Period) Reader {
 
 func (r Reader) rules() []rule {
 	if r.looksBack {
-		return rulesLookingBack
+		return rulesLookingBack()
 	}
-	return rulesLookingAhead
+	return rulesLookingAhead()
 }
 
 func normalize(text string) string { return strings.ToLower(norm.NFKC.String(text)) }

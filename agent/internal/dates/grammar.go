@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // form is one way to write a date. Its patterns match lower-case text.
@@ -93,9 +94,10 @@ type rule struct {
 	pattern *regexp.Regexp
 }
 
+// The rules take much memory, so each list is compiled at its first use.
 var (
-	rulesLookingBack  = compile(func(f form) string { return f.back })
-	rulesLookingAhead = compile(func(f form) string { return f.ahead })
+	rulesLookingBack  = sync.OnceValue(func() []rule { return compile(func(f form) string { return f.back }) })
+	rulesLookingAhead = sync.OnceValue(func() []rule { return compile(func(f form) string { return f.ahead }) })
 )
 
 func compile(oneWay func(form) string) []rule {
