@@ -75,6 +75,7 @@ func (a *app) serveDiscord() error {
 		a.log.Warn(setup.Unencrypted)
 	}
 	go warmUp(ctx, svc.agent, a.personas.Current(), a.settings.Lang, a.log)
+	go freeMemoryWhenIdle(ctx)
 	return runBot(ctx, cancel, discord, svc)
 }
 
