@@ -4,7 +4,6 @@ package textfile
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -25,17 +24,12 @@ func Read(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
-	if info, err := f.Stat(); err == nil && info.Size() > limit {
-		return "", tooLarge
+	data, err := readAtMost(f, limit)
+	if err == errTooLarge {
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
-	// A pipe has no size to go by.
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
 	if err != nil {
 		return "", err
-	}
-	if int64(len(data)) > limit {
-		return "", tooLarge
 	}
 	return Decode(path, data)
 }
@@ -49,7 +43,7 @@ func Decode(name string, data []byte) (string, error) {
 		if at := bytes.IndexRune(decoded, utf8.RuneError); at >= 0 {
 			return "", notText(name, decoded[:at])
 		}
-		if !hasJapanese(string(decoded)) {
+		if !looksJapanese(string(decoded)) {
 			return "", notText(name, data[:firstNotUTF8])
 		}
 	}
@@ -69,35 +63,4 @@ func Decode(name string, data []byte) (string, error) {
 func notText(name string, before []byte) error {
 	line := 1 + bytes.Count(before, []byte("\n"))
 	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
-}
-
-// hasJapanese reports whether a text that was decoded as Shift_JIS has a kana, a Japanese
-// punctuation mark, or an everyday kanji that touches no Latin letter. Text in other encodings
-// is often valid Shift_JIS, but comes out as rare kanji and half-width kana, or with a kanji
-// for an apostrophe and the letter after it.
-func hasJapanese(text string) bool {
-	// These are first bytes in Shift_JIS.
-	const (
-		lastKanaByte  = 0x83
-		firstRareByte = 0xa0
-	)
-	encoder := japanese.ShiftJIS.NewEncoder()
-	for at, r := range text {
-		if r < utf8.RuneSelf {
-			continue
-		}
-		code, err := encoder.String(string(r))
-		if err != nil || len(code) < 2 || code[0] >= firstRareByte {
-			continue
-		}
-		touchesLatin := isLatinAt(text, at-1) || isLatinAt(text, at+utf8.RuneLen(r))
-		if code[0] <= lastKanaByte || !touchesLatin {
-			return true
-		}
-	}
-	return false
-}
-
-func isLatinAt(text string, at int) bool {
-	return at >= 0 && at < len(text) && (text[at] >= 'A' && text[at] <= 'Z' || text[at] >= 'a' && text[at] <= 'z')
 }

@@ -20,7 +20,7 @@ func encoded(t *testing.T, charset, text string) []byte {
 }
 
 func TestUnicodeAndShiftJISAreRead(t *testing.T) {
-	for _, text := range []string{"猫", "AIアイ", "OMEN_LANG=ja　\n", "name: Bobの", "# BOT設定\n", "OMEN_IDLE=2h　# idle", "# Where the characters live.\nOMEN_LOCATION=東京\n", "氏名,住所\nﾔﾏﾀﾞ,大阪\n", "明日の会議は十時からです。", "plain \x1b[1mtext"} {
+	for _, text := range []string{"猫", "AIアイ", "OMEN_LANG=ja　\n", "name: Bobの", "# BOT設定\n", "name: 案内bot", "1,ﾔﾏﾀﾞ ﾀﾛｳ\n2,ｽｽﾞｷ ﾊﾅｺ\n", "OMEN_IDLE=2h　# idle", "# Where the characters live.\nOMEN_LOCATION=東京\n", "氏名,住所\nﾔﾏﾀﾞ,大阪\n", "明日の会議は十時からです。", "plain \x1b[1mtext"} {
 		for charset, mark := range map[string]string{"utf-8": "", "utf8": "\ufeff", "utf-16le": "\ufeff", "utf-16be": "\ufeff", "shift_jis": ""} {
 			got, err := Decode("f", encoded(t, charset, mark+text))
 			testkit.Must(t, err)
@@ -31,12 +31,12 @@ func TestUnicodeAndShiftJISAreRead(t *testing.T) {
 
 func TestOtherEncodingsAreRefused(t *testing.T) {
 	for charset, texts := range map[string][]string{
-		"windows-1252": {"It’s fine, and we don’t mind.", "Les élèves préfèrent les crêpes.", "Price £5, 20°C", "São Paulo", "l’école des élèves", "Zürich", "Back in the ’90s", "a Škoda", "wait —what", "Les œufs", "list: •one •two"},
+		"windows-1252": {"It’s fine, and we don’t mind.", "Les élèves préfèrent les crêpes.", "Price £5, 20°C", "São Paulo", "l’école des élèves", "Zürich", "Back in the ’90s", "a Škoda", "wait —what", "Les œufs", "list: •one •two", "rock ’n’roll", "I’d’ve", "that’s—that"},
 		"windows-1251": {"Привет, как дела", "ПРИВЕТ"},
-		"koi8-r":       {"Завтра встреча в десять."},
+		"koi8-r":       {"Завтра встреча в десять.", "значит, удача"},
 		"euc-jp":       {"あいさつ", "東京", "明日の会議は十時からです。"},
 		"iso-2022-jp":  {"明日の会議"},
-		"gbk":          {"你好", "明天的会议十点开始。"},
+		"gbk":          {"你好", "明天的会议十点开始。", "没有找到檔案"},
 		"big5":         {"你好", "明天的會議十點開始。"},
 		"euc-kr":       {"안녕", "내일 회의는 열 시에 시작합니다."},
 		"utf-16le":     {"no byte order mark"},
