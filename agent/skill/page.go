@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"codeberg.org/readeck/go-readability/v2"
+	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
@@ -70,7 +71,7 @@ func (l *Library) readPage(ctx context.Context, address string) (title, text str
 	case err != nil:
 		return "", "", err
 	case isHTML:
-		return readArticle(body, isUTF8, p.address)
+		return readArticle(upToMaxTags(body), isUTF8, p.address)
 	case isUTF8:
 		return "", strings.ToValidUTF8(string(body), ""), nil
 	}
@@ -118,12 +119,14 @@ func readArticle(body []byte, isUTF8 bool, address *url.URL) (title, text string
 }
 
 func parseArticle(body []byte, isUTF8 bool, address *url.URL) (readability.Article, error) {
-	if !isUTF8 { // FromReader detects Shift_JIS and EUC-JP.
-		return readability.FromReader(bytes.NewReader(body), address)
+	parse := html.Parse
+	if !isUTF8 {
+		parse = dom.Parse // It detects Shift_JIS and EUC-JP.
 	}
-	document, err := html.Parse(bytes.NewReader(body))
+	document, err := parse(bytes.NewReader(body))
 	if err != nil {
 		return readability.Article{}, err
 	}
+	cutNestedText(document, 1, maxNestedText)
 	return readability.FromDocument(document, address)
 }
