@@ -8,15 +8,23 @@ import (
 
 var (
 	exampleStart = regexp.MustCompile(`(?i)<START>`)
-	lineEnds     = regexp.MustCompile(`[\pZ\t]*(?:\r\n|[\n\r\x{85}\x{2028}\x{2029}])`)
+	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 )
 
 // Tidy gives a text plain line ends, and removes its control characters and the
 // spaces at its ends.
 func Tidy(text string) string {
-	text = strings.Map(dropControl, text)
-	return strings.TrimSpace(lineEnds.ReplaceAllString(text, "\n"))
+	text = lineEnds.Replace(strings.Map(dropControl, text))
+	var tidied strings.Builder
+	tidied.Grow(len(text) + 1)
+	for line := range strings.SplitSeq(text, "\n") {
+		tidied.WriteString(strings.TrimRightFunc(line, isSpaceOrTab))
+		tidied.WriteByte('\n')
+	}
+	return strings.TrimSpace(tidied.String())
 }
+
+func isSpaceOrTab(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
 
 func dropControl(r rune) rune {
 	const byteOrderMark = '\ufeff'
