@@ -48,7 +48,7 @@ func TestAServersLimitsOnPersonas(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	testkit.Contains(t, r.upload("persona import", Args{}, "file", "", 320<<20), "larger than 32 MiB")
 	testkit.Contains(t, r.create(hall, strings.Repeat("名", 800), "p"), "80 characters")
-	testkit.Contains(t, r.create(hall, "Long", strings.Repeat("x", 3<<20)), "2 MiB")
+	testkit.Contains(t, r.create(hall, "Long", strings.Repeat("x", 10*persona.MaxCardText)), "2 MiB")
 	for i := range 250 {
 		testkit.Contains(t, r.create(hall, fmt.Sprint("人", i), "p"), "saved")
 	}

@@ -173,7 +173,7 @@ func TestAResponseThatTricklesOnIsEndedInTime(t *testing.T) {
 }
 
 func TestAnEventOfTooManyPartsIsNotDecoded(t *testing.T) {
-	r := newRig(t, Config{}, sse(`{"choices":[`+strings.Repeat("{},", 5*maxEventParts)+`{}]}`))
+	r := newRig(t, Config{}, sse(`{"choices":[`+strings.Repeat("{},", 10*maxEventParts)+`{}]}`))
 	var err error
 	allocated := testkit.Allocated(func() { _, err = r.try(greeting()) })
 	if !errors.Is(err, errTooLong) || allocated > 8<<20 {

@@ -64,6 +64,11 @@ func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
 			return cardWithLore(`{"keys": ["` + strings.Repeat("ﷺ", 600_000) + `"], "content": "b"}`)
 		}},
 		{"entries", "5000 pieces", func() []byte { return cardWithLore(listOf(10_000, `{"keys": ["a"], "content": "b"}`)) }},
+		{"ten times the entries", "10000 items", func() []byte { return cardWithLore(listOf(10*maxLore, `{"keys": ["a"], "content": "b"}`)) }},
+		{"ten times the text", "16 MiB", func() []byte { return cardWith(`"description": "` + strings.Repeat("長 ", 10*MaxCardText/4) + `"`) }},
+		{"ten times the text of keys", "2 MiB", func() []byte {
+			return cardWithLore(`{"keys": ["` + strings.Repeat("a", 10*maxKeyText) + `"], "content": "b"}`)
+		}},
 		{"text", "2 MiB", func() []byte { return cardWith(`"description": "` + strings.Repeat("長 ", 3*mib) + `"`) }},
 		{"name", "80 characters", func() []byte {
 			return cardWith(`"nickname": "` + strings.Repeat("名", mib/4) + `", "description": "` + strings.Repeat("<BOT>", 200) + `"`)

@@ -22,6 +22,6 @@ func TestAnOversizedHistoryIsRefusedCheaply(t *testing.T) {
 	long := `{"id": 1, "speaker": "Aki", "time": "2026-03-01T21:00:00Z", "text": "` + strings.Repeat("長", 10*maxTextLength) + `"}`
 	testkit.Must(t, os.WriteFile(path, []byte(strings.Repeat("\n", 4<<20)+long), 0o600))
 	testkit.Contains(t, refusal(), "longer than 20000 characters")
-	testkit.Must(t, os.Truncate(path, 2*maxHistorySize))
+	testkit.Must(t, os.Truncate(path, 10*maxHistorySize))
 	testkit.Contains(t, refusal(), "limit of 512 MiB")
 }
