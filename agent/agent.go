@@ -16,6 +16,7 @@ import (
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
 	"omen/agent/internal/eval"
+	"omen/agent/internal/heed"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
@@ -84,6 +85,7 @@ type Agent struct {
 	gate      limit.Gate
 	locator   *chat.Locator
 	overheard *chat.Overheard
+	judge     heed.Judge
 	inbox     *inbox.Inbox
 	desk      *turn.Desk
 	turns     *turn.Runner
@@ -120,6 +122,7 @@ func New(config Config) *Agent {
 	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
 	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
 	noticePace := &limit.Pace{Rate: Rate{Turns: 1, Per: time.Minute}, Now: now}
+	doubtPace := &limit.Pace{Rate: heed.DoubtRate, Now: now}
 	index := memory.New(records, config.Embedder, config.Log)
 	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
 	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay}
@@ -157,6 +160,10 @@ func New(config Config) *Agent {
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
 	}
 	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
+	judge := heed.Judge{
+		Store: records, States: states, Inbox: queues, Overheard: overheard,
+		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now,
+	}
 
 	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}
 	openings := schedule.Openings{
@@ -184,12 +191,12 @@ func New(config Config) *Agent {
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
-			overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
+			overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested,
 		},
 	}
 	return &Agent{
 		config: config, lifetime: lifetime, stop: stop,
-		gate: gate, locator: locator, overheard: overheard, inbox: queues, desk: desk, turns: turns, eraser: eraser,
+		gate: gate, locator: locator, overheard: overheard, judge: judge, inbox: queues, desk: desk, turns: turns, eraser: eraser,
 		jobs: jobs, upkeep: upkeep, retention: retention, skills: skills,
 		stats: stats, models: pool, lives: lives,
 		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},

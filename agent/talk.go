@@ -16,6 +16,17 @@ func (a *Agent) Listening(ctx context.Context, place Place, m Message) (Listenin
 	return a.gate.Listening(ctx, place, m)
 }
 
+// MeantFor returns the id of the persona for whom a message with no mention is meant, or "".
+// It is for channels with ReplyNatural. It stores nothing, and in doubt it waits for a model.
+func (a *Agent) MeantFor(ctx context.Context, place Place, m Message) (string, error) {
+	return a.judge.MeantFor(ctx, place, m)
+}
+
+// NamesPersona reports whether a text has the name of a persona who could answer in a place.
+func (a *Agent) NamesPersona(ctx context.Context, place store.Place, text string) bool {
+	return a.judge.NamesPersona(ctx, place, text)
+}
+
 // Hear has a message answered, and returns at once. Messages that arrive during a turn
 // are answered together in the next turn, to the last message's audience.
 func (a *Agent) Hear(place Place, message Message, audience Audience) {

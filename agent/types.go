@@ -36,6 +36,7 @@ type (
 // These say when the bot answers in a channel.
 const (
 	ReplyMention = chat.ReplyMention
+	ReplyNatural = chat.ReplyNatural
 	ReplyAlways  = chat.ReplyAlways
 	ReplyOff     = chat.ReplyOff
 )

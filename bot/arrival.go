@@ -17,6 +17,10 @@ type arrival struct {
 	addressed bool
 	// alwaysAnswered is set in a channel where every message is answered.
 	alwaysAnswered bool
+	// meantFor is the persona who takes a message with no mention to be for itself, if any does.
+	meantFor string
+	// isMissed marks a message that was read back after a gap.
+	isMissed bool
 	// quotesCharacter marks a reply to a post from a persona's webhook.
 	quotesCharacter bool
 	// quotesConversation marks a reply to the bot or a character, or to a message
@@ -28,9 +32,19 @@ type arrival struct {
 	proxyName string
 }
 
-func (a arrival) wantsAnswer() bool { return a.addressed || a.alwaysAnswered }
+func (a arrival) wantsAnswer() bool { return a.addressed || a.alwaysAnswered || a.meantFor != "" }
 
 func (b *bot) onMessage(ctx context.Context, m message) error {
+	return b.admit(ctx, arrival{message: m})
+}
+
+func (b *bot) onMissed(ctx context.Context, m message) error {
+	return b.admit(ctx, arrival{message: m, isMissed: true})
+}
+
+// admit works out whether a message wants an answer, and passes it on.
+func (b *bot) admit(ctx context.Context, a arrival) error {
+	m := a.message
 	fromForeignWebhook := m.Webhook != "" && m.Webhook != b.applicationID() && !b.isCharacter(m)
 	if fromForeignWebhook {
 		return b.onRepost(ctx, m)
@@ -44,7 +58,7 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		b.sightings.put(m.ID, sighting{})
 		return nil // Most messages arrive empty without the Message Content intent.
 	}
-	a := arrival{message: m, place: b.placeOf(ctx, m.Guild, m.Channel)}
+	a.place = b.placeOf(ctx, m.Guild, m.Channel)
 	b.directory.setLastSpeaker(m.Channel, m.Author.ID)
 	listening, err := b.agent.Listening(ctx, a.place, heard)
 	if err != nil {
@@ -53,7 +67,7 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 
 	a.alwaysAnswered = m.Guild == "" || listening.Reply == agent.ReplyAlways
 	if m.RepliesTo != nil {
-		b.classifyQuote(ctx, &a, listening.Proxies)
+		b.classifyQuote(ctx, &a, listening)
 	}
 	a.addressed = a.quotesCharacter || b.isAddressed(m)
 	b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer(), attachments: len(m.Attachments)})
@@ -67,6 +81,15 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 		return nil
 	}
 	a.place.Lang = cmp.Or(listening.Lang, a.place.Lang)
+	if listening.Reply == agent.ReplyNatural && !a.wantsAnswer() {
+		if a.meantFor, err = b.agent.MeantFor(ctx, a.place, b.forAgent(a)); err != nil {
+			return err
+		}
+		b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer(), attachments: len(m.Attachments)})
+	}
+	if a.isMissed && !a.wantsAnswer() {
+		return nil
+	}
 	if a.wantsAnswer() && m.RepliesTo == nil {
 		a.starter = b.starterOf(ctx, a)
 	}
@@ -79,27 +102,49 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 }
 
 // classifyQuote sets quotesCharacter and quotesConversation for a reply.
-func (b *bot) classifyQuote(ctx context.Context, a *arrival, expectsProxies bool) {
+func (b *bot) classifyQuote(ctx context.Context, a *arrival, listening agent.Listening) {
 	quoted := *a.RepliesTo
 	fromWebhook := quoted.Webhook != ""
 	a.quotesCharacter = b.isCharacter(quoted) || (fromWebhook && b.agent.HasSaid(ctx, a.Channel, quoted.ID))
 
 	fromBot := quoted.Author.ID == b.directory.selfUser().ID
-	fromMember := quoted.fromPerson() || (expectsProxies && fromWebhook)
-	saidToBot := fromMember && (a.alwaysAnswered || b.isAddressed(quoted))
+	fromMember := quoted.fromPerson() || (listening.Proxies && fromWebhook)
+	saidToBot := fromMember && (a.alwaysAnswered || b.wasSaidToBot(ctx, a.Channel, quoted, listening))
 	a.quotesConversation = a.quotesCharacter || fromBot || saidToBot
 }
 
-// passToAgent has the agent answer a message, or only overhear it.
-func (b *bot) passToAgent(a arrival) {
+// wasSaidToBot reports whether a member's earlier message was talk with the bot. A message
+// that may have been, and may since have been forgotten, counts.
+func (b *bot) wasSaidToBot(ctx context.Context, channel string, m message, listening agent.Listening) bool {
+	if listening.Reply == agent.ReplyAlways || b.isAddressed(m) {
+		return true
+	}
+	if listening.Reply != agent.ReplyNatural {
+		return false
+	}
+	if seen, wasSeen := b.sightings.get(m.ID); wasSeen && !seen.isUnjudged {
+		return seen.wasForBot
+	}
+	return listening.HasErased || b.agent.Remembers(ctx, channel, m.ID)
+}
+
+// forAgent returns the message with all that is known of its author, its quote and its addressee.
+func (b *bot) forAgent(a arrival) agent.Message {
 	heard := b.translate(a.message, a.Guild)
 	heard.Name = cmp.Or(a.proxyName, heard.Name)
 	heard.Masked = a.proxyName != ""
+	heard.To = a.meantFor
 	if heard.Quote != nil {
 		heard.Quote.WithBot = a.quotesConversation
 		heard.Quote.Masked = a.quotesCharacter
 	}
 	heard.Quote = cmp.Or(heard.Quote, a.starter)
+	return heard
+}
+
+// passToAgent has the agent answer a message, or only overhear it.
+func (b *bot) passToAgent(a arrival) {
+	heard := b.forAgent(a)
 	if a.wantsAnswer() {
 		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, asReply: !a.alwaysAnswered})
 	} else {

@@ -69,7 +69,7 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 		}
 	}
 	replay(b.editedIn(log), b.onEdit)
-	replay(b.missedIn(log), b.onMessage)
+	replay(b.missedIn(ctx, log), b.onMissed)
 	return failed
 }
 
@@ -152,17 +152,17 @@ func (b *bot) editedIn(log *backlog) (edited []message) {
 // missedIn returns the recent messages that call for an answer and have had none. Parked
 // messages are among them, which gives them their attachments back. Other talk is not
 // overheard, as nothing tells whether its author has since asked to be forgotten.
-func (b *bot) missedIn(log *backlog) (unheard []message) {
+func (b *bot) missedIn(ctx context.Context, log *backlog) (unheard []message) {
 	settled := b.settledUpTo(log)
 	refused := b.refusedIn(log)
-	for _, m := range log.shown {
+	for i, m := range log.shown {
 		stored, isStored := log.stored[m.ID]
 		_, wasSeen := b.sightings.get(m.ID)
 		if !m.fromPerson() || wasSeen || stored.Seq != 0 || refused[m.ID] || slices.Contains(log.Session.Erased, m.ID) {
 			continue
 		}
-		if !b.mayCallForAnswer(log, m) {
-			b.sightings.put(m.ID, sighting{attachments: len(m.Attachments)})
+		if !isStored && !b.mayCallForAnswer(ctx, log, i) {
+			b.sightings.put(m.ID, sighting{isUnjudged: true, attachments: len(m.Attachments)})
 			continue
 		}
 		// An edit since the last stored message may be what added the mention.
@@ -175,10 +175,20 @@ func (b *bot) missedIn(log *backlog) (unheard []message) {
 	return unheard[max(len(unheard)-maxMissed, 0):]
 }
 
-func (b *bot) mayCallForAnswer(log *backlog, m message) bool {
+// mayCallForAnswer takes the index of a message in log.shown.
+func (b *bot) mayCallForAnswer(ctx context.Context, log *backlog, i int) bool {
+	m := log.shown[i]
 	m.Guild = log.Session.Server
 	quotesCharacter := m.RepliesTo != nil && (b.isCharacter(*m.RepliesTo) || log.stored[m.RepliesTo.ID].IsReply())
-	return m.Guild == "" || log.Session.Reply == agent.ReplyAlways || quotesCharacter || b.isAddressed(m)
+	if m.Guild == "" || log.Reply == agent.ReplyAlways || quotesCharacter || b.isAddressed(m) {
+		return true
+	}
+	if log.Reply != agent.ReplyNatural || time.Since(m.changed()) > missed.AnswerWithin {
+		return false
+	}
+	// Any later follow-up could be told only from the talk in between, which is not overheard.
+	followsReply := i > 0 && log.stored[log.shown[i-1].ID].IsReply()
+	return followsReply || b.agent.NamesPersona(ctx, log.Session.Place, m.Content)
 }
 
 // settledUpTo returns the id up to which every message has been answered, refused or erased.
@@ -195,8 +205,8 @@ func (b *bot) settledUpTo(log *backlog) (settled uint64) {
 	if newestSeq < session.Last && !session.Active.IsZero() {
 		settled = max(settled, idNumber(firstIDAt(session.Active)))
 	}
-	if !session.ReplySet.IsZero() {
-		settled = max(settled, idNumber(firstIDAt(session.ReplySet)))
+	if !log.ReplySet.IsZero() {
+		settled = max(settled, idNumber(firstIDAt(log.ReplySet)))
 	}
 	for _, m := range log.shown {
 		wasErased := m.fromPerson() && slices.Contains(session.Erased, m.ID)

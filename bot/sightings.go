@@ -8,7 +8,9 @@ const sightingsKept = 10000
 // sighting is what the bot made of a member's message when it last saw the message.
 type sighting struct {
 	// wasForBot is set if the message called for an answer, whether or not it got one.
-	wasForBot   bool
+	wasForBot bool
+	// isUnjudged marks a message that was only read back. An earlier process may have answered it.
+	isUnjudged  bool
 	attachments int
 }
 

@@ -48,7 +48,7 @@ func (b *bot) isWithheld(ctx context.Context, home, thread agent.Place, starter 
 		if errThread != nil || errHome != nil || inThread.Reply == agent.ReplyOff {
 			return true
 		}
-		wasWithBot = atHome.Reply == agent.ReplyAlways || b.isAddressed(starter)
+		wasWithBot = b.wasSaidToBot(ctx, home.Channel, starter, atHome)
 	}
 	return wasWithBot && !b.agent.Remembers(ctx, home.Channel, starter.ID)
 }

@@ -36,6 +36,8 @@ type Settings struct {
 	Proxies bool   `json:"proxies,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
+	// Unlocked keeps the channel open where the server's default is to lock.
+	Unlocked bool `json:"unlocked,omitempty"`
 }
 
 // Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
@@ -96,6 +98,10 @@ type Server struct {
 	Persona  string `json:"persona,omitempty"`
 	Timezone string `json:"timezone,omitempty"`
 	Memory   string `json:"memory,omitempty"`
+	Reply    string `json:"reply,omitempty"`
+	Lock     bool   `json:"lock,omitempty"`
+	// ReplySet is when Reply last changed.
+	ReplySet time.Time `json:"reply_set,omitzero"`
 	// Lang is the language that an admin has chosen, if any.
 	Lang string `json:"lang,omitempty"`
 	// Left is when the bot was found to have been removed.

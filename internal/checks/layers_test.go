@@ -26,6 +26,7 @@ var layers = []string{
 	"agent/internal/manage",
 	"agent/internal/schedule",
 	"agent/internal/turn",
+	"agent/internal/heed",
 	"agent/internal/recall",
 	"agent/internal/advice",
 	"agent/internal/living",

@@ -81,7 +81,7 @@ func FindWord(text, word string, suffixes []string) (start, end int) {
 		start = end + at
 		end = start + len(word)
 		previous, _ := utf8.DecodeLastRuneInString(text[:start])
-		if joins(previous, first) {
+		if Joins(previous, first) {
 			continue
 		}
 		for _, suffix := range suffixes {
@@ -89,14 +89,14 @@ func FindWord(text, word string, suffixes []string) (start, end int) {
 				return start, end + len(suffix)
 			}
 		}
-		if next, _ := utf8.DecodeRuneInString(text[end:]); !joins(last, next) {
+		if next, _ := utf8.DecodeRuneInString(text[end:]); !Joins(last, next) {
 			return start, end
 		}
 	}
 }
 
-// joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
-func joins(a, b rune) bool {
+// Joins reports whether two neighbouring characters belong to one word. Hiragana gives no sign.
+func Joins(a, b rune) bool {
 	return scriptOf(a) == scriptOf(b) && scriptOf(a) != gap && scriptOf(a) != hiragana
 }
 

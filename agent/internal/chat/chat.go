@@ -39,6 +39,8 @@ type Message struct {
 	WithBot bool
 	// Masked marks a message whose Name is that of a character whom its author plays.
 	Masked bool
+	// To is the id of the persona for whom the message is meant, if that has been worked out.
+	To string
 }
 
 // IDsOf returns all the ids by which an allow or deny list may name a message's author.
@@ -49,11 +51,14 @@ func IDsOf(place Place, m Message) []string {
 // describingLine matches a line by which a venue describes something that came with a message.
 var describingLine = regexp.MustCompile(`(?m)^(?:\[forwarded\] )?\[(?:attachment|sticker|embed): .*\]$`)
 
+// OwnWords returns a message's text without the lines that describe what came with it.
+func OwnWords(text string) string { return describingLine.ReplaceAllString(text, "") }
+
 // LanguageOf picks the language for one exchange, from the message's text and the languages
 // of the conversation and the place. Japanese speakers often sit in servers that were left
 // set to English.
 func LanguageOf(text, conversation, place string) string {
-	text = describingLine.ReplaceAllString(text, "") // Those are not the member's words.
+	text = OwnWords(text)
 	isLatin := func(r rune) bool { return unicode.Is(unicode.Latin, r) }
 	switch {
 	case i18n.IsJapanese(text):

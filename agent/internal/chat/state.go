@@ -12,6 +12,7 @@ import (
 // These say when the bot answers in a channel.
 const (
 	ReplyMention = "mention"
+	ReplyNatural = "natural"
 	ReplyAlways  = "always"
 	ReplyOff     = "off"
 )
@@ -45,6 +46,12 @@ func (s State) HasLife() bool { return s.Persona.Life != nil && !s.IsStory() }
 // MemoryReach returns how far the channel's memory reaches.
 func (s State) MemoryReach() string { return MemoryReach(s.Session, s.Server) }
 
+// ReplyMode returns when the bot answers in the channel.
+func (s State) ReplyMode() string { return ReplyMode(s.Session, s.Server) }
+
+// IsLocked reports whether only the channel's managers may switch persona or end the conversation.
+func (s State) IsLocked() bool { return IsLocked(s.Session, s.Server) }
+
 // IsCurrent reports whether the message with this Seq belongs to the open conversation.
 func (s State) IsCurrent(seq int64) bool {
 	return s.Session.Conversation != 0 && seq >= s.Session.Conversation
@@ -59,6 +66,16 @@ func PersonaOf(set *persona.Set, session store.Session, server store.Server) *pe
 // MemoryReach returns the channel's setting, or else the server's, or else the default.
 func MemoryReach(session store.Session, server store.Server) string {
 	return cmp.Or(session.Memory, server.Memory, MemoryChannel)
+}
+
+// ReplyMode returns the channel's setting, or else the server's, or else the default.
+func ReplyMode(session store.Session, server store.Server) string {
+	return cmp.Or(session.Reply, server.Reply, ReplyMention)
+}
+
+// IsLocked returns the channel's setting, or else the server's.
+func IsLocked(session store.Session, server store.Server) bool {
+	return session.Lock || server.Lock && !session.Unlocked
 }
 
 // SharesMemory reports whether a channel is part of its server's memory just now, as

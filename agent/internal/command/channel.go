@@ -9,6 +9,18 @@ import (
 	"omen/store"
 )
 
+var replyOption = Option{Name: "reply", About: i18n.Text{EN: "When I answer", JA: "返事をする条件"}, Choices: []Choice{
+	{Value: chat.ReplyMention, Label: i18n.Text{EN: "mention: when mentioned or replied to", JA: "mention：メンションや返信のとき"}},
+	{Value: chat.ReplyNatural, Label: i18n.Text{EN: "natural: also when called by name, and follow-ups", JA: "natural：名前を呼ばれたときや、話の続きにも"}},
+	{Value: chat.ReplyAlways, Label: i18n.Text{EN: "always: every message", JA: "always：すべてのメッセージ"}},
+	{Value: chat.ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
+}}
+
+var lockOption = Option{Name: "lock", Kind: Flag, About: i18n.Text{
+	EN: "Let only channel managers switch character or end the conversation",
+	JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
+}}
+
 var memoryOption = Option{Name: "memory", About: i18n.Text{EN: "How far what I remember reaches", JA: "記憶の範囲"}, Choices: []Choice{
 	{Value: chat.MemoryChannel, Label: i18n.Text{EN: "channel: only where it was said", JA: "channel：話したチャンネルの中だけ"}},
 	{Value: chat.MemoryServer, Label: i18n.Text{EN: "server: shared with other public channels set so", JA: "server：同じ設定の公開チャンネルと共有"}},
@@ -20,11 +32,7 @@ var channelCommand = Command{
 	About: i18n.Text{EN: "Show or change this channel's settings", JA: "このチャンネルの設定を表示・変更します"},
 	needs: ManageChannels,
 	Options: []Option{
-		{Name: "reply", About: i18n.Text{EN: "When I answer", JA: "返事をする条件"}, Choices: []Choice{
-			{Value: chat.ReplyMention, Label: i18n.Text{EN: "mention: when mentioned or replied to", JA: "mention：メンションや返信のとき"}},
-			{Value: chat.ReplyAlways, Label: i18n.Text{EN: "always: every message", JA: "always：すべてのメッセージ"}},
-			{Value: chat.ReplyOff, Label: i18n.Text{EN: "off: never", JA: "off：返事をしない"}},
-		}},
+		replyOption,
 		memoryOption,
 		{Name: "style", About: i18n.Text{EN: "What the channel is for", JA: "チャンネルの使い方"}, Choices: []Choice{
 			{Value: chat.StyleChat, Label: i18n.Text{EN: "chat: everyday talk", JA: "chat：ふだんの会話"}},
@@ -34,10 +42,7 @@ var channelCommand = Command{
 			EN: "Let the character start a conversation, up to twice a day",
 			JA: "キャラクターのほうから話しかけるようにします（1日2回まで）",
 		}},
-		{Name: "lock", Kind: Flag, About: i18n.Text{
-			EN: "Let only channel managers switch character or end the conversation",
-			JA: "キャラクターの交代と会話の終了を、チャンネルの管理者だけに限ります",
-		}},
+		lockOption,
 		{Name: "proxies", Kind: Flag, About: i18n.Text{
 			EN: "Answer what PluralKit or Tupperbox reposts, under the reposted name",
 			JA: "PluralKit や Tupperbox の代理投稿に、その名前で返事をします",
@@ -65,9 +70,16 @@ var (
 	}
 )
 
+// needsUnreadableMessages reports whether the settings asked for depend on messages that
+// the bot is not sent.
+func (r *request) needsUnreadableMessages() bool {
+	reply := r.args["reply"]
+	needsAllMessages := reply == chat.ReplyAlways || reply == chat.ReplyNatural || r.args["proxies"] == "true"
+	return needsAllMessages && r.MentionsOnly && r.Server != ""
+}
+
 func setChannel(r *request) (Answer, error) {
-	needsAllMessages := r.args["reply"] == chat.ReplyAlways || r.args["proxies"] == "true"
-	if needsAllMessages && r.MentionsOnly && r.Server != "" {
+	if r.needsUnreadableMessages() {
 		return r.say(cannotReadAll)
 	}
 	session, err := r.do.Settings.SetChannel(r.ctx, r.state, manage.ChannelChange{
@@ -83,8 +95,8 @@ func setChannel(r *request) (Answer, error) {
 	}
 
 	reach := chat.MemoryReach(session, r.state.Server)
-	text := channelSettings.In(r.Lang, r.state.Persona.Name.In(r.Lang), cmp.Or(session.Reply, chat.ReplyMention), reach,
-		cmp.Or(session.Style, chat.StyleChat), session.SpeakFirst, session.Lock, session.Proxies)
+	text := channelSettings.In(r.Lang, r.state.Persona.Name.In(r.Lang), chat.ReplyMode(session, r.state.Server), reach,
+		cmp.Or(session.Style, chat.StyleChat), session.SpeakFirst, chat.IsLocked(session, r.state.Server), session.Proxies)
 	switch {
 	case reach == chat.MemoryServer && !chat.SharesMemory(r.Place, session, r.state.Server):
 		text += notShared.In(r.Lang)

@@ -29,7 +29,7 @@ var (
 	}
 )
 
-func (r *request) isLockedOut() bool { return r.state.Session.Lock && !r.may(ManageChannels) }
+func (r *request) isLockedOut() bool { return r.state.IsLocked() && !r.may(ManageChannels) }
 
 func mode(r *request) (Answer, error) {
 	name, given := r.args["persona"]

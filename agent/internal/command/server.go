@@ -26,18 +26,24 @@ var serverCommand = Command{
 			{Value: i18n.English, Label: i18n.Text{EN: "en: English", JA: "en：英語"}},
 			{Value: i18n.Japanese, Label: i18n.Text{EN: "ja: Japanese", JA: "ja：日本語"}},
 		}},
+		replyOption,
+		lockOption,
 	},
 	run: setServer,
 }
 
 var (
 	serverSettings = i18n.Text{
-		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)\nlanguage: `%s`",
-		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）\n言語（language）：`%s`",
+		EN: "**Defaults**\npersona: %s\nmemory: `%s`\ntimezone: `%s` (now %s)\nlanguage: `%s`\nreply: `%s`\nlock: `%t`",
+		JA: "**共通の設定**\nキャラクター（persona）：%s\n記憶の範囲（memory）：`%s`\nタイムゾーン（timezone）：`%s`（現在 %s）\n言語（language）：`%s`\n返事の条件（reply）：`%s`\nロック（lock）：`%t`",
 	}
 	ownChoiceStays = i18n.Text{
 		EN: "\nThis channel chose %s and keeps that. /mode changes it.",
 		JA: "\nこのチャンネルでは、選択済みの %s がそのまま話します。/mode で変更できます。",
+	}
+	ownReplyStays = i18n.Text{
+		EN: "\nThis channel has its own reply setting, `%s`, and keeps that. /channel changes it.",
+		JA: "\nこのチャンネルでは、返事の条件は設定済みの `%s` のままです。/channel で変更できます。",
 	}
 	unknownZone = i18n.Text{
 		EN: "I don't know that time zone. Use a name such as Europe/Paris or America/New_York.",
@@ -46,8 +52,11 @@ var (
 )
 
 func setServer(r *request) (Answer, error) {
+	if r.needsUnreadableMessages() {
+		return r.say(cannotReadAll)
+	}
 	cast := r.state.Cast
-	change := manage.ServerChange{Memory: r.args["memory"]}
+	change := manage.ServerChange{Memory: r.args["memory"], Reply: r.args["reply"], Lock: r.flag("lock")}
 	if name, given := r.args["persona"]; given {
 		change.Persona = cast.Find(name)
 		if change.Persona == nil {
@@ -78,9 +87,12 @@ func setServer(r *request) (Answer, error) {
 	}
 	usual := chat.PersonaOf(cast.Set, store.Session{}, server)
 	text := serverSettings.In(r.Lang, usual.Name.In(r.Lang), chat.MemoryReach(store.Session{}, server), zoneName, now.Format("15:04"),
-		cmp.Or(server.Lang, autoLanguage))
+		cmp.Or(server.Lang, autoLanguage), chat.ReplyMode(store.Session{}, server), server.Lock)
 	if here := chat.PersonaOf(cast.Set, r.state.Session, server); here != usual {
 		text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
+	}
+	if own := r.state.Session.Reply; change.Reply != "" && own != "" && own != change.Reply {
+		text += ownReplyStays.In(r.Lang, own)
 	}
 	return Answer{Text: text}, nil
 }

@@ -102,6 +102,19 @@ func (in *Inbox) HasWaitingFrom(channel, author string) (has bool) {
 	return has
 }
 
+// LatestFrom returns an author's last message that is waiting or being answered.
+func (in *Inbox) LatestFrom(channel, author string) (latest Item, found bool) {
+	in.inQueue(channel, func(q *Queue) {
+		for _, item := range slices.Concat(q.running, q.waiting) {
+			if item.HasMessage() && item.Message.Author == author {
+				latest = item
+				found = true
+			}
+		}
+	})
+	return latest, found
+}
+
 // MarkParked marks the waiting messages as parked, and returns those that were not yet.
 func (in *Inbox) MarkParked(channel string) (unparked []store.Message) {
 	in.inQueue(channel, func(q *Queue) {

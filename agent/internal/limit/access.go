@@ -2,7 +2,6 @@
 package limit
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -33,6 +32,8 @@ type Listening struct {
 	Proxies bool
 	// Lang is the language that the server's admins have chosen, if any.
 	Lang string
+	// HasErased is set if anything has ever been erased in the channel.
+	HasErased bool
 }
 
 // Gate applies the owner's Access, and each server's list of blocked members.
@@ -67,7 +68,12 @@ func (g Gate) Listening(ctx context.Context, place chat.Place, m chat.Message) (
 	if err != nil || !g.Admits(place, s.Server, m) {
 		return ignored, err
 	}
-	return Listening{Reply: cmp.Or(s.Session.Reply, chat.ReplyMention), Proxies: s.Session.Proxies, Lang: s.Server.Lang}, nil
+	return Listening{
+		Reply:     chat.ReplyMode(s.Session, s.Server),
+		Proxies:   s.Session.Proxies,
+		Lang:      s.Server.Lang,
+		HasErased: s.Session.Epoch > 0,
+	}, nil
 }
 
 func overlap(a, b []string) bool {

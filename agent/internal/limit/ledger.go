@@ -2,6 +2,7 @@ package limit
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -41,6 +42,10 @@ type Ledger struct {
 	// Zone is the bot's own clock, by which days turn. No server can move it.
 	Zone *time.Location
 	Now  func() time.Time
+
+	mu sync.Mutex
+	// unstored has, by ServerKey, the usage that waits for the server's next write.
+	unstored map[string]store.Usage
 }
 
 func (l *Ledger) today() string { return l.Now().In(l.Zone).Format(time.DateOnly) }
@@ -67,7 +72,20 @@ func (l *Ledger) WithBudget(ctx context.Context, place store.Place) context.Cont
 	server := place.ServerKey()
 	return llm.WithBudget(ctx, llm.Budget{
 		HasRoom: func() bool { return l.HasRoom(ctx, server) },
-		Spend:   func(usage llm.Usage) { l.spend(server, usage) },
+		Spend: func(usage llm.Usage) {
+			l.count(server, usage)
+			l.store(server)
+		},
+	})
+}
+
+// WithUnstoredBudget is WithBudget for requests that must cause no write. What they spend
+// counts at once, and is stored along with the server's next other request.
+func (l *Ledger) WithUnstoredBudget(ctx context.Context, place store.Place) context.Context {
+	server := place.ServerKey()
+	return llm.WithBudget(ctx, llm.Budget{
+		HasRoom: func() bool { return l.HasRoom(ctx, server) },
+		Spend:   func(usage llm.Usage) { l.count(server, usage) },
 	})
 }
 
@@ -76,21 +94,62 @@ func (l *Ledger) HasRoom(ctx context.Context, server string) bool {
 	if l.Budget == (Budget{}) {
 		return true
 	}
-	here, everywhere, err := l.Store.Spent(ctx, server, l.today())
+	here, everywhere, err := l.spent(ctx, server, l.today())
 	if err != nil { // The work will meet the same fault, and report it.
 		return true
 	}
 	return l.Affords(store.Situation{SpentHere: here, SpentEverywhere: everywhere})
 }
 
-// spend takes no turn's context, as what a stopped turn has spent is spent all the same.
-func (l *Ledger) spend(server string, usage llm.Usage) {
+// spent returns a day's usage, stored or not.
+func (l *Ledger) spent(ctx context.Context, server, day string) (here, everywhere store.Usage, _ error) {
+	here, everywhere, err := l.Store.Spent(ctx, server, day)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for key, usage := range l.unstored {
+		if usage.Day != day {
+			continue
+		}
+		everywhere = sum(everywhere, usage)
+		if key == server {
+			here = sum(here, usage)
+		}
+	}
+	return here, everywhere, err
+}
+
+func sum(a, b store.Usage) store.Usage {
+	return store.Usage{Day: b.Day, Tokens: a.Tokens + b.Tokens, Estimated: a.Estimated + b.Estimated, Cost: a.Cost + b.Cost}
+}
+
+// count adds one request to the statistics, and to the server's unstored usage.
+func (l *Ledger) count(server string, usage llm.Usage) {
 	l.Stats.Requests.Add(1)
 	l.Stats.PromptTokens.Add(int64(usage.Prompt))
 	l.Stats.CompletionTokens.Add(int64(usage.Completion))
 	spent := store.Usage{Day: l.today(), Tokens: int64(usage.Prompt + usage.Completion), Cost: usage.Cost}
 	if usage.Estimated {
 		spent.Estimated = spent.Tokens
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.unstored == nil {
+		l.unstored = map[string]store.Usage{}
+	}
+	if earlier := l.unstored[server]; earlier.Day == spent.Day {
+		spent = sum(earlier, spent)
+	}
+	l.unstored[server] = spent
+}
+
+// store takes no turn's context, as what a stopped turn has spent is spent all the same.
+func (l *Ledger) store(server string) {
+	l.mu.Lock()
+	spent, isDue := l.unstored[server]
+	delete(l.unstored, server)
+	l.mu.Unlock()
+	if !isDue { // A request that ended at the same moment has stored both.
+		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), spendTimeout)
 	defer cancel()
@@ -113,6 +172,6 @@ func (l *Ledger) Report(ctx context.Context, server string) (Report, error) {
 	now := l.Now().In(l.Zone)
 	midnight := time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, l.Zone)
 	day := now.Format(time.DateOnly)
-	here, everywhere, err := l.Store.Spent(ctx, server, day)
+	here, everywhere, err := l.spent(ctx, server, day)
 	return Report{Day: day, Here: here, Everywhere: everywhere, Budget: l.Budget, ResetsIn: midnight.Sub(now)}, err
 }

@@ -54,7 +54,10 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		}
 		session.Memory = cmp.Or(change.Memory, session.Memory)
 		session.Style = cmp.Or(change.Style, session.Style)
-		session.Lock = *cmp.Or(change.Lock, &session.Lock)
+		if change.Lock != nil {
+			session.Lock = *change.Lock
+			session.Unlocked = !*change.Lock
+		}
 		session.SpeakFirst = *cmp.Or(change.SpeakFirst, &session.SpeakFirst)
 		session.Proxies = *cmp.Or(change.Proxies, &session.Proxies)
 		if session.Lock { // Otherwise a new default for the server would switch the persona.
@@ -72,6 +75,8 @@ type ServerChange struct {
 	Persona *persona.Persona
 	Zone    *time.Location
 	Memory  string
+	Reply   string
+	Lock    *bool
 	// Lang points to "" to take an earlier choice back.
 	Lang *string
 }
@@ -83,6 +88,11 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 	}
 	server, err := m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
 		server.Memory = cmp.Or(change.Memory, server.Memory)
+		server.Lock = *cmp.Or(change.Lock, &server.Lock)
+		if change.Reply != "" && change.Reply != server.Reply {
+			server.Reply = change.Reply
+			server.ReplySet = m.Now()
+		}
 		server.Lang = *cmp.Or(change.Lang, &server.Lang)
 		if change.Persona != nil {
 			server.Persona = change.Persona.ID
@@ -91,13 +101,14 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 			server.Timezone = change.Zone.String()
 		}
 	})
-	if err == nil && change.Zone != nil {
+	if err == nil && (change.Zone != nil || change.Reply != "") {
 		err = m.reviewOpenings(ctx, s.Session.ServerKey())
 	}
 	return server, err
 }
 
-// reviewOpenings has a server's openings timed afresh, as their moments go by its clock.
+// reviewOpenings has a server's openings timed afresh. Their moments go by its clock, and
+// they stop while replies are off.
 func (m Settings) reviewOpenings(ctx context.Context, server string) error {
 	sessions, err := m.Store.Sessions(ctx, server)
 	for _, session := range sessions {

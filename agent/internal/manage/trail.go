@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"time"
 
 	"omen/store"
 )
@@ -9,6 +10,9 @@ import (
 // Trail is the newest part of what is held for a channel.
 type Trail struct {
 	Session store.Session
+	// Reply says when the bot answers in the channel, and ReplySet when that last changed.
+	Reply    string
+	ReplySet time.Time
 	// Messages are the last stored, and Parked those that wait for a turn. Both are oldest first.
 	Messages, Parked []store.Message
 	// Overheard has the ids of the messages that are held only in RAM.
@@ -21,8 +25,15 @@ func (m History) Trail(ctx context.Context, place store.Place, n int) (trail Tra
 	if trail.Parked, err = m.Store.Parked(ctx, place.Channel); err != nil {
 		return trail, err
 	}
-	if trail.Session, err = m.Store.Session(ctx, place); err != nil {
+	s, err := m.States.Of(ctx, place)
+	if err != nil {
 		return trail, err
+	}
+	trail.Session = s.Session
+	trail.Reply = s.ReplyMode()
+	trail.ReplySet = s.Session.ReplySet
+	if s.Session.Reply == "" {
+		trail.ReplySet = s.Server.ReplySet
 	}
 	trail.Messages, err = m.Store.Messages(ctx, place.Channel, max(trail.Session.Last-int64(n), 0)+1, store.End)
 	return trail, err

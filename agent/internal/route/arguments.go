@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"omen/agent/internal/classify"
 	"omen/agent/internal/mark"
 	"omen/agent/life"
 	"omen/agent/llm"
@@ -164,7 +165,7 @@ var fillers = regexp.MustCompile(`^(?:here|there|outside|home|now|rn|later|none|
 
 // isNoPlace reports whether a word that a model gives for a place is plainly none.
 func isNoPlace(word string) bool {
-	word = normalise(word)
+	word = classify.Normalise(word)
 	rest := replaceMentions(word, func(m mention) string {
 		if slices.Contains([]string{"day", "weather", "sky", "rainwear", "time", "hours"}, m.group) {
 			return ""
@@ -200,7 +201,7 @@ func (r *router) giftMeant(ctx context.Context, m move) (string, error) {
 		return m.earlier.Gift, nil
 	}
 	if len(matching) == 0 { // The model may know what sort of thing it is.
-		matching = giftsIn(wording{text: normalise(m.detail)}, gifts)
+		matching = giftsIn(wording{text: classify.Normalise(m.detail)}, gifts)
 	}
 	switch {
 	case len(matching) == 1:
@@ -230,7 +231,7 @@ func giftsIn(given wording, gifts []life.Gift) []life.Gift {
 	isOfSort := func(m mention) bool { return m.sort == sort }
 	isNamed := func(name string) bool { return spelling.IndexWords(spelling.Words(given.text), name) >= 0 }
 	for _, g := range gifts {
-		described := normalise(strings.Join([]string{g.Name.EN, g.Name.JA, g.Description.EN, g.Description.JA}, " "))
+		described := classify.Normalise(strings.Join([]string{g.Name.EN, g.Name.JA, g.Description.EN, g.Description.JA}, " "))
 		sorts := mentionsOf(giftGroup, described)
 		matchesSort := slices.ContainsFunc(sorts, isOfSort)
 		if matchesSort {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"omen/agent/internal/classify"
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/internal/clip"
@@ -34,7 +35,7 @@ func (r *router) mayBeErrand() bool {
 	}
 	// An example may itself be worded as a refusal: "don't let me oversleep".
 	if example := r.repeatedExample(); example != "" {
-		return !notWanted.MatchString(r.wording.text) || notWanted.MatchString(plainWording(example))
+		return !notWanted.MatchString(r.wording.text) || notWanted.MatchString(classify.Plain(example))
 	}
 	return errandOdds(r.wording.text) > doubtfulErrand && !notWanted.MatchString(r.wording.text)
 }

@@ -23,7 +23,7 @@ const yes, no = "yes", "no"
 // afterOffer is the context of a message that answers an offer. Any other context is a kind of move.
 const afterOffer = "offer"
 
-var placeholders = strings.NewReplacer("{self}", string(selfMark), "{other}", string(firstOtherMark), "{link}", string(linkMark))
+var placeholders = strings.NewReplacer("{self}", string(selfMark), "{other}", string(firstOtherMark), "{link}", string(classify.LinkMark))
 
 // lesson is one line of a file.
 type lesson struct {
@@ -46,7 +46,7 @@ func readLessons(names ...string) []lesson {
 				panic(fmt.Sprintf("lessons/%s has a line with no tab: %q", name, line))
 			}
 			slices.Reverse(columns)
-			l := lesson{text: placeholders.Replace(plainWording(columns[0])), label: columns[1]}
+			l := lesson{text: placeholders.Replace(classify.Plain(columns[0])), label: columns[1]}
 			if len(columns) > 2 {
 				l.context = columns[2]
 			}

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"omen/agent/internal/classify"
 )
 
 //go:embed topics.yaml
@@ -65,7 +67,7 @@ var topicWords = sync.OnceValue(func() map[rune][]topicWord {
 			marks[group] = firstTopicMark + rune(len(marks))
 		}
 		for word := range strings.SplitSeq(file[key], ",") {
-			word = normalise(word)
+			word = classify.Normalise(word)
 			first, _ := utf8.DecodeRuneInString(word)
 			words[first] = append(words[first], topicWord{word, topic{group, sort, marks[group]}})
 		}

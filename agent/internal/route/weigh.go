@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/classify"
 	"omen/agent/persona"
 )
 
@@ -68,7 +69,7 @@ func (r *router) isPlausible(k kind) bool {
 	case goodbye:
 		return !r.wording.staysOn()
 	case read:
-		return strings.ContainsRune(r.wording.text, linkMark)
+		return strings.ContainsRune(r.wording.text, classify.LinkMark)
 	case look:
 		return r.message.EarlierPicture && r.offers(imageSkill)
 	}

@@ -52,12 +52,12 @@ func (r *router) personaMeant(ctx context.Context, m move) (*persona.Persona, er
 func describedIn(message string, candidates []*persona.Persona) *persona.Persona {
 	const leastLikeness = 1.05
 	const leastLead = 1.5
-	said := classify.Features(normalise(message))
+	said := classify.Features(classify.Normalise(message))
 	var best *persona.Persona
 	var highest, second float64
 	for _, p := range candidates {
 		about := slices.Concat([]string{p.Name.EN, p.Name.JA, p.Description.EN, p.Description.JA, p.Looks.EN, p.Looks.JA}, p.Aliases)
-		likeness := moveModel().Likeness(said, classify.Features(normalise(strings.Join(about, " "))))
+		likeness := moveModel().Likeness(said, classify.Features(classify.Normalise(strings.Join(about, " "))))
 		if likeness > highest {
 			best = p
 			second = highest

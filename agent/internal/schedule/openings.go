@@ -171,7 +171,7 @@ func hasUnusedMoment(s chat.State, now time.Time) bool {
 
 // wantsOpenings reports whether a channel's settings let its character speak first.
 func wantsOpenings(s chat.State) bool {
-	return s.Session.SpeakFirst && s.Session.Reply != chat.ReplyOff && !s.IsStory() && s.Server.Left.IsZero()
+	return s.Session.SpeakFirst && s.ReplyMode() != chat.ReplyOff && !s.IsStory() && s.Server.Left.IsZero()
 }
 
 func mayOpen(s chat.State, now time.Time) bool {

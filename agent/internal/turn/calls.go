@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
 	"omen/agent/internal/prompt"
 	"omen/agent/llm"
@@ -202,7 +203,7 @@ func (t *turn) apply(result skill.Result) skill.Result {
 	}
 	// The channel may have been locked since the turn began.
 	session, err := t.runner.Store.UpdateSession(t.runner.Lifetime, t.Session.Place, func(s *store.Session) {
-		if !s.Lock && result.SwitchTo != nil {
+		if !chat.IsLocked(*s, t.Server) && result.SwitchTo != nil {
 			s.Persona = result.SwitchTo.ID
 		}
 	})
@@ -210,7 +211,8 @@ func (t *turn) apply(result skill.Result) skill.Result {
 		return skill.Failure(errNotStored)
 	}
 	t.Session.Lock = session.Lock
-	if session.Lock {
+	t.Session.Unlocked = session.Unlocked
+	if t.IsLocked() {
 		return skill.Failure(errLocked)
 	}
 	if result.End {
@@ -234,7 +236,7 @@ func (t *turn) whyNotOffered(name string, offered []skill.Skill) error {
 		return errLocked
 	}
 	for _, p := range t.Cast.Personas {
-		if p != t.Persona && slices.Contains(skill.Of(t.Cast.Set, p), name) && !t.Session.Lock {
+		if p != t.Persona && slices.Contains(skill.Of(t.Cast.Set, p), name) && !t.IsLocked() {
 			return fmt.Errorf("only %s can use %s; call change_chat_mode first", p.ID, name)
 		}
 	}

@@ -43,7 +43,7 @@ func (t *turn) scene(lang string) skill.Scene {
 		Lang:        lang,
 		Persona:     t.Persona,
 		Personas:    t.Cast.Set,
-		Locked:      t.Session.Lock,
+		Locked:      t.IsLocked(),
 		Story:       t.IsStory(),
 		Search:      t.searchCast,
 		Now:         t.Now.In(t.Zone),

@@ -23,10 +23,10 @@ func (t *turn) giveFloor(id string) {
 // addressee returns the id of the persona whom a message names or replies to, or "" for
 // the channel's own persona. An addressee gets the one turn.
 func (t *turn) addressee(ctx context.Context, m chat.Message) string {
-	if t.Persona == nil || t.Session.Lock {
+	if t.Persona == nil || t.IsLocked() {
 		return ""
 	}
-	p := t.Cast.CalledBy(m.Text)
+	p := cmp.Or(t.Cast.ByID(m.To), t.Cast.CalledBy(m.Text))
 	if p == nil && m.Quote != nil && m.Quote.WithBot {
 		quoted, _ := t.storedMessage(ctx, m.Quote.ID) // The turn will meet any fault again.
 		p = t.Cast.ByID(quoted.Persona)

@@ -38,7 +38,7 @@ func (r *Runner) SpeakFirst(ctx context.Context, place chat.Place, audience chat
 // and has not yet spoken in this conversation.
 func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audience, member string) error {
 	s, err := r.States.Of(ctx, place.Place)
-	if err != nil || len(s.Persona.Greetings) == 0 || s.Session.Reply == chat.ReplyOff {
+	if err != nil || len(s.Persona.Greetings) == 0 || s.ReplyMode() == chat.ReplyOff {
 		return err
 	}
 	t := r.newTurn(s, audience, &attempt{})

@@ -1,0 +1,123 @@
+package heed
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/internal/chat"
+	"omen/agent/persona"
+)
+
+// A message is answered if its score is above zero. The score is the odds that the classifier
+// gives, which are a logarithm, less these.
+const (
+	// caution is for every message, as butting in is worse than needing to be called twice.
+	caution = 0.0
+	// turnedAwayCaution is for a reply to another member, or a mention of one.
+	turnedAwayCaution = 1.5
+	// asideCaution is for a member who has said something to others since the character spoke.
+	asideCaution = 1.0
+	// crowdCaution is for each further line by others since the character spoke.
+	crowdCaution = 0.5
+)
+
+// doubtMargin is how near to zero a score must be for the model to be asked.
+const doubtMargin = 0.7
+
+// maxNamed is how many of the personas whom one message names are considered.
+const maxNamed = 3
+
+// candidate is a persona for whom a message may be meant.
+type candidate struct {
+	persona *persona.Persona
+	score   float64
+}
+
+// mayAnswer returns the personas who can be called by name, the channel's own first.
+func mayAnswer(s chat.State) []*persona.Persona {
+	own := []*persona.Persona{s.Persona}
+	if s.IsLocked() {
+		return own
+	}
+	return append(own, slices.DeleteFunc(slices.Clone(s.Cast.Personas), func(p *persona.Persona) bool { return p == s.Persona })...)
+}
+
+// namesOfMembers returns the names of the other members who have just been speaking.
+func namesOfMembers(m chat.Message, overheard []chat.OverheardLine) (names []string) {
+	for _, line := range overheard {
+		if line.Author != m.Author && !slices.Contains(names, line.Name) {
+			names = append(names, line.Name)
+		}
+	}
+	return names
+}
+
+// candidatesFor scores the personas whom a message names, and the one whom its author is talking with.
+func candidatesFor(s chat.State, m chat.Message, t *talk, members []string) (candidates []candidate) {
+	text := spokenWords(m.Text)
+	namings := findNames(text, mayAnswer(s))
+	if len(namings) == 0 && t == nil {
+		return nil
+	}
+	var named []*persona.Persona
+	for _, n := range namings {
+		if !slices.Contains(named, n.persona) && len(named) < maxNamed {
+			named = append(named, n.persona)
+		}
+	}
+	for _, name := range members {
+		namings = append(namings, findName(text, name, nil)...)
+	}
+	namings = withoutOverlaps(namings)
+
+	repliesToMember := m.Quote != nil && m.Quote.Author != m.Author
+	isTurnedAway := repliesToMember || mentionsMember(text, namings)
+	cautions := caution
+	if isTurnedAway {
+		cautions += turnedAwayCaution
+	}
+	for _, p := range named {
+		l := line{text: withPlaceholders(text, namings, p)}
+		candidates = append(candidates, candidate{p, l.odds() - cautions})
+	}
+	if t == nil || isTurnedAway {
+		return candidates
+	}
+
+	l := line{text: withPlaceholders(text, namings, t.persona), isFollowUp: true, reply: t.reply}
+	if len(t.between) > 0 {
+		last := spokenWords(t.between[len(t.between)-1].text)
+		l.between = withPlaceholders(last, withoutOverlaps(findName(last, m.Name, nil)), t.persona)
+		cautions += crowdCaution * float64(len(t.between)-1)
+	}
+	followUp := candidate{t.persona, l.odds() - cautions - asideCaution*float64(t.asides)}
+	return append(candidates, followUp)
+}
+
+// mention matches the start of a mention of a member or a role, as a venue writes it.
+var mention = regexp.MustCompile(`\B@\S`)
+
+// mentionsMember reports whether a text has a mention other than an @ typed before a persona's name.
+func mentionsMember(text string, namings []naming) bool {
+	return slices.ContainsFunc(mention.FindAllStringIndex(text, -1), func(at []int) bool {
+		return !slices.ContainsFunc(namings, func(n naming) bool { return n.persona != nil && n.start == at[0]+1 })
+	})
+}
+
+// withPlaceholders puts the lessons' placeholders in place of the names in a text. To one
+// persona, the others are as members are.
+func withPlaceholders(text string, namings []naming, self *persona.Persona) string {
+	var marked strings.Builder
+	from := 0
+	for _, n := range namings {
+		marked.WriteString(strings.TrimSuffix(text[from:n.start], "@"))
+		if n.persona == self {
+			marked.WriteString(selfPlaceholder)
+		} else {
+			marked.WriteString(memberPlaceholder)
+		}
+		from = n.end
+	}
+	return marked.String() + text[from:]
+}
