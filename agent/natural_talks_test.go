@@ -15,6 +15,7 @@ import (
 	"omen"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
+	"omen/store"
 )
 
 // This file scores `reply: natural` on labelled group talk. testdata/group-talk/README.md has the format.
@@ -96,6 +97,7 @@ func (p *talkPlayer) play(row string, isMeant bool, reply string) {
 	isAnswered := m.To != ""
 	if isAnswered {
 		p.send(p.place, m)
+		p.jobs.Settle(p.Context(), store.AdviceJob) // Its writes belong to this line, and not to the next.
 	} else {
 		p.Overhear(p.place.Channel, m)
 		testkit.Equal(p, p.lastWrite(), lastWrite)
