@@ -97,6 +97,10 @@ const (
 	LifeJob JobKind = "life"
 	// OpeningJob lets a persona speak first, if the moment is right.
 	OpeningJob JobKind = "opening"
+	// ReminderJob delivers a Reminder.
+	ReminderJob JobKind = "reminder"
+	// ResearchJob finds what a Reminder is to bring.
+	ResearchJob JobKind = "research"
 )
 
 // Job is work that is to be done later. It holds no one's words.
@@ -114,6 +118,8 @@ type Job struct {
 	// Lang and Talked are the language and the time of the last talk with a living persona.
 	Lang   string    `json:"lang,omitempty"`
 	Talked time.Time `json:"talked,omitzero"`
+	// Reminder is the id of the reminder that is delivered or researched.
+	Reminder string `json:"reminder,omitempty"`
 }
 
 // Subject names what a job works on. Jobs with the same subject must not run at once.
@@ -123,6 +129,8 @@ func (j Job) Subject() string {
 		return j.Channel
 	case LifeJob: // A life belongs to the whole server.
 		return string(j.Kind) + " " + j.ServerKey() + " " + j.Persona
+	case ReminderJob, ResearchJob:
+		return string(j.Kind) + " " + j.Channel + " " + j.Reminder
 	}
 	return string(j.Kind) + " " + j.Channel
 }

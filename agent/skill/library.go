@@ -63,6 +63,8 @@ var builtIn = map[string]func(Scene) Skill{
 	"read_web_page":       readWebPage,
 	imageAnalysisName:     imageAnalysis,
 	receiveGiftName:       receiveGift,
+	SetReminder:           setReminder,
+	ResearchLater:         researchLater,
 }
 
 // research uses builtIn, so listing it above would make an initialisation cycle.
@@ -72,7 +74,7 @@ func init() { builtIn[researchName] = research }
 var lookUps = []string{"get_current_time", "get_location", "get_weather", "web_search", "read_web_page"}
 
 // realWorld has the skills that would bring the clock, the place or a life into a story.
-var realWorld = []string{"get_current_time", "get_location", "get_weather", researchName, receiveGiftName}
+var realWorld = []string{"get_current_time", "get_location", "get_weather", researchName, receiveGiftName, SetReminder, ResearchLater}
 
 // Names lists the built-in skills.
 func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }

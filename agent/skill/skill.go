@@ -17,6 +17,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/clip"
+	"omen/store"
 )
 
 // Scene is what a skill may know of the turn that uses it.
@@ -52,6 +53,8 @@ type Scene struct {
 
 	// Give, if not nil, applies a gift and returns the condition that it leaves.
 	Give func(ctx context.Context, gift life.Gift) (string, error)
+	// Promise, if not nil, stores a reminder for the member who asked for it.
+	Promise func(ctx context.Context, request Request) (store.Reminder, error)
 
 	library *Library
 }

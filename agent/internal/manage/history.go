@@ -11,13 +11,14 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
+	"omen/agent/internal/storage"
 	"omen/agent/memory"
 	"omen/store"
 )
 
 // History is what an owner does with a channel's memory from outside a chat.
 type History struct {
-	Store  store.Store
+	Store  storage.Store
 	States *chat.States
 	Memory *memory.Memory
 	Recall recall.Searcher
@@ -123,6 +124,7 @@ type Archive struct {
 	Summaries  []store.Summary   `json:"summaries"`
 	Facts      []store.Fact      `json:"facts"`
 	Embeddings []store.Embedding `json:"embeddings"`
+	Reminders  []store.Reminder  `json:"reminders"`
 }
 
 // Export returns all that is held for a channel, with empty lists rather than nil lists.
@@ -132,8 +134,9 @@ func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	summaries, errSummaries := m.Store.Summaries(ctx, channel, 0)
 	facts, errFacts := m.Store.Facts(ctx, channel)
 	embeddings, errEmbeddings := m.Store.Embeddings(ctx, channel, 0, store.End)
-	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings)},
-		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings)
+	reminders, errReminders := m.Store.RemindersIn(ctx, channel)
+	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders)},
+		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders)
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -15,6 +15,7 @@ type Store interface {
 	store.Store
 	store.Turns
 	store.Schedule
+	store.Reminders
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of
@@ -28,6 +29,7 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noReminders
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job

@@ -146,7 +146,7 @@ func (t *turn) recordResult(call *store.Call, result skill.Result) {
 		call.Note = result.Note
 	}
 	t.runner.Log.Trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
-	t.speech().addNotes(result.Note)
+	t.noteOutcome(*call, result.Note)
 }
 
 // runTogether returns each call's result. A call that has had its result is not run again.
@@ -168,7 +168,7 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i] = fromStoredCall
 		case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
 			results[i] = skill.Failure(errOnlyOnce)
-		case !s.Once && !s.Independent && t.calls.unclear[call.Name]: // Other arguments may mean the same deed.
+		case !s.Once && !s.Independent && t.calls.unclear[call.Name] && !t.isPromise(call): // Other arguments may mean the same deed.
 			results[i].Text = cutShort
 		default:
 			started = append(started, i)

@@ -98,12 +98,19 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 		shown := store.Step{Text: step.Text}
 		for i := range step.Calls {
 			call := &step.Calls[i]
+			switch {
+			case !t.isPromise(*call):
+			case call.Erased:
+				t.notePromises()
+			case call.Result == "":
+				t.finishPromise(call)
+			}
 			call.Result = cmp.Or(call.Result, cutShort)
 			t.calls.addEarlier(*call)
 			if call.Erased {
 				continue
 			}
-			t.speech().addNotes(call.Note)
+			t.noteOutcome(*call, call.Note)
 			shown.Calls = append(shown.Calls, *call)
 			if call.Name == endConversation && !strings.HasPrefix(call.Result, "Error") {
 				t.endsConversation = true

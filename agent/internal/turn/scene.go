@@ -54,6 +54,7 @@ func (t *turn) scene(lang string) skill.Scene {
 		HasPicture:  t.Pictures != nil || t.earlierPictures() != nil,
 		Describe:    t.describer(),
 		Researchers: t.runner.Models.Background(t.Cast.Set, t.Persona),
+		Promise:     t.promise,
 		Trace:       t.runner.Log.Trace,
 	}
 	if t.HasLife() {

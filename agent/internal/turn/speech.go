@@ -50,6 +50,13 @@ func (s *speech) addNotes(text string) {
 	s.notes = append(s.notes, strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })...)
 }
 
+// addNewNote adds a note of one line, unless the speech has it already.
+func (s *speech) addNewNote(note string) {
+	if !slices.Contains(s.notes, note) {
+		s.addNotes(note)
+	}
+}
+
 // showDoing shows the words so far, and what is being done.
 func (s *speech) showDoing(doing ...string) { s.reply.Show(s.snapshot().Said(), doing) }
 

@@ -83,6 +83,7 @@ type turn struct {
 	// speeches has one speech for each persona who has had the floor. The last is under way.
 	speeches []*speech
 	calls    callLog
+	promises promises
 	attempt  *attempt
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry

@@ -117,6 +117,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	wasEdited := t.applyEdit(c, plan.Edit)
 	hasLostNotes := plan.All
 	if plan.All {
+		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
 		t.dropChannel(c)
 	} else {
 		hasLostNotes = t.dropDerived(c, plan)

@@ -17,7 +17,7 @@ const (
 	copyRow = "copying"
 )
 
-// Store implements store.Store, store.Turns and store.Schedule.
+// Store implements store.Store, store.Turns, store.Schedule and store.Reminders.
 type Store struct {
 	Backend
 	codec    seal.Codec
