@@ -67,7 +67,7 @@ type Config struct {
 	Now func() time.Time
 }
 
-// These are how many jobs of a kind run at once. Advice and openings are of no use if they come late.
+// These are how many jobs of a kind run at once. Advice, openings and reminders are of little use if they come late.
 const (
 	slowJobsAtOnce   = 4
 	timelyJobsAtOnce = 64
@@ -170,13 +170,22 @@ func New(config Config) *Agent {
 	jobs.Register(store.LifeJob, slowJobsAtOnce, schedule.Lives{Lives: lives, States: states, Log: log, Now: now})
 	jobs.Register(store.AdviceJob, timelyJobsAtOnce, schedule.Advice{Coach: coach, States: states, Tasks: tasks, Ledger: ledger, Log: log})
 	jobs.Register(store.OpeningJob, timelyJobsAtOnce, openings)
+	denials := limit.Gate{Access: Access{Deny: config.Access.Deny, NoDMs: config.Access.NoDMs}}
+	jobs.Register(store.ReminderJob, timelyJobsAtOnce, &schedule.Reminders{
+		Store: records, States: states, Locator: locator, Faces: faces, Gate: denials, Tasks: tasks,
+		Ledger: ledger, Word: turns.WordReminder, Log: log, Now: now, Started: now(),
+	})
+	jobs.Register(store.ResearchJob, slowJobsAtOnce, schedule.Research{
+		Store: records, States: states, Models: pool, Skills: skills, Gate: denials, Tasks: tasks,
+		Ledger: ledger, Home: config.Location, Log: log, Now: now,
+	})
 
 	operations := command.Operations{
 		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now},
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
-		Lives:    lives, Ledger: ledger, Faces: faces,
+		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	upkeep := &schedule.Upkeep{
 		EndQuiet: desk.EndQuietConversations, Memory: index, Ledger: ledger, Retention: retention, Openings: openings,

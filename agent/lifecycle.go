@@ -9,7 +9,7 @@ import (
 )
 
 // Run does the background work until ctx ends: it ends quiet conversations,
-// writes summaries and embeddings, moves lives on, and erases what has expired.
+// writes summaries and embeddings, moves lives on, delivers reminders, and erases what has expired.
 func (a *Agent) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { a.jobs.Run(ctx) })
@@ -47,11 +47,12 @@ func (a *Agent) Busy() int { return len(a.inbox.BusyChannels()) }
 // Wait returns once no turn is running or waiting, or when ctx ends.
 func (a *Agent) Wait(ctx context.Context) { a.inbox.Wait(ctx) }
 
-// Settle waits for all turns, and then writes the advice, summaries and embeddings
-// that are due. What fails stays due.
+// Settle waits for all turns, and then does the look-ups, reminders, advice, summaries and
+// embeddings that are due. What fails stays due.
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
-	a.jobs.Settle(ctx, store.AdviceJob, store.SummaryJob)
+	a.jobs.Settle(ctx, store.ResearchJob)
+	a.jobs.Settle(ctx, store.ReminderJob, store.AdviceJob, store.SummaryJob)
 	a.upkeep.Embed(ctx)
 }
 

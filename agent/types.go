@@ -31,6 +31,11 @@ type (
 	Reply = chat.Reply
 	// Venue is where the agent's channels are, for when no message has just arrived.
 	Venue = chat.Venue
+	// Courier delivers reminders in one channel. A Venue may have a method Courier, shaped
+	// like Locate, that returns one. Without that, a reminder is posted as any other reply.
+	Courier = chat.Courier
+	// Delivery is a reminder on its way to the member who asked for it.
+	Delivery = chat.Delivery
 )
 
 // These say when the bot answers in a channel.

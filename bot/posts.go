@@ -131,13 +131,14 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 }
 
 // isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
-// known reply. The notice of an earlier failure is recognised by its mark.
+// known reply. A reminder, or the notice of an earlier failure, is recognised by its mark.
 func (p *posts) isUnconfirmed(m message) bool {
 	isOwnReply := p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
 	if m.Webhook != p.hook.ID || p.hook.ID == "" && !isOwnReply || slices.Contains(p.ids, m.ID) {
 		return false
 	}
-	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, failureMark)
+	isMarked := strings.Contains(m.Content, failureMark) || reminderFooter.MatchString(m.Content)
+	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !isMarked
 }
 
 // startOver gives up the webhook and deletes the posts so far, so that another

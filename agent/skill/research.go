@@ -20,6 +20,8 @@ const (
 	findingsTokens = 400
 	// plannedTokens is how much of a look-up a small model is given to sum up.
 	plannedTokens = 800
+	// sourcePrefix begins each of the addresses that follow the findings.
+	sourcePrefix = "\nSource: "
 )
 
 var (
@@ -76,6 +78,10 @@ type researcher struct {
 	gathered Result
 	// notes are the notes of the look-ups that have no pages, such as a forecast.
 	notes []string
+	// hasAnswer is set once a look-up has not failed.
+	hasAnswer bool
+	// isBackground is set if nobody is waiting.
+	isBackground bool
 }
 
 // lookUpNames lists the look-ups that the persona names, or all of them if it names none.
@@ -123,9 +129,9 @@ func (r *researcher) runPlanned(ctx context.Context, call llm.Call) (Result, err
 }
 
 func (r *researcher) ask(ctx context.Context, build func(llm.Room) llm.Request) (llm.Reply, error) {
-	reply, err := llm.Chat{Routes: r.Researchers, Build: build}.Run(ctx)
-	if err == nil {
-		return reply, nil
+	reply, err := llm.Chat{Routes: r.Researchers, Build: build, Background: r.isBackground}.Run(ctx)
+	if err == nil || r.isBackground {
+		return reply, err
 	}
 	if ctx.Err() == nil {
 		r.library.log.Warn("research failed", "error", err)
@@ -143,7 +149,7 @@ func (r *researcher) report(findings string) Result {
 	note := strings.Join(append(r.notes, sourcesNote(sources)), "\n")
 	result := Result{Text: findings, Links: r.gathered.Links, Note: strings.TrimSpace(note)}
 	for _, source := range sources[:min(len(sources), maxSources)] {
-		result.Text += "\nSource: " + source.address
+		result.Text += sourcePrefix + source.address
 	}
 	return result
 }
@@ -174,7 +180,7 @@ func (r *researcher) lookUp(ctx context.Context, reply llm.Reply) {
 	var wg sync.WaitGroup
 	for i, call := range calls {
 		wg.Go(func() {
-			results[i] = Result{Text: "Error: there is no such tool"}
+			results[i] = Result{Text: "Error: there is no such tool", Failed: true}
 			if j := slices.IndexFunc(r.skills, func(s Skill) bool { return s.Name == call.Name }); j >= 0 {
 				results[i] = r.skills[j].Run(ctx, call.Arguments)
 			}
@@ -190,6 +196,7 @@ func (r *researcher) lookUp(ctx context.Context, reply llm.Reply) {
 }
 
 func (r *researcher) gather(result Result) {
+	r.hasAnswer = r.hasAnswer || !result.Failed
 	r.gathered.Links = append(r.gathered.Links, result.Links...)
 	r.gathered.found = append(r.gathered.found, result.found...)
 	r.gathered.read = append(r.gathered.read, result.read...)

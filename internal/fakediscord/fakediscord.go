@@ -119,6 +119,8 @@ type Post struct {
 	// made the post, or empty for the bot's own post.
 	Speaker, Webhook string
 	AvatarURL        string
+	// Pinged is the id of the member whom a reminder notified.
+	Pinged string
 	// Versions has the content as posted and after each edit, less a heading that
 	// names the speaker.
 	Versions []string
@@ -131,7 +133,7 @@ type Post struct {
 func (p Post) Content() string { return p.Versions[len(p.Versions)-1] }
 
 // New starts a server that lasts as long as the test. The test fails if the bot
-// pings anyone or sends what Discord would call malformed.
+// pings anyone but the asker of a reminder, or sends what Discord would call malformed.
 func New(t testing.TB) *Server {
 	s := &Server{
 		t:              t,

@@ -41,6 +41,11 @@ func (b messageBody) canPing() bool {
 // readMessage decodes and checks a message. It fails the test if the message is
 // empty or can ping anyone.
 func (s *Server) readMessage(data []byte) (messageBody, *refusal) {
+	return s.readPost(data, false)
+}
+
+// readPost is readMessage, but lets a new post be a reminder that pings its asker.
+func (s *Server) readPost(data []byte, isNew bool) (messageBody, *refusal) {
 	var body messageBody
 	if err := json.Unmarshal(data, &body); err != nil {
 		return body, malformed("%v", err)
@@ -52,7 +57,7 @@ func (s *Server) readMessage(data []byte) (messageBody, *refusal) {
 	case !lengthIn(body.Content, 0, 2000) || !lengthIn(body.Nonce, 0, 25):
 		return body, malformed("the content or nonce is too long")
 	}
-	if body.canPing() {
+	if body.canPing() && !(isNew && s.pingsItsAsker(body)) {
 		s.t.Errorf("the bot sent a message that can ping: %s", data)
 	}
 	return body, nil

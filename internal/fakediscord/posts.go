@@ -13,7 +13,7 @@ import (
 // admitMessage checks a message that is being posted or edited, and counts it
 // against its route's rate limit.
 func (s *Server) admitMessage(x exchange) (messageBody, *refusal) {
-	body, refused := s.readMessage(x.body)
+	body, refused := s.readPost(x.body, x.Method == http.MethodPost)
 	if refused != nil {
 		return body, refused
 	}
@@ -73,6 +73,9 @@ func (s *Server) newPost(channel string, body messageBody, hook *Webhook) Object
 		m["webhook_id"] = hook.ID
 		m["application_id"] = BotID
 		m["author"] = Object{"id": hook.ID, "username": post.Speaker, "bot": true}
+	}
+	if s.pingsItsAsker(body) {
+		post.Pinged = body.Mentions.Users[0]
 	}
 	post.revise(body.Content)
 	if body.Reference != nil {

@@ -16,6 +16,8 @@ import (
 	"omen/store"
 )
 
+const promptText = "> "
+
 var (
 	textGreeting = i18n.Text{EN: "/help lists the commands, and /exit leaves.", JA: "/help でコマンド一覧、/exit で終了します。"}
 	textSaving   = i18n.Text{EN: "Remembering this conversation… (Ctrl-C leaves that for next time)", JA: "会話を記憶しています…（Ctrl-C で次回に回せます）"}
@@ -43,7 +45,10 @@ func NewChat(characters *agent.Agent, screen *Screen, channel, userName, lang st
 
 // venue claims only the chat's own channel. In a shared store, every other
 // channel is left to the running bot.
-type venue struct{ serverKey string }
+type venue struct {
+	serverKey string
+	screen    *Screen
+}
 
 func (v venue) Owns(server string) bool { return server == v.serverKey }
 
@@ -54,7 +59,7 @@ func (venue) Locate(context.Context, store.Place) (agent.Place, agent.Audience, 
 // Run chats until /exit, Ctrl-C or the end of the input, and then ends the
 // conversation. An empty personaID keeps the channel's persona.
 func (c *Chat) Run(personaID string) error {
-	c.agent.SetVenue(venue{c.caller.ServerKey()})
+	c.agent.SetVenue(venue{c.caller.ServerKey(), c.screen})
 	warmCtx, stopWarming := context.WithCancel(context.Background())
 	defer stopWarming()
 	if c.screen.interactive {
@@ -97,7 +102,9 @@ func (c *Chat) handleInput(ctx context.Context) error {
 
 func (c *Chat) prompt() (string, error) {
 	fmt.Println()
-	line, err := c.editor.Prompt("> ")
+	c.screen.isPrompting.Store(true)
+	defer c.screen.isPrompting.Store(false)
+	line, err := c.editor.Prompt(promptText)
 	c.editor.AppendHistory(line)
 	return strings.TrimSpace(line), err
 }

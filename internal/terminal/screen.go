@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"omen/agent"
@@ -16,6 +17,11 @@ type Screen struct {
 	// interactive is set on a terminal, where replies stream.
 	interactive bool
 	failed      atomic.Bool
+	// isPrompting is set while the person may be typing.
+	isPrompting atomic.Bool
+
+	// mu keeps a reminder out of the middle of a line.
+	mu sync.Mutex
 	// printed is the text so far of the reply under way.
 	printed string
 }
@@ -35,6 +41,8 @@ func (s *Screen) printAnswer(text string) {
 
 // PrintStatus prints a faint line about what is going on, below any reply under way.
 func (s *Screen) PrintStatus(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.printed != "" {
 		fmt.Println()
 	}
@@ -86,13 +94,17 @@ func (r reply) Show(text string, doing []string) {
 	if !r.screen.interactive {
 		return
 	}
+	r.screen.mu.Lock()
 	r.screen.extendReply(text)
+	r.screen.mu.Unlock()
 	for _, line := range doing {
 		r.screen.PrintStatus(line)
 	}
 }
 
 func (r reply) Close(text string, notes []string) error {
+	r.screen.mu.Lock()
+	defer r.screen.mu.Unlock()
 	if text != "" {
 		r.screen.extendReply(text)
 	}
@@ -101,6 +113,8 @@ func (r reply) Close(text string, notes []string) error {
 }
 
 func (r reply) Fail(notice string, notes []string) {
+	r.screen.mu.Lock()
+	defer r.screen.mu.Unlock()
 	r.screen.endReply(notes)
 	if r.turnCtx.Err() != nil {
 		return // A turn that was interrupted has not failed.

@@ -26,7 +26,7 @@ var rightNames = map[Right]i18n.Text{
 // All lists the slash commands. To add one, write its Command in a file of its own and list it here.
 func All() []Command {
 	return []Command{
-		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand, forgetCommand,
+		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
 		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
 	}
 }

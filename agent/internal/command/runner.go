@@ -31,13 +31,14 @@ var (
 
 // Operations are what commands can have done.
 type Operations struct {
-	Settings manage.Settings
-	Talk     manage.Talk
-	Memories manage.Memories
-	Personas manage.Personas
-	Lives    living.Lives
-	Ledger   *limit.Ledger
-	Faces    chat.Faces
+	Settings  manage.Settings
+	Talk      manage.Talk
+	Memories  manage.Memories
+	Personas  manage.Personas
+	Reminders manage.Reminders
+	Lives     living.Lives
+	Ledger    *limit.Ledger
+	Faces     chat.Faces
 }
 
 // Runner runs commands. It is safe for concurrent use.

@@ -119,7 +119,9 @@ func (b *builder) roundMessages(tokens int) []llm.Message {
 // their thoughts, so asking any earlier would soon be outweighed by example.
 func (b *builder) cue() string {
 	var parts []string
-	if len(b.Fresh) == 0 {
+	if b.Reminder != nil {
+		parts = append(parts, b.reminderCue())
+	} else if len(b.Fresh) == 0 {
 		parts = append(parts, cueOpen.In(b.lang))
 	}
 	if !b.cueHasReminder {

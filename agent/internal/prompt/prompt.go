@@ -56,6 +56,8 @@ type Input struct {
 	// Life is nil if the speaker has no life here.
 	Life   *life.Life
 	Advice string
+	// Reminder, if set, is what the speaker has come to say. There are no messages then.
+	Reminder *store.Reminder
 
 	// IsLean selects the lean prompt, which alone uses the fields below.
 	IsLean bool

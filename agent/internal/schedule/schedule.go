@@ -1,5 +1,5 @@
-// Package schedule does all that happens later: summaries, advice, lives and openings. Each
-// is a store.Job with a due time, and has a Worker here.
+// Package schedule does all that happens later: summaries, advice, lives, openings and
+// reminders. Each is a store.Job with a due time, and has a Worker here.
 package schedule
 
 import (

@@ -92,6 +92,9 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 				group[i] = group[i].Blank() // The look-up was stopped with the turn, and may be made afresh.
 				continue
 			}
+			if t.promises.isStale && t.isPromise(group[i]) && result.Failed {
+				continue // The turn is about to start over, and will then finish the call.
+			}
 			t.recordResult(&group[i], t.apply(result))
 		}
 		if t.Persona == caller {

@@ -27,6 +27,8 @@ var reminderLimits = store.ReminderLimits{EachMember: 20, EachServer: 1000}
 // promises has the reminders of a turn's messages.
 type promises struct {
 	isRead bool
+	// isStale is set once the store has refused a reminder because of an erasure or an edit.
+	isStale bool
 	// earlier has those from before a crash, an erasure or a retry, and made has the rest.
 	earlier, made []store.Reminder
 }
@@ -139,7 +141,9 @@ func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked
 }
 
 func (t *turn) notStored(err error) error {
-	if !errors.Is(err, store.ErrStale) {
+	if errors.Is(err, store.ErrStale) {
+		t.promises.isStale = true
+	} else {
 		t.runner.Log.Error("could not store a reminder", "channel", t.channel(), "error", err)
 	}
 	return errNotStored

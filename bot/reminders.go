@@ -1,0 +1,158 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"omen/agent"
+	"omen/store"
+)
+
+// A reminder is the one post that pings. It is posted whole, as an edit notifies nobody.
+// Its last line links to the message that asked, and is how the post is found after a crash.
+
+// clockSlack allows for a clock that is ahead of Discord's.
+const clockSlack = 5 * time.Minute
+
+var reminderFooter = regexp.MustCompile(`\n-# \S+ <t:\d+:f> https://discord\.com/channels/\S+$`)
+
+// pingOnly is the allowed_mentions value that notifies one user, whatever the text says.
+type pingOnly string
+
+func (user pingOnly) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Parse       []string `json:"parse"`
+		Users       []string `json:"users"`
+		RepliedUser bool     `json:"replied_user"`
+	}{Parse: []string{}, Users: []string{string(user)}})
+}
+
+// reminderBody's Mentions hides that of messageBody.
+type reminderBody struct {
+	messageBody
+	Mentions pingOnly `json:"allowed_mentions"`
+}
+
+// courier implements agent.Courier for one channel.
+type courier struct{ audience }
+
+// Courier has the agent deliver reminders through the bot.
+func (b *bot) Courier(ctx context.Context, where store.Place) (agent.Place, agent.Courier, bool) {
+	if where.Parent != "" && b.application.Load() != nil && b.directory.channel(where.Channel).ID == "" {
+		b.fetchChannel(ctx, where.Channel) // The thread may have been archived since.
+	}
+	place, _, isReachable := b.Locate(ctx, where)
+	return place, courier{audience{bot: b, place: where}}, isReachable
+}
+
+// Refresh matters after a time offline, as catching up reads only the latest talk. In doubt
+// the message is taken to stand.
+func (c courier) Refresh(ctx context.Context, id string) {
+	channel := c.place.Channel
+	if !c.directory.mayReadHistory(channel) {
+		return
+	}
+	c.attempt(ctx, "checking a reminder's message", func() error {
+		m, err := c.fetchMessage(ctx, channel, id)
+		switch {
+		case errorCode(err) == codeUnknownChannel:
+			return c.agent.ChannelDeleted(ctx, c.place.Server, channel)
+		case errorCode(err) == codeUnknownMessage:
+			return c.agent.Deleted(ctx, channel, []string{id})
+		case err != nil || m.Edited == "":
+			return nil
+		}
+		if err := c.newMemberLookup(c.place.Server).complete(ctx, &m); err != nil {
+			return err
+		}
+		edited := c.translate(m, m.Guild)
+		edited.Text = cmp.Or(edited.Text, "…")
+		return c.agent.Edited(ctx, channel, edited)
+	})
+}
+
+// Find leaves it to the nonce where the bot may not read the history.
+func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (agent.Posted, error) {
+	if !c.directory.mayReadHistory(c.place.Channel) {
+		return agent.Posted{}, nil
+	}
+	isIt := func(m message) bool {
+		return (c.isOwnPost(m) || c.isCharacter(m)) && strings.HasSuffix(m.Content, c.footer(d))
+	}
+	after := firstIDAt(tried.Add(-clockSlack))
+	for {
+		var page []message // The newest comes first.
+		path := fmt.Sprintf("/channels/%s/messages?limit=%d&after=%s", c.place.Channel, pageSize, after)
+		if err := c.rest.do(ctx, call{method: http.MethodGet, path: path, result: &page}); err != nil {
+			return agent.Posted{}, err
+		}
+		if i := slices.IndexFunc(page, isIt); i >= 0 {
+			return agent.Posted{IDs: []string{page[i].ID}, Via: page[i].Webhook}, nil
+		}
+		if len(page) < pageSize || page[0].sent().After(tried.Add(clockSlack)) {
+			return agent.Posted{}, nil
+		}
+		after = page[0].ID
+	}
+}
+
+func (c courier) Deliver(ctx context.Context, d agent.Delivery) (agent.Posted, error) {
+	if err := c.awaitShard(ctx, c.place.ServerKey()); err != nil {
+		return agent.Posted{}, err
+	}
+	p := c.newPosts(ctx, agent.Post{Speaker: d.Speaker, Key: d.Key})
+	// A webhook takes no nonce, so only the history could tell whether it has posted.
+	if c.directory.mayReadHistory(c.place.Channel) {
+		p.choosePoster()
+	}
+	for {
+		var posted struct{ ID string }
+		create := c.messageCall(p.hook, http.MethodPost, "")
+		create.body = reminderBody{p.newPostBody(c.content(&p, d)), pingOnly(d.Asked.Author)}
+		create.result = &posted
+		create.noRetry = p.hook.ID != ""
+		err := c.rest.do(ctx, create)
+		if err == nil {
+			return agent.Posted{IDs: []string{posted.ID}, Via: p.hook.ID}, nil
+		}
+		if !isRefusal(err) || !p.needsAnotherPoster(err, false) {
+			return agent.Posted{}, err
+		}
+		p.changePoster(err)
+	}
+}
+
+func (c courier) footer(d agent.Delivery) string {
+	link := "https://discord.com/channels/" + cmp.Or(c.place.Server, "@me") + "/" + c.place.Channel + "/" + d.Asked.ID
+	return fmt.Sprintf("\n-# %s <t:%d:f> %s", d.Sign, d.Due.Unix(), link)
+}
+
+// content fits a delivery into one post. The character's words are the first to go, and then
+// the last notes. The words and the text are closed apart, so that neither can hide the other.
+func (c courier) content(p *posts, d agent.Delivery) string {
+	words := compose(d.Words, nil)
+	text := compose(d.Text, nil)
+	notes := d.Notes
+	for {
+		opening := strings.TrimSpace("<@" + d.Asked.Author + "> " + words)
+		content := p.withHeading(withNotes(opening+"\n"+text, notes)) + c.footer(d)
+		switch {
+		case fits(content, messageLimit):
+			return content
+		case words != "":
+			words = ""
+		case len(notes) > 0:
+			notes = notes[:len(notes)-1]
+		default:
+			text = shorten(text, utf8.RuneCountInString(text)*9/10)
+		}
+	}
+}
