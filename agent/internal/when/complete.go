@@ -1,0 +1,36 @@
+package when
+
+import (
+	"slices"
+	"strings"
+)
+
+// Complete returns the time that an answer gives, with the day or the hour of the earlier
+// words if it has none of its own. So "at 6" after "tomorrow after work" is tomorrow at 6.
+func Complete(earlier, answer string) string {
+	earlier, isWaking := strings.CutSuffix(earlier, Waking)
+	before, given := scan(earlier), scan(answer).pieces
+	hasDay := has(given, date, dayOfMonth, nearDay, week) || slices.ContainsFunc(given, func(p piece) bool { return p.isToday })
+	isExact := slices.ContainsFunc(given, func(p piece) bool { return p.isExact })
+	var kept []kind
+	if !hasDay {
+		kept = append(kept, week, nextMonth)
+	}
+	if !hasDay && !has(given, weekday) {
+		kept = append(kept, date, dayOfMonth, nearDay, weekday)
+	}
+	if !has(given, clock) && len(ofKind(before.pieces, clock)) == 1 {
+		kept = append(kept, clock)
+	}
+	if !has(given, dayPart) && !isExact {
+		kept = append(kept, dayPart)
+	}
+	if has(given, delay, instant) {
+		kept = nil
+	}
+	words := strings.TrimSpace(before.quote(earlier, ofKind(before.pieces, kept...)) + " " + answer)
+	if isWaking {
+		words += Waking
+	}
+	return words
+}

@@ -1,0 +1,164 @@
+package when
+
+import (
+	"slices"
+	"strings"
+)
+
+// A message may name several times: "the match is at 8, so ping me at half past 7". This
+// file finds the words that say when the request is to be met.
+
+// Found is the time of a request.
+type Found struct {
+	// Words are the member's own words for the time, for Parse. They are empty if there are none.
+	Words string
+	// Spans are where the message has words that do nothing but give that time, in order.
+	Spans []Span
+	// IsByRequest is set if the time stands right next to the request.
+	IsByRequest bool
+	// HasHour is set if the time is more exact than a day.
+	HasHour bool
+}
+
+var (
+	clauseBreak = lazy(`[,.!?;\n、。]| (?:so|but|because|cuz) `)
+	quotation   = lazy(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”`)
+	statement   = lazy(`^ ?(?:that|about|abt|of|i|we|my|the)\b`)
+)
+
+// Find returns the time of the request that stands at a span of a message.
+func Find(message string, request Span) Found {
+	s := scan(message)
+	f := finder{scanned: s}
+	f.request.Start, _ = slices.BinarySearch(s.origins, request.Start)
+	f.request.End, _ = slices.BinarySearch(s.origins, request.End)
+	quotes := quotation().FindAllStringIndex(s.text, -1)
+	f.all = slices.DeleteFunc(s.phrases(), func(ph phrase) bool {
+		return slices.ContainsFunc(quotes, func(q []int) bool { return q[0] < ph.Start && ph.Start < q[1] })
+	})
+	main, ok := f.main()
+	if !ok {
+		return Found{}
+	}
+
+	found := Found{Spans: []Span{s.typed(main.Span)}, IsByRequest: f.isByRequest(main) && !main.describes}
+	borrowed, whole := f.complement(main)
+	if whole != nil {
+		found.Spans = append(found.Spans, s.typed(whole.Span))
+		slices.SortFunc(found.Spans, func(a, b Span) int { return a.Start - b.Start })
+	}
+	own := s.typed(main.Span)
+	found.Words = strings.TrimSpace(s.quote(message, borrowed) + " " + message[own.Start:own.End])
+	found.HasHour = has(slices.Concat(main.pieces, borrowed), clock, delay, dayPart, instant, lead)
+	return found
+}
+
+// quote returns pieces as they were typed.
+func (s scanned) quote(typed string, pieces []piece) string {
+	var words []string
+	for _, p := range pieces {
+		at := s.typed(p.Span)
+		words = append(words, typed[at.Start:at.End])
+	}
+	return strings.Join(words, " ")
+}
+
+// finder holds a message whose request is known. Its spans are in the folded text.
+type finder struct {
+	scanned
+	request Span
+	all     []phrase
+}
+
+// gap returns the words between a phrase and the request.
+func (f finder) gap(ph phrase) string {
+	start, end := min(ph.End, f.request.End), max(ph.Start, f.request.Start)
+	return f.text[start:max(start, end)]
+}
+
+var besideRequest = lazy(`^(?:[ ,、:]|\b(?:please|pls|plz|again|up|can you|could you|can u)\b|[のでをは]|また|私[をに]|俺[をに]|僕[をに])*$`)
+
+func (f finder) isByRequest(ph phrase) bool {
+	gap := f.gap(ph)
+	return besideRequest().MatchString(gap) && (!clauseBreak().MatchString(gap) || f.isAloneInClause(ph.Span))
+}
+
+// main returns the phrase that belongs to the request most plainly.
+func (f finder) main() (best phrase, ok bool) {
+	bestRank := 0
+	for _, ph := range f.all {
+		rank := f.rank(ph)
+		// English puts the time last, and Japanese just before the verb. So the later of two wins.
+		if rank > 0 && rank >= bestRank {
+			best = ph
+			bestRank = rank
+		}
+	}
+	return best, bestRank > 0
+}
+
+// rank is zero for a phrase that cannot be the request's time.
+func (f finder) rank(ph phrase) int {
+	exactness := 0
+	if has(ph.pieces, clock, delay, instant, lead, repeating) {
+		exactness = 1
+	}
+	isInClause := !clauseBreak().MatchString(f.gap(ph))
+	isMarked := strings.HasSuffix(f.text[:ph.End], "に") || has(ph.pieces, delay)
+	switch {
+	case f.isByRequest(ph) && (!ph.describes || isInClause && !thingAfter().MatchString(f.rest[ph.End:])):
+		return 7 + exactness
+	case ph.describes && f.isByRequest(ph) && f.gap(ph) == "の": // 10分のタイマー
+		return 7
+	case ph.describes || has(ph.pieces, bygone):
+		return 0
+	case isInClause:
+		return 4 + 2*exactness
+	case f.isAloneInClause(ph.Span) || isMarked:
+		return 3 + 2*exactness
+	case f.isAloneInClause(f.request):
+		return 1 + exactness
+	}
+	return 0
+}
+
+var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that)\b|[\p{Hiragana}ー]`)
+
+func (f finder) isAloneInClause(s Span) bool {
+	before := clauseBreak().Split(f.text[:s.Start], -1)
+	after := clauseBreak().Split(f.text[s.End:], -1)
+	return isGlue(politeness().ReplaceAllString(before[len(before)-1]+" "+after[0], ""))
+}
+
+// complement returns the pieces of another phrase that the main phrase lacks. It also
+// returns that phrase, if it says nothing about anything else.
+func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
+	hasDay := has(main.pieces, dayKinds...) || slices.ContainsFunc(main.pieces, func(p piece) bool { return p.isToday || p.days > 0 && p.kind != lead })
+	hasClock := has(main.pieces, clock, instant)
+	for _, other := range slices.Backward(f.all) {
+		isEarlier := other.Start < main.Start
+		switch {
+		case other.Start == main.Start || has(main.pieces, delay, instant):
+		case has(main.pieces, lead) && !hasClock && has(other.pieces, clock): // "10 minutes before my 3pm call"
+			return other.pieces, nil
+		case has(main.pieces, lead) && !hasDay && has(other.pieces, dayKinds...):
+			return ofKind(other.pieces, dayKinds...), nil
+		case other.describes:
+		case has(other.pieces, repeating) && !has(other.pieces, clock) && !hasDay:
+			return other.pieces, &other
+		case !hasDay && isEarlier && has(other.pieces, clock): // "My flight is tomorrow at 9, so wake me at 6."
+			return slices.DeleteFunc(ofKind(other.pieces, append(dayKinds, dayPart)...), func(p piece) bool {
+				return p.kind == dayPart && (!p.isToday || has(main.pieces, dayPart))
+			}), nil
+		case !hasDay && isEarlier && has(other.pieces, append(dayKinds, dayPart)...) && !has(other.pieces, bygone, vague) && !has(main.pieces, dayPart),
+			!hasDay && isEarlier && has(other.pieces, dayKinds...) && !has(other.pieces, dayPart):
+			if f.isAloneInClause(other.Span) || f.isByRequest(other) {
+				return other.pieces, &other
+			}
+			return other.pieces, nil
+		case !hasClock && !isEarlier && len(other.pieces) == 1 && has(other.pieces, clock) && !statement().MatchString(f.text[max(main.End, f.request.End):]):
+			return other.pieces, &other // "Remind me tomorrow to call at 5."
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,86 @@
+package when
+
+import (
+	"slices"
+	"strings"
+)
+
+// phrase is a run of pieces with only glue between them.
+type phrase struct {
+	// Span is in the folded text, and takes in words such as "at" and に.
+	Span
+	pieces []piece
+	// describes is set for a time that belongs to a thing: "the 3pm train", 明日の会議.
+	describes bool
+}
+
+var (
+	joint         = lazy(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
+	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|this|coming) |@ ?|~)+$`)
+	leadOut       = lazy(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで)*(?:になったら|には?)?`)
+	thingBefore   = lazy(`\b(?:the|my|our|your|his|her|their|a|an|that|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
+	thingAfter    = lazy(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
+	purposeBefore = lazy(`\bfor $`)
+)
+
+func (s scanned) phrases() []phrase {
+	var phrases []phrase
+	for i, p := range s.pieces {
+		if i > 0 && s.joins(phrases[len(phrases)-1], p) {
+			last := &phrases[len(phrases)-1]
+			last.pieces = append(last.pieces, p)
+			last.End = p.End
+			continue
+		}
+		phrases = append(phrases, phrase{Span: p.Span, pieces: []piece{p}})
+	}
+	for i := range phrases {
+		ph := &phrases[i]
+		before, after := s.rest[:ph.Start], s.rest[ph.End:]
+		first := ph.pieces[0]
+		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
+		ph.describes = first.isBare || thingAfter().MatchString(after) ||
+			!hasOwnLeadIn && (thingBefore().MatchString(before) || purposeBefore().MatchString(before)) || strings.HasPrefix(first.words, "for ")
+		ph.Start -= len(leadIn().FindString(before))
+		ph.End += len(leadOut().FindString(after))
+	}
+	return phrases
+}
+
+// joins reports whether a piece goes on from a phrase.
+func (s scanned) joins(ph phrase, next piece) bool {
+	gap := s.rest[ph.End:next.Start]
+	if !joint().MatchString(gap) || next.isBare || strings.HasPrefix(s.rest[next.End:], "'s") {
+		return false
+	}
+	// A second time is a conflict only after "or". Otherwise it belongs to the thing: "at 5 about Friday".
+	if hasAny(gap, "or", "か") {
+		return true
+	}
+	isSecond := func(kinds ...kind) bool { return has(ph.pieces, kinds...) && slices.Contains(kinds, next.kind) }
+	isAfterDelay := has(ph.pieces, delay) && (ph.pieces[0].length > 0 || next.kind != clock && next.kind != dayPart)
+	describesThing := has(ph.pieces, clock) && next.kind != lead && (strings.Contains(gap, "about") || thingAfter().MatchString(s.rest[next.End:]))
+	isAfterThing := next.kind == delay && !has(ph.pieces, vague)
+	return !isSecond(clock) && !isSecond(nearDay) && !isAfterDelay && !describesThing && !isAfterThing
+}
+
+// Mask returns a text with a mark in place of each time. The marks differ for a time with
+// an hour, a day or a vague time, and a time that belongs to a thing.
+func Mask(text, hourMark, dayMark, thingMark string) string {
+	s := scan(text)
+	var masked strings.Builder
+	done := 0
+	for _, ph := range s.phrases() {
+		at := s.typed(ph.Span)
+		mark := dayMark
+		switch {
+		case ph.describes:
+			mark = thingMark
+		case has(ph.pieces, clock, delay, dayPart, instant, lead):
+			mark = hourMark
+		}
+		masked.WriteString(text[done:max(at.Start, done)] + mark)
+		done = at.End
+	}
+	return masked.String() + text[done:]
+}

@@ -1,0 +1,171 @@
+package when
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"omen/agent/internal/dates"
+)
+
+const (
+	// hourOfADay is the hour of a day that is given alone.
+	hourOfADay = 9
+	// dayBreak ends the night. Until then people have not slept, and speak as on the evening before.
+	dayBreak = 4
+	// soon is how near a bare hour must be to be meant whatever the time of day.
+	soon = 3 * time.Hour
+	// latestHour is the highest that Japanese writes for the small hours, as in 25時.
+	latestHour = 29
+)
+
+// reading works out the time that some pieces name.
+type reading struct {
+	pieces   []piece
+	now      time.Time
+	isWaking bool
+}
+
+func ofKind(pieces []piece, kinds ...kind) []piece {
+	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !slices.Contains(kinds, p.kind) })
+}
+
+func has(pieces []piece, kinds ...kind) bool { return len(ofKind(pieces, kinds...)) > 0 }
+
+var dayKinds = []kind{date, dayOfMonth, nearDay, weekday, week, nextMonth}
+
+func (r reading) resolve() (time.Time, error) {
+	if err := r.check(); err != nil {
+		return time.Time{}, err
+	}
+	leads := ofKind(r.pieces, lead)
+	if len(leads) == 0 {
+		return r.event()
+	}
+	if !has(r.pieces, clock, instant) && (leads[0].length > 0 || !has(r.pieces, dayKinds...)) {
+		return time.Time{}, unclear(noHour)
+	}
+	event, err := r.event()
+	return event.AddDate(0, -leads[0].months, -leads[0].days).Add(-leads[0].length), err
+}
+
+// check returns an error for pieces that cannot name one time, whatever they say.
+func (r reading) check() error {
+	ownZone, _ := r.now.Zone()
+	isOtherZone := func(p piece) bool {
+		return p.kind == zone && !strings.EqualFold(strings.Replace(p.words, "日本時間", "jst", 1), ownZone)
+	}
+	isImpossible := func(p piece) bool { return p.kind == clock && (p.hour > latestHour || max(p.minute, -p.minute) > 59) }
+	switch {
+	case has(r.pieces, repeating):
+		return unclear(repeats)
+	case has(r.pieces, bygone):
+		return past()
+	case has(r.pieces, choice) || len(ofKind(r.pieces, clock, instant)) > 1 || len(ofKind(r.pieces, delay)) > 1 || len(ofKind(r.pieces, lead)) > 1:
+		return unclear(severalTimes)
+	case has(r.pieces, vague) && !has(r.pieces, clock, instant, delay, dayPart):
+		return unclear(noHour)
+	case slices.ContainsFunc(r.pieces, isOtherZone):
+		return unclear(otherZone)
+	case slices.ContainsFunc(r.pieces, isImpossible):
+		return unclear(noSuchTime)
+	}
+	return nil
+}
+
+// event returns the time that the pieces name, before any lead is taken off.
+func (r reading) event() (time.Time, error) {
+	if instants := ofKind(r.pieces, instant); len(instants) > 0 {
+		if has(r.pieces, delay) || has(r.pieces, dayKinds...) {
+			return time.Time{}, unclear(severalTimes)
+		}
+		return instants[0].at, nil
+	}
+	if delays := ofKind(r.pieces, delay); len(delays) > 0 {
+		d := delays[0]
+		hasHour := has(r.pieces, clock, dayPart)
+		if has(r.pieces, dayKinds...) || hasHour && d.length > 0 {
+			return time.Time{}, unclear(severalTimes)
+		}
+		if !hasHour {
+			return r.afterDelay(d), nil
+		}
+	}
+	days, err := r.days()
+	if err != nil {
+		return time.Time{}, err
+	}
+	minutes, err := r.minutes(days != nil)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if days == nil {
+		return r.next(minutes)
+	}
+	for _, day := range days {
+		for _, m := range minutes {
+			if t := r.at(day, m); t.After(r.now) {
+				return t, nil
+			}
+		}
+	}
+	return time.Time{}, past()
+}
+
+func (r reading) afterDelay(d piece) time.Time {
+	if d.length > 0 {
+		return r.now.Add(d.length)
+	}
+	t := r.now.AddDate(0, d.months, 0)
+	if t.Day() != r.now.Day() { // A month after 31 January is the end of February.
+		t = t.AddDate(0, 0, -t.Day())
+	}
+	return t.AddDate(0, 0, d.days)
+}
+
+// next returns the first time to come that has one of the minutes of the day.
+func (r reading) next(minutes []int) (time.Time, error) {
+	today := dates.DayOf(r.now)
+	var times []time.Time
+	for day := today - 1; day <= today+1; day++ {
+		for _, m := range minutes {
+			if t := r.at(day, m); t.After(r.now) {
+				times = append(times, t)
+			}
+		}
+	}
+	if times == nil {
+		return time.Time{}, past()
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	first := times[0]
+	switch {
+	case len(minutes) == 1 || first.Sub(r.now) <= soon:
+		return first, nil
+	case r.isWaking && first.Hour() > 12+dayBreak && len(times) > 1:
+		return times[1], nil
+	case !r.isWaking && first.Hour() >= 1 && first.Hour() <= dayBreak:
+		return time.Time{}, unclear(eitherHalf)
+	}
+	return first, nil
+}
+
+// at returns the time at which a day's clocks show some minutes after midnight.
+func (r reading) at(day dates.Day, minutes int) time.Time {
+	wanted := day.Time().Add(time.Duration(minutes) * time.Minute)
+	// Around a change of the clocks, either offset may hold. An hour that comes twice is the
+	// first that is still ahead, and an hour that is skipped comes just after the change.
+	var t time.Time
+	for _, near := range []time.Duration{dayLength, -dayLength} {
+		_, offset := wanted.Add(near).In(r.now.Location()).Zone()
+		candidate := wanted.Add(-time.Duration(offset) * time.Second).In(r.now.Location())
+		_, offsetThen := candidate.Zone()
+		switch {
+		case t.IsZero():
+			t = candidate
+		case offsetThen == offset && candidate.After(r.now), t.Hour() != wanted.Hour() && candidate.After(t):
+			t = candidate
+		}
+	}
+	return t
+}
