@@ -76,6 +76,8 @@ func (r *router) argumentsFor(ctx context.Context, m move, performer *persona.Pe
 		}
 	case look:
 		args.Analysis = r.text
+	case remind, searchLater:
+		args = m.later
 	}
 	return args, complete, err
 }

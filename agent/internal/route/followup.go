@@ -38,7 +38,7 @@ func (r *router) followUps() []candidate {
 	if r.offer.kind != talk && r.isPlausible(r.offer.kind) {
 		consider(r.offer.move, afterOffer)
 	}
-	if last := r.lastMove(); last.kind != talk {
+	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) {
 		consider(last, string(last.kind))
 	}
 	return found

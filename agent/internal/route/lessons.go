@@ -10,7 +10,7 @@ import (
 	"omen/agent/internal/classify"
 )
 
-// lessonFiles has labelled messages, from which four small classifiers learn how people
+// lessonFiles has labelled messages, from which five small classifiers learn how people
 // word things. lessons/README.md gives the format. Each classifier is trained at its
 // first use, which a hosted model never makes.
 //
@@ -130,6 +130,7 @@ func trainAll(hasErrands bool) {
 	moveModel()
 	offerModel()
 	followUpModel()
+	laterModel()
 	if hasErrands {
 		errandModel()
 	}

@@ -25,6 +25,9 @@ const (
 	gift    kind = "gift"
 	summon  kind = "call"
 	goodbye kind = "bye"
+	// remind and searchLater are for a later time. The model has no label for them.
+	remind      kind = "remind"
+	searchLater kind = "research"
 	// refusal is plain talk that turns something down.
 	refusal kind = "refusal"
 	// custom is one of the owner's skills.
@@ -35,6 +38,7 @@ const (
 	jankenSkill   = "rock_paper_scissors"
 	imageSkill    = "image_analysis"
 	researchSkill = "research"
+	reactSkill    = "react"
 )
 
 // skillFor names the built-in skill behind each kind of move.
@@ -50,6 +54,9 @@ var skillFor = map[kind]string{
 	look:    imageSkill,
 	gift:    "receive_gift",
 	goodbye: "end_conversation",
+
+	remind:      reminderSkill,
+	searchLater: laterResearchSkill,
 }
 
 // move is what a message calls for.
@@ -65,6 +72,8 @@ type move struct {
 	followsUp bool
 	// earlier has the arguments of the call that this move follows up, if any.
 	earlier *arguments
+	// later has the arguments of a move for a later time, which are found with the move.
+	later arguments
 }
 
 // arguments has the parameters of all the built-in skills.
@@ -77,6 +86,7 @@ type arguments struct {
 	Gift     string `json:"gift,omitempty"`
 	City     string `json:"city,omitempty"`
 	When     string `json:"when,omitempty"`
+	Text     string `json:"text,omitempty"`
 	Query    string `json:"query,omitempty"`
 	URL      string `json:"url,omitempty"`
 	Question string `json:"question,omitempty"`
@@ -105,7 +115,7 @@ func (e Exchange) lastMove(isCustom func(name string) bool) move {
 	if last.Name == researchSkill && args.LookUp == "" { // The router did not make this call.
 		return move{kind: search, earlier: args}
 	}
-	for _, kind := range []kind{fortune, throw, weather, clock, search, gift} {
+	for _, kind := range []kind{fortune, throw, weather, clock, search, gift, remind, searchLater} {
 		if skillFor[kind] == last.Name || last.Name == researchSkill && skillFor[kind] == args.LookUp {
 			return move{kind: kind, earlier: args}
 		}

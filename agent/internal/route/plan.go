@@ -23,7 +23,7 @@ func (r *router) plan(ctx context.Context, m move) (Plan, error) {
 
 	performer := r.performerOf(m.kind)
 	if performer == nil {
-		return Plan{Impossible: slices.Contains([]kind{fortune, weather, search, read}, m.kind)}, nil
+		return Plan{Impossible: slices.Contains([]kind{fortune, weather, search, read, remind}, m.kind)}, nil
 	}
 	var calls []llm.Call
 	if performer != r.Speaker {

@@ -33,7 +33,8 @@ type Stage struct {
 
 // Message is what a member sent.
 type Message struct {
-	Text string
+	Text   string
+	Author string
 	// Before is the exchange that the message may follow up.
 	Before Exchange
 	// UnseenPicture is set if it has a picture that the speaker's model cannot see.
@@ -45,8 +46,10 @@ type Message struct {
 // Exchange is a message, and what a character did and said in answer to it.
 type Exchange struct {
 	Message string
-	Calls   []llm.Call
-	Reply   string
+	// Author wrote the message.
+	Author string
+	Calls  []llm.Call
+	Reply  string
 }
 
 // Plan is what to do before the character speaks. The zero Plan is plain talk.
@@ -66,6 +69,9 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if r.text == "" || len(r.offered) == 0 {
 		return Plan{}, nil
 	}
+	if r.asksToCancel() {
+		return Plan{Impossible: true}, nil
+	}
 	m, err := r.choose(ctx)
 	if err != nil {
 		return Plan{}, err
@@ -76,6 +82,10 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 // choose returns the move that the message calls for. It spares the member the wait
 // for a label that could change nothing.
 func (r *router) choose(ctx context.Context) (move, error) {
+	later := r.laterMove()
+	if later.kind != talk && !r.yieldsToErrand(later) {
+		return later, nil
+	}
 	candidates := r.candidates()
 	if !r.mayBeErrand() {
 		model := llm.Leading(ctx, r.Routes)
@@ -92,6 +102,9 @@ func (r *router) choose(ctx context.Context) (move, error) {
 	}
 	if label.kind == custom && r.mayBeErrand() {
 		return label, nil
+	}
+	if later.kind != talk {
+		return later, nil
 	}
 	return weigh(candidates, label), nil
 }
@@ -127,28 +140,40 @@ type router struct {
 // longestMessage is how many characters of a message are read.
 const longestMessage = 400
 
-func newRouter(stage Stage, message Message) *router {
-	// A request stands at the start or the end of a long message.
-	text := strings.TrimSpace(message.Text)
+// shortened keeps the start and the end of a long message, as a request stands there.
+func shortened(text string) string {
+	text = strings.TrimSpace(text)
 	if runes := []rune(text); len(runes) > longestMessage {
 		text = string(runes[:longestMessage/2]) + " … " + string(runes[len(runes)-longestMessage/2:])
 	}
+	return text
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(shortened(text)), " ") }
+
+func newRouter(stage Stage, message Message) *router {
 	r := &router{
 		Stage:   stage,
 		message: message,
-		text:    strings.Join(strings.Fields(text), " "),
-		wording: readWording(text, stage.Speaker, stage.Cast.Personas),
+		text:    oneLine(message.Text),
+		wording: readWording(shortened(message.Text), stage.Speaker, stage.Cast.Personas),
 		offered: stage.SkillsOf(stage.Speaker),
 	}
-	r.custom = customSkills(r.offered)
+	r.custom = customSkills(r.offered, stage.Cast)
 	r.offer = r.lastOffer()
 	return r
 }
 
 // customSkills returns the skills that the lessons know nothing of, which the model must
 // choose by their descriptions. They are the owner's, and any built-in skill with no move.
-func customSkills(skills []skill.Skill) []skill.Skill {
+// A reaction is left out, as it is not worth a request.
+func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
 	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
+	// An owner's skill of one of these names may do anything, so its description counts.
+	taught = slices.DeleteFunc(append(taught, reactSkill), func(name string) bool {
+		_, isOwners := cast.Skills[name]
+		return isOwners && slices.Contains([]string{reminderSkill, laterResearchSkill, reactSkill}, name)
+	})
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }
 

@@ -98,7 +98,7 @@ func (r *Runner) Rehearse(ctx context.Context, mode string, script Rehearsal) ([
 	if mode != llm.ToolsRouted {
 		return t.rehearseCalls(ctx)
 	}
-	plan, err := route.Decide(ctx, t.stage(ctx), route.Message{Text: script.Message, Before: t.lastExchange()})
+	plan, err := route.Decide(ctx, t.stage(ctx), route.Message{Text: script.Message, Author: t.Fresh[0].Author, Before: t.lastExchange()})
 	if errors.Is(err, llm.ErrEmpty) || errors.Is(err, route.ErrNoJSON) { // A real turn would be plain talk.
 		return nil, nil
 	}

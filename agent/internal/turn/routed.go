@@ -15,6 +15,7 @@ import (
 	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/i18n"
+	"omen/store"
 )
 
 // This file has the part of a turn that is particular to routed mode: the router
@@ -89,7 +90,7 @@ func (t *turn) route(ctx context.Context) error {
 	}
 	before := t.lastExchange()
 	for i, m := range t.Fresh {
-		plan, err := route.Decide(ctx, t.stage(ctx), t.messageToRoute(ctx, m.Text, before))
+		plan, err := route.Decide(ctx, t.stage(ctx), t.messageToRoute(ctx, m, before))
 		if ctx.Err() != nil || errors.Is(err, llm.ErrBudget) {
 			return errors.Join(context.Cause(ctx), err)
 		}
@@ -139,8 +140,8 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 	}
 }
 
-func (t *turn) messageToRoute(ctx context.Context, text string, before route.Exchange) route.Message {
-	message := route.Message{Text: text, Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
+func (t *turn) messageToRoute(ctx context.Context, m store.Message, before route.Exchange) route.Message {
+	message := route.Message{Text: m.Text, Author: m.Author, Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
 	if t.Pictures != nil && t.HasVisionModel && !t.HasUsedSkill() {
 		model, _ := llm.Leading(ctx, t.routes()).Abilities(ctx) // isRouted has just had its answer.
 		message.UnseenPicture = model.Images == nil || !*model.Images
@@ -157,6 +158,7 @@ func (t *turn) lastExchange() (exchange route.Exchange) {
 		if !m.IsReply() {
 			if replies == 1 {
 				exchange.Message = cmp.Or(exchange.Message, m.Text)
+				exchange.Author = cmp.Or(exchange.Author, m.Author)
 			}
 			continue
 		}

@@ -5,6 +5,20 @@ import (
 	"strings"
 )
 
+// Cut returns the words of the times in a short answer, and the rest of the answer.
+func Cut(answer string) (words, rest string) {
+	s := scan(answer)
+	done := 0
+	for _, ph := range s.phrases() {
+		at := s.typed(ph.Span)
+		start := max(at.Start, done)
+		words += " " + answer[start:at.End]
+		rest += answer[done:start] + " "
+		done = at.End
+	}
+	return strings.TrimSpace(words), rest + answer[done:]
+}
+
 // Complete returns the time that an answer gives, with the day or the hour of the earlier
 // words if it has none of its own. So "at 6" after "tomorrow after work" is tomorrow at 6.
 func Complete(earlier, answer string) string {

@@ -122,7 +122,7 @@ func (f finder) rank(ph phrase) int {
 	return 0
 }
 
-var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that)\b|[\p{Hiragana}ー]`)
+var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that|um+|hm+|oh|actually|instead)\b|[\p{Hiragana}ー]`)
 
 func (f finder) isAloneInClause(s Span) bool {
 	before := clauseBreak().Split(f.text[:s.Start], -1)

@@ -72,7 +72,7 @@ var grammar = sync.OnceValue(func() []form {
 
 	add(readBareDelay, length)
 	add(readBareMinutes, `\bin `+about+`(?P<minute>\d{1,3})\b`)
-	add(readBareHour, `(?P<word>\b(?:at|by|for|around|about|say|it) |@ ?|\b)(?:like |about |around )?(?P<half>half )?`+hour+`(?:[. ]?`+minute+`)?(?:ish)?\b`)
+	add(readBareHour, `(?P<word>\b(?:at|by|for|around|about|say|it|meant?) |@ ?|\b)(?:like |about |around )?(?P<half>half )?`+hour+`(?:[. ]?`+minute+`)?(?:ish)?\b`)
 	add(as(zone), `\b(?:(?:utc|gmt)(?:[+-]\d+)?|jst|kst|bst|ist|ces?t|ae[sd]t|[ecmp][sd]t|pacific|eastern)\b|日本時間`)
 	add(as(vague), `\b(?:later(?: on)?|some ?time|some ?day|soon|eventually|whenever|at some point|in a (?:little )?(?:bit|while)|in a few(?: `+unit+`)?|`+
 		`(?:after|before) `+mealOrWork+`|next year)\b|あとで|後で|のちほど|後ほど|いつか|そのうち|今度|しばらくしたら|数(?:分|時間|日)後|後日|来年|月末|`+

@@ -96,7 +96,7 @@ func readBareHour(m match) (piece, bool) {
 	case "at", "@":
 		return p, p.hour <= 24 && !startsWithAny(m.after(), "%", ":", "/")
 	case "":
-		isAlone := isGlue(m.before()+m.after()) && !strings.Contains(m.text, taken)
+		isAlone := isGlue(politeness().ReplaceAllString(m.before()+m.after(), "")) && !strings.Contains(m.text, taken)
 		return p, p.hour <= 24 && (isAlone || endsTime && pieceBefore().MatchString(m.before()) || pieceAfter().MatchString(m.after()))
 	}
 	return p, p.hour <= 24 && endsTime

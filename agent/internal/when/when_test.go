@@ -204,6 +204,7 @@ func FuzzParse(f *testing.F) {
 		if err == nil && !at.After(now) || err != nil && !errors.Is(err, ErrPast) && !errors.Is(err, ErrUnclear) {
 			t.Errorf("%q at %s is %s, %v", text, now, at, err)
 		}
+		Cut(text)
 		Mask(text, "a", "b", "c")
 		for _, span := range Find(text, Span{0, 0}).Spans {
 			if span.Start > span.End || span.End > len(text) {

@@ -1,0 +1,107 @@
+package route
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"omen/agent/internal/classify"
+	"omen/agent/internal/when"
+	"omen/agent/skill"
+)
+
+// This file decides whether a message asks for a reminder, or for a look-up at a later time.
+// The model has no part in it, as a small one cannot work out a time and may make one up.
+
+const (
+	reminderSkill      = "set_reminder"
+	laterResearchSkill = "research_later"
+)
+
+// These stand for the times in a message, so that the lessons need not know every time.
+const hourMark, dayMark, thingTimeMark = "\uE300", "\uE301", "\uE302"
+
+func isLater(k kind) bool { return k == remind || k == searchLater }
+
+// laterModel is apart from moveModel, so that it reads only messages that have the words
+// of such a request. Every other lesson that has those words is a near miss.
+var laterModel = sync.OnceValue(func() *classify.Model {
+	lessons := readLessons("later.en.tsv", "later.ja.tsv")
+	for _, l := range moveLessons() {
+		if readRequest(l.text, remind).isPossible() || readRequest(l.text, searchLater).isPossible() {
+			lessons = append(lessons, lesson{label: plainLabel, text: l.text})
+		}
+	}
+	examples := make([]classify.Example, len(lessons))
+	for i, l := range lessons {
+		examples[i] = classify.Example{Label: l.label, Features: laterFeatures(l.text)}
+	}
+	return classify.Train(examples)
+})
+
+// laterFeatures has a second reading with a mark for each sort of verb, so that what is
+// learnt of "ping me" holds for "nudge me" too.
+func laterFeatures(text string) []classify.Feature {
+	text = otherMarks.ReplaceAllString(text, string(firstOtherMark))
+	text = when.Mask(text, hourMark, dayMark, thingTimeMark)
+	return classify.Features(text, withTopicMarks(withVerbMarks(text)))
+}
+
+// laterMove returns a reminder or a later look-up with its arguments, or else plain talk.
+func (r *router) laterMove() move {
+	var best candidate
+	for _, k := range []kind{remind, searchLater} {
+		asked := readRequest(r.text, k)
+		if !asked.isPossible() {
+			continue
+		}
+		score := laterModel().LogOdds(laterFeatures(r.wording.text), plainLabel)[string(k)] - caution
+		if asked.time.IsByRequest && asked.time.HasHour {
+			score += fitBonus
+		}
+		if score > best.score {
+			best = candidate{move: move{kind: k, later: r.laterArguments(asked)}, score: score}
+		}
+	}
+	if best.kind == talk {
+		return r.answeredTime()
+	}
+	// A look-up that cannot wait is better made now than not at all.
+	if best.kind == searchLater && r.performerOf(searchLater) == nil {
+		return move{}
+	}
+	return best.move
+}
+
+func (r *router) laterArguments(asked request) arguments {
+	subject := asked.subject(r.Speaker)
+	if refersBack().MatchString(subject) {
+		subject = cmp.Or(r.ownMessageBefore(), subject)
+	}
+	args := arguments{When: asked.time.Words}
+	switch {
+	case asked.kind == searchLater:
+		args.Topic = cmp.Or(subject, r.ownMessageBefore(), r.text)
+	case asked.isWaking():
+		args.When += when.Waking
+		args.Text = strings.TrimSuffix(wakeUp.In(r.lang())+": "+subject, ": ")
+	default:
+		args.Text = cmp.Or(subject, timeIsUp.In(r.lang()))
+	}
+	return args
+}
+
+// ownMessageBefore returns "" for another member's message, which a reminder must not keep.
+func (r *router) ownMessageBefore() string {
+	if r.message.Before.Author != r.message.Author {
+		return ""
+	}
+	return oneLine(r.message.Before.Message)
+}
+
+// yieldsToErrand reports whether one of the owner's skills may be meant, such as a timer of their own.
+func (r *router) yieldsToErrand(m move) bool {
+	isOwners := slices.ContainsFunc(r.custom, func(s skill.Skill) bool { return s.Name == skillFor[m.kind] })
+	return r.mayBeErrand() && (isOwners || !r.offers(skillFor[m.kind]) || r.repeatedExample() != "")
+}

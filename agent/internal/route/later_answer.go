@@ -1,0 +1,61 @@
+package route
+
+import (
+	"strings"
+
+	"omen/agent/internal/when"
+)
+
+// This file reads the message that follows a reminder or a later look-up.
+
+// failurePrefix starts the result of a skill that failed.
+const failurePrefix = "Error: "
+
+// answeredTime returns the reminder or the look-up before with a new time, if the message gives one.
+func (r *router) answeredTime() move {
+	last := r.lastMove()
+	if !isLater(last.kind) || !isShort(r.text) || r.message.Before.Author != r.message.Author {
+		return move{}
+	}
+	calls := r.message.Before.Calls
+	wasAsked := strings.HasPrefix(calls[len(calls)-1].Result, failurePrefix)
+	words, rest := when.Cut(r.text)
+	if words == "" || !answersTime(rest, wasAsked) {
+		return move{}
+	}
+	args := *last.earlier
+	args.When = when.Complete(args.When, words)
+	return move{kind: last.kind, later: args}
+}
+
+// asksToCancel reports whether the message asks to take back a reminder, which only /reminders can do.
+func (r *router) asksToCancel() bool {
+	isOfReminder := isLater(r.lastMove().kind) && isShort(r.text) && cancelsLast().MatchString(r.wording.text)
+	return r.offers(reminderSkill) && (isOfReminder || cancelsReminder().MatchString(r.wording.text))
+}
+
+var (
+	// aroundAnswer matches the words that people put around a time when they are asked for one.
+	aroundAnswer = lazy(marks + `|\b(?:` + courtesies + `|oh|um+|uh+|hm+|ah|oops|sorry|well|right|yes|yeah|sure|actually|wait|then|instead|maybe|i meant?|i guess|i think|` +
+		`(?:make|change|move) (?:it|that)(?: to)?|make|let['’]?s (?:say|do|go with)|say|(?:how|what) about|just|only|once|is|would be|works|fine|good|great|for me|do)\b|` + japanesePlease +
+		`|じゃあ?|それじゃ|それなら|では|なら|やっぱり?|えー?っ?と|うーん|んー|ごめん|間違えた|[にへ]?(?:して|変更|変えて)|ください|大丈夫|いい|だけ|かな|です|[あでがよねだっー]`)
+	declines = lazy(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
+
+	cancelsReminder = lazy(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
+	cancelsLast     = lazy(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)
+)
+
+// answersTime reports whether a message does nothing but give a time. rest is the message
+// without that time. An answer to the character's question may say a little more.
+func answersTime(rest string, wasAsked bool) bool {
+	rest = inHiragana(rest)
+	left := strings.Fields(aroundAnswer().ReplaceAllString(rest, " "))
+	if len(left) == 0 {
+		return wasAsked || !strings.ContainsAny(rest, "?？") && changes().MatchString(rest)
+	}
+	const mostWords, mostBytes = 3, 18
+	return wasAsked && len(left) <= mostWords && len(strings.Join(left, "")) <= mostBytes && !declines().MatchString(rest)
+}
+
+// changes matches the words that ask for another time than the one that was set.
+var changes = lazy(`\b(?:actually|instead|meant?|make|change|move)\b|やっぱ|変更|変えて|して|間違え`)

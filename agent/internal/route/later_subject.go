@@ -1,0 +1,103 @@
+package route
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"omen/agent/internal/when"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+)
+
+// This file finds what a request for later is about, in the member's own words.
+
+// These are the texts of reminders that have no subject.
+var (
+	wakeUp   = i18n.Text{EN: "Time to wake up", JA: "起きる時間"}
+	timeIsUp = i18n.Text{EN: "Time is up", JA: "約束の時間"}
+)
+
+const (
+	marks      = `[\s,.!?:;~、。！？：〜…-]`
+	courtesies = `please|pls|plz|thanks|thank you|thx|ty|cheers|ok|okay|lol|(?:can|could|will|would) (?:you|u|ya)(?: mind)?`
+)
+
+// These match the words around a subject that are no part of it.
+var (
+	opening = lazy(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
+		`(?:ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|(?:私|わたし|俺|僕)[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
+	closing = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
+	// beforeVerb stands just before an English request, and afterVerb just after it.
+	beforeVerb = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
+	afterVerb  = lazy(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |again\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
+	// particle ties a Japanese subject to its verb.
+	particle = lazy(`(?:忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|[をとはの])$`)
+	findings = lazy(`^(?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings)|(?:その)?結果|まとめて)$`)
+
+	refersBack = lazy(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
+)
+
+// subject returns the message without the request, its time, and the courtesies around them.
+func (q request) subject(speaker *persona.Persona) string {
+	cuts := append([]when.Span{q.verb, q.report, {Start: len(q.text), End: len(q.text)}}, q.time.Spans...)
+	slices.SortFunc(cuts, func(a, b when.Span) int { return a.Start - b.Start })
+	var parts []string
+	done := 0
+	isFirstAfterVerb := true
+	for _, cut := range cuts {
+		part := q.text[done:max(cut.Start, done)]
+		isAfterVerb := done >= q.verb.End
+		done = max(cut.End, done)
+		if isAfterVerb {
+			part = without(opening, part)
+		} else {
+			part = without(particle, strings.TrimSpace(part))
+		}
+		if !isAfterVerb || cut == q.report {
+			part = without(beforeVerb, part)
+		}
+		if isAfterVerb && isFirstAfterVerb {
+			part = without(afterVerb, part)
+		}
+		part = without(findings, withoutCourtesies(part, speaker))
+		if part != "" {
+			isFirstAfterVerb = isFirstAfterVerb && !isAfterVerb
+			parts = append(parts, part)
+		}
+	}
+	return unquoted(strings.Join(parts, " "))
+}
+
+// without returns a text without the first match of a pattern.
+func without(pattern func() *regexp.Regexp, text string) string {
+	found := pattern().FindStringIndex(inHiragana(text))
+	if found == nil {
+		return text
+	}
+	return text[:found[0]] + text[found[1]:]
+}
+
+// withoutCourtesies also takes off the speaker's name, where the member calls them by it.
+func withoutCourtesies(text string, speaker *persona.Persona) string {
+	text = without(closing, without(opening, text))
+	for _, name := range slices.Concat([]string{speaker.Name.EN, speaker.Name.JA, speaker.Nickname}, speaker.Aliases) {
+		if name == "" || len(text) < len(name) {
+			continue
+		}
+		if rest := text[len(name):]; strings.EqualFold(text[:len(name)], name) && (rest == "" || opening().MatchString(inHiragana(rest))) {
+			return without(opening, rest)
+		}
+		if rest := text[:len(text)-len(name)]; strings.EqualFold(text[len(rest):], name) && closing().MatchString(strings.TrimSpace(rest)) {
+			return without(closing, rest)
+		}
+	}
+	return text
+}
+
+func unquoted(text string) string {
+	if quotation.FindString(text) == text {
+		return strings.Trim(text, `「」『』"“”'`)
+	}
+	return text
+}
