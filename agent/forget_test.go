@@ -135,14 +135,18 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
-			case "tell", "aside", "pin":
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			case "tell", "remind", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
 				secret.message = m.ID
 				all = append(all, secret)
 				if act == "tell" {
 					r.send(places[place], m)
+				} else if act == "remind" {
+					r.model.Answer(reminding("in 20 minutes", secret.text, parrot))
+					r.send(places[place], m)
+					r.model.Answer(parrot)
 				} else if act == "aside" {
 					r.Overhear(places[place].Channel, m)
 				} else {
@@ -156,6 +160,10 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 			case "settle":
 				r.Settle(t.Context())
 				place = -1 // the jobs are of any place
+			case "due":
+				r.SetVenue(r.venueFor(places...))
+				r.remindAfter(21 * time.Minute)
+				place = -1
 			case "restart":
 				r.restart()
 			case "me", "everywhere", "channel":

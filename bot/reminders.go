@@ -19,7 +19,7 @@ import (
 // A reminder is the one post that pings. It is posted whole, as an edit notifies nobody.
 // Its last line links to the message that asked, and is how the post is found after a crash.
 
-// clockSlack allows for a clock that is ahead of Discord's.
+// clockSlack allows for a clock that differs from Discord's.
 const clockSlack = 5 * time.Minute
 
 var reminderFooter = regexp.MustCompile(`\n-# \S+ <t:\d+:f> https://discord\.com/channels/\S+$`)
@@ -79,7 +79,8 @@ func (c courier) Refresh(ctx context.Context, id string) {
 	})
 }
 
-// Find leaves it to the nonce where the bot may not read the history.
+// Find reads the latest messages, which needs no true clock, and then those from around the
+// attempt. It leaves it to the nonce where the bot may not read the history.
 func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (agent.Posted, error) {
 	if !c.directory.mayReadHistory(c.place.Channel) {
 		return agent.Posted{}, nil
@@ -87,20 +88,26 @@ func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (a
 	isIt := func(m message) bool {
 		return (c.isOwnPost(m) || c.isCharacter(m)) && strings.HasSuffix(m.Content, c.footer(d))
 	}
-	after := firstIDAt(tried.Add(-clockSlack))
+	after := ""
 	for {
 		var page []message // The newest comes first.
-		path := fmt.Sprintf("/channels/%s/messages?limit=%d&after=%s", c.place.Channel, pageSize, after)
+		path := fmt.Sprintf("/channels/%s/messages?limit=%d%s", c.place.Channel, pageSize, after)
 		if err := c.rest.do(ctx, call{method: http.MethodGet, path: path, result: &page}); err != nil {
 			return agent.Posted{}, err
 		}
 		if i := slices.IndexFunc(page, isIt); i >= 0 {
 			return agent.Posted{IDs: []string{page[i].ID}, Via: page[i].Webhook}, nil
 		}
-		if len(page) < pageSize || page[0].sent().After(tried.Add(clockSlack)) {
+		switch {
+		case len(page) < pageSize:
 			return agent.Posted{}, nil
+		case after == "":
+			after = "&after=" + firstIDAt(tried.Add(-clockSlack))
+		case page[0].sent().After(tried.Add(clockSlack)):
+			return agent.Posted{}, nil
+		default:
+			after = "&after=" + page[0].ID
 		}
-		after = page[0].ID
 	}
 }
 

@@ -61,6 +61,8 @@ type Schedule interface {
 	// Jobs lists the jobs of every kind that are due by the given time. Each channel's
 	// summaries stand together, oldest first.
 	Jobs(ctx context.Context, dueBy time.Time) ([]Job, error)
+	// Unscheduled returns those of the jobs whose Subject has no job stored. It takes no summaries.
+	Unscheduled(ctx context.Context, jobs []Job) ([]Job, error)
 	// PutJob stores a job in place of any other with the same Subject. Summaries are
 	// made due by Fold and EndConversation instead.
 	PutJob(ctx context.Context, job Job) error

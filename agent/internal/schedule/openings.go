@@ -57,18 +57,13 @@ func (w Openings) AddMissing(ctx context.Context) error {
 	if err != nil || len(sessions) == 0 {
 		return err
 	}
-	jobs, err := w.Store.Jobs(ctx, w.Now().AddDate(0, 0, 2)) // No opening is due later than tomorrow.
-	if err != nil {
-		return err
-	}
-	hasJob := map[string]bool{}
-	for _, job := range jobs {
-		hasJob[job.Subject()] = true
-	}
+	var wanted []store.Job
 	for _, session := range sessions {
-		if job := Opening(session.Place, w.Now()); !hasJob[job.Subject()] {
-			err = errors.Join(err, w.Store.PutJob(ctx, job))
-		}
+		wanted = append(wanted, Opening(session.Place, w.Now()))
+	}
+	missing, err := w.Store.Unscheduled(ctx, wanted)
+	for _, job := range missing {
+		err = errors.Join(err, w.Store.PutJob(ctx, job))
 	}
 	return err
 }

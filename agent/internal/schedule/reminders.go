@@ -211,7 +211,9 @@ func hasFindings(reminder store.Reminder) bool {
 // failed, as a model might make its findings up.
 func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Reminder) string {
 	hasFailed := reminder.LookUp != nil && !hasFindings(reminder)
-	if hasFailed || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
+	// A post that Discord keeps refusing must not cost a request each time.
+	isRepeated := !reminder.Tried.IsZero() && w.waited(reminder) > lateAfter
+	if hasFailed || isRepeated || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
 		return ""
 	}
 	patient, cancel := context.WithTimeout(w.Ledger.WithBudget(ctx, reminder.Place), wordsPatience)

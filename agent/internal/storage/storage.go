@@ -4,6 +4,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -96,6 +97,15 @@ func (e *extended) Jobs(ctx context.Context, dueBy time.Time) ([]store.Job, erro
 		}
 	}
 	return due, err
+}
+
+func (e *extended) Unscheduled(_ context.Context, wanted []store.Job) ([]store.Job, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(wanted), func(job store.Job) bool {
+		_, isKept := e.jobs[job.Subject()]
+		return isKept
+	}), nil
 }
 
 func (e *extended) PutJob(_ context.Context, job store.Job) error {

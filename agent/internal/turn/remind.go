@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 
 	"omen/agent/internal/chat"
@@ -23,7 +24,7 @@ func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.
 	build := func(room llm.Room) llm.Request {
 		req := t.build(room)
 		if !room.Emptied { // An empty reply may have spent them all on reasoning.
-			req.MaxTokens = min(req.MaxTokens, reminderTokens)
+			req.MaxTokens = min(cmp.Or(req.MaxTokens, reminderTokens), reminderTokens)
 		}
 		return req
 	}

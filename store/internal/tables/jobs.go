@@ -75,6 +75,12 @@ func (s *Store) Jobs(ctx context.Context, dueBy time.Time) ([]store.Job, error) 
 	})
 }
 
+func (s *Store) Unscheduled(ctx context.Context, wanted []store.Job) ([]store.Job, error) {
+	return read(ctx, s, func(t *txn) []store.Job {
+		return slices.DeleteFunc(slices.Clone(wanted), func(job store.Job) bool { return t.has(jobsBySubject, job.Subject(), nil) })
+	})
+}
+
 // dueSummaries reads every summary's job. They are few, as each is due at once unless it has failed.
 func (t *txn) dueSummaries(dueBy time.Time) []store.Job {
 	return slices.DeleteFunc(list[store.Job](t, jobs, Span{}), func(job store.Job) bool { return job.Due.After(dueBy) })
