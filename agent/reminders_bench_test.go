@@ -11,15 +11,16 @@ import (
 	"omen/store"
 )
 
-// fillWithReminders gives servers a thousand reminders each, the first of them in the hall.
+// fillWithReminders shares reminders among a hundred servers, the first of which has the hall.
 // They fall due between an hour and two days from now.
 func (r *rig) fillWithReminders(count int) {
-	const eachServer = 1000
+	const servers = 100
+	eachServer := count / servers
 	ctx := r.Context()
 	records := r.turns.Store
 	var adding errgroup.Group
 	adding.SetLimit(200) // Concurrent writes share a sync.
-	for server := range count / eachServer {
+	for server := range servers {
 		place := hall.Place
 		if server > 0 {
 			place = store.Place{Channel: fmt.Sprint("c", server), Server: fmt.Sprint("s", server)}
@@ -27,11 +28,11 @@ func (r *rig) fillWithReminders(count int) {
 		asked := store.Message{ID: "asked", Author: "someone", Text: "remind me", Time: time.Now()}
 		_, err := records.Hear(ctx, place, "en", []store.Message{asked})
 		testkit.Must(r, err)
-		testkit.Must(r, records.Answered(ctx, place.Channel))
+		testkit.Must(r, records.EndConversation(ctx, place.Channel))
 		for i := range eachServer {
 			reminder := store.Reminder{
 				ID: fmt.Sprint(i), Place: place, Message: asked.ID, Author: fmt.Sprint(server, "/", i/20),
-				Text: "洗濯物を取り込む", Due: time.Now().Add(time.Hour + time.Duration(i*100+server)*time.Second),
+				Text: "洗濯物を取り込む", Due: time.Now().Add(time.Hour + time.Duration(i*servers+server)*time.Second),
 			}
 			limits := store.ReminderLimits{EachMember: 20, EachServer: eachServer}
 			adding.Go(func() error { return records.AddReminder(ctx, reminder, asked, 0, limits) })
@@ -47,9 +48,6 @@ func BenchmarkWaitingReminders(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			r := newRig(b, rigOptions{personas: `personas: {a: {name: Nagi, prompt: p, skills: [set_reminder]}}`})
 			r.fillWithReminders(count)
-			for server := range 100 { // Ended, so that only the reminders differ.
-				testkit.Must(b, r.store.EndConversation(b.Context(), fmt.Sprint("c", server)))
-			}
 			r.Settle(b.Context())
 			b.Run("idle second", func(b *testing.B) {
 				b.ReportAllocs()
