@@ -63,10 +63,15 @@ func (r reading) daysOf(p piece) ([]dates.Day, error) {
 	return []dates.Day{today + dates.Day(p.days)}, nil
 }
 
+var plainDates = strings.NewReplacer(
+	"the ", "", "new year's eve", "12/31", "new years eve", "12/31", "大晦日", "12/31", "大みそか", "12/31", "new year's day", "1/1", "new years day", "1/1", "元日", "1/1",
+	"christmas eve", "12/24", "xmas eve", "12/24", "christmas day", "12/25", "xmas day", "12/25",
+)
+
 var number = lazy(`\d+`)
 
 func (r reading) dateOf(p piece) ([]dates.Day, error) {
-	words := strings.ReplaceAll(p.words, "the ", "")
+	words := plainDates.Replace(p.words)
 	if isoDate().MatchString(words) {
 		words = strings.TrimSuffix(words, "t")
 	}
@@ -101,5 +106,9 @@ func (r reading) weekdayOf(p piece) dates.Day {
 		words += w.words
 	}
 	period, _ := dates.LookingAhead(r.now).Read(words) // The grammar takes only weekdays that dates can read.
+	// Nobody calls tomorrow "next Wednesday".
+	if strings.HasPrefix(p.words, "next ") && period.First == dates.DayOf(r.now)+1 {
+		return period.First + 7
+	}
 	return period.First
 }

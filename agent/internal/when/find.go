@@ -97,27 +97,40 @@ func (f finder) main() (best phrase, ok bool) {
 	return best, bestRank > 0
 }
 
+// These rank where a phrase stands. A phrase with an hour, or with に, ranks up to 6 higher.
+const (
+	ofOtherClause = 1
+	apart         = 10
+	inClause      = 11
+	byRequest     = 20
+)
+
 // rank is zero for a phrase that cannot be the request's time.
 func (f finder) rank(ph phrase) int {
-	exactness := 0
-	if has(ph.pieces, clock, delay, instant, lead, repeating) {
-		exactness = 1
-	}
 	isInClause := !clauseBreak().MatchString(f.gap(ph))
 	isMarked := strings.HasSuffix(f.text[:ph.End], "に") || has(ph.pieces, delay)
+	plainness := 0
+	if has(ph.pieces, clock, delay, instant, lead, repeating) {
+		plainness += 4
+	}
+	if isMarked {
+		plainness += 2
+	}
 	switch {
 	case f.isByRequest(ph) && (!ph.describes || isInClause && !thingAfter().MatchString(f.rest[ph.End:])):
-		return 7 + exactness
-	case ph.describes && f.isByRequest(ph) && f.gap(ph) == "の": // 10分のタイマー
-		return 7
+		return byRequest + plainness
+	case f.gap(ph) == "の": // 10分のタイマー
+		return byRequest
+	case ph.pieces[0].isBare && f.isAloneInClause(ph.Span):
+		return apart
 	case ph.describes || has(ph.pieces, bygone):
 		return 0
 	case isInClause:
-		return 4 + 2*exactness
+		return inClause + plainness
 	case f.isAloneInClause(ph.Span) || isMarked:
-		return 3 + 2*exactness
+		return apart + plainness
 	case f.isAloneInClause(f.request):
-		return 1 + exactness
+		return ofOtherClause + plainness
 	}
 	return 0
 }

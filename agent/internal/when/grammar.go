@@ -50,14 +50,16 @@ var grammar = sync.OnceValue(func() []form {
 	add(as(date), `\b\d{4}[-/]\d\d?[-/]\d\d?(?:t|\b)|(?:\d{4}年|来年の?|今年の?)?\d\d?月 ?\d\d?日|\b\d\d?/\d\d?(?:/\d{4})?\b`)
 	add(as(date), `\b(?:the )?\d\d?`+ordinal+`? (?:of )?`+monthName+`\b(?:,? 20\d\d\b)?|\b`+monthName+`\.? (?:the )?\d\d?`+ordinal+`?\b(?:,? 20\d\d\b)?`)
 
+	add(as(date), `\b(?:new year'?s (?:eve|day)|(?:christmas|xmas) (?:eve|day))\b|大晦日|大みそか|元日`)
+
 	// Hours come before lengths, as 8時30分 and "10 minutes to 5" hold one.
-	add(readJapaneseClock, `(?P<meridiem>午前|午後|\b[ap]m)? ?`+hour+` ?時(?P<other>間|的|停止|限)?(?: ?(?P<half>半)| ?(?P<minute>\d\d?) ?分(?P<to>前)?)?`)
+	add(readJapaneseClock, `(?P<meridiem>午前|午後|\b[ap]m)? ?`+hour+` ?(?:時|じ)(?P<other>間|的|停止|限|かん|ゃ)?(?: ?(?P<half>半)| ?(?P<minute>\d\d?) ?分(?P<to>前)?)?`)
 	add(readSpokenClock, `\b(?:(?P<fraction>half|(?:a )?quarter)|(?P<minute>\d\d?)(?: min(?:ute)?s?)?) (?P<way>past|after|to|till?) (?:`+hour+`|(?P<noon>noon|midnight))(?: ?`+meridiem+`|\b)`)
 	add(readClock, `\b`+hour+`(?:[:. ]?`+minute+`)?(?::00)? ?`+meridiem)
 	add(readClock, `(?:(?P<meridiem>午前|午後) ?|\b)`+hour+`:`+minute+`(?::\d\d(?:\.\d+)?)?(?:ish)?\b|\b`+hour+` ?o'? ?clock\b`)
 
 	add(readLead, length+` (?:before(?:hand)?|earlier|early|ahead(?: of)?|in advance|prior(?: to)?)\b|`+length+approx+`前|\b(?:the|a) day before\b|前日`)
-	add(readDelay, `\b(?:in|after|within) `+about+length+`(?:'? time\b| from now\b)?|`+length+` (?:from now|later)\b|`+
+	add(readDelay, `\b(?:in|after|within) `+about+length+`(?:'? time\b| from now\b)?|`+length+` (?:from now|later|(?:are|is) up|(?:have|has) passed)\b|`+
 		`(?:今から|いまから|あと|後)`+length+approx+`(?:後|したら|[経た]ったら|で)?|`+length+approx+`(?:後|ご|あと|したら|[経た]ったら|[経た]った頃)`)
 
 	add(readNearDay, `\b(?:(?:the )?day after (?:tomorrow|tmrw?)|tom+or+ow|tmrw?|tmw|tomoz?|2mor+ow?|today)\b|しあさって|明[々明]後日|あさって|明後日|あした|あす|明日|今日|きょう|本日`)
@@ -66,9 +68,9 @@ var grammar = sync.OnceValue(func() []form {
 	add(as(weekday), `\b(?:(?:next|this|on) (?:sat|sun)|(?:next |this )?`+dayName+`)\b|(?:今度の|次の)?[日月火水木金土]曜日?|\([日月火水木金土]\)`)
 	add(readShortWeekend, `\b(?:sat|sun)\b`)
 	add(readDayOfMonth, `\b(?:the )?(?P<day>\d\d?)`+ordinal+`\b|(?P<day>\d\d?)日`)
-	add(readPart, `\b(?:(?:this |in the |at )?(?:early morning|morning|afternoon|evening|night)|first thing|tonight|tonite|2nite|noon|midday|midnight|lunch ?time|at lunch|`+
+	add(readPart, `\b(?:(?:this |in the |by the |at )?(?:early morning|morning|afternoon|evening|night)|first thing|tonight|tonite|2nite|noon|midday|midnight|lunch ?time|at lunch|`+
 		`over ?night|while i(?: sleep|'?m (?:asleep|sleeping)| am asleep)|in the [ap]m|pm)\b|^am$|`+
-		`[今明][朝夜晩]|こんや|早朝|朝(?:イチ|いち|一番?|方)?|正午|午前中?|午後|お?昼(?:休み|過ぎ|間)?|夕方|真?夜中|深夜|夜の(?:間|うち)|夜通し|(?:一|ひと)晩(?:かけて|で)?|寝て(?:い)?る(?:間|あいだ|うち)|夜|晩`)
+		`[今明][朝夜晩]|こんや|早朝|朝(?:(?:イチ|いち|一番?)で?|方)?|正午|午前中?|午後|お?昼(?:休み|過ぎ|間)?|夕方|真?夜中|深夜|夜の(?:間|うち)|夜通し|(?:一|ひと)晩(?:かけて|で)?|寝て(?:い)?る(?:間|あいだ|うち)|夜|晩`)
 
 	add(readBareDelay, length)
 	add(readBareMinutes, `\bin `+about+`(?P<minute>\d{1,3})\b`)

@@ -16,9 +16,9 @@ type phrase struct {
 
 var (
 	joint         = lazy(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
-	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|this|coming) |@ ?|~)+$`)
-	leadOut       = lazy(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで)*(?:になったら|には?)?`)
-	thingBefore   = lazy(`\b(?:the|my|our|your|his|her|their|a|an|that|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
+	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|this|coming|when it'?s|when it is|when) |@ ?|~)+$`)
+	leadOut       = lazy(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
+	thingBefore   = lazy(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
 	thingAfter    = lazy(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
 	purposeBefore = lazy(`\bfor $`)
 )
@@ -38,7 +38,7 @@ func (s scanned) phrases() []phrase {
 		ph := &phrases[i]
 		before, after := s.rest[:ph.Start], s.rest[ph.End:]
 		first := ph.pieces[0]
-		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
+		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "by ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
 		ph.describes = first.isBare || thingAfter().MatchString(after) ||
 			!hasOwnLeadIn && (thingBefore().MatchString(before) || purposeBefore().MatchString(before)) || strings.HasPrefix(first.words, "for ")
 		ph.Start -= len(leadIn().FindString(before))

@@ -125,6 +125,6 @@ func startsWithAny(text string, words ...string) bool {
 
 // glue matches what may stand around the pieces of a time without changing it.
 var glue = lazy(`^(?:[\x00\s,.!?~@()、。-]|\b(?:at|on|in|the|of|by|for|and|or|around|about|approx|like|ish|sharp|exactly|this|coming|` +
-	`just|say|it|meant?|right|from now|local|server|time|please)\b|までに?|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|になったら|[のにはでかと])*$`)
+	`when|it'?s|is|just|say|it|meant?|right|from now|local|server|time|please)\b|までに?|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|だけ|になったら|[のにはでかと])*$`)
 
 func isGlue(text string) bool { return glue().MatchString(text) }

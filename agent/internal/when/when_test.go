@@ -80,6 +80,8 @@ func TestHoursAndDays(t *testing.T) {
 		"12-30 15:00": "tomorrow at 3|tomorrow afternoon|明日の3時|明日の昼3時",
 		"12-31 21:30": "明後日の夜九時半|the day after tomorrow at 9:30pm|Thur 21:30",
 		"01-01 15:00": "next Friday 3pm|fri at 3|on Friday afternoon|金曜の15時|今度の金曜日の午後3時|1/1 15:00",
+		"12-31 23:00": "on New Year's Eve at 11pm|大晦日の23時",
+		"01-06 09:00": "next Wednesday|来週の水曜の9じ",
 		"01-02 10:00": "sat 10am|on Sat at 10|土曜10時",
 		"01-03 09:00": "on the 3rd|3日|来月の3日|the 3rd of next month",
 		"01-04 10:00": "来週の月曜10時|Monday next week at 10|next week on monday, 10am",
