@@ -9,15 +9,14 @@ import (
 	"omen/agent/internal/classify"
 	"omen/agent/internal/when"
 	"omen/agent/skill"
+	"omen/internal/clip"
 )
 
 // This file decides whether a message asks for a reminder, or for a look-up at a later time.
 // The model has no part in it, as a small one cannot work out a time and may make one up.
 
-const (
-	reminderSkill      = "set_reminder"
-	laterResearchSkill = "research_later"
-)
+// longestSubject is in characters, and is within what the skills take.
+const longestSubject = 280
 
 // These stand for the times in a message, so that the lessons need not know every time.
 const hourMark, dayMark, thingTimeMark = "\uE300", "\uE301", "\uE302"
@@ -40,12 +39,21 @@ var laterModel = sync.OnceValue(func() *classify.Model {
 	return classify.Train(examples)
 })
 
+// frame matches the words next to a verb's mark. They say whether anything is asked, while
+// the rest of the message can be about anything.
+var frame = lazy(`(?:^|[a-z]+ [a-z]+ |[a-z]+ |.{1,2}) ?[\x{E310}-\x{E313}] (?: ?[a-z]+| ?.{1,3}|$)`)
+
 // laterFeatures has a second reading with a mark for each sort of verb, so that what is
 // learnt of "ping me" holds for "nudge me" too.
 func laterFeatures(text string) []classify.Feature {
 	text = otherMarks.ReplaceAllString(text, string(firstOtherMark))
 	text = when.Mask(text, hourMark, dayMark, thingTimeMark)
-	return classify.Features(text, withTopicMarks(withVerbMarks(text)))
+	marked := withVerbMarks(text)
+	features := classify.Features(text, withTopicMarks(marked))
+	for _, feature := range classify.Features(frame().FindAllString(marked, -1)...) {
+		features = append(features, feature.With("frame"))
+	}
+	return features
 }
 
 // laterMove returns a reminder or a later look-up with its arguments, or else plain talk.
@@ -76,13 +84,14 @@ func (r *router) laterMove() move {
 
 func (r *router) laterArguments(asked request) arguments {
 	subject := asked.subject(r.Speaker)
-	if refersBack().MatchString(subject) {
+	if refersBack().MatchString(subject) || subject == "" && asked.kind == searchLater {
 		subject = cmp.Or(r.ownMessageBefore(), subject)
 	}
+	subject = clip.To(subject, longestSubject)
 	args := arguments{When: asked.time.Words}
 	switch {
 	case asked.kind == searchLater:
-		args.Topic = cmp.Or(subject, r.ownMessageBefore(), r.text)
+		args.Topic = cmp.Or(subject, r.text)
 	case asked.isWaking():
 		args.When += when.Waking
 		args.Text = strings.TrimSuffix(wakeUp.In(r.lang())+": "+subject, ": ")

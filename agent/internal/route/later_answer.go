@@ -1,9 +1,11 @@
 package route
 
 import (
+	"slices"
 	"strings"
 
 	"omen/agent/internal/when"
+	"omen/agent/skill"
 )
 
 // This file reads the message that follows a reminder or a later look-up.
@@ -19,6 +21,11 @@ func (r *router) answeredTime() move {
 	}
 	calls := r.message.Before.Calls
 	wasAsked := strings.HasPrefix(calls[len(calls)-1].Result, failurePrefix)
+	for _, groups := range groupsOf {
+		if r.wording.mentions(groups...) && !slices.Contains(groups, "hours") { // "See you tomorrow" is no answer.
+			return move{}
+		}
+	}
 	words, rest := when.Cut(r.text)
 	if words == "" || !answersTime(rest, wasAsked) {
 		return move{}
@@ -31,7 +38,7 @@ func (r *router) answeredTime() move {
 // asksToCancel reports whether the message asks to take back a reminder, which only /reminders can do.
 func (r *router) asksToCancel() bool {
 	isOfReminder := isLater(r.lastMove().kind) && isShort(r.text) && cancelsLast().MatchString(r.wording.text)
-	return r.offers(reminderSkill) && (isOfReminder || cancelsReminder().MatchString(r.wording.text))
+	return r.offers(skill.SetReminder) && (isOfReminder || cancelsReminder().MatchString(r.wording.text))
 }
 
 var (

@@ -25,32 +25,33 @@ func inHiragana(text string) string { return strings.Map(toHiragana, text) }
 const (
 	me = ` (?:me|us)\b`
 	// askingEnd is the rest of a Japanese verb that asks for something.
-	askingEnd = `(?:[てで](?:おいて|おくれ)?|[とど]いて)(?:ください|下さい|くださる|くれ(?:る|ない|ません|ます|へん|ん)?|くんない|ちょうだい|[ほ欲]しい(?:です|んだけど|んですが)?|` +
+	askingEnd = `(?:[てで](?:おいて|おくれ)?|[とど]いて)(?:(?:ください|下さい)(?:ませ)?|くださる|くれ(?:る|ない|ません|ます|へん|ん)?|くんない|ちょうだい|[ほ欲]しい(?:です|んだけど|んですが)?|` +
 		`(?:もら|貰|いただ|頂)(?:える|えない|えます|えません|ける|けます|けません|っていい|ってもいい|いたい|きたい))?(?:と(?:助か|たすか)(?:る|ります)|と[嬉うれ]+しい)?(?:です|でしょう)?[かなねよやー〜]*`
 	japanesePlease = `(?:お願い|おねがい|頼む|たのむ|頼める|よろしく|よろ)(?:します|できる|できますか|ね)?`
 )
 
 // These are the verbs of a request. The first two ask for a reminder even with no time.
 var (
-	remindVerb = lazy(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + me + `|me\b)|^!?remind\b|` +
+	remindVerb = lazy(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + me + `|me\b)|^!?remind\b|\b(?:(?:want|need|like) to )?be reminded\b|` +
 		`\b(?:(?:set(?: up)?|make|add|create|put|start|schedule|need|want|get|have|like|give|send)(?: me)? (?:an? |my |the |another )?)?(?:reminder|alarm|timer)\b|` +
 		`\b(?:don['’]?t|do not) let` + me + ` forget\b|\bhelp` + me + ` remember\b|` +
 		`(?:リマインド|リマインダー?|リマイン|アラーム|タイマー)[をも]?(?:(?:し|かけ|掛け|セットし|設定し|入れ|いれ|登録し|鳴らし|送っ|つけ)` + askingEnd + `|セット|設定|` + japanesePlease + `)?|` +
-		`思い出させ` + askingEnd)
+		`(?:思い出させ|忘れないようにし)` + askingEnd)
 	wakeVerb = lazy(`\bwak(?:e|ing)` + me + `(?: up\b)?|\bget` + me + ` (?:up|out of bed)\b|\b(?:give me |need |want |get )?(?:a )?wake[ -]?up call\b|\bmake sure i(?:['’]?m| am| get| wake) (?:up|awake)\b|` +
-		`(?:叩き|たたき)?(?:起こし|おこし|起し)` + askingEnd + `|(?:モーニングコール|目覚まし)を?(?:(?:し|かけ|セットし)` + askingEnd + `|` + japanesePlease + `)?`)
-	tellVerb = lazy(`\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + me +
+		`(?:叩き|たたき)?(?:(?:起こし|おこし|起し)` + askingEnd + `|起こせよ?)|(?:モーニングコール|目覚まし)を?(?:(?:し|かけ|セットし)` + askingEnd + `|` + japanesePlease + `)?`)
+	tellVerb = lazy(`\b(?:tell me|let me know) (?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings))\b|\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + me +
 		`|\blet` + me + ` know\b|\blmk\b|\bhit` + me + ` up\b|\breport back\b|\bmake sure (?:i|we)\b|` +
-		`\b(?:give|send|shoot|drop)` + me + ` an? (?:shout|nudge|ping|poke|buzz|heads[ -]up|message|holler|yell)\b|` +
-		`(?:教え|おしえ|知らせ|しらせ|お知らせし|声を?[か掛]け|ひと声かけ|一声かけ|言っ|呼ん|通知し|連絡し|メンションし|メンション飛ばし|つつい|伝え|報告し|聞かせ|催促し|注意し|促し|合図し)` + askingEnd +
+		`\b(?:(?:give|send|shoot|drop)` + me + `|gimme|need|want) an? (?:shout|nudge|ping|poke|buzz|heads[ -]up|message|holler|yell)\b|` +
+		`(?:結果[をは]?)?(?:教え|おしえ|知らせ|しらせ|お知らせし|声を?[か掛]け|ひと声かけ|一声かけ|言っ|呼ん|通知し|連絡し|メンションし|メンション飛ばし|つつい|伝え|報告し|聞かせ|催促し|注意し|促し|合図し|叱っ|聞い|[測計]っ)` + askingEnd +
 		`|(?:通知|声かけ|お知らせ|連絡|報告)を?(?:` + japanesePlease + `|ちょうだい|ください)`)
 	researchVerb = lazy(`\b(?:(?:look|dig)(?:ing)? (?:into|up)|look (?:it|this|that) up|(?:do (?:some |a bit of )?)?(?:research|digging)(?: on| into| about)?|find out(?: about)?|` +
 		`investigate|read up on|search(?: for)?|google|check out)\b|` +
 		`(?:調べ|しらべ|リサーチし|調査し|検索し|ググっ|探し)` + askingEnd + `|(?:リサーチ|調査)を?` + japanesePlease)
 )
 
+const firstVerbMark = '\uE310'
+
 func withVerbMarks(text string) string {
-	const firstVerbMark = '\uE310'
 	for i, verb := range []func() *regexp.Regexp{remindVerb, wakeVerb, tellVerb, researchVerb} {
 		text = verb().ReplaceAllString(text, " "+string(firstVerbMark+rune(i))+" ")
 	}
@@ -117,7 +118,10 @@ func (q request) isPossible() bool {
 	case q.verb == when.Span{}:
 		return false
 	case q.kind == searchLater:
-		return q.time.IsByRequest || deadline().MatchString(q.time.Words) || q.time.Words != "" && refersBack().MatchString(q.subject(&persona.Persona{}))
+		// Any other time may be what the search is about: "look up the last bus tonight".
+		subject := q.subject(&persona.Persona{})
+		hasNoOtherTopic := q.time.Words != "" && (subject == "" || refersBack().MatchString(subject))
+		return q.time.IsByRequest || deadline().MatchString(q.time.Words) || hasNoOtherTopic
 	case q.verbIs(tellVerb):
 		return q.time.IsByRequest || q.time.HasHour
 	}

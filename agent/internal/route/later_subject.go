@@ -20,20 +20,20 @@ var (
 
 const (
 	marks      = `[\s,.!?:;~、。！？：〜…-]`
-	courtesies = `please|pls|plz|thanks|thank you|thx|ty|cheers|ok|okay|lol|(?:can|could|will|would) (?:you|u|ya)(?: mind)?`
+	courtesies = `please|pls|plz|(?:thanks|thank you)(?: a lot| so much| in advance)?|thx|ty|cheers|ok|okay|lol|(?:can|could|will|would) (?:you|u|ya)(?: mind| be so kind as to| be able to| kindly)?|do me a favou?r and`
 )
 
 // These match the words around a subject that are no part of it.
 var (
 	opening = lazy(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
-		`(?:ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|(?:私|わたし|俺|僕)[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
+		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|(?:私|わたし|俺|僕)[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
 	closing = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
 	// beforeVerb stands just before an English request, and afterVerb just after it.
 	beforeVerb = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
 	afterVerb  = lazy(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |again\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
 	// particle ties a Japanese subject to its verb.
-	particle = lazy(`(?:忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|[をとはの])$`)
-	findings = lazy(`^(?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings)|(?:その)?結果|まとめて)$`)
+	particle = lazy(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
+	findings = lazy(`^(?:その|結果は?|まとめて)$`)
 
 	refersBack = lazy(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
 )
@@ -42,9 +42,8 @@ var (
 func (q request) subject(speaker *persona.Persona) string {
 	cuts := append([]when.Span{q.verb, q.report, {Start: len(q.text), End: len(q.text)}}, q.time.Spans...)
 	slices.SortFunc(cuts, func(a, b when.Span) int { return a.Start - b.Start })
-	var parts []string
+	var before, after []string
 	done := 0
-	isFirstAfterVerb := true
 	for _, cut := range cuts {
 		part := q.text[done:max(cut.Start, done)]
 		isAfterVerb := done >= q.verb.End
@@ -57,16 +56,22 @@ func (q request) subject(speaker *persona.Persona) string {
 		if !isAfterVerb || cut == q.report {
 			part = without(beforeVerb, part)
 		}
-		if isAfterVerb && isFirstAfterVerb {
+		if isAfterVerb && after == nil {
 			part = without(afterVerb, part)
 		}
 		part = without(findings, withoutCourtesies(part, speaker))
-		if part != "" {
-			isFirstAfterVerb = isFirstAfterVerb && !isAfterVerb
-			parts = append(parts, part)
+		switch {
+		case part == "":
+		case isAfterVerb:
+			after = append(after, part)
+		default:
+			before = append(before, part)
 		}
 	}
-	return unquoted(strings.Join(parts, " "))
+	if i18n.IsJapanese(q.text) {
+		return unquoted(strings.Join(append(before, after...), "、"))
+	}
+	return unquoted(strings.Trim(strings.Join(before, " ")+", "+strings.Join(after, " "), ", "))
 }
 
 // without returns a text without the first match of a pattern.

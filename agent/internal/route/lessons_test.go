@@ -29,7 +29,7 @@ func TestLessonsHaveKnownLabels(t *testing.T) {
 func TestNoLessonIsAScoringCase(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	taught := map[string]bool{}
-	for _, l := range slices.Concat(moveLessons(), readLessons("follow-ups.tsv", "errands.tsv")) {
+	for _, l := range slices.Concat(moveLessons(), readLessons("follow-ups.tsv", "errands.tsv", "later.en.tsv", "later.ja.tsv")) {
 		taught[l.text] = true
 	}
 	cases, err := os.ReadFile("../eval/cases.jsonl")

@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/agent/skill"
 )
 
 // kind is a sort of move. The values are the labels of instructions.txt and of the lessons.
@@ -55,8 +56,8 @@ var skillFor = map[kind]string{
 	gift:    "receive_gift",
 	goodbye: "end_conversation",
 
-	remind:      reminderSkill,
-	searchLater: laterResearchSkill,
+	remind:      skill.SetReminder,
+	searchLater: skill.ResearchLater,
 }
 
 // move is what a message calls for.

@@ -172,7 +172,7 @@ func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
 	// An owner's skill of one of these names may do anything, so its description counts.
 	taught = slices.DeleteFunc(append(taught, reactSkill), func(name string) bool {
 		_, isOwners := cast.Skills[name]
-		return isOwners && slices.Contains([]string{reminderSkill, laterResearchSkill, reactSkill}, name)
+		return isOwners && slices.Contains([]string{skill.SetReminder, skill.ResearchLater, reactSkill}, name)
 	})
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }
