@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
+	"omen/agent/internal/when"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -19,6 +21,8 @@ var mainArgument = map[string]string{
 	"get_weather":         "city",
 	"get_current_time":    "city",
 	"research":            "city",
+	skill.SetReminder:     "when",
+	skill.ResearchLater:   "when",
 }
 
 var japaneseHands = map[string]string{"グー": "rock", "チョキ": "scissors", "パー": "paper"}
@@ -33,14 +37,19 @@ func (e Exchange) Made() []llm.Call {
 			arguments[parameter] = argument
 		}
 		encoded, _ := json.Marshal(arguments) // A map of strings always encodes.
-		calls = append(calls, llm.Call{ID: "earlier0" + string(rune('a'+i%26)), Name: name, Arguments: string(encoded), Result: "Done."})
+		result := "Done."
+		if _, err := when.Parse(argument, time.Now()); err != nil && mainArgument[name] == "when" {
+			result = skill.Failure(err).Text
+		}
+		calls = append(calls, llm.Call{ID: "earlier0" + string(rune('a'+i%26)), Name: name, Arguments: string(encoded), Result: result})
 	}
 	return calls
 }
 
 // notation writes calls as a case does. Looking up the place on the way to
-// something else does not count.
+// something else does not count, and neither does a reaction.
 func notation(calls []llm.Call, cast *persona.Set) []string {
+	calls = slices.DeleteFunc(slices.Clone(calls), func(call llm.Call) bool { return call.Name == "react" })
 	written := []string{}
 	for i, call := range calls {
 		if call.Name == "get_location" && i < len(calls)-1 {
@@ -65,6 +74,20 @@ func agree(want, got []string) bool {
 	return slices.EqualFunc(want, got, func(want, got string) bool {
 		wantName, wantArgument, _ := strings.Cut(want, ":")
 		gotName, gotArgument, _ := strings.Cut(got, ":")
-		return wantName == gotName && (wantArgument == "" || spelling.Fold(wantArgument) == spelling.Fold(gotArgument))
+		if wantName != gotName || wantArgument == "" {
+			return wantName == gotName
+		}
+		if mainArgument[wantName] == "when" {
+			return isSameTime(wantArgument, gotArgument)
+		}
+		return spelling.Fold(wantArgument) == spelling.Fold(gotArgument)
 	})
+}
+
+// isSameTime reports whether two wordings name one time, or both call for a question.
+func isSameTime(a, b string) bool {
+	now := time.Now()
+	first, _ := when.Parse(a, now) // An error comes with the zero time.
+	second, _ := when.Parse(b, now)
+	return first.Equal(second)
 }

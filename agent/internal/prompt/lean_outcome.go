@@ -59,6 +59,9 @@ func outcomes(room llm.Room, lang string, steps []store.Step) string {
 }
 
 func outcome(lang string, call store.Call, result string) string {
+	if told := promiseOutcome(lang, call); told != "" {
+		return told
+	}
 	if cause, failed := strings.CutPrefix(result, failurePrefix); failed {
 		// What follows a semicolon is advice for a model that can call again.
 		cause, _, _ = strings.Cut(cause, ";")
