@@ -23,11 +23,17 @@ const hourMark, dayMark, thingTimeMark = "\uE300", "\uE301", "\uE302"
 
 func isLater(k kind) bool { return k == remind || k == searchLater }
 
+// commonVerbs pick the other lessons that may be near misses, as reading them all would take seconds.
+var commonVerbs = []string{"remind", "alarm", "timer", "tell me", "me know", "look up", "find out", "search", "教えて", "起こして", "言って", "呼んで", "調べ"}
+
 // laterModel is apart from moveModel, so that it reads only messages that have the words
-// of such a request. Every other lesson that has those words is a near miss.
+// of such a request. A lesson of another move that has those words is a near miss.
 var laterModel = sync.OnceValue(func() *classify.Model {
 	lessons := readLessons("later.en.tsv", "later.ja.tsv")
 	for _, l := range moveLessons() {
+		if !slices.ContainsFunc(commonVerbs, func(verb string) bool { return strings.Contains(l.text, verb) }) {
+			continue
+		}
 		if readRequest(l.text, remind).isPossible() || readRequest(l.text, searchLater).isPossible() {
 			lessons = append(lessons, lesson{label: plainLabel, text: l.text})
 		}
