@@ -47,6 +47,7 @@ var layers = []string{
 
 	"agent/internal/classify",
 	"agent/internal/mark",
+	"agent/internal/when",
 	"agent/internal/dates",
 	"agent/internal/lenient",
 

@@ -135,7 +135,7 @@ func (f finder) rank(ph phrase) int {
 	return 0
 }
 
-var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that|um+|hm+|oh|actually|instead)\b|[\p{Hiragana}ー]`)
+var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that|um+|hm+|oh|actually|instead)\b|じゃあ?|やっぱり?|かな|[おね願がい]{3,4}(?:します)?|して|です|[ねよー]`)
 
 func (f finder) isAloneInClause(s Span) bool {
 	before := clauseBreak().Split(f.text[:s.Start], -1)
@@ -146,32 +146,56 @@ func (f finder) isAloneInClause(s Span) bool {
 // complement returns the pieces of another phrase that the main phrase lacks. It also
 // returns that phrase, if it says nothing about anything else.
 func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
-	hasDay := has(main.pieces, dayKinds...) || slices.ContainsFunc(main.pieces, func(p piece) bool { return p.isToday || p.days > 0 && p.kind != lead })
-	hasClock := has(main.pieces, clock, instant)
+	if has(main.pieces, delay, instant) {
+		return nil, nil
+	}
+	hasDay := namesDay(main.pieces)
+	hasClock := has(main.pieces, clock)
 	for _, other := range slices.Backward(f.all) {
 		isEarlier := other.Start < main.Start
+		isOfRequest := !other.describes && (f.isAloneInClause(other.Span) || f.isByRequest(other))
 		switch {
-		case other.Start == main.Start || has(main.pieces, delay, instant):
-		case has(main.pieces, lead) && !hasClock && has(other.pieces, clock): // "10 minutes before my 3pm call"
-			return other.pieces, nil
-		case has(main.pieces, lead) && !hasDay && has(other.pieces, dayKinds...):
-			return ofKind(other.pieces, dayKinds...), nil
-		case other.describes:
-		case has(other.pieces, repeating) && !has(other.pieces, clock) && !hasDay:
+		case other.Start == main.Start:
+		case has(main.pieces, lead) && !hasClock && (has(other.pieces, clock) || !hasDay && namesDay(other.pieces)):
+			return other.pieces, nil // "10 minutes before my 3pm call"
+		case !hasDay && has(other.pieces, repeating) && !other.describes:
 			return other.pieces, &other
-		case !hasDay && isEarlier && has(other.pieces, clock): // "My flight is tomorrow at 9, so wake me at 6."
-			return slices.DeleteFunc(ofKind(other.pieces, append(dayKinds, dayPart)...), func(p piece) bool {
-				return p.kind == dayPart && (!p.isToday || has(main.pieces, dayPart))
-			}), nil
-		case !hasDay && isEarlier && has(other.pieces, append(dayKinds, dayPart)...) && !has(other.pieces, bygone, vague) && !has(main.pieces, dayPart),
-			!hasDay && isEarlier && has(other.pieces, dayKinds...) && !has(other.pieces, dayPart):
-			if f.isAloneInClause(other.Span) || f.isByRequest(other) {
-				return other.pieces, &other
-			}
-			return other.pieces, nil
-		case !hasClock && !isEarlier && len(other.pieces) == 1 && has(other.pieces, clock) && !statement().MatchString(f.text[max(main.End, f.request.End):]):
-			return other.pieces, &other // "Remind me tomorrow to call at 5."
+		case !hasDay && isEarlier && isOfRequest && !has(other.pieces, clock, delay, bygone):
+			return other.pieces, &other // "Tomorrow, remind me at 9."
+		case !hasDay && isEarlier && len(dayOfEvent(other, main)) > 0:
+			return dayOfEvent(other, main), nil
+		case !hasClock && !isEarlier && f.isHourOfTask(other, main):
+			return other.pieces, &other
 		}
 	}
 	return nil, nil
+}
+
+func namesDay(pieces []piece) bool {
+	return has(pieces, dayKinds...) || slices.ContainsFunc(pieces, func(p piece) bool { return p.kind == dayPart && (p.isToday || p.days > 0) })
+}
+
+// dayOfEvent returns the day of what the request is for, if the request is for that day
+// too: "my flight is on Friday, so wake me at 6".
+func dayOfEvent(event, main phrase) []piece {
+	if event.describes && !has(event.pieces, clock) {
+		return nil
+	}
+	isEvening := slices.ContainsFunc(main.pieces, func(p piece) bool { return p.part >= evening || p.hour >= int(evening) })
+	isPlain := has(main.pieces, dayPart) || slices.ContainsFunc(main.pieces, func(p piece) bool { return p.isExact })
+	return slices.DeleteFunc(slices.Clone(event.pieces), func(p piece) bool {
+		switch p.kind {
+		case nearDay: // "I'm tired today" says nothing, and an exam tomorrow is prepared for tonight.
+			return p.days == 0 || isEvening && !has(event.pieces, clock)
+		case dayPart:
+			return !p.isToday || isPlain || !has(event.pieces, clock)
+		}
+		return !slices.Contains(dayKinds, p.kind)
+	})
+}
+
+// isHourOfTask holds for "remind me tomorrow to call at 5", but not for "remind me tomorrow that the call is at 5".
+func (f finder) isHourOfTask(other, main phrase) bool {
+	subject := f.text[max(main.End, f.request.End):]
+	return len(other.pieces) == 1 && has(other.pieces, clock) && !other.describes && !statement().MatchString(subject)
 }
