@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"omen/agent/internal/when"
 	"omen/internal/clip"
@@ -21,8 +20,8 @@ const (
 )
 
 const (
-	// maxReminderLength is in characters.
-	maxReminderLength = 300
+	// MaxReminderLength is in characters.
+	MaxReminderLength = 300
 	// maxYearsAhead is how far ahead a reminder may be.
 	maxYearsAhead = 1
 )
@@ -42,8 +41,8 @@ type Request struct {
 var (
 	ErrTooFar  = errors.New("the time is too far ahead")
 	ErrNoAsker = errors.New("it is not clear who asked")
+	ErrTooLong = errors.New("the text is too long")
 	errNoText  = errors.New("the text is empty")
-	errTooLong = errors.New("the text is too long")
 )
 
 var (
@@ -76,9 +75,9 @@ var refusals = []struct {
 	{ErrTooFar, i18n.Text{EN: "that is more than a year ahead", JA: "1年より先には設定できません"}, askWhen},
 	{ErrNoAsker, i18n.Text{EN: "it is not clear who asked", JA: "誰からの依頼かわかりません"}, askAgain},
 	{errNoText, i18n.Text{EN: "the subject is missing", JA: "内容がありません"}, askWhat},
-	{errTooLong, i18n.Text{
-		EN: fmt.Sprintf("the text is over %d characters", maxReminderLength),
-		JA: fmt.Sprintf("内容が%d文字を超えています", maxReminderLength),
+	{ErrTooLong, i18n.Text{
+		EN: fmt.Sprintf("the text is over %d characters", MaxReminderLength),
+		JA: fmt.Sprintf("内容が%d文字を超えています", MaxReminderLength),
 	}, askWhat},
 	{store.ErrMemberFull, i18n.Text{EN: "the limit for one member has been reached", JA: "ひとりが設定できる数の上限に達しています"}, sayCancel},
 	{store.ErrServerFull, i18n.Text{EN: "the limit for this server has been reached", JA: "このサーバーで設定できる数の上限に達しています"}, sayCancel},
@@ -112,8 +111,6 @@ func (s Scene) promise(ctx context.Context, request Request) (Result, error) {
 		return Result{}, errors.New("you cannot do anything later here; say so")
 	case request.Text == "":
 		return s.refuse(errNoText)
-	case utf8.RuneCountInString(request.Text) > maxReminderLength:
-		return s.refuse(errTooLong)
 	}
 	reminder, err := s.Promise(ctx, request)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"omen/agent/internal/mark"
 	"omen/agent/internal/when"
@@ -121,6 +122,9 @@ func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked
 		}
 		reminder.Text = made.Text + " / " + reminder.Text
 		break
+	}
+	if utf8.RuneCountInString(reminder.Text) > skill.MaxReminderLength {
+		return reminder, skill.ErrTooLong
 	}
 	reminder.Sources = t.sourcesOf(reminder.Text, asked)
 	if reminder.LookUp != nil {

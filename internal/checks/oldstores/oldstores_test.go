@@ -63,6 +63,7 @@ func checkStore(t *testing.T, open func() store.Store) {
 	second := open()
 	checkReads(t, second)
 	checkWrites(t, second)
+	checkReminders(t, second)
 	checkErasures(t, second)
 }
 
