@@ -54,7 +54,7 @@ func TestPersonasAreListedResolved(t *testing.T) {
 	testkit.Equal(t, len(listed), 5)
 	first := listed[1]
 	testkit.Equal(t, []string{first.ID, first.Model, first.Provider}, []string{"fortune_teller", "chosen", "default"})
-	testkit.Equal(t, first.Skills, []string{"fortune_telling", "change_chat_mode", "end_conversation"})
+	testkit.Equal(t, first.Skills, []string{"fortune_telling", "set_reminder", "change_chat_mode", "end_conversation"})
 
 	in.write("personas.yaml", "personas:\n  solo: {name: ソロ, prompt: p}\n")
 	testkit.Contains(t, in.expect(0, "", "personas").stdout, "solo: ソロ (default)")
