@@ -131,7 +131,7 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 }
 
 // isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
-// known reply. The notice of an earlier failure is recognised by its mark.
+// known reply. A reminder, or the notice of an earlier failure, is recognised by its mark.
 func (p *posts) isUnconfirmed(m message) bool {
 	isByPoster := m.Webhook == p.hook.ID
 	if p.hook.ID == "" { // The bot's own replies begin with the speaker's name.
@@ -140,7 +140,8 @@ func (p *posts) isUnconfirmed(m message) bool {
 	if !isByPoster || slices.Contains(p.ids, m.ID) {
 		return false
 	}
-	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !strings.Contains(m.Content, failureMark)
+	isMarked := strings.Contains(m.Content, failureMark) || reminderFooter.MatchString(m.Content)
+	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !isMarked
 }
 
 // startOver gives up the webhook and deletes the posts so far, so that another

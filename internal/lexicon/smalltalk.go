@@ -60,7 +60,7 @@ func IsSmallTalk(text string) bool {
 			return false
 		}
 	}
-	return japanese.Len() == 0 || japanesePleasantries().MatchString(toHiragana(japanese.String()))
+	return japanese.Len() == 0 || japanesePleasantries().MatchString(ToHiragana(japanese.String()))
 }
 
 // isEmptyWord reports whether a word asks nothing: a pleasantry, a stop word, laughter or a piece of a kaomoji.

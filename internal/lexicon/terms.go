@@ -103,8 +103,8 @@ func Joins(a, b rune) bool {
 // Normalize folds width and case.
 func Normalize(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
-// toHiragana keeps every byte offset, as both kana take three bytes.
-func toHiragana(text string) string {
+// ToHiragana keeps every byte offset, as both kana take three bytes.
+func ToHiragana(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r >= 'ァ' && r <= 'ヶ' {
 			return r - 'ァ' + 'ぁ'
@@ -118,7 +118,7 @@ func toHiragana(text string) string {
 func Tokens(text string) iter.Seq2[string, Kind] {
 	return func(yield func(string, Kind) bool) {
 		text := strings.ToValidUTF8(text, " ") + " "
-		folded := toHiragana(text)
+		folded := ToHiragana(text)
 		previous := gap
 		start := 0
 		for i, r := range text {

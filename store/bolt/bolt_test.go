@@ -189,3 +189,16 @@ func TestMigrationCopiesTheFileFirst(t *testing.T) {
 	}
 	mustOpen(t, copies[0])
 }
+
+func TestAnErasureTakesTheCopyThatAMigrationLeft(t *testing.T) {
+	path := tempPath(t)
+	testkit.Must(t, os.WriteFile(path+".v1", []byte("a secret"), 0o600))
+	s := mustOpen(t, path)
+	_, err := s.Hear(t.Context(), store.Place{Channel: "hall"}, "en", []store.Message{{ID: "1", Author: "a", Text: "a secret"}})
+	testkit.Must(t, err)
+	_, err = s.Erase(t.Context(), "hall", store.Erasure{IDs: []string{"1"}})
+	testkit.Must(t, err)
+	testkit.Must(t, s.Close())
+	copies, _ := filepath.Glob(path + ".v*")
+	testkit.Equal(t, copies, nil)
+}

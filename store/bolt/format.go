@@ -3,6 +3,8 @@ package bolt
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strconv"
 
 	"go.etcd.io/bbolt"
@@ -54,13 +56,26 @@ func (f *file) format() (version int, _ error) {
 	return version, err
 }
 
+// copyPath is where the file is kept as it was in an earlier format.
+func (f *file) copyPath(version int) string { return fmt.Sprintf("%s.v%d", f.path, version) }
+
+// removeOldFormats deletes the copies that migrations have left, as they hold what has since been erased.
+func (f *file) removeOldFormats() error {
+	for version := 1; version < len(migrations); version++ {
+		if err := os.Remove(f.copyPath(version)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 // migrate copies the file first, unless it is new.
 func (f *file) migrate(version int) error {
 	if version == len(migrations) {
 		return nil
 	}
 	if version > 0 {
-		if err := f.view(func(tx *bbolt.Tx) error { return tx.CopyFile(fmt.Sprintf("%s.v%d", f.path, version), 0o600) }); err != nil {
+		if err := f.view(func(tx *bbolt.Tx) error { return tx.CopyFile(f.copyPath(version), 0o600) }); err != nil {
 			return err
 		}
 	}

@@ -76,6 +76,9 @@ func (f *file) scrub() (err error) {
 	if err := f.noteDamage(checkPages(f.path, anyRecord)); err != nil {
 		return err
 	}
+	if err := f.removeOldFormats(); err != nil {
+		return err
+	}
 	draft := f.path + ".compact"
 	os.Remove(draft) // a crash may have left one
 	defer os.Remove(draft)

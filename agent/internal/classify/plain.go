@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lexicon"
 )
 
 // LinkMark stands for a link in what Plain returns.
@@ -35,17 +37,13 @@ func Normalise(text string) string {
 		if unicode.Is(unicode.Co, r) {
 			return -1
 		}
-		return toHiragana(r)
-	}, text)
+		return r
+	}, lexicon.ToHiragana(text))
 	return unstretch(strings.Join(strings.Fields(text), " "))
 }
 
-func toHiragana(r rune) rune {
-	if r >= 'ァ' && r <= 'ヶ' {
-		return r - 'ァ' + 'ぁ'
-	}
-	return r
-}
+// IsQuotation reports whether a text is one quotation and nothing else.
+func IsQuotation(text string) bool { return quotation.FindString(text) == text }
 
 // unstretch shortens three or more of the same letter to one, as in "byeee".
 func unstretch(text string) string {

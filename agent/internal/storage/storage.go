@@ -4,6 +4,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ type Store interface {
 	store.Store
 	store.Turns
 	store.Schedule
+	store.Reminders
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of
@@ -28,6 +30,7 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noReminders
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job
@@ -94,6 +97,15 @@ func (e *extended) Jobs(ctx context.Context, dueBy time.Time) ([]store.Job, erro
 		}
 	}
 	return due, err
+}
+
+func (e *extended) Unscheduled(_ context.Context, wanted []store.Job) ([]store.Job, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(wanted), func(job store.Job) bool {
+		_, isKept := e.jobs[job.Subject()]
+		return isKept
+	}), nil
 }
 
 func (e *extended) PutJob(_ context.Context, job store.Job) error {

@@ -90,6 +90,9 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 				group[i] = group[i].Blank() // The look-up was stopped with the turn, and may be made afresh.
 				continue
 			}
+			if t.promises.isStale && t.isPromise(group[i]) && result.Failed {
+				continue // The turn is about to start over, and will then finish the call.
+			}
 			t.recordResult(&group[i], t.apply(result))
 		}
 		if t.Persona == caller {
@@ -144,7 +147,7 @@ func (t *turn) recordResult(call *store.Call, result skill.Result) {
 		call.Note = result.Note
 	}
 	t.runner.Log.Trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
-	t.speech().addNotes(result.Note)
+	t.noteOutcome(*call, result.Note)
 }
 
 // runTogether returns each call's result. A call that has had its result is not run again.
@@ -166,7 +169,7 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i] = fromStoredCall
 		case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
 			results[i] = skill.Failure(errOnlyOnce)
-		case !s.Once && !s.Independent && t.calls.unclear[call.Name]: // Other arguments may mean the same deed.
+		case !s.Once && !s.Independent && t.calls.unclear[call.Name] && !t.isPromise(call): // Other arguments may mean the same deed.
 			results[i].Text = cutShort
 		default:
 			started = append(started, i)
