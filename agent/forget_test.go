@@ -135,13 +135,16 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
-			case "tell", "remind", "aside", "pin":
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			case "tell", "room", "remind", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
+				if act == "room" {
+					m.Text = "Treasure " + secret.text + " night is on Fridays."
+				}
 				secret.message = m.ID
 				all = append(all, secret)
-				if act == "tell" {
+				if act == "tell" || act == "room" {
 					r.send(places[place], m)
 				} else if act == "remind" {
 					r.model.Answer(reminding("in 20 minutes", secret.text, parrot))

@@ -29,10 +29,10 @@ type Summary struct {
 	Echoes   []Origin `json:"echoes,omitempty"`
 }
 
-// Fact is one thing known about a person or a persona.
+// Fact is one thing known about a person, a persona or the room.
 type Fact struct {
 	ID int64 `json:"id"`
-	// About is a person's id, or a PersonaEntity.
+	// About is a person's id, a PersonaEntity or RoomEntity.
 	About   string    `json:"about"`
 	Name    string    `json:"name"`
 	Text    string    `json:"text"`
@@ -48,6 +48,10 @@ type Fact struct {
 	// model replaces it.
 	Pinned bool `json:"pinned,omitempty"`
 }
+
+// RoomEntity is the About of a fact about the channel or server as a group. The fact's
+// Name and its only People are those of the member who said it.
+const RoomEntity = "room:"
 
 // PersonaEntity keeps a persona's id apart from people's.
 func PersonaEntity(id string) string { return "persona:" + id }

@@ -14,7 +14,7 @@ import (
 	"omen/store"
 )
 
-// Limits for each person or persona in a channel.
+// Limits for each person or persona in a channel, and for the room.
 const (
 	maxFacts = 20
 	// MaxPinned is how many of the facts people may have written.
@@ -94,12 +94,15 @@ func (d *digester) grounded(f store.Fact) bool {
 	return support > countShared(terms, lexicon.TermsOf(claims.String()))
 }
 
-// mergeFacts decides what the model's proposals change.
-func (d *digester) mergeFacts(proposed []proposedFact, summary store.Summary) store.FactChanges {
+// mergeFacts decides what the model's proposals and the new facts about the room change.
+func (d *digester) mergeFacts(proposed []proposedFact, ofRoom []store.Fact, summary store.Summary) store.FactChanges {
 	facts := Current(d.Known, summary.Time)
+	for _, fact := range ofRoom[:min(len(ofRoom), maxNewFacts)] {
+		facts = withRoomFact(facts, fact)
+	}
 	for _, p := range proposed[:min(len(proposed), maxNewFacts)] {
 		fact, ok := d.factOf(p, summary)
-		if !ok {
+		if !ok || d.isMisfiled(fact, ofRoom) {
 			continue
 		}
 		replaces := func(old store.Fact) bool { return d.replaces(fact, old, p.Replaces) }
@@ -207,7 +210,7 @@ func Retract(f store.Fact, messages []store.Message, summaries []store.Summary) 
 		return 2*n > len(terms)
 	}
 	for _, m := range messages {
-		isReplyOrSubjects := m.IsReply() || m.Entity() == f.About
+		isReplyOrSubjects := m.IsReply() || m.Entity() == tellerOf(f)
 		if isReplyOrSubjects && !m.Corrected && repeats(m.Said(), m.Seq, m.Seq) {
 			c.Corrected = append(c.Corrected, m.Seq)
 		}

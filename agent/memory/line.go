@@ -23,7 +23,8 @@ type Line struct {
 	Kind Kind
 	// Seq is the Seq of a message or of a summary's last message, or a fact's id.
 	Seq int64
-	// Who is the entity that spoke, or that a fact is about.
+	// Who is the entity that spoke, or that a fact is about. For a fact about the room,
+	// it is the member who said it.
 	Who     string
 	Speaker string
 	Time    time.Time
@@ -50,5 +51,13 @@ func FactLine(channel string, f store.Fact) Line {
 		source.Person = f.People[0]
 		source.ID = "fact:" + strconv.FormatInt(f.ID, 10)
 	}
-	return Line{Kind: Known, Seq: f.ID, Who: f.About, Speaker: f.Name, Time: f.Time, Text: f.Text, Source: source, Echoes: f.Echoes}
+	return Line{Kind: Known, Seq: f.ID, Who: tellerOf(f), Speaker: f.Name, Time: f.Time, Text: f.Text, Source: source, Echoes: f.Echoes}
+}
+
+// tellerOf returns the entity on whose words a fact rests.
+func tellerOf(f store.Fact) string {
+	if f.About == store.RoomEntity {
+		return f.People[0]
+	}
+	return f.About
 }

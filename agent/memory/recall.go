@@ -12,6 +12,8 @@ import (
 type Recollection struct {
 	// Facts are those about the entities asked for: the pinned, then the newest.
 	Facts []Line
+	// Room has the facts about the room, the newest first.
+	Room []Line
 	// Lines are the rest of what bears on the message, the best first.
 	Lines []Line
 }
@@ -34,6 +36,11 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 			}
 			facts, hidden := c.factsFor(q)
 			r.Facts = append(r.Facts, facts...)
+			for _, f := range c.facts {
+				if f.About == store.RoomEntity {
+					r.Room = append(r.Room, FactLine(c.id, f))
+				}
+			}
 			hits := c.search(q)
 			lines := make([]Line, len(hits))
 			for i, h := range hits {
@@ -49,6 +56,7 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 			return r, err
 		}
 	}
+	r.Room = currentOfRoom(r.Room)
 	r.Lines = bestDistinct(found)
 	slices.SortStableFunc(r.Facts, func(a, b Line) int {
 		// Only a pinned fact's source has a person.
@@ -64,7 +72,7 @@ func (c *channel) factsFor(q Query) (facts []Line, hidden map[int64]bool) {
 	for _, f := range c.facts {
 		isCurrent := !expired(f, q.Now)
 		isAsked := slices.Contains(q.About, f.About)
-		hidden[f.ID] = isAsked || !isCurrent
+		hidden[f.ID] = isAsked || !isCurrent || f.About == store.RoomEntity
 		if isAsked && isCurrent {
 			facts = append(facts, FactLine(c.id, f))
 		}

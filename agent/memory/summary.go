@@ -57,6 +57,8 @@ type Block struct {
 	Known []store.Fact
 	// SummaryOnly asks for plain words and no facts.
 	SummaryOnly bool
+	// IsRoom says that the channel is a group's, and keeps facts about the room.
+	IsRoom bool
 }
 
 // Digest is what a block leaves in memory. The summary's Last says how much of
@@ -129,10 +131,14 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 	summary := store.Summary{First: first.Seq, Last: last.Seq, Time: last.Time, Text: clipSentences(text, MaxSummaryLength)}
 	summary.People, summary.Personas = d.participants()
 	summary.Echoes = d.echoes(summary.Text)
+	ofRoom := d.roomFacts(readRoomPicks(reply.Text))
 	if d.SummaryOnly {
-		return Digest{Summary: summary}, nil
+		if len(ofRoom) == 0 {
+			return Digest{Summary: summary}, nil
+		}
+		proposed = nil
 	}
-	return Digest{summary, d.mergeFacts(proposed, summary)}, nil
+	return Digest{summary, d.mergeFacts(proposed, ofRoom, summary)}, nil
 }
 
 // participants returns the members who spoke and, for a story, the personas who spoke.
@@ -160,6 +166,12 @@ func (d *digester) build(room llm.Room) llm.Request {
 	} else if !d.SummaryOnly {
 		task += "\n" + factsTask.In(lang)
 	}
+	// Most talks have no sentence in doubt, and their request is not burdened with the room.
+	isInDoubt := func(f store.Fact) bool { return !isSurelyOfRoom(f.Text) }
+	asksOfRoom := !d.SummaryOnly && slices.ContainsFunc(d.roomCandidates(d.Messages), isInDoubt)
+	if asksOfRoom {
+		task += "\n" + roomTask.In(lang)
+	}
 	req := llm.Request{System: digestRole.In(lang), Temperature: new(0.0), MaxTokens: min(digestTokens, room.Context/4), Lang: lang}
 	free := room.Context - req.MaxTokens - room.Size(req) - room.Tokens(task) - 32
 
@@ -169,6 +181,9 @@ func (d *digester) build(room llm.Room) llm.Request {
 	req.Messages = []llm.Message{{Text: known + "<transcript>\n" + d.transcript + "</transcript>\n" + task}}
 	if !d.SummaryOnly {
 		req.Schema = digestSchema(d.cast.Names())
+	}
+	if asksOfRoom {
+		addRoomPicks(req.Schema)
 	}
 	return req
 }

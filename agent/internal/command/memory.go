@@ -40,6 +40,7 @@ const (
 var (
 	aboutYou       = i18n.Text{EN: "**About you**", JA: "**あなたについて**"}
 	aboutPersona   = i18n.Text{EN: "**About %s**", JA: "**%sについて**"}
+	aboutRoom      = i18n.Text{EN: "**About this group**", JA: "**このグループについて**"}
 	pastTalks      = i18n.Text{EN: "**Conversations**", JA: "**これまでの会話**"}
 	nothingKept    = i18n.Text{EN: "I have no facts or summaries here yet. They are written when a conversation ends.", JA: "ここにはまだ、覚えている事実も要約もありません。会話が終わると記録されます。"}
 	memoryIsOff    = i18n.Text{EN: "Memory is off here: nothing is kept past a conversation, and older memories are not used.", JA: "ここでは記憶がオフです。会話が終わると何も残らず、以前の記憶も使いません。"}
@@ -60,7 +61,7 @@ var (
 
 // entries lists what the caller may see, which is never the facts about someone else.
 func (r *request) entries() ([]manage.Entry, error) {
-	return r.do.Memories.List(r.ctx, r.Channel, r.User, store.PersonaEntity(r.state.Persona.ID))
+	return r.do.Memories.List(r.ctx, r.Channel, r.User, store.RoomEntity, store.PersonaEntity(r.state.Persona.ID))
 }
 
 func showMemory(r *request) (Answer, error) {
@@ -79,7 +80,7 @@ func showMemory(r *request) (Answer, error) {
 		return r.memoryPage(entries, entryGone.In(r.Lang)), nil
 	}
 
-	mayChange := entry.Fact.About == r.User || r.may(ManageMessages)
+	mayChange := entry.BelongsTo(r.User) || r.may(ManageMessages)
 	switch {
 	case r.args["show"] != "":
 		return r.entryPage(entry, mayChange), nil
@@ -97,6 +98,9 @@ func showMemory(r *request) (Answer, error) {
 // editEntry opens a form, or saves the text that the form has brought.
 func (r *request) editEntry(entry manage.Entry, ref string) (Answer, error) {
 	text, isSubmitted := r.args["text"]
+	if entry.IsOfRoom() { // The new words are those of whoever corrects it.
+		entry.Fact.Name = r.Name
+	}
 	var err error
 	if isSubmitted {
 		err = r.do.Memories.Write(r.ctx, r.state, entry, text, r.User)
@@ -128,6 +132,8 @@ func (r *request) headingOf(e manage.Entry) string {
 	switch {
 	case !e.IsFact():
 		return pastTalks.In(r.Lang)
+	case e.IsOfRoom():
+		return aboutRoom.In(r.Lang)
 	case e.Fact.About == r.User:
 		return aboutYou.In(r.Lang)
 	}
@@ -136,6 +142,9 @@ func (r *request) headingOf(e manage.Entry) string {
 
 func (r *request) describe(e manage.Entry) string {
 	line := e.Time.In(r.state.Zone).Format(time.DateOnly) + " " + strings.Join(strings.Fields(e.Text), " ")
+	if e.IsOfRoom() {
+		line += " — " + e.Fact.Name
+	}
 	if e.Fact.Pinned {
 		line += " 📌"
 	}

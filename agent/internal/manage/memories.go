@@ -46,6 +46,14 @@ func NewFact(person, name string) Entry { return Entry{Fact: store.Fact{About: p
 // IsFact reports whether the entry is a fact, as against a summary.
 func (e Entry) IsFact() bool { return e.Fact.About != "" }
 
+// IsOfRoom reports whether the entry is a fact about the room.
+func (e Entry) IsOfRoom() bool { return e.Fact.About == store.RoomEntity }
+
+// BelongsTo reports whether the entry is a fact about a person, or what that person said of the room.
+func (e Entry) BelongsTo(person string) bool {
+	return e.Fact.About == person || e.IsOfRoom() && slices.Contains(e.Fact.People, person)
+}
+
 // MaxLength returns how many characters the entry's text may have.
 func (e Entry) MaxLength() int {
 	if e.IsFact() {
@@ -108,6 +116,10 @@ func (m Memories) Write(ctx context.Context, s chat.State, e Entry, text, author
 	}
 	if e.IsFact() {
 		written := store.Fact{About: e.Fact.About, Name: e.Fact.Name, Text: text, Time: m.Now().In(s.Zone), People: []string{author}, Pinned: true}
+		if e.IsOfRoom() { // A correction may keep words of the message, so it is erased with that too.
+			written.First = e.Fact.First
+			written.Last = e.Fact.Last
+		}
 		correction.Facts.Add = []store.Fact{written}
 	} else {
 		correction.Summaries[0].Text = text

@@ -35,7 +35,7 @@ func (b *builder) restrain(req *llm.Request) {
 	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
 		req.MaxTokens = leanReply
 	}
-	if (b.HasUsedSkill() || b.remembersAnswer()) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+	if (b.HasUsedSkill() || b.remembersAnswer() || b.askedOfRoom() != nil) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
 		req.Temperature = new(statingTemperature)
 	}
 }
@@ -76,6 +76,7 @@ func (b *builder) writeAside(space noteSpace) string {
 	add(b.loreItems(space.tokens/2), space.tokens)
 	add(b.factItems(space.names), leanFacts)
 	add(b.recalledItems(space.names, space.first), leanRecall)
+	add(b.roomFactItems(space.names), leanRoomFacts)
 	if b.isStranger() {
 		add(strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0])), space.tokens)
 	}
@@ -111,7 +112,7 @@ func (b *builder) remembersAnswer() bool {
 
 // isStranger reports whether one member has written, of whom the prompt has nothing else.
 func (b *builder) isStranger() bool {
-	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 {
+	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 || b.askedOfRoom() != nil {
 		return false
 	}
 	author := b.Fresh[0].Author
@@ -166,7 +167,7 @@ func (b *builder) factItems(names *mark.Cast) []Item {
 // recalledItems has only the best matches. Lesser matches would be news at every turn.
 func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
 	lines := b.recalledOutside(first)
-	for _, line := range lines[:min(len(lines), leanLines)] {
+	for _, line := range b.withoutRoomTalk(lines[:min(len(lines), leanLines)]) {
 		day := line.Time.In(b.Zone).Format(time.DateOnly)
 		if b.IsStory() || day == b.Now.In(b.Zone).Format(time.DateOnly) {
 			day = ""

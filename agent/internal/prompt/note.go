@@ -62,6 +62,7 @@ func (b *builder) writeNote(space noteSpace) string {
 	n.addLore()
 	n.addQuotes()
 	n.addFacts()
+	n.addRoomFacts()
 	n.addOverheard()
 	n.addRecalled()
 	return n.text()

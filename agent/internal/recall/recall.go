@@ -42,6 +42,7 @@ func (r Searcher) Search(ctx context.Context, place chat.Place, s chat.State, qu
 	found, err := r.Memory.Recall(ctx, sessions, query)
 	if s.MemoryReach() == chat.MemoryOff {
 		found.Facts = nil
+		found.Room = nil
 		found.Lines = slices.DeleteFunc(found.Lines, func(line memory.Line) bool {
 			return line.Kind == memory.Known || !s.IsCurrent(line.Source.First)
 		})

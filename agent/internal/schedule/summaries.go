@@ -100,5 +100,6 @@ func (w Summaries) digest(ctx context.Context, s chat.State, messages []store.Me
 		return memory.Digest{}, err
 	}
 	block := memory.Block{Channel: s.Session.Channel, Messages: messages, Known: known, SummaryOnly: s.MemoryReach() == chat.MemoryOff}
+	block.IsRoom = s.Session.Server != "" && !block.SummaryOnly
 	return memory.Summarize(ctx, w.Models.Background(s.Cast.Set, s.Persona), block)
 }

@@ -1,0 +1,182 @@
+package memory
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"omen/internal/lexicon"
+)
+
+// This file reads a sentence about the room by its wording. The patterns are for normalized text.
+
+const (
+	groupEN = `(?:server|channel|discord|guild|clan|club|group|community|realm)s?`
+	groupJA = `サーバー?|鯖|チャンネル|ギルド|クラン|サークル|グループ|コミュニティ`
+	eventEN = `(?:\w+ nights?|meetings?|meetups?|raids?|events?|sessions?|tournaments?|watch part(?:y|ies)|clubs?|contests?)`
+	eventJA = `会|イベント|定例|レイド|ミーティング|ナイト|活動日?`
+	daysEN  = `(?:mon|tues|wednes|thurs|fri|satur|sun)day|weekend`
+)
+
+// detail is a sort of thing that a fact may state, with the way to ask for it.
+type detail struct{ stated, asked *regexp.Regexp }
+
+var (
+	dayDetail = detail{
+		regexp.MustCompile(`\b(?:(?:` + daysEN + `)s?|every (?:other )?(?:day|night|week|month)|daily|weekly|monthly)\b|[月火水木金土日]曜日?|毎[日晩週月]|隔週|週末`),
+		regexp.MustCompile(`\b(?:when|(?:what|which) day|events?|schedule)\b|いつ[^も]|何曜|イベント|予定`),
+	}
+	hourDetail = detail{
+		regexp.MustCompile(`\b\d{1,2}(?::\d\d)? ?[ap]m\b|\b\d{1,2}:\d\d\b|\bat \d{1,2}\b|\d{1,2}時半?`),
+		regexp.MustCompile(`\bwhen\b|\bwhat time (?:do|does)\b|何時[かに]`),
+	}
+	addressDetail = detail{
+		regexp.MustCompile(`(?:https?://)?[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:[a-z]{2,}|\d+\.\d+\.\d+)[!-~]*`),
+		regexp.MustCompile(`\b(?:address|ip|url|link)\b|アドレス|リンク`),
+	}
+	ruleDetail = detail{
+		regexp.MustCompile(`^no \w+ (?:in|on|here)\b|\b(?:rules?|allowed?|banned|forbidden|prohibited)\b|ルール|決まり|禁止|厳禁|解禁`),
+		regexp.MustCompile(`\b(?:rules?|allowed)\b|ルール|決まり|禁止`),
+	}
+	details = []detail{dayDetail, hourDetail, addressDetail, ruleDetail}
+)
+
+var (
+	leadIn = regexp.MustCompile(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|ちなみに|あと、|そういえば|ところで|実は|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
+	// vocative matches what may be a name that a sentence opens with.
+	vocative = regexp.MustCompile(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
+
+	// ofPerson matches a sentence about the speaker's own life, the character or somebody else.
+	ofPerson = regexp.MustCompile(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
+		`(?:私|わたし|僕|ぼく|俺|自分)[はがのも]|あなた|あんた|きみ[はのが]|お前|おまえ|君|彼|ボット|管理人|リーダー|[^な皆く]さん|くん|ちゃん[^と]|会社|職場|学校|大学|バイト|家族|実家`)
+	// loneSubject matches "Bob runs this server", as most members' names are not known.
+	loneSubject = regexp.MustCompile(`^(\w+)(?:'s \w+)? (?:is|was|has|got|always|never|\w+ed|\w+[^s\W]s) (\w+)`)
+	// notLasting matches what holds for one day or week, is past, or is only wished for.
+	notLasting = regexp.MustCompile(`\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|night|` + daysEN + `)|was|were|used to|if|wish|maybe|should)\b|` +
+		`(?:今日|今夜|明日|昨日|今週|来週|先週)[^か]|だった|かった|たらいい|ならいい|たい[なで。]|かも`)
+	asking = regexp.MustCompile(`^(?:what|when|where|which|how|is|are|does|do (?:we|you)|can|tell me|remind me)\b|(?:っけ|かな|教えて|いつ)[。!]*$`)
+
+	groupWords = regexp.MustCompile(`\b(?:` + groupEN + `|` + eventEN + `|everyone|members)\b|#\w|` + groupJA + `|(?:` + eventJA + `)[はをがのっ、]|みんな|メンバー`)
+	thisPlace  = regexp.MustCompile(`\bhere\b|\b(?:this|our|the) (?:\w+ )?` + groupEN + `\b|#\w|ここ|(?:この|うちの).{0,8}(?:` + groupJA + `)`)
+	weWords    = regexp.MustCompile(`^(?:we|our)\b|うちら|私たち|みんなで`)
+	// eventSubject matches a sentence whose subject is a gathering.
+	eventSubject = regexp.MustCompile(`^(?:[\w'&]+ ){0,3}` + eventEN + ` (?:here |(?:on|in) (?:this|the|our) \w+ )?(?:is|are|starts?|meets?|happens?|runs?|(?:has |have )?(?:moved|changed))\b|^we (?:\w+ ){1,3}` + eventEN + `\b|(?:` + eventJA + `)(?:は|って|を|、|の(?:日|時間)は|があ)`)
+
+	// predicate matches from a sentence's verb or topic particle on.
+	predicate = regexp.MustCompile(`(?:\b(?:is|are|starts?|meets?|happens?|runs?|has|have|moved|changed)\b|は|って|を|が).*`)
+	// filler has the words that do not tell one subject from another.
+	filler = regexp.MustCompile(`\b(?:` + groupEN + `|address|ip|url|link|new|every|moved|changed|instead|always|usually)\b|(?:ここ|この|うち)で?は?|(?:` + groupJA + `)(?:では)?|アドレス|新しい|変更|変わ|(?:今|来)[週月]から`)
+)
+
+// sentenceEnd matches the end of a sentence, and in its last group any start of the next.
+var sentenceEnd = regexp.MustCompile(`([。！？]+|(?:[!?]|(?:\w\w|\d)\.+)\s)|([!?])([^[:ascii:]])`)
+
+// chatSentences splits a message. Unlike sentencesOf, it keeps a URL whole, and needs no capital letters.
+func chatSentences(text string) []string {
+	return strings.Split(sentenceEnd.ReplaceAllString(text, "$1$2\n$3"), "\n")
+}
+
+// withoutLeadIn takes away an opening such as "By the way," or the name of whoever is spoken to.
+func withoutLeadIn(sentence string, names []string) string {
+	sentence = leadIn.ReplaceAllString(sentence, "")
+	if match := vocative.FindStringSubmatch(sentence); match != nil && slices.Contains(names, lexicon.Normalize(match[1])) {
+		return leadIn.ReplaceAllString(sentence[len(match[0]):], "")
+	}
+	return sentence
+}
+
+func isAsking(normalized string) bool {
+	return isQuestion(normalized) || asking.MatchString(normalized)
+}
+
+// mayBeOfRoom reports whether a sentence tells something lasting, of no person, with some sign of a group.
+func mayBeOfRoom(sentence string, names []string) bool {
+	if utf8.RuneCountInString(sentence) > MaxFactLength {
+		return false
+	}
+	text := lexicon.Normalize(sentence)
+	// An address may have any word in it, and a question mark.
+	words := addressDetail.stated.ReplaceAllString(text, "…")
+	if isAsking(words) || notLasting.MatchString(words) || isOfPerson(words, names) || lexicon.IsSmallTalk(text) {
+		return false
+	}
+	hasDetail := slices.ContainsFunc(details, func(d detail) bool { return d.stated.MatchString(text) })
+	return groupWords.MatchString(text) || hasDetail && (thisPlace.MatchString(text) || weWords.MatchString(text) || predicate.MatchString(text))
+}
+
+func isOfPerson(text string, names []string) bool {
+	if match := loneSubject.FindStringSubmatch(text); match != nil {
+		subject, next := match[1], match[2]
+		isThing := lexicon.IsStopWord(subject) || groupWords.MatchString(text[:len(match[0])-len(next)]) || strings.HasSuffix(subject, "ing")
+		if !isThing && next != "every" && next != "on" {
+			return true
+		}
+	}
+	return ofPerson.MatchString(text) || slices.ContainsFunc(names, func(name string) bool {
+		start, _ := findName(text, name)
+		return start >= 0
+	})
+}
+
+// isSurelyOfRoom reports whether a sentence that may be about the room states a regular
+// event, a rule of the place, or the group's address.
+func isSurelyOfRoom(sentence string) bool {
+	text := lexicon.Normalize(sentence)
+	isHere := thisPlace.MatchString(text)
+	switch {
+	case dayDetail.stated.MatchString(text) || hourDetail.stated.MatchString(text):
+		return eventSubject.MatchString(text) || isHere && groupWords.MatchString(text)
+	case addressDetail.stated.MatchString(text):
+		return groupWords.MatchString(text)
+	}
+	return ruleDetail.stated.MatchString(text) && (isHere || groupWords.MatchString(text))
+}
+
+// claim is what a fact about the room is about, and the sorts of detail that it gives.
+type claim struct {
+	subject map[string]lexicon.Kind
+	details []detail
+}
+
+func claimOf(sentence string) (c claim) {
+	text := lexicon.Normalize(sentence)
+	for _, d := range details {
+		if d.stated.MatchString(text) {
+			c.details = append(c.details, d)
+		}
+	}
+	text = strings.TrimPrefix(text, "no ")
+	for _, d := range c.details {
+		text = d.stated.ReplaceAllString(text, " ")
+	}
+	c.subject = gist(predicate.ReplaceAllString(filler.ReplaceAllStringFunc(text, blankUnlessVerb), ""), "")
+	if len(c.subject) == 0 { // The sentence opens with "we" or "this server".
+		c.subject = gist(filler.ReplaceAllString(text, " "), "")
+	}
+	return c
+}
+
+// blankUnlessVerb keeps a filler word at which the subject ends.
+func blankUnlessVerb(word string) string {
+	if word == "moved" || word == "changed" {
+		return word
+	}
+	return " "
+}
+
+// competesWith reports whether two claims give the same sort of detail about the same subject.
+func (c claim) competesWith(other claim) bool {
+	isSameSort := c.details == nil && other.details == nil ||
+		slices.ContainsFunc(c.details, func(d detail) bool { return slices.Contains(other.details, d) })
+	return isSameSort && len(c.subject) > 0 && maps.Equal(c.subject, other.subject)
+}
+
+// mayAnswer reports whether a normalized question, about no person, asks for a sort of detail that the claim gives.
+func (c claim) mayAnswer(question string) bool {
+	isAsked := slices.ContainsFunc(c.details, func(d detail) bool { return d.asked.MatchString(question) })
+	return isAsked && !ofPerson.MatchString(askingOpening.ReplaceAllString(question, ""))
+}
+
+var askingOpening = regexp.MustCompile(`\b(?:(?:do|can|could) you|(?:tell|remind) me)\b`)
