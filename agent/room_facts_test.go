@@ -138,3 +138,10 @@ func TestItsTellerAndModeratorsMayChangeARoomFact(t *testing.T) {
 	r.Settle(t.Context())
 	testkit.Equal(t, len(r.facts(hall)), 0)
 }
+
+func TestWhatIsFiledUnderASpeakerButSaidOfTheServerIsARoomFact(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.talk(hall, "Aki", "The server mascot is a fox. The chess club is fun.", "ok", digest("s",
+		fact{About: "Aki", Text: "Aki's server mascot is a fox."}, fact{About: "Aki", Text: "finds chess club fun"}))
+	testkit.Equal(t, r.facts(hall), []string{"The server mascot is a fox.", "finds chess club fun"})
+}

@@ -78,10 +78,14 @@ func (d *digester) knownNames() (names []string) {
 }
 
 // roomFacts returns the candidates whose wording leaves no doubt, and those that the model has
-// picked. A small model picks too few to be the only judge.
-func (d *digester) roomFacts(picked []string) []store.Fact {
+// picked. A sentence whose subject is this place counts as picked if the model has filed it under a speaker.
+func (d *digester) roomFacts(picked []string, proposed []proposedFact) []store.Fact {
 	return slices.DeleteFunc(d.roomCandidates(d.covered), func(f store.Fact) bool {
 		isPicked := slices.ContainsFunc(picked, func(text string) bool { return restates(text, f) })
+		isFiled := slices.ContainsFunc(proposed, func(p proposedFact) bool { return restates(p.Text, f) })
+		if isFiled && placeSubject.MatchString(lexicon.Normalize(f.Text)) {
+			return false
+		}
 		return !isPicked && !isSurelyOfRoom(f.Text)
 	})
 }

@@ -61,6 +61,8 @@ var (
 	groupWords = regexp.MustCompile(`\b(?:` + groupEN + `|` + eventEN + `|everyone|members)\b|#\w|` + groupJA + `|(?:` + eventJA + `)[はをがのっ、]|みんな|メンバー`)
 	thisPlace  = regexp.MustCompile(`\bhere\b|\b(?:this|our|the) (?:\w+ )?` + groupEN + `\b|#\w|ここ|(?:この|うちの).{0,8}(?:` + groupJA + `)`)
 	weWords    = regexp.MustCompile(`^(?:we|our)\b|うちら|私たち|みんなで`)
+	// placeSubject matches a sentence that opens with the channel or server.
+	placeSubject = regexp.MustCompile(`^(?:(?:this|our|the) (?:\w+ )?(?:server|channel|discord)\b|(?:この|うちの)(?:サーバ|鯖|チャンネル))`)
 	// eventSubject matches a sentence whose subject is a gathering.
 	eventSubject = regexp.MustCompile(`^(?:[\w'&]+ ){0,3}` + eventEN + ` (?:here |(?:on|in) (?:this|the|our) \w+ )?(?:is|are|starts?|meets?|happens?|runs?|(?:has |have )?(?:moved|changed))\b|^we (?:\w+ ){1,3}` + eventEN + `\b|(?:` + eventJA + `)(?:は|って|を|、|の(?:日|時間)は|があ)`)
 

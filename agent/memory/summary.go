@@ -131,7 +131,7 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 	summary := store.Summary{First: first.Seq, Last: last.Seq, Time: last.Time, Text: clipSentences(text, MaxSummaryLength)}
 	summary.People, summary.Personas = d.participants()
 	summary.Echoes = d.echoes(summary.Text)
-	ofRoom := d.roomFacts(readRoomPicks(reply.Text))
+	ofRoom := d.roomFacts(readRoomPicks(reply.Text), proposed)
 	if d.SummaryOnly {
 		if len(ofRoom) == 0 {
 			return Digest{Summary: summary}, nil
