@@ -51,7 +51,7 @@ func TestTheLeanPromptTellsARoomFactWhenItIsAskedFor(t *testing.T) {
 	r.tell(hall, "Mio", "ゲーム会は土曜に変わったよ")
 	testkit.Lacks(t, r.prompt(hall, "Haru", "好きな食べ物は？"), "ゲーム会")
 	got := r.prompt(hall, "Haru", "ゲーム会っていつだっけ")
-	testkit.Contains(t, got, "Mioから聞いた、このグループの話：「ゲーム会は土曜に変わったよ」")
+	testkit.Contains(t, got, "Mioから聞いた、このグループの最新の情報：「ゲーム会は土曜に変わったよ」")
 	testkit.Lacks(t, got, "毎週金曜", "何も覚えていない")
 }
 

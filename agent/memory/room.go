@@ -101,7 +101,7 @@ func restates(text string, f store.Fact) bool {
 // isMisfiled reports whether a fact about a speaker restates a fact about the room, as small
 // models have it, and takes nothing else from the speaker's words.
 func (d *digester) isMisfiled(fact store.Fact, ofRoom []store.Fact) bool {
-	if !slices.ContainsFunc(ofRoom, func(f store.Fact) bool { return restates(fact.Text, f) }) {
+	if !slices.ContainsFunc(ofRoom, func(f store.Fact) bool { return restates(fact.Text, f) || hasSubjectOf(fact.Text, f.Text) }) {
 		return false
 	}
 	rest := gist(fact.Text, fact.Name)
@@ -165,6 +165,8 @@ func (r Recollection) RoomFactsFor(message string) []Line {
 		c := claimOf(line.Text)
 		shared := countShared(c.subject, terms)
 		switch {
+		case !asks && c.details != nil && c.competesWith(claimOf(message)):
+			// Told the old fact, a small model would contradict the member who brings the news.
 		case 2*shared > len(c.subject):
 			named = append(named, line)
 		case asks && (shared > 0 && 3*shared >= len(c.subject) || c.mayAnswer(message)):
@@ -180,6 +182,11 @@ func (r Recollection) RoomFactsFor(message string) []Line {
 // IsCoveredBy reports whether a line is no newer than a fact about the room, and has its subject.
 // Such a line either repeats the fact or is outdated.
 func (l Line) IsCoveredBy(fact Line) bool {
-	subject := claimOf(fact.Text).subject
-	return !l.Time.After(fact.Time) && 2*countShared(subject, lexicon.TermsOf(l.Text)) > len(subject)
+	return !l.Time.After(fact.Time) && hasSubjectOf(l.Text, fact.Text)
+}
+
+// hasSubjectOf reports whether a text has most of the subject of a fact about the room.
+func hasSubjectOf(text, fact string) bool {
+	subject := claimOf(fact).subject
+	return 2*countShared(subject, lexicon.TermsOf(text)) > len(subject)
 }

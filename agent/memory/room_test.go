@@ -87,7 +87,7 @@ func TestAMessageCallsUpOnlyTheRoomFactsThatItBearsOn(t *testing.T) {
 	for message, want := range map[string]string{
 		"when's game night": games, "ゲーム会っていつだっけ": games, "Do you know when we get together?": games,
 		"マイクラに入りたい": address, "What's the IP?": address, "Any rules?": rule, "Can I post spoilers?": rule,
-		"Good night!": "", "I bought a game": "", "When is your birthday?": "", "好きな食べ物は？": "",
+		"Good night!": "", "Game night has moved to Sundays": "", "I bought a game": "", "When is your birthday?": "", "好きな食べ物は？": "",
 	} {
 		got := ""
 		for _, line := range r.RoomFactsFor(message) {
