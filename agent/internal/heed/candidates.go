@@ -10,16 +10,18 @@ import (
 )
 
 // A message is answered if its score is above zero. The score is the odds that the classifier
-// gives, which are a logarithm, less these.
+// gives, which are a logarithm, with these taken off or added.
 const (
 	// caution is for every message, as butting in is worse than needing to be called twice.
-	caution = 0.0
+	caution = 0.2
 	// turnedAwayCaution is for a reply to another member, or a mention of one.
 	turnedAwayCaution = 1.5
 	// asideCaution is for a member who has said something to others since the character spoke.
 	asideCaution = 1.0
 	// crowdCaution is for each further line by others since the character spoke.
-	crowdCaution = 0.5
+	crowdCaution = 0.8
+	// partnerBonus is for the name of a character who has just spoken to the member.
+	partnerBonus = 0.5
 )
 
 // doubtMargin is how near to zero a score must be for the model to be asked.
@@ -79,9 +81,14 @@ func candidatesFor(s chat.State, m chat.Message, t *talk, members []string) (can
 	}
 	for _, p := range named {
 		l := line{text: withPlaceholders(text, namings, p)}
-		candidates = append(candidates, candidate{p, l.odds() - cautions})
+		score := l.odds() - cautions
+		if t != nil && t.persona == p && len(t.between) == 0 {
+			score += partnerBonus
+		}
+		candidates = append(candidates, candidate{p, score})
 	}
-	if t == nil || isTurnedAway {
+	// The words around a name say more than the talk before it does.
+	if t == nil || isTurnedAway || slices.Contains(named, t.persona) {
 		return candidates
 	}
 

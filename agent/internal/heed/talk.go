@@ -21,7 +21,7 @@ const (
 	lookBack = 8
 	// A talk has lapsed once more than maxBetween lines by others have passed, or the member
 	// has said more than maxAsides things to others.
-	maxBetween = 4
+	maxBetween = 3
 	maxAsides  = 1
 )
 
