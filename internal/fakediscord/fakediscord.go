@@ -98,6 +98,8 @@ type Server struct {
 	guilds       map[string][]Object // the channels of each added server
 	webhooks     []*Webhook
 	files        map[string][]byte
+	emoji        []Emoji
+	reactions    []reaction
 	// botPermissions are those of the bot's own role.
 	botPermissions int64
 	// timeoutEnds is zero unless the bot has been given a timeout.

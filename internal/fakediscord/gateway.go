@@ -228,7 +228,7 @@ func (s *Server) guild(id string) Object {
 	}
 	return Object{
 		"id": id, "name": "Test server", "owner_id": Admin.ID, "preferred_locale": locale, "unavailable": false,
-		"joined_at": now(), "member_count": 4, "features": features, "emojis": []Object{}, "members": []Object{s.botMember()},
+		"joined_at": now(), "member_count": 4, "features": features, "emojis": s.emojiOf(id), "members": []Object{s.botMember()},
 		"channels": channels, "threads": threads, "roles": roles,
 	}
 }
@@ -251,7 +251,7 @@ func (s *Server) dispatch(event string, data Object) {
 	}
 	guild, _ := data["guild_id"].(string)
 	for _, session := range s.sessions {
-		if session.serves(guild) {
+		if session.serves(guild) && s.isSubscribed(event, guild) {
 			s.send(session, event, data)
 		}
 	}

@@ -67,6 +67,9 @@ const (
 	chatInputCommand     = 1
 	replyMessage         = 19
 	ephemeralFlag        = 1 << 6
+	expressionsIntent    = 1 << 3
+	guildReactionsIntent = 1 << 10
+	dmReactionsIntent    = 1 << 13
 	messageContentIntent = 1 << 15
 	// messageContentFlag marks an application that may use messageContentIntent.
 	messageContentFlag = 1 << 19

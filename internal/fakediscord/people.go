@@ -181,6 +181,17 @@ func (s *Server) openThread(id, parent string, kind int, announce bool) string {
 	return id
 }
 
+// ChangeChannel sets some fields of a channel or a thread, such as its name or its topic.
+func (s *Server) ChangeChannel(id string, fields Object) {
+	defer s.lock()()
+	maps.Copy(s.channels[id], fields)
+	if s.channels[id]["thread_metadata"] != nil {
+		s.dispatch("THREAD_UPDATE", s.channels[id])
+	} else {
+		s.dispatch("CHANNEL_UPDATE", s.channels[id])
+	}
+}
+
 // Vanish deletes a channel with no event, and has the bot learn of the server anew.
 func (s *Server) Vanish(channel string) {
 	defer s.lock()()

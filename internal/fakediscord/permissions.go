@@ -13,6 +13,7 @@ const (
 	Administrator  = 1 << 3
 	ManageChannels = 1 << 4
 	ManageServer   = 1 << 5
+	AddReactions   = 1 << 6
 	ViewChannel    = 1 << 10
 	SendMessages   = 1 << 11
 	ManageMessages = 1 << 13
@@ -22,7 +23,7 @@ const (
 	SendInThreads  = 1 << 38
 
 	// Invited is what the bot's role has at first. Webhooks also need Faults.Webhooks.
-	Invited = ViewChannel | SendMessages | SendInThreads | ReadHistory | ManageWebhooks
+	Invited = ViewChannel | SendMessages | SendInThreads | ReadHistory | AddReactions | ManageWebhooks
 )
 
 // Overwrite changes the permissions of a role or of the bot in one channel. The id of

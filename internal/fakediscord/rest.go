@@ -99,6 +99,8 @@ func (s *Server) routes() http.Handler {
 		"PATCH /webhooks/{hook}/{token}/messages/{id}":  s.throughWebhook(s.editResponse, s.editMessage),
 		"DELETE /webhooks/{hook}/{token}/messages/{id}": s.throughWebhook(s.deleteMessage, s.deleteMessage),
 	}
+	api["PUT /channels/{channel}/messages/{id}/reactions/{emoji}/@me"] = s.putReaction
+	api["DELETE /channels/{channel}/messages/{id}/reactions/{emoji}/@me"] = s.deleteReaction
 	for route, handle := range api {
 		method, path, _ := strings.Cut(route, " ")
 		mux.HandleFunc(method+" /api/{version}"+path, s.overHTTP(handle))
