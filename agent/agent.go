@@ -134,10 +134,11 @@ func New(config Config) *Agent {
 	queues := &inbox.Inbox{}
 	tasks := &erase.Tasks{}
 	overheard := &chat.Overheard{Now: now}
+	reactions := &chat.Reactions{Now: now}
 	board := &advice.Board{}
 	notebook := &prompt.Notebook{}
 	eraser := &erase.Eraser{
-		Store: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Log: log,
+		Store: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Reactions: reactions, Log: log,
 		DropDerived: func(ctx context.Context, channel string) {
 			index.Revise(ctx, channel)
 			board.Drop(channel)
@@ -152,7 +153,7 @@ func New(config Config) *Agent {
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
 		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs,
-		Recall: searcher, Overheard: overheard, Advice: board, Notebook: notebook, Lives: lives,
+		Recall: searcher, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
 	}
@@ -184,7 +185,7 @@ func New(config Config) *Agent {
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
-			overheard.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
+			overheard.DropOld, reactions.DropOld, casts.DropUnused, turnPace.DropRested, noticePace.DropRested,
 		},
 	}
 	return &Agent{

@@ -72,9 +72,12 @@ func (b *bot) onMessage(ctx context.Context, m message) error {
 	}
 	if listening.Proxies && m.Guild != "" {
 		b.awaitRepost(ctx, a)
-	} else {
-		b.passToAgent(a)
+		return nil
 	}
+	if a.wantsAnswer() {
+		a.awaitPreview(ctx)
+	}
+	b.passToAgent(a)
 	return nil
 }
 
@@ -116,7 +119,8 @@ func (b *bot) onEdit(ctx context.Context, m message) error {
 	}
 	seen, wasSeen := b.sightings.get(m.ID)
 	if wasSeen && m.Edited == "" && len(m.Attachments) == seen.attachments {
-		return nil // Discord has only added a link's preview.
+		b.onPreview(m) // Discord has only added a link's preview.
+		return nil
 	}
 	b.originals.change(m.Channel, []string{m.ID}, func(o *original) {
 		o.Content = m.Content

@@ -53,6 +53,7 @@ type bot struct {
 	webhooks  webhookCache
 	originals originalMessages
 	sightings sightings
+	previews  previews
 	// lanes has a lane for each channel with events waiting.
 	lanes *lanes
 	// gaps has the store.Place of each channel that is yet to be read back, by id.

@@ -25,6 +25,7 @@ type guild struct {
 	lang string
 	// roles is nil for a server that READY has listed and Discord has yet to describe.
 	roles map[string]role
+	emoji emojiSet
 	// self is the bot's own membership, or nil if Discord has not described it.
 	self *member
 	// channels lists the ids of the server's channels, and may include deleted ones.
@@ -44,6 +45,7 @@ type channel struct {
 	ID         string
 	Type       discordgo.ChannelType
 	Name       string
+	Topic      string
 	Guild      string `json:"guild_id"`
 	Parent     string `json:"parent_id"` // a category, unless this is a thread
 	NSFW       bool
@@ -71,24 +73,26 @@ type directoryEvent struct {
 	Channels    []channel
 	Threads     []channel
 	Members     []member
+	Emojis      []emojiInfo
 	Role        role
 	RoleID      string `json:"role_id"`
 }
 
 var directoryUpdates = map[string]func(*directory, directoryEvent){
-	"GUILD_CREATE":      (*directory).putGuild,
-	"GUILD_UPDATE":      (*directory).putGuild,
-	"GUILD_DELETE":      (*directory).dropGuild,
-	"GUILD_ROLE_CREATE": (*directory).putRole,
-	"GUILD_ROLE_UPDATE": (*directory).putRole,
-	"GUILD_ROLE_DELETE": (*directory).dropRole,
-	"CHANNEL_CREATE":    (*directory).putChannel,
-	"CHANNEL_UPDATE":    (*directory).putChannel,
-	"CHANNEL_DELETE":    (*directory).dropChannel,
-	"THREAD_CREATE":     (*directory).putChannel,
-	"THREAD_UPDATE":     (*directory).putChannel,
-	"THREAD_DELETE":     (*directory).dropChannel,
-	"THREAD_LIST_SYNC":  (*directory).putThreads,
+	"GUILD_CREATE":        (*directory).putGuild,
+	"GUILD_UPDATE":        (*directory).putGuild,
+	"GUILD_DELETE":        (*directory).dropGuild,
+	"GUILD_EMOJIS_UPDATE": (*directory).putEmoji,
+	"GUILD_ROLE_CREATE":   (*directory).putRole,
+	"GUILD_ROLE_UPDATE":   (*directory).putRole,
+	"GUILD_ROLE_DELETE":   (*directory).dropRole,
+	"CHANNEL_CREATE":      (*directory).putChannel,
+	"CHANNEL_UPDATE":      (*directory).putChannel,
+	"CHANNEL_DELETE":      (*directory).dropChannel,
+	"THREAD_CREATE":       (*directory).putChannel,
+	"THREAD_UPDATE":       (*directory).putChannel,
+	"THREAD_DELETE":       (*directory).dropChannel,
+	"THREAD_LIST_SYNC":    (*directory).putThreads,
 }
 
 // update applies a gateway event, if the event concerns the directory.
@@ -147,6 +151,7 @@ func (d *directory) putGuild(e directoryEvent) {
 		return
 	}
 	g := guild{roles: map[string]role{}, self: d.guilds[e.ID].self, channels: d.guilds[e.ID].channels}
+	g.emoji = d.guilds[e.ID].emoji.replacedBy(e.Emojis)
 	if slices.Contains(e.Features, "COMMUNITY") { // Any other server reports en-US, and cannot change that.
 		g.lang = i18n.FromLocale(e.Locale)
 	}
@@ -199,6 +204,7 @@ func (d *directory) putChannels(guildID string, channels []channel) {
 			d.guilds[guildID] = g
 		}
 		c.Guild = guildID
+		c.Topic = shorten(c.Topic, keptTopic)
 		c.lastSpeaker = old.lastSpeaker
 		// Other members' overwrites are never read. The clone frees them.
 		isOthers := func(o overwrite) bool { return o.Type == discordgo.PermissionOverwriteTypeMember && o.ID != d.self.ID }

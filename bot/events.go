@@ -76,9 +76,22 @@ func (b *bot) handle(ctx context.Context, s *shard, event *discordgo.Event) erro
 	case "GUILD_CREATE", "GUILD_DELETE":
 		return decodeAndCall(ctx, data, func(ctx context.Context, guild eventIDs) error { return b.onGuild(ctx, s, event.Type, guild) })
 	case "MESSAGE_CREATE":
-		return handleInLane(ctx, b, s, event, b.onMessage)
+		return decodeAndCall(ctx, data, func(ctx context.Context, m message) error {
+			m.preview = b.previews.expect(m)
+			if m.fromPerson() {
+				b.directory.noteEmojiIn(m.Guild, m.Content)
+			}
+			return addToLane(ctx, b, s, event.Type, m, b.onMessage)
+		})
 	case "MESSAGE_UPDATE":
-		return handleInLane(ctx, b, s, event, b.onEdit)
+		return decodeAndCall(ctx, data, func(ctx context.Context, m message) error {
+			b.previews.settle(m.ID, m.Embeds)
+			return addToLane(ctx, b, s, event.Type, m, b.onEdit)
+		})
+	case "MESSAGE_REACTION_ADD":
+		return handleInLane(ctx, b, s, event, b.onReactionAdded)
+	case "MESSAGE_REACTION_REMOVE", "MESSAGE_REACTION_REMOVE_EMOJI", "MESSAGE_REACTION_REMOVE_ALL":
+		return handleInLane(ctx, b, s, event, b.onReactionRemoved)
 	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
 		return handleInLane(ctx, b, s, event, b.onMessagesDeleted)
 	case "CHANNEL_DELETE", "THREAD_DELETE":
@@ -102,8 +115,12 @@ func handleInLane[T channelEvent](ctx context.Context, b *bot, s *shard, event *
 	if err := json.Unmarshal(event.RawData, &decoded); err != nil {
 		return err
 	}
+	return addToLane(ctx, b, s, event.Type, decoded, handler)
+}
+
+// addToLane is handleInLane for an event that has been decoded.
+func addToLane[T channelEvent](ctx context.Context, b *bot, s *shard, kind string, decoded T, handler func(context.Context, T) error) error {
 	guild, channel := decoded.where()
-	kind := event.Type
 	dmsListed := s.dmsListed
 	b.lanes.add(ctx, channel, func() {
 		if guild == "" && dmsListed != nil {

@@ -55,7 +55,8 @@ func (b *bot) newLink(ctx context.Context, shard *shard) *link {
 	s.ShouldReconnectOnError = false
 	s.SyncEvents = true
 	s.StateEnabled = false
-	s.Identify.Intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages
+	s.Identify.Intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages |
+		discordgo.IntentGuildEmojis | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions
 	if !b.mentionsOnly.Load() {
 		s.Identify.Intents |= discordgo.IntentMessageContent
 	}

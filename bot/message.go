@@ -60,6 +60,9 @@ type message struct {
 	Embeds       []embed
 	Components   []layout
 	Poll         poll
+	Flags        discordgo.MessageFlags
+	// preview is set if the message has just arrived, and Discord may yet add embeds.
+	preview *preview
 
 	Reference messageReference            `json:"message_reference"`
 	RepliesTo *message                    `json:"referenced_message"`

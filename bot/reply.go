@@ -77,10 +77,13 @@ func (r *reply) Show(text string, doing []string) {
 func (r *reply) latest() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return withNotes(closeSpoiler(forDiscord(r.text), true), r.doing)
+	text := r.directory.emoji(r.place.Server).renderDraft(r.text)
+	return withNotes(closeSpoiler(forDiscord(text), true), r.doing)
 }
 
-func (r *reply) Close(text string, notes []string) error { return r.deliver(compose(text, notes)) }
+func (r *reply) Close(text string, notes []string) error {
+	return r.deliver(compose(r.directory.emoji(r.place.Server).render(text), notes))
+}
 
 func (r *reply) Fail(notice string, notes []string) {
 	// The error is dropped, as the failure that led here has been logged.

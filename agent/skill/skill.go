@@ -53,6 +53,8 @@ type Scene struct {
 
 	// Give, if not nil, applies a gift and returns the condition that it leaves.
 	Give func(ctx context.Context, gift life.Gift) (string, error)
+	// React, if not nil, puts an emoji on the newest message. A server's own is given as :name:.
+	React func(ctx context.Context, emoji string) error
 
 	library *Library
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"omen/internal/fakediscord"
+	"omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
 
@@ -94,6 +95,10 @@ func TestRequestsFitTheServicesSpecifications(t *testing.T) {
 	in.discord.AwaitPost(post, func(p fakediscord.Post) bool { return p.Webhook != "" })
 	in.discord.Command(aki, post, "undo")
 	in.expect(0, "", "check")
+	in.model.Answer(fakemodel.Script(fakemodel.Use("react", `{"emoji":"👍"}`)))
+	thanks := in.discord.Say(aki, general, fakediscord.Mention+"thanks")
+	testkit.Eventually(t, "a reaction", func() bool { return in.discord.BotReactions(thanks) != nil })
+	in.discord.Command(aki, general, "undo")
 
 	for _, req := range in.discord.Requests() {
 		discord.check(t, req.Method, req.Path, req.Body)

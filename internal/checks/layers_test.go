@@ -67,6 +67,7 @@ var layers = []string{
 	".", // The module's root only embeds personas.yaml.
 	"internal/progress",
 	"internal/textfile",
+	"internal/emoji",
 	"internal/i18n",
 	"internal/lexicon",
 	"internal/spelling",

@@ -2,12 +2,14 @@ package terminal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"sync/atomic"
 
 	"omen/agent"
+	"omen/internal/emoji"
 )
 
 // Screen is the chat's audience. Replies go to standard output and everything
@@ -76,6 +78,21 @@ func (s *Screen) Open(ctx context.Context, _ agent.Post) agent.Reply {
 
 // Remove does nothing, as printed text cannot be taken back.
 func (*Screen) Remove(context.Context, agent.Posted) error { return nil }
+
+// React prints a reaction where a reply's notes go. A terminal has only Unicode emoji.
+func (s *Screen) React(_ context.Context, _, reaction string) error {
+	if _, isNamed := emoji.Name(reaction); isNamed {
+		return errors.New("there is no such emoji here")
+	}
+	if s.printed != "" {
+		fmt.Println()
+	}
+	fmt.Println("  ↳ " + Printable(reaction))
+	return nil
+}
+
+// Unreact does nothing, as printed text cannot be taken back.
+func (*Screen) Unreact(context.Context, string, string) error { return nil }
 
 type reply struct {
 	screen  *Screen

@@ -21,6 +21,7 @@ type Eraser struct {
 	Tasks     *Tasks
 	Inbox     *inbox.Inbox
 	Overheard *chat.Overheard
+	Reactions *chat.Reactions
 	// DropDerived drops whatever has been worked out in RAM from a channel's stored text.
 	DropDerived func(ctx context.Context, channel string)
 	Log         *diag.Log
@@ -51,6 +52,7 @@ func (e *Eraser) purgeRAM(ctx context.Context, channel string, erasure store.Era
 	}
 	isNamedLine := func(line chat.OverheardLine) bool { return isNamed(line.Message) }
 	e.Overheard.Drop(func(where string, line chat.OverheardLine) bool { return where == channel && isNamedLine(line) })
+	e.Reactions.Drop(channel, func(r chat.Reaction) bool { return isNamed(r.AsMessage()) })
 	wasBeingAnswered := e.Inbox.Withdraw(channel, isNamed)
 	for _, id := range changed {
 		e.DropDerived(ctx, id)
@@ -114,7 +116,7 @@ func (e *Eraser) announce(ctx context.Context, erased store.Erased) error {
 
 // channelsInRAM lists the channels that may hold a person's unstored words.
 func (e *Eraser) channelsInRAM(person string) []string {
-	return append(e.Overheard.ChannelsOf(person), e.Inbox.BusyChannels()...)
+	return slices.Concat(e.Overheard.ChannelsOf(person), e.Reactions.ChannelsOf(person), e.Inbox.BusyChannels())
 }
 
 // FollowOthers repeats the erasures that other processes announce, until ctx ends. An
@@ -130,6 +132,7 @@ func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
 	case erased.Person == "":
 		// Some announcements were missed. All else in RAM is checked against the store before use.
 		e.Overheard.Drop(func(string, chat.OverheardLine) bool { return true })
+		e.Reactions.DropAll()
 	case erased.Channel != "":
 		defer e.Tasks.gate.beginErasure(erased.Channel)()
 		e.purgeRAM(ctx, erased.Channel, store.Erasure{}, []string{erased.Channel})

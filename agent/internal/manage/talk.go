@@ -91,7 +91,7 @@ func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, err
 				ids = append(ids, asked.ID)
 			}
 		}
-		return m.discard(ctx, by, ids, last.replies)
+		return m.discard(ctx, by, ids, last)
 	})
 }
 
@@ -174,8 +174,9 @@ func (m Talk) lastExchange(ctx context.Context, place store.Place) (exchange, er
 	return exchange{asked: window[start:end], replies: window[end:]}, nil
 }
 
-// discard erases the named messages and the replies, and takes the replies' posts away.
-func (m Talk) discard(ctx context.Context, by Member, ids []string, replies []store.Message) (TakenBack, error) {
+// discard erases the named messages and the replies, and takes the replies' posts and reactions away.
+func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchange) (TakenBack, error) {
+	replies := last.replies
 	erasure := store.Erasure{IDs: ids}
 	if len(replies) > 0 {
 		erasure.From = replies[0].Seq
@@ -186,6 +187,11 @@ func (m Talk) discard(ctx context.Context, by Member, ids []string, replies []st
 	var failed error
 	for _, reply := range replies {
 		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
+		if reactor, ok := by.Audience.(chat.Reactor); ok && len(last.asked) > 0 {
+			for _, emoji := range chat.ReactionsOf(reply) {
+				failed = errors.Join(failed, reactor.Unreact(ctx, last.asked[len(last.asked)-1].ID, emoji))
+			}
+		}
 	}
 	if failed != nil {
 		m.Log.Warn("could not delete a discarded reply", "channel", by.Place.Channel, "error", failed)

@@ -8,7 +8,6 @@ import (
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/agent/memory"
-	"omen/internal/clip"
 	"omen/internal/lexicon"
 	"omen/store"
 )
@@ -58,6 +57,9 @@ func (b *builder) leanOutcomes() string {
 		steps[i] = round.Step
 	}
 	told := outcomes(b.room, b.lang, steps)
+	if deed := b.CannotDo.In(b.lang); deed != "" && told == "" && !b.IsStory() {
+		return bracket(b.lang, tellLimit.In(b.lang, deed))
+	}
 	if b.AsksTheImpossible && told == "" {
 		return bracket(b.lang, tellImpossible.In(b.lang))
 	}
@@ -72,6 +74,7 @@ func (b *builder) writeAside(space noteSpace) string {
 		free := space.tokens - b.room.Tokens(aside.Text(b.lang))
 		aside = append(aside, told.news(b.room, items, min(most, free))...)
 	}
+	add(b.roomItems(), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
 	add(b.loreItems(space.tokens/2), space.tokens)
 	add(b.factItems(space.names), leanFacts)
@@ -83,7 +86,9 @@ func (b *builder) writeAside(space noteSpace) string {
 
 	// What others wrote is not kept, as its erasure leaves no trace in the store.
 	add(b.othersItems(space.names), leanOthers+b.room.Context/16)
+	add(b.reactionItems(space.names, leanReactions), space.tokens)
 	b.report.Shown = slices.Clone(b.inSystem)
+	b.showReactedPosts()
 	for _, item := range told {
 		if item.Source != nil {
 			b.report.Shown = append(b.report.Shown, *item.Source)
@@ -184,12 +189,12 @@ func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
 func (b *builder) othersItems(names *mark.Cast) (items []Item) {
 	const quotedLength, lastLines = 300, 3
 	for _, q := range b.Quotes {
-		items = append(items, Item{Topic: "quote " + q.By.ID, Text: q.describe(b.lang, names, quotedLength), Source: &q.Line})
+		items = append(items, Item{Topic: "quote " + q.By.ID, Text: q.describe(b.lang, names, quote(b.lang, q.Text, quotedLength)), Source: &q.Line})
 	}
 	lines := b.Bystanders()
 	for _, overheard := range lines[max(len(lines)-lastLines, 0):] {
 		line := UnstoredLine(b.Session.Channel, overheard.Message)
-		text := overheardSaid.In(b.lang, names.Name(overheard.Author, overheard.Name), mark.Line(clip.To(overheard.Text, quotedLength/2)))
+		text := overheardSaid.In(b.lang, names.Name(overheard.Author, overheard.Name), quote(b.lang, overheard.Text, quotedLength/2))
 		items = append(items, Item{Topic: "overheard " + overheard.ID, Text: text, Source: &line})
 	}
 	return items

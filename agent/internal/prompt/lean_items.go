@@ -34,8 +34,8 @@ var (
 		EN: "You remember nothing that %s has told you. If they ask about it, say that you do not remember.",
 		JA: "%sから前に聞いた話は、何も覚えていない。聞かれたら「覚えていない」と答える。",
 	}
-	// overheardSaid takes a name, and what that person said to someone else.
-	overheardSaid = i18n.Text{EN: "%s just said to the others: “%s”", JA: "%sがさっきほかの人に「%s」と言った。"}
+	// overheardSaid takes a name, and a quote of what that person said to someone else.
+	overheardSaid = i18n.Text{EN: "%s just said to the others: %s", JA: "%sがさっきほかの人に%sと言った。"}
 	onDay         = i18n.Text{EN: "On %s, ", JA: "%s、"}
 )
 

@@ -63,6 +63,7 @@ func (b *builder) writeNote(space noteSpace) string {
 	n.addQuotes()
 	n.addFacts()
 	n.addOverheard()
+	n.addSights()
 	n.addRecalled()
 	return n.text()
 }
@@ -142,15 +143,15 @@ func (n *note) addLore() {
 
 func (n *note) addQuotes() {
 	for _, q := range n.Quotes {
-		if text := n.room.Clip(q.describe(n.lang, n.names, quoteLength), n.freeTokens()/2); text != "" {
+		if text := n.room.Clip(q.describe(n.lang, n.names, mark.Line(clip.To(q.Text, quoteLength))), n.freeTokens()/2); text != "" {
 			n.addShown(text, q.Line)
 		}
 	}
 }
 
-// describe says who is replying to whom, with at most length characters of the quote.
-func (q Quote) describe(lang string, names *mark.Cast, length int) string {
-	return noteQuote.In(lang, names.Name(q.By.Author, q.By.Name), names.Name(q.Who, q.Speaker), mark.Line(clip.To(q.Text, length)))
+// describe says who is replying to whom, and ends in the quote as it is to be shown.
+func (q Quote) describe(lang string, names *mark.Cast, shown string) string {
+	return noteQuote.In(lang, names.Name(q.By.Author, q.By.Name), names.Name(q.Who, q.Speaker), shown)
 }
 
 // addFacts shares the room among the speaker and the people who wrote.

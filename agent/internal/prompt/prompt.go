@@ -20,6 +20,7 @@ import (
 	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/agent/skill"
+	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -49,6 +50,8 @@ type Input struct {
 	Recalled  memory.Recollection
 	Quotes    []Quote
 	Overheard []chat.OverheardLine
+	Room      chat.Room
+	Reactions []Reaction
 	// Pictures are those of the fresh messages, and of what they quote.
 	Pictures []llm.Image
 	// HasVisionModel is set if another model can describe the pictures.
@@ -63,6 +66,8 @@ type Input struct {
 	Asides Asides
 	// AsksTheImpossible is set if a fresh message asks for what no skill here can do.
 	AsksTheImpossible bool
+	// CannotDo is a deed that a fresh message asks for, as LimitAskedFor gives it.
+	CannotDo i18n.Text
 	// CopiedSample is set once the model has answered with a sample dialogue's reply.
 	CopiedSample bool
 }
@@ -138,9 +143,9 @@ func (b *builder) warn(warning string) {
 	}
 }
 
-// HasUsedSkill reports whether the turn has called any skill but a switch.
+// HasUsedSkill reports whether the turn has called any skill but a switch or a reaction.
 func (in *Input) HasUsedSkill() bool {
-	isSkill := func(call store.Call) bool { return call.Name != skill.ChangeChatMode }
+	isSkill := func(call store.Call) bool { return call.Name != skill.ChangeChatMode && !chat.IsReaction(call) }
 	return slices.ContainsFunc(in.Rounds, func(round Round) bool { return slices.ContainsFunc(round.Calls, isSkill) })
 }
 

@@ -50,7 +50,7 @@ func (b *builder) writeSystem(req *llm.Request) (limit int) {
 		fixedRules = leanRules
 		b.standingCue, b.cueHasReminder = standingCue(room, b.Persona, b.lang, b.IsStory())
 	}
-	rules := nameIs.In(b.lang, req.Speaker) + room.Clip(b.rules(macros), room.Context/4) + "\n" + fixedRules.In(b.lang)
+	rules := nameIs.In(b.lang, req.Speaker) + room.Clip(b.rules(macros), room.Context/4) + "\n" + fixedRules.In(b.lang) + b.limitsLine()
 	req.System = rules
 
 	// The least that the reply and the newest exchange need comes before the persona's prompt.

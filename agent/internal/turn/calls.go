@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
 	"omen/agent/internal/prompt"
 	"omen/agent/llm"
@@ -39,6 +40,9 @@ func newCallLog() callLog {
 }
 
 func (l callLog) addEarlier(call store.Call) {
+	if chat.IsReaction(call) { // Making it again does no harm.
+		return
+	}
 	if call.Erased || call.Result == cutShort {
 		l.unclear[call.Name] = true
 	}

@@ -11,6 +11,7 @@ import (
 // finish does what the reply did not have to wait for.
 func (t *turn) finish(ctx context.Context) error {
 	r := t.runner
+	t.dropToldReactions()
 	end := store.TurnEnd{Place: t.Session.Place, Answered: t.isPrompted()}
 	if t.HasLife() {
 		t.attendLife(&end)

@@ -94,8 +94,8 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 // storeWhileGathering reads the window and the memory while the write waits for the disk.
 // It reports whether what it read still holds for the session as stored.
 //
-// Until the two are joined, the writing goroutine alone sets t.Overheard and t.attempt, and
-// this one assumes that the messages will get the next Seqs.
+// Until the two are joined, the writing goroutine alone sets t.Overheard, t.untold and t.attempt,
+// and this one assumes that the messages will get the next Seqs.
 func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch []inbox.Item, records []store.Message) (isGathered bool, _ error) {
 	r := t.runner
 	before := t.Session
@@ -141,7 +141,7 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 
 func (t *turn) takeOverheard(ctx context.Context) {
 	t.Overheard = t.runner.Overheard.In(t.channel())
-	t.runner.Tasks.HoldOverheard(ctx, t.Overheard)
+	t.runner.Tasks.HoldOverheard(ctx, slices.Concat(t.Overheard, t.takeReactions()))
 }
 
 // storedMessage returns the message that people saw under an id. Its Seq is zero if none is stored.

@@ -2,7 +2,9 @@ package turn
 
 import (
 	"context"
+	"slices"
 
+	"omen/agent/internal/chat"
 	"omen/store"
 )
 
@@ -22,7 +24,10 @@ func (t *turn) takeUpReplaced(begun []store.Message) {
 	for _, reply := range t.replaced {
 		kept := store.Message{Persona: reply.Persona}
 		for _, step := range reply.Steps {
-			kept.Steps = append(kept.Steps, store.Step{Calls: step.Calls})
+			// A reaction is part of the answer, so it is chosen afresh.
+			if others := slices.DeleteFunc(slices.Clone(step.Calls), chat.IsReaction); len(others) > 0 {
+				kept.Steps = append(kept.Steps, store.Step{Calls: others})
+			}
 		}
 		calls = append(calls, kept)
 	}
@@ -49,6 +54,7 @@ func (t *turn) discardReplaced(ctx context.Context) error {
 	for _, reply := range t.replaced {
 		t.removePosts(ctx, reply)
 	}
+	t.removeReplacedReactions(ctx)
 	return nil
 }
 

@@ -52,6 +52,7 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 	}
 	if t.IsLean {
 		t.Tools = nil
+		t.CannotDo = prompt.LimitAskedFor(t.FreshText(), func() []llm.Tool { return toolsOf(t.skills(ctx, t.MemberLang)) })
 		t.Asides = t.runner.Notebook.Read(t.channel(), t.asidesVersion())
 	} else {
 		t.Tools = toolsOf(t.skills(ctx, t.Session.Lang))
@@ -141,7 +142,7 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 }
 
 func (t *turn) messageToRoute(ctx context.Context, text string, before route.Exchange) route.Message {
-	message := route.Message{Text: text, Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
+	message := route.Message{Text: chat.WithoutPreviews(text), Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
 	if t.Pictures != nil && t.HasVisionModel && !t.HasUsedSkill() {
 		model, _ := llm.Leading(ctx, t.routes()).Abilities(ctx) // isRouted has just had its answer.
 		message.UnseenPicture = model.Images == nil || !*model.Images

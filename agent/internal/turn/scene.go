@@ -53,6 +53,7 @@ func (t *turn) scene(lang string) skill.Scene {
 		Links:       t.links(),
 		HasPicture:  t.Pictures != nil || t.earlierPictures() != nil,
 		Describe:    t.describer(),
+		React:       t.reactor(),
 		Researchers: t.runner.Models.Background(t.Cast.Set, t.Persona),
 		Trace:       t.runner.Log.Trace,
 	}

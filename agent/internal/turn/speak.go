@@ -9,6 +9,7 @@ import (
 	"omen/agent/internal/living"
 	"omen/agent/internal/prompt"
 	"omen/agent/llm"
+	"omen/internal/emoji"
 	"omen/store"
 )
 
@@ -16,6 +17,9 @@ import (
 func (t *turn) speak(ctx context.Context) error {
 	if t.speech().snapshot().Text != "" { // The reply was written before a crash.
 		return nil
+	}
+	if isAnswered, err := t.resumeReaction(ctx); isAnswered || err != nil {
+		return err
 	}
 	for round := 0; ; round++ {
 		if isSilenced(t.audience) {
@@ -26,17 +30,21 @@ func (t *turn) speak(ctx context.Context) error {
 		}
 		t.callUpLore()
 		t.meetLife()
+		t.lookAround(ctx)
 		t.Advice = t.runner.Advice.For(t.Session, t.Persona.ID)
 		t.NoCalls = t.IsLean || round == t.runner.SkillRounds || !t.isPrompted() || t.retriesWithCalls()
 
 		reply, err := t.askModel(ctx)
-		if errors.Is(err, llm.ErrEmpty) && len(t.speech().notes) > 0 {
+		if errors.Is(err, llm.ErrEmpty) && (len(t.speech().notes) > 0 || t.answerWithReaction()) {
 			return nil // The outcome speaks for itself.
 		}
 		if err != nil {
 			return err
 		}
 		if len(reply.Calls) == 0 {
+			if err := t.reactIfOnlyEmoji(ctx, reply.Text); err != nil {
+				return err
+			}
 			t.rewrite(func(record *store.Message) { record.Text = reply.Text })
 			return nil
 		}
@@ -49,6 +57,9 @@ func (t *turn) speak(ctx context.Context) error {
 		if t.endsConversation && reply.Text != "" && len(reply.Calls) == 1 {
 			return nil // The persona has said goodbye already.
 		}
+		if t.endsWithReaction() {
+			return nil
+		}
 	}
 }
 
@@ -57,11 +68,16 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	log := t.runner.Log
 	current := t.speech()
 	said := current.snapshot().Said()
+	mayReact := t.reactsByEmoji()
 	ask := llm.Chat{
 		Routes:     t.routes(),
 		Background: !t.isPrompted(),
 		Build:      t.build,
-		Show:       func(text string) { current.reply.Show(strings.TrimSpace(said+"\n"+t.Corrected(text)), nil) },
+		Show: func(text string) {
+			if !mayReact || !emoji.MayBecomeOnly(text) {
+				current.reply.Show(strings.TrimSpace(said+"\n"+t.Corrected(text)), nil)
+			}
+		},
 	}
 	reply, err := ask.Run(ctx)
 	if err == nil && t.IsSample(reply.Text) {

@@ -177,7 +177,7 @@ func (t *turn) closeSpeech(ctx context.Context) error {
 	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
 		return err
 	}
-	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(s.snapshot().Said(), s.notes) }))
+	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) }))
 	if errors.Is(context.Cause(ctx), erase.ErrForgotten) { // The store has refused any post's id since the erasure.
 		err = errors.Join(err, t.storeProgress(t.runner.Lifetime))
 	}

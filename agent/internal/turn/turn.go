@@ -43,6 +43,7 @@ type Runner struct {
 	// These give the prompt its inputs.
 	Recall    recall.Searcher
 	Overheard *chat.Overheard
+	Reactions *chat.Reactions
 	Advice    *advice.Board
 	Notebook  *prompt.Notebook
 	Lives     living.Lives
@@ -95,6 +96,8 @@ type turn struct {
 	authors [][]string
 	// quoted has the stored messages that have been looked up by id.
 	quoted map[string]store.Message
+	// untold has the channel's reactions as the turn began, to any persona's posts.
+	untold []chat.Reaction
 	// storedLives has the lives of the cast, by persona.
 	storedLives map[string]store.Life
 	// searched has the sessions whose memory was searched.

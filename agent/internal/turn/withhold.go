@@ -114,6 +114,7 @@ func (t *turn) withhold(ctx context.Context, guilty []suspect) error {
 			r.Overheard.Drop(func(channel string, line chat.OverheardLine) bool {
 				return channel == t.channel() && line.ID == s.Source.ID
 			})
+			r.Reactions.Drop(t.channel(), chat.Reaction{Post: s.Source.ID, Author: s.Who}.Covers)
 			continue
 		}
 		c := corrections[s.Source.Channel]

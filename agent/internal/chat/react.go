@@ -1,0 +1,42 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"omen/agent/skill"
+	"omen/internal/emoji"
+	"omen/store"
+)
+
+// This file has a character's own reactions.
+
+// Reactor is an Audience that can put the bot's reaction on a message. An emoji is Unicode,
+// or a server's own as :name:. Repeating either method changes nothing.
+type Reactor interface {
+	// React returns an error that a model may be shown.
+	React(ctx context.Context, message, emoji string) error
+	Unreact(ctx context.Context, message, emoji string) error
+}
+
+// IsReaction reports whether a call is to the built-in skill react, whatever came of it. An
+// owner's skill of that name leaves a note.
+func IsReaction(call store.Call) bool {
+	var arguments struct{ Emoji string }
+	return call.Name == skill.React && call.Note == "" && json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
+}
+
+// ReactionsOf returns the emoji with which a reply has reacted.
+func ReactionsOf(reply store.Message) (reactions []string) {
+	for _, step := range reply.Steps {
+		for _, call := range step.Calls {
+			// The result of a reaction that was made ends in its emoji.
+			made := emoji.Only(call.Result[strings.LastIndex(call.Result, " ")+1:])
+			if made != "" && IsReaction(call) {
+				reactions = append(reactions, made)
+			}
+		}
+	}
+	return reactions
+}

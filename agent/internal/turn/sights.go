@@ -1,0 +1,46 @@
+package turn
+
+import (
+	"context"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/prompt"
+	"omen/agent/memory"
+	"omen/store"
+)
+
+// This file gives the prompt what a member sees besides messages: the room, and reactions.
+
+// takeReactions returns the channel's reactions as lines, by which an erasure can stop the turn.
+func (t *turn) takeReactions() (lines []chat.OverheardLine) {
+	t.untold = t.runner.Reactions.In(t.channel())
+	for _, reaction := range t.untold {
+		lines = append(lines, chat.OverheardLine{Message: reaction.AsMessage()})
+	}
+	return lines
+}
+
+// lookAround fills t.Room, and t.Reactions with those to the posts of whoever has the floor.
+func (t *turn) lookAround(ctx context.Context) {
+	if viewer, ok := t.audience.(chat.RoomViewer); ok {
+		t.Room = viewer.Room()
+	}
+	t.Reactions = nil
+	for _, reaction := range t.untold {
+		post, _ := t.storedMessage(ctx, reaction.Post) // The reply matters more than a reaction that cannot be placed.
+		if post.Persona != t.Persona.ID || post.Withheld || slices.Contains(t.Server.Blocked, reaction.Author) {
+			continue
+		}
+		source := store.Origin{Channel: t.channel(), First: post.Seq, Last: post.Seq}
+		line := memory.Line{Kind: memory.Replied, Who: post.Entity(), Speaker: post.Speaker, Text: post.Said(), Echoes: post.Echoes, Source: source}
+		t.Reactions = append(t.Reactions, prompt.Reaction{Reaction: reaction, To: line})
+	}
+}
+
+// dropToldReactions keeps later prompts from telling of the same reactions again.
+func (t *turn) dropToldReactions() {
+	for _, told := range t.Reactions {
+		t.runner.Reactions.Drop(t.channel(), told.Covers)
+	}
+}
