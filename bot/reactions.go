@@ -69,7 +69,7 @@ var (
 // React implements agent.Reactor.
 func (a audience) React(ctx context.Context, message, emoji string) error {
 	const needed = discordgo.PermissionAddReactions | discordgo.PermissionReadMessageHistory
-	if !a.directory.ownPermissions(a.place.Channel).has(needed) {
+	if a.IsSilenced() || !a.directory.ownPermissions(a.place.Channel).has(needed) {
 		return errMayNotReact
 	}
 	err := a.changeReaction(ctx, http.MethodPut, message, emoji)

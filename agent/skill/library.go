@@ -45,9 +45,6 @@ func NewLibrary(services Services, log *slog.Logger) *Library {
 // ChangeChatMode names the skill that switches persona.
 const ChangeChatMode = "change_chat_mode"
 
-// React names the skill that puts a reaction on a message.
-const React = "react"
-
 const (
 	researchName      = "research"
 	imageAnalysisName = "image_analysis"
@@ -57,7 +54,7 @@ const (
 var builtIn = map[string]func(Scene) Skill{
 	ChangeChatMode:           changeChatMode,
 	toolcall.EndConversation: endConversation,
-	React:                    react,
+	toolcall.React:           react,
 	"fortune_telling":        fortuneTelling,
 	"rock_paper_scissors":    rockPaperScissors,
 	"get_current_time":       currentTime,

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"omen/agent/skill"
+	"omen/agent/internal/toolcall"
 	"omen/internal/emoji"
 	"omen/store"
 )
@@ -24,7 +24,7 @@ type Reactor interface {
 // owner's skill of that name leaves a note.
 func IsReaction(call store.Call) bool {
 	var arguments struct{ Emoji string }
-	return call.Name == skill.React && call.Note == "" && json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
+	return call.Name == toolcall.React && call.Note == "" && json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
 }
 
 // ReactionsOf returns the emoji with which a reply has reacted.

@@ -148,7 +148,7 @@ func newRouter(stage Stage, message Message) *router {
 // customSkills returns the skills that the lessons know nothing of, which the model must
 // choose by their descriptions. They are the owner's, and any built-in skill with no move.
 func customSkills(skills []skill.Skill) []skill.Skill {
-	taught := slices.AppendSeq([]string{skill.ChangeChatMode, skill.React, researchSkill}, maps.Values(skillFor))
+	taught := slices.AppendSeq([]string{skill.ChangeChatMode, "react", researchSkill}, maps.Values(skillFor))
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }
 

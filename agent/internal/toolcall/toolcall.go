@@ -6,6 +6,9 @@ import "strings"
 // EndConversation names the skill that ends a conversation.
 const EndConversation = "end_conversation"
 
+// React names the skill that puts a reaction on a message.
+const React = "react"
+
 // FailurePrefix starts the result of a call that failed.
 const FailurePrefix = "Error: "
 

@@ -10,8 +10,8 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
-	"omen/agent/skill"
 	"omen/internal/emoji"
 	"omen/store"
 )
@@ -84,8 +84,8 @@ func (t *turn) resumeReaction(ctx context.Context) (isAnswered bool, _ error) {
 // reactsByEmoji reports whether a reply of one emoji is to become a reaction. That is how a
 // model reacts in routed mode, where it has no tools.
 func (t *turn) reactsByEmoji() bool {
-	_, isOwners := t.Cast.Skills[skill.React]
-	hasSkill := slices.Contains(t.Persona.Skills, skill.React) && !isOwners
+	_, isOwners := t.Cast.Skills[toolcall.React]
+	hasSkill := slices.Contains(t.Persona.Skills, toolcall.React) && !isOwners
 	return t.IsLean && hasSkill && len(t.Rounds) == 0 && t.reactor() != nil
 }
 
@@ -96,7 +96,7 @@ func (t *turn) reactIfOnlyEmoji(ctx context.Context, reply string) error {
 	if only == "" || !t.reactsByEmoji() {
 		return nil
 	}
-	call := llm.Call{ID: rand.Text()[:callIDLength], Name: skill.React, Arguments: fmt.Sprintf(`{"emoji":"%s"}`, only)}
+	call := llm.Call{ID: rand.Text()[:callIDLength], Name: toolcall.React, Arguments: fmt.Sprintf(`{"emoji":"%s"}`, only)}
 	return t.runRound(ctx, llm.Reply{Calls: []llm.Call{call}})
 }
 
