@@ -54,6 +54,7 @@ const (
 var builtIn = map[string]func(Scene) Skill{
 	ChangeChatMode:           changeChatMode,
 	toolcall.EndConversation: endConversation,
+	toolcall.React:           react,
 	"fortune_telling":        fortuneTelling,
 	"rock_paper_scissors":    rockPaperScissors,
 	"get_current_time":       currentTime,

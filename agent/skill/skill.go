@@ -56,6 +56,8 @@ type Scene struct {
 	Give func(ctx context.Context, gift life.Gift) (string, error)
 	// Promise, if not nil, stores a reminder for the member who asked for it.
 	Promise func(ctx context.Context, request Request) (store.Reminder, error)
+	// React, if not nil, puts an emoji on the newest message. A server's own is given as :name:.
+	React func(ctx context.Context, emoji string) error
 
 	library *Library
 }
