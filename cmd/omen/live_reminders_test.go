@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -116,5 +117,10 @@ func tryReminder(t *testing.T, c reminderCase) (isSet, isConfirmed bool) {
 
 func statesHour(reply string, due time.Time) bool {
 	japanese := strings.Replace(fmt.Sprintf("%d時%d分", due.Hour(), due.Minute()), "時0分", "時", 1)
-	return strings.Contains(reply, strings.TrimPrefix(due.Format("15:04"), "0")) || strings.Contains(reply, japanese)
+	wordings := []string{japanese, strings.TrimPrefix(due.Format("15:04"), "0"), due.Format("3:04pm")}
+	if due.Minute() == 0 {
+		wordings = append(wordings, due.Format("3pm"))
+	}
+	reply = strings.ToLower(strings.ReplaceAll(reply, " ", ""))
+	return slices.ContainsFunc(wordings, func(wording string) bool { return strings.Contains(reply, wording) })
 }

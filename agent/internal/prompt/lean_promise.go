@@ -20,15 +20,15 @@ var promisedTime = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var (
-	startWithPromise = i18n.Text{EN: "Start with “%s”, and add a few words in your usual manner.", JA: "返事は必ず「%s」から始めて、いつもの口調で一言そえてください。"}
-	willRemind       = i18n.Text{EN: "I'll remind you %s", JA: "%sに知らせる"}
-	willReport       = i18n.Text{EN: "I'll look into it and tell you %s", JA: "%sまでに調べておく"}
+	startWithPromise = i18n.Text{EN: "You agreed. Start with the exact words “%s”, and go on in your usual manner.", JA: "返事は必ず「%s」から始めて、いつもの口調で一言そえてください。"}
+	willRemind       = i18n.Text{EN: "%s, I'll remind you", JA: "%sに知らせる"}
+	willReport       = i18n.Text{EN: "%s, I'll tell you what I find", JA: "%sまでに調べておく"}
 	askForTime       = i18n.Text{
-		EN: "You do not know when they want it. Promise nothing. Start with “When exactly”, and only ask for the day and time.",
-		JA: "いつなのか、まだわからない。約束はしない。返事は必ず「いつの何時がいい」から始めて、日時だけを聞いてください。",
+		EN: "You can do that, but need the time first. Start with the exact words “What day and time?”",
+		JA: "引き受ける前に、日時を聞く。返事は必ず「いつの何時がいい？」から始めてください。",
 	}
 	askForLaterTime = i18n.Text{
-		EN: "Promise nothing. Start with “That time has already passed”, and ask when they want it.",
+		EN: "Start with the exact words “That time has already passed.”, and ask for another time.",
 		JA: "約束はしない。返事は必ず「その時間はもう過ぎて」から始めて、いつがいいか聞いてください。",
 	}
 )
@@ -56,8 +56,16 @@ func promiseOutcome(lang string, call store.Call) string {
 	if call.Name == skill.ResearchLater {
 		promise = willReport
 	}
-	if found[1] != "" {
-		return startWithPromise.In(lang, promise.In(i18n.English, found[1]))
+	// The time comes first, as a small model copies only the first few words faithfully.
+	if english := found[1]; english != "" {
+		return startWithPromise.In(lang, promise.In(i18n.English, strings.ToUpper(english[:1])+withoutDate(english[1:])))
 	}
-	return startWithPromise.In(lang, promise.In(i18n.Japanese, found[2]))
+	return startWithPromise.In(lang, promise.In(i18n.Japanese, withoutDate(found[2])))
+}
+
+var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(.*\)|（.*）`) })
+
+// withoutDate leaves the date of "tomorrow" to the note under the reply.
+func withoutDate(said string) string {
+	return bracketed().ReplaceAllString(said, "")
 }

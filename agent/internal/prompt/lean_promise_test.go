@@ -23,11 +23,11 @@ func TestAPromiseOrAQuestionHasItsFirstWords(t *testing.T) {
 	speaker := &persona.Persona{Skills: []string{skill.SetReminder}}
 	library := skill.NewLibrary(skill.Services{}, slog.New(slog.DiscardHandler))
 	for _, c := range []struct{ lang, time, want string }{
-		{"en", "at 6", "“I'll remind you today at 18:00”"},
-		{"en", "tomorrow", "“I'll remind you tomorrow (Wed 30 Dec) at 09:00”"},
-		{"en", "Jan 5 at 10", "“I'll remind you on Tue 5 Jan at 10:00”"},
-		{"ja", "明日の朝", "「明日（12月30日）の8:00に知らせる」"},
-		{"en", "later", "When exactly"},
+		{"en", "at 6", "“Today at 18:00, I'll remind you”"},
+		{"en", "tomorrow", "“Tomorrow at 09:00, I'll remind you”"},
+		{"en", "Jan 5 at 10", "“On Tue 5 Jan at 10:00, I'll remind you”"},
+		{"ja", "明日の朝", "「明日の8:00に知らせる」"},
+		{"en", "later", "What day and time"},
 		{"ja", "あとで", "いつの何時"},
 		{"en", "yesterday", "already passed"},
 		{"ja", "昨日", "もう過ぎて"},

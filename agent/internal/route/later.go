@@ -15,6 +15,9 @@ import (
 // This file decides whether a message asks for a reminder, or for a look-up at a later time.
 // The model has no part in it, as a small one cannot work out a time and may make one up.
 
+// noTime fills the parameter, which the skills require, so that they ask for the time.
+const noTime = "not given"
+
 // longestSubject is in characters, and is within what the skills take.
 const longestSubject = 280
 
@@ -94,7 +97,7 @@ func (r *router) laterArguments(asked request) arguments {
 		subject = cmp.Or(r.ownMessageBefore(), subject)
 	}
 	subject = clip.To(subject, longestSubject)
-	args := arguments{When: asked.time.Words}
+	args := arguments{When: cmp.Or(asked.time.Words, noTime)}
 	switch {
 	case asked.kind == searchLater:
 		args.Topic = cmp.Or(subject, r.text)

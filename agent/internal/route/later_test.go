@@ -26,6 +26,9 @@ func (r *rig) promised(message Message) string {
 	}
 	var args arguments
 	testkit.Must(r, json.Unmarshal([]byte("{"+encoded), &args))
+	if args.When == "" || args.Text+args.Topic == "" {
+		r.Errorf("%s lacks an argument that the skill requires: {%s", name, encoded)
+	}
 	written := "?"
 	if due, err := when.Parse(args.When, tuesday); err == nil {
 		written = due.Format("Mon 15:04")
