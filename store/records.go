@@ -167,6 +167,8 @@ type Message struct {
 	Turn string `json:"turn,omitempty"`
 	// Unprompted marks a reply that answers no message.
 	Unprompted bool `json:"unprompted,omitempty"`
+	// For is the id of the member to whom an unprompted reply brings a reminder.
+	For string `json:"for,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.

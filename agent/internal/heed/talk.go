@@ -90,8 +90,9 @@ func (j Judge) lastExchange(ctx context.Context, s chat.State, member string) (*
 }
 
 // exchangeIn finds the member's last message, and its reply. A character who has spoken
-// unprompted is talking with everyone.
+// unprompted is talking with everyone, unless it has brought one member's reminder.
 func exchangeIn(s chat.State, messages []store.Message, member string) *talk {
+	messages = slices.DeleteFunc(messages, func(m store.Message) bool { return m.For != "" && m.For != member })
 	start := len(messages) - 1
 	for start >= 0 && messages[start].Author != member && !messages[start].Unprompted {
 		start--

@@ -144,7 +144,7 @@ func (w *Reminders) try(ctx context.Context, reminder store.Reminder) error {
 
 func (w *Reminders) isAllowed(place chat.Place, s chat.State, reminder store.Reminder) bool {
 	author := chat.Message{Author: reminder.Author, Roles: reminder.AuthorIDs}
-	return s.Session.Reply != chat.ReplyOff && s.Server.Left.IsZero() && w.Gate.Admits(place, s.Server, author)
+	return s.ReplyMode() != chat.ReplyOff && s.Server.Left.IsZero() && w.Gate.Admits(place, s.Server, author)
 }
 
 func (w *Reminders) isReady(s chat.State, reminder store.Reminder) bool {
@@ -235,6 +235,7 @@ func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Remi
 func (w *Reminders) finish(ctx context.Context, s chat.State, reminder store.Reminder, d chat.Delivery, posted chat.Posted) error {
 	return w.Store.FinishReminder(context.WithoutCancel(ctx), reminder, store.Message{
 		Time: w.Now().In(s.Zone), Persona: d.Speaker.ID, Speaker: d.Speaker.Name, Text: d.Said(),
-		Posts: posted.IDs, Via: posted.Via, Unprompted: true, Sources: reminder.Sources, Echoes: reminder.Sources,
+		Posts: posted.IDs, Via: posted.Via, Unprompted: true, For: reminder.Author,
+		Sources: reminder.Sources, Echoes: reminder.Sources,
 	})
 }
