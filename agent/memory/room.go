@@ -52,7 +52,7 @@ func (d *digester) roomCandidates(messages []store.Message) (candidates []store.
 		if m.IsReply() {
 			continue
 		}
-		for _, sentence := range chatSentences(m.Text) {
+		for _, sentence := range chatSentences(lexicon.WithoutShown(m.Text)) {
 			sentence = withoutLeadIn(strings.Join(strings.Fields(sentence), " "), names)
 			if mayBeOfRoom(sentence, names) {
 				candidates = append(candidates, store.Fact{

@@ -27,6 +27,9 @@ func TestPlainStatementsAboutTheRoomNeedNoModel(t *testing.T) {
 		"i keep bees. quiz night is at 8 p.m. on mondays":      "quiz night is at 8 p.m. on mondays",
 		"Raids are on Tuesdays":                                "",
 		"Book club meets every other Sunday":                   "",
+		"hey masaru game night is on Fridays":                  "game night is on Fridays",
+		"Masaru　ゲーム会は毎週金曜":                                     "ゲーム会は毎週金曜",
+		"raids are on Tuesdays\n[attachment: server.png]":      "raids are on Tuesdays",
 		"ゲーム会は毎週金曜":                                            "",
 		"ちなみに、このサーバーではネタバレ禁止だよ。":                               "このサーバーではネタバレ禁止だよ。",
 		"マイクラ鯖のアドレスは mc.example.net です":                        "",
@@ -50,6 +53,7 @@ func TestWhatIsOfAPersonOrAMomentIsNeverOfTheRoom(t *testing.T) {
 		"Game night is on Saturday this week", "Game night should be on Sundays", "Good night everyone!", "It is raining here",
 		"ゲーム会は金曜だっけ", "ハルは毎週金曜のゲーム会をさぼる", "田中さんはこのサーバーで発言禁止", "会社の飲み会は毎週金曜",
 		"毎週金曜にジムに行く", "うちの猫はモチです", "今週のゲーム会は土曜", "このサーバーではあなたは敬語禁止",
+		"Masaru said game night is on Fridays",
 	} {
 		if got := candidatesIn(text); got != nil {
 			t.Errorf("%q gave %+v", text, got)
@@ -94,5 +98,22 @@ func TestAMessageCallsUpOnlyTheRoomFactsThatItBearsOn(t *testing.T) {
 			got += line.Text
 		}
 		testkit.Equal(t, message+": "+got, message+": "+want)
+	}
+}
+
+func TestWhatAMemberOnlyShowsIsNeverOfTheRoom(t *testing.T) {
+	for _, text := range []string{
+		"look\n[embed: Foo Club / Welcome. The server is at foo.example.net]", "[attachment: server-rules.png]",
+		"[forwarded] Hello.\nRaids are on Tuesdays", "> ゲーム会は毎週金曜\nちがうよ", "[poll: ゲーム会は毎週金曜 / はい / いいえ]",
+	} {
+		if got := candidatesIn(text); got != nil {
+			t.Errorf("%q gave %+v", text, got)
+		}
+	}
+}
+
+func TestASharedLinkIsNotTakenForTheGroupsAddress(t *testing.T) {
+	for _, text := range []string{"check out this channel https://example.com/cats", "このチャンネル面白い https://example.com/cats"} {
+		testkit.Equal(t, isSurelyOfRoom(text), false)
 	}
 }

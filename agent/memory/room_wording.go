@@ -47,6 +47,8 @@ var (
 	leadIn = regexp.MustCompile(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|ちなみに|あと、|そういえば|ところで|実は|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	// vocative matches what may be a name that a sentence opens with.
 	vocative = regexp.MustCompile(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
+	// bareVocative has no comma, so what follows it, in the second group, must plainly start a sentence.
+	bareVocative = regexp.MustCompile(`(?i)^@?(\S+?)(?:さん|くん|ちゃん)? ((?:this|our|the|we|no|btw|fyi|remember|` + eventEN + `)\b|[^[:ascii:]])`)
 
 	// ofPerson matches a sentence about the speaker's own life, the character or somebody else.
 	ofPerson = regexp.MustCompile(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
@@ -66,6 +68,9 @@ var (
 	// eventSubject matches a sentence whose subject is a gathering.
 	eventSubject = regexp.MustCompile(`^(?:[\w'&]+ ){0,3}` + eventEN + ` (?:here |(?:on|in) (?:this|the|our) \w+ )?(?:is|are|starts?|meets?|happens?|runs?|(?:has |have )?(?:moved|changed))\b|^we (?:\w+ ){1,3}` + eventEN + `\b|(?:` + eventJA + `)(?:は|って|を|、|の(?:日|時間)は|があ)`)
 
+	// givesAddress tells a sentence that states an address from one that shares a link. … stands for the address.
+	givesAddress = regexp.MustCompile(`(?:\b(?:is|at|to|now)|[:=→はで]|アドレス)\W*…`)
+
 	// predicate matches from a sentence's verb or topic particle on.
 	predicate = regexp.MustCompile(`(?:\b(?:is|are|starts?|meets?|happens?|runs?|has|have|moved|changed)\b|は|って|を|が).*`)
 	// filler has the words that do not tell one subject from another.
@@ -83,8 +88,10 @@ func chatSentences(text string) []string {
 // withoutLeadIn takes away an opening such as "By the way," or the name of whoever is spoken to.
 func withoutLeadIn(sentence string, names []string) string {
 	sentence = leadIn.ReplaceAllString(sentence, "")
-	if match := vocative.FindStringSubmatch(sentence); match != nil && slices.Contains(names, lexicon.Normalize(match[1])) {
-		return leadIn.ReplaceAllString(sentence[len(match[0]):], "")
+	for _, call := range []*regexp.Regexp{vocative, bareVocative} {
+		if match := call.FindStringSubmatch(sentence); match != nil && slices.Contains(names, lexicon.Normalize(match[1])) {
+			return leadIn.ReplaceAllString(call.ReplaceAllString(sentence, "$2"), "")
+		}
 	}
 	return sentence
 }
@@ -131,7 +138,7 @@ func isSurelyOfRoom(sentence string) bool {
 	case dayDetail.stated.MatchString(text) || hourDetail.stated.MatchString(text):
 		return eventSubject.MatchString(text) || isHere && groupWords.MatchString(text)
 	case addressDetail.stated.MatchString(text):
-		return groupWords.MatchString(text)
+		return groupWords.MatchString(text) && givesAddress.MatchString(addressDetail.stated.ReplaceAllString(text, "…"))
 	}
 	return ruleDetail.stated.MatchString(text) && (isHere || groupWords.MatchString(text))
 }
