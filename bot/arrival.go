@@ -171,20 +171,24 @@ func (b *bot) onEdit(ctx context.Context, m message) error {
 		o.Content = m.Content
 		o.Attachments = m.Attachments
 	})
-	edited := b.translate(m, m.Guild)
-	// The old text must be replaced even if the bot cannot read the new text.
-	edited.Text = cmp.Or(edited.Text, "…")
-	err := b.agent.Edited(ctx, m.Channel, edited)
+	err := b.passEdit(ctx, m)
 	if !wasSeen {
 		return err // The message may have had its mention, and its answer, all along.
 	}
 	seen.attachments = len(m.Attachments)
 	b.sightings.put(m.ID, seen)
-	if seen.wasForBot || !b.isAddressed(m) {
+	if isRepost || seen.wasForBot || !b.isAddressed(m) {
 		return err
 	}
 	b.originals.take(m.Channel, func(o *original) bool { return o.ID == m.ID })
 	return errors.Join(err, b.onMessage(ctx, m))
+}
+
+// passEdit has a message's old text replaced, even if the bot cannot read the new text.
+func (b *bot) passEdit(ctx context.Context, m message) error {
+	edited := b.translate(m, m.Guild)
+	edited.Text = cmp.Or(edited.Text, "…")
+	return b.agent.Edited(ctx, m.Channel, edited)
 }
 
 // isAddressed reports whether a message replies to the bot or mentions it. The

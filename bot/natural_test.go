@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	discord "omen/internal/fakediscord"
+	model "omen/internal/fakemodel"
 	"omen/internal/testkit"
 	"omen/store"
 )
@@ -83,4 +84,63 @@ func TestAReplyToAForgottenCallDoesNotBringItBack(t *testing.T) {
 			testkit.Lacks(t, r.model.Latest().Text(), "4471")
 		})
 	}
+}
+
+func TestAReplyToAProxysOverheardLineShowsThatLine(t *testing.T) {
+	r := naturalRig(t)
+	r.exchange(aki, general, "hello")
+	r.Command(aki, general, "undo") // After an erasure, talk with the bot that is not stored counts as forgotten.
+	r.Command(admin, general, "channel proxies:true")
+	proxied := func(text string) string {
+		r.Delete(r.Say(haru, general, "k: "+text))
+		return r.Say(haru, general, text, discord.Object{"webhook_id": "77", "author": discord.Object{"id": "77", "username": "騎士", "bot": true}, "member": nil})
+	}
+	repost := proxied("灯台が停電した")
+	for range 10 { // These push the line out of those that are overheard.
+		proxied("the patch is out")
+	}
+	r.Say(aki, general, "Masaru, what do you think of this?", r.ReplyTo(repost))
+	r.await(general, "re: Masaru, what do you think of this?")
+	testkit.Contains(t, r.model.Latest().Text(), "灯台が停電した")
+}
+
+func TestATalkGoesOnAfterAReactionAndEndsWithItsUndoing(t *testing.T) {
+	r := naturalRig(t)
+	r.model.Answer(model.Script(reactWith("🎉"), model.Say("ラーメン"), reactWith("🍜")))
+	news := r.Say(aki, general, "マサル、合格したよ！")
+	r.awaitReactions(news, "🎉")
+	next := r.Say(aki, general, "お祝いに何を食べたらいいか教えて")
+	r.await(general, "ラーメン")
+	r.Command(aki, general, "retry")
+	r.awaitReactions(next, "🍜")
+	testkit.Equal(t, len(r.Posts(general)), 0)
+	for _, id := range []string{next, news} {
+		r.Command(aki, general, "undo")
+		r.awaitReactions(id)
+	}
+
+	r.model.Answer(echo)
+	r.Say(aki, general, "それってどういう意味？")
+	r.exchange(haru, general, "hello")
+	testkit.Equal(t, r.contents(general), []string{"re: hello"})
+}
+
+func TestACallByNameSeesAPreviewAndAPictureFromJustBefore(t *testing.T) {
+	r := naturalRig(t)
+	r.Say(aki, general, "", discord.Object{"attachments": []discord.Object{r.Upload("cat.png", noisePNG(t, 8))}})
+	const call = "Masaru, what do you think of https://example.com/a"
+	r.Update(r.Say(aki, general, call), previewOf("夏祭り"))
+	r.AwaitPost(general, func(discord.Post) bool { return true })
+	testkit.Contains(t, r.model.Latest().Text(), "[embed: 夏祭り]", "cat.png")
+	testkit.Equal(t, r.model.Latest().Offers("image_analysis"), true)
+}
+
+func TestAThreadFollowsTheServersReplySetting(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	close(r.store.stall)
+	r.Command(admin, general, "server reply:natural")
+	thread := r.NewThreadOn(r.Say(haru, general, "the lighthouse is for sale"))
+	r.Say(aki, thread, "マサル、どう思う？")
+	r.await(thread, "re: マサル、どう思う？")
+	testkit.Contains(t, r.model.Latest().Text(), "the lighthouse is for sale")
 }

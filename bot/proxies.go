@@ -125,7 +125,7 @@ func (b *bot) onRepost(ctx context.Context, repost message) error {
 			return err
 		}
 	}
-	b.sightings.put(repost.ID, sighting{wasForBot: true, attachments: len(repost.Attachments)})
+	b.sightings.put(repost.ID, sighting{wasForBot: o.wantsAnswer(), attachments: len(repost.Attachments)})
 	o.ID = repost.ID
 	o.Content = o.repostedText(repost)
 	o.Attachments = repost.Attachments

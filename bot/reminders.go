@@ -73,9 +73,7 @@ func (c courier) Refresh(ctx context.Context, id string) {
 		if err := c.newMemberLookup(c.place.Server).complete(ctx, &m); err != nil {
 			return err
 		}
-		edited := c.translate(m, m.Guild)
-		edited.Text = cmp.Or(edited.Text, "…")
-		return c.agent.Edited(ctx, channel, edited)
+		return c.passEdit(ctx, m)
 	})
 }
 
