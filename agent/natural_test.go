@@ -120,3 +120,29 @@ func TestDoubtsAreHeldToARateAndToTheBudget(t *testing.T) {
 		})
 	}
 }
+
+func TestAReminderOpensATalkWithItsAskerAlone(t *testing.T) {
+	r := newReminderRig(t, rigOptions{})
+	r.askForReminder(hall, "Aki", "stretch")
+	r.clockAhead.Add(int64(19 * time.Minute))
+	testkit.Equal(t, r.offer(hall, "春", "マサル、おはよう"), "masaru")
+	testkit.Contains(t, r.remindAfter(time.Minute), "stretch")
+	for who, want := range map[string]string{"Aki": "fortune_teller", "春": "masaru", "Mio": ""} {
+		got, err := r.MeantFor(t.Context(), hall, message(who, followUp))
+		testkit.Must(t, err)
+		testkit.Equal(t, who+": "+got, who+": "+want)
+	}
+}
+
+func TestInRoutedModeAReminderIsAskedForByNameAndTimedByAFollowUp(t *testing.T) {
+	for _, c := range []struct{ request, answer, text string }{
+		{"masaru remind me to stretch", "in 20 min", "stretch"},
+		{"まさる、薬のことリマインドして", "20分後", "薬"},
+	} {
+		r := newRoutedRig(t, rigOptions{})
+		r.offer(hall, "Aki", c.request)
+		testkit.Equal(t, r.offer(hall, "Aki", c.answer), "masaru")
+		set := r.reminders(hall)[0]
+		testkit.Equal(t, []string{set.Persona, set.Text}, []string{"masaru", c.text})
+	}
+}

@@ -353,3 +353,45 @@ func TestASmallModelResearchesAndRemindsWithoutTools(t *testing.T) {
 		testkit.Equal(t, len(req.Tools), 0)
 	}
 }
+
+func TestAReminderWaitsWhileTheServersRepliesAreOff(t *testing.T) {
+	r := newReminderRig(t, rigOptions{})
+	r.askForReminder(hall, "Aki", "stretch")
+	r.admin(hall, "server reply:off")
+	testkit.Equal(t, r.remindAfter(time.Hour), "")
+	r.admin(hall, "channel reply:mention")
+	testkit.Contains(t, r.remindAfter(time.Minute), "⏰ stretch")
+}
+
+func TestInRoutedModeThisMeansWhatAMessageRepliesTo(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.say(hall, "Aki", "my visa runs out soon")
+	m := message("Aki", "remind me about this in 10 minutes")
+	m.Quote = &Message{ID: r.stored(hall)[1].Posts[0], WithBot: true}
+	testkit.Contains(t, r.send(hall, m), ": my visa runs out soon")
+
+	m = message("Aki", "remind me about this in 20 minutes")
+	m.Quote = new(message("春", "チケットは今夜から発売"))
+	r.send(hall, m)
+	testkit.Equal(t, r.reminders(hall)[1].Text, "this")
+}
+
+func TestInRoutedModeALookUpWithNoTopicGetsAQuestion(t *testing.T) {
+	for _, c := range []struct{ request, answer, topic string }{
+		{"look into this overnight", "why is ice slippery?", "why is ice slippery?"},
+		{"これ、明日の朝までに調べといて", "オーロラの仕組み", "オーロラの仕組み"},
+		{"look into this overnight", "never mind", ""},
+		{"これ、明日の朝までに調べといて", "やっぱりいいや", ""},
+	} {
+		r := newRoutedRig(t, rigOptions{})
+		r.admin(hall, "mode persona:tsunko")
+		r.say(hall, "Aki", c.request)
+		testkit.Equal(t, len(r.reminders(hall)), 0)
+		r.say(hall, "Aki", c.answer)
+		topics := ""
+		for _, set := range r.reminders(hall) {
+			topics += set.Text
+		}
+		testkit.Equal(t, topics, c.topic)
+	}
+}

@@ -11,3 +11,11 @@ func To(text string, limit int) string {
 	}
 	return text
 }
+
+// Ends returns a text's first and last limit/2 characters, with " … " in place of the rest.
+func Ends(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit/2]) + " … " + string(runes[len(runes)-limit/2:])
+	}
+	return text
+}

@@ -18,9 +18,11 @@ type Delivery struct {
 	Due   time.Time
 	// Sign tells a look-up from a plain reminder. With Asked and Due, it identifies the post.
 	Sign string
-	// Words are the character's, and may be left out. Text must reach the member.
-	Words, Text string
-	Notes       []string
+	// Words are the character's own line, which may be left out to save room.
+	Words string
+	// Text is the reminder itself, with any findings.
+	Text  string
+	Notes []string
 }
 
 // Said returns the words, followed by the text.

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// heldReactions are kept for each of reactedChannels, for reactionsFor.
+// These bound the reactions that are held: how many in a channel, in how many channels, and for how long.
 const (
 	heldReactions   = 10
 	reactedChannels = 2000

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"omen/agent/internal/chat"
 	"omen/agent/persona"
+	"omen/internal/clip"
 	"omen/internal/lexicon"
 )
 
@@ -20,20 +20,15 @@ import (
 // longestMessage is how many characters of a message are read. A call stands at either end.
 const longestMessage = 400
 
-// notSpoken matches what a member shows and does not say: a forward, a quoted line, code,
-// an emoji's name, and a link, whose first group is kept.
+// notSpoken matches code, an emoji's name, and a link, whose first group is kept.
 var notSpoken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?m)^\\[forwarded\\](?s:.*)|^> .*$|(?s:```.*?```)|`[^`\n]*`|:[a-z_]\\w+:|(https?://\\w)[!-~]*")
+	return regexp.MustCompile("(?s:```.*?```)|`[^`\n]*`|:[a-z_]\\w+:|(https?://\\w)[!-~]*")
 })
 
 // spokenWords returns what a member says in a message, normalised and on one line.
 func spokenWords(text string) string {
-	text = notSpoken().ReplaceAllString(lexicon.Normalize(chat.OwnWords(text)), "$1 ")
-	text = strings.Join(strings.Fields(text), " ")
-	if runes := []rune(text); len(runes) > longestMessage {
-		return string(runes[:longestMessage/2]) + " … " + string(runes[len(runes)-longestMessage/2:])
-	}
-	return text
+	text = notSpoken().ReplaceAllString(lexicon.WithoutShown(lexicon.Normalize(text)), "$1 ")
+	return clip.Ends(strings.Join(strings.Fields(text), " "), longestMessage)
 }
 
 // naming is one place at which a name stands in a text.

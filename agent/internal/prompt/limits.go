@@ -14,8 +14,6 @@ import (
 // This file tells a character what it cannot do, so that it promises none of it. The full
 // prompt says so always. A small model would recite that, and is told only when it is asked.
 
-const reminderSkill = "set_reminder"
-
 var (
 	// limitsAre takes noReminders, or nothing.
 	limitsAre = i18n.Text{
@@ -36,7 +34,7 @@ func (b *builder) limitsLine() string {
 		return ""
 	}
 	reminders := noReminders.In(b.lang)
-	if slices.Contains(b.Persona.Skills, reminderSkill) {
+	if slices.Contains(b.Persona.Skills, skill.SetReminder) {
 		reminders = ""
 	}
 	return "\n" + limitsAre.In(b.lang, reminders)

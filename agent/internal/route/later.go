@@ -10,13 +10,17 @@ import (
 	"omen/agent/internal/when"
 	"omen/agent/skill"
 	"omen/internal/clip"
+	"omen/internal/lexicon"
 )
 
 // This file decides whether a message asks for a reminder, or for a look-up at a later time.
 // The model has no part in it, as a small one cannot work out a time and may make one up.
 
-// noTime fills the parameter, which the skills require, so that they ask for the time.
-const noTime = "not given"
+// These fill parameters that the skills require, so that the skills ask for what is missing.
+const (
+	noTime  = "not given"
+	noTopic = " "
+)
 
 // longestSubject is in characters, and is within what the skills take.
 const longestSubject = 280
@@ -68,9 +72,10 @@ func laterFeatures(text string) []classify.Feature {
 // laterMove returns a reminder or a later look-up with its arguments, or else plain talk.
 func (r *router) laterMove() move {
 	var best candidate
+	ownWords := oneLine(lexicon.WithoutShown(r.message.Text))
 	for _, k := range []kind{remind, searchLater} {
 		asked := readRequest(r.text, k)
-		if !asked.isPossible() {
+		if !asked.isPossible() || ownWords != r.text && !readRequest(ownWords, k).isPossible() {
 			continue
 		}
 		score := laterModel().LogOdds(laterFeatures(r.wording.text), plainLabel)[string(k)] - caution
@@ -82,7 +87,7 @@ func (r *router) laterMove() move {
 		}
 	}
 	if best.kind == talk {
-		return r.answeredTime()
+		return r.answeredMove()
 	}
 	// A look-up that cannot wait is better made now than not at all.
 	if best.kind == searchLater && r.performerOf(searchLater) == nil {
@@ -93,26 +98,36 @@ func (r *router) laterMove() move {
 
 func (r *router) laterArguments(asked request) arguments {
 	subject := asked.subject(r.Speaker)
-	if refersBack().MatchString(subject) || subject == "" && asked.kind == searchLater {
+	switch isVague := refersBack().MatchString(subject); {
+	case asked.kind == searchLater && (isVague || subject == ""):
+		subject = r.ownMessageBefore()
+	case isVague: // The reminder links to the message, which shows what "this" was.
 		subject = cmp.Or(r.ownMessageBefore(), subject)
 	}
 	subject = clip.To(subject, longestSubject)
 	args := arguments{When: cmp.Or(asked.time.Words, noTime)}
 	switch {
 	case asked.kind == searchLater:
-		args.Topic = cmp.Or(subject, r.text)
+		args.Topic = cmp.Or(subject, noTopic)
 	case asked.isWaking():
 		args.When += when.Waking
 		args.Text = strings.TrimSuffix(wakeUp.In(r.lang())+": "+subject, ": ")
+	case subject == "" && alarm().MatchString(lexicon.ToHiragana(asked.text)):
+		args.When += when.Waking
+		args.Text = timeIsUp.In(r.lang())
 	default:
 		args.Text = cmp.Or(subject, timeIsUp.In(r.lang()))
 	}
 	return args
 }
 
-// ownMessageBefore returns "" for another member's message, which a reminder must not keep.
+// alarm matches a request that, if it has no subject, is most likely for getting up.
+var alarm = lazy(`\balarm\b|アラーム`)
+
+// ownMessageBefore returns the message that "this" stands for, or "". A reminder must not keep
+// another member's words, nor those of a message that was only replied to.
 func (r *router) ownMessageBefore() string {
-	if r.message.Before.Author != r.message.Author {
+	if r.message.Before.Author != r.message.Author || r.message.RepliesElsewhere {
 		return ""
 	}
 	return oneLine(r.message.Before.Message)

@@ -4,24 +4,42 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/internal/when"
 	"omen/agent/skill"
+	"omen/internal/clip"
 	"omen/internal/lexicon"
 )
 
 // This file reads the message that follows a reminder or a later look-up.
 
-// failurePrefix starts the result of a skill that failed.
-const failurePrefix = "Error: "
-
-// answeredTime returns the reminder or the look-up before with a new time, if the message gives one.
-func (r *router) answeredTime() move {
+// answeredMove returns the member's last reminder or look-up, with what the message adds to it.
+func (r *router) answeredMove() move {
 	last := r.lastMove()
-	if !isLater(last.kind) || !isShort(r.text) || r.message.Before.Author != r.message.Author {
+	switch {
+	case !isLater(last.kind) || r.message.Before.Author != r.message.Author:
+		return move{}
+	case last.earlier.Topic == noTopic:
+		return r.answeredTopic(*last.earlier)
+	case isShort(r.text):
+		return r.answeredTime(last)
+	}
+	return move{}
+}
+
+// answeredTopic takes the message for the topic that the character has asked for.
+func (r *router) answeredTopic(args arguments) move {
+	if lexicon.IsSmallTalk(lexicon.Normalize(r.text)) || givesUp().MatchString(lexicon.ToHiragana(r.text)) {
 		return move{}
 	}
+	args.Topic = clip.To(r.text, longestSubject)
+	return move{kind: searchLater, later: args}
+}
+
+// answeredTime gives the last move a new time, if the message has one.
+func (r *router) answeredTime(last move) move {
 	calls := r.message.Before.Calls
-	wasAsked := strings.HasPrefix(calls[len(calls)-1].Result, failurePrefix)
+	wasAsked := toolcall.IsFailure(calls[len(calls)-1].Result)
 	for _, groups := range groupsOf {
 		if r.wording.mentions(groups...) && !slices.Contains(groups, "hours") { // "See you tomorrow" is no answer.
 			return move{}
@@ -48,6 +66,7 @@ var (
 		`(?:make|change|move) (?:it|that)(?: to)?|make|let['’]?s (?:say|do|go with)|say|(?:how|what) about|just|only|once|is|would be|works|fine|good|great|for me|do)\b|` + japanesePlease +
 		`|じゃあ?|それじゃ|それなら|では|なら|やっぱり?|えー?っ?と|うーん|んー|ごめん|間違えた|[にへ]?(?:して|変更|変えて)|ください|大丈夫|いい|だけ|かな|です|[あでがよねだっー]`)
 	declines = lazy(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
+	givesUp  = lazy(`^(?:no|nah|nothing)\b|\b(?:never ?mind|nvm|forget it|cancel|don['’]?t (?:bother|worry))\b|やっぱり?いい|もういい|いいや|やめ|いらない|[何な]ん?でもない|キャンセル`)
 
 	cancelsReminder = lazy(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
 	cancelsLast     = lazy(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)

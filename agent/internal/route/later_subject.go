@@ -51,9 +51,9 @@ func (q request) subject(speaker *persona.Persona) string {
 		isAfterVerb := done >= q.verb.End
 		done = max(cut.End, done)
 		if isAfterVerb {
-			part = without(opening, part)
+			part = withoutOpeningCall(part, speaker)
 		} else {
-			part = without(particle, strings.TrimSpace(part))
+			part = withoutOpeningCall(without(particle, strings.TrimSpace(part)), speaker)
 		}
 		if !isAfterVerb || cut == q.report {
 			part = without(beforeVerb, part)
@@ -61,7 +61,7 @@ func (q request) subject(speaker *persona.Persona) string {
 		if isAfterVerb && after == nil {
 			part = without(afterVerb, part)
 		}
-		part = without(findings, withoutCourtesies(part, speaker))
+		part = without(findings, withoutClosingCall(without(opening, part), speaker))
 		switch {
 		case part == "":
 		case isAfterVerb:
@@ -85,21 +85,38 @@ func without(pattern func() *regexp.Regexp, text string) string {
 	return text[:found[0]] + text[found[1]:]
 }
 
-// withoutCourtesies also takes off the speaker's name, where the member calls them by it.
-func withoutCourtesies(text string, speaker *persona.Persona) string {
-	text = without(closing, without(opening, text))
-	for _, name := range slices.Concat([]string{speaker.Name.EN, speaker.Name.JA, speaker.Nickname}, speaker.Aliases) {
-		if name == "" || len(text) < len(name) {
-			continue
-		}
-		if rest := text[len(name):]; strings.EqualFold(text[:len(name)], name) && (rest == "" || opening().MatchString(lexicon.ToHiragana(rest))) {
+// withoutOpeningCall takes off the courtesies at the start of a text, and the speaker's name among them.
+func withoutOpeningCall(text string, speaker *persona.Persona) string {
+	text = without(opening, text)
+	bare := strings.TrimPrefix(text, "@")
+	for _, name := range namesOf(speaker) {
+		cut := min(len(name), len(bare))
+		if rest := bare[cut:]; isName(bare[:cut], name) && (rest == "" || opening().MatchString(lexicon.ToHiragana(rest))) {
 			return without(opening, rest)
 		}
-		if rest := text[:len(text)-len(name)]; strings.EqualFold(text[len(rest):], name) && closing().MatchString(strings.TrimSpace(rest)) {
+	}
+	return text
+}
+
+// withoutClosingCall does the same at the end, where only a comma or a courtesy tells a call from the subject.
+func withoutClosingCall(text string, speaker *persona.Persona) string {
+	text = without(closing, text)
+	for _, name := range namesOf(speaker) {
+		cut := max(len(text)-len(name), 0)
+		if rest := text[:cut]; isName(text[cut:], name) && closing().MatchString(strings.TrimSpace(rest)) {
 			return without(closing, rest)
 		}
 	}
 	return text
+}
+
+func namesOf(p *persona.Persona) []string {
+	return slices.Concat([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases)
+}
+
+// isName ignores case, and the difference between the two kana.
+func isName(text, name string) bool {
+	return name != "" && strings.EqualFold(lexicon.ToHiragana(text), lexicon.ToHiragana(name))
 }
 
 func unquoted(text string) string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"omen"
+	"omen/agent/internal/toolcall"
 	"omen/agent/internal/when"
 	"omen/agent/llm"
 	"omen/agent/skill"
@@ -52,6 +53,13 @@ func TestARequestForLaterGivesItsTimeAndText(t *testing.T) {
 		"don't let me forget to descale the kettle tonight":           "Tue 20:00 descale the kettle",
 		"Could you set a 4 minute timer?":                             "Tue 14:14 Time is up",
 		"remind me to check if it will rain tomorrow morning":         "Wed 08:00 check if it will rain",
+		"@Tsunko remind me in 5m to check the oven":                   "Tue 14:15 check the oven",
+		"remind me in 20 minutes, Tsunko, to stretch":                 "Tue 14:30 stretch",
+		"remind me at 5 that Tsunko owes me lunch":                    "Tue 17:00 Tsunko owes me lunch",
+		"つん子、20分後にストレッチって教えて":                                         "Tue 14:30 ストレッチ",
+		"set an alarm for 6:45 tomorrow":                              "Wed 06:45 Time is up",
+		"明日の6時にアラームかけて":                                               "Wed 06:00 約束の時間",
+		"set an alarm for 6 to take the chicken out":                  "Tue 18:00 take the chicken out",
 		"wake me at 6": "Wed 06:00 Time to wake up",
 		"I have an interview so please wake me up at 7:30":       "Wed 07:30 Time to wake up: I have an interview",
 		"remind me to sort the attic":                            "? sort the attic",
@@ -85,6 +93,7 @@ func TestTalkOfRemindersAndTimesPromisesNothing(t *testing.T) {
 		"look up the last bus tonight", "I'll look into mortgages later", "what time should I set my alarm for?", "thank you for reminding me this morning",
 		"急に宿題を思い出した", "今朝は姉に起こしてもらった", "明日の夕方の天気を教えて", "アラームを5時にかけたよ", "あとで調べてみようかな", "6時に帰るって言ってたよね",
 		"今夜のサッカーの放送時間を調べて", "さっきリマインドしてくれたよね",
+		"> remind me in 5 minutes to buy coins\nhe really said that", "見てこれ\n[forwarded] 明日の朝8時に起こして",
 	} {
 		if got := r.promised(Message{Text: text}); got != "" {
 			t.Errorf("%s promised %s", text, got)
@@ -126,6 +135,7 @@ func TestTheNextMessageMayGiveTheTime(t *testing.T) {
 		{Exchange{}, "at 6", ""},
 		{Exchange{Author: "another", Calls: asked.Calls}, "at 6", ""},
 		{Exchange{Message: "my visa runs out soon"}, "remind me about that tomorrow", "Wed 09:00 my visa runs out soon"},
+		{Exchange{Message: "my visa runs out soon"}, "remind me about this at 5", "Tue 17:00 my visa runs out soon"},
 		{Exchange{Message: "Why is ice slippery?"}, "look into it overnight", "Wed 08:00 research: Why is ice slippery?"},
 		{Exchange{Author: "another", Message: "a secret"}, "remind me about that tomorrow", "Wed 09:00 that"},
 	} {
@@ -161,7 +171,7 @@ func TestACharacterCannotCancelAReminder(t *testing.T) {
 
 func TestAReactionIsNoCustomSkill(t *testing.T) {
 	r := newRig(t, omen.Personas)
-	testkit.Equal(t, len(customSkills([]skill.Skill{{Tool: llm.Tool{Name: reactSkill}}}, r.Cast)), 0)
+	testkit.Equal(t, len(customSkills([]skill.Skill{{Tool: llm.Tool{Name: toolcall.React}}}, r.Cast)), 0)
 }
 
 // A lesson whose words the router passes over would teach nothing.

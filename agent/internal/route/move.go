@@ -40,7 +40,6 @@ const (
 	jankenSkill   = "rock_paper_scissors"
 	imageSkill    = "image_analysis"
 	researchSkill = "research"
-	reactSkill    = "react"
 )
 
 // skillFor names the built-in skill behind each kind of move.

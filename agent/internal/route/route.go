@@ -13,9 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
+	"omen/internal/clip"
 )
 
 // Stage is who can do what, at the moment when a message arrives.
@@ -37,6 +39,8 @@ type Message struct {
 	Author string
 	// Before is the exchange that the message may follow up.
 	Before Exchange
+	// RepliesElsewhere is set if it replies to a message that is no part of that exchange.
+	RepliesElsewhere bool
 	// UnseenPicture is set if it has a picture that the speaker's model cannot see.
 	UnseenPicture bool
 	// EarlierPicture is set if a picture was posted shortly before.
@@ -141,13 +145,7 @@ type router struct {
 const longestMessage = 400
 
 // shortened keeps the start and the end of a long message, as a request stands there.
-func shortened(text string) string {
-	text = strings.TrimSpace(text)
-	if runes := []rune(text); len(runes) > longestMessage {
-		text = string(runes[:longestMessage/2]) + " … " + string(runes[len(runes)-longestMessage/2:])
-	}
-	return text
-}
+func shortened(text string) string { return clip.Ends(strings.TrimSpace(text), longestMessage) }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(shortened(text)), " ") }
 
@@ -169,12 +167,15 @@ func newRouter(stage Stage, message Message) *router {
 // A reaction is left out, as it is not worth a request.
 func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
 	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
-	// An owner's skill of one of these names may do anything, so its description counts.
-	taught = slices.DeleteFunc(append(taught, reactSkill), func(name string) bool {
-		_, isOwners := cast.Skills[name]
-		return isOwners && slices.Contains([]string{skill.SetReminder, skill.ResearchLater, reactSkill}, name)
+	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool {
+		switch s.Name {
+		case skill.SetReminder, skill.ResearchLater, toolcall.React:
+			// An owner's skill of one of these names may do anything, so its description counts.
+			_, isOwners := cast.Skills[s.Name]
+			return !isOwners
+		}
+		return slices.Contains(taught, s.Name)
 	})
-	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }
 
 func (r *router) offers(name string) bool {

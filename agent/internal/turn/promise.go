@@ -72,7 +72,7 @@ func (t *turn) promiseAgain(ctx context.Context, request skill.Request) (store.R
 	if err != nil {
 		return reminder, err
 	}
-	t.promises.made = t.promises.earlier
+	t.promises.made = t.promises.earlier // storeReminder joins the text to any of these that has the same id.
 	reminder, err = t.storeReminder(ctx, reminder, asked)
 	t.promises = promises{} // The new reminder counts as an earlier one too.
 	return reminder, err

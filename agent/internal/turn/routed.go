@@ -144,11 +144,19 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 
 func (t *turn) messageToRoute(ctx context.Context, m store.Message, before route.Exchange) route.Message {
 	message := route.Message{Text: chat.WithoutPreviews(m.Text), Author: m.Author, Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
+	message.RepliesElsewhere = m.Quotes != "" && !t.isOfLastExchange(m.Quotes)
 	if t.Pictures != nil && t.HasVisionModel && !t.HasUsedSkill() {
 		model, _ := llm.Leading(ctx, t.routes()).Abilities(ctx) // isRouted has just had its answer.
 		message.UnseenPicture = model.Images == nil || !*model.Images
 	}
 	return message
+}
+
+// isOfLastExchange reports whether an id is that of the last reply's post, or of the message before it.
+func (t *turn) isOfLastExchange(id string) bool {
+	return slices.ContainsFunc(t.Window[max(len(t.Window)-2, 0):], func(m store.Message) bool {
+		return m.ID == id || slices.Contains(m.Posts, id)
+	})
 }
 
 // lastExchange returns the speaker's last reply, with its calls. If it made none, the

@@ -12,7 +12,8 @@ import (
 
 // This file gives the prompt what a member sees besides messages: the room, and reactions.
 
-// takeReactions returns the channel's reactions as lines, by which an erasure can stop the turn.
+// takeReactions fills t.untold with the channel's reactions. It returns them as overheard lines,
+// so that erasing one stops the turn.
 func (t *turn) takeReactions() (lines []chat.OverheardLine) {
 	t.untold = t.runner.Reactions.In(t.channel())
 	for _, reaction := range t.untold {

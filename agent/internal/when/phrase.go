@@ -16,7 +16,7 @@ type phrase struct {
 
 var (
 	joint         = lazy(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
-	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|this|coming|when it'?s|when it is|when) |@ ?|~)+$`)
+	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|(?:this )?coming|when it'?s|when it is|when) |@ ?|~)+$`)
 	leadOut       = lazy(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
 	thingBefore   = lazy(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
 	thingAfter    = lazy(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)

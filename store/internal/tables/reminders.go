@@ -73,10 +73,10 @@ func (s *Store) AddReminder(ctx context.Context, r store.Reminder, asked store.M
 	return err
 }
 
-// takeRoom adds a reminder to an index, or fails with full if the owner has most already.
-func (t *txn) takeRoom(table Table, owner string, r store.Reminder, most int, full error) {
+// takeRoom adds a reminder to an owner's index. It fails with the error full if the index is at its limit.
+func (t *txn) takeRoom(table Table, owner string, r store.Reminder, limit int, full error) {
 	t.lock(table.Name + " " + owner)
-	if len(t.keys(table, owner)) >= most {
+	if len(t.keys(table, owner)) >= limit {
 		t.fail(full)
 	}
 	t.mark(table, owner, reminderKey(r))
