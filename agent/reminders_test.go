@@ -395,3 +395,13 @@ func TestInRoutedModeALookUpWithNoTopicGetsAQuestion(t *testing.T) {
 		testkit.Equal(t, topics, c.topic)
 	}
 }
+
+func TestItsAskerMayUndoADeliveredReminder(t *testing.T) {
+	r := newReminderRig(t, rigOptions{})
+	r.askForReminder(hall, "Aki", "stretch")
+	r.remindAfter(20 * time.Minute)
+	r.run(hall, "Haru", 0, "undo")
+	testkit.Equal(t, len(r.stored(hall)), 3)
+	r.run(hall, "Aki", 0, "undo")
+	testkit.Equal(t, len(r.stored(hall)), 2)
+}

@@ -133,7 +133,8 @@ func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member
 	<-m.Chores.BetweenTurns(place, func(context.Context) error {
 		var last exchange
 		last, err = m.lastExchange(ctx, place)
-		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID })
+		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID }) ||
+			len(last.replies) > 0 && last.replies[0].For == by.ID
 		switch {
 		case err != nil:
 		case len(last.asked)+len(last.replies) == 0:
