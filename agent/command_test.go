@@ -36,6 +36,6 @@ func TestRightsAreNeededExceptInADM(t *testing.T) {
 		testkit.Contains(t, r.run(japanese, "Aki", allRights&^right, line).Text, rightNames[right])
 		testkit.Lacks(t, r.run(hall, "Aki", right, line).Text+r.run(dm, "Aki", 0, line).Text, "permission")
 	}
-	testkit.Contains(t, r.admin(hall, "channel reply:sometimes"), "mention, always, off")
+	testkit.Contains(t, r.admin(hall, "channel reply:sometimes"), "mention, natural, always, off")
 	testkit.Lacks(t, r.run(hall, "Aki", 0, "help").Text, "/server")
 }

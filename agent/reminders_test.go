@@ -195,6 +195,31 @@ func (s stallingStore) AddReminder(ctx context.Context, r store.Reminder, asked 
 	return err
 }
 
+func TestTheNextMessageCanCorrectTheTime(t *testing.T) {
+	for _, c := range []struct {
+		who, message, first, second string
+		left                        int
+	}{
+		{"Aki", "Actually, make it 40 minutes", "call Mum", "Call mum", 1},
+		{"Aki", "やっぱり40分後にして", "薬を飲む", "薬を飲む", 1},
+		{"Aki", "actually, remind me in 40 minutes too", "call Mum", "call Mum", 2},
+		{"Aki", "やっぱり40分後にも教えて", "薬を飲む", "薬を飲む", 2},
+		{"Aki", "remind me in 40 minutes to call Mum", "call Mum", "call Mum", 2},
+		{"Aki", "actually, remind me in 40 minutes to call Dad", "call Mum", "call Dad", 2},
+		{"Ben", "Actually, make it 40 minutes", "call Mum", "call Mum", 2},
+	} {
+		t.Run(c.who+" "+c.message, func(t *testing.T) {
+			r := newReminderRig(t, rigOptions{})
+			r.askForReminder(hall, "Aki", c.first)
+			r.script(remindCall("in 40 minutes", c.second))
+			r.say(hall, c.who, c.message)
+			left := r.reminders(hall)
+			testkit.Equal(t, len(left), c.left)
+			testkit.Equal(t, time.Until(left[len(left)-1].Due).Round(5*time.Minute), 40*time.Minute)
+		})
+	}
+}
+
 func TestAKillBeforeTheResultNeitherLosesNorRepeatsAReminder(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	stalling := stallingStore{storage.Extend(r.store), make(chan struct{})}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"omen/agent"
+	"omen/internal/fakediscord"
 	"omen/internal/testkit"
 )
 
@@ -113,6 +114,29 @@ func tryReminder(t *testing.T, c reminderCase) (isSet, isConfirmed bool) {
 		isSet = isSet && strings.Contains(strings.ToLower(got.Text), strings.ToLower(word))
 	}
 	return isSet, statesHour(replies[len(replies)-1].Text, got.Due.In(zone))
+}
+
+// A reminder that comes with no line of the character's is a miss.
+func TestLiveRemindersComeInCharacter(t *testing.T) {
+	for _, c := range []struct{ persona, lang, message, subject string }{
+		{"masaru", "en", "remind me in 1 minute to drain the noodles", "noodles"},
+		{"tsunko", "en", "ping me in a minute about the oven", "oven"},
+		{"masaru", "ja", "1分後に洗濯物を取り込むって教えて", "洗濯"},
+		{"fortune_teller", "ja", "1分後に薬を飲むようにリマインドして", "薬"},
+	} {
+		t.Run(c.persona+" "+c.lang, func(t *testing.T) {
+			in := liveInstall(t)
+			in.set("OMEN_LANG=" + c.lang)
+			in.start()
+			in.discord.Command(aki, general, "mode persona:"+c.persona)
+			in.discord.Say(aki, general, fakediscord.Mention+c.message)
+			post := in.discord.AwaitPost(general, func(p fakediscord.Post) bool { return p.Pinged != "" })
+			t.Log(post.Content())
+			line, _, _ := strings.Cut(post.Content(), "⏰")
+			testkit.Contains(t, line, c.subject)
+			expectCleanReply(t, line)
+		})
+	}
 }
 
 func statesHour(reply string, due time.Time) bool {

@@ -142,6 +142,9 @@ func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked
 		return reminder, t.notStored(err)
 	}
 	t.promises.made = append(t.promises.made, reminder)
+	if err := t.dropCorrected(ctx, reminder, asked); err != nil {
+		t.runner.Log.Warn("could not erase a reminder whose time was corrected", "channel", t.channel(), "error", err)
+	}
 	return reminder, nil
 }
 
