@@ -167,7 +167,7 @@ func TestLiveNaturalReplies(t *testing.T) {
 	client := openai.NewClientWithConfig(config)
 	opinion := func(req fake.Request) fake.Answer {
 		// The client would leave out a temperature of zero.
-		request := openai.ChatCompletionRequest{Model: model, MaxTokens: cmp.Or(req.MaxTokens, req.MaxCompletionTokens), Temperature: 1e-6}
+		request := openai.ChatCompletionRequest{Model: model, MaxCompletionTokens: cmp.Or(req.MaxTokens, req.MaxCompletionTokens), Temperature: 1e-6}
 		for _, m := range req.Messages {
 			request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content})
 		}
