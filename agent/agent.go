@@ -152,13 +152,15 @@ func New(config Config) *Agent {
 	retention := &erase.Retention{Period: config.Retention, Store: records, Eraser: eraser, Owns: locator.Owns, Now: now}
 	searcher := recall.Searcher{Store: records, Memory: index, Tasks: tasks, Retention: retention}
 
+	stops := &turn.Stops{}
+	buttons := turn.Buttons{Store: records, Locator: locator, Log: log}
 	turns := &turn.Runner{
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
-		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs,
+		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons,
 		Recall: searcher, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
-		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
+		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
 	}
 	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
 	judge := heed.Judge{
@@ -188,9 +190,11 @@ func New(config Config) *Agent {
 		Ledger: ledger, Home: config.Location, Log: log, Now: now,
 	})
 
+	talk := manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log}
 	operations := command.Operations{
 		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now},
-		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
+		Talk:     talk,
+		Replies:  manage.Replies{Talk: talk, Stops: stops, Buttons: buttons, Rewrite: turns.Rewrite, Lengthen: turns.Continue},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},

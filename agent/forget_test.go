@@ -135,7 +135,7 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin hint edit bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
 			case "tell", "room", "remind", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
@@ -156,6 +156,10 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.message = ""
 					r.run(places[place], who, 0, "memory edit:new text:"+secret.text)
 				}
+			case "hint", "edit":
+				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
+				all = append(all, secret)
+				r.run(places[place], who, allRights, map[string]string{"hint": "retry hint:", "edit": "edit text:"}[act]+secret.text)
 			case "ask":
 				r.say(places[place], who, "宝物は？ Any treasure?")
 			case "bye":

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"slices"
+
 	"omen/agent/internal/chat"
 	"omen/agent/internal/command"
 	"omen/agent/internal/eval"
@@ -21,6 +23,8 @@ type (
 	Audience = chat.Audience
 	// Post describes a reply that is about to be written.
 	Post = chat.Post
+	// TakeNumber is a take's position among the takes of its reply.
+	TakeNumber = chat.TakeNumber
 	// Posted is where a reply stands.
 	Posted = chat.Posted
 	// Speaker is a persona as people see it.
@@ -37,6 +41,9 @@ type (
 	// Delivery is a reminder on its way to the member who asked for it.
 	Delivery = chat.Delivery
 )
+
+// ErrNoRoom refuses new words that do not fit in a reply's posts. See Post.MayNotGrow.
+var ErrNoRoom = chat.ErrNoRoom
 
 // These say when the bot answers in a channel.
 const (
@@ -116,7 +123,16 @@ const MaxChoices = command.MaxChoices
 var TickCommand = command.Tick
 
 // Commands lists the slash commands.
-func Commands() []Command { return command.All() }
+func Commands() []Command { return slices.DeleteFunc(command.All(), Command.IsOnMessage) }
+
+// MessageCommands lists the commands in a post's menu.
+func MessageCommands() []Command {
+	return slices.DeleteFunc(command.All(), func(c Command) bool { return !c.IsOnMessage() })
+}
+
+// PostArg names the argument that has the id of the post on which a message command or a
+// button was used. Without it, such a command acts on the last reply.
+const PostArg = command.PostArg
 
 // These are what an owner's tools return.
 type (

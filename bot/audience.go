@@ -21,6 +21,8 @@ func (noPings) MarshalJSON() ([]byte, error) { return []byte(`{"parse":[],"repli
 type messageBody struct {
 	Content  string  `json:"content"`
 	Mentions noPings `json:"allowed_mentions"`
+	// Components is nil to leave a post's buttons as they are.
+	Components rows `json:"components,omitzero"`
 	// A nonce keeps a retried post from appearing twice.
 	Nonce        string            `json:"nonce,omitempty"`
 	EnforceNonce bool              `json:"enforce_nonce,omitempty"`

@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -43,15 +44,17 @@ type localized map[discordgo.Locale]string
 
 func japaneseOf(text i18n.Text) localized { return localized{discordgo.Japanese: text.JA} }
 
-// commandDefinition is a slash command as it is registered. It omits the fields
-// that discordgo's own type would send as null.
+// commandDefinition is a slash command or a message command as it is registered. It omits
+// the fields that discordgo's own type would send as null.
 type commandDefinition struct {
-	Name        string             `json:"name"`
-	Description string             `json:"description"`
-	Localized   localized          `json:"description_localizations"`
-	Options     []optionDefinition `json:"options,omitempty"`
-	Contexts    []int              `json:"contexts"`
-	Installs    []int              `json:"integration_types"`
+	Type          discordgo.ApplicationCommandType `json:"type"`
+	Name          string                           `json:"name"`
+	LocalizedName localized                        `json:"name_localizations,omitempty"`
+	Description   string                           `json:"description,omitempty"`
+	Localized     localized                        `json:"description_localizations,omitempty"`
+	Options       []optionDefinition               `json:"options,omitempty"`
+	Contexts      []int                            `json:"contexts"`
+	Installs      []int                            `json:"integration_types"`
 }
 
 type optionDefinition struct {
@@ -73,21 +76,40 @@ type choice struct {
 
 func commandDefinitions() []commandDefinition {
 	var definitions []commandDefinition
-	for _, command := range agent.Commands() {
-		definition := commandDefinition{
-			Name:        command.Name,
-			Description: command.About.EN,
-			Localized:   japaneseOf(command.About),
-			Options:     optionDefinitions(command),
-			Contexts:    []int{contextServer, contextBotDM},
-			Installs:    []int{guildInstall},
-		}
+	for _, command := range slices.Concat(agent.Commands(), agent.MessageCommands()) {
+		definition := definitionOf(command)
+		definition.Contexts = []int{contextServer, contextBotDM}
+		definition.Installs = []int{guildInstall}
 		if command.ServerOnly {
 			definition.Contexts = []int{contextServer}
 		}
 		definitions = append(definitions, definition)
 	}
 	return definitions
+}
+
+func definitionOf(command agent.Command) commandDefinition {
+	if command.IsOnMessage() { // Discord refuses one that has a description or options.
+		return commandDefinition{Type: discordgo.MessageApplicationCommand, Name: command.Menu.EN, LocalizedName: japaneseOf(command.Menu)}
+	}
+	return commandDefinition{
+		Type:        discordgo.ChatApplicationCommand,
+		Name:        command.Name,
+		Description: command.About.EN,
+		Localized:   japaneseOf(command.About),
+		Options:     optionDefinitions(command),
+	}
+}
+
+// messageCommandNamed returns the agent's name for an entry of a post's menu, or "". Discord
+// sends the English name whatever the member's language.
+func messageCommandNamed(entry string) string {
+	for _, command := range agent.MessageCommands() {
+		if command.Menu.EN == entry {
+			return command.Name
+		}
+	}
+	return ""
 }
 
 var optionTypes = map[agent.Kind]discordgo.ApplicationCommandOptionType{

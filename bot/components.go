@@ -94,7 +94,7 @@ type formBody struct {
 }
 
 func renderForm(command string, form agent.Form) formBody {
-	body := formBody{CustomID: customID(command, form.Args), Title: "/" + command}
+	body := formBody{CustomID: customID(command, form.Args), Title: cmp.Or(form.Title, "/"+command)}
 	for _, in := range form.Inputs {
 		input := discordgo.TextInput{
 			CustomID:  in.Option,

@@ -31,10 +31,15 @@ type interaction struct {
 	User        *user   // in a DM
 	Locale      string
 	// Message is set if a button or menu on a message led to the interaction.
-	Message *struct{}
-	Data    struct {
-		Name     string
-		Options  []option
+	Message *struct {
+		ID    string
+		Flags discordgo.MessageFlags
+	}
+	Data struct {
+		Name    string
+		Options []option
+		// Target is the id of the post on which a message command was used.
+		Target   string `json:"target_id"`
 		Resolved struct{ Attachments map[string]attachment }
 		CustomID string `json:"custom_id"`
 		Values   []string
@@ -104,6 +109,11 @@ func (i interaction) fromComponent() bool {
 	return i.Type == discordgo.InteractionMessageComponent || i.Message != nil
 }
 
+// isOnPublicMessage reports whether the interaction began at a message that everyone sees.
+func (i interaction) isOnPublicMessage() bool {
+	return i.Message != nil && i.Message.Flags&discordgo.MessageFlagsEphemeral == 0
+}
+
 func (i interaction) webhookPath() string { return "/webhooks/" + i.Application + "/" + i.Token }
 
 func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error {
@@ -119,6 +129,10 @@ func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error 
 	}
 	switch i.Type {
 	case discordgo.InteractionApplicationCommand:
+		if i.Data.Target != "" {
+			command = messageCommandNamed(command)
+			args[agent.PostArg] = i.Data.Target
+		}
 	case discordgo.InteractionMessageComponent, discordgo.InteractionModalSubmit:
 		command, args = readCustomID(i.Data.CustomID, i.Data.Values)
 	default:
@@ -128,6 +142,9 @@ func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error 
 		for _, input := range row.Components {
 			args[input.CustomID] = input.Value
 		}
+	}
+	if _, isOnPost := args[agent.PostArg]; isOnPost && i.Type == discordgo.InteractionMessageComponent && i.isOnPublicMessage() {
+		return b.pressOnPost(ctx, i, caller, command, args)
 	}
 	if command != "forget" && b.isAbsentFrom(ctx, s, i.Guild) {
 		refusal := agent.Answer{Text: botIsAbsent.In(caller.Lang)}
@@ -229,6 +246,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 		Silenced:     !b.directory.maySend(place.Place),
 		MentionsOnly: b.mentionsOnly.Load(),
 		Audience:     audience{bot: b, place: place.Place, asReply: i.Guild != ""},
+		HasMenus:     true,
 		Files:        map[string]agent.Attachment{},
 	}
 	for id, file := range i.Data.Resolved.Attachments {

@@ -39,6 +39,8 @@ type posts struct {
 	ids, contents []string
 	// created counts every post made for the reply, even those since deleted.
 	created int
+	// isFinished is set for the final text of a reply that has not failed.
+	isFinished bool
 }
 
 func (a audience) newPosts(ctx context.Context, post agent.Post) posts {
@@ -184,6 +186,9 @@ func (p *posts) update(text string, draft bool) error {
 	if text != "" && p.IsSilenced() {
 		return errSilenced
 	}
+	if p.MayNotGrow && p.hasLostWebhook() {
+		return agent.ErrNoRoom
+	}
 	p.choosePoster()
 	if text == "" && p.Resumes != nil && p.hook.ID == "" { // With nothing to post, no nonce will find them.
 		p.adoptUnconfirmedPosts()
@@ -192,12 +197,21 @@ func (p *posts) update(text string, draft bool) error {
 		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()
 	}
 	for {
-		err := p.write(split(p.withHeading(text)), draft)
-		if !p.needsAnotherPoster(err, draft) {
+		parts := split(p.withHeading(text))
+		if p.MayNotGrow && len(parts) > len(p.ids) {
+			return agent.ErrNoRoom
+		}
+		err := p.write(parts, draft)
+		if p.MayNotGrow || !p.needsAnotherPoster(err, draft) {
 			return err
 		}
 		p.changePoster(err)
 	}
+}
+
+// hasLostWebhook reports whether the earlier posts can no longer be changed.
+func (p *posts) hasLostWebhook() bool {
+	return p.Resumes != nil && p.Resumes.Via != "" && p.webhookByID(p.ctx, p.webhookChannel(), p.Resumes.Via).ID == ""
 }
 
 // anotherHasSpoken reports whether the channel's last speaker is someone other
@@ -238,13 +252,16 @@ func (p *posts) changePoster(err error) {
 // write creates, edits and deletes posts until there is one for each part.
 func (p *posts) write(parts []string, draft bool) error {
 	for i, part := range parts {
+		buttons := p.buttonsFor(i, len(parts))
+		needsButtons := len(buttons) > 0
 		if i == len(p.ids) {
-			if err := p.create(part); err != nil {
+			if err := p.create(part, buttons); err != nil {
 				return err
 			}
+			needsButtons = false
 		}
-		if part != p.contents[i] {
-			if err := p.edit(i, part, draft); err != nil {
+		if part != p.contents[i] || needsButtons {
+			if err := p.edit(i, part, buttons, draft); err != nil {
 				return err
 			}
 		}
@@ -252,9 +269,9 @@ func (p *posts) write(parts []string, draft bool) error {
 	return p.truncate(len(parts))
 }
 
-func (p *posts) edit(i int, content string, draft bool) error {
+func (p *posts) edit(i int, content string, buttons rows, draft bool) error {
 	edit := p.messageCall(p.hook, http.MethodPatch, p.ids[i])
-	edit.body = messageBody{Content: content}
+	edit.body = messageBody{Content: content, Components: buttons}
 	edit.optional = draft
 	if err := p.rest.do(p.ctx, edit); err != nil {
 		return err
@@ -278,9 +295,10 @@ func (p *posts) truncate(n int) error {
 }
 
 // create adds a post to the end of the run.
-func (p *posts) create(content string) error {
+func (p *posts) create(content string, buttons rows) error {
 	viaWebhook := p.hook.ID != ""
 	body := p.newPostBody(content)
+	body.Components = buttons
 	var posted struct{ ID string }
 	create := p.messageCall(p.hook, http.MethodPost, "")
 	create.body = &body

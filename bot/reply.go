@@ -82,10 +82,13 @@ func (r *reply) latest() string {
 }
 
 func (r *reply) Close(text string, notes []string) error {
+	r.Leave()
+	r.isFinished = true
 	return r.deliver(compose(r.directory.emoji(r.place.Server).render(text), notes))
 }
 
 func (r *reply) Fail(notice string, notes []string) {
+	r.Leave()
 	// The error is dropped, as the failure that led here has been logged.
 	r.deliver(compose(failureMark+notice, notes))
 }
@@ -104,8 +107,8 @@ func endsASentence(text string) bool {
 func (r *reply) stream() {
 	defer close(r.streamDone)
 	defer r.recoverPanic("streaming a reply")
-	if r.Speaker.ID == "" {
-		return // A notice has no speaker, and is posted whole.
+	if r.Speaker.ID == "" || r.IsRewrite {
+		return // A notice has no speaker. Like a rewrite, it is posted whole.
 	}
 	typing := time.NewTimer(0)
 	defer typing.Stop()
@@ -175,9 +178,8 @@ func (r *reply) editInterval() time.Duration {
 	return editEvery
 }
 
-// deliver stops the streaming and posts the final text.
+// deliver posts the final text, once the streaming has stopped.
 func (r *reply) deliver(text string) error {
-	r.Leave()
 	err := cmp.Or(r.ctx.Err(), r.refusal)
 	if err == nil {
 		err = r.update(text, false)

@@ -20,6 +20,8 @@ type Erasure struct {
 	IDs []string
 	// Edit changes a member's message, and erases the replies that repeat what it removes.
 	Edit *Edit
+	// Rewrite does the same for a reply.
+	Rewrite *Rewrite
 	// Before erases what is older.
 	Before time.Time
 	// From erases the messages from this Seq on.

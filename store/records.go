@@ -41,7 +41,7 @@ type Settings struct {
 }
 
 // Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
-// Pending, Turn, Lang and Active; the store keeps the rest.
+// Pending, Turn, Lang and Active, and clear Buttons; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
@@ -58,6 +58,10 @@ type Session struct {
 	Turn string `json:"turn,omitempty"`
 	// Unheeded is set while a persona has spoken first and nobody has answered.
 	Unheeded bool `json:"unheeded,omitempty"`
+	// TakesFrom, unless it is zero, is the Seq from which a reply may have OtherTakes.
+	TakesFrom int64 `json:"takes_from,omitempty"`
+	// Buttons outlasts the takes, until the buttons have been taken off the post.
+	Buttons ButtonPost `json:"buttons,omitzero"`
 
 	// Epoch rises with every erasure.
 	Epoch int64 `json:"epoch,omitempty"`
@@ -167,6 +171,15 @@ type Message struct {
 	Turn string `json:"turn,omitempty"`
 	// Unprompted marks a reply that answers no message.
 	Unprompted bool `json:"unprompted,omitempty"`
+	// CoAuthors are the ids of the members who have edited the reply, or steered it with a hint.
+	// It is forgotten as if each of them had said it.
+	CoAuthors []string `json:"co_authors,omitempty"`
+	// EditedBy is the name of the member who last edited the reply.
+	EditedBy string `json:"edited_by,omitempty"`
+	// OtherTakes are the wordings that members may choose instead. The store erases them at the
+	// next message. Chosen is how many of them come before the reply's own words.
+	OtherTakes []Take `json:"other_takes,omitempty"`
+	Chosen     int    `json:"chosen,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.

@@ -48,6 +48,7 @@ var layers = []string{
 
 	"agent/internal/classify",
 	"agent/internal/mark",
+	"agent/internal/sequel",
 	"agent/internal/when",
 	"agent/internal/dates",
 	"agent/internal/lenient",

@@ -128,9 +128,11 @@ type Post struct {
 	// Versions has the content as posted and after each edit, less a heading that
 	// names the speaker.
 	Versions []string
-	Deleted  bool
-	Time     time.Time // of the last version
-	nonce    string
+	// Buttons are those of all rows.
+	Buttons []Component
+	Deleted bool
+	Time    time.Time // of the last version
+	nonce   string
 }
 
 // Content returns the present text.

@@ -20,6 +20,7 @@ type Component struct {
 	Value       string
 	Placeholder string
 	CustomID    string `json:"custom_id"`
+	Disabled    bool
 	Options     []struct{ Label, Value, Description string }
 	Components  []Component
 }
@@ -64,7 +65,9 @@ type interaction struct {
 	channel     string
 	began       time.Time
 	fromMessage bool
-	answered    bool
+	// post is the id of the post whose button was pressed, if the button is not on an answer.
+	post     string
+	answered bool
 	// flags are those of a deferral, which the final response cannot change.
 	flags    int
 	response *Response // set once it is final
@@ -75,6 +78,11 @@ func (s *Server) interact(from Person, channel string, kind int, fromMessage boo
 	s.t.Helper()
 	in := &interaction{kind: kind, channel: channel, fromMessage: fromMessage}
 	s.sendInteraction(in, from, data)
+	return s.awaitResponse(in)
+}
+
+func (s *Server) awaitResponse(in *interaction) Response {
+	s.t.Helper()
 	testkit.Eventually(s.t, "the answer to an interaction", func() bool {
 		defer s.lock()()
 		return in.response != nil
@@ -93,8 +101,12 @@ func (s *Server) sendInteraction(in *interaction, from Person, data Object) {
 		"channel_id": in.channel, "channel": s.channels[in.channel], "locale": from.Locale,
 		"entitlements": []Object{}, "authorizing_integration_owners": Object{}, "app_permissions": "0",
 	}
-	if in.fromMessage {
-		event["message"] = s.newMessage(botUser(), in.channel, "")
+	if in.post != "" {
+		event["message"] = s.messages[in.post]
+	} else if in.fromMessage {
+		answer := s.newMessage(botUser(), in.channel, "")
+		answer["flags"] = ephemeralFlag
+		event["message"] = answer
 	}
 	if in.channel == DM {
 		event["user"] = from.user()

@@ -17,8 +17,11 @@ func lengthIn(text string, least, most int) bool {
 }
 
 type messageBody struct {
-	Content      string
-	Embeds       []Embed
+	Content string
+	Embeds  []Embed
+	Flags   int
+	// Components is nil if an edit leaves them as they are.
+	Components   []Component
 	Username     string
 	AvatarURL    string `json:"avatar_url"`
 	Nonce        string
@@ -56,6 +59,12 @@ func (s *Server) readPost(data []byte, isNew bool) (messageBody, *refusal) {
 		return body, &refusal{status: http.StatusBadRequest, Code: 50006, Message: "Cannot send an empty message"}
 	case !lengthIn(body.Content, 0, 2000) || !lengthIn(body.Nonce, 0, 25):
 		return body, malformed("the content or nonce is too long")
+	}
+	if len(body.Components) > 5 {
+		return body, malformed("rows are limited to 5")
+	}
+	if refused := checkRows(body.Components); refused != nil {
+		return body, refused
 	}
 	if body.canPing() && !(isNew && s.pingsItsAsker(body)) {
 		s.t.Errorf("the bot sent a message that can ping: %s", data)
@@ -144,13 +153,14 @@ func validComponent(c, row Component) bool {
 
 // slashCommand is a slash command or one of its options.
 type slashCommand struct {
-	Type         int
-	Name         string
-	Description  string
-	Localized    map[string]string `json:"description_localizations"`
-	Autocomplete bool
-	Choices      []struct{ Name string }
-	Options      []slashCommand
+	Type          int
+	Name          string
+	Description   string
+	Localized     map[string]string `json:"description_localizations"`
+	LocalizedName map[string]string `json:"name_localizations"`
+	Autocomplete  bool
+	Choices       []struct{ Name string }
+	Options       []slashCommand
 
 	IntegrationTypes []int `json:"integration_types"`
 }

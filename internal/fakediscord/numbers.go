@@ -65,6 +65,7 @@ const (
 	discordEpoch         = 1420070400000 // in Unix milliseconds
 	userInstall          = 1
 	chatInputCommand     = 1
+	messageCommand       = 3
 	replyMessage         = 19
 	ephemeralFlag        = 1 << 6
 	expressionsIntent    = 1 << 3

@@ -2,6 +2,7 @@ package fakediscord
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"regexp"
 	"slices"
@@ -78,6 +79,7 @@ func (s *Server) newPost(channel string, body messageBody, hook *Webhook) Object
 		post.Pinged = body.Mentions.Users[0]
 	}
 	post.revise(body.Content)
+	post.Buttons = Response{Components: body.Components}.Controls()
 	if body.Reference != nil {
 		post.ReplyTo = body.Reference.ID
 		m["type"] = replyMessage
@@ -101,6 +103,7 @@ func (s *Server) showTyping(x exchange) (any, *refusal) {
 }
 
 func (s *Server) editMessage(x exchange) (any, *refusal) {
+	x.body = s.withContentKept(x.body, x.PathValue("id"))
 	body, refused := s.admitMessage(x)
 	if refused != nil {
 		return nil, refused
@@ -111,7 +114,20 @@ func (s *Server) editMessage(x exchange) (any, *refusal) {
 		return nil, unknownMessage
 	}
 	s.posts[i].revise(body.Content)
+	if body.Components != nil {
+		s.posts[i].Buttons = Response{Components: body.Components}.Controls()
+	}
 	return s.edit(id, body.Content), nil
+}
+
+// withContentKept gives an edit that has no content the message's own, as Discord leaves that alone.
+func (s *Server) withContentKept(edit []byte, id string) []byte {
+	var fields Object
+	if json.Unmarshal(edit, &fields) != nil || fields == nil || fields["content"] != nil {
+		return edit
+	}
+	fields["content"] = cmp.Or[any](s.messages[id]["content"], "(gone)")
+	return encode(fields)
 }
 
 func (s *Server) deleteMessage(x exchange) (any, *refusal) {

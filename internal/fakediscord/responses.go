@@ -68,6 +68,9 @@ func (s *Server) Deferred() <-chan struct{} { return s.deferred }
 
 // respond checks an interaction's final response, and stores it for the test.
 func (s *Server) respond(in *interaction, kind int, data []byte, files map[string][]byte) *refusal {
+	if in.post != "" && (kind == updateResponse || kind == deferredMessageResponse) {
+		s.t.Errorf("the bot put its answer to a button in the place of a post: %s", data)
+	}
 	response := &Response{Type: kind, Files: files, fromMessage: in.fromMessage}
 	if err := json.Unmarshal(data, response); err != nil {
 		return malformed("%v", err)
@@ -101,6 +104,9 @@ func (s *Server) followUp(x exchange) (any, *refusal) {
 	body, refused := s.readMessage(x.body)
 	if refused != nil {
 		return nil, refused
+	}
+	if body.Flags&ephemeralFlag != 0 {
+		return Object{"id": s.newID()}, s.respond(in, messageResponse, x.body, x.files)
 	}
 	m := s.newPost(in.channel, body, nil)
 	m["webhook_id"] = BotID

@@ -186,7 +186,7 @@ func (s *Server) putCommands(x exchange) (any, *refusal) {
 	if err := json.Unmarshal(x.body, &commands); err != nil {
 		return nil, malformed("%v", err)
 	}
-	if refused := checkCommands(commands); refused != nil {
+	if refused := checkCommandList(commands); refused != nil {
 		return nil, refused
 	}
 	s.commands = x.body
@@ -196,7 +196,9 @@ func (s *Server) putCommands(x exchange) (any, *refusal) {
 		c["id"] = s.newID()
 		c["application_id"] = BotID
 		c["version"] = s.newID()
-		c["type"] = chatInputCommand
+		if c["type"] == nil {
+			c["type"] = chatInputCommand
+		}
 	}
 	return registered, nil
 }

@@ -33,7 +33,7 @@ func commandName(line string) string {
 }
 
 func findCommand(name string) (agent.Command, bool) {
-	for _, command := range append(agent.Commands(), agent.TickCommand) {
+	for _, command := range slices.Concat(agent.Commands(), agent.MessageCommands(), []agent.Command{agent.TickCommand}) {
 		if command.Name == name && !command.ServerOnly {
 			return command, true
 		}

@@ -80,8 +80,8 @@ func (s *Screen) endReply(notes []string) {
 }
 
 // Open begins a reply.
-func (s *Screen) Open(ctx context.Context, _ agent.Post) agent.Reply {
-	return reply{screen: s, turnCtx: ctx}
+func (s *Screen) Open(ctx context.Context, post agent.Post) agent.Reply {
+	return reply{screen: s, turnCtx: ctx, take: post.Take}
 }
 
 // Remove does nothing, as printed text cannot be taken back.
@@ -105,6 +105,7 @@ func (*Screen) Unreact(context.Context, string, string) error { return nil }
 type reply struct {
 	screen  *Screen
 	turnCtx context.Context
+	take    agent.TakeNumber
 }
 
 func (r reply) Show(text string, doing []string) {
@@ -126,6 +127,9 @@ func (r reply) Close(text string, notes []string) error {
 		r.screen.extendReply(text)
 	}
 	r.screen.endReply(notes)
+	if text != "" && r.take.Of > 1 {
+		fmt.Fprintln(os.Stderr, r.screen.faint(fmt.Sprintf("  ◀ %d/%d ▶  /swipe", r.take.Number, r.take.Of)))
+	}
 	return nil
 }
 

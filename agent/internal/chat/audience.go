@@ -25,6 +25,14 @@ type Post struct {
 	Resumes *Posted
 	// Record, if not nil, is told where the reply stands whenever that changes.
 	Record func(Posted)
+
+	// Take says which of several takes the reply is, so that members can choose another.
+	Take TakeNumber
+	// IsRewrite marks new words, which come whole, for the posts in Resumes.
+	IsRewrite bool
+	// MayNotGrow is set if later messages stand below those posts. If the words need another
+	// post, Close then changes nothing and returns ErrNoRoom.
+	MayNotGrow bool
 }
 
 // Posted is where a reply stands.

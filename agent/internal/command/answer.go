@@ -6,6 +6,7 @@ import (
 
 // Answer is what a command says back.
 type Answer struct {
+	// Text is empty if a button on a post has worked, as the post shows that.
 	Text string
 	// Public marks news for the whole channel. The rest is for the caller alone.
 	Public  bool
@@ -38,6 +39,8 @@ type Field struct {
 
 // Form asks for texts, and runs the same command again with them beside Args.
 type Form struct {
+	// Title, if set, stands above the form in place of the command's name.
+	Title  string
 	Args   Args
 	Inputs []Input
 }

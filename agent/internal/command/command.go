@@ -23,10 +23,11 @@ var rightNames = map[Right]i18n.Text{
 	ManageServer:   {EN: "Manage Server", JA: "サーバー管理"},
 }
 
-// All lists the slash commands. To add one, write its Command in a file of its own and list it here.
+// All lists the slash commands and the message commands. To add one, write its Command in a file of its own and list it here.
 func All() []Command {
 	return []Command{
-		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
+		modeCommand, statusCommand, retryCommand, swipeCommand, continueCommand, stopCommand, editCommand,
+		undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
 		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
 	}
 }
@@ -47,13 +48,18 @@ type Caller struct {
 	MentionsOnly bool
 	// Silenced is set where the bot may not send messages.
 	Silenced bool
+	// HasMenus is set where a post has a menu of message commands.
+	HasMenus bool
 }
 
 func (c Caller) may(right Right) bool { return c.Server == "" || c.Rights&right == right }
 
-// Command describes a slash command, for whoever offers it to people.
+// Command describes a slash command or a message command, for whoever offers it to people.
 type Command struct {
-	Name    string
+	Name string
+	// Menu is set for a message command, and is its name in a post's menu. It has at most 32
+	// characters. Name and Options then serve where posts have no menus.
+	Menu    i18n.Text
 	About   i18n.Text
 	Options []Option
 	// Inner names the further arguments that the command's buttons use.
@@ -67,6 +73,13 @@ type Command struct {
 	needs Right
 	run   func(*request) (Answer, error)
 }
+
+// IsOnMessage reports whether the command is a message command.
+func (c Command) IsOnMessage() bool { return c.Menu != i18n.Text{} }
+
+// PostArg names the argument that has the id of the post on which a message command or a
+// button was used. Without it, such a command acts on the last reply.
+const PostArg = "post"
 
 // Kind is what an option takes.
 type Kind int

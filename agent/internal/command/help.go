@@ -13,6 +13,7 @@ var (
 		EN: "Just write, and I'll answer. Ask for another character at any time. I remember what you say to me here.",
 		JA: "そのまま話しかけてください。頼めば、ほかのキャラクターにも交代します。ここで私に話したことは覚えています。",
 	}
+	inPostMenu = i18n.Text{EN: "`%s` (under Apps in a post's menu)", JA: "`%s`（投稿のメニューの「アプリ」から）"}
 )
 
 // helpCommand is a function, as a variable could not refer to the list that holds it.
@@ -28,8 +29,15 @@ func help(r *request) (Answer, error) {
 	text += "\n"
 	for _, command := range All() {
 		if r.may(command.needs) && (r.Server != "" || !command.ServerOnly) {
-			text += "\n`/" + command.Name + "` " + command.About.In(r.Lang)
+			text += "\n" + r.howToUse(command) + " " + command.About.In(r.Lang)
 		}
 	}
 	return Answer{Text: text}, nil
+}
+
+func (r *request) howToUse(command Command) string {
+	if command.IsOnMessage() && r.HasMenus {
+		return inPostMenu.In(r.Lang, command.Menu.In(r.Lang))
+	}
+	return "`/" + command.Name + "`"
 }

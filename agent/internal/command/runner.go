@@ -33,6 +33,7 @@ var (
 type Operations struct {
 	Settings  manage.Settings
 	Talk      manage.Talk
+	Replies   manage.Replies
 	Memories  manage.Memories
 	Personas  manage.Personas
 	Reminders manage.Reminders

@@ -2,6 +2,7 @@ package command
 
 import (
 	"errors"
+	"strings"
 
 	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
@@ -14,7 +15,10 @@ var (
 	retryCommand = Command{
 		Name:  "retry",
 		About: i18n.Text{EN: "Have the last reply written again", JA: "直前の返事を書き直します"},
-		run:   retry,
+		Options: []Option{
+			{Name: "hint", About: i18n.Text{EN: "How it should go this time", JA: "どう書き直してほしいか"}},
+		},
+		run: retry,
 	}
 	undoCommand = Command{
 		Name:  "undo",
@@ -26,6 +30,7 @@ var (
 	noExchange     = i18n.Text{EN: "There is no exchange to take back in this conversation.", JA: "この会話には、取り消せるやりとりがありません。"}
 	notYours       = i18n.Text{EN: "Only the person who asked, or someone with Manage Messages, can do that.", JA: "話しかけた本人か、「メッセージの管理」の権限がある人だけが操作できます。"}
 	mayNotSend     = i18n.Text{EN: "I cannot post here, as I lack the Send Messages permission.", JA: "「メッセージを送信」の権限がないため、ここには投稿できません。"}
+	hintTooLong    = i18n.Text{EN: "That hint is too long. The limit is %d characters.", JA: "ヒントが長すぎます。%d文字までにしてください。"}
 	retrying       = i18n.Text{EN: "🔁 Writing it again.", JA: "🔁 書き直します。"}
 	undone         = i18n.Text{EN: "↩️ That exchange is taken back and forgotten.", JA: "↩️ 直前のやりとりを取り消して、忘れました。"}
 	postStays      = i18n.Text{EN: " I could not delete my post, though.", JA: "ただし、投稿は削除できませんでした。"}
@@ -35,20 +40,33 @@ func retry(r *request) (Answer, error) {
 	if r.Silenced {
 		return r.say(mayNotSend)
 	}
-	outcome, err := r.do.Talk.Retry(r.ctx, r.state, r.member())
-	return r.sayTakenBack(retrying, outcome, err)
+	if err := r.do.Replies.CheckButton(r.ctx, r.state, r.args[PostArg]); err != nil {
+		return r.explain(err)
+	}
+	if _, err := r.do.Talk.Retry(r.ctx, r.state, r.member(), strings.TrimSpace(r.args["hint"])); err != nil {
+		return r.explain(err)
+	}
+	return r.acknowledge(retrying)
 }
 
 func undo(r *request) (Answer, error) {
 	outcome, err := r.do.Talk.Undo(r.ctx, r.state, r.member())
-	return r.sayTakenBack(undone, outcome, err)
+	if err != nil {
+		return r.explain(err)
+	}
+	answer := Answer{Text: undone.In(r.Lang)}
+	if outcome.PostStays {
+		answer.Text += postStays.In(r.Lang)
+	}
+	return answer, nil
 }
 
 func (r *request) member() manage.Member {
-	return manage.Member{ID: r.User, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.speakingPlace(), Audience: r.Audience}
+	return manage.Member{ID: r.User, Name: r.Name, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.speakingPlace(), Audience: r.Audience}
 }
 
-func (r *request) sayTakenBack(done i18n.Text, outcome manage.TakenBack, err error) (Answer, error) {
+// explain words a refusal to act on an exchange or a reply. It returns any other error as it is.
+func (r *request) explain(err error) (Answer, error) {
 	switch {
 	case errors.Is(err, manage.ErrStillAnswering):
 		return r.say(stillAnswering)
@@ -60,10 +78,8 @@ func (r *request) sayTakenBack(done i18n.Text, outcome manage.TakenBack, err err
 		return r.say(limit.BudgetSpent)
 	case errors.Is(err, manage.ErrTooFast):
 		return r.say(limit.TooFast)
+	case errors.Is(err, manage.ErrHintTooLong):
+		return r.say(hintTooLong, manage.MaxHint)
 	}
-	answer := Answer{Text: done.In(r.Lang)}
-	if outcome.PostStays {
-		answer.Text += postStays.In(r.Lang)
-	}
-	return answer, err
+	return r.explainOfReply(err)
 }

@@ -156,7 +156,7 @@ func reword(items []Item, edited chat.Message) (changed bool) {
 	return changed
 }
 
-// Withdraw removes the unwanted messages, and quotes of them, from a channel's queue.
+// Withdraw removes the unwanted messages, quotes of them and their authors' hints from a channel's queue.
 // It reports whether the work under way had any.
 func (in *Inbox) Withdraw(channel string, isUnwanted func(chat.Message) bool) (wasRunning bool) {
 	in.inQueue(channel, func(q *Queue) {
@@ -174,6 +174,10 @@ func without(items []Item, isUnwanted func(chat.Message) bool) (kept []Item, cha
 		}
 		if item.Message.Quote != nil && isUnwanted(*item.Message.Quote) {
 			item.Message.Quote = nil
+			changed = true
+		}
+		if item.Retry != nil && item.Retry.Hint != "" && isUnwanted(item.Retry.By) {
+			item.Retry = &Retry{By: item.Retry.By} // A turn may be reading the old one.
 			changed = true
 		}
 		kept = append(kept, item)

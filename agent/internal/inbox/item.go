@@ -38,6 +38,8 @@ type Item struct {
 type Retry struct {
 	// By has the id and the roles of the member who asked.
 	By chat.Message
+	// Hint says how the reply should go, and is never stored.
+	Hint string
 }
 
 // IsChore reports whether the item is a chore.

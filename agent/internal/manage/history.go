@@ -127,10 +127,14 @@ type Archive struct {
 	Reminders  []store.Reminder  `json:"reminders"`
 }
 
-// Export returns all that is held for a channel, with empty lists rather than nil lists.
+// Export returns all that is held for a channel but the takes that are not chosen, with empty
+// lists rather than nil lists.
 func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	session, errSession := m.Store.Session(ctx, store.Place{Channel: channel})
 	messages, errMessages := m.Store.Messages(ctx, channel, 0, store.End)
+	for i, message := range messages {
+		messages[i] = message.WithoutOtherTakes()
+	}
 	summaries, errSummaries := m.Store.Summaries(ctx, channel, 0)
 	facts, errFacts := m.Store.Facts(ctx, channel)
 	embeddings, errEmbeddings := m.Store.Embeddings(ctx, channel, 0, store.End)

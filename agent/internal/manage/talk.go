@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
@@ -21,6 +22,8 @@ const (
 	exchangeLength = 2 * inbox.MaxWaiting
 	// turnPatience is how long an operation waits for a turn to end.
 	turnPatience = time.Second
+	// MaxHint is how many characters the hint for a retry may have.
+	MaxHint = 500
 )
 
 // These refuse an operation on a conversation.
@@ -30,6 +33,7 @@ var (
 	ErrNoExchange     = errors.New("there is no exchange to take back")
 	ErrNotYours       = errors.New("the exchange is someone else's")
 	ErrOverBudget     = errors.New("today's budget is spent")
+	ErrHintTooLong    = errors.New("the hint is too long")
 	ErrTooFast        = errors.New("the member has had as many turns as they may")
 )
 
@@ -63,6 +67,7 @@ func (m Talk) End(s chat.State) error {
 // Member is someone who takes an exchange back.
 type Member struct {
 	ID    string
+	Name  string
 	Roles []string
 	// IsModerator is set if they may take back other people's messages.
 	IsModerator bool
@@ -95,44 +100,46 @@ func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, err
 	})
 }
 
-// Retry has the last reply written again, and erased once the new reply is out. Its skills are not run again.
-func (m Talk) Retry(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
+// Retry has the last reply written again, as a hint says if there is one. Once the new reply is out,
+// the old one is erased, or in a story kept as a take. Its skills are not run again.
+func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (TakenBack, error) {
+	if utf8.RuneCountInString(hint) > MaxHint {
+		return TakenBack{}, ErrHintTooLong
+	}
 	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
 		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
 			return TakenBack{}, ErrNoExchange
 		}
-		if !m.Ledger.HasRoom(ctx, s.Session.ServerKey()) {
-			return TakenBack{}, ErrOverBudget
-		}
-		if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
-			return TakenBack{}, ErrTooFast
+		if err := m.allowTurn(ctx, by); err != nil {
+			return TakenBack{}, err
 		}
 		_, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 			session.Pending = last.asked[0].Seq
 			session.Turn = last.asked[0].ID + " " + rand.Text()
 		})
 		if err == nil {
-			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}}
+			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}, Hint: hint}
 			m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
 		}
 		return TakenBack{}, err
 	})
 }
 
-// withLastExchange runs work between turns, if the last exchange is the member's to take back.
-func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) (TakenBack, error)) (TakenBack, error) {
-	soon, cancel := context.WithTimeout(ctx, turnPatience)
-	defer cancel()
-	m.Inbox.WaitFor(soon, place.Channel)
-	if m.Inbox.IsBusy(place.Channel) {
-		return TakenBack{}, ErrStillAnswering
+// allowTurn takes one of the member's turns, if the budget and their rate allow it.
+func (m Talk) allowTurn(ctx context.Context, by Member) error {
+	if !m.Ledger.HasRoom(ctx, by.Place.ServerKey()) {
+		return ErrOverBudget
 	}
+	if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
+		return ErrTooFast
+	}
+	return nil
+}
 
-	var outcome TakenBack
-	err := ErrStillAnswering // This stands if the chore is refused.
-	<-m.Chores.BetweenTurns(place, func(context.Context) error {
-		var last exchange
-		last, err = m.lastExchange(ctx, place)
+// withLastExchange runs work between turns, if the last exchange is the member's to take back.
+func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) (TakenBack, error)) (outcome TakenBack, _ error) {
+	err := m.unlessBusy(ctx, place, func() error {
+		last, err := m.lastExchange(ctx, place)
 		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID })
 		switch {
 		case err != nil:
@@ -143,9 +150,30 @@ func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member
 		default:
 			outcome, err = work(last)
 		}
-		return nil
+		return err
 	})
 	return outcome, err
+}
+
+// unlessBusy is betweenTurns, but does not wait long for a turn.
+func (m Talk) unlessBusy(ctx context.Context, place store.Place, work func() error) error {
+	soon, cancel := context.WithTimeout(ctx, turnPatience)
+	defer cancel()
+	m.Inbox.WaitFor(soon, place.Channel)
+	if m.Inbox.IsBusy(place.Channel) {
+		return ErrStillAnswering
+	}
+	return m.betweenTurns(place, work)
+}
+
+// betweenTurns runs work once the turns that are waiting have ended.
+func (m Talk) betweenTurns(place store.Place, work func() error) error {
+	err := ErrStillAnswering // This stands if the chore is refused.
+	<-m.Chores.BetweenTurns(place, func(context.Context) error {
+		err = work()
+		return nil
+	})
+	return err
 }
 
 func (m Talk) lastExchange(ctx context.Context, place store.Place) (exchange, error) {

@@ -121,6 +121,8 @@ func (b *builder) cue() string {
 	var parts []string
 	if b.Reminder != nil {
 		parts = append(parts, b.reminderCue())
+	} else if b.Continues {
+		parts = append(parts, b.continueCue())
 	} else if len(b.Fresh) == 0 {
 		parts = append(parts, cueOpen.In(b.lang))
 	}
@@ -130,6 +132,9 @@ func (b *builder) cue() string {
 	}
 	if b.IsLean && b.remembersAnswer() {
 		parts = append(parts, cueRecall.In(b.lang))
+	}
+	if b.Hint != "" {
+		parts = append(parts, b.hintCue())
 	}
 	if b.CopiedSample {
 		parts = append(parts, cueOwnWords.In(b.lang))

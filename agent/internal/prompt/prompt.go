@@ -61,6 +61,10 @@ type Input struct {
 	Advice string
 	// Reminder, if set, is what the speaker has come to say. There are no messages then.
 	Reminder *store.Reminder
+	// Hint is a member's wish for a reply that is written again.
+	Hint string
+	// Continues has the speaker go on with the last reply of the window. There are no fresh messages then.
+	Continues bool
 
 	// IsLean selects the lean prompt, which alone uses the fields below.
 	IsLean bool

@@ -19,6 +19,7 @@ type Conversations struct {
 	Eraser   *erase.Eraser
 	Advice   *advice.Board
 	Notebook *prompt.Notebook
+	Buttons  Buttons
 	Jobs     Jobs
 	Now      func() time.Time
 }
@@ -51,6 +52,7 @@ func (c Conversations) end(ctx context.Context, s store.Situation) error {
 	channel := s.Session.Channel
 	c.Advice.Drop(channel)
 	c.Notebook.Drop(channel)
+	defer c.Buttons.Retire(ctx, s.Session)
 	if chat.MemoryReach(s.Session, s.Server) == chat.MemoryOff {
 		return c.Eraser.Erase(ctx, channel, store.Erasure{From: s.Session.Conversation})
 	}

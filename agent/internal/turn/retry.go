@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
 	"omen/store"
 )
 
@@ -14,6 +15,26 @@ import (
 // isRetry reports whether the turn writes a reply again.
 func (t *turn) isRetry() bool { return t.retry != nil || t.replaced != nil }
 
+// setRetry takes nil for a turn that no member has asked to have written again.
+func (t *turn) setRetry(retry *inbox.Retry) {
+	t.retry = retry
+	if retry != nil {
+		t.Hint = retry.Hint
+	}
+}
+
+// creditHint lets /forget reach a reply that may retell a member's hint.
+func (t *turn) creditHint(reply *store.Message) {
+	if t.Hint != "" {
+		reply.CoAuthors = []string{t.retry.By.Author}
+	}
+}
+
+// replacesWords reports whether the turn is a retry of a reply that said anything.
+func (t *turn) replacesWords() bool {
+	return slices.ContainsFunc(t.replaced, func(reply store.Message) bool { return reply.Said() != "" })
+}
+
 // retriesWithCalls reports whether the turn is a retry that keeps the calls of the old reply.
 func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0 }
 
@@ -22,14 +43,7 @@ func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0
 func (t *turn) takeUpReplaced(begun []store.Message) {
 	var calls []store.Message
 	for _, reply := range t.replaced {
-		kept := store.Message{Persona: reply.Persona}
-		for _, step := range reply.Steps {
-			// A reaction is part of the answer, so it is chosen afresh.
-			if others := slices.DeleteFunc(slices.Clone(step.Calls), chat.IsReaction); len(others) > 0 {
-				kept.Steps = append(kept.Steps, store.Step{Calls: others})
-			}
-		}
-		calls = append(calls, kept)
+		calls = append(calls, store.Message{Persona: reply.Persona, Steps: callsToKeep(reply)})
 	}
 	t.takeUp(calls)
 	last := t.speech()
@@ -39,6 +53,23 @@ func (t *turn) takeUpReplaced(begun []store.Message) {
 	}
 	next.record.Steps = last.record.Steps
 	t.speeches = []*speech{next}
+}
+
+// callsToKeep returns the calls of the first take that made any, which later takes have kept.
+// So going back to a take from before a roll does not lead to another roll.
+func callsToKeep(reply store.Message) (kept []store.Step) {
+	for _, take := range reply.Takes() {
+		for _, step := range take.Steps {
+			// A reaction is part of the answer, so it is chosen afresh.
+			if others := slices.DeleteFunc(slices.Clone(step.Calls), chat.IsReaction); len(others) > 0 {
+				kept = append(kept, store.Step{Calls: others})
+			}
+		}
+		if kept != nil {
+			break
+		}
+	}
+	return kept
 }
 
 // discardReplaced erases the old replies before it deletes their posts, as a deletion of a

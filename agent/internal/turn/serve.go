@@ -53,6 +53,9 @@ func (d *Desk) runQueue(q *inbox.Queue) {
 		}
 		wasSuspended := errors.Is(cause, erase.ErrSuspended)
 		startOver = err != nil && (wasSuspended || errors.Is(cause, erase.ErrForgotten))
+		if !startOver {
+			d.Runner.Stops.end(q.Place.Channel)
+		}
 		earlier.number++
 		if wasSuspended { // Another process may get to the messages first.
 			q.Renew()
@@ -99,7 +102,7 @@ func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, ea
 	isOwnTurn := (earlier.isStored || first.Deferred) && first.HasMessage()
 	if state.Session.Pending != 0 && !isOwnTurn {
 		d.narrow(q, nil, inbox.Item{Place: first.Place, Audience: first.Audience, Retry: first.Retry})
-		t.retry = first.Retry
+		t.setRetry(first.Retry)
 		return t.run(ctx, first, func() error { return t.resume(ctx, first.Place) })
 	}
 

@@ -35,7 +35,7 @@ func (t *turn) speak(ctx context.Context) error {
 		t.NoCalls = t.IsLean || round == t.runner.SkillRounds || !t.isPrompted() || t.retriesWithCalls()
 
 		reply, err := t.askModel(ctx)
-		if errors.Is(err, llm.ErrEmpty) && (len(t.speech().notes) > 0 || t.answerWithReaction()) {
+		if errors.Is(err, llm.ErrEmpty) && (len(t.speech().notes) > 0 && !t.replacesWords() || t.answerWithReaction()) {
 			return nil // The outcome speaks for itself.
 		}
 		if err != nil {
@@ -71,11 +71,12 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	mayReact := t.reactsByEmoji()
 	ask := llm.Chat{
 		Routes:     t.routes(),
-		Background: !t.isPrompted(),
+		Background: !t.isPrompted() && !t.Continues,
 		Build:      t.build,
 		Show: func(text string) {
 			if !mayReact || !emoji.MayBecomeOnly(text) {
-				current.reply.Show(strings.TrimSpace(said+"\n"+t.Corrected(text)), nil)
+				current.draft = t.Corrected(text)
+				current.reply.Show(strings.TrimSpace(said+"\n"+current.draft), nil)
 			}
 		},
 	}
@@ -83,6 +84,9 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	if err == nil && t.IsSample(reply.Text) {
 		t.CopiedSample = true
 		reply, err = ask.Run(ctx)
+	}
+	if err == nil {
+		current.draft = ""
 	}
 	if warning := t.report.TruncationWarning; warning != "" {
 		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.report.Context)

@@ -25,6 +25,8 @@ type speech struct {
 	notes []string
 	// wasCutShort marks a speech that goes on after a crash or an erasure, and may have posts already.
 	wasCutShort bool
+	// draft has the words that have been shown of an answer that the model has yet to finish.
+	draft string
 
 	// mu guards record, which the audience updates from its own goroutine.
 	mu     sync.Mutex
@@ -100,7 +102,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 			record.Answers = t.Session.Pending
 		}
 	})
-	post := chat.Post{Speaker: speaker, Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
+	post := chat.Post{Speaker: speaker, Take: t.takeNumber(), Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
 	if t.isPrompted() {
 		newest := t.Fresh[len(t.Fresh)-1]
 		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
@@ -130,6 +132,9 @@ func (t *turn) openSpeech(ctx context.Context) {
 
 // recordPosts runs on the audience's goroutine.
 func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
+	if isStopped(ctx) { // A stopped speech is still posted. The epoch guards the write against an erasure.
+		ctx = context.WithoutCancel(ctx)
+	}
 	t.runner.Tasks.HoldPosts(ctx, posted.IDs)
 	s.edit(func(record *store.Message) {
 		record.Posts = slices.Clone(posted.IDs)
@@ -145,6 +150,7 @@ func (t *turn) rewrite(change func(*store.Message)) {
 	t.speech().edit(func(record *store.Message) {
 		change(record)
 		t.trace(record)
+		t.creditHint(record)
 	})
 }
 

@@ -39,6 +39,8 @@ type Runner struct {
 	Tasks         *erase.Tasks
 	Eraser        *erase.Eraser
 	Jobs          Jobs
+	Stops         *Stops
+	Buttons       Buttons
 
 	// These give the prompt its inputs.
 	Recall    recall.Searcher
@@ -151,7 +153,7 @@ func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) 
 		}
 	}()
 	err = t.answer(ctx, gather)
-	if errors.Is(err, llm.ErrBudget) { // That is no fault for the owner's log.
+	if errors.Is(err, llm.ErrBudget) || errors.Is(err, errStopped) { // Those are no faults for the owner's log.
 		return nil
 	}
 	return err
@@ -167,12 +169,15 @@ func (t *turn) answer(ctx context.Context, gather func() error) error {
 // deliver has the reply written and posted. Once the reply is out it returns no error,
 // as nothing may then have the turn start over.
 func (t *turn) deliver(ctx context.Context, write func(context.Context) error) error {
+	defer t.retireButtons()()
+	stoppable := t.stoppable(ctx)
 	t.openSpeech(ctx)
-	if err := write(ctx); err != nil {
+	if err := t.keepIfStopped(ctx, stoppable, write(stoppable)); err != nil {
 		return err
 	}
+	t.inheritTakes()
 	err := t.closeSpeech(ctx)
-	if t.speech().isOpen() {
+	if t.speech().isOpen() || err != nil && t.isRetry() && t.speech().snapshot().Posts == nil {
 		return err
 	}
 	lifetime := t.runner.Lifetime
@@ -210,6 +215,8 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 		}
 		current.takeBack()
 		return
+	case errors.Is(err, errStopped):
+		current.takeBack()
 	case current.isOpen():
 		t.runner.Stats.Failed.Add(1)
 		current.fail(notice)

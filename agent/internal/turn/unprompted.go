@@ -28,14 +28,14 @@ func (r *Runner) SpeakFirst(ctx context.Context, place chat.Place, audience chat
 	}
 	err := t.deliver(ctx, t.speak)
 	t.speech().takeBack() // The speech is still open only if it failed.
-	if errors.Is(err, llm.ErrYielded) {
+	if errors.Is(err, llm.ErrYielded) || errors.Is(err, errStopped) {
 		return nil
 	}
 	return err
 }
 
 // Greet has a persona who has just been called by a member say its greeting, if it has one
-// and has not yet spoken in this conversation.
+// and has not yet spoken in this conversation. Its other greetings are the other takes.
 func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audience, member string) error {
 	s, err := r.States.Of(ctx, place.Place)
 	if err != nil || len(s.Persona.Greetings) == 0 || s.ReplyMode() == chat.ReplyOff {
@@ -55,15 +55,17 @@ func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audi
 	}
 	t.epoch = t.Session.Epoch
 
-	greeting := t.Persona.Greetings[0]
+	chosen := 0
 	if t.Session.Last > 0 { // Only a channel's very first greeting is the main one.
-		greeting = t.Persona.Greetings[rand.N(len(t.Persona.Greetings))]
+		chosen = rand.N(len(t.Persona.Greetings))
 	}
 	macros := t.FreshMacros()
 	macros.User = mark.Name(member)
+	var takes []store.Take
+	for _, greeting := range t.Persona.Greetings {
+		takes = append(takes, store.Take{Text: macros.Fill(greeting.In(macros.Lang))})
+	}
+	t.speech().edit(func(record *store.Message) { *record = record.WithTakes(takes, chosen) })
 	defer t.speech().takeBack()
-	return t.deliver(ctx, func(context.Context) error {
-		t.speech().edit(func(record *store.Message) { record.Text = macros.Fill(greeting.In(macros.Lang)) })
-		return nil
-	})
+	return t.deliver(ctx, func(context.Context) error { return nil })
 }

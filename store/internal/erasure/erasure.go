@@ -75,13 +75,27 @@ func (p *Plan) Deletes(m store.Message) bool {
 }
 
 // Edits reports whether the erasure is an edit of a message.
-func (p *Plan) Edits(m store.Message) bool { return p.Edit != nil && m.ID == p.Edit.ID }
+func (p *Plan) Edits(m store.Message) bool {
+	return p.Edit != nil && m.ID == p.Edit.ID || p.Rewrite != nil && m.Seq == p.Rewrite.Reply.Seq
+}
+
+// edited returns a message that the plan Edits, as it is afterwards.
+func (p *Plan) edited(m store.Message) store.Message {
+	if p.Rewrite != nil {
+		return p.Rewrite.Reply
+	}
+	return p.Edit.Applied(m)
+}
+
+// isByPerson reports whether a message has the own words of the person who is forgotten.
+func (p *Plan) isByPerson(m store.Message) bool {
+	return p.Person != "" && (m.Author == p.Person || slices.Contains(m.CoAuthors, p.Person))
+}
 
 // names reports whether the erasure itself says that a message must go.
 func (p *Plan) names(m store.Message) bool {
-	isTheirs := p.Person != "" && m.Author == p.Person
 	isInRange := m.Time.Before(p.Before) || p.From > 0 && m.Seq >= p.From || slices.Contains(p.Replies, m.Seq)
-	return p.All || isTheirs || isInRange || p.Deletes(m)
+	return p.All || p.isByPerson(m) || isInRange || p.Deletes(m)
 }
 
 // follower finds the replies that go with the named messages.
@@ -113,7 +127,7 @@ func (p *Plan) Messages(messages []store.Message) (erased []store.Message) {
 func (p *Plan) followerFor(messages []store.Message) follower {
 	switch {
 	case p.Elsewhere.Channel != "":
-	case len(p.MessageIDs()) > 0:
+	case len(p.MessageIDs()) > 0 || p.Rewrite != nil:
 		p.lines = linesRemovedBy(p, messages)
 		p.Since = p.lines.since
 	default:

@@ -55,7 +55,7 @@ func linesRemovedBy(p *Plan, messages []store.Message) *removedLines {
 		}
 		kept := ""
 		if p.Edits(m) {
-			kept = wordsOf(p.Edit.Applied(m))
+			kept = wordsOf(p.edited(m))
 			removed.kept = new(lexicon.Read(kept))
 			maps.DeleteFunc(line.marks, func(mark string, _ int) bool { return removed.kept.Has(mark) })
 			if removed.kept.Quotes(line.text) {

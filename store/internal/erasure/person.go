@@ -25,19 +25,21 @@ type forgottenPerson struct {
 
 func personForgottenBy(p *Plan, messages []store.Message) *forgottenPerson {
 	person := &forgottenPerson{channel: p.Channel, conversations: map[int64]bool{}}
-	isTheirs := func(m store.Message) bool { return p.Person != "" && m.Author == p.Person }
 	for _, m := range messages {
-		if !isTheirs(m) {
+		if !p.isByPerson(m) {
 			continue
 		}
 		person.conversations[m.Conversation] = true
 		person.texts = append(person.texts, wordsOf(m))
+		if m.IsReply() { // It bears the persona's name.
+			continue
+		}
 		if name := lexicon.Normalize(m.Speaker); name != "" && !slices.Contains(person.names, name) {
 			person.names = append(person.names, name)
 		}
 	}
 	for _, m := range messages {
-		if isTheirs(m) || m.IsReply() && person.conversations[m.Conversation] {
+		if p.isByPerson(m) || m.IsReply() && person.conversations[m.Conversation] {
 			person.seqs = append(person.seqs, m.Seq)
 		}
 	}

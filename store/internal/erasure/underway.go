@@ -57,7 +57,7 @@ func (p *Plan) erasedMarks(reply store.Message, asked []store.Message) lexicon.M
 	}
 	for _, m := range asked {
 		if p.Edits(m) {
-			m = p.Edit.Applied(m)
+			m = p.edited(m)
 		}
 		question := lexicon.Read(wordsOf(m))
 		maps.DeleteFunc(marks, func(mark string, _ int) bool { return question.Has(mark) })

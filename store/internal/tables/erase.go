@@ -73,6 +73,9 @@ func (t *txn) firstAffectedSeq(c *channel, e store.Erasure) int64 {
 			}
 		}
 	}
+	if e.Rewrite != nil {
+		first = min(first, max(e.Rewrite.Reply.Seq-lookBack, 1))
+	}
 	for _, seq := range append([]int64{e.From}, e.Replies...) {
 		if seq > 0 {
 			first = min(first, seq)
@@ -115,6 +118,10 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	c.noteErased(slices.Concat(erased, t.eraseParked(c, plan.Erasure)))
 
 	wasEdited := t.applyEdit(c, plan.Edit)
+	wasRewritten := t.applyRewrite(c, plan.Rewrite)
+	if t.err != nil {
+		return false
+	}
 	hasLostNotes := plan.All
 	if plan.All {
 		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
@@ -128,7 +135,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		t.remove(embeddings, c.Channel, seqKey(blank.Seq))
 	}
 	hasLostMessages := len(erased)+len(blanks) > 0
-	changed = hasLostMessages || hasLostNotes || wasEdited
+	changed = hasLostMessages || hasLostNotes || wasEdited || wasRewritten
 
 	if plan.Person != "" {
 		t.remove(channelsByPerson, plan.Person, []byte(c.Channel))

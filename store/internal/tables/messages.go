@@ -25,6 +25,7 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 				c.Conversation = c.Last + 1
 				c.Lang = lang
 			}
+			t.settleTakes(c)
 			c.assignSeq(&m)
 			if c.Pending == 0 {
 				c.Pending = m.Seq
@@ -81,6 +82,7 @@ func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply sto
 				c.Conversation = c.Last + 1
 				c.Unheeded = true
 			}
+			t.settleTakesUnlessRetried(c)
 			c.assignSeq(&saved)
 		}
 		t.putMessage(c, saved)
@@ -102,6 +104,7 @@ func (t *txn) savedAlready(c *channel, reply store.Message) (store.Message, bool
 
 func (s *Store) Import(ctx context.Context, id string, past []store.Message) (added int, _ error) {
 	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
+		t.settleTakes(c)
 		t.fold(c, c.Last)
 		known := map[string]bool{}
 		seqs := map[string]int64{}
@@ -191,7 +194,11 @@ func (c *channel) emptyWindow() {
 
 func (t *txn) putMessage(c *channel, m store.Message) {
 	t.put(messages, c.Channel, seqKey(m.Seq), m)
+	c.noteTakes(m)
 	t.indexPerson(m.Author, c.Channel)
+	for _, person := range m.CoAuthors {
+		t.indexPerson(person, c.Channel)
+	}
 	t.indexOrigins(c, slices.Concat(m.Echoes, m.Sources), m.Seq)
 	for _, id := range m.IDs() {
 		t.putRaw(ids, c.Channel, []byte(id), seqKey(m.Seq))

@@ -150,6 +150,7 @@ func (s *Store) FinishReminder(ctx context.Context, r store.Reminder, post store
 			c.Lang = stored.Lang
 		}
 		c.Unheeded = false // Silence must end the conversation, as memory may be off.
+		t.settleTakes(c)
 		saved := post
 		c.assignSeq(&saved)
 		t.putMessage(c, saved)

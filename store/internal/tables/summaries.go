@@ -53,6 +53,7 @@ func (s *Store) Fold(ctx context.Context, id string, last int64) error {
 func (s *Store) EndConversation(ctx context.Context, id string) error {
 	return s.updateIfExists(ctx, id, func(t *txn, c *channel) {
 		if c.Conversation != 0 {
+			t.settleTakes(c)
 			t.fold(c, c.Last)
 			c.emptyWindow()
 		}

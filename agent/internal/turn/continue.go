@@ -1,0 +1,101 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/sequel"
+	"omen/agent/llm"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file has /continue. The stored reply stays as it is until the new words are all posted.
+
+var nothingToAdd = i18n.Text{
+	EN: "The model had nothing to add, so the reply stays as it was.",
+	JA: "続きが出てこなかったため、返事はそのままです。",
+}
+
+// Continue lengthens the reply with a Seq in its own posts, if that is still the last message.
+// asker is the id of the member who wants it. It must run as a chore of the Desk.
+func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.Audience, seq int64, asker string) error {
+	s, err := r.States.Of(ctx, place.Place)
+	if err != nil {
+		return err
+	}
+	t := r.newTurn(s, audience, &attempt{})
+	if _, err := t.readPending(ctx); err != nil {
+		return err
+	}
+	if len(t.Window) == 0 || t.Window[len(t.Window)-1].Seq != seq || t.isPrompted() {
+		return nil
+	}
+	reply := t.Window[len(t.Window)-1]
+	t.Continues = true
+	t.MemberLang = chat.LanguageOf(reply.Said(), t.Session.Lang, place.Lang)
+	t.giveFloor(reply.Persona)
+
+	stoppable := r.Stops.begin(ctx, t.channel(), []string{asker})
+	r.Tasks.HoldPosts(ctx, reply.Posts)
+	w := r.newRewriting(t.State, reply)
+	shown := audience.Open(r.Lifetime, w.post())
+	t.speech().reply = continuation{Reply: shown, before: reply}
+
+	err = t.searchMemory(ctx, place)
+	if err == nil {
+		err = t.keepIfStopped(ctx, stoppable, t.speak(stoppable))
+	}
+	longer := lengthened(reply, t.speech().snapshot())
+	if err == nil && longer.Text == reply.Text {
+		err = llm.ErrEmpty
+	}
+	if err == nil && ctx.Err() == nil {
+		r.Stats.Answered.Add(1)
+		return w.finish(shown, longer)
+	}
+	restored := w.show(shown, reply)
+	return errors.Join(restored, t.failToContinue(stoppable, err))
+}
+
+// failToContinue tells people why the reply is no longer than it was, unless they have stopped
+// or erased it. It returns the error if that is one for the owner's log.
+func (t *turn) failToContinue(stoppable context.Context, err error) error {
+	if stoppable.Err() != nil {
+		return nil
+	}
+	notice := noticeOf(err)
+	if errors.Is(err, llm.ErrEmpty) {
+		notice = nothingToAdd
+	}
+	t.runner.Stats.Failed.Add(1)
+	t.audience.Open(t.runner.Lifetime, chat.Post{}).Fail(notice.In(t.MemberLang), nil)
+	if errors.Is(err, llm.ErrEmpty) || errors.Is(err, llm.ErrBudget) {
+		return nil
+	}
+	return err
+}
+
+// lengthened returns a reply with the words of another added, and with the origins of both.
+func lengthened(reply, more store.Message) store.Message {
+	reply.Text = sequel.Join(reply.Text, more.Text)
+	reply.Sources = slices.Concat(reply.Sources, more.Sources)
+	reply.Echoes = slices.Concat(reply.Echoes, more.Echoes)
+	return reply
+}
+
+// continuation shows the model's words after those that a reply has already.
+type continuation struct {
+	chat.Reply
+	before store.Message
+}
+
+func (c continuation) Show(text string, doing []string) {
+	longer := c.before
+	longer.Text = sequel.JoinDraft(longer.Text, text)
+	if longer.Text != c.before.Text {
+		c.Reply.Show(longer.Said(), doing)
+	}
+}
