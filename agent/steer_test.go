@@ -15,7 +15,8 @@ func TestContinueLengthensTheLastReply(t *testing.T) {
 	for _, r := range []*rig{newRig(t, rigOptions{}), newRoutedRig(t, rigOptions{})} {
 		r.admin(hall, "channel style:story")
 		testkit.Contains(t, r.steer("continue"), "no such reply")
-		r.exchange(hall, "Aki", "こんにちは", "夜になった。")
+		r.model.Answer(fake.Script(fake.Say("夜になった。")))
+		r.say(hall, "Aki", "こんにちは")
 		testkit.Contains(t, r.run(hall, "Haru", 0, "continue").Text, "Only the person who asked")
 		r.steer("continue", fake.Say("夜になった。狼が鳴く。"))
 		asked := r.model.Latest().Last()

@@ -84,14 +84,17 @@ func (m Replies) CheckButton(ctx context.Context, s chat.State, post string) err
 	if post == "" {
 		return nil
 	}
-	reply, err := m.Talk.Store.Message(ctx, s.Session.Channel, post)
-	if err != nil || len(reply.OtherTakes) > 0 {
-		return err
-	}
-	if s.Session.Buttons.ID == post {
-		m.Buttons.Retire(ctx, s.Session)
-	}
-	return ErrNoTakes
+	// A post that is being made shows its buttons before its id is stored.
+	return m.Talk.unlessBusy(ctx, s.Session.Place, func() error {
+		reply, err := m.Talk.Store.Message(ctx, s.Session.Channel, post)
+		if err != nil || len(reply.OtherTakes) > 0 {
+			return err
+		}
+		if s.Session.Buttons.ID == post {
+			m.Buttons.Retire(ctx, s.Session)
+		}
+		return ErrNoTakes
+	})
 }
 
 // Continue has the last reply lengthened. It returns before the model is asked.
