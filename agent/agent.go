@@ -193,6 +193,7 @@ func New(config Config) *Agent {
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
+		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	upkeep := &schedule.Upkeep{

@@ -226,6 +226,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 	place := b.placeOf(ctx, i.Guild, cmp.Or(i.ChannelID, i.Channel.ID))
 	caller := agent.Caller{
 		Place:        place,
+		ID:           i.ID,
 		Silenced:     !b.directory.maySend(place.Place),
 		MentionsOnly: b.mentionsOnly.Load(),
 		Audience:     audience{bot: b, place: place.Place, asReply: i.Guild != ""},

@@ -40,11 +40,13 @@ type Settings struct {
 	Unlocked bool `json:"unlocked,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
-// Pending, Turn, Lang and Active; the store keeps the rest.
+// Session is a channel's state. Callers change its Settings, SceneCast, Openings, ReplySet,
+// Missed, Pending, Turn, Lang and Active; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
+	// SceneCast has the ids of the personas who share a story channel.
+	SceneCast []string `json:"scene_cast,omitempty"`
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
 	// ReplySet is when Reply last changed. A message from before that is not answered late.
@@ -147,6 +149,10 @@ type Message struct {
 	FileParts []FilePart `json:"file_parts,omitempty"`
 	// To is the persona for whom it was meant, if not the channel's.
 	To string `json:"to,omitempty"`
+	// AlsoTo has the other personas of a scene who are to answer it, in order.
+	AlsoTo []string `json:"also_to,omitempty"`
+	// IsCue marks a message with no words, by which a member had the story go on.
+	IsCue bool `json:"cue,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 

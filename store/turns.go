@@ -34,6 +34,8 @@ type WindowQuery struct {
 	Summaries int
 	// Personas are the ids of the personas whose lives to read.
 	Personas []string
+	// AuthorsNote asks for the channel's author's note.
+	AuthorsNote bool
 }
 
 // Window has messages and summaries, oldest first, and lives by persona.
@@ -41,6 +43,8 @@ type Window struct {
 	Messages  []Message
 	Summaries []Summary
 	Lives     map[string]Life
+	// AuthorsNote is read only if the query asks for it.
+	AuthorsNote AuthorsNote
 }
 
 // TurnEnd is what a finished turn leaves behind.

@@ -41,6 +41,24 @@ func findCommand(name string) (agent.Command, bool) {
 	return agent.Command{}, false
 }
 
+// findSubcommand returns the subcommand that the first of the words names.
+func findSubcommand(command agent.Command, words []string) (agent.Command, bool) {
+	for _, sub := range command.Subcommands {
+		if len(words) > 0 && strings.EqualFold(typed.Narrow(words[0]), sub.Name) {
+			return sub, true
+		}
+	}
+	return agent.Command{}, false
+}
+
+func formatSubcommands(command agent.Command, lang string) string {
+	var lines []string
+	for _, sub := range command.Subcommands {
+		lines = append(lines, "/"+command.Name+" "+sub.Name+" "+sub.About.In(lang))
+	}
+	return strings.Join(lines, "\n")
+}
+
 // parseArgs reads option:value pairs, of which the first may go without its name.
 // unexpected is a word that belongs to no option.
 func parseArgs(command agent.Command, words []string) (args agent.Args, unexpected string) {
@@ -72,6 +90,14 @@ func (c *Chat) runCommand(ctx context.Context, name string, words []string) {
 	// An unknown command goes to the agent too, which says that there is no such command.
 	var args agent.Args
 	if command, found := findCommand(name); found {
+		if sub, found := findSubcommand(command, words); found {
+			command = sub
+			name += " " + sub.Name
+			words = words[1:]
+		} else if command.Subcommands != nil {
+			c.screen.printAnswer(formatSubcommands(command, c.caller.Lang))
+			return
+		}
 		var unexpected string
 		args, unexpected = parseArgs(command, words)
 		if unexpected != "" {

@@ -41,6 +41,8 @@ type Message struct {
 	Masked bool
 	// To is the id of the persona for whom the message is meant, if that has been worked out.
 	To string
+	// IsCue marks a message with no words and no post, by which a member has the story go on.
+	IsCue bool
 }
 
 // IDsOf returns all the ids by which an allow or deny list may name a message's author.

@@ -57,9 +57,12 @@ func (s State) IsCurrent(seq int64) bool {
 	return s.Session.Conversation != 0 && seq >= s.Session.Conversation
 }
 
-// PersonaOf is the one rule of precedence: the channel's choice, then the server's, then
-// the file's. A persona who has left the file is passed over.
+// PersonaOf is the one rule of precedence: the first of a scene's cast, the channel's choice,
+// the server's, and then the file's. A persona who has left the file is passed over.
 func PersonaOf(set *persona.Set, session store.Session, server store.Server) *persona.Persona {
+	if cast := sceneCastOf(set, session); cast != nil {
+		return cast[0]
+	}
 	return cmp.Or(set.ByID(session.Persona), set.ByID(server.Persona), set.Default)
 }
 

@@ -27,6 +27,7 @@ var rightNames = map[Right]i18n.Text{
 func All() []Command {
 	return []Command{
 		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
+		sceneCommand,
 		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
 	}
 }
@@ -34,6 +35,8 @@ func All() []Command {
 // Caller is someone who runs a command.
 type Caller struct {
 	chat.Place
+	// ID, if set, names this use of a command, and sorts among the ids of the channel's messages.
+	ID     string
 	User   string
 	Name   string
 	Rights Right

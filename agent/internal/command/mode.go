@@ -32,6 +32,9 @@ var (
 func (r *request) isLockedOut() bool { return r.state.IsLocked() && !r.may(ManageChannels) }
 
 func mode(r *request) (Answer, error) {
+	if r.state.HasScene() {
+		return r.say(sceneHasCast, r.castNames(r.state))
+	}
 	name, given := r.args["persona"]
 	if !given {
 		return r.showPersona()
@@ -39,13 +42,9 @@ func mode(r *request) (Answer, error) {
 	if r.isLockedOut() {
 		return r.say(channelLocked)
 	}
-	next := r.state.Cast.Find(name)
+	next, nearest := r.findPersona(name)
 	if next == nil {
-		nearest, isClear := r.state.Cast.Search(r.ctx, name, MaxChoices, suggestPatience)
-		if !isClear {
-			return r.noSuchPersona(nearest...)
-		}
-		next = nearest[0]
+		return r.noSuchPersona(nearest...)
 	}
 	audience := r.Audience
 	if r.Silenced {

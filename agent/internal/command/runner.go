@@ -36,6 +36,7 @@ type Operations struct {
 	Memories  manage.Memories
 	Personas  manage.Personas
 	Reminders manage.Reminders
+	Scenes    manage.Scenes
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces
@@ -154,7 +155,7 @@ func find(name string) Command {
 		}
 		for _, sub := range command.Subcommands {
 			if name == command.Name+" "+sub.Name {
-				sub.needs = command.needs
+				sub.needs |= command.needs
 				sub.ServerOnly = command.ServerOnly
 				return sub
 			}

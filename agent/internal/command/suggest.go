@@ -37,6 +37,10 @@ func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, ty
 	if strings.HasPrefix(command, personaCommand.Name) {
 		found = slices.DeleteFunc(found, func(p *persona.Persona) bool { return !p.Own })
 	}
+	if subcommand, isScene := strings.CutPrefix(command, sceneCommand.Name+" "); isScene {
+		cast := s.SceneCast()
+		found = slices.DeleteFunc(found, func(p *persona.Persona) bool { return slices.Contains(cast, p) == (subcommand == "add") })
+	}
 	return personaChoices(found)
 }
 

@@ -102,6 +102,18 @@ func (in *Inbox) HasWaitingFrom(channel, author string) (has bool) {
 	return has
 }
 
+// WaitingMessages returns how many messages wait behind the work that is under way.
+func (in *Inbox) WaitingMessages(channel string) (count int) {
+	in.inQueue(channel, func(q *Queue) {
+		for _, item := range q.waiting {
+			if item.HasMessage() {
+				count++
+			}
+		}
+	})
+	return count
+}
+
 // LatestFrom returns an author's last message that is waiting or being answered.
 func (in *Inbox) LatestFrom(channel, author string) (latest Item, found bool) {
 	in.inQueue(channel, func(q *Queue) {

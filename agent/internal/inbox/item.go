@@ -49,7 +49,7 @@ func (i Item) HasMessage() bool { return i.Message.ID != "" }
 // Record returns the item's message as it is stored.
 func (i Item) Record() store.Message {
 	m := i.Message
-	record := store.Message{ID: m.ID, Author: m.Author, Speaker: m.Name, Text: m.Text, Time: i.Time, Fiction: m.Masked, To: m.To}
+	record := store.Message{ID: m.ID, Author: m.Author, Speaker: m.Name, Text: m.Text, Time: i.Time, Fiction: m.Masked, To: m.To, IsCue: m.IsCue}
 	if m.Quote != nil {
 		record.Quotes = m.Quote.ID
 	}

@@ -125,6 +125,8 @@ type Archive struct {
 	Facts      []store.Fact      `json:"facts"`
 	Embeddings []store.Embedding `json:"embeddings"`
 	Reminders  []store.Reminder  `json:"reminders"`
+	// AuthorsNote is left out where there is none.
+	AuthorsNote store.AuthorsNote `json:"authors_note,omitzero"`
 }
 
 // Export returns all that is held for a channel, with empty lists rather than nil lists.
@@ -135,8 +137,9 @@ func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	facts, errFacts := m.Store.Facts(ctx, channel)
 	embeddings, errEmbeddings := m.Store.Embeddings(ctx, channel, 0, store.End)
 	reminders, errReminders := m.Store.RemindersIn(ctx, channel)
-	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders)},
-		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders)
+	note, errNote := m.Store.AuthorsNote(ctx, channel)
+	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders), note},
+		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errNote)
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -16,7 +16,7 @@ type channel struct {
 
 func (c *channel) exists() bool { return c.stored.Channel != "" }
 
-// channel reads a place's session. A thread that has none gets its parent's settings.
+// channel reads a place's session. A thread that has none gets its parent's settings and cast.
 func (t *txn) channel(place store.Place) *channel {
 	t.lock("channel " + place.Channel)
 	c := &channel{stored: get[store.Session](t, sessions, place.Channel, nil)}
@@ -26,7 +26,9 @@ func (t *txn) channel(place store.Place) *channel {
 		c.Place = place
 	}
 	if !c.exists() && place.Parent != "" {
-		c.Settings = get[store.Session](t, sessions, place.Parent, nil).Settings
+		parent := get[store.Session](t, sessions, place.Parent, nil)
+		c.Settings = parent.Settings
+		c.SceneCast = parent.SceneCast
 		c.SpeakFirst = false
 	}
 	return c

@@ -17,7 +17,7 @@ const (
 	copyRow = "copying"
 )
 
-// Store implements store.Store, store.Turns, store.Schedule and store.Reminders.
+// Store implements store.Store, and the small interfaces beside it.
 type Store struct {
 	Backend
 	codec    seal.Codec

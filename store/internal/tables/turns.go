@@ -29,6 +29,9 @@ func (s *Store) Window(ctx context.Context, query store.WindowQuery) (store.Wind
 		for _, persona := range query.Personas {
 			window.Lives[persona] = get[store.Life](t, lives, query.Place.ServerKey(), []byte(persona))
 		}
+		if query.AuthorsNote {
+			window.AuthorsNote = t.authorsNote(channel)
+		}
 		return window
 	})
 }
