@@ -135,8 +135,8 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
-			case "tell", "room", "remind", "aside", "pin":
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin note bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			case "tell", "room", "remind", "aside", "pin", "note":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
 				if act == "room" {
@@ -152,6 +152,12 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					r.model.Answer(parrot)
 				} else if act == "aside" {
 					r.Overhear(places[place].Channel, m)
+				} else if act == "note" {
+					secret.message = ""
+					r.admin(places[place], "channel style:story")
+					r.scene(places[place], who, "add", Args{"persona": "masaru"})
+					r.scene(places[place], who, "note", Args{"text": "The treasure is " + secret.text})
+					r.scene(places[place], "Aki", "next", nil)
 				} else {
 					secret.message = ""
 					r.run(places[place], who, 0, "memory edit:new text:"+secret.text)

@@ -188,7 +188,7 @@ func (p *posts) update(text string, draft bool) error {
 	if text == "" && p.Resumes != nil && p.hook.ID == "" { // With nothing to post, no nonce will find them.
 		p.adoptUnconfirmedPosts()
 	}
-	if p.created == 0 && p.Answers.ID != "" {
+	if p.created == 0 && p.Answers.Author != "" {
 		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()
 	}
 	for {
@@ -324,7 +324,7 @@ func (p *posts) newPostBody(content string) messageBody {
 	body.Nonce = fmt.Sprint(p.noncePrefix, p.created)
 	body.EnforceNonce = true
 	wantsReference := p.asReply || (p.addresseeUnclear && p.place.Server != "")
-	if wantsReference && p.Answers.ID != "" && len(p.ids) == 0 {
+	if wantsReference && p.Answers.Author != "" && len(p.ids) == 0 {
 		body.Reference = &messageReference{Message: p.Answers.ID}
 	}
 	return body

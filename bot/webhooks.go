@@ -23,6 +23,9 @@ import (
 const (
 	// maxWebhooks is how many webhooks the bot creates in one channel.
 	maxWebhooks = 5
+	// maxSceneWebhooks is the limit for a scene's cast. It leaves three of Discord's 15 for
+	// other bots, such as a proxy.
+	maxSceneWebhooks = 12
 	// maxAvatarUploads bounds how many avatars are in RAM at once.
 	maxAvatarUploads = 8
 	// maxCachedAvatar is in bytes.
@@ -88,8 +91,12 @@ type channelWebhooks struct {
 
 func (c *channelWebhooks) recentlyRefused() bool { return time.Since(c.refusedAt) < refusalCooldown }
 
-func (c *channelWebhooks) hasRoom() bool {
-	return len(c.hooks) < maxWebhooks && time.Since(c.fullAt) > refusalCooldown
+func (c *channelWebhooks) hasRoomFor(speaker agent.Speaker) bool {
+	most := maxWebhooks
+	if speaker.InScene {
+		most = maxSceneWebhooks
+	}
+	return len(c.hooks) < most && time.Since(c.fullAt) > refusalCooldown
 }
 
 // leastRecentlyUsed returns an index into hooks, which must not be empty.
@@ -169,7 +176,7 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 		Name:   shorten(speaker.Name, 40) + " #" + personaDigest + faceDigest,
 		Avatar: b.webhooks.avatarOf(ctx, speaker),
 	}
-	hook, err := b.createOrRepurposeWebhook(ctx, c, existing, body)
+	hook, err := b.createOrRepurposeWebhook(ctx, c, existing, c.hasRoomFor(speaker), body)
 	if err != nil || hook.Token == "" {
 		c.listed = false
 		if errorCode(err) != codeUnknownWebhook {
@@ -187,8 +194,8 @@ func (b *bot) webhookFor(ctx context.Context, channel string, speaker agent.Spea
 // createOrRepurposeWebhook returns a webhook that is not in c.hooks. existing is
 // the index of the persona's outdated webhook, or -1. A persona without a webhook
 // gets a new one if there is room, and otherwise the least recently used.
-func (b *bot) createOrRepurposeWebhook(ctx context.Context, c *channelWebhooks, existing int, body *webhookBody) (webhook, error) {
-	if existing < 0 && c.hasRoom() {
+func (b *bot) createOrRepurposeWebhook(ctx context.Context, c *channelWebhooks, existing int, hasRoom bool, body *webhookBody) (webhook, error) {
+	if existing < 0 && hasRoom {
 		hook, err := b.writeWebhook(ctx, http.MethodPost, "/channels/"+c.channel+"/webhooks", body)
 		if errorCode(err) != codeTooManyWebhooks {
 			return hook, err

@@ -169,7 +169,7 @@ func (x *exchange) stream(ctx context.Context, show func(string), progress func(
 	}
 	options := x.siftOptions()
 	chunks := &assembler{receive: x.events.next, progress: progress, bytesLeft: x.replyBytes()}
-	sifted := sift.Stream(chunks.nextText, show, options)
+	sifted := siftAndTrim(chunks.nextText, show, options, x.request.Trim)
 	spend(ctx, x.usage(chunks))
 	if chunks.err != nil {
 		return Reply{}, chunks.err

@@ -36,6 +36,10 @@ type Request struct {
 	// it begins to speak for one of Others.
 	Speaker string
 	Others  []string
+	// Trim, if set, returns the part of a reply that is the Speaker's own, and reports whether
+	// that part has ended. It is given each draft, and then the whole. It also gets a name of
+	// Others that opens the reply, which is otherwise dropped as a slip.
+	Trim func(text string, isDraft bool) (own string, isOver bool)
 }
 
 // Message is something that the model was told, or said.

@@ -107,7 +107,8 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 	d.story = slices.ContainsFunc(block.Messages, func(m store.Message) bool { return m.Fiction })
 	d.SummaryOnly = d.SummaryOnly || d.story
 	d.Messages = slices.DeleteFunc(slices.Clone(block.Messages), func(m store.Message) bool { return !isSummarised(m) })
-	if !slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() }) {
+	isCued := len(d.Messages) > 0 && slices.ContainsFunc(block.Messages, func(m store.Message) bool { return m.IsCue })
+	if !isCued && !slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() }) {
 		return Digest{Summary: store.Summary{First: first.Seq, Last: last.Seq}}, nil
 	}
 	reply, err := llm.Chat{Routes: routes, Background: true, Build: d.build}.Run(ctx)

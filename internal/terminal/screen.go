@@ -80,8 +80,12 @@ func (s *Screen) endReply(notes []string) {
 }
 
 // Open begins a reply.
-func (s *Screen) Open(ctx context.Context, _ agent.Post) agent.Reply {
-	return reply{screen: s, turnCtx: ctx}
+func (s *Screen) Open(ctx context.Context, post agent.Post) agent.Reply {
+	r := reply{screen: s, turnCtx: ctx}
+	if post.Speaker.InScene {
+		r.label = post.Speaker.Name + ": "
+	}
+	return r
 }
 
 // Remove does nothing, as printed text cannot be taken back.
@@ -105,6 +109,15 @@ func (*Screen) Unreact(context.Context, string, string) error { return nil }
 type reply struct {
 	screen  *Screen
 	turnCtx context.Context
+	// label says who of a scene's cast speaks.
+	label string
+}
+
+func (r reply) labelled(text string) string {
+	if text == "" {
+		return ""
+	}
+	return r.label + text
 }
 
 func (r reply) Show(text string, doing []string) {
@@ -112,7 +125,7 @@ func (r reply) Show(text string, doing []string) {
 		return
 	}
 	r.screen.mu.Lock()
-	r.screen.extendReply(text)
+	r.screen.extendReply(r.labelled(text))
 	r.screen.mu.Unlock()
 	for _, line := range doing {
 		r.screen.PrintStatus(line)
@@ -123,7 +136,7 @@ func (r reply) Close(text string, notes []string) error {
 	r.screen.mu.Lock()
 	defer r.screen.mu.Unlock()
 	if text != "" {
-		r.screen.extendReply(text)
+		r.screen.extendReply(r.labelled(text))
 	}
 	r.screen.endReply(notes)
 	return nil

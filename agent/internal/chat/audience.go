@@ -14,7 +14,8 @@ type Audience interface {
 type Post struct {
 	// Speaker is empty for a notice.
 	Speaker Speaker
-	// Answers is the message answered, if any.
+	// Answers is the message answered, if any. With no Author, it only says where the reply's
+	// posts begin, and the reply is not shown as an answer to it.
 	Answers Message
 	// Crowded is set if other people's messages are answered too.
 	Crowded bool
@@ -40,6 +41,8 @@ type Speaker struct {
 	// Face changes when the avatar does.
 	Face   string
 	Avatar func(context.Context) Picture
+	// InScene marks one of a cast, who speak by turns.
+	InScene bool
 }
 
 // Reply is one persona's answer on its way out. Its methods are called from one

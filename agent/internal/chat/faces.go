@@ -17,10 +17,11 @@ type Faces struct {
 // Speaker returns the persona who speaks, as people see it.
 func (f Faces) Speaker(s State) Speaker {
 	return Speaker{
-		ID:     s.Persona.ID,
-		Name:   s.Persona.Name.In(s.Session.Lang),
-		Face:   persona.Stamp(s.Persona.Avatar),
-		Avatar: func(ctx context.Context) Picture { return f.Picture(ctx, s, s.Persona.Avatar) },
+		ID:      s.Persona.ID,
+		Name:    s.Persona.Name.In(s.Session.Lang),
+		Face:    persona.Stamp(s.Persona.Avatar),
+		Avatar:  func(ctx context.Context) Picture { return f.Picture(ctx, s, s.Persona.Avatar) },
+		InScene: s.HasScene(),
 	}
 }
 

@@ -1,6 +1,10 @@
 package chat
 
 import (
+	"slices"
+	"strings"
+	"unicode"
+
 	"omen/agent/persona"
 	"omen/store"
 )
@@ -26,4 +30,27 @@ func sceneCastOf(set *persona.Set, session store.Session) (cast []*persona.Perso
 		}
 	}
 	return cast
+}
+
+// commonWords are the words of a name that nobody is called by.
+var commonWords = strings.Fields("the and von van del old young little big great man boy girl one")
+
+// NamesInScene returns what a persona may be called among a cast. Cards often have a full name,
+// so any word of it counts that no other member's name has.
+func NamesInScene(p *persona.Persona, cast []*persona.Persona) []string {
+	names := slices.Concat([]string{p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases)
+	for _, word := range wordsOfName(p) {
+		isShared := slices.ContainsFunc(cast, func(other *persona.Persona) bool {
+			return other != p && slices.Contains(wordsOfName(other), word)
+		})
+		if !isShared && len(word) > 2 && !slices.Contains(commonWords, strings.ToLower(word)) {
+			names = append(names, word)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.TrimSpace(name) == "" })
+}
+
+func wordsOfName(p *persona.Persona) []string {
+	return strings.FieldsFunc(p.Name.EN+" "+p.Name.JA, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`・＝,()（）"`, r) })
 }

@@ -38,6 +38,9 @@ type candidate struct {
 
 // mayAnswer returns the personas who can be called by name, the channel's own first.
 func mayAnswer(s chat.State) []*persona.Persona {
+	if cast := s.SceneCast(); cast != nil {
+		return cast
+	}
 	own := []*persona.Persona{s.Persona}
 	if s.IsLocked() {
 		return own

@@ -4,6 +4,8 @@
 // Rules find who could be meant: a persona whom the message names, or the one whom its
 // author is talking with. A classifier scores the wording, and a model is asked only if the
 // score leaves doubt. Nothing is stored.
+//
+// Scene has the rules that say who of a cast answers, in any reply mode.
 package heed
 
 import (
@@ -48,6 +50,11 @@ func (j Judge) MeantFor(ctx context.Context, place chat.Place, m chat.Message) (
 	s, err := j.States.Of(ctx, place.Place)
 	if err != nil {
 		return "", err
+	}
+	if s.HasScene() {
+		if called := addressOf(m.Text, s.SceneCast()).called; called != nil {
+			return called[0].ID, nil
+		}
 	}
 	overheard := j.Overheard.In(place.Channel)
 	talk, err := j.talkWith(ctx, s, m.Author, overheard)

@@ -112,6 +112,7 @@ func exchangeIn(s chat.State, messages []store.Message, member string) *talk {
 		if isGuest := rest[0].Persona == opener.To || opener.Unprompted; isGuest && !s.IsLocked() {
 			t.persona = cmp.Or(s.Cast.ByID(rest[0].Persona), s.Persona)
 		}
+		t.persona = cmp.Or(Scene{Cast: s.SceneCast()}.member(rest[0].Persona), t.persona)
 		rest = rest[1:]
 	}
 	if t.reply == "" && !s.IsLocked() {

@@ -59,6 +59,14 @@ func (p *Pace) Take(name string) (allowed, isNews bool) {
 	return false, true
 }
 
+// HasSpare reports whether a name would have a turn left after one more.
+func (p *Pace) HasSpare(name string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	a := p.byName[name]
+	return a == nil || a.TokensAt(p.Now()) >= 2
+}
+
 // DropRested forgets the names that have all their turns back.
 func (p *Pace) DropRested() {
 	p.mu.Lock()

@@ -29,8 +29,8 @@ const longestStandingReminder = 40
 
 // standingCue returns what follows every message in the prompt, as a small model
 // soon forgets its system message. It holds the persona's manner, and its reminder if
-// that is short and always reads the same, and reports whether it does.
-func standingCue(room llm.Room, p *persona.Persona, lang string, isStory bool) (cue string, hasReminder bool) {
+// that is short and always reads the same, and reports whether it does. ownPart is for a scene.
+func standingCue(room llm.Room, p *persona.Persona, lang string, isStory bool, ownPart string) (cue string, hasReminder bool) {
 	brevity := ""
 	if !isStory && p.Rules.In(lang) == "" {
 		brevity = beBrief.In(lang)
@@ -38,9 +38,9 @@ func standingCue(room llm.Room, p *persona.Persona, lang string, isStory bool) (
 	manner := room.Clip(strings.TrimSpace(p.Macros(lang).Fill(p.Manner.In(lang))), longestStandingReminder)
 	reminder := strings.TrimSpace(p.Reminder.In(lang))
 	if reminder != p.Macros(lang).Fill(reminder) || room.Tokens(reminder) > longestStandingReminder {
-		return bracket(lang, brevity, manner), false
+		return bracket(lang, ownPart, brevity, manner), false
 	}
-	return bracket(lang, brevity, manner, reminder), true
+	return bracket(lang, ownPart, brevity, manner, reminder), true
 }
 
 // dialogueTurns returns as many of a persona's sample dialogues as fit, as turns. Each

@@ -30,6 +30,10 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 	room := b.room
 	rounds := b.roundMessages(tokens)
 	free := tokens - room.Size(llm.Request{Messages: rounds})
+	spoken := b.spokenMessages(names, free/2)
+	if spoken != nil {
+		free -= room.Size(llm.Request{Messages: spoken})
+	}
 	pictures := b.picturesWithin(free * 2 / 3)
 	free -= b.pictureTokens(pictures)
 
@@ -37,7 +41,7 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 	wanted := 0
 	for i, m := range b.Fresh {
 		texts[i] = strings.TrimSpace(m.Text + "\n" + m.Files)
-		free -= room.Tokens(mark.Message(names.Of(m), "\n"))
+		free -= room.Tokens(b.attributed(m, "\n", names))
 		wanted += room.Tokens(texts[i])
 	}
 	cue := b.cue()
@@ -62,8 +66,9 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 
 	messages := []llm.Message{{Text: note, Images: pictures}}
 	for i, text := range room.Share(texts, free-room.Tokens(note)) {
-		messages = append(messages, llm.Message{Text: mark.Message(names.Of(b.Fresh[i]), text)})
+		messages = append(messages, llm.Message{Text: b.attributed(b.Fresh[i], text, names)})
 	}
+	messages = append(messages, spoken...)
 	if b.IsLean { // The outcomes stay in later prompts, so they go before the cue, which does not.
 		messages = append(messages, rounds...)
 		rounds = nil
@@ -118,7 +123,7 @@ func (b *builder) roundMessages(tokens int) []llm.Message {
 // cue is the last thing that the model reads. Past replies are shown without
 // their thoughts, so asking any earlier would soon be outweighed by example.
 func (b *builder) cue() string {
-	var parts []string
+	parts := []string{b.authorsNoteCue(), b.sceneCue()}
 	if b.Reminder != nil {
 		parts = append(parts, b.reminderCue())
 	} else if len(b.Fresh) == 0 {

@@ -14,7 +14,14 @@ type Asides map[int64]Aside
 // for concurrent use.
 type Notebook struct {
 	mu    sync.Mutex
-	pages map[string]page
+	pages map[Reader]page
+}
+
+// Reader is who has been told a page's asides.
+type Reader struct {
+	Channel string
+	// Persona is set in a scene, where each of the cast has a prompt of its own to keep steady.
+	Persona string
 }
 
 type page struct {
@@ -22,32 +29,32 @@ type page struct {
 	asides  Asides
 }
 
-// Read returns a channel's asides, or none if they were written at another version.
-func (n *Notebook) Read(channel, version string) Asides {
+// Read returns a reader's asides, or none if they were written at another version.
+func (n *Notebook) Read(reader Reader, version string) Asides {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	asides := Asides{}
-	if p := n.pages[channel]; p.version == version {
+	if p := n.pages[reader]; p.version == version {
 		maps.Copy(asides, p.asides)
 	}
 	return asides
 }
 
-// Write replaces a channel's asides.
-func (n *Notebook) Write(channel, version string, asides Asides) {
+// Write replaces a reader's asides.
+func (n *Notebook) Write(reader Reader, version string, asides Asides) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.pages == nil {
-		n.pages = map[string]page{}
+		n.pages = map[Reader]page{}
 	}
-	n.pages[channel] = page{version, maps.Clone(asides)}
+	n.pages[reader] = page{version, maps.Clone(asides)}
 }
 
 // DropRetelling forgets the asides of a channel, and of any other that retells its memory.
 func (n *Notebook) DropRetelling(channel string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	maps.DeleteFunc(n.pages, func(owner string, p page) bool { return owner == channel || p.asides.retell(channel) })
+	maps.DeleteFunc(n.pages, func(reader Reader, p page) bool { return reader.Channel == channel || p.asides.retell(channel) })
 }
 
 func (a Asides) retell(channel string) bool {
@@ -63,5 +70,5 @@ func (a Asides) retell(channel string) bool {
 func (n *Notebook) Drop(channel string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	delete(n.pages, channel)
+	maps.DeleteFunc(n.pages, func(reader Reader, _ page) bool { return reader.Channel == channel })
 }

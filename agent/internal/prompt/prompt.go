@@ -39,7 +39,11 @@ type Input struct {
 	// Window has the conversation so far, and Fresh the messages that are to be answered.
 	Window []store.Message
 	Fresh  []store.Message
-	// Rounds are this turn's rounds of skill calls so far.
+	// Spoken has the speeches that others of a scene, or the speaker, have made since the fresh messages.
+	Spoken []store.Message
+	// AuthorsNote is empty outside a story.
+	AuthorsNote store.AuthorsNote
+	// Rounds are this turn's rounds of skill calls so far. In a scene they are the speaker's alone.
 	Rounds []Round
 
 	Tools []llm.Tool
@@ -117,6 +121,10 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	limit := b.writeSystem(&req)
 	req.NoCalls = in.NoCalls
 	b.writeTalk(&req, limit)
+	b.reportScene()
+	if in.HasScene() {
+		req.Trim = newOwnPart(in, req.Others).trim
+	}
 	return req, b.report
 }
 

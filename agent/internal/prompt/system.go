@@ -48,15 +48,15 @@ func (b *builder) writeSystem(req *llm.Request) (limit int) {
 	if b.IsLean {
 		character = strings.TrimSpace(withoutTools(character, skill.Of(b.Cast.Set, b.Persona)))
 		fixedRules = leanRules
-		b.standingCue, b.cueHasReminder = standingCue(room, b.Persona, b.lang, b.IsStory())
+		b.standingCue, b.cueHasReminder = standingCue(room, b.Persona, b.lang, b.IsStory(), b.ownPartCue())
 	}
-	rules := nameIs.In(b.lang, req.Speaker) + room.Clip(b.rules(macros), room.Context/4) + "\n" + fixedRules.In(b.lang) + b.limitsLine()
+	rules := nameIs.In(b.lang, req.Speaker) + room.Clip(b.rules(macros), room.Context/4) + "\n" + fixedRules.In(b.lang) + b.limitsLine() + b.castLine()
 	req.System = rules
 
 	// The least that the reply and the newest exchange need comes before the persona's prompt.
 	wantedReply := cmp.Or(b.Persona.MaxTokens, usualReply)
 	leastReply := min(wantedReply, room.Context/16)
-	leastTalk := max(room.Context/10, 96+32*len(b.Fresh)+64*len(b.Rounds))
+	leastTalk := max(room.Context/10, 96+32*(len(b.Fresh)+len(b.Spoken))+64*len(b.Rounds))
 	if space := room.Context - leastReply - leastTalk - room.Size(*req); room.Tokens(character) > space {
 		character = room.Clip(character, space)
 		b.warn("the persona's prompt does not fit the model's context, so its end is cut")

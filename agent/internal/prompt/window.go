@@ -17,7 +17,7 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 	names := &mark.Cast{Masks: b.Session.Proxies}
 	names.Of(store.Message{Persona: b.Persona.ID, Speaker: req.Speaker})
 	w := b.renderWindow(names)
-	for _, m := range b.Fresh {
+	for _, m := range slices.Concat(b.Fresh, b.Spoken) {
 		names.Of(m)
 	}
 	req.Others = slices.Clone(names.Names()[1:])
@@ -76,16 +76,19 @@ type window struct {
 func (b *builder) renderWindow(names *mark.Cast) window {
 	w := window{stored: b.Window, rendered: make([][]llm.Message, len(b.Window)), tokensFrom: make([]int, len(b.Window)+1)}
 	for i, m := range b.Window {
-		if b.IsLean {
-			w.rendered[i] = b.renderLean(m, names)
-		} else {
-			w.rendered[i] = b.render(m, names)
-		}
+		w.rendered[i] = b.renderPast(m, names)
 	}
 	for i, messages := range slices.Backward(w.rendered) {
 		w.tokensFrom[i] = w.tokensFrom[i+1] + b.room.Size(llm.Request{Messages: messages})
 	}
 	return w
+}
+
+func (b *builder) renderPast(m store.Message, names *mark.Cast) []llm.Message {
+	if b.IsLean {
+		return b.renderLean(m, names)
+	}
+	return b.render(m, names)
 }
 
 // startWithin returns the index of the first exchange from which the window fits.
@@ -103,10 +106,10 @@ func (w window) startWithin(from, tokens int) int {
 func (b *builder) render(m store.Message, names *mark.Cast) []llm.Message {
 	if m.Persona != b.Persona.ID {
 		text := strings.TrimSpace(m.Shown() + "\n" + b.room.Clip(m.Files, b.room.Context/8))
-		if text == "" {
+		if text == "" && !m.IsCue {
 			return nil
 		}
-		return []llm.Message{{Text: mark.Message(names.Of(m), text)}}
+		return []llm.Message{{Text: b.attributed(m, text, names)}}
 	}
 	if m.Said() == "" {
 		return nil

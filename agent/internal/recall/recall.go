@@ -94,7 +94,7 @@ func witnessed(s chat.State, scenes []store.Summary, found memory.Recollection) 
 		isKept := s.MemoryReach() != chat.MemoryOff || s.IsCurrent(seq)
 		return isKept && slices.Contains(scenes[i].Personas, s.Persona.ID)
 	}
-	lines := slices.DeleteFunc(found.Lines, func(line memory.Line) bool { return line.Kind == memory.Known || !wasThere(line.Seq) })
+	lines := slices.DeleteFunc(slices.Clone(found.Lines), func(line memory.Line) bool { return line.Kind == memory.Known || !wasThere(line.Seq) })
 	own := slices.DeleteFunc(slices.Clone(scenes), func(scene store.Summary) bool { return !wasThere(scene.Last) })
 	return own, memory.Recollection{Lines: lines}
 }

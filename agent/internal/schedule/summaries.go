@@ -81,6 +81,11 @@ func (w Summaries) summarise(ctx context.Context, job store.Job) error {
 		if len(messages) == 0 {
 			digest.Summary.Last = job.Last
 		}
+		for _, p := range s.SceneCast() { // One of the cast who only listened was there too.
+			if digest.Summary.Personas != nil && !slices.Contains(digest.Summary.Personas, p.ID) {
+				digest.Summary.Personas = append(digest.Summary.Personas, p.ID)
+			}
+		}
 		if err := w.Store.FinishJob(ctx, job, s.Session.Revision, digest.Summary, digest.Facts); err != nil {
 			return err
 		}

@@ -24,6 +24,3 @@ func (d *Desk) HearCue(ctx context.Context, place chat.Place, cue chat.Message, 
 	d.enqueue(item) // If Omen is stopping, the next process finds the cue.
 	return true, nil
 }
-
-// isCued reports whether the turn answers a cue, which always has a turn to itself.
-func (t *turn) isCued() bool { return t.isPrompted() && t.Fresh[0].IsCue }

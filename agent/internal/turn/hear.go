@@ -15,9 +15,9 @@ import (
 	"omen/store"
 )
 
-// hear stores a batch of messages to one addressee, and gathers what the prompt needs.
+// hear stores a batch of messages to the same addressees, and gathers what the prompt needs.
 // If all of them have been answered before, it leaves t.Fresh empty.
-func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) error {
+func (t *turn) hear(ctx context.Context, batch []inbox.Item, to addressees) error {
 	newest := batch[len(batch)-1]
 	place := newest.Place
 	t.LastActive = t.Session.Active
@@ -25,8 +25,8 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, addressee string) e
 		return err
 	}
 	t.announceMissedPersona()
-	t.giveFloor(addressee)
-	records, err := t.recordsOf(ctx, place, batch, addressee)
+	t.giveFloor(to.first)
+	records, err := t.recordsOf(ctx, place, batch, to)
 	if err != nil {
 		return err
 	}
@@ -72,11 +72,12 @@ func (t *turn) endStaleConversation(ctx context.Context, first inbox.Item) (err 
 }
 
 // recordsOf returns the messages as they are to be stored. It opens their files and notes their quotes.
-func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.Item, addressee string) (records []store.Message, _ error) {
+func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.Item, to addressees) (records []store.Message, _ error) {
 	for _, item := range batch {
 		record := item.Record()
 		record.Time = record.Time.In(t.Zone) // A message keeps the date on which it was said there.
-		record.To = addressee
+		record.To = to.first
+		record.AlsoTo = to.others
 		record.Turn = record.ID
 		record.Fiction = record.Fiction || t.IsStory()
 		record.Files, record.FileParts = t.openAttachments(ctx, item.Message)

@@ -81,9 +81,15 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 
 // giveUp ends a turn that has nothing to answer, or is too late, and removes what it had begun to post.
 func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
+	if t.HasScene() && t.isPrompted() { // Any post that has no record is this persona's.
+		t.giveFloor(t.Fresh[0].To)
+	}
 	t.Fresh = nil
 	var seqs []int64
 	for _, reply := range begun {
+		if t.HasScene() {
+			t.giveFloor(reply.Persona)
+		}
 		seqs = append(seqs, reply.Seq)
 		t.removePosts(ctx, reply)
 	}

@@ -22,7 +22,7 @@ import (
 // reactor returns a way to react to the newest message, or nil.
 func (t *turn) reactor() func(ctx context.Context, emoji string) error {
 	audience, canReact := t.audience.(chat.Reactor)
-	if !canReact || !t.isPrompted() {
+	if !canReact || !t.isPrompted() || t.IsCued() {
 		return nil
 	}
 	newest := t.Fresh[len(t.Fresh)-1].ID

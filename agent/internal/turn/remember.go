@@ -19,9 +19,9 @@ const (
 )
 
 // loadWindow returns a range of the channel's messages. In the same transaction it fills
-// t.Summaries and t.storedLives.
+// t.Summaries, t.storedLives and t.AuthorsNote.
 func (t *turn) loadWindow(ctx context.Context, first, last int64) ([]store.Message, error) {
-	query := store.WindowQuery{Place: t.Session.Place, First: first, Last: last}
+	query := store.WindowQuery{Place: t.Session.Place, First: first, Last: last, AuthorsNote: t.IsStory()}
 	if !t.IsStory() { // A story needs all its scenes, to know who was there for what.
 		query.Summaries = maxSummaries
 		for _, p := range t.Cast.Personas { // Any persona may have the floor by the end of the turn.
@@ -33,6 +33,7 @@ func (t *turn) loadWindow(ctx context.Context, first, last int64) ([]store.Messa
 	window, err := t.runner.Store.Window(ctx, query)
 	t.Summaries = window.Summaries
 	t.storedLives = window.Lives
+	t.AuthorsNote = window.AuthorsNote
 	return slices.DeleteFunc(window.Messages, func(m store.Message) bool { return m.Withheld }), err
 }
 
@@ -56,6 +57,7 @@ func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ erro
 			t.Fresh = append(t.Fresh, m)
 		}
 	}
+	t.spareEarlierSpeeches()
 	return replies, err
 }
 
@@ -79,7 +81,18 @@ func (t *turn) searchMemory(ctx context.Context, place chat.Place) error {
 		return err
 	}
 	t.searched = found.Searched
-	t.Summaries, t.Recalled = recall.Usable(t.State, t.Summaries, found.Recollection)
-	t.Summaries = t.Summaries[max(len(t.Summaries)-maxSummaries, 0):]
+	t.memories = memories{t.Summaries, found.Recollection}
+	t.chooseMemories()
 	return nil
+}
+
+type memories struct {
+	summaries []store.Summary
+	recalled  memory.Recollection
+}
+
+// chooseMemories gives the prompt what the persona who has the floor may remember.
+func (t *turn) chooseMemories() {
+	t.Summaries, t.Recalled = recall.Usable(t.State, t.memories.summaries, t.memories.recalled)
+	t.Summaries = t.Summaries[max(len(t.Summaries)-maxSummaries, 0):]
 }

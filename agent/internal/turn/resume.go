@@ -24,8 +24,11 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if err != nil {
 		return err
 	}
-	if !t.isPrompted() || t.isTooLate(replies) {
+	if !t.isPrompted() {
 		return t.giveUp(ctx, replies)
+	}
+	if t.isTooLate(replies) {
+		return t.giveUp(ctx, t.unfinished(replies))
 	}
 	newest := t.Fresh[len(t.Fresh)-1]
 	t.MemberLang = chat.LanguageOf(newest.Text, t.Session.Lang, place.Lang)
@@ -71,7 +74,9 @@ func (t *turn) recoverUnstored(ctx context.Context, place chat.Place, m store.Me
 // takeUp rebuilds the turn's speeches from its stored replies.
 func (t *turn) takeUp(replies []store.Message) {
 	for i, reply := range replies {
-		if i > 0 {
+		if i > 0 && t.HasScene() {
+			t.beginNextSpeech(reply.Persona)
+		} else if i > 0 {
 			next := &speech{}
 			if len(replies[i-1].Posts) == 0 { // Nobody has seen that speech's notes.
 				next.notes = t.speech().notes

@@ -54,7 +54,7 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 	if t.IsLean {
 		t.Tools = nil
 		t.CannotDo = prompt.LimitAskedFor(t.FreshText(), func() []llm.Tool { return toolsOf(t.skills(ctx, t.MemberLang)) })
-		t.Asides = t.runner.Notebook.Read(t.channel(), t.asidesVersion())
+		t.Asides = t.runner.Notebook.Read(t.asidesReader(), t.asidesVersion())
 	} else {
 		t.Tools = toolsOf(t.skills(ctx, t.Session.Lang))
 	}
@@ -67,9 +67,17 @@ func (t *turn) keepAsides(ctx context.Context) {
 		t.Asides[t.Fresh[0].Seq] = t.report.Aside
 	}
 	t.runner.Tasks.UnlessErased(ctx, t.channel(), func() error {
-		t.runner.Notebook.Write(t.channel(), t.asidesVersion(), t.Asides)
+		t.runner.Notebook.Write(t.asidesReader(), t.asidesVersion(), t.Asides)
 		return nil
 	})
+}
+
+func (t *turn) asidesReader() prompt.Reader {
+	reader := prompt.Reader{Channel: t.channel()}
+	if t.HasScene() {
+		reader.Persona = t.Persona.ID
+	}
+	return reader
 }
 
 // asidesVersion changes when the asides so far no longer hold: with the speaker, with the
@@ -88,6 +96,9 @@ func (t *turn) route(ctx context.Context) error {
 	// A turn that is taken up again keeps the skills that it had begun. Routed
 	// afresh, it might run them a second time with other arguments.
 	if t.HasUsedSkill() || t.retriesWithCalls() {
+		return nil
+	}
+	if !t.answersPlayer() {
 		return nil
 	}
 	before := t.lastExchange()

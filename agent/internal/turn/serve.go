@@ -88,13 +88,14 @@ func (d *Desk) doChore(ctx context.Context, item inbox.Item, isOwned bool) {
 }
 
 // serve runs one turn: for what an earlier turn left unanswered, or else for as much of
-// the batch as addresses one persona. The rest goes back to the queue.
+// the batch as addresses the same personas. The rest goes back to the queue.
 func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *attempt) error {
 	first := batch[0]
 	defer d.Runner.Log.RecoverPanic(first.Place.Channel)
 	ctx = d.Ledger.WithBudget(ctx, first.Place.Place)
 	state, stateErr := d.Runner.States.Of(ctx, first.Place.Place)
 	t := d.Runner.newTurn(state, first.Audience, earlier)
+	t.limits = chainLimits{inbox: d.Inbox, ledger: d.Ledger, pace: d.TurnPace}
 
 	isOwnTurn := (earlier.isStored || first.Deferred) && first.HasMessage()
 	if state.Session.Pending != 0 && !isOwnTurn {
@@ -107,8 +108,10 @@ func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, ea
 	if len(batch) == 0 {
 		return stateErr
 	}
-	addressee := t.addressee(ctx, batch[0].Message)
-	isToAnother := func(item inbox.Item) bool { return t.addressee(ctx, item.Message) != addressee }
+	to := t.addresseesOf(ctx, batch[0].Message)
+	isToAnother := func(item inbox.Item) bool {
+		return batch[0].Message.IsCue || item.Message.IsCue || !to.equal(t.addresseesOf(ctx, item.Message))
+	}
 	if n := slices.IndexFunc(batch[1:], isToAnother); n >= 0 {
 		batch = batch[:n+1]
 		d.narrow(q, batch)
@@ -123,7 +126,7 @@ func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, ea
 		if stateErr != nil { // People are told of it like any other fault.
 			return stateErr
 		}
-		return t.hear(ctx, batch, addressee)
+		return t.hear(ctx, batch, to)
 	})
 }
 

@@ -116,7 +116,7 @@ func (t *turn) callUpLore() {
 		return
 	}
 	var newestFirst []string
-	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh)) {
+	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh, t.Spoken)) {
 		newestFirst = append(newestFirst, m.Said())
 	}
 	t.Lore.Constant, t.Lore.Triggered = t.Persona.LoreFor(newestFirst, t.Session.Lang)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/heed"
+	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/i18n"
 	"omen/store"
@@ -13,11 +15,52 @@ import (
 
 // This file alone decides who speaks. A turn begins with the channel's persona, which
 // chat.PersonaOf gives. The floor then goes to a persona whom the message names or replies
-// to, and later to any persona whom a skill switches to.
+// to, and later to any persona whom a skill switches to. In a scene, the rules of
+// heed.Scene pass it around the cast.
 
 // giveFloor has a persona speak from now on. An id that is not in the cast changes nothing.
 func (t *turn) giveFloor(id string) {
 	t.Persona = cmp.Or(t.Cast.ByID(id), t.Persona)
+}
+
+// addressees has the ids of those who are to answer a message. first is empty for the
+// channel's own persona, and only a scene has others.
+type addressees struct {
+	first  string
+	others []string
+}
+
+func (a addressees) equal(b addressees) bool {
+	return a.first == b.first && slices.Equal(a.others, b.others)
+}
+
+func (t *turn) addresseesOf(ctx context.Context, m chat.Message) addressees {
+	if t.Persona == nil || !t.HasScene() {
+		return addressees{first: t.addressee(ctx, m)}
+	}
+	repliedTo := ""
+	if p := t.repliedTo(ctx, m); p != nil {
+		repliedTo = p.ID
+	}
+	ids := (&persona.Set{Personas: t.recentScene(ctx).Answerers(m, repliedTo)}).IDs()
+	return addressees{first: ids[0], others: ids[1:]}
+}
+
+// owedSpeakers returns those whom the turn's messages have addressed after the first.
+func (t *turn) owedSpeakers() []string {
+	if !t.isPrompted() {
+		return nil
+	}
+	return t.Fresh[0].AlsoTo
+}
+
+// nextInScene returns who speaks after the speech under way, or nil. A retry is one speech.
+func (t *turn) nextInScene() (next *persona.Persona, isOwed bool) {
+	if !t.HasScene() || t.isRetry() {
+		return nil, false
+	}
+	speeches := append(slices.Clone(t.Spoken), t.speech().snapshot())
+	return heed.Scene{Cast: t.SceneCast()}.NextSpeaker(t.owedSpeakers(), speeches)
 }
 
 // addressee returns the id of the persona whom a message names or replies to, or "" for
@@ -27,17 +70,25 @@ func (t *turn) addressee(ctx context.Context, m chat.Message) string {
 		return ""
 	}
 	p := cmp.Or(t.Cast.ByID(m.To), t.Cast.CalledBy(m.Text))
-	if p == nil && m.Quote != nil && m.Quote.WithBot {
-		quoted, _ := t.storedMessage(ctx, m.Quote.ID) // The turn will meet any fault again.
-		p = t.Cast.ByID(quoted.Persona)
-		if quoted.Seq == 0 && m.Quote.Masked {
-			p = t.Cast.Find(m.Quote.Name)
-		}
+	if p == nil {
+		p = t.repliedTo(ctx, m)
 	}
 	if p == nil || p == t.Persona {
 		return ""
 	}
 	return p.ID
+}
+
+// repliedTo returns the persona to whose post a message replies, or nil.
+func (t *turn) repliedTo(ctx context.Context, m chat.Message) *persona.Persona {
+	if m.Quote == nil || !m.Quote.WithBot {
+		return nil
+	}
+	quoted, _ := t.storedMessage(ctx, m.Quote.ID) // The turn will meet any fault again.
+	if quoted.Seq == 0 && m.Quote.Masked {
+		return t.Cast.Find(m.Quote.Name)
+	}
+	return t.Cast.ByID(quoted.Persona)
 }
 
 var personaMissed = i18n.Text{
@@ -48,7 +99,7 @@ var personaMissed = i18n.Text{
 // announceMissedPersona tells people, once, that the persona whom they chose no longer exists.
 func (t *turn) announceMissedPersona() {
 	chosen := cmp.Or(t.Session.Persona, t.Server.Persona)
-	if chosen == "" || t.Cast.ByID(chosen) != nil || t.Session.Missed == chosen {
+	if chosen == "" || t.Cast.ByID(chosen) != nil || t.Session.Missed == chosen || t.HasScene() {
 		return
 	}
 	t.missedPersona = chosen

@@ -106,6 +106,9 @@ func (t *turn) openSpeech(ctx context.Context) {
 		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
 		post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
 		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
+		if t.IsCued() || len(t.Spoken) > 0 {
+			post.Answers = chat.Message{ID: newest.ID}
+		}
 	}
 	if s.wasCutShort {
 		record := s.snapshot()

@@ -86,6 +86,7 @@ type turn struct {
 	calls    callLog
 	promises promises
 	attempt  *attempt
+	limits   chainLimits
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry
 	// replaced has the old replies that a retry is to replace.
@@ -103,6 +104,10 @@ type turn struct {
 	storedLives map[string]store.Life
 	// searched has the sessions whose memory was searched.
 	searched []store.Session
+	// memories is what was found, before any is left out that the speaker may not use.
+	memories memories
+	// recent has the messages by which a scene decides who answers.
+	recent []store.Message
 
 	// endsConversation is set once a skill has said goodbye.
 	endsConversation bool
@@ -161,7 +166,7 @@ func (t *turn) answer(ctx context.Context, gather func() error) error {
 	if err := gather(); err != nil || !t.isPrompted() {
 		return err
 	}
-	return t.withholdRefused(ctx, t.deliver(ctx, t.speak))
+	return t.withholdRefused(ctx, t.deliver(ctx, t.speakInChain))
 }
 
 // deliver has the reply written and posted. Once the reply is out it returns no error,

@@ -204,7 +204,7 @@ func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (er
 	}
 	erased = slices.DeleteFunc(slices.Clone(taken), isSpared)
 	if slices.ContainsFunc(asked, plan.Edits) { // The turn's replies are to the old text.
-		taken = read
+		taken = withUnfinished(taken, read)
 	}
 	for _, m := range taken {
 		if isSpared(m) {
@@ -212,6 +212,18 @@ func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (er
 		}
 	}
 	return erased, blanks
+}
+
+// withUnfinished returns all that was read, except the finished speeches of a scene that are not
+// taken anyway. Those are not written again, so they keep their words as any earlier reply does.
+func withUnfinished(taken, read []store.Message) (all []store.Message) {
+	for i, m := range read {
+		isFinished := m.Text != "" && i+1 < len(read) && read[i+1].IsReply() && read[i+1].Turn == m.Turn
+		if !isFinished || slices.ContainsFunc(taken, func(other store.Message) bool { return other.Seq == m.Seq }) {
+			all = append(all, m)
+		}
+	}
+	return all
 }
 
 func (c *channel) noteErased(erased []store.Message) {

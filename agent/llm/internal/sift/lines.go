@@ -190,7 +190,7 @@ func (s *sifter) isOther(name string) bool { return slices.Contains(s.Others, na
 // name that heads a score or stands in a list is not a speaker's.
 func (s *sifter) speaker() bool {
 	if s.hasNoText() {
-		return s.label(s.Self) || s.label(s.Others...)
+		return s.label(s.Self) || !s.KeepsOthersOpening && s.label(s.Others...)
 	}
 	if !s.label(s.Others...) && !s.label("User", "Human", "ユーザー") {
 		return false

@@ -38,6 +38,8 @@ type Options struct {
 	Self string
 	// Others are the names of those for whom the model must not speak.
 	Others []string
+	// KeepsOthersOpening leaves a name of Others in place where it labels the reply.
+	KeepsOthersOpening bool
 	// Thinking holds all text back until reasoning has been closed, for a
 	// model whose template opens it.
 	Thinking bool

@@ -1,0 +1,144 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"omen/agent/internal/mark"
+	"omen/agent/llm"
+	"omen/agent/memory"
+	"omen/internal/clip"
+	"omen/internal/i18n"
+	"omen/store"
+)
+
+// This file has what a scene adds to either prompt: the rest of the cast, the speeches that the
+// message has had so far, and the author's note.
+
+var (
+	othersInScene = i18n.Text{
+		EN: "Also in the scene, and played by others: %s. You may speak to them by name. Never write what they say or do.",
+		JA: "この場面には、ほかに%sがいます。名前を呼んで話しかけてもかまいませんが、そのせりふや行動は書きません。",
+	}
+	describedAs = i18n.Text{EN: "%s (%s)", JA: "%s（%s）"}
+	listMark    = i18n.Text{EN: "; ", JA: "、"}
+
+	// cueOwnPart stands last, as a small model otherwise takes the voice that it has just read.
+	cueOwnPart = i18n.Text{
+		EN: "You are %[1]s. Write only %[1]s's next words and deeds, in %[1]s's own way of speaking.",
+		JA: "あなたは%[1]s。%[1]sの次のせりふと行動だけを、%[1]s自身の口調で書く。",
+	}
+	cueOwnLabel = i18n.Text{EN: "Begin with “%s:”.", JA: "「%s：」で書き始める。"}
+	cueGoOn     = i18n.Text{EN: "Move the story on.", JA: "物語を先へ進める。"}
+	authorsNote = i18n.Text{EN: "Author's note, to be followed and never read out: %s", JA: "作者メモ（読み上げず、これに沿って書く）：%s"}
+)
+
+// castLine introduces the rest of the cast. It changes only when the cast does.
+func (b *builder) castLine() string {
+	const descriptionLength = 100
+	var others []string
+	for _, p := range b.SceneCast() {
+		if p == b.Persona {
+			continue
+		}
+		name := mark.Name(p.Name.In(b.lang))
+		description := mark.Line(clip.To(p.Description.In(b.lang), descriptionLength))
+		if description = b.room.Clip(strings.TrimRight(description, ".。"), b.room.Context/64); description != "" {
+			name = describedAs.In(b.lang, name, description)
+		}
+		others = append(others, name)
+	}
+	if others == nil {
+		return ""
+	}
+	return "\n" + othersInScene.In(b.lang, strings.Join(others, listMark.In(b.lang)))
+}
+
+// ownPartCue tells a member of a cast whose turn it is.
+func (b *builder) ownPartCue() string {
+	if !b.HasScene() {
+		return ""
+	}
+	return cueOwnPart.In(b.lang, mark.Name(b.Persona.Name.In(b.lang)))
+}
+
+// sceneCue is the scene's share of the cue. A lean prompt has ownPartCue after every message anyway.
+func (b *builder) sceneCue() string {
+	var sentences []string
+	if !b.IsLean {
+		sentences = append(sentences, b.ownPartCue())
+	}
+	if b.HasScene() && b.room.Emptied { // The last try may have been another's lines and nothing else.
+		sentences = append(sentences, cueOwnLabel.In(b.lang, mark.Name(b.Persona.Name.In(b.lang))))
+	}
+	if (b.HasScene() || b.IsCued()) && b.hasTurnedJapanese() { // The cue's own language would win otherwise.
+		sentences = append(sentences, noteLanguage)
+	}
+	return bracket(b.lang, sentences...)
+}
+
+// IsCued reports whether the turn answers a cue, which always has a turn to itself.
+func (in *Input) IsCued() bool { return len(in.Fresh) > 0 && in.Fresh[0].IsCue }
+
+// hasTurnedJapanese is needsLanguageNote, for which a cue has the language of the words before it.
+func (b *builder) hasTurnedJapanese() bool {
+	if b.IsCued() && len(b.Window) > 0 {
+		return b.lang != i18n.Japanese && i18n.IsJapanese(b.Window[len(b.Window)-1].Said())
+	}
+	return b.needsLanguageNote()
+}
+
+// authorsNoteCue follows the newest message in either prompt, and stays in neither.
+func (b *builder) authorsNoteCue() string {
+	if b.AuthorsNote.Text == "" {
+		return ""
+	}
+	text := b.room.Clip(mark.Line(b.FreshMacros().Fill(b.AuthorsNote.Text)), b.room.Context/8)
+	return bracket(b.lang, authorsNote.In(b.lang, text))
+}
+
+// reportScene lets an erasure find the replies that retell the author's note, or an earlier speech's sources.
+func (b *builder) reportScene() {
+	if note := b.AuthorsNote; note.Text != "" {
+		source := store.Origin{Channel: b.Session.Channel, Person: note.Author}
+		b.report.Shown = append(b.report.Shown, memory.Line{Who: note.Author, Text: note.Text, Source: source})
+	}
+	for _, speech := range b.Spoken {
+		b.report.Shown = append(b.report.Shown, memory.Line{Echoes: speech.Echoes})
+	}
+}
+
+// attributed returns another's words under their name. A cue has neither words nor a name.
+func (b *builder) attributed(m store.Message, text string, names *mark.Cast) string {
+	if m.IsCue {
+		return bracket(b.lang, cueGoOn.In(b.lang))
+	}
+	return mark.Message(names.Of(m), text)
+}
+
+// spokenMessages returns the turn's earlier speeches as a later prompt will show them, if they
+// fit the tokens. Otherwise each is shortened.
+func (b *builder) spokenMessages(names *mark.Cast, tokens int) []llm.Message {
+	render := func(speeches []store.Message) (messages []llm.Message) {
+		for _, m := range speeches {
+			messages = append(messages, b.renderPast(m, names)...)
+		}
+		return messages
+	}
+	whole := render(b.Spoken)
+	if whole == nil || b.room.Size(llm.Request{Messages: whole}) <= tokens {
+		return whole
+	}
+	short := slices.Clone(b.Spoken)
+	texts := make([]string, len(short))
+	for i := range short {
+		texts[i] = short[i].Shown()
+		short[i].Steps = nil
+		short[i].Text = "…\n…" // This measures the frame of a speech of several lines.
+	}
+	frames := b.room.Size(llm.Request{Messages: render(short)})
+	for i, text := range b.room.Share(texts, max(tokens-frames, 0)) {
+		short[i].Text = text
+	}
+	return render(short)
+}

@@ -1,0 +1,125 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"omen/agent/internal/heed"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/agent/llm"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/internal/missed"
+	"omen/store"
+)
+
+// This file runs a scene's chain of speeches. The message stays pending until the chain ends,
+// and each speech has its record before it has a post. So the stored replies say how far the
+// chain has come: all but the last are finished.
+
+var chainTooFast = i18n.Text{
+	EN: "⏳ That was a little too fast for %s to answer too. In a moment, try /scene next.",
+	JA: "⏳ ペースが速すぎて、%sは返事ができませんでした。少し待ってから /scene next をどうぞ。",
+}
+
+// chainLimits are what may end a chain early.
+type chainLimits struct {
+	inbox  *inbox.Inbox
+	ledger *limit.Ledger
+	pace   *limit.Pace
+}
+
+// speakInChain has the persona who has the floor speak, and then any others of a scene.
+func (t *turn) speakInChain(ctx context.Context) error {
+	for {
+		err := t.speak(ctx)
+		// The message has had an answer, so a later speaker may have nothing to add.
+		mayPass := len(t.speeches) > 1 && t.HasScene() && errors.Is(err, llm.ErrEmpty)
+		if err != nil && !mayPass {
+			return err
+		}
+		next, isOwed := t.nextInScene()
+		if next == nil || !t.mayGoOn(ctx, next, isOwed) {
+			return nil
+		}
+		if err := t.closeSpeech(ctx); err != nil {
+			return err
+		}
+		t.beginNextSpeech(next.ID)
+		t.chooseMemories()
+		t.openSpeech(ctx)
+		if err := t.save(ctx, t.speech()); err != nil {
+			return err
+		}
+	}
+}
+
+// mayGoOn reports whether the limits allow another speech, and counts it against the member's rate.
+func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) bool {
+	newest := t.Fresh[len(t.Fresh)-1]
+	if t.Now.Sub(newest.Time) > missed.AnswerWithin || isSilenced(t.audience) {
+		return false
+	}
+	// The characters' talk among themselves neither holds up a player, nor takes their last turn.
+	if !isOwed && (t.limits.inbox.WaitingMessages(t.channel()) > 0 || !t.limits.pace.HasSpare(newest.Author)) {
+		return false
+	}
+	if !t.limits.ledger.HasRoom(ctx, t.Session.ServerKey()) {
+		t.speech().addNewNote(limit.BudgetSpent.In(t.MemberLang))
+		return false
+	}
+	allowed, _ := t.limits.pace.Take(newest.Author)
+	if !allowed {
+		t.speech().addNewNote(chainTooFast.In(t.MemberLang, next.Name.In(t.MemberLang)))
+	}
+	return allowed
+}
+
+// beginNextSpeech makes the speech under way one that the next speaker has heard.
+func (t *turn) beginNextSpeech(speaker string) {
+	t.Spoken = append(t.Spoken, t.speech().snapshot())
+	t.speeches = append(t.speeches, &speech{})
+	t.Rounds = nil
+	t.CopiedSample = false
+	t.giveFloor(speaker)
+}
+
+// answersPlayer reports whether the speech under way is to a player's words, and not to a cue
+// or to another character.
+func (t *turn) answersPlayer() bool {
+	isOwed := slices.Contains(t.owedSpeakers(), t.Persona.ID)
+	hasSpoken := slices.ContainsFunc(t.Spoken, func(m store.Message) bool { return m.Persona == t.Persona.ID })
+	return !t.IsCued() && (len(t.Spoken) == 0 || isOwed && !hasSpoken)
+}
+
+// spareEarlierSpeeches has a retry in a scene replace only the last speech.
+func (t *turn) spareEarlierSpeeches() {
+	if last := len(t.replaced) - 1; last > 0 && t.HasScene() {
+		t.Spoken = slices.Clone(t.replaced[:last])
+		t.replaced = t.replaced[last:]
+	}
+}
+
+// unfinished returns those of a turn's stored replies that people have not had in full.
+func (t *turn) unfinished(replies []store.Message) []store.Message {
+	if t.HasScene() && len(replies) > 0 {
+		return replies[len(replies)-1:]
+	}
+	return replies
+}
+
+// recentScene returns the cast with what was said before this turn.
+func (t *turn) recentScene(ctx context.Context) heed.Scene {
+	const lookBack = 40
+	last := t.Session.Last
+	if t.Session.Pending != 0 { // The turn is starting over.
+		last = t.Session.Pending - 1
+	}
+	if t.recent == nil && t.Session.Conversation != 0 {
+		// The turn will meet any fault again.
+		t.recent, _ = t.runner.Store.Messages(ctx, t.channel(), max(last-lookBack, t.Session.Conversation), last)
+	}
+	return heed.Scene{Cast: t.SceneCast(), Recent: t.recent}
+}
