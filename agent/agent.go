@@ -197,6 +197,7 @@ func New(config Config) *Agent {
 		Replies:  manage.Replies{Talk: talk, Stops: stops, Buttons: buttons, Rewrite: turns.Rewrite, Lengthen: turns.Continue},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
+		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	upkeep := &schedule.Upkeep{

@@ -81,7 +81,11 @@ func (s *Screen) endReply(notes []string) {
 
 // Open begins a reply.
 func (s *Screen) Open(ctx context.Context, post agent.Post) agent.Reply {
-	return reply{screen: s, turnCtx: ctx, take: post.Take}
+	r := reply{screen: s, turnCtx: ctx, take: post.Take}
+	if post.Speaker.InScene {
+		r.label = post.Speaker.Name + ": "
+	}
+	return r
 }
 
 // Remove does nothing, as printed text cannot be taken back.
@@ -106,6 +110,15 @@ type reply struct {
 	screen  *Screen
 	turnCtx context.Context
 	take    agent.TakeNumber
+	// label says who of a scene's cast speaks.
+	label string
+}
+
+func (r reply) labelled(text string) string {
+	if text == "" {
+		return ""
+	}
+	return r.label + text
 }
 
 func (r reply) Show(text string, doing []string) {
@@ -113,7 +126,7 @@ func (r reply) Show(text string, doing []string) {
 		return
 	}
 	r.screen.mu.Lock()
-	r.screen.extendReply(text)
+	r.screen.extendReply(r.labelled(text))
 	r.screen.mu.Unlock()
 	for _, line := range doing {
 		r.screen.PrintStatus(line)
@@ -124,7 +137,7 @@ func (r reply) Close(text string, notes []string) error {
 	r.screen.mu.Lock()
 	defer r.screen.mu.Unlock()
 	if text != "" {
-		r.screen.extendReply(text)
+		r.screen.extendReply(r.labelled(text))
 	}
 	r.screen.endReply(notes)
 	if text != "" && r.take.Of > 1 {

@@ -37,6 +37,7 @@ type Operations struct {
 	Memories  manage.Memories
 	Personas  manage.Personas
 	Reminders manage.Reminders
+	Scenes    manage.Scenes
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces
@@ -155,7 +156,7 @@ func find(name string) Command {
 		}
 		for _, sub := range command.Subcommands {
 			if name == command.Name+" "+sub.Name {
-				sub.needs = command.needs
+				sub.needs |= command.needs
 				sub.ServerOnly = command.ServerOnly
 				return sub
 			}
