@@ -122,6 +122,40 @@ func TestStopAfterASwitchLeavesAKnownPost(t *testing.T) {
 	testkit.Equal(t, []any{last.Persona, last.Text, len(last.Posts)}, []any{"tsunko", "べ、別に。", 1})
 }
 
+func TestInASceneOnlyTheLastSpeechIsSteered(t *testing.T) {
+	r := newRig(t, rigOptions{personas: "personas:\n  mio: {name: ミオ, prompt: I cook}\n  ren: {name: レン, prompt: I heal}"})
+	r.admin(hall, "channel style:story")
+	for _, id := range []string{"mio", "ren"} {
+		r.Do(t.Context(), Caller{Place: hall, User: "id:Aki", Audience: r}, "scene add", Args{"persona": id})
+	}
+	const toBoth = "ミオ、レン、おはよう"
+	r.script(fake.Say("朝食よ。"), fake.Say("一。"))
+	r.say(hall, "Aki", toBoth)
+	for _, line := range []string{"retry", "continue"} {
+		r.steer(line, fake.Say(line+"。"))
+		testkit.Contains(t, r.model.Latest().System(), "I heal")
+		testkit.Contains(t, r.model.Latest().Text(), "朝食よ。")
+	}
+	testkit.Equal(t, r.takes(), []string{"一。", "retry。continue。*"})
+	r.steer("swipe")
+	r.steer("edit text:昼食よ。 post:" + r.stored(hall)[1].Posts[0])
+	testkit.Equal(t, r.storedReplies(hall), []string{"昼食よ。", "一。"})
+	testkit.Equal(t, r.takes(), []string{"一。*"})
+
+	r.stallAfter("えっと。", r.asking(toBoth))
+	r.steer("stop")
+	r.script(fake.Say("はい。"), fake.Answer{Hold: make(chan struct{})})
+	asked := len(r.model.Requests())
+	r.asking(toBoth)(r)
+	r.awaitRequests(asked + 2)
+	r.steer("stop")
+	r.restart()
+	r.recoverAll()
+	r.steer("retry", fake.Say("いいえ。"))
+	testkit.Equal(t, r.storedReplies(hall), []string{"昼食よ。", "一。", "えっと。", "いいえ。"})
+	testkit.Equal(t, r.takes(), []string{"はい。", "いいえ。*"})
+}
+
 func TestAnEditReachesWhatWasMadeFromTheOldWords(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	r.model.Answer(parrot)

@@ -25,6 +25,15 @@ func TestPipedChatKeepsRepliesAndTheRestApart(t *testing.T) {
 	testkit.Lacks(t, requests[4].Text(), gist, ": again")
 }
 
+func TestChatSwipesContinuesAndEdits(t *testing.T) {
+	in := newInstall(t)
+	in.model.Answer(fakemodel.Script(fakemodel.Say("一。"), fakemodel.Say("二。"), fakemodel.Say("続き。"), fakemodel.Say("終。")))
+	got := in.expect(0, "/channel style:story\nこんにちは\n/retry 短く\n/swipe\n/continue\n/edit 直した。\n/stop\n/help\n次\n", "chat")
+	testkit.Contains(t, got.stdout, "一。\n二。\n一。\n一。続き。\n直した。\n  ✏️", "\n終。\n")
+	testkit.Contains(t, got.stderr, "◀ 2/2 ▶", "◀ 1/2 ▶", "No reply is being written", "/edit Change the words")
+	testkit.Contains(t, in.model.Requests()[3].Text(), "直した。")
+}
+
 func TestChatTracesSkillsAndTakesAPersona(t *testing.T) {
 	in := newInstall(t)
 	in.set("OMEN_LANG=ja")

@@ -220,14 +220,17 @@ func (m Replies) replyToSteer(ctx context.Context, s *chat.State, by Member, pos
 	return reply, err
 }
 
+// find returns the reply that a post shows, or with no post the last speech.
 func (m Replies) find(ctx context.Context, session store.Session, post string) (reply store.Message, err error) {
 	if post != "" {
 		reply, err = m.Talk.Store.Message(ctx, session.Channel, post)
 	} else {
 		var last exchange
 		last, err = m.Talk.lastExchange(ctx, session.Place)
-		if len(last.replies) > 0 {
-			reply = last.replies[len(last.replies)-1]
+		for _, speech := range last.replies {
+			if speech.Said() != "" { // One of a scene's cast may have had nothing to add.
+				reply = speech
+			}
 		}
 	}
 	if err == nil && !reply.IsReply() {

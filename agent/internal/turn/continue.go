@@ -19,7 +19,7 @@ var nothingToAdd = i18n.Text{
 	JA: "続きが出てこなかったため、返事はそのままです。",
 }
 
-// Continue lengthens the reply with a Seq in its own posts, if that is still the last message.
+// Continue lengthens the reply with a Seq in its own posts, unless it has just been erased.
 // asker is the id of the member who wants it. It must run as a chore of the Desk.
 func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.Audience, seq int64, asker string) error {
 	s, err := r.States.Of(ctx, place.Place)
@@ -30,10 +30,12 @@ func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.A
 	if _, err := t.readPending(ctx); err != nil {
 		return err
 	}
-	if len(t.Window) == 0 || t.Window[len(t.Window)-1].Seq != seq || t.isPrompted() {
+	index := slices.IndexFunc(t.Window, func(m store.Message) bool { return m.Seq == seq })
+	if index < 0 || t.isPrompted() {
 		return nil
 	}
-	reply := t.Window[len(t.Window)-1]
+	reply := t.Window[index]
+	t.Window = t.Window[:index+1] // Only speeches with no words can follow it.
 	t.Continues = true
 	t.MemberLang = chat.LanguageOf(reply.Said(), t.Session.Lang, place.Lang)
 	t.giveFloor(reply.Persona)

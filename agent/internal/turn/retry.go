@@ -41,6 +41,13 @@ func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0
 // takeUpReplaced begins a retry with the calls of the old replies, and none of their words.
 // begun has any record of the new reply, which has no calls yet.
 func (t *turn) takeUpReplaced(begun []store.Message) {
+	for _, earlier := range t.Spoken { // What another speaker has drawn for the message stands.
+		for _, step := range earlier.Steps {
+			for _, call := range step.Calls {
+				t.calls.addEarlier(call)
+			}
+		}
+	}
 	var calls []store.Message
 	for _, reply := range t.replaced {
 		calls = append(calls, store.Message{Persona: reply.Persona, Steps: callsToKeep(reply)})

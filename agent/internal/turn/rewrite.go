@@ -27,7 +27,7 @@ func (r *Runner) Rewrite(ctx context.Context, s chat.State, audience chat.Audien
 	w := r.newRewriting(s, reply)
 	post := w.post()
 	post.IsRewrite = true
-	post.MayNotGrow = len(later) > 0
+	post.MayNotGrow = slices.ContainsFunc(later, func(m store.Message) bool { return m.IDs() != nil })
 	return w.finish(audience.Open(r.Lifetime, post), reply)
 }
 

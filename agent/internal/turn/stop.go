@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -96,7 +97,7 @@ func (t *turn) keepIfStopped(ctx, stoppable context.Context, err error) error {
 		return err
 	}
 	current := t.speech()
-	t.rewrite(func(record *store.Message) { record.Text = strings.TrimSpace(current.draft) })
+	t.rewrite(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
 	record := current.snapshot()
 	if record.Said() == "" && (t.isRetry() || record.Steps == nil && len(current.notes) == 0) {
 		return errStopped

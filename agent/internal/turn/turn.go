@@ -232,9 +232,12 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	if !t.isPrompted() {
 		return
 	}
+	isUnsaid := errors.Is(err, errStopped)
 	err = t.runner.Store.Answered(lifetime, t.channel())
 	if err == nil && t.isRetry() {
 		err = t.discardFailedRetry()
+	} else if err == nil && isUnsaid { // The speech that members saw last is the one for /retry.
+		err = t.eraseReplies([]int64{current.snapshot().Seq})
 	}
 	if err != nil && lifetime.Err() == nil {
 		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)
