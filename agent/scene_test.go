@@ -74,7 +74,7 @@ func (r *rig) storedLines(place Place) (lines []string) {
 	return lines
 }
 
-func inBothPrompts(t *testing.T, test func(*testing.T, rigOptions)) {
+func withBothPrompts(t *testing.T, test func(*testing.T, rigOptions)) {
 	t.Run("full", func(t *testing.T) { test(t, rigOptions{}) })
 	t.Run("lean", func(t *testing.T) { test(t, rigOptions{provider: llm.Config{ToolMode: llm.ToolsRouted}}) })
 }
@@ -127,7 +127,7 @@ func TestADeletedPersonaLeavesTheScene(t *testing.T) {
 }
 
 func TestCharactersHearEachOtherAndSpeakOnlyForThemselves(t *testing.T) {
-	inBothPrompts(t, func(t *testing.T, options rigOptions) {
+	withBothPrompts(t, func(t *testing.T, options rigOptions) {
 		r := newSceneRig(t, options)
 		r.model.Answer(playing(map[string]fake.Answer{
 			"Mio": fake.Say("**Mio:** Ren, is it safe?\n**Ren:** Forged."),
@@ -258,7 +258,7 @@ func TestRetryInASceneRewritesTheLastSpeech(t *testing.T) {
 }
 
 func TestSceneNextMovesTheStoryOn(t *testing.T) {
-	inBothPrompts(t, func(t *testing.T, options rigOptions) {
+	withBothPrompts(t, func(t *testing.T, options rigOptions) {
 		r := newSceneRig(t, options)
 		r.scene(hall, "Aki", "next", nil)
 		r.scene(hall, "Aki", "next", nil)
@@ -281,7 +281,7 @@ func TestSceneNextMovesTheStoryOn(t *testing.T) {
 }
 
 func TestTheAuthorsNoteStandsByTheNewestMessageUntilItIsForgotten(t *testing.T) {
-	inBothPrompts(t, func(t *testing.T, options rigOptions) {
+	withBothPrompts(t, func(t *testing.T, options rigOptions) {
 		r := newSceneRig(t, options)
 		note := func(args Args) Answer { return r.scene(hall, "Haru", "note", args) }
 		testkit.Contains(t, note(Args{"text": strings.Repeat("嵐", 1001)}).Text, "at most 1000")
@@ -305,7 +305,7 @@ func TestTheAuthorsNoteStandsByTheNewestMessageUntilItIsForgotten(t *testing.T) 
 }
 
 func TestLongSpeechesFitASmallContext(t *testing.T) {
-	inBothPrompts(t, func(t *testing.T, options rigOptions) {
+	withBothPrompts(t, func(t *testing.T, options rigOptions) {
 		options.provider.Context = 1024
 		r := newSceneRig(t, options)
 		long := fake.Say(strings.Repeat("長い話が続く。", 150))

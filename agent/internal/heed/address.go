@@ -103,7 +103,9 @@ func (a *address) read(s string, lists []nameList) (called []*persona.Persona) {
 		// Commas also part the names of those who are spoken of: "I saw Mio, Ren and Kai."
 		followsName := i > 0 && comma.MatchString(s[lists[i-1].end:list.start])
 		goesOn := len(list.personas) > 1 || i+1 < len(lists) && comma.MatchString(s[list.end:lists[i+1].start])
-		wasCall = (wasCall || !followsName || !goesOn) && isCall(before, after)
+		// After a call, a name with no pause opens what is said: 「ミオ、レン大丈夫かな」.
+		opensClause := followsName && !afterCall.MatchString(after)
+		wasCall = (wasCall || !followsName || !goesOn) && !opensClause && isCall(before, after)
 		if wasCall {
 			called = appendNew(called, list.personas...)
 			a.isToAll = a.isToAll || list.hasEveryone

@@ -22,7 +22,7 @@ const (
 		`【NAME】[:：]?|\*\*NAME\*\* *\n|\[NAME\] *\n|` +
 		`(?:\*\*)?NAME(?:\*\*)?(?:[(（][^)）\n]{0,40}[)）])?[ 　]?(?P<quote>[「『]))`
 	// narrationPattern matches a line that is put in someone's mouth in prose.
-	narrationPattern = `^(?:\*?NAME (?:\w+,? ){0,3}` + saying + `\b[^.!?\n"“]{0,40}[,:*.] ?["“]|` +
+	narrationPattern = `^(?:\*?NAME (?:\w+,? ){0,3}` + saying + `\b(?:[^.!?\n"“]{0,40}[,:]\*?|\.?\*?) ?["“]|` +
 		`["“][^"“”\n]+["”],? \*?(?:NAME ` + saying + `|` + saying + ` NAME)\b|` +
 		`「[^」]*」と、?NAME(?:さん|くん|ちゃん)?[がは]|` +
 		`NAME[がは][^。「\n]{0,20}(?:言った|言う|答えた|答える|叫んだ|つぶやいた|呟いた|尋ねた)[。、]?\s*「)`
