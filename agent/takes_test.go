@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -135,6 +137,37 @@ func TestAFailedRetryKeepsTheTakes(t *testing.T) {
 	testkit.Equal(t, r.takes(), []string{"一", "二*"})
 	r.recoverAll()
 	testkit.Equal(t, r.takes(), []string{"一", "二", "三*"})
+}
+
+// refusing is an audience in which no reply can be posted.
+type refusing struct{ *rig }
+
+func (a refusing) Open(ctx context.Context, post Post) Reply { return refused{a.rig.Open(ctx, post)} }
+
+type refused struct{ Reply }
+
+func (refused) Close(string, []string) error { return errors.New("the service is down") }
+
+func TestWordsThatCannotBePostedReplaceNothing(t *testing.T) {
+	r := newStory(t, "一。")
+	r.steer("retry", fake.Say("二。"))
+	for _, command := range []string{"retry", "swipe", "continue"} {
+		r.running(command)(refusing{r})
+		r.Wait(t.Context())
+		testkit.Equal(t, r.takes(), []string{"一。", "二。*"})
+	}
+}
+
+func TestASpentBudgetStopsNewWordsButNotSwipes(t *testing.T) {
+	r := newRig(t, rigOptions{change: func(c *Config) { c.Budget.EachServer = 100_000 }})
+	r.admin(hall, "channel style:story")
+	r.exchange(hall, "Aki", "こんにちは", "一")
+	r.steer("retry", fake.Answer{Text: "二", PromptTokens: 200_000})
+	r.steer("retry")
+	r.steer("continue")
+	testkit.Equal(t, len(r.model.Requests()), 2)
+	r.steer("swipe")
+	testkit.Equal(t, r.takes(), []string{"一*", "二"})
 }
 
 func TestGoingBackBeforeADrawDoesNotDrawAgain(t *testing.T) {

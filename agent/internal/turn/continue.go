@@ -54,12 +54,16 @@ func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.A
 	if err == nil && longer.Text == reply.Text {
 		err = llm.ErrEmpty
 	}
-	if err == nil && ctx.Err() == nil {
-		r.Stats.Answered.Add(1)
-		return w.finish(shown, longer)
+	if err != nil || ctx.Err() != nil {
+		restored := w.show(shown, reply)
+		return errors.Join(restored, t.failToContinue(stoppable, err))
 	}
-	restored := w.show(shown, reply)
-	return errors.Join(restored, t.failToContinue(stoppable, err))
+	r.Stats.Answered.Add(1)
+	if err := w.finish(shown, longer); !errors.Is(err, store.ErrStale) {
+		return err
+	}
+	// An erasure has come as the new words were posted, so they are not stored, and must not stand.
+	return w.show(audience.Open(r.Lifetime, w.post()), reply)
 }
 
 // failToContinue tells people why the reply is no longer than it was, unless they have stopped

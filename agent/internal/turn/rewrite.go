@@ -55,7 +55,7 @@ func (w *rewriting) post() chat.Post {
 	return chat.Post{
 		Speaker: speaker,
 		Take:    chat.TakeNumberOf(w.reply),
-		Resumes: &chat.Posted{IDs: slices.Clone(w.reply.Posts), Via: w.reply.Via},
+		Resumes: &chat.Posted{IDs: slices.Clone(w.posted.IDs), Via: w.posted.Via},
 		Record:  w.recordPosts,
 	}
 }
