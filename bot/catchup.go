@@ -43,6 +43,9 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 	}
 	log := &backlog{Trail: trail, stored: map[string]store.Message{}}
 	for _, m := range slices.Concat(trail.Parked, trail.Messages) {
+		if m.IsCue { // Discord has never shown it, so it would seem deleted.
+			continue
+		}
 		for _, id := range m.IDs() {
 			log.stored[id] = m
 		}
@@ -193,12 +196,14 @@ func (b *bot) mayCallForAnswer(ctx context.Context, log *backlog, i int) bool {
 
 // settledUpTo returns the id up to which every message has been answered, refused or erased.
 // A channel's messages are stored in order, so each that has been stored vouches for all
-// before it. A parked message or a reply does not, as either can overtake an unstored message.
+// before it. A parked message, a cue or a reply does not, as each can overtake an unstored message.
 func (b *bot) settledUpTo(log *backlog) (settled uint64) {
 	session := log.Session
 	newestSeq := int64(0)
 	for _, m := range log.Messages {
-		settled = max(settled, idNumber(m.ID))
+		if !m.IsCue {
+			settled = max(settled, idNumber(m.ID))
+		}
 		newestSeq = m.Seq
 	}
 	// A session keeps only the last erased ids, but Active outlasts the messages that set it.
