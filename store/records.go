@@ -40,11 +40,13 @@ type Settings struct {
 	Unlocked bool `json:"unlocked,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
-// Pending, Turn, Lang and Active; the store keeps the rest.
+// Session is a channel's state. Callers change its Settings, SceneCast, Openings, ReplySet,
+// Missed, Pending, Turn, Lang and Active, and clear Buttons; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
+	// SceneCast has the ids of the personas who share a story channel.
+	SceneCast []string `json:"scene_cast,omitempty"`
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
 	// ReplySet is when Reply last changed. A message from before that is not answered late.
@@ -58,6 +60,10 @@ type Session struct {
 	Turn string `json:"turn,omitempty"`
 	// Unheeded is set while a persona has spoken first and nobody has answered.
 	Unheeded bool `json:"unheeded,omitempty"`
+	// TakesFrom, unless it is zero, is the Seq from which a reply may have OtherTakes.
+	TakesFrom int64 `json:"takes_from,omitempty"`
+	// Buttons outlasts the takes, until the buttons have been taken off the post.
+	Buttons ButtonPost `json:"buttons,omitzero"`
 
 	// Epoch rises with every erasure.
 	Epoch int64 `json:"epoch,omitempty"`
@@ -147,6 +153,10 @@ type Message struct {
 	FileParts []FilePart `json:"file_parts,omitempty"`
 	// To is the persona for whom it was meant, if not the channel's.
 	To string `json:"to,omitempty"`
+	// AlsoTo has the other personas of a scene who are to answer it, in order.
+	AlsoTo []string `json:"also_to,omitempty"`
+	// IsCue marks a message with no words, by which a member had the story go on.
+	IsCue bool `json:"cue,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 
@@ -169,6 +179,15 @@ type Message struct {
 	Unprompted bool `json:"unprompted,omitempty"`
 	// For is the id of the member to whom an unprompted reply brings a reminder.
 	For string `json:"for,omitempty"`
+	// CoAuthors are the ids of the members who have edited the reply, or steered it with a hint.
+	// It is forgotten as if each of them had said it.
+	CoAuthors []string `json:"co_authors,omitempty"`
+	// EditedBy is the name of the member who last edited the reply.
+	EditedBy string `json:"edited_by,omitempty"`
+	// OtherTakes are the wordings that members may choose instead. The store erases them at the
+	// next message. Chosen is how many of them come before the reply's own words.
+	OtherTakes []Take `json:"other_takes,omitempty"`
+	Chosen     int    `json:"chosen,omitempty"`
 
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.

@@ -14,7 +14,8 @@ type Audience interface {
 type Post struct {
 	// Speaker is empty for a notice.
 	Speaker Speaker
-	// Answers is the message answered, if any.
+	// Answers is the message answered, if any. With no Author, it only says where the reply's
+	// posts begin, and the reply is not shown as an answer to it.
 	Answers Message
 	// Crowded is set if other people's messages are answered too.
 	Crowded bool
@@ -25,6 +26,14 @@ type Post struct {
 	Resumes *Posted
 	// Record, if not nil, is told where the reply stands whenever that changes.
 	Record func(Posted)
+
+	// Take says which of several takes the reply is, so that members can choose another.
+	Take TakeNumber
+	// IsRewrite marks new words, which come whole, for the posts in Resumes.
+	IsRewrite bool
+	// MayNotGrow is set if later messages stand below those posts. If the words need another
+	// post, Close then changes nothing and returns ErrNoRoom.
+	MayNotGrow bool
 }
 
 // Posted is where a reply stands.
@@ -40,6 +49,8 @@ type Speaker struct {
 	// Face changes when the avatar does.
 	Face   string
 	Avatar func(context.Context) Picture
+	// InScene marks one of a cast, who speak by turns.
+	InScene bool
 }
 
 // Reply is one persona's answer on its way out. Its methods are called from one

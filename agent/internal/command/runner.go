@@ -33,9 +33,11 @@ var (
 type Operations struct {
 	Settings  manage.Settings
 	Talk      manage.Talk
+	Replies   manage.Replies
 	Memories  manage.Memories
 	Personas  manage.Personas
 	Reminders manage.Reminders
+	Scenes    manage.Scenes
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces
@@ -154,7 +156,7 @@ func find(name string) Command {
 		}
 		for _, sub := range command.Subcommands {
 			if name == command.Name+" "+sub.Name {
-				sub.needs = command.needs
+				sub.needs |= command.needs
 				sub.ServerOnly = command.ServerOnly
 				return sub
 			}

@@ -39,7 +39,11 @@ type Input struct {
 	// Window has the conversation so far, and Fresh the messages that are to be answered.
 	Window []store.Message
 	Fresh  []store.Message
-	// Rounds are this turn's rounds of skill calls so far.
+	// Spoken has the speeches that others of a scene, or the speaker, have made since the fresh messages.
+	Spoken []store.Message
+	// AuthorsNote is empty outside a story.
+	AuthorsNote store.AuthorsNote
+	// Rounds are this turn's rounds of skill calls so far. In a scene they are the speaker's alone.
 	Rounds []Round
 
 	Tools []llm.Tool
@@ -61,6 +65,10 @@ type Input struct {
 	Advice string
 	// Reminder, if set, is what the speaker has come to say. There are no messages then.
 	Reminder *store.Reminder
+	// Hint is a member's wish for a reply that is written again.
+	Hint string
+	// Continues has the speaker go on with the last reply of the window. There are no fresh messages then.
+	Continues bool
 
 	// IsLean selects the lean prompt, which alone uses the fields below.
 	IsLean bool
@@ -117,6 +125,10 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	limit := b.writeSystem(&req)
 	req.NoCalls = in.NoCalls
 	b.writeTalk(&req, limit)
+	b.reportScene()
+	if in.HasScene() {
+		req.Trim = newOwnPart(in, req.Others).trim
+	}
 	return req, b.report
 }
 

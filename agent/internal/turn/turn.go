@@ -39,6 +39,8 @@ type Runner struct {
 	Tasks         *erase.Tasks
 	Eraser        *erase.Eraser
 	Jobs          Jobs
+	Stops         *Stops
+	Buttons       Buttons
 
 	// These give the prompt its inputs.
 	Recall    recall.Searcher
@@ -86,6 +88,7 @@ type turn struct {
 	calls    callLog
 	promises promises
 	attempt  *attempt
+	limits   chainLimits
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry
 	// replaced has the old replies that a retry is to replace.
@@ -103,6 +106,10 @@ type turn struct {
 	storedLives map[string]store.Life
 	// searched has the sessions whose memory was searched.
 	searched []store.Session
+	// memories is what was found, before any is left out that the speaker may not use.
+	memories memories
+	// recent has the messages by which a scene decides who answers.
+	recent []store.Message
 
 	// endsConversation is set once a skill has said goodbye.
 	endsConversation bool
@@ -151,7 +158,7 @@ func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) 
 		}
 	}()
 	err = t.answer(ctx, gather)
-	if errors.Is(err, llm.ErrBudget) { // That is no fault for the owner's log.
+	if errors.Is(err, llm.ErrBudget) || errors.Is(err, errStopped) { // Those are no faults for the owner's log.
 		return nil
 	}
 	return err
@@ -161,18 +168,21 @@ func (t *turn) answer(ctx context.Context, gather func() error) error {
 	if err := gather(); err != nil || !t.isPrompted() {
 		return err
 	}
-	return t.withholdRefused(ctx, t.deliver(ctx, t.speak))
+	return t.withholdRefused(ctx, t.deliver(ctx, t.speakInChain))
 }
 
 // deliver has the reply written and posted. Once the reply is out it returns no error,
 // as nothing may then have the turn start over.
 func (t *turn) deliver(ctx context.Context, write func(context.Context) error) error {
+	defer t.retireButtons()()
+	stoppable := t.stoppable(ctx)
 	t.openSpeech(ctx)
-	if err := write(ctx); err != nil {
+	if err := t.keepIfStopped(ctx, stoppable, write(stoppable)); err != nil {
 		return err
 	}
+	t.inheritTakes()
 	err := t.closeSpeech(ctx)
-	if t.speech().isOpen() {
+	if t.speech().isOpen() || err != nil && t.isRetry() && t.speech().snapshot().Posts == nil {
 		return err
 	}
 	lifetime := t.runner.Lifetime
@@ -210,6 +220,8 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 		}
 		current.takeBack()
 		return
+	case errors.Is(err, errStopped):
+		current.takeBack()
 	case current.isOpen():
 		t.runner.Stats.Failed.Add(1)
 		current.fail(notice)
@@ -220,9 +232,12 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 	if !t.isPrompted() {
 		return
 	}
+	isUnsaid := errors.Is(err, errStopped)
 	err = t.runner.Store.Answered(lifetime, t.channel())
 	if err == nil && t.isRetry() {
 		err = t.discardFailedRetry()
+	} else if err == nil && isUnsaid { // The speech that members saw last is the one for /retry.
+		err = t.eraseReplies([]int64{current.snapshot().Seq})
 	}
 	if err != nil && lifetime.Err() == nil {
 		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)

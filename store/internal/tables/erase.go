@@ -73,6 +73,9 @@ func (t *txn) firstAffectedSeq(c *channel, e store.Erasure) int64 {
 			}
 		}
 	}
+	if e.Rewrite != nil {
+		first = min(first, max(e.Rewrite.Reply.Seq-lookBack, 1))
+	}
 	for _, seq := range append([]int64{e.From}, e.Replies...) {
 		if seq > 0 {
 			first = min(first, seq)
@@ -115,6 +118,10 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	c.noteErased(slices.Concat(erased, t.eraseParked(c, plan.Erasure)))
 
 	wasEdited := t.applyEdit(c, plan.Edit)
+	wasRewritten := t.applyRewrite(c, plan.Rewrite)
+	if t.err != nil {
+		return false
+	}
 	hasLostNotes := plan.All
 	if plan.All {
 		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
@@ -128,7 +135,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		t.remove(embeddings, c.Channel, seqKey(blank.Seq))
 	}
 	hasLostMessages := len(erased)+len(blanks) > 0
-	changed = hasLostMessages || hasLostNotes || wasEdited
+	changed = hasLostMessages || hasLostNotes || wasEdited || wasRewritten
 
 	if plan.Person != "" {
 		t.remove(channelsByPerson, plan.Person, []byte(c.Channel))
@@ -204,7 +211,7 @@ func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (er
 	}
 	erased = slices.DeleteFunc(slices.Clone(taken), isSpared)
 	if slices.ContainsFunc(asked, plan.Edits) { // The turn's replies are to the old text.
-		taken = read
+		taken = withUnfinished(taken, read)
 	}
 	for _, m := range taken {
 		if isSpared(m) {
@@ -212,6 +219,18 @@ func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (er
 		}
 	}
 	return erased, blanks
+}
+
+// withUnfinished returns all that was read, except the finished speeches of a scene that are not
+// taken anyway. Those are not written again, so they keep their words as any earlier reply does.
+func withUnfinished(taken, read []store.Message) (all []store.Message) {
+	for i, m := range read {
+		isFinished := m.Text != "" && i+1 < len(read) && read[i+1].IsReply() && read[i+1].Turn == m.Turn
+		if !isFinished || slices.ContainsFunc(taken, func(other store.Message) bool { return other.Seq == m.Seq }) {
+			all = append(all, m)
+		}
+	}
+	return all
 }
 
 func (c *channel) noteErased(erased []store.Message) {
