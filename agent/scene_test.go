@@ -324,3 +324,19 @@ func TestNaturalRepliesHearTheWholeCast(t *testing.T) {
 		testkit.Equal(t, got, want)
 	}
 }
+
+func TestGoldenScene(t *testing.T) {
+	for lang, talk := range map[string]struct{ note, call, first, second string }{
+		"en": {"Fog is rolling in.", "Nagi, is the lamp lit?", "It is. Toki, what time is it?", "Nearly six."},
+		"ja": {"霧が出てきた。", "凪、灯りはついてる？", "ついてるよ。トキ、いま何時？", "もうすぐ六時だ。"},
+	} {
+		goldenInBothLayouts(t, "scene-"+lang, func(r *goldenRig) {
+			r.castScene(hall, "nagi", "toki")
+			r.scene(hall, "Aki", "note", Args{"text": talk.note})
+			first, second := fake.Say(talk.first), fake.Say(talk.second)
+			r.model.Answer(playing(map[string]fake.Answer{"Nagi": first, "凪": first, "Toki": second, "トキ": second}))
+			r.say(hall, "Aki", talk.call)
+			r.scene(hall, "Aki", "next", Args{"persona": "toki"})
+		})
+	}
+}
