@@ -125,8 +125,8 @@ func New(config Config) *Agent {
 	doubtPace := &limit.Pace{Rate: heed.DoubtRate, Now: now}
 	index := memory.New(records, config.Embedder, config.Log)
 	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
-	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay}
 	locator := &chat.Locator{IsShared: config.Cluster != nil, IsDenied: gate.DeniesPlace}
+	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay, IsAgeRestricted: locator.IsAgeRestricted}
 	faces := chat.Faces{Store: records, Log: log}
 	pool := &models.Pool{BackgroundModel: config.BackgroundModel, VisionModel: config.VisionModel, Log: config.Log}
 	skills := skill.NewLibrary(config.Services, config.Log)

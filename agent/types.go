@@ -29,7 +29,8 @@ type (
 	Picture = chat.Picture
 	// Reply is one persona's answer on its way out.
 	Reply = chat.Reply
-	// Venue is where the agent's channels are, for when no message has just arrived.
+	// Venue is where the agent's channels are, for when no message has just arrived. Personas
+	// marked NSFW speak only if it has a method IsAgeRestricted(store.Place) bool, and where that is true.
 	Venue = chat.Venue
 	// Courier delivers reminders in one channel. A Venue may have a method Courier, shaped
 	// like Locate, that returns one. Without that, a reminder is posted as any other reply.

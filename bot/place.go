@@ -47,6 +47,12 @@ func (b *bot) describePlace(where store.Place) agent.Place {
 	}
 }
 
+// IsAgeRestricted tells the agent where personas marked NSFW may speak. A thread follows its
+// parent. A DM, or a channel that Discord has not described, is not age-restricted.
+func (b *bot) IsAgeRestricted(where store.Place) bool {
+	return b.directory.channel(cmp.Or(where.Parent, where.Channel)).NSFW
+}
+
 // Locate implements agent.Venue. It reports false before Discord has described the bot and the
 // server, where the bot may not send, and for the terminal's channels, whose ids are not numbers.
 func (b *bot) Locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {

@@ -34,6 +34,8 @@ type Settings struct {
 	Lock    bool   `json:"lock,omitempty"`
 	Style   string `json:"style,omitempty"`
 	Proxies bool   `json:"proxies,omitempty"`
+	// Model names the provider for personas that have no model of their own.
+	Model string `json:"model,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 	// Unlocked keeps the channel open where the server's default is to lock.

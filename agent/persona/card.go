@@ -37,6 +37,7 @@ type Card struct {
 	Rules       string   `json:"rules,omitempty" yaml:"rules,omitempty"`
 	Reminder    string   `json:"reminder,omitempty" yaml:"reminder,omitempty"`
 	Skills      []string `json:"skills,omitempty" yaml:"skills,flow,omitempty"`
+	NSFW        bool     `json:"nsfw,omitempty" yaml:"nsfw,omitempty"`
 	Book        `yaml:",inline"`
 	Lore        []CardEntry `json:"lore,omitempty" yaml:"lore,omitempty"`
 	// Kept has the fields that never reach a prompt, so that an export can restore them.
@@ -115,6 +116,7 @@ func (c *Card) persona(id string) *Persona {
 		Book:     c.Book,
 		Skills:   c.Skills,
 		Provider: DefaultProvider,
+		NSFW:     c.NSFW,
 		Own:      true,
 	}
 	p.Description = text(p.Macros(i18n.English).Fill(c.Description))

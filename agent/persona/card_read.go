@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,7 +72,12 @@ const omenExtension = "omen"
 type omenFields struct {
 	Description *string  `json:"description"`
 	Skills      []string `json:"skills,omitempty"`
+	// NSFW, if present, overrules the card's tags.
+	NSFW *bool `json:"nsfw"`
 }
+
+// nsfwTag matches a whole tag that marks a card for adults, in a JSON list or between commas.
+var nsfwTag = regexp.MustCompile(`(?i)[",]\s*(?:nsfw|nsfl|18\+|r-?18g?|18禁|成人向け)\s*[",]`)
 
 // keptFields names the fields of Card.Kept. Each maps to the JSON that an export
 // writes if the card lacks the field.
@@ -135,6 +141,7 @@ func ReadCard(file []byte, skills []string) (Imported, error) {
 	if err := im.checkKeys(); err != nil {
 		return Imported{}, err
 	}
+	im.NSFW = nsfwTag.Match(fields["tags"])
 	im.readOmenFields(data.Extensions[omenExtension], skills)
 	delete(data.Extensions, omenExtension)
 	im.keepUnusedFields(fields, data.Extensions)
@@ -308,6 +315,9 @@ func (im *Imported) readOmenFields(extension json.RawMessage, allowedSkills []st
 	var settings omenFields
 	if err := json.Unmarshal(extension, &settings); err == nil && settings.Description != nil {
 		im.Description = clip.To(OneLine(*settings.Description), 2*descriptionLength)
+	}
+	if settings.NSFW != nil {
+		im.NSFW = *settings.NSFW
 	}
 	for _, name := range settings.Skills[:min(len(settings.Skills), maxCardSkills)] {
 		if !slices.Contains(allowedSkills, name) {

@@ -98,7 +98,7 @@ func (c *Card) asJSON(version cardVersion, assets []asset) ([]byte, error) {
 	if err := json.Unmarshal(fields["extensions"], &data.Extensions); err != nil {
 		return nil, err
 	}
-	data.Extensions[omenExtension], _ = json.Marshal(omenFields{Description: &c.Description, Skills: c.Skills})
+	data.Extensions[omenExtension], _ = json.Marshal(omenFields{Description: &c.Description, Skills: c.Skills, NSFW: &c.NSFW})
 
 	// Decoding into fields lays the fields that Omen uses over the kept fields.
 	used, _ := json.Marshal(data)

@@ -141,7 +141,6 @@ func (p *parser) id(key *yaml.Node) string {
 func (p *parser) persona(key, n *yaml.Node) *Persona {
 	persona := &Persona{
 		ID:        p.id(key),
-		Provider:  DefaultProvider,
 		Examples:  []i18n.Text{},
 		Greetings: []i18n.Text{},
 		Lore:      []Lore{},
@@ -173,6 +172,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"research":       func(n *yaml.Node) { persona.Research = p.boolean(n) },
 		"think":          func(n *yaml.Node) { persona.Think = p.boolean(n) },
 		"reflect":        func(n *yaml.Node) { persona.Reflect = p.boolean(n) },
+		"nsfw":           func(n *yaml.Node) { persona.NSFW = p.boolean(n) },
 		"avatar":         func(n *yaml.Node) { persona.Avatar = p.picture(n) },
 		"life":           func(n *yaml.Node) { persona.Life = p.life(n) },
 		"provider":       func(n *yaml.Node) { persona.Provider = p.providerName(n) },
@@ -187,6 +187,8 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 	if NameRefused(persona.Name.EN) || NameRefused(persona.Name.JA) {
 		p.warn(key, "Discord refuses the name of %s for a webhook, so it posts as the bot", persona.ID)
 	}
+	persona.HasOwnModel = persona.Provider != "" || persona.Model != ""
+	persona.Provider = cmp.Or(persona.Provider, DefaultProvider)
 	persona.Model = cmp.Or(persona.Model, p.set.Providers[persona.Provider].Model)
 	return persona
 }
@@ -262,6 +264,7 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 		"tool_mode":  func(n *yaml.Node) { provider.ToolMode = p.oneOf(n, "tool_mode", toolModes) },
 		"timeout":    func(n *yaml.Node) { provider.Timeout = p.duration(n) },
 		"extra_body": func(n *yaml.Node) { provider.ExtraBody = p.jsonObject(n) },
+		"selectable": func(n *yaml.Node) { provider.Selectable = p.boolean(n) },
 		"fallback": func(n *yaml.Node) {
 			provider.Fallback = p.oneOf(n, "provider", names)
 			if provider.Fallback == key.Value {

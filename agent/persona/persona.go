@@ -57,6 +57,11 @@ type Persona struct {
 	Life   *life.Rules `json:"life"`
 	// Own marks a persona that belongs to a server. It may use only built-in skills.
 	Own bool `json:"-"`
+	// NSFW marks a persona that speaks only in age-restricted channels.
+	NSFW bool `json:"nsfw,omitempty"`
+	// HasOwnModel is set if the file names a provider or a model for the persona. A channel's
+	// choice of model then does not apply.
+	HasOwnModel bool `json:"-"`
 	// FromCard is the name of the card from which the persona was imported.
 	FromCard string `json:"from_card,omitempty"`
 }
@@ -80,6 +85,8 @@ type Provider struct {
 	llm.Config
 	KeyEnv   string // the variable that holds its key
 	Fallback string
+	// Selectable lets a channel's managers choose the provider.
+	Selectable bool
 }
 
 // Set is the content of a valid personas file. It is never changed once loaded.

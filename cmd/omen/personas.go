@@ -54,6 +54,9 @@ func printPersona(p listedPersona, lang string) {
 	if p.Default {
 		heading += " (default)"
 	}
+	if p.NSFW {
+		heading += " (NSFW)"
+	}
 	fmt.Println(heading)
 	if description := p.Description.In(lang); description != "" {
 		fmt.Println("  " + description)

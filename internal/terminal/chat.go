@@ -52,6 +52,9 @@ type venue struct {
 
 func (v venue) Owns(server string) bool { return server == v.serverKey }
 
+// IsAgeRestricted lets every persona speak, as whoever has the terminal is the owner.
+func (venue) IsAgeRestricted(store.Place) bool { return true }
+
 func (venue) Locate(context.Context, store.Place) (agent.Place, agent.Audience, bool) {
 	return agent.Place{}, nil, false
 }

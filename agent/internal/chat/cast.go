@@ -18,15 +18,22 @@ import (
 // searchedLength is how many characters of a prompt tell what its persona is about.
 const searchedLength = 1500
 
-// Cast is the file's personas together with those of one server.
+// Cast is the file's personas together with those of one server. The Cast of a State has
+// only those who may speak in its channel.
 type Cast struct {
 	*persona.Set
+	// catalogue has an entry for each persona of the Whole.
 	catalogue func() *memory.Catalogue
+	views     *views
+	// provider is the channel's choice, or empty.
+	provider string
 }
 
 func newCast(set *persona.Set, index *memory.Memory) *Cast {
 	catalogue := sync.OnceValue(func() *memory.Catalogue { return index.NewCatalogue(entriesOf(set)) })
-	return &Cast{Set: set, catalogue: catalogue}
+	cast := &Cast{Set: set, catalogue: catalogue}
+	cast.views = &views{whole: cast, byKey: map[viewKey]*Cast{}}
+	return cast
 }
 
 func entriesOf(set *persona.Set) []memory.Entry {
@@ -53,7 +60,7 @@ func (c *Cast) Search(ctx context.Context, wanted string, most int, patience tim
 	foundByName := len(nearest)
 	isClear = foundByName == 1 && utf8.RuneCountInString(folded) > 2
 	for _, match := range c.catalogue().Search(ctx, wanted, most, patience) {
-		if p := c.Personas[match.Entry]; !slices.Contains(nearest, p) {
+		if p := c.ByID(c.Whole().Personas[match.Entry].ID); p != nil && !slices.Contains(nearest, p) {
 			nearest = append(nearest, p)
 			isClear = isClear || foundByName == 0 && match.Clear
 		}

@@ -63,6 +63,20 @@ func PersonaOf(set *persona.Set, session store.Session, server store.Server) *pe
 	return cmp.Or(set.ByID(session.Persona), set.ByID(server.Persona), set.Default)
 }
 
+// BarredPersona returns the persona who would speak if the channel were age-restricted, or nil
+// if that one speaks anyway.
+func (s State) BarredPersona() *persona.Persona {
+	return s.Cast.Barred(PersonaOf(s.Cast.Whole().Set, s.Session, s.Server).ID)
+}
+
+// ProviderOf returns the provider chosen for a channel, or "" if there is none that the owner still offers.
+func ProviderOf(set *persona.Set, session store.Session) string {
+	if !set.Providers[session.Model].Selectable {
+		return ""
+	}
+	return session.Model
+}
+
 // MemoryReach returns the channel's setting, or else the server's, or else the default.
 func MemoryReach(session store.Session, server store.Server) string {
 	return cmp.Or(session.Memory, server.Memory, MemoryChannel)
@@ -93,6 +107,8 @@ type States struct {
 	Zone *time.Location
 	// BudgetDay returns the day whose usage is to be read, or "" if no budget needs it.
 	BudgetDay func() string
+	// IsAgeRestricted reports whether personas marked NSFW may speak in a place.
+	IsAgeRestricted func(store.Place) bool
 }
 
 // Of returns what is in force in a place.
@@ -106,10 +122,12 @@ func (r *States) Of(ctx context.Context, place store.Place) (State, error) {
 
 // Given returns what would be in force in a situation.
 func (r *States) Given(ctx context.Context, situation store.Situation) (State, error) {
-	cast, err := r.Casts.Of(ctx, situation.Session.ServerKey(), situation.Server)
+	session := situation.Session
+	whole, err := r.Casts.Of(ctx, session.ServerKey(), situation.Server)
 	if err != nil {
 		return State{}, err
 	}
+	cast := whole.views.of(viewKey{isAgeRestricted: r.IsAgeRestricted(session.Place), provider: ProviderOf(whole.Set, session)})
 	return State{
 		Situation: situation,
 		Cast:      cast,

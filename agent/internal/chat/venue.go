@@ -39,6 +39,21 @@ func (l *Locator) Locate(ctx context.Context, place store.Place) (Place, Audienc
 	return (*venue).Locate(ctx, place)
 }
 
+// ageVenue is a Venue that has age-restricted channels.
+type ageVenue interface {
+	IsAgeRestricted(store.Place) bool
+}
+
+// IsAgeRestricted reports false for any place that the venue does not vouch for.
+func (l *Locator) IsAgeRestricted(place store.Place) bool {
+	venue := l.venue.Load()
+	if venue == nil {
+		return false
+	}
+	knowing, ok := (*venue).(ageVenue)
+	return ok && knowing.IsAgeRestricted(place)
+}
+
 // Owns reports whether this process serves a server just now. It takes a ServerKey.
 func (l *Locator) Owns(server string) bool {
 	if !l.IsShared {

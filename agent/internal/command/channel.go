@@ -47,6 +47,7 @@ var channelCommand = Command{
 			EN: "Answer what PluralKit or Tupperbox reposts, under the reposted name",
 			JA: "PluralKit や Tupperbox の代理投稿に、その名前で返事をします",
 		}},
+		modelOption,
 	},
 	run: setChannel,
 }
@@ -82,6 +83,10 @@ func setChannel(r *request) (Answer, error) {
 	if r.needsUnreadableMessages() {
 		return r.say(cannotReadAll)
 	}
+	model, isOffered := r.modelChange()
+	if !isOffered {
+		return r.noSuchModel()
+	}
 	session, err := r.do.Settings.SetChannel(r.ctx, r.state, manage.ChannelChange{
 		Reply:      r.args["reply"],
 		Memory:     r.args["memory"],
@@ -89,6 +94,7 @@ func setChannel(r *request) (Answer, error) {
 		Lock:       r.flag("lock"),
 		SpeakFirst: r.flag("speak_first"),
 		Proxies:    r.flag("proxies"),
+		Model:      model,
 	})
 	if err != nil {
 		return Answer{}, err
@@ -97,6 +103,7 @@ func setChannel(r *request) (Answer, error) {
 	reach := chat.MemoryReach(session, r.state.Server)
 	text := channelSettings.In(r.Lang, r.state.Persona.Name.In(r.Lang), chat.ReplyMode(session, r.state.Server), reach,
 		cmp.Or(session.Style, chat.StyleChat), session.SpeakFirst, chat.IsLocked(session, r.state.Server), session.Proxies)
+	text += r.describeModel(session)
 	switch {
 	case reach == chat.MemoryServer && !chat.SharesMemory(r.Place, session, r.state.Server):
 		text += notShared.In(r.Lang)

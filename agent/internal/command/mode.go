@@ -3,6 +3,7 @@ package command
 import (
 	"strings"
 
+	"omen/agent/internal/chat"
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
@@ -32,12 +33,18 @@ var (
 func (r *request) isLockedOut() bool { return r.state.IsLocked() && !r.may(ManageChannels) }
 
 func mode(r *request) (Answer, error) {
+	if r.state.Cast.IsEmpty() {
+		return r.say(chat.NobodyMaySpeak)
+	}
 	name, given := r.args["persona"]
 	if !given {
 		return r.showPersona()
 	}
 	if r.isLockedOut() {
 		return r.say(channelLocked)
+	}
+	if r.namesBarredPersona() { // A search might find someone else by that name.
+		return r.say(barredHere)
 	}
 	next := r.state.Cast.Find(name)
 	if next == nil {
@@ -74,6 +81,9 @@ func (r *request) showPersona() (Answer, error) {
 // noSuchPersona lists the nearest personas, or else all.
 func (r *request) noSuchPersona(nearest ...*persona.Persona) (Answer, error) {
 	const longestList = 1000
+	if r.namesBarredPersona() {
+		return r.say(barredHere)
+	}
 	if nearest == nil {
 		nearest = r.state.Cast.Personas
 	}

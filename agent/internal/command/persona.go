@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -25,7 +26,7 @@ var (
 			{Name: "create", About: i18n.Text{EN: "Write a new character", JA: "新しいキャラクターを作ります"}, run: createPersona},
 			{
 				Name: "edit", About: i18n.Text{EN: "Change a character's text, avatar or skills", JA: "キャラクターの設定、アイコン、スキルを変更します"},
-				Options: []Option{ownOption, avatarOption, skillsOption}, run: onServerPersona(editPersona),
+				Options: []Option{ownOption, avatarOption, skillsOption, nsfwOption}, run: onServerPersona(editPersona),
 			},
 			{
 				Name: "import", About: i18n.Text{EN: "Add a character card", JA: "キャラクターカードを読み込みます"},
@@ -72,7 +73,7 @@ func (r *request) saySaved(name, more string, err error) (Answer, error) {
 }
 
 func (r *request) savePersona(p manage.ServerPersona, avatar []byte) (Answer, error) {
-	return r.saySaved(p.Name, "", r.do.Personas.Save(r.ctx, r.state, p, avatar))
+	return r.saySaved(p.Name, r.noteIfNSFW(p.NSFW), r.do.Personas.Save(r.ctx, r.state, p, avatar))
 }
 
 // onServerPersona hands a subcommand the persona that its option names.
@@ -104,7 +105,7 @@ func importPersona(r *request) (Answer, error) {
 		return r.sayFault(err)
 	}
 	imported, err := r.do.Personas.Import(r.ctx, r.state, file)
-	var more string
+	more := r.noteIfNSFW(imported.NSFW)
 	if imported.Replaced {
 		more += replacedOld.In(r.Lang)
 	}
@@ -133,7 +134,7 @@ func deletePersona(r *request, p manage.ServerPersona) (Answer, error) {
 	return Answer{Text: personaGone.In(r.Lang, p.Name)}, r.do.Personas.Delete(r.ctx, r.state, p.ID)
 }
 
-// equip sets a persona's avatar and skills, which a form cannot take.
+// equip sets a persona's avatar, skills and NSFW mark, which a form cannot take.
 func (r *request) equip(p manage.ServerPersona) (Answer, error) {
 	var avatar []byte
 	if _, given := r.args["avatar"]; given {
@@ -151,5 +152,6 @@ func (r *request) equip(p manage.ServerPersona) (Answer, error) {
 			return r.sayFault(err)
 		}
 	}
+	p.NSFW = *cmp.Or(r.flag("nsfw"), &p.NSFW)
 	return r.savePersona(p, avatar)
 }

@@ -55,7 +55,7 @@ func setServer(r *request) (Answer, error) {
 	if r.needsUnreadableMessages() {
 		return r.say(cannotReadAll)
 	}
-	cast := r.state.Cast
+	cast := r.state.Cast.Whole() // The defaults are for other channels too.
 	change := manage.ServerChange{Memory: r.args["memory"], Reply: r.args["reply"], Lock: r.flag("lock")}
 	if name, given := r.args["persona"]; given {
 		change.Persona = cast.Find(name)
@@ -88,8 +88,11 @@ func setServer(r *request) (Answer, error) {
 	usual := chat.PersonaOf(cast.Set, store.Session{}, server)
 	text := serverSettings.In(r.Lang, usual.Name.In(r.Lang), chat.MemoryReach(store.Session{}, server), zoneName, now.Format("15:04"),
 		cmp.Or(server.Lang, autoLanguage), chat.ReplyMode(store.Session{}, server), server.Lock)
-	if here := chat.PersonaOf(cast.Set, r.state.Session, server); here != usual {
+	if here := r.state.Cast.ByID(r.state.Session.Persona); here != nil && here.ID != usual.ID {
 		text += ownChoiceStays.In(r.Lang, here.Name.In(r.Lang))
+	}
+	if usual.NSFW {
+		text += defaultIsNSFW.In(r.Lang, usual.Name.In(r.Lang))
 	}
 	if own := r.state.Session.Reply; change.Reply != "" && own != "" && own != change.Reply {
 		text += ownReplyStays.In(r.Lang, own)

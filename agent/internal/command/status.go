@@ -70,6 +70,9 @@ func (r *request) sayNoLife() (Answer, error) {
 			break
 		}
 	}
+	if model := r.chosenModel(); model != "" {
+		text += modelSetting.In(r.Lang, model)
+	}
 	return Answer{Text: text}, nil
 }
 
@@ -97,6 +100,9 @@ func (r *request) statusCard(l *life.Life) *Card {
 	}
 	if day != nil {
 		card.Fields = append(card.Fields, Field{Name: statusDay.In(r.Lang), Text: strings.Join(day, "\n")})
+	}
+	if model := r.chosenModel(); model != "" {
+		card.Fields = append(card.Fields, Field{Name: modelHeading.In(r.Lang), Text: model})
 	}
 	return card
 }

@@ -17,12 +17,19 @@ const suggestPatience = time.Second
 
 // Suggest returns the values of a command's option that match what has been typed.
 func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, typed string) []Choice {
-	if option != "persona" {
+	if option == "timezone" {
 		return zoneChoices(typed)
 	}
 	s, err := c.States.Of(ctx, caller.Place.Place)
 	if err != nil || !c.admits(caller, s) {
 		return nil
+	}
+	if option == modelOption.Name {
+		return modelChoices(s.Cast, typed)
+	}
+	isManaging := strings.HasPrefix(command, personaCommand.Name) || command == serverCommand.Name
+	if isManaging && caller.Server != "" && caller.may(ManageServer) {
+		s.Cast = s.Cast.Whole()
 	}
 	folded := spelling.Fold(typed)
 	var found []*persona.Persona

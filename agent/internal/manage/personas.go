@@ -56,7 +56,7 @@ func (m Personas) Find(ctx context.Context, s chat.State, name string) (ServerPe
 	if err != nil {
 		return ServerPersona{}, err
 	}
-	p := s.Cast.Find(name)
+	p := s.Cast.Whole().Find(name)
 	if p == nil || !slices.Contains(ids, p.ID) {
 		return ServerPersona{}, ErrNotOwn
 	}
@@ -65,6 +65,7 @@ func (m Personas) Find(ctx context.Context, s chat.State, name string) (ServerPe
 
 // idFor returns the id of the server's own persona of a name, or else a free id.
 func idFor(cast *chat.Cast, name string) (id string, isTaken bool) {
+	cast = cast.Whole()
 	for _, p := range cast.Personas {
 		if p.Own && strings.EqualFold(p.Name.EN, name) {
 			return p.ID, true
@@ -95,6 +96,7 @@ type Imported struct {
 	Name string
 	// Replaced is set if the card took the place of a persona of the same name.
 	Replaced bool
+	NSFW     bool
 	// LeftOut names the parts of the card that Omen cannot use.
 	LeftOut []persona.Fault
 }
@@ -114,13 +116,14 @@ func (m Personas) Import(ctx context.Context, s chat.State, file []byte) (Import
 		keepEquipment(&read.Card, old.Card)
 	}
 	err = m.Save(ctx, s, ServerPersona{id, read.Card}, read.Avatar)
-	return Imported{Name: read.Name, Replaced: isTaken, LeftOut: read.LeftOut}, err
+	return Imported{Name: read.Name, Replaced: isTaken, NSFW: read.NSFW, LeftOut: read.LeftOut}, err
 }
 
-// keepEquipment gives a card the skills of the persona that it replaces, and that
+// keepEquipment gives a card the skills and the NSFW mark of the persona that it replaces, and that
 // persona's avatar if the card has none.
 func keepEquipment(card *persona.Card, old persona.Card) {
 	card.Face = cmp.Or(card.Face, old.Face)
+	card.NSFW = card.NSFW || old.NSFW
 	for _, name := range old.Skills {
 		if !slices.Contains(card.Skills, name) {
 			card.Skills = append(card.Skills, name)

@@ -37,6 +37,8 @@ type Settings struct {
 type ChannelChange struct {
 	Reply, Memory, Style      string
 	Lock, SpeakFirst, Proxies *bool
+	// Model points to "" to take an earlier choice back.
+	Model *string
 }
 
 // SetChannel returns the channel's session after the change.
@@ -60,6 +62,7 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		}
 		session.SpeakFirst = *cmp.Or(change.SpeakFirst, &session.SpeakFirst)
 		session.Proxies = *cmp.Or(change.Proxies, &session.Proxies)
+		session.Model = *cmp.Or(change.Model, &session.Model)
 		if session.Lock { // Otherwise a new default for the server would switch the persona.
 			session.Persona = cmp.Or(session.Persona, s.Persona.ID)
 		}

@@ -213,7 +213,7 @@ func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Remi
 	hasFailed := reminder.LookUp != nil && !hasFindings(reminder)
 	// A post that Discord keeps refusing must not cost a request each time.
 	isRepeated := !reminder.Tried.IsZero() && w.waited(reminder) > lateAfter
-	if hasFailed || isRepeated || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
+	if hasFailed || isRepeated || s.Cast.IsEmpty() || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
 		return ""
 	}
 	patient, cancel := context.WithTimeout(w.Ledger.WithBudget(ctx, reminder.Place), wordsPatience)

@@ -80,7 +80,7 @@ func (w Research) find(ctx context.Context, s chat.State, reminder store.Reminde
 	if !w.Gate.Admits(chat.Place{Place: reminder.Place}, s.Server, author) {
 		return store.Findings{}, errors.New("the member who asked is no longer let in")
 	}
-	speaker := cmp.Or(s.Cast.ByID(reminder.Persona), s.Persona)
+	speaker := cmp.Or(s.Cast.ByID(reminder.Persona), s.Cast.Barred(reminder.Persona), s.Persona)
 	found, err := w.Skills.Research(ctx, reminder.Text, skill.Scene{
 		Lang: reminder.Lang, Persona: speaker, Personas: s.Cast.Set,
 		Now: w.Now().In(s.Zone), Location: w.Home, Authors: [][]string{reminder.AuthorIDs}, Links: reminder.LookUp.Links,

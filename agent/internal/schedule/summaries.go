@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -101,5 +102,7 @@ func (w Summaries) digest(ctx context.Context, s chat.State, messages []store.Me
 	}
 	block := memory.Block{Channel: s.Session.Channel, Messages: messages, Known: known, SummaryOnly: s.MemoryReach() == chat.MemoryOff}
 	block.IsRoom = s.Session.Server != "" && !block.SummaryOnly
-	return memory.Summarize(ctx, w.Models.Background(s.Cast.Set, s.Persona), block)
+	// Until Discord has described a channel, its NSFW persona is barred. The talk must not go to another's provider for that.
+	speaker := cmp.Or(s.BarredPersona(), s.Persona)
+	return memory.Summarize(ctx, w.Models.Background(s.Cast.Set, speaker), block)
 }

@@ -40,6 +40,9 @@ func (r *Runner) rehearsal(ctx context.Context, script Rehearsal) (*turn, error)
 	if err != nil {
 		return nil, err
 	}
+	if script.Speaker != "" { // The owner may score any persona.
+		s.Cast = s.Cast.Whole()
+	}
 	t := r.newTurn(s, nil, &attempt{})
 	t.giveFloor(script.Speaker)
 	t.MemberLang = script.Lang

@@ -24,7 +24,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if err != nil {
 		return err
 	}
-	if !t.isPrompted() || t.isTooLate(replies) {
+	if !t.isPrompted() || t.isTooLate(replies) || t.isBarred(replies) {
 		return t.giveUp(ctx, replies)
 	}
 	newest := t.Fresh[len(t.Fresh)-1]
@@ -47,6 +47,11 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 func (t *turn) isTooLate(begun []store.Message) bool {
 	isWritten := begun != nil && begun[len(begun)-1].Text != ""
 	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > missed.AnswerWithin
+}
+
+// isBarred reports whether the turn was begun by a persona who may no longer speak in the channel.
+func (t *turn) isBarred(begun []store.Message) bool {
+	return t.Cast.IsEmpty() || slices.ContainsFunc(begun, func(reply store.Message) bool { return t.Cast.Barred(reply.Persona) != nil })
 }
 
 // goOnFrom has the turn go on from its stored replies, in any posts that it has made.

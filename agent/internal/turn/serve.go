@@ -147,6 +147,10 @@ func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *attempt) *
 	if !earlier.isStored && isSilenced(newest.Audience) {
 		return &refusal{}
 	}
+	if !earlier.isStored && s.Cast != nil && s.Cast.IsEmpty() {
+		isNews, _ := d.NoticePace.Take(newest.Place.Channel)
+		return &refusal{chat.NobodyMaySpeak, isNews}
+	}
 	if !earlier.isStored && !d.Ledger.Affords(s.Situation) {
 		d.Runner.Stats.OverBudget.Add(int64(len(batch)))
 		isNews, _ := d.NoticePace.Take(newest.Place.Channel + newest.Message.Author)

@@ -45,14 +45,24 @@ var personaMissed = i18n.Text{
 	JA: "🎭 このチャンネルのキャラクターがいなくなったため、%sに交代しました",
 }
 
-// announceMissedPersona tells people, once, that the persona whom they chose no longer exists.
+var personaBarred = i18n.Text{
+	EN: "🔞 This channel's character speaks only in age-restricted channels, so %s speaks here",
+	JA: "🔞 このチャンネルのキャラクターは年齢制限のあるチャンネルでだけ話せるため、%sが代わりに話します",
+}
+
+// announceMissedPersona tells people, once, that the persona whom they chose no longer exists,
+// or may not speak here.
 func (t *turn) announceMissedPersona() {
 	chosen := cmp.Or(t.Session.Persona, t.Server.Persona)
 	if chosen == "" || t.Cast.ByID(chosen) != nil || t.Session.Missed == chosen {
 		return
 	}
 	t.missedPersona = chosen
-	t.speech().addNotes(personaMissed.In(t.MemberLang, t.Persona.Name.In(t.MemberLang)))
+	notice := personaMissed
+	if t.Cast.Barred(chosen) != nil {
+		notice = personaBarred
+	}
+	t.speech().addNotes(notice.In(t.MemberLang, t.Persona.Name.In(t.MemberLang)))
 }
 
 // successorOf returns the id of the persona to whom a stored reply handed over, or "".

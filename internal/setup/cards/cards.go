@@ -101,6 +101,9 @@ func (im *Importer) Add(path, id string) (report string, err error) {
 	for _, part := range card.LeftOut {
 		report += "  left out: " + part.Error() + "\n"
 	}
+	if card.NSFW {
+		report += "  the card is marked NSFW, so the character speaks only in age-restricted channels\n"
+	}
 	if persona.NameRefused(card.Name) {
 		report += "  Discord refuses this name for a webhook, so the character posts as the bot\n"
 	}

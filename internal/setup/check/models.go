@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"omen/agent"
@@ -57,13 +58,18 @@ func (c *checker) checkModels(ctx context.Context, config agent.Config) {
 	}
 }
 
-// chatRoutes returns the personas' models, the background model and the vision
-// model. A model may appear more than once.
+// chatRoutes returns the personas' models, the selectable models, the background model and the
+// vision model. A model may appear more than once.
 func chatRoutes(set *persona.Set, config agent.Config) []llm.Route {
 	characters := agent.New(config)
 	var routes []llm.Route
 	for _, p := range set.Personas {
 		routes = append(routes, characters.Routes(set, p)...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(set.Providers)) {
+		if provider := set.Providers[name]; provider.Selectable {
+			routes = append(routes, characters.Routes(set, &persona.Persona{Provider: name, Model: provider.Model})...)
+		}
 	}
 	routes = append(routes, characters.BackgroundRoutes(set, set.Default)...)
 	if config.VisionModel != "" {
