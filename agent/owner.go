@@ -28,6 +28,12 @@ func (a *Agent) Import(ctx context.Context, channel string, messages []store.Mes
 	return a.history.Import(ctx, channel, messages)
 }
 
+// ImportChatLog adds the messages of a SillyTavern chat log, all or none. A story channel goes
+// on from its last line. Forgetting the importer, who is given by id, erases them.
+func (a *Agent) ImportChatLog(ctx context.Context, channel, importer, text string) (ImportedLog, error) {
+	return a.history.ImportLog(ctx, channel, importer, text)
+}
+
 // Embed gives a channel's messages the embeddings that they lack, if a model
 // for that is set.
 func (a *Agent) Embed(ctx context.Context, channel string, progress func(done, total int)) error {
@@ -43,6 +49,11 @@ func (a *Agent) Search(ctx context.Context, channel, author, text string, budget
 // Export returns all that is held for a channel, with empty lists rather than nil lists.
 func (a *Agent) Export(ctx context.Context, channel string) (Archive, error) {
 	return a.history.Export(ctx, channel)
+}
+
+// ExportMarkdown returns a channel's messages as a transcript, with its headings in a language.
+func (a *Agent) ExportMarkdown(ctx context.Context, channel, lang string) (string, error) {
+	return a.history.Markdown(ctx, channel, lang)
 }
 
 // Live lives a persona's life for some days, on from a morning, and stores

@@ -123,6 +123,8 @@ func Commands() []Command { return command.All() }
 type (
 	// Archive is everything held for a channel.
 	Archive = manage.Archive
+	// ImportedLog is the outcome of importing a chat log.
+	ImportedLog = manage.ImportedLog
 	// Found is a line that a search recalled.
 	Found = manage.Found
 	// Decision is how a model chose a character's next action.

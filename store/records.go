@@ -140,6 +140,7 @@ type Message struct {
 	// last step.
 	Text string `json:"text,omitempty"`
 
+	// ID and Author are set on a reply only if it comes from a chat log. Author then imported it.
 	ID     string `json:"id,omitempty"`
 	Author string `json:"author,omitempty"`
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
@@ -173,7 +174,8 @@ type Message struct {
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.
 	Corrected bool `json:"corrected,omitempty"`
-	// Withheld marks a line that the model's provider refuses. No request shows it.
+	// Withheld marks a line that the model's provider refuses, or that a chat log had hidden.
+	// No request shows it.
 	Withheld bool `json:"withheld,omitempty"`
 }
 

@@ -48,7 +48,7 @@ func TestEveryFieldIsResolved(t *testing.T) {
 	testkit.Equal(t, *set.Default, Persona{
 		ID: "b", Name: i18n.Text{EN: "ビー", JA: "ビー"}, Prompt: i18n.Text{EN: "海が好き。\nCalm.", JA: "海が好き。\nCalm."},
 		Examples: []i18n.Text{{EN: "Hi", JA: "やあ"}, {EN: "Hi", JA: "またね"}},
-		Provider: "keyless", Model: "small", Temperature: new(0.0), Skills: []string{"fortune_telling"},
+		Provider: "keyless", Model: "small", HasOwnModel: true, Temperature: new(0.0), Skills: []string{"fortune_telling"},
 	})
 	testkit.Equal(t, set.Find("ＮＡＧＩ").Model, "usual")
 	testkit.Equal(t, set.Providers["local"].Config, llm.Config{

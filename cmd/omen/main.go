@@ -30,12 +30,12 @@ const usage = `Usage:
                          add a character card, or a folder of them
   omen life              live a character's days at once, to tune them
       [--persona ID] [--days N] [--seed N] [--rules]
-  omen memory import --channel ID FILE
-                         load past messages from JSON Lines
+  omen memory import --channel ID [--user NAME] FILE
+                         load past messages, or a SillyTavern chat log
   omen memory search --channel ID [--budget CHARS] [--user NAME] [--json] [QUERY]
                          show what a message would recall
-  omen memory export --channel ID
-                         print everything held for a channel, as JSON
+  omen memory export --channel ID [--format json|markdown]
+                         print everything held for a channel, or a transcript
   omen store backup FILE write a copy of the store
   omen store copy --to STORE
                          move everything to another file, or to PostgreSQL

@@ -71,27 +71,31 @@ func importProgress(step string) func(done, total int) {
 }
 
 func importMemory(args []string) error {
-	c, err := loadMemoryCommand(newFlags(), args, 1)
+	flags := newFlags()
+	user := flags.String("user", terminal.UserName(), "")
+	c, err := loadMemoryCommand(flags, args, 1)
 	if err != nil {
 		return err
 	}
 	if len(c.operands) == 0 {
 		return usagef("the file to import is missing")
 	}
-	messages, err := readHistory(c.operands[0], importProgress("read line"))
+	file, err := readImport(c.operands[0], importProgress("read line"))
 	if err != nil {
 		return fmt.Errorf("%w; nothing was imported", err)
 	}
+	if file.chatLog != "" {
+		return c.importChatLog(file.chatLog, *user)
+	}
+	messages := file.messages
 	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
 		fmt.Fprintf(os.Stderr, "storing %d messages\n", len(messages))
 		added, err := characters.Import(ctx, c.channel, messages)
 		if err != nil {
 			return fmt.Errorf("%w; nothing was imported", err)
 		}
-		fmt.Printf("imported %d messages into %s; %d were there already\n", added, c.channel, len(messages)-added)
-		if err := characters.Embed(ctx, c.channel, importProgress("embedded")); err != nil {
-			fmt.Fprintln(os.Stderr, "omen: the rest of the embeddings will be made later:", err)
-		}
+		c.reportImport(added, len(messages)-added)
+		c.embedImported(ctx, characters)
 		return nil
 	})
 }
@@ -161,11 +165,23 @@ func printFound(query string, found []agent.Found) {
 }
 
 func exportMemory(args []string) error {
-	c, err := loadMemoryCommand(newFlags(), args, 0)
+	flags := newFlags()
+	format := flags.String("format", "json", "")
+	c, err := loadMemoryCommand(flags, args, 0)
 	if err != nil {
 		return err
 	}
+	if *format != "json" && *format != "markdown" {
+		return usagef("--format must be json or markdown")
+	}
 	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
+		if *format == "markdown" {
+			text, err := characters.ExportMarkdown(ctx, c.channel, c.app.settings.Lang)
+			if err == nil {
+				_, err = fmt.Print(text)
+			}
+			return err
+		}
 		archive, err := characters.Export(ctx, c.channel)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"omen/internal/chatlog"
 	"omen/internal/setup/typed"
 	"omen/internal/terminal"
 	"omen/internal/textfile"
@@ -23,12 +24,27 @@ const (
 	maxFieldLength = 200
 )
 
-// readHistory reads the JSON Lines of `omen memory import`, or fails at the first bad line.
-func readHistory(path string, progress func(done, total int)) ([]store.Message, error) {
+// importFile is the file of `omen memory import`. It is a chat log, or else has messages.
+type importFile struct {
+	// chatLog is left as text, as its dates depend on the channel's time zone.
+	chatLog  string
+	messages []store.Message
+}
+
+func readImport(path string, progress func(done, total int)) (importFile, error) {
 	text, err := textfile.Read(path, maxHistorySize)
 	if err != nil {
-		return nil, err
+		return importFile{}, err
 	}
+	if chatlog.IsLog(text) {
+		return importFile{chatLog: text}, nil
+	}
+	messages, err := parseHistory(path, text, progress)
+	return importFile{messages: messages}, err
+}
+
+// parseHistory reads a file in Omen's own JSON Lines, or fails at the first bad line.
+func parseHistory(path, text string, progress func(done, total int)) ([]store.Message, error) {
 	text = strings.TrimRight(text, "\n")
 	lineCount := 1 + strings.Count(text, "\n")
 	var messages []store.Message

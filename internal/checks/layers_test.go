@@ -47,6 +47,7 @@ var layers = []string{
 	"agent/llm/...",
 
 	"agent/internal/classify",
+	"agent/internal/transcript",
 	"agent/internal/mark",
 	"agent/internal/when",
 	"agent/internal/dates",
@@ -68,6 +69,7 @@ var layers = []string{
 
 	".", // The module's root only embeds personas.yaml.
 	"internal/progress",
+	"internal/chatlog",
 	"internal/textfile",
 	"internal/emoji",
 	"internal/i18n",

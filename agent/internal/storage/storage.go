@@ -14,6 +14,7 @@ import (
 // Store is all that an agent asks of its store.
 type Store interface {
 	store.Store
+	store.Stories
 	store.Turns
 	store.Schedule
 	store.Reminders

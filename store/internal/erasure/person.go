@@ -32,7 +32,8 @@ func personForgottenBy(p *Plan, messages []store.Message) *forgottenPerson {
 		}
 		person.conversations[m.Conversation] = true
 		person.texts = append(person.texts, wordsOf(m))
-		if name := lexicon.Normalize(m.Speaker); name != "" && !slices.Contains(person.names, name) {
+		// A reply that the person has imported bears a character's name.
+		if name := lexicon.Normalize(m.Speaker); name != "" && !m.IsReply() && !slices.Contains(person.names, name) {
 			person.names = append(person.names, name)
 		}
 	}

@@ -3,7 +3,6 @@ package tables
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -103,12 +102,9 @@ func (t *txn) savedAlready(c *channel, reply store.Message) (store.Message, bool
 func (s *Store) Import(ctx context.Context, id string, past []store.Message) (added int, _ error) {
 	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
 		t.fold(c, c.Last)
-		known := map[string]bool{}
+		known := t.knownIDs(id)
 		seqs := map[string]int64{}
 		authors := map[string]bool{}
-		for _, id := range t.keys(ids, id) {
-			known[id] = true
-		}
 		conversation := int64(-1)
 		active := c.Active
 		for _, m := range past {
@@ -127,13 +123,7 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 			authors[m.Author] = true
 			t.put(messages, id, seqKey(m.Seq), m)
 		}
-		// bbolt inserts sorted keys much faster.
-		for _, key := range slices.Sorted(maps.Keys(seqs)) {
-			t.putRaw(ids, id, []byte(key), seqKey(seqs[key]))
-		}
-		for author := range authors {
-			t.indexPerson(author, id)
-		}
+		t.indexImported(id, seqs, authors)
 		if active.After(c.Active) {
 			c.Active = active
 		}
