@@ -193,8 +193,12 @@ func New(config Config) *Agent {
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
+		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
+	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
+	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
+	operations.Stories = manage.Stories{History: history, Scenes: operations.Scenes, Chores: desk, ImportPace: importPace}
 	upkeep := &schedule.Upkeep{
 		EndQuiet: desk.EndQuietConversations, Memory: index, Ledger: ledger, Retention: retention, Openings: openings,
 		Expiry: make(chan struct{}, 1), Log: log, Now: now,
@@ -202,7 +206,7 @@ func New(config Config) *Agent {
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
 			overheard.DropOld, reactions.DropOld, casts.DropUnused,
-			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested,
+			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, importPace.DropRested,
 		},
 	}
 	return &Agent{
@@ -211,7 +215,7 @@ func New(config Config) *Agent {
 		jobs: jobs, upkeep: upkeep, retention: retention, skills: skills,
 		stats: stats, models: pool, lives: lives,
 		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
-		history:   manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now},
+		history:   history,
 		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse},
 	}
 }

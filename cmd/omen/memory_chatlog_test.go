@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -51,4 +52,18 @@ func TestAnNSFWPersonaSpeaksInTheTerminal(t *testing.T) {
 	testkit.Contains(t, in.expect(0, "", "personas").stdout, "luna: Luna (NSFW)")
 	in.expect(0, "hello\n", "chat", "--persona", "luna")
 	testkit.Contains(t, in.model.Requests()[0].System(), "I am ルナ")
+}
+
+func TestAStoryMovesInAndOutOfTheTerminal(t *testing.T) {
+	in := newInstall(t)
+	in.write("灯台 2024.jsonl", in.writeChatLog("single.jsonl"))
+	script := "/channel style:story\n/scene import nowhere.jsonl\n/scene import \"灯台 2024.jsonl\"\nI climb.\n/scene export\n/scene export\n"
+	out := in.expect(0, script, "chat")
+	testkit.Contains(t, out.stdout+out.stderr, "nowhere.jsonl", "Messages added: 3", "-2.md")
+	saved, err := filepath.Glob(filepath.Join(in.dir, "story-*.md"))
+	testkit.Must(t, err)
+	testkit.Equal(t, len(saved), 2)
+	story, err := os.ReadFile(saved[0])
+	testkit.Must(t, err)
+	testkit.Contains(t, string(story), "### Sam\n\nI have brought the brass key.", "I climb.")
 }

@@ -36,6 +36,9 @@ func mode(r *request) (Answer, error) {
 	if r.state.Cast.IsEmpty() {
 		return r.say(chat.NobodyMaySpeak)
 	}
+	if r.state.HasScene() {
+		return r.say(sceneHasCast, r.castNames(r.state))
+	}
 	name, given := r.args["persona"]
 	if !given {
 		return r.showPersona()
@@ -43,16 +46,9 @@ func mode(r *request) (Answer, error) {
 	if r.isLockedOut() {
 		return r.say(channelLocked)
 	}
-	if r.namesBarredPersona() { // A search might find someone else by that name.
-		return r.say(barredHere)
-	}
-	next := r.state.Cast.Find(name)
+	next, nearest := r.findPersona(name)
 	if next == nil {
-		nearest, isClear := r.state.Cast.Search(r.ctx, name, MaxChoices, suggestPatience)
-		if !isClear {
-			return r.noSuchPersona(nearest...)
-		}
-		next = nearest[0]
+		return r.noSuchPersona(nearest...)
 	}
 	audience := r.Audience
 	if r.Silenced {
@@ -81,7 +77,7 @@ func (r *request) showPersona() (Answer, error) {
 // noSuchPersona lists the nearest personas, or else all.
 func (r *request) noSuchPersona(nearest ...*persona.Persona) (Answer, error) {
 	const longestList = 1000
-	if r.namesBarredPersona() {
+	if r.state.Cast.Barred(r.args["persona"]) != nil {
 		return r.say(barredHere)
 	}
 	if nearest == nil {

@@ -18,14 +18,15 @@ var (
 		EN: "\n🔞 They are marked NSFW, and speak only in age-restricted channels. `/persona edit` with `nsfw` changes that.",
 		JA: "\n🔞 NSFW 指定のため、年齢制限のあるチャンネルでだけ話します。`/persona edit` の `nsfw` で変更できます。",
 	}
+	logIsNSFW = i18n.Text{
+		EN: "a character of the log is marked NSFW, so import it in an age-restricted channel",
+		JA: "ログに NSFW 指定のキャラクターがいます。年齢制限のあるチャンネルで読み込んでください",
+	}
 	defaultIsNSFW = i18n.Text{
 		EN: "\n🔞 %s is marked NSFW, so another character answers in channels that are not age-restricted.",
 		JA: "\n🔞 %sは NSFW 指定のため、年齢制限のないチャンネルではほかのキャラクターが話します。",
 	}
 )
-
-// namesBarredPersona reports whether the persona option names one who may not speak in the channel.
-func (r *request) namesBarredPersona() bool { return r.state.Cast.Barred(r.args["persona"]) != nil }
 
 func (r *request) noteIfNSFW(isNSFW bool) string {
 	if !isNSFW {

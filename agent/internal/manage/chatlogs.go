@@ -3,6 +3,7 @@ package manage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +55,7 @@ func (m History) ImportLog(ctx context.Context, channel, importer, text string) 
 		return ImportedLog{}, err
 	}
 	if s.IsStory() {
-		return m.ContinueStory(ctx, s, importer, log)
+		return m.continueStory(ctx, s, importer, log)
 	}
 	messages, outcome := recordsOf(log, s, importer)
 	outcome.Undated = fillTimes(messages, m.Now().In(s.Zone))
@@ -63,8 +64,8 @@ func (m History) ImportLog(ctx context.Context, channel, importer, text string) 
 	return outcome, err
 }
 
-// ContinueStory has a channel's story go on from a log's last line. It must not run beside a turn.
-func (m History) ContinueStory(ctx context.Context, s chat.State, importer string, log chatlog.Log) (_ ImportedLog, err error) {
+// continueStory has a channel's story go on from a log's last line. It must not run beside a turn.
+func (m History) continueStory(ctx context.Context, s chat.State, importer string, log chatlog.Log) (_ ImportedLog, err error) {
 	messages, outcome := recordsOf(log, s, importer)
 	// A story has no clock, and by the log's own dates the retention period might erase it at once.
 	now := m.Now().In(s.Zone)
@@ -72,6 +73,9 @@ func (m History) ContinueStory(ctx context.Context, s chat.State, importer strin
 		messages[i].Time = now
 	}
 	outcome.Added, err = m.Store.ContinueStory(ctx, s.Session.Place, languageOf(log), messages, importedInWindow)
+	if errors.Is(err, store.ErrPending) {
+		err = ErrStillAnswering
+	}
 	outcome.Known = len(messages) - outcome.Added
 	return outcome, err
 }
@@ -86,7 +90,7 @@ func recordsOf(log chatlog.Log, s chat.State, importer string) (records []store.
 	outcome.LeftOut = log.LeftOut
 	ids := map[string]string{}
 	for _, name := range log.Characters {
-		if p := PersonaNamed(s.Cast.Whole(), name); p != nil {
+		if p := personaNamed(s.Cast.Whole(), name); p != nil {
 			ids[name] = p.ID
 		} else {
 			ids[name] = idOnceImported(s, name)
@@ -115,8 +119,8 @@ func recordsOf(log chatlog.Log, s chat.State, importer string) (records []store.
 	return records, outcome
 }
 
-// PersonaNamed returns the persona whom a log calls by a name, or nil.
-func PersonaNamed(cast *chat.Cast, name string) *persona.Persona {
+// personaNamed returns the persona whom a log calls by a name, or nil.
+func personaNamed(cast *chat.Cast, name string) *persona.Persona {
 	if p := cast.Find(name); p != nil {
 		return p
 	}
@@ -162,24 +166,4 @@ func fillTimes(messages []store.Message, now time.Time) (undated int) {
 func (m History) Markdown(ctx context.Context, channel, lang string) (string, error) {
 	messages, err := m.Store.Messages(ctx, channel, 0, store.End)
 	return strings.Join(transcript.Blocks(messages, lang), ""), err
-}
-
-// ExportedStory is a story as Markdown.
-type ExportedStory struct {
-	Markdown string
-	// Written counts its messages, and LeftOut the earlier ones that did not fit.
-	Written, LeftOut int
-}
-
-// ExportStory returns as much of a channel's story as fits in limit bytes, up to its end.
-// What was said there as ordinary chat is no part of it.
-func (m History) ExportStory(ctx context.Context, channel, lang string, limit int) (ExportedStory, error) {
-	messages, err := m.Store.Messages(ctx, channel, 0, store.End)
-	blocks := transcript.Blocks(transcript.Story(messages), lang)
-	first := len(blocks)
-	for first > 0 && len(blocks[first-1]) <= limit {
-		first--
-		limit -= len(blocks[first])
-	}
-	return ExportedStory{Markdown: strings.Join(blocks[first:], ""), Written: len(blocks) - first, LeftOut: first}, err
 }

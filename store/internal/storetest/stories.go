@@ -1,6 +1,10 @@
 package storetest
 
-import "omen/store"
+import (
+	"errors"
+
+	"omen/store"
+)
 
 // continueStory imports a character's lines for aki, with two of them in the window.
 func (f fixture) continueStory(texts ...string) (int, error) {
@@ -30,7 +34,7 @@ var storyTests = map[string]func(fixture){
 	"no story is imported into a turn": func(f fixture) {
 		f.say(here, "haru", "hello")
 		_, err := f.continueStory("一")
-		f.equal(err != nil, true)
+		f.equal(errors.Is(err, store.ErrPending), true)
 		f.equal(f.texts(here), []string{"hello"})
 	},
 

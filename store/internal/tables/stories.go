@@ -2,19 +2,16 @@ package tables
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
 	"omen/store"
 )
 
-var errPending = errors.New("a message in the channel is still being answered")
-
 func (s *Store) ContinueStory(ctx context.Context, place store.Place, lang string, told []store.Message, inWindow int) (added int, _ error) {
 	_, err := s.updateChannel(ctx, place, func(t *txn, c *channel) {
 		if c.Pending != 0 {
-			t.fail(errPending)
+			t.fail(store.ErrPending)
 		}
 		fresh := t.afterLastKnown(c, told)
 		added = len(fresh)
