@@ -154,3 +154,13 @@ func TestAModeratorExportsTheStoryAndNotTheChatBeforeIt(t *testing.T) {
 	testkit.Equal(t, answer.Public, false)
 	testkit.Equal(t, string(answer.File.Data), "## Scene 1\n\n### Aki\n\n*扉を開ける*  \n\\### Host  \n&lt;b>x&lt;/b>\n\n### Host\n\nok\n\n")
 }
+
+func TestForgettingAnImporterTakesRepliesThatRecalledTheLog(t *testing.T) {
+	r := newRig(t, rigOptions{personas: lighthouse})
+	_, err := r.ImportChatLog(t.Context(), hall.Channel, "id:Aki", logLine("Masaru", "宝物 treasure is secret1x"))
+	testkit.Must(t, err)
+	r.model.Answer(parrot)
+	testkit.Contains(t, r.say(hall, "Haru", "宝物は？ Any treasure?"), "secret1x")
+	r.run(hall, "Aki", 0, "forget scope:me confirm:yes")
+	testkit.Lacks(t, fmt.Sprint(r.stored(hall)), "secret1x")
+}

@@ -218,6 +218,9 @@ func (m *Memory) addMessage(c *channel, message *store.Message, embeddings []sto
 	if message.Echoes != nil {
 		c.echoes[number] = message.Echoes
 	}
+	if message.IsReply() && message.Author != "" { // An imported reply is its importer's words.
+		c.sources[number] = store.Origin{Channel: c.id, First: message.Seq, Last: message.Seq, Person: message.Author}
+	}
 	i, found := slices.BinarySearchFunc(embeddings, message.Seq, func(e store.Embedding, seq int64) int { return cmp.Compare(e.Seq, seq) })
 	if found && embeddings[i].Model == m.embedder.Model {
 		c.setVector(number, embeddings[i].Vector)

@@ -63,7 +63,8 @@ func (m *Memory) touchedOn(exchange Exchange, shown []cutLine) (sources []store.
 
 // isTurnOfPhrase reports whether a term of a persona's earlier reply is one that no member has used.
 func (m *Memory) isTurnOfPhrase(line Line, term string) bool {
-	if line.Kind != Replied {
+	isImported := line.Source.First != 0 && line.Source.Person != ""
+	if line.Kind != Replied || isImported {
 		return false
 	}
 	u, known := m.usage(line.Source.Channel, term)

@@ -20,7 +20,7 @@ func TestAChatLogIsImportedRecalledExportedAndForgotten(t *testing.T) {
 	in := newInstall(t)
 	log := in.writeChatLog("group.jsonl")
 	in.write("cut.jsonl", log[:len(log)-20])
-	testkit.Contains(t, in.expect(1, "", "memory", "import", "--channel", "c", "cut.jsonl").stderr, "cut.jsonl: line 8: ", "nothing was imported")
+	testkit.Contains(t, in.expect(1, "", "memory", "import", "--channel", "c", "cut.jsonl").stderr, "cut.jsonl", "line 8: ", "nothing was imported")
 
 	importing := []string{"memory", "import", "--channel", "c", "--user", "Owner", "group.jsonl"}
 	testkit.Contains(t, in.expect(0, "", importing...).stdout, "imported 5 messages", "no model is shown: 1", "left out: 2", "no persona: ルナ\n")

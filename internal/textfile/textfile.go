@@ -41,6 +41,10 @@ func Decode(name string, data []byte) (string, error) {
 		firstNotUTF8 := len(decoded)
 		decoded, _ = japanese.ShiftJIS.NewDecoder().Bytes(data) // It replaces what it cannot read.
 		if at := bytes.IndexRune(decoded, utf8.RuneError); at >= 0 {
+			// The encoding that read further is the likelier one, as for UTF-8 that is cut short.
+			if before := data[:firstNotUTF8]; lineAfter(before) > lineAfter(decoded[:at]) {
+				return "", notText(name, before)
+			}
 			return "", notText(name, decoded[:at])
 		}
 		if !looksJapanese(string(decoded)) {
@@ -61,6 +65,7 @@ func Decode(name string, data []byte) (string, error) {
 
 // notText takes the part of the file that comes before the fault.
 func notText(name string, before []byte) error {
-	line := 1 + bytes.Count(before, []byte("\n"))
-	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, line)
+	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, lineAfter(before))
 }
+
+func lineAfter(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }

@@ -40,7 +40,7 @@ var (
 )
 
 var (
-	notTextFile    = i18n.Text{EN: "the file is not UTF-8, UTF-16 or Shift_JIS text", JA: "ファイルが UTF-8、UTF-16、Shift_JIS のテキストではありません"}
+	notTextFile    = i18n.Text{EN: "the file is cut short, or is not UTF-8, UTF-16 or Shift_JIS text", JA: "ファイルが途中で切れているか、UTF-8、UTF-16、Shift_JIS のテキストではありません"}
 	tooManyImports = i18n.Text{EN: "You may import %d logs in an hour. Please try again later.", JA: "ログの読み込みは1時間に%d回までです。しばらくしてからもう一度どうぞ。"}
 	logIsKnown     = i18n.Text{EN: "That log is in the story already, so nothing was added.", JA: "そのログはもう物語に入っているため、何も追加していません。"}
 	logImported    = i18n.Text{EN: "📥 The story goes on from the log's last line. Messages added: %d.", JA: "📥 ログから%d件のメッセージを読み込みました。物語は、その最後の行から続きます。"}
