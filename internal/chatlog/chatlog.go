@@ -90,13 +90,20 @@ func (f *Fault) In(lang string) string {
 
 func (f *Fault) Error() string { return f.In(i18n.English) }
 
-// IsLog reports whether a text begins as a log does. A line of Omen's own format, which has
-// a speaker, never does.
+var logKey = regexp.MustCompile(`"(?:mes|is_user|user_name|chat_metadata)"\s*:`)
+
+// IsLog reports whether a text begins as a log does, even a damaged one. A line of Omen's
+// own format, which has a speaker, never does.
 func IsLog(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	const headLength = 4096
+	text = strings.TrimSpace(text)
+	first, _, _ := strings.Cut(text, "\n")
 	var r record
-	err := json.Unmarshal([]byte(strings.TrimSpace(first)), &r)
-	return err == nil && r.Speaker == nil && (r.Text != nil || r.isHeader())
+	if err := json.Unmarshal([]byte(strings.TrimSpace(first)), &r); err != nil {
+		head := text[:min(len(text), headLength)]
+		return logKey.MatchString(head) && !strings.Contains(head, `"speaker"`)
+	}
+	return r.Speaker == nil && (r.Text != nil || r.isHeader())
 }
 
 // Read reads a whole log, or returns a *Fault for its first bad line. Dates that name no

@@ -71,10 +71,16 @@ func TestOtherProgramsFormsAreRead(t *testing.T) {
 	testkit.Equal(t, log.LeftOut, 1)
 }
 
+func TestANameIsTheSameHoweverItIsComposed(t *testing.T) {
+	log := read(t, `{"name":"ガク","mes":"a"}`+"\n"+`{"name":"カ\u3099ク ","mes":"b"}`)
+	testkit.Equal(t, log.Characters, []string{"ガク"})
+}
+
 func TestEveryFormOfDateIsRead(t *testing.T) {
 	const unread = "0001-01-01T00:00:00Z"
 	for date, want := range map[string]string{
 		`"2024-06-05T05:56:50.682Z"`:    "2024-06-05T14:56:50+09:00",
+		`"2024-06-05T07:56:50+0200"`:    "2024-06-05T14:56:50+09:00",
 		`"2024-06-05T14:56:50"`:         "2024-06-05T14:56:50+09:00",
 		`"June 5, 2024 2:56pm"`:         "2024-06-05T14:56:00+09:00",
 		`"June 5, 2024 12:05am"`:        "2024-06-05T00:05:00+09:00",
@@ -116,7 +122,8 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 	}
 	for _, test := range []struct{ text, english, japanese string }{
 		{"", "not a SillyTavern chat log", "チャットログではありません"},
-		{"[" + good + "]", "export the chat as JSONL", "JSONL 形式"},
+		{"Luna: a chat exported as text", "export the chat as JSONL", "JSONL 形式"},
+		{"[\n" + good + "]", "line 1: the JSON is damaged or cut short; each line must be one whole object", "1行に1つ"},
 		{`{"id":"1","speaker":"Aki","text":"t","mes":"m"}`, "not a SillyTavern chat log", "チャットログではありません"},
 		{`{"chat_metadata":{}}`, "no messages", "メッセージがありません"},
 		{good + "\n" + `{"name":"A","mes":"途中`, "line 3: the JSON is damaged or cut short", "3行目：JSON が壊れて"},

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"omen/internal/clip"
 )
 
@@ -66,7 +68,7 @@ func (r record) message() (Message, *Fault) {
 	isUser, badUser := flagField("is_user", r.IsUser)
 	isSystem, badSystem := flagField("is_system", r.IsSystem)
 
-	m := Message{Name: strings.Join(strings.Fields(name), " "), Text: text, IsHidden: isSystem}
+	m := Message{Name: strings.Join(strings.Fields(norm.NFC.String(name)), " "), Text: text, IsHidden: isSystem}
 	switch {
 	case isUser:
 		m.Role = User
