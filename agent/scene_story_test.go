@@ -164,3 +164,13 @@ func TestForgettingAnImporterTakesRepliesThatRecalledTheLog(t *testing.T) {
 	r.run(hall, "Aki", 0, "forget scope:me confirm:yes")
 	testkit.Lacks(t, fmt.Sprint(r.stored(hall)), "secret1x")
 }
+
+func TestALogInWhichOnlyCharactersSpeakGoesOnInASmallContext(t *testing.T) {
+	r := newLighthouseRig(t, llm.Config{Context: 2000})
+	var log string
+	for i := range 150 {
+		log += logLine([]string{"Host", "Masaru"}[i%2], fmt.Sprint("階段を", i, "段のぼった。風が強い。"))
+	}
+	r.importLog("Aki", log)
+	testkit.Contains(t, r.prompt(hall, "Haru", "Hello."), "149段")
+}
