@@ -98,6 +98,12 @@ func (w window) startWithin(from, tokens int) int {
 			return i
 		}
 	}
+	// Characters may have spoken among themselves for longer than the window holds.
+	for i := max(from, 1); i < len(w.stored); i++ {
+		if w.tokensFrom[i] <= tokens && w.stored[i].Fiction && w.stored[i-1].IsReply() {
+			return i
+		}
+	}
 	return len(w.stored)
 }
 
