@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"strings"
 	"testing"
 
 	discord "omen/internal/fakediscord"
@@ -14,7 +15,9 @@ func TestAnNSFWPersonaFollowsDiscordsAgeRestriction(t *testing.T) {
 	testkit.Contains(t, r.Command(aki, general, "mode persona:ルナ").Content, "only in age-restricted")
 
 	r.ChangeChannel(general, discord.Object{"nsfw": true})
-	testkit.Contains(t, r.Command(aki, general, "mode persona:ルナ").Content, "speaks here now")
+	testkit.Eventually(t, "the switch to be allowed", func() bool { // A command may overtake the channel's update.
+		return strings.Contains(r.Command(aki, general, "mode persona:ルナ").Content, "speaks here now")
+	})
 	thread := r.NewThread(general, discord.PublicThread, true)
 	r.Say(aki, thread, at+"one")
 	r.await(thread, "re: one")
