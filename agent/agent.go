@@ -125,8 +125,8 @@ func New(config Config) *Agent {
 	doubtPace := &limit.Pace{Rate: heed.DoubtRate, Now: now}
 	index := memory.New(records, config.Embedder, config.Log)
 	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
-	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay}
 	locator := &chat.Locator{IsShared: config.Cluster != nil, IsDenied: gate.DeniesPlace}
+	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay, IsAgeRestricted: locator.IsAgeRestricted}
 	faces := chat.Faces{Store: records, Log: log}
 	pool := &models.Pool{BackgroundModel: config.BackgroundModel, VisionModel: config.VisionModel, Log: config.Log}
 	skills := skill.NewLibrary(config.Services, config.Log)
@@ -200,6 +200,9 @@ func New(config Config) *Agent {
 		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
+	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
+	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
+	operations.Stories = manage.Stories{History: history, Scenes: operations.Scenes, Chores: desk, ImportPace: importPace}
 	upkeep := &schedule.Upkeep{
 		EndQuiet: desk.EndQuietConversations, Memory: index, Ledger: ledger, Retention: retention, Openings: openings,
 		Expiry: make(chan struct{}, 1), Log: log, Now: now,
@@ -207,7 +210,7 @@ func New(config Config) *Agent {
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
 			overheard.DropOld, reactions.DropOld, casts.DropUnused,
-			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested,
+			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, importPace.DropRested,
 		},
 	}
 	return &Agent{
@@ -216,7 +219,7 @@ func New(config Config) *Agent {
 		jobs: jobs, upkeep: upkeep, retention: retention, skills: skills,
 		stats: stats, models: pool, lives: lives,
 		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
-		history:   manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now},
+		history:   history,
 		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse},
 	}
 }

@@ -33,7 +33,8 @@ type (
 	Picture = chat.Picture
 	// Reply is one persona's answer on its way out.
 	Reply = chat.Reply
-	// Venue is where the agent's channels are, for when no message has just arrived.
+	// Venue is where the agent's channels are, for when no message has just arrived. Personas
+	// marked NSFW speak only if it has a method IsAgeRestricted(store.Place) bool, and where that is true.
 	Venue = chat.Venue
 	// Courier delivers reminders in one channel. A Venue may have a method Courier, shaped
 	// like Locate, that returns one. Without that, a reminder is posted as any other reply.
@@ -138,6 +139,8 @@ const PostArg = command.PostArg
 type (
 	// Archive is everything held for a channel.
 	Archive = manage.Archive
+	// ImportedLog is the outcome of importing a chat log.
+	ImportedLog = manage.ImportedLog
 	// Found is a line that a search recalled.
 	Found = manage.Found
 	// Decision is how a model chose a character's next action.

@@ -34,6 +34,8 @@ type Settings struct {
 	Lock    bool   `json:"lock,omitempty"`
 	Style   string `json:"style,omitempty"`
 	Proxies bool   `json:"proxies,omitempty"`
+	// Model names the provider for personas that have no model of their own.
+	Model string `json:"model,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 	// Unlocked keeps the channel open where the server's default is to lock.
@@ -144,6 +146,7 @@ type Message struct {
 	// last step.
 	Text string `json:"text,omitempty"`
 
+	// ID and Author are set on a reply only if it comes from a chat log. Author then imported it.
 	ID     string `json:"id,omitempty"`
 	Author string `json:"author,omitempty"`
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
@@ -192,7 +195,8 @@ type Message struct {
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.
 	Corrected bool `json:"corrected,omitempty"`
-	// Withheld marks a line that the model's provider refuses. No request shows it.
+	// Withheld marks a line that the model's provider refuses, or that a chat log had hidden.
+	// No request shows it.
 	Withheld bool `json:"withheld,omitempty"`
 }
 

@@ -47,6 +47,7 @@ var layers = []string{
 	"agent/llm/...",
 
 	"agent/internal/classify",
+	"agent/internal/transcript",
 	"agent/internal/mark",
 	"agent/internal/sequel",
 	"agent/internal/when",
@@ -69,6 +70,7 @@ var layers = []string{
 
 	".", // The module's root only embeds personas.yaml.
 	"internal/progress",
+	"internal/chatlog",
 	"internal/textfile",
 	"internal/emoji",
 	"internal/i18n",

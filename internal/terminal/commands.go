@@ -89,6 +89,7 @@ func parseArgs(command agent.Command, words []string) (args agent.Args, unexpect
 func (c *Chat) runCommand(ctx context.Context, name string, words []string) {
 	// An unknown command goes to the agent too, which says that there is no such command.
 	var args agent.Args
+	caller := c.caller
 	if command, found := findCommand(name); found {
 		if sub, found := findSubcommand(command, words); found {
 			command = sub
@@ -104,15 +105,23 @@ func (c *Chat) runCommand(ctx context.Context, name string, words []string) {
 			c.screen.printAnswer(textNoOption.In(c.caller.Lang, name, unexpected))
 			return
 		}
+		var err error
+		if caller.Files, err = filesOf(command, args); err != nil {
+			c.screen.printAnswer(textNotRead.In(caller.Lang, err))
+			return
+		}
 	}
 
-	answer := c.agent.Do(ctx, c.caller, name, args)
+	answer := c.agent.Do(ctx, caller, name, args)
 	needsConfirmation := len(answer.Buttons) > 0 && answer.Buttons[0].Danger
 	if needsConfirmation {
 		if !c.confirm(answer.Text) {
 			return
 		}
 		answer = c.agent.Do(ctx, c.caller, name, answer.Buttons[0].Args)
+	}
+	if answer.File != nil {
+		answer.Text += "\n" + saveDownload(answer.File, caller.Lang)
 	}
 	c.screen.printAnswer(formatAnswer(name, answer, c.caller.Lang))
 }

@@ -38,6 +38,7 @@ type Operations struct {
 	Personas  manage.Personas
 	Reminders manage.Reminders
 	Scenes    manage.Scenes
+	Stories   manage.Stories
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces

@@ -47,6 +47,8 @@ var sceneCommand = Command{
 			Inner:   []string{"clear"},
 			run:     setAuthorsNote,
 		},
+		sceneImport,
+		sceneExport,
 	},
 }
 
@@ -92,6 +94,9 @@ func (r *request) castNames(s chat.State) string {
 func (r *request) findPersona(name string) (found *persona.Persona, nearest []*persona.Persona) {
 	if p := r.state.Cast.Find(name); p != nil {
 		return p, nil
+	}
+	if r.state.Cast.Barred(name) != nil { // A search might find someone else by that name.
+		return nil, nil
 	}
 	nearest, isClear := r.state.Cast.Search(r.ctx, name, MaxChoices, suggestPatience)
 	if isClear {

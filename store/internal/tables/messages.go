@@ -3,7 +3,6 @@ package tables
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -106,12 +105,9 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
 		t.settleTakes(c)
 		t.fold(c, c.Last)
-		known := map[string]bool{}
+		known := t.knownIDs(id)
 		seqs := map[string]int64{}
 		authors := map[string]bool{}
-		for _, id := range t.keys(ids, id) {
-			known[id] = true
-		}
 		conversation := int64(-1)
 		active := c.Active
 		for _, m := range past {
@@ -130,13 +126,7 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 			authors[m.Author] = true
 			t.put(messages, id, seqKey(m.Seq), m)
 		}
-		// bbolt inserts sorted keys much faster.
-		for _, key := range slices.Sorted(maps.Keys(seqs)) {
-			t.putRaw(ids, id, []byte(key), seqKey(seqs[key]))
-		}
-		for author := range authors {
-			t.indexPerson(author, id)
-		}
+		t.indexImported(id, seqs, authors)
 		if active.After(c.Active) {
 			c.Active = active
 		}
