@@ -122,6 +122,7 @@ func New(config Config) *Agent {
 	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
 	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
 	noticePace := &limit.Pace{Rate: Rate{Turns: 1, Per: time.Minute}, Now: now}
+	playerPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
 	doubtPace := &limit.Pace{Rate: heed.DoubtRate, Now: now}
 	index := memory.New(records, config.Embedder, config.Log)
 	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
@@ -193,6 +194,7 @@ func New(config Config) *Agent {
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
+		Players:  manage.Players{Store: records, Pace: playerPace, Now: now},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	upkeep := &schedule.Upkeep{
@@ -202,7 +204,7 @@ func New(config Config) *Agent {
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
 			overheard.DropOld, reactions.DropOld, casts.DropUnused,
-			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested,
+			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, playerPace.DropRested,
 		},
 	}
 	return &Agent{

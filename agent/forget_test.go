@@ -102,6 +102,7 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 		{Place: store.Place{Channel: "staff", Server: "home"}, IsPublic: public},
 		{Place: store.Place{Channel: "abroad", Server: "other"}, IsPublic: public},
 		{Place: store.Place{Channel: "dm"}},
+		{Place: store.Place{Channel: "tavern", Server: "home"}, IsPublic: public},
 	}
 	shared := func(a, b int) bool { return a == b || a < 2 && b < 2 }
 	testkit.LimitChecks(t, 12) // each is a whole life of a store
@@ -112,6 +113,8 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 		for _, place := range places {
 			r.admin(place, "server memory:server")
 		}
+		const story = 5
+		r.admin(places[story], "channel style:story")
 		var all []*told
 		checked := 0
 		// check reads the requests since the last check, which place made.
@@ -128,14 +131,14 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 		}
 
 		for range 30 {
-			place := rapid.SampledFrom([]int{0, 0, 0, 1, 1, 2, 3, 4}).Draw(rt, "place")
+			place := rapid.SampledFrom([]int{0, 0, 0, 1, 1, 2, 3, 4, story, story}).Draw(rt, "place")
 			who := rapid.SampledFrom([]string{"Aki", "Haru", "Mio"}).Draw(rt, "who")
 			forget := func(test func(*told) bool) {
 				for _, secret := range all {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin play roll bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
 			case "tell", "room", "remind", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
@@ -156,6 +159,13 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.message = ""
 					r.run(places[place], who, 0, "memory edit:new text:"+secret.text)
 				}
+			case "play", "roll":
+				place = story
+				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
+				all = append(all, secret)
+				line := map[string]string{"play": "player description:", "roll": "roll dice:d6 reason:"}[act]
+				r.run(places[place], who, 0, line+secret.text)
+				r.say(places[place], who, "宝物は？ Any treasure?")
 			case "ask":
 				r.say(places[place], who, "宝物は？ Any treasure?")
 			case "bye":

@@ -61,7 +61,7 @@ func (a *Agent) Suggest(ctx context.Context, caller Caller, command, option, typ
 // Edited takes a message's new text and its remaining attachments. The reply to the old
 // text stays, unless it repeats what has been removed.
 func (a *Agent) Edited(ctx context.Context, channel string, message Message) error {
-	return a.eraser.Edit(ctx, channel, message)
+	return a.desk.Edit(ctx, channel, message)
 }
 
 // Deleted forgets messages that were deleted where they were posted.

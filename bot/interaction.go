@@ -156,7 +156,8 @@ func (b *bot) runCommand(ctx context.Context, s *shard, i interaction, caller ag
 	}
 
 	// A deferral fixes who sees the answer. This one is not known yet, so it is private.
-	if err := b.deferAnswer(ctx, i, false); err != nil {
+	// A roll is the exception, as the story goes by it and so all must see it.
+	if err := b.deferAnswer(ctx, i, command == "roll" && !caller.Silenced); err != nil {
 		return err
 	}
 	answer := <-answered

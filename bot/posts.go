@@ -15,6 +15,7 @@ import (
 
 	"omen/agent"
 	"omen/agent/persona"
+	"omen/internal/markdown"
 )
 
 // posts is the run of Discord messages that shows one reply. They are posted
@@ -157,8 +158,6 @@ func (p *posts) startOver() {
 	}
 }
 
-var markdownEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "[", `\[`, "<", `\<`)
-
 // withHeading adds what Discord cannot show: who speaks, in the bot's own post,
 // or who is answered, in a webhook's post.
 func (p *posts) withHeading(text string) string {
@@ -166,9 +165,9 @@ func (p *posts) withHeading(text string) string {
 	case text == "" || p.Speaker.ID == "":
 		return text
 	case p.hook.ID == "":
-		return "**" + markdownEscaper.Replace(p.Speaker.Name) + "**\n" + text
+		return "**" + markdown.Escape(p.Speaker.Name) + "**\n" + text
 	case p.addresseeUnclear:
-		return "-# ↪ " + markdownEscaper.Replace(p.Answers.Name) + "\n" + text
+		return "-# ↪ " + markdown.Escape(p.Answers.Name) + "\n" + text
 	}
 	return text
 }

@@ -149,6 +149,8 @@ type Message struct {
 	To string `json:"to,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
+	// Roll is set if the member did not write the Text, but had Omen roll dice.
+	Roll *Roll `json:"roll,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`

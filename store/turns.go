@@ -23,6 +23,8 @@ type Situation struct {
 	Server          Server
 	SpentHere       Usage
 	SpentEverywhere Usage
+	// Players is nil unless the channel is a Story.
+	Players []Player
 }
 
 // WindowQuery selects a Window.

@@ -55,6 +55,7 @@ var builtIn = map[string]func(Scene) Skill{
 	ChangeChatMode:           changeChatMode,
 	toolcall.EndConversation: endConversation,
 	toolcall.React:           react,
+	toolcall.RollDice:        rollDice,
 	"fortune_telling":        fortuneTelling,
 	"rock_paper_scissors":    rockPaperScissors,
 	"get_current_time":       currentTime,
@@ -118,6 +119,11 @@ func (l *Library) For(ctx context.Context, scene Scene) []Skill {
 	names := Of(scene.Personas, scene.Persona)
 	if scene.HasPicture && scene.Describe != nil && !slices.Contains(names, imageAnalysisName) {
 		names = append(names, imageAnalysisName)
+	}
+	// Imported cards list no skills, and a story without dice would make its rolls up.
+	_, isOwners := ownersSkill(scene.Personas, scene.Persona, toolcall.RollDice)
+	if scene.Story && !isOwners && !slices.Contains(names, toolcall.RollDice) {
+		names = append(names, toolcall.RollDice)
 	}
 	return l.named(ctx, scene, slices.DeleteFunc(names, func(name string) bool {
 		if steers(name) {

@@ -48,6 +48,8 @@ var layers = []string{
 
 	"agent/internal/classify",
 	"agent/internal/mark",
+	"agent/internal/dice",
+	"agent/internal/ooc",
 	"agent/internal/when",
 	"agent/internal/dates",
 	"agent/internal/lenient",
@@ -70,6 +72,7 @@ var layers = []string{
 	"internal/progress",
 	"internal/textfile",
 	"internal/emoji",
+	"internal/markdown",
 	"internal/i18n",
 	"internal/lexicon",
 	"internal/spelling",

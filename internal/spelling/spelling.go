@@ -14,6 +14,9 @@ import (
 // of kana.
 func Fold(name string) string { return fold(name, -1) }
 
+// IsSameName reports whether two names differ only in case, width, kind of kana or punctuation.
+func IsSameName(a, b string) bool { return a == b || Fold(a) != "" && Fold(a) == Fold(b) }
+
 // Words is Fold with one space between words, and one at each end.
 func Words(text string) string { return " " + strings.Join(strings.Fields(fold(text, ' ')), " ") + " " }
 

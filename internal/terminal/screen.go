@@ -11,6 +11,7 @@ import (
 
 	"omen/agent"
 	"omen/internal/emoji"
+	"omen/internal/markdown"
 )
 
 // Screen is the chat's audience. Replies go to standard output and everything
@@ -34,11 +35,9 @@ func NewScreen() *Screen { return &Screen{interactive: IsInteractive()} }
 // ScriptFailed reports whether a turn failed with no person there to see it.
 func (s *Screen) ScriptFailed() bool { return s.failed.Load() && !s.interactive }
 
-var markdownRemover = strings.NewReplacer("**", "", "`", "")
-
 // printAnswer prints what Omen itself says, such as the answer to a command.
 func (s *Screen) printAnswer(text string) {
-	fmt.Fprintln(os.Stderr, Printable(markdownRemover.Replace(text)))
+	fmt.Fprintln(os.Stderr, Printable(markdown.Plain(text)))
 }
 
 // PrintStatus prints a faint line about what is going on, below any reply under way.

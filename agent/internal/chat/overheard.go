@@ -33,12 +33,21 @@ type OverheardLine struct {
 	Time time.Time
 	// ToBot marks a message to the bot, which is held only for a second look at its pictures.
 	ToBot bool
+	// inCharacter is the Text without its asides, which cannot be told once the Text is cut short.
+	inCharacter string
+}
+
+func (l *OverheardLine) setContent(m Message) {
+	l.Text = clip.To(m.Text, overheardLength)
+	l.inCharacter = clip.To(InCharacter(m).Text, overheardLength)
+	l.Attachments = picturesOf(m)
 }
 
 // Add notes a message that was not meant for the bot.
 func (o *Overheard) Add(channel string, m Message) {
-	kept := Message{ID: m.ID, Author: m.Author, Name: m.Name, Text: clip.To(m.Text, overheardLength), Attachments: picturesOf(m)}
-	o.add(channel, OverheardLine{Message: kept, Time: o.Now()})
+	line := OverheardLine{Message: Message{ID: m.ID, Author: m.Author, Name: m.Name, Masked: m.Masked}, Time: o.Now()}
+	line.setContent(m)
+	o.add(channel, line)
 }
 
 // KeepPictures takes a message to the bot. If that was overheard before an edit added its
@@ -85,6 +94,21 @@ func (o *Overheard) In(channel string) []OverheardLine {
 	return slices.Clone(o.byChannel[channel])
 }
 
+// HeardIn returns a channel's lines as its characters hear them. In a story they have the players'
+// names, and no asides.
+func (o *Overheard) HeardIn(s State) []OverheardLine {
+	lines := o.In(s.Session.Channel)
+	if !s.IsStory() {
+		return lines
+	}
+	lines = slices.DeleteFunc(lines, func(l OverheardLine) bool { return l.Text != "" && l.inCharacter == "" })
+	for i, line := range lines {
+		lines[i].Text = line.inCharacter
+		lines[i].Name = s.SpeakerOf(line.Message)
+	}
+	return lines
+}
+
 // ChannelsOf lists the channels that hold a line of a person's.
 func (o *Overheard) ChannelsOf(person string) (channels []string) {
 	o.mu.Lock()
@@ -103,8 +127,7 @@ func (o *Overheard) Edit(channel string, edited Message) {
 	defer o.mu.Unlock()
 	for i, line := range o.byChannel[channel] {
 		if line.ID == edited.ID {
-			o.byChannel[channel][i].Text = clip.To(edited.Text, overheardLength)
-			o.byChannel[channel][i].Attachments = picturesOf(edited)
+			o.byChannel[channel][i].setContent(edited)
 		}
 	}
 }

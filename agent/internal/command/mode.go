@@ -51,7 +51,7 @@ func mode(r *request) (Answer, error) {
 	if r.Silenced {
 		audience = nil
 	}
-	if err := r.do.Settings.SwitchPersona(r.ctx, r.speakingPlace(), next, audience, r.Name); err != nil {
+	if err := r.do.Settings.SwitchPersona(r.ctx, r.speakingPlace(), next, audience, r.state.NameOf(r.User, r.Name)); err != nil {
 		return Answer{}, err
 	}
 	return r.announce(switchedTo, next.Name.In(r.Lang))

@@ -36,6 +36,7 @@ type Operations struct {
 	Memories  manage.Memories
 	Personas  manage.Personas
 	Reminders manage.Reminders
+	Players   manage.Players
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces

@@ -49,7 +49,12 @@ func (j Judge) MeantFor(ctx context.Context, place chat.Place, m chat.Message) (
 	if err != nil {
 		return "", err
 	}
-	overheard := j.Overheard.In(place.Channel)
+	if s.IsStory() {
+		if m = chat.InCharacter(m); m.Text == "" {
+			return "", nil
+		}
+	}
+	overheard := j.Overheard.HeardIn(s)
 	talk, err := j.talkWith(ctx, s, m.Author, overheard)
 	if err != nil {
 		return "", err

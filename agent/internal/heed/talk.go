@@ -76,6 +76,7 @@ func (j Judge) lastExchange(ctx context.Context, s chat.State, member string) (*
 			return nil, err
 		}
 	}
+	recent = slices.DeleteFunc(recent, store.Message.IsRoll)
 	// A message that has only just come is not stored yet.
 	if waiting, found := j.Inbox.LatestFrom(session.Channel, member); found {
 		if !slices.ContainsFunc(recent, func(m store.Message) bool { return m.ID == waiting.Message.ID }) {

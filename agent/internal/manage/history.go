@@ -125,6 +125,7 @@ type Archive struct {
 	Facts      []store.Fact      `json:"facts"`
 	Embeddings []store.Embedding `json:"embeddings"`
 	Reminders  []store.Reminder  `json:"reminders"`
+	Players    []store.Player    `json:"players"`
 }
 
 // Export returns all that is held for a channel, with empty lists rather than nil lists.
@@ -135,8 +136,9 @@ func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	facts, errFacts := m.Store.Facts(ctx, channel)
 	embeddings, errEmbeddings := m.Store.Embeddings(ctx, channel, 0, store.End)
 	reminders, errReminders := m.Store.RemindersIn(ctx, channel)
-	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders)},
-		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders)
+	players, errPlayers := m.Store.Players(ctx, channel)
+	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders), orEmpty(players)},
+		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errPlayers)
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -158,6 +158,7 @@ func (m Talk) lastExchange(ctx context.Context, place store.Place) (exchange, er
 	if err != nil {
 		return exchange{}, err
 	}
+	window = slices.DeleteFunc(window, store.Message.IsRoll) // Dice cannot be taken back.
 	window = window[max(len(window)-exchangeLength, 0):]
 	end := len(window)
 	if end > 0 && window[end-1].Unprompted {
@@ -178,7 +179,11 @@ func (m Talk) lastExchange(ctx context.Context, place store.Place) (exchange, er
 func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchange) (TakenBack, error) {
 	replies := last.replies
 	erasure := store.Erasure{IDs: ids}
-	if len(replies) > 0 {
+	for _, reply := range replies {
+		erasure.Replies = append(erasure.Replies, reply.Seq)
+	}
+	// A store that is not Omen's own may know only From, which in a story would take later rolls too.
+	if len(replies) > 0 && !replies[0].Fiction {
 		erasure.From = replies[0].Seq
 	}
 	if err := m.Eraser.Erase(ctx, by.Place.Channel, erasure); err != nil {

@@ -76,6 +76,7 @@ func (b *builder) writeAside(space noteSpace) string {
 	}
 	add(b.roomItems(), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
+	add(b.playerItems(space.names, space.tokens/2), space.tokens)
 	add(b.loreItems(space.tokens/2), space.tokens)
 	add(b.factItems(space.names), leanFacts)
 	add(b.recalledItems(space.names, space.first), leanRecall)

@@ -21,6 +21,7 @@ var (
 	tellResult  = i18n.Text{EN: "You looked it up: %s Tell them this answer, in your usual manner.", JA: "調べた結果：%sこの答えを、いつもの口調で伝える。"}
 	tellDeed    = i18n.Text{EN: "Result: %s Tell them this, in your usual manner.", JA: "結果：%sこれを、いつもの口調で伝える。"}
 	tellEach    = i18n.Text{EN: "These results are in the order of the requests. Tell each person theirs.", JA: "結果は頼まれた順に並んでいる。それぞれの人に、その人の結果を伝える。"}
+	tellRoll    = i18n.Text{EN: "You rolled real dice. %s Say the number, and go on from it.", JA: "本物のダイスを振った。%sこの数を言って、結果のとおりに続ける。"}
 	tellGift    = i18n.Text{EN: "You were just given %s. Thank them.", JA: "いま%sをもらった。お礼を言う。"}
 	tellGoodbye = i18n.Text{EN: "They are leaving. Say a short goodbye.", JA: "相手はもう行く。短くお別れを言う。"}
 	tellFailure = i18n.Text{EN: "It did not work: %s. Say so, and make up no result.", JA: "うまくいかなかった：%s。そう伝える。結果をでっち上げない。"}
@@ -75,6 +76,8 @@ func outcome(lang string, call store.Call, result string) string {
 		return ""
 	case call.Name == toolcall.EndConversation:
 		return tellGoodbye.In(lang)
+	case strings.HasPrefix(call.Note, "🎲"):
+		return tellRoll.In(lang, result)
 	case isGift:
 		return tellGift.In(lang, gift)
 	case strings.HasPrefix(call.Note, "⚙"): // It is one of the owner's.

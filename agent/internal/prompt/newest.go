@@ -40,7 +40,7 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 		free -= room.Tokens(mark.Message(names.Of(m), "\n"))
 		wanted += room.Tokens(texts[i])
 	}
-	cue := b.cue()
+	cue := paragraphs(b.rollCue(names), b.cue())
 	free -= room.Tokens(cue)
 
 	// A long message takes room from the note, but leaves it a third.

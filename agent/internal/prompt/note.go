@@ -57,6 +57,7 @@ func (b *builder) writeNote(space noteSpace) string {
 	b.report.Shown = slices.Clone(b.inSystem)
 	n := &note{builder: b, noteSpace: space}
 	n.addSetting()
+	n.addPlayers()
 	n.addLife()
 	n.addAdvice()
 	n.addLore()

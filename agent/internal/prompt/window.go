@@ -14,7 +14,7 @@ import (
 // writeTalk adds the window, the note and the newest exchange. The whole request then has
 // at most limit tokens.
 func (b *builder) writeTalk(req *llm.Request, limit int) {
-	names := &mark.Cast{Masks: b.Session.Proxies}
+	names := &mark.Cast{Masks: b.Session.Proxies || b.IsStory()}
 	names.Of(store.Message{Persona: b.Persona.ID, Speaker: req.Speaker})
 	w := b.renderWindow(names)
 	for _, m := range b.Fresh {
@@ -101,6 +101,9 @@ func (w window) startWithin(from, tokens int) int {
 // render returns a past message as the model reads it. Only the speaker's own replies are
 // the model's; the rest is what others said.
 func (b *builder) render(m store.Message, names *mark.Cast) []llm.Message {
+	if m.IsRoll() {
+		return []llm.Message{{Text: bracket(b.lang, b.rollSentence(m, names))}}
+	}
 	if m.Persona != b.Persona.ID {
 		text := strings.TrimSpace(m.Shown() + "\n" + b.room.Clip(m.Files, b.room.Context/8))
 		if text == "" {

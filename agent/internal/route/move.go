@@ -86,6 +86,7 @@ type arguments struct {
 	Mode     string `json:"mode,omitempty"`
 	UserHand string `json:"user_hand,omitempty"`
 	Gift     string `json:"gift,omitempty"`
+	Dice     string `json:"dice,omitempty"`
 	City     string `json:"city,omitempty"`
 	When     string `json:"when,omitempty"`
 	Text     string `json:"text,omitempty"`

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -66,7 +67,10 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if message.UnseenPicture && r.offers(imageSkill) {
 		return planOf(call(imageSkill, arguments{Analysis: r.text})), nil
 	}
-	if r.text == "" || len(r.offered) == 0 {
+	if roll, isAsked := r.diceCall(); isAsked && r.laterMove().kind == talk {
+		return planOf(roll), nil
+	}
+	if r.text == "" || len(r.offered) == 0 || r.hasOnlyDice() {
 		return Plan{}, nil
 	}
 	if r.asksToCancel() {
@@ -166,13 +170,13 @@ func newRouter(stage Stage, message Message) *router {
 
 // customSkills returns the skills that the lessons know nothing of, which the model must
 // choose by their descriptions. They are the owner's, and any built-in skill with no move.
-// A reaction is left out, as it is not worth a request.
+// A reaction is left out, as it is not worth a request. So are dice, which rules can tell.
 func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
 	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
 	// An owner's skill of one of these names may do anything, so its description counts.
-	taught = slices.DeleteFunc(append(taught, reactSkill), func(name string) bool {
+	taught = slices.DeleteFunc(append(taught, reactSkill, toolcall.RollDice), func(name string) bool {
 		_, isOwners := cast.Skills[name]
-		return isOwners && slices.Contains([]string{skill.SetReminder, skill.ResearchLater, reactSkill}, name)
+		return isOwners && slices.Contains([]string{skill.SetReminder, skill.ResearchLater, reactSkill, toolcall.RollDice}, name)
 	})
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool { return slices.Contains(taught, s.Name) })
 }

@@ -17,6 +17,7 @@ type Store interface {
 	store.Turns
 	store.Schedule
 	store.Reminders
+	store.Players
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of
@@ -31,6 +32,7 @@ func Extend(s store.Store) Store {
 type extended struct {
 	store.Store
 	noReminders
+	noPlayers
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job

@@ -9,6 +9,9 @@ const EndConversation = "end_conversation"
 // React names the skill that puts a reaction on a message.
 const React = "react"
 
+// RollDice names the skill that rolls dice.
+const RollDice = "roll_dice"
+
 // FailurePrefix starts the result of a call that failed.
 const FailurePrefix = "Error: "
 

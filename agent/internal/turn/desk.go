@@ -58,7 +58,8 @@ type Chores interface {
 
 // Hear has a message answered, and returns at once.
 func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
-	if d.Inbox.Holds(place.Channel, m.ID) {
+	m, hasWords := d.withoutAsides(d.Runner.Lifetime, place.Place, m)
+	if !hasWords || d.Inbox.Holds(place.Channel, m.ID) {
 		return
 	}
 	item := inbox.Item{Place: place, Audience: audience, Message: m, Time: d.Runner.Now()}

@@ -76,6 +76,7 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 	for _, item := range batch {
 		record := item.Record()
 		record.Time = record.Time.In(t.Zone) // A message keeps the date on which it was said there.
+		record.Speaker = t.SpeakerOf(item.Message)
 		record.To = addressee
 		record.Turn = record.ID
 		record.Fiction = record.Fiction || t.IsStory()
@@ -140,7 +141,7 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 }
 
 func (t *turn) takeOverheard(ctx context.Context) {
-	t.Overheard = t.runner.Overheard.In(t.channel())
+	t.Overheard = t.runner.Overheard.HeardIn(t.State)
 	t.runner.Tasks.HoldOverheard(ctx, slices.Concat(t.Overheard, t.takeReactions()))
 }
 
@@ -158,6 +159,14 @@ func (t *turn) storedMessage(ctx context.Context, id string) (store.Message, err
 
 // addQuote gives the prompt what a message replies to.
 func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
+	if t.IsStory() {
+		m.Name = t.SpeakerOf(m)
+		m.Quote = new(chat.InCharacter(*m.Quote))
+		m.Quote.Name = t.SpeakerOf(*m.Quote)
+		if m.Quote.Text == "" && m.Quote.Attachments == nil {
+			return nil
+		}
+	}
 	stored, err := t.storedMessage(ctx, m.Quote.ID)
 	if err != nil {
 		return err

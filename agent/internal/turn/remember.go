@@ -48,6 +48,7 @@ func (t *turn) readPending(ctx context.Context) (replies []store.Message, _ erro
 		switch {
 		case m.Seq < pending:
 			t.Window = append(t.Window, m)
+		case m.IsRoll(): // It came after the question, and is for the next turn.
 		case m.IsReply() && m.Turn != t.Session.Turn:
 			t.replaced = append(t.replaced, m)
 		case m.IsReply():

@@ -34,6 +34,7 @@ func (t *turn) lookAround(ctx context.Context) {
 		}
 		source := store.Origin{Channel: t.channel(), First: post.Seq, Last: post.Seq}
 		line := memory.Line{Kind: memory.Replied, Who: post.Entity(), Speaker: post.Speaker, Text: post.Said(), Echoes: post.Echoes, Source: source}
+		reaction.Name = t.NameOf(reaction.Author, reaction.Name)
 		t.Reactions = append(t.Reactions, prompt.Reaction{Reaction: reaction, To: line})
 	}
 }

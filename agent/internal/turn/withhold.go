@@ -3,11 +3,13 @@ package turn
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/prompt"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/store"
@@ -105,11 +107,19 @@ func textOfCalls(steps []store.Step) (text string) {
 	return text
 }
 
-// withhold marks messages, and removes summaries, facts and overheard lines.
+// withhold marks messages, and removes summaries, facts, overheard lines and players' descriptions.
 func (t *turn) withhold(ctx context.Context, guilty []suspect) error {
 	r := t.runner
 	corrections := map[string]*store.Correction{}
 	for _, s := range guilty {
+		if prompt.IsDescription(s.Line) {
+			player := t.PlayerOf(s.Who)
+			player.Description = ""
+			if err := r.Store.SavePlayer(ctx, t.Session.Place, t.epoch, player, math.MaxInt); err != nil {
+				return err
+			}
+			continue
+		}
 		if s.Kind <= memory.Replied && s.Source.First == 0 {
 			r.Overheard.Drop(func(channel string, line chat.OverheardLine) bool {
 				return channel == t.channel() && line.ID == s.Source.ID

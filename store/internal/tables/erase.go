@@ -197,7 +197,7 @@ func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (er
 	if slices.ContainsFunc(taken, func(m store.Message) bool { return c.hasTurnUnderWay() && m.Turn == c.Turn && plan.Deletes(m) }) {
 		c.Pending = 0
 	}
-	asked := slices.DeleteFunc(slices.Clone(read), func(m store.Message) bool { return m.IsReply() || m.Seq < c.Pending })
+	asked := slices.DeleteFunc(slices.Clone(read), func(m store.Message) bool { return m.IsReply() || m.IsRoll() || m.Seq < c.Pending })
 	isSpared := func(m store.Message) bool {
 		isDiscarded := plan.Session || plan.Deletes(m) || slices.Contains(plan.Replies, m.Seq)
 		return c.hasTurnUnderWay() && m.IsReply() && m.Seq >= c.Pending && !isDiscarded

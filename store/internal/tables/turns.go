@@ -10,6 +10,9 @@ func (s *Store) Situation(ctx context.Context, place store.Place, day string) (s
 	return read(ctx, s, func(t *txn) store.Situation {
 		session := t.channel(place).Session
 		found := store.Situation{Session: session, Server: get[store.Server](t, servers, session.ServerKey(), nil)}
+		if session.Style == store.Story {
+			found.Players = t.players(session.Channel)
+		}
 		if day != "" {
 			found.SpentHere = t.usageOn(day, session.ServerKey())
 			found.SpentEverywhere = t.usageOn(day, wholeBot)
