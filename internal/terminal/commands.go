@@ -54,11 +54,11 @@ func parseArgs(command agent.Command, words []string) (args agent.Args, unexpect
 	}
 	args = agent.Args{}
 	for _, word := range words {
-		name, value, isPair := strings.Cut(strings.Replace(word, "=", ":", 1), ":")
+		separator := strings.IndexAny(word, ":=")
 		switch {
-		case isPair && slices.Contains(names, name):
-			current = name
-			args[current] = value
+		case separator >= 0 && slices.Contains(names, word[:separator]):
+			current = word[:separator]
+			args[current] = word[separator+1:]
 		case current == "":
 			return nil, word
 		default:
