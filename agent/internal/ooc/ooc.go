@@ -15,7 +15,7 @@ const (
 	space    = `[ \t　]`
 	emphasis = "*_~|"
 	// filler is what a line may have beside an aside, and still say nothing: mentions and Markdown.
-	filler = `(?:@\S+|-#|[>#*_~|\s　])*`
+	filler = `(?:@[\pL\pN_.-]+|-#|[>#*_~|\s　])*`
 )
 
 var (

@@ -37,6 +37,7 @@ var mixed = map[string]string{
 	"((brb\nI walk in. ((back))":                     "I walk in.",
 	"((((；ﾟДﾟ))))ガクガク ((ホラー苦手です))":                   "((((；ﾟДﾟ))))ガクガク",
 	"I type `((x))` in. ((really))":                  "I type `((x))` in.",
+	"@春、行こう（（次で最後））":                                 "@春、行こう",
 	"... ((she says nothing))":                       "...",
 	"@Haru, follow me. ((you there?))":               "@Haru, follow me.",
 	"One.\n\n((a thought))\nTwo.\r\nOOC: bye\r\nEnd": "One.\n\nTwo.\r\nEnd",
