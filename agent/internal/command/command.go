@@ -28,7 +28,7 @@ func All() []Command {
 	return []Command{
 		modeCommand, statusCommand, retryCommand, swipeCommand, continueCommand, stopCommand, editCommand,
 		undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
-		sceneCommand,
+		sceneCommand, playerCommand, rollCommand,
 		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
 	}
 }

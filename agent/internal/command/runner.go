@@ -39,6 +39,7 @@ type Operations struct {
 	Reminders manage.Reminders
 	Scenes    manage.Scenes
 	Stories   manage.Stories
+	Players   manage.Players
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces

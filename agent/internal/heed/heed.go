@@ -51,12 +51,17 @@ func (j Judge) MeantFor(ctx context.Context, place chat.Place, m chat.Message) (
 	if err != nil {
 		return "", err
 	}
+	if s.IsStory() {
+		if m = chat.InCharacter(m); m.Text == "" {
+			return "", nil
+		}
+	}
 	if s.HasScene() {
 		if called := addressOf(m.Text, s.SceneCast()).called; called != nil {
 			return called[0].ID, nil
 		}
 	}
-	overheard := j.Overheard.In(place.Channel)
+	overheard := j.Overheard.HeardIn(s)
 	talk, err := j.talkWith(ctx, s, m.Author, overheard)
 	if err != nil {
 		return "", err

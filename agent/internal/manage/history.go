@@ -127,6 +127,7 @@ type Archive struct {
 	Reminders  []store.Reminder  `json:"reminders"`
 	// AuthorsNote is left out where there is none.
 	AuthorsNote store.AuthorsNote `json:"authors_note,omitzero"`
+	Players     []store.Player    `json:"players"`
 }
 
 // Export returns all that is held for a channel but the takes that are not chosen, with empty
@@ -142,8 +143,9 @@ func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	embeddings, errEmbeddings := m.Store.Embeddings(ctx, channel, 0, store.End)
 	reminders, errReminders := m.Store.RemindersIn(ctx, channel)
 	note, errNote := m.Store.AuthorsNote(ctx, channel)
-	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders), note},
-		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errNote)
+	players, errPlayers := m.Store.Players(ctx, channel)
+	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders), note, orEmpty(players)},
+		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errNote, errPlayers)
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -19,6 +19,7 @@ type Store interface {
 	store.Schedule
 	store.Reminders
 	store.AuthorsNotes
+	store.Players
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of
@@ -34,6 +35,7 @@ type extended struct {
 	store.Store
 	noReminders
 	noAuthorsNotes
+	noPlayers
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job
