@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"omen/agent/internal/intake"
+	"omen/agent/internal/lorebook"
 	"omen/agent/internal/mark"
 	"omen/internal/i18n"
 )
@@ -51,15 +53,10 @@ type CardEntry struct {
 	Text    string `json:"text" yaml:"text"`
 }
 
-// Fault is an error that members may read, in either language.
-type Fault struct {
-	Text i18n.Text
-	Args []any
-}
+// Fault is an error that members may read, in either language. It has a Text, and the Args for that.
+type Fault = intake.Fault
 
-func fault(text i18n.Text, args ...any) error { return Fault{text, args} }
-
-func (f Fault) Error() string { return f.Text.In(i18n.English, f.Args...) }
+func fault(text i18n.Text, args ...any) error { return intake.Faultf(text, args...) }
 
 var (
 	noName      = i18n.Text{EN: "the character has no name", JA: "キャラクターに名前がありません"}
@@ -128,7 +125,7 @@ func (c *Card) persona(id string) *Persona {
 		p.Examples = append(p.Examples, text(example))
 	}
 	for _, entry := range c.Lore {
-		lore, _ := newLore(entry.Trigger, text(entry.Text), p.Macros(i18n.English)) // The import reported any bad key.
+		lore, _ := lorebook.Compile(entry.Trigger, text(entry.Text), p.Macros(i18n.English).Fill) // The import reported any bad key.
 		p.Lore = append(p.Lore, lore)
 	}
 	return p

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"omen/agent/internal/intake"
 	"omen/internal/i18n"
 	"omen/internal/textfile"
 )
@@ -62,8 +63,8 @@ func unpack(data []byte) (container, error) {
 		}
 	}
 	// The zip reader lists every entry, whatever number the archive declares.
-	if bytes.Count(data, []byte(zipEntryMark)) > maxItems {
-		return container{}, fault(tooManyItems, maxItems)
+	if bytes.Count(data, []byte(zipEntryMark)) > intake.MaxItems {
+		return container{}, fault(intake.TooManyItems, intake.MaxItems)
 	}
 	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
 		return unpackZip(archive)
@@ -78,7 +79,7 @@ func unpack(data []byte) (container, error) {
 		return container{}, fault(tooLarge, maxCardJSON>>20)
 	}
 	text, err := textfile.Decode("the card", data)
-	text = withoutFence(text)
+	text = intake.WithoutFence(text)
 	switch {
 	case err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
 		return container{}, fault(notUTF8)

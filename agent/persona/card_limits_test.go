@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"omen/agent/internal/lorebook"
 	"omen/internal/testkit"
 )
 
@@ -67,7 +68,7 @@ func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
 		{"ten times the entries", "10000 items", func() []byte { return cardWithLore(listOf(10*maxLore, `{"keys": ["a"], "content": "b"}`)) }},
 		{"ten times the text", "16 MiB", func() []byte { return cardWith(`"description": "` + strings.Repeat("長 ", 10*MaxCardText/4) + `"`) }},
 		{"ten times the text of keys", "2 MiB", func() []byte {
-			return cardWithLore(`{"keys": ["` + strings.Repeat("a", 10*maxKeyText) + `"], "content": "b"}`)
+			return cardWithLore(`{"keys": ["` + strings.Repeat("a", 10*lorebook.MaxKeyText) + `"], "content": "b"}`)
 		}},
 		{"text", "2 MiB", func() []byte { return cardWith(`"description": "` + strings.Repeat("長 ", 3*mib) + `"`) }},
 		{"name", "80 characters", func() []byte {

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"io"
 	"strings"
+
+	"omen/agent/internal/intake"
 )
 
 // This file reads the text chunks in which a PNG carries a card.
@@ -38,8 +40,8 @@ func splitPNG(data []byte) (texts map[string]textChunk, picture []byte, _ error)
 		case "tEXt", "zTXt", "iTXt":
 			keyword, body, _ := bytes.Cut(chunk[8:size-4], []byte{0})
 			texts[strings.ToLower(string(keyword))] = textChunk{kind, body}
-			if len(texts) > maxItems {
-				return nil, nil, fault(tooManyItems, maxItems)
+			if len(texts) > intake.MaxItems {
+				return nil, nil, fault(intake.TooManyItems, intake.MaxItems)
 			}
 		case "IEND":
 			return texts, append(picture, chunk...), nil

@@ -11,6 +11,8 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 
+	"omen/agent/internal/intake"
+	"omen/agent/internal/lorebook"
 	"omen/internal/clip"
 	"omen/internal/i18n"
 )
@@ -33,19 +35,19 @@ const (
 
 // cardData has the fields of all versions of a character card.
 type cardData struct {
-	Name           string    `json:"name"`
-	Nickname       string    `json:"nickname,omitempty"`
-	Description    string    `json:"description"`
-	Personality    string    `json:"personality"`
-	Scenario       string    `json:"scenario"`
-	Greeting       string    `json:"first_mes"`
-	Alternates     []string  `json:"alternate_greetings"`
-	GroupGreetings []string  `json:"group_only_greetings"`
-	Examples       string    `json:"mes_example"`
-	Rules          string    `json:"system_prompt"`
-	Reminder       string    `json:"post_history_instructions"`
-	Book           *cardBook `json:"character_book,omitempty"`
-	Assets         []asset   `json:"assets,omitempty"`
+	Name           string             `json:"name"`
+	Nickname       string             `json:"nickname,omitempty"`
+	Description    string             `json:"description"`
+	Personality    string             `json:"personality"`
+	Scenario       string             `json:"scenario"`
+	Greeting       string             `json:"first_mes"`
+	Alternates     []string           `json:"alternate_greetings"`
+	GroupGreetings []string           `json:"group_only_greetings"`
+	Examples       string             `json:"mes_example"`
+	Rules          string             `json:"system_prompt"`
+	Reminder       string             `json:"post_history_instructions"`
+	Book           *lorebook.BookJSON `json:"character_book,omitempty"`
+	Assets         []asset            `json:"assets,omitempty"`
 
 	Extensions map[string]json.RawMessage `json:"extensions"`
 
@@ -87,7 +89,7 @@ type Imported struct {
 
 // leaveOut adds to LeftOut, unless the same report is there already.
 func (im *Imported) leaveOut(text i18n.Text, args ...any) {
-	left := Fault{text, args}
+	left := Fault{Text: text, Args: args}
 	if !slices.ContainsFunc(im.LeftOut, func(f Fault) bool { return f.Error() == left.Error() }) {
 		im.LeftOut = append(im.LeftOut, left)
 	}
@@ -177,7 +179,7 @@ func (c container) topFields() (jsonFields, error) {
 		return nil, fault(tooLarge, maxCardJSON>>20)
 	}
 	if json.Valid(c.json) {
-		if err := checkShape(c.json); err != nil {
+		if err := intake.CheckShape(c.json, maxItemsInAll); err != nil {
 			return nil, err
 		}
 	}
@@ -231,7 +233,7 @@ func (im *Imported) readTexts(d cardData) {
 	im.Name = cmp.Or(OneLine(cmp.Or(d.Name, d.OldName)), im.Nickname)
 	im.Rules = Tidy(d.Rules)
 	im.Reminder = Tidy(d.Reminder)
-	im.Greetings = tidyAll(slices.Concat([]string{cmp.Or(d.Greeting, d.OldGreeting)}, d.Alternates, d.GroupGreetings))
+	im.Greetings = intake.TidyAll(slices.Concat([]string{cmp.Or(d.Greeting, d.OldGreeting)}, d.Alternates, d.GroupGreetings))
 	im.Examples = SplitExamples(cmp.Or(d.Examples, d.OldExamples))
 
 	description := Tidy(cmp.Or(d.Description, d.OldPersona))
@@ -255,7 +257,7 @@ func joinPrompt(description, personality, scenario, lang string) string {
 	if scenario != "" {
 		parts = append(parts, scenarioIs.In(lang, scenario))
 	}
-	prompt := strings.Join(tidyAll(parts), "\n\n")
+	prompt := strings.Join(intake.TidyAll(parts), "\n\n")
 	if prompt == "" {
 		return bareName.In(lang) // Some cards put everything in their lore.
 	}
@@ -278,7 +280,7 @@ func isBlank(value json.RawMessage) bool {
 // isInUse tells an extension that an author filled in from one that an editor writes into every card.
 func isInUse(name string, extension json.RawMessage) bool {
 	if name == "talkativeness" {
-		level, _ := numberIn(extension)
+		level, _ := intake.NumberIn(extension)
 		return level != 0.5 && !isBlank(extension)
 	}
 	var note struct{ Prompt json.RawMessage }

@@ -11,6 +11,9 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+
+	"omen/agent/internal/intake"
+	"omen/agent/internal/lorebook"
 )
 
 // cardVersion is a version of the Character Card specification.
@@ -133,15 +136,15 @@ func (c *Card) asCardData(assets []asset) cardData {
 	return data
 }
 
-func (c *Card) asCardBook() *cardBook {
+func (c *Card) asCardBook() *lorebook.BookJSON {
 	if len(c.Lore) == 0 && c.Book == (Book{}) {
 		return nil
 	}
-	book := &cardBook{
-		Depth:      looseNumber(c.LoreDepth),
-		Budget:     looseNumber(c.LoreBudget),
-		Recursive:  looseBool(c.LoreRecursive),
-		Entries:    bookEntries{},
+	book := &lorebook.BookJSON{
+		Depth:      intake.Number(c.LoreDepth),
+		Budget:     intake.Number(c.LoreBudget),
+		Recursive:  intake.Bool(c.LoreRecursive),
+		Entries:    lorebook.EntriesJSON{},
 		Extensions: jsonFields{},
 	}
 	for _, entry := range c.Lore {
@@ -150,24 +153,24 @@ func (c *Card) asCardBook() *cardBook {
 	return book
 }
 
-func (entry CardEntry) asBookEntry() bookEntry {
-	e := bookEntry{
+func (entry CardEntry) asBookEntry() lorebook.EntryJSON {
+	e := lorebook.EntryJSON{
 		// The lists are copied so that a nil list is written as [], not as null.
 		Keys:          append([]string{}, entry.Keys...),
 		Secondary:     append([]string{}, entry.SecondaryKeys...),
 		Content:       entry.Text,
-		Enabled:       new(looseBool(true)),
-		Selective:     new(looseBool(entry.SecondaryKeys != nil)),
-		Order:         looseNumber(entry.Order),
-		Priority:      looseNumber(entry.Priority),
-		Constant:      looseBool(entry.Constant),
-		CaseSensitive: looseBool(entry.CaseSensitive),
+		Enabled:       new(intake.Bool(true)),
+		Selective:     new(intake.Bool(entry.SecondaryKeys != nil)),
+		Order:         intake.Number(entry.Order),
+		Priority:      intake.Number(entry.Priority),
+		Constant:      intake.Bool(entry.Constant),
+		CaseSensitive: intake.Bool(entry.CaseSensitive),
 	}
-	e.Extensions.Logic = looseNumber(max(slices.Index(logics, strings.ToLower(entry.Logic)), 0))
-	e.Extensions.Depth = looseNumber(entry.Depth)
+	e.Extensions.Logic = intake.Number(max(slices.Index(lorebook.Logics, strings.ToLower(entry.Logic)), 0))
+	e.Extensions.Depth = intake.Number(entry.Depth)
 	if entry.Chance > 0 {
 		e.Extensions.Probability = json.RawMessage(fmt.Sprint(entry.Chance * 100))
-		e.Extensions.UseProbability = new(looseBool(true))
+		e.Extensions.UseProbability = new(intake.Bool(true))
 	}
 	return e
 }

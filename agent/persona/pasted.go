@@ -3,7 +3,8 @@ package persona
 import (
 	"regexp"
 	"strings"
-	"unicode"
+
+	"omen/agent/internal/intake"
 )
 
 // This file undoes what a chat window, a web page or an editor does to YAML.
@@ -19,14 +20,13 @@ var (
 	// swallowedSyntax matches the start of a text that was meant as a list or a mapping.
 	swallowedSyntax = regexp.MustCompile(`^(?:-|\w+:)?` + noBreak)
 
-	fenceLine   = regexp.MustCompile("^ *(?:```+|~~~+)[^`~]*$")
 	spaceIndent = regexp.MustCompile(`(?m)^ +[^\s#]`)
 	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
 )
 
 // unpaste keeps each line at its number, so that faults are reported where the author sees them.
 func unpaste(text string) string {
-	text = withoutFence(text)
+	text = intake.WithoutFence(text)
 	text = syntaxSpaces.ReplaceAllStringFunc(text, func(spaces string) string {
 		return noBreakSpace.ReplaceAllString(spaces, " ")
 	})
@@ -35,18 +35,4 @@ func unpaste(text string) string {
 		text = leadingTabs.ReplaceAllStringFunc(text, func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
 	}
 	return text
-}
-
-// withoutFence removes a Markdown code fence that encloses the whole text.
-func withoutFence(text string) string {
-	content := strings.TrimSpace(text)
-	opening, _, _ := strings.Cut(content, "\n")
-	if !fenceLine.MatchString(opening) {
-		return text
-	}
-	text = strings.TrimRightFunc(strings.Replace(text, opening, "", 1), unicode.IsSpace)
-	if lastLine := strings.LastIndex(text, "\n") + 1; fenceLine.MatchString(text[lastLine:]) {
-		return text[:lastLine]
-	}
-	return text + "\n"
 }

@@ -35,6 +35,7 @@ var layers = []string{
 	"agent/internal/prompt",
 	"agent/internal/inbox",
 	"agent/internal/limit",
+	"agent/internal/lore",
 	"agent/internal/chat",
 	"agent/internal/models",
 	"agent/internal/storage",
@@ -46,6 +47,8 @@ var layers = []string{
 	"agent/life",
 	"agent/llm/...",
 
+	"agent/internal/lorebook",
+	"agent/internal/intake",
 	"agent/internal/classify",
 	"agent/internal/mark",
 	"agent/internal/when",

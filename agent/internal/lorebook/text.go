@@ -1,4 +1,4 @@
-package persona
+package lorebook
 
 import (
 	"index/suffixarray"
@@ -38,13 +38,15 @@ func (f textForm) of(text string) string {
 	return spelling.MarkRuns(text, func(r rune) bool { return r >= 'ァ' && r <= 'ヺ' || r == 'ー' })
 }
 
-// searchText is one or more texts in which keys are sought. It indexes each form when
+// searchText is one or more texts in which keys are sought. It prepares each form when
 // a key first needs it, so the time to seek a word does not grow with the texts.
 type searchText struct {
-	texts   []string
-	indexes [textFormCount]*suffixarray.Index
+	texts []string
+	forms [textFormCount]*rewrittenText
 	// forPatterns has the texts that regular expressions search, as written and in the usual widths.
 	forPatterns []string
+	// caseless is forPatterns, joined and in one case, once a pattern has needed it.
+	caseless string
 	// patternResults spares a later pass from searching again.
 	patternResults map[*pattern]bool
 }
@@ -63,15 +65,24 @@ func newSearchText(texts []string, patternBytes int) *searchText {
 	return s
 }
 
-func (s *searchText) has(t term) bool {
+func (s *searchText) has(t *term) bool {
 	if t.pattern != nil {
 		return s.hasPattern(t.pattern)
 	}
-	index := s.index(t.form)
-	return slices.ContainsFunc(t.needles, func(needle string) bool { return index.Lookup([]byte(needle), 1) != nil })
+	if s.forms[t.form] == nil {
+		s.forms[t.form] = rewrite(s.texts, t.form)
+	}
+	text := s.forms[t.form]
+	return text.sieve.mayHave(t.sketch) && slices.ContainsFunc(t.needles, text.has)
 }
 
 func (s *searchText) hasPattern(p *pattern) bool {
+	if s.caseless == "" {
+		s.caseless = caseless(strings.Join(s.forPatterns, "\n"))
+	}
+	if !p.mayMatch(s.caseless) {
+		return false
+	}
 	found, known := s.patternResults[p]
 	if !known {
 		found = slices.ContainsFunc(s.forPatterns, p.matches)
@@ -80,14 +91,33 @@ func (s *searchText) hasPattern(p *pattern) bool {
 	return found
 }
 
-func (s *searchText) index(form textForm) *suffixarray.Index {
-	if s.indexes[form] == nil {
-		var joined []byte
-		for _, text := range s.texts {
-			joined = append(joined, form.of(text)...)
-			joined = append(joined, 0) // No key runs from one text into the next.
-		}
-		s.indexes[form] = suffixarray.New(joined)
+// rewrittenText is some texts in one form.
+type rewrittenText struct {
+	joined string
+	sieve  sieve
+	// index is made only for a text that is too long to be read through for each key.
+	index *suffixarray.Index
+}
+
+// longestUnindexed is in bytes.
+const longestUnindexed = 16 << 10
+
+func rewrite(texts []string, form textForm) *rewrittenText {
+	var joined strings.Builder
+	for _, text := range texts {
+		joined.WriteString(form.of(text))
+		joined.WriteByte(0) // No key runs from one text into the next.
 	}
-	return s.indexes[form]
+	r := &rewrittenText{joined: joined.String(), sieve: newSieve(joined.String())}
+	if len(r.joined) > longestUnindexed {
+		r.index = suffixarray.New([]byte(r.joined))
+	}
+	return r
+}
+
+func (r *rewrittenText) has(needle string) bool {
+	if r.index == nil {
+		return strings.Contains(r.joined, needle)
+	}
+	return r.index.Lookup([]byte(needle), 1) != nil
 }

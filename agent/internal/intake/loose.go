@@ -1,4 +1,4 @@
-package persona
+package intake
 
 import (
 	"encoding/json"
@@ -11,29 +11,29 @@ import (
 
 // This file has JSON values that card editors write in more than one type.
 
-// looseBool also takes 1 and "true".
-type looseBool bool
+// Bool also takes 1 and "true".
+type Bool bool
 
-func (b *looseBool) UnmarshalJSON(data []byte) error {
+func (b *Bool) UnmarshalJSON(data []byte) error {
 	word := strings.ToLower(strings.Trim(string(data), `"`))
 	*b = word != "false" && word != "0" && word != "" && word != "null"
 	return nil
 }
 
-// trueOrUnset reads a setting whose default is true.
-func (b *looseBool) trueOrUnset() bool { return b == nil || bool(*b) }
+// TrueOrUnset reads a setting whose default is true.
+func (b *Bool) TrueOrUnset() bool { return b == nil || bool(*b) }
 
-// looseNumber also takes "10". Anything that is not a number is zero.
-type looseNumber float64
+// Number also takes "10". Anything that is not a number is zero.
+type Number float64
 
-func (n *looseNumber) UnmarshalJSON(data []byte) error {
-	number, _ := numberIn(data)
-	*n = looseNumber(number)
+func (n *Number) UnmarshalJSON(data []byte) error {
+	number, _ := NumberIn(data)
+	*n = Number(number)
 	return nil
 }
 
-// numberIn reads a JSON number, or a string that holds one.
-func numberIn(value json.RawMessage) (number float64, ok bool) {
+// NumberIn reads a JSON number, or a string that holds one.
+func NumberIn(value json.RawMessage) (number float64, ok bool) {
 	text := strings.Trim(norm.NFKC.String(string(value)), `" `)
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(number) {
@@ -42,13 +42,16 @@ func numberIn(value json.RawMessage) (number float64, ok bool) {
 	return number, true
 }
 
-// looseList also takes numbers, and one text with commas.
-type looseList []string
+// mostListed is more items than any file may have, and bounds the work of splitting a text.
+const mostListed = 100_000
 
-func (l *looseList) UnmarshalJSON(data []byte) error {
+// List also takes numbers, and one text with commas.
+type List []string
+
+func (l *List) UnmarshalJSON(data []byte) error {
 	var joined string
 	if err := json.Unmarshal(data, &joined); err == nil && joined != "" {
-		*l = strings.SplitN(joined, ",", maxLoreKeys+1) // That many are enough to refuse the card.
+		*l = strings.SplitN(joined, ",", mostListed)
 	}
 	var items []json.RawMessage
 	json.Unmarshal(data, &items) // Anything but an array leaves items empty.

@@ -1,10 +1,12 @@
-package persona
+package lorebook
 
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // pattern is a lore key that is a regular expression.
@@ -14,6 +16,8 @@ type pattern struct {
 	size int
 	// shortest is no more than the length of any text that matches.
 	shortest int
+	// Any text that matches has one of the clues, whatever its case. Nil says nothing.
+	clues []string
 	// compiled waits for a text that could match, so that loading a persona stays cheap.
 	compiled func() *regexp.Regexp
 }
@@ -41,6 +45,7 @@ func parsePattern(expression string) (*pattern, error) {
 	// An expression that parses also compiles.
 	p := &pattern{compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
 	p.size, p.shortest = measure(tree)
+	p.clues = cluesOf(tree)
 	return p, nil
 }
 
@@ -66,4 +71,56 @@ func measure(part *syntax.Regexp) (size, shortest int) {
 
 func (p *pattern) matches(text string) bool {
 	return len(text) >= p.shortest && p.compiled().MatchString(text)
+}
+
+// mayMatch is far quicker than matches. It takes a text as caseless returns it.
+func (p *pattern) mayMatch(text string) bool {
+	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(text, clue) })
+}
+
+// cluesOf returns literals of which any match of a part of an expression has at least one.
+func cluesOf(part *syntax.Regexp) (clues []string) {
+	switch part.Op {
+	case syntax.OpLiteral:
+		return []string{caseless(string(part.Rune))}
+	case syntax.OpCapture, syntax.OpPlus:
+		return cluesOf(part.Sub[0])
+	case syntax.OpRepeat:
+		if part.Min > 0 {
+			return cluesOf(part.Sub[0])
+		}
+	case syntax.OpConcat:
+		for _, sub := range part.Sub {
+			if ofSub := cluesOf(sub); shortestLength(ofSub) > shortestLength(clues) {
+				clues = ofSub
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range part.Sub {
+			ofSub := cluesOf(sub)
+			if ofSub == nil {
+				return nil
+			}
+			clues = append(clues, ofSub...)
+		}
+	}
+	return clues
+}
+
+func shortestLength(texts []string) int {
+	if len(texts) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// caseless gives one form to all the letters that the flag i takes for the same.
+func caseless(text string) string {
+	return strings.Map(func(r rune) rune {
+		least := r
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			least = min(least, other)
+		}
+		return least
+	}, text)
 }

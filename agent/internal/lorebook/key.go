@@ -1,10 +1,9 @@
-package persona
+package lorebook
 
 import (
 	"fmt"
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,6 +21,8 @@ type term struct {
 	// needles are the ways in which the term can stand in a text that has the form.
 	needles []string
 	form    textForm
+	// sketch is that of the start which the needles share.
+	sketch sketch
 }
 
 var (
@@ -31,12 +32,20 @@ var (
 	pluralEndings   = []string{"", "s", "es"}
 )
 
+// compileKeysOf returns an error for each bad key of an entry.
+func compileKeysOf(e *Entry, fill func(string) string) []error {
+	var keyErrors, secondaryErrors []error
+	e.keys, keyErrors = compileKeys(e.Keys, e, fill)
+	e.secondary, secondaryErrors = compileKeys(e.SecondaryKeys, e, fill)
+	return append(keyErrors, secondaryErrors...)
+}
+
 // compileKeys leaves out bad and empty keys, and returns an error for each bad key.
-func compileKeys(keys []string, caseSensitive bool, macros Macros) (compiled []loreKey, errs []error) {
+func compileKeys(keys []string, of *Entry, fill func(string) string) (compiled []loreKey, errs []error) {
 	for _, key := range keys {
 		var terms loreKey
-		for item := range keyItems(macros.Fill(key)) {
-			t, err := compileTerm(item, caseSensitive)
+		for item := range keyItems(fill(key)) {
+			t, err := compileTerm(item, of.CaseSensitive, of.rules.PartialWords)
 			if err != nil {
 				errs = append(errs, fmt.Errorf("the key %s is not a regular expression that Go can read", item))
 				continue
@@ -68,37 +77,49 @@ func keyItems(key string) iter.Seq[string] {
 
 // compileTerm takes /…/ for a regular expression, and anything else for whole words
 // and their English plurals.
-func compileTerm(item string, caseSensitive bool) (term, error) {
+func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	if expression, isPattern := expressionOf(item); isPattern {
 		p, err := parsePattern(expression)
 		return term{pattern: p}, err
 	}
 	normalized := norm.NFKC.String(item)
 	if shortKatakana.MatchString(normalized) {
-		return term{form: katakanaRuns, needles: []string{katakanaRuns.of(item)}}, nil
+		return literalTerm(katakanaRuns, katakanaRuns.of(item)), nil
 	}
-	t := term{form: foldedWords}
+	form := foldedWords
 	switch {
 	case caseSensitive:
-		t.form = exactWords
+		form = exactWords
 	case spelling.Fold(item) == "" || strings.ContainsAny(normalized, "+#"):
-		t.form = lowerCaseWords // Folding drops symbols, which would turn C++ into C.
+		form = lowerCaseWords // Folding drops symbols, which would turn C++ into C.
 	}
-	singular := t.form.of(item)
+	singular := form.of(item)
+	if partialWords {
+		return literalTerm(form, strings.TrimSuffix(strings.TrimPrefix(singular, spelling.RunStart), spelling.RunEnd)), nil
+	}
 	stem, endsInWord := strings.CutSuffix(singular, spelling.RunEnd)
 	if !endsInWord {
-		t.needles = []string{singular}
-		return t, nil
+		return literalTerm(form, singular), nil
 	}
+	t := term{form: form, sketch: sketchOf(stem)}
 	for _, ending := range pluralEndings {
 		t.needles = append(t.needles, stem+ending+spelling.RunEnd)
 	}
 	return t, nil
 }
 
+func literalTerm(form textForm, needle string) term {
+	return term{form: form, needles: []string{needle}, sketch: sketchOf(needle)}
+}
+
 // foundIn reports whether any of the texts has the key.
 func (k loreKey) foundIn(texts []*searchText) bool {
-	return slices.ContainsFunc(k, func(t term) bool {
-		return slices.ContainsFunc(texts, func(text *searchText) bool { return text.has(t) })
-	})
+	for i := range k {
+		for _, text := range texts {
+			if text.has(&k[i]) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -1,0 +1,63 @@
+// Package intake has what the readers of character cards and lorebooks share: limits on
+// JSON, values of loose types, tidying, and errors that members may read.
+package intake
+
+import "omen/internal/i18n"
+
+// Fault is an error that members may read, in either language.
+type Fault struct {
+	Text i18n.Text
+	Args []any
+}
+
+// Faultf returns a Fault.
+func Faultf(text i18n.Text, args ...any) error { return Fault{text, args} }
+
+func (f Fault) Error() string { return f.Text.In(i18n.English, f.Args...) }
+
+const (
+	// MaxItems bounds each list or object of a file.
+	MaxItems   = 10_000
+	maxNesting = 64
+)
+
+var (
+	// TooManyItems takes MaxItems.
+	TooManyItems = i18n.Text{EN: "a list in the file has more than %d items", JA: "ファイルの中に、項目が%d個を超える一覧があります"}
+	tooManyInAll = i18n.Text{EN: "the file has more than %d items in all", JA: "ファイルの項目が合計%d個を超えています"}
+	tooDeep      = i18n.Text{EN: "the file's JSON is nested more than %d levels deep", JA: "ファイルの JSON の入れ子が%d段を超えています"}
+)
+
+// CheckShape refuses valid JSON that would take far more memory than its size to
+// decode. It counts brackets and commas, and allocates nothing for an item.
+func CheckShape(json []byte, mostInAll int) error {
+	var openLists []int // Each is the count of a list's or an object's items so far.
+	total := 0
+	inString := false
+	for i := 0; i < len(json); i++ {
+		switch c := json[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == '[' || c == '{':
+			openLists = append(openLists, 1)
+			total++
+		case c == ']' || c == '}':
+			openLists = openLists[:len(openLists)-1]
+		case c == ',':
+			openLists[len(openLists)-1]++
+			total++
+		}
+		switch depth := len(openLists); {
+		case depth > maxNesting:
+			return Faultf(tooDeep, maxNesting)
+		case depth > 0 && openLists[depth-1] > MaxItems:
+			return Faultf(TooManyItems, MaxItems)
+		case total > mostInAll:
+			return Faultf(tooManyInAll, mostInAll)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,244 @@
+package lorebook
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+)
+
+const (
+	// defaultDepth is how many of the latest messages are searched for keys.
+	defaultDepth = 4
+	// maxRecursion is how many times the text of matched lore is searched for further keys.
+	maxRecursion = 3
+	// patternWork bounds the search of matched lore by regular expressions: their sizes
+	// in all, times the bytes that they search in one pass.
+	patternWork = 16 << 20
+)
+
+// Scan is the talk of one turn, for which any number of books may be searched.
+type Scan struct {
+	// Messages are newest first.
+	Messages []string
+	Lang     string
+	// Speaker has the names of the persona who speaks, and Fill replaces the macros in a
+	// key. Only entries from CompileShared need them.
+	Speaker []string
+	Fill    func(string) string
+
+	// prepared has as many of the messages as any entry has needed so far.
+	prepared []*searchText
+}
+
+// Hit is an entry that belongs in the prompt.
+type Hit struct {
+	*Entry
+	// IsSteady marks an entry that is found at every turn.
+	IsSteady bool
+	// Age is how many messages back a key came up. It is greater for what recursion found.
+	Age int
+}
+
+// ByImportance puts the higher priority first, and then what came up more recently.
+func ByImportance(a, b Hit) int {
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Age, b.Age))
+}
+
+// Search returns the entries of a book that are constant or triggered.
+func (s *Scan) Search(book *Book) (hits []Hit) {
+	search := search{Scan: s, book: book, settled: make([]bool, len(book.Entries))}
+	for pass := 0; ; pass++ {
+		found := search.oneOfEachGroup(search.nextPass())
+		hits = append(hits, found...)
+		if !book.Recursive || pass == maxRecursion || !search.addLore(found) {
+			return hits
+		}
+	}
+}
+
+// latest returns the latest messages, ready to be searched.
+func (s *Scan) latest(count int) []*searchText {
+	count = min(count, len(s.Messages))
+	for len(s.prepared) < count {
+		message := s.Messages[len(s.prepared)]
+		s.prepared = append(s.prepared, newSearchText([]string{message}, len(message)))
+	}
+	return s.prepared[:count:count]
+}
+
+// search is the state of the search of one book.
+type search struct {
+	*Scan
+	book *Book
+	// loreTexts has the texts of the entries that earlier passes found, pass by pass.
+	loreTexts []*searchText
+	// settled keeps an entry from being found twice, or from having a second chance.
+	settled []bool
+	// wonGroups has the groups from which an entry has been taken.
+	wonGroups map[string]bool
+}
+
+// nextPass returns the entries that match for the first time and win their chance.
+func (s *search) nextPass() (found []Hit) {
+	isFirst := s.loreTexts == nil
+	for i := range s.book.Entries {
+		e := &s.book.Entries[i]
+		mustWait := isFirst && e.rules.DelayUntilRecursion || !isFirst && e.rules.ExcludeRecursion
+		if s.settled[i] || mustWait {
+			continue
+		}
+		age, isMatch := s.match(e)
+		if !isMatch {
+			continue
+		}
+		s.settled[i] = true
+		if lostChance := e.Chance > 0 && rand.Float64() >= e.Chance; lostChance || !s.isKnownToSpeaker(e) {
+			continue
+		}
+		isSteady := e.Constant && e.Chance == 0 && isFirst && e.rules.Groups == nil
+		found = append(found, Hit{Entry: e, IsSteady: isSteady, Age: age})
+	}
+	return found
+}
+
+func (s *search) match(e *Entry) (age int, isMatch bool) {
+	if e.Constant {
+		return 0, true
+	}
+	if e.hasOpenMacros {
+		e = new(*e)
+		compileKeysOf(e, s.Fill)
+	}
+	// An entry that the last pass tried can match now only if the text since then has a key.
+	if passes := len(s.loreTexts); passes > 1 || passes == 1 && !e.rules.DelayUntilRecursion {
+		if added := s.loreTexts[passes-1:]; !anyFoundIn(e.keys, added) && !anyFoundIn(e.secondary, added) {
+			return 0, false
+		}
+	}
+	texts := s.textsFor(e)
+	for i := range texts {
+		if anyFoundIn(e.keys, texts[i:i+1]) {
+			return i, meetsSecondaryKeys(e, texts)
+		}
+	}
+	return 0, false
+}
+
+func anyFoundIn(keys []loreKey, texts []*searchText) bool {
+	return slices.ContainsFunc(keys, func(key loreKey) bool { return key.foundIn(texts) })
+}
+
+func meetsSecondaryKeys(e *Entry, texts []*searchText) bool {
+	if len(e.secondary) == 0 {
+		return true
+	}
+	isMissing := func(key loreKey) bool { return !key.foundIn(texts) }
+	switch e.Logic {
+	case "", "any":
+		return anyFoundIn(e.secondary, texts)
+	case "not_any":
+		return !anyFoundIn(e.secondary, texts)
+	case "all":
+		return !slices.ContainsFunc(e.secondary, isMissing)
+	case "not_all":
+		return slices.ContainsFunc(e.secondary, isMissing)
+	}
+	return false
+}
+
+// textsFor returns the texts in which an entry's keys are sought.
+func (s *search) textsFor(e *Entry) []*searchText {
+	if e.rules.IgnoresMessages {
+		return s.loreTexts
+	}
+	return append(s.latest(cmp.Or(e.Depth, s.book.Depth, defaultDepth)+e.rules.Sticky), s.loreTexts...)
+}
+
+func (s *search) isKnownToSpeaker(e *Entry) bool {
+	if e.rules.Characters == nil {
+		return true
+	}
+	isNamed := func(name string) bool { return name != "" && slices.Contains(e.rules.Characters, name) }
+	return slices.ContainsFunc(foldAll(s.Speaker), isNamed) != e.rules.ExcludesCharacters
+}
+
+// oneOfEachGroup keeps the hits that are in no group, and the winner of each group.
+func (s *search) oneOfEachGroup(hits []Hit) (kept []Hit) {
+	type rival struct {
+		Hit
+		// The lowest draw wins. An override draws less than any other entry can.
+		draw float64
+	}
+	var rivals []rival
+	for _, hit := range hits {
+		switch {
+		case hit.rules.Groups == nil:
+			kept = append(kept, hit)
+		case hit.rules.GroupOverride:
+			rivals = append(rivals, rival{hit, -largest - 1 - float64(hit.Order)})
+		default: // An exponential draw is the lowest as often as its rate says.
+			rivals = append(rivals, rival{hit, rand.ExpFloat64() / float64(hit.rules.GroupWeight)})
+		}
+	}
+	slices.SortStableFunc(rivals, func(a, b rival) int { return cmp.Compare(a.draw, b.draw) })
+	if rivals != nil && s.wonGroups == nil {
+		s.wonGroups = map[string]bool{}
+	}
+	for _, r := range rivals {
+		if slices.ContainsFunc(r.rules.Groups, func(group string) bool { return s.wonGroups[group] }) {
+			continue
+		}
+		kept = append(kept, r.Hit)
+		for _, group := range r.rules.Groups {
+			s.wonGroups[group] = true
+		}
+	}
+	return kept
+}
+
+// addLore has later passes search the texts of the hits, and reports whether there are any.
+func (s *search) addLore(hits []Hit) bool {
+	room := s.book.RecursionBytes
+	if room > 0 {
+		slices.SortStableFunc(hits, ByImportance)
+	}
+	var texts []string
+	for _, hit := range hits {
+		text := hit.Text.In(s.Lang)
+		if hit.rules.PreventRecursion {
+			continue
+		}
+		if room > 0 && len(text) >= room {
+			texts = append(texts, text[:room])
+			break
+		}
+		texts = append(texts, text)
+		room -= len(text)
+	}
+	if texts == nil {
+		return false
+	}
+	s.loreTexts = append(s.loreTexts, newSearchText(texts, s.patternBytes()))
+	return true
+}
+
+// patternBytes returns how much of one pass's lore the regular expressions may search.
+func (s *search) patternBytes() int {
+	if s.book.RecursionBytes > 0 {
+		return s.book.RecursionBytes
+	}
+	size := 0
+	for _, e := range s.book.Entries {
+		for _, key := range slices.Concat(e.keys, e.secondary) {
+			for _, t := range key {
+				if t.pattern != nil {
+					size += t.pattern.size
+				}
+			}
+		}
+	}
+	if size == 0 {
+		return 0
+	}
+	return patternWork / size
+}
