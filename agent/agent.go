@@ -20,6 +20,7 @@ import (
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
+	"omen/agent/internal/lore"
 	"omen/agent/internal/manage"
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
@@ -125,6 +126,7 @@ func New(config Config) *Agent {
 	doubtPace := &limit.Pace{Rate: heed.DoubtRate, Now: now}
 	index := memory.New(records, config.Embedder, config.Log)
 	casts := &chat.Casts{File: config.Personas, Store: records, Memory: index, Now: now}
+	library := &lore.Library{Store: records, Now: now}
 	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay}
 	locator := &chat.Locator{IsShared: config.Cluster != nil, IsDenied: gate.DeniesPlace}
 	faces := chat.Faces{Store: records, Log: log}
@@ -141,7 +143,7 @@ func New(config Config) *Agent {
 	board := &advice.Board{}
 	notebook := &prompt.Notebook{}
 	eraser := &erase.Eraser{
-		Store: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Reactions: reactions, Log: log,
+		Store: records, Lore: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Reactions: reactions, Log: log,
 		DropDerived: func(ctx context.Context, channel string) {
 			index.Revise(ctx, channel)
 			board.Drop(channel)
@@ -156,7 +158,7 @@ func New(config Config) *Agent {
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
 		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs,
-		Recall: searcher, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
+		Recall: searcher, Lore: library, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Jobs: jobs, Now: now},
 	}
@@ -193,6 +195,7 @@ func New(config Config) *Agent {
 		Talk:     manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
 		Personas: manage.Personas{Store: records},
+		Lore:     manage.Lore{Store: records},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	upkeep := &schedule.Upkeep{
@@ -201,7 +204,7 @@ func New(config Config) *Agent {
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
-			overheard.DropOld, reactions.DropOld, casts.DropUnused,
+			overheard.DropOld, reactions.DropOld, casts.DropUnused, library.DropUnused,
 			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested,
 		},
 	}

@@ -110,6 +110,8 @@ type Server struct {
 	Blocked []string `json:"blocked,omitempty"`
 	// Cast is a version number, which changes whenever the server's own personas do.
 	Cast int64 `json:"cast,omitempty"`
+	// Lore is a version number, which rises whenever the server's Lorebooks change.
+	Lore int64 `json:"lore,omitempty"`
 }
 
 // Persona is a character that belongs to one server.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"io"
-	"regexp"
 	"strings"
 
 	"omen/agent/internal/intake"
@@ -35,9 +34,6 @@ var (
 	notUTF8 = i18n.Text{EN: "the card's encoding cannot be read; save it as UTF-8", JA: "カードの文字コードを読み取れません。UTF-8 で保存し直してください"}
 	damaged = i18n.Text{EN: "the card is damaged or cut short", JA: "カードが壊れているか、途中で切れています"}
 )
-
-// startsLikeJSON allows comments, so that the author is told their line.
-var startsLikeJSON = regexp.MustCompile(`^(?:[\s\pZ]|//.*\n)*\{`)
 
 // container is an unpacked card file.
 type container struct {
@@ -83,7 +79,7 @@ func unpack(data []byte) (container, error) {
 	switch {
 	case err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
 		return container{}, fault(notUTF8)
-	case !startsLikeJSON.MatchString(text):
+	case !intake.StartsLikeJSON(text):
 		return container{}, fault(notACard)
 	}
 	return container{json: []byte(text), asset: func(string) []byte { return nil }}, nil

@@ -27,7 +27,7 @@ var rightNames = map[Right]i18n.Text{
 func All() []Command {
 	return []Command{
 		modeCommand, statusCommand, retryCommand, undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
-		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
+		channelCommand, serverCommand, personaCommand, loreCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),
 	}
 }
 

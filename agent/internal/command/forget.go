@@ -77,7 +77,11 @@ func forget(r *request) (Answer, error) {
 		return r.refuse(chosen.needs)
 	}
 	if r.args["confirm"] != "yes" {
-		return r.confirm(chosen.confirm.In(r.Lang), Args{"confirm": "no"})
+		warning, err := r.warnOfLore(chosen.name)
+		if err != nil {
+			return Answer{}, err
+		}
+		return r.confirm(chosen.confirm.In(r.Lang)+warning, Args{"confirm": "no"})
 	}
 	answer := Answer{Text: chosen.done.In(r.Lang)}
 	switch chosen.name {

@@ -35,6 +35,7 @@ type Operations struct {
 	Talk      manage.Talk
 	Memories  manage.Memories
 	Personas  manage.Personas
+	Lore      manage.Lore
 	Reminders manage.Reminders
 	Lives     living.Lives
 	Ledger    *limit.Ledger

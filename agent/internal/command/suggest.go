@@ -17,12 +17,16 @@ const suggestPatience = time.Second
 
 // Suggest returns the values of a command's option that match what has been typed.
 func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, typed string) []Choice {
-	if option != "persona" {
+	namesLore := option == "name" && strings.HasPrefix(command, loreCommand.Name)
+	if option != "persona" && !namesLore {
 		return zoneChoices(typed)
 	}
 	s, err := c.States.Of(ctx, caller.Place.Place)
 	if err != nil || !c.admits(caller, s) {
 		return nil
+	}
+	if namesLore {
+		return c.suggestLore(ctx, caller, s, typed)
 	}
 	folded := spelling.Fold(typed)
 	var found []*persona.Persona

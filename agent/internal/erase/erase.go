@@ -16,6 +16,7 @@ import (
 // Eraser is safe for concurrent use.
 type Eraser struct {
 	Store store.Store
+	Lore  store.Lorebooks
 	// Cluster is nil unless other processes share the store.
 	Cluster   store.Cluster
 	Tasks     *Tasks
@@ -92,6 +93,7 @@ func (e *Eraser) DropParked(ctx context.Context, channel string, ids []string) e
 func (e *Eraser) ForgetEverywhere(ctx context.Context, person string) error {
 	// What is only in RAM comes first, as a turn may be about to store it.
 	failed := e.announce(ctx, store.Erased{Person: person})
+	failed = errors.Join(failed, e.forgetServerLore(ctx, person))
 	channels := e.channelsInRAM(person)
 	stored, err := e.Store.ChannelsOf(ctx, person)
 	failed = errors.Join(failed, err)

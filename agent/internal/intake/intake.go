@@ -2,7 +2,11 @@
 // JSON, values of loose types, tidying, and errors that members may read.
 package intake
 
-import "omen/internal/i18n"
+import (
+	"regexp"
+
+	"omen/internal/i18n"
+)
 
 // Fault is an error that members may read, in either language.
 type Fault struct {
@@ -27,6 +31,12 @@ var (
 	tooManyInAll = i18n.Text{EN: "the file has more than %d items in all", JA: "ファイルの項目が合計%d個を超えています"}
 	tooDeep      = i18n.Text{EN: "the file's JSON is nested more than %d levels deep", JA: "ファイルの JSON の入れ子が%d段を超えています"}
 )
+
+var objectStart = regexp.MustCompile(`^(?:[\s\pZ]|//.*\n)*\{`)
+
+// StartsLikeJSON reports whether a text is meant as a JSON object. It allows comments, so
+// that the author is told their line.
+func StartsLikeJSON(text string) bool { return objectStart.MatchString(text) }
 
 // CheckShape refuses valid JSON that would take far more memory than its size to
 // decode. It counts brackets and commas, and allocates nothing for an item.

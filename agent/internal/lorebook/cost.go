@@ -18,7 +18,8 @@ const (
 )
 
 var (
-	tooManyKeys = i18n.Text{EN: "the lore has more than %d keys", JA: "ロアのキーが%d個を超えています"}
+	// TooManyKeys takes MaxKeys.
+	TooManyKeys = i18n.Text{EN: "the lore has more than %d keys", JA: "ロアのキーが%d個を超えています"}
 	longKeys    = i18n.Text{EN: "the lore's keys come to more than %d KiB", JA: "ロアのキーが合計%d KiB を超えています"}
 	costlyKeys  = i18n.Text{
 		EN: "the lore's regular expressions come to more than %d characters, with their repeats written out",
@@ -40,7 +41,7 @@ func (c *KeyCost) Add(trigger Trigger, fill func(string) string) error {
 		for item := range keyItems(fill(key)) {
 			c.Keys++
 			if c.Keys > MaxKeys {
-				return intake.Faultf(tooManyKeys, MaxKeys)
+				return intake.Faultf(TooManyKeys, MaxKeys)
 			}
 			c.Bytes += len(item)
 			if c.Bytes > MaxKeyText {

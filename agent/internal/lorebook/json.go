@@ -36,7 +36,7 @@ func (entries *EntriesJSON) UnmarshalJSON(data []byte) error {
 		json.Unmarshal(item, &entry)
 		keys += len(entry.AllKeys())
 		if keys > MaxKeys {
-			return intake.Faultf(tooManyKeys, MaxKeys)
+			return intake.Faultf(TooManyKeys, MaxKeys)
 		}
 		*entries = append(*entries, entry)
 	}

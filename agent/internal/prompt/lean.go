@@ -76,7 +76,7 @@ func (b *builder) writeAside(space noteSpace) string {
 	}
 	add(b.roomItems(), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
-	add(b.loreItems(space.tokens/2), space.tokens)
+	add(b.loreItems(told, space.tokens/2), space.tokens)
 	add(b.factItems(space.names), leanFacts)
 	add(b.recalledItems(space.names, space.first), leanRecall)
 	add(b.roomFactItems(space.names), leanRoomFacts)
@@ -143,14 +143,6 @@ func (b *builder) situationItems(isBlind bool) []Item {
 	}
 	if b.Advice != "" {
 		items = append(items, Item{Topic: "advice", Text: noteAdvice.In(b.lang, b.Advice)})
-	}
-	return items
-}
-
-func (b *builder) loreItems(tokens int) (items []Item) {
-	texts, _ := b.fitLore(b.Lore.Triggered, b.FreshMacros(), tokens)
-	for _, text := range texts {
-		items = append(items, Item{Topic: "lore " + text, Text: loreHeading.In(b.lang) + " " + text})
 	}
 	return items
 }

@@ -137,8 +137,9 @@ func (n *note) addAdvice() {
 }
 
 func (n *note) addLore() {
-	if lore, _ := n.loreSection(n.Lore.Triggered, n.FreshMacros(), n.freeTokens()*3/4); lore != "" {
+	if lore, shown := n.loreSection(n.Lore.Triggered, n.FreshMacros(), n.freeTokens()*3/4, n.spentOnConstantLore()); lore != "" {
 		n.add(lore)
+		n.report.Shown = append(n.report.Shown, shown...)
 	}
 }
 

@@ -117,6 +117,7 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	limit := b.writeSystem(&req)
 	req.NoCalls = in.NoCalls
 	b.writeTalk(&req, limit)
+	b.report.Shown = append(b.report.Shown, b.loreInSystem...)
 	return req, b.report
 }
 
@@ -130,7 +131,9 @@ type builder struct {
 	// inSystem has the summaries that fitted in the system message.
 	inSystem []memory.Line
 	// loreSpent is how many tokens the constant lore took.
-	loreSpent int
+	loreSpent loreSpending
+	// loreInSystem has the constant lore that members wrote.
+	loreInSystem []memory.Line
 	// recallRoom is how many tokens recalled lines may take.
 	recallRoom int
 	// standingCue follows every message of a lean prompt, and may hold the persona's reminder.

@@ -67,8 +67,9 @@ func (b *builder) writeSystem(req *llm.Request) (limit int) {
 
 	// Lore and examples get one share of the rest between them, and summaries get another.
 	share := min(free/4, (free-leastTalk)/2)
-	lore, spent := b.loreSection(b.Lore.Constant, macros, share)
-	b.loreSpent = spent
+	b.loreSpent = loreSpending{}
+	lore, shown := b.loreSection(b.Lore.Constant, macros, share, b.loreSpent)
+	b.loreInSystem = shown
 	examples := b.examplesSection(req, macros, share-room.Tokens(lore))
 	req.System = paragraphs(character, lore, examples, rules, b.summariesSection(share))
 	return room.Context - reply

@@ -15,6 +15,7 @@ import (
 type Store interface {
 	store.Store
 	store.Turns
+	store.Lorebooks
 	store.Schedule
 	store.Reminders
 }
@@ -30,6 +31,7 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noLorebooks
 	noReminders
 	mu sync.Mutex
 	// jobs are kept by their Subject.

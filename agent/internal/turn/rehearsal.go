@@ -47,7 +47,7 @@ func (r *Runner) rehearsal(ctx context.Context, script Rehearsal) (*turn, error)
 		return store.Message{Seq: 1, Author: "rehearsal", Speaker: someMember.In(script.Lang), Text: text, Time: t.Now}
 	}
 	t.Fresh = []store.Message{byMember(strings.TrimSpace(script.Message))}
-	t.callUpLore()
+	t.Lore = t.FindLore(nil)
 	for _, before := range script.Before {
 		var step store.Step
 		for _, call := range before.Calls {
@@ -109,7 +109,7 @@ func (r *Runner) Rehearse(ctx context.Context, mode string, script Rehearsal) ([
 // a look at the place, as a real turn would, and stops at any other call.
 func (t *turn) rehearseCalls(ctx context.Context) (calls []llm.Call, _ error) {
 	for range t.runner.SkillRounds {
-		t.callUpLore()
+		t.Lore = t.FindLore(nil)
 		skills := t.skills(ctx, t.MemberLang)
 		t.Tools = toolsOf(skills)
 		reply, err := llm.Chat{Routes: t.routes(), Build: t.buildShort(rehearsedTokens)}.Run(ctx)

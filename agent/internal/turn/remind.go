@@ -20,7 +20,7 @@ func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.
 	t.Reminder = &reminder
 	t.IsLean = t.isRouted(ctx)
 	t.NoCalls = true
-	t.callUpLore()
+	t.Lore = t.FindLore(nil)
 	build := func(room llm.Room) llm.Request {
 		req := t.build(room)
 		if !room.Emptied { // An empty reply may have spent them all on reasoning.

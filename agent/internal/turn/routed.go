@@ -73,12 +73,13 @@ func (t *turn) keepAsides(ctx context.Context) {
 }
 
 // asidesVersion changes when the asides so far no longer hold: with the speaker, with the
-// choice of memory, and with any erasure in that memory.
+// choice of memory, with any erasure in that memory, and with the shared lore.
 func (t *turn) asidesVersion() string {
 	parts := []string{t.MemoryReach(), cmp.Or(t.Session.Style, chat.StyleChat)}
 	for _, session := range t.searched {
 		parts = append(parts, fmt.Sprint(session.Channel, "@", session.Revision))
 	}
+	parts = append(parts, fmt.Sprint("lore@", t.Server.Lore))
 	slices.Sort(parts)
 	return t.Persona.ID + " " + strings.Join(parts, " ")
 }

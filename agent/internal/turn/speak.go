@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"omen/agent/internal/living"
@@ -28,7 +27,9 @@ func (t *turn) speak(ctx context.Context) error {
 		if err := t.prepareSkills(ctx); err != nil {
 			return err
 		}
-		t.callUpLore()
+		if err := t.callUpLore(ctx); err != nil {
+			return err
+		}
 		t.meetLife()
 		t.lookAround(ctx)
 		t.Advice = t.runner.Advice.For(t.Session, t.Persona.ID)
@@ -104,22 +105,6 @@ func (t *turn) build(room llm.Room) llm.Request {
 	req, report := prompt.Build(room, &t.Input)
 	t.report = report
 	return req
-}
-
-// callUpLore draws once for each persona in a turn, as some entries go by chance.
-func (t *turn) callUpLore() {
-	if t.Lore.Of == t.Persona {
-		return
-	}
-	t.Lore = prompt.Lore{Of: t.Persona}
-	if len(t.Persona.Lore) == 0 {
-		return
-	}
-	var newestFirst []string
-	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh)) {
-		newestFirst = append(newestFirst, m.Said())
-	}
-	t.Lore.Constant, t.Lore.Triggered = t.Persona.LoreFor(newestFirst, t.Session.Lang)
 }
 
 // meetLife gives the prompt the life of whoever has the floor. It stores nothing, as a

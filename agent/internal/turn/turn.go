@@ -15,6 +15,7 @@ import (
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
+	"omen/agent/internal/lore"
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
@@ -42,6 +43,7 @@ type Runner struct {
 
 	// These give the prompt its inputs.
 	Recall    recall.Searcher
+	Lore      *lore.Library
 	Overheard *chat.Overheard
 	Reactions *chat.Reactions
 	Advice    *advice.Board

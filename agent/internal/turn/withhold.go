@@ -8,6 +8,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/prompt"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/store"
@@ -86,7 +87,7 @@ func (t *turn) suspects() (all []suspect) {
 	}
 	all = append(all, suspect{Line: memory.Line{Text: t.Persona.Prompt.In(t.Session.Lang)}, isPersona: true})
 	for _, line := range t.report.Shown {
-		if line.Text != "" {
+		if line.Text != "" && !prompt.IsLore(line) { // Only its keepers can take lore away.
 			all = append(all, suspect{Line: line})
 		}
 	}

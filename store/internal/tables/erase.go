@@ -118,6 +118,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	hasLostNotes := plan.All
 	if plan.All {
 		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
+		dropLore(t, c, plan)
 		t.dropChannel(c)
 	} else {
 		hasLostNotes = t.dropDerived(c, plan)

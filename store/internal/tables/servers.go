@@ -43,6 +43,7 @@ func (s *Store) UpdateServer(ctx context.Context, id string, change func(*store.
 
 func (s *Store) DropServer(ctx context.Context, id string) error {
 	return s.update(ctx, func(t *txn) {
+		t.dropLorebooks(id, func(store.Lorebook) bool { return true })
 		t.clear(id, servers, usage, lives, personas, avatars)
 		t.scrub()
 	})
@@ -85,6 +86,7 @@ func (s *Store) SavePersona(ctx context.Context, server string, p store.Persona,
 		case p.Card == nil:
 			t.remove(personas, server, key)
 			t.remove(avatars, server, key)
+			t.dropLorebooks(server, func(book store.Lorebook) bool { return book.Persona == p.ID })
 			t.scrub()
 		case !slices.Contains(known, p.ID) && len(known) >= most:
 			t.fail(store.ErrFull)
