@@ -34,17 +34,21 @@ type Settings struct {
 	Lock    bool   `json:"lock,omitempty"`
 	Style   string `json:"style,omitempty"`
 	Proxies bool   `json:"proxies,omitempty"`
+	// Model names the provider for personas that have no model of their own.
+	Model string `json:"model,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 	// Unlocked keeps the channel open where the server's default is to lock.
 	Unlocked bool `json:"unlocked,omitempty"`
 }
 
-// Session is a channel's state. Callers change its Settings, Openings, ReplySet, Missed,
-// Pending, Turn, Lang and Active; the store keeps the rest.
+// Session is a channel's state. Callers change its Settings, SceneCast, Openings, ReplySet,
+// Missed, Pending, Turn, Lang and Active; the store keeps the rest.
 type Session struct {
 	Place
 	Settings
+	// SceneCast has the ids of the personas who share a story channel.
+	SceneCast []string `json:"scene_cast,omitempty"`
 	// Openings are the last times at which a persona set out to speak first.
 	Openings []time.Time `json:"openings,omitempty"`
 	// ReplySet is when Reply last changed. A message from before that is not answered late.
@@ -140,6 +144,7 @@ type Message struct {
 	// last step.
 	Text string `json:"text,omitempty"`
 
+	// ID and Author are set on a reply only if it comes from a chat log. Author then imported it.
 	ID     string `json:"id,omitempty"`
 	Author string `json:"author,omitempty"`
 	Quotes string `json:"quotes,omitempty"` // id of the message replied to
@@ -149,6 +154,10 @@ type Message struct {
 	FileParts []FilePart `json:"file_parts,omitempty"`
 	// To is the persona for whom it was meant, if not the channel's.
 	To string `json:"to,omitempty"`
+	// AlsoTo has the other personas of a scene who are to answer it, in order.
+	AlsoTo []string `json:"also_to,omitempty"`
+	// IsCue marks a message with no words, by which a member had the story go on.
+	IsCue bool `json:"cue,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 
@@ -173,7 +182,8 @@ type Message struct {
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.
 	Corrected bool `json:"corrected,omitempty"`
-	// Withheld marks a line that the model's provider refuses. No request shows it.
+	// Withheld marks a line that the model's provider refuses, or that a chat log had hidden.
+	// No request shows it.
 	Withheld bool `json:"withheld,omitempty"`
 }
 

@@ -50,6 +50,7 @@ var layers = []string{
 	"agent/internal/lorebook",
 	"agent/internal/intake",
 	"agent/internal/classify",
+	"agent/internal/transcript",
 	"agent/internal/mark",
 	"agent/internal/when",
 	"agent/internal/dates",
@@ -71,6 +72,7 @@ var layers = []string{
 
 	".", // The module's root only embeds personas.yaml.
 	"internal/progress",
+	"internal/chatlog",
 	"internal/textfile",
 	"internal/emoji",
 	"internal/i18n",

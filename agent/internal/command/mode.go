@@ -3,6 +3,7 @@ package command
 import (
 	"strings"
 
+	"omen/agent/internal/chat"
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
@@ -32,6 +33,12 @@ var (
 func (r *request) isLockedOut() bool { return r.state.IsLocked() && !r.may(ManageChannels) }
 
 func mode(r *request) (Answer, error) {
+	if r.state.Cast.IsEmpty() {
+		return r.say(chat.NobodyMaySpeak)
+	}
+	if r.state.HasScene() {
+		return r.say(sceneHasCast, r.castNames(r.state))
+	}
 	name, given := r.args["persona"]
 	if !given {
 		return r.showPersona()
@@ -39,13 +46,9 @@ func mode(r *request) (Answer, error) {
 	if r.isLockedOut() {
 		return r.say(channelLocked)
 	}
-	next := r.state.Cast.Find(name)
+	next, nearest := r.findPersona(name)
 	if next == nil {
-		nearest, isClear := r.state.Cast.Search(r.ctx, name, MaxChoices, suggestPatience)
-		if !isClear {
-			return r.noSuchPersona(nearest...)
-		}
-		next = nearest[0]
+		return r.noSuchPersona(nearest...)
 	}
 	audience := r.Audience
 	if r.Silenced {
@@ -74,6 +77,9 @@ func (r *request) showPersona() (Answer, error) {
 // noSuchPersona lists the nearest personas, or else all.
 func (r *request) noSuchPersona(nearest ...*persona.Persona) (Answer, error) {
 	const longestList = 1000
+	if r.state.Cast.Barred(r.args["persona"]) != nil {
+		return r.say(barredHere)
+	}
 	if nearest == nil {
 		nearest = r.state.Cast.Personas
 	}

@@ -37,6 +37,8 @@ type Operations struct {
 	Personas  manage.Personas
 	Lore      manage.Lore
 	Reminders manage.Reminders
+	Scenes    manage.Scenes
+	Stories   manage.Stories
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces
@@ -155,7 +157,7 @@ func find(name string) Command {
 		}
 		for _, sub := range command.Subcommands {
 			if name == command.Name+" "+sub.Name {
-				sub.needs = command.needs
+				sub.needs |= command.needs
 				sub.ServerOnly = command.ServerOnly
 				return sub
 			}

@@ -17,16 +17,22 @@ const suggestPatience = time.Second
 
 // Suggest returns the values of a command's option that match what has been typed.
 func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, typed string) []Choice {
-	namesLore := option == "name" && strings.HasPrefix(command, loreCommand.Name)
-	if option != "persona" && !namesLore {
+	if option == "timezone" {
 		return zoneChoices(typed)
 	}
 	s, err := c.States.Of(ctx, caller.Place.Place)
 	if err != nil || !c.admits(caller, s) {
 		return nil
 	}
-	if namesLore {
+	if option == "name" && strings.HasPrefix(command, loreCommand.Name) {
 		return c.suggestLore(ctx, caller, s, typed)
+	}
+	if option == modelOption.Name {
+		return modelChoices(s.Cast, typed)
+	}
+	isManaging := strings.HasPrefix(command, personaCommand.Name) || command == serverCommand.Name
+	if isManaging && caller.Server != "" && caller.may(ManageServer) {
+		s.Cast = s.Cast.Whole()
 	}
 	folded := spelling.Fold(typed)
 	var found []*persona.Persona
@@ -40,6 +46,10 @@ func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, ty
 	}
 	if strings.HasPrefix(command, personaCommand.Name) {
 		found = slices.DeleteFunc(found, func(p *persona.Persona) bool { return !p.Own })
+	}
+	if subcommand, isScene := strings.CutPrefix(command, sceneCommand.Name+" "); isScene {
+		cast := s.SceneCast()
+		found = slices.DeleteFunc(found, func(p *persona.Persona) bool { return slices.Contains(cast, p) == (subcommand == "add") })
 	}
 	return personaChoices(found)
 }

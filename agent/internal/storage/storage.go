@@ -14,10 +14,12 @@ import (
 // Store is all that an agent asks of its store.
 type Store interface {
 	store.Store
+	store.Stories
 	store.Turns
 	store.Lorebooks
 	store.Schedule
 	store.Reminders
+	store.AuthorsNotes
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of
@@ -33,6 +35,7 @@ type extended struct {
 	store.Store
 	noLorebooks
 	noReminders
+	noAuthorsNotes
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job
