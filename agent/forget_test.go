@@ -135,7 +135,7 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin log bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin log lore bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
 			case "tell", "room", "remind", "aside", "pin":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
@@ -161,6 +161,11 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 				all = append(all, secret)
 				_, err := r.ImportChatLog(t.Context(), places[place].Channel, "id:"+who, logLine("Masaru", "宝物 treasure is "+secret.text))
 				testkit.Must(t, err)
+			case "lore":
+				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
+				all = append(all, secret)
+				keys := rapid.SampledFrom([]string{"", "宝物"}).Draw(rt, "keys")
+				r.lore(places[place], who, "add", Args{"name": secret.text, "keys": keys, "text": "The treasure is " + secret.text})
 			case "ask":
 				r.say(places[place], who, "宝物は？ Any treasure?")
 			case "bye":

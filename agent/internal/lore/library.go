@@ -22,11 +22,17 @@ const (
 	maxKeptBytes = 128 << 20
 )
 
+// Source is the part of store.Lorebooks that reads a server's books.
+type Source interface {
+	Lorebooks(ctx context.Context, server string) ([]store.Lorebook, error)
+	LorebookContents(ctx context.Context, server string, ids []string) ([]json.RawMessage, error)
+}
+
 // Library keeps the books that turns have needed, compiled. Each turn reads its server's
 // version of the lore with the channel's state, so no process uses a book that another has
 // changed. It is safe for concurrent use.
 type Library struct {
-	Store store.Lorebooks
+	Store Source
 	Now   func() time.Time
 
 	mu      sync.Mutex
@@ -132,7 +138,7 @@ func (l *Library) compile(ctx context.Context, server string, books []*Shelved) 
 }
 
 // ContentsOf reads stored books. A book that has just been deleted has no entries.
-func ContentsOf(ctx context.Context, s store.Lorebooks, server string, ids ...string) ([]Content, error) {
+func ContentsOf(ctx context.Context, s Source, server string, ids ...string) ([]Content, error) {
 	stored, err := s.LorebookContents(ctx, server, ids)
 	if err != nil {
 		return nil, err
