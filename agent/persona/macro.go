@@ -48,19 +48,23 @@ func (p *Persona) Macros(lang string) Macros {
 
 // Fill replaces the known macros in a text, and leaves any other as it is written.
 func (m Macros) Fill(text string) string {
-	if !strings.ContainsAny(text, "{<") {
+	start := strings.IndexAny(text, "{<")
+	if start < 0 {
 		return text
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(text))
 	seeded := rand.New(rand.NewPCG(hash.Sum64(), 0))
-	filled := macro.ReplaceAllStringFunc(text, func(whole string) string {
+	filled := text[:start] + macro.ReplaceAllStringFunc(text[start:], func(whole string) string {
 		if value, known := m.value(whole, seeded); known {
 			return value
 		}
 		return whole
 	})
-	return strings.TrimSpace(trimmed.ReplaceAllString(filled, ""))
+	if strings.Contains(filled, trimMark) {
+		filled = trimmed.ReplaceAllString(filled, "")
+	}
+	return strings.TrimSpace(filled)
 }
 
 // value returns what one macro stands for. seeded gives the same numbers for the same text.

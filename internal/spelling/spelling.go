@@ -72,6 +72,12 @@ func runTogether(left, right string) bool {
 // inSpacedScript reports whether r is a digit, or a letter of a script that puts
 // spaces between words.
 func inSpacedScript(r rune) bool {
+	switch { // The commonest characters are spared the tables.
+	case r < utf8.RuneSelf:
+		return unicode.IsLetter(r) || unicode.IsDigit(r)
+	case r >= 'ぁ' && r <= '鿿':
+		return false
+	}
 	return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }
 

@@ -18,11 +18,12 @@ type loreKey []term
 type term struct {
 	// pattern is nil unless the term is a regular expression.
 	pattern *pattern
-	// needles are the ways in which the term can stand in a text that has the form.
+	// needles are the ways in which the term can stand in a text that has the form. For a
+	// regular expression, they are its clues.
 	needles []string
 	form    textForm
-	// sketch is that of the start which the needles share.
-	sketch sketch
+	// A text can have the term only if it passes one of the probes. Nil says nothing.
+	probes []probe
 }
 
 var (
@@ -37,7 +38,21 @@ func compileKeysOf(e *Entry, fill func(string) string) []error {
 	var keyErrors, secondaryErrors []error
 	e.keys, keyErrors = compileKeys(e.Keys, e, fill)
 	e.secondary, secondaryErrors = compileKeys(e.SecondaryKeys, e, fill)
+	e.probes = probesOf(e.keys)
 	return append(keyErrors, secondaryErrors...)
+}
+
+// probesOf gathers the probes of all the keys, or returns nil if some key has none.
+func probesOf(keys []loreKey) (all []probe) {
+	for _, key := range keys {
+		for _, t := range key {
+			if t.probes == nil {
+				return nil
+			}
+			all = append(all, t.probes...)
+		}
+	}
+	return all
 }
 
 // compileKeys leaves out bad and empty keys, and returns an error for each bad key.
@@ -80,7 +95,14 @@ func keyItems(key string) iter.Seq[string] {
 func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	if expression, isPattern := expressionOf(item); isPattern {
 		p, err := parsePattern(expression)
-		return term{pattern: p}, err
+		if err != nil {
+			return term{}, err
+		}
+		t := term{pattern: p, form: caselessText, needles: p.clues}
+		for _, clue := range p.clues {
+			t.probes = append(t.probes, probe{caselessText, sketchOf(clue)})
+		}
+		return t, nil
 	}
 	normalized := norm.NFKC.String(item)
 	if shortKatakana.MatchString(normalized) {
@@ -101,7 +123,7 @@ func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	if !endsInWord {
 		return literalTerm(form, singular), nil
 	}
-	t := term{form: form, sketch: sketchOf(stem)}
+	t := term{form: form, probes: []probe{{form, sketchOf(stem)}}}
 	for _, ending := range pluralEndings {
 		t.needles = append(t.needles, stem+ending+spelling.RunEnd)
 	}
@@ -109,7 +131,7 @@ func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 }
 
 func literalTerm(form textForm, needle string) term {
-	return term{form: form, needles: []string{needle}, sketch: sketchOf(needle)}
+	return term{form: form, needles: []string{needle}, probes: []probe{{form, sketchOf(needle)}}}
 }
 
 // foundIn reports whether any of the texts has the key.

@@ -64,6 +64,8 @@ type Entry struct {
 	Text i18n.Text `json:"text"`
 
 	keys, secondary []loreKey
+	// probes has those of all the keys side by side, as most entries are read no further.
+	probes []probe
 	// The rules have their Characters folded.
 	rules Rules
 	// hasOpenMacros is set if the keys depend on who speaks, and so are compiled for each Scan.
@@ -76,7 +78,8 @@ type Book struct {
 	// Depth is how many of the latest messages are searched. Zero means the default.
 	Depth     int
 	Recursive bool
-	// RecursionBytes, unless it is zero, bounds the text of entries that one step of recursion searches.
+	// RecursionBytes, unless it is zero, bounds the text of entries that the first step of
+	// recursion searches. Each later step searches half as much.
 	RecursionBytes int
 }
 

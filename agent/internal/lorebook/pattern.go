@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // pattern is a lore key that is a regular expression.
@@ -73,11 +74,6 @@ func (p *pattern) matches(text string) bool {
 	return len(text) >= p.shortest && p.compiled().MatchString(text)
 }
 
-// mayMatch is far quicker than matches. It takes a text as caseless returns it.
-func (p *pattern) mayMatch(text string) bool {
-	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(text, clue) })
-}
-
 // cluesOf returns literals of which any match of a part of an expression has at least one.
 func cluesOf(part *syntax.Regexp) (clues []string) {
 	switch part.Op {
@@ -117,6 +113,9 @@ func shortestLength(texts []string) int {
 // caseless gives one form to all the letters that the flag i takes for the same.
 func caseless(text string) string {
 	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf {
+			return unicode.ToUpper(r)
+		}
 		least := r
 		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
 			least = min(least, other)

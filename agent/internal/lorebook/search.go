@@ -46,7 +46,7 @@ func ByImportance(a, b Hit) int {
 
 // Search returns the entries of a book that are constant or triggered.
 func (s *Scan) Search(book *Book) (hits []Hit) {
-	search := search{Scan: s, book: book, settled: make([]bool, len(book.Entries))}
+	search := search{Scan: s, book: book, progress: make([]progress, len(book.Entries))}
 	for pass := 0; ; pass++ {
 		found := search.oneOfEachGroup(search.nextPass())
 		hits = append(hits, found...)
@@ -66,14 +66,27 @@ func (s *Scan) latest(count int) []*searchText {
 	return s.prepared[:count:count]
 }
 
+// progress is how far the search for one entry has come.
+type progress uint8
+
+const (
+	untried progress = iota
+	// unmentioned means that no text so far has a key, so the next pass need search only what is new.
+	unmentioned
+	// mentioned means that a key has come up, but the secondary keys are not met.
+	mentioned
+	// settled keeps an entry from being found twice, or from having a second chance.
+	settled
+)
+
 // search is the state of the search of one book.
 type search struct {
 	*Scan
 	book *Book
 	// loreTexts has the texts of the entries that earlier passes found, pass by pass.
 	loreTexts []*searchText
-	// settled keeps an entry from being found twice, or from having a second chance.
-	settled []bool
+	// progress is by entry.
+	progress []progress
 	// wonGroups has the groups from which an entry has been taken.
 	wonGroups map[string]bool
 }
@@ -83,15 +96,18 @@ func (s *search) nextPass() (found []Hit) {
 	isFirst := s.loreTexts == nil
 	for i := range s.book.Entries {
 		e := &s.book.Entries[i]
+		if s.progress[i] == unmentioned && !mayMention(s.loreTexts[len(s.loreTexts)-1], e) {
+			continue
+		}
 		mustWait := isFirst && e.rules.DelayUntilRecursion || !isFirst && e.rules.ExcludeRecursion
-		if s.settled[i] || mustWait {
+		if s.progress[i] == settled || mustWait {
 			continue
 		}
-		age, isMatch := s.match(e)
-		if !isMatch {
+		var age int
+		s.progress[i], age = s.try(e)
+		if s.progress[i] != settled {
 			continue
 		}
-		s.settled[i] = true
 		if lostChance := e.Chance > 0 && rand.Float64() >= e.Chance; lostChance || !s.isKnownToSpeaker(e) {
 			continue
 		}
@@ -101,28 +117,30 @@ func (s *search) nextPass() (found []Hit) {
 	return found
 }
 
-func (s *search) match(e *Entry) (age int, isMatch bool) {
+// try returns settled if an entry matches.
+func (s *search) try(e *Entry) (_ progress, age int) {
 	if e.Constant {
-		return 0, true
+		return settled, 0
 	}
 	if e.hasOpenMacros {
 		e = new(*e)
 		compileKeysOf(e, s.Fill)
 	}
-	// An entry that the last pass tried can match now only if the text since then has a key.
-	if passes := len(s.loreTexts); passes > 1 || passes == 1 && !e.rules.DelayUntilRecursion {
-		if added := s.loreTexts[passes-1:]; !anyFoundIn(e.keys, added) && !anyFoundIn(e.secondary, added) {
-			return 0, false
-		}
-	}
 	texts := s.textsFor(e)
-	for i := range texts {
-		if anyFoundIn(e.keys, texts[i:i+1]) {
-			return i, meetsSecondaryKeys(e, texts)
+	for i, text := range texts {
+		switch {
+		case !mayMention(text, e) || !anyFoundIn(e.keys, texts[i:i+1]):
+		case meetsSecondaryKeys(e, texts):
+			return settled, i
+		default:
+			return mentioned, 0
 		}
 	}
-	return 0, false
+	return unmentioned, 0
 }
+
+// mayMention is never false of a text that has one of an entry's keys.
+func mayMention(text *searchText, e *Entry) bool { return e.probes == nil || text.mayHaveAny(e.probes) }
 
 func anyFoundIn(keys []loreKey, texts []*searchText) bool {
 	return slices.ContainsFunc(keys, func(key loreKey) bool { return key.foundIn(texts) })
@@ -198,7 +216,7 @@ func (s *search) oneOfEachGroup(hits []Hit) (kept []Hit) {
 
 // addLore has later passes search the texts of the hits, and reports whether there are any.
 func (s *search) addLore(hits []Hit) bool {
-	room := s.book.RecursionBytes
+	room := s.book.RecursionBytes >> len(s.loreTexts)
 	if room > 0 {
 		slices.SortStableFunc(hits, ByImportance)
 	}

@@ -14,8 +14,9 @@ func FuzzShortcuts(f *testing.F) {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, key, text string) {
-		p, err := parsePattern(key)
-		if err == nil && p.size < MaxPatternSize && p.matches(text) && !p.mayMatch(caseless(text)) {
+		term, _ := compileTerm("/"+key+"/", false, false)
+		p := term.pattern
+		if p != nil && p.size < MaxPatternSize && text != "" && p.matches(text) && !newSearchText([]string{text}, len(text)).has(&term) {
 			t.Errorf("the clues %q of %q rule out %q", p.clues, key, text)
 		}
 		key = strings.ToValidUTF8(key, "")

@@ -1,6 +1,9 @@
 package lorebook
 
-import "math/bits"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 // Nearly all of a large book's keys are absent from any one text. A sieve, which is a
 // Bloom filter of the text's short substrings, rules those out without a search.
@@ -8,14 +11,20 @@ import "math/bits"
 const (
 	// gramLength is the longest substring that a sieve knows, in characters.
 	gramLength = 6
-	// bitsPerCharacter leaves about one bit in twenty set.
-	bitsPerCharacter = 128
+	// bitsPerCharacter leaves at most one bit in ten set.
+	bitsPerCharacter = 64
 	// mostSieveWords keeps a sieve to 1 MiB. A fuller sieve only lets more keys through.
 	mostSieveWords = 1 << 17
 )
 
 // sketch has the hashes of the first and the last characters of a needle.
 type sketch struct{ first, last uint32 }
+
+// probe is a sketch, and the form of text in which to seek it.
+type probe struct {
+	form   textForm
+	sketch sketch
+}
 
 func sketchOf(needle string) sketch {
 	runes := []rune(needle)
@@ -37,14 +46,14 @@ func extendHash(hash uint32, r rune) uint32 {
 type sieve []uint64
 
 func newSieve(text string) sieve {
-	runes := []rune(text)
-	words := 1 << bits.Len(uint(len(runes)*bitsPerCharacter/64))
+	words := 1 << bits.Len(uint(utf8.RuneCountInString(text)*bitsPerCharacter/64))
 	s := make(sieve, min(words, mostSieveWords))
-	for start := range runes {
-		var hash uint32
-		for _, r := range runes[start:min(start+gramLength, len(runes))] {
-			hash = extendHash(hash, r)
-			word, bit := s.place(hash)
+	// ending[n] is the hash of the last n characters.
+	var ending [gramLength + 1]uint32
+	for _, r := range text {
+		for n := gramLength; n > 0; n-- {
+			ending[n] = extendHash(ending[n-1], r)
+			word, bit := s.place(ending[n])
 			s[word] |= bit
 		}
 	}

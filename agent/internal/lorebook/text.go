@@ -12,7 +12,7 @@ import (
 
 // textForm is a way to rewrite a text and a key, so that the key matches just where
 // its bytes occur in the text.
-type textForm int
+type textForm uint8
 
 const (
 	// foldedWords ignores case, width, the kind of kana and punctuation.
@@ -21,12 +21,17 @@ const (
 	exactWords
 	// katakanaRuns finds リン neither in プリン nor in りんご.
 	katakanaRuns
+	// caselessText is for the clues of regular expressions.
+	caselessText
 	textFormCount
 )
 
 func (f textForm) of(text string) string {
-	if f == foldedWords {
+	switch f {
+	case foldedWords:
 		return spelling.MarkWords(strings.TrimSpace(spelling.Words(text)))
+	case caselessText:
+		return caseless(text)
 	}
 	text = norm.NFKC.String(text)
 	switch f {
@@ -45,8 +50,6 @@ type searchText struct {
 	forms [textFormCount]*rewrittenText
 	// forPatterns has the texts that regular expressions search, as written and in the usual widths.
 	forPatterns []string
-	// caseless is forPatterns, joined and in one case, once a pattern has needed it.
-	caseless string
 	// patternResults spares a later pass from searching again.
 	patternResults map[*pattern]bool
 }
@@ -65,28 +68,41 @@ func newSearchText(texts []string, patternBytes int) *searchText {
 	return s
 }
 
-func (s *searchText) has(t *term) bool {
-	if t.pattern != nil {
-		return s.hasPattern(t.pattern)
+// in returns the texts in a form.
+func (s *searchText) in(form textForm) *rewrittenText {
+	if s.forms[form] == nil {
+		s.prepare(form)
 	}
-	if s.forms[t.form] == nil {
-		s.forms[t.form] = rewrite(s.texts, t.form)
-	}
-	text := s.forms[t.form]
-	return text.sieve.mayHave(t.sketch) && slices.ContainsFunc(t.needles, text.has)
+	return s.forms[form]
 }
 
-func (s *searchText) hasPattern(p *pattern) bool {
-	if s.caseless == "" {
-		s.caseless = caseless(strings.Join(s.forPatterns, "\n"))
+func (s *searchText) prepare(form textForm) {
+	texts := s.texts
+	if form == caselessText {
+		texts = s.forPatterns
 	}
-	if !p.mayMatch(s.caseless) {
-		return false
+	s.forms[form] = rewrite(texts, form)
+}
+
+// mayHaveAny is never false of a text that has any of the needles that were probed for.
+func (s *searchText) mayHaveAny(probes []probe) bool {
+	for _, p := range probes {
+		if s.in(p.form).sieve.mayHave(p.sketch) {
+			return true
+		}
 	}
-	found, known := s.patternResults[p]
+	return false
+}
+
+func (s *searchText) has(t *term) bool {
+	hasNeedle := t.needles == nil || s.mayHaveAny(t.probes) && slices.ContainsFunc(t.needles, s.in(t.form).has)
+	if !hasNeedle || t.pattern == nil {
+		return hasNeedle
+	}
+	found, known := s.patternResults[t.pattern]
 	if !known {
-		found = slices.ContainsFunc(s.forPatterns, p.matches)
-		s.patternResults[p] = found
+		found = slices.ContainsFunc(s.forPatterns, t.pattern.matches)
+		s.patternResults[t.pattern] = found
 	}
 	return found
 }
