@@ -138,7 +138,7 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 					secret.forgotten = secret.forgotten || test(secret)
 				}
 			}
-			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin note hint edit log play roll bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
+			switch act := rapid.SampledFrom(strings.Fields("tell tell tell room room remind remind due ask ask aside pin note hint edit log play roll lore bye bye settle restart me me everywhere channel delete")).Draw(rt, "act"); act {
 			case "tell", "room", "remind", "aside", "pin", "note":
 				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
 				m := message(who, "私の宝物 treasure is "+secret.text+strings.Repeat(" and", rapid.IntRange(0, 1).Draw(rt, "long")*200))
@@ -181,6 +181,11 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 				line := map[string]string{"play": "player description:", "roll": "roll dice:d6 reason:"}[act]
 				r.run(places[place], who, 0, line+secret.text)
 				r.say(places[place], who, "宝物は？ Any treasure?")
+			case "lore":
+				secret := &told{text: fmt.Sprint("secret", len(all), "x"), who: who, place: place}
+				all = append(all, secret)
+				keys := rapid.SampledFrom([]string{"", "宝物"}).Draw(rt, "keys")
+				r.lore(places[place], who, "add", Args{"name": secret.text, "keys": keys, "text": "The treasure is " + secret.text})
 			case "ask":
 				r.say(places[place], who, "宝物は？ Any treasure?")
 			case "bye":

@@ -5,9 +5,9 @@ import (
 	"bytes"
 	"encoding/base64"
 	"io"
-	"regexp"
 	"strings"
 
+	"omen/agent/internal/intake"
 	"omen/internal/i18n"
 	"omen/internal/textfile"
 )
@@ -35,9 +35,6 @@ var (
 	damaged = i18n.Text{EN: "the card is damaged or cut short", JA: "カードが壊れているか、途中で切れています"}
 )
 
-// startsLikeJSON allows comments, so that the author is told their line.
-var startsLikeJSON = regexp.MustCompile(`^(?:[\s\pZ]|//.*\n)*\{`)
-
 // container is an unpacked card file.
 type container struct {
 	json []byte
@@ -62,8 +59,8 @@ func unpack(data []byte) (container, error) {
 		}
 	}
 	// The zip reader lists every entry, whatever number the archive declares.
-	if bytes.Count(data, []byte(zipEntryMark)) > maxItems {
-		return container{}, fault(tooManyItems, maxItems)
+	if bytes.Count(data, []byte(zipEntryMark)) > intake.MaxItems {
+		return container{}, fault(intake.TooManyItems, intake.MaxItems)
 	}
 	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
 		return unpackZip(archive)
@@ -78,11 +75,11 @@ func unpack(data []byte) (container, error) {
 		return container{}, fault(tooLarge, maxCardJSON>>20)
 	}
 	text, err := textfile.Decode("the card", data)
-	text = withoutFence(text)
+	text = intake.WithoutFence(text)
 	switch {
 	case err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
 		return container{}, fault(notUTF8)
-	case !startsLikeJSON.MatchString(text):
+	case !intake.StartsLikeJSON(text):
 		return container{}, fault(notACard)
 	}
 	return container{json: []byte(text), asset: func(string) []byte { return nil }}, nil

@@ -36,6 +36,7 @@ type Operations struct {
 	Replies   manage.Replies
 	Memories  manage.Memories
 	Personas  manage.Personas
+	Lore      manage.Lore
 	Reminders manage.Reminders
 	Scenes    manage.Scenes
 	Stories   manage.Stories

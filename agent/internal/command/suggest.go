@@ -24,6 +24,9 @@ func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, ty
 	if err != nil || !c.admits(caller, s) {
 		return nil
 	}
+	if option == "name" && strings.HasPrefix(command, loreCommand.Name) {
+		return c.suggestLore(ctx, caller, s, typed)
+	}
 	if option == modelOption.Name {
 		return modelChoices(s.Cast, typed)
 	}

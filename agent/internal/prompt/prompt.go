@@ -129,6 +129,7 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	if in.HasScene() {
 		req.Trim = newOwnPart(in, req.Others).trim
 	}
+	b.report.Shown = append(b.report.Shown, b.loreInSystem...)
 	return req, b.report
 }
 
@@ -142,7 +143,9 @@ type builder struct {
 	// inSystem has the summaries that fitted in the system message.
 	inSystem []memory.Line
 	// loreSpent is how many tokens the constant lore took.
-	loreSpent int
+	loreSpent loreSpending
+	// loreInSystem has the constant lore that members wrote.
+	loreInSystem []memory.Line
 	// recallRoom is how many tokens recalled lines may take.
 	recallRoom int
 	// standingCue follows every message of a lean prompt, and may hold the persona's reminder.

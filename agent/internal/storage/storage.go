@@ -16,6 +16,7 @@ type Store interface {
 	store.Store
 	store.Stories
 	store.Turns
+	store.Lorebooks
 	store.Schedule
 	store.Reminders
 	store.AuthorsNotes
@@ -33,6 +34,7 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noLorebooks
 	noReminders
 	noAuthorsNotes
 	noPlayers
