@@ -217,7 +217,7 @@ func TestAStory(t *testing.T) {
 	got := r.prompt(hall, "Aki", "Then I run.")
 	testkit.Contains(t, got, "Aki: I am a thief")
 	testkit.Lacks(t, got, fmt.Sprint(time.Now().UTC().Year()), "Yokohama", "valour")
-	testkit.Equal(t, []any{len(r.model.Latest().Tools), r.model.Latest().Offers("fortune_telling")}, []any{1, true})
+	testkit.Equal(t, []any{len(r.model.Latest().Tools), r.model.Latest().Offers("fortune_telling"), r.model.Latest().Offers("roll_dice")}, []any{2, true, true})
 
 	r.script(fake.Say(`{"summary": "A thief hid the amulet.", "facts": [{"about": "Aki", "text": "Aki is a thief"}]}`))
 	r.endAndSummarise(hall)
