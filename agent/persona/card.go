@@ -57,7 +57,7 @@ type CardEntry struct {
 // Fault is an error that members may read, in either language. It has a Text, and the Args for that.
 type Fault = intake.Fault
 
-func fault(text i18n.Text, args ...any) error { return intake.Faultf(text, args...) }
+func faultf(text i18n.Text, args ...any) error { return intake.Faultf(text, args...) }
 
 var (
 	noName      = i18n.Text{EN: "the character has no name", JA: "キャラクターに名前がありません"}
@@ -71,13 +71,13 @@ func (c *Card) Check() error {
 	data, err := json.Marshal(c)
 	switch {
 	case c.Name == "":
-		return fault(noName)
+		return faultf(noName)
 	case nameTooLong(c.Name) || nameTooLong(c.Nickname):
-		return fault(longName, MaxName)
+		return faultf(longName, MaxName)
 	case c.Prompt == "":
-		return fault(noPrompt)
+		return faultf(noPrompt)
 	case len(data) > MaxCardText || len(c.Lore) > maxLore:
-		return fault(tooMuchText, MaxCardText>>20, maxLore)
+		return faultf(tooMuchText, MaxCardText>>20, maxLore)
 	}
 	return err
 }

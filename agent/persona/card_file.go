@@ -49,7 +49,7 @@ type container struct {
 // unpack tells a file's format from its bytes, as files are often misnamed.
 func unpack(data []byte) (container, error) {
 	if len(data) > MaxCardFile {
-		return container{}, fault(tooLarge, MaxCardFile>>20)
+		return container{}, faultf(tooLarge, MaxCardFile>>20)
 	}
 	// A CHARX archive may stand behind a picture in the same file.
 	if bytes.HasPrefix(data, []byte(pngSignature)) {
@@ -60,27 +60,27 @@ func unpack(data []byte) (container, error) {
 	}
 	// The zip reader lists every entry, whatever number the archive declares.
 	if bytes.Count(data, []byte(zipEntryMark)) > intake.MaxItems {
-		return container{}, fault(intake.TooManyItems, intake.MaxItems)
+		return container{}, faultf(intake.TooManyItems, intake.MaxItems)
 	}
 	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
 		return unpackZip(archive)
 	}
 	if bytes.HasPrefix(data, []byte("PK")) {
-		return container{}, fault(damaged)
+		return container{}, faultf(damaged)
 	}
 	if IsPicture(data) {
-		return container{}, fault(onlyImage)
+		return container{}, faultf(onlyImage)
 	}
 	if len(data) > maxCardJSON {
-		return container{}, fault(tooLarge, maxCardJSON>>20)
+		return container{}, faultf(tooLarge, maxCardJSON>>20)
 	}
 	text, err := textfile.Decode("the card", data)
 	text = intake.WithoutFence(text)
 	switch {
 	case err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
-		return container{}, fault(notUTF8)
+		return container{}, faultf(notUTF8)
 	case !intake.StartsLikeJSON(text):
-		return container{}, fault(notACard)
+		return container{}, faultf(notACard)
 	}
 	return container{json: []byte(text), asset: func(string) []byte { return nil }}, nil
 }
@@ -99,14 +99,14 @@ func fromBase64(text string) []byte {
 func unpackZip(archive *zip.Reader) (container, error) {
 	card := findInZip(archive, "card.json")
 	if card == nil {
-		return container{}, fault(notACard)
+		return container{}, faultf(notACard)
 	}
 	if card.UncompressedSize64 > maxCardJSON {
-		return container{}, fault(tooLarge, maxCardJSON>>20)
+		return container{}, faultf(tooLarge, maxCardJSON>>20)
 	}
 	data := readFromZip(card, maxCardJSON)
 	if data == nil {
-		return container{}, fault(damaged)
+		return container{}, faultf(damaged)
 	}
 	return container{
 		json:      data,

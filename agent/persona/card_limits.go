@@ -20,7 +20,7 @@ const (
 func (d *cardData) checkTextSize() error {
 	longestName := max(len(d.Name), len(d.OldName), len(d.Nickname))
 	if longestName > 100*MaxName {
-		return fault(longName, MaxName)
+		return faultf(longName, MaxName)
 	}
 	size := 0
 	add := func(texts ...string) {
@@ -40,7 +40,7 @@ func (d *cardData) checkTextSize() error {
 		}
 	}
 	if size > maxRawText {
-		return fault(tooMuchText, MaxCardText>>20, maxLore)
+		return faultf(tooMuchText, MaxCardText>>20, maxLore)
 	}
 	return nil
 }

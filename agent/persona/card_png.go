@@ -41,7 +41,7 @@ func splitPNG(data []byte) (texts map[string]textChunk, picture []byte, _ error)
 			keyword, body, _ := bytes.Cut(chunk[8:size-4], []byte{0})
 			texts[strings.ToLower(string(keyword))] = textChunk{kind, body}
 			if len(texts) > intake.MaxItems {
-				return nil, nil, fault(intake.TooManyItems, intake.MaxItems)
+				return nil, nil, faultf(intake.TooManyItems, intake.MaxItems)
 			}
 		case "IEND":
 			return texts, append(picture, chunk...), nil
@@ -49,7 +49,7 @@ func splitPNG(data []byte) (texts map[string]textChunk, picture []byte, _ error)
 			picture = append(picture, chunk...)
 		}
 	}
-	return nil, nil, fault(damaged)
+	return nil, nil, faultf(damaged)
 }
 
 // content returns what the chunk holds in base64, or the JSON that it holds as it is.
@@ -67,7 +67,7 @@ func (c textChunk) content() ([]byte, error) {
 	if data := fromBase64(string(text)); len(data) > 0 {
 		return data, nil
 	}
-	return nil, fault(damaged)
+	return nil, faultf(damaged)
 }
 
 // text skips the fields that stand between a chunk's keyword and its text.
@@ -87,14 +87,14 @@ func inflate(compressed []byte) ([]byte, error) {
 	const limit = maxCardJSON/3*4 + 4 // This is the size of the largest JSON in base64.
 	stream, err := zlib.NewReader(bytes.NewReader(compressed))
 	if err != nil {
-		return nil, fault(damaged)
+		return nil, faultf(damaged)
 	}
 	text, err := io.ReadAll(io.LimitReader(stream, limit+1))
 	switch {
 	case len(text) > limit:
-		return nil, fault(tooLarge, maxCardJSON>>20)
+		return nil, faultf(tooLarge, maxCardJSON>>20)
 	case err != nil:
-		return nil, fault(damaged)
+		return nil, faultf(damaged)
 	}
 	return text, nil
 }
@@ -110,7 +110,7 @@ func unpackPNG(data []byte) (container, error) {
 		content, _ := texts["chara-ext-asset_:"+name].content() // The import reports a missing avatar.
 		return content
 	}
-	err = fault(onlyImage)
+	err = faultf(onlyImage)
 	for _, version := range []cardVersion{cardV3, cardV2} {
 		if chunk, found := texts[version.pngKeyword]; found && c.json == nil {
 			c.json, err = chunk.content()

@@ -169,21 +169,21 @@ func (c container) characterJSON() (body []byte, fields jsonFields, err error) {
 	if nested := top["spec"] != nil || (top["name"] == nil && top["data"] != nil); nested {
 		body, fields = top["data"], nil
 		if err := json.Unmarshal(body, &fields); err != nil {
-			return nil, nil, fault(damaged)
+			return nil, nil, faultf(damaged)
 		}
 	}
 	if fields["entries"] != nil {
-		return nil, nil, fault(onlyLore)
+		return nil, nil, faultf(onlyLore)
 	}
 	if !isCharacter(string(top["spec"]), fields) {
-		return nil, nil, fault(notACard)
+		return nil, nil, faultf(notACard)
 	}
 	return body, fields, nil
 }
 
 func (c container) topFields() (jsonFields, error) {
 	if len(c.json) > maxCardJSON {
-		return nil, fault(tooLarge, maxCardJSON>>20)
+		return nil, faultf(tooLarge, maxCardJSON>>20)
 	}
 	if json.Valid(c.json) {
 		if err := intake.CheckShape(c.json, maxItemsInAll); err != nil {
@@ -195,10 +195,10 @@ func (c container) topFields() (jsonFields, error) {
 	// A line number is of no use for JSON that is hidden in a picture.
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
 		valid := c.json[:min(syntax.Offset, int64(len(c.json)))]
-		return nil, fault(badJSON, 1+bytes.Count(valid, []byte("\n")))
+		return nil, faultf(badJSON, 1+bytes.Count(valid, []byte("\n")))
 	}
 	if err != nil {
-		return nil, fault(damaged)
+		return nil, faultf(damaged)
 	}
 	return top, nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"omen/internal/fault"
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
 
@@ -24,7 +26,7 @@ type document struct {
 	lines    []string
 	// These number the first lines that match fenceStart and wideIndent, or are zero.
 	fenceLine, wideIndentLine int
-	faults                    []string
+	faults                    fault.List
 	// swallowedSyntax is set if a no-break space seems to have turned a list or a mapping into a text.
 	swallowedSyntax bool
 }
@@ -96,9 +98,9 @@ func (d *document) fail(n *yaml.Node, format string, args ...any) {
 // failAt records a fault, unless it is a repeat or there are maxFaults already.
 func (d *document) failAt(line int, cause string) {
 	line, cause = d.blameBadCharacter(line, cause)
-	fault := fmt.Sprintf("%s, line %d: %s", d.filename, max(line, 1), cause)
-	if len(d.faults) < maxFaults && !slices.Contains(d.faults, fault) {
-		d.faults = append(d.faults, fault)
+	found := fault.Fault{File: d.filename, Line: max(line, 1), Cause: i18n.Same(cause)}
+	if len(d.faults) < maxFaults && !slices.Contains(d.faults, found) {
+		d.faults = append(d.faults, found)
 	}
 }
 
@@ -135,7 +137,7 @@ func (d *document) err() error {
 	if len(d.faults) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(d.faults, "\n"))
+	return d.faults
 }
 
 func followAlias(n *yaml.Node) *yaml.Node {

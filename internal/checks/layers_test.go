@@ -79,6 +79,8 @@ var layers = []string{
 	"internal/textfile",
 	"internal/emoji",
 	"internal/markdown",
+	"internal/fault",
+	"internal/finding",
 	"internal/i18n",
 	"internal/lexicon",
 	"internal/spelling",
