@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"omen/agent/internal/yamltext"
 )
 
 // maxImportedID leaves room in an id for a suffix such as _2.
@@ -40,7 +42,7 @@ func NewDraft(filename, text string, env Environment) (*Draft, error) {
 	switch {
 	case readable && personas == nil:
 		d.text = strings.TrimLeft(strings.TrimRight(text, "\n")+"\npersonas:\n", "\n")
-	case readable && isNull(personas):
+	case readable && yamltext.IsNull(personas):
 		// The heading is there, with nothing under it.
 	default:
 		d.before, d.text, err = parseOrUnpaste(filename, text, env)
@@ -51,15 +53,8 @@ func NewDraft(filename, text string, env Environment) (*Draft, error) {
 // personasSection returns the value under "personas:", or nil if there is no such
 // key. readable is false unless the text is empty or a YAML mapping.
 func personasSection(text string) (personas *yaml.Node, readable bool) {
-	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
-		return nil, false
-	}
-	if root.Kind == 0 {
-		return nil, true
-	}
-	_, personas = lookUp(root.Content[0], "personas")
-	return personas, root.Content[0].Kind == yaml.MappingNode
+	top, err := yamltext.Parse(text)
+	return yamltext.Get(top, "personas"), err == nil && (top == nil || top.Kind == yaml.MappingNode)
 }
 
 // IDFor returns the id of the persona that was imported from a card of this name,
@@ -91,17 +86,20 @@ func (d *Draft) Add(id string, card Card, avatar string) (updates bool) {
 // Text returns the file with the cards in it. It edits lines, so the rest stays as
 // its author wrote it.
 func (d *Draft) Text() (string, error) {
-	var ids []string
-	cards := map[string]*yaml.Node{}
-	for _, entry := range d.entries {
-		card := new(yaml.Node)
-		if err := card.Encode(entry); err != nil {
+	cards := make([]*yaml.Node, len(d.entries))
+	for i, entry := range d.entries {
+		cards[i] = new(yaml.Node)
+		if err := cards[i].Encode(entry); err != nil {
 			return "", err
 		}
-		ids = append(ids, entry.ID)
-		cards[entry.ID] = card
 	}
-	text, err := setPersonas(d.text, ids, cards)
+	text, err := yamltext.Edit(d.text, func(top *yaml.Node) *yaml.Node {
+		personas := yamltext.Get(top, "personas")
+		for i, entry := range d.entries {
+			personas = yamltext.With(personas, entry.ID, withCard(yamltext.Get(personas, entry.ID), cards[i]))
+		}
+		return yamltext.With(top, "personas", personas)
+	})
 	if err != nil {
 		return "", err
 	}
@@ -112,6 +110,25 @@ func (d *Draft) Text() (string, error) {
 		return "", errors.Join(errors.New(d.filename+" cannot take the card without harm to the rest; try another --id"), err)
 	}
 	return text, nil
+}
+
+// cardKeys are the keys that an import sets or removes. A persona keeps its other keys.
+var cardKeys = []string{
+	"name", "nickname", "description", "prompt", "greetings", "examples", "rules", "reminder",
+	"lore", "lore_budget", "lore_depth", "lore_recursive",
+}
+
+// withCard returns a persona's node, which may be nil, with a card's fields.
+func withCard(persona, card *yaml.Node) *yaml.Node {
+	for _, key := range cardKeys {
+		if yamltext.Get(card, key) == nil {
+			persona = yamltext.With(persona, key, nil)
+		}
+	}
+	for _, field := range yamltext.Pairs(card) {
+		persona = yamltext.With(persona, field.Key.Value, field.Value)
+	}
+	return persona
 }
 
 // leavesTheRestAlone reports whether the edited file has the same default persona,

@@ -17,8 +17,10 @@ const MaxFile = 32 << 20
 // File is a personas file that is read again whenever it has been saved.
 type File struct {
 	path string
-	env  Environment
-	log  *slog.Logger
+	// builtIn stands in for the file while there is none.
+	builtIn string
+	env     Environment
+	log     *slog.Logger
 
 	mu sync.Mutex
 	// lastRead describes the last version that was read, whether or not it was valid.
@@ -29,7 +31,7 @@ type File struct {
 // Open reads the file at path. If there is none and builtIn is not empty, the
 // personas in builtIn are used until the file appears.
 func Open(path, builtIn string, env Environment, log *slog.Logger) (*File, error) {
-	f := &File{path: path, env: env, log: log}
+	f := &File{path: path, builtIn: builtIn, env: env, log: log}
 	info, err := os.Stat(path)
 	switch {
 	case err == nil:

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"omen/agent/internal/yamltext"
 	"omen/internal/fault"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
@@ -72,7 +73,7 @@ func secondDocument(decoder *yaml.Decoder) (line int, found bool) {
 		return 0, false
 	}
 	unreadable := second.Kind == 0
-	return second.Line, unreadable || !isNull(second.Content[0])
+	return second.Line, unreadable || !yamltext.IsNull(second.Content[0])
 }
 
 func describeSyntaxError(err error) (line int, cause string) {
@@ -140,15 +141,6 @@ func (d *document) err() error {
 	return d.faults
 }
 
-func followAlias(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
-}
-
-func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
-
 // entries yields a mapping's keys and values, including what it merges with <<.
 // A nil node is an empty mapping.
 func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
@@ -160,7 +152,7 @@ func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 		for len(queue) > 0 {
 			mapping := queue[0]
 			queue = queue[1:]
-			if mapping == nil || isNull(mapping) || visited[mapping] {
+			if mapping == nil || yamltext.IsNull(mapping) || visited[mapping] {
 				continue
 			}
 			visited[mapping] = true
@@ -169,7 +161,7 @@ func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 				continue
 			}
 			for pair := range slices.Chunk(mapping.Content, 2) {
-				key, value := followAlias(pair[0]), followAlias(pair[1])
+				key, value := yamltext.Resolve(pair[0]), yamltext.Resolve(pair[1])
 				earlier := seenKeys[key.Value]
 				switch {
 				case key.Value == "<<":
@@ -198,11 +190,11 @@ func (d *document) fields(n *yaml.Node, known fields) (wellFormed bool) {
 	for key, value := range d.entries(n) {
 		read, ok := known[key.Value]
 		switch {
-		case !ok && isNull(value) && n.Style&yaml.FlowStyle != 0:
+		case !ok && yamltext.IsNull(value) && n.Style&yaml.FlowStyle != 0:
 			d.fail(key, "%q is cut off by a comma; inside { }, put text with commas in quotes", key.Value)
 		case !ok:
 			d.fail(key, "unknown key %q; %s", key.Value, spelling.Hint(key.Value, slices.Sorted(maps.Keys(known))))
-		case !isNull(value):
+		case !yamltext.IsNull(value):
 			read(value)
 		}
 	}
@@ -217,8 +209,8 @@ func (d *document) list(n *yaml.Node) []*yaml.Node {
 	}
 	var items []*yaml.Node
 	for _, item := range n.Content {
-		if !isNull(followAlias(item)) {
-			items = append(items, followAlias(item))
+		if !yamltext.IsNull(yamltext.Resolve(item)) {
+			items = append(items, yamltext.Resolve(item))
 		}
 	}
 	return items

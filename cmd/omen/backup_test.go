@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/internal/testkit"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"omen/internal/disk"
 	"omen/internal/fakediscord"
-	"omen/internal/setup/disk"
 	"omen/internal/testkit"
 )
 

@@ -3,9 +3,9 @@ package main
 import (
 	"testing"
 
+	"omen/internal/disk"
 	"omen/internal/fakediscord"
 	"omen/internal/fakemodel"
-	"omen/internal/setup/disk"
 	"omen/internal/testkit"
 )
 

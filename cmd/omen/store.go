@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/internal/setup/settings"
 	"omen/internal/setup/storage"
 	"omen/internal/terminal"

@@ -22,8 +22,10 @@ var layers = []string{
 	"agent",
 
 	"agent/internal/command",
+	"agent/internal/studio",
 	"agent/internal/eval",
 	"agent/internal/manage",
+	"agent/internal/sheet",
 	"agent/internal/schedule",
 	"agent/internal/turn",
 	"agent/internal/heed",
@@ -49,6 +51,7 @@ var layers = []string{
 
 	"agent/internal/lorebook",
 	"agent/internal/intake",
+	"agent/internal/yamltext",
 	"agent/internal/classify",
 	"agent/internal/transcript",
 	"agent/internal/mark",
@@ -74,6 +77,7 @@ var layers = []string{
 	"internal/testkit",
 
 	".", // The module's root only embeds personas.yaml.
+	"internal/disk",
 	"internal/progress",
 	"internal/chatlog",
 	"internal/textfile",

@@ -2,7 +2,6 @@
 package cards
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,7 @@ import (
 	"omen"
 	"omen/agent/persona"
 	"omen/agent/skill"
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/internal/textfile"
 )
 
@@ -135,10 +134,7 @@ func (im *Importer) Write() error {
 	if err := im.writeAvatars(); err != nil {
 		return err
 	}
-	if usesCRLF(im.personasPath) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return disk.Replace(im.personasPath, []byte(text))
+	return disk.ReplaceText(im.personasPath, text)
 }
 
 func (im *Importer) writeAvatars() error {
@@ -152,9 +148,4 @@ func (im *Importer) writeAvatars() error {
 		}
 	}
 	return nil
-}
-
-func usesCRLF(path string) bool {
-	data, _ := os.ReadFile(path) // A new file gets LF.
-	return bytes.Contains(data, []byte("\r\n"))
 }

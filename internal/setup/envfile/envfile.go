@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/internal/setup/typed"
 	"omen/internal/textfile"
 )

@@ -7,7 +7,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 )
 
 // This file turns the settings into what the other packages take.

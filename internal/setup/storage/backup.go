@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/internal/wait"
 	"omen/store"
 	"omen/store/bolt"

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"omen/internal/setup/disk"
+	"omen/internal/disk"
 	"omen/store"
 	"omen/store/bolt"
 	"omen/store/postgres"

@@ -3,10 +3,12 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Exists reports false only if the file is known to be absent. Any other fault
@@ -23,6 +25,15 @@ func Replace(path string, data []byte) error {
 		mode = info.Mode().Perm()
 	}
 	return replace(path, data, mode)
+}
+
+// ReplaceText is Replace for a text with LF line ends. A file that had CRLF keeps them.
+func ReplaceText(path, text string) error {
+	old, _ := os.ReadFile(path) // A new file gets LF.
+	if bytes.Contains(old, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return Replace(path, []byte(text))
 }
 
 // ReplacePrivate writes a file that only its owner may read.

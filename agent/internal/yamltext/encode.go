@@ -1,4 +1,4 @@
-package persona
+package yamltext
 
 import (
 	"errors"
@@ -15,11 +15,11 @@ const (
 	lastPrivateUse  = 0xf8ff
 )
 
-// encodeYAML writes a node, and may change the node's values. The library would
-// write any text with an emoji as a single line of escapes, so emoji are swapped
-// for private-use characters while it runs.
-func encodeYAML(root *yaml.Node) (string, error) {
-	nodes := withDescendants(root)
+// Encode writes a node. The library would write any text with an emoji as a single
+// line of escapes, so emoji are swapped for private-use characters while it runs.
+func Encode(root *yaml.Node) (string, error) {
+	root = deepCopy(root)
+	nodes := WithDescendants(root)
 	hide, restore := emojiSwaps(nodes)
 	for _, n := range nodes {
 		hidden := hide.Replace(n.Value)
@@ -38,7 +38,17 @@ func encodeYAML(root *yaml.Node) (string, error) {
 	return restore.Replace(out.String()), err
 }
 
-func withDescendants(root *yaml.Node) []*yaml.Node {
+func deepCopy(n *yaml.Node) *yaml.Node {
+	copied := *n
+	copied.Content = make([]*yaml.Node, len(n.Content))
+	for i, child := range n.Content {
+		copied.Content[i] = deepCopy(child)
+	}
+	return &copied
+}
+
+// WithDescendants lists a node and all beneath it, the shallower first.
+func WithDescendants(root *yaml.Node) []*yaml.Node {
 	nodes := []*yaml.Node{root}
 	for i := 0; i < len(nodes); i++ {
 		nodes = append(nodes, nodes[i].Content...)
