@@ -1,0 +1,146 @@
+package manage
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"go.yaml.in/yaml/v4"
+
+	"omen/agent/internal/sheet"
+	"omen/agent/internal/yamltext"
+	"omen/agent/persona"
+	"omen/internal/disk"
+)
+
+// These refuse a change to the personas file.
+var (
+	ErrChangedOnDisk = errors.New("the persona has been changed in the file since it was read")
+	ErrWouldHarm     = errors.New("the change would reach further than the persona, through an anchor")
+	ErrFileTooLarge  = errors.New("the personas file would be larger than its limit")
+	ErrDefault       = errors.New("the file's default persona cannot be removed")
+)
+
+// Absent is the Version of a persona that is not in the file.
+var Absent = sheet.Read(nil).Version()
+
+// PersonaFile reads and changes one persona of the owner's file at a time. It is safe for concurrent use.
+type PersonaFile struct {
+	File *persona.File
+
+	mu sync.Mutex
+	// personas is the section of that name, as parsed while the File had the Set parsedFor.
+	personas  *yaml.Node
+	parsedFor *persona.Set
+}
+
+// Sheet returns a persona as it is in the file. The sheet is empty if there is no such persona.
+func (m *PersonaFile) Sheet(id string) (*sheet.Entry, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if current := m.File.Current(); current != m.parsedFor {
+		text, _, err := m.File.Text()
+		if err != nil {
+			return nil, err
+		}
+		if m.personas, err = personasIn(text); err != nil {
+			return nil, err
+		}
+		m.parsedFor = current
+	}
+	return sheet.Read(yamltext.Get(m.personas, id)), nil
+}
+
+func personasIn(text string) (*yaml.Node, error) {
+	top, err := yamltext.Parse(text)
+	return yamltext.Get(top, "personas"), err
+}
+
+// PersonaChange adds, replaces or removes a persona.
+type PersonaChange struct {
+	ID string
+	// Sheet is empty to remove the persona.
+	Sheet *sheet.Entry
+	// Base is the Version of the persona that the author began from.
+	Base string
+	// Pictures are files to write too, by their paths from the personas file.
+	Pictures map[string][]byte
+}
+
+// Save changes the lines of one persona, and keeps whatever else the file has on disk now.
+// It writes the file in one step, and only if the result is valid.
+func (m *PersonaFile) Save(change PersonaChange) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	text, before, err := m.File.Text()
+	if err != nil {
+		return err
+	}
+	if change.Sheet.IsEmpty() && before.Default.ID == change.ID {
+		return ErrDefault
+	}
+	edited, err := editedFile(text, change)
+	if err != nil {
+		return err
+	}
+	if after, err := m.File.Parse(edited); err != nil || !hasSameOthers(before, after, change.ID) || !holds(edited, change) {
+		return ErrWouldHarm
+	}
+	if err := m.writePictures(change.Pictures); err != nil {
+		return err
+	}
+	// Checking a large file takes long enough for an editor to save it meanwhile.
+	if again, _, err := m.File.Text(); err != nil || again != text {
+		return ErrChangedOnDisk
+	}
+	return disk.ReplaceText(m.File.Path(), edited)
+}
+
+func editedFile(text string, change PersonaChange) (string, error) {
+	isCurrent := false
+	edited, err := yamltext.Edit(text, func(top *yaml.Node) *yaml.Node {
+		personas := yamltext.Get(top, "personas")
+		old := yamltext.Get(personas, change.ID)
+		isCurrent = sheet.Read(old).Version() == change.Base
+		return yamltext.With(top, "personas", yamltext.With(personas, change.ID, change.Sheet.Over(old)))
+	})
+	switch {
+	case !isCurrent:
+		return "", ErrChangedOnDisk
+	case len(edited) > persona.MaxFile:
+		return "", ErrFileTooLarge
+	}
+	return edited, err
+}
+
+// hasSameOthers reports whether two sets differ in no persona but one.
+func hasSameOthers(before, after *persona.Set, id string) bool {
+	others := func(set *persona.Set) string {
+		data, _ := json.Marshal(slices.DeleteFunc(slices.Clone(set.Personas), func(p *persona.Persona) bool { return p.ID == id }))
+		return string(data)
+	}
+	return before.Default.ID == after.Default.ID && others(before) == others(after)
+}
+
+// holds reports whether a file reads back as the change meant it to.
+func holds(text string, change PersonaChange) bool {
+	personas, err := personasIn(text)
+	return err == nil && sheet.Read(yamltext.Get(personas, change.ID)).Version() == sheet.Read(change.Sheet.Over(nil)).Version()
+}
+
+func (m *PersonaFile) writePictures(pictures map[string][]byte) error {
+	for relative, picture := range pictures {
+		path := filepath.Join(filepath.Dir(m.File.Path()), relative)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := disk.Replace(path, picture); err != nil {
+			return fmt.Errorf("save the picture: %w", err)
+		}
+	}
+	return nil
+}

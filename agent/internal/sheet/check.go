@@ -1,0 +1,91 @@
+package sheet
+
+import (
+	"errors"
+
+	"omen/agent/internal/yamltext"
+	"omen/agent/persona"
+	"omen/internal/fault"
+	"omen/internal/i18n"
+)
+
+// Fault is something wrong with a sheet.
+type Fault struct {
+	// Path is that of the entry at fault, or empty for the persona as a whole.
+	Path  string
+	Cause i18n.Text
+}
+
+// Checked is what the persona parser makes of a sheet.
+type Checked struct {
+	Faults []Fault
+	// File is the personas file as it would be with the sheet saved. It is nil if there are Faults.
+	File *persona.File
+}
+
+var missing = i18n.Text{EN: "This is needed.", JA: "この欄は必須です。"}
+
+// Check tries a sheet as the persona with an id, and changes no file.
+func (e *Entry) Check(id string, file *persona.File) (Checked, error) {
+	if faults := e.missingFields(); faults != nil {
+		return Checked{Faults: faults}, nil
+	}
+	text, entryAt, err := e.asText(id)
+	if err != nil {
+		return Checked{}, err
+	}
+	tried, err := file.Trying(text)
+	if err == nil {
+		return Checked{File: tried}, nil
+	}
+	faults, isFaults := errors.AsType[fault.List](err)
+	if !isFaults {
+		return Checked{}, err
+	}
+	var checked Checked
+	for _, f := range faults {
+		checked.Faults = append(checked.Faults, Fault{Path: entryAt(f.Line).Path, Cause: f.Cause})
+	}
+	return checked, nil
+}
+
+// missingFields passes over an empty item, which is never written.
+func (e *Entry) missingFields() (faults []Fault) {
+	for _, child := range e.Children {
+		if child.Required && child.IsEmpty() {
+			faults = append(faults, Fault{Path: child.Path, Cause: missing})
+		} else if !child.IsEmpty() {
+			faults = append(faults, child.missingFields()...)
+		}
+	}
+	return faults
+}
+
+// asText writes the sheet afresh, a value to a line. entryAt tells which entry a line belongs to.
+func (e *Entry) asText(id string) (text string, entryAt func(line int) *Entry, err error) {
+	entryOf := writer{}
+	written := yamltext.With(nil, id, entryOf.write(e, nil))
+	if text, err = yamltext.Encode(written); err != nil {
+		return "", nil, err
+	}
+	// Only nodes that have been parsed know their lines. They come in the same order.
+	parsed, err := yamltext.Parse(text)
+	if err != nil {
+		return "", nil, err
+	}
+	nodes := yamltext.WithDescendants(written)
+	byLine := map[int]*Entry{}
+	for i, n := range yamltext.WithDescendants(parsed) {
+		if entry := entryOf[nodes[i]]; entry != nil {
+			byLine[n.Line] = entry
+		}
+	}
+	return text, func(line int) *Entry {
+		for ; line > 0; line-- {
+			if byLine[line] != nil {
+				return byLine[line]
+			}
+		}
+		return e
+	}, nil
+}
