@@ -1,0 +1,206 @@
+// Package trial lets the owner talk with a character that is not saved. The turns are real
+// ones, run by an agent of their own on a store of their own, which is then thrown away.
+package trial
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/manage"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/store"
+	"omen/store/bolt"
+)
+
+// ErrBusy refuses a message while the last one is being answered.
+var ErrBusy = errors.New("a reply is being written")
+
+const owner = "owner"
+
+var (
+	// place has a server, as replies in a DM are not explained.
+	place     = store.Place{Channel: "try", Server: "studio"}
+	ownerName = i18n.Text{EN: "Guest", JA: "ゲスト"}
+)
+
+// Gather returns an agent that has only the given store and personas. It tells trace of skill calls and thoughts.
+type Gather func(records store.Store, personas *persona.File, venue chat.Venue, trace func(line string)) Troupe
+
+// Troupe is what a trial uses of its agent.
+type Troupe struct {
+	Hear      func(chat.Place, chat.Message, chat.Audience)
+	Wait      func(context.Context)
+	Interrupt func(channel string)
+	Close     func()
+	Settings  manage.Settings
+	Reports   manage.Reports
+}
+
+// Casting is the character to be tried.
+type Casting struct {
+	// Key names the character. Another Key begins another chat.
+	Key string
+	// Version changes with every edit. The chat then goes on with the edited character.
+	Version string
+	File    *persona.File
+	Persona *persona.Persona
+	Lang    string
+}
+
+// Trial is one chat at a time. It is safe for concurrent use.
+type Trial struct {
+	Gather Gather
+
+	// turn is held while a reply is being written, and is taken before mu.
+	turn sync.Mutex
+	feed atomic.Pointer[feed]
+
+	mu      sync.Mutex
+	casting Casting
+	dir     string
+	store   store.Store
+	troupe  Troupe
+	// failure is the notice that the last message got in place of a reply.
+	failure string
+}
+
+// Line is one message of the chat.
+type Line struct {
+	Speaker, Text      string
+	IsReply, IsFailure bool
+	Explanation        *manage.Explanation
+}
+
+// Lines returns the chat with a character, which may open with its greeting.
+func (t *Trial) Lines(ctx context.Context, casting Casting) (lines []Line, _ error) {
+	if t.turn.TryLock() {
+		defer t.turn.Unlock()
+		if err := t.cast(ctx, casting); err != nil {
+			return nil, err
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.casting.Key != casting.Key {
+		return nil, nil
+	}
+	messages, err := t.store.Messages(ctx, place.Channel, 0, store.End)
+	for _, m := range messages {
+		line := Line{Speaker: m.Speaker, Text: m.Shown(), IsReply: m.IsReply()}
+		if explanation, err := t.troupe.Reports.Explain(ctx, place.Channel, m.Seq, manage.Owner); err == nil {
+			line.Explanation = &explanation
+		}
+		lines = append(lines, line)
+	}
+	if t.failure != "" {
+		lines = append(lines, Line{Text: t.failure, IsFailure: true})
+	}
+	return lines, err
+}
+
+// Say has a message answered, and tells each event until the turn ends. If ctx ends, so does the turn.
+func (t *Trial) Say(ctx context.Context, casting Casting, text string, tell func(Event)) error {
+	if !t.turn.TryLock() {
+		return ErrBusy
+	}
+	defer t.turn.Unlock()
+	if err := t.cast(ctx, casting); err != nil {
+		return err
+	}
+	events := newFeed()
+	t.feed.Store(events)
+	message := chat.Message{ID: rand.Text(), Author: owner, Name: ownerName.In(casting.Lang), Text: text}
+	t.troupe.Hear(chat.Place{Place: place, Lang: casting.Lang}, message, events)
+	go func() {
+		defer events.end()
+		t.troupe.Wait(ctx)
+		if ctx.Err() != nil {
+			t.troupe.Interrupt(place.Channel)
+			t.troupe.Wait(context.Background())
+		}
+	}()
+	failure := events.relay(tell)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.failure = failure
+	return nil
+}
+
+// End erases the chat.
+func (t *Trial) End() {
+	t.turn.Lock()
+	defer t.turn.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.erase()
+}
+
+func (t *Trial) erase() {
+	if t.store != nil {
+		t.troupe.Close()
+		t.store.Close()
+		os.RemoveAll(t.dir)
+	}
+	t.store = nil
+	t.casting = Casting{}
+	t.failure = ""
+}
+
+// cast makes the troupe fit the casting. The caller holds turn.
+func (t *Trial) cast(ctx context.Context, casting Casting) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var audience chat.Audience
+	switch {
+	case casting.Key != t.casting.Key:
+		t.erase()
+		if err := t.openStore(); err != nil {
+			return err
+		}
+		audience = newFeed() // Only a new chat is greeted.
+	case casting.Version != t.casting.Version:
+		t.troupe.Close()
+	default:
+		return nil
+	}
+	t.casting = casting
+	t.troupe = t.Gather(t.store, casting.File, venue{}, t.trace)
+	err := t.troupe.Settings.SwitchPersona(ctx, chat.Place{Place: place, Lang: casting.Lang}, casting.Persona, audience, ownerName.In(casting.Lang))
+	t.troupe.Wait(ctx)
+	return err
+}
+
+// openStore uses a key that is kept nowhere, so that a file left by a crash cannot be read.
+func (t *Trial) openStore() (err error) {
+	if t.dir, err = os.MkdirTemp("", "omen-try"); err != nil {
+		return err
+	}
+	key := make([]byte, 32)
+	rand.Read(key)
+	t.store, err = bolt.Open(filepath.Join(t.dir, "try.db"), bolt.Options{Key: key, Log: slog.New(slog.DiscardHandler)})
+	return err
+}
+
+func (t *Trial) trace(line string) {
+	if events := t.feed.Load(); events != nil {
+		events.add(Event{Kind: Trace, Text: line})
+	}
+}
+
+// venue lets any character speak, as the Studio is the owner's alone.
+type venue struct{}
+
+func (venue) Owns(string) bool                 { return true }
+func (venue) IsAgeRestricted(store.Place) bool { return true }
+
+func (venue) Locate(context.Context, store.Place) (chat.Place, chat.Audience, bool) {
+	return chat.Place{}, nil, false
+}

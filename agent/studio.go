@@ -1,0 +1,48 @@
+package agent
+
+import (
+	"context"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/studio"
+	"omen/agent/internal/studio/trial"
+	"omen/agent/persona"
+	"omen/store"
+)
+
+type (
+	// Studio is the owner's web pages, as an http.Handler.
+	Studio = studio.Studio
+	// StudioConfig is what a program gives the Studio.
+	StudioConfig = studio.Config
+)
+
+// NewStudio returns a Studio, which must be closed before the agent.
+func (a *Agent) NewStudio(config StudioConfig) *Studio {
+	operations := a.commands.Operations
+	return studio.New(config, studio.Parts{
+		Personas: a.config.Personas, Store: a.config.Store, States: a.commands.States,
+		Models: a.models, Lives: a.lives, Ledger: operations.Ledger, Stats: a.stats,
+		Settings: operations.Settings, Memories: operations.Memories, Talk: operations.Talk,
+		History: a.history, Reports: operations.Reports, Evaluator: a.evaluator,
+		NameOf: a.locator.NameOf, Gather: a.gatherForTrial, Zone: a.config.Zone, Now: a.config.Now,
+	})
+}
+
+// gatherForTrial returns an agent with no limits, and no background work.
+func (a *Agent) gatherForTrial(records store.Store, personas *persona.File, venue chat.Venue, trace func(string)) trial.Troupe {
+	config := a.config
+	config.Store = records
+	config.Cluster = nil
+	config.Personas = personas
+	config.Access = Access{}
+	config.Budget = Budget{}
+	config.Trace = trace
+	tried := assemble(config, a.models, a.skills, a.stats)
+	tried.SetVenue(venue)
+	return trial.Troupe{
+		Hear: tried.Hear, Wait: tried.Wait, Interrupt: tried.Interrupt,
+		Close:    func() { tried.endWork(context.Background()) },
+		Settings: tried.commands.Operations.Settings, Reports: tried.commands.Operations.Reports,
+	}
+}
