@@ -252,6 +252,7 @@ func (b *bot) callerOf(ctx context.Context, i interaction) agent.Caller {
 		Files:        map[string]agent.Attachment{},
 	}
 	for id, file := range i.Data.Resolved.Attachments {
+		file.Filename = file.nameAsUploaded()
 		caller.Files[id] = file.forAgent()
 	}
 	if i.Locale != "" {

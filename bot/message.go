@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -93,6 +95,17 @@ type attachment struct {
 	Filename, URL string
 	Type          string `json:"content_type"`
 	Size          int
+	// Title is the name that the file had, if Discord has dropped characters from Filename.
+	Title string
+}
+
+// nameAsUploaded returns the file's name with its Japanese, of which Filename has none.
+func (a attachment) nameAsUploaded() string {
+	if a.Title == "" {
+		return a.Filename
+	}
+	extension := path.Ext(a.Filename)
+	return strings.TrimSuffix(a.Title, extension) + extension
 }
 
 func (a attachment) forAgent() agent.Attachment {

@@ -166,7 +166,7 @@ func (s *Server) optionsData(command slashCommand, arguments []string, focused b
 			option["value"] = value == "true"
 		case attachmentOption:
 			s.mu.Lock()
-			file := s.attachment(value)
+			file := withPlainFilename(s.attachment(value))
 			s.mu.Unlock()
 			option["value"] = file["id"]
 			files[file["id"].(string)] = file

@@ -2,6 +2,7 @@ package fakediscord
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"strings"
 )
@@ -138,6 +139,19 @@ func (s *Server) Upload(name string, data []byte) Object {
 
 func (s *Server) attachment(name string) Object {
 	return Object{"id": s.newID(), "filename": name, "size": len(s.files[name]), "url": strings.TrimSuffix(s.URL, "/api") + "/files/" + name}
+}
+
+var notInFilenames = regexp.MustCompile(`[^\w.-]`)
+
+// withPlainFilename drops other characters than ASCII from a filename, as Discord does, and
+// gives the name that the file had as its title.
+func withPlainFilename(file Object) Object {
+	name := file["filename"].(string)
+	if notInFilenames.MatchString(name) {
+		file["filename"] = notInFilenames.ReplaceAllString(name, "")
+		file["title"] = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return file
 }
 
 func (s *Server) remove(id string) {
