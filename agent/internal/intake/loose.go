@@ -15,8 +15,12 @@ import (
 type Bool bool
 
 func (b *Bool) UnmarshalJSON(data []byte) error {
+	if number, isNumber := NumberIn(data); isNumber {
+		*b = number != 0
+		return nil
+	}
 	word := strings.ToLower(strings.Trim(string(data), `"`))
-	*b = word != "false" && word != "0" && word != "" && word != "null"
+	*b = word != "false" && word != "" && word != "null"
 	return nil
 }
 

@@ -155,6 +155,12 @@ func (s settings) isOn(name string) bool {
 	return bool(on) && strings.Trim(string(s[name]), "[]{} \t\n") != ""
 }
 
+// isZero is false of a setting that is missing or is no number.
+func (s settings) isZero(name string) bool {
+	number, isNumber := intake.NumberIn(s[name])
+	return isNumber && number == 0
+}
+
 func (s settings) count(name string) int {
 	number, _ := intake.NumberIn(s[name])
 	return lorebook.Count(intake.Number(number))
@@ -194,7 +200,7 @@ func (s settings) rules() lorebook.Rules {
 		ExcludeRecursion:    s.isOn("excluderecursion"),
 		PreventRecursion:    s.isOn("preventrecursion"),
 		DelayUntilRecursion: s.isOn("delayuntilrecursion"),
-		IgnoresMessages:     string(s["scandepth"]) == "0",
+		IgnoresMessages:     s.isZero("scandepth"),
 	}
 	var groups intake.List
 	json.Unmarshal(s["group"], &groups)

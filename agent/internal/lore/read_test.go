@@ -230,3 +230,11 @@ func FuzzRead(f *testing.F) {
 		scan.Search(stored.compile())
 	})
 }
+
+func TestZeroIsZeroHoweverItIsWritten(t *testing.T) {
+	for _, zero := range []string{`0`, `0.0`, `"0"`} {
+		book := mustImport(t, worldInfo(strings.ReplaceAll(`"key": ["竜"], "content": "c", "disable": ?, "cooldown": ?, "scanDepth": ?`, "?", zero)))
+		testkit.Equal(t, book.Entries[0].IgnoresMessages, true)
+		testkit.Equal(t, report(book.Omissions.Ignored), []string(nil))
+	}
+}
