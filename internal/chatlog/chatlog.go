@@ -113,16 +113,19 @@ func Read(text string, zone *time.Location) (Log, error) {
 		return Log{}, fault(notALog)
 	}
 	r := reader{zone: zone, repeats: map[string]int{}}
-	number := 0
 	for line := range strings.Lines(text) {
-		number++
+		r.line++
 		if failed := r.readLine(strings.TrimSpace(line)); failed != nil {
-			failed.Line = number
+			failed.Line = r.line
 			return Log{}, failed
 		}
 	}
 	if r.log.Messages == nil {
 		return Log{}, fault(noMessages)
+	}
+	if failed := r.fillGreeting(); failed != nil {
+		failed.Line = r.greetingLine
+		return Log{}, failed
 	}
 	return r.log, nil
 }
@@ -137,6 +140,12 @@ type reader struct {
 	repeats map[string]int
 	// records counts all lines that are not blank.
 	records int
+	// line is the number of the line that is being read.
+	line int
+	// greetingLine is the line of the first message.
+	greetingLine int
+	// greetingUser and greetingCharacter stand for the macros in that message.
+	greetingUser, greetingCharacter string
 }
 
 func (r *reader) readLine(line string) *Fault {
@@ -181,12 +190,15 @@ func (r *reader) add(m Message) *Fault {
 			r.log.Characters = append(r.log.Characters, m.Name)
 		}
 	}
-	m.Text = r.fillMacros(m.Text)
+	if r.log.Messages == nil {
+		r.greetingLine = r.line
+		r.greetingCharacter = r.characterName
+	}
+	// The header of a newer log names no user, so the name may come only with the user's first line.
+	r.greetingUser = cmp.Or(r.greetingUser, r.userName)
 	switch {
 	case m.Name == "" && m.Role != Narrator:
 		return fault(missingField, "name")
-	case utf8.RuneCountInString(m.Text) > MaxTextLength:
-		return fault(tooLong, "mes", MaxTextLength)
 	case len(r.log.Characters) > MaxCharacters:
 		return fault(tooCrowded, MaxCharacters)
 	case len(r.log.Messages) == MaxMessages:
@@ -198,18 +210,20 @@ func (r *reader) add(m Message) *Fault {
 
 var nameMacro = regexp.MustCompile(`(?i)\{\{(?:user|char)\}\}`)
 
-// fillMacros puts in the names that a greeting may have been saved without. Later messages
-// are saved with their names in them.
-func (r *reader) fillMacros(text string) string {
-	if r.log.Messages != nil {
-		return text
-	}
-	return nameMacro.ReplaceAllStringFunc(text, func(macro string) string {
+// fillGreeting puts in the names that the first message may have been saved without. Later
+// messages are saved with their names in them.
+func (r *reader) fillGreeting() *Fault {
+	greeting := &r.log.Messages[0]
+	greeting.Text = nameMacro.ReplaceAllStringFunc(greeting.Text, func(macro string) string {
 		if strings.EqualFold(macro, "{{user}}") {
-			return cmp.Or(r.userName, macro)
+			return cmp.Or(r.greetingUser, macro)
 		}
-		return cmp.Or(r.characterName, macro)
+		return cmp.Or(r.greetingCharacter, macro)
 	})
+	if utf8.RuneCountInString(greeting.Text) > MaxTextLength {
+		return fault(tooLong, "mes", MaxTextLength)
+	}
+	return nil
 }
 
 // digestOf tells a message with no date from its like in other logs by what comes before it.

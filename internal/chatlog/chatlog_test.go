@@ -168,3 +168,12 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAGreetingTakesTheUsersNameFromALaterLine(t *testing.T) {
+	log, err := Read(`{"chat_metadata":{},"user_name":"unused","character_name":"unused"}
+{"name":"ルナ","mes":"{{char}}よ。ようこそ、{{user}}。"}
+{"name":"アキ","is_user":true,"mes":"{{user}}って誰？"}
+{"name":"ハル","is_user":true,"mes":"やあ"}`, time.UTC)
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{log.Messages[0].Text, log.Messages[1].Text}, []string{"ルナよ。ようこそ、アキ。", "{{user}}って誰？"})
+}
