@@ -4,9 +4,11 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -35,7 +37,24 @@ func expressionOf(key string) (expression string, isPattern bool) {
 		}
 		return -1
 	}, key[last+1:])
-	return "(?" + goFlags + ":" + key[1:last] + ")", true
+	return "(?" + goFlags + ":" + escape.ReplaceAllStringFunc(key[1:last], inGoSyntax) + ")", true
+}
+
+// escape matches JavaScript's escapes for a code point and for a script. It matches an escaped
+// backslash too, so that the letters after one are not taken for an escape.
+var escape = regexp.MustCompile(`\\\\|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\[pP]\{(?:Script|sc)=`)
+
+// inGoSyntax leaves half of a surrogate pair unreadable, as it could never match.
+func inGoSyntax(escaped string) string {
+	if strings.HasSuffix(escaped, "=") {
+		return escaped[:len(`\p{`)]
+	}
+	digits := strings.Trim(escaped, `\u{}`)
+	code, err := strconv.ParseInt(digits, 16, 32)
+	if err != nil || utf16.IsSurrogate(rune(code)) {
+		return escaped
+	}
+	return `\x{` + digits + `}`
 }
 
 func parsePattern(expression string) (*pattern, error) {
