@@ -15,15 +15,27 @@ func (in *Input) FindLore(shared []*lore.Shelved) Lore {
 	if len(in.Persona.Lore) == 0 && len(shared) == 0 {
 		return found
 	}
-	var newestFirst []string
-	for _, m := range slices.Backward(slices.Concat(in.Window, in.Fresh)) {
-		newestFirst = append(newestFirst, m.Said())
-	}
+	newestFirst := in.talkToSearch()
 	ownConstant, ownTriggered := in.Persona.LoreFor(newestFirst, in.Session.Lang)
 	constant, triggered := in.searchShared(shared, newestFirst)
 	found.Constant = inTurns(ownConstant, constant)
 	found.Triggered = inTurns(ownTriggered, triggered)
 	return found
+}
+
+// talkToSearch returns the messages, newest first. A turn's speeches count as part of the
+// message that they answer, so that they cannot push that message past the scan depth.
+func (in *Input) talkToSearch() (newestFirst []string) {
+	for _, m := range slices.Backward(slices.Concat(in.Window, in.Fresh)) {
+		newestFirst = append(newestFirst, m.Said())
+	}
+	if newestFirst == nil {
+		newestFirst = []string{""}
+	}
+	for _, speech := range in.Spoken {
+		newestFirst[0] += "\n" + speech.Said()
+	}
+	return newestFirst
 }
 
 func (in *Input) searchShared(books []*lore.Shelved, newestFirst []string) (constant, triggered []LoreEntry) {
