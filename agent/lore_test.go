@@ -88,7 +88,7 @@ func TestLoreStaysInItsScope(t *testing.T) {
 	testkit.Equal(t, r.lore(hallThread, "Aki", "list", nil).Text, "**The lore that applies here**"+
 		"\n- 📝 **secret4x**: Mio alone, in the parent channel\n- 📝 **secret1x**: the parent channel"+
 		"\n- 📝 **secret3x**: Mio alone, in the whole server\n- 📝 **secret2x**: the whole server")
-	testkit.Contains(t, r.lore(hall, "Aki", "add", Args{"text": "t", "persona": "nobody"}).Text, "no such character")
+	testkit.Contains(t, r.lore(hall, "Aki", "add", Args{"text": "t", "persona": "nobody"}).Text, "nagi, mio")
 }
 
 func TestLoreNeedsRights(t *testing.T) {

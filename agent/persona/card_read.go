@@ -103,7 +103,7 @@ func (im *Imported) leaveOut(text i18n.Text, args ...any) {
 
 var (
 	badJSON       = i18n.Text{EN: "the card's JSON is damaged or cut short at line %d", JA: "カードの JSON の%d行目が壊れているか、途中で切れています"}
-	onlyLore      = i18n.Text{EN: "this is a lorebook, not a character card", JA: "これはロアブックで、キャラクターカードではありません"}
+	onlyLore      = i18n.Text{EN: "this is a lorebook, not a character card. `/lore import` takes a lorebook", JA: "これはロアブックで、キャラクターカードではありません。ロアブックは `/lore import` で読み込めます"}
 	leftNotes     = i18n.Text{EN: "%s, which is for readers and not for the prompt", JA: "%s（読む人向けの情報で、プロンプトには入れません）"}
 	leftExtension = i18n.Text{EN: "the extension %s", JA: "拡張 %s"}
 	leftField     = i18n.Text{EN: "%s, which is of the wrong type", JA: "%s（形式が違います）"}

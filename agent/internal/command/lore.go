@@ -58,14 +58,17 @@ var (
 )
 
 var (
-	noSuchKnower = i18n.Text{EN: "There is no such character here. /mode lists them.", JA: "そのキャラクターはいません。/mode で一覧を見られます。"}
 	loreImported = i18n.Text{EN: "📚 **%s** is imported for %s. Entries: %d.", JA: "📚 **%s** を読み込みました（%s、%d件）。"}
 	loreAdded    = i18n.Text{EN: "📝 **%s** is saved for %s.", JA: "📝 **%s** を保存しました（%s）。"}
 	loreReplaced = i18n.Text{EN: "\nIt replaces the lore of the same name.", JA: "\n同じ名前のロアを置き換えました。"}
 	loreConstant = i18n.Text{EN: "\nIt has no keys, so it always applies.", JA: "\nキーがないため、常に使われます。"}
-	loreSkipped  = i18n.Text{EN: "\nEntries left out:", JA: "\n取り込まなかった項目："}
-	loreIgnored  = i18n.Text{EN: "\nNot honoured, and in how many entries:", JA: "\n反映されない設定と、その項目数："}
-	loreAndMore  = i18n.Text{EN: "\n- and more", JA: "\n- ほか"}
+	loreBudget   = i18n.Text{
+		EN: "\nIts `token_budget` keeps it to %d tokens of a prompt.",
+		JA: "\nファイルの `token_budget` により、プロンプトに入るのは%dトークンまでです。",
+	}
+	loreSkipped = i18n.Text{EN: "\nEntries left out:", JA: "\n取り込まなかった項目："}
+	loreIgnored = i18n.Text{EN: "\nNot honoured, and in how many entries:", JA: "\n反映されない設定と、その項目数："}
+	loreAndMore = i18n.Text{EN: "\n- and more", JA: "\n- ほか"}
 
 	noSuchLore    = i18n.Text{EN: "No lore of that name applies here. `/lore list` shows what does.", JA: "その名前のロアは、ここにはありません。`/lore list` で一覧を見られます。"}
 	whichLore     = i18n.Text{EN: "Several have that name. Which one?", JA: "同じ名前のロアが複数あります。どれにしますか？"}
@@ -82,7 +85,7 @@ func inLoreScope(run func(*request, manage.LoreScope) (Answer, error)) func(*req
 		if name, isGiven := r.args["persona"]; isGiven {
 			p := r.state.Cast.Find(name)
 			if p == nil {
-				return r.say(noSuchKnower)
+				return r.noSuchPersona()
 			}
 			scope = manage.LoreScope{WholeServer: r.args["scope"] != "channel", Persona: p.ID}
 		}
@@ -106,6 +109,9 @@ func importLore(r *request, scope manage.LoreScope) (Answer, error) {
 	text := loreImported.In(r.Lang, saved.Name, r.describeLoreScope(saved.Lorebook), saved.Size.Entries)
 	if saved.Replaced {
 		text += loreReplaced.In(r.Lang)
+	}
+	if saved.Budget > 0 {
+		text += loreBudget.In(r.Lang, saved.Budget)
 	}
 	text += r.listOmissions(loreSkipped, saved.Omissions.Skipped) + r.listOmissions(loreIgnored, saved.Omissions.Ignored)
 	if saved.Omissions.HasMore {

@@ -128,6 +128,8 @@ type Archive struct {
 	// AuthorsNote is left out where there is none.
 	AuthorsNote store.AuthorsNote `json:"authors_note,omitzero"`
 	Players     []store.Player    `json:"players"`
+	// Lore has all that applies in the channel, the server's too.
+	Lore []ArchivedLore `json:"lore"`
 }
 
 // Export returns all that is held for a channel but the takes that are not chosen, with empty
@@ -144,8 +146,19 @@ func (m History) Export(ctx context.Context, channel string) (Archive, error) {
 	reminders, errReminders := m.Store.RemindersIn(ctx, channel)
 	note, errNote := m.Store.AuthorsNote(ctx, channel)
 	players, errPlayers := m.Store.Players(ctx, channel)
-	return Archive{session, orEmpty(messages), orEmpty(summaries), orEmpty(facts), orEmpty(embeddings), orEmpty(reminders), note, orEmpty(players)},
-		cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errNote, errPlayers)
+	books, errLore := Lore{Store: m.Store}.archive(ctx, session.Place)
+	archive := Archive{
+		Session:     session,
+		Messages:    orEmpty(messages),
+		Summaries:   orEmpty(summaries),
+		Facts:       orEmpty(facts),
+		Embeddings:  orEmpty(embeddings),
+		Reminders:   orEmpty(reminders),
+		AuthorsNote: note,
+		Players:     orEmpty(players),
+		Lore:        orEmpty(books),
+	}
+	return archive, cmp.Or(errSession, errMessages, errSummaries, errFacts, errEmbeddings, errReminders, errNote, errPlayers, errLore)
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -50,7 +50,9 @@ type LoreScope struct {
 type SavedLore struct {
 	store.Lorebook
 	// Replaced is set if it took the place of lore of the same name and scope.
-	Replaced  bool
+	Replaced bool
+	// Budget is as in lore.Content.
+	Budget    int
 	Omissions lore.Omissions
 }
 
@@ -84,7 +86,7 @@ func (m Lore) Import(ctx context.Context, s chat.State, scope LoreScope, member 
 	book.Size = size
 	read.Omissions.NoteUnreadableKeys(unreadable)
 	replaced, err := m.save(ctx, s, book, content, true)
-	return SavedLore{Lorebook: book, Replaced: replaced, Omissions: read.Omissions}, err
+	return SavedLore{Lorebook: book, Replaced: replaced, Budget: read.Budget, Omissions: read.Omissions}, err
 }
 
 // LoreEntry is an entry as a member types it.
@@ -166,8 +168,12 @@ func (m Lore) save(ctx context.Context, s chat.State, book store.Lorebook, conte
 
 // List returns the lore that any persona knows in the state's channel, the narrowest scope first.
 func (m Lore) List(ctx context.Context, s chat.State) ([]store.Lorebook, error) {
-	books, err := m.Store.Lorebooks(ctx, s.Session.ServerKey())
-	books = slices.DeleteFunc(books, func(book store.Lorebook) bool { return !lore.AppliesIn(book, s.Session.Place) })
+	return m.listIn(ctx, s.Session.Place)
+}
+
+func (m Lore) listIn(ctx context.Context, place store.Place) ([]store.Lorebook, error) {
+	books, err := m.Store.Lorebooks(ctx, place.ServerKey())
+	books = slices.DeleteFunc(books, func(book store.Lorebook) bool { return !lore.AppliesIn(book, place) })
 	slices.SortFunc(books, func(a, b store.Lorebook) int {
 		return cmp.Or(lore.Breadth(a)-lore.Breadth(b), cmp.Compare(a.Persona, b.Persona), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
@@ -193,6 +199,29 @@ func (m Lore) Entries(ctx context.Context, book store.Lorebook) ([]lore.Entry, e
 		return nil, err
 	}
 	return contents[0].Entries, nil
+}
+
+// ArchivedLore is a book with its entries.
+type ArchivedLore struct {
+	store.Lorebook
+	Content lore.Content `json:"content"`
+}
+
+// archive returns the books that apply in a place, in full.
+func (m Lore) archive(ctx context.Context, place store.Place) ([]ArchivedLore, error) {
+	books, err := m.listIn(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	var archived []ArchivedLore
+	for _, book := range books {
+		contents, err := lore.ContentsOf(ctx, m.Store, book.Server, book.ID)
+		if err != nil {
+			return nil, err
+		}
+		archived = append(archived, ArchivedLore{book, contents[0]})
+	}
+	return archived, nil
 }
 
 // Delete removes a book or an added entry.
