@@ -128,3 +128,33 @@ func TestEditReplyChangesThePostsAndTheMemory(t *testing.T) {
 		testkit.Lacks(t, r.model.Latest().Text(), "長い話")
 	})
 }
+
+func TestAStoppedContinuationIsRememberedAsItIsPosted(t *testing.T) {
+	onWebhooksAndPlainPosts(t, func(t *testing.T, r *rig) {
+		r.model.Answer(model.Script(model.Say("一。"), model.Answer{Text: "二。" + longTake + "三。", Hold: make(chan struct{})}, model.Say("next")))
+		r.Say(aki, general, at+"go")
+		r.awaitChannel("一。")
+		r.Command(aki, general, "continue")
+		whole := "一。二。" + longTake + "三。"
+		r.awaitChannel(whole)
+		testkit.Contains(t, r.Command(aki, general, "stop").Content, "Stopped")
+		r.Say(aki, general, at+"on")
+		r.awaitChannel(whole + "next")
+		testkit.Contains(t, r.model.Latest().Text(), whole)
+	})
+}
+
+func TestAShutdownTakesAnUnfinishedContinuationOffThePost(t *testing.T) {
+	onWebhooksAndPlainPosts(t, func(t *testing.T, r *rig) {
+		r.model.Answer(model.Script(model.Say("一。"), model.Answer{Text: longTake, Hold: make(chan struct{})}, model.Say("三。")))
+		r.Say(aki, general, at+"go")
+		r.awaitChannel("一。")
+		r.Command(aki, general, "continue")
+		r.awaitChannel("一。" + longTake)
+		r.stop()
+		r.start()
+		r.awaitChannel("一。")
+		r.Command(aki, general, "continue")
+		r.awaitChannel("一。三。")
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/sequel"
@@ -47,23 +48,45 @@ func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.A
 	t.speech().reply = continuation{Reply: shown, before: reply}
 
 	err = t.searchMemory(ctx, place)
+	join := sequel.Join
 	if err == nil {
-		err = t.keepIfStopped(ctx, stoppable, t.speak(stoppable))
+		err = t.speak(stoppable)
 	}
-	longer := lengthened(reply, t.speech().snapshot())
+	if err != nil { // After a stop, the words that were held back as a likely repetition stay out.
+		join = sequel.JoinDraft
+		err = t.keepIfStopped(ctx, stoppable, err)
+	}
+	longer := lengthened(reply, t.speech().snapshot(), join)
 	if err == nil && longer.Text == reply.Text {
 		err = llm.ErrEmpty
 	}
 	if err != nil || ctx.Err() != nil {
-		restored := w.show(shown, reply)
+		restored := w.restore(shown, audience)
 		return errors.Join(restored, t.failToContinue(stoppable, err))
 	}
 	r.Stats.Answered.Add(1)
-	if err := w.finish(shown, longer); !errors.Is(err, store.ErrStale) {
+	err = w.finish(shown, longer)
+	if errors.Is(err, store.ErrStale) || err != nil && r.Lifetime.Err() != nil {
+		// An erasure or a shutdown has come as the new words were posted, so they are not stored, and must not stand.
+		return w.restore(audience.Open(r.Lifetime, w.post()), audience)
+	}
+	return err
+}
+
+// restore has the posts show the stored reply again. A shutdown waits a moment for that, as no
+// later process would know that the posts say more.
+func (w *rewriting) restore(shown chat.Reply, audience chat.Audience) error {
+	const shutdownPatience = 2 * time.Second
+	err := w.show(shown, w.reply)
+	if w.lifetime.Err() == nil {
 		return err
 	}
-	// An erasure has come as the new words were posted, so they are not stored, and must not stand.
-	return w.show(audience.Open(r.Lifetime, w.post()), reply)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(w.lifetime), shutdownPatience)
+	defer cancel()
+	w.lifetime = grace
+	post := w.post()
+	post.IsRewrite = true
+	return w.show(audience.Open(grace, post), w.reply)
 }
 
 // failToContinue tells people why the reply is no longer than it was, unless they have stopped
@@ -85,8 +108,8 @@ func (t *turn) failToContinue(stoppable context.Context, err error) error {
 }
 
 // lengthened returns a reply with the words of another added, and with the origins of both.
-func lengthened(reply, more store.Message) store.Message {
-	reply.Text = sequel.Join(reply.Text, more.Text)
+func lengthened(reply, more store.Message, join func(before, more string) string) store.Message {
+	reply.Text = join(reply.Text, more.Text)
 	reply.Sources = slices.Concat(reply.Sources, more.Sources)
 	reply.Echoes = slices.Concat(reply.Echoes, more.Echoes)
 	return reply

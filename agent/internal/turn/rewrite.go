@@ -34,6 +34,8 @@ func (r *Runner) Rewrite(ctx context.Context, s chat.State, audience chat.Audien
 // rewriting changes a reply's posts, and then its record.
 type rewriting struct {
 	runner *Runner
+	// lifetime bounds the writes to the store.
+	lifetime context.Context
 	// state has the reply's persona as the speaker.
 	state chat.State
 	reply store.Message
@@ -43,7 +45,7 @@ type rewriting struct {
 
 func (r *Runner) newRewriting(s chat.State, reply store.Message) *rewriting {
 	s.Persona = cmp.Or(s.Cast.ByID(reply.Persona), s.Persona)
-	return &rewriting{runner: r, state: s, reply: reply, posted: chat.Posted{IDs: reply.Posts, Via: reply.Via}}
+	return &rewriting{runner: r, lifetime: r.Lifetime, state: s, reply: reply, posted: chat.Posted{IDs: reply.Posts, Via: reply.Via}}
 }
 
 func (w *rewriting) post() chat.Post {
@@ -66,9 +68,9 @@ func (w *rewriting) recordPosts(posted chat.Posted) {
 	w.posted = chat.Posted{IDs: slices.Clone(posted.IDs), Via: posted.Via}
 	err := store.ErrStale
 	for errors.Is(err, store.ErrStale) {
-		err = w.storePosts(w.runner.Lifetime)
+		err = w.storePosts(w.lifetime)
 	}
-	if err != nil && w.runner.Lifetime.Err() == nil {
+	if err != nil && w.lifetime.Err() == nil {
 		w.runner.Log.Error("could not store a post's id", "error", err)
 	}
 }
@@ -107,5 +109,5 @@ func (w *rewriting) finish(shown chat.Reply, reply store.Message) error {
 	reply.Via = w.posted.Via
 	reply.Withheld = false // The new words have not been refused.
 	rewrite := &store.Rewrite{Reply: reply, Epoch: w.state.Session.Epoch}
-	return w.runner.Eraser.Erase(w.runner.Lifetime, w.state.Session.Channel, store.Erasure{Rewrite: rewrite})
+	return w.runner.Eraser.Erase(w.lifetime, w.state.Session.Channel, store.Erasure{Rewrite: rewrite})
 }
