@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/internal/spelling"
 	"omen/store"
 )
 
@@ -49,6 +51,24 @@ func NamesInScene(p *persona.Persona, cast []*persona.Persona) []string {
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.TrimSpace(name) == "" })
+}
+
+// GoesBy reports whether a name is one that a persona may be called among a cast.
+func GoesBy(p *persona.Persona, cast []*persona.Persona, name string) bool {
+	folded := spelling.Fold(name)
+	return folded != "" && slices.ContainsFunc(NamesInScene(p, cast), func(known string) bool { return spelling.Fold(known) == folded })
+}
+
+// AsCharacter returns a persona that has only a player's name, for the rules that read a cast's names.
+func AsCharacter(name string) *persona.Persona { return &persona.Persona{Name: i18n.Same(name)} }
+
+// IsSpeakersName reports whether a name would call one of those who speak in the channel.
+func (s State) IsSpeakersName(name string) bool {
+	speakers := s.SceneCast()
+	if speakers == nil {
+		speakers = []*persona.Persona{s.Persona}
+	}
+	return slices.ContainsFunc(speakers, func(p *persona.Persona) bool { return GoesBy(p, speakers, name) })
 }
 
 func wordsOfName(p *persona.Persona) []string {

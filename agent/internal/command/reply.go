@@ -162,6 +162,8 @@ func (r *request) explainOfReply(err error) (Answer, error) {
 		return r.say(tooLongToEdit, manage.MaxEdit)
 	case errors.Is(err, manage.ErrLongEnough):
 		return r.say(longEnough, manage.MaxContinued)
+	case errors.Is(err, manage.ErrSpeakerBarred):
+		return r.say(barredHere)
 	case errors.Is(err, chat.ErrNoRoom):
 		return r.say(noRoom)
 	}

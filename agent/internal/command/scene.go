@@ -11,6 +11,7 @@ import (
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/markdown"
 )
 
 var sceneCommand = Command{
@@ -60,6 +61,10 @@ var (
 	sceneHasCast = i18n.Text{
 		EN: "🎬 This channel has a scene, with %s. Change its cast with `/scene add` and `/scene remove`.",
 		JA: "🎬 このチャンネルのシーンには %s が登場しています。入れ替えるには `/scene add` と `/scene remove` を使ってください。",
+	}
+	sharesName = i18n.Text{
+		EN: "A player is called **%s** too, so the character will answer to that name. The player can take another with `/player`.",
+		JA: "プレイヤーにも **%s** がいるため、その名前で呼ぶとキャラクターが返事をします。プレイヤーの名前は `/player` で変えられます。",
 	}
 	joinedScene  = i18n.Text{EN: "🎬 **%s** joins the scene. The cast: %s", JA: "🎬 **%s** が登場しました。登場人物：%s"}
 	leftScene    = i18n.Text{EN: "🎬 **%s** leaves the scene. The cast: %s", JA: "🎬 **%s** が退場しました。登場人物：%s"}
@@ -126,7 +131,14 @@ func addToScene(r *request) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return r.announce(joinedScene, p.Name.In(r.Lang), r.castNames(after))
+	text := joinedScene.In(r.Lang, p.Name.In(r.Lang), r.castNames(after))
+	// This is no refusal, or a player who has left could keep a character out for good.
+	for _, player := range after.Players {
+		if chat.GoesBy(p, after.SceneCast(), player.Name) {
+			text += "\n" + sharesName.In(r.Lang, markdown.Escape(player.Name))
+		}
+	}
+	return Answer{Text: text, Public: true}, nil
 }
 
 func removeFromScene(r *request) (Answer, error) {

@@ -76,11 +76,22 @@ func (s Scene) partnerOf(m chat.Message) (partner *persona.Persona) {
 			continue
 		}
 		said := earlier.Said()
-		if said != "" && (isAnswering || findName(lexicon.Normalize(said), m.Name, nil) != nil) {
+		if said != "" && (isAnswering || s.namesPlayer(said, m.Name)) {
 			partner = cmp.Or(s.member(earlier.Persona), partner)
 		}
 	}
 	return partner
+}
+
+// namesPlayer reports whether a speech has a player's whole name, or calls them by a word of it.
+// Such a word may be a common one, as in "Dark Knight", so only a call counts.
+func (s Scene) namesPlayer(said, name string) bool {
+	if findName(lexicon.Normalize(said), name, nil) != nil {
+		return true
+	}
+	player := chat.AsCharacter(name)
+	hasOtherNames := len(chat.NamesInScene(player, s.Cast)) > 1
+	return hasOtherNames && slices.Contains(addressOf(said, append(slices.Clone(s.Cast), player)).called, player)
 }
 
 // expertOn returns the persona whose description or lore keys have more of a text's rare words

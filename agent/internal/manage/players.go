@@ -12,6 +12,7 @@ import (
 	"omen/agent/internal/dice"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/mark"
+	"omen/agent/internal/ooc"
 	"omen/store"
 )
 
@@ -51,6 +52,9 @@ func (m Players) Set(ctx context.Context, s chat.State, player store.Player) (st
 	player.Name = mark.Name(player.Name)
 	player.Description = strings.TrimSpace(player.Description)
 	player.Time = m.Now()
+	// Any character can be called into the story by its name. A player who had the name first may keep it.
+	isCharactersName := s.Cast.Find(player.Name) != nil || s.IsSpeakersName(player.Name)
+	keepsName := s.PlayerOf(player.Member).Name == player.Name
 	switch {
 	case !s.IsStory():
 		return player, ErrNotAStory
@@ -58,7 +62,7 @@ func (m Players) Set(ctx context.Context, s chat.State, player store.Player) (st
 		return player, ErrPlayerName
 	case utf8.RuneCountInString(player.Description) > MaxPlayerDescription:
 		return player, ErrDescriptionTooLong
-	case s.Cast.Find(player.Name) != nil: // Any character can be called into the story by that name.
+	case isCharactersName && !keepsName:
 		return player, ErrCharactersName
 	}
 	if allowed, _ := m.Pace.Take(player.Member); !allowed {
@@ -85,6 +89,9 @@ type Throw struct {
 // Roll throws the dice, and returns the roll as a message. In a story it stores the message first,
 // so that nobody sees a roll that the characters will not.
 func (m Players) Roll(ctx context.Context, s chat.State, throw Throw) (store.Message, error) {
+	if s.IsStory() {
+		throw.Reason = ooc.Strip(throw.Reason)
+	}
 	reason := strings.Join(strings.Fields(throw.Reason), " ")
 	if utf8.RuneCountInString(reason) > MaxRollReason {
 		return store.Message{}, ErrReasonTooLong

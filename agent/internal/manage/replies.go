@@ -10,6 +10,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
+	"omen/agent/internal/ooc"
 	"omen/agent/internal/turn"
 	"omen/internal/lexicon"
 	"omen/internal/wait"
@@ -38,6 +39,7 @@ var (
 	ErrNoWords        = errors.New("the new text is empty")
 	ErrTooLongToEdit  = errors.New("the text is longer than an edit may be")
 	ErrLongEnough     = errors.New("the reply is too long to be lengthened")
+	ErrSpeakerBarred  = errors.New("the reply's persona may not speak in this channel")
 )
 
 // Replies gives members control over a reply: which take it says, how long it is, and its words.
@@ -154,6 +156,9 @@ func (m Replies) TextToEdit(ctx context.Context, s chat.State, by Member, post s
 
 // Edit has a reply say a member's words. It waits for any turn, as refusing would lose what they have typed.
 func (m Replies) Edit(ctx context.Context, s chat.State, by Member, post, text string) error {
+	if s.IsStory() {
+		text = ooc.Strip(text)
+	}
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
@@ -212,6 +217,9 @@ func (m Replies) replyToSteer(ctx context.Context, s *chat.State, by Member, pos
 	}
 	if s.Session.Pending != 0 && reply.Seq >= s.Session.Pending {
 		return reply, ErrStillAnswering
+	}
+	if s.Cast.Barred(reply.Persona) != nil {
+		return reply, ErrSpeakerBarred
 	}
 	askers, err := m.askersOf(ctx, s.Session.Channel, reply)
 	if err == nil && !by.maySteer(*s, askers) {

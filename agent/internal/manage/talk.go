@@ -110,6 +110,9 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (
 		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
 			return TakenBack{}, ErrNoExchange
 		}
+		if n := len(last.replies); n > 0 && s.Cast.Barred(last.replies[n-1].Persona) != nil {
+			return TakenBack{}, ErrSpeakerBarred
+		}
 		if err := m.allowTurn(ctx, by); err != nil {
 			return TakenBack{}, err
 		}

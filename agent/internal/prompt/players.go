@@ -3,6 +3,7 @@ package prompt
 import (
 	"slices"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
 	"omen/agent/memory"
 	"omen/internal/i18n"
@@ -50,6 +51,16 @@ func (b *builder) playerItems(names *mark.Cast, tokens int) (items []Item) {
 // then, or have used a proxy, which may add a tag to the name.
 func isSaidAs(m store.Message, player store.Player) bool {
 	return m.Speaker == player.Name || spelling.IndexWords(spelling.Words(m.Speaker), player.Name) >= 0
+}
+
+// playerNames returns all that the channel's players may be called, except what a character is called
+// too. A model learns of a player who has yet to speak from the note, or from what others say.
+func (in *Input) playerNames() (names []string) {
+	cast := in.SceneCast()
+	for _, player := range in.Players {
+		names = append(names, chat.NamesInScene(chat.AsCharacter(player.Name), cast)...)
+	}
+	return slices.DeleteFunc(names, in.IsSpeakersName)
 }
 
 // IsDescription reports whether a line that a prompt has shown is the description of a player.

@@ -127,7 +127,7 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	b.writeTalk(&req, limit)
 	b.reportScene()
 	if in.HasScene() {
-		req.Trim = newOwnPart(in, req.Others).trim
+		req.Trim = newOwnPart(in, slices.Concat(req.Others, in.playerNames())).trim
 	}
 	b.report.Shown = append(b.report.Shown, b.loreInSystem...)
 	return req, b.report

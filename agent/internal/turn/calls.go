@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
 	"omen/agent/internal/prompt"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/internal/spelling"
@@ -51,6 +54,24 @@ func (l callLog) addEarlier(call store.Call) {
 	}
 	l.earlier[call.Name+call.Arguments] = skill.Result{Text: call.Result, Links: call.Links}
 	l.outcomes[call.Name] = append(l.outcomes[call.Name], call.Result)
+}
+
+// keepRollsOf leaves in the log only the rolls that a speaker has made in the given speeches. A
+// cast shares any other draw, but each member has dice of its own.
+func (l callLog) keepRollsOf(speaker string, speeches []store.Message) {
+	delete(l.outcomes, toolcall.RollDice)
+	delete(l.unclear, toolcall.RollDice)
+	delete(l.tries, toolcall.RollDice)
+	maps.DeleteFunc(l.earlier, func(call string, _ skill.Result) bool { return strings.HasPrefix(call, toolcall.RollDice+"{") })
+	for _, speech := range speeches {
+		for _, step := range speech.Steps {
+			for _, call := range step.Calls {
+				if speech.Persona == speaker && call.Name == toolcall.RollDice && !toolcall.IsFailure(call.Result) {
+					l.addEarlier(call)
+				}
+			}
+		}
+	}
 }
 
 func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {

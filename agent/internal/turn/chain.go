@@ -84,6 +84,7 @@ func (t *turn) beginNextSpeech(speaker string) {
 	t.Rounds = nil
 	t.CopiedSample = false
 	t.giveFloor(speaker)
+	t.calls.keepRollsOf(speaker, t.Spoken)
 }
 
 // answersPlayer reports whether the speech under way is to a player's words, and not to a cue
@@ -119,7 +120,8 @@ func (t *turn) recentScene(ctx context.Context) heed.Scene {
 	}
 	if t.recent == nil && t.Session.Conversation != 0 {
 		// The turn will meet any fault again.
-		t.recent, _ = t.runner.Store.Messages(ctx, t.channel(), max(last-lookBack, t.Session.Conversation), last)
+		recent, _ := t.runner.Store.Messages(ctx, t.channel(), max(last-lookBack, t.Session.Conversation), last)
+		t.recent = slices.DeleteFunc(recent, store.Message.IsRoll) // A roll is said to nobody, and nobody answers it.
 	}
 	return heed.Scene{Cast: t.SceneCast(), Recent: t.recent}
 }

@@ -48,6 +48,7 @@ func (t *turn) takeUpReplaced(begun []store.Message) {
 			}
 		}
 	}
+	t.calls.keepRollsOf(t.replaced[0].Persona, t.Spoken)
 	var calls []store.Message
 	for _, reply := range t.replaced {
 		calls = append(calls, store.Message{Persona: reply.Persona, Steps: callsToKeep(reply)})

@@ -38,6 +38,7 @@ func (t *turn) addresseesOf(ctx context.Context, m chat.Message) addressees {
 	if t.Persona == nil || !t.HasScene() {
 		return addressees{first: t.addressee(ctx, m)}
 	}
+	m.Name = t.SpeakerOf(m)
 	repliedTo := ""
 	if p := t.repliedTo(ctx, m); p != nil {
 		repliedTo = p.ID
