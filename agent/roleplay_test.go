@@ -202,3 +202,72 @@ func TestOnePlayersForgetLeavesTheOthersStory(t *testing.T) {
 	testkit.Lacks(t, prompt, "secret", "Borg")
 	testkit.Contains(t, prompt, "nice weather", "An elf.")
 }
+
+func TestRetryPassesOverASpeakerWhoHadNothingToAdd(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.model.Answer(playing(map[string]fake.Answer{"Ren": fake.Say("")}))
+	testkit.Equal(t, r.say(hall, "Aki", "Mio and Ren, hello"), "Mio speaks.")
+	r.steer("retry", fake.Say("Again."))
+	testkit.Equal(t, speakerOf(r.model.Latest()), "Mio")
+	testkit.Equal(t, r.takes(), []string{"Mio speaks.", "Again.*"})
+	r.steer("retry", fake.Say("Once more."))
+	testkit.Equal(t, r.takes(), []string{"Mio speaks.", "Again.", "Once more.*"})
+	testkit.Lacks(t, r.model.Latest().Text(), "Ren:")
+	r.steer("undo")
+	testkit.Equal(t, len(r.stored(hall)), 0)
+}
+
+func TestRetryMendsTheSpeechOfAChainThatFailed(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.model.Answer(playing(map[string]fake.Answer{"Ren": fake.Refuse(401, "no")}))
+	r.say(hall, "Aki", "Mio and Ren, hello")
+	r.steer("retry", fake.Say("Here."))
+	testkit.Equal(t, r.storedLines(hall)[1:], []string{"Mio: Mio speaks.", "Ren: Here."})
+}
+
+func TestARollStandsThroughARestartInAChain(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.play("Aki", "エララ", "")
+	roll := fake.Use("roll_dice", `{"dice":"9d1000"}`)
+	r.stallAfter("えっと。", r.asking("Mio and Kai, roll"), roll, fake.Say("Mine."), roll)
+	kaisRoll := totalIn(t, r.stored(hall)[2].Shown())
+	r.run(hall, "Haru", 0, "roll dice:d6")
+	r.restart()
+	r.script(roll, fake.Say("And mine."))
+	r.recoverAll()
+	testkit.Equal(t, len(r.heard()), 2)
+	testkit.Equal(t, totalIn(t, r.lastHeard()), kaisRoll)
+	testkit.Contains(t, r.model.Latest().Text(), "エララ: Mio and Kai")
+
+	r.steer("undo")
+	testkit.Equal(t, len(r.stored(hall)), 1)
+	testkit.Equal(t, r.stored(hall)[0].IsRoll(), true)
+}
+
+func TestABlockedMemberSteersNothing(t *testing.T) {
+	r := newStory(t, "一。")
+	r.steer("retry", fake.Say("二。"))
+	r.admin(hall, "block user:id:Aki")
+	for _, line := range []string{"swipe", "continue", "retry", "stop", "edit text:x", "roll dice:d6", "player name:x"} {
+		testkit.Contains(t, r.steer(line), "not available to you")
+	}
+	testkit.Equal(t, r.takes(), []string{"一。", "二。*"})
+}
+
+func TestNothingIsContinuedWhereRepliesAreOff(t *testing.T) {
+	r := newStory(t, "一。")
+	r.admin(hall, "channel reply:off")
+	testkit.Contains(t, r.steer("continue"), "turned off")
+}
+
+func TestUndoThenRetryInAScene(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.say(hall, "Aki", "Mio and Ren, hello")
+	r.roll("Aki")
+	r.scene(hall, "Aki", "next", nil)
+	r.steer("undo")
+	r.steer("retry", fake.Say("Again."))
+	testkit.Equal(t, r.takes(), []string{"Ren speaks.", "Again.*"})
+	r.steer("undo")
+	testkit.Equal(t, len(r.stored(hall)), 1)
+}

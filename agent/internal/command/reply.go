@@ -88,6 +88,9 @@ func continueReply(r *request) (Answer, error) {
 	if r.Silenced {
 		return r.say(mayNotSend)
 	}
+	if r.state.ReplyMode() == chat.ReplyOff {
+		return r.say(repliesAreOff)
+	}
 	if err := r.do.Replies.Continue(r.ctx, r.state, r.member()); err != nil {
 		return r.explain(err)
 	}

@@ -110,7 +110,7 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (
 		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
 			return TakenBack{}, ErrNoExchange
 		}
-		if n := len(last.replies); n > 0 && s.Cast.Barred(last.replies[n-1].Persona) != nil {
+		if slices.ContainsFunc(last.replies, func(reply store.Message) bool { return s.Cast.Barred(reply.Persona) != nil }) {
 			return TakenBack{}, ErrSpeakerBarred
 		}
 		if err := m.allowTurn(ctx, by); err != nil {

@@ -95,12 +95,22 @@ func (t *turn) answersPlayer() bool {
 	return !t.IsCued() && (len(t.Spoken) == 0 || isOwed && !hasSpoken)
 }
 
-// spareEarlierSpeeches has a retry in a scene replace only the last speech.
+// spareEarlierSpeeches has a retry in a scene replace only the last speech that members have seen.
 func (t *turn) spareEarlierSpeeches() {
-	if last := len(t.replaced) - 1; last > 0 && t.HasScene() {
-		t.Spoken = slices.Clone(t.replaced[:last])
-		t.replaced = t.replaced[last:]
+	last := len(t.replaced) - 1
+	if last < 1 || !t.HasScene() {
+		return
 	}
+	for last > 0 && hasPassed(t.replaced[last]) {
+		last--
+	}
+	t.Spoken = slices.Clone(t.replaced[:last])
+	t.replaced = t.replaced[last : last+1]
+}
+
+// hasPassed reports whether a speaker had nothing to add. A speech that failed has the post of its notice.
+func hasPassed(speech store.Message) bool {
+	return speech.Text == "" && len(speech.Steps) == 0 && len(speech.Posts) == 0
 }
 
 // unfinished returns those of a turn's stored replies that people have not had in full.
