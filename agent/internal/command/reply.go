@@ -88,6 +88,9 @@ func continueReply(r *request) (Answer, error) {
 	if r.Silenced {
 		return r.say(mayNotSend)
 	}
+	if r.state.ReplyMode() == chat.ReplyOff {
+		return r.say(repliesAreOff)
+	}
 	if err := r.do.Replies.Continue(r.ctx, r.state, r.member()); err != nil {
 		return r.explain(err)
 	}
@@ -162,6 +165,8 @@ func (r *request) explainOfReply(err error) (Answer, error) {
 		return r.say(tooLongToEdit, manage.MaxEdit)
 	case errors.Is(err, manage.ErrLongEnough):
 		return r.say(longEnough, manage.MaxContinued)
+	case errors.Is(err, manage.ErrSpeakerBarred):
+		return r.say(barredHere)
 	case errors.Is(err, chat.ErrNoRoom):
 		return r.say(noRoom)
 	}
