@@ -19,6 +19,8 @@ const (
 	recentDeeds   = 3
 	// varietyBonus applies to an action that has not been done for a day.
 	varietyBonus = 0.08
+	// clashPenalty applies to an action that an appointment would cut short.
+	clashPenalty = 0.3
 	// maxWhim is the largest random addition to a score.
 	maxWhim = 0.06
 )
@@ -36,7 +38,7 @@ func (l *Life) Ranked() []Action {
 	scores := map[string]float64{}
 	for _, a := range l.Actions {
 		scores[a.ID] = l.needScore(a) + l.habitScore(a) + maxWhim*dice.Float64()
-		if !l.isPossible(a) {
+		if !l.IsPossible(a) {
 			scores[a.ID] = math.Inf(-1)
 		}
 	}
@@ -44,10 +46,13 @@ func (l *Life) Ranked() []Action {
 	return slices.SortedStableFunc(slices.Values(l.Actions), bestFirst)
 }
 
-// beginBest begins the best action, if any is possible.
+// beginBest begins an appointment that is due, or else the best action, if any is possible.
 func (l *Life) beginBest() {
 	best := l.Ranked()[0]
-	l.Open = l.isPossible(best)
+	if due := l.dueAppointments(); due != nil {
+		best = due[0]
+	}
+	l.Open = l.IsPossible(best)
 	if l.Open {
 		l.begin(best)
 	}
@@ -63,7 +68,7 @@ func (l *Life) stepsTowards(need Need) []string {
 		var steps []string
 		var lacking []Need
 		for _, a := range l.Actions {
-			if a.Asleep || !slices.ContainsFunc(wanted, a.helpsMuch) {
+			if a.Asleep || !a.At.Contains(l.localTime()) || !slices.ContainsFunc(wanted, a.helpsMuch) {
 				continue
 			}
 			if missing := l.Lacking(a); len(missing) > 0 {
@@ -98,10 +103,13 @@ func (l *Life) needScore(a Action) float64 {
 	return score
 }
 
-// habitScore favours sleep at night, and variety by day.
+// habitScore favours sleep at night, and by day variety and what there is time for.
 func (l *Life) habitScore(a Action) float64 {
 	if a.Asleep {
 		return l.sleepScore(a)
+	}
+	if l.clashes(l.lengthOf(a)) {
+		return -clashPenalty
 	}
 	isSame := func(d store.Deed) bool { return d.Action == a.ID }
 	if !slices.ContainsFunc(l.Deeds, isSame) {
@@ -117,18 +125,29 @@ func (l *Life) habitScore(a Action) float64 {
 }
 
 func (l *Life) sleepScore(sleep Action) float64 {
-	now := l.At.In(l.zone)
-	nightIsNear := now.Hour() >= 22 && IsNight(now.Add(time.Hour/2))
-	// Going to bed shortly before morning does not count as a night's sleep.
-	worthwhile := min(sleep.Duration.Duration/3, 3*time.Hour)
-	enoughNightLeft := IsNight(now) && IsNight(now.Add(worthwhile))
-
 	score := -daySleepPenalty
-	if nightIsNear || enoughNightLeft {
+	if l.isBedtime(sleep) && !l.clashes(worthwhileSleep(sleep)) {
 		score = bedtimeBonus
 	}
-	if l.At.Sub(l.Talked) < staysUpForTalk {
+	if l.isTalking() {
 		score -= 2 * bedtimeBonus
 	}
 	return score
+}
+
+func (l *Life) isTalking() bool { return l.At.Sub(l.Talked) < staysUpForTalk }
+
+// worthwhileSleep is the least that is worth going to bed for, shortly before morning or an appointment.
+func worthwhileSleep(sleep Action) time.Duration { return min(sleep.Duration.Duration/3, 3*time.Hour) }
+
+// isBedtime goes by the sleep's own hours if it has any, and otherwise by the night.
+func (l *Life) isBedtime(sleep Action) bool {
+	now := l.localTime()
+	if !sleep.At.IsZero() {
+		hoursJustBegan := sleep.At.elapsed(now) < l.Tick.Duration
+		return hoursJustBegan || sleep.At.left(now) > worthwhileSleep(sleep)
+	}
+	nightIsNear := now.Hour() >= 22 && IsNight(now.Add(time.Hour/2))
+	enoughNightLeft := IsNight(now) && IsNight(now.Add(worthwhileSleep(sleep)))
+	return nightIsNear || enoughNightLeft
 }

@@ -66,7 +66,8 @@ func Resume(rules *Rules, stored store.Life, now time.Time, seed uint64) *Life {
 // Next returns the time of the next tick.
 func (l *Life) Next() time.Time { return l.At.Add(l.Tick.Duration) }
 
-// Step advances the life by one tick. If the present deed ends, the rules choose the next.
+// Step advances the life by one tick. If the present deed ends, or must give way to an
+// appointment, the rules choose the next.
 func (l *Life) Step() {
 	for _, n := range l.Needs {
 		l.Levels[n.ID] += n.Drift
@@ -77,6 +78,10 @@ func (l *Life) Step() {
 	l.Open = false
 	if !busy || !deed.Ends.After(l.At) {
 		l.beginBest()
+	} else if appointment, isUrgent := l.urgentAppointment(action); isUrgent {
+		l.Deeds[len(l.Deeds)-1].Ends = l.At
+		l.begin(appointment)
+		l.Open = true
 	}
 	l.forgetOldEvents()
 }
@@ -108,6 +113,9 @@ func (l *Life) Doing(now time.Time) (store.Deed, Action, bool) {
 func (l *Life) ticksOf(a Action) int {
 	return max(int(math.Ceil(float64(a.Duration.Duration)/float64(l.Tick.Duration))), 1)
 }
+
+// lengthOf returns how long an action really takes, as it lasts whole ticks.
+func (l *Life) lengthOf(a Action) time.Duration { return time.Duration(l.ticksOf(a)) * l.Tick.Duration }
 
 // effectsOf returns a deed's total effects, with those of its event. A failed deed
 // has only the action's costs.
@@ -159,7 +167,7 @@ func (l *Life) begin(a Action) {
 	deed := store.Deed{
 		Action: a.ID,
 		Began:  l.At,
-		Ends:   l.At.Add(time.Duration(l.ticksOf(a)) * l.Tick.Duration),
+		Ends:   l.At.Add(l.lengthOf(a)),
 		Failed: dice.Float64() >= a.Chance,
 	}
 	for i, event := range a.Events {
@@ -171,7 +179,10 @@ func (l *Life) begin(a Action) {
 	l.Deeds = append(l.Deeds, deed)
 }
 
-func (l *Life) isPossible(a Action) bool { return len(l.Lacking(a)) == 0 }
+// IsPossible reports whether an action is within its hours, and has what it requires.
+func (l *Life) IsPossible(a Action) bool {
+	return a.At.Contains(l.localTime()) && len(l.Lacking(a)) == 0
+}
 
 // Lacking returns the needs that are too low for an action.
 func (l *Life) Lacking(a Action) []Need {
@@ -182,9 +193,10 @@ func (l *Life) Lacking(a Action) []Need {
 }
 
 // Settle makes the choice of the present deed final. If that choice is still open,
-// and the action with the id is possible, that action replaces what the rules chose.
+// and the action with the id is possible, that action replaces what the rules chose,
+// unless they chose an appointment.
 func (l *Life) Settle(id string) {
-	if a, known := l.Action(id); l.Open && known && l.isPossible(a) {
+	if a, known := l.Action(id); l.Open && known && l.IsPossible(a) && !l.IsKeepingAppointment() {
 		l.Deeds = l.Deeds[:len(l.Deeds)-1]
 		l.begin(a)
 	}

@@ -56,6 +56,8 @@ type Action struct {
 	// Effects are spread over the duration.
 	Effects  Amounts  `json:"effects"`
 	Duration Duration `json:"duration"`
+	// At has the hours in which the action can begin, in the life's time zone.
+	At Hours `json:"at,omitzero"`
 	// Chance is the probability of success. After a failure, only the costs apply.
 	Chance  float64 `json:"chance"`
 	Events  []Event `json:"events"`

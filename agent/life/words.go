@@ -45,7 +45,7 @@ func (l *Life) Pressing(lang string) (lines []string) {
 			lines = append(lines, pressing.In(lang, l.Describe([]Need{n}, lang), strings.Join(steps, ", ")))
 		}
 	}
-	if best := l.Ranked()[0]; best.Asleep {
+	if best := l.Ranked()[0]; best.Asleep && l.IsPossible(best) {
 		lines = append(lines, bedtime.In(lang, best.ID))
 	}
 	return lines

@@ -129,6 +129,7 @@ func (p *parser) action(key, n *yaml.Node, rules *life.Rules) life.Action {
 		"requires":    func(n *yaml.Node) { a.Requires = p.amounts(n, rules) },
 		"effects":     func(n *yaml.Node) { a.Effects = p.amounts(n, rules) },
 		"duration":    func(n *yaml.Node) { a.Duration.Duration = p.duration(n) },
+		"at":          func(n *yaml.Node) { a.At = p.hours(n, rules.Tick.Duration) },
 		"chance":      func(n *yaml.Node) { a.Chance = p.number(n, 0, 1) },
 		"asleep":      func(n *yaml.Node) { a.Asleep = p.boolean(n) },
 		"picture":     func(n *yaml.Node) { a.Picture = p.picture(n) },

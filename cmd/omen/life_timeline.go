@@ -49,7 +49,9 @@ func (t *timeline) add(l *life.Life, decision agent.Decision) {
 
 	t.timesDone[deed.Action]++
 	t.widenRanges(l.Levels)
-	t.countChoice(decision)
+	if !decision.IsAppointment {
+		t.countChoice(decision)
+	}
 }
 
 func (t *timeline) widenRanges(levels life.Amounts) {
@@ -76,7 +78,11 @@ func (t *timeline) countChoice(decision agent.Decision) {
 func (t *timeline) printTotals(rules *life.Rules) {
 	var actions, needs []string
 	for _, action := range rules.Actions {
-		actions = append(actions, fmt.Sprintf("%s %d", action.ID, t.timesDone[action.ID]))
+		total := fmt.Sprintf("%s %d", action.ID, t.timesDone[action.ID])
+		if !action.At.IsZero() {
+			total += fmt.Sprintf(" (at: %s)", action.At)
+		}
+		actions = append(actions, total)
 	}
 	for _, need := range rules.Needs {
 		span := fmt.Sprintf("%s %.1f to %.1f", need.ID, t.lowest[need.ID], t.highest[need.ID])

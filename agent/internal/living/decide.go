@@ -17,6 +17,7 @@ const maxRefusals = 2
 
 var (
 	refuseLacking = i18n.Text{EN: "You cannot %s just now (%s). Choose something else.", JA: "いまは %s はできません（%s）。ほかのことを選んでください。"}
+	refuseHours   = i18n.Text{EN: "You can %s only at %s. Choose something else.", JA: "%s ができるのは %s だけです。ほかのことを選んでください。"}
 	refuseUnknown = i18n.Text{EN: "That is not one of your actions. Answer with one id from the list.", JA: "それは一覧にありません。一覧の id をひとつ答えてください。"}
 )
 
@@ -26,10 +27,15 @@ type Decision struct {
 	Action string
 	// Refusals are the reasons why the model's earlier choices were refused.
 	Refusals []string
+	// IsAppointment is set if the action's hours had come, so that the model was not asked.
+	IsAppointment bool
 }
 
 // decide asks for a possible action, and asks again with the reason after a refusal.
 func (ls Lives) decide(ctx context.Context, set *persona.Set, p *persona.Persona, l *life.Life, lang string) (d Decision, _ error) {
+	if l.IsKeepingAppointment() {
+		return Decision{IsAppointment: true}, nil
+	}
 	var refused []llm.Message
 	ask := llm.Chat{
 		Routes:     ls.Models.Background(set, p),
@@ -46,18 +52,24 @@ func (ls Lives) decide(ctx context.Context, set *persona.Set, p *persona.Persona
 		}
 		reason := refuseUnknown.In(lang)
 		if action, named := actionIn(reply.Text, l.Actions); named {
-			lacking := l.Lacking(action)
-			if len(lacking) == 0 {
+			if l.IsPossible(action) {
 				d.Action = action.ID
 				return d, nil
 			}
-			reason = refuseLacking.In(lang, action.ID, l.Describe(lacking, lang))
+			reason = whyImpossible(l, action, lang)
 		}
 		ls.Log.Trace("life: " + reason)
 		d.Refusals = append(d.Refusals, reason)
 		refused = append(refused, llm.Message{FromModel: true, Text: reply.Text}, llm.Message{Text: reason})
 	}
 	return d, nil
+}
+
+func whyImpossible(l *life.Life, action life.Action, lang string) string {
+	if lacking := l.Lacking(action); len(lacking) > 0 {
+		return refuseLacking.In(lang, action.ID, l.Describe(lacking, lang))
+	}
+	return refuseHours.In(lang, action.ID, action.At)
 }
 
 // actionIn finds the action that a reply names first, by its id or its name.

@@ -74,7 +74,7 @@ func ForChoice(room llm.Room, p *persona.Persona, l *life.Life, lang string, ref
 	ids := &jsonschema.Schema{Type: "string"}
 	// A small model leans hard towards the first action, and takes any that is listed to be possible.
 	for _, action := range l.Ranked() {
-		if len(l.Lacking(action)) == 0 {
+		if l.IsPossible(action) {
 			fmt.Fprintf(&list, "- %s: %s\n", action.ID, strings.TrimSpace(action.Name.In(lang)+". "+action.Description.In(lang)))
 		}
 		ids.Enum = append(ids.Enum, action.ID)
