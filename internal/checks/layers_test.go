@@ -30,6 +30,7 @@ var layers = []string{
 	"agent/internal/recall",
 	"agent/internal/advice",
 	"agent/internal/living",
+	"agent/internal/draft",
 	"agent/internal/erase",
 	"agent/internal/route",
 	"agent/internal/prompt",
