@@ -41,3 +41,14 @@ func TestStatusIsAnEmbedWithAPicture(t *testing.T) {
 	testkit.Equal(t, []string{embed.Title, embed.Fields[0].Name, embed.Thumbnail.URL}, []string{"マサル", "バッテリー", "attachment://picture.png"})
 	testkit.Equal(t, string(status.Files["picture.png"][1:4]), "PNG")
 }
+
+func TestAModelKeepsToAnActionsHours(t *testing.T) {
+	in := newInstall(t)
+	in.write("personas.yaml", `personas: {a: {name: A, prompt: p, life: {needs: {fun: {}}, actions: {
+  idle: {duration: 5h}, stream: {name: 配信, at: ２１〜２３時, duration: 2h}}}}}`)
+	in.model.Answer(fakemodel.Script(fakemodel.Say("配信"), fakemodel.Say("idle")))
+	days := in.expect(0, "", "life").stdout
+	testkit.Contains(t, days, "✗ You can stream only at 21:00-23:00", "21:00 stream", "stream 1 (at: 21:00-23:00)", "0 fell to the rules")
+	testkit.Lacks(t, in.model.Requests()[0].Text(), "配信")
+	testkit.Contains(t, in.expect(0, "", "personas", "--json").stdout, `"at": "21:00-23:00"`)
+}
