@@ -130,7 +130,7 @@ func lifeFrom(found answers, lang string) (LifeDraft, error) {
 	}
 	words := answers{}
 	for key, text := range found {
-		words[key] = strings.TrimRight(text, ".。")
+		words[key] = strings.TrimRight(text, ". 。")
 	}
 	layout, err := template.New("life").Option("missingkey=zero").Parse(lifeTemplate)
 	if err != nil {
