@@ -34,7 +34,13 @@ func (a *Agent) Hear(place Place, message Message, audience Audience) {
 }
 
 // Overhear notes a message that was not meant for the bot.
-func (a *Agent) Overhear(channel string, message Message) { a.overheard.Add(channel, message) }
+func (a *Agent) Overhear(channel string, message Message) {
+	a.OverhearIn(store.Place{Channel: channel}, message)
+}
+
+// OverhearIn is Overhear for a channel whose server is known. Forgetting a member in that
+// server then reaches the message, even where nothing has been stored.
+func (a *Agent) OverhearIn(place store.Place, message Message) { a.overheard.Add(place, message) }
 
 // IsAnswering reports whether a message is waiting or being answered.
 func (a *Agent) IsAnswering(channel, id string) bool { return a.inbox.Holds(channel, id) }

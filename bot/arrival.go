@@ -151,7 +151,7 @@ func (b *bot) passToAgent(a arrival) {
 	if a.wantsAnswer() {
 		b.agent.Hear(a.place, heard, audience{bot: b, place: a.place.Place, asReply: !a.alwaysAnswered})
 	} else {
-		b.agent.Overhear(a.Channel, heard)
+		b.agent.OverhearIn(a.place.Place, heard)
 	}
 }
 

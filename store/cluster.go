@@ -24,9 +24,11 @@ type Lease interface {
 	Held() bool
 }
 
-// Erased names a person who asked to be forgotten everywhere, and one channel in
+// Erased names a person who is being forgotten, and one channel in
 // which that changed the store, if any.
 type Erased struct {
 	Person  string `json:"person"`
 	Channel string `json:"channel,omitempty"`
+	// Server, if set, is the only server in which the person is forgotten.
+	Server string `json:"server,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/store"
 )
 
 const (
@@ -35,6 +36,8 @@ type OverheardLine struct {
 	ToBot bool
 	// inCharacter is the Text without its asides, which cannot be told once the Text is cut short.
 	inCharacter string
+	// server is empty if it is not known.
+	server string
 }
 
 func (l *OverheardLine) setContent(m Message) {
@@ -44,10 +47,10 @@ func (l *OverheardLine) setContent(m Message) {
 }
 
 // Add notes a message that was not meant for the bot.
-func (o *Overheard) Add(channel string, m Message) {
-	line := OverheardLine{Message: Message{ID: m.ID, Author: m.Author, Name: m.Name, Masked: m.Masked}, Time: o.Now()}
+func (o *Overheard) Add(place store.Place, m Message) {
+	line := OverheardLine{Message: Message{ID: m.ID, Author: m.Author, Name: m.Name, Masked: m.Masked}, Time: o.Now(), server: place.Server}
 	line.setContent(m)
-	o.add(channel, line)
+	o.add(place.Channel, line)
 }
 
 // KeepPictures takes a message to the bot. If that was overheard before an edit added its
@@ -110,11 +113,20 @@ func (o *Overheard) HeardIn(s State) []OverheardLine {
 }
 
 // ChannelsOf lists the channels that hold a line of a person's.
-func (o *Overheard) ChannelsOf(person string) (channels []string) {
+func (o *Overheard) ChannelsOf(person string) []string {
+	return o.channelsWith(func(l OverheardLine) bool { return l.Author == person })
+}
+
+// ChannelsIn lists the channels of a server in which something was overheard.
+func (o *Overheard) ChannelsIn(server string) []string {
+	return o.channelsWith(func(l OverheardLine) bool { return l.server == server })
+}
+
+func (o *Overheard) channelsWith(isWanted func(OverheardLine) bool) (channels []string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for channel, lines := range o.byChannel {
-		if slices.ContainsFunc(lines, func(l OverheardLine) bool { return l.Author == person }) {
+		if slices.ContainsFunc(lines, isWanted) {
 			channels = append(channels, channel)
 		}
 	}

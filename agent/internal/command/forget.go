@@ -15,7 +15,8 @@ var forgetCommand = Command{
 		{Value: "me", Label: i18n.Text{EN: "me: what I said here", JA: "me：ここで自分が話したこと"}},
 		{Value: "channel", Label: i18n.Text{EN: "channel: everything here", JA: "channel：このチャンネルのすべて"}},
 		{Value: "everywhere", Label: i18n.Text{EN: "everywhere: what I said anywhere", JA: "everywhere：自分が話したことすべて"}},
-	}}},
+		{Value: memberScope, Label: i18n.Text{EN: "member: what one member said in this server", JA: "member：あるメンバーがこのサーバーで話したこと"}},
+	}}, {Name: "user", Kind: Member, About: i18n.Text{EN: "Whom to forget, with scope:member", JA: "忘れるメンバー（scope:member のとき）"}}},
 	isForEveryone: true,
 	run:           forget,
 }
@@ -67,6 +68,9 @@ var (
 func forget(r *request) (Answer, error) {
 	if r.args["confirm"] == "no" {
 		return r.say(cancelled)
+	}
+	if r.args["scope"] == memberScope || r.args["user"] != "" {
+		return forgetMember(r)
 	}
 	i := slices.IndexFunc(scopes, func(s scope) bool { return s.name == r.args["scope"] })
 	if i < 0 {

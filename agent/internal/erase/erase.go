@@ -88,37 +88,11 @@ func (e *Eraser) DropParked(ctx context.Context, channel string, ids []string) e
 	return err
 }
 
-// ForgetEverywhere erases a person in every channel. It also tells the other processes,
-// which may hold the person's words in RAM.
-func (e *Eraser) ForgetEverywhere(ctx context.Context, person string) error {
-	// What is only in RAM comes first, as a turn may be about to store it.
-	failed := e.announce(ctx, store.Erased{Person: person})
-	failed = errors.Join(failed, e.forgetServerLore(ctx, person))
-	channels := e.channelsInRAM(person)
-	stored, err := e.Store.ChannelsOf(ctx, person)
-	failed = errors.Join(failed, err)
-	channels = append(channels, stored...)
-	slices.Sort(channels)
-	for _, channel := range slices.Compact(channels) {
-		changed, err := e.erase(ctx, channel, store.Erasure{Person: person})
-		failed = errors.Join(failed, err)
-		for _, id := range changed {
-			failed = errors.Join(failed, e.announce(ctx, store.Erased{Person: person, Channel: id}))
-		}
-	}
-	return failed
-}
-
 func (e *Eraser) announce(ctx context.Context, erased store.Erased) error {
 	if e.Cluster == nil {
 		return nil
 	}
 	return e.Cluster.Announce(ctx, erased)
-}
-
-// channelsInRAM lists the channels that may hold a person's unstored words.
-func (e *Eraser) channelsInRAM(person string) []string {
-	return slices.Concat(e.Overheard.ChannelsOf(person), e.Reactions.ChannelsOf(person), e.Inbox.BusyChannels())
 }
 
 // FollowOthers repeats the erasures that other processes announce, until ctx ends. An
@@ -139,10 +113,8 @@ func (e *Eraser) follow(ctx context.Context, erased store.Erased) {
 		defer e.Tasks.gate.beginErasure(erased.Channel)()
 		e.purgeRAM(ctx, erased.Channel, store.Erasure{}, []string{erased.Channel})
 	default:
-		for _, channel := range e.channelsInRAM(erased.Person) {
-			if err := e.Erase(ctx, channel, store.Erasure{Person: erased.Person}); err != nil && ctx.Err() == nil {
-				e.Log.Error("could not forget a person who asked for it elsewhere", "channel", channel, "error", err)
-			}
+		if err := e.forgetInRAM(ctx, erased); err != nil && ctx.Err() == nil {
+			e.Log.Error("could not forget a person whom another process has erased", "error", err)
 		}
 	}
 }

@@ -8,20 +8,20 @@ import (
 	"omen/store"
 )
 
-// forgetServerLore erases the lore that a person wrote for whole servers. What they wrote for
-// a channel goes with their words there.
-func (e *Eraser) forgetServerLore(ctx context.Context, person string) error {
-	books, failed := e.Lore.LorebooksBy(ctx, person)
+// forgetServerLore erases the lore that a person wrote for whole servers, or for the one that
+// is named. What they wrote for a channel goes with their words there.
+func (e *Eraser) forgetServerLore(ctx context.Context, who store.Erased) error {
+	books, failed := e.Lore.LorebooksBy(ctx, who.Person)
 	var servers []string
 	for _, book := range books {
-		if book.Channel == "" {
+		if book.Channel == "" && (who.Server == "" || book.Server == who.Server) {
 			failed = errors.Join(failed, e.Lore.DropLorebook(ctx, book.Server, book.ID))
 			servers = append(servers, book.Server)
 		}
 	}
 	slices.Sort(servers)
 	for _, server := range slices.Compact(servers) {
-		failed = errors.Join(failed, e.restartTurns(ctx, server, person))
+		failed = errors.Join(failed, e.restartTurns(ctx, server, who.Person))
 	}
 	return failed
 }

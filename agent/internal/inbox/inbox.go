@@ -210,6 +210,18 @@ func (in *Inbox) BusyChannels() []string {
 	return slices.Collect(maps.Keys(in.queues))
 }
 
+// BusyChannelsIn is BusyChannels for one server.
+func (in *Inbox) BusyChannelsIn(server string) (channels []string) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for channel, q := range in.queues {
+		if q.Place.Server == server {
+			channels = append(channels, channel)
+		}
+	}
+	return channels
+}
+
 // WaitFor returns once a channel's queue has been worked off, or when ctx ends.
 func (in *Inbox) WaitFor(ctx context.Context, channel string) {
 	var emptied chan struct{}

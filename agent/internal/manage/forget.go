@@ -15,11 +15,25 @@ func (m Talk) Forget(ctx context.Context, channel string, erasure store.Erasure)
 
 // ForgetEverywhere erases a person's words in every channel.
 func (m Talk) ForgetEverywhere(ctx context.Context, person string) error {
-	var failed error
-	for _, channel := range m.Inbox.BusyChannels() {
+	failed := m.parkWordsOf(ctx, person, m.Inbox.BusyChannels())
+	return errors.Join(failed, m.Eraser.ForgetEverywhere(ctx, person))
+}
+
+// ForgetMember erases all that ForgetEverywhere would in one server, and nothing elsewhere.
+// It takes their ids, and the member need not be in the server any longer.
+func (m Talk) ForgetMember(ctx context.Context, server, member string) error {
+	if server == "" || member == "" || store.IsDM(server) {
+		return errors.New("forgetting a member takes the ids of a server and of the member")
+	}
+	failed := m.parkWordsOf(ctx, member, m.Inbox.BusyChannelsIn(server))
+	return errors.Join(failed, m.Eraser.ForgetInServer(ctx, server, member))
+}
+
+func (m Talk) parkWordsOf(ctx context.Context, person string, channels []string) (failed error) {
+	for _, channel := range channels {
 		failed = errors.Join(failed, m.parkForErasure(ctx, channel, store.Erasure{Person: person}))
 	}
-	return errors.Join(failed, m.Eraser.ForgetEverywhere(ctx, person))
+	return failed
 }
 
 // parkForErasure stores the messages in RAM that an erasure is about to take, so that the
