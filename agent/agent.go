@@ -208,6 +208,7 @@ func New(config Config) *Agent {
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
 	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
 	operations.Stories = manage.Stories{History: history, Scenes: operations.Scenes, Chores: desk, ImportPace: importPace}
+	operations.PersonaLives = &manage.PersonaLives{Personas: operations.Personas, Models: pool, Ledger: ledger, TurnPace: turnPace}
 	upkeep := &schedule.Upkeep{
 		EndQuiet: desk.EndQuietConversations, Memory: index, Ledger: ledger, Retention: retention, Openings: openings,
 		Expiry: make(chan struct{}, 1), Log: log, Now: now,

@@ -46,6 +46,8 @@ type Card struct {
 	Kept map[string]json.RawMessage `json:"kept,omitempty" yaml:"-"`
 	// Face is the Digest of the stored avatar, or empty if there is no avatar.
 	Face string `json:"face,omitempty" yaml:"-"`
+	// Life is a drafted life as ParseLife reads it, or empty. A card's file never carries one.
+	Life string `json:"life,omitempty" yaml:"-"`
 }
 
 // CardEntry is a card's piece of lore.
@@ -101,6 +103,7 @@ func (s *Set) With(ids []string, cards []Card) *Set {
 }
 
 // persona converts a card. Members write cards, so every text is made safe for a prompt.
+// The texts of a life were made safe when it was drafted.
 func (c *Card) persona(id string) *Persona {
 	text := func(s string) i18n.Text { return i18n.Same(mark.Text(s)) }
 	p := &Persona{
@@ -119,6 +122,9 @@ func (c *Card) persona(id string) *Persona {
 	p.Description = text(p.Macros(i18n.English).Fill(c.Description))
 	if c.Face != "" {
 		p.Avatar = StoredPicture + c.Face
+	}
+	if c.Life != "" {
+		p.Life, _ = ParseLife(c.Life) // The draft was read in the same way before it was stored.
 	}
 	for _, greeting := range c.Greetings {
 		p.Greetings = append(p.Greetings, text(greeting))

@@ -28,6 +28,7 @@ var (
 				Name: "edit", About: i18n.Text{EN: "Change a character's text, avatar or skills", JA: "キャラクターの設定、アイコン、スキルを変更します"},
 				Options: []Option{ownOption, avatarOption, skillsOption, nsfwOption}, run: onServerPersona(editPersona),
 			},
+			personaLifeCommand,
 			{
 				Name: "import", About: i18n.Text{EN: "Add a character card", JA: "キャラクターカードを読み込みます"},
 				Options: []Option{{Name: "file", Kind: File, Required: true, About: i18n.Text{EN: "A card as PNG, JSON or CHARX", JA: "PNG、JSON、CHARX のカード"}}}, run: importPersona,

@@ -44,6 +44,8 @@ type Operations struct {
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces
+
+	PersonaLives *manage.PersonaLives
 }
 
 // Runner runs commands. It is safe for concurrent use.

@@ -119,10 +119,11 @@ func (m Personas) Import(ctx context.Context, s chat.State, file []byte) (Import
 	return Imported{Name: read.Name, Replaced: isTaken, NSFW: read.NSFW, LeftOut: read.LeftOut}, err
 }
 
-// keepEquipment gives a card the skills and the NSFW mark of the persona that it replaces, and that
-// persona's avatar if the card has none.
+// keepEquipment gives a card the skills, the life and the NSFW mark of the persona that it replaces, and
+// that persona's avatar if the card has none.
 func keepEquipment(card *persona.Card, old persona.Card) {
 	card.Face = cmp.Or(card.Face, old.Face)
+	card.Life = old.Life
 	card.NSFW = card.NSFW || old.NSFW
 	for _, name := range old.Skills {
 		if !slices.Contains(card.Skills, name) {
