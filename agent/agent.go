@@ -203,6 +203,7 @@ func New(config Config) *Agent {
 		Lore:     manage.Lore{Store: records},
 		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Players:  manage.Players{Store: records, Pace: playerPace, Now: now},
+		Reports:  manage.Reports{Store: records, States: states},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}

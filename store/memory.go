@@ -27,6 +27,8 @@ type Summary struct {
 	// Personas are those who spoke. Only a story's summary has them.
 	Personas []string `json:"personas,omitempty"`
 	Echoes   []Origin `json:"echoes,omitempty"`
+	// Revised is the channel's Revision from which the summary has had this text. The store sets it.
+	Revised int64 `json:"revised,omitempty"`
 }
 
 // Fact is one thing known about a person, a persona or the room.

@@ -84,6 +84,9 @@ type Session struct {
 	// event cannot bring one back.
 	Erased []string `json:"erased,omitempty"`
 
+	// Reports has the ids of the reports that the channel keeps, oldest first.
+	Reports []int64 `json:"reports,omitempty"`
+
 	// Last is the Seq of the newest message. Numbers are never reused.
 	Last int64 `json:"last,omitempty"`
 	// Messages up to Folded have a summary, written or due.
@@ -195,7 +198,11 @@ type Message struct {
 	// next message. Chosen is how many of them come before the reply's own words.
 	OtherTakes []Take `json:"other_takes,omitempty"`
 	Chosen     int    `json:"chosen,omitempty"`
+	// Report is the id of the reply's report, which may be gone by now. The store sets it.
+	Report int64 `json:"report,omitempty"`
 
+	// Revised is the channel's Revision from which the message has had these words, if it had others before.
+	Revised int64 `json:"revised,omitempty"`
 	// Corrected marks a line that a person has since put right. It is neither
 	// recalled nor summarised.
 	Corrected bool `json:"corrected,omitempty"`

@@ -10,11 +10,12 @@ type Take struct {
 	Echoes    []Origin `json:"echoes,omitempty"`
 	CoAuthors []string `json:"co_authors,omitempty"`
 	EditedBy  string   `json:"edited_by,omitempty"`
+	Report    int64    `json:"report,omitempty"`
 }
 
 // Takes returns all the takes of a reply in order. The chosen take is at the index m.Chosen.
 func (m Message) Takes() []Take {
-	chosen := Take{Text: m.Text, Steps: m.Steps, Sources: m.Sources, Echoes: m.Echoes, CoAuthors: m.CoAuthors, EditedBy: m.EditedBy}
+	chosen := Take{Text: m.Text, Steps: m.Steps, Sources: m.Sources, Echoes: m.Echoes, CoAuthors: m.CoAuthors, EditedBy: m.EditedBy, Report: m.Report}
 	return slices.Insert(slices.Clone(m.OtherTakes), m.Chosen, chosen)
 }
 
@@ -27,6 +28,7 @@ func (m Message) WithTakes(takes []Take, chosen int) Message {
 	m.Echoes = take.Echoes
 	m.CoAuthors = take.CoAuthors
 	m.EditedBy = take.EditedBy
+	m.Report = take.Report
 	m.OtherTakes = slices.Concat(takes[:chosen], takes[chosen+1:])
 	m.Chosen = chosen
 	return m

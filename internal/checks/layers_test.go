@@ -40,6 +40,7 @@ var layers = []string{
 	"agent/internal/models",
 	"agent/internal/storage",
 	"agent/internal/diag",
+	"agent/internal/report",
 
 	"agent/skill",
 	"agent/memory",

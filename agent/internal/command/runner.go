@@ -41,6 +41,7 @@ type Operations struct {
 	Scenes    manage.Scenes
 	Stories   manage.Stories
 	Players   manage.Players
+	Reports   manage.Reports
 	Lives     living.Lives
 	Ledger    *limit.Ledger
 	Faces     chat.Faces

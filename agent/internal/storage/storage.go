@@ -21,6 +21,7 @@ type Store interface {
 	store.Reminders
 	store.AuthorsNotes
 	store.Players
+	store.Reports
 }
 
 // Extend returns s itself if it has all the methods. Otherwise it makes them out of

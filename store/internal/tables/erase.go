@@ -126,10 +126,12 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	if plan.All {
 		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
 		dropLore(t, c, plan)
+		t.dropReports(c, slices.Clone(c.Reports)...)
 		t.dropChannel(c)
 	} else {
 		hasLostNotes = t.dropDerived(c, plan)
 		t.dropMessages(c.Channel, erased)
+		t.dropReportsOf(c, slices.Concat(erased, blanks), read)
 	}
 	for _, blank := range blanks {
 		t.putMessage(c, blank)
@@ -266,6 +268,7 @@ func (t *txn) applyEdit(c *channel, edit *store.Edit) bool {
 	}
 	m = edit.Applied(m)
 	m.Withheld = false // The new text has not been refused.
+	m.Revised = c.nextRevision()
 	t.putMessage(c, m)
 	t.remove(embeddings, c.Channel, seqKey(m.Seq))
 	return true
@@ -279,6 +282,9 @@ func (t *txn) isConversationGone(c *channel) bool {
 	last := t.rows(messages, Span{Owner: c.Channel, Last: 1})
 	return last == nil || keySeq(last[0].Key) < c.Conversation
 }
+
+// nextRevision is the Revision that a write will have once it calls revise.
+func (c *channel) nextRevision() int64 { return c.Revision + 1 }
 
 // revise notes that stored text has been removed or replaced.
 func (t *txn) revise(c *channel) {

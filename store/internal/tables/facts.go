@@ -54,6 +54,7 @@ func (s *Store) Correct(ctx context.Context, place store.Place, revision int64, 
 	return s.updateAtRevision(ctx, place, revision, func(t *txn, c *channel) {
 		t.changeFacts(c, correction.Facts)
 		for _, summary := range correction.Summaries {
+			summary.Revised = c.nextRevision()
 			t.putSummary(c, summary)
 		}
 		t.changeMessages(c, correction.Corrected, func(m *store.Message) { m.Corrected = true })

@@ -2,6 +2,7 @@ package tables
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -66,6 +67,10 @@ func (s *Store) Answered(ctx context.Context, id string) error {
 }
 
 func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply store.Message) (store.Message, error) {
+	return s.SaveReportedReply(ctx, id, epoch, reply, nil)
+}
+
+func (s *Store) SaveReportedReply(ctx context.Context, id string, epoch int64, reply store.Message, report json.RawMessage) (store.Message, error) {
 	var saved store.Message
 	_, err := s.updateChannel(ctx, store.Place{Channel: id}, func(t *txn, c *channel) {
 		if c.Epoch != epoch || !c.exists() {
@@ -83,6 +88,9 @@ func (s *Store) SaveReply(ctx context.Context, id string, epoch int64, reply sto
 			}
 			t.settleTakesUnlessRetried(c)
 			c.assignSeq(&saved)
+		}
+		if report != nil {
+			saved.Report = t.putReport(c, saved, report)
 		}
 		t.putMessage(c, saved)
 	})
@@ -122,6 +130,8 @@ func (s *Store) Import(ctx context.Context, id string, past []store.Message) (ad
 				c.Conversation = c.Last + 1
 			}
 			c.assignSeq(&m)
+			m.Report = 0 // It and Revised are numbers of the channel that the message was exported from.
+			m.Revised = 0
 			seqs[m.ID] = m.Seq
 			authors[m.Author] = true
 			t.put(messages, id, seqKey(m.Seq), m)

@@ -88,6 +88,7 @@ func (s *Store) FinishJob(ctx context.Context, job store.Job, revision int64, su
 		if summary.Last < rest.First {
 			t.fail(store.ErrStale)
 		}
+		summary.Revised = c.Revision
 		t.putSummary(c, summary)
 		t.changeFacts(c, changes)
 		c.Cut = max(c.Cut, summary.Last)

@@ -39,6 +39,9 @@ func (t *txn) dropOtherTakes(c *channel, isConcerned func(reply store.Message) b
 		case isConcerned(reply):
 			dropped = true
 			t.put(messages, c.Channel, seqKey(reply.Seq), reply.WithoutOtherTakes())
+			for _, take := range reply.OtherTakes {
+				t.dropReports(c, take.Report)
+			}
 			t.scrub()
 		case c.TakesFrom == 0:
 			c.TakesFrom = reply.Seq
@@ -75,6 +78,7 @@ func (t *txn) applyRewrite(c *channel, rewrite *store.Rewrite) bool {
 			t.remove(ids, c.Channel, []byte(id))
 		}
 	}
+	reply.Revised = c.nextRevision()
 	t.putMessage(c, reply)
 	t.remove(embeddings, c.Channel, seqKey(reply.Seq))
 	return true
