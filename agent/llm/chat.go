@@ -140,7 +140,7 @@ func (c Chat) sendAndAdapt(ctx context.Context, p *Provider, m *model, emptied b
 		t := m.current()
 		t.quirks |= changes.quirks()
 		// A third of the context is the most that the prompt gives up for reasoning.
-		room := Room{Context: t.Context - min(t.roomToReason(), t.Context/3), Emptied: emptied, traits: t, tools: &toolsOnOffer{}}
+		room := Room{Context: t.Context - min(t.roomToReason(), t.Context/3), Emptied: emptied, route: Route{p, m.name}, traits: t, tools: &toolsOnOffer{}}
 		x := newExchange(p, m, room, c.Build(room))
 		reply, err := x.run(ctx, c.Show)
 		if err == nil {

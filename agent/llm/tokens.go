@@ -77,9 +77,16 @@ type Room struct {
 	Context int
 	// Emptied is set when the last attempt had nothing to say.
 	Emptied bool
+	route   Route
 	traits  traits
 	tools   *toolsOnOffer
 }
+
+// Route returns the provider and the model that the request is for, which may be a fallback.
+func (r Room) Route() Route { return r.route }
+
+// WritesCallsAsText reports whether the model is offered tools in its prompt, and not natively.
+func (r Room) WritesCallsAsText() bool { return r.traits.quirks.has(promptTools) }
 
 // Tokens estimates a text.
 func (r Room) Tokens(text string) int { return r.traits.meter.tokens(measure(text)) }

@@ -26,7 +26,7 @@ var rightNames = map[Right]i18n.Text{
 // All lists the slash commands and the message commands. To add one, write its Command in a file of its own and list it here.
 func All() []Command {
 	return []Command{
-		modeCommand, statusCommand, retryCommand, swipeCommand, continueCommand, stopCommand, editCommand,
+		modeCommand, statusCommand, retryCommand, swipeCommand, continueCommand, stopCommand, editCommand, whyCommand,
 		undoCommand, byeCommand, memoryCommand, remindersCommand, forgetCommand,
 		sceneCommand, playerCommand, rollCommand, loreCommand,
 		channelCommand, serverCommand, personaCommand, blockCommand, unblockCommand, usageCommand, helpCommand(),

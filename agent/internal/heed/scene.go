@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/report"
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/lexicon"
@@ -33,37 +34,49 @@ func (s Scene) member(id string) *persona.Persona {
 }
 
 // Answerers returns those who are to answer a message, in order: all whom it addresses, or else
-// the one whom it most concerns. repliedTo is the id of the persona whose post it replies to, if any.
-func (s Scene) Answerers(m chat.Message, repliedTo string) []*persona.Persona {
+// the one whom it most concerns. It also returns the rule that chose them. repliedTo is the id of
+// the persona whose post the message replies to, if any.
+func (s Scene) Answerers(m chat.Message, repliedTo string) ([]*persona.Persona, report.Reason) {
 	if m.IsCue {
-		return []*persona.Persona{cmp.Or(s.member(m.To), s.leftHanging(), s.quietestFirst()[0])}
+		return []*persona.Persona{cmp.Or(s.member(m.To), s.leftHanging(), s.quietestFirst()[0])}, report.Cued
 	}
 	text := chat.WithoutPreviews(m.Text)
 	a := addressOf(text, s.Cast)
 	answerers := a.called
+	reason := report.ToSeveral
 	switch {
 	case a.isToAll:
 		answerers = appendNew(answerers, s.quietestFirst()...)
 	case answerers != nil:
+		reason = report.Named
 	case a.isToBoth && len(a.spokenOf) == 2:
 		answerers = a.spokenOf
 	case a.isToBoth:
 		answerers = s.quietestFirst()[max(len(s.Cast)-2, 0):]
+	case s.member(repliedTo) != nil:
+		return []*persona.Persona{s.member(repliedTo)}, report.RepliedTo
 	default:
-		return []*persona.Persona{cmp.Or(s.member(repliedTo), s.mostConcerned(m, text, a))}
+		concerned, reason := s.mostConcerned(m, text, a)
+		return []*persona.Persona{concerned}, reason
 	}
-	return answerers[:min(len(answerers), MaxSpeeches)]
+	return answerers[:min(len(answerers), MaxSpeeches)], reason
 }
 
-func (s Scene) mostConcerned(m chat.Message, text string, a address) *persona.Persona {
+func (s Scene) mostConcerned(m chat.Message, text string, a address) (*persona.Persona, report.Reason) {
 	partner := s.partnerOf(m)
 	if a.spokenOf != nil && (partner == nil || !a.isGossip) {
-		return a.spokenOf[0]
+		return a.spokenOf[0], report.SpokenOf
 	}
 	if partner != nil && (a.isGossip || secondPerson.MatchString(lexicon.Normalize(text))) {
-		return partner
+		return partner, report.Partner
 	}
-	return cmp.Or(s.expertOn(text), partner, s.lastSpeaker(), s.Cast[0])
+	if expert := s.expertOn(text); expert != nil {
+		return expert, report.Expert
+	}
+	if partner != nil {
+		return partner, report.Partner
+	}
+	return cmp.Or(s.lastSpeaker(), s.Cast[0]), report.NobodyElse
 }
 
 // partnerOf returns who spoke to a message's author last: in answer to them, or by their name.

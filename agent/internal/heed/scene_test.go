@@ -61,7 +61,8 @@ func TestWhoAnswersInAScene(t *testing.T) {
 		"kai mio":     {"You two, stop it.", "二人とも落ち着いて"},
 	} {
 		for _, text := range texts {
-			if got := idsOf(scene.Answerers(chat.Message{Author: "Aki", Name: "Aki", Text: text}, "")...); got != want {
+			answerers, _ := scene.Answerers(chat.Message{Author: "Aki", Name: "Aki", Text: text}, "")
+			if got := idsOf(answerers...); got != want {
 				t.Errorf("%q is answered by %q, want %q", text, got, want)
 			}
 		}
@@ -70,7 +71,8 @@ func TestWhoAnswersInAScene(t *testing.T) {
 
 func TestWhoAnswersAReplyANewcomerAndACue(t *testing.T) {
 	answerers := func(m chat.Message, repliedTo string, recent ...string) string {
-		return idsOf(Scene{Cast: crew, Recent: script(recent...)}.Answerers(m, repliedTo)...)
+		answerers, _ := Scene{Cast: crew, Recent: script(recent...)}.Answerers(m, repliedTo)
+		return idsOf(answerers...)
 	}
 	sora := chat.Message{Author: "Sora", Name: "Sora", Text: "Oh?"}
 	testkit.Equal(t, answerers(sora, ""), "mio")

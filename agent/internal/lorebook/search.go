@@ -33,6 +33,8 @@ type Scan struct {
 // Hit is an entry that belongs in the prompt.
 type Hit struct {
 	*Entry
+	// Index is the entry's position in its book.
+	Index int
 	// IsSteady marks an entry that is found at every turn.
 	IsSteady bool
 	// Age is how many messages back a key came up. It is greater for what recursion found.
@@ -112,7 +114,7 @@ func (s *search) nextPass() (found []Hit) {
 			continue
 		}
 		isSteady := e.Constant && e.Chance == 0 && isFirst && e.rules.Groups == nil
-		found = append(found, Hit{Entry: e, IsSteady: isSteady, Age: age})
+		found = append(found, Hit{Entry: e, Index: i, IsSteady: isSteady, Age: age})
 	}
 	return found
 }

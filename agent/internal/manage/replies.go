@@ -220,6 +220,12 @@ func (m Replies) replyToSteer(ctx context.Context, s *chat.State, by Member, pos
 	return reply, err
 }
 
+// SeqOf returns the Seq of the reply that a post shows, whoever asks.
+func (m Replies) SeqOf(ctx context.Context, s chat.State, post string) (int64, error) {
+	reply, err := m.find(ctx, s.Session, post)
+	return reply.Seq, err
+}
+
 // find returns the reply that a post shows, or with no post the last speech.
 func (m Replies) find(ctx context.Context, session store.Session, post string) (reply store.Message, err error) {
 	if post != "" {

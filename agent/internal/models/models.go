@@ -44,6 +44,18 @@ func (p *Pool) Vision(set *persona.Set, speaker *persona.Persona) []llm.Route {
 	return p.routes(set, persona.DefaultProvider, p.VisionModel)
 }
 
+// ProviderName returns the name of the provider of one of a persona's Speaking routes.
+func (p *Pool) ProviderName(set *persona.Set, speaker *persona.Persona, used llm.Route) string {
+	name := speaker.Provider
+	for _, route := range p.Speaking(set, speaker) {
+		if route.Provider == used.Provider {
+			return name
+		}
+		name = set.Providers[name].Fallback
+	}
+	return ""
+}
+
 func (p *Pool) routes(set *persona.Set, provider, model string) []llm.Route {
 	var routes []llm.Route
 	var seen []string

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"omen/agent/llm"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/internal/i18n"
 )
@@ -20,6 +20,8 @@ type Item struct {
 	Text  string
 	// Source is the remembered line that it retells, if any.
 	Source *memory.Line
+	// Part is how a report lists it.
+	Part report.Part
 }
 
 // Aside is what a character is told before one message.
@@ -66,17 +68,22 @@ func (a Asides) toldBetween(first, end int64) toldItems {
 
 // news returns the first of the items that have not been told and that fit in the
 // given tokens, and counts them as told.
-func (t toldItems) news(room llm.Room, items []Item, tokens int) Aside {
+func (b *builder) news(told toldItems, items []Item, tokens int) Aside {
 	var untold Aside
 	for _, item := range items {
-		before, known := t[item.Topic]
+		before, known := told[item.Topic]
 		if known && cmp.Or(before.State, before.Text) == cmp.Or(item.State, item.Text) {
 			continue
 		}
-		if cost := room.Tokens(item.Text); item.Text != "" && cost <= tokens {
+		if item.Text == "" {
+			continue
+		}
+		cost := b.room.Tokens(item.Text)
+		b.recordIf(cost <= tokens, item.Part, cost)
+		if cost <= tokens {
 			tokens -= cost
 			untold = append(untold, item)
-			t[item.Topic] = item
+			told[item.Topic] = item
 		}
 	}
 	return untold

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/internal/lexicon"
@@ -72,23 +73,24 @@ func (b *builder) writeAside(space noteSpace) string {
 	var aside Aside
 	add := func(items []Item, most int) {
 		free := space.tokens - b.room.Tokens(aside.Text(b.lang))
-		aside = append(aside, told.news(b.room, items, min(most, free))...)
+		aside = append(aside, b.news(told, items, min(most, free))...)
 	}
-	add(b.roomItems(), space.tokens/4)
+	add(ofKind(report.Setting, b.roomItems()), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
 	add(b.playerItems(space.names, space.tokens/2), space.tokens)
 	add(b.loreItems(told, space.tokens/2), space.tokens)
 	add(b.factItems(space.names), leanFacts)
-	add(b.recalledItems(space.names, space.first), leanRecall)
+	add(b.recalledItems(told, space.names, space.first), leanRecall)
 	add(b.roomFactItems(space.names), leanRoomFacts)
 	if b.isStranger() {
-		add(strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0])), space.tokens)
+		add(ofKind(report.Cue, strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0]))), space.tokens)
 	}
 	b.report.Aside = slices.Clone(aside)
 
 	// What others wrote is not kept, as its erasure leaves no trace in the store.
 	add(b.othersItems(space.names), leanOthers+b.room.Context/16)
 	add(b.reactionItems(space.names, leanReactions), space.tokens)
+	b.recordToldEarlier(told, aside)
 	b.report.Shown = slices.Clone(b.inSystem)
 	b.showReactedPosts()
 	for _, item := range told {
@@ -130,20 +132,20 @@ func (b *builder) isStranger() bool {
 func (b *builder) situationItems(isBlind bool) []Item {
 	var items []Item
 	if !b.IsStory() {
-		items = settingItems(b.lang, b.FreshText(), b.Now.In(b.Zone), b.LastActive, b.Home)
+		items = ofKind(report.Setting, settingItems(b.lang, b.FreshText(), b.Now.In(b.Zone), b.LastActive, b.Home))
 	}
 	if b.Life != nil {
-		items = append(items, lifeItems(b.lang, b.Life, b.Now)...)
+		items = append(items, ofKind(report.Life, lifeItems(b.lang, b.Life, b.Now))...)
 	}
 	// These concern the one message, so their State makes them news each time.
 	if b.needsLanguageNote() {
-		items = append(items, Item{Topic: "language", State: b.Now.String(), Text: noteLanguage})
+		items = append(items, Item{Topic: "language", State: b.Now.String(), Text: noteLanguage, Part: report.Part{Kind: report.Cue}})
 	}
 	if isBlind && !b.HasVisionModel {
-		items = append(items, Item{Topic: "picture", State: b.Now.String(), Text: noteBlind.In(b.lang)})
+		items = append(items, Item{Topic: "picture", State: b.Now.String(), Text: noteBlind.In(b.lang), Part: report.Part{Kind: report.Cue}})
 	}
 	if b.Advice != "" {
-		items = append(items, Item{Topic: "advice", Text: noteAdvice.In(b.lang, b.Advice)})
+		items = append(items, Item{Topic: "advice", Text: noteAdvice.In(b.lang, b.Advice), Part: report.Part{Kind: report.Advice}})
 	}
 	return items
 }
@@ -154,18 +156,19 @@ func (b *builder) factItems(names *mark.Cast) []Item {
 	for _, fact := range b.Recalled.Facts {
 		wrote := slices.IndexFunc(b.Fresh, func(m store.Message) bool { return m.Author == fact.Who && !m.Fiction })
 		if wrote >= 0 {
-			ofPeople = append(ofPeople, rememberedItem(b.lang, fact, names.Of(b.Fresh[wrote]), ""))
+			ofPeople = append(ofPeople, rememberedItem(b.lang, fact, factPart(fact), names.Of(b.Fresh[wrote]), ""))
 		} else if fact.Who == store.PersonaEntity(b.Persona.ID) {
-			ofSelf = append(ofSelf, rememberedItem(b.lang, fact, "", ""))
+			ofSelf = append(ofSelf, rememberedItem(b.lang, fact, factPart(fact), "", ""))
 		}
 	}
 	return append(ofPeople, ofSelf...)
 }
 
 // recalledItems has only the best matches. Lesser matches would be news at every turn.
-func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
+func (b *builder) recalledItems(told toldItems, names *mark.Cast, first int64) (items []Item) {
 	lines := b.recalledOutside(first)
-	for _, line := range b.withoutRoomTalk(lines[:min(len(lines), leanLines)]) {
+	best := min(len(lines), leanLines)
+	for _, line := range b.withoutRoomTalk(lines[:best]) {
 		day := line.Time.In(b.Zone).Format(time.DateOnly)
 		if b.IsStory() || day == b.Now.In(b.Zone).Format(time.DateOnly) {
 			day = ""
@@ -174,7 +177,12 @@ func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
 		if line.Kind != memory.Summarised {
 			name = names.Name(line.Who, line.Speaker)
 		}
-		items = append(items, rememberedItem(b.lang, line, name, day))
+		items = append(items, rememberedItem(b.lang, line, recalledPart(line), name, day))
+	}
+	for _, line := range lines[best:] {
+		if _, isTold := told[memoryTopic(line)]; !isTold {
+			b.recordText(recalledPart(line), line.Text, "")
+		}
 	}
 	return items
 }
@@ -183,13 +191,16 @@ func (b *builder) recalledItems(names *mark.Cast, first int64) (items []Item) {
 func (b *builder) othersItems(names *mark.Cast) (items []Item) {
 	const quotedLength, lastLines = 300, 3
 	for _, q := range b.Quotes {
-		items = append(items, Item{Topic: "quote " + q.By.ID, Text: q.describe(b.lang, names, quote(b.lang, q.Text, quotedLength)), Source: &q.Line})
+		text := q.describe(b.lang, names, quote(b.lang, q.Text, quotedLength))
+		part := clippedAt(quotedLength, q.Text, linePart(report.Quote, "", q.Line))
+		items = append(items, Item{Topic: "quote " + q.By.ID, Text: text, Source: &q.Line, Part: part})
 	}
 	lines := b.Bystanders()
 	for _, overheard := range lines[max(len(lines)-lastLines, 0):] {
 		line := UnstoredLine(b.Session.Channel, overheard.Message)
 		text := overheardSaid.In(b.lang, names.Name(overheard.Author, overheard.Name), quote(b.lang, overheard.Text, quotedLength/2))
-		items = append(items, Item{Topic: "overheard " + overheard.ID, Text: text, Source: &line})
+		part := clippedAt(quotedLength/2, line.Text, overheardPart(line))
+		items = append(items, Item{Topic: "overheard " + overheard.ID, Text: text, Source: &line, Part: part})
 	}
 	return items
 }

@@ -43,6 +43,9 @@ func standingCue(room llm.Room, p *persona.Persona, lang string, isStory bool, o
 	return bracket(lang, ownPart, brevity, manner, reminder), true
 }
 
+// messagesOfDialogue is how many messages dialogueTurns makes of one dialogue.
+const messagesOfDialogue = 3
+
 // dialogueTurns returns as many of a persona's sample dialogues as fit, as turns. Each
 // has the cue that real messages have, which teaches the model how to answer it.
 func dialogueTurns(room llm.Room, p *persona.Persona, macros persona.Macros, cue string, tokens int) []llm.Message {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/life"
 	"omen/agent/memory"
 	"omen/internal/clip"
@@ -116,7 +117,7 @@ func lifeItems(lang string, l *life.Life, now time.Time) []Item {
 // rememberedItem returns a remembered line as an item. name is that of the person who
 // said it or whom it is about, and is empty for a fact about the character itself.
 // day is empty where dates mean nothing.
-func rememberedItem(lang string, line memory.Line, name, day string) Item {
+func rememberedItem(lang string, line memory.Line, part report.Part, name, day string) Item {
 	text := mark.Line(clip.To(line.Text, recalledLength))
 	switch {
 	case line.Kind == memory.Known && name == "":
@@ -131,8 +132,11 @@ func rememberedItem(lang string, line memory.Line, name, day string) Item {
 	if day != "" && line.Kind != memory.Known {
 		text = onDay.In(lang, day) + text
 	}
-	topic := fmt.Sprint("memory ", line.Source.Channel, " ", line.Kind, " ", line.Seq)
-	return Item{Topic: topic, Text: text, Source: &line}
+	return Item{Topic: memoryTopic(line), Text: text, Source: &line, Part: clippedAt(recalledLength, line.Text, part)}
+}
+
+func memoryTopic(line memory.Line) string {
+	return fmt.Sprint("memory ", line.Source.Channel, " ", line.Kind, " ", line.Seq)
 }
 
 func asSentence(lang, text string) string {

@@ -46,7 +46,7 @@ func outcomes(room llm.Room, lang string, steps []store.Step) string {
 	var sentences []string
 	for _, call := range calls {
 		result := strings.Join(strings.Fields(addressLine.ReplaceAllString(call.Result, "")), " ")
-		result = room.Clip(result, min(outcomeTokens, room.Context/8)/len(calls))
+		result = room.Clip(result, outcomeRoom(room, len(calls)))
 		if len(calls) == 1 {
 			return bracket(lang, outcome(lang, call, result))
 		}
@@ -57,6 +57,9 @@ func outcomes(room llm.Room, lang string, steps []store.Step) string {
 	}
 	return bracket(lang, sentences...)
 }
+
+// outcomeRoom returns the tokens for each result of so many calls.
+func outcomeRoom(room llm.Room, calls int) int { return min(outcomeTokens, room.Context/8) / calls }
 
 func outcome(lang string, call store.Call, result string) string {
 	if told := promiseOutcome(lang, call); told != "" {

@@ -9,6 +9,7 @@ import (
 	"omen/agent/internal/lore"
 	"omen/agent/internal/lorebook"
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/internal/i18n"
@@ -45,6 +46,7 @@ func (b *builder) loreSection(entries []LoreEntry, macros persona.Macros, tokens
 	var texts []string
 	for _, piece := range b.fitLore(b.fillLore(entries, macros), tokens, spent) {
 		texts = append(texts, piece.text)
+		b.record(lorePart(piece.LoreEntry), b.room.Tokens(piece.text))
 		if line := b.lineOf(piece); line != nil {
 			shown = append(shown, *line)
 		}
@@ -60,6 +62,7 @@ func (b *builder) fillLore(entries []LoreEntry, macros persona.Macros) (pieces [
 	isTaken := map[string]bool{"": true}
 	for i, entry := range entries {
 		if entry.Book != nil && i >= mostLoreTried {
+			b.recordGroup(report.Lore, report.Cut, 1, 0) // Measuring it would be the work that is to be spared.
 			continue
 		}
 		text := strings.TrimSpace(macros.Fill(entry.Text.In(b.lang)))
@@ -84,12 +87,14 @@ func (b *builder) fitLore(pieces []lorePiece, tokens int, spent loreSpending) (t
 			budget = piece.Book.Budget
 		}
 		cost := b.room.Tokens(piece.text) + 1
-		switch {
-		case cost <= tokens && (budget == 0 || spent[piece.Book]+cost <= budget):
+		if cost <= tokens && (budget == 0 || spent[piece.Book]+cost <= budget) {
 			taken = append(taken, piece)
 			tokens -= cost
 			spent[piece.Book] += cost
-		case budget == 0 && piece.Book == nil: // With a budget, the author expects some to be left out.
+			continue
+		}
+		b.recordIf(false, lorePart(piece.LoreEntry), cost)
+		if budget == 0 && piece.Book == nil { // With a budget, the author expects some to be left out.
 			b.warn("the persona's lore does not all fit the model's context")
 		}
 	}
@@ -104,7 +109,8 @@ func (b *builder) loreItems(told toldItems, tokens int) (items []Item) {
 	isTold := func(piece lorePiece) bool { return told[topicOf(piece)].Text != "" }
 	untold := slices.DeleteFunc(b.fillLore(b.Lore.Triggered, b.FreshMacros()), isTold)
 	for _, piece := range b.fitLore(untold, tokens, b.spentOnConstantLore()) {
-		items = append(items, Item{Topic: topicOf(piece), Text: loreHeading.In(b.lang) + " " + piece.text, Source: b.lineOf(piece)})
+		text := loreHeading.In(b.lang) + " " + piece.text
+		items = append(items, Item{Topic: topicOf(piece), Text: text, Source: b.lineOf(piece), Part: lorePart(piece.LoreEntry)})
 	}
 	return items
 }

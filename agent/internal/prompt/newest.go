@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/internal/i18n"
 )
@@ -29,13 +30,18 @@ var (
 func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Message {
 	room := b.room
 	rounds := b.roundMessages(tokens)
-	free := tokens - room.Size(llm.Request{Messages: rounds})
+	roundTokens := room.Size(llm.Request{Messages: rounds})
+	b.recordRounds(rounds, roundTokens)
+	free := tokens - roundTokens
 	spoken := b.spokenMessages(names, free/2)
 	if spoken != nil {
 		free -= room.Size(llm.Request{Messages: spoken})
 	}
 	pictures := b.picturesWithin(free * 2 / 3)
 	free -= b.pictureTokens(pictures)
+	for i := range b.Pictures {
+		b.recordIf(i < len(pictures), report.Part{Kind: report.Picture}, b.pictureTokens(b.Pictures[i:i+1]))
+	}
 
 	texts := make([]string, len(b.Fresh))
 	wanted := 0
@@ -44,7 +50,7 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 		free -= room.Tokens(b.attributed(m, "\n", names))
 		wanted += room.Tokens(texts[i])
 	}
-	cue := paragraphs(b.rollCue(names), b.cue())
+	cue := b.cue(names)
 	free -= room.Tokens(cue)
 
 	// A long message takes room from the note, but leaves it a third.
@@ -66,6 +72,7 @@ func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Messag
 
 	messages := []llm.Message{{Text: note, Images: pictures}}
 	for i, text := range room.Share(texts, free-room.Tokens(note)) {
+		b.recordText(b.newestPart(b.Fresh[i]), texts[i], text)
 		messages = append(messages, llm.Message{Text: b.attributed(b.Fresh[i], text, names)})
 	}
 	messages = append(messages, spoken...)
@@ -122,8 +129,10 @@ func (b *builder) roundMessages(tokens int) []llm.Message {
 
 // cue is the last thing that the model reads. Past replies are shown without
 // their thoughts, so asking any earlier would soon be outweighed by example.
-func (b *builder) cue() string {
-	parts := []string{b.authorsNoteCue(), b.sceneCue()}
+func (b *builder) cue(names *mark.Cast) string {
+	rolls := b.rollCue(names)
+	authorsNote := b.authorsNoteCue()
+	parts := []string{b.sceneCue()}
 	if b.Reminder != nil {
 		parts = append(parts, b.reminderCue())
 	} else if b.Continues {
@@ -147,5 +156,7 @@ func (b *builder) cue() string {
 	if b.Persona.Think && !b.room.Emptied { // An empty reply may have been nothing but the thought.
 		parts = append(parts, cueThink.In(b.lang))
 	}
-	return paragraphs(parts...)
+	rest := paragraphs(parts...)
+	b.recordText(report.Part{Kind: report.Cue}, rolls+rest, rolls+rest)
+	return paragraphs(rolls, authorsNote, rest)
 }

@@ -8,6 +8,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
@@ -104,6 +105,7 @@ func (n *note) addSetting() {
 	case n.isBlind:
 		n.add(noteBlind.In(n.lang))
 	}
+	n.record(report.Part{Kind: report.Setting}, n.room.Tokens(n.text()))
 }
 
 func (b *builder) needsLanguageNote() bool {
@@ -125,16 +127,30 @@ func (n *note) addLife() {
 		lines = append(lines, noteGroggy.In(n.lang))
 	}
 	lines = append(lines, noteColour.In(n.lang))
-	n.add(n.room.Clip(strings.Join(lines, "\n"), n.freeTokens()*2/3))
+	wanted := strings.Join(lines, "\n")
+	text := n.room.Clip(wanted, n.freeTokens()*2/3)
+	n.recordText(report.Part{Kind: report.Life}, wanted, text)
+	n.add(text)
 }
 
 func (n *note) addAdvice() {
 	if n.Advice == "" {
 		return
 	}
-	if advice := noteAdvice.In(n.lang, n.Advice); n.room.Tokens(advice) < n.freeTokens()/2 {
+	if advice := noteAdvice.In(n.lang, n.Advice); n.admit(report.Part{Kind: report.Advice}, advice) {
 		n.add(advice)
 	}
+}
+
+// admit reports whether a line would take less than half of the room that is left, and records that.
+func (n *note) admit(part report.Part, line string) bool {
+	if line == "" {
+		return false
+	}
+	cost := n.room.Tokens(line)
+	fits := cost < n.freeTokens()/2
+	n.recordIf(fits, part, cost)
+	return fits
 }
 
 func (n *note) addLore() {
@@ -146,7 +162,10 @@ func (n *note) addLore() {
 
 func (n *note) addQuotes() {
 	for _, q := range n.Quotes {
-		if text := n.room.Clip(q.describe(n.lang, n.names, mark.Line(clip.To(q.Text, quoteLength))), n.freeTokens()/2); text != "" {
+		wanted := q.describe(n.lang, n.names, mark.Line(clip.To(q.Text, quoteLength)))
+		text := n.room.Clip(wanted, n.freeTokens()/2)
+		n.recordText(clippedAt(quoteLength, q.Text, linePart(report.Quote, "", q.Line)), wanted, text)
+		if text != "" {
 			n.addShown(text, q.Line)
 		}
 	}
@@ -170,7 +189,7 @@ func (n *note) addFacts() {
 	write := func(fact memory.Line) string { return n.bullet(fact) + mark.Line(fact.Text) }
 	for i, who := range subjects {
 		facts := slices.DeleteFunc(slices.Clone(n.Recalled.Facts), func(fact memory.Line) bool { return fact.Who != who })
-		n.addList(headings[i], facts, n.freeTokens()/(len(subjects)-i), write)
+		n.addList(headings[i], facts, n.freeTokens()/(len(subjects)-i), write, factPart)
 	}
 }
 
@@ -182,7 +201,7 @@ func (n *note) addOverheard() {
 		line.Text = n.names.Name(overheard.Author, overheard.Name) + ": " + mark.Line(overheard.Text)
 		newestFirst = append(newestFirst, line)
 	}
-	n.addList(noteOverheard.In(n.lang), newestFirst, n.freeTokens()/2, func(line memory.Line) string { return "- " + line.Text })
+	n.addList(noteOverheard.In(n.lang), newestFirst, n.freeTokens()/2, func(line memory.Line) string { return "- " + line.Text }, overheardPart)
 }
 
 func (n *note) addRecalled() {
@@ -196,24 +215,28 @@ func (n *note) addRecalled() {
 		}
 		return n.bullet(line) + n.names.Name(line.Who, line.Speaker) + ": " + text
 	}
-	n.addList(noteRecalled.In(n.lang), n.recalledOutside(n.first), min(n.freeTokens(), n.recallRoom), write)
+	partOf := func(line memory.Line) report.Part { return clippedAt(quoteLength, line.Text, recalledPart(line)) }
+	n.addList(noteRecalled.In(n.lang), n.recalledOutside(n.first), min(n.freeTokens(), n.recallRoom), write, partOf)
 }
 
 // addList takes the first of the candidates that fit, and writes them in order of time.
-func (n *note) addList(heading string, candidates []memory.Line, tokens int, write func(memory.Line) string) {
+func (n *note) addList(heading string, candidates []memory.Line, tokens int, write func(memory.Line) string, partOf func(memory.Line) report.Part) {
 	var taken []memory.Line
 	tokens -= n.room.Tokens(heading) + 1
 	misfits := 0
 	for _, line := range candidates {
-		if cost := n.room.Tokens(write(line)) + 1; cost <= tokens {
-			taken = append(taken, line)
-			tokens -= cost
+		if misfits == mostMisfits {
+			n.recordText(partOf(line), line.Text, "")
 			continue
 		}
-		misfits++
-		if misfits == mostMisfits {
-			break
+		cost := n.room.Tokens(write(line)) + 1
+		n.recordIf(cost <= tokens, partOf(line), cost)
+		if cost > tokens {
+			misfits++
+			continue
 		}
+		taken = append(taken, line)
+		tokens -= cost
 	}
 	if len(taken) == 0 {
 		return

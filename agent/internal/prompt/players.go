@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
@@ -33,14 +34,17 @@ func (b *builder) playerItems(names *mark.Cast, tokens int) (items []Item) {
 		macros.User = name
 		// Each leaves a third of the room to the next.
 		frame := b.room.Tokens(playerIs.In(b.lang, name, quotation.In(b.lang, "")))
-		description := b.room.Clip(macros.Fill(player.Description), tokens*2/3-frame)
+		wanted := macros.Fill(player.Description)
+		description := b.room.Clip(wanted, tokens*2/3-frame)
+		part := shortenedIf(description != wanted, report.Part{Kind: report.Player, Source: report.Source{Written: player.Time.UnixNano()}})
 		if description == "" || len(items) == maxDescribed {
+			b.recordText(part, wanted, "")
 			break
 		}
 		text := playerIs.In(b.lang, name, quote(b.lang, description, len(description)))
 		source := memory.Line{Who: player.Member, Speaker: name, Text: description, Source: store.Origin{Channel: b.Session.Channel, Person: player.Member}}
 		// The State keeps a description that is cut at another place from being news.
-		items = append(items, Item{Topic: "player " + player.Member, State: name + player.Description, Text: text, Source: &source})
+		items = append(items, Item{Topic: "player " + player.Member, State: name + player.Description, Text: text, Source: &source, Part: part})
 		tokens -= b.room.Tokens(text)
 	}
 	return items
@@ -59,6 +63,7 @@ func IsDescription(line memory.Line) bool {
 
 func (n *note) addPlayers() {
 	for _, item := range n.playerItems(n.names, n.freeTokens()/2) {
+		n.record(item.Part, n.room.Tokens(item.Text))
 		n.addShown(item.Text, *item.Source)
 	}
 }

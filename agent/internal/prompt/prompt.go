@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/report"
 	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/memory"
@@ -96,6 +97,8 @@ type Quote struct {
 
 // Report says what went into a request.
 type Report struct {
+	// Parts has all that the builder considered, and what became of each.
+	Parts []report.Part
 	// Shown has all that the request shows from outside the conversation.
 	Shown []memory.Line
 	// Aside is what the lean prompt tells before the fresh messages, to be kept for later prompts.

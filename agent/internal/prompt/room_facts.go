@@ -33,7 +33,7 @@ func (n *note) addRoomFacts() {
 			facts = append(facts, fact)
 		}
 	}
-	n.addList(noteRoomFacts.In(n.lang), facts, n.freeTokens()/2, write)
+	n.addList(noteRoomFacts.In(n.lang), facts, n.freeTokens()/2, write, roomFactPart)
 }
 
 // askedOfRoom returns the facts that the lean prompt tells. A small model would recite any others.
@@ -47,7 +47,7 @@ func (b *builder) roomFactItems(names *mark.Cast) (items []Item) {
 	for _, fact := range b.askedOfRoom() {
 		text := saidOfRoom.In(b.lang, names.Name(fact.Who, fact.Speaker), mark.Line(fact.Text))
 		topic := fmt.Sprint("room ", fact.Source.Channel, " ", fact.Seq)
-		items = append(items, Item{Topic: topic, State: b.Now.String(), Text: text, Source: &fact})
+		items = append(items, Item{Topic: topic, State: b.Now.String(), Text: text, Source: &fact, Part: roomFactPart(fact)})
 	}
 	return items
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/internal/clip"
@@ -93,7 +94,9 @@ func (b *builder) authorsNoteCue() string {
 	if b.AuthorsNote.Text == "" {
 		return ""
 	}
-	text := b.room.Clip(mark.Line(b.FreshMacros().Fill(b.AuthorsNote.Text)), b.room.Context/8)
+	wanted := mark.Line(b.FreshMacros().Fill(b.AuthorsNote.Text))
+	text := b.room.Clip(wanted, b.room.Context/8)
+	b.recordText(report.Part{Kind: report.AuthorsNote, Source: report.Source{Written: b.AuthorsNote.Time.UnixNano()}}, wanted, text)
 	return bracket(b.lang, authorsNote.In(b.lang, text))
 }
 
@@ -126,7 +129,11 @@ func (b *builder) spokenMessages(names *mark.Cast, tokens int) []llm.Message {
 		return messages
 	}
 	whole := render(b.Spoken)
-	if whole == nil || b.room.Size(llm.Request{Messages: whole}) <= tokens {
+	if whole == nil {
+		return nil
+	}
+	if size := b.room.Size(llm.Request{Messages: whole}); size <= tokens {
+		b.recordGroup(report.Speeches, report.Whole, len(b.Spoken), size)
 		return whole
 	}
 	short := slices.Clone(b.Spoken)
@@ -140,5 +147,7 @@ func (b *builder) spokenMessages(names *mark.Cast, tokens int) []llm.Message {
 	for i, text := range b.room.Share(texts, max(tokens-frames, 0)) {
 		short[i].Text = text
 	}
-	return render(short)
+	messages := render(short)
+	b.recordGroup(report.Speeches, report.Shortened, len(short), b.room.Size(llm.Request{Messages: messages}))
+	return messages
 }

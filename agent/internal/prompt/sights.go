@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
@@ -84,7 +85,7 @@ func (b *builder) reactionItems(names *mark.Cast, most int) (items []Item) {
 		source := UnstoredLine(b.Session.Channel, r.AsMessage())
 		source.Text = name + ": " + r.Emoji
 		text := reactedWith.In(b.lang, name, mark.Line(r.Emoji), quote(b.lang, r.To.Text, reactedToLength))
-		items = append(items, Item{Topic: "reaction " + text, Text: text, Source: &source})
+		items = append(items, Item{Topic: "reaction " + text, Text: text, Source: &source, Part: report.Part{Kind: report.Reaction}})
 	}
 	return items
 }
@@ -103,15 +104,14 @@ func (b *builder) roomItems() []Item {
 
 // addSights leaves out any line that would take more than half of the room that is left.
 func (n *note) addSights() {
-	fits := func(line string) bool { return line != "" && n.room.Tokens(line) < n.freeTokens()/2 }
 	for _, item := range n.reactionItems(n.names, len(n.Reactions)) {
-		if fits(item.Text) {
+		if n.admit(item.Part, item.Text) {
 			n.addShown(item.Text, *item.Source)
 		}
 	}
 	n.showReactedPosts()
 	for _, line := range []string{n.roomLine(topicLength), n.emojiLine(toldEmoji)} {
-		if fits(line) {
+		if n.admit(report.Part{Kind: report.Setting}, line) {
 			n.add(line)
 		}
 	}

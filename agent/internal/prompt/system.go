@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -50,18 +51,27 @@ func (b *builder) writeSystem(req *llm.Request) (limit int) {
 		fixedRules = leanRules
 		b.standingCue, b.cueHasReminder = standingCue(room, b.Persona, b.lang, b.IsStory(), b.ownPartCue())
 	}
-	rules := nameIs.In(b.lang, req.Speaker) + room.Clip(b.rules(macros), room.Context/4) + "\n" + fixedRules.In(b.lang) + b.limitsLine() + b.castLine()
+	wantedRules := b.rules(macros)
+	keptRules := room.Clip(wantedRules, room.Context/4)
+	rules := nameIs.In(b.lang, req.Speaker) + keptRules + "\n" + fixedRules.In(b.lang) + b.limitsLine() + b.castLine()
 	req.System = rules
+	fixed := room.Size(*req)
+	b.record(shortenedIf(keptRules != wantedRules, b.rulesPart()), room.Tokens(rules))
+	if len(req.Tools) > 0 {
+		b.recordIf(!b.NoCalls, report.Part{Kind: report.Tools, Count: len(req.Tools)}, fixed-room.Tokens(rules))
+	}
 
 	// The least that the reply and the newest exchange need comes before the persona's prompt.
 	wantedReply := cmp.Or(b.Persona.MaxTokens, usualReply)
 	leastReply := min(wantedReply, room.Context/16)
 	leastTalk := max(room.Context/10, 96+32*(len(b.Fresh)+len(b.Spoken))+64*len(b.Rounds))
-	if space := room.Context - leastReply - leastTalk - room.Size(*req); room.Tokens(character) > space {
+	wantedCharacter := character
+	if space := room.Context - leastReply - leastTalk - fixed; room.Tokens(character) > space {
 		character = room.Clip(character, space)
 		b.warn("the persona's prompt does not fit the model's context, so its end is cut")
 	}
-	free := room.Context - room.Size(*req) - room.Tokens(character)
+	b.recordText(b.promptPart(), wantedCharacter, character)
+	free := room.Context - fixed - room.Tokens(character)
 	reply := min(wantedReply, max(leastReply, free/4))
 	free -= reply
 
@@ -93,7 +103,9 @@ func (b *builder) examplesSection(req *llm.Request, macros persona.Macros, token
 	examples := examplesOf(b.Persona, macros)
 	if b.IsLean {
 		req.Messages = dialogueTurns(b.room, b.Persona, macros, b.standingCue, tokens)
-		tokens -= b.room.Size(llm.Request{Messages: req.Messages})
+		size := b.room.Size(llm.Request{Messages: req.Messages})
+		b.recordDialogues(req.Messages, size)
+		tokens -= size
 	} else {
 		// As turns with no calls in them, dialogues would teach a model that has tools to do without.
 		for _, dialogue := range b.Persona.Dialogues {
@@ -101,6 +113,9 @@ func (b *builder) examplesSection(req *llm.Request, macros persona.Macros, token
 		}
 	}
 	kept := fitting(b.room, examples, tokens)
+	for i, example := range examples {
+		b.recordIf(i < len(kept), report.Part{Kind: report.Examples}, b.room.Tokens(example))
+	}
 	if len(kept) < len(examples) {
 		b.warn("the persona's examples do not all fit the model's context")
 	}
@@ -122,17 +137,24 @@ func (b *builder) summariesSection(tokens int) string {
 		tokens = min(tokens, leanSummaries)
 	}
 	var lines []string
+	var parts []report.Part
 	for _, summary := range slices.Backward(b.Summaries) {
 		line := "- " + mark.Line(summary.Text)
 		if !b.IsStory() {
 			line = "- " + i18n.Date(summary.Time.In(b.Zone), b.lang) + ": " + mark.Line(summary.Text)
 		}
+		wanted := line
 		if len(lines) == 0 {
 			line = b.room.Clip(line, tokens-1) // Part of the latest summary is better than none.
 		}
 		lines = append(lines, line)
+		parts = append(parts, shortenedIf(line != wanted, linePart(report.Summary, report.Latest, memory.SummaryLine(b.Session.Channel, summary))))
 	}
-	lines = fitting(b.room, lines, tokens)
+	kept := len(fitting(b.room, lines, tokens))
+	for i, part := range parts {
+		b.recordIf(i < kept, part, b.room.Tokens(lines[i]))
+	}
+	lines = lines[:kept]
 	slices.Reverse(lines)
 	for _, summary := range b.Summaries[len(b.Summaries)-len(lines):] {
 		b.inSystem = append(b.inSystem, memory.SummaryLine(b.Session.Channel, summary))

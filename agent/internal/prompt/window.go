@@ -33,7 +33,9 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 
 	// What leaves the window can be recalled in the note, which may push out some more.
 	start := 0
+	systemParts := len(b.report.Parts)
 	for {
+		b.report.Parts = b.report.Parts[:systemParts] // Only the last try counts.
 		newest := b.newest(names, talk, b.seqAt(start))
 		req.Messages = slices.Concat(samples, slices.Concat(w.rendered[start:]...), newest)
 		free := talk - b.room.Size(llm.Request{Messages: newest})
@@ -42,6 +44,7 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 		}
 		start = w.startWithin(max(start, unfolded), free) // Messages that await their summary are dropped together.
 	}
+	b.recordWindow(w, start)
 	for _, m := range b.Window[start:] {
 		b.report.Shown = append(b.report.Shown, memory.Line{Echoes: m.Echoes})
 	}

@@ -108,7 +108,7 @@ const (
 var causeLabels = map[Cause]i18n.Text{
 	Constant:  {EN: "Constant", JA: "常に有効"},
 	Triggered: {EN: "Triggered by a key", JA: "キーに一致"},
-	Drawn:     {EN: "Constant, under a chance or another condition", JA: "常に有効（確率などの条件付き）"},
+	Drawn:     {EN: "Drawn by chance", JA: "確率で選択"},
 	Searched:  {EN: "Found by search", JA: "検索で発見"},
 	Latest:    {EN: "One of the latest", JA: "最近のもの"},
 	Present:   {EN: "About someone in the talk", JA: "会話の参加者について"},

@@ -14,7 +14,11 @@ const (
 	RepliedTo   Reason = "replied_to"
 	Addressed   Reason = "addressed"
 	Switched    Reason = "switched"
-	SceneTurn   Reason = "scene_turn"
+	ToSeveral   Reason = "to_several"
+	SpokenOf    Reason = "spoken_of"
+	Partner     Reason = "partner"
+	Expert      Reason = "expert"
+	NobodyElse  Reason = "nobody_else"
 	CalledOn    Reason = "called_on"
 	Cued        Reason = "cued"
 	Retried     Reason = "retried"
@@ -27,7 +31,11 @@ var reasonLabels = map[Reason]i18n.Text{
 	RepliedTo:   {EN: "The message replied to its post", JA: "その投稿への返信だったため"},
 	Addressed:   {EN: "The message was meant for it", JA: "そのキャラクター宛ての発言だったため"},
 	Switched:    {EN: "The character before handed over to it", JA: "前のキャラクターから交代したため"},
-	SceneTurn:   {EN: "It was its turn in the scene", JA: "シーンで番が回ってきたため"},
+	ToSeveral:   {EN: "The message was to several of the cast", JA: "複数のキャラクターに向けた発言だったため"},
+	SpokenOf:    {EN: "The message spoke of it", JA: "発言で話題にされたため"},
+	Partner:     {EN: "It was the last to speak to that member", JA: "そのメンバーと最後に話した相手だったため"},
+	Expert:      {EN: "The message was about its subject", JA: "そのキャラクターに関わる話題だったため"},
+	NobodyElse:  {EN: "Nobody was named, so the last or the first of the cast spoke", JA: "指名がなく、直前の話し手（いなければ先頭のキャラクター）だったため"},
 	CalledOn:    {EN: "Another character of the scene spoke to it", JA: "シーンのほかのキャラクターに話しかけられたため"},
 	Cued:        {EN: "A member had the story go on", JA: "メンバーが物語を先へ進めたため"},
 	Retried:     {EN: "A member had its reply written again", JA: "メンバーが返事の書き直しを頼んだため"},

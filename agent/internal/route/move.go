@@ -30,6 +30,8 @@ const (
 	// remind and searchLater are for a later time. The model has no label for them.
 	remind      kind = "remind"
 	searchLater kind = "research"
+	// rollDice is found by rules alone.
+	rollDice kind = "dice"
 	// refusal is plain talk that turns something down.
 	refusal kind = "refusal"
 	// custom is one of the owner's skills.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/report"
 	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
@@ -62,36 +63,50 @@ type Plan struct {
 	Calls []llm.Call
 	// Impossible is set if the message asks for something that nobody here can do.
 	Impossible bool
+	// Decision is for the reply's report.
+	Decision report.Decision
 }
 
 // Decide returns the plan for a message.
 func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	r := newRouter(stage, message)
 	if message.UnseenPicture && r.offers(imageSkill) {
-		return planOf(call(imageSkill, arguments{Analysis: r.text})), nil
+		return planOf(call(imageSkill, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
 	}
 	if roll, isAsked := r.diceCall(); isAsked && r.laterMove().kind == talk {
-		return planOf(roll), nil
+		return planOf(roll).decided(rollDice, report.ByRules), nil
 	}
 	if r.text == "" || len(r.offered) == 0 || r.hasOnlyDice() {
-		return Plan{}, nil
+		return Plan{}.decided(talk, report.ByRules), nil
 	}
 	if r.asksToCancel() {
-		return Plan{Impossible: true}, nil
+		return Plan{Impossible: true}.decided(talk, report.ByRules), nil
 	}
-	m, err := r.choose(ctx)
+	m, by, err := r.choose(ctx)
 	if err != nil {
 		return Plan{}, err
 	}
-	return r.plan(ctx, m)
+	plan, err := r.plan(ctx, m)
+	return plan.decided(m.kind, by), err
+}
+
+// decided returns the plan with the move that led to it, and what chose that move.
+func (p Plan) decided(k kind, by report.Decider) Plan {
+	p.Decision = report.Decision{Move: report.Move(k), By: by}
+	if p.Impossible {
+		p.Decision.Move = report.Impossible
+	} else if k == talk {
+		p.Decision.Move = report.Talk
+	}
+	return p
 }
 
 // choose returns the move that the message calls for. It spares the member the wait
 // for a label that could change nothing.
-func (r *router) choose(ctx context.Context) (move, error) {
+func (r *router) choose(ctx context.Context) (move, report.Decider, error) {
 	later := r.laterMove()
 	if later.kind != talk && !r.yieldsToErrand(later) {
-		return later, nil
+		return later, report.ByClassifier, nil
 	}
 	candidates := r.candidates()
 	if !r.mayBeErrand() {
@@ -100,20 +115,20 @@ func (r *router) choose(ctx context.Context) (move, error) {
 		isWorthAsking := r.needsLabel(candidates) || model.IsWaking(routerName)
 		// On a server that keeps one prompt, the router's would push out the character's.
 		if !isWorthAsking || model.KeepsOnePrompt() {
-			return weigh(candidates, move{}), nil
+			return weigh(candidates, move{}), report.ByClassifier, nil
 		}
 	}
 	label, err := r.askForLabel(ctx)
 	if err != nil {
-		return move{}, err
+		return move{}, "", err
 	}
 	if label.kind == custom && r.mayBeErrand() {
-		return label, nil
+		return label, report.ByModel, nil
 	}
 	if later.kind != talk {
-		return later, nil
+		return later, report.ByClassifier, nil
 	}
-	return weigh(candidates, label), nil
+	return weigh(candidates, label), report.ByModel, nil
 }
 
 // Warm trains the classifiers and has the model read the router's prompt, so that no

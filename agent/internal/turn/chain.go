@@ -82,6 +82,8 @@ func (t *turn) beginNextSpeech(speaker string) {
 	t.Spoken = append(t.Spoken, t.speech().snapshot())
 	t.speeches = append(t.speeches, &speech{})
 	t.Rounds = nil
+	t.decisions = nil
+	t.waitingSince = t.runner.Now()
 	t.CopiedSample = false
 	t.giveFloor(speaker)
 }

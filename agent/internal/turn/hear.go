@@ -26,6 +26,7 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, to addressees) erro
 	}
 	t.announceMissedPersona()
 	t.giveFloor(to.first)
+	t.addressedFor = to.reason
 	records, err := t.recordsOf(ctx, place, batch, to)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
+	"omen/agent/internal/report"
 	"omen/agent/internal/route"
 	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
@@ -103,6 +104,7 @@ func (t *turn) route(ctx context.Context) error {
 		return nil
 	}
 	before := t.lastExchange()
+	t.decisions = nil
 	for i, m := range t.Fresh {
 		plan, err := route.Decide(ctx, t.stage(ctx), t.messageToRoute(ctx, m, before))
 		if ctx.Err() != nil || errors.Is(err, llm.ErrBudget) {
@@ -110,8 +112,10 @@ func (t *turn) route(ctx context.Context) error {
 		}
 		if err != nil {
 			t.runner.Log.Warn("the router failed, so the message is taken as plain talk", "channel", t.channel(), "error", err)
+			t.decisions = append(t.decisions, report.Decision{Move: report.Talk, By: report.ByFailure})
 			return nil
 		}
+		t.decisions = append(t.decisions, plan.Decision)
 		if plan.Impossible && !t.IsStory() { // A story has its own weather, and its own rooms to search.
 			t.AsksTheImpossible = true
 		}

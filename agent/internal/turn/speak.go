@@ -70,11 +70,20 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	current := t.speech()
 	said := current.snapshot().Said()
 	mayReact := t.reactsByEmoji()
+	var lastRoom llm.Room
 	ask := llm.Chat{
 		Routes:     t.routes(),
 		Background: !t.isPrompted() && !t.Continues,
-		Build:      t.build,
+		Build: func(room llm.Room) llm.Request {
+			req := t.build(room)
+			lastRoom = room
+			t.noteRequest(room)
+			return req
+		},
 		Show: func(text string) {
+			if text != "" {
+				t.noteFirstWord(current)
+			}
 			if !mayReact || !emoji.MayBecomeOnly(text) {
 				current.draft = t.Corrected(text)
 				current.reply.Show(strings.TrimSpace(said+"\n"+current.draft), nil)
@@ -89,6 +98,7 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	if err == nil {
 		current.draft = ""
 	}
+	current.noteUsage(lastRoom, reply)
 	if warning := t.report.TruncationWarning; warning != "" {
 		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.report.Context)
 	}

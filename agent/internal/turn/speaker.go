@@ -7,6 +7,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/heed"
+	"omen/agent/internal/report"
 	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/i18n"
@@ -28,6 +29,7 @@ func (t *turn) giveFloor(id string) {
 type addressees struct {
 	first  string
 	others []string
+	reason report.Reason
 }
 
 func (a addressees) equal(b addressees) bool {
@@ -36,14 +38,36 @@ func (a addressees) equal(b addressees) bool {
 
 func (t *turn) addresseesOf(ctx context.Context, m chat.Message) addressees {
 	if t.Persona == nil || !t.HasScene() {
-		return addressees{first: t.addressee(ctx, m)}
+		return t.addressee(ctx, m)
 	}
 	repliedTo := ""
 	if p := t.repliedTo(ctx, m); p != nil {
 		repliedTo = p.ID
 	}
-	ids := (&persona.Set{Personas: t.recentScene(ctx).Answerers(m, repliedTo)}).IDs()
-	return addressees{first: ids[0], others: ids[1:]}
+	answerers, reason := t.recentScene(ctx).Answerers(m, repliedTo)
+	ids := (&persona.Set{Personas: answerers}).IDs()
+	return addressees{first: ids[0], others: ids[1:], reason: reason}
+}
+
+// reasonToSpeak returns why the persona who has the floor has it.
+func (t *turn) reasonToSpeak() report.Reason {
+	switch {
+	case !t.isPrompted():
+		return report.SpokeFirst
+	case t.isRetry() && len(t.speeches) == 1:
+		return report.Retried
+	case len(t.speeches) > 1 && !t.HasScene():
+		return report.Switched
+	case len(t.Spoken) > 0 && !t.answersPlayer():
+		return report.CalledOn
+	case t.addressedFor != "":
+		return t.addressedFor
+	case t.IsCued():
+		return report.Cued
+	case t.Fresh[len(t.Fresh)-1].To != "":
+		return report.Addressed
+	}
+	return report.ChannelsOwn
 }
 
 // owedSpeakers returns those whom the turn's messages have addressed after the first.
@@ -63,20 +87,26 @@ func (t *turn) nextInScene() (next *persona.Persona, isOwed bool) {
 	return heed.Scene{Cast: t.SceneCast()}.NextSpeaker(t.owedSpeakers(), speeches)
 }
 
-// addressee returns the id of the persona whom a message names or replies to, or "" for
-// the channel's own persona. An addressee gets the one turn.
-func (t *turn) addressee(ctx context.Context, m chat.Message) string {
+// addressee returns the persona whom a message names or replies to, if that is not the channel's
+// own. An addressee gets the one turn.
+func (t *turn) addressee(ctx context.Context, m chat.Message) addressees {
+	own := addressees{reason: report.ChannelsOwn}
 	if t.Persona == nil || t.IsLocked() {
-		return ""
+		return own
 	}
-	p := cmp.Or(t.Cast.ByID(m.To), t.Cast.CalledBy(m.Text))
+	named := t.Cast.CalledBy(m.Text)
+	p := cmp.Or(t.Cast.ByID(m.To), named)
+	reason := report.Addressed
 	if p == nil {
 		p = t.repliedTo(ctx, m)
+		reason = report.RepliedTo
+	} else if p == named {
+		reason = report.Named
 	}
 	if p == nil || p == t.Persona {
-		return ""
+		return own
 	}
-	return p.ID
+	return addressees{first: p.ID, reason: reason}
 }
 
 // repliedTo returns the persona to whose post a message replies, or nil.

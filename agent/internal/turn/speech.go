@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/store"
 )
@@ -27,6 +29,8 @@ type speech struct {
 	wasCutShort bool
 	// draft has the words that have been shown of an answer that the model has yet to finish.
 	draft string
+	// account becomes the speech's report.
+	account report.Report
 
 	// mu guards record, which the audience updates from its own goroutine.
 	mu     sync.Mutex
@@ -171,13 +175,16 @@ func (t *turn) trace(reply *store.Message) {
 	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.report.Shown)
 }
 
-func (t *turn) save(ctx context.Context, s *speech) error {
+func (t *turn) save(ctx context.Context, s *speech) error { return t.saveWithReport(ctx, s, nil) }
+
+// saveWithReport leaves any stored report as it is if account is nil.
+func (t *turn) saveWithReport(ctx context.Context, s *speech, account json.RawMessage) error {
 	r := t.runner
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.record.Time = r.Now().In(t.Zone)
 	return r.Tasks.UnlessErased(ctx, t.channel(), func() (err error) {
-		s.record, err = r.Store.SaveReply(ctx, t.channel(), t.epoch, s.record)
+		s.record, err = r.Store.SaveReportedReply(ctx, t.channel(), t.epoch, s.record, account)
 		if errors.Is(err, store.ErrStale) { // Another process has erased something.
 			r.Tasks.Cancel(ctx, erase.ErrForgotten)
 		}
@@ -189,7 +196,8 @@ func (t *turn) save(ctx context.Context, s *speech) error {
 // speech back, but an erasure does, and then leaves it open.
 func (t *turn) closeSpeech(ctx context.Context) error {
 	s := t.speech()
-	err := t.save(ctx, s)
+	account, err := t.reportOf(s)
+	err = errors.Join(err, t.saveWithReport(ctx, s, account))
 	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
+	"omen/agent/internal/report"
 	"omen/agent/internal/storage"
 	"omen/agent/llm"
 	"omen/agent/skill"
@@ -83,6 +84,12 @@ type turn struct {
 	prompt.Input
 	// report is that of the last request.
 	report prompt.Report
+	// addressedFor is why the message's addressees were chosen. A turn that is taken up from the store does not know.
+	addressedFor report.Reason
+	// decisions has what the router has decided since the last speech of a scene.
+	decisions []report.Decision
+	// waitingSince is when the turn began, or in a scene when the speech before ended.
+	waitingSince time.Time
 
 	audience chat.Audience
 	// speeches has one speech for each persona who has had the floor. The last is under way.
@@ -138,6 +145,8 @@ func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *attempt)
 		attempt:  earlier,
 		epoch:    s.Session.Epoch,
 		quoted:   map[string]store.Message{},
+
+		waitingSince: r.Now(),
 	}
 }
 

@@ -77,6 +77,9 @@ func (t *txn) dropReportsOf(c *channel, lost, read []store.Message) {
 	var orphans []int64
 	heirs := map[int64]int64{}
 	for _, m := range read {
+		if m.Report == 0 && m.OtherTakes == nil {
+			continue
+		}
 		for _, take := range m.Takes() {
 			switch {
 			case !slices.Contains(c.Reports, take.Report):
