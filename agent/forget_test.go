@@ -216,6 +216,13 @@ func TestNoForgottenOrForeignTextReachesTheModel(t *testing.T) {
 		}
 		r.Settle(t.Context())
 		check(-1)
+		var forgotten []string
+		for _, secret := range all {
+			if secret.forgotten {
+				forgotten = append(forgotten, secret.text)
+			}
+		}
+		r.checkReports(forgotten)
 		for i, place := range places {
 			r.say(place, "Aki", "宝物は？ Any treasure?")
 			check(i)

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/agent/memory"
 	"omen/agent/persona"
@@ -17,6 +18,15 @@ import (
 	_ "omen/internal/testkit" // It seeds the property tests.
 	"omen/store"
 )
+
+func tokensTaken(r Report) (tokens int) {
+	for _, part := range r.Parts {
+		if part.Outcome != report.Cut {
+			tokens += part.Tokens
+		}
+	}
+	return tokens
+}
 
 func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
 	text := func(t *rapid.T, most int) string {
@@ -56,6 +66,9 @@ func TestEveryPromptFitsAndKeepsWholeTurns(t *testing.T) {
 		}
 		if size := room.Size(req); size > room.Context-room.Context/16+8 {
 			t.Fatalf("%d tokens leave no room for a reply in %d", size, room.Context)
+		}
+		if counted, size := tokensTaken(report), room.Size(req); counted < size*9/10-64 || counted > size*11/10 {
+			t.Fatalf("the report counts %d of %d tokens: %+v", counted, size, report.Parts)
 		}
 		if req.Messages[0].FromModel || !strings.Contains(req.Messages[len(req.Messages)-1-len(p.Rounds)].Text, "newest") || report.FoldThrough%2 != 0 {
 			t.Fatalf("a turn was cut in two, or the newest message lost; folding through %d", report.FoldThrough)
