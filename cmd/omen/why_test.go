@@ -33,3 +33,8 @@ func TestWhyThisReplyIsPrivateAndTurnsItsPages(t *testing.T) {
 	testkit.Contains(t, second.Content, "伝承")
 	testkit.Lacks(t, second.Content, "It was called by name")
 }
+
+func TestWhyExplainsTheLastReplyInTheTerminal(t *testing.T) {
+	got := newInstall(t).expect(0, "雪_だるま\n/why\n", "chat")
+	testkit.Contains(t, got.stderr, "It is the channel's character", "雪_だるま")
+}

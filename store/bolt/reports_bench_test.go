@@ -20,6 +20,7 @@ func BenchmarkRecentlyReported(b *testing.B) {
 	s, err := Open(filepath.Join(b.TempDir(), "omen.db"), Options{})
 	testkit.Must(b, err)
 	defer s.Close()
+	reports := s.(store.Reports)
 	past := make([]store.Message, messagesEach)
 	for i := range past {
 		past[i] = store.Message{ID: fmt.Sprint(i), Author: "aki", Text: "こんにちは", Time: time.Now()}
@@ -35,14 +36,14 @@ func BenchmarkRecentlyReported(b *testing.B) {
 				_, err = s.Import(b.Context(), place.Channel, past)
 			}
 			for n := 0; n < store.MaxReports && err == nil; n++ {
-				_, err = s.SaveReportedReply(b.Context(), place.Channel, 0, store.Message{Persona: "masaru", Text: "やあ", Time: time.Now()}, report)
+				_, err = reports.SaveReportedReply(b.Context(), place.Channel, 0, store.Message{Persona: "masaru", Text: "やあ", Time: time.Now()}, report)
 			}
 			return err
 		})
 	}
 	testkit.Must(b, fill.Wait())
 	for b.Loop() {
-		found, err := s.RecentlyReported(b.Context(), "", 50)
+		found, err := reports.RecentlyReported(b.Context(), "", 50)
 		testkit.Must(b, err)
 		testkit.Equal(b, len(found), 50)
 	}
