@@ -17,8 +17,11 @@ type Fault struct {
 
 var placedCause = i18n.Text{EN: "%s, line %d: %s", JA: "%s の %d 行目: %s"}
 
+// Text is the fault with its place, in both languages.
+func (f Fault) Text() i18n.Text { return placedCause.With(f.File, f.Line, f.Cause) }
+
 // In words the fault with its place.
-func (f Fault) In(lang string) string { return placedCause.In(lang, f.File, f.Line, f.Cause.In(lang)) }
+func (f Fault) In(lang string) string { return f.Text().In(lang) }
 
 // List is an error with one fault or more.
 type List []Fault

@@ -8,6 +8,14 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textDidYouMean = i18n.Text{EN: "did you mean %s?", JA: "%s の間違いではありませんか？"}
+	textNoChoices  = i18n.Text{EN: "there are none", JA: "選べるものがありません"}
+	textChooseFrom = i18n.Text{EN: "choose from %s", JA: "次の中から選んでください：%s"}
 )
 
 // Fold reduces a name to its letters and digits, in one case, width and kind
@@ -126,15 +134,18 @@ func allowedMistakes(length int) int {
 	return 2
 }
 
-// Hint returns a sentence that suggests the closest known name, or lists them.
-func Hint(name string, known []string) string {
+// Hint is Suggest in English, for a model to read.
+func Hint(name string, known []string) string { return Suggest(name, known).EN }
+
+// Suggest returns a sentence that suggests the closest known name, or lists them.
+func Suggest(name string, known []string) i18n.Text {
 	if closest := Closest(name, known); closest != "" {
-		return "did you mean " + closest + "?"
+		return textDidYouMean.With(closest)
 	}
 	if len(known) == 0 {
-		return "there are none"
+		return textNoChoices
 	}
-	return "choose from " + strings.Join(known, ", ")
+	return textChooseFrom.With(strings.Join(known, ", "))
 }
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.
