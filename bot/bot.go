@@ -3,8 +3,6 @@ package bot
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -12,8 +10,11 @@ import (
 	"sync/atomic"
 
 	"omen/agent"
+	"omen/internal/i18n"
 	"omen/store"
 )
+
+var textUnreachable = i18n.Text{EN: "reach Discord: %w", JA: "Discord に接続できません：%w"}
 
 // API is Discord's own REST address.
 const API = "https://discord.com/api"
@@ -36,10 +37,16 @@ type Config struct {
 }
 
 // ErrToken means that Discord refused the token.
-var ErrToken = errors.New(`the token in DISCORD_TOKEN was refused. To get a new one:
+var ErrToken = i18n.Errorf(i18n.Text{
+	EN: `the token in DISCORD_TOKEN was refused. To get a new one:
   1. Open https://discord.com/developers/applications and choose your application.
   2. On its Bot page, press Reset Token and copy the token (not the client secret or public key).
-  3. Put it in .env as DISCORD_TOKEN=…, and start Omen again`)
+  3. Put it in .env as DISCORD_TOKEN=…, and start Omen again`,
+	JA: `DISCORD_TOKEN のトークンが Discord に拒否されました。次の手順で作り直してください。
+  1. https://discord.com/developers/applications を開き、アプリケーションを選びます。
+  2. Bot ページで Reset Token を押し、トークンをコピーします（Client Secret や Public Key ではありません）。
+  3. .env に DISCORD_TOKEN=… と書き、Omen を起動し直します`,
+})
 
 // IntentRemedy says how to let the bot read all messages.
 const IntentRemedy = "open https://discord.com/developers/applications, choose the application, turn on Message Content Intent on its Bot page, and restart Omen"
@@ -124,7 +131,7 @@ func Check(ctx context.Context, config Config) (Application, error) {
 		return Application{}, ErrToken
 	}
 	if err != nil {
-		return Application{}, fmt.Errorf("reach Discord: %w", err)
+		return Application{}, i18n.Errorf(textUnreachable, err)
 	}
 
 	const messageContentFlags = 1<<18 | 1<<19

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -13,7 +12,19 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/gorilla/websocket"
 
+	"omen/internal/i18n"
 	"omen/internal/wait"
+)
+
+var (
+	textTooFewShards = i18n.Text{
+		EN: "the bot needs more shards: restart it, with OMEN_SHARDS unset or a higher total: %w",
+		JA: "シャードが足りません。OMEN_SHARDS の設定を消すか総数を増やして、起動し直してください：%w",
+	}
+	textGatewayRefused = i18n.Text{
+		EN: "the gateway refused the connection for good: %w",
+		JA: "Discord のゲートウェイに接続を拒否されました。再接続はできません：%w",
+	}
 )
 
 // The codes with which Discord closes the gateway for good.
@@ -246,9 +257,9 @@ func (b *bot) onDisconnect(cause error, askedForContent bool) error {
 			b.Log.Warn("the Message Content intent is off, so the bot answers only mentions and DMs", "remedy", IntentRemedy)
 		}
 	case code == closeTooFewShards:
-		return fmt.Errorf("the bot needs more shards: restart it, with OMEN_SHARDS unset or a higher total: %w", cause)
+		return i18n.Errorf(textTooFewShards, cause)
 	case code >= closeBadShard && code <= closeIntentRefused:
-		return fmt.Errorf("the gateway refused the connection for good: %w", cause)
+		return i18n.Errorf(textGatewayRefused, cause)
 	case cause != nil:
 		b.Log.Warn("could not connect to Discord; trying again", "error", cause)
 	default:

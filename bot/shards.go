@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -11,9 +10,12 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
+	"omen/internal/i18n"
 	"omen/internal/wait"
 	"omen/store"
 )
+
+var textShardNotClaimed = i18n.Text{EN: "claim shard %d: %w", JA: "シャード %d を確保できません：%w"}
 
 const (
 	// identifyGap is the time that Discord demands between two new sessions
@@ -232,7 +234,7 @@ func (b *bot) runShard(ctx context.Context, s *shard) error {
 			return nil
 		}
 		if err != nil {
-			return fmt.Errorf("claim shard %d: %w", s.id, err)
+			return i18n.Errorf(textShardNotClaimed, s.id, err)
 		}
 		if time.Since(waitingSince) > resumableFor {
 			b.replaceLink(ctx, s)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"time"
+
+	"omen/internal/i18n"
 )
 
 // End stands for the newest message in a range of sequence numbers.
@@ -15,15 +17,21 @@ var (
 	// ErrStale refuses a write that was prepared before an erasure or correction.
 	ErrStale = errors.New("the channel's memory changed meanwhile")
 	// ErrInUse means that another process holds the store.
-	ErrInUse = errors.New("the store is in use by another Omen process")
+	ErrInUse = i18n.Errorf(i18n.Text{
+		EN: "the store is in use by another Omen process",
+		JA: "データストアは、ほかの Omen が使用中です",
+	})
 	// ErrFull refuses a persona past a server's limit.
 	ErrFull = errors.New("the server has as many personas as it may")
 	// ErrNotEmpty refuses a copy into a store that holds something.
-	ErrNotEmpty = errors.New("the target is not empty")
+	ErrNotEmpty = i18n.Errorf(i18n.Text{EN: "the target is not empty", JA: "コピー先が空ではありません"})
 )
 
 // ErrKey means that the store is encrypted with another key than the one given.
-var ErrKey = errors.New("the store is encrypted, and this is not its key")
+var ErrKey = i18n.Errorf(i18n.Text{
+	EN: "the store is encrypted, and this is not its key",
+	JA: "データストアは、別のキーで暗号化されています",
+})
 
 // Store keeps sessions and their memory. Each method is one transaction and is
 // safe for concurrent use. A change function may run more than once.

@@ -1,29 +1,33 @@
 package llm
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
+
+	"omen/internal/i18n"
 )
 
 // These are the causes for which a server refuses a request for good. Match them with errors.Is.
 var (
 	// ErrRejected means that the server refused a request, and that no setting, parameter or
 	// overflow explains why. What the prompt says may be the cause.
-	ErrRejected = errors.New("the model server rejected the request")
+	ErrRejected = i18n.Errorf(i18n.Text{EN: "the model server rejected the request", JA: "モデルのサーバーにリクエストを拒否されました"})
 	// ErrFiltered means that a content filter stopped the request or its reply. Such an error
 	// also matches ErrRejected.
-	ErrFiltered = errors.New("the provider's content filter stopped the request")
+	ErrFiltered = i18n.Errorf(i18n.Text{
+		EN: "the provider's content filter stopped the request",
+		JA: "プロバイダーのコンテンツフィルターに止められました",
+	})
 	// ErrKey means that the server does not accept the API key.
-	ErrKey = errors.New("check the API key")
+	ErrKey = i18n.Errorf(i18n.Text{EN: "check the API key", JA: "API キーを確認してください"})
 	// ErrCredit means that the account cannot pay for the request.
-	ErrCredit = errors.New("the account is out of credit")
+	ErrCredit = i18n.Errorf(i18n.Text{EN: "the account is out of credit", JA: "アカウントの残高が足りません"})
 	// ErrQuota means that the account has used up its allowance for the day, or for some other long time.
-	ErrQuota = errors.New("the account has reached its usage limit for now")
+	ErrQuota = i18n.Errorf(i18n.Text{EN: "the account has reached its usage limit for now", JA: "アカウントが現在の利用上限に達しています"})
 	// ErrUnknownModel means that the server has no such model, or none that the key may use.
-	ErrUnknownModel = errors.New("check the model's name and the base URL")
+	ErrUnknownModel = i18n.Errorf(i18n.Text{EN: "check the model's name and the base URL", JA: "モデル名とサーバーのアドレスを確認してください"})
 )
 
 var (

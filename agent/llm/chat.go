@@ -10,8 +10,11 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
+
+var textDidYouMean = i18n.Text{EN: "%s: %w; did you mean %s?", JA: "%s: %w。%s の間違いではありませんか？"}
 
 const (
 	maxTries = 3
@@ -22,7 +25,7 @@ const (
 )
 
 // ErrEmpty means that the model had nothing to say, twice.
-var ErrEmpty = errors.New("the model's reply was empty")
+var ErrEmpty = i18n.Errorf(i18n.Text{EN: "the model's reply was empty", JA: "モデルの返事が空でした"})
 
 // errAdjusted means that an attempt has changed a limit, and is to be made again at once.
 // Each such limit moves only one way and only so far, so the attempts come to an end.
@@ -183,7 +186,7 @@ func (x *exchange) accept(reply Reply, changes *adaptation) (Reply, error) {
 // explain adds the model's name to a refusal, and suggests a listed name if it looks misspelt.
 func (m *model) explain(err error) error {
 	if meant := spelling.Closest(m.name, m.server.chatModels()); meant != "" && meant != m.name {
-		return fmt.Errorf("%s: %w; did you mean %s?", m.name, err, meant)
+		return i18n.Errorf(textDidYouMean, m.name, err, meant)
 	}
 	return fmt.Errorf("%s: %w", m.name, err)
 }

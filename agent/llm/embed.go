@@ -2,10 +2,23 @@ package llm
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textNotEmbedded = i18n.Text{EN: "embed with %s: %w", JA: "%s で埋め込みを作れません：%w"}
+	textVectorCount = i18n.Text{
+		EN: "embed with %s: got %d vectors for %d texts",
+		JA: "%[1]s で埋め込みを作れません：%[3]d 件の文に対して、ベクトルが %[2]d 件返りました",
+	}
+	textVectorLength = i18n.Text{
+		EN: "embed with %s: the vectors are empty or of unequal length",
+		JA: "%s で埋め込みを作れません：ベクトルが空か、長さがそろっていません",
+	}
 )
 
 type doer func(*http.Request) (*http.Response, error)
@@ -35,11 +48,11 @@ func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	request := openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(r.Model)}
 	answer, err := openai.NewClientWithConfig(config).CreateEmbeddings(ctx, request)
 	if err != nil {
-		return nil, fmt.Errorf("embed with %s: %w", r.Model, err)
+		return nil, i18n.Errorf(textNotEmbedded, r.Model, err)
 	}
 	spend(ctx, embeddingUsage(answer.Usage, texts))
 	if len(answer.Data) != len(texts) {
-		return nil, fmt.Errorf("embed with %s: got %d vectors for %d texts", r.Model, len(answer.Data), len(texts))
+		return nil, i18n.Errorf(textVectorCount, r.Model, len(answer.Data), len(texts))
 	}
 	vectors := make([][]float32, len(texts))
 	for i, item := range answer.Data {
@@ -53,7 +66,7 @@ func (r Route) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	}
 	for _, vector := range vectors {
 		if len(vector) == 0 || len(vector) != len(vectors[0]) {
-			return nil, fmt.Errorf("embed with %s: the vectors are empty or of unequal length", r.Model)
+			return nil, i18n.Errorf(textVectorLength, r.Model)
 		}
 	}
 	return vectors, nil

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+
+	"omen/internal/i18n"
 )
 
 const (
@@ -19,7 +21,10 @@ const (
 var (
 	// errDone is the server's word that the stream is whole.
 	errDone    = errors.New("[DONE]")
-	errTooLong = errors.New("the model server sent far more than a reply can hold")
+	errTooLong = i18n.Errorf(i18n.Text{
+		EN: "the model server sent far more than a reply can hold",
+		JA: "モデルのサーバーから、返事としては大きすぎるデータが届きました",
+	})
 )
 
 // events reads the payloads of a stream of server-sent events, or a plain JSON body as one

@@ -16,6 +16,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"omen/agent/llm/internal/sift"
+	"omen/internal/i18n"
 )
 
 const (
@@ -31,8 +32,11 @@ const (
 )
 
 var (
-	errSilent = errors.New("the model server went silent; if it is only slow, raise its timeout in personas.yaml")
-	errCut    = errors.New("the model server cut its reply short")
+	errSilent = i18n.Errorf(i18n.Text{
+		EN: "the model server went silent; if it is only slow, raise its timeout in personas.yaml",
+		JA: "モデルのサーバーから応答がありません。遅いだけなら、personas.yaml の timeout を延ばしてください",
+	})
+	errCut = i18n.Errorf(i18n.Text{EN: "the model server cut its reply short", JA: "モデルのサーバーからの返事が途中で切れました"})
 )
 
 // exchange is one HTTP request and the stream that answers it. It is also

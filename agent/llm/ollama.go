@@ -5,12 +5,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
+
+	"omen/internal/i18n"
 )
+
+var textPullFirst = i18n.Text{
+	EN: "%w: run `ollama pull %s`, or choose another with OMEN_MODEL",
+	JA: "%w。`ollama pull %s` を実行するか、OMEN_MODEL で別のモデルを選んでください",
+}
 
 // Ollama cuts a prompt that is too long without a word, persona and all. So its
 // context and the model's token weights must be known before the first request.
@@ -54,7 +60,7 @@ const weighingSample = "今夜は星がよく見えますね。昨日の会議�
 func (p *Provider) probeOllama(ctx context.Context, m *model) error {
 	show, err := p.ollamaShow(ctx, m.server, m.name)
 	if r, ok := errors.AsType[*refusal](err); ok && r.status == http.StatusNotFound && strings.Contains(r.message, m.name) {
-		return fmt.Errorf("%w: run `ollama pull %s`, or choose another with OMEN_MODEL", err, m.name)
+		return i18n.Errorf(textPullFirst, err, m.name)
 	}
 	if show.Capabilities != nil {
 		m.NativeTools = slices.Contains(show.Capabilities, "tools")

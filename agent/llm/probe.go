@@ -6,14 +6,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
+
+	"omen/internal/i18n"
 )
+
+var textUnreachable = i18n.Text{EN: "reach the model server: %w", JA: "モデルのサーバーに接続できません：%w"}
 
 // The local servers that Omen recognises.
 const (
@@ -174,7 +177,7 @@ func (p *Provider) probeServer(ctx context.Context) (*server, error) {
 	r, refused := errors.AsType[*refusal](s.listErr)
 	isLoading := refused && r.status == http.StatusServiceUnavailable && strings.Contains(r.message, llamaLoading)
 	if s.listErr != nil && (!refused || isLoading) {
-		return nil, fmt.Errorf("reach the model server: %w", s.listErr)
+		return nil, i18n.Errorf(textUnreachable, s.listErr)
 	}
 	if refused && r.status == http.StatusNotFound && s.root() != s.baseURL {
 		// A few APIs have no /v1.

@@ -15,6 +15,24 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textRedirects  = i18n.Text{EN: "too many redirects", JA: "リダイレクトが多すぎます"}
+	textBadAddress = i18n.Text{
+		EN: "not an address such as http://localhost:11434/v1",
+		JA: "アドレスは http://localhost:11434/v1 のように書いてください",
+	}
+	textNoneListed = i18n.Text{
+		EN: "%w, and the server lists none: install one, or set OMEN_MODEL",
+		JA: "%w。サーバーにもモデルがありません。モデルをインストールするか、OMEN_MODEL を設定してください",
+	}
+	textSeveralListed = i18n.Text{
+		EN: "%w: set OMEN_MODEL to one of the server's %d, such as %s",
+		JA: "%w。サーバーにある %d 個のモデルから1つを、OMEN_MODEL に設定してください（例：%s）",
+	}
 )
 
 // OpenAI is the address used when no other is set.
@@ -91,7 +109,7 @@ var httpClient = func() *http.Client {
 func keepKeyHome(req *http.Request, via []*http.Request) error {
 	const maxRedirects = 10
 	if len(via) >= maxRedirects {
-		return errors.New("too many redirects")
+		return i18n.Errorf(textRedirects)
 	}
 	if req.URL.Host != via[0].URL.Host {
 		req.Header.Del(anthropicKeyHeader)
@@ -110,7 +128,7 @@ func ParseBaseURL(address string) (string, error) {
 	u, err := url.Parse(address)
 	isHTTP := err == nil && (u.Scheme == "http" || u.Scheme == "https")
 	if !isHTTP || u.Hostname() == "" || u.RawQuery != "" {
-		return "", errors.New("not an address such as http://localhost:11434/v1")
+		return "", i18n.Errorf(textBadAddress)
 	}
 	hasOtherPort := u.Port() != "" && u.Port() != "443"
 	if schemeless && (isLocal(u.Hostname()) || hasOtherPort) {
@@ -261,7 +279,7 @@ func (p *Provider) forget() {
 }
 
 // ErrNoModel means that no model is named and the server has several or none.
-var ErrNoModel = errors.New("no model is chosen")
+var ErrNoModel = i18n.Errorf(i18n.Text{EN: "no model is chosen", JA: "モデルが選ばれていません"})
 
 // OnlyModel returns the server's one chat model.
 func (p *Provider) OnlyModel(ctx context.Context) (string, error) {
@@ -275,10 +293,10 @@ func (p *Provider) OnlyModel(ctx context.Context) (string, error) {
 	}
 	p.forget() // A model may be installed later.
 	if len(names) == 0 {
-		return "", errors.Join(fmt.Errorf("%w, and the server lists none: install one, or set OMEN_MODEL", ErrNoModel), s.listErr)
+		return "", errors.Join(i18n.Errorf(textNoneListed, ErrNoModel), s.listErr)
 	}
 	examples := strings.Join(names[:min(len(names), 5)], ", ")
-	return "", fmt.Errorf("%w: set OMEN_MODEL to one of the server's %d, such as %s", ErrNoModel, len(names), examples)
+	return "", i18n.Errorf(textSeveralListed, ErrNoModel, len(names), examples)
 }
 
 // Listing says what a server is and which chat models it offers.
@@ -288,7 +306,7 @@ type Listing struct {
 }
 
 // ErrNoList means that a server answers, but has no list of its models or refuses to give it.
-var ErrNoList = errors.New("the server does not list its models")
+var ErrNoList = i18n.Errorf(i18n.Text{EN: "the server does not list its models", JA: "サーバーからモデルの一覧を取得できません"})
 
 // List asks the server afresh.
 func (p *Provider) List(ctx context.Context) (Listing, error) {

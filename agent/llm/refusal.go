@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -13,6 +12,12 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/internal/i18n"
+)
+
+var (
+	textRefused   = i18n.Text{EN: "the model server answered %d: %s", JA: "モデルのサーバーがエラー %d を返しました：%s"}
+	textWithCause = i18n.Text{EN: "%s (%v)", JA: "%s（%v）"}
 )
 
 // refusal is an error that a server answered with.
@@ -26,12 +31,15 @@ type refusal struct {
 	context, promptTokens int
 }
 
-func (r *refusal) Error() string {
-	hint := ""
+func (r *refusal) Error() string { return r.In(i18n.English) }
+
+// In words the refusal in a language. The server's own message stays as it is.
+func (r *refusal) In(lang string) string {
+	text := textRefused.With(r.status, clip.To(cmp.Or(r.shown, r.message), 400))
 	if cause := r.cause(); cause != nil && cause != ErrRejected {
-		hint = " (" + cause.Error() + ")"
+		text = textWithCause.With(text, cause)
 	}
-	return fmt.Sprintf("the model server answered %d: %s%s", r.status, clip.To(cmp.Or(r.shown, r.message), 400), hint)
+	return text.In(lang)
 }
 
 // longestRefusal is how many characters of a server's error are read.

@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	fastjson "github.com/segmentio/encoding/json"
+
+	"omen/internal/i18n"
 )
 
 // outOfTokens is the finish_reason of a reply that has reached its limit.
 const outOfTokens = "length"
 
 // errUnreadable stands for the decoder's error, which would quote the chunk.
-var errUnreadable = errors.New("a chunk is not the JSON of a reply")
+var errUnreadable = i18n.Errorf(i18n.Text{EN: "a chunk is not the JSON of a reply", JA: "届いたデータを、返事の JSON として読めません"})
 
 type chunk struct {
 	Choices []struct {

@@ -8,7 +8,14 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"omen/internal/i18n"
 )
+
+var textHarmsTheRest = i18n.Text{
+	EN: "%s cannot take the card without harm to the rest; try another --id",
+	JA: "このカードを追加すると、%s のほかの部分が変わってしまいます。別の --id を試してください",
+}
 
 // maxImportedID leaves room in an id for a suffix such as _2.
 const maxImportedID = 58
@@ -109,7 +116,7 @@ func (d *Draft) Text() (string, error) {
 	// Anchors and merge keys could carry an edit further than it was meant to go.
 	after, err := Parse(d.filename, text, d.env)
 	if err != nil || !d.leavesTheRestAlone(after) {
-		return "", errors.Join(errors.New(d.filename+" cannot take the card without harm to the rest; try another --id"), err)
+		return "", errors.Join(i18n.Errorf(textHarmsTheRest, d.filename), err)
 	}
 	return text, nil
 }

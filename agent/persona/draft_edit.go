@@ -1,14 +1,26 @@
 package persona
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"omen/internal/i18n"
 )
 
 // This file writes cards into the text of a personas file, line by line.
+
+var (
+	textAnchoredSection = i18n.Text{
+		EN: "personas: must stand in the file itself, not come from an anchor",
+		JA: "personas: はアンカーで参照せず、ファイルに直接書いてください",
+	}
+	textAnchoredPersona = i18n.Text{
+		EN: "%s comes from an anchor; try another --id",
+		JA: "%s はアンカーから参照されています。別の --id を試してください",
+	}
+)
 
 // cardKeys are the keys that an import sets or removes. A persona keeps its other keys.
 var cardKeys = []string{
@@ -28,7 +40,7 @@ func setPersonas(text string, ids []string, cards map[string]*yaml.Node) (string
 	}
 	heading, personas := lookUp(root.Content[0], "personas")
 	if heading == nil || (personas.Kind != yaml.MappingNode && !isNull(personas)) {
-		return "", errors.New("personas: must stand in the file itself, not come from an anchor")
+		return "", i18n.Errorf(textAnchoredSection)
 	}
 
 	e := lineEditor{lines: strings.Split(strings.TrimRight(text, "\n"), "\n")}
@@ -170,7 +182,7 @@ func (e *lineEditor) addNewPersonas(heading, personas *yaml.Node, ids []string, 
 
 func (e *lineEditor) updatePersona(persona keyValue, card *yaml.Node) error {
 	if persona.value.Kind != yaml.MappingNode {
-		return errors.New(persona.key.Value + " comes from an anchor; try another --id")
+		return i18n.Errorf(textAnchoredPersona, persona.key.Value)
 	}
 	if err := e.addMissingFields(persona, card); err != nil {
 		return err

@@ -2,14 +2,16 @@ package persona
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"sync"
 
+	"omen/internal/i18n"
 	"omen/internal/textfile"
 )
+
+var textUnreadable = i18n.Text{EN: "read the personas: %w", JA: "キャラクターのファイルを読み込めません：%w"}
 
 // MaxFile is the largest size of a personas file, in bytes.
 const MaxFile = 32 << 20
@@ -38,7 +40,7 @@ func Open(path, builtIn string, env Environment, log *slog.Logger) (*File, error
 	case errors.Is(err, fs.ErrNotExist) && builtIn != "":
 		f.set, err = Parse("the built-in personas", builtIn, env)
 	default:
-		err = fmt.Errorf("read the personas: %w", err)
+		err = i18n.Errorf(textUnreadable, err)
 	}
 	if err != nil {
 		return nil, err

@@ -12,6 +12,23 @@ import (
 	"omen/internal/i18n"
 )
 
+var (
+	textLifeSize = i18n.Text{
+		EN: "a life has from 1 to %d needs, from 1 to %d actions, and at most as many gifts",
+		JA: "life には、needs を1〜%d個、actions を1〜%d個書いてください。gifts の上限は actions と同じです",
+	}
+	textShortTick   = i18n.Text{EN: "a tick must last at least %v", JA: "tick は %v 以上にしてください"}
+	textEmptyRange  = i18n.Text{EN: "the max of %s must be above its min", JA: "%s の max は min より大きくしてください"}
+	textUnreachable = i18n.Text{
+		EN: "%s requires more %s than its max of %v",
+		JA: "%s の requires にある %s が、max の %v を超えています",
+	}
+	textIncompleteEvent = i18n.Text{
+		EN: "an event needs a chance and a description",
+		JA: "イベントには chance と description が必要です",
+	}
+)
+
 // The limits keep a life within a prompt and a Discord embed.
 const (
 	maxNeeds     = 20
@@ -48,7 +65,7 @@ func (p *parser) life(n *yaml.Node) *life.Rules {
 	tooFew := len(rules.Needs) == 0 || len(rules.Actions) == 0
 	tooMany := len(rules.Needs) > maxNeeds || len(rules.Actions) > maxActions || len(rules.Gifts) > maxActions
 	if len(p.faults) == faultsBefore && (tooFew || tooMany) {
-		p.fail(n, "a life has from 1 to %d needs, from 1 to %d actions, and at most as many gifts", maxNeeds, maxActions)
+		p.fail(n, textLifeSize, maxNeeds, maxActions)
 	}
 	return rules
 }
@@ -56,7 +73,7 @@ func (p *parser) life(n *yaml.Node) *life.Rules {
 func (p *parser) tick(n *yaml.Node) time.Duration {
 	tick := p.duration(n)
 	if tick > 0 && tick < shortestTick {
-		p.fail(n, "a tick must last at least %v", shortestTick)
+		p.fail(n, textShortTick, shortestTick)
 	}
 	return tick
 }
@@ -94,7 +111,7 @@ func (p *parser) need(key, n *yaml.Node) life.Need {
 	need.BestLow = best == "low" || (best == "" && need.Drift > 0)
 	need.Start = (need.Min + need.Max) / 2
 	if need.Min >= need.Max {
-		p.fail(key, "the max of %s must be above its min", need.ID)
+		p.fail(key, textEmptyRange, need.ID)
 	} else if start != nil {
 		need.Start = p.number(start, need.Min, need.Max)
 	}
@@ -140,7 +157,7 @@ func (p *parser) action(key, n *yaml.Node, rules *life.Rules) life.Action {
 	})
 	for _, need := range rules.Needs {
 		if least, required := a.Requires[need.ID]; required && least > need.Max {
-			p.fail(key, "%s requires more %s than its max of %v", a.ID, need.ID, need.Max)
+			p.fail(key, textUnreachable, a.ID, need.ID, need.Max)
 		}
 	}
 	return a
@@ -153,7 +170,7 @@ func (p *parser) event(n *yaml.Node, rules *life.Rules) (e life.Event) {
 		"effects":     func(n *yaml.Node) { e.Effects = p.amounts(n, rules) },
 	})
 	if wellFormed && (e.Chance == 0 || e.Description.EN == "") {
-		p.fail(n, "an event needs a chance and a description")
+		p.fail(n, textIncompleteEvent)
 	}
 	return e
 }

@@ -10,6 +10,14 @@ import (
 	"omen/internal/i18n"
 )
 
+var (
+	textIncompleteLore = i18n.Text{
+		EN: "a piece of lore needs a text, and keys or constant: true",
+		JA: "ロアには text と、keys または constant: true が必要です",
+	}
+	textIgnored = i18n.Text{EN: "%v, so it is ignored", JA: "%v。このキーワードは無視します"}
+)
+
 // Trigger says when a piece of lore enters the prompt.
 type Trigger = lorebook.Trigger
 
@@ -61,11 +69,11 @@ func (p *parser) lore(n *yaml.Node, macros Macros) Lore {
 	})
 	canTrigger := len(t.Keys) > 0 || t.Constant
 	if wellFormed && (text.EN == "" || !canTrigger) {
-		p.fail(n, "a piece of lore needs a text, and keys or constant: true")
+		p.fail(n, textIncompleteLore)
 	}
 	lore, faults := lorebook.Compile(t, text, macros.Fill)
 	for _, err := range faults {
-		p.warn(n, "%v, so it is ignored", err)
+		p.warn(n, textIgnored, err)
 	}
 	return lore
 }

@@ -2,7 +2,6 @@ package persona
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -10,7 +9,34 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"omen/agent/llm"
+	"omen/internal/fault"
 	"omen/internal/i18n"
+)
+
+var (
+	textNoPersonas = i18n.Text{
+		EN: "there are no personas; add one under personas:, with a name and a prompt",
+		JA: "キャラクターが1人もいません。personas: の下に、name と prompt を付けて追加してください",
+	}
+	textBadID = i18n.Text{
+		EN: "the id %q must be up to 64 letters, digits, _ and -",
+		JA: "ID の %q は使えません。文字、数字、_、- で64文字以内にしてください",
+	}
+	textNameRefused = i18n.Text{
+		EN: "Discord refuses the name of %s for a webhook, so it posts as the bot",
+		JA: "%s の名前は Discord の Webhook に使えないため、ボットの名前で投稿します",
+	}
+	textNeedsName    = i18n.Text{EN: "%s needs a name", JA: "%s に name（名前）がありません"}
+	textNeedsPrompt  = i18n.Text{EN: "%s needs a prompt", JA: "%s に prompt（キャラクターの設定）がありません"}
+	textLongName     = i18n.Text{EN: "the name of %s is longer than %d characters", JA: "%s の名前が%d文字を超えています"}
+	textHalfDialogue = i18n.Text{EN: "a dialogue needs both user and reply", JA: "会話例には user と reply の両方が必要です"}
+	textKeyInFile    = i18n.Text{
+		EN: "api_key_env takes the name of a variable, such as LOCAL_KEY; the key itself goes in .env",
+		JA: "api_key_env には、LOCAL_KEY のような変数名を書きます。キーそのものは .env に書いてください",
+	}
+	textOwnFallback  = i18n.Text{EN: "%s cannot be its own fallback", JA: "%s の fallback に、それ自身は指定できません"}
+	textNeedsBaseURL = i18n.Text{EN: "%s needs a base_url", JA: "%s に base_url がありません"}
+	textBadBaseURL   = i18n.Text{EN: "base_url is %v", JA: "base_url が正しくありません：%v"}
 )
 
 // Environment is what a personas file depends on outside itself.
@@ -72,9 +98,10 @@ type parser struct {
 }
 
 // warn records a problem that does not stop the file from loading.
-func (p *parser) warn(n *yaml.Node, format string, args ...any) {
-	place := fmt.Sprintf("%s, line %d: ", p.filename, n.Line)
-	p.set.Warnings = append(p.set.Warnings, place+fmt.Sprintf(format, args...))
+func (p *parser) warn(n *yaml.Node, format i18n.Text, args ...any) {
+	warning := fault.Fault{File: p.filename, Line: n.Line, Cause: format.With(args...)}
+	p.set.MinorFaults = append(p.set.MinorFaults, warning)
+	p.set.Warnings = append(p.set.Warnings, warning.In(i18n.English))
 }
 
 // file reads the sections in a fixed order, because personas refer to the others.
@@ -94,7 +121,7 @@ func (p *parser) file(root *yaml.Node) {
 	}
 	if len(p.set.Personas) == 0 {
 		if len(p.faults) == 0 {
-			p.fail(root, "there are no personas; add one under personas:, with a name and a prompt")
+			p.fail(root, textNoPersonas)
 		}
 		return
 	}
@@ -133,7 +160,7 @@ func (p *parser) readProviders(providers *yaml.Node) {
 // id reads a key that must be a valid id.
 func (p *parser) id(key *yaml.Node) string {
 	if !ValidID(key.Value) {
-		p.fail(key, "the id %q must be up to 64 letters, digits, _ and -", key.Value)
+		p.fail(key, textBadID, key.Value)
 	}
 	return key.Value
 }
@@ -185,7 +212,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		persona.Lore = append(persona.Lore, p.lore(entry, persona.Macros(i18n.English)))
 	}
 	if NameRefused(persona.Name.EN) || NameRefused(persona.Name.JA) {
-		p.warn(key, "Discord refuses the name of %s for a webhook, so it posts as the bot", persona.ID)
+		p.warn(key, textNameRefused, persona.ID)
 	}
 	persona.HasOwnModel = persona.Provider != "" || persona.Model != ""
 	persona.Provider = cmp.Or(persona.Provider, DefaultProvider)
@@ -196,11 +223,11 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 func (p *parser) checkPersona(key *yaml.Node, persona *Persona) {
 	switch {
 	case persona.Name.EN == "":
-		p.fail(key, "%s needs a name", persona.ID)
+		p.fail(key, textNeedsName, persona.ID)
 	case persona.Prompt.EN == "":
-		p.fail(key, "%s needs a prompt", persona.ID)
+		p.fail(key, textNeedsPrompt, persona.ID)
 	case nameTooLong(persona.Name.EN) || nameTooLong(persona.Name.JA):
-		p.fail(key, "the name of %s is longer than %d characters", persona.ID, MaxName)
+		p.fail(key, textLongName, persona.ID, MaxName)
 	}
 }
 
@@ -227,7 +254,7 @@ func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 			"reply": func(n *yaml.Node) { dialogue.Reply = p.text(n) },
 		})
 		if wellFormed && (dialogue.User.EN == "" || dialogue.Reply.EN == "") {
-			p.fail(item, "a dialogue needs both user and reply")
+			p.fail(item, textHalfDialogue)
 		}
 		dialogues = append(dialogues, dialogue)
 	}
@@ -255,7 +282,7 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 		"api_key_env": func(n *yaml.Node) {
 			provider.KeyEnv = p.scalar(n)
 			if !variableName.MatchString(provider.KeyEnv) {
-				p.fail(n, "api_key_env takes the name of a variable, such as LOCAL_KEY; the key itself goes in .env")
+				p.fail(n, textKeyInFile)
 			}
 			provider.APIKey = p.getenv(provider.KeyEnv)
 		},
@@ -268,12 +295,12 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 		"fallback": func(n *yaml.Node) {
 			provider.Fallback = p.oneOf(n, "provider", names)
 			if provider.Fallback == key.Value {
-				p.fail(n, "%s cannot be its own fallback", key.Value)
+				p.fail(n, textOwnFallback, key.Value)
 			}
 		},
 	})
 	if wellFormed && provider.BaseURL == "" && provider.Supervisor == nil {
-		p.fail(key, "%s needs a base_url", key.Value)
+		p.fail(key, textNeedsBaseURL, key.Value)
 	}
 	return provider
 }
@@ -281,7 +308,7 @@ func (p *parser) provider(key, n *yaml.Node, names []string) Provider {
 func (p *parser) baseURL(n *yaml.Node) string {
 	address, err := llm.ParseBaseURL(p.scalar(n))
 	if err != nil {
-		p.fail(n, "base_url is %v", err)
+		p.fail(n, textBadBaseURL, err)
 	}
 	return address
 }

@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/life"
 	"omen/agent/llm"
+	"omen/internal/fault"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
@@ -102,6 +103,8 @@ type Set struct {
 	Variables []string
 	// Warnings describe problems that did not stop the file from loading.
 	Warnings []string
+	// MinorFaults are the Warnings with their lines, in both languages.
+	MinorFaults fault.List
 }
 
 // ByID returns the persona with the id, or nil.

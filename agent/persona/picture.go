@@ -11,6 +11,14 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textLargePicture    = i18n.Text{EN: "%s is not a file of at most %d MiB", JA: "%s は %d MiB 以下のファイルではありません"}
+	textNotPicture      = i18n.Text{EN: "%s is not a PNG, JPEG, WebP or GIF picture", JA: "%s は PNG、JPEG、WebP、GIF の画像ではありません"}
+	textPictureNotShown = i18n.Text{EN: "this picture is not shown: %v", JA: "この画像は表示されません：%v"}
 )
 
 // A picture is named by a web address, a file's path, or one of these prefixes.
@@ -52,7 +60,7 @@ func readPicture(picture string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > MaxPicture {
-		return nil, fmt.Errorf("%s is not a file of at most %d MiB", picture, MaxPicture>>20)
+		return nil, i18n.Errorf(textLargePicture, picture, MaxPicture>>20)
 	}
 	f, err := os.Open(picture)
 	if err != nil {
@@ -61,7 +69,7 @@ func readPicture(picture string, limit int64) ([]byte, error) {
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, limit))
 	if err == nil && !IsPicture(data) {
-		err = fmt.Errorf("%s is not a PNG, JPEG, WebP or GIF picture", picture)
+		err = i18n.Errorf(textNotPicture, picture)
 	}
 	return data, err
 }
@@ -78,7 +86,7 @@ func (p *parser) picture(n *yaml.Node) string {
 		picture = filepath.Join(filepath.Dir(p.filename), relative)
 	}
 	if _, err := readPicture(picture, sniffLength); err != nil {
-		p.warn(n, "this picture is not shown: %v", err)
+		p.warn(n, textPictureNotShown, err)
 	}
 	return picture
 }

@@ -6,8 +6,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
+
+var textBadRespelling = i18n.Text{EN: "%s cannot be used: %v", JA: "%s は正規表現として使えません：%v"}
 
 // Respelling corrects a word that a model gets wrong.
 type Respelling struct {
@@ -37,7 +40,7 @@ func (p *parser) respellings(n *yaml.Node) (all []Respelling) {
 			var err error
 			r.pattern, err = regexp.Compile(r.Wrong[1 : len(r.Wrong)-1])
 			if err != nil {
-				p.fail(key, "%s cannot be used: %v", r.Wrong, err)
+				p.fail(key, textBadRespelling, r.Wrong, err)
 			}
 		}
 		all = append(all, r)

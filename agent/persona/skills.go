@@ -12,6 +12,47 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v4"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textBadURL = i18n.Text{
+		EN: "url must start with http:// or https:// and a host, which cannot hold an {argument}",
+		JA: "url は http:// か https:// とホスト名で始めてください。ホスト名に {引数} は使えません",
+	}
+	textNeedsAllow = i18n.Text{
+		EN: "%s needs allow: [everyone], or the ids of users, roles, channels or servers",
+		JA: "%s には allow が必要です。[everyone] か、ユーザー・ロール・チャンネル・サーバーの ID を書いてください",
+	}
+	textOptionalPlaceholder = i18n.Text{
+		EN: "%s in the url of %s must be a required parameter",
+		JA: "%[2]s の url にある %[1]s は、required のパラメーターにしてください",
+	}
+	textBadSkillName = i18n.Text{
+		EN: "a skill's name must be up to 64 ASCII letters, digits, _ and -",
+		JA: "スキルの名前は、半角英数字、_、- で64文字以内にしてください",
+	}
+	textIncompleteSkill = i18n.Text{
+		EN: "%s needs a description, and a url under http",
+		JA: "%s には description と、http の下の url が必要です",
+	}
+	textBadSchema = i18n.Text{
+		EN: "parameters must be the JSON Schema of an object, with properties as keys and required as a list",
+		JA: "parameters には、オブジェクトの JSON Schema を書いてください。properties はキーと値、required はリストです",
+	}
+	textUnknownRequired = i18n.Text{
+		EN: "%q is required but is not among the properties",
+		JA: "%q は required にありますが、properties にありません",
+	}
+	textBadParameterType = i18n.Text{
+		EN: "the type of %s must be string, number, integer, boolean, array or object",
+		JA: "%s の type は、string、number、integer、boolean、array、object のどれかにしてください",
+	}
+	textCommandOrURL = i18n.Text{
+		EN: "%s needs either a command, as a list of words, or a url",
+		JA: "%s には、command（単語のリスト）か url のどちらか一方が必要です",
+	}
 )
 
 const (
@@ -106,7 +147,7 @@ func (p *parser) endpointFields(a *Access) fields {
 		"url": func(n *yaml.Node) {
 			a.URL = p.expand(n, a)
 			if a.Unset == nil && !isHTTPURL(a.URL) {
-				p.fail(n, "url must start with http:// or https:// and a host, which cannot hold an {argument}")
+				p.fail(n, textBadURL)
 			}
 		},
 	}
@@ -127,7 +168,7 @@ func (p *parser) allowList(n *yaml.Node) []string {
 
 func (p *parser) requireAllowList(key *yaml.Node, a Access) {
 	if a.Allow == nil {
-		p.fail(key, "%s needs allow: [everyone], or the ids of users, roles, channels or servers", key.Value)
+		p.fail(key, textNeedsAllow, key.Value)
 	}
 }
 
@@ -158,7 +199,7 @@ func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
 	}
 	for _, placeholder := range Placeholder.FindAllString(s.URL, -1) {
 		if !slices.Contains(s.Parameters.Required, strings.Trim(placeholder, "{}")) {
-			p.fail(key, "%s in the url of %s must be a required parameter", placeholder, key.Value)
+			p.fail(key, textOptionalPlaceholder, placeholder, key.Value)
 		}
 	}
 	return s
@@ -168,9 +209,9 @@ func (p *parser) checkHTTPSkill(key *yaml.Node, s HTTPSkill) {
 	lacksURL := s.URL == "" && s.Unset == nil // An unset variable may leave the URL empty.
 	switch {
 	case !toolName.MatchString(key.Value):
-		p.fail(key, "a skill's name must be up to 64 ASCII letters, digits, _ and -")
+		p.fail(key, textBadSkillName)
 	case s.Description == "" || lacksURL:
-		p.fail(key, "%s needs a description, and a url under http", key.Value)
+		p.fail(key, textIncompleteSkill, key.Value)
 	default:
 		p.requireAllowList(key, s.Access)
 	}
@@ -185,18 +226,18 @@ func (p *parser) schema(n *yaml.Node) *jsonschema.Schema {
 		_, err = schema.Resolve(nil)
 	}
 	if err != nil || schema.Type != "object" {
-		p.fail(n, "parameters must be the JSON Schema of an object, with properties as keys and required as a list")
+		p.fail(n, textBadSchema)
 		return &jsonschema.Schema{}
 	}
 	schema.PropertyOrder = p.propertyOrder(n)
 	for _, name := range schema.Required {
 		if schema.Properties[name] == nil {
-			p.fail(n, "%q is required but is not among the properties", name)
+			p.fail(n, textUnknownRequired, name)
 		}
 	}
 	for name, property := range schema.Properties {
 		if property == nil || !slices.Contains(parameterTypes, property.Type) {
-			p.fail(n, "the type of %s must be string, number, integer, boolean, array or object", name)
+			p.fail(n, textBadParameterType, name)
 		}
 	}
 	return schema
@@ -231,7 +272,7 @@ func (p *parser) mcpServer(key, n *yaml.Node) MCPServer {
 	}
 	bothOrNeither := (s.Command == nil) == (s.URL == "")
 	if bothOrNeither && s.Unset == nil {
-		p.fail(key, "%s needs either a command, as a list of words, or a url", key.Value)
+		p.fail(key, textCommandOrURL, key.Value)
 		return s
 	}
 	p.requireAllowList(key, s.Access)

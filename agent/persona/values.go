@@ -18,9 +18,25 @@ import (
 // This file reads plain values from YAML nodes. Each method records a fault if the
 // node does not hold its kind of value.
 
+var (
+	textNotScalar = i18n.Text{
+		EN: `expected text here; put it in quotes if it starts with [ or {, or contains ": "`,
+		JA: "ここには文字列を書いてください。[ や { で始まる文や、「: 」を含む文は、引用符で囲みます",
+	}
+	textNotNumber   = i18n.Text{EN: "%q is not a number from %v to %v", JA: "%q は %v〜%v の数値ではありません"}
+	textNotInteger  = i18n.Text{EN: "%q is not a whole number of at least %d", JA: "%q は %d 以上の整数ではありません"}
+	textNotBoolean  = i18n.Text{EN: "%q is not true or false", JA: "%q ではなく、true か false を書いてください"}
+	textNotDuration = i18n.Text{
+		EN: "%q is not a length of time such as 90s, 5m or 2h",
+		JA: "%q は時間の長さとして読めません。90s、5m、2時間 のように書いてください",
+	}
+	textUnknownName = i18n.Text{EN: "unknown %s %q; %s", JA: "%s に %q は指定できません。%s"}
+	textNotJSON     = i18n.Text{EN: "this must be keys and values that JSON can hold", JA: "ここには、JSON で表せるキーと値を書いてください"}
+)
+
 func (d *document) scalar(n *yaml.Node) string {
 	if n.Kind != yaml.ScalarNode {
-		d.fail(n, `expected text here; put it in quotes if it starts with [ or {, or contains ": "`)
+		d.fail(n, textNotScalar)
 	}
 	if n.Style == 0 && swallowedSyntax.MatchString(n.Value) {
 		d.swallowedSyntax = true
@@ -42,7 +58,7 @@ func (d *document) halfWidthScalar(n *yaml.Node) string { return norm.NFKC.Strin
 func (d *document) number(n *yaml.Node, least, most float64) float64 {
 	number, err := strconv.ParseFloat(d.halfWidthScalar(n), 64)
 	if err != nil || math.IsNaN(number) || number < least || number > most {
-		d.fail(n, "%q is not a number from %v to %v", n.Value, least, most)
+		d.fail(n, textNotNumber, n.Value, least, most)
 	}
 	return number
 }
@@ -50,7 +66,7 @@ func (d *document) number(n *yaml.Node, least, most float64) float64 {
 func (d *document) integer(n *yaml.Node, least int) int {
 	number, err := strconv.Atoi(d.halfWidthScalar(n))
 	if err != nil || number < least {
-		d.fail(n, "%q is not a whole number of at least %d", n.Value, least)
+		d.fail(n, textNotInteger, n.Value, least)
 	}
 	return number
 }
@@ -62,14 +78,14 @@ func (d *document) boolean(n *yaml.Node) bool {
 	case "false", "no", "off":
 		return false
 	}
-	d.fail(n, "%q is not true or false", n.Value)
+	d.fail(n, textNotBoolean, n.Value)
 	return false
 }
 
 func (d *document) duration(n *yaml.Node) time.Duration {
 	length, ok := i18n.ParseSpan(d.scalar(n))
 	if !ok {
-		d.fail(n, "%q is not a length of time such as 90s, 5m or 2h", n.Value)
+		d.fail(n, textNotDuration, n.Value)
 	}
 	return length
 }
@@ -78,7 +94,7 @@ func (d *document) duration(n *yaml.Node) time.Duration {
 func (d *document) oneOf(n *yaml.Node, kind string, known []string) string {
 	name := d.scalar(n)
 	if !slices.Contains(known, name) && n.Kind == yaml.ScalarNode {
-		d.fail(n, "unknown %s %q; %s", kind, name, spelling.Hint(name, known))
+		d.fail(n, textUnknownName, kind, name, spelling.Suggest(name, known))
 	}
 	return name
 }
@@ -91,7 +107,7 @@ func (d *document) jsonObject(n *yaml.Node) string {
 			return string(data)
 		}
 	}
-	d.fail(n, "this must be keys and values that JSON can hold")
+	d.fail(n, textNotJSON)
 	return ""
 }
 

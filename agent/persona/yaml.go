@@ -2,7 +2,6 @@ package persona
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"maps"
@@ -15,6 +14,35 @@ import (
 	"omen/internal/fault"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
+)
+
+var (
+	textNotYAML       = i18n.Text{EN: "%v", JA: "YAML の書き方に誤りがあります：%v"}
+	textSyntaxContext = i18n.Text{EN: "%s (%s, from line %d)", JA: "%[1]s（%[3]d 行目から、%[2]s）"}
+	textStrayColon    = i18n.Text{
+		EN: `%s; check the indentation, and put text that contains ": " in quotes`,
+		JA: "%s。インデントを確認し、「: 」を含む文は引用符で囲んでください",
+	}
+	textSecondDocument = i18n.Text{
+		EN: "a second document begins after ---; keep everything in one",
+		JA: "--- のあとに2つ目のドキュメントがあります。1つにまとめてください",
+	}
+	textWideCharacter = i18n.Text{
+		EN: "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one",
+		JA: "半角で書くべきところに、全角スペース、ノーブレークスペース、全角コロンのどれかがあります",
+	}
+	textTabIndent = i18n.Text{EN: "this line is indented with a tab; use spaces", JA: "タブでインデントされています。半角スペースを使ってください"}
+	textFence     = i18n.Text{
+		EN: "%s is Markdown, not YAML; keep only what is between the two such lines",
+		JA: "%s は Markdown の記号で、YAML ではありません。この記号の行に挟まれた部分だけを残してください",
+	}
+	textNotMapping  = i18n.Text{EN: "expected lines of key: value here", JA: "ここには「キー: 値」の形の行を書いてください"}
+	textRepeatedKey = i18n.Text{EN: "%s is already set on line %d", JA: "%s は %d 行目ですでに設定されています"}
+	textCutByComma  = i18n.Text{
+		EN: "%q is cut off by a comma; inside { }, put text with commas in quotes",
+		JA: "%q がカンマで切り離されています。{ } の中では、カンマを含む文を引用符で囲んでください",
+	}
+	textUnknownKey = i18n.Text{EN: "unknown key %q; %s", JA: "%q というキーはありません。%s"}
 )
 
 const maxFaults = 10
@@ -59,7 +87,7 @@ func (d *document) load(text string) *yaml.Node {
 		return nil
 	}
 	if line, found := secondDocument(decoder); found {
-		d.failAt(line, "a second document begins after ---; keep everything in one")
+		d.failAt(line, textSecondDocument)
 		return nil
 	}
 	return root.Content[0]
@@ -75,30 +103,30 @@ func secondDocument(decoder *yaml.Decoder) (line int, found bool) {
 	return second.Line, unreadable || !isNull(second.Content[0])
 }
 
-func describeSyntaxError(err error) (line int, cause string) {
+func describeSyntaxError(err error) (line int, cause i18n.Text) {
 	loadErr, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		return 1, err.Error()
+		return 1, textNotYAML.With(err)
 	}
 	line = loadErr.Mark.Line
-	cause = loadErr.Message
+	cause = textNotYAML.With(loadErr.Message)
 	if from := loadErr.ContextMark.Line; from > 0 && from != line {
-		cause += fmt.Sprintf(" (%s, from line %d)", loadErr.ContextMsg, from)
+		cause = textSyntaxContext.With(cause, loadErr.ContextMsg, from)
 	}
-	if strings.Contains(cause, "mapping values are not allowed") {
-		cause += `; check the indentation, and put text that contains ": " in quotes`
+	if strings.Contains(cause.EN, "mapping values are not allowed") {
+		cause = textStrayColon.With(cause)
 	}
 	return line, cause
 }
 
-func (d *document) fail(n *yaml.Node, format string, args ...any) {
-	d.failAt(n.Line, fmt.Sprintf(format, args...))
+func (d *document) fail(n *yaml.Node, format i18n.Text, args ...any) {
+	d.failAt(n.Line, format.With(args...))
 }
 
 // failAt records a fault, unless it is a repeat or there are maxFaults already.
-func (d *document) failAt(line int, cause string) {
+func (d *document) failAt(line int, cause i18n.Text) {
 	line, cause = d.blameBadCharacter(line, cause)
-	found := fault.Fault{File: d.filename, Line: max(line, 1), Cause: i18n.Same(cause)}
+	found := fault.Fault{File: d.filename, Line: max(line, 1), Cause: cause}
 	if len(d.faults) < maxFaults && !slices.Contains(d.faults, found) {
 		d.faults = append(d.faults, found)
 	}
@@ -106,21 +134,20 @@ func (d *document) failAt(line int, cause string) {
 
 // blameBadCharacter replaces a fault with its real cause, if that is a character
 // that looks right in an editor. The parser often notices one a line late.
-func (d *document) blameBadCharacter(line int, cause string) (int, string) {
-	const wideCause = "a full-width or no-break space, or a full-width colon, stands where YAML needs a plain one"
+func (d *document) blameBadCharacter(line int, cause i18n.Text) (int, i18n.Text) {
 	if d.wideIndentLine > 0 && d.wideIndentLine <= line {
-		return d.wideIndentLine, wideCause
+		return d.wideIndentLine, textWideCharacter
 	}
 	for _, suspect := range []int{line - 1, line} {
 		if wideSyntax.MatchString(d.line(suspect)) {
-			return suspect, wideCause
+			return suspect, textWideCharacter
 		}
 	}
 	if tabIndent.MatchString(d.line(line)) {
-		return line, "this line is indented with a tab; use spaces"
+		return line, textTabIndent
 	}
 	if d.fenceLine > 0 {
-		return d.fenceLine, fenceStart.FindString(d.line(d.fenceLine)) + " is Markdown, not YAML; keep only what is between the two such lines"
+		return d.fenceLine, textFence.With(fenceStart.FindString(d.line(d.fenceLine)))
 	}
 	return line, cause
 }
@@ -165,7 +192,7 @@ func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 			}
 			visited[mapping] = true
 			if mapping.Kind != yaml.MappingNode {
-				d.fail(mapping, "expected lines of key: value here")
+				d.fail(mapping, textNotMapping)
 				continue
 			}
 			for pair := range slices.Chunk(mapping.Content, 2) {
@@ -180,7 +207,7 @@ func (d *document) entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 						return
 					}
 				case mapping == n:
-					d.fail(key, "%s is already set on line %d", key.Value, earlier.Line)
+					d.fail(key, textRepeatedKey, key.Value, earlier.Line)
 				}
 			}
 		}
@@ -199,9 +226,9 @@ func (d *document) fields(n *yaml.Node, known fields) (wellFormed bool) {
 		read, ok := known[key.Value]
 		switch {
 		case !ok && isNull(value) && n.Style&yaml.FlowStyle != 0:
-			d.fail(key, "%q is cut off by a comma; inside { }, put text with commas in quotes", key.Value)
+			d.fail(key, textCutByComma, key.Value)
 		case !ok:
-			d.fail(key, "unknown key %q; %s", key.Value, spelling.Hint(key.Value, slices.Sorted(maps.Keys(known))))
+			d.fail(key, textUnknownKey, key.Value, spelling.Suggest(key.Value, slices.Sorted(maps.Keys(known))))
 		case !isNull(value):
 			read(value)
 		}

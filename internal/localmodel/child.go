@@ -2,13 +2,19 @@ package localmodel
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+
+	"omen/internal/i18n"
 )
+
+var textKilled = i18n.Text{
+	EN: "%w; if nobody ended it, the machine may have run out of memory",
+	JA: "%w。手動で止めていなければ、メモリ不足の可能性があります",
+}
 
 // secretVariable matches Omen's settings and other secrets, which llama-server has no use for.
 var secretVariable = regexp.MustCompile(`(?i)^(?:OMEN_|DISCORD_|OPENAI_|BRAVE_|PG|[^=]*(?:KEY|TOKEN|SECRET|PASSWORD)=)`)
@@ -23,7 +29,7 @@ func childEnvironment(key string) []string {
 // explainExit adds the likely cause if a signal ended the program.
 func explainExit(err error) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
-		return fmt.Errorf("%w; if nobody ended it, the machine may have run out of memory", err)
+		return i18n.Errorf(textKilled, err)
 	}
 	return err
 }

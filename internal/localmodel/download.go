@@ -14,6 +14,24 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textNotSaved = i18n.Text{
+		EN: "save %s: %w; free some space, or name another folder in OMEN_MODEL_DIR",
+		JA: "%s を保存できません（%w）。空き容量を増やすか、OMEN_MODEL_DIR で別のフォルダーを指定してください",
+	}
+	textNotDownloaded = i18n.Text{
+		EN: "download %s: %w; the next try goes on from where this one stopped",
+		JA: "%s をダウンロードできません（%w）。次回は続きから再開します",
+	}
+	textWrongHash = i18n.Text{
+		EN: "%s is not the pinned file, and was deleted: its SHA-256 hash is %s, not %s; try again, and check HF_ENDPOINT and OMEN_LLAMA_URL if they are set",
+		JA: "%s は想定したファイルと違うため、削除しました（SHA-256 は %s で、正しくは %s）。もう一度試してください。HF_ENDPOINT や OMEN_LLAMA_URL を設定している場合は、その値も確認してください",
+	}
+	textAnswered = i18n.Text{EN: "%s answered %s", JA: "%s が %s を返しました"}
 )
 
 const (
@@ -24,7 +42,7 @@ const (
 	mostFruitlessTries = 3
 )
 
-var errStalled = errors.New("nothing arrived for a minute")
+var errStalled = i18n.Errorf(i18n.Text{EN: "nothing arrived for a minute", JA: "1分間、データが届きませんでした"})
 
 // download is one pinned file. The file grows as path.part, and is renamed to
 // path only once its hash is right.
@@ -53,10 +71,10 @@ func (d *download) fetch(ctx context.Context, progress Progress) error {
 	if isDiskError(err) {
 		// The store may share the disk, and needs the space more.
 		os.Remove(d.partPath())
-		return fmt.Errorf("save %s: %w; free some space, or name another folder in OMEN_MODEL_DIR", d.name, err)
+		return i18n.Errorf(textNotSaved, d.name, err)
 	}
 	if err != nil {
-		return fmt.Errorf("download %s: %w; the next try goes on from where this one stopped", d.name, err)
+		return i18n.Errorf(textNotDownloaded, d.name, err)
 	}
 
 	hash, err := hashOf(d.partPath())
@@ -65,7 +83,7 @@ func (d *download) fetch(ctx context.Context, progress Progress) error {
 	}
 	if hash != d.sha256 {
 		os.Remove(d.partPath())
-		return fmt.Errorf("%s is not the pinned file, and was deleted: its SHA-256 hash is %s, not %s; try again, and check HF_ENDPOINT and OMEN_LLAMA_URL if they are set", d.name, hash, d.sha256)
+		return i18n.Errorf(textWrongHash, d.name, hash, d.sha256)
 	}
 	return os.Rename(d.partPath(), d.path)
 }
@@ -120,9 +138,9 @@ func (d *download) receive(ctx context.Context, progress Progress) error {
 	case status == http.StatusRequestedRangeNotSatisfiable: // The whole file has arrived already.
 		return nil
 	case status >= http.StatusInternalServerError:
-		return fmt.Errorf("%s answered %s", req.URL.Host, resp.Status)
+		return i18n.Errorf(textAnswered, req.URL.Host, resp.Status)
 	default:
-		return backoff.Permanent(fmt.Errorf("%s answered %s", req.URL.Host, resp.Status))
+		return backoff.Permanent(i18n.Errorf(textAnswered, req.URL.Host, resp.Status))
 	}
 
 	total := cmp.Or(d.size, offset+resp.ContentLength)

@@ -3,7 +3,6 @@ package localmodel
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,36 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/internal/i18n"
+)
+
+var (
+	textNotUnpacked = i18n.Text{EN: "unpack %s: %w", JA: "%s を展開できません：%w"}
+	textDoesNotRun  = i18n.Text{EN: "llama-server does not run: %w\n%s", JA: "llama-server を実行できません：%w\n%s"}
+	textNeedsGomp   = i18n.Text{
+		EN: "A system library is missing: install libgomp1 (Debian, Ubuntu) or libgomp (Fedora)",
+		JA: "システムのライブラリが足りません。libgomp1（Debian、Ubuntu）か libgomp（Fedora）をインストールしてください",
+	}
+	textNeedsLibrary = i18n.Text{
+		EN: "A system library is missing: install the package that has it",
+		JA: "システムのライブラリが足りません。それを含むパッケージをインストールしてください",
+	}
+	textOldGlibc = i18n.Text{
+		EN: "This system's C library is too old for it: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER",
+		JA: "このシステムの C ライブラリが古すぎます。Docker イメージを使うか、OMEN_LLAMA_SERVER に別の llama-server を指定してください",
+	}
+	textNeedsGlibc = i18n.Text{
+		EN: "It needs glibc, which Alpine and scratch images lack: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER",
+		JA: "glibc が必要ですが、Alpine や scratch のイメージには入っていません。Omen の Docker イメージを使うか、OMEN_LLAMA_SERVER に別の llama-server を指定してください",
+	}
+	textNeedsVisualC = i18n.Text{
+		EN: "It may need Microsoft's Visual C++ Redistributable",
+		JA: "Microsoft Visual C++ 再頒布可能パッケージが必要かもしれません",
+	}
+	textNameAnother = i18n.Text{
+		EN: "Name a llama-server that runs here in OMEN_LLAMA_SERVER",
+		JA: "このマシンで動く llama-server を、OMEN_LLAMA_SERVER に指定してください",
+	}
 )
 
 // engineFolder holds the unpacked program, with its libraries.
@@ -38,7 +67,7 @@ func installEngine(ctx context.Context, archive *download, progress Progress) er
 	staging := filepath.Join(dir, engineFolder+".part")
 	defer os.RemoveAll(staging)
 	if err := unpack(archive.path, staging); err != nil {
-		return fmt.Errorf("unpack %s: %w", archive.name, err)
+		return i18n.Errorf(textNotUnpacked, archive.name, err)
 	}
 
 	// The tarballs have one folder at the top, and the zip files have none.
@@ -65,24 +94,27 @@ func tryProgram(ctx context.Context, path string) error {
 		return nil
 	}
 	printed := clip.To(strings.TrimSpace(string(output)), 500)
-	details := strings.TrimSpace(printed + "\n" + remedyFor(path, printed, err))
-	return fmt.Errorf("llama-server does not run: %w\n%s", err, details)
+	details := remedyFor(path, printed, err)
+	if printed != "" {
+		details = i18n.Join([]i18n.Text{i18n.Same(printed), details}, "\n")
+	}
+	return i18n.Errorf(textDoesNotRun, err, details)
 }
 
 // remedyFor says what to do about a program that failed with err, after printing output.
-func remedyFor(path, output string, err error) string {
+func remedyFor(path, output string, err error) i18n.Text {
 	switch {
 	case strings.Contains(output, "libgomp"):
-		return "A system library is missing: install libgomp1 (Debian, Ubuntu) or libgomp (Fedora)"
+		return textNeedsGomp
 	case strings.Contains(output, "loading shared libraries"):
-		return "A system library is missing: install the package that has it"
+		return textNeedsLibrary
 	case strings.Contains(output, "GLIBC"):
-		return "This system's C library is too old for it: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
+		return textOldGlibc
 	case errors.Is(err, os.ErrNotExist) && exists(path):
 		// The program exists, so the missing file is its dynamic loader.
-		return "It needs glibc, which Alpine and scratch images lack: use the Docker image, or name another llama-server in OMEN_LLAMA_SERVER"
+		return textNeedsGlibc
 	case runtime.GOOS == "windows" && exists(path):
-		return "It may need Microsoft's Visual C++ Redistributable"
+		return textNeedsVisualC
 	}
-	return "Name a llama-server that runs here in OMEN_LLAMA_SERVER"
+	return textNameAnother
 }

@@ -6,13 +6,33 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
+)
+
+var (
+	textNoFolder = i18n.Text{
+		EN: "there is no folder for the model (%w); name one in OMEN_MODEL_DIR",
+		JA: "モデルを置くフォルダーがありません（%w）。OMEN_MODEL_DIR で指定してください",
+	}
+	textUnknownModel  = i18n.Text{EN: "there is no built-in model named %q; %s", JA: "%q という内蔵モデルはありません。%s"}
+	textFolderNotMade = i18n.Text{
+		EN: "%w; name another folder in OMEN_MODEL_DIR",
+		JA: "フォルダーを作れません（%w）。OMEN_MODEL_DIR で別のフォルダーを指定してください",
+	}
+	textUnreadableModel = i18n.Text{
+		EN: "OMEN_MODEL names a file that cannot be read: %w",
+		JA: "OMEN_MODEL に指定されたファイルを読み込めません：%w",
+	}
+	textNotGGUF = i18n.Text{
+		EN: "%s is not a GGUF model; it may be a web page or an unfinished download",
+		JA: "%s は GGUF のモデルではありません。Web ページや、ダウンロード途中のファイルかもしれません",
+	}
 )
 
 // Builtin is the value of OMEN_MODEL that chooses the default model.
@@ -115,7 +135,7 @@ func downloadFolder(chosen string) (string, error) {
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("there is no folder for the model (%w); name one in OMEN_MODEL_DIR", err)
+		return "", i18n.Errorf(textNoFolder, err)
 	}
 	return filepath.Join(cache, "omen"), nil
 }
@@ -132,7 +152,7 @@ func modelNamed(setting string) (Model, error) {
 		}
 		names = append(names, model.Name)
 	}
-	return Model{}, fmt.Errorf("there is no built-in model named %q; %s", name, spelling.Hint(name, names))
+	return Model{}, i18n.Errorf(textUnknownModel, name, spelling.Suggest(name, names))
 }
 
 func (in *Installation) lacksEngine() bool  { return in.engine != nil && !exists(in.programPath) }
@@ -167,7 +187,7 @@ func (in *Installation) Install(ctx context.Context, progress Progress) error {
 		return nil
 	}
 	if err := os.MkdirAll(in.Dir, 0o755); err != nil {
-		return fmt.Errorf("%w; name another folder in OMEN_MODEL_DIR", err)
+		return i18n.Errorf(textFolderNotMade, err)
 	}
 	if in.lacksEngine() {
 		if err := installEngine(ctx, in.engine, progress); err != nil {
@@ -201,13 +221,13 @@ func (in *Installation) Check(ctx context.Context) error {
 func checkGGUF(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return fmt.Errorf("OMEN_MODEL names a file that cannot be read: %w", err)
+		return i18n.Errorf(textUnreadableModel, err)
 	}
 	defer file.Close()
 	const magic = "GGUF"
 	start, err := io.ReadAll(io.LimitReader(file, int64(len(magic))))
 	if err != nil || string(start) != magic {
-		return errors.Join(fmt.Errorf("%s is not a GGUF model; it may be a web page or an unfinished download", path), err)
+		return errors.Join(i18n.Errorf(textNotGGUF, path), err)
 	}
 	return nil
 }

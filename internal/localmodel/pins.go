@@ -1,11 +1,17 @@
 package localmodel
 
 import (
-	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
+
+	"omen/internal/i18n"
 )
+
+var textNoBuild = i18n.Text{
+	EN: "llama.cpp has no build for %s; build llama-server and name it in OMEN_LLAMA_SERVER",
+	JA: "llama.cpp には %s 用のビルドがありません。llama-server をビルドして、OMEN_LLAMA_SERVER に指定してください",
+}
 
 // Model is a model that Omen can download.
 type Model struct {
@@ -86,7 +92,7 @@ func engineForThisSystem() (pin, error) {
 	system := runtime.GOOS + "/" + runtime.GOARCH
 	engine, found := engines[system]
 	if !found {
-		return pin{}, fmt.Errorf("llama.cpp has no build for %s; build llama-server and name it in OMEN_LLAMA_SERVER", system)
+		return pin{}, i18n.Errorf(textNoBuild, system)
 	}
 	return engine.orLinked("engine"), nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -16,7 +15,13 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"omen/internal/i18n"
 	"omen/internal/wait"
+)
+
+var (
+	textNotLoaded = i18n.Text{EN: "the built-in model could not be loaded: %w", JA: "内蔵モデルを読み込めません：%w"}
+	textExited    = i18n.Text{EN: "it exited", JA: "llama-server が終了しました"}
 )
 
 const (
@@ -29,7 +34,7 @@ const (
 	healthPeriod = 100 * time.Millisecond
 )
 
-var errClosed = errors.New("the built-in model has been stopped")
+var errClosed = i18n.Errorf(i18n.Text{EN: "the built-in model has been stopped", JA: "内蔵モデルは停止しています"})
 
 // Options size a server. Zero means the default.
 type Options struct {
@@ -144,7 +149,7 @@ func (s *Server) supervise() {
 		if loaded {
 			s.prepareNextLaunch()
 		} else {
-			l.err = fmt.Errorf("the built-in model could not be loaded: %w", err)
+			l.err = i18n.Errorf(textNotLoaded, err)
 			close(l.settled)
 		}
 		if loaded && time.Since(began) > pauses.MaxInterval {
@@ -181,7 +186,7 @@ func (s *Server) run(l *launch) error {
 	running, exited := context.WithCancelCause(context.Background())
 	go func() {
 		err := program.Wait()
-		exited(cmp.Or(err, errors.New("it exited")))
+		exited(cmp.Or(err, i18n.Errorf(textExited)))
 	}()
 	root := "http://127.0.0.1:" + port
 	if !awaitHealth(running, root) {

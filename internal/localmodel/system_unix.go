@@ -3,12 +3,18 @@
 package localmodel
 
 import (
-	"fmt"
 	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"omen/internal/i18n"
 )
+
+var textNoWatcher = i18n.Text{
+	EN: "start the shell that watches over llama-server: %w",
+	JA: "llama-server を見守るシェルを起動できません：%w",
+}
 
 // startTethered starts a program that cannot outlive Omen. Calling release ends
 // the program sooner.
@@ -24,7 +30,7 @@ func startTethered(program *exec.Cmd) (release func(), err error) {
 		return nil, err
 	}
 	if err := watchdog.Start(); err != nil {
-		return nil, fmt.Errorf("start the shell that watches over llama-server: %w", err)
+		return nil, i18n.Errorf(textNoWatcher, err)
 	}
 	release = func() {
 		tether.Close()

@@ -3,7 +3,6 @@ package textfile
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,17 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textUnreadable = i18n.Text{EN: "%w", JA: "ファイルを読み込めません：%w"}
+	textTooLarge   = i18n.Text{EN: "%s is larger than the limit of %d MiB", JA: "%s が上限の %d MiB を超えています"}
+	textNotText    = i18n.Text{
+		EN: "%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8",
+		JA: "%s の %d 行目: UTF-8、UTF-16、Shift_JIS のどれとしても読めません。UTF-8 で保存し直してください",
+	}
 )
 
 var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -21,15 +31,15 @@ var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func Read(path string, limit int64) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return "", i18n.Errorf(textUnreadable, err)
 	}
 	defer f.Close()
 	data, err := readAtMost(f, limit)
 	if err == errTooLarge {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+		return "", i18n.Errorf(textTooLarge, path, limit>>20)
 	}
 	if err != nil {
-		return "", err
+		return "", i18n.Errorf(textUnreadable, err)
 	}
 	return Decode(path, data)
 }
@@ -65,7 +75,7 @@ func Decode(name string, data []byte) (string, error) {
 
 // notText takes the part of the file that comes before the fault.
 func notText(name string, before []byte) error {
-	return fmt.Errorf("%s, line %d: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", name, lineAfter(before))
+	return i18n.Errorf(textNotText, name, lineAfter(before))
 }
 
 func lineAfter(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }

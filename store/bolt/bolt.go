@@ -16,10 +16,13 @@ import (
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"omen/internal/i18n"
 	"omen/store"
 	"omen/store/internal/seal"
 	"omen/store/internal/tables"
 )
+
+var textNotOpened = i18n.Text{EN: "open the store: %w", JA: "データストアを開けません：%w"}
 
 // Options are the settings of a store.
 type Options struct {
@@ -147,7 +150,7 @@ func openFile(path string) (*bbolt.DB, error) {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%s: %w", path, store.ErrInUse)
 	case err != nil:
-		return nil, fmt.Errorf("open the store: %w", err)
+		return nil, i18n.Errorf(textNotOpened, err)
 	}
 	// The lock may have come free only because its holder replaced the file.
 	opened, _ := handle.Stat()

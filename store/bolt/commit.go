@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,8 +11,14 @@ import (
 
 	"go.etcd.io/bbolt"
 
+	"omen/internal/i18n"
 	"omen/store/internal/tables"
 )
+
+var textDiskFull = i18n.Text{
+	EN: "%s cannot grow, so free some disk space; nothing stored is harmed: %w",
+	JA: "%s に書き足せません。ディスクの空きを増やしてください。保存済みのデータは無事です：%w",
+}
 
 // writeQueue lets the writes that arrive during one commit share the next.
 // bbolt's own Batch would delay a write that comes alone.
@@ -74,7 +79,7 @@ func (f *file) commit(batch []*write) {
 		}
 		if failed < 0 {
 			if errors.Is(err, syscall.ENOSPC) || err != nil && strings.Contains(err.Error(), "file resize error") { // bbolt does not wrap that one
-				err = fmt.Errorf("%s cannot grow, so free some disk space; nothing stored is harmed: %w", f.path, err)
+				err = i18n.Errorf(textDiskFull, f.path, err)
 			}
 			for _, w := range batch {
 				w.err = err

@@ -9,6 +9,7 @@ import (
 
 	"go.etcd.io/bbolt"
 
+	"omen/internal/i18n"
 	"omen/store"
 	"omen/store/internal/seal"
 	"omen/store/internal/tables"
@@ -16,13 +17,20 @@ import (
 
 // This file keeps a damaged file from crashing the program, and from being changed.
 
-// damageError tells the owner what is wrong with a file, and what to do.
-type damageError struct{ path, cause string }
-
-func (e *damageError) Error() string {
-	return fmt.Sprintf("%s is damaged: %s. Omen leaves it as it is. With Omen stopped, "+
-		"replace it with a backup, or move it away to start with an empty store", e.path, e.cause)
+var textDamaged = i18n.Text{
+	EN: "%s is damaged: %s. Omen leaves it as it is. With Omen stopped, replace it with a backup, or move it away to start with an empty store",
+	JA: "%s が壊れています（%s）。ファイルには手を加えていません。Omen を止めてバックアップと入れ替えるか、別の場所に移して空の状態から始めてください",
 }
+
+// damageError tells the owner what is wrong with a file, and what to do.
+type damageError struct {
+	path  string
+	cause i18n.Text
+}
+
+func (e *damageError) Error() string { return e.In(i18n.English) }
+
+func (e *damageError) In(lang string) string { return textDamaged.With(e.path, e.cause).In(lang) }
 
 func isDamage(err error) bool {
 	_, is := errors.AsType[*damageError](err)

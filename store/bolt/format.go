@@ -9,7 +9,17 @@ import (
 
 	"go.etcd.io/bbolt"
 
+	"omen/internal/i18n"
 	"omen/store/internal/tables"
+)
+
+var (
+	textForeignFile = i18n.Text{EN: "this bbolt file belongs to another program", JA: "この bbolt ファイルは、ほかのプログラムのものです"}
+	textNewerFormat = i18n.Text{
+		EN: "a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen",
+		JA: "このデータストアは、新しいバージョンの Omen で作られています（形式 %d。この Omen が読めるのは %d まで）。Omen を更新してください",
+	}
+	textNotMigrated = i18n.Text{EN: "migrate to format %d: %w", JA: "形式 %d に移行できません：%w"}
 )
 
 var (
@@ -46,10 +56,10 @@ func (f *file) format() (version int, _ error) {
 			version, _ = strconv.Atoi(string(meta.Get(versionKey)))
 		}
 		if version <= 0 {
-			return errors.New("this bbolt file belongs to another program")
+			return i18n.Errorf(textForeignFile)
 		}
 		if version > len(migrations) {
-			return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
+			return i18n.Errorf(textNewerFormat, version, len(migrations))
 		}
 		return nil
 	})
@@ -82,7 +92,7 @@ func (f *file) migrate(version int) error {
 	return f.update(func(tx *bbolt.Tx) error {
 		for ; version < len(migrations); version++ {
 			if err := migrations[version](tx); err != nil {
-				return fmt.Errorf("migrate to format %d: %w", version+1, err)
+				return i18n.Errorf(textNotMigrated, version+1, err)
 			}
 		}
 		return tx.Bucket(metaBucket).Put(versionKey, []byte(strconv.Itoa(version)))

@@ -3,16 +3,26 @@ package bolt
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"hash/fnv"
 	"math"
 	"os"
+
+	"omen/internal/i18n"
 )
 
 // This file looks for damage in a file's pages. bbolt trusts what it maps into
 // memory, so on a damaged file it panics or faults, and its own Check does so in a
 // goroutine that nobody can guard. Plain reads can do neither, and they keep a large
 // file out of the process's memory.
+
+var (
+	textBadPage     = i18n.Text{EN: "page %d is unreadable", JA: "ページ %d を読めません"}
+	textNoFirstPage = i18n.Text{
+		EN: "it has lost its first page, or is not an Omen store",
+		JA: "先頭のページが失われているか、Omen のデータストアではありません",
+	}
+	textCutShort = i18n.Text{EN: "it is cut short, at %d of %d bytes", JA: "%[2]d バイトのはずが、%[1]d バイトで途切れています"}
+)
 
 // These describe version 2 of bbolt's format.
 const (
@@ -96,16 +106,16 @@ func withPages(path string, check func(*pages) error) error {
 	return check(p)
 }
 
-func (p *pages) damaged(format string, args ...any) error {
-	return &damageError{path: p.file.Name(), cause: fmt.Sprintf(format, args...)}
+func (p *pages) damaged(format i18n.Text, args ...any) error {
+	return &damageError{path: p.file.Name(), cause: format.With(args...)}
 }
 
-func (p *pages) badPage(id uint64) error { return p.damaged("page %d is unreadable", id) }
+func (p *pages) badPage(id uint64) error { return p.damaged(textBadPage, id) }
 
 func (p *pages) readHeaders() error {
 	first, firstIsWhole := p.headerAt(0)
 	if first.Magic != boltMagic || first.PageSize < minPageSize || first.PageSize > maxPageSize {
-		return p.damaged("it has lost its first page, or is not an Omen store")
+		return p.damaged(textNoFirstPage)
 	}
 	second, secondIsWhole := p.headerAt(int64(first.PageSize))
 	// A power cut may tear one header, and then the other serves.
@@ -118,7 +128,7 @@ func (p *pages) readHeaders() error {
 	case err != nil:
 		return err
 	case uint64(info.Size())/uint64(first.PageSize) < p.header.Pages:
-		return p.damaged("it is cut short, at %d of %d bytes", info.Size(), p.header.Pages*uint64(first.PageSize))
+		return p.damaged(textCutShort, info.Size(), p.header.Pages*uint64(first.PageSize))
 	case second.Magic != boltMagic || !firstIsWhole && !secondIsWhole:
 		return p.badPage(1)
 	}

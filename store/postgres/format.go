@@ -7,7 +7,17 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"omen/internal/i18n"
 	"omen/store/internal/tables"
+)
+
+var (
+	textNewerFormat = i18n.Text{
+		EN: "a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen",
+		JA: "このデータストアは、新しいバージョンの Omen で作られています（形式 %d。この Omen が読めるのは %d まで）。Omen を更新してください",
+	}
+	textTablesNotAdded = i18n.Text{EN: "add tables to format %d: %w", JA: "形式 %d にテーブルを追加できません：%w"}
+	textNotMigrated    = i18n.Text{EN: "migrate to format %d: %w", JA: "形式 %d に移行できません：%w"}
 )
 
 // migrations[n] brings a database from format n to n+1. A new database is format 0.
@@ -39,15 +49,15 @@ func (d *database) migrate(ctx context.Context, to int) error {
 			return err
 		}
 		if version > len(migrations) {
-			return fmt.Errorf("a newer Omen wrote this store (format %d; this one reads up to %d): upgrade Omen", version, len(migrations))
+			return i18n.Errorf(textNewerFormat, version, len(migrations))
 		}
 		// A format may gain tables that its earlier releases can do without.
 		if _, err := tx.Exec(ctx, strings.Join(migrations[:version], "")); err != nil {
-			return fmt.Errorf("add tables to format %d: %w", version, err)
+			return i18n.Errorf(textTablesNotAdded, version, err)
 		}
 		for ; version < to; version++ {
 			if _, err := tx.Exec(ctx, fmt.Sprintf("%s; INSERT INTO omen_format (version) VALUES (%d)", migrations[version], version+1)); err != nil {
-				return fmt.Errorf("migrate to format %d: %w", version+1, err)
+				return i18n.Errorf(textNotMigrated, version+1, err)
 			}
 		}
 		return nil

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -16,8 +15,17 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"omen/internal/i18n"
 	"omen/store"
 	"omen/store/internal/tables"
+)
+
+var (
+	textBadAddress = i18n.Text{
+		EN: "this is not an address such as postgres://user:password@host:5432/database; write odd characters in the password as %XX",
+		JA: "アドレスは postgres://user:password@host:5432/database のように書いてください。パスワードの記号は %XX の形にします",
+	}
+	textNotOpened = i18n.Text{EN: "PostgreSQL database %s: %w", JA: "PostgreSQL のデータベース %s を開けません：%w"}
 )
 
 const (
@@ -48,7 +56,7 @@ type database struct {
 func Open(ctx context.Context, address string, options Options) (store.Store, store.Cluster, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if err != nil { // The error's words may quote the password.
-		return nil, nil, errors.New("this is not an address such as postgres://user:password@host:5432/database; write odd characters in the password as %XX")
+		return nil, nil, i18n.Errorf(textBadAddress)
 	}
 	if !strings.Contains(address, "pool_max_conns") {
 		config.MaxConns = connections
@@ -70,7 +78,7 @@ func Open(ctx context.Context, address string, options Options) (store.Store, st
 	}
 	if err != nil {
 		d.Close()
-		return nil, nil, fmt.Errorf("PostgreSQL database %s: %w", config.ConnConfig.Database, err)
+		return nil, nil, i18n.Errorf(textNotOpened, config.ConnConfig.Database, err)
 	}
 	return s, d.cluster, nil
 }

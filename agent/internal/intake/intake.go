@@ -17,7 +17,10 @@ type Fault struct {
 // Faultf returns a Fault.
 func Faultf(text i18n.Text, args ...any) error { return Fault{text, args} }
 
-func (f Fault) Error() string { return f.Text.In(i18n.English, f.Args...) }
+func (f Fault) Error() string { return f.In(i18n.English) }
+
+// In words the fault in a language.
+func (f Fault) In(lang string) string { return f.Text.With(f.Args...).In(lang) }
 
 const (
 	// MaxItems bounds each list or object of a file.

@@ -1,15 +1,20 @@
 package lorebook
 
 import (
-	"fmt"
 	"iter"
 	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
+
+var textBadPattern = i18n.Text{
+	EN: "the key %s is not a regular expression that Go can read",
+	JA: "キーワード %s は、Go の正規表現として読めません",
+}
 
 // loreKey is a key as its author wrote it. It matches if any of its terms does.
 type loreKey []term
@@ -62,7 +67,7 @@ func compileKeys(keys []string, of *Entry, fill func(string) string) (compiled [
 		for item := range keyItems(fill(key)) {
 			t, err := compileTerm(item, of.CaseSensitive, of.rules.PartialWords)
 			if err != nil {
-				errs = append(errs, fmt.Errorf("the key %s is not a regular expression that Go can read", item))
+				errs = append(errs, i18n.Errorf(textBadPattern, item))
 				continue
 			}
 			terms = append(terms, t)

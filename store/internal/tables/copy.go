@@ -8,8 +8,14 @@ import (
 	"errors"
 	"fmt"
 
+	"omen/internal/i18n"
 	"omen/store"
 )
+
+var textUnfinishedCopy = i18n.Text{
+	EN: "a copy into this store was cut short; run `omen store copy` again",
+	JA: "このデータストアへのコピーが途中で止まっています。`omen store copy` をもう一度実行してください",
+}
 
 // copyBatch is how many bytes one transaction of a copy writes.
 const copyBatch = 4 << 20
@@ -134,7 +140,7 @@ func (s *Store) verify(ctx context.Context, written map[Table]*digest) error {
 func (s *Store) Whole(ctx context.Context) error {
 	_, err := read(ctx, s, func(t *txn) bool {
 		if t.has(meta, copyRow, nil) {
-			t.fail(errors.New("a copy into this store was cut short; run `omen store copy` again"))
+			t.fail(i18n.Errorf(textUnfinishedCopy))
 		}
 		return true
 	})

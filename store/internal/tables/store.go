@@ -3,11 +3,13 @@ package tables
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
+	"omen/internal/i18n"
 	"omen/store"
 	"omen/store/internal/seal"
 )
+
+var textNotEncrypted = i18n.Text{EN: "encrypt: %w", JA: "暗号化できません：%w"}
 
 // Rows of meta.
 const (
@@ -38,7 +40,7 @@ func Open(ctx context.Context, backend Backend, key []byte, migrate func() error
 	}
 	if err == nil && !sealed && codec.Sealed() {
 		if err = s.update(ctx, (*txn).sealAll); err != nil {
-			err = fmt.Errorf("encrypt: %w", err)
+			err = i18n.Errorf(textNotEncrypted, err)
 		}
 	}
 	return s, err
