@@ -1,15 +1,15 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
-	"strings"
 	"sync"
 
 	"omen/agent"
 	"omen/agent/persona"
+	"omen/internal/i18n"
 	"omen/internal/setup"
 	"omen/internal/setup/settings"
 	"omen/internal/setup/storage"
@@ -42,7 +42,7 @@ func load(level slog.Level) (*app, error) {
 	}
 	warnOnce.Do(func() {
 		for _, warning := range s.Mistyped(personas.Current().Variables) {
-			fmt.Fprintln(os.Stderr, "omen:", warning)
+			fmt.Fprintln(os.Stderr, "omen:", warning.In(s.Lang))
 		}
 	})
 	return &app{settings: s, log: log, personas: personas, builtin: builtin}, nil
@@ -60,9 +60,10 @@ func loadOrSetUp(wantsDiscord bool) (*app, error) {
 	missing := setup.FindMissing(a.personas.Current(), lacksToken, a.log)
 	if messages := missing.Messages(); len(messages) > 0 {
 		if !terminal.IsInteractive() {
-			return nil, usagef("%s\n%s", strings.Join(messages, "\nomen: "), setup.HowToSetUp)
+			return nil, usagef(twoLines, i18n.Join(messages, "\nomen: "), setup.HowToSetUp)
 		}
-		if err := runWizard(a.settings, missing, a.log); err != nil {
+		firstRun := func(w *setup.Wizard, ctx context.Context) error { return w.Run(ctx, missing) }
+		if err := runWizard(a.settings, a.log, firstRun); err != nil {
 			return nil, err
 		}
 		a, err = load(slog.LevelInfo)
@@ -71,18 +72,6 @@ func loadOrSetUp(wantsDiscord bool) (*app, error) {
 		}
 	}
 	return a, installModel(a.builtin)
-}
-
-func runWizard(s *settings.Settings, missing setup.Missing, log *slog.Logger) error {
-	ctx, cancel := terminal.Interruptible()
-	defer cancel()
-	editor := terminal.NewEditor()
-	defer editor.Close()
-	err := setup.NewWizard(s, editor, os.Stdout, log).Run(ctx, missing)
-	if errors.Is(err, setup.ErrStopped) {
-		return usageError{err}
-	}
-	return err
 }
 
 func installModel(builtin *setup.BuiltinModel) error {

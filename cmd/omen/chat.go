@@ -4,8 +4,14 @@ import (
 	"errors"
 
 	"omen/agent"
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 	"omen/internal/terminal"
+)
+
+var (
+	textEmptyChatFlag  = i18n.Text{EN: "--channel and --user cannot be empty", JA: "--channel と --user は空にできません"}
+	textUnknownPersona = i18n.Text{EN: "unknown persona %q; %s", JA: "%q というキャラクターはいません。%s"}
 )
 
 func chat(args []string) error {
@@ -18,7 +24,7 @@ func chat(args []string) error {
 		return err
 	}
 	if *channel == "" || *user == "" {
-		return usagef("--channel and --user cannot be empty")
+		return usagef(textEmptyChatFlag)
 	}
 	a, err := loadOrSetUp(false)
 	if err != nil {
@@ -26,7 +32,7 @@ func chat(args []string) error {
 	}
 	set := a.personas.Current()
 	if *personaID != "" && set.Find(*personaID) == nil {
-		return usagef("unknown persona %q; %s", *personaID, spelling.Hint(*personaID, set.IDs()))
+		return usagef(textUnknownPersona, *personaID, spelling.Suggest(*personaID, set.IDs()))
 	}
 	opened, err := a.openStore()
 	if err != nil {

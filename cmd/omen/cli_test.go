@@ -40,7 +40,7 @@ func TestChatTracesSkillsAndTakesAPersona(t *testing.T) {
 	got := in.expect(0, "グー\n", "chat", "--persona", "rock_paper_scissors_boy", "--trace", "--channel", "games")
 	testkit.Contains(t, got.stdout, "✊ あなた：グー")
 	testkit.Contains(t, got.stderr, `rock_paper_scissors({"user_hand":"グー"})`)
-	testkit.Contains(t, in.expect(2, "", "chat", "--persona", "tsunco").stderr, "did you mean tsunko?")
+	testkit.Contains(t, in.expect(2, "", "chat", "--persona", "tsunco").stderr, "tsunko の間違いではありませんか？")
 }
 
 func TestPipedChatFailsWhenTheModelDoes(t *testing.T) {

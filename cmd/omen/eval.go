@@ -13,11 +13,20 @@ import (
 
 	"omen/agent"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 	"omen/internal/progress"
 	"omen/internal/setup"
 	"omen/internal/setup/settings"
 	"omen/internal/terminal"
 	"omen/internal/textfile"
+)
+
+var (
+	textBadMode       = i18n.Text{EN: "--mode is %w", JA: "--mode の値が正しくありません：%w"}
+	textNeedsOwnCases = i18n.Text{
+		EN: "the built-in cases are for the personas that come with Omen, so name a file of your own",
+		JA: "内蔵のテストケースは付属のキャラクター用です。自分で用意したファイルを指定してください",
+	}
 )
 
 const maxCasesSize = 8 << 20
@@ -33,23 +42,23 @@ func evaluate(args []string) error {
 	if *mode != "" {
 		*mode, err = settings.ParseToolMode(*mode)
 		if err != nil {
-			return usagef("--mode is %w", err)
+			return usagef(textBadMode, err)
 		}
 	}
 	var cases *string // Nil means the built-in cases.
-	faultPrefix := "the built-in cases are for the personas that come with Omen, so name a file of your own"
+	faultPrefix := textNeedsOwnCases
 	if len(files) == 1 {
 		text, err := textfile.Read(files[0], maxCasesSize)
 		if err != nil {
 			return usageError{err}
 		}
 		cases = &text
-		faultPrefix = files[0]
+		faultPrefix = i18n.Same(files[0])
 	}
 
 	report, err := scoreModel(cases, *mode)
 	if errors.Is(err, agent.ErrCases) {
-		return usagef("%s: %w", faultPrefix, err)
+		return usagef(i18n.Same("%s: %w"), faultPrefix, err)
 	}
 	if err != nil {
 		return err
@@ -69,7 +78,7 @@ func scoreModel(cases *string, mode string) (agent.Evaluation, error) {
 		return agent.Evaluation{}, err
 	}
 	if setup.LacksProvider(a.personas.Current()) {
-		return agent.Evaluation{}, usagef("%s\n%s", setup.NoModel, setup.HowToSetUp)
+		return agent.Evaluation{}, usagef(twoLines, setup.NoModel, setup.HowToSetUp)
 	}
 	if err := installModel(a.builtin); err != nil {
 		return agent.Evaluation{}, err

@@ -4,6 +4,13 @@ import (
 	"errors"
 	"flag"
 	"io"
+
+	"omen/internal/i18n"
+)
+
+var (
+	textBadFlag       = i18n.Text{EN: "%v\n\n%s", JA: "オプションが正しくありません：%v\n\n%s"}
+	textExtraArgument = i18n.Text{EN: "unexpected argument %q\n\n%s", JA: "余分な引数 %q があります\n\n%s"}
 )
 
 // newFlags returns a flag set that prints nothing, as the usage text describes every flag.
@@ -22,13 +29,13 @@ func parseFlags(flags *flag.FlagSet, args []string, maxOperands int) (operands [
 			return nil, err
 		}
 		if err != nil {
-			return nil, usagef("%v\n\n%s", err, usage)
+			return nil, usagef(textBadFlag, err, usage)
 		}
 		if flags.NArg() == 0 {
 			return operands, nil
 		}
 		if len(operands) == maxOperands {
-			return nil, usagef("unexpected argument %q\n\n%s", flags.Arg(0), usage)
+			return nil, usagef(textExtraArgument, flags.Arg(0), usage)
 		}
 		operands = append(operands, flags.Arg(0))
 		args = flags.Args()[1:]

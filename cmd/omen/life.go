@@ -6,9 +6,20 @@ import (
 
 	"omen/agent"
 	"omen/agent/persona"
+	"omen/internal/i18n"
 	"omen/internal/setup"
 	"omen/internal/spelling"
 	"omen/internal/terminal"
+)
+
+var (
+	textBadDays          = i18n.Text{EN: "--days must be from 1 to %d", JA: "--days は1〜%dにしてください"}
+	textRulesNeedNoModel = i18n.Text{EN: "%s; --rules needs none", JA: "%s。--rules を付ければ、モデルは不要です"}
+	textNoLives          = i18n.Text{
+		EN: "no persona has a life; docs/life.md shows how to write one",
+		JA: "life のあるキャラクターがいません。書き方は docs/life.md にあります",
+	}
+	textNoSuchLife = i18n.Text{EN: "%q is no persona with a life; %s", JA: "life のあるキャラクターに、%q はいません。%s"}
 )
 
 const maxDays = 3650
@@ -23,7 +34,7 @@ func liveDays(args []string) error {
 		return err
 	}
 	if *days < 1 || *days > maxDays {
-		return usagef("--days must be from 1 to %d", maxDays)
+		return usagef(textBadDays, maxDays)
 	}
 	a, err := load(slog.LevelWarn)
 	if err != nil {
@@ -36,7 +47,7 @@ func liveDays(args []string) error {
 	}
 	if !*rulesOnly {
 		if setup.LacksProvider(set) {
-			return usagef("%s; --rules needs none", setup.NoModel)
+			return usagef(textRulesNeedNoModel, setup.NoModel)
 		}
 		if err := installModel(a.builtin); err != nil {
 			return err
@@ -66,7 +77,7 @@ func findPersonaWithLife(set *persona.Set, id string) (*persona.Persona, error) 
 	}
 	switch {
 	case len(withLife) == 0:
-		return nil, usagef("no persona has a life; docs/life.md shows how to write one")
+		return nil, usagef(textNoLives)
 	case id == "" && slices.Contains(withLife, set.Default.ID):
 		return set.Default, nil
 	case id == "":
@@ -74,7 +85,7 @@ func findPersonaWithLife(set *persona.Set, id string) (*persona.Persona, error) 
 	}
 	p := set.Find(id)
 	if p == nil || p.Life == nil {
-		return nil, usagef("%q is no persona with a life; %s", id, spelling.Hint(id, withLife))
+		return nil, usagef(textNoSuchLife, id, spelling.Suggest(id, withLife))
 	}
 	return p, nil
 }

@@ -14,40 +14,25 @@ import (
 	"strings"
 
 	"omen/internal/i18n"
+	"omen/internal/setup/settings"
 	"omen/internal/spelling"
 	"omen/internal/terminal"
 )
 
-const usage = `Usage:
-  omen                   run the Discord bot, after set-up if need be
-  omen chat              talk to the characters in this terminal
-      [--persona ID] [--channel ID] [--user NAME] [--trace]
-  omen check [--offline] check the settings, personas, store, model and Discord
-  omen eval [--mode MODE] [--json] [FILE]
-                         score the model on acting, and find its tool mode
-  omen personas [--json] list the personas
-  omen personas import PATH [--id ID]
-                         add a character card, or a folder of them
-  omen life              live a character's days at once, to tune them
-      [--persona ID] [--days N] [--seed N] [--rules]
-  omen memory import --channel ID [--user NAME] FILE
-                         load past messages, or a SillyTavern chat log
-  omen memory search --channel ID [--budget CHARS] [--user NAME] [--json] [QUERY]
-                         show what a message would recall
-  omen memory export --channel ID [--format json|markdown]
-                         print everything held for a channel, or a transcript
-  omen store backup FILE write a copy of the store
-  omen store copy --to STORE
-                         move everything to another file, or to PostgreSQL
-  omen --version
-
-Settings come from the environment and from .env; .env.example lists them.
-`
+var (
+	textNoCommand      = i18n.Text{EN: "a command is missing\n\n%s", JA: "コマンドを指定してください\n\n%s"}
+	textUnknownCommand = i18n.Text{EN: "unknown command %q; %s", JA: "%q というコマンドはありません。%s"}
+)
 
 // usageError is a fault in the arguments or the settings. It ends the program with status 2.
 type usageError struct{ error }
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format i18n.Text, args ...any) error { return usageError{i18n.Errorf(format, args...)} }
+
+// twoLines is the format of a fault and its remedy.
+var twoLines = i18n.Same("%s\n%s")
 
 // errReported ends the program with status 1 when the cause has been printed already.
 var errReported = errors.New("reported")
@@ -58,7 +43,7 @@ func main() {
 	doubleClicked := len(os.Args) == 1 && terminal.IsInteractive() && ownsWindow()
 	status := reportError(run(os.Args[1:]))
 	if status != 0 && doubleClicked {
-		// The language is unknown, as reading the settings may be what failed.
+		// Windows sets no locale variable, so the owner may read either language.
 		fmt.Fprintln(os.Stderr, pressEnter.EN, pressEnter.JA)
 		fmt.Scanln()
 	}
@@ -71,12 +56,12 @@ func reportError(err error) int {
 	case err == nil:
 		return 0
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Print(usage)
+		fmt.Print(usage.In(settings.Language()))
 		return 0
 	case errors.Is(err, errReported):
 		return 1
 	}
-	fmt.Fprintln(os.Stderr, "omen:", err)
+	fmt.Fprintln(os.Stderr, "omen:", i18n.Describe(err).In(settings.Language()))
 	if _, isUsage := errors.AsType[usageError](err); isUsage {
 		return 2
 	}
@@ -88,6 +73,7 @@ func run(args []string) error {
 		return serve(args)
 	}
 	return subcommands{
+		"setup":    setUpAgain,
 		"chat":     chat,
 		"check":    checkInstallation,
 		"eval":     evaluate,
@@ -105,7 +91,7 @@ type subcommands map[string]func(args []string) error
 
 func (s subcommands) run(args []string) error {
 	if len(args) == 0 {
-		return usagef("a command is missing\n\n%s", usage)
+		return usagef(textNoCommand, usage)
 	}
 	name := args[0]
 	if slices.Contains([]string{"-h", "-help", "--help"}, name) {
@@ -113,7 +99,7 @@ func (s subcommands) run(args []string) error {
 	}
 	command, found := s[name]
 	if !found {
-		return usagef("unknown command %q; %s", name, spelling.Hint(name, slices.Sorted(maps.Keys(s))))
+		return usagef(textUnknownCommand, name, spelling.Suggest(name, slices.Sorted(maps.Keys(s))))
 	}
 	return command(args[1:])
 }

@@ -12,9 +12,20 @@ import (
 	"strings"
 
 	"omen/agent"
+	"omen/internal/i18n"
 	"omen/internal/setup/storage"
 	"omen/internal/terminal"
 	"omen/store"
+)
+
+var (
+	textNoChannel = i18n.Text{
+		EN: "--channel is missing: give a Discord channel's id, or terminal for omen chat's",
+		JA: "--channel を指定してください。Discord のチャンネル ID か、omen chat の会話なら terminal です",
+	}
+	textNoImportFile   = i18n.Text{EN: "the file to import is missing", JA: "読み込むファイルを指定してください"}
+	textNegativeBudget = i18n.Text{EN: "--budget cannot be negative", JA: "--budget は0以上にしてください"}
+	textBadFormat      = i18n.Text{EN: "--format must be json or markdown", JA: "--format は json か markdown にしてください"}
 )
 
 // memoryCommand is what the three `omen memory` commands share.
@@ -32,7 +43,7 @@ func loadMemoryCommand(flags *flag.FlagSet, args []string, maxOperands int) (mem
 		return memoryCommand{}, err
 	}
 	if *channel == "" {
-		return memoryCommand{}, usagef("--channel is missing: give a Discord channel's id, or terminal for omen chat's")
+		return memoryCommand{}, usagef(textNoChannel)
 	}
 	a, err := load(slog.LevelWarn)
 	return memoryCommand{app: a, channel: *channel, operands: operands}, err
@@ -78,7 +89,7 @@ func importMemory(args []string) error {
 		return err
 	}
 	if len(c.operands) == 0 {
-		return usagef("the file to import is missing")
+		return usagef(textNoImportFile)
 	}
 	file, err := readImport(c.operands[0], importProgress("read line"))
 	if err != nil {
@@ -110,7 +121,7 @@ func searchMemory(args []string) error {
 		return err
 	}
 	if *budget < 0 {
-		return usagef("--budget cannot be negative")
+		return usagef(textNegativeBudget)
 	}
 	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
 		if err := characters.Embed(ctx, c.channel, nil); err != nil {
@@ -172,7 +183,7 @@ func exportMemory(args []string) error {
 		return err
 	}
 	if *format != "json" && *format != "markdown" {
-		return usagef("--format must be json or markdown")
+		return usagef(textBadFormat)
 	}
 	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
 		if *format == "markdown" {

@@ -15,14 +15,17 @@ import (
 
 	"omen/agent"
 	"omen/bot"
+	"omen/internal/i18n"
 	"omen/store"
 )
+
+var textCannotListen = i18n.Text{EN: "OMEN_LISTEN: %w", JA: "OMEN_LISTEN のアドレスで待ち受けできません：%w"}
 
 // startMonitor serves /healthz and /metrics until the returned server is closed.
 func startMonitor(address string, health http.Handler, metrics *prometheus.Registry, log *slog.Logger) (*http.Server, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("OMEN_LISTEN: %w", err)
+		return nil, i18n.Errorf(textCannotListen, err)
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", health)

@@ -72,7 +72,7 @@ func (a *app) serveDiscord() error {
 		defer monitor.Close()
 	}
 	if a.settings.Key == nil {
-		a.log.Warn(setup.Unencrypted)
+		a.log.Warn(setup.Unencrypted.EN)
 	}
 	go warmUp(ctx, svc.agent, a.personas.Current(), a.settings.Lang, a.log)
 	go freeMemoryWhenIdle(ctx)
@@ -116,7 +116,7 @@ func warmUp(ctx context.Context, characters *agent.Agent, set *persona.Set, lang
 	}
 	switch {
 	case err == nil:
-		log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", setup.DescribeToolMode(ctx, route))
+		log.Info("the model is ready", "model", model.Model, "context", model.Context, "tools", setup.DescribeToolMode(ctx, route).EN)
 	case ctx.Err() == nil:
 		log.Warn("the model is not ready; `omen check` says more", "error", err)
 	}

@@ -8,11 +8,21 @@ import (
 	"os"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/setup/disk"
 	"omen/internal/setup/settings"
 	"omen/internal/setup/storage"
 	"omen/internal/terminal"
 	"omen/store"
+)
+
+var (
+	textNoBackupFile = i18n.Text{EN: "give the file to write the backup to", JA: "バックアップの保存先のファイルを指定してください"}
+	textBadTarget    = i18n.Text{
+		EN: "--to takes the path of a file or a postgres:// address",
+		JA: "--to には、ファイルのパスか postgres:// のアドレスを指定してください",
+	}
+	textTargetIsSource = i18n.Text{EN: "--to names the store that is being copied", JA: "--to に、コピー元と同じデータストアが指定されています"}
 )
 
 // sourceStore is the open store that a backup or a copy reads.
@@ -56,7 +66,7 @@ func backUpStore(args []string) error {
 		return err
 	}
 	if len(files) == 0 || strings.Contains(files[0], "://") {
-		return usagef("give the file to write the backup to")
+		return usagef(textNoBackupFile)
 	}
 	path := files[0]
 	if disk.Exists(path) {
@@ -79,11 +89,11 @@ func copyStore(args []string) error {
 	}
 	address, err := settings.ParseStoreAddress(*to)
 	if err != nil || address == "" {
-		return usagef("--to takes the path of a file or a postgres:// address")
+		return usagef(textBadTarget)
 	}
 	return withSourceStore(func(ctx context.Context, source sourceStore) error {
 		if address == source.address {
-			return usagef("--to names the store that is being copied")
+			return usagef(textTargetIsSource)
 		}
 		target, err := source.opener.OpenTarget(address)
 		if err != nil {

@@ -13,9 +13,10 @@ import (
 // BuiltinModel is a model that Omen runs itself. A nil pointer stands for any other
 // kind of model.
 type BuiltinModel struct {
-	Files  *localmodel.Installation
-	server *localmodel.Server
-	log    *slog.Logger
+	Files    *localmodel.Installation
+	settings localmodel.Settings
+	server   *localmodel.Server
+	log      *slog.Logger
 }
 
 // useBuiltinModel points the provider at the local model, if the settings name one.
@@ -29,11 +30,22 @@ func useBuiltinModel(local localmodel.Settings, provider *llm.Config, log *slog.
 		return nil, err
 	}
 	server := localmodel.NewServer(files, localmodel.Options{Context: provider.Context, Slots: provider.Concurrency}, log)
-	provider.Supervisor = server
-	provider.APIKey = server.Key()
+	builtin := &BuiltinModel{Files: files, settings: local, server: server, log: log}
+	builtin.Serve(provider)
+	return builtin, nil
+}
+
+// IsNamedBy reports whether the settings ask for this very model. It is false for a nil pointer.
+func (b *BuiltinModel) IsNamedBy(local localmodel.Settings) bool {
+	return b != nil && b.settings == local
+}
+
+// Serve points a provider at the model's server.
+func (b *BuiltinModel) Serve(provider *llm.Config) {
+	provider.Supervisor = b.server
+	provider.APIKey = b.server.Key()
 	provider.BaseURL = ""
 	provider.Model = "" // The server has only one model.
-	return &BuiltinModel{Files: files, server: server, log: log}, nil
 }
 
 // Install downloads whatever is missing. It does not ask first: whoever set

@@ -8,12 +8,17 @@ import (
 	"strings"
 
 	"omen/internal/i18n"
+	"omen/internal/setup/secrets"
 	"omen/internal/setup/settings"
 	"omen/internal/setup/typed"
 )
 
 var (
-	textNumber    = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
+	textNumber        = i18n.Text{EN: "Number [1]: ", JA: "番号 [1]: "}
+	textNoHiddenInput = i18n.Text{
+		EN: "a key cannot be typed unseen here (%w); set TERM=xterm, or put the key in .env",
+		JA: "このターミナルでは、キーを隠して入力できません（%w）。TERM=xterm を設定するか、キーを .env に直接書いてください",
+	}
 	textBadNumber = i18n.Text{EN: "Type a number from 1 to %d.", JA: "1〜%d の番号を入力してください。"}
 )
 
@@ -28,40 +33,48 @@ type dialogue struct {
 	input  Prompter
 	output io.Writer
 	lang   string
+	// secrets are the keys and tokens that are set or have been typed, which are never shown.
+	secrets []string
 }
 
-func (d dialogue) say(text i18n.Text, args ...any) {
-	fmt.Fprintf(d.output, "\n%s\n", text.In(d.lang, args...))
+func (d *dialogue) say(text i18n.Text, args ...any) {
+	fmt.Fprintf(d.output, "\n%s\n", text.With(args...).In(d.lang))
 }
 
-func (d dialogue) ask(prompt i18n.Text) (string, error) {
+// sayFailure says a text that takes an error. A server may have quoted a key in the error.
+func (d *dialogue) sayFailure(text i18n.Text, err error) {
+	d.say(text, secrets.Hide(i18n.Describe(err).In(d.lang), d.secrets))
+}
+
+func (d *dialogue) ask(prompt i18n.Text) (string, error) {
 	answer, err := d.input.Prompt(prompt.In(d.lang))
 	return strings.TrimSpace(answer), err
 }
 
 // askSecret asks until the answer is empty or could be a key.
-func (d dialogue) askSecret(prompt i18n.Text) (string, error) {
+func (d *dialogue) askSecret(prompt i18n.Text) (string, error) {
 	for {
 		answer, err := d.input.PasswordPrompt(prompt.In(d.lang))
 		if err != nil {
-			return "", err
+			return "", i18n.Errorf(textNoHiddenInput, err)
 		}
 		secret, err := settings.ParseToken(answer)
 		if err == nil {
+			d.secrets = append(d.secrets, secret)
 			return secret, nil
 		}
-		fmt.Fprintln(d.output, err)
+		fmt.Fprintln(d.output, i18n.Describe(err).In(d.lang))
 	}
 }
 
-func (d dialogue) list(options []string) {
+func (d *dialogue) list(options []string) {
 	for i, option := range options {
 		fmt.Fprintf(d.output, "  %d) %s\n", i+1, option)
 	}
 }
 
 // choose asks until the owner picks an option, and returns the option's index.
-func (d dialogue) choose(question i18n.Text, options ...string) (int, error) {
+func (d *dialogue) choose(question i18n.Text, options ...string) (int, error) {
 	d.say(question)
 	d.list(options)
 	for {
@@ -77,7 +90,7 @@ func (d dialogue) choose(question i18n.Text, options ...string) (int, error) {
 }
 
 // confirm offers two options, and reports whether the owner picked the first.
-func (d dialogue) confirm(question i18n.Text, yes, no string) (bool, error) {
+func (d *dialogue) confirm(question i18n.Text, yes, no string) (bool, error) {
 	choice, err := d.choose(question, yes, no)
 	if err != nil {
 		return false, err

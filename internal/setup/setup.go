@@ -1,6 +1,6 @@
 // Package setup finds what an installation lacks, and asks the owner for it on
-// the first run. The packages beneath it read the settings, open the store, import
-// character cards and run `omen check`.
+// the first run and in `omen setup`. The packages beneath it read the settings, open
+// the store, import character cards and run `omen check`.
 package setup
 
 import (
@@ -12,15 +12,25 @@ import (
 	"omen"
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/internal/i18n"
 	"omen/internal/setup/settings"
 )
 
 // What Omen says of an installation that is not complete.
-const (
-	NoToken     = "DISCORD_TOKEN is not set"
-	NoModel     = "no model is set: set OPENAI_BASE_URL for a local server, or OPENAI_API_KEY and OMEN_MODEL"
-	Unencrypted = "the store is not encrypted, which Discord's terms require: set OMEN_KEY to the output of `openssl rand -base64 32`"
-	HowToSetUp  = "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in"
+var (
+	NoToken = i18n.Text{EN: "DISCORD_TOKEN is not set", JA: "DISCORD_TOKEN が設定されていません"}
+	NoModel = i18n.Text{
+		EN: "no model is set: set OPENAI_BASE_URL for a local server, or OPENAI_API_KEY and OMEN_MODEL",
+		JA: "モデルが設定されていません。ローカルのサーバーなら OPENAI_BASE_URL を、クラウドなら OPENAI_API_KEY と OMEN_MODEL を設定してください",
+	}
+	Unencrypted = i18n.Text{
+		EN: "the store is not encrypted, which Discord's terms require: set OMEN_KEY to the output of `openssl rand -base64 32`",
+		JA: "データストアが暗号化されていません。Discord の規約では暗号化が必要です。`openssl rand -base64 32` の出力を OMEN_KEY に設定してください",
+	}
+	HowToSetUp = i18n.Text{
+		EN: "Run omen in a terminal to be guided through set-up, or copy .env.example to .env and fill it in",
+		JA: "ターミナルで omen を実行してセットアップするか、.env.example を .env にコピーして記入してください",
+	}
 )
 
 // listTimeout is how long a server gets to list its models before it is taken to be down.
@@ -33,12 +43,17 @@ func LoadPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, *Built
 	if err != nil {
 		return nil, nil, err
 	}
+	personas, err := OpenPersonas(s, log)
+	return personas, builtin, err
+}
+
+// OpenPersonas opens the personas file, with the default provider as s has it.
+func OpenPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, error) {
 	fallback := omen.Personas
 	if s.Personas != "" {
 		fallback = "" // A file that the owner names must exist.
 	}
-	personas, err := persona.Open(s.PersonasFile(), fallback, s.PersonaEnvironment(), log)
-	return personas, builtin, err
+	return persona.Open(s.PersonasFile(), fallback, s.PersonaEnvironment(), log)
 }
 
 // LacksProvider reports whether some persona has no provider that could answer.
@@ -71,8 +86,8 @@ func FindMissing(set *persona.Set, lacksToken bool, log *slog.Logger) Missing {
 }
 
 // Messages returns a sentence for each thing that is missing.
-func (m Missing) Messages() []string {
-	var messages []string
+func (m Missing) Messages() []i18n.Text {
+	var messages []i18n.Text
 	if m.token {
 		messages = append(messages, NoToken)
 	}
@@ -80,7 +95,7 @@ func (m Missing) Messages() []string {
 		messages = append(messages, NoModel)
 	}
 	if m.modelName != nil {
-		messages = append(messages, m.modelName.Error())
+		messages = append(messages, i18n.Describe(m.modelName))
 	}
 	return messages
 }

@@ -30,17 +30,22 @@ var (
 	textSignedIn  = i18n.Text{EN: "That is %s. Invite it to your server with this link:\n%s", JA: "%s として接続できました。次のリンクからサーバーに招待してください：\n%s"}
 )
 
-// setUpDiscord asks for a token until Discord does not refuse it, or the owner skips the step.
+// setUpDiscord leads the owner to a token, unless they leave Discord for later.
 func (w *Wizard) setUpDiscord(ctx context.Context) error {
 	wantsDiscord, err := w.confirm(textWhereToTalk, textOnDiscord.In(w.lang), textInTerminal.In(w.lang))
 	if err != nil || !wantsDiscord {
 		return err
 	}
 	w.say(textPortal)
+	return w.askToken(ctx, textToken)
+}
+
+// askToken asks for a token until Discord does not refuse it. An empty answer changes nothing.
+func (w *Wizard) askToken(ctx context.Context, prompt i18n.Text) (err error) {
 	config := w.current.Discord
 	config.Log = w.log
 	for {
-		config.Token, err = w.askSecret(textToken)
+		config.Token, err = w.askSecret(prompt)
 		if err != nil || config.Token == "" {
 			return err
 		}
@@ -50,7 +55,7 @@ func (w *Wizard) setUpDiscord(ctx context.Context) error {
 			w.say(textBadToken)
 			continue
 		case err != nil:
-			w.say(textUnchecked, err)
+			w.sayFailure(textUnchecked, err)
 		default:
 			w.say(textSignedIn, application.Name, application.Invite)
 		}

@@ -33,7 +33,7 @@ func (w *Wizard) setUpBuiltin(ctx context.Context) (saved bool, err error) {
 	local.Model = localmodel.Builtin
 	files, err := localmodel.Locate(local)
 	if err != nil {
-		w.say(textNotInstalled, err)
+		w.sayFailure(textNotInstalled, err)
 		return false, ctx.Err()
 	}
 	if !files.IsComplete() {
@@ -43,9 +43,10 @@ func (w *Wizard) setUpBuiltin(ctx context.Context) (saved bool, err error) {
 		}
 	}
 	if err := download(ctx, files, w.output, true); err != nil {
-		w.say(textNotInstalled, err)
+		w.sayFailure(textNotInstalled, err)
 		return false, ctx.Err()
 	}
+	w.server = llm.Config{}
 	return true, w.save(envfile.Assignment{Name: "OMEN_MODEL", Value: localmodel.Builtin})
 }
 
@@ -74,7 +75,7 @@ func (w *Wizard) offerOllamaPull(ctx context.Context, ollama llm.Config) (string
 	})
 	bar.End()
 	if err != nil {
-		w.say(textDidNotWork, err)
+		w.sayFailure(textDidNotWork, err)
 		return "", ctx.Err()
 	}
 	return ollamaModel, nil

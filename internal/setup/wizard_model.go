@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,16 +20,18 @@ import (
 const modelsShown = 20
 
 var (
-	textTrying      = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
-	textWhichModel  = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
-	textMoreModels  = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
-	textModelName   = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
-	textTypeModel   = i18n.Text{EN: "The model's name (empty to go back): ", JA: "モデル名（空欄で戻ります）: "}
-	textOnlyModel   = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
-	textUnlisted    = i18n.Text{EN: "The list does not have %s.", JA: "%s は一覧にありません。"}
-	textChooseAgain = i18n.Text{EN: "Choose from the list", JA: "一覧から選び直す"}
-	textTryUnlisted = i18n.Text{EN: "Try that name anyway", JA: "この名前のまま試す"}
-	textContext     = i18n.Text{
+	textTrying        = i18n.Text{EN: "Trying %s…", JA: "%s を試しています…"}
+	textWhichModel    = i18n.Text{EN: "Which model?", JA: "どのモデルを使いますか？"}
+	textMoreModels    = i18n.Text{EN: "  …and %d more. Type part of a name to narrow the list.", JA: "  …ほか%d件。名前の一部を入力すると絞り込めます。"}
+	textModelName     = i18n.Text{EN: "Number or name: ", JA: "番号または名前: "}
+	textTypeModel     = i18n.Text{EN: "The model's name (empty to go back): ", JA: "モデル名（空欄で戻ります）: "}
+	textOnlyModel     = i18n.Text{EN: "Number or name [1]: ", JA: "番号または名前 [1]: "}
+	textKeepModel     = i18n.Text{EN: "Number or name [%s]: ", JA: "番号または名前 [%s]: "}
+	textKeepModelName = i18n.Text{EN: "The model's name [%s]: ", JA: "モデル名 [%s]: "}
+	textUnlisted      = i18n.Text{EN: "The list does not have %s.", JA: "%s は一覧にありません。"}
+	textChooseAgain   = i18n.Text{EN: "Choose from the list", JA: "一覧から選び直す"}
+	textTryUnlisted   = i18n.Text{EN: "Try that name anyway", JA: "この名前のまま試す"}
+	textContext       = i18n.Text{
 		EN: "Ollama gives a model 4,096 tokens of context on most machines. Omen fits into that, but remembers more with more: start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or raise Context length in its app's settings.",
 		JA: "Ollama のコンテキストは、多くのマシンで 4,096 トークンです。そのままでも動きますが、広げるとより多くを覚えていられます。OLLAMA_CONTEXT_LENGTH=16384 を付けて Ollama を起動するか、アプリの設定で Context length を上げてください。",
 	}
@@ -66,7 +69,7 @@ func (w *Wizard) setUpServer(ctx context.Context, config llm.Config) (saved bool
 	}
 	server, err := w.listModels(ctx, config)
 	if err != nil {
-		w.say(textDidNotWork, err)
+		w.sayFailure(textDidNotWork, err)
 		// A server that will not list its models may still chat, once a model is named.
 		if !errors.Is(err, llm.ErrNoList) {
 			return false, nil
@@ -90,9 +93,10 @@ func (w *Wizard) saveServer(ctx context.Context, server listedServer, model stri
 	if server.APIKey != w.current.Model.APIKey {
 		changes = append(changes, envfile.Assignment{Name: "OPENAI_API_KEY", Value: server.APIKey})
 	}
+	w.server = server.Config
 	// Kind is set only for the servers that people run themselves.
 	isPaid := server.APIKey != "" && server.Kind == ""
-	if !isPaid {
+	if !isPaid || w.isRerun { // A rerun asks about spending in a step of its own.
 		return w.save(changes...)
 	}
 	// The answers so far are saved even if the owner stops at these questions.
@@ -106,7 +110,7 @@ func (w *Wizard) tryModel(ctx context.Context, config llm.Config, model string) 
 	w.say(textTrying, model)
 	err := Greet(ctx, llm.Route{Provider: llm.NewProvider(config, w.log), Model: model}, nil)
 	if err != nil {
-		w.say(textDidNotWork, err)
+		w.sayFailure(textDidNotWork, err)
 	}
 	return err == nil
 }
@@ -117,6 +121,11 @@ func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, 
 		return w.offerOllamaPull(ctx, server.Config)
 	}
 	w.say(textWhichModel)
+	present := w.presentModelOn(server)
+	if len(server.Models) == 0 && present != "" {
+		answer, err := w.ask(textKeepModelName.With(present))
+		return cmp.Or(answer, present), err
+	}
 	if len(server.Models) == 0 {
 		return w.ask(textTypeModel)
 	}
@@ -125,10 +134,15 @@ func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, 
 		shown := w.showModels(matching)
 		hasDefault := len(shown) == 1
 		prompt := textModelName
-		if hasDefault {
+		if present != "" {
+			prompt = textKeepModel.With(present)
+		} else if hasDefault {
 			prompt = textOnlyModel
 		}
 		answer, err := w.ask(prompt)
+		if answer == "" && present != "" {
+			return present, err
+		}
 		if err != nil || slices.Contains(server.Models, answer) {
 			return answer, err
 		}
@@ -145,6 +159,14 @@ func (w *Wizard) chooseModel(ctx context.Context, server listedServer) (string, 
 		}
 		matching = server.Models
 	}
+}
+
+// presentModelOn returns the model that an empty answer keeps, if a rerun stays with its server.
+func (w *Wizard) presentModelOn(server listedServer) string {
+	if !w.isRerun || server.BaseURL != serverOf(w.current).BaseURL {
+		return ""
+	}
+	return w.current.Model.Model
 }
 
 // confirmUnlisted reports whether the owner means a name that the server does not list, such

@@ -34,6 +34,7 @@ var (
 	textNeedsKey    = i18n.Text{EN: "%s (needs an API key)", JA: "%s（API キーが必要）"}
 	textOtherServer = i18n.Text{EN: "Another OpenAI-compatible server", JA: "その他の OpenAI 互換サーバー"}
 	textAddress     = i18n.Text{EN: "Its address: ", JA: "サーバーのアドレス: "}
+	textNewKey      = i18n.Text{EN: "API key (hidden; Enter keeps the present one): ", JA: "API キー（表示されません。空欄なら今のまま）: "}
 	textKey         = i18n.Text{EN: "API key (hidden; empty if there is none): ", JA: "API キー（表示されません。なければ空欄）: "}
 )
 
@@ -95,14 +96,15 @@ func (w *Wizard) chooseServer(ctx context.Context) (llm.Config, error) {
 	case choice == otherIndex:
 		return w.askForOtherServer()
 	}
-	key, err := w.askSecret(textKey)
+	baseURL := hostedServices[choice-firstHostedIndex].baseURL
+	key, err := w.askKey(baseURL)
 	if err != nil {
 		return llm.Config{}, err
 	}
 	if key == "" { // A hosted service is of no use without a key.
 		return w.chooseServer(ctx)
 	}
-	return llm.Config{BaseURL: hostedServices[choice-firstHostedIndex].baseURL, APIKey: key}, nil
+	return llm.Config{BaseURL: baseURL, APIKey: key}, nil
 }
 
 func (w *Wizard) askForOtherServer() (llm.Config, error) {
@@ -113,10 +115,21 @@ func (w *Wizard) askForOtherServer() (llm.Config, error) {
 		}
 		baseURL, err := settings.ParseBaseURL(address)
 		if err != nil {
-			fmt.Fprintln(w.output, err)
+			fmt.Fprintln(w.output, i18n.Describe(err).In(w.lang))
 			continue
 		}
-		key, err := w.askSecret(textKey)
+		key, err := w.askKey(baseURL)
 		return llm.Config{BaseURL: baseURL, APIKey: key}, err
 	}
+}
+
+// askKey asks for a server's key. The present key is offered only for the present
+// server, so that it is never sent to another.
+func (w *Wizard) askKey(baseURL string) (string, error) {
+	present := w.current.Model
+	if baseURL != present.BaseURL || present.APIKey == "" {
+		return w.askSecret(textKey)
+	}
+	key, err := w.askSecret(textNewKey)
+	return cmp.Or(key, present.APIKey), err
 }

@@ -18,7 +18,7 @@ var (
 		EN: "This provider charges by the token. How many may the bot spend in a day? A turn takes about 2,000. Write a number, or off.",
 		JA: "このプロバイダーはトークン単位の課金です。1日に使ってよいトークン数を決めてください。1回の返事で約2,000です。数値か off を入力します。",
 	}
-	textBudgetAmount = i18n.Text{EN: "Tokens a day [500000]: ", JA: "1日のトークン数 [500000]: "}
+	textBudgetAmount = i18n.Text{EN: "Tokens a day [%s]: ", JA: "1日のトークン数 [%s]: "}
 	textBackground   = i18n.Text{
 		EN: "Summaries and other background work can run on a cheaper model. Name one, or leave this empty to use %s.",
 		JA: "要約などの裏方の処理は、安いモデルに任せられます。モデル名を入力してください。空欄なら %s を使います。",
@@ -31,7 +31,7 @@ var (
 func (w *Wizard) askSpendingLimits(ctx context.Context, server llm.Config, chatModel string) ([]envfile.Assignment, error) {
 	var changes []envfile.Assignment
 	if w.current.Budget.WholeBot == 0 {
-		budget, err := w.askBudget()
+		budget, err := w.askBudget(textBudget, defaultBudget)
 		if err != nil {
 			return nil, err
 		}
@@ -47,14 +47,15 @@ func (w *Wizard) askSpendingLimits(ctx context.Context, server llm.Config, chatM
 	return changes, nil
 }
 
-func (w *Wizard) askBudget() (string, error) {
+// askBudget returns the suggested budget for an empty answer.
+func (w *Wizard) askBudget(question i18n.Text, suggested string) (string, error) {
 	for {
-		w.say(textBudget)
-		answer, err := w.ask(textBudgetAmount)
+		w.say(question)
+		answer, err := w.ask(textBudgetAmount.With(suggested))
 		if err != nil {
 			return "", err
 		}
-		budget := cmp.Or(typed.Narrow(answer), defaultBudget)
+		budget := cmp.Or(typed.Narrow(answer), suggested)
 		if _, err := settings.ParseBudget(budget); err == nil {
 			return budget, nil
 		}

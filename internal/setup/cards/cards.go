@@ -4,7 +4,6 @@ package cards
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,8 +14,31 @@ import (
 	"omen"
 	"omen/agent/persona"
 	"omen/agent/skill"
+	"omen/internal/i18n"
 	"omen/internal/setup/disk"
 	"omen/internal/textfile"
+)
+
+var (
+	textAdded   = i18n.Text{EN: "added %s (%s) in %s, with %d pieces of lore", JA: "%s（%s）を %s に追加しました（ロア%d件）"}
+	textUpdated = i18n.Text{
+		EN: "updated %s (%s) in %s, with %d pieces of lore",
+		JA: "%[3]s の %[1]s（%[2]s）を更新しました（ロア%[4]d件）",
+	}
+	textLeftOut = i18n.Text{EN: "left out: %v", JA: "取り込まなかったもの：%v"}
+	textNSFW    = i18n.Text{
+		EN: "the card is marked NSFW, so the character speaks only in age-restricted channels",
+		JA: "NSFW のカードなので、年齢制限のあるチャンネルでだけ話します",
+	}
+	textNameRefused = i18n.Text{
+		EN: "Discord refuses this name for a webhook, so the character posts as the bot",
+		JA: "この名前は Discord の Webhook に使えないため、ボットの名前で投稿します",
+	}
+	textNoCards  = i18n.Text{EN: "%s has no PNG, JSON or CHARX files", JA: "%s に、PNG、JSON、CHARX のファイルがありません"}
+	textTooLarge = i18n.Text{
+		EN: "%s would be larger than the limit of %d MiB; nothing was changed",
+		JA: "%s が上限の %d MiB を超えてしまうため、何も変更していません",
+	}
 )
 
 // avatarFolder lies beside the personas file.
@@ -44,7 +66,7 @@ func Find(path string) ([]string, error) {
 		}
 	}
 	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s has no PNG, JSON or CHARX files", path)
+		return nil, i18n.Errorf(textNoCards, path)
 	}
 	return paths, nil
 }
@@ -79,10 +101,10 @@ func NewImporter(personasPath string, environment persona.Environment) (*Importe
 
 // Add reads a card, and returns lines that tell the owner what became of it. An
 // empty id is derived from the character's name.
-func (im *Importer) Add(path, id string) (report string, err error) {
+func (im *Importer) Add(path, id string) (report i18n.Text, err error) {
 	card, err := readCard(path)
 	if err != nil {
-		return "", err
+		return i18n.Text{}, err
 	}
 	if id == "" {
 		id = im.draft.IDFor(card.Name)
@@ -92,22 +114,22 @@ func (im *Importer) Add(path, id string) (report string, err error) {
 		avatarPath = avatarFolder + "/" + id + "." + persona.Extension(card.Avatar)
 		im.avatars[avatarPath] = card.Avatar
 	}
-	verb := "added"
+	outcome := textAdded
 	if replaced := im.draft.Add(id, card.Card, avatarPath); replaced {
-		verb = "updated"
+		outcome = textUpdated
 	}
 
-	report = fmt.Sprintf("%s %s (%s) in %s, with %d pieces of lore\n", verb, id, card.Name, im.personasPath, len(card.Lore))
+	lines := []i18n.Text{outcome.With(id, card.Name, im.personasPath, len(card.Lore))}
 	for _, part := range card.LeftOut {
-		report += "  left out: " + part.Error() + "\n"
+		lines = append(lines, textLeftOut.With(part))
 	}
 	if card.NSFW {
-		report += "  the card is marked NSFW, so the character speaks only in age-restricted channels\n"
+		lines = append(lines, textNSFW)
 	}
 	if persona.NameRefused(card.Name) {
-		report += "  Discord refuses this name for a webhook, so the character posts as the bot\n"
+		lines = append(lines, textNameRefused)
 	}
-	return report, nil
+	return i18n.Join(lines, "\n  "), nil
 }
 
 func readCard(path string) (persona.Imported, error) {
@@ -130,7 +152,7 @@ func (im *Importer) Write() error {
 		return err
 	}
 	if len(text) > persona.MaxFile {
-		return fmt.Errorf("%s would be larger than the limit of %d MiB; nothing was changed", im.personasPath, persona.MaxFile>>20)
+		return i18n.Errorf(textTooLarge, im.personasPath, persona.MaxFile>>20)
 	}
 	if err := im.writeAvatars(); err != nil {
 		return err

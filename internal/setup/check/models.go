@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -11,22 +10,63 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
+	"omen/internal/i18n"
 	"omen/internal/localmodel"
 	"omen/internal/setup"
 )
 
-// checkBuiltinModel reports whether the model can be started. It downloads nothing.
-func (c *checker) checkBuiltinModel(ctx context.Context, files *localmodel.Installation) bool {
+var (
+	textNotInstalled = i18n.Text{
+		EN: "%s is not installed yet; omen will download %s into %s when it starts",
+		JA: "%s はまだインストールされていません。起動時に %s を %s にダウンロードします",
+	}
+	textNeedsRestart = i18n.Text{
+		EN: "%s was not tried, as this Omen started with other settings; restart Omen to use it",
+		JA: "%s は試していません。今の Omen は別の設定で起動しています。使うには Omen を再起動してください",
+	}
+	textBuiltinWorks = i18n.Text{
+		EN: "Omen runs %s itself, and llama-server works here",
+		JA: "%s は Omen 自身が動かします。llama-server はこのマシンで動作します",
+	}
+	textSaysNothing = i18n.Text{
+		EN: "%v\nThe server answers, but the model says nothing. It may be no chat model, or may spend its whole context on reasoning",
+		JA: "%v\nサーバーは応答しますが、モデルが何も答えません。会話用のモデルではないか、推論だけでコンテキストを使い切っている可能性があります",
+	}
+	textNoAnswer = i18n.Text{
+		EN: "%v\nIs the server running, and are OPENAI_BASE_URL, OPENAI_API_KEY and OMEN_MODEL (or the persona's provider) right?",
+		JA: "%v\nサーバーが起動しているか、OPENAI_BASE_URL、OPENAI_API_KEY、OMEN_MODEL（またはキャラクターの provider）が正しいかを確認してください",
+	}
+	textAnswers = i18n.Text{
+		EN: "%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s",
+		JA: "%s が応答しました\nツール：%s、画像：%s、コンテキスト：%d トークン、埋め込み：%s",
+	}
+	textNoEmbeddings = i18n.Text{
+		EN: "%v\nCheck OMEN_EMBEDDING_MODEL and OMEN_EMBEDDING_URL; llama.cpp needs --embeddings",
+		JA: "%v\nOMEN_EMBEDDING_MODEL と OMEN_EMBEDDING_URL を確認してください。llama.cpp では --embeddings が必要です",
+	}
+	textEmbeds  = i18n.Text{EN: "%s gives embeddings", JA: "%s で埋め込みを作れます"}
+	textUnknown = i18n.Text{EN: "unknown", JA: "不明"}
+	textYes     = i18n.Text{EN: "yes", JA: "対応"}
+	textNo      = i18n.Text{EN: "no", JA: "非対応"}
+)
+
+// checkBuiltinModel reports whether the model can be asked. It downloads nothing.
+func (c *checker) checkBuiltinModel(ctx context.Context, builtin *setup.BuiltinModel) bool {
+	files := builtin.Files
 	if err := files.Check(ctx); err != nil {
-		c.fail("model", err.Error())
+		c.fail(aboutModel, i18n.Describe(err))
 		return false
 	}
 	if !files.IsComplete() {
 		size := localmodel.Gigabytes(files.Remaining())
-		c.note("model", fmt.Sprintf("%s is not installed yet; omen will download %s into %s when it starts", files.Model.Title, size, files.Dir))
+		c.note(aboutModel, textNotInstalled.With(files.Model.Title, size, files.Dir))
 		return false
 	}
-	c.ok("model", fmt.Sprintf("Omen runs %s itself, and llama-server works here", files.Model.Title))
+	if c.running != nil && builtin != c.running.Builtin { // The machine may not have the memory for two.
+		c.note(aboutModel, textNeedsRestart.With(files.Model.Title))
+		return false
+	}
+	c.ok(aboutModel, textBuiltinWorks.With(files.Model.Title))
 	return true
 }
 
@@ -35,11 +75,11 @@ func (c *checker) checkBuiltinModel(ctx context.Context, files *localmodel.Insta
 func (c *checker) checkModels(ctx context.Context, config agent.Config) {
 	set := config.Personas.Current()
 	if setup.LacksProvider(set) {
-		c.fail("model", setup.NoModel+"\n"+setup.HowToSetUp)
+		c.fail(aboutModel, i18n.Join([]i18n.Text{setup.NoModel, setup.HowToSetUp}, "\n"))
 		return
 	}
 	if c.offline {
-		c.skip("model")
+		c.skip(aboutModel)
 		return
 	}
 	routes := chatRoutes(set, config)
@@ -82,33 +122,32 @@ func chatRoutes(set *persona.Set, config agent.Config) []llm.Route {
 func (c *checker) checkChatModel(ctx context.Context, route llm.Route, tools []llm.Tool) {
 	err := setup.Greet(ctx, route, tools)
 	if errors.Is(err, llm.ErrEmpty) {
-		c.fail("model", err.Error()+"\nThe server answers, but the model says nothing. It may be no chat model, or may spend its whole context on reasoning")
+		c.fail(aboutModel, textSaysNothing.With(err))
 		return
 	}
 	if err != nil {
-		c.fail("model", err.Error()+"\nIs the server running, and are OPENAI_BASE_URL, OPENAI_API_KEY and OMEN_MODEL (or the persona's provider) right?")
+		c.fail(aboutModel, textNoAnswer.With(err))
 		return
 	}
 	model, err := route.Abilities(ctx)
 	if err != nil {
-		c.fail("model", err.Error())
+		c.fail(aboutModel, i18n.Describe(err))
 		return
 	}
-	images := "unknown"
+	images := textUnknown
 	if model.Images != nil {
 		images = yesNo(*model.Images)
 	}
 	embeds := tryEmbedding(ctx, llm.Route{Provider: route.Provider, Model: model.Model}) == nil
-	c.ok("model", fmt.Sprintf("%s answers\ntools: %s; images: %s; context: %d tokens; embeddings: %s",
-		model.Model, setup.DescribeToolMode(ctx, route), images, model.Context, yesNo(embeds)))
+	c.ok(aboutModel, textAnswers.With(model.Model, setup.DescribeToolMode(ctx, route), images, model.Context, yesNo(embeds)))
 }
 
 func (c *checker) checkEmbedder(ctx context.Context, embedder llm.Route) {
 	if err := tryEmbedding(ctx, embedder); err != nil {
-		c.fail("model", err.Error()+"\nCheck OMEN_EMBEDDING_MODEL and OMEN_EMBEDDING_URL; llama.cpp needs --embeddings")
+		c.fail(aboutModel, textNoEmbeddings.With(err))
 		return
 	}
-	c.ok("model", embedder.Model+" gives embeddings")
+	c.ok(aboutModel, textEmbeds.With(embedder.Model))
 }
 
 func tryEmbedding(ctx context.Context, route llm.Route) error {
@@ -116,9 +155,9 @@ func tryEmbedding(ctx context.Context, route llm.Route) error {
 	return err
 }
 
-func yesNo(yes bool) string {
+func yesNo(yes bool) i18n.Text {
 	if yes {
-		return "yes"
+		return textYes
 	}
-	return "no"
+	return textNo
 }

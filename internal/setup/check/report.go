@@ -4,36 +4,70 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+
+	"omen/internal/finding"
+	"omen/internal/i18n"
 )
 
-// report prints one entry for each thing that is checked.
+// These are the parts of an installation that a finding can be about.
+var (
+	aboutSettings = i18n.Text{EN: "settings", JA: "設定"}
+	aboutPersonas = i18n.Text{EN: "personas", JA: "キャラクター"}
+	aboutSkills   = i18n.Text{EN: "skills", JA: "スキル"}
+	aboutStore    = i18n.Text{EN: "store", JA: "データストア"}
+	aboutModel    = i18n.Text{EN: "model", JA: "モデル"}
+	aboutDiscord  = i18n.Text{EN: "discord", JA: "Discord"}
+)
+
+var textNotContacted = i18n.Text{EN: "not contacted", JA: "接続は試していません"}
+
+// report words each finding in one language, and hands it on as soon as it is made.
 type report struct {
-	output io.Writer
+	lang   string
+	emit   func(finding.Finding)
 	failed bool
 }
 
-// continuation indents an entry's later lines to its third column.
-var continuation = "\n" + strings.Repeat(" ", 16)
-
-func (r *report) print(verdict, subject, text string) {
-	fmt.Fprintf(r.output, "%-5s %-9s %s\n", verdict, subject, strings.ReplaceAll(text, "\n", continuation))
+func (r *report) add(verdict finding.Verdict, subject, text i18n.Text) {
+	r.emit(finding.Finding{Verdict: verdict, Subject: subject.In(r.lang), Text: text.In(r.lang)})
 }
 
-func (r *report) ok(subject, text string)   { r.print("ok", subject, text) }
-func (r *report) note(subject, text string) { r.print("note", subject, text) }
-func (r *report) warn(subject, text string) { r.print("warn", subject, text) }
-func (r *report) skip(subject string)       { r.print("skip", subject, "not contacted") }
+func (r *report) ok(subject, text i18n.Text)   { r.add(finding.OK, subject, text) }
+func (r *report) note(subject, text i18n.Text) { r.add(finding.Note, subject, text) }
+func (r *report) warn(subject, text i18n.Text) { r.add(finding.Warn, subject, text) }
+func (r *report) skip(subject i18n.Text)       { r.add(finding.Skip, subject, textNotContacted) }
 
-func (r *report) fail(subject, text string) {
+func (r *report) fail(subject, text i18n.Text) {
 	r.failed = true
-	r.print("FAIL", subject, text)
+	r.add(finding.Fail, subject, text)
 }
 
-// result reports the error as a failure, or the finding if there is no error.
-func (r *report) result(subject string, err error, finding string) {
+// result reports the error as a failure, or the text if there is no error.
+func (r *report) result(subject i18n.Text, err error, text i18n.Text) {
 	if err != nil {
-		r.fail(subject, err.Error())
+		r.fail(subject, i18n.Describe(err))
 		return
 	}
-	r.ok(subject, finding)
+	r.ok(subject, text)
+}
+
+// printFinding writes a finding in three columns.
+func printFinding(output io.Writer, f finding.Finding, lang string) {
+	// The personas have the longest name among the subjects.
+	padding := cellsOf(aboutPersonas.In(lang)) + 2 - cellsOf(f.Subject)
+	head := fmt.Sprintf("%-5s %s%s", f.Verdict, f.Subject, strings.Repeat(" ", padding))
+	continuation := "\n" + strings.Repeat(" ", cellsOf(head))
+	fmt.Fprintln(output, head+strings.ReplaceAll(f.Text, "\n", continuation))
+}
+
+// cellsOf returns how wide a terminal draws a text of ASCII and Japanese.
+func cellsOf(text string) (cells int) {
+	for _, r := range text {
+		cells++
+		if r > unicode.MaxASCII {
+			cells++
+		}
+	}
+	return cells
 }

@@ -36,7 +36,7 @@ func FuzzEnvFile(f *testing.F) {
 		}
 		// Whatever was read can be written so that it reads the same.
 		for _, a := range assignments {
-			again, err := readEnv(t, format(Assignment{Name: "A", Value: a.Value}))
+			again, err := readEnv(t, format(Assignment{Name: "A", Value: a.Value}, ""))
 			testkit.Must(t, err)
 			testkit.Equal(t, again, map[string]string{"A": a.Value})
 		}

@@ -2,13 +2,21 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/spelling"
+)
+
+var (
+	textMistyped = i18n.Text{EN: "%s is not a setting; did you mean %s?", JA: "%s という設定はありません。%s の間違いではありませんか？"}
+	textUnknown  = i18n.Text{
+		EN: "%s is not a setting; .env.example lists them all",
+		JA: "%s という設定はありません。設定の一覧は .env.example にあります",
+	}
 )
 
 // otherBotsNames maps what other bots call a setting to Omen's name for it.
@@ -23,9 +31,9 @@ var otherBotsNames = map[string]string{
 
 // Mistyped returns a warning for each variable that looks meant for Omen but is
 // not a setting. The variables that the personas file reads are exempt.
-func (s *Settings) Mistyped(personaVariables []string) []string {
+func (s *Settings) Mistyped(personaVariables []string) []i18n.Text {
 	known := slices.Sorted(maps.Keys(s.table()))
-	var warnings []string
+	var warnings []i18n.Text
 	for _, name := range s.namesSet() {
 		if slices.Contains(known, name) || slices.Contains(personaVariables, name) {
 			continue
@@ -33,9 +41,9 @@ func (s *Settings) Mistyped(personaVariables []string) []string {
 		closest := cmp.Or(spelling.Closest(name, known), spelling.Closest("OMEN_"+name, known), otherBotsNames[name])
 		switch {
 		case closest != "":
-			warnings = append(warnings, fmt.Sprintf("%s%s is not a setting; did you mean %s?", s.origin(name), name, closest))
+			warnings = append(warnings, s.withOrigin(name, textMistyped.With(name, closest)))
 		case strings.HasPrefix(name, "OMEN_"):
-			warnings = append(warnings, fmt.Sprintf("%s%s is not a setting; .env.example lists them all", s.origin(name), name))
+			warnings = append(warnings, s.withOrigin(name, textUnknown.With(name)))
 		}
 	}
 	return warnings

@@ -6,7 +6,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -17,10 +16,19 @@ import (
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/bot"
+	"omen/internal/fault"
 	"omen/internal/i18n"
 	"omen/internal/localmodel"
 	"omen/internal/setup/envfile"
 	"omen/internal/setup/typed"
+)
+
+var (
+	textBadValue          = i18n.Text{EN: "%s is %v", JA: "%s の値が正しくありません：%v"}
+	textNoEmbeddingServer = i18n.Text{
+		EN: "OMEN_EMBEDDING_MODEL needs OMEN_EMBEDDING_URL, as the built-in model gives no embeddings",
+		JA: "内蔵モデルは埋め込みを作れないため、OMEN_EMBEDDING_MODEL を使うには OMEN_EMBEDDING_URL も必要です",
+	}
 )
 
 // Settings holds the value of every setting. .env.example explains each.
@@ -120,7 +128,7 @@ func defaults() *Settings {
 		Access:      agent.Access{Rate: agent.Rate{Turns: 10, Per: time.Minute}},
 		Store:       "omen.db",
 		Idle:        30 * time.Minute,
-		Lang:        i18n.FromLocale(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LANG"))),
+		Lang:        localeLanguage(),
 		Zone:        time.Local,
 		fromFile:    map[string]envfile.Assignment{},
 	}
@@ -133,12 +141,7 @@ func Load() (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := defaults()
-	for _, assignment := range assignments {
-		if assignment.Value != "" {
-			s.fromFile[assignment.Name] = assignment
-		}
-	}
+	s := unparsed(assignments)
 	if err := s.parseValues(); err != nil {
 		return nil, err
 	}
@@ -148,6 +151,17 @@ func Load() (*Settings, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// unparsed returns the defaults, with the assignments of .env ready for getenv.
+func unparsed(assignments []envfile.Assignment) *Settings {
+	s := defaults()
+	for _, assignment := range assignments {
+		if assignment.Value != "" {
+			s.fromFile[assignment.Name] = assignment
+		}
+	}
+	return s
 }
 
 func (s *Settings) parseValues() error {
@@ -163,7 +177,7 @@ func (s *Settings) parseValues() error {
 			continue
 		}
 		if err := table[name](value); err != nil {
-			faults = append(faults, fmt.Errorf("%s%s is %w", s.origin(name), name, err))
+			faults = append(faults, i18n.Errorf(s.withOrigin(name, textBadValue.With(name, err))))
 		}
 	}
 	return errors.Join(faults...)
@@ -186,7 +200,7 @@ func (s *Settings) resolveEmbedding() error {
 	hasServer := s.Embedding.BaseURL != "" || s.namesServer()
 	// Embeddings would otherwise go to OpenAI, from an owner who believes that everything is local.
 	if s.Local.Model != "" && s.Embedding.Model != "" && !hasServer {
-		return errors.New("OMEN_EMBEDDING_MODEL needs OMEN_EMBEDDING_URL, as the built-in model gives no embeddings")
+		return i18n.Errorf(textNoEmbeddingServer)
 	}
 	s.Embedding.BaseURL = cmp.Or(s.Embedding.BaseURL, s.Model.BaseURL)
 	// The chat server's key is never sent to another server.
@@ -211,11 +225,11 @@ func trimQuotes(value string) string {
 	return value
 }
 
-// origin returns the file and line that set a variable, as the start of a message.
-// It is empty for a variable of the environment.
-func (s *Settings) origin(name string) string {
+// withOrigin puts the file and line that set a variable before a message about it.
+// A variable of the environment has neither.
+func (s *Settings) withOrigin(name string, message i18n.Text) i18n.Text {
 	if os.Getenv(name) != "" {
-		return ""
+		return message
 	}
-	return fmt.Sprintf("%s, line %d: ", envfile.Path, s.fromFile[name].Line)
+	return fault.Fault{File: envfile.Path, Line: s.fromFile[name].Line, Cause: message}.Text()
 }

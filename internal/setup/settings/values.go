@@ -3,8 +3,6 @@ package settings
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
-	"fmt"
 	"math"
 	"net"
 	"net/url"
@@ -23,7 +21,65 @@ import (
 	"omen/internal/spelling"
 )
 
-// parser reads the value of a setting. Its error completes the sentence "NAME is …".
+var (
+	textNotInteger = i18n.Text{EN: "%q, not a whole number of at least %d", JA: "%q は %d 以上の整数ではありません"}
+	textNotAChoice = i18n.Text{EN: "%q; %s", JA: "%q は指定できません。%s"}
+	textNotASwitch = i18n.Text{EN: "%q, not on or off", JA: "%q ではなく、on か off を書いてください"}
+	textNotASecret = i18n.Text{
+		EN: "not a key: it has a space or a character outside ASCII, so copy it again",
+		JA: "キーに空白や全角文字などが混じっています。コピーし直してください",
+	}
+	textNotAKey = i18n.Text{
+		EN: "not 32 bytes in base64; `openssl rand -base64 32` makes one",
+		JA: "32 バイトのキーを base64 で書いてください。`openssl rand -base64 32` で作れます",
+	}
+	textNotWebAddress = i18n.Text{
+		EN: "not an address that starts with http:// or https://",
+		JA: "http:// か https:// で始まるアドレスを書いてください",
+	}
+	textNotStoreAddress = i18n.Text{
+		EN: "neither the path of a file nor a postgres:// address",
+		JA: "ファイルのパスか、postgres:// で始まるアドレスを書いてください",
+	}
+	textNotListenAddress = i18n.Text{
+		EN: "%q, not an address such as 127.0.0.1:9090 or :9090",
+		JA: "%q はアドレスとして読めません。127.0.0.1:9090 や :9090 のように書いてください",
+	}
+	textNotHosts = i18n.Text{
+		EN: "%q, not a list of hosts such as wiki.lan,10.0.0.5:8080",
+		JA: "%q はホストの一覧として読めません。wiki.lan,10.0.0.5:8080 のように書いてください",
+	}
+	textNotAnID = i18n.Text{
+		EN: "a list with %q, which is not an id; turn on Developer Mode in Discord, and right-click to copy one",
+		JA: "%q は ID ではありません。Discord の開発者モードをオンにし、右クリックで ID をコピーしてください",
+	}
+	textNotDuration = i18n.Text{
+		EN: "%q, not a length of time such as 90s, 30m, 2h or 180d",
+		JA: "%q は時間の長さとして読めません。90s、30m、2時間、180日 のように書いてください",
+	}
+	textMinutesOrMonths = i18n.Text{
+		EN: "%q, which could mean minutes or months; write it in days, such as 180d",
+		JA: "%q では、分なのか月なのか分かりません。180d のように日数で書いてください",
+	}
+	textNotTimeZone = i18n.Text{
+		EN: "%q, not a time zone such as Asia/Tokyo",
+		JA: "%q はタイムゾーンとして読めません。Asia/Tokyo のように書いてください",
+	}
+	textNotRate = i18n.Text{
+		EN: "%q, not a rate such as 10/m, 100/h or off",
+		JA: "%q は頻度として読めません。10/m、100/h、off のように書いてください",
+	}
+	textNotTokens = i18n.Text{
+		EN: "%q, not a number of tokens such as 500000, 500k or 2m, or off",
+		JA: "%q はトークン数として読めません。500000、500k、50万、off のように書いてください",
+	}
+	textNotShards = i18n.Text{
+		EN: "%q, not a range of shards and their total, such as 0-3/8; they count from 0",
+		JA: "%q はシャードの範囲として読めません。0 から数えた範囲と総数を、0-3/8 のように書いてください",
+	}
+)
+
+// parser reads the value of a setting. In English, its error completes the sentence "NAME is …".
 type parser[T any] func(value string) (T, error)
 
 func verbatim(value string) (string, error) { return value, nil }
@@ -43,7 +99,7 @@ func atLeast(least int) parser[int] {
 	return func(value string) (int, error) {
 		n, err := strconv.Atoi(typed.Narrow(value))
 		if err != nil || n < least {
-			return 0, fmt.Errorf("%q, not a whole number of at least %d", value, least)
+			return 0, i18n.Errorf(textNotInteger, value, least)
 		}
 		return n, nil
 	}
@@ -52,7 +108,7 @@ func atLeast(least int) parser[int] {
 func parseChoice(value string, allowed ...string) (string, error) {
 	choice := strings.ToLower(typed.Narrow(value))
 	if !slices.Contains(allowed, choice) {
-		return "", fmt.Errorf("%q; %s", value, spelling.Hint(value, allowed))
+		return "", i18n.Errorf(textNotAChoice, value, spelling.Suggest(value, allowed))
 	}
 	return choice, nil
 }
@@ -87,12 +143,12 @@ func parseIsOff(value string) (bool, error) {
 	case "on", "true", "yes", "1":
 		return false, nil
 	}
-	return false, fmt.Errorf("%q, not on or off", value)
+	return false, i18n.Errorf(textNotASwitch, value)
 }
 
 func parseSecret(value string) (string, error) {
 	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", errors.New("not a key: it has a space or a character outside ASCII, so copy it again")
+		return "", i18n.Errorf(textNotASecret)
 	}
 	return value, nil
 }
@@ -108,7 +164,7 @@ func parseKey(value string) ([]byte, error) {
 	standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
 	key, err := base64.RawStdEncoding.DecodeString(standard)
 	if err != nil || len(key) != KeyLength {
-		return nil, errors.New("not 32 bytes in base64; `openssl rand -base64 32` makes one")
+		return nil, i18n.Errorf(textNotAKey)
 	}
 	return key, nil
 }
@@ -120,7 +176,7 @@ func parseWebAddress(value string) (string, error) {
 	u, err := url.Parse(typed.Narrow(value))
 	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https")
 	if !isWeb || u.Host == "" {
-		return "", errors.New("not an address that starts with http:// or https://")
+		return "", i18n.Errorf(textNotWebAddress)
 	}
 	return strings.TrimRight(u.String(), "/"), nil
 }
@@ -134,7 +190,7 @@ func parseMirror(value string) (string, error) {
 // ParseStoreAddress reads the path of a file or a postgres:// address.
 func ParseStoreAddress(value string) (string, error) {
 	if strings.Contains(value, "://") && !storage.IsPostgres(value) {
-		return "", errors.New("neither the path of a file nor a postgres:// address")
+		return "", i18n.Errorf(textNotStoreAddress)
 	}
 	return value, nil
 }
@@ -147,7 +203,7 @@ func parseListenAddress(value string) (string, error) {
 	}
 	_, port, err := net.SplitHostPort(address)
 	if err != nil || !isPort(port) {
-		return "", fmt.Errorf("%q, not an address such as 127.0.0.1:9090 or :9090", value)
+		return "", i18n.Errorf(textNotListenAddress, value)
 	}
 	return address, nil
 }
@@ -166,7 +222,7 @@ func parseHosts(value string) ([]string, error) {
 			continue
 		}
 		if strings.ContainsAny(item, "/*") {
-			return nil, fmt.Errorf("%q, not a list of hosts such as wiki.lan,10.0.0.5:8080", value)
+			return nil, i18n.Errorf(textNotHosts, value)
 		}
 		hosts = append(hosts, item)
 	}
@@ -180,7 +236,7 @@ func parseDiscordIDs(value string) ([]string, error) {
 	for _, item := range splitList(value) {
 		id := strings.Trim(item, `<@#&!>[]"'`)
 		if _, err := strconv.ParseUint(id, 10, 64); err != nil {
-			return nil, fmt.Errorf("a list with %q, which is not an id; turn on Developer Mode in Discord, and right-click to copy one", item)
+			return nil, i18n.Errorf(textNotAnID, item)
 		}
 		ids = append(ids, id)
 	}
@@ -191,7 +247,7 @@ func parseDuration(value string) (time.Duration, error) {
 	const longest = 100 * 365 * 24 * time.Hour
 	d, ok := i18n.ParseSpan(value)
 	if !ok || d > longest {
-		return 0, fmt.Errorf("%q, not a length of time such as 90s, 30m, 2h or 180d", value)
+		return 0, i18n.Errorf(textNotDuration, value)
 	}
 	return d, nil
 }
@@ -200,7 +256,7 @@ func parseDuration(value string) (time.Duration, error) {
 func parseRetention(value string) (time.Duration, error) {
 	text := strings.ToLower(typed.Narrow(value))
 	if strings.HasSuffix(text, "m") && !strings.Contains(text, "h") {
-		return 0, fmt.Errorf("%q, which could mean minutes or months; write it in days, such as 180d", value)
+		return 0, i18n.Errorf(textMinutesOrMonths, value)
 	}
 	return parseDuration(value)
 }
@@ -208,7 +264,7 @@ func parseRetention(value string) (time.Duration, error) {
 func parseTimeZone(value string) (*time.Location, error) {
 	zone, err := time.LoadLocation(typed.Narrow(value))
 	if err != nil {
-		return nil, fmt.Errorf("%q, not a time zone such as Asia/Tokyo", value)
+		return nil, i18n.Errorf(textNotTimeZone, value)
 	}
 	return zone, nil
 }
@@ -221,7 +277,7 @@ func parseTurnRate(value string) (agent.Rate, error) {
 	}
 	per, periodErr := parseDuration(period)
 	if countErr != nil || periodErr != nil {
-		return agent.Rate{}, fmt.Errorf("%q, not a rate such as 10/m, 100/h or off", value)
+		return agent.Rate{}, i18n.Errorf(textNotRate, value)
 	}
 	return agent.Rate{Turns: turns, Per: per}, nil
 }
@@ -238,7 +294,7 @@ func parseTokenCount(value string) (int64, error) {
 	// In some countries, 500.000 is half a million.
 	isAmbiguous := multiplier == 1 && strings.Contains(digits, ".")
 	if err != nil || !inRange || isAmbiguous {
-		return 0, fmt.Errorf("%q, not a number of tokens such as 500000, 500k or 2m, or off", value)
+		return 0, i18n.Errorf(textNotTokens, value)
 	}
 	return int64(math.Round(tokens)), nil
 }
@@ -263,7 +319,7 @@ func parseShards(value string) (bot.Shards, error) {
 		shards.Of, _ = strconv.Atoi(parts[3])
 	}
 	if shards.First > shards.Last || shards.Last >= shards.Of {
-		return bot.Shards{}, fmt.Errorf("%q, not a range of shards and their total, such as 0-3/8; they count from 0", value)
+		return bot.Shards{}, i18n.Errorf(textNotShards, value)
 	}
 	return shards, nil
 }

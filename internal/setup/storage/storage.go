@@ -14,10 +14,38 @@ import (
 	"strings"
 	"syscall"
 
+	"omen/internal/i18n"
 	"omen/internal/setup/disk"
 	"omen/store"
 	"omen/store/bolt"
 	"omen/store/postgres"
+)
+
+var (
+	textFolderNotWritable = i18n.Text{
+		EN: "the folder of %s is not writable (%w); make a writable folder there, or change OMEN_STORE",
+		JA: "%s のフォルダーに書き込めません（%w）。書き込めるフォルダーを用意するか、OMEN_STORE を変更してください",
+	}
+	textEmptyFile = i18n.Text{
+		EN: "%s is empty. Replace it with a backup, or delete it to start with an empty store",
+		JA: "%s の中身が空です。バックアップと入れ替えるか、削除して空の状態から始めてください",
+	}
+	textInUse = i18n.Text{
+		EN: "%w; stop that one first, or set OMEN_STORE to another file",
+		JA: "%w。先にそちらを止めるか、OMEN_STORE に別のファイルを指定してください",
+	}
+	textKeyUnset = i18n.Text{
+		EN: "%s is encrypted, and OMEN_KEY is not set; nothing was changed",
+		JA: "%s は暗号化されていますが、OMEN_KEY が設定されていません。データは変更していません",
+	}
+	textWrongKey = i18n.Text{
+		EN: "%w; nothing was changed. Set OMEN_KEY to the key that it was made with",
+		JA: "%w。データは変更していません。作成したときのキーを OMEN_KEY に設定してください",
+	}
+	textNotWritable = i18n.Text{
+		EN: "%s cannot be written (%w); let Omen's user write to it and to its folder, or change OMEN_STORE",
+		JA: "%s に書き込めません（%w）。Omen を実行するユーザーに、このファイルとフォルダーへの書き込みを許可するか、OMEN_STORE を変更してください",
+	}
 )
 
 // IsPostgres reports whether the address names a PostgreSQL database.
@@ -62,7 +90,7 @@ func CheckFolder(address string) error {
 	probe, err := os.CreateTemp(filepath.Dir(address), ".omen-check")
 	if err != nil {
 		// Unwrapping drops the probe's name, which would mean nothing to the owner.
-		return fmt.Errorf("the folder of %s is not writable (%w); make a writable folder there, or change OMEN_STORE", address, errors.Unwrap(err))
+		return i18n.Errorf(textFolderNotWritable, address, errors.Unwrap(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
@@ -78,7 +106,7 @@ type Opener struct {
 // empty file, which is more likely a lost store than a new one.
 func (o Opener) Open(address string) (Opened, error) {
 	if info, err := os.Stat(address); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-		return Opened{}, fmt.Errorf("%s is empty. Replace it with a backup, or delete it to start with an empty store", address)
+		return Opened{}, i18n.Errorf(textEmptyFile, address)
 	}
 	opened, err := o.OpenTarget(address)
 	if err != nil {
@@ -108,13 +136,13 @@ func (o Opener) OpenTarget(address string) (Opened, error) {
 func (o Opener) withRemedy(address string, err error) error {
 	switch {
 	case errors.Is(err, store.ErrInUse):
-		return fmt.Errorf("%w; stop that one first, or set OMEN_STORE to another file", err)
+		return i18n.Errorf(textInUse, err)
 	case errors.Is(err, store.ErrKey) && o.Key == nil:
-		return fmt.Errorf("%s is encrypted, and OMEN_KEY is not set; nothing was changed", Redact(address))
+		return i18n.Errorf(textKeyUnset, Redact(address))
 	case errors.Is(err, store.ErrKey):
-		return fmt.Errorf("%w; nothing was changed. Set OMEN_KEY to the key that it was made with", err)
+		return i18n.Errorf(textWrongKey, err)
 	case !IsPostgres(address) && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)):
-		return fmt.Errorf("%s cannot be written (%w); let Omen's user write to it and to its folder, or change OMEN_STORE", address, err)
+		return i18n.Errorf(textNotWritable, address, err)
 	}
 	return err
 }
