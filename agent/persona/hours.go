@@ -53,7 +53,7 @@ func (d *document) hours(n *yaml.Node, tick time.Duration) life.Hours {
 		problem = &shortHours
 	}
 	if problem != nil {
-		d.fail(n, problem.EN, n.Value)
+		d.fail(n, *problem, n.Value)
 	}
 	return hours
 }

@@ -16,9 +16,9 @@ import (
 // This file plots a simulated week of a character's life.
 
 const (
-	day       = 24 * time.Hour
-	weekDays  = 7
-	week      = weekDays * day
+	day      = 24 * time.Hour
+	weekDays = 7
+	week     = weekDays * day
 	// maxTicks cuts the week short for a life whose tick is less than two minutes.
 	maxTicks = 5040
 	// pointSpacing thins the curves of such a life.
@@ -100,7 +100,7 @@ func (p *lifePlot) addDeed(action int, from, to time.Duration) {
 	for from < min(to, week) {
 		midnight := from.Truncate(day)
 		end := min(to, midnight+day)
-		box := plot.Span((from - midnight).Hours()/24, (end - midnight).Hours()/24)
+		box := plot.Span((from-midnight).Hours()/24, (end-midnight).Hours()/24)
 		box.Title = title
 		box.Colour = done.Colour
 		p.Days[from/day].Deeds = append(p.Days[from/day].Deeds, box)
