@@ -112,13 +112,18 @@ func New(config Config) *Agent {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
+	pool := &models.Pool{BackgroundModel: config.BackgroundModel, VisionModel: config.VisionModel, Log: config.Log}
+	return assemble(config, pool, skill.NewLibrary(config.Services, config.Log), &Stats{})
+}
+
+// assemble takes the parts that the Studio's trials share with the bot.
+func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *Stats) *Agent {
 	lifetime, stop := context.WithCancel(context.Background())
 	now := config.Now
 	log := diag.New(config.Log, config.Trace)
 	records := storage.Extend(config.Store)
 
 	// These say what is in force in a place, and what is allowed there.
-	stats := &Stats{}
 	gate := limit.Gate{Access: config.Access, Store: records}
 	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
 	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
@@ -131,8 +136,6 @@ func New(config Config) *Agent {
 	locator := &chat.Locator{IsShared: config.Cluster != nil, IsDenied: gate.DeniesPlace}
 	states := &chat.States{Store: records, Casts: casts, Zone: config.Zone, BudgetDay: ledger.BudgetDay, IsAgeRestricted: locator.IsAgeRestricted}
 	faces := chat.Faces{Store: records, Log: log}
-	pool := &models.Pool{BackgroundModel: config.BackgroundModel, VisionModel: config.VisionModel, Log: config.Log}
-	skills := skill.NewLibrary(config.Services, config.Log)
 	lives := living.Lives{Store: records, Models: pool, Ledger: ledger, Log: log}
 	jobs := schedule.New(schedule.Config{Store: records, Owns: locator.Owns, Lifetime: lifetime, Log: log, Now: now})
 

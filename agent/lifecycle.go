@@ -59,11 +59,15 @@ func (a *Agent) Settle(ctx context.Context) {
 // Close stops taking messages and lets the turns finish until ctx ends. The rest
 // stay in the store, for Recover.
 func (a *Agent) Close(ctx context.Context) {
+	a.endWork(ctx)
+	a.skills.Close()
+}
+
+func (a *Agent) endWork(ctx context.Context) {
 	a.inbox.Close()
 	a.Wait(ctx)
 	a.stop()
 	a.Wait(context.Background())
 	a.jobs.Wait(context.Background())
 	a.desk.Drain()
-	a.skills.Close()
 }

@@ -35,6 +35,7 @@ type (
 	Reply = chat.Reply
 	// Venue is where the agent's channels are, for when no message has just arrived. Personas
 	// marked NSFW speak only if it has a method IsAgeRestricted(store.Place) bool, and where that is true.
+	// A method NameOf(id string) string gives the Studio the names of servers and channels.
 	Venue = chat.Venue
 	// Courier delivers reminders in one channel. A Venue may have a method Courier, shaped
 	// like Locate, that returns one. Without that, a reminder is posted as any other reply.

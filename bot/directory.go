@@ -22,6 +22,7 @@ type directory struct {
 }
 
 type guild struct {
+	name string
 	lang string
 	// roles is nil for a server that READY has listed and Discord has yet to describe.
 	roles map[string]role
@@ -150,7 +151,7 @@ func (d *directory) putGuild(e directoryEvent) {
 	if e.Unavailable {
 		return
 	}
-	g := guild{roles: map[string]role{}, self: d.guilds[e.ID].self, channels: d.guilds[e.ID].channels}
+	g := guild{name: e.Name, roles: map[string]role{}, self: d.guilds[e.ID].self, channels: d.guilds[e.ID].channels}
 	g.emoji = d.guilds[e.ID].emoji.replacedBy(e.Emojis)
 	if slices.Contains(e.Features, "COMMUNITY") { // Any other server reports en-US, and cannot change that.
 		g.lang = i18n.FromLocale(e.Locale)
@@ -271,6 +272,12 @@ func (d *directory) setLastSpeaker(id, person string) {
 			d.channels[id] = c
 		}
 	})
+}
+
+func (d *directory) guildName(id string) string {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.guilds[id].name
 }
 
 func (d *directory) lang(guild string) string {

@@ -53,6 +53,11 @@ func (b *bot) IsAgeRestricted(where store.Place) bool {
 	return b.directory.channel(cmp.Or(where.Parent, where.Channel)).NSFW
 }
 
+// NameOf tells the Studio what a server or a channel is called.
+func (b *bot) NameOf(id string) string {
+	return cmp.Or(b.directory.guildName(id), b.directory.channel(id).Name)
+}
+
 // Locate implements agent.Venue. It reports false before Discord has described the bot and the
 // server, where the bot may not send, and for the terminal's channels, whose ids are not numbers.
 func (b *bot) Locate(ctx context.Context, where store.Place) (agent.Place, agent.Audience, bool) {

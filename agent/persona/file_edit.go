@@ -35,6 +35,7 @@ func (f *File) Trying(text string) (*File, error) {
 	set := *f.Current()
 	set.Personas = slices.Clone(set.Personas)
 	set.Warnings = nil
+	set.MinorFaults = nil
 	p := &parser{document: document{filename: f.path}, env: f.env, set: &set}
 	p.env.Skills = f.SkillNames()
 	for key, n := range p.entries(p.load(text)) {

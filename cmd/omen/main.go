@@ -75,6 +75,7 @@ func run(args []string) error {
 	return subcommands{
 		"setup":    setUpAgain,
 		"chat":     chat,
+		"studio":   serveStudioAlone,
 		"check":    checkInstallation,
 		"eval":     evaluate,
 		"personas": listPersonas,

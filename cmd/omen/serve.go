@@ -71,6 +71,11 @@ func (a *app) serveDiscord() error {
 		}
 		defer monitor.Close()
 	}
+	if a.settings.Studio != "" {
+		if err := a.startStudio(svc, a.settings.Studio); err != nil {
+			return errors.Join(err, svc.stop())
+		}
+	}
 	if a.settings.Key == nil {
 		a.log.Warn(setup.Unencrypted.EN)
 	}

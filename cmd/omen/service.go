@@ -13,7 +13,7 @@ import (
 // stopTimeout is how long running turns get to finish at a stop.
 const stopTimeout = 7 * time.Second
 
-// service is an agent whose background work is running, with all that must be
+// service is an agent and the work that runs beside it, with all that must be
 // closed after the agent.
 type service struct {
 	agent   *agent.Agent
@@ -31,14 +31,20 @@ func newAgent(config agent.Config, opened storage.Opened) *agent.Agent {
 	return agent.New(config)
 }
 
-// startService takes over the store and the built-in model, which stop closes.
-func startService(config agent.Config, opened storage.Opened, builtin *setup.BuiltinModel) *service {
+// newService takes over the store and the built-in model, which stop closes.
+func newService(config agent.Config, opened storage.Opened, builtin *setup.BuiltinModel) *service {
 	s := &service{agent: newAgent(config, opened), store: opened, builtin: builtin}
 	// What expired while Omen was not running must not reach the first prompt.
 	if err := s.agent.Expire(context.Background(), time.Now()); err != nil {
 		config.Log.Error("could not erase what has expired", "error", err)
 	}
 	s.backgroundCtx, s.cancelBackground = context.WithCancel(context.Background())
+	return s
+}
+
+// startService also starts the agent's background work.
+func startService(config agent.Config, opened storage.Opened, builtin *setup.BuiltinModel) *service {
+	s := newService(config, opened, builtin)
 	s.goBackground(s.agent.Run)
 	return s
 }

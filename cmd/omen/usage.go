@@ -8,6 +8,7 @@ var usage = i18n.Text{
   omen setup             run set-up again, with the present values as defaults
   omen chat              talk to the characters in this terminal
       [--persona ID] [--channel ID] [--user NAME] [--trace]
+  omen studio            make, try and understand characters in a browser
   omen check [--offline] check the settings, personas, store, model and Discord
   omen eval [--mode MODE] [--json] [FILE]
                          score the model on acting, and find its tool mode
@@ -34,6 +35,7 @@ Settings come from the environment and from .env; .env.example lists them.
   omen setup             セットアップをやり直す（Enter で今の値のまま）
   omen chat              このターミナルでキャラクターと話す
       [--persona ID] [--channel ID] [--user 名前] [--trace]
+  omen studio            ブラウザーでキャラクターを作り、試し、返事の理由を調べる
   omen check [--offline] 設定、キャラクター、データ、モデル、Discord を点検する
   omen eval [--mode モード] [--json] [ファイル]
                          モデルのスキル選びを採点し、合うツールモードを調べる

@@ -22,7 +22,7 @@ var layers = []string{
 	"agent",
 
 	"agent/internal/command",
-	"agent/internal/studio",
+	"agent/internal/studio/...",
 	"agent/internal/eval",
 	"agent/internal/manage",
 	"agent/internal/sheet",

@@ -54,6 +54,21 @@ func (l *Locator) IsAgeRestricted(place store.Place) bool {
 	return ok && knowing.IsAgeRestricted(place)
 }
 
+// namingVenue is a Venue whose servers and channels have names.
+type namingVenue interface {
+	NameOf(id string) string
+}
+
+// NameOf returns the name of a server or a channel, or "" if the venue does not know it.
+func (l *Locator) NameOf(id string) string {
+	if venue := l.venue.Load(); venue != nil {
+		if naming, ok := (*venue).(namingVenue); ok {
+			return naming.NameOf(id)
+		}
+	}
+	return ""
+}
+
 // Owns reports whether this process serves a server just now. It takes a ServerKey.
 func (l *Locator) Owns(server string) bool {
 	if !l.IsShared {

@@ -28,6 +28,8 @@ type Stats struct {
 	OverBudget                     atomic.Int64
 	Requests                       atomic.Int64
 	PromptTokens, CompletionTokens atomic.Int64
+	// Waits counts the replies that have had a first word, and WaitedMilliseconds adds up the time until it.
+	Waits, WaitedMilliseconds atomic.Int64
 }
 
 // spendTimeout bounds the storing of what one request has spent.

@@ -96,13 +96,20 @@ type Simulation struct {
 	Seed    uint64
 	// ByRules has no model asked.
 	ByRules bool
+	// EachTick, if set, is shown the life before each of its ticks.
+	EachTick func(*life.Life)
 }
+
+// SimulatedMorning is when a Simulation begins. It is a Monday.
+var SimulatedMorning = time.Date(2026, 4, 6, 7, 0, 0, 0, time.UTC)
 
 // Simulate lives a life on from a morning, and stores nothing. each is told of every new deed.
 func (ls Lives) Simulate(ctx context.Context, sim Simulation, each func(*life.Life, Decision)) error {
-	morning := time.Date(2026, 4, 6, 7, 0, 0, 0, time.UTC)
-	end := morning.AddDate(0, 0, sim.Days)
-	for l := life.Resume(sim.Persona.Life, store.Life{}, morning, sim.Seed); l.At.Before(end) && ctx.Err() == nil; l.Step() {
+	end := SimulatedMorning.AddDate(0, 0, sim.Days)
+	for l := life.Resume(sim.Persona.Life, store.Life{}, SimulatedMorning, sim.Seed); l.At.Before(end) && ctx.Err() == nil; l.Step() {
+		if sim.EachTick != nil {
+			sim.EachTick(l)
+		}
 		if !l.Open {
 			continue
 		}

@@ -63,7 +63,21 @@ func (e Entry) MaxLength() int {
 }
 
 // List returns the current facts about each subject in turn, and then the summaries, newest first.
-func (m Memories) List(ctx context.Context, channel string, subjects ...string) (entries []Entry, _ error) {
+func (m Memories) List(ctx context.Context, channel string, subjects ...string) ([]Entry, error) {
+	entries, err := m.ListAll(ctx, channel)
+	var facts []Entry
+	for _, subject := range subjects {
+		for _, entry := range entries {
+			if entry.IsFact() && entry.Fact.About == subject {
+				facts = append(facts, entry)
+			}
+		}
+	}
+	return append(facts, slices.DeleteFunc(entries, Entry.IsFact)...), err
+}
+
+// ListAll is List for every subject, with the facts in the order in which they were learnt.
+func (m Memories) ListAll(ctx context.Context, channel string) (entries []Entry, _ error) {
 	facts, err := m.Store.Facts(ctx, channel)
 	if err != nil {
 		return nil, err
@@ -72,12 +86,8 @@ func (m Memories) List(ctx context.Context, channel string, subjects ...string) 
 	if err != nil {
 		return nil, err
 	}
-	for _, subject := range subjects {
-		for _, fact := range memory.Current(facts, m.Now()) {
-			if fact.About == subject {
-				entries = append(entries, Entry{Ref: fmt.Sprint("f", fact.ID), Text: fact.Text, Time: fact.Time, Fact: fact})
-			}
-		}
+	for _, fact := range memory.Current(facts, m.Now()) {
+		entries = append(entries, Entry{Ref: fmt.Sprint("f", fact.ID), Text: fact.Text, Time: fact.Time, Fact: fact})
 	}
 	for _, summary := range slices.Backward(summaries) {
 		entries = append(entries, Entry{Ref: fmt.Sprint("s", summary.Last), Text: summary.Text, Time: summary.Time, summary: summary})

@@ -19,11 +19,14 @@ type Fault struct {
 // Checked is what the persona parser makes of a sheet.
 type Checked struct {
 	Faults []Fault
+	// Warnings do not keep the sheet from being saved.
+	Warnings []Fault
 	// File is the personas file as it would be with the sheet saved. It is nil if there are Faults.
 	File *persona.File
 }
 
-var missing = i18n.Text{EN: "This is needed.", JA: "この欄は必須です。"}
+// Missing is the Cause for a required field that is empty.
+var Missing = i18n.Text{EN: "This is needed.", JA: "この欄は必須です。"}
 
 // Check tries a sheet as the persona with an id, and changes no file.
 func (e *Entry) Check(id string, file *persona.File) (Checked, error) {
@@ -34,26 +37,24 @@ func (e *Entry) Check(id string, file *persona.File) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
+	place := func(faults fault.List) (placed []Fault) {
+		for _, f := range faults {
+			placed = append(placed, Fault{Path: entryAt(f.Line).Path, Cause: f.Cause})
+		}
+		return placed
+	}
 	tried, err := file.Trying(text)
-	if err == nil {
-		return Checked{File: tried}, nil
+	if faults, isFaults := errors.AsType[fault.List](err); isFaults {
+		return Checked{Faults: place(faults)}, nil
 	}
-	faults, isFaults := errors.AsType[fault.List](err)
-	if !isFaults {
-		return Checked{}, err
-	}
-	var checked Checked
-	for _, f := range faults {
-		checked.Faults = append(checked.Faults, Fault{Path: entryAt(f.Line).Path, Cause: f.Cause})
-	}
-	return checked, nil
+	return Checked{Warnings: place(tried.Current().MinorFaults), File: tried}, err
 }
 
 // missingFields passes over an empty item, which is never written.
 func (e *Entry) missingFields() (faults []Fault) {
 	for _, child := range e.Children {
 		if child.Required && child.IsEmpty() {
-			faults = append(faults, Fault{Path: child.Path, Cause: missing})
+			faults = append(faults, Fault{Path: child.Path, Cause: Missing})
 		} else if !child.IsEmpty() {
 			faults = append(faults, child.missingFields()...)
 		}

@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -78,7 +77,6 @@ func (h channels) show(v *visit, s chat.State) error {
 	shown.Settings = append(shown.Settings,
 		replySetting.at(s.ReplyMode()),
 		memorySetting.at(s.MemoryReach()),
-		styleSetting.at(cmp.Or(s.Session.Style, chat.StyleChat)),
 		lockSetting.at(strconv.FormatBool(s.IsLocked())),
 		speakFirstSetting.at(strconv.FormatBool(s.Session.SpeakFirst)),
 	)
@@ -103,7 +101,6 @@ func (h channels) change(v *visit, s chat.State) error {
 	change := manage.ChannelChange{Lock: lockSetting.changedFlag(v), SpeakFirst: speakFirstSetting.changedFlag(v)}
 	change.Reply, _ = replySetting.changed(v)
 	change.Memory, _ = memorySetting.changed(v)
-	change.Style, _ = styleSetting.changed(v)
 	if _, err := h.settings.SetChannel(v.Context(), s, change); err != nil {
 		return err
 	}

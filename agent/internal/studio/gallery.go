@@ -156,7 +156,7 @@ func (g gallery) importCard(v *visit) error {
 		d.setFace(card.Avatar)
 	}
 	for _, part := range card.LeftOut {
-		d.leftOut = append(d.leftOut, part.Text.With(part.Args...))
+		d.leftOut = append(d.leftOut, i18n.Describe(part))
 	}
 	return g.begin(v, d)
 }

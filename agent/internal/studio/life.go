@@ -11,6 +11,7 @@ import (
 	"omen/agent/life"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/store"
 )
 
 // This file plots a simulated week of a character's life.
@@ -83,11 +84,15 @@ func plotLife(ctx context.Context, lives living.Lives, p *persona.Persona, lang 
 			points[i] = append(points[i], plot.Point{X: float64(l.At.Sub(monday)) / float64(week), Y: need.Share(l.Levels[need.ID])})
 		}
 	}
-	lives.Simulate(ctx, simulation, func(l *life.Life, _ living.Decision) {
-		deed := l.Deeds[len(l.Deeds)-1]
-		action := slices.IndexFunc(l.Actions, func(a life.Action) bool { return a.ID == deed.Action })
+	var deeds []store.Deed
+	lives.Simulate(ctx, simulation, func(l *life.Life, _ living.Decision) { deeds = append(deeds, l.Deeds[len(l.Deeds)-1]) })
+	for i, deed := range deeds {
+		if i+1 < len(deeds) && deeds[i+1].Began.Before(deed.Ends) { // An appointment has cut it short.
+			deed.Ends = deeds[i+1].Began
+		}
+		action := slices.IndexFunc(p.Life.Actions, func(a life.Action) bool { return a.ID == deed.Action })
 		shown.addDeed(action, deed.Began.Sub(monday), deed.Ends.Sub(monday))
-	})
+	}
 	shown.addNeeds(p.Life.Needs, points)
 	return shown
 }

@@ -5,7 +5,6 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/internal/i18n"
-	"omen/store"
 )
 
 // This file has the choices that the forms for a server and for a channel offer.
@@ -41,10 +40,6 @@ var (
 		choice("", "Automatic", "自動"),
 		choice(i18n.English, "English", "英語"),
 		choice(i18n.Japanese, "Japanese", "日本語"),
-	}}
-	styleSetting = setting{"style", i18n.Text{EN: "Style", JA: "使い方"}, []option{
-		choice(chat.StyleChat, "Chat", "会話"),
-		choice(store.Story, "Story", "物語"),
 	}}
 	speakFirstSetting = setting{"speak_first", i18n.Text{EN: "Speaks first", JA: "自分から話しかける"}, []option{
 		choice("false", "No", "いいえ"),

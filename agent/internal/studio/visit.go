@@ -156,7 +156,7 @@ func refusalOf(err error) refusal {
 		return errStale
 	}
 	if fault, ok := errors.AsType[persona.Fault](err); ok {
-		return refusal{http.StatusUnprocessableEntity, fault.Text.With(fault.Args...)}
+		return refusal{http.StatusUnprocessableEntity, i18n.Describe(fault)}
 	}
 	return refusal{http.StatusInternalServerError, i18n.Describe(err)}
 }

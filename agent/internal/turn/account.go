@@ -37,6 +37,8 @@ func (t *turn) toolMode(room llm.Room) report.ToolMode {
 func (t *turn) noteFirstWord(s *speech) {
 	if request := &s.account.Request; request.FirstWord == 0 {
 		request.FirstWord = max(t.runner.Now().Sub(t.waitingSince), time.Nanosecond)
+		t.runner.Stats.Waits.Add(1)
+		t.runner.Stats.WaitedMilliseconds.Add(request.FirstWord.Milliseconds())
 	}
 }
 

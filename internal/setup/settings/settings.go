@@ -59,6 +59,8 @@ type Settings struct {
 	Budget    agent.Budget
 	// Listen is the address for /healthz and /metrics.
 	Listen string
+	// Studio is the address of the owner's web pages.
+	Studio string
 
 	// fromFile holds what .env sets, by name.
 	fromFile map[string]envfile.Assignment
@@ -108,6 +110,7 @@ func (s *Settings) table() map[string]func(value string) error {
 		"OMEN_DAILY_TOKENS":        into(&s.Budget.WholeBot, ParseBudget),
 		"OMEN_SERVER_DAILY_TOKENS": into(&s.Budget.EachServer, ParseBudget),
 		"OMEN_LISTEN":              into(&s.Listen, orOff(parseListenAddress)),
+		"OMEN_STUDIO":              into(&s.Studio, orOff(parseStudioAddress)),
 		"OMEN_SHARDS":              into(&s.Discord.Shards, parseShards),
 		"OMEN_DISCORD_RATE":        into(&s.Discord.Rate, orOff(atLeast(1))),
 	}

@@ -208,6 +208,12 @@ func parseListenAddress(value string) (string, error) {
 	return address, nil
 }
 
+// parseStudioAddress takes ":7070" for loopback, so that only a named host opens the Studio to others.
+func parseStudioAddress(value string) (string, error) {
+	address := strings.TrimSuffix(strings.TrimPrefix(typed.Narrow(value), "http://"), "/")
+	return parseListenAddress(strings.TrimPrefix(address, ":"))
+}
+
 func isPort(text string) bool {
 	_, err := strconv.ParseUint(text, 10, 16)
 	return err == nil

@@ -18,6 +18,8 @@ const (
 	backupsKept = 7
 	// dailyName is the time layout that names a day's backup. The names sort by date.
 	dailyName = "omen-2006-01-02.db"
+	// requestedName names a backup that the owner asks for. Such a backup is never pruned.
+	requestedName = "omen-2006-01-02-150405.db"
 	// draftSuffix marks a backup that is still being written.
 	draftSuffix = ".part"
 )
@@ -43,6 +45,15 @@ func (o Opener) BackUp(ctx context.Context, source store.Store, path string) err
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// BackUpNow writes a backup in dir, and returns its whole path.
+func (o Opener) BackUpNow(ctx context.Context, source store.Store, dir string, now time.Time) (string, error) {
+	path, err := filepath.Abs(filepath.Join(dir, now.Format(requestedName)))
+	if err := cmp.Or(err, os.MkdirAll(dir, 0o700)); err != nil {
+		return "", err
+	}
+	return path, o.BackUp(ctx, source, path)
 }
 
 // BackUpDaily keeps a backup for each of the last days in dir, until ctx ends.
