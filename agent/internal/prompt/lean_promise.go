@@ -21,7 +21,7 @@ var promisedTime = sync.OnceValue(func() *regexp.Regexp {
 
 var (
 	startWithPromise = i18n.Text{EN: "You agreed. Start with the exact words “%s”, and go on in your usual manner.", JA: "返事は必ず「%s」から始めて、いつもの口調で一言そえてください。"}
-	willRemind       = i18n.Text{EN: "%s, I'll remind you", JA: "%sに知らせる"}
+	willRemind       = i18n.Text{EN: "%s, I'll remind you", JA: "%s、了解"}
 	willReport       = i18n.Text{EN: "%s, I'll tell you what I find", JA: "%sまでに調べておく"}
 	askForTime       = i18n.Text{
 		EN: "You can do that, but need the time first. Start with the exact words “What day and time?”",

@@ -26,7 +26,7 @@ func TestAPromiseOrAQuestionHasItsFirstWords(t *testing.T) {
 		{"en", "at 6", "“Today at 18:00, I'll remind you”"},
 		{"en", "tomorrow", "“Tomorrow at 09:00, I'll remind you”"},
 		{"en", "Jan 5 at 10", "“On Tue 5 Jan at 10:00, I'll remind you”"},
-		{"ja", "明日の朝", "「明日の8:00に知らせる」"},
+		{"ja", "明日の朝", "「明日の8:00、了解」"},
 		{"en", "later", "What day and time"},
 		{"ja", "あとで", "いつの何時"},
 		{"en", "yesterday", "already passed"},

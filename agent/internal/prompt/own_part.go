@@ -38,7 +38,7 @@ type ownPart struct {
 	borrowedTics                                *regexp.Regexp
 }
 
-// newOwnPart takes the names under which the prompt shows others.
+// newOwnPart takes the names under which the prompt shows others, and those of the players.
 func newOwnPart(in *Input, shown []string) *ownPart {
 	cast := in.SceneCast()
 	own := chat.NamesInScene(in.Persona, cast)

@@ -84,7 +84,23 @@ func readRequest(text string, k kind) request {
 	if !q.time.IsByRequest {
 		q.time = when.Find(q.text, q.verb)
 	}
+	if then := q.find(atThatTime); q.isBesideVerb(then) {
+		whole := when.Span{Start: min(then.Start, q.verb.Start), End: max(then.End, q.verb.End)}
+		if event := when.Find(q.text, whole); event.HasHour {
+			q.time = event
+			q.time.IsByRequest = true
+			q.time.Spans = append(event.Spans, then)
+		}
+	}
 	return q
+}
+
+// atThatTime hands the time of an event on to the request: "The show is at 9, so ping me then".
+var atThatTime = lazy(`\b(?:then|at that time|when it (?:starts|begins|opens))\b(?:[\s,.!?]|please|pls)*$|(?:その(?:時間|時刻|とき|時|頃|ころ)|時間)(?:になったら|が来たら|がきたら|に)|そのとき`)
+
+func (q request) isBesideVerb(words when.Span) bool {
+	gap := q.text[min(words.End, q.verb.End):max(words.Start, q.verb.Start, min(words.End, q.verb.End))]
+	return words != when.Span{} && strings.Trim(gap, " 、") == ""
 }
 
 // find returns where the first of the verbs that the message has stands. The verb that

@@ -45,6 +45,10 @@ func TestARequestForLaterGivesItsTimeAndText(t *testing.T) {
 	for message, want := range map[string]string{
 		"Remind me in 20 minutes to drain the beans":                  "Tue 14:30 drain the beans",
 		"hey Tsunko, could you remind me to ring Priya at 6, please?": "Tue 18:00 ring Priya",
+		"the match is at 8pm, ping me then":                           "Tue 20:00 the match is",
+		"I must pay the rent at 5, remind me then please":             "Tue 17:00 I must pay the rent",
+		"18時に配信があるから、その時間に教えて":                                        "Tue 18:00 配信があるから",
+		"会議は16時。時間になったら声かけて":                                          "Tue 16:00 会議",
 		"tomorrow at 9 remind me about the MOT thx":                   "Wed 09:00 the MOT",
 		"remind me that the gate code changes on friday at 8am":       "Fri 08:00 the gate code changes",
 		"soup's on the hob, ping me in 25":                            "Tue 14:35 soup's on the hob",
@@ -92,6 +96,7 @@ func TestTalkOfRemindersAndTimesPromisesNothing(t *testing.T) {
 		"my dog will wake me at 6 regardless", "no, don't remind me tomorrow", "my sister is going to call me at 7", "tell me the weather for tomorrow evening",
 		"look up the last bus tonight", "I'll look into mortgages later", "what time should I set my alarm for?", "thank you for reminding me this morning",
 		"急に宿題を思い出した", "今朝は姉に起こしてもらった", "明日の夕方の天気を教えて", "アラームを5時にかけたよ", "あとで調べてみようかな", "6時に帰るって言ってたよね",
+		"if it shuts at 5, tell me then why you went", "7時に着くけど、その時間に開いてる店を教えて",
 		"今夜のサッカーの放送時間を調べて", "さっきリマインドしてくれたよね",
 		"> remind me in 5 minutes to buy coins\nhe really said that", "見てこれ\n[forwarded] 明日の朝8時に起こして",
 	} {
