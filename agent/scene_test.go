@@ -340,3 +340,20 @@ func TestGoldenScene(t *testing.T) {
 		})
 	}
 }
+
+func TestAStoryFollowsItsPlayersIntoAnotherLanguage(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Hm.") })
+	for _, line := range []struct {
+		text       string
+		isJapanese bool
+	}{
+		{"Mio, is anyone there?", false}, {"ミオ、おなかすいた", false}, {"おかわりある？", true},
+		{"ok", true}, {"good night", true}, {"Shall we go on?", true}, {"I open the door.", false},
+	} {
+		r.say(hall, "Aki", line.text)
+		if got := strings.Contains(r.model.Latest().System(), "あなたの名前は"); got != line.isJapanese {
+			t.Errorf("after %q, the prompt is in Japanese: %t", line.text, got)
+		}
+	}
+}

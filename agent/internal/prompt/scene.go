@@ -72,7 +72,8 @@ func (b *builder) sceneCue() string {
 		sentences = append(sentences, cueOwnLabel.In(b.lang, mark.Name(b.Persona.Name.In(b.lang))))
 	}
 	if (b.HasScene() || b.IsCued()) && b.hasTurnedJapanese() { // The cue's own language would win otherwise.
-		sentences = append(sentences, noteLanguage)
+		manner := b.Persona.Macros(i18n.Japanese).Fill(b.Persona.Manner.JA)
+		sentences = append(sentences, noteLanguage, b.room.Clip(manner, longestStandingReminder))
 	}
 	return bracket(b.lang, sentences...)
 }

@@ -83,7 +83,7 @@ func (t *turn) asidesReader() prompt.Reader {
 // asidesVersion changes when the asides so far no longer hold: with the speaker, with the
 // choice of memory, with any erasure in that memory, and with the shared lore.
 func (t *turn) asidesVersion() string {
-	parts := []string{t.MemoryReach(), cmp.Or(t.Session.Style, chat.StyleChat)}
+	parts := []string{t.Session.Lang, t.MemoryReach(), cmp.Or(t.Session.Style, chat.StyleChat)}
 	for _, session := range t.searched {
 		parts = append(parts, fmt.Sprint(session.Channel, "@", session.Revision))
 	}

@@ -129,7 +129,10 @@ func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, ea
 		if stateErr != nil { // People are told of it like any other fault.
 			return stateErr
 		}
-		return t.hear(ctx, batch, to)
+		if err := t.hear(ctx, batch, to); err != nil || !t.isPrompted() {
+			return err
+		}
+		return t.followLanguage(ctx, newest.Place.Lang)
 	})
 }
 
