@@ -120,8 +120,8 @@ func (bot process) kill() {
 }
 
 // launch does not wait for it to connect.
-func (in *install) launch() process {
-	bot := process{in.command(), &testkit.Log{}}
+func (in *install) launch(args ...string) process {
+	bot := process{in.command(args...), &testkit.Log{}}
 	bot.Stderr = bot.log
 	testkit.Must(in.TB, bot.Start())
 	in.Cleanup(func() {
