@@ -4,7 +4,7 @@ import "omen/agent/internal/lorebook"
 
 // Parts has every key of a persona. A key that the parser gains needs a field here.
 var Parts = []Part{
-	{"profile", in("Profile", "プロフィール"), profileFields},
+	{"profile", in("Profile", "基本"), profileFields},
 	{"voice", in("Voice", "話し方"), voiceFields},
 	{"skills", in("Skills", "スキル"), skillFields},
 	{"lore", in("Lore", "ロア"), loreFields},
