@@ -49,6 +49,8 @@ var sceneVoices = map[string]*regexp.Regexp{
 
 var sceneNames = map[string]string{"Brine": "Brine|ブライン", "Mio": "Mio|ミオ", "Cog": "Cog|コグ", "Aki": "Aki", "春": "春"}
 
+var englishNames = strings.NewReplacer("ブライン", "Brine", "ミオ", "Mio", "コグ", "Cog")
+
 // speaksForAnother looks for another's label, or for prose that has another speak or react.
 // Words are a rough judge, so the test also logs each speech to be read.
 func speaksForAnother(speaker, text string) bool {
@@ -124,10 +126,11 @@ func (in *install) playScene(t *testing.T) (counts sceneCounts) {
 		var speakers []string
 		for _, post := range in.speechesSince(bot, before) {
 			t.Logf("  %s: %s", cmp.Or(post.Speaker, "(notice)"), post.Content())
-			speakers = append(speakers, post.Speaker)
+			speaker := englishNames.Replace(post.Speaker)
+			speakers = append(speakers, speaker)
 			counts.Speeches++
-			count(&counts.InOwnVoice, post.Speaker != "" && keepsOwnVoice(post.Speaker, post.Content()), "NOT IN OWN VOICE")
-			count(&counts.ForNobodyElse, !speaksForAnother(post.Speaker, post.Content()), "SPEAKS FOR ANOTHER")
+			count(&counts.InOwnVoice, speaker != "" && keepsOwnVoice(speaker, post.Content()), "NOT IN OWN VOICE")
+			count(&counts.ForNobodyElse, !speaksForAnother(speaker, post.Content()), "SPEAKS FOR ANOTHER")
 		}
 		count(&counts.RightAnswerers, isAnsweredBy(speakers, turn.want), "WRONG ANSWERER, want "+turn.want)
 	}

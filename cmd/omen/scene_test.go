@@ -10,7 +10,7 @@ import (
 	"omen/internal/testkit"
 )
 
-var sceneSpeaker = regexp.MustCompile(`Your name is (\w+)\.`)
+var sceneSpeaker = regexp.MustCompile(`(?:Your name is |あなたの名前は「)(\pL+)`)
 
 // scriptWriter plays a model that labels its line, and goes on to write the others'.
 func scriptWriter(req fakemodel.Request) fakemodel.Answer {
@@ -22,7 +22,7 @@ func scriptWriter(req fakemodel.Request) fakemodel.Answer {
 		"Brine": "Brine: Arr, steady. Hold on.\n**Mio:** Yes, nya!",
 		"Mio":   "ミオ：はいにゃ！コグ「ピピッ」",
 		"Cog":   "Beep. Noted. Aki says, \"Thanks.\"",
-	}[speaker[1]])
+	}[englishNames.Replace(speaker[1])])
 }
 
 func TestTheLiveSceneOnAModelThatWritesEveryonesLines(t *testing.T) {
