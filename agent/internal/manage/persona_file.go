@@ -21,6 +21,9 @@ import (
 var (
 	ErrChangedOnDisk = errors.New("the persona has been changed in the file since it was read")
 	ErrWouldHarm     = errors.New("the change would reach further than the persona, through an anchor")
+	ErrInBraces      = errors.New("the personas are written in braces, so a change would lay all of them out afresh")
+	ErrLayout        = errors.New("the persona is laid out in a way that cannot be changed line by line")
+	ErrReadOnly      = errors.New("the personas file is read-only")
 	ErrFileTooLarge  = errors.New("the personas file would be larger than its limit")
 	ErrDefault       = errors.New("the file's default persona cannot be removed")
 )
@@ -83,12 +86,16 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 	if change.Sheet.IsEmpty() && before.Default.ID == change.ID {
 		return ErrDefault
 	}
+	// The file is replaced by a new one, which its own permissions would not prevent.
+	if info, err := os.Stat(m.File.Path()); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return ErrReadOnly
+	}
 	edited, err := editedFile(text, change)
 	if err != nil {
 		return err
 	}
 	if after, err := m.File.Parse(edited); err != nil || !hasSameOthers(before, after, change.ID) || !holds(edited, change) {
-		return ErrWouldHarm
+		return causeOfHarm(text, change.ID)
 	}
 	if err := m.writePictures(change.Pictures); err != nil {
 		return err
@@ -101,20 +108,35 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 }
 
 func editedFile(text string, change PersonaChange) (string, error) {
-	isCurrent := false
+	var refusal error
 	edited, err := yamltext.Edit(text, func(top *yaml.Node) *yaml.Node {
 		personas := yamltext.Get(top, "personas")
 		old := yamltext.Get(personas, change.ID)
-		isCurrent = sheet.Read(old).Version() == change.Base
+		switch {
+		case sheet.Read(old).Version() != change.Base:
+			refusal = ErrChangedOnDisk
+		case !yamltext.IsBlockMapping(top) || !yamltext.IsBlockMapping(personas):
+			refusal = ErrInBraces
+		}
 		return yamltext.With(top, "personas", yamltext.With(personas, change.ID, change.Sheet.Over(old)))
 	})
 	switch {
-	case !isCurrent:
-		return "", ErrChangedOnDisk
+	case refusal != nil:
+		return "", refusal
 	case len(edited) > persona.MaxFile:
 		return "", ErrFileTooLarge
 	}
 	return edited, err
+}
+
+// causeOfHarm tells why an edit of a persona did not come out as it was meant to.
+func causeOfHarm(text, id string) error {
+	personas, _ := personasIn(text) // The text has been parsed before.
+	old := yamltext.Get(personas, id)
+	if old != nil && slices.ContainsFunc(yamltext.WithDescendants(old), func(n *yaml.Node) bool { return n.Anchor != "" }) {
+		return ErrWouldHarm
+	}
+	return ErrLayout
 }
 
 // hasSameOthers reports whether two sets differ in no persona but one.

@@ -16,6 +16,7 @@ import (
 	"omen/agent/internal/sheet"
 	"omen/agent/persona"
 	"omen/agent/skill"
+	"omen/internal/i18n"
 	"omen/internal/testkit"
 )
 
@@ -164,6 +165,13 @@ func TestAFaultIsFoundAtItsField(t *testing.T) {
 	}
 	checked, _ := m.change(t, "nagi", set("dialogues.1.reply.ja", "")).Sheet.Check("nagi", m.File)
 	testkit.Equal(t, checked.Faults[0].Path, "dialogues.1.reply")
+	for name, cause := range map[string]i18n.Text{"": sheet.Unnamed, "rest": sheet.NameTaken} {
+		checked, _ := m.change(t, "nagi", func(s *sheet.Entry) {
+			s.At("life.actions.1").Name = name
+			s.At("life.actions.1.name.ja").Set("登る")
+		}).Sheet.Check("nagi", m.File)
+		testkit.Equal(t, checked.Faults, []sheet.Fault{{Path: "life.actions.1", Cause: cause}})
+	}
 }
 
 var comment = regexp.MustCompile(`# [A-Z][a-z ]*(?:Nagi)?\.`)

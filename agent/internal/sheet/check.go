@@ -25,12 +25,16 @@ type Checked struct {
 	File *persona.File
 }
 
-// Missing is the Cause for a required field that is empty.
-var Missing = i18n.Text{EN: "This is needed.", JA: "この欄は必須です。"}
+// These are the Causes for a required field that is empty, and for the name of a Map's item.
+var (
+	Missing   = i18n.Text{EN: "This is needed.", JA: "この欄は必須です。"}
+	Unnamed   = i18n.Text{EN: "Fill in this item's first field.", JA: "この項目の最初の欄を入力してください。"}
+	NameTaken = i18n.Text{EN: "An earlier item has the same in its first field.", JA: "最初の欄が、前にある項目と重複しています。"}
+)
 
 // Check tries a sheet as the persona with an id, and changes no file.
 func (e *Entry) Check(id string, file *persona.File) (Checked, error) {
-	if faults := e.missingFields(); faults != nil {
+	if faults := e.faultsOfForm(); faults != nil {
 		return Checked{Faults: faults}, nil
 	}
 	text, entryAt, err := e.asText(id)
@@ -50,14 +54,22 @@ func (e *Entry) Check(id string, file *persona.File) (Checked, error) {
 	return Checked{Warnings: place(tried.Current().MinorFaults), File: tried}, err
 }
 
-// missingFields passes over an empty item, which is never written.
-func (e *Entry) missingFields() (faults []Fault) {
+// faultsOfForm finds what the parser would tell of only in terms of YAML, such as by a line's number.
+func (e *Entry) faultsOfForm() (faults []Fault) {
+	names := map[string]bool{}
 	for _, child := range e.Children {
-		if child.Required && child.IsEmpty() {
+		switch {
+		case child.IsEmpty() && child.Required:
 			faults = append(faults, Fault{Path: child.Path, Cause: Missing})
-		} else if !child.IsEmpty() {
-			faults = append(faults, child.missingFields()...)
+		case child.IsEmpty(): // It is never written.
+		case e.Kind == Map && child.Name == "":
+			faults = append(faults, Fault{Path: child.Path, Cause: Unnamed})
+		case e.Kind == Map && names[child.Name]:
+			faults = append(faults, Fault{Path: child.Path, Cause: NameTaken})
+		default:
+			faults = append(faults, child.faultsOfForm()...)
 		}
+		names[child.Name] = true
 	}
 	return faults
 }

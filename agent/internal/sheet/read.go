@@ -42,7 +42,7 @@ func read(field *Field, path string, n *yaml.Node) *Entry {
 		e.readFields(field.Fields, n)
 	case Amounts:
 		for _, pair := range yamltext.MergedPairs(n) {
-			e.readAmount(scalar(pair.Key), pair.Value)
+			e.readAmount(scalar(pair.Key), pair.Value).keyInYAML = scalar(pair.Key)
 		}
 	case List:
 		for _, item := range itemsOf(field, n) {

@@ -29,6 +29,10 @@ type Entry struct {
 	number, itemsMade int
 	// isNew marks an item that is not in the YAML.
 	isNew bool
+
+	// need is the item that a child of an Amounts is for, and keyInYAML is the key that the child was read from.
+	need      *Entry
+	keyInYAML string
 }
 
 // All yields the entry and all beneath it.
@@ -89,11 +93,16 @@ func (e *Entry) AddItem() *Entry {
 	return item
 }
 
-// Remove takes out the item with a path, if there is one.
+// Remove takes out the item with a path, or empties the field with that path.
 func (e *Entry) Remove(path string) {
-	parent := e.At(path[:max(strings.LastIndex(path, "."), 0)])
-	if parent != nil && parent.HasItems() {
-		parent.Children = slices.DeleteFunc(parent.Children, func(item *Entry) bool { return item.Path == path })
+	entry := e.At(path)
+	if entry == nil || entry == e {
+		return
+	}
+	if parent := e.At(path[:max(strings.LastIndex(path, "."), 0)]); parent != nil && parent.HasItems() {
+		parent.Children = slices.DeleteFunc(parent.Children, func(item *Entry) bool { return item == entry })
+	} else {
+		entry.Replace(nil)
 	}
 }
 
@@ -111,31 +120,4 @@ func (e *Entry) values() string {
 		slices.Sort(children)
 	}
 	return strconv.Quote(e.Key) + strconv.Quote(e.Name) + strconv.Quote(e.Text) + "{" + strings.Join(children, "") + "}"
-}
-
-// FollowNeeds gives each Amounts of a sheet an entry for every need of its life. The number for a
-// need that is gone stays, for the author to be told of.
-func (e *Entry) FollowNeeds() {
-	needs := e.At("life.needs").Children
-	for amounts := range e.At("life").All() {
-		if amounts.Kind != Amounts {
-			continue
-		}
-		others := slices.DeleteFunc(amounts.Children, (*Entry).IsEmpty)
-		amounts.Children = nil
-		for _, need := range needs {
-			if need.Name == "" || amounts.At(amounts.Path+"."+need.Name) != nil {
-				continue
-			}
-			amount := amounts.readAmount(need.Name, nil)
-			if at := slices.IndexFunc(others, func(other *Entry) bool { return other.Key == need.Name }); at >= 0 {
-				amount.Text = others[at].Text
-				others = slices.Delete(others, at, at+1)
-			}
-			if name := need.At(need.Path + ".name"); !name.IsEmpty() {
-				amount.Label = in(name.In(i18n.English), name.In(i18n.Japanese))
-			}
-		}
-		amounts.Children = append(amounts.Children, others...)
-	}
 }

@@ -27,8 +27,10 @@ func (w writer) write(e *Entry, old *yaml.Node) (n *yaml.Node) {
 	switch e.Kind {
 	case Text:
 		n = w.text(e, old)
-	case Group, Amounts:
+	case Group:
 		n = w.group(e, old)
+	case Amounts:
+		n = w.group(e, withPresentNeeds(e, old))
 	case List:
 		n = w.list(e, old)
 	case Map:
@@ -57,13 +59,6 @@ func (w writer) group(e *Entry, old *yaml.Node) *yaml.Node {
 		return nil
 	}
 	n := old
-	if e.Kind == Amounts { // Its entry for a need that is gone is dropped once it is empty.
-		for _, pair := range yamltext.MergedPairs(old) {
-			if e.At(e.Path+"."+pair.Key.Value) == nil {
-				n = without(n, pair.Key.Value)
-			}
-		}
-	}
 	for _, child := range e.Children {
 		oldValue := yamltext.Get(old, child.Key)
 		switch value := w.write(child, oldValue); value {
@@ -77,16 +72,37 @@ func (w writer) group(e *Entry, old *yaml.Node) *yaml.Node {
 	return n
 }
 
+// withPresentNeeds renames the keys of an Amounts' old node as its needs were, and drops those that it has lost.
+func withPresentNeeds(amounts *Entry, old *yaml.Node) *yaml.Node {
+	var pairs []yamltext.Pair
+	for _, pair := range yamltext.MergedPairs(old) {
+		at := slices.IndexFunc(amounts.Children, func(amount *Entry) bool { return amount.keyInYAML == scalar(pair.Key) })
+		if at >= 0 {
+			pairs = append(pairs, renamed(pair, amounts.Children[at].Key))
+		}
+	}
+	return yamltext.Mapping(old, pairs)
+}
+
+// renamed keeps a key's place in the file, and its comments.
+func renamed(pair yamltext.Pair, name string) yamltext.Pair {
+	if pair.Key.Value != name {
+		key := *pair.Key
+		key.Value = name
+		key.Tag = ""
+		pair.Key = &key
+	}
+	return pair
+}
+
 // without removes a key, or leaves it empty if a merged mapping would bring it back.
 func without(mapping *yaml.Node, key string) *yaml.Node {
 	removed := yamltext.With(mapping, key, nil)
 	if yamltext.Get(removed, key) != nil {
-		return yamltext.With(mapping, key, null())
+		return yamltext.With(mapping, key, yamltext.Null())
 	}
 	return removed
 }
-
-func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
 
 func (w writer) list(e *Entry, old *yaml.Node) *yaml.Node {
 	oldItems := itemsOf(e.Field, old)
@@ -123,17 +139,12 @@ func (w writer) namedItems(e *Entry, old *yaml.Node) *yaml.Node {
 		pair := originOf(item, oldPairs)
 		value := w.write(item, pair.Value)
 		if value == nil {
-			value = null()
+			value = yamltext.Null()
 		}
 		if pair.Key == nil {
 			pair = yamltext.Pair{Key: &yaml.Node{Kind: yaml.ScalarNode}, Value: value}
 		}
-		if pair.Key.Value != item.Name {
-			renamed := *pair.Key
-			renamed.Value = item.Name
-			renamed.Tag = ""
-			pair.Key = &renamed
-		}
+		pair = renamed(pair, item.Name)
 		w[pair.Key] = item
 		pairs = append(pairs, pair.WithValue(value))
 	}

@@ -25,6 +25,9 @@ func (e editor) change(v *visit) error {
 		here := v.URL.RequestURI()
 		action, path, _ := strings.Cut(v.PostFormValue("do"), " ")
 		switch entry := d.sheet.At(path); {
+		case action != "discard" && d.lacksItemOf(v.PostForm):
+			return refuse("An item on this page is no longer in the draft, as after a restart. Copy what you typed in it, and reload.",
+				"再起動などのため、このページの項目の一部が下書きに残っていません。入力した内容をコピーしてから、再読み込みしてください。")
 		case action == "add" && entry != nil && entry.HasItems():
 			d.added = entry.AddItem().Path
 			_, address := locate(d, d.added)
@@ -50,7 +53,8 @@ func (e editor) change(v *visit) error {
 	})
 }
 
-// take copies a form's values into the draft. A form has only the fields of one tab.
+// take copies a form's values into the draft. A form has only the fields of one tab,
+// and the script sends only those that have been edited.
 func (d *draft) take(form url.Values) {
 	// A page from before a change on disk must not pass for an edit of the new version.
 	if form.Has("base") && !d.isNew {
@@ -72,6 +76,18 @@ func (d *draft) take(form url.Values) {
 			entry.Set(values[len(values)-1])
 		}
 	}
+}
+
+// lacksItemOf reports whether a form has text for an item that the draft does not have.
+func (d *draft) lacksItemOf(form url.Values) bool {
+	for name, values := range form {
+		field, _, _ := strings.Cut(name, ".")
+		isGone := d.sheet.At(field) != nil && d.sheet.At(strings.TrimSuffix(name, nameSuffix)) == nil
+		if isGone && strings.Join(values, "") != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // inEarlierOrder keeps the order of the words that were there before, and puts new words last.
@@ -111,9 +127,17 @@ func refusalToSave(err error) error {
 	case errors.Is(err, manage.ErrWouldHarm):
 		return refuse("Nothing was saved: other characters share this part through a YAML anchor. Change it in the file.",
 			"保存していません。この部分は YAML のアンカーでほかのキャラクターと共有されています。ファイルを直接編集してください。")
+	case errors.Is(err, manage.ErrInBraces):
+		return refuse("Nothing was saved: the file has its characters in braces, as JSON does. Write it as indented YAML, or change it by hand.",
+			"保存していません。キャラクターが JSON のように波かっこで書かれています。インデント形式の YAML に直すか、ファイルを直接編集してください。")
+	case errors.Is(err, manage.ErrLayout):
+		return refuse("Nothing was saved: the Studio cannot safely rewrite this part as the file has it laid out. Change it in the file.",
+			"保存していません。この部分は、スタジオでは安全に書き換えられない書き方になっています。ファイルを直接編集してください。")
+	case errors.Is(err, manage.ErrReadOnly):
+		return refuse("Nothing was saved: the personas file is read-only.", "保存していません。キャラクターのファイルが読み取り専用になっています。")
 	case errors.Is(err, manage.ErrDefault):
 		return refuse("This is the default character. Name another as default: in the file first.",
-			"これは最初の話し相手のキャラクターです。先にファイルの default: に別のキャラクターを指定してください。")
+			"「最初の話し相手」のキャラクターは削除できません。先にファイルの default: に別のキャラクターを指定してください。")
 	case errors.Is(err, manage.ErrFileTooLarge):
 		return refuse("Nothing was saved: the file would be larger than %d MiB.", "保存していません。ファイルが %d MiB を超えてしまいます。", persona.MaxFile>>20)
 	case errors.Is(err, manage.ErrChangedOnDisk):
@@ -164,7 +188,11 @@ func (e editor) draftLife(v *visit) error {
 		return err
 	}
 	return e.drafts.edit(key, func(d *draft) error {
-		d.sheet.At("life").Replace(life)
+		present := d.sheet.At("life")
+		if !present.IsEmpty() {
+			return refuse("The character has a life by now, so the model's draft was not used.", "すでに暮らしが入力されているため、モデルの下書きは使いませんでした。")
+		}
+		present.Replace(life)
 		return v.goTo(pathOf("characters", key, lifeTab))
 	})
 }

@@ -22,6 +22,7 @@ func Parse(text string) (*yaml.Node, error) {
 }
 
 // Edit returns a text with the top mapping that change makes of its present one.
+// What is removed takes the comments in and beside it along. All other comments stay.
 func Edit(text string, change func(top *yaml.Node) *yaml.Node) (string, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
@@ -32,44 +33,57 @@ func Edit(text string, change func(top *yaml.Node) *yaml.Node) (string, error) {
 	}
 	old := document.Content[0]
 	changed := change(old)
-	if !isBlockMapping(old) {
+	if !IsBlockMapping(old) {
+		if changed.LineComment != old.LineComment { // The braces that it stood beside have gone.
+			document.HeadComment = strings.TrimSpace(document.HeadComment + "\n" + old.LineComment)
+		}
 		document.Content[0] = changed
 		return Encode(&document)
 	}
-	e := editor{lines: strings.Split(strings.TrimRight(text, "\n"), "\n")}
-	err := e.patch(old, changed, 0)
-	return strings.Join(e.lines, "\n") + "\n", err
+	e := editor{lines: splitLines(strings.TrimSuffix(text, "\n") + "\n"), comments: commentsIn(&document)}
+	err := e.patchMapping(old, changed, 0)
+	return strings.Join(e.lines, ""), err
 }
 
-func isBlockMapping(n *yaml.Node) bool { return n.Kind == yaml.MappingNode && isBlock(n) }
+// IsBlockMapping reports whether a node is a mapping that is written a key to a line, and not in braces.
+func IsBlockMapping(n *yaml.Node) bool { return n.Kind == yaml.MappingNode && isBlock(n) }
+
+func isBlockList(n *yaml.Node) bool { return n.Kind == yaml.SequenceNode && isBlock(n) }
+
+// isSamePlace reports whether a node is another, or a copy of it.
+func isSamePlace(a, b *yaml.Node) bool { return a.Line == b.Line && a.Column == b.Column }
 
 // editor edits a file at the line numbers of its parsed nodes. Edits must go from
 // the bottom up, so that the lines above keep their numbers.
-type editor struct{ lines []string }
+type editor struct {
+	// lines keep their line ends.
+	lines    []string
+	comments comments
+}
 
-// patch turns the lines of one block mapping into those of another. New keys go last.
-func (e *editor) patch(old, changed *yaml.Node, depth int) error {
+// patchMapping turns the lines of one block mapping into those of another. New keys go last.
+func (e *editor) patchMapping(old, changed *yaml.Node, depth int) error {
 	oldPairs := Pairs(old)
-	// A key that comes from the file has its line, even if it has been copied or renamed.
-	kept := map[int]Pair{}
+	kept := make([]Pair, len(oldPairs))
 	var added []string
 	for _, pair := range Pairs(changed) {
-		if pair.Key.Line > 0 {
-			kept[pair.Key.Line] = pair
+		// A key that has been renamed is still known by its place.
+		if at := slices.IndexFunc(oldPairs, func(was Pair) bool { return isSamePlace(was.Key, pair.Key) }); at >= 0 {
+			kept[at] = pair
 			continue
 		}
-		lines, err := linesOf(pair, oldPairs[0].Key.Column)
+		lines, err := linesOf(Mapping(nil, []Pair{pair}), oldPairs[0].Key.Column-1, nil)
 		if err != nil {
 			return err
 		}
-		if depth <= 1 && isBlockMapping(pair.Value) { // These are a file's sections, and their entries.
-			added = append(added, "")
+		if depth <= 1 && IsBlockMapping(pair.Value) { // These are a file's sections, and their entries.
+			added = append(added, "\n")
 		}
 		added = append(added, lines...)
 	}
-	e.lines = slices.Insert(e.lines, e.endOf(oldPairs[len(oldPairs)-1].Key), added...)
-	for _, pair := range slices.Backward(oldPairs) {
-		if err := e.patchPair(pair, kept[pair.Key.Line], depth); err != nil {
+	e.lines = slices.Insert(e.lines, e.spanOfPair(oldPairs[len(oldPairs)-1].Key).end, added...)
+	for i, pair := range slices.Backward(oldPairs) {
+		if err := e.patchPair(pair, kept[i], depth); err != nil {
 			return err
 		}
 	}
@@ -77,59 +91,102 @@ func (e *editor) patch(old, changed *yaml.Node, depth int) error {
 }
 
 // patchPair removes the old pair if changed is zero.
-func (e *editor) patchPair(old, changed Pair, depth int) (err error) {
-	var lines []string
+func (e *editor) patchPair(old, changed Pair, depth int) error {
 	switch {
 	case changed == old:
 		return nil
 	case changed == Pair{}:
-	case changed.Key.Value == old.Key.Value && isBlockMapping(old.Value) && isBlockMapping(changed.Value):
-		return e.patch(old.Value, changed.Value, depth+1)
-	default:
-		// The comments above and below the pair stay in their lines.
-		key := *changed.Key
-		key.HeadComment = ""
-		key.FootComment = ""
-		lines, err = linesOf(Pair{&key, changed.Value}, old.Key.Column)
+		e.remove(e.spanOfPair(old.Key))
+		return nil
+	case IsBlockMapping(old.Value) && IsBlockMapping(changed.Value):
+		if err := e.patchMapping(old.Value, changed.Value, depth+1); err != nil || changed.Key.Value == old.Key.Value {
+			return err
+		}
+		return e.rename(old.Key, changed)
+	case isBlockList(old.Value) && isBlockList(changed.Value) && changed.Key.Value == old.Key.Value:
+		return e.patchList(old.Value.Content, changed.Value.Content, depth+1)
 	}
-	e.lines = slices.Replace(e.lines, old.Key.Line-1, e.endOf(old.Key), lines...)
+	return e.rewrite(e.spanOfPair(old.Key), Mapping(nil, []Pair{changed}))
+}
+
+// rename rewrites just the line of a key whose value is a block beneath it.
+func (e *editor) rename(old *yaml.Node, changed Pair) error {
+	nothing := Null()
+	nothing.Anchor = changed.Value.Anchor
+	line := span{start: old.Line - 1, end: old.Line, indent: old.Column - 1}
+	return e.rewrite(line, Mapping(nil, []Pair{changed.WithValue(nothing)}))
+}
+
+// patchList turns the lines of one block list into those of another.
+func (e *editor) patchList(old, changed []*yaml.Node, depth int) error {
+	first := e.spanOfItem(old[0])
+	for ; len(changed) > 0; changed = changed[:len(changed)-1] {
+		item := changed[len(changed)-1]
+		if at := indexByPlace(old, item); at >= 0 {
+			e.removeItems(old[at+1:])
+			old = old[:at+1]
+		}
+		var err error
+		switch last := len(old) - 1; {
+		case last < 0:
+			err = e.rewrite(first.emptyAtStart(), listOf(item))
+		case indexByPlace(changed[:len(changed)-1], old[last]) >= 0: // An item further up stands for that one.
+			err = e.rewrite(e.spanOfItem(old[last]).emptyAtEnd(), listOf(item))
+		default:
+			err = e.patchItem(old[last], item, depth)
+			old = old[:last]
+		}
+		if err != nil {
+			return err
+		}
+	}
+	e.removeItems(old)
+	return nil
+}
+
+func indexByPlace(items []*yaml.Node, item *yaml.Node) int {
+	return slices.IndexFunc(items, func(other *yaml.Node) bool { return isSamePlace(other, item) })
+}
+
+func listOf(item *yaml.Node) *yaml.Node {
+	return Collection(nil, yaml.SequenceNode, []*yaml.Node{item})
+}
+
+func (e *editor) patchItem(old, changed *yaml.Node, depth int) error {
+	if changed == old {
+		return nil
+	}
+	at := e.spanOfItem(old)
+	if !isSamePlace(old, changed) || !IsBlockMapping(old) || !IsBlockMapping(changed) {
+		return e.rewrite(at, listOf(changed))
+	}
+	if old.Content[0].Line-1 > at.start {
+		return e.patchMapping(old, changed, depth+1)
+	}
+	// The first key shares its line with the dash, which goes to whichever key is first afterwards.
+	e.setColumn(at.start, at.indent, " ")
+	if err := e.patchMapping(old, changed, depth+1); err != nil {
+		return err
+	}
+	e.setColumn(at.start+slices.IndexFunc(e.lines[at.start:], hasContent), at.indent, "-")
+	return nil
+}
+
+func (e *editor) setColumn(line, column int, character string) {
+	e.lines[line] = e.lines[line][:column] + character + e.lines[line][column+1:]
+}
+
+func (e *editor) removeItems(items []*yaml.Node) {
+	for _, item := range slices.Backward(items) {
+		e.remove(e.spanOfItem(item))
+	}
+}
+
+func (e *editor) remove(s span) { e.lines = slices.Delete(e.lines, s.start, s.end) }
+
+// rewrite puts a node in place of some lines, and keeps their comments.
+func (e *editor) rewrite(s span, n *yaml.Node) error {
+	lines, err := linesOf(n, s.indent, e.comments.on(e.lines[s.start:s.end]))
+	e.lines = slices.Replace(e.lines, s.start, s.end, lines...)
 	return err
-}
-
-// endOf returns the index after the last line of a key's value.
-func (e *editor) endOf(key *yaml.Node) int {
-	keyIndent := key.Column - 1
-	end := key.Line
-	for i := key.Line; i < len(e.lines); i++ {
-		content := strings.TrimLeft(e.lines[i], " ")
-		if strings.TrimSpace(content) == "" {
-			continue
-		}
-		indent := len(e.lines[i]) - len(content)
-		if indent > keyIndent || (indent == keyIndent && continuesValue(content)) {
-			end = i + 1
-		} else if !strings.HasPrefix(content, "#") {
-			break
-		}
-	}
-	return end
-}
-
-// continuesValue reports whether a line belongs to the key above it even when it
-// is indented no further than that key.
-func continuesValue(content string) bool {
-	isListItem := content == "-" || strings.HasPrefix(content, "- ")
-	return isListItem || content[0] == ']' || content[0] == '}'
-}
-
-// linesOf writes "key: value" as lines that start at a column, counted from 1.
-func linesOf(pair Pair, column int) ([]string, error) {
-	text, err := Encode(Mapping(nil, []Pair{pair}))
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	for i, line := range lines {
-		if line != "" {
-			lines[i] = strings.Repeat(" ", column-1) + line
-		}
-	}
-	return lines, err
 }

@@ -15,6 +15,9 @@ const (
 	lastPrivateUse  = 0xf8ff
 )
 
+// neverFolded is the line width at which a long text stays on one line.
+const neverFolded = -1
+
 // Encode writes a node. The library would write any text with an emoji as a single
 // line of escapes, so emoji are swapped for private-use characters while it runs.
 func Encode(root *yaml.Node) (string, error) {
@@ -32,9 +35,11 @@ func Encode(root *yaml.Node) (string, error) {
 		}
 	}
 	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(root), encoder.Close())
+	dumper, err := yaml.NewDumper(&out, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithLineWidth(neverFolded))
+	if err != nil {
+		return "", err
+	}
+	err = errors.Join(dumper.Dump(root), dumper.Close())
 	return restore.Replace(out.String()), err
 }
 

@@ -3,7 +3,6 @@ package yamltext
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -85,6 +84,9 @@ func String(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 }
 
+// Null returns a node that is written as nothing.
+func Null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
+
 // Collection returns a mapping or a sequence to stand in place of old, which may be nil.
 // It has the style and the comments of old, if that is of the same kind.
 func Collection(old *yaml.Node, kind yaml.Kind, content []*yaml.Node) *yaml.Node {
@@ -112,11 +114,7 @@ func With(mapping *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	changed := Mapping(mapping, pairs)
 	if value != nil && isBlock(value) && !isBlock(changed) {
 		changed.Style = 0
-		// A block has no line of its own, so its comment moves above its first entry.
-		first := *changed.Content[0]
-		first.HeadComment = strings.TrimSpace(changed.LineComment + "\n" + first.HeadComment)
-		changed.Content[0] = &first
-		changed.LineComment = ""
+		changed.LineComment = "" // A block has no line of its own. Edit finds the comment another place.
 	}
 	return changed
 }
@@ -140,9 +138,6 @@ func (p Pair) WithValue(value *yaml.Node) Pair {
 	commented := *value
 	if isBlock(value) {
 		key.LineComment, commented.LineComment = comment, ""
-		if len(value.Content) > 0 && strings.HasPrefix(value.Content[0].HeadComment, comment) {
-			key.LineComment = "" // With has moved it there.
-		}
 	} else {
 		key.LineComment, commented.LineComment = "", comment
 	}
