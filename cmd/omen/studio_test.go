@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"omen"
 	"omen/internal/fakediscord"
@@ -230,4 +232,88 @@ func TestTheStudioAloneNeedsNoDiscord(t *testing.T) {
 	left, err := os.ReadDir(temporary)
 	testkit.Must(t, err)
 	testkit.Equal(t, len(left)+len(in.discord.Requests()), 0)
+}
+
+func TestADraftedLifeReplacesNothingTypedMeanwhile(t *testing.T) {
+	const day = `{"work": "灯台の見張り", "work_time": "18:00", "hobby": "磯釣り", "food": "焼き魚", "present": "毛糸玉"}`
+	in := newInstall(t)
+	_, link := in.startWithStudio()
+	o := signIn(t, link)
+	in.model.Answer(func(fakemodel.Request) fakemodel.Answer {
+		if response, err := o.Do(o.request("/characters/ayaka/life", url.Values{"life.tick": {"17m"}})); err == nil {
+			response.Body.Close()
+		}
+		return fakemodel.Say(day)
+	})
+	testkit.Contains(t, o.expect(http.StatusUnprocessableEntity, o.request("/characters/ayaka/draft-life", url.Values{})), "has a life")
+	testkit.Contains(t, o.page("/characters/ayaka/life"), "17m")
+
+	o.post("/characters/ayaka/life", url.Values{"do": {"discard"}})
+	in.model.Answer(fakemodel.Script(fakemodel.Say(day)))
+	testkit.Contains(t, o.post("/characters/ayaka/draft-life", url.Values{}), "<h2>A simulated week")
+	testkit.Contains(t, o.post("/characters/ayaka/life", url.Values{"do": {"save"}}), "Saved.", "<h2>A simulated week")
+}
+
+func TestAnItemThatTheDraftHasLostIsNotTakenForSaved(t *testing.T) {
+	in := newInstall(t)
+	_, link := in.startWithStudio()
+	o := signIn(t, link)
+	typed := url.Values{"lore.0.keys": {"灯台"}, "lore.0.text.ja": {"岬にある。"}, "do": {"save"}}
+	testkit.Contains(t, o.expect(http.StatusUnprocessableEntity, o.request("/characters/ayaka/lore", typed)), "no longer in the draft")
+}
+
+func TestALongListIsEditedAPageAtATime(t *testing.T) {
+	in := newInstall(t)
+	file := "personas:\n  凪:\n    name: 凪\n    prompt: 灯台守。\n    lore:\n"
+	for i := range 60 {
+		file += fmt.Sprintf("    - {keys: [k%d],  text: 項目%d}\n", i, i)
+	}
+	in.write("personas.yaml", file)
+	_, link := in.startWithStudio()
+	o := signIn(t, link)
+	const lore = "/characters/%E5%87%AA/lore"
+	testkit.Contains(t, o.post(lore, url.Values{"do": {"add lore"}}), "Page 2 of 2", `name="lore.60.keys"`)
+	o.post(lore+"?page=2", url.Values{"lore.60.keys": {"岬"}, "do": {"remove lore.55"}})
+	testkit.Contains(t, o.post(lore, url.Values{"do": {"save"}}), "Page 2 of 2", "This is needed.")
+	testkit.Contains(t, o.post(lore+"?page=2", url.Values{"lore.60.text.ja": {"風が強い。"}, "do": {"save"}}), "Page 2 of 2", "Saved.")
+	want := strings.Replace(file, "    - {keys: [k55],  text: 項目55}\n", "", 1) + "    - keys: [岬]\n      text: 風が強い。\n"
+	testkit.Equal(t, in.read("personas.yaml"), want)
+}
+
+func TestTryGoesOnAfterAFailureAHandOverAndAStop(t *testing.T) {
+	in := newInstall(t)
+	temporary := t.TempDir()
+	in.set("TMPDIR=" + temporary)
+	bot, link := in.startWithStudio()
+	o := signIn(t, link)
+	o.Timeout = 20 * time.Second
+	const ayaka = "/characters/ayaka/"
+	say := func(text string) string { return o.post(ayaka+"say", url.Values{"text": {text}}) }
+	o.post(ayaka+"profile", url.Values{"nsfw": {"true"}})
+	in.model.Answer(fakemodel.Script(fakemodel.Refuse(400, "no")))
+	testkit.Contains(t, say("hello"), "Find the cause")
+	in.model.Answer(actor)
+	testkit.Contains(t, say("こんにちは"), "<b>Ayaka</b>", "Heard: ")
+	testkit.Contains(t, say("my fortune"), "<b>Fortune Teller</b>", "fortune_telling")
+
+	never := make(chan struct{})
+	defer close(never)
+	in.model.Answer(func(fakemodel.Request) fakemodel.Answer {
+		return fakemodel.Answer{Text: "Well, now. Let me see.", Hold: never}
+	})
+	beginReply := func() io.Closer {
+		req := o.request(ayaka+"say", url.Values{"text": {"go on"}})
+		req.Header.Set("Studio-Script", "1")
+		response, err := (&http.Client{Jar: o.Jar}).Do(req)
+		testkit.Must(t, err)
+		testkit.Equal(t, response.StatusCode, http.StatusOK)
+		return response.Body
+	}
+	defer beginReply().Close()
+	testkit.Lacks(t, o.post(ayaka+"restart", url.Values{}), "my fortune")
+	defer beginReply().Close()
+	in.stop(bot)
+	left, err := os.ReadDir(temporary)
+	testkit.Must(t, err)
+	testkit.Equal(t, len(left), 0)
 }

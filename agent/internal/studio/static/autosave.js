@@ -6,6 +6,8 @@ import { refresh, send } from "./page.js";
 const PAUSE = 350;
 
 const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-autosave]"));
+/** The names of the fields that this page sends: those edited in it, and the version that it shows. */
+const namesToSend = new Set(["base"]);
 let edits = 0;
 let editsSent = 0;
 let timer = 0;
@@ -17,12 +19,26 @@ export function isBehind() {
   return editsSent < edits;
 }
 
+/**
+ * Returns what a form is to send. The editor leaves out its untouched fields, which would undo another window's edits.
+ * @param {HTMLFormElement} sender
+ */
+export function fieldsOf(sender) {
+  const fields = new FormData(sender);
+  for (const name of new Set(fields.keys())) {
+    if (sender === form && !namesToSend.has(name)) {
+      fields.delete(name);
+    }
+  }
+  return fields;
+}
+
 /** Sends any edits now. */
 export function flush() {
   clearTimeout(timer);
   queue = queue.then(async () => {
     const sending = edits;
-    if (form && isBehind() && (await send(form))) {
+    if (form && isBehind() && (await send(form, fieldsOf(form)))) {
       editsSent = sending;
       await refresh();
     }
@@ -31,9 +47,11 @@ export function flush() {
 }
 
 form?.addEventListener("input", (event) => {
-  if (event.target instanceof HTMLInputElement && event.target.type === "file") {
+  const input = /** @type {HTMLInputElement} */ (event.target);
+  if (input.type === "file") {
     return;
   }
+  namesToSend.add(input.name);
   edits++;
   clearTimeout(timer);
   timer = setTimeout(flush, PAUSE);

@@ -40,12 +40,17 @@ async function* eventsOf(response) {
 /** @param {HTMLFormElement} form */
 export async function say(form) {
   const input = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("text"));
-  const response = await send(form);
+  const text = input.value;
+  const answered = send(form, new FormData(form));
+  const ownWords = addLine("own");
+  ownWords.textContent = text;
+  input.value = "";
+  const response = await answered;
   if (!response) {
+    ownWords.parentElement?.remove();
+    input.value = text + input.value;
     return;
   }
-  addLine("own").textContent = input.value;
-  input.value = "";
   let words;
   try {
     for await (const event of eventsOf(response)) {
@@ -58,10 +63,11 @@ export async function say(form) {
       }
       form.scrollIntoView({ block: "nearest" });
     }
-  } finally {
-    await refresh();
-    form.scrollIntoView({ block: "nearest" });
+  } catch {
+    // The stream has broken off. The refresh shows what is left, or that Omen has stopped.
   }
+  await refresh();
+  form.scrollIntoView({ block: "nearest" });
 }
 
 document.querySelector("#say textarea")?.addEventListener("keydown", (event) => {

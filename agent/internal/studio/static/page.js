@@ -43,19 +43,18 @@ export async function request(address, options) {
 }
 
 /**
- * Sends a form as the browser would.
+ * Sends some fields of a form as the browser would.
  * @param {HTMLFormElement} form
- * @param {HTMLElement | null} [button]
+ * @param {FormData} fields
  */
-export function send(form, button) {
-  const fields = new FormData(form, button);
+export function send(form, fields) {
   const isUpload = form.enctype === "multipart/form-data";
   const body = isUpload ? fields : new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
   toast("alert", "");
   return request(form.getAttribute("action") ?? location.pathname, { method: "POST", body });
 }
 
-/** Loads the page again, and replaces only the parts marked data-live that have changed. */
+/** Loads the page again, and changes only the parts marked data-live or data-grows. */
 export async function refresh() {
   const response = await request(location.pathname + location.search);
   if (!response) {
@@ -68,7 +67,24 @@ export async function refresh() {
       replaceContent(part, replacement);
     }
   }
+  for (const part of document.querySelectorAll("[data-grows]")) {
+    addNewFields(part, fresh);
+  }
   markFaults();
+}
+
+/**
+ * Gives a part the fields that it has gained, such as one for a new need. Its other fields may be in use, and stay.
+ * @param {Element} part
+ * @param {Document} fresh
+ */
+function addNewFields(part, fresh) {
+  for (const field of fresh.getElementById(part.id)?.querySelectorAll(":scope > .field") ?? []) {
+    if (!document.getElementById(field.id)) {
+      part.querySelector(":scope > .help")?.remove();
+      part.append(field);
+    }
+  }
 }
 
 /**

@@ -1,6 +1,6 @@
 // Sends forms without leaving the page, so that a refusal loses nothing that was typed.
 
-import { flush } from "./autosave.js";
+import { fieldsOf, flush } from "./autosave.js";
 import { say } from "./chat.js";
 import { fadeNotice, markFaults, poll, send, toast } from "./page.js";
 
@@ -25,8 +25,15 @@ function load(address) {
 async function submit(form, button) {
   await flush();
   toast("notice", form.dataset.busy ?? "");
-  const next = (await send(form, button))?.headers.get("Studio-Next");
+  const fields = fieldsOf(form);
+  if (button instanceof HTMLButtonElement && button.name) {
+    fields.append(button.name, button.value);
+  }
+  const next = (await send(form, fields))?.headers.get("Studio-Next");
   toast("notice", "");
+  if (form.enctype === "multipart/form-data") {
+    form.reset(); // Choosing the same file again would otherwise be no change, and send nothing.
+  }
   if (next) {
     load(next);
   }

@@ -70,6 +70,8 @@ type Trial struct {
 	troupe  Troupe
 	// failure is the notice that the last message got in place of a reply.
 	failure string
+	// stopTurn stops the latest turn, if there has been one.
+	stopTurn context.CancelFunc
 }
 
 // Line is one message of the chat.
@@ -112,6 +114,11 @@ func (t *Trial) Say(ctx context.Context, casting Casting, text string, tell func
 		return ErrBusy
 	}
 	defer t.turn.Unlock()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	t.mu.Lock()
+	t.stopTurn = stop
+	t.mu.Unlock()
 	if err := t.cast(ctx, casting); err != nil {
 		return err
 	}
@@ -134,13 +141,22 @@ func (t *Trial) Say(ctx context.Context, casting Casting, text string, tell func
 	return nil
 }
 
-// End erases the chat.
+// End stops any reply that is being written, and erases the chat.
 func (t *Trial) End() {
+	t.stop()
 	t.turn.Lock()
 	defer t.turn.Unlock()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.erase()
+}
+
+func (t *Trial) stop() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.stopTurn != nil {
+		t.stopTurn()
+	}
 }
 
 func (t *Trial) erase() {
@@ -172,6 +188,8 @@ func (t *Trial) cast(ctx context.Context, casting Casting) error {
 		return nil
 	}
 	t.casting = casting
+	// A switch that was left half done would have the default character speak from then on.
+	ctx = context.WithoutCancel(ctx)
 	t.troupe = t.Gather(t.store, casting.File, venue{}, t.trace)
 	err := t.troupe.Settings.SwitchPersona(ctx, chat.Place{Place: place, Lang: casting.Lang}, casting.Persona, audience, ownerName.In(casting.Lang))
 	t.troupe.Wait(ctx)
@@ -186,6 +204,9 @@ func (t *Trial) openStore() (err error) {
 	key := make([]byte, 32)
 	rand.Read(key)
 	t.store, err = bolt.Open(filepath.Join(t.dir, "try.db"), bolt.Options{Key: key, Log: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		os.RemoveAll(t.dir)
+	}
 	return err
 }
 
