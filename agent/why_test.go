@@ -222,6 +222,15 @@ func TestAMemberSeesOnlyWhatTheyMay(t *testing.T) {
 	testkit.Contains(t, r.why(here, "Haru", 0), "Keeperが返事をした理由", "ロア：3件", "非表示 3件")
 }
 
+func TestARetryShowsNoOtherMemberALineOfAnImportedLog(t *testing.T) {
+	r := newLighthouseRig(t, llm.Config{})
+	r.importLog("Aki", logLine("Sam", "投稿していない台詞")+logLine("Masaru", "そうか。"))
+	r.steer("retry", fake.Say("なるほど。"))
+	testkit.Contains(t, r.why(hall, "Aki", 0), "投稿していない台詞")
+	testkit.Contains(t, r.why(hall, "Mio", ManageMessages), "投稿していない台詞")
+	testkit.Lacks(t, r.why(hall, "Haru", 0), "投稿していない台詞")
+}
+
 func TestAPlayersDescriptionIsShownOnlyToItsMember(t *testing.T) {
 	inBothStories(t, func(t *testing.T, r *rig) {
 		r.play("Aki", "蓮", "実は王子")

@@ -24,6 +24,8 @@ const (
 	importedInWindow = 200
 	// narratorID is not a valid id, so no persona takes the narrator's lines for its own.
 	narratorID = ":narrator"
+	// logIDPrefix starts the id of each message that comes from a log.
+	logIDPrefix = "log:"
 )
 
 var narratorName = i18n.Text{EN: "Narrator", JA: "ナレーター"}
@@ -100,7 +102,7 @@ func recordsOf(log chatlog.Log, s chat.State, importer string) (records []store.
 	narrator := narratorName.In(languageOf(log))
 	for _, m := range log.Messages {
 		record := store.Message{
-			ID: "log:" + m.Digest, Author: importer, Speaker: m.Name, Text: m.Text, Time: m.Time,
+			ID: logIDPrefix + m.Digest, Author: importer, Speaker: m.Name, Text: m.Text, Time: m.Time,
 			Fiction: true, Withheld: m.IsHidden,
 		}
 		switch m.Role {

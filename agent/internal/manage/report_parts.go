@@ -167,8 +167,7 @@ func (r partReader) readMemory(part report.Part) reading {
 	switch record := r.pointed[part.Source.Pointer]; {
 	case record.Message != nil:
 		m := *record.Message
-		maySee := part.Kind != report.Line || r.viewer.seesRecalled(m)
-		return shownIf(maySee, Excerpt{Title: m.Speaker, Text: m.Shown(), Time: m.Time, OtherChannel: otherChannel})
+		return shownIf(r.viewer.seesMessage(m, part.Kind), Excerpt{Title: m.Speaker, Text: m.Shown(), Time: m.Time, OtherChannel: otherChannel})
 	case record.Summary != nil:
 		return reading{Excerpt: Excerpt{Text: record.Summary.Text, Time: record.Summary.Time, OtherChannel: otherChannel}}
 	case record.Fact != nil:

@@ -2,7 +2,9 @@ package manage
 
 import (
 	"slices"
+	"strings"
 
+	"omen/agent/internal/report"
 	"omen/store"
 )
 
@@ -38,9 +40,11 @@ func (v Viewer) seesFact(fact store.Fact, speaker string) bool {
 // seesPlayer follows /player, which shows a description only to its member.
 func (v Viewer) seesPlayer(player store.Player) bool { return v.IsOwner || player.Member == v.Member }
 
-// seesRecalled keeps another member's old line for those who may export the talk. The line may be
-// from an imported log, which the channel has never shown.
-func (v Viewer) seesRecalled(m store.Message) bool {
+// seesMessage shows everyone what the channel has just seen, and what the bot has posted. Another
+// member's old line, or one from a log, which was never posted, is for those who may export the talk.
+func (v Viewer) seesMessage(m store.Message, kind report.Kind) bool {
+	wasJustPosted := kind != report.Line && !strings.HasPrefix(m.ID, logIDPrefix)
 	wasPostedByBot := len(m.Posts) > 0
-	return v.IsOwner || v.ManagesMessages || wasPostedByBot || m.Author != "" && m.Author == v.Member
+	isOwn := m.Author != "" && m.Author == v.Member
+	return v.IsOwner || v.ManagesMessages || wasJustPosted || wasPostedByBot || isOwn
 }
