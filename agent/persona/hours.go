@@ -27,12 +27,13 @@ var (
 	noSuchTime     = i18n.Text{EN: "%q has a time that is not on the clock", JA: "%q には、存在しない時刻があります"}
 	ambiguousHours = i18n.Text{EN: "%q could end in the afternoon or the next morning; use the 24-hour clock, as in 09:00-17:00 or 09:00-05:00", JA: "%q では、終わりが午後か翌朝か分かりません。09:00-17:00 や 09:00-05:00 のように24時間制で書いてください"}
 	emptyHours     = i18n.Text{EN: "%q ends when it starts; leave at: out for any time of day", JA: "%q は始まりと終わりが同じです。いつでもよければ at: を省いてください"}
+	longHours      = i18n.Text{EN: "%q is longer than a day; leave at: out for any time of day", JA: "%q は24時間を超えています。いつでもよければ at: を省いてください"}
 	shortHours     = i18n.Text{EN: "%q is shorter than a tick, so the action could be missed; widen the hours or shorten the tick", JA: "%q は tick より短いため、行動を始められない日ができます。時間帯を広げるか、tick を短くしてください"}
 )
 
 var (
 	hoursSeparator = regexp.MustCompile(`[\p{Pd}~−ー]+|to|until|till|から`)
-	clockPattern   = regexp.MustCompile(`^(午前|午後)?翌?(\d{1,2})(?:[:.時]?(\d\d)分?|時(\d)分|時(半)|時)?(?:([ap])\.?m\.?)?$`)
+	clockPattern   = regexp.MustCompile(`^(?:翌[朝日]?)?(午前|午後)?翌?(\d{1,2})(?:[:.時]?(\d\d)分?|時(\d)分|時(半)|時)?(?:([ap])\.?m\.?)?$`)
 )
 
 // clockTime is one end of some hours.
@@ -75,6 +76,9 @@ func parseHours(text string) (_ life.Hours, problem *i18n.Text) {
 	}
 	if end.sinceMidnight-start.sinceMidnight == fullDay {
 		return life.Hours{}, nil
+	}
+	if end.sinceMidnight-start.sinceMidnight > fullDay {
+		return life.Hours{}, &longHours
 	}
 	if start.couldBePM && end.couldBePM && end.sinceMidnight < start.sinceMidnight {
 		return life.Hours{}, &ambiguousHours
@@ -119,6 +123,10 @@ func parseClock(text string) (_ clockTime, problem *i18n.Text) {
 		hour %= 12
 	case "p", "午後":
 		hour = hour%12 + 12
+	}
+	if isNextDay := strings.Contains(text, "翌"); isNextDay {
+		hour = hour%24 + 24
+		clock.couldBePM = false
 	}
 	clock.sinceMidnight = time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute
 	return clock, nil
