@@ -163,7 +163,7 @@ func openFile(path string) (*bbolt.DB, error) {
 
 // checkBeforeOpening finds the damage on which bbolt.Open would panic.
 func checkBeforeOpening(path string) error {
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+	if info, err := os.Stat(path); err != nil || info.IsDir() || info.Size() == 0 {
 		return nil // bbolt creates the file, or says why it cannot.
 	}
 	// A read-only open reads no more than the headers, and its lock keeps writers away.

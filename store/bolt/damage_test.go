@@ -111,6 +111,13 @@ func TestATruncatedFileIsRefusedUntouched(t *testing.T) {
 	}
 }
 
+func TestAFolderIsNotTakenForADamagedFile(t *testing.T) {
+	_, err := Open(t.TempDir(), Options{})
+	if err == nil || isDamage(err) {
+		t.Fatalf("got %v", err)
+	}
+}
+
 // A power cut may tear the header that was being written. The other header then serves.
 func TestATornHeaderIsNotDamage(t *testing.T) {
 	s := newSample(t, nil, false)
