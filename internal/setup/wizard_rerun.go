@@ -39,6 +39,14 @@ var (
 		EN: "%s still names a model of the former server. Change or remove it in .env if the new one lacks that model.",
 		JA: "%s は、前のサーバーのモデルのままです。新しいサーバーにそのモデルがなければ、.env で変更するか消してください。",
 	}
+	textFormerTuning = i18n.Text{
+		EN: "%s is still as it was set for the former server. Change or remove it in .env if it does not suit the new model.",
+		JA: "%s は、前のサーバーに合わせた値のままです。新しいモデルに合わなければ、.env で変更するか消してください。",
+	}
+	textReplacesKey = i18n.Text{
+		EN: "Another server replaces OPENAI_API_KEY in .env. If you still need the present key, such as for a provider in the personas file, copy it first.",
+		JA: "サーバーを変えると、.env の OPENAI_API_KEY は置き換わります。キャラクターのファイルのプロバイダーなどで今のキーをまだ使うなら、先に控えておいてください。",
+	}
 	textReviewBudget = i18n.Text{
 		EN: "How many tokens may the bot spend in a day? A turn takes about 2,000. Write a number, or off.",
 		JA: "1日に使ってよいトークン数を、数値か off（上限なし）で入力してください。1回の返事で約2,000です。",
@@ -96,7 +104,7 @@ func (w *Wizard) reviewModel(ctx context.Context) error {
 		err = w.setUpProvider(ctx)
 	}
 	if err == nil && w.hasChangedServer() {
-		w.warnOfOtherModels()
+		w.warnOfFormerSettings()
 	}
 	return err
 }
@@ -113,6 +121,14 @@ func (w *Wizard) keepOrChooseServer(ctx context.Context, question i18n.Text) err
 	keeps, err := w.confirm(question, textKeep.In(w.lang), textChangeServer.In(w.lang))
 	if err != nil || keeps {
 		return err
+	}
+	return w.changeServer(ctx)
+}
+
+// changeServer warns before the key is lost, as a provider shows a key only once.
+func (w *Wizard) changeServer(ctx context.Context) error {
+	if w.current.Model.APIKey != "" {
+		w.say(textReplacesKey)
 	}
 	return w.setUpProvider(ctx)
 }
@@ -136,7 +152,7 @@ func (w *Wizard) reviewServer(ctx context.Context) error {
 			return err
 		}
 		if choice == changeServer {
-			return w.setUpProvider(ctx)
+			return w.changeServer(ctx)
 		}
 		config.APIKey, err = w.askKey(config.BaseURL)
 		if err != nil {
@@ -148,14 +164,20 @@ func (w *Wizard) reviewServer(ctx context.Context) error {
 	}
 }
 
-// warnOfOtherModels names the settings that were chosen for the former server, and
+// warnOfFormerSettings names the settings that were chosen for the former server, and
 // that set-up does not ask about.
-func (w *Wizard) warnOfOtherModels() {
+func (w *Wizard) warnOfFormerSettings() {
 	if w.current.VisionModel != "" {
 		w.say(textFormerModel, "OMEN_VISION_MODEL")
 	}
 	if embedding := w.current.Embedding; embedding.Model != "" && embedding.BaseURL == w.current.Model.BaseURL {
 		w.say(textFormerModel, "OMEN_EMBEDDING_MODEL")
+	}
+	if w.current.Model.Context != 0 {
+		w.say(textFormerTuning, "OMEN_CONTEXT")
+	}
+	if w.current.Model.ToolMode != llm.ToolsAuto {
+		w.say(textFormerTuning, "OMEN_TOOL_MODE")
 	}
 }
 

@@ -89,6 +89,26 @@ func TestARerunKeepsTheKeyFromAnotherServer(t *testing.T) {
 	testkit.Contains(t, said, "OMEN_VISION_MODEL は、前のサーバー")
 }
 
+func TestARerunWarnsBeforeAnotherServerReplacesTheKey(t *testing.T) {
+	before := presentEnv(t, newModel(t))
+	said, env, _ := rerun(t, before, "3")
+	testkit.Contains(t, said, "OPENAI_API_KEY は置き換わります")
+	testkit.Equal(t, env, before)
+
+	said, _, _ = rerun(t, strings.Replace(before, presentKey, "", 1), "3")
+	testkit.Lacks(t, said, "OPENAI_API_KEY")
+}
+
+func TestARerunNamesWhatWasTunedForTheFormerServer(t *testing.T) {
+	before := presentEnv(t, newModel(t))
+	toAnother := []string{"3", "6", newModel(t).URL, "secret:", "1"}
+	said, _, _ := rerun(t, before+"OMEN_CONTEXT=128000\nOMEN_TOOL_MODE=native\n", toAnother...)
+	testkit.Contains(t, said, "OMEN_CONTEXT は", "OMEN_TOOL_MODE は")
+
+	said, _, _ = rerun(t, before, toAnother...)
+	testkit.Lacks(t, said, "OMEN_CONTEXT", "OMEN_TOOL_MODE")
+}
+
 func TestARerunSavesNoModelThatFailsAndShowsNoKey(t *testing.T) {
 	model := fakemodel.New(t, fakemodel.Script(fakemodel.Refuse(401, "neither new-api-key nor "+presentKey)))
 	before := presentEnv(t, model)
