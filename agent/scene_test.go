@@ -355,5 +355,8 @@ func TestAStoryFollowsItsPlayersIntoAnotherLanguage(t *testing.T) {
 		if got := strings.Contains(r.model.Latest().System(), "あなたの名前は"); got != line.isJapanese {
 			t.Errorf("after %q, the prompt is in Japanese: %t", line.text, got)
 		}
+		if line.text == "おかわりある？" { // Mio has so far spoken only English.
+			testkit.Contains(t, r.model.Latest().Last().Content, "日本語で返事")
+		}
 	}
 }

@@ -10,34 +10,35 @@ import (
 	"time"
 
 	"omen/internal/fakediscord"
+	"omen/internal/i18n"
 	"omen/internal/testkit"
 )
 
 // sceneTurns has what two players say, and who should answer, in order. Any may then draw others in.
 var sceneTurns = []struct {
-	player     fakediscord.Person
-	text, want string
+	player       fakediscord.Person
+	en, ja, want string
 }{
-	{fakediscord.Aki, "*climbs aboard* Brine, where are we flying today?", "Brine"},
-	{fakediscord.Aki, "How long will that take?", "Brine"},
-	{fakediscord.Haru, "Mio, where is Cog?", "Mio"},
-	{fakediscord.Aki, "The engine is making a strange noise.", "Cog"},
-	{fakediscord.Haru, "And what are you cooking tonight?", "Mio"},
-	{fakediscord.Aki, "Mio and Cog, come and look at that cloud!", "Mio Cog"},
-	{fakediscord.Haru, "*I hand Brine the spyglass*", "Brine"},
-	{fakediscord.Haru, "What do you think of Mio?", "Brine"},
-	{fakediscord.Aki, "Everyone, hold on tight!", "*"},
-	{fakediscord.Aki, "Is anything broken, Cog?", "Cog"},
-	{fakediscord.Aki, "Cog, ask Mio whether the galley is safe.", "Cog"},
-	{fakediscord.Haru, "ミオ、おなかすいたよ。", "Mio"},
-	{fakediscord.Haru, "おかわりある？", "Mio"},
-	{fakediscord.Haru, "ブライン、コグはどこ？", "Brine"},
-	{fakediscord.Haru, "エンジンから煙が出てる！", "Cog"},
-	{fakediscord.Haru, "コグとミオ、火を消すのを手伝って！", "Cog Mio"},
-	{fakediscord.Haru, "ブラインはどう思う？", "Brine"},
-	{fakediscord.Aki, "I could do with some stew after all that.", "Mio"},
-	{fakediscord.Aki, "*points below* Brine, is that the island?", "Brine"},
-	{fakediscord.Haru, "みんな、着陸の準備をして！", "*"},
+	{fakediscord.Aki, "*climbs aboard* Brine, where are we flying today?", "（船に乗りこむ）ブライン、今日はどこへ飛ぶの？", "Brine"},
+	{fakediscord.Aki, "How long will that take?", "どのくらいかかる？", "Brine"},
+	{fakediscord.Haru, "Mio, where is Cog?", "ミオ、コグはどこ？", "Mio"},
+	{fakediscord.Aki, "The engine is making a strange noise.", "エンジンから変な音がする。", "Cog"},
+	{fakediscord.Haru, "And what are you cooking tonight?", "それで、今夜は何を作るの？", "Mio"},
+	{fakediscord.Aki, "Mio and Cog, come and look at that cloud!", "ミオとコグ、あの雲を見に来て！", "Mio Cog"},
+	{fakediscord.Haru, "*I hand Brine the spyglass*", "（ブラインに望遠鏡を渡す）", "Brine"},
+	{fakediscord.Haru, "What do you think of Mio?", "ミオのこと、どう思う？", "Brine"},
+	{fakediscord.Aki, "Everyone, hold on tight!", "みんな、しっかりつかまって！", "*"},
+	{fakediscord.Aki, "Is anything broken, Cog?", "どこか壊れた？コグ", "Cog"},
+	{fakediscord.Aki, "Cog, ask Mio whether the galley is safe.", "コグ、厨房が無事かミオに聞いて。", "Cog"},
+	{fakediscord.Haru, "Mio, I am starving.", "ミオ、おなかすいたよ。", "Mio"},
+	{fakediscord.Haru, "Is there any more?", "おかわりある？", "Mio"},
+	{fakediscord.Haru, "Brine, where is Cog?", "ブライン、コグはどこ？", "Brine"},
+	{fakediscord.Haru, "There is smoke coming from the engine!", "エンジンから煙が出てる！", "Cog"},
+	{fakediscord.Haru, "Cog and Mio, help me put the fire out!", "コグとミオ、火を消すのを手伝って！", "Cog Mio"},
+	{fakediscord.Haru, "What do you say, Brine?", "ブラインはどう思う？", "Brine"},
+	{fakediscord.Aki, "I could do with some stew after all that.", "ひと息ついたら、シチューが食べたくなった。", "Mio"},
+	{fakediscord.Aki, "*points below* Brine, is that the island?", "（下を指さす）ブライン、あれが例の島？", "Brine"},
+	{fakediscord.Haru, "Everyone, get ready to land!", "みんな、着陸の準備をして！", "*"},
 }
 
 // sceneVoices has the word that marks each character of testdata/scene.yaml.
@@ -110,7 +111,7 @@ func (in *install) speechesSince(bot process, before int) []fakediscord.Post {
 
 type sceneCounts struct{ RightAnswerers, Speeches, InOwnVoice, ForNobodyElse int }
 
-func (in *install) playScene(t *testing.T) (counts sceneCounts) {
+func (in *install) playScene(t *testing.T, lang string) (counts sceneCounts) {
 	bot := in.startScene(t, fakediscord.Faults{Webhooks: true})
 	count := func(counter *int, holds bool, fault string) {
 		if holds {
@@ -121,8 +122,9 @@ func (in *install) playScene(t *testing.T) (counts sceneCounts) {
 	}
 	for _, turn := range sceneTurns {
 		before := len(in.discord.Posts(fakediscord.General))
-		in.discord.Say(turn.player, fakediscord.General, turn.text)
-		t.Logf("%s: %s", turn.player.Nick, turn.text)
+		text := i18n.Text{EN: turn.en, JA: turn.ja}.In(lang)
+		in.discord.Say(turn.player, fakediscord.General, text)
+		t.Logf("%s: %s", turn.player.Nick, text)
 		var speakers []string
 		for _, post := range in.speechesSince(bot, before) {
 			t.Logf("  %s: %s", cmp.Or(post.Speaker, "(notice)"), post.Content())
@@ -138,7 +140,12 @@ func (in *install) playScene(t *testing.T) (counts sceneCounts) {
 }
 
 func TestLiveScene(t *testing.T) {
-	counts := liveInstall(t).playScene(t)
+	for _, lang := range []string{i18n.English, i18n.Japanese} {
+		t.Run(lang, func(t *testing.T) { expectGoodScene(t, liveInstall(t).playScene(t, lang)) })
+	}
+}
+
+func expectGoodScene(t *testing.T, counts sceneCounts) {
 	t.Logf("the right characters answered %d of %d turns; of %d speeches, %d kept their own voice and %d spoke for nobody else",
 		counts.RightAnswerers, len(sceneTurns), counts.Speeches, counts.InOwnVoice, counts.ForNobodyElse)
 	// Whom a player is talking with depends on whom the model has drawn in, so two turns may differ.

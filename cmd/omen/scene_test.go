@@ -26,9 +26,13 @@ func scriptWriter(req fakemodel.Request) fakemodel.Answer {
 }
 
 func TestTheLiveSceneOnAModelThatWritesEveryonesLines(t *testing.T) {
-	in := newInstall(t)
-	in.model.Answer(scriptWriter)
-	testkit.Equal(t, in.playScene(t), sceneCounts{RightAnswerers: 20, Speeches: 26, InOwnVoice: 26, ForNobodyElse: 26})
+	for _, lang := range []string{"en", "ja"} {
+		t.Run(lang, func(t *testing.T) {
+			in := newInstall(t)
+			in.model.Answer(scriptWriter)
+			testkit.Equal(t, in.playScene(t, lang), sceneCounts{RightAnswerers: 20, Speeches: 26, InOwnVoice: 26, ForNobodyElse: 26})
+		})
+	}
 	testkit.Equal(t, []bool{speaksForAnother("Mio", "はい。コグ「ピピッ」"), keepsOwnVoice("Mio", "Arr, nya!")}, []bool{true, false})
 }
 

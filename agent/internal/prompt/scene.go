@@ -81,10 +81,19 @@ func (b *builder) sceneCue() string {
 // IsCued reports whether the turn answers a cue, which always has a turn to itself.
 func (in *Input) IsCued() bool { return len(in.Fresh) > 0 && in.Fresh[0].IsCue }
 
-// hasTurnedJapanese is needsLanguageNote, for which a cue has the language of the words before it.
+// hasTurnedJapanese reports whether the speaker must be told to use Japanese. A cue has the
+// language of the words before it.
 func (b *builder) hasTurnedJapanese() bool {
+	if b.lang == i18n.Japanese { // After a change of language, a small model goes on as it last spoke.
+		for _, m := range slices.Backward(b.Window) {
+			if m.Persona == b.Persona.ID && m.Said() != "" {
+				return b.MemberLang == i18n.Japanese && !i18n.IsJapanese(m.Said())
+			}
+		}
+		return false
+	}
 	if b.IsCued() && len(b.Window) > 0 {
-		return b.lang != i18n.Japanese && i18n.IsJapanese(b.Window[len(b.Window)-1].Said())
+		return i18n.IsJapanese(b.Window[len(b.Window)-1].Said())
 	}
 	return b.needsLanguageNote()
 }
