@@ -66,13 +66,12 @@ func (s *Scan) latest(count int) []*searchText {
 	return s.prepared[:count:count]
 }
 
-// progress is how far the search for one entry has come.
+// progress is how far the search for one entry has come. It is zero until the entry is tried.
 type progress uint8
 
 const (
-	untried progress = iota
 	// unmentioned means that no text so far has a key, so the next pass need search only what is new.
-	unmentioned
+	unmentioned progress = iota + 1
 	// mentioned means that a key has come up, but the secondary keys are not met.
 	mentioned
 	// settled keeps an entry from being found twice, or from having a second chance.

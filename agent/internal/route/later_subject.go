@@ -32,7 +32,7 @@ var (
 	closing = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
 	// beforeVerb stands just before an English request, and afterVerb just after it.
 	beforeVerb = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
-	afterVerb  = lazy(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |again\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
+	afterVerb  = lazy(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |(?:again|that day)\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
 	// particle ties a Japanese subject to its verb.
 	particle = lazy(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
 	findings = lazy(`^(?:その|結果は?|まとめて)$`)

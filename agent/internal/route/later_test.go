@@ -49,6 +49,7 @@ func TestARequestForLaterGivesItsTimeAndText(t *testing.T) {
 		"I must pay the rent at 5, remind me then please":             "Tue 17:00 I must pay the rent",
 		"18時に配信があるから、その時間に教えて":                                        "Tue 18:00 配信があるから",
 		"会議は16時。時間になったら声かけて":                                          "Tue 16:00 会議",
+		"明日の9時に記帳を思い出させてくださいませんか":                                     "Wed 09:00 記帳",
 		"tomorrow at 9 remind me about the MOT thx":                   "Wed 09:00 the MOT",
 		"remind me that the gate code changes on friday at 8am":       "Fri 08:00 the gate code changes",
 		"soup's on the hob, ping me in 25":                            "Tue 14:35 soup's on the hob",
