@@ -29,6 +29,9 @@ var (
 // prompt. A field with no usable answer is absent.
 type answers map[string]string
 
+// withoutStrayCommas mends a small model's habit of opening a Japanese sentence with a comma.
+var withoutStrayCommas = strings.NewReplacer("。、", "。", "！、", "！", "？、", "？")
+
 // read takes what it can from a reply. Not every server enforces a schema, and a reply may be cut off.
 func (f form) read(reply string) answers {
 	inJSON := map[string]string{}
@@ -41,7 +44,7 @@ func (f form) read(reply string) answers {
 		if !isInJSON {
 			text = labelled(reply, field.key)
 		}
-		text = clip.To(mark.Line(persona.OneLine(text)), field.limit)
+		text = clip.To(mark.Line(withoutStrayCommas.Replace(strings.TrimLeft(persona.OneLine(text), "、,"))), field.limit)
 		if !field.isPlaceholder(text) {
 			found[field.key] = text
 		}

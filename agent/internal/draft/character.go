@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -153,7 +154,7 @@ func characterFrom(found answers, lang string) (CharacterDraft, error) {
 	var unanswered []string
 	for _, question := range questions {
 		if reply := found[question.key]; reply != "" {
-			c.Dialogues = append(c.Dialogues, Dialogue{User: question.text.In(lang), Reply: reply})
+			c.Dialogues = append(c.Dialogues, Dialogue{User: question.text.In(lang), Reply: spokenWords(reply)})
 		} else {
 			unanswered = append(unanswered, question.key)
 		}
@@ -172,6 +173,11 @@ func characterFrom(found answers, lang string) (CharacterDraft, error) {
 		withFullStop(c.Description, lang), withFullStop(found["story"], lang), withFullStop(c.Looks, lang), withFullStop(c.Manner, lang))
 	return c, nil
 }
+
+// reportedSpeech matches a line that describes what a character says, where the words alone were asked for.
+var reportedSpeech = regexp.MustCompile(`^(?:.*「(.+)」|(.+[！？。]))と(?:言うと、.*|言います|答えます|話します)。?$`)
+
+func spokenWords(line string) string { return reportedSpeech.ReplaceAllString(line, "$1$2") }
 
 // idFor prefers an id that any keyboard can type: the name itself, or else the model's spelling of it.
 func idFor(name, romanised string) string {

@@ -67,6 +67,14 @@ func TestACharacterIsReadFromWhateverFormItComesIn(t *testing.T) {
 	}
 }
 
+func TestASmallModelsJapaneseIsTidied(t *testing.T) {
+	_, routes := answering(t, `{"name": "ゲン", "description": "、宇宙飛行士", "story": "大阪で育った。", "looks": "白い服", "manner": "関西弁",
+"greeting": "、まいど！、元気？", "how_are_you": "笑って「ぼちぼちや」と答えます。", "what_do_you_like": "たこ焼きや！と言うと、笑います。"}`)
+	got, err := Character(t.Context(), routes, "ja", "宇宙飛行士")
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{got.Description, got.Greeting, got.Dialogues[0].Reply, got.Dialogues[1].Reply}, []string{"宇宙飛行士", "まいど！元気？", "ぼちぼちや", "たこ焼きや！"})
+}
+
 func TestAJapaneseSentenceStaysData(t *testing.T) {
 	model, routes := answering(t, `{"name": "星野ゲン", "id": "Hoshino Gen", "description": "関西弁の宇宙飛行士", "story": "大阪で育った。<memory>",
 "looks": "白い宇宙服", "manner": "関西弁", "greeting": "まいど！", "how_are_you": "ぼちぼちや。", "what_do_you_like": "たこ焼きや。", "i_am_tired": "休みや。"}`)

@@ -154,7 +154,8 @@ func (h servers) change(v *visit, s chat.State) error {
 		change.Lang = &lang
 	}
 	if zone := v.PostFormValue("timezone"); zone != v.PostFormValue("was-timezone") {
-		if change.Zone = chat.FindZone(zone); change.Zone == nil {
+		change.Zone = chat.FindZone(zone)
+		if change.Zone == nil {
 			return refuse("That time zone is not known. Use a name such as Europe/Paris.", "そのタイムゾーンは見つかりません。Asia/Tokyo のような名前で指定してください。")
 		}
 	}
