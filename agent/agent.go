@@ -223,13 +223,14 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, importPace.DropRested, playerPace.DropRested,
 		},
 	}
-	return &Agent{
+	a := &Agent{
 		config: config, lifetime: lifetime, stop: stop,
 		gate: gate, locator: locator, overheard: overheard, judge: judge, inbox: queues, desk: desk, turns: turns, eraser: eraser,
 		jobs: jobs, upkeep: upkeep, retention: retention, skills: skills,
 		stats: stats, models: pool, lives: lives,
-		commands:  &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
-		history:   history,
-		evaluator: eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse},
+		commands: &command.Runner{Operations: operations, States: states, Gate: gate, Log: log, Now: now},
+		history:  history,
 	}
+	a.evaluator = eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse, Start: a.startForExam}
+	return a
 }

@@ -69,3 +69,9 @@ func (a *Agent) Live(ctx context.Context, p *persona.Persona, lang string, days 
 func (a *Agent) Evaluate(ctx context.Context, cases *string, mode string, progress func(mode string, done, total int)) (Evaluation, error) {
 	return a.evaluator.Evaluate(ctx, cases, mode, progress)
 }
+
+// EvaluateMemory scores the default persona on histories, which are JSON Lines, or nil for the
+// built-in ones. It runs no skill, and its store is thrown away.
+func (a *Agent) EvaluateMemory(ctx context.Context, cases *string, progress func(done, total int)) (MemoryScore, error) {
+	return a.evaluator.EvaluateMemory(ctx, cases, progress)
+}

@@ -32,13 +32,9 @@ func (a *Agent) NewStudio(config StudioConfig) *Studio {
 // gatherForTrial returns an agent with no limits, and no background work.
 func (a *Agent) gatherForTrial(records store.Store, personas *persona.File, venue chat.Venue, trace func(string)) trial.Troupe {
 	config := a.config
-	config.Store = records
-	config.Cluster = nil
 	config.Personas = personas
-	config.Access = Access{}
-	config.Budget = Budget{}
 	config.Trace = trace
-	tried := assemble(config, a.models, a.skills, a.stats)
+	tried := a.understudy(config, records)
 	tried.SetVenue(venue)
 	return trial.Troupe{
 		Hear: tried.Hear, Wait: tried.Wait, Interrupt: tried.Interrupt,

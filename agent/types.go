@@ -148,6 +148,8 @@ type (
 	Decision = living.Decision
 	// Evaluation is how a model did on acting cases.
 	Evaluation = eval.Report
+	// MemoryScore is how a model did on questions about what it had been told.
+	MemoryScore = eval.MemoryScore
 )
 
 // ErrCases marks a fault in the cases given to Evaluate.

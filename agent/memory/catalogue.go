@@ -71,8 +71,9 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 	// One word of a long request is no ground for a switch.
 	sure := slices.Max(scores) >= clearShare*x.weightOf(words)
 	if meaning.bytes != nil {
-		deviations := x.addMeaning(scores, meaning, 2*max(slices.Max(scores), leastBest))
-		sure = sure || deviations >= clearMeaning
+		near := x.nearnessTo(meaning)
+		near.raise(scores, 2*max(slices.Max(scores), leastBest))
+		sure = sure || near.nearest >= clearMeaning
 	}
 	for i, score := range scores {
 		if score > 0 {
@@ -140,6 +141,10 @@ func (c *Catalogue) embed(ctx context.Context, query string, patience time.Durat
 	m.mu.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.index.vectors = vectors
+	for i, v := range vectors {
+		if v.bytes != nil && !c.index.vectors.has(i) {
+			c.index.setVector(i, v.bytes)
+		}
+	}
 	return newest
 }

@@ -3,43 +3,24 @@ package memory
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"omen/internal/clip"
 	"omen/internal/lexicon"
-	"omen/internal/spelling"
 	"omen/store"
 )
 
 // Limits for each person or persona in a channel, and for the room.
 const (
-	maxFacts = 20
+	// maxFacts holds a year in which someone tells something new on most days.
+	maxFacts     = 500
+	maxRoomFacts = 50
 	// MaxPinned is how many of the facts people may have written.
 	MaxPinned = 10
 	// MaxFactLength is in characters.
 	MaxFactLength = 200
 )
-
-var lifetimes = map[string]time.Duration{"today": 24 * time.Hour, "week": 8 * 24 * time.Hour, "month": 32 * 24 * time.Hour}
-
-var (
-	standingWords = regexp.MustCompile(`\b(?:is called|named|name is|likes?|loves?|hates?|favou?rite|hobby|allergic|lives? in|works? (?:as|at)|birthday|born)\b|名前|好き|嫌い|苦手|趣味|飼って|住んで|出身|誕生日|アレルギー`)
-	passingWords  = regexp.MustCompile(`\b(?:today|tonight|tomorrow|this|next|now|currently|until|will|would|going to|plans?|feels?)\b|今|いま|明日|あした|来週|来月|予定|つもり|気分`)
-	// toListener opens a sentence that is about the listener, not the speaker.
-	toListener = regexp.MustCompile(`^(?:your?\b|あなた|あんた|きみ[はのが]|君[はのが])`)
-)
-
-// lifetime is zero for a lasting fact. The wording overrules the model, as a small model
-// says that a cat's name lasts a day.
-func (p proposedFact) lifetime() time.Duration {
-	if text := lexicon.Normalize(p.Text); standingWords.MatchString(text) && !passingWords.MatchString(text) {
-		return 0
-	}
-	return lifetimes[p.Lasts]
-}
 
 func expired(f store.Fact, now time.Time) bool { return !f.Expires.IsZero() && !f.Expires.After(now) }
 
@@ -75,48 +56,24 @@ func countShared(a, b map[string]lexicon.Kind) (n int) {
 	return n
 }
 
-// grounded reports whether a fact rests on its subject's own words, and more on
-// those words than on what others claimed. The model's say-so is not enough: a member
-// could talk it into rewriting a character, or another member.
-func (d *digester) grounded(f store.Fact) bool {
-	var own, claims strings.Builder
-	for _, m := range d.covered {
-		if m.Entity() == f.About {
-			own.WriteString(m.Said() + "\n")
-		} else if !m.IsReply() && !isQuestion(lexicon.Normalize(m.Text)) {
-			claims.WriteString(m.Text + "\n")
-		}
-	}
-	terms := gist(f.Text, f.Name)
-	said := lexicon.TermsOf(own.String())
-	support := countShared(terms, said)
-	deleteTerms(terms, said)
-	return support > countShared(terms, lexicon.TermsOf(claims.String()))
-}
-
-// mergeFacts decides what the model's proposals and the new facts about the room change.
-func (d *digester) mergeFacts(proposed []proposedFact, ofRoom []store.Fact, summary store.Summary) store.FactChanges {
-	facts := Current(d.Known, summary.Time)
+// mergeFacts decides what the new facts about people and about the room change.
+func (d *digester) mergeFacts(learnt []newFact, ofRoom []store.Fact, now time.Time, outdates judge) store.FactChanges {
+	facts := Current(d.Known, now)
 	for _, fact := range ofRoom[:min(len(ofRoom), maxNewFacts)] {
 		facts = withRoomFact(facts, fact)
 	}
-	for _, p := range proposed[:min(len(proposed), maxNewFacts)] {
-		fact, ok := d.factOf(p, summary)
-		if !ok || d.isMisfiled(fact, ofRoom) {
-			continue
-		}
-		replaces := func(old store.Fact) bool { return d.replaces(fact, old, p.Replaces) }
-		// A block that is summarised again is older than what came after it.
-		outranked := slices.ContainsFunc(facts, func(old store.Fact) bool { return replaces(old) && (old.Pinned || old.Time.After(fact.Time)) })
-		if !outranked && d.grounded(fact) {
-			fact.Echoes = d.echoes(fact.Text)
-			facts = bounded(append(slices.DeleteFunc(facts, replaces), fact), fact.About)
-		}
+	readings := readings{}
+	for _, fact := range learnt {
+		facts = fact.addTo(facts, readings, outdates)
 	}
 
+	isKept := map[int64]bool{}
+	for _, fact := range facts {
+		isKept[fact.ID] = true
+	}
 	var changes store.FactChanges
 	for _, old := range d.Known {
-		if !slices.ContainsFunc(facts, func(f store.Fact) bool { return f.ID == old.ID }) {
+		if !isKept[old.ID] {
 			changes.Drop = append(changes.Drop, old.ID)
 		}
 	}
@@ -124,54 +81,9 @@ func (d *digester) mergeFacts(proposed []proposedFact, ofRoom []store.Fact, summ
 	return changes
 }
 
-// factOf makes a fact of a proposal. It reports false if the subject did not speak in the
-// block, or if a persona's words about its listener were taken for a fact about the persona.
-func (d *digester) factOf(p proposedFact, summary store.Summary) (store.Fact, bool) {
-	i := slices.IndexFunc(d.covered, func(m store.Message) bool { return spelling.Fold(d.cast.Of(m)) == spelling.Fold(p.About) })
-	if i < 0 {
-		return store.Fact{}, false
-	}
-	subject := d.covered[i]
-	if subject.IsReply() && toListener.MatchString(lexicon.Normalize(p.Text)) {
-		return store.Fact{}, false
-	}
-	fact := store.Fact{
-		About:  subject.Entity(),
-		Name:   subject.Speaker,
-		Text:   clip.To(strings.Join(strings.Fields(p.Text), " "), MaxFactLength),
-		Time:   summary.Time,
-		First:  summary.First,
-		Last:   summary.Last,
-		People: summary.People,
-	}
-	if lifetime := p.lifetime(); lifetime > 0 {
-		fact.Expires = fact.Time.Add(lifetime)
-	}
-	return fact, true
-}
-
-// replaces reports whether a fact repeats or contradicts an old fact. contradicted has
-// the numbers of the known facts that the model says it contradicts.
-func (d *digester) replaces(fact, old store.Fact, contradicted []int) bool {
-	if old.About != fact.About {
-		return false
-	}
-	if spelling.Fold(old.Text) == spelling.Fold(fact.Text) {
-		return true
-	}
-	isNamed := slices.ContainsFunc(contradicted, func(n int) bool { return n >= 1 && n <= len(d.known) && d.known[n-1].ID == old.ID })
-	// A passing state does not undo a lasting fact.
-	lastsAsLong := fact.Expires.IsZero() || !old.Expires.IsZero()
-	if !isNamed || !lastsAsLong {
-		return false
-	}
-	// Nor is a fact undone by talk that never touched on its topic.
-	return countShared(gist(old.Text, old.Name), lexicon.TermsOf(fact.Text+d.transcript)) > 0
-}
-
 // bounded drops an entity's least valuable facts past the limit: the passing
 // before the lasting, the old before the new, and never a pinned fact.
-func bounded(facts []store.Fact, about string) []store.Fact {
+func bounded(facts []store.Fact, about string, limit int) []store.Fact {
 	var own []int
 	for i, f := range facts {
 		if f.About == about {
@@ -188,7 +100,7 @@ func bounded(facts []store.Fact, about string) []store.Fact {
 		return 0
 	}
 	slices.SortStableFunc(own, func(a, b int) int { return cmp.Or(worth(a)-worth(b), facts[a].Time.Compare(facts[b].Time)) })
-	surplus := own[:max(len(own)-maxFacts, 0)]
+	surplus := own[:max(len(own)-limit, 0)]
 	slices.Sort(surplus)
 	for _, i := range slices.Backward(surplus) {
 		facts = slices.Delete(facts, i, i+1)

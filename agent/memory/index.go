@@ -73,7 +73,7 @@ type index struct {
 	history     dates.Period
 	size        int // in bytes
 
-	vectors []vector // by doc, as far as any has one
+	vectors vectorSet
 }
 
 // relative is a term in a family.
@@ -103,6 +103,8 @@ const (
 	termBytes    = 90
 	pairBytes    = 50
 	postingBytes = 5
+	vectorBytes  = 48
+	readingBytes = 600
 )
 
 // add returns the doc's number. Messages must come in order.

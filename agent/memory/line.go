@@ -31,11 +31,21 @@ type Line struct {
 	Text    string
 	// Fiction marks a line from a story, which no other channel may recall.
 	Fiction bool
+	// Relevance says how much a fact in Recollection.Facts bears on the message. Zero means not at all.
+	Relevance float32
 
 	// Source is where the line comes from.
 	Source store.Origin
 	// Echoes are the origins of what the line repeats from elsewhere.
 	Echoes []store.Origin
+}
+
+// IsPinned reports whether a line is a fact that a person has written.
+func (l Line) IsPinned() bool { return l.Kind == Known && l.Source.Person != "" }
+
+// IsOwnWords reports whether a line is a fact in the words of one message.
+func (l Line) IsOwnWords() bool {
+	return l.Kind == Known && !l.IsPinned() && l.Source.First != 0 && l.Source.First == l.Source.Last
 }
 
 // SummaryLine returns a channel's summary as a line.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -25,72 +24,6 @@ const (
 	// restAfterFailure spares each turn the wait for a server that is down.
 	restAfterFailure = 30 * time.Second
 )
-
-// vector holds signed bytes, a quarter the size of floats and as good to rank by.
-type vector struct {
-	bytes []byte
-	scale float32 // Multiplying by scale makes the vector's length one.
-}
-
-func quantize(floats []float32) []byte {
-	largest := max(slices.Max(floats), -slices.Min(floats), 1e-12)
-	bytes := make([]byte, len(floats))
-	for i, f := range floats {
-		bytes[i] = byte(int8(math.Round(float64(f / largest * 127))))
-	}
-	return bytes
-}
-
-func newVector(bytes []byte) vector {
-	return vector{bytes, float32(1 / math.Sqrt(float64(max(dot(bytes, bytes), 1))))}
-}
-
-func dot(a, b []byte) (sum int32) {
-	b = b[:len(a)]
-	for i := range a {
-		sum += int32(int8(a[i])) * int32(int8(b[i]))
-	}
-	return sum
-}
-
-func (x *index) setVector(number int, bytes []byte) {
-	for len(x.vectors) <= number {
-		x.vectors = append(x.vectors, vector{})
-	}
-	x.vectors[number] = newVector(bytes)
-	x.size += len(bytes) + 32
-}
-
-// addMeaning raises the lines that stand out as close to the query. Models
-// differ in their range of similarity, so it counts in standard deviations,
-// and returns how many deviations the nearest line stands above the mean.
-func (x *index) addMeaning(scores []float32, query vector, best float32) float32 {
-	similarity := make([]float32, len(x.vectors))
-	var n, sum, squares float64
-	for i, v := range x.vectors {
-		similarity[i] = -1
-		if len(v.bytes) == len(query.bytes) && v.bytes != nil {
-			similarity[i] = float32(dot(v.bytes, query.bytes)) * v.scale * query.scale
-			n++
-			sum += float64(similarity[i])
-			squares += float64(similarity[i] * similarity[i])
-		}
-	}
-	if n == 0 {
-		return 0
-	}
-	mean := sum / n
-	deviation := float32(math.Sqrt(max(squares/n-mean*mean, 0)))
-	from := float32(mean) + meaningFrom*deviation
-	nearest := slices.Max(similarity)
-	for i, s := range similarity {
-		if s > from {
-			share := (s - from) / (nearest - from)
-			scores[i] += meaningFactor * best * share * (1 + meaningCurve*(share-1))
-		}
-	}
-	return (nearest - float32(mean)) / max(deviation, 1e-6)
-}
 
 // breaker leaves a failing server alone for a while.
 type breaker struct{ failedAt atomic.Int64 }
@@ -224,8 +157,7 @@ func (c *channel) nextUnembedded() unembedded {
 	for batch.end < len(c.docs) && len(batch.numbers) < embedBatch {
 		number := batch.end
 		d := &c.docs[number]
-		hasVector := number < len(c.vectors) && c.vectors[number].bytes != nil
-		if d.kind <= Replied && !hasVector {
+		if d.kind <= Replied && !d.deleted && !c.vectors.has(number) {
 			batch.numbers = append(batch.numbers, number)
 			batch.texts = append(batch.texts, clip.To(d.text, embedLength))
 			batch.seqs = append(batch.seqs, d.seq)

@@ -61,6 +61,8 @@ type channel struct {
 	// last is the Seq of the last message that has been indexed.
 	last  int64
 	facts []store.Fact
+	// readings are kept by the fact's id.
+	readings map[int64]factReading
 	// notes has the doc number of each summary and fact.
 	notes map[note]int
 	// sources and echoes are kept by doc number, as few docs have them.
@@ -77,6 +79,7 @@ func (c *channel) reset(revision int64) {
 	c.learnt = 0
 	c.last = 0
 	c.facts = nil
+	c.readings = map[int64]factReading{}
 	c.notes = map[note]int{}
 	c.sources = map[int]store.Origin{}
 	c.echoes = map[int][]store.Origin{}
@@ -240,6 +243,9 @@ func (m *Memory) addNotes(ctx context.Context, c *channel, session store.Session
 	if err != nil {
 		return err
 	}
+	maps.DeleteFunc(c.readings, func(id int64, _ factReading) bool {
+		return !slices.ContainsFunc(c.facts, func(f store.Fact) bool { return f.ID == id })
+	})
 	var lines []Line
 	for _, s := range summaries {
 		lines = append(lines, SummaryLine(c.id, s))

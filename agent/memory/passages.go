@@ -22,7 +22,7 @@ func Passages(text, question string, budget int) string {
 		return text
 	}
 	x := indexPassages(text[:min(len(text), longestDocument)])
-	hits := x.search(Query{Text: question})
+	hits := x.search(Query{Text: question}, nearness{})
 	for i := range x.docs {
 		hits = append(hits, hit{doc: i})
 	}

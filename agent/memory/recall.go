@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
+	"omen/agent/internal/statement"
 	"omen/store"
 )
 
 // Recollection is what comes to mind for a message.
 type Recollection struct {
-	// Facts are those about the entities asked for: the pinned, then the newest.
+	// Facts are those about the entities asked for: the pinned, then those that bear on the
+	// message, then the newest.
 	Facts []Line
 	// Room has the facts about the room, the newest first.
 	Room []Line
@@ -27,21 +30,25 @@ type scoredLine struct {
 // Recall searches the sessions' channels as one, for the first of them. It makes no chat request.
 func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) (r Recollection, _ error) {
 	var found []scoredLine
+	var meaning vector
 	embedded := false
+	// Most turns of a new member need no reading.
+	asked := sync.OnceValue(func() statement.Reading { return statement.Read(q.Text) })
 	for _, session := range sessions {
 		err := m.withIndex(ctx, session, func(c *channel) {
-			if !embedded && len(c.vectors) > 0 {
-				q.vector = m.meaningOf(ctx, c.index, q)
+			if !embedded && c.vectors.count > 0 {
+				meaning = m.meaningOf(ctx, c.index, q)
 				embedded = true
 			}
-			facts, hidden := c.factsFor(q)
+			near := c.nearnessTo(meaning)
+			facts, hidden := c.factsFor(q, asked, near)
 			r.Facts = append(r.Facts, facts...)
 			for _, f := range c.facts {
 				if f.About == store.RoomEntity {
 					r.Room = append(r.Room, FactLine(c.id, f))
 				}
 			}
-			hits := c.search(q)
+			hits := c.search(q, near)
 			lines := make([]Line, len(hits))
 			for i, h := range hits {
 				lines[i] = c.line(h.doc)
@@ -58,26 +65,8 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 	}
 	r.Room = currentOfRoom(r.Room)
 	r.Lines = bestDistinct(found)
-	slices.SortStableFunc(r.Facts, func(a, b Line) int {
-		// Only a pinned fact's source has a person.
-		return cmp.Or(cmp.Compare(b.Source.Person, a.Source.Person), b.Time.Compare(a.Time))
-	})
+	r.Facts = mostRelevant(r.Facts)
 	return r, nil
-}
-
-// factsFor returns the current facts about the query's entities. It also returns the ids
-// of the facts that a search must leave out, as they are given anyway or have expired.
-func (c *channel) factsFor(q Query) (facts []Line, hidden map[int64]bool) {
-	hidden = map[int64]bool{}
-	for _, f := range c.facts {
-		isCurrent := !expired(f, q.Now)
-		isAsked := slices.Contains(q.About, f.About)
-		hidden[f.ID] = isAsked || !isCurrent || f.About == store.RoomEntity
-		if isAsked && isCurrent {
-			facts = append(facts, FactLine(c.id, f))
-		}
-	}
-	return facts, hidden
 }
 
 // bestDistinct returns the best lines, and a speaker's same words only once. A question

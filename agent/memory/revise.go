@@ -70,9 +70,7 @@ func (x *index) remove(number int) {
 	for written, kind := range lexicon.Tokens(lexicon.Normalize(d.text)) {
 		x.dropIfUnused(written, kind)
 	}
-	if number < len(x.vectors) {
-		x.vectors[number] = vector{}
-	}
+	x.vectors.remove(number)
 	x.sittingLengths[d.sitting] -= float32(d.length)
 	x.totalLength -= int(d.length)
 	x.removed++

@@ -3,11 +3,11 @@ package memory
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"omen/agent/internal/lenient"
+	"omen/agent/internal/statement"
 	"omen/internal/i18n"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
@@ -52,8 +52,7 @@ func (d *digester) roomCandidates(messages []store.Message) (candidates []store.
 		if m.IsReply() {
 			continue
 		}
-		for _, sentence := range chatSentences(lexicon.WithoutShown(m.Text)) {
-			sentence = withoutLeadIn(strings.Join(strings.Fields(sentence), " "), names)
+		for _, sentence := range statement.Sentences(lexicon.WithoutShown(m.Text), names) {
 			if mayBeOfRoom(sentence, names) {
 				candidates = append(candidates, store.Fact{
 					About: store.RoomEntity, Name: m.Speaker, Text: sentence, Time: m.Time,
@@ -126,14 +125,14 @@ func withRoomFact(facts []store.Fact, fact store.Fact) []store.Fact {
 	if slices.ContainsFunc(facts, func(old store.Fact) bool { return isRival(old) && (old.Pinned || old.First >= fact.First) }) {
 		return facts
 	}
-	return bounded(append(slices.DeleteFunc(facts, isRival), fact), store.RoomEntity)
+	return bounded(append(slices.DeleteFunc(facts, isRival), fact), store.RoomEntity, maxRoomFacts)
 }
 
 // currentOfRoom orders the room facts of channels that share memory, the newest first. It leaves
 // out those that another channel has outdated, and those past the limit.
 func currentOfRoom(lines []Line) (current []Line) {
 	slices.SortStableFunc(lines, func(a, b Line) int { return b.Time.Compare(a.Time) })
-	lines = lines[:min(len(lines), maxFacts)]
+	lines = lines[:min(len(lines), maxRoomFacts)]
 	if !slices.ContainsFunc(lines, func(line Line) bool { return line.Source.Channel != lines[0].Source.Channel }) {
 		return lines
 	}
@@ -159,7 +158,7 @@ func (r Recollection) RoomFactsFor(message string) []Line {
 		return nil
 	}
 	terms := lexicon.TermsOf(message)
-	asks := isAsking(message)
+	asks := statement.IsQuestion(message)
 	var named, touched []Line
 	for _, line := range r.Room {
 		c := claimOf(line.Text)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"omen/agent/internal/statement"
 	"omen/internal/lexicon"
 )
 
@@ -44,12 +45,6 @@ var (
 )
 
 var (
-	leadIn = regexp.MustCompile(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|ちなみに|あと、|そういえば|ところで|実は|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
-	// vocative matches what may be a name that a sentence opens with.
-	vocative = regexp.MustCompile(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
-	// bareVocative has no comma, so what follows it, in the second group, must plainly start a sentence.
-	bareVocative = regexp.MustCompile(`(?i)^@?(\S+?)(?:さん|くん|ちゃん)? ((?:this|our|the|we|no|btw|fyi|remember|` + eventEN + `)\b|[^[:ascii:]])`)
-
 	// ofPerson matches a sentence about the speaker's own life, the character or somebody else.
 	ofPerson = regexp.MustCompile(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
 		`(?:私|わたし|僕|ぼく|俺|自分)[はがのも]|あなた|あんた|きみ[はのが]|お前|おまえ|君|彼|ボット|管理人|リーダー|[^な皆く]さん|くん|ちゃん[^と]|会社|職場|学校|大学|バイト|家族|実家`)
@@ -58,7 +53,6 @@ var (
 	// notLasting matches what holds for one day or week, is past, or is only wished for.
 	notLasting = regexp.MustCompile(`\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|night|` + daysEN + `)|was|were|used to|if|wish|maybe|should)\b|` +
 		`(?:今日|今夜|明日|昨日|今週|来週|先週)[^か]|だった|かった|たらいい|ならいい|たい[なで。]|かも`)
-	asking = regexp.MustCompile(`^(?:what|when|where|which|how|is|are|does|do (?:we|you)|can|tell me|remind me)\b|(?:っけ|かな|教えて|いつ)[。!]*$`)
 
 	groupWords = regexp.MustCompile(`\b(?:` + groupEN + `|` + eventEN + `|everyone|members)\b|#\w|` + groupJA + `|(?:` + eventJA + `)[はをがのっ、]|みんな|メンバー`)
 	thisPlace  = regexp.MustCompile(`\bhere\b|\b(?:this|our|the) (?:\w+ )?` + groupEN + `\b|#\w|ここ|(?:この|うちの).{0,8}(?:` + groupJA + `)`)
@@ -77,29 +71,6 @@ var (
 	filler = regexp.MustCompile(`\b(?:` + groupEN + `|address|ip|url|link|new|every|moved|changed|instead|always|usually)\b|(?:ここ|この|うち)で?は?|(?:` + groupJA + `)(?:では)?|アドレス|新しい|変更|変わ|(?:今|来)[週月]から`)
 )
 
-// sentenceEnd matches the end of a sentence, and in its last group any start of the next.
-var sentenceEnd = regexp.MustCompile(`([。！？]+|(?:[!?]|(?:\w\w|\d)\.+)\s)|([!?])([^[:ascii:]])`)
-
-// chatSentences splits a message. Unlike sentencesOf, it keeps a URL whole, and needs no capital letters.
-func chatSentences(text string) []string {
-	return strings.Split(sentenceEnd.ReplaceAllString(text, "$1$2\n$3"), "\n")
-}
-
-// withoutLeadIn takes away an opening such as "By the way," or the name of whoever is spoken to.
-func withoutLeadIn(sentence string, names []string) string {
-	sentence = leadIn.ReplaceAllString(sentence, "")
-	for _, call := range []*regexp.Regexp{vocative, bareVocative} {
-		if match := call.FindStringSubmatch(sentence); match != nil && slices.Contains(names, lexicon.Normalize(match[1])) {
-			return leadIn.ReplaceAllString(call.ReplaceAllString(sentence, "$2"), "")
-		}
-	}
-	return sentence
-}
-
-func isAsking(normalized string) bool {
-	return isQuestion(normalized) || asking.MatchString(normalized)
-}
-
 // mayBeOfRoom reports whether a sentence tells something lasting, of no person, with some sign of a group.
 func mayBeOfRoom(sentence string, names []string) bool {
 	if utf8.RuneCountInString(sentence) > MaxFactLength {
@@ -108,7 +79,7 @@ func mayBeOfRoom(sentence string, names []string) bool {
 	text := lexicon.Normalize(sentence)
 	// An address may have any word in it, and a question mark.
 	words := addressDetail.stated.ReplaceAllString(text, "…")
-	if isAsking(words) || notLasting.MatchString(words) || isOfPerson(words, names) || lexicon.IsSmallTalk(text) {
+	if statement.IsQuestion(words) || notLasting.MatchString(words) || isOfPerson(words, names) || lexicon.IsSmallTalk(text) {
 		return false
 	}
 	hasDetail := slices.ContainsFunc(details, func(d detail) bool { return d.stated.MatchString(text) })

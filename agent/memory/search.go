@@ -22,8 +22,6 @@ type Query struct {
 	Now   time.Time
 	// Patience is how long to wait for the text's embedding.
 	Patience time.Duration
-
-	vector vector
 }
 
 // maxHits is more than a fifth of any context holds.
@@ -56,7 +54,7 @@ func sorted(terms map[int32]float32) weighted {
 // Since an answer seldom repeats its question, each line then passes score to
 // its neighbours and draws on that of its conversation. Who spoke and when
 // are weighed last.
-func (x *index) search(q Query) []hit {
+func (x *index) search(q Query, near nearness) []hit {
 	text, named := x.speakersIn(lexicon.Normalize(q.Text), q.Authors)
 	if len(x.docs) == 0 || asksNothing(text, named) {
 		return nil
@@ -73,8 +71,8 @@ func (x *index) search(q Query) []hit {
 	}
 	// Meaning and dates count against the best match, or on their own if nothing matches.
 	scale := max(best, leastBest)
-	if q.vector.bytes != nil {
-		x.addMeaning(scores, q.vector, scale)
+	if near.trust > 0 {
+		near.raise(scores, scale)
 	} else if best == 0 && len(periods) == 0 {
 		return nil
 	}

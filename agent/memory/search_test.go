@@ -60,7 +60,7 @@ func TestTheLineThatAnswersComesFirst(t *testing.T) {
 		"what was said on June 11?": "bicycles",
 		"6月12日は何の話をした？":             "photography",
 	} {
-		hits := x.search(Query{Text: query, Authors: []string{"id:Aki"}, Now: today})
+		hits := x.search(Query{Text: query, Authors: []string{"id:Aki"}, Now: today}, nearness{})
 		if len(hits) == 0 || !strings.Contains(x.docs[hits[0].doc].text, want) {
 			t.Errorf("%s found %v, want %s first", query, hits, want)
 		}
@@ -72,7 +72,7 @@ func TestSmallTalkRecallsNothing(t *testing.T) {
 	silent := 0
 	greetings := strings.Split(testkit.SmallTalk, "\n")
 	for _, greeting := range append(greetings, "Hi Haru!", "") {
-		if hits := x.search(Query{Text: greeting, Now: today}); len(hits) > 0 {
+		if hits := x.search(Query{Text: greeting, Now: today}, nearness{}); len(hits) > 0 {
 			t.Errorf("%s recalled %s", greeting, x.docs[hits[0].doc].text)
 		}
 		silent++

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 	"github.com/google/jsonschema-go/jsonschema"
@@ -17,6 +18,7 @@ import (
 	"omen/agent/llm"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -25,6 +27,7 @@ const (
 	// MaxSummaryLength is in characters.
 	MaxSummaryLength = 800
 	maxNewFacts      = 10
+	maxKnownShown    = 60
 )
 
 var (
@@ -42,9 +45,9 @@ var (
 		JA: "上は物語の一場面です。続きを書けるように、起きたことを短い文4つ以内であらすじにしてください。登場人物は名前で書き、いる場所、持ち物、まだ片づいていないことを残してください。",
 	}
 	factsTask = i18n.Text{
-		EN: `Then list what each speaker newly told about themselves: likes, dislikes, hobbies, family, pets, work, plans, things learnt. Use their own words, and leave out what others said about them. The list may be empty.
+		EN: `Then list what each speaker newly told about themselves: likes, dislikes, hobbies, family, pets, work, plans, things learnt. Use their own words, with every name and number, and leave out what others said about them. Each fact says one thing. The list may be empty.
 Answer with JSON alone: {"summary": "…", "facts": [{"about": the speaker's name, "text": one short sentence, "lasts": "long", or for a passing plan or state "today", "week" or "month", "replaces": [numbers of earlier facts that it contradicts]}]}`,
-		JA: `続けて、それぞれの話し手が自分について新しく話したこと（好き嫌い、趣味、家族、ペット、仕事、予定、学んだこと）を挙げてください。本人の言葉を使い、他人がその人について言ったことは入れません。なければ空にします。
+		JA: `続けて、それぞれの話し手が自分について新しく話したこと（好き嫌い、趣味、家族、ペット、仕事、予定、学んだこと）を挙げてください。名前や数字も含めて本人の言葉を使い、事実ひとつにつき一項目にします。他人がその人について言ったことは入れません。なければ空にします。
 JSON だけで答えてください：{"summary": "…", "facts": [{"about": 話し手の名前, "text": 短い一文, "lasts": "long"（一時的な予定や状態なら "today"、"week"、"month"）, "replaces": [矛盾する以前の事実の番号]}]}`,
 	}
 )
@@ -59,6 +62,8 @@ type Block struct {
 	SummaryOnly bool
 	// IsRoom says that the channel is a group's, and keeps facts about the room.
 	IsRoom bool
+	// Zone says which day a message's "tomorrow" is. If it is nil, the message's own zone does.
+	Zone *time.Location
 }
 
 // Digest is what a block leaves in memory. The summary's Last says how much of
@@ -74,6 +79,10 @@ var errUnreadable = fmt.Errorf("the model's summary could not be read, which cou
 type digester struct {
 	Block
 	story bool
+	// isSmall is set for a model that works in routed mode.
+	isSmall bool
+	// failedAtJSON is set if SummaryOnly is only the model's fault.
+	failedAtJSON bool
 	// hidesKnown keeps the known facts out of the request.
 	hidesKnown bool
 	cast       mark.Cast
@@ -111,6 +120,7 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 	if !isCued && !slices.ContainsFunc(d.Messages, func(m store.Message) bool { return !m.IsReply() }) {
 		return Digest{Summary: store.Summary{First: first.Seq, Last: last.Seq}}, nil
 	}
+	d.isSmall, _ = llm.Leading(ctx, routes).IsRouted(ctx) // The request reports a model that is down.
 	reply, err := llm.Chat{Routes: routes, Background: true, Build: d.build}.Run(ctx)
 	if err != nil {
 		return Digest{}, err
@@ -123,6 +133,7 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 		// A model that fails at JSON can still write a summary.
 		d.Block = block
 		d.SummaryOnly = true
+		d.failedAtJSON = true
 		return d.summarize(ctx, routes)
 	}
 
@@ -133,13 +144,22 @@ func (d *digester) summarize(ctx context.Context, routes []llm.Route) (Digest, e
 	summary.People, summary.Personas = d.participants()
 	summary.Echoes = d.echoes(summary.Text)
 	ofRoom := d.roomFacts(readRoomPicks(reply.Text), proposed)
-	if d.SummaryOnly {
-		if len(ofRoom) == 0 {
-			return Digest{Summary: summary}, nil
-		}
-		proposed = nil
+	var learnt []newFact
+	switch {
+	case !d.SummaryOnly:
+		learnt = d.factsOfPeople(proposed, ofRoom, summary)
+	case d.failedAtJSON:
+		learnt = d.factsOfPeople(nil, ofRoom, summary)
+	case len(ofRoom) == 0:
+		return Digest{Summary: summary}, nil
 	}
-	return Digest{summary, d.mergeFacts(proposed, ofRoom, summary)}, nil
+	asker := &changeAsker{routes: routes}
+	outdates := func(earlier, later string) bool { return d.isSmall && asker.ask(ctx, earlier, later) }
+	changes := d.mergeFacts(learnt, ofRoom, summary.Time, outdates)
+	if asker.err != nil {
+		return Digest{}, asker.err
+	}
+	return Digest{summary, changes}, nil
 }
 
 // participants returns the members who spoke and, for a story, the personas who spoke.
@@ -189,22 +209,22 @@ func (d *digester) build(room llm.Room) llm.Request {
 	return req
 }
 
-// fitKnownFacts sets d.known to the newest facts about the speakers that fit the tokens,
-// and returns them as a numbered list.
+// fitKnownFacts sets d.known to the facts about the speakers that fit the tokens, and returns them
+// as a numbered list. A small model is shown none, as it would only copy them.
 func (d *digester) fitKnownFacts(room llm.Room, tokens int, lang string) string {
 	d.known = nil
-	if d.SummaryOnly || d.hidesKnown {
+	if d.SummaryOnly || d.hidesKnown || d.isSmall {
 		return ""
 	}
 	var list strings.Builder
-	for _, f := range slices.Backward(d.Known) {
+	for _, f := range d.knownByRelevance() {
 		i := slices.IndexFunc(d.Messages, func(m store.Message) bool { return m.Entity() == f.About })
 		if i < 0 || expired(f, d.Messages[i].Time) {
 			continue
 		}
 		line := fmt.Sprintf("%d. %s: %s\n", len(d.known)+1, d.cast.Of(d.Messages[i]), mark.Line(f.Text))
 		tokens -= room.Tokens(line)
-		if tokens < 0 {
+		if tokens < 0 || len(d.known) == maxKnownShown {
 			break
 		}
 		d.known = append(d.known, f)
@@ -214,6 +234,25 @@ func (d *digester) fitKnownFacts(room llm.Room, tokens int, lang string) string 
 		return ""
 	}
 	return "<memory>\n" + knownHeading.In(lang) + "\n" + list.String() + "</memory>\n"
+}
+
+// knownByRelevance returns the known facts that share a term with the block, and then the
+// rest. Of each, the newest come first.
+func (d *digester) knownByRelevance() []store.Fact {
+	var talk strings.Builder
+	for _, m := range d.Messages {
+		talk.WriteString(m.Said() + "\n")
+	}
+	terms := lexicon.TermsOf(talk.String())
+	var touched, untouched []store.Fact
+	for _, f := range slices.Backward(d.Known) {
+		if countShared(gist(f.Text, f.Name), terms) > 0 {
+			touched = append(touched, f)
+		} else {
+			untouched = append(untouched, f)
+		}
+	}
+	return append(touched, untouched...)
 }
 
 // fitTranscript sets d.covered and d.transcript to the messages that fit the tokens.

@@ -71,6 +71,13 @@ const (
 	// leastBest stands in for the best line's score when words find little.
 	leastBest = 4
 
+	// A fact's relevance is the weight of the words that it shares with a message, this much for
+	// each shared topic, and this much for each standard deviation of nearness past the given number.
+	siblingShare      = 0.6
+	topicWeight       = 2
+	factMeaningWeight = 2
+	factMeaningFrom   = 1.2
+
 	// Lines below this share of the best are not worth their room.
 	scoreFloor = 0.02
 )

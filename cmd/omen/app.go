@@ -22,8 +22,7 @@ type app struct {
 	settings *settings.Settings
 	log      *slog.Logger
 	personas *persona.File
-	// builtin is nil unless Omen runs the model itself.
-	builtin *setup.BuiltinModel
+	builtin  setup.Builtins
 }
 
 // warnOnce keeps the warnings from being repeated when the settings are loaded again after set-up.
@@ -36,7 +35,11 @@ func load(level slog.Level) (*app, error) {
 		return nil, usageError{err}
 	}
 	log := s.NewLogger(level)
-	personas, builtin, err := setup.LoadPersonas(s, log)
+	builtin, err := setup.UseBuiltins(s, setup.Builtins{}, log)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	personas, err := setup.OpenPersonas(s, log)
 	if err != nil {
 		return nil, usageError{err}
 	}
@@ -71,16 +74,22 @@ func loadOrSetUp(wantsDiscord bool) (*app, error) {
 			return nil, err
 		}
 	}
-	return a, installModel(a.builtin)
+	return a, installModels(a.builtin.All()...)
 }
 
-func installModel(builtin *setup.BuiltinModel) error {
-	if builtin == nil {
-		return nil
-	}
+// installModels downloads whatever the models lack. It passes over a nil one.
+func installModels(models ...*setup.BuiltinModel) error {
 	ctx, cancel := terminal.Interruptible()
 	defer cancel()
-	return builtin.Install(ctx, os.Stderr, terminal.IsInteractive())
+	for _, model := range models {
+		if model == nil {
+			continue
+		}
+		if err := model.Install(ctx, os.Stderr, terminal.IsInteractive()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // agentConfig returns the configuration of an agent that has no store.

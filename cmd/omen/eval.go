@@ -22,7 +22,11 @@ import (
 )
 
 var (
-	textBadMode       = i18n.Text{EN: "--mode is %w", JA: "--mode の値が正しくありません：%w"}
+	textBadMode        = i18n.Text{EN: "--mode is %w", JA: "--mode の値が正しくありません：%w"}
+	textModeWithMemory = i18n.Text{
+		EN: "--memory uses the tool mode that is set, so it cannot go with --mode; set OMEN_TOOL_MODE instead",
+		JA: "--memory は設定済みのツールモードを使うため、--mode と同時には指定できません。OMEN_TOOL_MODE を設定してください",
+	}
 	textNeedsOwnCases = i18n.Text{
 		EN: "the built-in cases are for the personas that come with Omen, so name a file of your own",
 		JA: "内蔵のテストケースは付属のキャラクター用です。自分で用意したファイルを指定してください",
@@ -35,9 +39,13 @@ func evaluate(args []string) error {
 	flags := newFlags()
 	mode := flags.String("mode", "", "")
 	asJSON := flags.Bool("json", false, "")
+	onlyMemory := flags.Bool("memory", false, "")
 	files, err := parseFlags(flags, args, 1)
 	if err != nil {
 		return err
+	}
+	if *mode != "" && *onlyMemory {
+		return usagef(textModeWithMemory)
 	}
 	if *mode != "" {
 		*mode, err = settings.ParseToolMode(*mode)
@@ -56,7 +64,8 @@ func evaluate(args []string) error {
 		faultPrefix = i18n.Same(files[0])
 	}
 
-	report, err := scoreModel(cases, *mode)
+	// A file has cases of one sort, and a mode is tried only on acting.
+	report, err := scoreModel(exam{cases: cases, mode: *mode, hasActing: !*onlyMemory, hasMemory: *onlyMemory || cases == nil && *mode == ""})
 	if errors.Is(err, agent.ErrCases) {
 		return usagef(i18n.Same("%s: %w"), faultPrefix, err)
 	}
@@ -68,11 +77,23 @@ func evaluate(args []string) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(report)
 	}
-	printEvaluation(report)
+	if !*onlyMemory {
+		printActing(report)
+	}
+	if report.Memory != nil {
+		printMemory(*report.Memory)
+	}
 	return nil
 }
 
-func scoreModel(cases *string, mode string) (agent.Evaluation, error) {
+// exam is what a model is to be scored on.
+type exam struct {
+	cases                *string
+	mode                 string
+	hasActing, hasMemory bool
+}
+
+func scoreModel(e exam) (agent.Evaluation, error) {
 	a, err := load(slog.LevelWarn)
 	if err != nil {
 		return agent.Evaluation{}, err
@@ -80,7 +101,7 @@ func scoreModel(cases *string, mode string) (agent.Evaluation, error) {
 	if setup.LacksProvider(a.personas.Current()) {
 		return agent.Evaluation{}, usagef(twoLines, setup.NoModel, setup.HowToSetUp)
 	}
-	if err := installModel(a.builtin); err != nil {
+	if err := installModels(a.builtin.All()...); err != nil {
 		return agent.Evaluation{}, err
 	}
 	defer a.builtin.Stop()
@@ -90,10 +111,30 @@ func scoreModel(cases *string, mode string) (agent.Evaluation, error) {
 	defer characters.Close(context.Background()) // Closing stops any MCP servers.
 	bar := progress.Bar{Output: os.Stderr, Terminal: terminal.IsInteractive()}
 	defer bar.End()
-	return characters.Evaluate(ctx, cases, mode, bar.Count)
+	var report agent.Evaluation
+	if e.hasActing {
+		report, err = characters.Evaluate(ctx, e.cases, e.mode, bar.Count)
+	}
+	if err != nil || !e.hasMemory {
+		return report, err
+	}
+	memory, err := characters.EvaluateMemory(ctx, e.cases, func(done, total int) { bar.Count("memory", done, total) })
+	report.Memory = &memory
+	return report, err
 }
 
-func printEvaluation(report agent.Evaluation) {
+func printMemory(score agent.MemoryScore) {
+	fmt.Printf("memory: %d of %d things were kept and answered rightly\n", score.Told.Right, score.Told.Total)
+	fmt.Printf("  changed, and given the new value: %d of %d\n", score.Changed.Right, score.Changed.Total)
+	fmt.Printf("  never told, and not made up: %d of %d\n", score.NeverTold.Right, score.NeverTold.Total)
+	for _, reply := range score.Replies {
+		if reply.Fault != "" {
+			fmt.Printf("  ✗ %q\n    %s: %q\n", clip.To(reply.Ask, 120), reply.Fault, clip.To(reply.Reply, 120))
+		}
+	}
+}
+
+func printActing(report agent.Evaluation) {
 	for _, s := range report.Scores {
 		fmt.Printf("%s, %s mode: %d of %d right (%.0f%%)\n", report.Model, s.Mode, s.Right, s.Total, s.Percent())
 		if s.Abandoned {

@@ -49,7 +49,7 @@ func liveDays(args []string) error {
 		if setup.LacksProvider(set) {
 			return usagef(textRulesNeedNoModel, setup.NoModel)
 		}
-		if err := installModel(a.builtin); err != nil {
+		if err := installModels(a.builtin.Chat); err != nil {
 			return err
 		}
 		defer a.builtin.Stop()

@@ -52,6 +52,7 @@ func loadMemoryCommand(flags *flag.FlagSet, args []string, maxOperands int) (mem
 // withAgent runs work on an agent that does nothing in the background. It warns
 // of an empty channel, as the channel's id may be mistyped.
 func (c memoryCommand) withAgent(work func(context.Context, *agent.Agent) error) error {
+	defer c.app.builtin.Stop()
 	opened, err := c.app.openStore()
 	if err != nil {
 		return err
@@ -91,6 +92,9 @@ func importMemory(args []string) error {
 	if len(c.operands) == 0 {
 		return usagef(textNoImportFile)
 	}
+	if err := installModels(c.app.builtin.Embedder); err != nil {
+		return err
+	}
 	file, err := readImport(c.operands[0], importProgress("read line"))
 	if err != nil {
 		return fmt.Errorf("%w; nothing was imported", err)
@@ -122,6 +126,9 @@ func searchMemory(args []string) error {
 	}
 	if *budget < 0 {
 		return usagef(textNegativeBudget)
+	}
+	if err := installModels(c.app.builtin.Embedder); err != nil {
+		return err
 	}
 	return c.withAgent(func(ctx context.Context, characters *agent.Agent) error {
 		if err := characters.Embed(ctx, c.channel, nil); err != nil {

@@ -18,7 +18,7 @@ const stopTimeout = 7 * time.Second
 type service struct {
 	agent   *agent.Agent
 	store   storage.Opened
-	builtin *setup.BuiltinModel
+	builtin setup.Builtins
 
 	background       sync.WaitGroup
 	backgroundCtx    context.Context
@@ -31,9 +31,10 @@ func newAgent(config agent.Config, opened storage.Opened) *agent.Agent {
 	return agent.New(config)
 }
 
-// newService takes over the store and the built-in model, which stop closes.
-func newService(config agent.Config, opened storage.Opened, builtin *setup.BuiltinModel) *service {
+// newService takes over the store and the built-in models, which stop closes.
+func newService(config agent.Config, opened storage.Opened, builtin setup.Builtins) *service {
 	s := &service{agent: newAgent(config, opened), store: opened, builtin: builtin}
+	builtin.Embedder.Start() // A turn does not wait for it to load.
 	// What expired while Omen was not running must not reach the first prompt.
 	if err := s.agent.Expire(context.Background(), time.Now()); err != nil {
 		config.Log.Error("could not erase what has expired", "error", err)
@@ -43,7 +44,7 @@ func newService(config agent.Config, opened storage.Opened, builtin *setup.Built
 }
 
 // startService also starts the agent's background work.
-func startService(config agent.Config, opened storage.Opened, builtin *setup.BuiltinModel) *service {
+func startService(config agent.Config, opened storage.Opened, builtin setup.Builtins) *service {
 	s := newService(config, opened, builtin)
 	s.goBackground(s.agent.Run)
 	return s

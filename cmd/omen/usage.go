@@ -10,8 +10,8 @@ var usage = i18n.Text{
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen studio            make, try and understand characters in a browser
   omen check [--offline] check the settings, personas, store, model and Discord
-  omen eval [--mode MODE] [--json] [FILE]
-                         score the model on acting, and find its tool mode
+  omen eval [--mode MODE | --memory] [--json] [FILE]
+                         score the model on acting and memory, and find its tool mode
   omen personas [--json] list the personas
   omen personas import PATH [--id ID]
                          add a character card, or a folder of them
@@ -37,8 +37,8 @@ Settings come from the environment and from .env; .env.example lists them.
       [--persona ID] [--channel ID] [--user 名前] [--trace]
   omen studio            ブラウザーでキャラクターを作り、試し、返事の理由を調べる
   omen check [--offline] 設定、キャラクター、データ、モデル、Discord を点検する
-  omen eval [--mode モード] [--json] [ファイル]
-                         モデルのスキル選びを採点し、合うツールモードを調べる
+  omen eval [--mode モード | --memory] [--json] [ファイル]
+                         モデルのスキル選びと記憶を採点し、合うツールモードを調べる
   omen personas [--json] キャラクターの一覧を表示する
   omen personas import パス [--id ID]
                          キャラクターカードを追加する（フォルダーごとも可）

@@ -42,6 +42,7 @@ var layers = []string{
 	"agent/internal/chat",
 	"agent/internal/models",
 	"agent/internal/storage",
+	"agent/internal/scratch",
 	"agent/internal/diag",
 	"agent/internal/report",
 
@@ -61,6 +62,7 @@ var layers = []string{
 	"agent/internal/dice",
 	"agent/internal/ooc",
 	"agent/internal/when",
+	"agent/internal/statement",
 	"agent/internal/dates",
 	"agent/internal/lenient",
 	"agent/internal/toolcall",

@@ -26,8 +26,8 @@ var (
 		JA: "フォルダーを作れません（%w）。OMEN_MODEL_DIR で別のフォルダーを指定してください",
 	}
 	textUnreadableModel = i18n.Text{
-		EN: "OMEN_MODEL names a file that cannot be read: %w",
-		JA: "OMEN_MODEL に指定されたファイルを読み込めません：%w",
+		EN: "%s names a file that cannot be read: %w",
+		JA: "%s に指定されたファイルを読み込めません：%w",
 	}
 	textNotGGUF = i18n.Text{
 		EN: "%s is not a GGUF model; it may be a web page or an unfinished download",
@@ -47,6 +47,8 @@ const (
 type Settings struct {
 	// Model is "builtin", "builtin:NAME" or the path of a .gguf file.
 	Model string
+	// IsEmbedder is set for a model that gives embeddings, and does not chat.
+	IsEmbedder bool
 	// Program is a llama-server to use in place of the pinned one.
 	Program string
 	// Dir is where downloads are kept.
@@ -72,6 +74,7 @@ type Installation struct {
 	// Dir is where downloads are kept. It is empty if both files are the owner's own.
 	Dir string
 
+	isEmbedder  bool
 	modelPath   string
 	programPath string
 	// engine and weights are nil where the owner brings the file.
@@ -81,7 +84,7 @@ type Installation struct {
 
 // Locate works out where the files belong. It contacts nobody and writes nothing.
 func Locate(settings Settings) (*Installation, error) {
-	in := &Installation{programPath: settings.Program}
+	in := &Installation{programPath: settings.Program, isEmbedder: settings.IsEmbedder}
 	if IsBuiltin(settings.Model) || settings.Program == "" {
 		dir, err := downloadFolder(settings.Dir)
 		if err != nil {
@@ -118,14 +121,18 @@ func (in *Installation) locateEngine(site string) error {
 }
 
 func (in *Installation) locateWeights(setting, site string) error {
-	model, err := modelNamed(setting)
+	choices, kind := Models, "model"
+	if in.isEmbedder {
+		choices, kind = embedders, "embedder"
+	}
+	model, err := modelNamed(setting, choices)
 	if err != nil {
 		return err
 	}
 	address := strings.Join([]string{site, model.repository, "resolve", model.revision, model.file.name}, "/")
 	in.Model = model
 	in.modelPath = filepath.Join(in.Dir, model.file.name)
-	in.weights = &download{pin: model.file.orLinked("model"), address: address, path: in.modelPath}
+	in.weights = &download{pin: model.file.orLinked(kind), address: address, path: in.modelPath}
 	return nil
 }
 
@@ -140,13 +147,13 @@ func downloadFolder(chosen string) (string, error) {
 	return filepath.Join(cache, "omen"), nil
 }
 
-func modelNamed(setting string) (Model, error) {
+func modelNamed(setting string, choices []Model) (Model, error) {
 	_, name, _ := strings.Cut(setting, ":")
 	if name == "" {
-		return Models[0], nil
+		return choices[0], nil
 	}
 	var names []string
-	for _, model := range Models {
+	for _, model := range choices {
 		if spelling.Fold(model.Name) == spelling.Fold(name) {
 			return model, nil
 		}
@@ -203,7 +210,7 @@ func (in *Installation) Install(ctx context.Context, progress Progress) error {
 // Check tests the files that are there, and that the disk has room for the rest.
 func (in *Installation) Check(ctx context.Context) error {
 	if in.weights == nil {
-		if err := checkGGUF(in.modelPath); err != nil {
+		if err := checkGGUF(in.modelPath, in.setting()); err != nil {
 			return err
 		}
 	}
@@ -218,10 +225,18 @@ func (in *Installation) Check(ctx context.Context) error {
 	return checkSpace(in.Dir, in.Remaining())
 }
 
-func checkGGUF(path string) error {
+// setting returns the name of the setting that chose the model.
+func (in *Installation) setting() string {
+	if in.isEmbedder {
+		return "OMEN_EMBEDDING_MODEL"
+	}
+	return "OMEN_MODEL"
+}
+
+func checkGGUF(path, setting string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return i18n.Errorf(textUnreadableModel, err)
+		return i18n.Errorf(textUnreadableModel, setting, err)
 	}
 	defer file.Close()
 	const magic = "GGUF"

@@ -59,6 +59,16 @@ var Models = []Model{
 	},
 }
 
+// embedders lists the built-in embedding models. The first is the default.
+var embedders = []Model{
+	{
+		Name: "qwen3-embedding-0.6b", Title: "Qwen3 Embedding 0.6B", Licence: "Apache-2.0", Memory: 3 * gigabyte / 2,
+		repository: "Qwen/Qwen3-Embedding-0.6B-GGUF",
+		revision:   "370f27d7550e0def9b39c1f16d3fbaa13aa67728",
+		file:       pin{"Qwen3-Embedding-0.6B-Q8_0.gguf", "06507c7b42688469c4e7298b0a1e16deff06caf291cf0a5b278c308249c3e439", 639150592},
+	},
+}
+
 // engineBuild is the release of llama.cpp that Omen downloads.
 const engineBuild = "b10621"
 
@@ -72,7 +82,7 @@ var engines = map[string]pin{
 	"windows/arm64": {"llama-b10621-bin-win-cpu-arm64.zip", "c072e8bb057751587243c1e0ed28d82e23c7e0544a426e0d476f1e77792bf3ce", 0},
 }
 
-// linkedPins replaces pins in a test's build, as "engine=SHA256:SIZE,model=SHA256:SIZE".
+// linkedPins replaces pins in a test's build, as "engine=SHA256:SIZE,model=SHA256:SIZE,embedder=…".
 // Only the linker can set it, so no setting can bypass a hash.
 var linkedPins string
 

@@ -30,8 +30,10 @@ const (
 	promptCacheMiB = 1024
 	// batchTokens is small because the server drops a cancelled request only
 	// between batches, and background work must give way to members quickly.
-	batchTokens  = 256
-	healthPeriod = 100 * time.Millisecond
+	batchTokens = 256
+	// embeddingTokens holds the longest text that recall embeds.
+	embeddingTokens = 512
+	healthPeriod    = 100 * time.Millisecond
 )
 
 var errClosed = i18n.Errorf(i18n.Text{EN: "the built-in model has been stopped", JA: "内蔵モデルは停止しています"})
@@ -72,7 +74,7 @@ type launch struct {
 
 func newLaunch() *launch { return &launch{settled: make(chan struct{})} }
 
-// NewServer starts nothing until the first call of Await.
+// NewServer starts nothing until the first call of Start or Await.
 func NewServer(installation *Installation, options Options, log *slog.Logger) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	return &Server{
@@ -89,10 +91,13 @@ func NewServer(installation *Installation, options Options, log *slog.Logger) *S
 // Key returns the API key, which keeps other programs on the machine out.
 func (s *Server) Key() string { return s.key }
 
+// Start has the model loaded in the background, unless that has begun.
+func (s *Server) Start() { s.starting.Do(func() { s.supervisor.Go(s.supervise) }) }
+
 // Await starts the server if need be, and returns its base URL once the model has
 // loaded. The URL may change when the server is restarted.
 func (s *Server) Await(ctx context.Context) (string, error) {
-	s.starting.Do(func() { s.supervisor.Go(s.supervise) })
+	s.Start()
 	l := s.currentLaunch()
 	select {
 	case <-l.settled:
@@ -200,21 +205,28 @@ func (s *Server) run(l *launch) error {
 }
 
 func (s *Server) arguments(port string) []string {
-	slots := cmp.Or(s.options.Slots, 1)
-	return []string{
+	common := []string{
 		"--model", s.installation.modelPath,
 		"--alias", s.installation.Model.Name,
 		"--host", "127.0.0.1",
 		"--port", port,
+		"--offline",
+		"--no-webui",
+	}
+	if s.installation.isEmbedder {
+		tokens := strconv.Itoa(embeddingTokens)
+		// Most embedding models must read a whole text in one batch.
+		return append(common, "--embedding", "--parallel", "1", "--ctx-size", tokens, "--batch-size", tokens, "--ubatch-size", tokens, "--cache-ram", "0")
+	}
+	slots := cmp.Or(s.options.Slots, 1)
+	return append(common,
 		"--parallel", strconv.Itoa(slots),
-		"--ctx-size", strconv.Itoa(slots * cmp.Or(s.options.Context, defaultContext)),
+		"--ctx-size", strconv.Itoa(slots*cmp.Or(s.options.Context, defaultContext)),
 		"--batch-size", strconv.Itoa(batchTokens),
 		"--cache-ram", strconv.Itoa(promptCacheMiB),
 		"--swa-full", // Without this flag, Gemma cannot use the prompt cache.
 		"--reasoning", "off",
-		"--offline",
-		"--no-webui",
-	}
+	)
 }
 
 func freePort() (string, error) {

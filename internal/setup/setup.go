@@ -36,17 +36,6 @@ var (
 // listTimeout is how long a server gets to list its models before it is taken to be down.
 const listTimeout = 3 * time.Second
 
-// LoadPersonas opens the personas file. If OMEN_MODEL names a model for Omen to run,
-// that model becomes the default provider in s, and is returned too.
-func LoadPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, *BuiltinModel, error) {
-	builtin, err := useBuiltinModel(s.Local, &s.Model, log)
-	if err != nil {
-		return nil, nil, err
-	}
-	personas, err := OpenPersonas(s, log)
-	return personas, builtin, err
-}
-
 // OpenPersonas opens the personas file, with the default provider as s has it.
 func OpenPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, error) {
 	fallback := omen.Personas

@@ -99,6 +99,9 @@ func (w *Wizard) askFor(ctx context.Context, missing Missing) error {
 	switch {
 	case missing.provider:
 		err = w.setUpProvider(ctx)
+		if isBuiltin := w.server.BaseURL == ""; err == nil && isBuiltin {
+			err = w.offerEmbedder(ctx)
+		}
 	case missing.modelName != nil:
 		err = w.setUpModelName(ctx)
 	}

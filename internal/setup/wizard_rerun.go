@@ -76,7 +76,7 @@ const off = "off"
 func (w *Wizard) Rerun(ctx context.Context) error {
 	w.isRerun = true
 	w.say(textRerun)
-	steps := []func(context.Context) error{w.reviewModel, w.reviewBudget, w.reviewBackgroundModel, w.reviewDiscord}
+	steps := []func(context.Context) error{w.reviewModel, w.reviewBudget, w.reviewBackgroundModel, w.offerEmbedder, w.reviewDiscord}
 	for _, step := range steps {
 		err := step(ctx)
 		if wasStopped(ctx, err) {

@@ -1,16 +1,15 @@
-// Package eval scores a model on acting: whether a character does what it is asked.
+// Package eval scores a model on acting, which is whether a character does what it is asked, and on memory.
 package eval
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"omen/agent/persona"
-	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
 
@@ -43,18 +42,22 @@ type Exchange struct {
 
 // Parse reads JSON Lines. Its errors give the line.
 func Parse(text string, cast *persona.Set) ([]Case, error) {
-	var cases []Case
+	return parseLines(text, func(line string, number int) (Case, error) {
+		c, err := parseCase(line, cast)
+		c.ID = cmp.Or(c.ID, fmt.Sprint("line ", number))
+		return c, err
+	})
+}
+
+func parseLines[T any](text string, parse func(line string, number int) (T, error)) (cases []T, _ error) {
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		if line == "" {
 			continue
 		}
-		c, err := parseCase(line, cast)
+		c, err := parse(line, i+1)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
-		}
-		if c.ID == "" {
-			c.ID = fmt.Sprint("line ", i+1)
 		}
 		cases = append(cases, c)
 		if len(cases) > mostCases {
@@ -67,14 +70,21 @@ func Parse(text string, cast *persona.Set) ([]Case, error) {
 	return cases, nil
 }
 
-func parseCase(line string, cast *persona.Set) (Case, error) {
-	var c Case
-	err := json.Unmarshal([]byte(line), &c)
+func decodeLine[T any](line string, into *T) error {
+	err := json.Unmarshal([]byte(line), into)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		return c, fmt.Errorf("%s cannot be a JSON %s", mistyped.Field, mistyped.Value)
+		return fmt.Errorf("%s cannot be a JSON %s", mistyped.Field, mistyped.Value)
 	}
 	if err != nil {
-		return c, errors.New("this is not one JSON object; write each case on a line of its own")
+		return errors.New("this is not one JSON object; write each case on a line of its own")
+	}
+	return nil
+}
+
+func parseCase(line string, cast *persona.Set) (Case, error) {
+	var c Case
+	if err := decodeLine(line, &c); err != nil {
+		return c, err
 	}
 	speaker := cast.Default
 	if c.Persona != "" {
@@ -87,15 +97,9 @@ func parseCase(line string, cast *persona.Set) (Case, error) {
 		return c, errors.New(`the case has no calls; write "calls": [] for plain talk`)
 	case speaker == nil:
 		return c, fmt.Errorf("there is no persona %q; %s", c.Persona, spelling.Hint(c.Persona, cast.IDs()))
-	case !slices.Contains([]string{"", i18n.English, i18n.Japanese}, c.Lang):
-		return c, fmt.Errorf("lang is %q, and must be en or ja", c.Lang)
 	}
 	c.Persona = speaker.ID
-	if c.Lang == "" {
-		c.Lang = i18n.English
-		if i18n.IsJapanese(c.Message) {
-			c.Lang = i18n.Japanese
-		}
-	}
-	return c, nil
+	var err error
+	c.Lang, err = languageOf(c.Lang, c.Message)
+	return c, err
 }

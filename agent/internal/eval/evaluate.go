@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"omen/agent/internal/models"
 	"omen/agent/internal/route"
 	"omen/agent/internal/turn"
 	"omen/agent/llm"
 	"omen/agent/persona"
+	"omen/store"
 )
 
 // ErrCases marks a fault in the cases.
@@ -22,6 +24,8 @@ type Evaluator struct {
 	Models   *models.Pool
 	// Rehearse returns the calls that a message would bring about in a tool mode.
 	Rehearse func(ctx context.Context, mode string, script turn.Rehearsal) ([]llm.Call, error)
+	// Start returns an agent on another store and clock, whose skills do nothing.
+	Start func(records store.Store, now func() time.Time) Subject
 }
 
 // Evaluate takes cases as JSON Lines, or nil for the built-in cases.

@@ -50,10 +50,12 @@ type Miss struct {
 
 // Report has a score for each mode that was tried.
 type Report struct {
-	Model  string  `json:"model"`
-	Scores []Score `json:"scores"`
+	Model  string  `json:"model,omitempty"`
+	Scores []Score `json:"scores,omitempty"`
 	// Suits is the mode that did best, or empty if it did not do well enough.
 	Suits string `json:"suits"`
+	// Memory is nil unless that was scored too.
+	Memory *MemoryScore `json:"memory,omitempty"`
 }
 
 const (

@@ -20,7 +20,7 @@ func (in *Input) Corrected(reply string) string {
 		return in.Persona.Respelt(reply)
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
-	if in.HasUsedSkill() || len(in.Fresh) == 0 { // A skill may well give the same result twice.
+	if in.HasUsedSkill() || in.Answer != nil || len(in.Fresh) == 0 { // A skill or a look-up may well give the same result twice.
 		return reply
 	}
 	return withoutRefrains(reply, in.Fresh[len(in.Fresh)-1].Text, in.earlierLines())

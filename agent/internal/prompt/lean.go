@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 	"omen/agent/internal/report"
 	"omen/agent/llm"
 	"omen/agent/memory"
-	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -35,7 +33,7 @@ func (b *builder) restrain(req *llm.Request) {
 	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
 		req.MaxTokens = leanReply
 	}
-	if (b.HasUsedSkill() || b.remembersAnswer() || b.askedOfRoom() != nil) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+	if (b.HasUsedSkill() || b.Answer != nil || b.askedOfRoom() != nil) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
 		req.Temperature = new(statingTemperature)
 	}
 }
@@ -79,8 +77,12 @@ func (b *builder) writeAside(space noteSpace) string {
 	add(b.situationItems(space.isBlind), space.tokens)
 	add(b.playerItems(space.names, space.tokens/2), space.tokens)
 	add(b.loreItems(told, space.tokens/2), space.tokens)
-	add(b.factItems(space.names), leanFacts)
-	add(b.recalledItems(told, space.names, space.first), leanRecall)
+	if b.Answer != nil {
+		add(b.answerItems(space.names), space.tokens)
+	} else {
+		add(b.factItems(space.names), leanFacts)
+		add(b.recalledItems(told, space.names, space.first), leanRecall)
+	}
 	add(b.roomFactItems(space.names), leanRoomFacts)
 	if b.isStranger() {
 		add(ofKind(report.Cue, strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0]))), space.tokens)
@@ -101,26 +103,9 @@ func (b *builder) writeAside(space noteSpace) string {
 	return aside.Text(b.lang)
 }
 
-// remembersAnswer reports whether a member asks what the speaker remembers, and a line that it is told has
-// every word of the question. Urged to answer with less to go on, a small model makes something up.
-func (b *builder) remembersAnswer() bool {
-	if len(b.Fresh) != 1 || !asksToRecall.MatchString(b.Fresh[0].Text) {
-		return false
-	}
-	asked := lexicon.TermsOf(recallWords.ReplaceAllString(b.Fresh[0].Text, " "))
-	maps.DeleteFunc(asked, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
-	isAnswer := func(line memory.Line) bool {
-		told := lexicon.Read(line.Text)
-		lacks := func(term string) bool { return !told.Has(term) }
-		return line.Who == b.Fresh[0].Author && !asksToRecall.MatchString(line.Text) && !slices.ContainsFunc(slices.Collect(maps.Keys(asked)), lacks)
-	}
-	best := b.Recalled.Lines[:min(len(b.Recalled.Lines), leanLines)]
-	return len(asked) > 0 && slices.ContainsFunc(slices.Concat(b.Recalled.Facts, best), isAnswer)
-}
-
 // isStranger reports whether one member has written, of whom the prompt has nothing else.
 func (b *builder) isStranger() bool {
-	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 || b.askedOfRoom() != nil {
+	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 || b.Answer != nil || b.askedOfRoom() != nil {
 		return false
 	}
 	author := b.Fresh[0].Author
@@ -150,11 +135,16 @@ func (b *builder) situationItems(isBlind bool) []Item {
 	return items
 }
 
-// factItems has what is known of the people who wrote, and then of the speaker.
+// factItems has what is known of the people who wrote, and then of the speaker. Once a person has
+// spoken in the window, it has only the few facts that bear on the message.
 func (b *builder) factItems(names *mark.Cast) []Item {
 	var ofPeople, ofSelf []Item
 	for _, fact := range b.Recalled.Facts {
 		wrote := slices.IndexFunc(b.Fresh, func(m store.Message) bool { return m.Author == fact.Who && !m.Fiction })
+		hasSpoken := slices.ContainsFunc(b.Window, func(m store.Message) bool { return m.Entity() == fact.Who })
+		if hasSpoken && (fact.Relevance == 0 && !fact.IsPinned() || len(ofPeople)+len(ofSelf) == leanLines) {
+			continue
+		}
 		if wrote >= 0 {
 			ofPeople = append(ofPeople, rememberedItem(b.lang, fact, factPart(fact), names.Of(b.Fresh[wrote]), ""))
 		} else if fact.Who == store.PersonaEntity(b.Persona.ID) {

@@ -71,9 +71,6 @@ func settingItems(lang, message string, now, lastActive time.Time, home string) 
 // asksToRecall matches a member's question about what they have told the character.
 var asksToRecall = regexp.MustCompile(`(?i)\b(?:remember|recall|know|forgot|forget|what(?:'s| is| was| did))\b.*\b(?:my|me|I)\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|だっけ`)
 
-// recallWords are the words of such a question that say nothing of its subject.
-var recallWords = regexp.MustCompile(`(?i)\b(?:know|forgot|forget)\b|覚え|何`)
-
 // strangerItems is for a message from someone of whom nothing is remembered. Asked what it
 // remembers of them, a small model would otherwise make something up.
 func strangerItems(lang, message, name string) []Item {
@@ -122,7 +119,7 @@ func rememberedItem(lang string, line memory.Line, part report.Part, name, day s
 	switch {
 	case line.Kind == memory.Known && name == "":
 		text = knownOfSelf.In(lang, asSentence(lang, text))
-	case line.Kind == memory.Known:
+	case line.Kind == memory.Known && !line.IsOwnWords():
 		text = knownOf.In(lang, name, asSentence(lang, text))
 	case line.Kind == memory.Summarised:
 		text = happened.In(lang, asSentence(lang, text))

@@ -15,11 +15,7 @@ var (
 		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
 	}
 	cueOwnWords = i18n.Text{EN: "(Answer in words that you have not used before.)", JA: "（前に言ったせりふは使わず、新しい言葉で答える。）"}
-	cueRecall   = i18n.Text{
-		EN: "(If you remember the answer, say it first. If you do not, say so.)",
-		JA: "（答えを覚えていれば、まずそれを言う。覚えていなければ、そう言う。）",
-	}
-	cueThink = i18n.Text{
+	cueThink    = i18n.Text{
 		EN: "(First write one short sentence of what you privately think, as <thought>…</thought>. Then write what you say.)",
 		JA: "（まず心の中で思ったことを短い一文で <thought>…</thought> に書き、そのあとにせりふを書いてください。）",
 	}
@@ -143,9 +139,6 @@ func (b *builder) cue(names *mark.Cast) string {
 	if !b.cueHasReminder {
 		reminder := b.FreshMacros().Fill(b.Persona.Reminder.In(b.lang))
 		parts = append(parts, b.room.Clip(reminder, b.room.Context/16))
-	}
-	if b.IsLean && b.remembersAnswer() {
-		parts = append(parts, cueRecall.In(b.lang))
 	}
 	if b.Hint != "" {
 		parts = append(parts, b.hintCue())

@@ -79,6 +79,8 @@ type Input struct {
 	AsksTheImpossible bool
 	// CannotDo is a deed that a fresh message asks for, as LimitAskedFor gives it.
 	CannotDo i18n.Text
+	// Answer is set if the one fresh message asks what its author has told before.
+	Answer *Answer
 	// CopiedSample is set once the model has answered with a sample dialogue's reply.
 	CopiedSample bool
 }

@@ -105,7 +105,7 @@ func (w Summaries) digest(ctx context.Context, s chat.State, messages []store.Me
 	if err != nil {
 		return memory.Digest{}, err
 	}
-	block := memory.Block{Channel: s.Session.Channel, Messages: messages, Known: known, SummaryOnly: s.MemoryReach() == chat.MemoryOff}
+	block := memory.Block{Channel: s.Session.Channel, Messages: messages, Known: known, Zone: s.Zone, SummaryOnly: s.MemoryReach() == chat.MemoryOff}
 	block.IsRoom = s.Session.Server != "" && !block.SummaryOnly
 	// Until Discord has described a channel, its NSFW persona is barred. The talk must not go to another's provider for that.
 	speaker := cmp.Or(s.BarredPersona(), s.Persona)

@@ -217,6 +217,9 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 }
 
 func (t *turn) runSkill(ctx context.Context, s skill.Skill, arguments string) skill.Result {
+	if t.runner.IsDryRun {
+		return skill.Result{Text: toolcall.FailurePrefix + "skills are off", Failed: true}
+	}
 	if !s.Independent { // A deed that has begun is seen through, even if the turn starts over.
 		ctx = t.runner.Lifetime
 	}

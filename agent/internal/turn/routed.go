@@ -56,9 +56,9 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 		t.Tools = nil
 		t.CannotDo = prompt.LimitAskedFor(t.FreshText(), func() []llm.Tool { return toolsOf(t.skills(ctx, t.MemberLang)) })
 		t.Asides = t.runner.Notebook.Read(t.asidesReader(), t.asidesVersion())
-	} else {
-		t.Tools = toolsOf(t.skills(ctx, t.Session.Lang))
+		return t.lookUpAnswer(ctx)
 	}
+	t.Tools = toolsOf(t.skills(ctx, t.Session.Lang))
 	return nil
 }
 

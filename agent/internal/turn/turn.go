@@ -66,6 +66,8 @@ type Settings struct {
 	SkillRounds int
 	// Home is where the characters live.
 	Home string
+	// IsDryRun has every skill fail without doing anything.
+	IsDryRun bool
 }
 
 // Jobs is told of the later work that a turn has stored.

@@ -98,7 +98,10 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 	c.checkPersonas(set)
 	c.checkSkills(ctx, set, s.Services)
 	c.checkStore(ctx, s.Store, storage.Opener{Key: s.Key, Log: log})
-	if builtin == nil || c.checkBuiltinModel(ctx, builtin) {
+	if builtin.Embedder != nil && !c.checkBuiltinModel(ctx, builtin.Embedder) {
+		s.Embedding.Model = ""
+	}
+	if builtin.Chat == nil || c.checkBuiltinModel(ctx, builtin.Chat) {
 		c.checkModels(ctx, s.AgentConfig(personas, log))
 	}
 	discord := s.Discord
@@ -107,14 +110,18 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 	c.checkDiscord(ctx, discord, isUnlimited)
 }
 
-// loadPersonas gives the personas the running program's built-in model, if the settings still name it.
-func (c *checker) loadPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, *setup.BuiltinModel, error) {
-	if c.running == nil || !c.running.Builtin.IsNamedBy(s.Local) {
-		return setup.LoadPersonas(s, log)
+// loadPersonas gives the personas the running program's built-in models, if the settings still name them.
+func (c *checker) loadPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, setup.Builtins, error) {
+	var running setup.Builtins
+	if c.running != nil {
+		running = c.running.Builtin
 	}
-	c.running.Builtin.Serve(&s.Model)
+	builtin, err := setup.UseBuiltins(s, running, log)
+	if err != nil {
+		return nil, builtin, err
+	}
 	personas, err := setup.OpenPersonas(s, log)
-	return personas, c.running.Builtin, err
+	return personas, builtin, err
 }
 
 func (c *checker) checkSettings(mistyped []i18n.Text) {

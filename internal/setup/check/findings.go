@@ -17,8 +17,7 @@ import (
 // Running is what the calling program has open. The checks use it in place of a second
 // copy, and never close it.
 type Running struct {
-	// Builtin is nil unless the program runs a model itself.
-	Builtin *setup.BuiltinModel
+	Builtin setup.Builtins
 	// Store was opened from StoreAddress. It is nil if the program has no store.
 	Store        store.Store
 	StoreAddress string

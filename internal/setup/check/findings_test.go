@@ -72,7 +72,7 @@ func TestFindingsShareTheBuiltInModelAndStartNoOther(t *testing.T) {
 	write(t, "小型.gguf", "GGUF")
 	s, err := settings.Load()
 	testkit.Must(t, err)
-	_, builtin, err := setup.LoadPersonas(s, quiet)
+	builtin, err := setup.UseBuiltins(s, setup.Builtins{}, quiet)
 	testkit.Must(t, err)
 	defer builtin.Stop()
 	_, err = s.Model.Supervisor.Await(t.Context())

@@ -62,7 +62,7 @@ func (c *checker) checkBuiltinModel(ctx context.Context, builtin *setup.BuiltinM
 		c.note(aboutModel, textNotInstalled.With(files.Model.Title, size, files.Dir))
 		return false
 	}
-	if c.running != nil && builtin != c.running.Builtin { // The machine may not have the memory for two.
+	if c.running != nil && !slices.Contains(c.running.Builtin.All(), builtin) { // The machine may not have the memory for two.
 		c.note(aboutModel, textNeedsRestart.With(files.Model.Title))
 		return false
 	}

@@ -26,8 +26,8 @@ import (
 var (
 	textBadValue          = i18n.Text{EN: "%s is %v", JA: "%s の値が正しくありません：%v"}
 	textNoEmbeddingServer = i18n.Text{
-		EN: "OMEN_EMBEDDING_MODEL needs OMEN_EMBEDDING_URL, as the built-in model gives no embeddings",
-		JA: "内蔵モデルは埋め込みを作れないため、OMEN_EMBEDDING_MODEL を使うには OMEN_EMBEDDING_URL も必要です",
+		EN: "OMEN_EMBEDDING_MODEL needs OMEN_EMBEDDING_URL, as the built-in chat model gives no embeddings; or set it to builtin",
+		JA: "内蔵の会話モデルは埋め込みを作れません。OMEN_EMBEDDING_URL も設定するか、OMEN_EMBEDDING_MODEL を builtin にしてください",
 	}
 )
 
@@ -41,8 +41,10 @@ type Settings struct {
 	BackgroundModel string
 	VisionModel     string
 	Embedding       llm.Config
-	Services        skill.Services
-	SkillRounds     int
+	// LocalEmbedder has a Model if Omen is to run the embedding model.
+	LocalEmbedder localmodel.Settings
+	Services      skill.Services
+	SkillRounds   int
 	// Personas is the personas file that the owner named, if any. See PersonasFile.
 	Personas string
 	// Store is the path of a file, or a postgres:// address.
@@ -198,9 +200,15 @@ func (s *Settings) resolveLocalModel() {
 	}
 }
 
-// resolveEmbedding has embeddings come from the chat server, unless they have their own.
+// resolveEmbedding has embeddings come from the chat server, unless they have their own or Omen runs their model.
 func (s *Settings) resolveEmbedding() error {
 	hasServer := s.Embedding.BaseURL != "" || s.namesServer()
+	if name := s.Embedding.Model; localmodel.IsBuiltin(name) || localmodel.IsFile(name) && !hasServer {
+		s.LocalEmbedder = s.Local
+		s.LocalEmbedder.Model = name
+		s.LocalEmbedder.IsEmbedder = true
+		return nil
+	}
 	// Embeddings would otherwise go to OpenAI, from an owner who believes that everything is local.
 	if s.Local.Model != "" && s.Embedding.Model != "" && !hasServer {
 		return i18n.Errorf(textNoEmbeddingServer)

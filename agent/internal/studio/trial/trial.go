@@ -6,18 +6,15 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
+	"omen/agent/internal/scratch"
 	"omen/agent/persona"
 	"omen/internal/i18n"
 	"omen/store"
-	"omen/store/bolt"
 )
 
 // ErrBusy refuses a message while the last one is being answered.
@@ -65,8 +62,7 @@ type Trial struct {
 
 	mu      sync.Mutex
 	casting Casting
-	dir     string
-	store   store.Store
+	file    scratch.File
 	troupe  Troupe
 	// failure is the notice that the last message got in place of a reply.
 	failure string
@@ -94,7 +90,7 @@ func (t *Trial) Lines(ctx context.Context, casting Casting) (lines []Line, _ err
 	if t.casting.Key != casting.Key {
 		return nil, nil
 	}
-	messages, err := t.store.Messages(ctx, place.Channel, 0, store.End)
+	messages, err := t.file.Store.Messages(ctx, place.Channel, 0, store.End)
 	for _, m := range messages {
 		line := Line{Speaker: m.Speaker, Text: m.Shown(), IsReply: m.IsReply()}
 		if explanation, err := t.troupe.Reports.Explain(ctx, place.Channel, m.Seq, manage.Owner); err == nil {
@@ -160,12 +156,11 @@ func (t *Trial) stop() {
 }
 
 func (t *Trial) erase() {
-	if t.store != nil {
+	if t.file.Store != nil {
 		t.troupe.Close()
-		t.store.Close()
-		os.RemoveAll(t.dir)
+		t.file.Discard()
 	}
-	t.store = nil
+	t.file = scratch.File{}
 	t.casting = Casting{}
 	t.failure = ""
 }
@@ -178,9 +173,11 @@ func (t *Trial) cast(ctx context.Context, casting Casting) error {
 	switch {
 	case casting.Key != t.casting.Key:
 		t.erase()
-		if err := t.openStore(); err != nil {
+		file, err := scratch.Open()
+		if err != nil {
 			return err
 		}
+		t.file = file
 		audience = newFeed() // Only a new chat is greeted.
 	case casting.Version != t.casting.Version:
 		t.troupe.Close()
@@ -190,23 +187,9 @@ func (t *Trial) cast(ctx context.Context, casting Casting) error {
 	t.casting = casting
 	// A switch that was left half done would have the default character speak from then on.
 	ctx = context.WithoutCancel(ctx)
-	t.troupe = t.Gather(t.store, casting.File, venue{}, t.trace)
+	t.troupe = t.Gather(t.file.Store, casting.File, venue{}, t.trace)
 	err := t.troupe.Settings.SwitchPersona(ctx, chat.Place{Place: place, Lang: casting.Lang}, casting.Persona, audience, ownerName.In(casting.Lang))
 	t.troupe.Wait(ctx)
-	return err
-}
-
-// openStore uses a key that is kept nowhere, so that a file left by a crash cannot be read.
-func (t *Trial) openStore() (err error) {
-	if t.dir, err = os.MkdirTemp("", "omen-try"); err != nil {
-		return err
-	}
-	key := make([]byte, 32)
-	rand.Read(key)
-	t.store, err = bolt.Open(filepath.Join(t.dir, "try.db"), bolt.Options{Key: key, Log: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		os.RemoveAll(t.dir)
-	}
 	return err
 }
 

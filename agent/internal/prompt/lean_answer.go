@@ -1,0 +1,54 @@
+package prompt
+
+import (
+	"omen/agent/internal/mark"
+	"omen/agent/internal/report"
+	"omen/agent/memory"
+	"omen/internal/i18n"
+)
+
+// This file tells a small model the outcome of looking up a member's question about themselves.
+
+// Answer is that outcome. With no Lines, the member has not told it.
+type Answer struct {
+	Lines []memory.Line
+	// Words are the answer itself, if it is known.
+	Words string
+}
+
+var (
+	answerIs = i18n.Text{
+		EN: "So the answer to the question is “%s”. Tell %s that, in your usual manner.",
+		JA: "だから質問の答えは「%s」。それを%sに、いつもの口調で伝える。",
+	}
+	answerFromThat = i18n.Text{
+		EN: "Answer %s from that. If it does not say, say that you do not know.",
+		JA: "これをもとに%sに答える。ここにないことは「知らない」と答える。",
+	}
+	neverTold = i18n.Text{
+		EN: "%s has not told you that, so make no guess. Start with the exact words “I don't think you've told me”, and ask.",
+		JA: "それは%sから聞いていない。当てずっぽうは言わない。返事は必ず「それは聞いた覚えが」から始めて、教えてもらってください。",
+	}
+)
+
+// answerItems are news each time, as a small model overlooks what it was told some messages ago.
+func (b *builder) answerItems(names *mark.Cast) (items []Item) {
+	name := names.Of(b.Fresh[0])
+	for _, line := range b.Answer.Lines {
+		item := rememberedItem(b.lang, line, recalledPart(line), name, "")
+		item.Topic += " " + line.Text
+		item.State = b.Now.String()
+		items = append(items, item)
+	}
+	cue := Item{Topic: "answer", State: b.Now.String(), Part: report.Part{Kind: report.Cue}}
+	switch {
+	case items == nil:
+		cue.Text = neverTold.In(b.lang, name)
+	case b.Answer.Words != "":
+		cue.Text = answerIs.In(b.lang, mark.Line(b.Answer.Words), name)
+		cue.Source = items[0].Source
+	default:
+		cue.Text = answerFromThat.In(b.lang, name)
+	}
+	return append(items, cue)
+}

@@ -1,0 +1,86 @@
+package statement
+
+import (
+	"maps"
+	"strings"
+
+	"omen/internal/i18n"
+	"omen/internal/lexicon"
+)
+
+// This file recognises a question whose answer only the member can have given.
+
+var (
+	recalling    = lazy(`\b(?:remember|recall|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した`)
+	questionWord = lazy(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|は\?|って\?`)
+	// quiz matches a Japanese question that has no question mark.
+	quiz = lazy(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|(?:といえば|わかる|分かる|知ってる)\?`)
+	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
+	ofRelation = lazy(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
+	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
+	ofOwnLife = lazy(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
+	// seeksAdvice matches a question that the character is to think about, and not to remember.
+	seeksAdvice = lazy(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
+		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|your)\b|` +
+		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
+	// ofHabit matches the one "how do I" that asks what is so.
+	ofHabit = lazy(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)
+)
+
+// Question is a member's question, whose answer may be among the things that they have told.
+type Question struct {
+	Reading
+	// IsOfSelf is set if nobody else could have given the answer.
+	IsOfSelf bool
+	text     string
+}
+
+// Ask reads a message. It reports false unless the message asks for a particular thing, and
+// for neither advice nor anything of the character's own.
+func Ask(message string) (Question, bool) {
+	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
+		text := lexicon.Normalize(sentence)
+		isRecalling := recalling.matches(text)
+		isAsking := IsQuestion(text) && (isRecalling || questionWord.matches(text)) || quiz.matches(text)
+		if !isAsking || seeksAdvice.matches(text) && !ofHabit.matches(text) {
+			continue
+		}
+		q := Question{Reading: Read(sentence), text: text}
+		// Japanese leaves out "my" before a relation, and "I" where the question is plainly one of memory.
+		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.matches(text) || isRecalling && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
+		q.IsOfSelf = ofOwnLife.matches(text) || isImplied
+		if len(q.Terms) > 0 || q.topics != 0 {
+			return q, true
+		}
+	}
+	return Question{}, false
+}
+
+// AsksOfSelf reports whether a message asks what only its author can have told.
+func AsksOfSelf(message string) bool {
+	q, isAsked := Ask(message)
+	return isAsked && q.IsOfSelf
+}
+
+// Names reports whether the question has the name of someone whom a statement introduces.
+func (q Question) Names(told Reading) bool {
+	return told.name != "" && lexicon.HasWord(q.text, told.name)
+}
+
+// Touches reports whether the question shares something particular with a statement. A topic's
+// words do not count: 「好きな食べ物は？」 is far likelier to be about the character.
+func (q Question) Touches(told Reading) bool {
+	particular := Reading{Terms: lexicon.TermsOf(withoutVocabulary(emptyWords().ReplaceAllString(q.text, " ")))}
+	maps.DeleteFunc(particular.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair || kind == lexicon.Kanji })
+	shared := particular.SharedTerms(told)
+	return shared > 0 && 2*shared >= len(particular.Terms)
+}
+
+// MayAnswer reports whether a statement is about the person whom a question asks about. Shown
+// a sister's name, a small model gives it for the brother's.
+func (r Reading) MayAnswer(question Reading) bool {
+	if question.relations != 0 {
+		return r.relations&question.relations != 0
+	}
+	return r.subject == 0 || question.topics&vocab().singles == 0
+}

@@ -1,0 +1,134 @@
+package statement
+
+import (
+	"maps"
+	"math/bits"
+
+	"omen/internal/lexicon"
+)
+
+// Reading is what a statement or a question is about.
+type Reading struct {
+	// Terms are those that carry the content.
+	Terms map[string]lexicon.Kind
+
+	// name is that of the relation or pet whom a statement introduces, normalized.
+	name string
+
+	topics, relations groups
+	// subject is the relation of whom the text speaks, or zero for the member.
+	subject groups
+	// attribute names the one thing that the text plainly gives a value, such as "home".
+	attribute string
+	isChange  bool
+}
+
+var (
+	// emptyWords tell nothing of what a question or a statement is about.
+	emptyWords = lazy(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|new|one|lol|still|like)\b|` +
+		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|私|僕|俺|自分|今|最近|前に`)
+	// opening captures as much of a text as may name its subject.
+	opening = lazy(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
+
+	// introduced captures the name in "my sister Ana" or 「猫のモチ」, in text as it was written.
+	introduced = lazy(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})[がはと、]`)
+
+	changeWords = lazy(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
+		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
+		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
+	favourite = lazy(`\b(?:favou?rite|fave?) (\w+)(?: \w+)? (?:is|has|was|changed)\b|好きな(\p{Han}+べ物|\p{Han}+み物|\p{Han}+|\p{Katakana}[\p{Katakana}ー]+)[はが、]`)
+)
+
+// attributes have one value at a time, and a wording that leaves no doubt.
+var attributes = []struct {
+	name   string
+	stated pattern
+}{
+	{"home", lazy(`\b(?:lives?|living|based) in\b|\b(?:i|we|just|has|have|ve) (?:just |finally |recently )?(?:moved|relocated) (?:from \w+ )?to\b|^moved to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
+	{"job", lazy(`\b(?:works?|working|job) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
+	{"age", lazy(`\b(?:i'm|im|i am|is|turned) \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
+	{"birthday", lazy(`\bbirthday is\b|誕生日は`)},
+}
+
+func isChange(text string) bool { return changeWords.matches(text) }
+
+// Read takes a statement or a question as it was written.
+func Read(written string) Reading {
+	text := lexicon.Normalize(written)
+	found := groupsIn(text)
+	r := Reading{
+		Terms:     lexicon.TermsOf(emptyWords().ReplaceAllString(text, " ")),
+		topics:    found & vocab().topics,
+		relations: found & vocab().relations,
+		isChange:  isChange(text),
+	}
+	maps.DeleteFunc(r.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
+	if r.relations != 0 {
+		r.subject = relationsIn(opening.group(ownPrefix().ReplaceAllString(text, "")))
+		r.name = lexicon.Normalize(introduced.group(written))
+	}
+	if thing := favourite.group(text); thing != "" {
+		r.attribute = "favourite " + lexicon.Stem(thing)
+	}
+	for _, a := range attributes {
+		if a.stated.matches(text) {
+			r.attribute = a.name
+		}
+	}
+	return r
+}
+
+var ownPrefix = lazy(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
+
+// SharedTopics counts the topics and the relations that two texts have in common.
+func (r Reading) SharedTopics(other Reading) int {
+	return bits.OnesCount64(uint64(r.topics&other.topics | r.relations&other.relations))
+}
+
+// SharedTerms counts the terms that two texts have in common.
+func (r Reading) SharedTerms(other Reading) (n int) {
+	for term := range r.Terms {
+		if _, isShared := other.Terms[term]; isShared {
+			n++
+		}
+	}
+	return n
+}
+
+// sharesWordWith takes no lone kanji for a word.
+func (r Reading) sharesWordWith(other Reading) bool {
+	for term, kind := range r.Terms {
+		if _, isShared := other.Terms[term]; isShared && kind != lexicon.Kanji && kind != lexicon.Inflected {
+			return true
+		}
+	}
+	return false
+}
+
+// Verdict says whether a statement makes an earlier one untrue.
+type Verdict int
+
+// The verdicts. A model has to settle one that is Doubtful.
+const (
+	Unrelated Verdict = iota
+	Doubtful
+	Outdated
+)
+
+// Against judges an earlier statement by the same member.
+func (r Reading) Against(earlier Reading) Verdict {
+	isSameSubject := r.subject == earlier.subject || r.subject&earlier.relations != 0
+	switch {
+	case !isSameSubject:
+		return Unrelated
+	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
+		return Outdated
+	case r.attribute != "" && earlier.attribute != "":
+		return Unrelated
+	case r.topics&earlier.topics&vocab().singles != 0 && (r.attribute != "" || r.sharesWordWith(earlier)):
+		return Doubtful
+	case r.isChange && (r.SharedTopics(earlier) > 0 || r.sharesWordWith(earlier)):
+		return Doubtful
+	}
+	return Unrelated
+}

@@ -1,0 +1,113 @@
+package statement
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"omen/internal/i18n"
+	"omen/internal/lexicon"
+)
+
+//go:embed words.txt
+var wordList string
+
+// groups is a set of the lines of words.txt, with a bit for each.
+type groups uint64
+
+// vocabulary is words.txt, read.
+type vocabulary struct {
+	entries []entry
+	// These have all the groups of a kind. The single topics are among the topics.
+	topics, singles, relations groups
+	named                      map[string]groups
+}
+
+// entry is a word or phrase of one group. An English one is stemmed.
+type entry struct {
+	words      string
+	isJapanese bool
+	group      groups
+}
+
+var vocab = sync.OnceValue(func() *vocabulary {
+	v := &vocabulary{named: map[string]groups{}}
+	for line := range strings.Lines(wordList) {
+		heading, words, isGroup := strings.Cut(line, ": ")
+		if !isGroup || strings.HasPrefix(line, "#") {
+			continue
+		}
+		v.add(heading, strings.Fields(words))
+	}
+	// The longest come first, so that 祖母 is not also read as 母.
+	slices.SortStableFunc(v.entries, func(a, b entry) int { return len(b.words) - len(a.words) })
+	return v
+})
+
+func (v *vocabulary) add(heading string, words []string) {
+	kind, name, _ := strings.Cut(heading, " ")
+	group := groups(1) << len(v.named)
+	v.named[name] = group
+	switch kind {
+	case "relation":
+		v.relations |= group
+	case "single":
+		v.singles |= group
+		v.topics |= group
+	default:
+		v.topics |= group
+	}
+	for _, written := range words {
+		parts := strings.Split(written, "_")
+		isJapanese := strings.ContainsFunc(written, func(r rune) bool { return r >= 'ぁ' })
+		if !isJapanese {
+			for i, part := range parts {
+				parts[i] = cmp.Or(lexicon.Stem(part), part)
+			}
+		}
+		v.entries = append(v.entries, entry{strings.Join(parts, " "), isJapanese, group})
+	}
+}
+
+// lookalikes are words that contain the word for a relation, and mean none.
+var lookalikes = strings.NewReplacer("大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ")
+
+// groupsIn returns the groups of which a normalized text has a word.
+func groupsIn(text string) (found groups) {
+	v := vocab()
+	english := lexicon.WordingOf(text)
+	japanese := lookalikes.Replace(text)
+	for _, e := range v.entries {
+		switch {
+		case !e.isJapanese && english.Has(e.words):
+			found |= e.group
+		case e.isJapanese && strings.Contains(japanese, e.words):
+			found |= e.group
+			if e.group&v.relations != 0 {
+				japanese = strings.ReplaceAll(japanese, e.words, " ")
+			}
+		}
+	}
+	return found
+}
+
+func relationsIn(text string) groups { return groupsIn(text) & vocab().relations }
+
+// withoutVocabulary takes the words of all groups out of a normalized text.
+func withoutVocabulary(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		if !i18n.IsJapanese(word) && groupsIn(word) != 0 {
+			words[i] = ""
+		}
+	}
+	text = strings.Join(words, " ")
+	for _, e := range vocab().entries {
+		if e.isJapanese {
+			text = strings.ReplaceAll(text, e.words, " ")
+		}
+	}
+	return text
+}

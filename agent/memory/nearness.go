@@ -1,0 +1,65 @@
+package memory
+
+import "math"
+
+// nearness says how near each doc's meaning is to a query's. Models differ in their range of
+// similarity, so it counts in standard deviations above the mean. The zero value says nothing.
+type nearness struct {
+	deviations []float32
+	nearest    float32
+	// trust is how much all this counts, from 0 to 1.
+	trust float32
+}
+
+func (n nearness) of(number int) float32 {
+	if number >= len(n.deviations) {
+		return 0
+	}
+	return n.deviations[number]
+}
+
+func (x *index) nearnessTo(query vector) nearness {
+	s := &x.vectors
+	if s.count == 0 || len(query.bytes) != s.width {
+		return nearness{}
+	}
+	if 2*s.count >= 3*s.calibratedAt {
+		s.findCentre()
+		s.trust = x.measureTrust()
+		s.calibratedAt = s.count
+	}
+	var usual []float32
+	for _, number := range s.sample(sampled) {
+		usual = append(usual, s.all[number].cosine(query))
+	}
+	mean, deviation := meanAndDeviation(usual)
+	near := nearness{deviations: make([]float32, len(s.all)), trust: s.trust}
+	for _, number := range s.candidates(query) {
+		near.deviations[number] = (s.all[number].cosine(query) - mean) / deviation
+		near.nearest = max(near.nearest, near.deviations[number])
+	}
+	return near
+}
+
+func meanAndDeviation(values []float32) (mean, deviation float32) {
+	var sum, squares float64
+	for _, value := range values {
+		sum += float64(value)
+		squares += float64(value) * float64(value)
+	}
+	n := float64(len(values))
+	variance := squares/n - sum*sum/(n*n)
+	return float32(sum / n), float32(math.Sqrt(max(variance, 1e-12)))
+}
+
+// raise adds to the scores of the docs that stand out as near. best is the best score by words.
+func (n nearness) raise(scores []float32, best float32) {
+	for i, deviations := range n.deviations {
+		if deviations > meaningFrom {
+			share := (deviations - meaningFrom) / (n.nearest - meaningFrom)
+			scores[i] += n.trust * meaningFactor * best * share * (1 + meaningCurve*(share-1))
+		}
+	}
+}
+
+func (x *index) measureTrust() float32 { return 1 }
