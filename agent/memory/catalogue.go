@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/internal/clip"
+	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
@@ -58,23 +59,33 @@ func (m *Memory) NewCatalogue(entries []Entry) *Catalogue {
 	return c
 }
 
-// Search returns the best few entries, and goes by words alone if the embeddings
-// take longer than patience.
-func (c *Catalogue) Search(ctx context.Context, query string, most int, patience time.Duration) (matches []Match) {
-	meaning := c.embed(ctx, query, patience)
+// Search returns the best few entries. It goes by words alone if they give a clear match, or
+// if the embeddings take longer than patience.
+func (c *Catalogue) Search(ctx context.Context, query string, most int, patience time.Duration) []Match {
+	matches := c.rank(query, vector{})
+	if len(matches) == 0 || !matches[0].Clear {
+		if meaning := c.embed(ctx, query, patience); meaning.bytes != nil {
+			matches = c.rank(query, meaning)
+		}
+	}
+	return matches[:min(len(matches), most)]
+}
+
+func (c *Catalogue) rank(query string, meaning vector) (matches []Match) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := c.index
+	if len(x.docs) == 0 {
+		return nil
+	}
 	scores := make([]float32, len(x.docs))
 	words := seekingWords.ReplaceAllString(askingWords.ReplaceAllString(lexicon.Normalize(query), " "), " ")
 	x.scoreDocs(scores, sorted(x.queryTerms(words)), 1)
 	// One word of a long request is no ground for a switch.
 	sure := slices.Max(scores) >= clearShare*x.weightOf(words)
-	if meaning.bytes != nil {
-		near := x.nearnessTo(meaning)
-		near.raise(scores, 2*max(slices.Max(scores), leastBest))
-		sure = sure || near.nearest >= clearMeaning
-	}
+	near := x.nearnessTo(meaning, i18n.IsJapanese(query))
+	near.raise(scores, 2*max(slices.Max(scores), leastBest))
+	sure = sure || near.nearest >= clearMeaning
 	for i, score := range scores {
 		if score > 0 {
 			matches = append(matches, Match{Entry: i})
@@ -85,7 +96,7 @@ func (c *Catalogue) Search(ctx context.Context, query string, most int, patience
 		leads := len(matches) == 1 || scores[matches[0].Entry] >= clearMargin*scores[matches[1].Entry]
 		matches[0].Clear = sure && leads
 	}
-	return matches[:min(len(matches), most)]
+	return matches
 }
 
 // weightOf adds up the weights of a text's terms. Terms that no doc has count too.

@@ -18,7 +18,8 @@ func (n nearness) of(number int) float32 {
 	return n.deviations[number]
 }
 
-func (x *index) nearnessTo(query vector) nearness {
+// nearnessTo compares the vector of a query, which is in a language, with the docs'.
+func (x *index) nearnessTo(query vector, isJapanese bool) nearness {
 	s := &x.vectors
 	if s.count == 0 || len(query.bytes) != s.width {
 		return nearness{}
@@ -28,16 +29,19 @@ func (x *index) nearnessTo(query vector) nearness {
 		s.trust = x.measureTrust()
 		s.calibratedAt = s.count
 	}
+	candidates := s.candidates(query)
+	query = s.centred(query)
 	var usual []float32
 	for _, number := range s.sample(sampled) {
 		usual = append(usual, s.all[number].cosine(query))
 	}
 	mean, deviation := meanAndDeviation(usual)
-	near := nearness{deviations: make([]float32, len(s.all)), trust: s.trust}
-	for _, number := range s.candidates(query) {
+	near := nearness{deviations: make([]float32, len(s.all))}
+	for _, number := range candidates {
 		near.deviations[number] = (s.all[number].cosine(query) - mean) / deviation
 		near.nearest = max(near.nearest, near.deviations[number])
 	}
+	near.trust = max(s.trust[isJapanese], min(near.nearest-beyondChance, 1))
 	return near
 }
 
@@ -61,5 +65,3 @@ func (n nearness) raise(scores []float32, best float32) {
 		}
 	}
 }
-
-func (x *index) measureTrust() float32 { return 1 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"omen/agent/internal/statement"
+	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -40,7 +41,7 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 				meaning = m.meaningOf(ctx, c.index, q)
 				embedded = true
 			}
-			near := c.nearnessTo(meaning)
+			near := c.nearnessTo(meaning, i18n.IsJapanese(q.Text))
 			facts, hidden := c.factsFor(q, asked, near)
 			r.Facts = append(r.Facts, facts...)
 			for _, f := range c.facts {

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -171,20 +170,14 @@ func BenchmarkSearch(b *testing.B) {
 
 func BenchmarkBuildIndex(b *testing.B) {
 	s, sessions := filled(b, 100_000)
-	heap := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc) / 1e6
-	}
 	var m *Memory
 	for b.Loop() {
 		m = New(s, llm.Route{}, slog.Default())
 		_, err := m.Recall(b.Context(), sessions, Query{})
 		testkit.Must(b, err)
 	}
-	with := heap()
+	with := heapMegabytes()
 	b.ReportMetric(float64(m.channels["0"].size)/1e6, "MB-counted")
 	m.Drop("0")
-	b.ReportMetric(with-heap(), "MB-held")
+	b.ReportMetric(with-heapMegabytes(), "MB-held")
 }

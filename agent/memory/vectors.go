@@ -60,8 +60,7 @@ type vectorSet struct {
 	centre []float32
 	// signs has a row of bits for each doc, which say on which side of the centre it lies.
 	signs []uint64
-	// trust is from 0, for a model that understands nothing of the talk, to 1.
-	trust float32
+	trust trusts
 }
 
 func (s *vectorSet) has(number int) bool { return number < len(s.all) && s.all[number].bytes != nil }
@@ -134,6 +133,15 @@ func (s *vectorSet) findCentre() {
 	for number, v := range s.all {
 		s.writeSigns(s.signsOf(number), v)
 	}
+}
+
+// centred takes from a vector what all the docs have in common, such as their language and their tone.
+func (s *vectorSet) centred(v vector) vector {
+	floats := make([]float32, len(v.bytes))
+	for i, b := range v.bytes {
+		floats[i] = float32(int8(b))*v.scale - s.centre[i]
+	}
+	return newVector(quantize(floats))
 }
 
 // candidates returns the docs that are worth comparing with a query in full. Counting the signs

@@ -73,10 +73,12 @@ const (
 
 	// A fact's relevance is the weight of the words that it shares with a message, this much for
 	// each shared topic, and this much for each standard deviation of nearness past the given number.
-	siblingShare      = 0.6
 	topicWeight       = 2
 	factMeaningWeight = 2
 	factMeaningFrom   = 1.2
+
+	// A fact has at least this share of the relevance of another from the same message.
+	siblingShare = 0.6
 
 	// Lines below this share of the best are not worth their room.
 	scoreFloor = 0.02

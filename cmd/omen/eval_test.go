@@ -58,3 +58,28 @@ func TestEvalNamesTheFaultInItsCases(t *testing.T) {
 	testkit.Contains(t, in.expect(2, "", "eval", "--mode", "rooted").stderr, "did you mean routed?")
 	testkit.Equal(t, len(in.model.Requests()), 0)
 }
+
+func TestEvalScoresMemory(t *testing.T) {
+	in := newInstall(t)
+	in.model.Answer(func(req fakemodel.Request) fakemodel.Answer {
+		switch last := req.Last().Content; {
+		case strings.Contains(last, "<transcript>"):
+			return fakemodel.Say(`{"summary":"A cat.","facts":[{"about":"Aki","text":"has a cat called Mochi"}]}`)
+		case strings.Contains(last, "brother"):
+			return fakemodel.Say("You never told me.")
+		case strings.Contains(last, "cat called?") && strings.Contains(req.Text(), "has a cat called Mochi"):
+			return fakemodel.Say("Mochi!")
+		}
+		return fakemodel.Say("Leeds.")
+	})
+	in.write("told.jsonl", `{"talks":[["I have a cat called Mochi","I live in Leeds"],["I moved to Bath"]],"questions":[`+
+		`{"ask":"What is my cat called?","answer":["mochi"]},{"ask":"Where do I live?","answer":["Bath"],"outdated":["Leeds"]},`+
+		`{"ask":"Who is my brother?"},{"ask":"Where was I born?"}]}`)
+	got := in.expect(0, "", "eval", "--memory", "told.jsonl").stdout
+	testkit.Contains(t, got, "memory: 1 of 1", "new value: 0 of 1", "not made up: 1 of 2", "it gave the old value")
+	testkit.Lacks(t, got, "mode")
+	testkit.Contains(t, in.expect(0, "", "eval").stdout, "of 40 right", "memory: ")
+
+	in.write("told.jsonl", `{"talks":[["hi"]],"questions":[{"ask":"?","answer":[""]}]}`)
+	testkit.Contains(t, in.expect(2, "", "eval", "--memory", "told.jsonl").stderr, "line 1: question 1 has an empty key word")
+}

@@ -21,7 +21,7 @@ var (
 	ofOwnLife = lazy(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// seeksAdvice matches a question that the character is to think about, and not to remember.
 	seeksAdvice = lazy(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
-		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|your)\b|` +
+		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
 	// ofHabit matches the one "how do I" that asks what is so.
 	ofHabit = lazy(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)

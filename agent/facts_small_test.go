@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	fake "omen/internal/fakemodel"
+	"omen/internal/testkit"
+	"omen/store"
+)
+
+// This file tests how facts are kept and used with a model in routed mode.
+
+func isLookUp(req fake.Request) bool { return strings.HasPrefix(req.System(), "You are given notes") }
+
+// smallModel has the stand-in propose facts, judge every doubtful pair, and answer look-ups as given.
+func (r *rig) smallModel(verdict, lookedUp string, proposed ...fact) {
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isLookUp(req):
+			return fake.Say(lookedUp)
+		case strings.HasPrefix(req.System(), "A person said one thing earlier"):
+			return fake.Say(verdict)
+		case strings.Contains(req.Last().Content, "<transcript>"):
+			return digest("They talked.", proposed...)
+		}
+		return labelling("story", "{}")(req)
+	})
+}
+
+func (r *rig) tell(who string, messages ...string) {
+	for _, text := range messages {
+		r.say(hall, who, text)
+	}
+	r.endAndSummarise(hall)
+}
+
+func TestARunOnFactGivesWayToTheMembersOwnWords(t *testing.T) {
+	for name, newAnyRig := range map[string]func(*testing.T) *rig{
+		"routed": func(t *testing.T) *rig { return newRoutedRig(t, rigOptions{}) },
+		"native": func(t *testing.T) *rig { return newRig(t, rigOptions{}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newAnyRig(t)
+			r.smallModel("both", "", fact{About: "Aki", Text: "Aki has a cat and works as a nurse"})
+			r.tell("Aki", "I have a cat called Mochi and I work as a nurse")
+			testkit.Equal(t, r.facts(hall), []string{"I have a cat called Mochi", "I work as a nurse"})
+		})
+	}
+}
+
+func TestAQuestionGroundsNoFact(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "unknown", fact{About: "Aki", Text: "Aki's dog's name is Rex"})
+	r.tell("Aki", "What is my dog's name?")
+	testkit.Equal(t, r.facts(hall), nil)
+}
+
+func TestAStatementReplacesTheOneThatItOutdates(t *testing.T) {
+	for verdict, want := range map[string][]string{
+		"changed": {"妹は札幌に住んでる", "大阪に引っ越したよ", "ギターはやめた"},
+		"both":    {"妹は札幌に住んでる", "ギターを弾いてる", "大阪に引っ越したよ", "ギターはやめた"},
+	} {
+		r := newRoutedRig(t, rigOptions{})
+		r.smallModel(verdict, "")
+		r.tell("春", "東京に住んでる", "妹は札幌に住んでる", "ギターを弾いてる")
+		r.tell("春", "大阪に引っ越したよ", "ギターはやめた")
+		testkit.Equal(t, r.facts(hall), want)
+	}
+}
+
+func TestARelativeDateIsStoredAsADate(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{change: func(c *Config) { c.Zone = time.UTC }})
+	r.smallModel("both", "")
+	r.tell("Aki", "I have an interview in 10 days")
+	facts, err := r.store.Facts(t.Context(), hall.Channel)
+	testkit.Must(t, err)
+	testkit.Equal(t, facts[0].Text, "I have an interview on "+facts[0].Time.UTC().AddDate(0, 0, 10).Format("Monday 2 January 2006"))
+}
+
+func TestTheCharacterIsToldOnlyWhatTheLookUpFound(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.tell("Aki", "my sister is called Ana", "I work as a nurse", "I keep bees")
+	r.tell("Haru", "I work as a pilot")
+
+	r.smallModel("both", "nurse")
+	r.say(hall, "Aki", "What do I do for a living?")
+	requests := r.model.Requests()
+	testkit.Lacks(t, requests[len(requests)-2].Last().Content, "pilot")
+	testkit.Contains(t, r.model.Latest().Last().Content, "I work as a nurse", "“nurse”")
+	testkit.Lacks(t, r.model.Latest().Text(), "bees")
+
+	r.smallModel("both", "Ana")
+	r.say(hall, "Aki", "What is my brother called?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+	testkit.Lacks(t, r.model.Latest().Text(), "Ana")
+}
+
+func TestALookUpSeesWhatHasJustBeenSaid(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "モチ")
+	r.say(hall, "春", "うちの猫はモチっていうんだ")
+	r.say(hall, "春", "うちの猫の名前、覚えてる？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「モチ」")
+}
+
+func TestDeletingAMessageTakesItsFactsAndTheReplyThatUsedThem(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	told := message("Aki", "my cat is called Zabaglione")
+	r.send(hall, told)
+	r.tell("Aki", "I keep bees")
+	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
+	r.say(hall, "Aki", "What is my cat called?")
+
+	r.smallModel("both", "unknown")
+	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{told.ID}))
+	r.Settle(t.Context())
+	testkit.Equal(t, r.facts(hall), []string{"I keep bees"})
+	testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
+}
+
+func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.talk(hall, "Aki", "I keep bees", "ok", digest("s", fact{About: "Aki", Text: "keeps bees"}))
+	var year store.Correction
+	for day := range 365 {
+		year.Facts.Add = append(year.Facts.Add, store.Fact{About: "id:Aki", Name: "Aki", Text: fmt.Sprint("owns item", day), Time: time.Now(), People: []string{"id:Aki"}})
+	}
+	session, err := r.store.Session(t.Context(), hall.Place)
+	testkit.Must(t, err)
+	testkit.Must(t, r.store.Correct(t.Context(), hall.Place, session.Revision, year))
+	r.talk(hall, "Aki", "I play the oboe", "ok", digest("s", fact{About: "Aki", Text: "plays the oboe"}))
+	testkit.Equal(t, len(r.facts(hall)), 367)
+
+	got := r.prompt(hall, "Aki", "How are my bees?")
+	testkit.Contains(t, got, "keeps bees")
+	if shown := strings.Count(got, "owns item"); shown > 40 {
+		t.Errorf("%d unrelated facts are in the prompt", shown)
+	}
+}
