@@ -27,11 +27,13 @@ var (
 	// cueOwnPart stands last, as a small model otherwise takes the voice that it has just read.
 	cueOwnPart = i18n.Text{
 		EN: "You are %[1]s. Write only %[1]s's next words and deeds, in %[1]s's own way of speaking.",
-		JA: "あなたは%[1]s。%[1]sの次のせりふと行動だけを、%[1]s自身の口調で書く。",
+		// Asked for 「…の行動」, a small model narrates its own character in the third person.
+		JA: "あなたは%s本人。いま言われたことに、いつもの口調のせりふで答える。ほかの人物の言動は書かない。",
 	}
-	cueOwnLabel = i18n.Text{EN: "Begin with “%s:”.", JA: "「%s：」で書き始める。"}
-	cueGoOn     = i18n.Text{EN: "Move the story on.", JA: "物語を先へ進める。"}
-	authorsNote = i18n.Text{EN: "Author's note, to be followed and never read out: %s", JA: "作者メモ（読み上げず、これに沿って書く）：%s"}
+	cueAddressee = i18n.Text{EN: "You are answering %s.", JA: "返事の相手は%s。"}
+	cueOwnLabel  = i18n.Text{EN: "Begin with “%s:”.", JA: "「%s：」で書き始める。"}
+	cueGoOn      = i18n.Text{EN: "Move the story on.", JA: "物語を先へ進める。"}
+	authorsNote  = i18n.Text{EN: "Author's note, to be followed and never read out: %s", JA: "作者メモ（読み上げず、これに沿って書く）：%s"}
 )
 
 // castLine introduces the rest of the cast. It changes only when the cast does.
@@ -69,6 +71,9 @@ func (b *builder) sceneCue() string {
 	if !b.IsLean {
 		sentences = append(sentences, b.ownPartCue())
 	}
+	if b.IsLean && b.HasScene() && b.hasChangedPlayer() { // A small model goes on using the name that it used last.
+		sentences = append(sentences, cueAddressee.In(b.lang, mark.Name(b.Fresh[len(b.Fresh)-1].Speaker)))
+	}
 	if b.HasScene() && b.room.Emptied { // The last try may have been another's lines and nothing else.
 		sentences = append(sentences, cueOwnLabel.In(b.lang, mark.Name(b.Persona.Name.In(b.lang))))
 	}
@@ -77,6 +82,15 @@ func (b *builder) sceneCue() string {
 		sentences = append(sentences, noteLanguage, b.room.Clip(manner, longestStandingReminder))
 	}
 	return bracket(b.lang, sentences...)
+}
+
+// hasChangedPlayer reports whether the speaker answers a player, and another has spoken before.
+func (b *builder) hasChangedPlayer() bool {
+	if len(b.Fresh) == 0 || b.IsCued() || len(b.Spoken) > 0 {
+		return false
+	}
+	author := b.Fresh[len(b.Fresh)-1].Author
+	return slices.ContainsFunc(b.Window, func(m store.Message) bool { return !m.IsReply() && !m.IsCue && m.Author != author })
 }
 
 // IsCued reports whether the turn answers a cue, which always has a turn to itself.
