@@ -1,6 +1,7 @@
 package heed
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ const (
 	crowdCaution = 0.8
 	// partnerBonus is for the name of a character who has just spoken to the member.
 	partnerBonus = 0.5
+	// nextLineBonus is for the member's line that follows the character's with none between. In
+	// real talk that is far more often for the character than it is in the lessons.
+	nextLineBonus = 1.3
 )
 
 // doubtMargin is how near to zero a score must be for the model to be asked.
@@ -34,6 +38,14 @@ const maxNamed = 3
 type candidate struct {
 	persona *persona.Persona
 	score   float64
+	// isContested is set if the line may as well answer another member.
+	isContested bool
+}
+
+// isInDoubt reports whether the model is to be asked. A small model leans towards "others", so
+// it may overrule a score above zero only where the line is contested.
+func (c candidate) isInDoubt() bool {
+	return math.Abs(c.score) < doubtMargin && (c.score <= 0 || c.isContested)
 }
 
 // mayAnswer returns the personas who can be called by name, the channel's own first.
@@ -88,7 +100,7 @@ func candidatesFor(s chat.State, m chat.Message, t *talk, members []string) (can
 		if t != nil && t.persona == p && len(t.between) == 0 {
 			score += partnerBonus
 		}
-		candidates = append(candidates, candidate{p, score})
+		candidates = append(candidates, candidate{persona: p, score: score})
 	}
 	// The words around a name say more than the talk before it does.
 	if t == nil || isTurnedAway || slices.Contains(named, t.persona) {
@@ -101,7 +113,11 @@ func candidatesFor(s chat.State, m chat.Message, t *talk, members []string) (can
 		l.between = withPlaceholders(last, withoutOverlaps(findName(last, m.Name, nil)), t.persona)
 		cautions += crowdCaution * float64(len(t.between)-1)
 	}
-	followUp := candidate{t.persona, l.odds() - cautions - asideCaution*float64(t.asides)}
+	followUp := candidate{persona: t.persona, isContested: len(t.between) > 0 || t.asides > 0}
+	followUp.score = l.odds() - cautions - asideCaution*float64(t.asides)
+	if !followUp.isContested && len(namings) == 0 {
+		followUp.score += nextLineBonus
+	}
 	return append(candidates, followUp)
 }
 

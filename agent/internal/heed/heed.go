@@ -11,7 +11,6 @@ package heed
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -72,7 +71,7 @@ func (j Judge) MeantFor(ctx context.Context, place chat.Place, m chat.Message) (
 	}
 	best := slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.score, b.score) })
 	isMeant := best.score > 0
-	if math.Abs(best.score) < doubtMargin {
+	if best.isInDoubt() {
 		if opinion, wasGiven := j.ask(ctx, s, best.persona, m, talk); wasGiven {
 			isMeant = opinion
 		}
