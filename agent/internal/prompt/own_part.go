@@ -96,6 +96,9 @@ func (p *ownPart) trim(text string, isDraft bool) (own string, isOver bool) {
 	}
 	own = kept.String()
 	if p.borrowedTics != nil {
+		if at := p.borrowedTics.FindStringIndex(own); at != nil && at[0] == 0 { // The tic is a sentence by itself.
+			own = own[at[1]:]
+		}
 		own = p.borrowedTics.ReplaceAllString(own, "$1")
 	}
 	return strings.TrimSpace(own), isOver

@@ -68,6 +68,7 @@ func TestNarratedLinesAndBorrowedTicsAreTrimmed(t *testing.T) {
 		"「行くよ」レンは小さく答えた。「うん」":                   "「行くよ」",
 		"The rolls:\nAki: 14\nRen: 3":           "The rolls:\nAki: 14\nRen: 3",
 		"Soup is ready, matey! Eat up, matey":   "Soup is ready! Eat up",
+		"メカ！火を消すよ。":                             "火を消すよ。",
 		"スープができたよメカ！メカの修理は？":                    "スープができたよ！メカの修理は？",
 	} {
 		if got, _ := part.trim(reply, false); got != want {
