@@ -6,8 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/mark"
 	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/internal/lexicon"
 	"omen/internal/spelling"
+	"omen/store"
 )
 
 // Corrected puts right the slips that a small model is known to make. Left in the
@@ -17,7 +21,7 @@ func (in *Input) Corrected(reply string) string {
 		return reply
 	}
 	if in.IsStory() {
-		return in.Persona.Respelt(reply)
+		return in.Persona.Respelt(in.withoutRecitedCue(reply))
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
 	if in.HasUsedSkill() || len(in.Fresh) == 0 { // A skill may well give the same result twice.
@@ -26,11 +30,37 @@ func (in *Input) Corrected(reply string) string {
 	return withoutRefrains(reply, in.Fresh[len(in.Fresh)-1].Text, in.earlierLines())
 }
 
-// IsSample reports whether a small model's reply is one of the persona's samples, word for word.
-func (in *Input) IsSample(reply string) bool {
-	if !in.IsLean {
-		return false
+// withoutRecitedCue cuts a speech where it goes on to read out the cue that follows every message.
+// In a story, other brackets are deeds.
+func (in *Input) withoutRecitedCue(reply string) string {
+	for _, lang := range []string{i18n.English, i18n.Japanese} {
+		cue := bracket(lang, cueOwnPart.In(lang, mark.Name(in.Persona.Name.In(lang))))
+		opening := cue[:strings.IndexAny(cue, ".。")]
+		if before, _, _ := strings.Cut(reply, opening); strings.TrimSpace(before) != "" {
+			reply = strings.TrimSpace(before)
+		}
 	}
+	return reply
+}
+
+// IsCopy reports whether a small model's reply is one of the persona's samples, or in a scene
+// says over what has just been said. Left in, that has the whole cast say it for ever.
+func (in *Input) IsCopy(reply string) bool {
+	return in.IsLean && (in.isSample(reply) || in.HasScene() && in.echoesSpeech(reply))
+}
+
+func (in *Input) echoesSpeech(reply string) bool {
+	const lastMessages, leastWords = 6, 4
+	words := lexicon.WordingOf(reply).Content()
+	earlier := slices.Concat(in.Window, in.Spoken)
+	return len(words) >= leastWords && slices.ContainsFunc(earlier[max(len(earlier)-lastMessages, 0):], func(m store.Message) bool {
+		said := lexicon.WordingOf(m.Said())
+		own := slices.DeleteFunc(slices.Clone(words), said.Has)
+		return m.IsReply() && 4*len(own) <= len(words)
+	})
+}
+
+func (in *Input) isSample(reply string) bool {
 	said := spelling.Fold(reply)
 	return said != "" && slices.ContainsFunc(in.Persona.Dialogues, func(d persona.Dialogue) bool {
 		return said == spelling.Fold(d.Reply.In(in.Session.Lang))

@@ -150,7 +150,7 @@ func (b *builder) cue(names *mark.Cast) string {
 	if b.Hint != "" {
 		parts = append(parts, b.hintCue())
 	}
-	if b.CopiedSample {
+	if b.HasCopied {
 		parts = append(parts, cueOwnWords.In(b.lang))
 	}
 	if b.Persona.Think && !b.room.Emptied { // An empty reply may have been nothing but the thought.

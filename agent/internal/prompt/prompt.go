@@ -79,8 +79,8 @@ type Input struct {
 	AsksTheImpossible bool
 	// CannotDo is a deed that a fresh message asks for, as LimitAskedFor gives it.
 	CannotDo i18n.Text
-	// CopiedSample is set once the model has answered with a sample dialogue's reply.
-	CopiedSample bool
+	// HasCopied is set once the model has given a reply that IsCopy.
+	HasCopied bool
 }
 
 // Round is one round of skill calls, and the persona who made it.

@@ -84,13 +84,17 @@ func (b *builder) sceneCue() string {
 	return bracket(b.lang, sentences...)
 }
 
-// hasChangedPlayer reports whether the speaker answers a player, and another has spoken before.
+// hasChangedPlayer reports whether the speaker answers another player than the one who spoke before.
 func (b *builder) hasChangedPlayer() bool {
 	if len(b.Fresh) == 0 || b.IsCued() || len(b.Spoken) > 0 {
 		return false
 	}
-	author := b.Fresh[len(b.Fresh)-1].Author
-	return slices.ContainsFunc(b.Window, func(m store.Message) bool { return !m.IsReply() && !m.IsCue && m.Author != author })
+	for _, m := range slices.Backward(b.Window) {
+		if !m.IsReply() && !m.IsCue {
+			return m.Author != b.Fresh[len(b.Fresh)-1].Author
+		}
+	}
+	return false
 }
 
 // IsCued reports whether the turn answers a cue, which always has a turn to itself.

@@ -84,7 +84,7 @@ func (t *turn) beginNextSpeech(speaker string) {
 	t.Rounds = nil
 	t.decisions = nil
 	t.waitingSince = t.runner.Now()
-	t.CopiedSample = false
+	t.HasCopied = false
 	t.giveFloor(speaker)
 	t.calls.keepRollsOf(speaker, t.Spoken)
 }

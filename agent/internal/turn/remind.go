@@ -29,7 +29,7 @@ func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.
 		return req
 	}
 	reply, err := llm.Chat{Routes: t.routes(), Build: build}.Run(ctx)
-	if err != nil || t.IsSample(reply.Text) {
+	if err != nil || t.IsCopy(reply.Text) {
 		return "", err
 	}
 	return reply.Text, nil

@@ -91,8 +91,8 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 		},
 	}
 	reply, err := ask.Run(ctx)
-	if err == nil && t.IsSample(reply.Text) {
-		t.CopiedSample = true
+	if err == nil && t.IsCopy(reply.Text) {
+		t.HasCopied = true
 		reply, err = ask.Run(ctx)
 	}
 	if err == nil {

@@ -1,0 +1,31 @@
+package prompt
+
+import (
+	"testing"
+
+	"omen/agent/internal/chat"
+	"omen/agent/persona"
+	"omen/internal/i18n"
+	"omen/internal/testkit"
+	"omen/store"
+)
+
+func miosScene() *Input {
+	cast := []*persona.Persona{{ID: "mio", Name: i18n.Text{EN: "Mio", JA: "ミオ"}}, {ID: "ren"}}
+	in := &Input{IsLean: true, State: chat.State{Cast: &chat.Cast{Set: &persona.Set{Personas: cast}}, Persona: cast[0]}}
+	in.Session = store.Session{Settings: store.Settings{Style: store.Story}, SceneCast: []string{"mio", "ren"}}
+	return in
+}
+
+func TestASpeechEndsBeforeItRecitesItsCue(t *testing.T) {
+	in := miosScene()
+	testkit.Equal(t, in.Corrected("（うなずく）行くよ。\n\n（あなたはミオ本人。いま言われたことに"), "（うなずく）行くよ。")
+	testkit.Equal(t, in.Corrected("(nods) Off we go. (You are Mio. Write only"), "(nods) Off we go.")
+}
+
+func TestASpeechThatSaysTheLastOneOverIsACopy(t *testing.T) {
+	in := miosScene()
+	in.Spoken = []store.Message{{Persona: "ren", Text: "火を消すのはレンの仕事ですが、私たちは一緒に協力します。"}}
+	testkit.Equal(t, in.IsCopy("火を消すのはレンの仕事ですが、私も一緒に協力します。"), true)
+	testkit.Equal(t, in.IsCopy("火を消すなら、厨房から水を運んでくるよ。"), false)
+}
