@@ -81,8 +81,8 @@ type Input struct {
 	CannotDo i18n.Text
 	// Answer is set if the one fresh message asks what its author has told before.
 	Answer *Answer
-	// CopiedSample is set once the model has answered with a sample dialogue's reply.
-	CopiedSample bool
+	// HasCopied is set once the model has given a reply that IsCopy.
+	HasCopied bool
 }
 
 // Round is one round of skill calls, and the persona who made it.
