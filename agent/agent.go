@@ -49,6 +49,8 @@ type Config struct {
 	// VisionModel, on the default provider, describes pictures.
 	VisionModel string
 	Services    skill.Services
+	// Media has the services that hear, speak and draw.
+	Media Media
 	// Embedder, if it has a provider, adds recall by meaning.
 	Embedder llm.Route
 	// Retention is the age past which everything is erased, or zero.
@@ -126,6 +128,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	// These say what is in force in a place, and what is allowed there.
 	gate := limit.Gate{Access: config.Access, Store: records}
 	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
+	allowances := limit.Allowances{Daily: config.Media.Daily, Store: records, Zone: config.Zone, Now: now}
 	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
 	noticePace := &limit.Pace{Rate: Rate{Turns: 1, Per: time.Minute}, Now: now}
 	playerPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
@@ -207,7 +210,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Players:  manage.Players{Store: records, Pace: playerPace, Now: now},
 		Reports:  manage.Reports{Store: records, States: states},
-		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
+		Lives:    lives, Allowances: allowances, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
 	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}

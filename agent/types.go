@@ -9,6 +9,7 @@ import (
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
 	"omen/agent/internal/manage"
+	"omen/agent/internal/media"
 )
 
 // These describe a conversation, and where its replies go.
@@ -67,6 +68,14 @@ type (
 	Listening = limit.Listening
 	// Stats count from the start of the process.
 	Stats = limit.Stats
+)
+
+// These set up voice messages and drawings.
+type (
+	// Media has the services that hear, speak and draw, and their daily limits.
+	Media = media.Config
+	// MediaService is a model behind an OpenAI-compatible API.
+	MediaService = media.Service
 )
 
 // These describe slash commands, and their answers.

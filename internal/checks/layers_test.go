@@ -51,6 +51,7 @@ var layers = []string{
 	"agent/life",
 	"agent/llm/...",
 
+	"agent/internal/media/...",
 	"agent/internal/lorebook",
 	"agent/internal/intake",
 	"agent/internal/yamltext",

@@ -21,6 +21,7 @@ type Store interface {
 	store.Reminders
 	store.AuthorsNotes
 	store.Players
+	store.Allowances
 	store.Reports
 }
 
@@ -39,6 +40,7 @@ type extended struct {
 	noReminders
 	noAuthorsNotes
 	noPlayers
+	allowancesInRAM
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job

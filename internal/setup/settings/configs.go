@@ -36,6 +36,7 @@ func (s *Settings) AgentConfig(personas *persona.File, log *slog.Logger) agent.C
 		BackgroundModel: s.BackgroundModel,
 		VisionModel:     s.VisionModel,
 		Services:        s.Services,
+		Media:           s.Media,
 		Retention:       s.Retention,
 		Idle:            s.Idle,
 		SkillRounds:     s.SkillRounds,

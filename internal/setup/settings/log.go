@@ -13,7 +13,11 @@ const shortestSecret = 8
 // even where a server echoes them.
 func (s *Settings) NewLogger(level slog.Level) *slog.Logger {
 	var replacements []string
-	for _, secret := range []string{s.Discord.Token, s.Model.APIKey, s.Embedding.APIKey, s.Services.BraveKey} {
+	keys := []string{s.Discord.Token, s.Model.APIKey, s.Embedding.APIKey, s.Services.BraveKey}
+	for _, service := range s.mediaServices() {
+		keys = append(keys, service.APIKey)
+	}
+	for _, secret := range keys {
 		if len(secret) >= shortestSecret {
 			replacements = append(replacements, secret, "[secret]")
 		}

@@ -21,6 +21,7 @@ import (
 	"omen/internal/localmodel"
 	"omen/internal/setup/envfile"
 	"omen/internal/setup/typed"
+	"omen/store"
 )
 
 var (
@@ -41,6 +42,7 @@ type Settings struct {
 	BackgroundModel string
 	VisionModel     string
 	Embedding       llm.Config
+	Media           agent.Media
 	Services        skill.Services
 	SkillRounds     int
 	// Personas is the personas file that the owner named, if any. See PersonasFile.
@@ -98,6 +100,18 @@ func (s *Settings) table() map[string]func(value string) error {
 		"OMEN_EMBEDDING_MODEL":     into(&s.Embedding.Model, orOff(verbatim)),
 		"OMEN_EMBEDDING_URL":       into(&s.Embedding.BaseURL, ParseBaseURL),
 		"OMEN_EMBEDDING_KEY":       into(&s.Embedding.APIKey, parseSecret),
+		"OMEN_TRANSCRIPTION_MODEL": into(&s.Media.Transcription.Model, orOff(verbatim)),
+		"OMEN_TRANSCRIPTION_URL":   into(&s.Media.Transcription.BaseURL, ParseBaseURL),
+		"OMEN_TRANSCRIPTION_KEY":   into(&s.Media.Transcription.APIKey, parseSecret),
+		"OMEN_SPEECH_MODEL":        into(&s.Media.Speech.Model, orOff(verbatim)),
+		"OMEN_SPEECH_URL":          into(&s.Media.Speech.BaseURL, ParseBaseURL),
+		"OMEN_SPEECH_KEY":          into(&s.Media.Speech.APIKey, parseSecret),
+		"OMEN_IMAGE_MODEL":         into(&s.Media.Image.Model, orOff(verbatim)),
+		"OMEN_IMAGE_URL":           into(&s.Media.Image.BaseURL, ParseBaseURL),
+		"OMEN_IMAGE_KEY":           into(&s.Media.Image.APIKey, parseSecret),
+		"OMEN_VOICEVOX_URL":        into(&s.Media.VoicevoxURL, orOff(parseWebAddress)),
+		"OMEN_DAILY_PICTURES":      into(&s.Media.Daily.Pictures, orOff(atLeast(1))),
+		"OMEN_DAILY_AUDIO":         into(&s.Media.Daily.Audio, orOff(parseDuration)),
 		"OMEN_IDLE":                into(&s.Idle, parseDuration),
 		"OMEN_LANG":                into(&s.Lang, parseLanguage),
 		"TZ":                       into(&s.Zone, parseTimeZone),
@@ -128,6 +142,7 @@ func defaults() *Settings {
 		Discord:     bot.Config{APIURL: bot.API, Rate: 50},
 		Model:       llm.Config{BaseURL: llm.OpenAI, ToolMode: llm.ToolsAuto},
 		SkillRounds: 4,
+		Media:       agent.Media{Daily: store.MediaUse{Pictures: 50, Audio: time.Hour}},
 		Access:      agent.Access{Rate: agent.Rate{Turns: 10, Per: time.Minute}},
 		Store:       "omen.db",
 		Idle:        30 * time.Minute,
@@ -150,7 +165,7 @@ func Load() (*Settings, error) {
 	}
 	s.Discord.Lang = s.Lang
 	s.resolveLocalModel()
-	if err := s.resolveEmbedding(); err != nil {
+	if err := errors.Join(s.resolveEmbedding(), s.resolveMedia()); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -44,7 +44,7 @@ func (s *Store) UpdateServer(ctx context.Context, id string, change func(*store.
 func (s *Store) DropServer(ctx context.Context, id string) error {
 	return s.update(ctx, func(t *txn) {
 		t.dropLorebooks(id, func(store.Lorebook) bool { return true })
-		t.clear(id, servers, usage, lives, personas, avatars)
+		t.clear(id, servers, usage, allowances, lives, personas, avatars)
 		t.clear(listOf(id), reportsByTime)
 		t.scrub()
 	})
