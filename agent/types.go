@@ -43,6 +43,21 @@ type (
 	Courier = chat.Courier
 	// Delivery is a reminder on its way to the member who asked for it.
 	Delivery = chat.Delivery
+	// FilePoster is an Audience that can also post a file under a speaker's name.
+	FilePoster = chat.FilePoster
+	// FilePost is a post that has a file and no words.
+	FilePost = chat.FilePost
+	// Waveform is what a voice message shows of its sound.
+	Waveform = chat.Waveform
+)
+
+// MaxFileSize is the largest file that a FilePoster takes, in bytes.
+const MaxFileSize = chat.MaxFileSize
+
+// With these a FilePoster refuses a file before anything is sent.
+var (
+	ErrMayNotPostFiles = chat.ErrMayNotPostFiles
+	ErrFileTooLarge    = chat.ErrFileTooLarge
 )
 
 // ErrNoRoom refuses new words that do not fit in a reply's posts. See Post.MayNotGrow.

@@ -21,9 +21,16 @@ const (
 
 // upload is a file that goes with a message.
 type upload struct {
-	ID   string `json:"id"`
-	Name string `json:"filename"`
+	ID          string `json:"id"`
+	Name        string `json:"filename"`
+	Description string `json:"description,omitempty"`
+	// Seconds and Waveform are for a voice message.
+	Seconds  float64 `json:"duration_secs,omitempty"`
+	Waveform []byte  `json:"waveform,omitempty"`
+
 	data []byte
+	// mediaType is guessed from the data if it is empty.
+	mediaType string
 }
 
 func (body *answerBody) attach(name string, data []byte) {

@@ -135,12 +135,13 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 
 // isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
 // known reply. A reminder, or the notice of an earlier failure, is recognised by its mark.
+// A post with a file never holds a reply's words.
 func (p *posts) isUnconfirmed(m message) bool {
 	isByPoster := m.Webhook == p.hook.ID
 	if p.hook.ID == "" { // The bot's own replies begin with the speaker's name.
 		isByPoster = p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
 	}
-	if !isByPoster || slices.Contains(p.ids, m.ID) {
+	if !isByPoster || len(m.Attachments) > 0 || slices.Contains(p.ids, m.ID) {
 		return false
 	}
 	isMarked := strings.Contains(m.Content, failureMark) || reminderFooter.MatchString(m.Content)

@@ -113,7 +113,7 @@ func (c call) encode() (contentType string, body []byte, err error) {
 		for _, f := range c.files {
 			files = append(files, &discordgo.File{
 				Name:        f.Name,
-				ContentType: http.DetectContentType(f.data),
+				ContentType: cmp.Or(f.mediaType, http.DetectContentType(f.data)),
 				Reader:      bytes.NewReader(f.data),
 			})
 		}

@@ -56,6 +56,8 @@ type Faults struct {
 	ReconnectEarly bool
 	// NoHistory refuses replies, and NoSending refuses all posts.
 	NoHistory, NoSending bool
+	// NoVoiceMessages refuses voice messages, whatever the bot's permissions.
+	NoVoiceMessages bool
 	// LoseAnswers is how many posts are taken but answered with a 502.
 	LoseAnswers int
 	// RateLimits enforces five posts or edits in five seconds for each channel,
@@ -128,6 +130,8 @@ type Post struct {
 	// Versions has the content as posted and after each edit, less a heading that
 	// names the speaker.
 	Versions []string
+	// File is nil for a post of words.
+	File *File
 	// Buttons are those of all rows.
 	Buttons []Component
 	Deleted bool

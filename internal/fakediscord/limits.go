@@ -20,6 +20,9 @@ type messageBody struct {
 	Content string
 	Embeds  []Embed
 	Flags   int
+	// Attachments describes the uploads, and file is the upload of a new post.
+	Attachments []attachmentBody
+	file        *File
 	// Components is nil if an edit leaves them as they are.
 	Components   []Component
 	Username     string
@@ -54,7 +57,7 @@ func (s *Server) readPost(data []byte, isNew bool) (messageBody, *refusal) {
 		return body, malformed("%v", err)
 	}
 	switch {
-	case strings.TrimSpace(body.Content) == "" && body.Embeds == nil:
+	case strings.TrimSpace(body.Content) == "" && body.Embeds == nil && len(body.Attachments) == 0:
 		s.t.Error("the bot sent an empty message")
 		return body, &refusal{status: http.StatusBadRequest, Code: 50006, Message: "Cannot send an empty message"}
 	case !lengthIn(body.Content, 0, 2000) || !lengthIn(body.Nonce, 0, 25):

@@ -17,13 +17,16 @@ const (
 	ViewChannel    = 1 << 10
 	SendMessages   = 1 << 11
 	ManageMessages = 1 << 13
+	AttachFiles    = 1 << 15
 	ReadHistory    = 1 << 16
 	ManageWebhooks = 1 << 29
 	ManageThreads  = 1 << 34
 	SendInThreads  = 1 << 38
 
+	SendVoiceMessages = 1 << 46
+
 	// Invited is what the bot's role has at first. Webhooks also need Faults.Webhooks.
-	Invited = ViewChannel | SendMessages | SendInThreads | ReadHistory | AddReactions | ManageWebhooks
+	Invited = ViewChannel | SendMessages | SendInThreads | ReadHistory | AddReactions | ManageWebhooks | AttachFiles | SendVoiceMessages
 )
 
 // Overwrite changes the permissions of a role or of the bot in one channel. The id of

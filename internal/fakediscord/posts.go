@@ -15,6 +15,9 @@ import (
 // against its route's rate limit.
 func (s *Server) admitMessage(x exchange) (messageBody, *refusal) {
 	body, refused := s.readPost(x.body, x.Method == http.MethodPost)
+	if refused == nil && x.Method == http.MethodPost {
+		body.file, refused = s.readFile(x, body)
+	}
 	if refused != nil {
 		return body, refused
 	}
@@ -78,6 +81,10 @@ func (s *Server) newPost(channel string, body messageBody, hook *Webhook) Object
 	if s.pingsItsAsker(body) {
 		post.Pinged = body.Mentions.Users[0]
 	}
+	body.file.attachTo(post, m)
+	if post.File != nil && hook == nil && body.Content != "" {
+		body.Content += "\n" // The heading is all the text that such a post has.
+	}
 	post.revise(body.Content)
 	post.Buttons = Response{Components: body.Components}.Controls()
 	if body.Reference != nil {
@@ -112,6 +119,9 @@ func (s *Server) editMessage(x exchange) (any, *refusal) {
 	i := slices.IndexFunc(s.posts, func(p *Post) bool { return p.ID == id && !p.Deleted && p.Webhook == x.PathValue("hook") })
 	if i < 0 {
 		return nil, unknownMessage
+	}
+	if s.posts[i].File != nil {
+		return nil, malformed("the bot edited a post with a file, which for a voice message Discord refuses")
 	}
 	s.posts[i].revise(body.Content)
 	if body.Components != nil {

@@ -44,11 +44,13 @@ type exchange struct {
 	// header belongs to the response.
 	header http.Header
 	body   []byte
-	files  map[string][]byte
+	// files and fileTypes go by the file's name.
+	files     map[string][]byte
+	fileTypes map[string]string
 }
 
 func newExchange(w http.ResponseWriter, r *http.Request) (exchange, error) {
-	x := exchange{Request: r, header: w.Header(), files: map[string][]byte{}}
+	x := exchange{Request: r, header: w.Header(), files: map[string][]byte{}, fileTypes: map[string]string{}}
 	parts, err := r.MultipartReader()
 	if err != nil {
 		x.body, err = io.ReadAll(r.Body)
@@ -56,14 +58,21 @@ func newExchange(w http.ResponseWriter, r *http.Request) (exchange, error) {
 	}
 	for {
 		part, err := parts.NextPart()
-		if err != nil {
+		if err == io.EOF {
 			return x, nil
 		}
-		data, _ := io.ReadAll(part)
+		if err != nil {
+			return x, err
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return x, err
+		}
 		if part.FormName() == "payload_json" {
 			x.body = data
 		} else {
 			x.files[part.FileName()] = data
+			x.fileTypes[part.FileName()] = part.Header.Get("Content-Type")
 		}
 	}
 }
