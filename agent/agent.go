@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"omen/agent/internal/advice"
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/command"
 	"omen/agent/internal/diag"
@@ -22,6 +23,7 @@ import (
 	"omen/agent/internal/living"
 	"omen/agent/internal/lore"
 	"omen/agent/internal/manage"
+	"omen/agent/internal/media/speech"
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
@@ -149,11 +151,16 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	reactions := &chat.Reactions{Now: now}
 	board := &advice.Board{}
 	notebook := &prompt.Notebook{}
+	reader := aloud.New(aloud.Config{
+		Service: speech.New(config.Media), Store: records, Allowances: allowances, Locator: locator,
+		NoticePace: &limit.Pace{Rate: aloud.NoticeRate, Now: now}, Lifetime: lifetime, Log: log,
+	})
 	eraser := &erase.Eraser{
 		Store: records, Lore: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Reactions: reactions, Log: log,
 		DropDerived: func(ctx context.Context, channel string) {
 			index.Revise(ctx, channel)
 			board.Drop(channel)
+			reader.Review(ctx, channel)
 			notebook.DropRetelling(channel)
 			jobs.Wake() // Summaries may be due again.
 		},
@@ -166,7 +173,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	turns := &turn.Runner{
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
-		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons,
+		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons, Aloud: reader,
 		Recall: searcher, Lore: library, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
@@ -199,9 +206,9 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Ledger: ledger, Home: config.Location, Log: log, Now: now,
 	})
 
-	talk := manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log}
+	talk := manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Aloud: reader, Ledger: ledger, TurnPace: turnPace, Log: log}
 	operations := command.Operations{
-		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now},
+		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now, CanSpeak: reader.IsOn(), CanHear: config.Media.Transcription.IsOn()},
 		Talk:     talk,
 		Replies:  manage.Replies{Talk: talk, Stops: stops, Buttons: buttons, Rewrite: turns.Rewrite, Lengthen: turns.Continue},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
@@ -222,7 +229,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
-			overheard.DropOld, reactions.DropOld, casts.DropUnused, library.DropUnused,
+			overheard.DropOld, reactions.DropOld, casts.DropUnused, library.DropUnused, reader.NoticePace.DropRested,
 			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, importPace.DropRested, playerPace.DropRested,
 		},
 	}

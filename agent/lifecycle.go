@@ -47,10 +47,11 @@ func (a *Agent) Busy() int { return len(a.inbox.BusyChannels()) }
 // Wait returns once no turn is running or waiting, or when ctx ends.
 func (a *Agent) Wait(ctx context.Context) { a.inbox.Wait(ctx) }
 
-// Settle waits for all turns, and then does the look-ups, reminders, advice, summaries and
+// Settle waits for all turns and their audio, and then does the look-ups, reminders, advice, summaries and
 // embeddings that are due. What fails stays due.
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
+	a.turns.Aloud.Wait(ctx)
 	a.jobs.Settle(ctx, store.ResearchJob)
 	a.jobs.Settle(ctx, store.ReminderJob, store.AdviceJob, store.SummaryJob)
 	a.upkeep.Embed(ctx)
@@ -66,8 +67,10 @@ func (a *Agent) Close(ctx context.Context) {
 func (a *Agent) endWork(ctx context.Context) {
 	a.inbox.Close()
 	a.Wait(ctx)
+	a.turns.Aloud.Wait(ctx)
 	a.stop()
 	a.Wait(context.Background())
+	a.turns.Aloud.Wait(context.Background())
 	a.jobs.Wait(context.Background())
 	a.desk.Drain()
 }

@@ -72,6 +72,7 @@ func (a *Agent) Edited(ctx context.Context, channel string, message Message) err
 
 // Deleted forgets messages that were deleted where they were posted.
 func (a *Agent) Deleted(ctx context.Context, channel string, ids []string) error {
+	a.turns.Aloud.FollowDeletion(ctx, channel, ids)
 	return a.eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
 }
 

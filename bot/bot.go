@@ -151,8 +151,8 @@ func Check(ctx context.Context, config Config) (Application, error) {
 }
 
 // invitePermissions lets the bot view channels, send messages there and in
-// threads, read history, embed links, attach files, react and manage webhooks.
-const invitePermissions = "275414895680"
+// threads, read history, embed links, attach files, send voice messages, react and manage webhooks.
+const invitePermissions = "70644159073344"
 
 func inviteLink(application string) string {
 	return "https://discord.com/oauth2/authorize?client_id=" + application + "&scope=bot+applications.commands&permissions=" + invitePermissions

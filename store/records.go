@@ -36,6 +36,8 @@ type Settings struct {
 	Proxies bool   `json:"proxies,omitempty"`
 	// Model names the provider for personas that have no model of their own.
 	Model string `json:"model,omitempty"`
+	// Voice says when replies are read aloud.
+	Voice string `json:"voice,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 	// Unlocked keeps the channel open where the server's default is to lock.
@@ -165,6 +167,8 @@ type Message struct {
 	AlsoTo []string `json:"also_to,omitempty"`
 	// IsCue marks a message with no words, by which a member had the story go on.
 	IsCue bool `json:"cue,omitempty"`
+	// IsVoice marks a message whose Text is the transcript of a voice message.
+	IsVoice bool `json:"voice,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 	// Roll is set if the member did not write the Text, but had Omen roll dice.

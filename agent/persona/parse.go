@@ -182,6 +182,7 @@ func (p *parser) persona(key, n *yaml.Node) *Persona {
 		"dialogues":      func(n *yaml.Node) { persona.Dialogues = p.dialogues(n) },
 		"aliases":        func(n *yaml.Node) { persona.Aliases = p.scalars(n) },
 		"looks":          func(n *yaml.Node) { persona.Looks = p.text(n) },
+		"voice":          func(n *yaml.Node) { persona.Voice = p.text(n) },
 		"respell":        func(n *yaml.Node) { persona.Respell = p.respellings(n) },
 		"manner":         func(n *yaml.Node) { persona.Manner = p.text(n) },
 		"from_card":      func(n *yaml.Node) { persona.FromCard = p.scalar(n) },

@@ -27,6 +27,8 @@ type Persona struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// Looks describes the persona's appearance, by which members may also ask for it.
 	Looks i18n.Text `json:"looks,omitzero"`
+	// Voice is the speech service's name or number for the persona's voice.
+	Voice i18n.Text `json:"voice,omitzero"`
 	// Nickname, if set, is what {{char}} stands for.
 	Nickname  string      `json:"nickname"`
 	Greetings []i18n.Text `json:"greetings"`

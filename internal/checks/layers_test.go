@@ -30,6 +30,7 @@ var layers = []string{
 	"agent/internal/turn",
 	"agent/internal/heed",
 	"agent/internal/recall",
+	"agent/internal/aloud",
 	"agent/internal/advice",
 	"agent/internal/living",
 	"agent/internal/draft",
@@ -76,6 +77,7 @@ var layers = []string{
 	"internal/fakellama",
 	"internal/fakemodel",
 	"internal/fakeweb",
+	"internal/fakespeech",
 	"internal/pgtest",
 	"internal/testkit",
 

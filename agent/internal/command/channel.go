@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
@@ -48,6 +49,7 @@ var channelCommand = Command{
 			JA: "PluralKit や Tupperbox の代理投稿に、その名前で返事をします",
 		}},
 		modelOption,
+		voiceOption,
 	},
 	run: setChannel,
 }
@@ -95,7 +97,11 @@ func setChannel(r *request) (Answer, error) {
 		SpeakFirst: r.flag("speak_first"),
 		Proxies:    r.flag("proxies"),
 		Model:      model,
+		Voice:      r.args["voice"],
 	})
+	if errors.Is(err, manage.ErrNoSpeech) {
+		return r.say(noSpeechService)
+	}
 	if err != nil {
 		return Answer{}, err
 	}
@@ -103,7 +109,7 @@ func setChannel(r *request) (Answer, error) {
 	reach := chat.MemoryReach(session, r.state.Server)
 	text := channelSettings.In(r.Lang, r.state.Persona.Name.In(r.Lang), chat.ReplyMode(session, r.state.Server), reach,
 		cmp.Or(session.Style, chat.StyleChat), session.SpeakFirst, chat.IsLocked(session, r.state.Server), session.Proxies)
-	text += r.describeModel(session)
+	text += r.describeModel(session) + r.describeVoice(session)
 	switch {
 	case reach == chat.MemoryServer && !chat.SharesMemory(r.Place, session, r.state.Server):
 		text += notShared.In(r.Lang)

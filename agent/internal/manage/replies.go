@@ -122,9 +122,18 @@ func (m Replies) Continue(ctx context.Context, s chat.State, by Member) error {
 	})
 }
 
-// Stop ends the reply that is being written. It waits for the turn's end to be stored, so that
-// no restart takes the turn up again.
+// Stop ends the reply that is being written, and any audio that is being made for the member.
 func (m Replies) Stop(ctx context.Context, s chat.State, by Member) error {
+	err := m.stopWriting(ctx, s, by)
+	hasStoppedAudio := m.Talk.Aloud.Stop(s.Session.Channel, func(askers []string) bool { return by.maySteer(s, askers) })
+	if hasStoppedAudio && errors.Is(err, ErrNotWriting) {
+		return nil
+	}
+	return err
+}
+
+// stopWriting waits for the turn's end to be stored, so that no restart takes the turn up again.
+func (m Replies) stopWriting(ctx context.Context, s chat.State, by Member) error {
 	ctx, cancel := context.WithTimeout(ctx, stopPatience)
 	defer cancel()
 	channel := s.Session.Channel

@@ -24,6 +24,9 @@ const MaxBlocked = 1000
 // ErrTooManyBlocked refuses a block past MaxBlocked.
 var ErrTooManyBlocked = errors.New("the server has blocked as many members as it may")
 
+// ErrNoSpeech refuses to have replies read aloud where the owner has set no speech service.
+var ErrNoSpeech = errors.New("no speech service is set")
+
 // Settings changes the settings of channels and servers.
 type Settings struct {
 	Store  storage.Store
@@ -31,12 +34,14 @@ type Settings struct {
 	// Greet runs the turn in which a persona greets a member, and must be called from a chore.
 	Greet func(ctx context.Context, place chat.Place, audience chat.Audience, member string) error
 	Now   func() time.Time
+	// CanSpeak and CanHear are set if the owner has a service for speech, and for transcription.
+	CanSpeak, CanHear bool
 }
 
 // ChannelChange has new settings for a channel. An empty field changes nothing.
 type ChannelChange struct {
-	Reply, Memory, Style      string
-	Lock, SpeakFirst, Proxies *bool
+	Reply, Memory, Style, Voice string
+	Lock, SpeakFirst, Proxies   *bool
 	// Model points to "" to take an earlier choice back.
 	Model *string
 }
@@ -45,6 +50,9 @@ type ChannelChange struct {
 func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelChange) (store.Session, error) {
 	if change == (ChannelChange{}) {
 		return s.Session, nil
+	}
+	if change.Voice != "" && change.Voice != chat.VoiceOff && !m.CanSpeak {
+		return s.Session, ErrNoSpeech
 	}
 	if change.Style != "" && s.IsStory() != (change.Style == store.Story) {
 		m.Chores.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
@@ -56,6 +64,7 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		}
 		session.Memory = cmp.Or(change.Memory, session.Memory)
 		session.Style = cmp.Or(change.Style, session.Style)
+		session.Voice = cmp.Or(change.Voice, session.Voice)
 		if change.Lock != nil {
 			session.Lock = *change.Lock
 			session.Unlocked = !*change.Lock

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
@@ -43,6 +44,7 @@ type Talk struct {
 	Chores   turn.Chores
 	Inbox    *inbox.Inbox
 	Eraser   *erase.Eraser
+	Aloud    *aloud.Reader
 	Ledger   *limit.Ledger
 	TurnPace *limit.Pace
 	Log      *diag.Log
@@ -218,10 +220,10 @@ func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchang
 	if len(replies) > 0 && !replies[0].Fiction {
 		erasure.From = replies[0].Seq
 	}
+	failed := m.Aloud.TakeBack(ctx, by.Audience, by.Place.Channel, erasure.Replies...)
 	if err := m.Eraser.Erase(ctx, by.Place.Channel, erasure); err != nil {
 		return TakenBack{}, err
 	}
-	var failed error
 	for _, reply := range replies {
 		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
 		if reactor, ok := by.Audience.(chat.Reactor); ok && len(last.asked) > 0 {

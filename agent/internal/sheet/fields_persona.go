@@ -22,6 +22,8 @@ var profileFields = []*Field{
 		Help: in("Members can then ask for “the one in the red cap”.", "「赤い帽子の子」のような呼び方でも通じるようになります。")},
 	{Key: "avatar", Kind: Picture, Label: in("Face", "アイコン"), Example: "avatars/nagi.png",
 		Help: in("Upload a picture, or give a file's path or a web address.", "画像をアップロードするか、ファイルのパスまたは URL を指定します。")},
+	{Key: "voice", Kind: Text, Label: in("Speaking voice", "読み上げの声"),
+		Help: in("The speech service's name or number for a voice, such as nova or 3. Empty means the default character's.", "音声合成サービスでの声の名前か番号です（例：nova、3、ずんだもん/あまあま）。空欄なら既定のキャラクターと同じ声になります。")},
 	{Key: "aliases", Kind: Words, Label: in("Other names", "別の呼び名"), Help: in("One to a line.", "1行に1つずつ書きます。")},
 	{Key: "nickname", Kind: Line, Label: in("Nickname", "ニックネーム"),
 		Help: in("What {{char}} stands for, if not the name.", "{{char}} を名前以外に置き換えたいときに指定します。")},

@@ -16,6 +16,7 @@ type Store interface {
 	store.Store
 	store.Stories
 	store.Turns
+	store.AudioPosts
 	store.Lorebooks
 	store.Schedule
 	store.Reminders
@@ -36,6 +37,7 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noAudioPosts
 	noLorebooks
 	noReminders
 	noAuthorsNotes

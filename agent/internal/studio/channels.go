@@ -80,6 +80,9 @@ func (h channels) show(v *visit, s chat.State) error {
 		lockSetting.at(strconv.FormatBool(s.IsLocked())),
 		speakFirstSetting.at(strconv.FormatBool(s.Session.SpeakFirst)),
 	)
+	if h.settings.CanSpeak {
+		shown.Settings = append(shown.Settings, voiceSetting.at(chat.VoiceMode(s.Session)))
+	}
 	entries, err := h.memories.ListAll(v.Context(), s.Session.Channel)
 	if err != nil {
 		return err
@@ -101,6 +104,9 @@ func (h channels) change(v *visit, s chat.State) error {
 	change := manage.ChannelChange{Lock: lockSetting.changedFlag(v), SpeakFirst: speakFirstSetting.changedFlag(v)}
 	change.Reply, _ = replySetting.changed(v)
 	change.Memory, _ = memorySetting.changed(v)
+	if h.settings.CanSpeak {
+		change.Voice, _ = voiceSetting.changed(v)
+	}
 	if _, err := h.settings.SetChannel(v.Context(), s, change); err != nil {
 		return err
 	}

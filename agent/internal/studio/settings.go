@@ -41,6 +41,11 @@ var (
 		choice(i18n.English, "English", "英語"),
 		choice(i18n.Japanese, "Japanese", "日本語"),
 	}}
+	voiceSetting = setting{"voice", i18n.Text{EN: "Reads replies aloud", JA: "返事の読み上げ"}, []option{
+		choice(chat.VoiceOff, "Never", "しない"),
+		choice(chat.VoiceMatch, "In answer to a voice message", "ボイスメッセージへの返事だけ"),
+		choice(chat.VoiceAlways, "Always", "すべての返事"),
+	}}
 	speakFirstSetting = setting{"speak_first", i18n.Text{EN: "Speaks first", JA: "自分から話しかける"}, []option{
 		choice("false", "No", "いいえ"),
 		choice("true", "Yes", "はい"),

@@ -127,5 +127,6 @@ func (t *turn) eraseReplies(seqs []int64) error {
 	if len(seqs) == 0 {
 		return nil
 	}
+	t.runner.takeBackAudio(t.runner.Lifetime, t.audience, t.channel(), seqs...)
 	return t.runner.Eraser.Erase(t.runner.Lifetime, t.channel(), store.Erasure{Replies: seqs})
 }

@@ -28,7 +28,12 @@ func (r *Runner) Rewrite(ctx context.Context, s chat.State, audience chat.Audien
 	post := w.post()
 	post.IsRewrite = true
 	post.MayNotGrow = slices.ContainsFunc(later, func(m store.Message) bool { return m.IDs() != nil })
-	return w.finish(audience.Open(r.Lifetime, post), reply)
+	if err := w.finish(audience.Open(r.Lifetime, post), reply); err != nil {
+		return err
+	}
+	// The new words are not read aloud, or swiping to and fro would pay for the same takes again.
+	r.takeBackAudio(r.Lifetime, audience, s.Session.Channel, reply.Seq)
+	return nil
 }
 
 // rewriting changes a reply's posts, and then its record.

@@ -27,6 +27,9 @@ type speech struct {
 	notes []string
 	// wasCutShort marks a speech that goes on after a crash or an erasure, and may have posts already.
 	wasCutShort bool
+	// wasWrittenEarlier marks a speech that was cut short only after its words were stored. Its
+	// audio may have been paid for already.
+	wasWrittenEarlier bool
 	// draft has the words that have been shown of an answer that the model has yet to finish.
 	draft string
 	// account becomes the speech's report.
@@ -120,6 +123,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 		record := s.snapshot()
 		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
 		t.runner.Tasks.HoldPosts(ctx, record.Posts)
+		s.wasWrittenEarlier = record.Text != ""
 	}
 
 	// The reply outlives a stopped turn, in order to end cleanly. Only a process that
@@ -204,6 +208,9 @@ func (t *turn) closeSpeech(ctx context.Context) error {
 	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) }))
 	if errors.Is(context.Cause(ctx), erase.ErrForgotten) { // The store has refused any post's id since the erasure.
 		err = errors.Join(err, t.storeProgress(t.runner.Lifetime))
+	}
+	if err == nil {
+		t.readAloud(s)
 	}
 	return err
 }

@@ -79,6 +79,11 @@ func (s *Stops) end(channel string) {
 	}
 }
 
+func (s *Stops) isStoppedIn(channel string) bool {
+	writing, found := s.In(channel)
+	return found && writing.stopped.Err() != nil
+}
+
 func isStopped(ctx context.Context) bool { return errors.Is(context.Cause(ctx), errStopped) }
 
 // stoppable returns the context in which the turn is to write.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"omen/agent/internal/advice"
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
@@ -43,6 +44,7 @@ type Runner struct {
 	Jobs          Jobs
 	Stops         *Stops
 	Buttons       Buttons
+	Aloud         *aloud.Reader
 
 	// These give the prompt its inputs.
 	Recall    recall.Searcher

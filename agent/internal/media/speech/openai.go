@@ -1,0 +1,75 @@
+package speech
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/sashabaranov/go-openai"
+
+	"omen/agent/internal/media"
+)
+
+// defaultVoice is one of OpenAI's, which many compatible servers also answer to.
+const defaultVoice = openai.VoiceAlloy
+
+// openAI is a server with OpenAI's /audio/speech.
+type openAI struct {
+	client *openai.Client
+	model  openai.SpeechModel
+	// lacksOpus is set once the server has refused Opus, and then made WAV of the same text.
+	lacksOpus atomic.Bool
+}
+
+func newOpenAI(service media.Service) *openAI {
+	config := openai.DefaultConfig(service.APIKey)
+	config.BaseURL = service.BaseURL
+	config.HTTPClient = discreetClient{}
+	return &openAI{client: openai.NewClientWithConfig(config), model: openai.SpeechModel(service.Model)}
+}
+
+// Speak asks for Opus, which alone can be a voice message. It repeats only a request that was
+// refused, as any other may have been billed.
+func (o *openAI) Speak(ctx context.Context, text, voice string) (Audio, error) {
+	request := openai.CreateSpeechRequest{Model: o.model, Input: text, Voice: cmp.Or(openai.SpeechVoice(voice), defaultVoice)}
+	if !o.lacksOpus.Load() {
+		audio, err := o.speakAs(ctx, request, openai.SpeechResponseFormatOpus)
+		if !mayBeAboutFormat(err) {
+			return audio, err
+		}
+	}
+	audio, err := o.speakAs(ctx, request, openai.SpeechResponseFormatWav)
+	if err == nil {
+		o.lacksOpus.Store(true)
+	}
+	return audio, err
+}
+
+func mayBeAboutFormat(err error) bool {
+	status, _ := errors.AsType[statusError](err)
+	return status == http.StatusBadRequest || status == http.StatusUnsupportedMediaType || status == http.StatusUnprocessableEntity
+}
+
+func (o *openAI) speakAs(ctx context.Context, request openai.CreateSpeechRequest, format openai.SpeechResponseFormat) (Audio, error) {
+	request.ResponseFormat = format
+	response, err := o.client.CreateSpeech(ctx, request)
+	if err != nil {
+		return Audio{}, err
+	}
+	data, err := readAnswer(response)
+	if err != nil {
+		return Audio{}, err
+	}
+	return readAudio(data)
+}
+
+// Check asks for the list of models, which is free. A server may have no such list, and the API has none of voices.
+func (o *openAI) Check(ctx context.Context, _ []string) ([]string, error) {
+	_, err := o.client.ListModels(ctx)
+	if errors.Is(err, ErrUnreachable) || errors.Is(err, ErrKey) {
+		return nil, err
+	}
+	return nil, nil
+}
