@@ -13,6 +13,9 @@ import (
 
 // This file takes one reply from the queue to its post.
 
+// FileName is the name of each audio file, less its extension.
+const FileName = "voice-message"
+
 const (
 	// queuePatience is how long a reply may wait to be read. After that the talk has moved on.
 	queuePatience = 2 * time.Minute
@@ -126,7 +129,7 @@ func (r *Reader) adjustAllowance(job *reading, change time.Duration) {
 }
 
 func fileOf(audio speech.Audio, speaker chat.Speaker) chat.FilePost {
-	file := chat.FilePost{Speaker: speaker, Name: "voice-message" + audio.Extension, Type: audio.Type, Data: audio.Data}
+	file := chat.FilePost{Speaker: speaker, Name: FileName + audio.Extension, Type: audio.Type, Data: audio.Data}
 	if audio.Levels != nil {
 		file.Voice = &chat.Waveform{Duration: audio.Duration, Levels: audio.Levels}
 	}

@@ -181,6 +181,7 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 	if !isStored && m.Quote.WithBot && t.Session.Epoch > 0 {
 		return nil
 	}
+	m.Quote = withWordsForAudio(*m.Quote, stored)
 	line := prompt.UnstoredLine(t.channel(), *m.Quote)
 	if isStored {
 		line.Who = stored.Entity()

@@ -123,7 +123,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 		record := s.snapshot()
 		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
 		t.runner.Tasks.HoldPosts(ctx, record.Posts)
-		s.wasWrittenEarlier = record.Text != ""
+		s.wasWrittenEarlier = record.Text != "" || t.endsConversation // A goodbye is stored with its call.
 	}
 
 	// The reply outlives a stopped turn, in order to end cleanly. Only a process that

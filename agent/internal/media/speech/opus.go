@@ -30,7 +30,7 @@ const (
 
 func readOpus(data []byte) (Audio, error) {
 	reader, header, err := oggreader.NewWith(bytes.NewReader(data))
-	if err != nil {
+	if err != nil || !endsWithAWholePage(data) {
 		return Audio{}, ErrDamaged
 	}
 	var meter peakMeter
@@ -72,6 +72,22 @@ func readOpus(data []byte) (Audio, error) {
 	}
 	audio.Levels = meter.levels()
 	return audio, nil
+}
+
+// endsWithAWholePage finds a file that is cut off, which oggreader may take for its end.
+func endsWithAWholePage(data []byte) bool {
+	const headerSize = 27 // Its last byte counts the sizes of segments that follow it.
+	for len(data) >= headerSize {
+		pageSize := headerSize + int(data[headerSize-1])
+		for _, segmentSize := range data[headerSize:min(pageSize, len(data))] {
+			pageSize += int(segmentSize)
+		}
+		if pageSize > len(data) {
+			return false
+		}
+		data = data[pageSize:]
+	}
+	return len(data) == 0
 }
 
 // peakMeter keeps the loudest sample of each levelTime, so that the sound itself need not be kept.
