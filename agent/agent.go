@@ -172,9 +172,10 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
 	}
 	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
+	desk.Ears = turn.NewEars(config.Media.Transcription, allowances)
 	judge := heed.Judge{
 		Store: records, States: states, Inbox: queues, Overheard: overheard,
-		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now,
+		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now, HearsVoice: config.Media.Transcription.IsOn(),
 	}
 
 	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}

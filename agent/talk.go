@@ -72,7 +72,7 @@ func (a *Agent) Edited(ctx context.Context, channel string, message Message) err
 
 // Deleted forgets messages that were deleted where they were posted.
 func (a *Agent) Deleted(ctx context.Context, channel string, ids []string) error {
-	return a.eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
+	return a.desk.Deleted(ctx, channel, ids)
 }
 
 // ChannelDeleted forgets a channel and its threads, settings and all.

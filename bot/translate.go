@@ -26,6 +26,9 @@ func (b *bot) translate(m message, guild string) agent.Message {
 	for _, a := range m.allAttachments() {
 		heard.Attachments = append(heard.Attachments, a.forAgent())
 	}
+	if m.isVoiceMessage() {
+		heard.Voice = &agent.VoiceMessage{Clip: m.Attachments[0].forAgent()}
+	}
 	if m.RepliesTo != nil {
 		quoted := *m.RepliesTo
 		quoted.RepliesTo = nil
@@ -34,6 +37,7 @@ func (b *bot) translate(m message, guild string) agent.Message {
 			quoted.Author = m.Mentions[i]
 		}
 		heard.Quote = new(b.translate(quoted, guild))
+		heard.Quote.ID = cmp.Or(b.transcribedIn(quoted), quoted.ID)
 	}
 	return heard
 }

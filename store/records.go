@@ -165,10 +165,16 @@ type Message struct {
 	AlsoTo []string `json:"also_to,omitempty"`
 	// IsCue marks a message with no words, by which a member had the story go on.
 	IsCue bool `json:"cue,omitempty"`
+	// IsVoice marks a message whose Text is the transcript of a voice message.
+	IsVoice bool `json:"voice,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 	// Roll is set if the member did not write the Text, but had Omen roll dice.
 	Roll *Roll `json:"roll,omitempty"`
+	// Hearing is set only while a voice message is parked.
+	Hearing Hearing `json:"hearing,omitempty"`
+	// TranscriptPosts are the ids under which a voice message's transcript was shown.
+	TranscriptPosts []string `json:"transcript_posts,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`

@@ -43,6 +43,8 @@ type Message struct {
 	To string
 	// IsCue marks a message with no words and no post, by which a member has the story go on.
 	IsCue bool
+	// Voice is set on a voice message.
+	Voice *VoiceMessage
 }
 
 // IDsOf returns all the ids by which an allow or deny list may name a message's author.

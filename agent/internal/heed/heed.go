@@ -43,6 +43,8 @@ type Judge struct {
 	DoubtPace *limit.Pace
 	Log       *diag.Log
 	Now       func() time.Time
+	// HearsVoice is set if voice messages can be transcribed.
+	HearsVoice bool
 }
 
 // MeantFor returns the id of the persona for whom a message is meant, or "".
@@ -65,6 +67,9 @@ func (j Judge) MeantFor(ctx context.Context, place chat.Place, m chat.Message) (
 	talk, err := j.talkWith(ctx, s, m.Author, overheard)
 	if err != nil {
 		return "", err
+	}
+	if m.Voice != nil && j.HearsVoice {
+		return followsUpByVoice(m, talk), nil
 	}
 	candidates := candidatesFor(s, m, talk, namesOfMembers(m, overheard))
 	if len(candidates) == 0 {

@@ -129,14 +129,17 @@ func (in *Inbox) LatestFrom(channel, author string) (latest Item, found bool) {
 
 // MarkParked marks the waiting messages as parked, and returns those that were not yet.
 func (in *Inbox) MarkParked(channel string) (unparked []store.Message) {
-	in.inQueue(channel, func(q *Queue) {
-		for i, item := range q.waiting {
-			if item.HasMessage() && !item.Parked {
-				q.waiting[i].Parked = true
-				unparked = append(unparked, item.Record())
-			}
+	in.inQueue(channel, func(q *Queue) { unparked = markParked(q.waiting) })
+	return unparked
+}
+
+func markParked(items []Item) (unparked []store.Message) {
+	for i, item := range items {
+		if item.HasMessage() && !item.Parked {
+			items[i].Parked = true
+			unparked = append(unparked, item.Record())
 		}
-	})
+	}
 	return unparked
 }
 

@@ -55,5 +55,6 @@ func (i Item) Record() store.Message {
 	if m.Quote != nil {
 		record.Quotes = m.Quote.ID
 	}
+	m.Voice.AddTo(&record)
 	return record
 }

@@ -31,6 +31,9 @@ func (d *Desk) withoutAsides(ctx context.Context, place store.Place, m chat.Mess
 
 // Edit takes a message's new text. A message that has become an aside is forgotten, as if deleted.
 func (d *Desk) Edit(ctx context.Context, channel string, edited chat.Message) error {
+	if edited.Voice != nil { // A voice message cannot be edited, and the venue does not have its transcript.
+		return nil
+	}
 	edited, hasWords := d.withoutAsides(ctx, store.Place{Channel: channel}, edited)
 	if !hasWords {
 		return d.Eraser.Erase(ctx, channel, store.Erasure{IDs: []string{edited.ID}})

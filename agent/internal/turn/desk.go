@@ -38,6 +38,7 @@ type Desk struct {
 	Locator *chat.Locator
 	Eraser  *erase.Eraser
 	Ledger  *limit.Ledger
+	Ears    Ears
 	// TurnPace limits each member's turns, and NoticePace the notices of a spent budget.
 	TurnPace   *limit.Pace
 	NoticePace *limit.Pace
@@ -62,8 +63,9 @@ func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
 	if !hasWords || d.Inbox.Holds(place.Channel, m.ID) {
 		return
 	}
-	item := inbox.Item{Place: place, Audience: audience, Message: m, Time: d.Runner.Now()}
-	item.Unpaid = d.Inbox.HasWaitingFrom(place.Channel, m.Author)
+	item := inbox.Item{Place: place, Audience: audience, Message: d.Ears.expect(m), Time: d.Runner.Now()}
+	// A voice message has a cost of its own, so it never shares another message's turn for free.
+	item.Unpaid = !item.Message.IsUnheard() && d.Inbox.HasWaitingFrom(place.Channel, m.Author)
 	if !item.Unpaid {
 		if allowed, isNews := d.TurnPace.Take(m.Author); !allowed {
 			d.Runner.Stats.TooFast.Add(1)

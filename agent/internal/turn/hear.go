@@ -181,6 +181,11 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 	if !isStored && m.Quote.WithBot && t.Session.Epoch > 0 {
 		return nil
 	}
+	if stored.IsVoice {
+		m.Quote = new(*m.Quote)
+		m.Quote.Text = stored.Text
+		m.Quote.Attachments = nil
+	}
 	line := prompt.UnstoredLine(t.channel(), *m.Quote)
 	if isStored {
 		line.Who = stored.Entity()

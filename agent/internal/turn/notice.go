@@ -14,10 +14,7 @@ var cannotAnswer = i18n.Text{
 }
 
 // lastingFailures are the causes that trying again does not mend. The first that matches counts.
-var lastingFailures = []struct {
-	cause  error
-	notice i18n.Text
-}{
+var lastingFailures = []causeNotice{
 	{llm.ErrBudget, limit.BudgetSpent},
 	{llm.ErrFiltered, i18n.Text{
 		EN: "Sorry, I can't answer that: the model provider's content filter stopped it.",
@@ -48,12 +45,25 @@ var noSuchModel = i18n.Text{
 	JA: "ごめんなさい、モデルが見つからないため、お返事できません。ボットの管理者に、モデル名と接続先の確認をお願いしてください。",
 }
 
+// causeNotice is what members are told of an error.
+type causeNotice struct {
+	cause  error
+	notice i18n.Text
+}
+
+func findNotice(notices []causeNotice, err error) (_ i18n.Text, found bool) {
+	for _, n := range notices {
+		if errors.Is(err, n.cause) {
+			return n.notice, true
+		}
+	}
+	return i18n.Text{}, false
+}
+
 // noticeOf returns what members are told of the error that ended a turn.
 func noticeOf(err error) i18n.Text {
-	for _, failure := range lastingFailures {
-		if errors.Is(err, failure.cause) {
-			return failure.notice
-		}
+	if notice, found := findNotice(lastingFailures, err); found {
+		return notice
 	}
 	return cannotAnswer
 }

@@ -56,6 +56,7 @@ func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 // unpark returns a parked message as it arrived. Its quote is found again only if that is stored.
 func (d *Desk) unpark(ctx context.Context, channel string, m store.Message) chat.Message {
 	message := chat.Message{ID: m.ID, Author: m.Author, Name: m.Speaker, Text: m.Text, Masked: m.Fiction, To: m.To, IsCue: m.IsCue}
+	message.Voice = chat.VoiceMessageOf(m)
 	if quoted, err := d.Runner.Store.Message(ctx, channel, m.Quotes); err == nil && quoted.Seq != 0 {
 		message.Quote = &chat.Message{ID: m.Quotes, Author: quoted.Author, Name: quoted.Speaker, Text: quoted.Said(), WithBot: true}
 	}

@@ -43,7 +43,7 @@ func (d *Desk) runQueue(q *inbox.Queue) {
 		case batch[0].IsChore():
 			d.doChore(ctx, batch[0], isOwned)
 		case isOwned:
-			err = d.serve(ctx, q, batch, &earlier)
+			err = d.transcribeAndServe(ctx, q, batch, &earlier)
 		}
 		cause := context.Cause(ctx)
 		finish()

@@ -41,7 +41,8 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 func (s *Store) Park(ctx context.Context, place store.Place, waiting []store.Message) error {
 	_, err := s.updateChannel(ctx, place, func(t *txn, c *channel) {
 		for _, m := range waiting {
-			if !t.hasSeen(c, m.ID) {
+			wouldGoBack := m.Hearing == store.ClipWaiting && t.raw(parked, c.Channel, []byte(m.ID)) != nil
+			if !t.hasSeen(c, m.ID) && !wouldGoBack {
 				t.put(parked, c.Channel, []byte(m.ID), m)
 				t.indexPerson(m.Author, c.Channel)
 				c.updateOldest(m.Time)

@@ -1,0 +1,101 @@
+package turn
+
+import (
+	"context"
+	"slices"
+
+	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
+	"omen/agent/internal/limit"
+	"omen/agent/internal/media"
+	"omen/store"
+)
+
+// This file has voice messages transcribed before their turn, which then sees ordinary messages.
+
+// clipsAtOnce bounds the memory that decoded audio takes, over all channels.
+const clipsAtOnce = 4
+
+// Ears has what voice messages are heard with.
+type Ears struct {
+	service    media.Service
+	allowances limit.Allowances
+	// slots is a semaphore of size clipsAtOnce.
+	slots chan struct{}
+}
+
+// NewEars returns ears that hear nothing if the service is off.
+func NewEars(service media.Service, allowances limit.Allowances) Ears {
+	return Ears{service: service, allowances: allowances, slots: make(chan struct{}, clipsAtOnce)}
+}
+
+// expect returns a message that has just arrived as it is to be queued. With no service, the
+// clip stays an attachment that cannot be opened.
+func (e Ears) expect(m chat.Message) chat.Message {
+	if m.Voice == nil || !e.service.IsOn() {
+		m.Voice = nil
+		return m
+	}
+	m.Voice = &chat.VoiceMessage{Clip: m.Voice.Clip, Hearing: store.ClipWaiting}
+	m.Attachments = nil
+	return m
+}
+
+func isUnheard(item inbox.Item) bool { return item.Message.IsUnheard() }
+
+// transcribeAndServe serves a batch once each of its voice messages has its transcript, or has left it.
+func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *attempt) error {
+	for {
+		i := slices.IndexFunc(batch, isUnheard)
+		if i < 0 {
+			return d.serve(ctx, q, batch, earlier)
+		}
+		l := listening{desk: d, queue: q, item: batch[i]}
+		l.run(ctx, earlier)
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		if batch = q.Running(); len(batch) == 0 {
+			return nil
+		}
+	}
+}
+
+// Deleted forgets messages that were deleted where they were posted. It also takes back the
+// transcripts of voice messages, which their authors cannot delete.
+func (d *Desk) Deleted(ctx context.Context, channel string, ids []string) error {
+	posts := d.transcriptPosts(ctx, channel, ids)
+	err := d.Eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
+	if posts == nil {
+		return err
+	}
+	session, _ := d.Runner.Store.Session(ctx, store.Place{Channel: channel}) // Without it, the channel is not found.
+	if _, audience, isReachable := d.Locator.Locate(ctx, session.Place); isReachable {
+		d.removeTranscript(ctx, audience, posts)
+	}
+	return err
+}
+
+// transcriptPosts ignores a failing store, which the erasure will report.
+func (d *Desk) transcriptPosts(ctx context.Context, channel string, ids []string) (posts []string) {
+	if !d.Ears.service.IsOn() {
+		return nil
+	}
+	records, _ := d.Runner.Store.Parked(ctx, channel)
+	for _, id := range ids {
+		stored, _ := d.Runner.Store.Message(ctx, channel, id)
+		records = append(records, stored)
+	}
+	for _, record := range records {
+		if slices.Contains(ids, record.ID) {
+			posts = append(posts, record.TranscriptPosts...)
+		}
+	}
+	return posts
+}
+
+func (d *Desk) removeTranscript(ctx context.Context, audience chat.Audience, posts []string) {
+	if err := audience.Remove(ctx, chat.Posted{IDs: posts}); err != nil && ctx.Err() == nil {
+		d.Runner.Log.Warn("could not delete the transcript of a deleted voice message", "error", err)
+	}
+}
