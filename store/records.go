@@ -173,6 +173,10 @@ type Message struct {
 	Fiction bool `json:"fiction,omitempty"`
 	// Roll is set if the member did not write the Text, but had Omen roll dice.
 	Roll *Roll `json:"roll,omitempty"`
+	// Hearing is set only while a voice message is parked.
+	Hearing Hearing `json:"hearing,omitempty"`
+	// TranscriptPosts are the ids under which a voice message's transcript was shown.
+	TranscriptPosts []string `json:"transcript_posts,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`

@@ -102,6 +102,7 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 		c.checkModels(ctx, s.AgentConfig(personas, log))
 	}
 	c.checkSpeech(ctx, s.Media, set)
+	c.checkHearing(ctx, s.Media.Transcription)
 	discord := s.Discord
 	discord.Log = log
 	isUnlimited := s.Access.Allow == nil && s.Budget == agent.Budget{}
