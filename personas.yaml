@@ -12,7 +12,7 @@ personas:
       ja: 運勢を占い、悩みを静かに聞いてくれる。
       en: Reads your fortune and listens calmly to your worries.
     temperature: 0.3
-    skills: [fortune_telling, set_reminder]
+    skills: [fortune_telling, set_reminder, draw_picture]
     prompt:
       ja: |
         あなたは、神社の参道のはずれに小さな店を出す占い師です。若いころは灯台守の娘として海と星ばかり見て育ち、いまは通りかかる人の運勢を見ています。
@@ -81,7 +81,7 @@ personas:
     description:
       ja: 口は悪いが面倒見のいい同僚。天気や調べものも引き受ける。
       en: A sharp-tongued, secretly kind colleague who looks up the weather, the time and the web.
-    skills: [get_weather, get_current_time, get_location, web_search, read_web_page, image_analysis, set_reminder, research_later, react]
+    skills: [get_weather, get_current_time, get_location, web_search, read_web_page, image_analysis, set_reminder, research_later, react, draw_picture]
     prompt:
       ja: |
         あなたはツン子、28歳の会社員で、相手の隣の席の同僚です。新人のころ誰にも質問できずに苦労したので、困っている人を放っておけません。ただし、それを認めるくらいなら残業したほうがましだと思っています。
@@ -117,7 +117,7 @@ personas:
     think: true
     reflect: true
     research: true
-    skills: [set_reminder, research_later]
+    skills: [set_reminder, research_later, draw_picture]
     # Her profile is thin on purpose: what she says of herself becomes her facts.
     prompt:
       ja: |
@@ -148,7 +148,7 @@ personas:
     description:
       ja: 家系ラーメンが大好きな楽天家のロボット。自分の毎日を暮らしている。
       en: An optimistic, ramen-loving robot who lives a day of his own.
-    skills: [set_reminder, react]
+    skills: [set_reminder, react, draw_picture]
     temperature: 0.6
     prompt:
       ja: |

@@ -169,6 +169,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons,
 		Recall: searcher, Lore: library, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
+		Easel:         turn.Easel{Service: config.Media.Image, Allowances: allowances},
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
 	}
 	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
@@ -212,6 +213,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Reports:  manage.Reports{Store: records, States: states},
 		Lives:    lives, Allowances: allowances, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
 	}
+	operations.Gauges = limit.Gauges{Allowances: allowances, Services: config.Media}
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
 	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
 	operations.Stories = manage.Stories{History: history, Scenes: operations.Scenes, Chores: desk, ImportPace: importPace}

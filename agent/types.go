@@ -45,6 +45,8 @@ type (
 	Delivery = chat.Delivery
 	// FilePoster is an Audience that can also post a file under a speaker's name.
 	FilePoster = chat.FilePoster
+	// FileFinder is a FilePoster that can look for a file whose post was made just before a crash.
+	FileFinder = chat.FileFinder
 	// FilePost is a post that has a file and no words.
 	FilePost = chat.FilePost
 	// Waveform is what a voice message shows of its sound.

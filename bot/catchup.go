@@ -49,6 +49,9 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 		for _, id := range m.IDs() {
 			log.stored[id] = m
 		}
+		for _, drawing := range m.Drawings() {
+			log.stored[drawing.Post] = m
+		}
 	}
 	if err := b.readBack(ctx, log); err != nil {
 		if isRefusal(err) {

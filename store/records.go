@@ -281,11 +281,13 @@ type Call struct {
 	Links []string `json:"links,omitempty"`
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
-	// Erased marks a call of which only the name is left.
+	// Drawing is where the picture that the call drew is posted.
+	Drawing Drawing `json:"drawing,omitzero"`
+	// Erased marks a call of which only the name is left, and the post of any drawing.
 	Erased bool `json:"erased,omitempty"`
 }
 
 // Blank returns the call without its arguments and its outcome.
 func (c Call) Blank() Call {
-	return Call{ID: c.ID, Name: c.Name, Arguments: "{}", Result: "The details of this call have been erased.", Erased: true}
+	return Call{ID: c.ID, Name: c.Name, Arguments: "{}", Result: "The details of this call have been erased.", Drawing: c.Drawing, Erased: true}
 }

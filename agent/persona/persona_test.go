@@ -19,7 +19,7 @@ import (
 
 var env = Environment{
 	Provider: llm.Config{BaseURL: "http://localhost:1/v1", APIKey: "default-key", Model: "usual"},
-	Skills:   []string{"fortune_telling", "rock_paper_scissors", "get_current_time", "get_location", "get_weather", "web_search", "read_web_page", "image_analysis", "set_reminder", "research_later", "react"},
+	Skills:   []string{"fortune_telling", "rock_paper_scissors", "get_current_time", "get_location", "get_weather", "web_search", "read_web_page", "image_analysis", "set_reminder", "research_later", "react", "draw_picture"},
 	Getenv:   func(name string) string { return "value of " + name },
 }
 

@@ -56,6 +56,7 @@ var builtIn = map[string]func(Scene) Skill{
 	toolcall.EndConversation: endConversation,
 	toolcall.React:           react,
 	toolcall.RollDice:        rollDice,
+	toolcall.DrawPicture:     drawPicture,
 	"fortune_telling":        fortuneTelling,
 	"rock_paper_scissors":    rockPaperScissors,
 	"get_current_time":       currentTime,
@@ -128,6 +129,9 @@ func (l *Library) For(ctx context.Context, scene Scene) []Skill {
 	return l.named(ctx, scene, slices.DeleteFunc(names, func(name string) bool {
 		if steers(name) {
 			return scene.Locked || scene.Story
+		}
+		if IsDrawing(scene.Personas, scene.Persona, name) {
+			return scene.Draw == nil
 		}
 		return scene.Story && slices.Contains(realWorld, name)
 	}))

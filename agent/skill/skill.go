@@ -58,6 +58,8 @@ type Scene struct {
 	Promise func(ctx context.Context, request Request) (store.Reminder, error)
 	// React, if not nil, puts an emoji on the newest message. A server's own is given as :name:.
 	React func(ctx context.Context, emoji string) error
+	// Draw, if not nil, has an image model draw a picture, and posts it.
+	Draw func(ctx context.Context, prompt string) Result
 
 	library *Library
 }
@@ -75,6 +77,8 @@ type Result struct {
 	// Links are the addresses that a search found, which may then be read.
 	Links  []string
 	Failed bool
+	// Drawing is where the picture that the call drew is posted.
+	Drawing store.Drawing
 
 	// found are the pages that a search listed, and read the pages that were fetched.
 	found, read []link

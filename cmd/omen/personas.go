@@ -36,7 +36,9 @@ func listPersonas(args []string) error {
 	var list []listedPersona
 	for _, p := range set.Personas {
 		entry := listedPersona{Persona: *p, Default: p == set.Default}
-		entry.Skills = skill.Of(set, p)
+		entry.Skills = slices.DeleteFunc(skill.Of(set, p), func(name string) bool {
+			return skill.IsDrawing(set, p, name) && !a.settings.Media.Image.IsOn()
+		})
 		list = append(list, entry)
 	}
 	slices.SortFunc(list, func(a, b listedPersona) int { return cmp.Compare(a.ID, b.ID) })

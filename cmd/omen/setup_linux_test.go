@@ -29,6 +29,7 @@ func TestSetUpRunsAgainOnATerminal(t *testing.T) {
 		{"番号 [1]", ""},
 		{"1日のトークン数 [2000000]", "50万"},
 		{"空欄なら今のまま", ""},
+		{"お絵かき：オフ", ""},
 	} {
 		testkit.Eventually(t, step.prompt, func() bool { return setUp.log.Has(step.prompt) })
 		fmt.Fprint(terminal, step.answer+"\r")

@@ -86,6 +86,9 @@ func (w *Wizard) Run(ctx context.Context, missing Missing) error {
 	if wasStopped(ctx, err) {
 		return ErrStopped
 	}
+	if err == nil {
+		w.say(textMediaLater)
+	}
 	return err
 }
 

@@ -64,11 +64,11 @@ var ErrRerunStopped = i18n.Errorf(i18n.Text{
 // off is the answer that turns a budget or a background model off.
 const off = "off"
 
-// Rerun asks about the model, spending and Discord. An empty answer keeps what is set.
+// Rerun asks about the model, spending, Discord, and voices and drawings. An empty answer keeps what is set.
 func (w *Wizard) Rerun(ctx context.Context) error {
 	w.isRerun = true
 	w.say(textRerun)
-	steps := []func(context.Context) error{w.reviewModel, w.reviewBudget, w.reviewBackgroundModel, w.reviewDiscord}
+	steps := []func(context.Context) error{w.reviewModel, w.reviewBudget, w.reviewBackgroundModel, w.reviewDiscord, w.reviewMedia}
 	for _, step := range steps {
 		err := step(ctx)
 		if wasStopped(ctx, err) {

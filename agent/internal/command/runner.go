@@ -45,6 +45,7 @@ type Operations struct {
 	Lives      living.Lives
 	Ledger     *limit.Ledger
 	Allowances limit.Allowances
+	Gauges     limit.Gauges
 	Faces      chat.Faces
 
 	PersonaLives *manage.PersonaLives

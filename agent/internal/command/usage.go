@@ -9,7 +9,7 @@ import (
 
 var usageCommand = Command{
 	Name:  "usage",
-	About: i18n.Text{EN: "Show the tokens spent today", JA: "今日使ったトークンを表示します"},
+	About: i18n.Text{EN: "Show the tokens, pictures and audio used today", JA: "今日使ったトークン、絵、音声の量を表示します"},
 	run:   usage,
 }
 
@@ -20,6 +20,7 @@ var (
 	usageFree       = i18n.Text{EN: "%s, with no budget", JA: "%s（上限なし）"}
 	usageCost       = i18n.Text{EN: "\nCost here, as the provider reports it: $%.4f", JA: "\nここでの費用（プロバイダーの報告値）：$%.4f"}
 	usageEstimated  = i18n.Text{EN: "\nOf those here, %s are estimated.", JA: "\nここでの分のうち %s は推定値です。"}
+	usageMedia      = i18n.Text{EN: "\n**%s**\nHere: %s\nYou: %s", JA: "\n**%s**\nここ：%s\nあなた：%s"}
 	usageResets     = i18n.Text{EN: "\nThe count starts again in %s.", JA: "\nあと%sでリセットされます。"}
 )
 
@@ -37,6 +38,13 @@ func usage(r *request) (Answer, error) {
 	}
 	if report.Here.Estimated > 0 {
 		text += usageEstimated.In(r.Lang, withCommas(report.Here.Estimated))
+	}
+	gauges, err := r.do.Gauges.Read(r.ctx, r.state.Session.Place, r.User)
+	if err != nil {
+		return Answer{}, err
+	}
+	for _, gauge := range gauges {
+		text += usageMedia.In(r.Lang, gauge.Title.In(r.Lang), gauge.Server.In(r.Lang), gauge.Member.In(r.Lang))
 	}
 	return Answer{Text: text + usageResets.In(r.Lang, i18n.Span(report.ResetsIn, r.Lang))}, nil
 }

@@ -224,6 +224,7 @@ func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchang
 	var failed error
 	for _, reply := range replies {
 		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
+		failed = errors.Join(failed, chat.RemoveDrawings(ctx, by.Audience, reply.Drawings()))
 		if reactor, ok := by.Audience.(chat.Reactor); ok && len(last.asked) > 0 {
 			for _, emoji := range chat.ReactionsOf(reply) {
 				failed = errors.Join(failed, reactor.Unreact(ctx, last.asked[len(last.asked)-1].ID, emoji))

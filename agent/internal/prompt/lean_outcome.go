@@ -65,6 +65,9 @@ func outcome(lang string, call store.Call, result string) string {
 	if told := promiseOutcome(lang, call); told != "" {
 		return told
 	}
+	if told := drawingOutcome(lang, call); told != "" {
+		return told
+	}
 	if cause, failed := strings.CutPrefix(result, toolcall.FailurePrefix); failed {
 		// What follows a semicolon is advice for a model that can call again.
 		cause, _, _ = strings.Cut(cause, ";")

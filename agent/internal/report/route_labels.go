@@ -112,6 +112,7 @@ var moveLabels = map[Move]i18n.Text{
 	"remind":   {EN: "A reminder", JA: "リマインダー"},
 	"research": {EN: "A later look-up", JA: "あとで調べる依頼"},
 	"dice":     {EN: "A roll of dice", JA: "ダイスロール"},
+	"draw":     {EN: "A picture", JA: "絵の依頼"},
 	"custom":   {EN: "One of the owner's skills", JA: "オーナーが追加したスキル"},
 }
 

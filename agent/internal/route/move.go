@@ -30,8 +30,9 @@ const (
 	// remind and searchLater are for a later time. The model has no label for them.
 	remind      kind = "remind"
 	searchLater kind = "research"
-	// rollDice is found by rules alone.
-	rollDice kind = "dice"
+	// rollDice and drawPicture are found by rules alone.
+	rollDice    kind = "dice"
+	drawPicture kind = "draw"
 	// refusal is plain talk that turns something down.
 	refusal kind = "refusal"
 	// custom is one of the owner's skills.
@@ -95,6 +96,8 @@ type arguments struct {
 	URL      string `json:"url,omitempty"`
 	Question string `json:"question,omitempty"`
 	Analysis string `json:"analysis,omitempty"`
+
+	Description string `json:"description,omitempty"`
 }
 
 func call(name string, args arguments) llm.Call {

@@ -32,6 +32,9 @@ type Stage struct {
 	Search func(ctx context.Context, wanted string) ([]*persona.Persona, bool)
 	// Routes are the models that label the message.
 	Routes []llm.Route
+	// CanDraw is set if the owner has named an image model.
+	CanDraw bool
+	IsStory bool
 }
 
 // Message is what a member sent.
@@ -70,6 +73,9 @@ type Plan struct {
 // Decide returns the plan for a message.
 func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	r := newRouter(stage, message)
+	if plan, isAsked := r.drawingPlan(); isAsked && r.laterMove().kind == talk {
+		return plan, nil
+	}
 	if message.UnseenPicture && r.offers(imageSkill) {
 		return planOf(call(imageSkill, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
 	}
@@ -182,12 +188,12 @@ func newRouter(stage Stage, message Message) *router {
 
 // customSkills returns the skills that the lessons know nothing of, which the model must
 // choose by their descriptions. They are the owner's, and any built-in skill with no move.
-// A reaction is left out, as it is not worth a request. So are dice, which rules can tell.
+// A reaction is left out, as it is not worth a request. So are dice and drawings, which rules can tell.
 func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
 	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool {
 		switch s.Name {
-		case skill.SetReminder, skill.ResearchLater, toolcall.React, toolcall.RollDice:
+		case skill.SetReminder, skill.ResearchLater, toolcall.React, toolcall.RollDice, toolcall.DrawPicture:
 			// An owner's skill of one of these names may do anything, so its description counts.
 			_, isOwners := cast.Skills[s.Name]
 			return !isOwners

@@ -19,7 +19,7 @@ var profileFields = []*Field{
 	{Key: "prompt", Kind: Text, Rows: 9, Required: true, Label: in("Prompt", "プロンプト"),
 		Help: in("The system prompt: who the character is, written as “You are…”.", "システムプロンプトです。「あなたは〜です」の形で、生い立ちや性格を書きます。")},
 	{Key: "looks", Kind: Text, Rows: 2, Label: in("Looks", "見た目"),
-		Help: in("Members can then ask for “the one in the red cap”.", "「赤い帽子の子」のような呼び方でも通じるようになります。")},
+		Help: in("Members can then ask for “the one in the red cap”. Pictures of the character are drawn from it.", "「赤い帽子の子」のような呼び方でも通じるようになります。このキャラクターの絵を描くときにも使われます。")},
 	{Key: "avatar", Kind: Picture, Label: in("Face", "アイコン"), Example: "avatars/nagi.png",
 		Help: in("Upload a picture, or give a file's path or a web address.", "画像をアップロードするか、ファイルのパスまたは URL を指定します。")},
 	{Key: "aliases", Kind: Words, Label: in("Other names", "別の呼び名"), Help: in("One to a line.", "1行に1つずつ書きます。")},

@@ -162,4 +162,5 @@ var skillLabels = map[string]i18n.Text{
 	"research_later":      {EN: "Look into something for later", JA: "あとで調べて報告する"},
 	"react":               {EN: "React with an emoji", JA: "絵文字でリアクションする"},
 	"roll_dice":           {EN: "Roll dice", JA: "ダイスを振る"},
+	"draw_picture":        {EN: "Draw a picture (needs an image model)", JA: "絵を描く（画像モデルが必要）"},
 }

@@ -25,6 +25,7 @@ type servers struct {
 	store    store.Store
 	states   *chat.States
 	ledger   *limit.Ledger
+	gauges   limit.Gauges
 	settings manage.Settings
 	talk     manage.Talk
 	history  manage.History
@@ -107,6 +108,7 @@ type serverPage struct {
 	Zone     string
 	Zones    []string
 	Usage    limit.Report
+	Gauges   []limit.Gauge
 	Blocked  int
 	Own      []*persona.Persona
 	Channels []channelRow
@@ -129,6 +131,9 @@ func (h servers) show(v *visit, s chat.State) (err error) {
 	}
 	shown.Own = slices.DeleteFunc(slices.Clone(s.Cast.Personas), func(p *persona.Persona) bool { return !p.Own })
 	if shown.Usage, err = h.ledger.Report(v.Context(), shown.ID); err != nil {
+		return err
+	}
+	if shown.Gauges, err = h.gauges.Read(v.Context(), s.Session.Place, ""); err != nil {
 		return err
 	}
 	sessions, err := h.store.Sessions(v.Context(), shown.ID)

@@ -44,6 +44,7 @@ type Parts struct {
 	Models   *models.Pool
 	Lives    living.Lives
 	Ledger   *limit.Ledger
+	Gauges   limit.Gauges
 	Stats    *limit.Stats
 
 	Settings  manage.Settings
@@ -83,7 +84,7 @@ func New(config Config, parts Parts) *Studio {
 	editor{drafts: drafts, personas: parts.Personas, models: parts.Models, lives: parts.Lives, trial: tried}.routes(site)
 	why{reports: parts.Reports}.routes(site)
 	servers{
-		store: parts.Store, states: parts.States, ledger: parts.Ledger,
+		store: parts.Store, states: parts.States, ledger: parts.Ledger, gauges: parts.Gauges,
 		settings: parts.Settings, talk: parts.Talk, history: parts.History,
 		backUp: config.BackUp, backup: &job[string]{work: work},
 	}.routes(site)

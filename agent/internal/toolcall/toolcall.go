@@ -12,6 +12,15 @@ const React = "react"
 // RollDice names the skill that rolls dice.
 const RollDice = "roll_dice"
 
+// DrawPicture names the skill that draws.
+const DrawPicture = "draw_picture"
+
+// The result of a drawing starts with one of these.
+const (
+	PicturePosted = "The picture is posted, and everyone can see it."
+	NoPicture     = FailurePrefix + "there is no picture. "
+)
+
 // FailurePrefix starts the result of a call that failed.
 const FailurePrefix = "Error: "
 

@@ -35,16 +35,23 @@ type callLog struct {
 	// unclear has the skills with an earlier call that was cut short, or whose details are erased.
 	unclear map[string]bool
 	// tries counts each skill's calls that have been run, whatever came of them.
-	tries map[string]int
+	tries    map[string]int
+	drawings *drawingLog
 }
 
 func newCallLog() callLog {
-	return callLog{outcomes: map[string][]string{}, earlier: map[string]skill.Result{}, unclear: map[string]bool{}, tries: map[string]int{}}
+	return callLog{
+		outcomes: map[string][]string{}, earlier: map[string]skill.Result{}, unclear: map[string]bool{}, tries: map[string]int{},
+		drawings: &drawingLog{},
+	}
 }
 
 func (l callLog) addEarlier(call store.Call) {
 	if chat.IsReaction(call) { // Making it again does no harm.
 		return
+	}
+	if call.Name == toolcall.DrawPicture {
+		l.drawings.add(call.Drawing)
 	}
 	if call.Erased || call.Result == cutShort {
 		l.unclear[call.Name] = true
@@ -167,6 +174,7 @@ func (t *turn) asMeant(call llm.Call, skills []skill.Skill) llm.Call {
 func (t *turn) recordResult(call *store.Call, result skill.Result) {
 	call.Result = mark.Text(result.Text)
 	call.Links = result.Links
+	call.Drawing = result.Drawing
 	if result.SwitchTo == nil && !result.End { // Shown those notes in a later prompt, a small model copies them.
 		call.Note = result.Note
 	}
@@ -255,6 +263,9 @@ func (t *turn) apply(result skill.Result) skill.Result {
 func (t *turn) whyNotOffered(name string, offered []skill.Skill) error {
 	if t.IsStory() {
 		return fmt.Errorf("there is no tool named %s in this story; go on in words", name)
+	}
+	if skill.IsDrawing(t.Cast.Set, t.Persona, name) && !t.runner.Easel.Service.IsOn() {
+		return errors.New("you cannot draw, as the bot has no image model; say so")
 	}
 	if slices.Contains(skill.Of(t.Cast.Set, t.Persona), name) {
 		if _, isOwners := t.Cast.Skills[name]; isOwners {

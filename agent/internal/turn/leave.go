@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/toolcall"
 	"omen/store"
 )
 
@@ -51,6 +52,7 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 		return err
 	}
 	if session.Pending == 0 || session.Turn != known.Turn { // The erasure has left nothing to answer.
+		t.removeDrawings(ctx, known)
 		return t.audience.Remove(ctx, chat.Posted{IDs: known.Posts, Via: known.Via})
 	}
 	stored := store.Message{
@@ -72,6 +74,8 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 		for j, call := range step.Calls {
 			if call.Result == "" {
 				step.Calls[j] = known.Steps[i].Calls[j]
+			} else if call.Name == toolcall.DrawPicture { // The picture may have been posted since the call was blanked.
+				step.Calls[j].Drawing = known.Steps[i].Calls[j].Drawing
 			}
 		}
 	}
@@ -92,6 +96,7 @@ func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
 		}
 		seqs = append(seqs, reply.Seq)
 		t.removePosts(ctx, reply)
+		t.removeDrawings(ctx, reply)
 	}
 	if !t.attempt.isStored {
 		t.removeUnrecordedPosts()

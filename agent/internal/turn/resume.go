@@ -106,6 +106,8 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 		for i := range step.Calls {
 			call := &step.Calls[i]
 			switch {
+			case call.Result == "" && t.isDrawing(*call):
+				t.finishDrawing(call)
 			case !t.isPromise(*call):
 			case call.Erased:
 				t.notePromises()

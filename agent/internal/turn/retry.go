@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
+	"omen/agent/internal/toolcall"
 	"omen/store"
 )
 
@@ -59,7 +60,8 @@ func (t *turn) takeUpReplaced(begun []store.Message) {
 	if begun != nil {
 		next.record = begun[0]
 	}
-	next.record.Steps = last.record.Steps
+	// A picture that was drawn before a switch passes to the new reply too.
+	next.record.Steps = slices.Concat(drawingSteps(t.speeches[:len(t.speeches)-1]), last.record.Steps)
 	t.speeches = []*speech{next}
 }
 
@@ -98,7 +100,11 @@ func (t *turn) discardReplaced(ctx context.Context) error {
 }
 
 // discardFailedRetry leaves the old replies as the last, so that they can be retried again.
+// A retry that has itself paid for a picture is kept too, or the next would pay again.
 func (t *turn) discardFailedRetry() error {
+	if t.calls.tries[toolcall.DrawPicture] > 0 {
+		return nil
+	}
 	var seqs []int64
 	for _, s := range t.speeches {
 		seqs = append(seqs, s.snapshot().Seq)

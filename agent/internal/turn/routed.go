@@ -149,6 +149,8 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 		Speaker: t.Persona,
 		Cast:    t.Cast.Set,
 		Routes:  t.routes(),
+		CanDraw: t.runner.Easel.Service.IsOn(),
+		IsStory: t.IsStory(),
 		SkillsOf: func(p *persona.Persona) []skill.Skill {
 			scene := t.scene(t.MemberLang)
 			scene.Persona = p

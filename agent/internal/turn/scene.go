@@ -28,7 +28,9 @@ var errNotStored = errors.New("that did not work; answer in words")
 
 // skills returns the skills of whoever has the floor, worded in a language.
 func (t *turn) skills(ctx context.Context, lang string) []skill.Skill {
-	return t.runner.Skills.For(ctx, t.scene(lang))
+	scene := t.scene(lang)
+	scene.Draw = t.drawer(ctx)
+	return t.runner.Skills.For(ctx, scene)
 }
 
 func toolsOf(skills []skill.Skill) (tools []llm.Tool) {

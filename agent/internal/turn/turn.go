@@ -56,6 +56,7 @@ type Runner struct {
 	Models *models.Pool
 	Skills *skill.Library
 	Faces  chat.Faces
+	Easel  Easel
 }
 
 // Settings are the owner's choices that bear on a turn.
@@ -225,6 +226,7 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 		return // The messages stay pending, for the turn that starts over.
 	case errors.Is(cause, erase.ErrDismissed):
 		current.takeBack()
+		t.removeDrawings(lifetime, current.snapshot())
 	case cause != nil: // The next process, or the shard's next owner, goes on from the store.
 		if current.isOpen() {
 			current.abandon()

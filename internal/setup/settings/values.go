@@ -172,7 +172,8 @@ func parseKey(value string) ([]byte, error) {
 // ParseBaseURL reads the address of an OpenAI-compatible server.
 func ParseBaseURL(value string) (string, error) { return llm.ParseBaseURL(typed.Narrow(value)) }
 
-func parseWebAddress(value string) (string, error) {
+// ParseWebAddress reads an http:// or https:// address.
+func ParseWebAddress(value string) (string, error) {
 	u, err := url.Parse(typed.Narrow(value))
 	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https")
 	if !isWeb || u.Host == "" {

@@ -71,7 +71,8 @@ func (p *Plan) erasedAmong(origins []store.Origin) (found []store.Origin) {
 
 // Deletes reports whether the erasure names a message by its id.
 func (p *Plan) Deletes(m store.Message) bool {
-	return slices.ContainsFunc(m.IDs(), func(id string) bool { return slices.Contains(p.IDs, id) })
+	isDeleted := func(id string) bool { return slices.Contains(p.IDs, id) }
+	return slices.ContainsFunc(m.IDs(), isDeleted) || slices.ContainsFunc(m.Drawings(), func(d store.Drawing) bool { return isDeleted(d.Post) })
 }
 
 // Edits reports whether the erasure is an edit of a message.

@@ -15,7 +15,7 @@ import (
 
 // Run tests a backend. open returns an empty store.
 func Run(t *testing.T, open func(*testing.T) store.Store) {
-	for _, group := range []map[string]func(fixture){tests, memoryTests, serverTests, turnTests, reminderTests, sceneTests, takeTests, storyTests, playerTests, loreTests, reportTests} {
+	for _, group := range []map[string]func(fixture){tests, memoryTests, serverTests, turnTests, reminderTests, sceneTests, takeTests, storyTests, playerTests, loreTests, reportTests, allowanceTests, drawingTests} {
 		for name, test := range group {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()

@@ -131,6 +131,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	} else {
 		hasLostNotes = t.dropDerived(c, plan)
 		t.dropMessages(c.Channel, erased)
+		t.reindexDrawings(c.Channel, erased, read)
 		t.dropReportsOf(c, slices.Concat(erased, blanks), read)
 	}
 	for _, blank := range blanks {

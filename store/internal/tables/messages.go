@@ -203,6 +203,7 @@ func (t *txn) putMessage(c *channel, m store.Message) {
 	for _, id := range m.IDs() {
 		t.putRaw(ids, c.Channel, []byte(id), seqKey(m.Seq))
 	}
+	t.indexDrawings(c.Channel, m)
 }
 
 func (t *txn) indexPerson(person, channel string) {

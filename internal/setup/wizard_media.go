@@ -1,0 +1,226 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"omen/agent"
+	"omen/agent/llm"
+	"omen/internal/i18n"
+	"omen/internal/setup/envfile"
+	"omen/internal/setup/secrets"
+	"omen/internal/setup/settings"
+	"omen/internal/setup/typed"
+)
+
+// This file is the step of `omen setup` for hearing, speaking and drawing. It contacts no service.
+
+const (
+	speechPrefix    = "OMEN_SPEECH"
+	voicevoxSetting = "OMEN_VOICEVOX_URL"
+	usualVoicevox   = "http://127.0.0.1:50021"
+)
+
+var (
+	textMediaLater = i18n.Text{
+		EN: "Characters can also hear voice messages, speak and draw. `omen setup` turns those on.",
+		JA: "ボイスメッセージの聞き取り、読み上げ、お絵かきは、あとから `omen setup` でオンにできます。",
+	}
+	textWhichMedia = i18n.Text{
+		EN: "Characters can hear voice messages, speak and draw, each through a service of your choice. Change one?",
+		JA: "ボイスメッセージの聞き取り、読み上げ、お絵かきに使うサービスを設定できます。変更しますか？",
+	}
+	textMediaState   = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
+	textMediaOff     = i18n.Text{EN: "off", JA: "オフ"}
+	textMediaModel   = i18n.Text{EN: "Model, or off [%s]: ", JA: "モデル名（off でオフ）[%s]: "}
+	textMediaAddress = i18n.Text{EN: "The server's address [%s]: ", JA: "サーバーのアドレス [%s]: "}
+	textWhichSpeaker = i18n.Text{EN: "What should speak?", JA: "読み上げには何を使いますか？"}
+	textSpeechServer = i18n.Text{EN: "An OpenAI-compatible speech server", JA: "OpenAI 互換の音声合成サーバー"}
+	textVoicevox     = i18n.Text{EN: "VOICEVOX or AivisSpeech", JA: "VOICEVOX または AivisSpeech"}
+	textSpeakNothing = i18n.Text{EN: "Nothing: turn speech off", JA: "読み上げをオフにする"}
+)
+
+// mediaChoice is one of the three services, as the answers so far have left it.
+type mediaChoice struct {
+	agent.MediaService
+	// prefix starts the names of its settings.
+	prefix      string
+	title, hint i18n.Text
+	// voicevox is the address of an engine that speaks in place of a model.
+	voicevox string
+}
+
+func mediaChoices(present agent.Media) []*mediaChoice {
+	return []*mediaChoice{
+		{
+			MediaService: present.Transcription, prefix: "OMEN_TRANSCRIPTION",
+			title: i18n.Text{EN: "Hearing voice messages", JA: "ボイスメッセージの聞き取り"},
+			hint: i18n.Text{
+				EN: "Members' voice messages will be sent to this server. Name its model, such as whisper-1. For whisper.cpp, any name will do.",
+				JA: "メンバーのボイスメッセージが、このサーバーに送られます。モデル名（whisper-1 など）を入力してください。whisper.cpp なら、どんな名前でも構いません。",
+			},
+		},
+		{
+			MediaService: present.Speech, prefix: speechPrefix, voicevox: present.VoicevoxURL,
+			title: i18n.Text{EN: "Speaking", JA: "読み上げ"},
+			hint: i18n.Text{
+				EN: "Replies will be sent to this server, in channels that turn on /channel voice. Name its model, such as tts-1.",
+				JA: "/channel voice をオンにしたチャンネルの返事が、このサーバーに送られます。モデル名（tts-1 など）を入力してください。",
+			},
+		},
+		{
+			MediaService: present.Image, prefix: "OMEN_IMAGE",
+			title: i18n.Text{EN: "Drawing", JA: "お絵かき"},
+			hint: i18n.Text{
+				EN: "Descriptions of pictures will be sent to this server, and a hosted one charges for each. Name its model, such as gpt-image-2.",
+				JA: "描く絵の説明が、このサーバーに送られます。クラウドのサービスでは1枚ごとに料金がかかります。モデル名（gpt-image-2 など）を入力してください。",
+			},
+		},
+	}
+}
+
+// reviewMedia offers the three services until the owner keeps them as they are.
+func (w *Wizard) reviewMedia(context.Context) error {
+	choices := mediaChoices(w.current.Media)
+	if w.hasChangedServer() {
+		w.followChatServer(choices)
+	}
+	for {
+		options := []string{textKeep.In(w.lang)}
+		for _, choice := range choices {
+			state := cmp.Or(choice.Model, secrets.Hide(choice.voicevox, w.secrets), textMediaOff.In(w.lang))
+			options = append(options, textMediaState.In(w.lang, choice.title.In(w.lang), state))
+		}
+		picked, err := w.choose(textWhichMedia, options...)
+		if err != nil || picked == 0 {
+			return err
+		}
+		choice := choices[picked-1]
+		if choice.prefix == speechPrefix {
+			err = w.askSpeaker(choice)
+		} else {
+			err = w.askMediaModel(choice)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// followChatServer moves the services that had no address of their own to the new chat server.
+func (w *Wizard) followChatServer(choices []*mediaChoice) {
+	for _, choice := range choices {
+		if choice.BaseURL != w.current.Model.BaseURL {
+			continue
+		}
+		if choice.IsOn() {
+			w.say(textFormerModel, choice.prefix+"_MODEL")
+		}
+		choice.BaseURL = w.server.BaseURL
+		choice.APIKey = w.server.APIKey
+	}
+}
+
+// askSpeaker lists the present kind of service first, so that Enter keeps it.
+func (w *Wizard) askSpeaker(choice *mediaChoice) error {
+	kinds := []i18n.Text{textSpeechServer, textVoicevox, textSpeakNothing}
+	if choice.voicevox != "" {
+		kinds[0], kinds[1] = kinds[1], kinds[0]
+	}
+	picked, err := w.choose(textWhichSpeaker, kinds[0].In(w.lang), kinds[1].In(w.lang), kinds[2].In(w.lang))
+	if err != nil {
+		return err
+	}
+	changed := *choice
+	changed.Model = ""
+	switch kinds[picked] {
+	case textSpeechServer:
+		return w.askMediaModel(choice)
+	case textVoicevox:
+		changed.voicevox, err = w.askAddress(cmp.Or(choice.voicevox, usualVoicevox), settings.ParseWebAddress)
+	default:
+		changed.voicevox = ""
+	}
+	if err != nil {
+		return err
+	}
+	return w.saveMedia(choice, changed)
+}
+
+func (w *Wizard) askMediaModel(choice *mediaChoice) error {
+	w.say(choice.hint)
+	answer, err := w.ask(textMediaModel.With(cmp.Or(choice.Model, off)))
+	if err != nil {
+		return err
+	}
+	changed := *choice
+	changed.Model = cmp.Or(typed.Narrow(answer), choice.Model, off)
+	if strings.EqualFold(changed.Model, off) {
+		changed.Model = ""
+		return w.saveMedia(choice, changed)
+	}
+	changed.voicevox = ""
+	changed.BaseURL, err = w.askAddress(cmp.Or(choice.BaseURL, llm.OpenAI), settings.ParseBaseURL)
+	if err != nil {
+		return err
+	}
+	changed.APIKey, err = w.askMediaKey(*choice, changed.BaseURL)
+	if err != nil {
+		return err
+	}
+	return w.saveMedia(choice, changed)
+}
+
+func (w *Wizard) askAddress(present string, parse func(string) (string, error)) (string, error) {
+	for {
+		answer, err := w.ask(textMediaAddress.With(secrets.Hide(present, w.secrets)))
+		if err != nil || answer == "" {
+			return present, err
+		}
+		address, err := parse(answer)
+		if err == nil {
+			return address, nil
+		}
+		fmt.Fprintln(w.output, i18n.Describe(err).In(w.lang))
+	}
+}
+
+// askMediaKey offers a key only for the server that it belongs to.
+func (w *Wizard) askMediaKey(present mediaChoice, baseURL string) (string, error) {
+	known := ""
+	switch baseURL {
+	case present.BaseURL:
+		known = present.APIKey
+	case w.server.BaseURL:
+		known = w.server.APIKey
+	}
+	if known == "" {
+		return w.askSecret(textKey)
+	}
+	key, err := w.askSecret(textNewKey)
+	return cmp.Or(key, known), err
+}
+
+// saveMedia writes nothing if nothing has changed.
+func (w *Wizard) saveMedia(choice *mediaChoice, changed mediaChoice) error {
+	if changed == *choice {
+		return nil
+	}
+	changes := []envfile.Assignment{{Name: choice.prefix + "_MODEL", Value: changed.Model}}
+	if changed.IsOn() {
+		key := changed.APIKey
+		if changed.BaseURL == w.server.BaseURL && key == w.server.APIKey {
+			key = "" // The service then shares the chat server's key, and a later change of that key too.
+		}
+		changes = append(changes,
+			envfile.Assignment{Name: choice.prefix + "_URL", Value: changed.BaseURL},
+			envfile.Assignment{Name: choice.prefix + "_KEY", Value: key})
+	}
+	if changed.voicevox != choice.voicevox {
+		changes = append(changes, envfile.Assignment{Name: voicevoxSetting, Value: changed.voicevox})
+	}
+	*choice = changed
+	return w.save(changes...)
+}
