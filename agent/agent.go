@@ -179,8 +179,10 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Easel:         turn.Easel{Service: config.Media.Image, Allowances: allowances},
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
 	}
-	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
-	desk.Ears = turn.NewEars(config.Media.Transcription, allowances)
+	desk := &turn.Desk{
+		Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace,
+		Ears: turn.NewEars(config.Media.Transcription, allowances),
+	}
 	judge := heed.Judge{
 		Store: records, States: states, Inbox: queues, Overheard: overheard,
 		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now, HearsVoice: config.Media.Transcription.IsOn(),
@@ -219,9 +221,9 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Scenes:   manage.Scenes{Store: records, Ledger: ledger, TurnPace: turnPace, HearCue: desk.HearCue, Now: now},
 		Players:  manage.Players{Store: records, Pace: playerPace, Now: now},
 		Reports:  manage.Reports{Store: records, States: states},
-		Lives:    lives, Allowances: allowances, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
+		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
+		Gauges: limit.Gauges{Allowances: allowances, Services: config.Media},
 	}
-	operations.Gauges = limit.Gauges{Allowances: allowances, Services: config.Media}
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
 	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
 	operations.Stories = manage.Stories{History: history, Scenes: operations.Scenes, Chores: desk, ImportPace: importPace}

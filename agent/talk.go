@@ -72,7 +72,6 @@ func (a *Agent) Edited(ctx context.Context, channel string, message Message) err
 
 // Deleted forgets messages that were deleted where they were posted.
 func (a *Agent) Deleted(ctx context.Context, channel string, ids []string) error {
-	a.turns.Aloud.FollowDeletion(ctx, channel, ids)
 	return a.desk.Deleted(ctx, channel, ids)
 }
 

@@ -43,6 +43,10 @@ type (
 	Courier = chat.Courier
 	// Delivery is a reminder on its way to the member who asked for it.
 	Delivery = chat.Delivery
+	// VoiceMessage is the spoken part of a Message.
+	VoiceMessage = chat.VoiceMessage
+	// VoiceAudience is an Audience whose members can send voice messages.
+	VoiceAudience = chat.VoiceAudience
 	// FilePoster is an Audience that can also post a file under a speaker's name.
 	FilePoster = chat.FilePoster
 	// FileFinder is a FilePoster that can look for a file whose post was made just before a crash.

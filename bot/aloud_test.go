@@ -100,19 +100,9 @@ func TestNeitherTextNorTheNextTurnWaitsForAudio(t *testing.T) {
 	testkit.Equal(t, used.ByMember[aki.ID].Audio, 3*time.Second)
 }
 
-func TestMatchSpeaksOnlyInAnswerToAVoiceMessage(t *testing.T) {
+func TestMatchSaysThatItNeedsHearing(t *testing.T) {
 	r := newSpeakingRig(t, 0)
 	testkit.Contains(t, r.Command(admin, general, "channel voice:match").Content, "OMEN_TRANSCRIPTION_MODEL")
-	r.Say(aki, general, at+"typed")
-	r.awaitPosts("re: typed")
-	r.Command(aki, general, "undo") // This returns once the turn is over.
-	r.stop()
-	spoken := store.Message{ID: r.Say(aki, general, at+"spoken"), Author: aki.ID, Speaker: "Aki", Text: "spoken", Time: time.Now(), IsVoice: true}
-	_, err := r.store.Hear(t.Context(), store.Place{Server: discord.Guild, Channel: general}, "en", []store.Message{spoken})
-	testkit.Must(t, err)
-	r.start()
-	r.awaitPosts("re: spoken", "🔊")
-	testkit.Equal(t, r.speech.Texts(), []string{"re: spoken"})
 }
 
 func TestAudioGoesWithTheWordsThatItReads(t *testing.T) {

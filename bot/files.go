@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
@@ -85,8 +84,8 @@ func (p *posts) createWithFile(file agent.FilePost) (string, error) {
 	create.noRetry = p.hook.ID != ""
 	err := p.rest.do(p.ctx, create)
 	if mayHavePosted := err != nil && p.hook.ID != "" && !isRefusal(err); mayHavePosted {
-		if id := p.findUnconfirmedFile(file); id != "" {
-			return id, nil
+		if found := p.findUnconfirmedFile(file); found.ID != "" {
+			return found.ID, nil
 		}
 	}
 	if err == nil && posted.ID == "" {
@@ -105,22 +104,4 @@ func (p *posts) newFileBody(file agent.FilePost) fileBody {
 	attached.Waveform = file.Voice.Levels
 	// A voice message may have no text, not even the speaker's name.
 	return fileBody{messageBody: p.newPostBody(""), Flags: discordgo.MessageFlagsIsVoiceMessage, Files: []upload{attached}}
-}
-
-// findUnconfirmedFile returns the id of a post that the webhook made although its answer was lost, or "".
-func (p *posts) findUnconfirmedFile(file agent.FilePost) string {
-	var recent []message
-	p.rest.do(p.ctx, call{
-		method:  http.MethodGet,
-		path:    "/channels/" + p.place.Channel + "/messages?limit=100&after=" + firstIDAt(p.began),
-		result:  &recent,
-		noRetry: true,
-	})
-	isTheFile := func(a attachment) bool { return a.Filename == file.Name && a.Size == len(file.Data) }
-	for _, m := range recent {
-		if m.Webhook == p.hook.ID && slices.ContainsFunc(m.Attachments, isTheFile) {
-			return m.ID
-		}
-	}
-	return ""
 }

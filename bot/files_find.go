@@ -10,19 +10,38 @@ import (
 	"omen/agent"
 )
 
-// FindFile implements agent.FileFinder. It reads the hundred messages that follow the given one.
+// This file looks for a file that was posted although the bot never learned the post's id.
+
+// FindFile implements agent.FileFinder.
 func (a audience) FindFile(ctx context.Context, after, prefix string) agent.Posted {
 	if idNumber(after) == 0 || !a.directory.mayReadHistory(a.place.Channel) {
 		return agent.Posted{}
 	}
+	found := a.findAttachment(ctx, after, func(m message, file attachment) bool {
+		return (a.isOwnPost(m) || a.isCharacter(m)) && strings.HasPrefix(file.Filename, prefix)
+	})
+	if found.ID == "" {
+		return agent.Posted{}
+	}
+	return agent.Posted{IDs: []string{found.ID}, Via: found.Webhook}
+}
+
+// findUnconfirmedFile returns a post that the webhook made although its answer was lost, or the zero message.
+func (p *posts) findUnconfirmedFile(file agent.FilePost) message {
+	return p.findAttachment(p.ctx, firstIDAt(p.began), func(m message, attached attachment) bool {
+		return m.Webhook == p.hook.ID && attached.Filename == file.Name && attached.Size == len(file.Data)
+	})
+}
+
+// findAttachment searches one page of the messages after an id. It returns the zero message if none matches.
+func (a audience) findAttachment(ctx context.Context, after string, matches func(message, attachment) bool) message {
 	var later []message
 	path := fmt.Sprintf("/channels/%s/messages?limit=%d&after=%s", a.place.Channel, pageSize, after)
 	a.rest.do(ctx, call{method: http.MethodGet, path: path, result: &later}) // After a failure there is nothing to search.
-	isTheFile := func(file attachment) bool { return strings.HasPrefix(file.Filename, prefix) }
 	for _, m := range later {
-		if (a.isOwnPost(m) || a.isCharacter(m)) && slices.ContainsFunc(m.Attachments, isTheFile) {
-			return agent.Posted{IDs: []string{m.ID}, Via: m.Webhook}
+		if slices.ContainsFunc(m.Attachments, func(file attachment) bool { return matches(m, file) }) {
+			return m
 		}
 	}
-	return agent.Posted{}
+	return message{}
 }

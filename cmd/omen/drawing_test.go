@@ -42,17 +42,12 @@ func (in *install) pictures() []fakediscord.Post {
 	return slices.DeleteFunc(in.discord.Posts(general), func(p fakediscord.Post) bool { return p.File == nil })
 }
 
-func (in *install) awaitWords(words string) fakediscord.Post {
-	in.Helper()
-	return in.discord.AwaitPost(general, func(p fakediscord.Post) bool { return strings.Contains(p.Content(), words) })
-}
-
 // beginDrawing returns once members can see that a picture is being drawn, which lasts until finish is called.
 func (in *install) beginDrawing(painter *fakemodel.Painter) (asked string, finish func()) {
 	hold := make(chan struct{})
 	painter.Answer(func(fakemodel.ImageRequest) fakemodel.Answer { return fakemodel.Answer{Hold: hold} })
 	asked = in.discord.Say(aki, general, fakediscord.Mention+"draw a cat")
-	in.awaitWords("🎨 Drawing…")
+	in.awaitPostWith(general, "🎨 Drawing…")
 	testkit.Eventually(in.TB, "the request for a picture", func() bool { return len(painter.Requests()) == 1 })
 	return asked, func() { close(hold) }
 }
@@ -63,7 +58,7 @@ func TestAPictureBelongsToItsReply(t *testing.T) {
 	_, link := in.startWithStudio()
 	in.discord.Command(admin, general, "channel style:story")
 	in.discord.Say(aki, general, fakediscord.Mention+"draw a selfie with マサル and a robot")
-	in.awaitWords("🎨 Drew a picture")
+	in.awaitPostWith(general, "🎨 Drew a picture")
 	picture := in.pictures()[0]
 	testkit.Equal(t, []any{picture.Speaker, picture.File.Data}, []any{"Fortune Teller", fakemodel.SmallPNG()})
 	testkit.Contains(t, painter.Requests()[0].Prompt, "silver-haired woman", "マサル: A pale blue metal robot")
@@ -103,9 +98,10 @@ func TestWithNoPictureTheCauseIsGivenAndTheTalkGoesOn(t *testing.T) {
 	in.set("OMEN_DAILY_PICTURES=5")
 	bot := in.start()
 	for notice, answer := range map[string]fakemodel.Answer{
-		"content filter":      fakemodel.Refuse(400, "moderation_blocked"),
-		"refused the request": fakemodel.Refuse(401, "Incorrect API key: "+imageKey),
-		"down or busy":        fakemodel.Refuse(503, "loading"),
+		"content filter":       fakemodel.Refuse(400, "moderation_blocked"),
+		"refused the request":  fakemodel.Refuse(400, "no"),
+		"account is not right": fakemodel.Refuse(401, "Incorrect API key: "+imageKey),
+		"down or busy":         fakemodel.Refuse(503, "loading"),
 	} {
 		painter.Answer(func(fakemodel.ImageRequest) fakemodel.Answer { return answer })
 		testkit.Contains(t, in.ask(aki, general, "draw a cat", "-# 🎨 The image service"), "there is no picture", notice)
@@ -115,7 +111,7 @@ func TestWithNoPictureTheCauseIsGivenAndTheTalkGoesOn(t *testing.T) {
 	in.ask(aki, general, "draw a dog", "-# 🎨 You have had your share")
 	in.discord.SetOverwrites(general, fakediscord.Overwrite{ID: fakediscord.BotID, Deny: fakediscord.AttachFiles})
 	in.ask(fakediscord.Haru, general, "draw a dog", "-# 🎨 No picture was drawn, as the bot lacks the Attach Files")
-	testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{1, 4})
+	testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{1, 5})
 	testkit.Lacks(t, bot.log.String(), imageKey)
 }
 
@@ -134,7 +130,7 @@ func TestAKillWhileDrawingPaysOnceAndClaimsNoPicture(t *testing.T) {
 	in.beginDrawing(painter)
 	bot.kill()
 	in.start()
-	testkit.Contains(t, in.awaitWords("-# 🎨 The drawing was interrupted").Content(), "there is no picture")
+	testkit.Contains(t, in.awaitPostWith(general, "-# 🎨 The drawing was interrupted").Content(), "there is no picture")
 	testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{0, 1})
 }
 
@@ -162,7 +158,7 @@ func TestAPictureThatWasPostedJustBeforeAKillIsFound(t *testing.T) {
 	bot.kill()
 
 	in.start()
-	in.awaitWords("-# 🎨 Drew a picture")
+	in.awaitPostWith(general, "-# 🎨 Drew a picture")
 	testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{1, 1})
 	in.discord.Command(aki, general, "undo")
 	testkit.Equal(t, len(in.discord.Posts(general)), 0)
@@ -176,7 +172,7 @@ func TestAMemberMayActWhileAPictureIsDrawn(t *testing.T) {
 		in.discord.Edit(asked, fakediscord.Mention+"draw a dog")
 		in.ask(aki, in.discord.NewThread(general, fakediscord.PublicThread, true), "hello", "Heard") // The edit has arrived by now.
 		finish()
-		in.awaitWords("The picture is posted")
+		in.awaitPostWith(general, "The picture is posted")
 		testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{1, 1})
 		in.discord.Command(aki, general, "undo")
 		testkit.Equal(t, len(in.pictures()), 0)
@@ -196,7 +192,7 @@ func TestAMemberMayActWhileAPictureIsDrawn(t *testing.T) {
 		in.start()
 		in.beginDrawing(painter)
 		in.discord.Command(aki, general, "stop")
-		in.awaitWords("-# 🎨 The drawing was interrupted")
+		in.awaitPostWith(general, "-# 🎨 The drawing was interrupted")
 	})
 }
 
@@ -207,9 +203,9 @@ func TestAFailedRetryKeepsThePictureThatItPaidFor(t *testing.T) {
 	in.start()
 	in.ask(aki, general, "draw a cat", "No.")
 	in.discord.Command(aki, general, "retry")
-	in.awaitWords("API key")
+	in.awaitPostWith(general, "API key")
 	in.discord.Command(aki, general, "retry")
-	testkit.Contains(t, in.awaitWords("There.").Content(), "Drew a picture")
+	testkit.Contains(t, in.awaitPostWith(general, "There.").Content(), "Drew a picture")
 	in.discord.Command(aki, general, "undo")
 	testkit.Equal(t, []int{len(in.discord.Posts(general)), len(painter.Requests())}, []int{0, 1})
 }
@@ -238,7 +234,7 @@ func TestCheckDrawsNothing(t *testing.T) {
 	in := newInstall(t)
 	painter := in.model.Paint()
 	in.set("OMEN_IMAGE_MODEL=gpt-image-2")
-	testkit.Contains(t, in.expect(0, "", "check").stdout, "gpt-image-2 was not tried")
+	testkit.Contains(t, in.expect(0, "", "check").stdout, "does not list gpt-image-2")
 	testkit.Equal(t, len(painter.Requests()), 0)
 
 	strict := fakemodel.New(t, nil)

@@ -113,7 +113,7 @@ func TestCheckTriesTheTranscriptionServiceAtNoCost(t *testing.T) {
 	in.set("OMEN_TRANSCRIPTION_MODEL=" + fakemodel.Name)
 	testkit.Contains(t, in.expect(1, "", "check").stdout, "--inference-path")
 	uploads := in.transcribeAs(fakemodel.Say("hello"))
-	testkit.Contains(t, in.expect(0, "", "check").stdout, "no audio was sent")
+	testkit.Contains(t, in.expect(0, "", "check").stdout, fakemodel.Name+" was not tried")
 	in.set("OMEN_TRANSCRIPTION_MODEL=whisper1", "OMEN_LANG=ja")
 	testkit.Contains(t, in.expect(0, "", "check").stdout, "一覧に whisper1 がありません")
 	testkit.Equal(t, len(uploads()), 0)

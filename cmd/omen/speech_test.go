@@ -84,7 +84,7 @@ func TestSpeechRequestsFitTheSpecifications(t *testing.T) {
 func TestCheckTriesSpeechWithoutMakingAudio(t *testing.T) {
 	in := newInstall(t)
 	speech := in.withSpeech()
-	testkit.Contains(t, in.expect(0, "", "check").stdout, "the server for tts-1 answers")
+	testkit.Contains(t, in.expect(0, "", "check").stdout, "the server answers; tts-1 was not tried")
 	in.set("OMEN_SPEECH_KEY=a-mistyped-key")
 	report := in.expect(1, "", "check").stdout
 	testkit.Contains(t, report, "does not accept the key", "OMEN_SPEECH_KEY")

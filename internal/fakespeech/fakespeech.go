@@ -4,7 +4,6 @@ package fakespeech
 
 import (
 	"bytes"
-	_ "embed"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -22,11 +21,6 @@ import (
 
 // Key is the only key that the speech server takes.
 const Key = "stand-in-speech-key"
-
-// Tone is Ogg Opus from opusenc: a second of sound, and half a second of silence.
-//
-//go:embed testdata/tone.ogg
-var Tone []byte
 
 // WAV returns a buzz as 16-bit mono at 24 kHz.
 func WAV(length time.Duration) []byte {
@@ -165,7 +159,7 @@ func (s *Server) speech(w http.ResponseWriter, r *http.Request) {
 	case err != nil || body.Model == "" || length == 0 || length > 4096 || !slices.Contains(voices, body.Voice):
 		refuse(w, http.StatusBadRequest, "Invalid request: "+string(raw))
 	case body.Format == "opus" && !faults.NoOpus:
-		faults.answer(w, body.Input, Tone)
+		faults.answer(w, body.Input, testkit.Clip(s.t, "tone"))
 	case body.Format == "wav":
 		faults.answer(w, body.Input, WAV(time.Second))
 	default:

@@ -52,9 +52,21 @@ type mediaChoice struct {
 	voicevox string
 }
 
-func mediaChoices(present agent.Media) []*mediaChoice {
-	return []*mediaChoice{
-		{
+// mediaChoices are the three services.
+type mediaChoices struct{ hearing, speech, drawing *mediaChoice }
+
+func (c mediaChoices) inOrder() []*mediaChoice { return []*mediaChoice{c.hearing, c.speech, c.drawing} }
+
+func (c mediaChoices) services() agent.Media {
+	return agent.Media{
+		Transcription: c.hearing.MediaService, Speech: c.speech.MediaService, Image: c.drawing.MediaService,
+		VoicevoxURL: c.speech.voicevox,
+	}
+}
+
+func newMediaChoices(present agent.Media) mediaChoices {
+	return mediaChoices{
+		hearing: &mediaChoice{
 			MediaService: present.Transcription, prefix: "OMEN_TRANSCRIPTION",
 			title: i18n.Text{EN: "Hearing voice messages", JA: "ボイスメッセージの聞き取り"},
 			hint: i18n.Text{
@@ -62,7 +74,7 @@ func mediaChoices(present agent.Media) []*mediaChoice {
 				JA: "メンバーのボイスメッセージが、このサーバーに送られます。モデル名（whisper-1 など）を入力してください。whisper.cpp なら、どんな名前でも構いません。",
 			},
 		},
-		{
+		speech: &mediaChoice{
 			MediaService: present.Speech, prefix: speechPrefix, voicevox: present.VoicevoxURL,
 			title: i18n.Text{EN: "Speaking", JA: "読み上げ"},
 			hint: i18n.Text{
@@ -70,7 +82,7 @@ func mediaChoices(present agent.Media) []*mediaChoice {
 				JA: "/channel voice をオンにしたチャンネルの返事が、このサーバーに送られます。モデル名（tts-1 など）を入力してください。",
 			},
 		},
-		{
+		drawing: &mediaChoice{
 			MediaService: present.Image, prefix: "OMEN_IMAGE",
 			title: i18n.Text{EN: "Drawing", JA: "お絵かき"},
 			hint: i18n.Text{
@@ -81,12 +93,19 @@ func mediaChoices(present agent.Media) []*mediaChoice {
 	}
 }
 
-// reviewMedia offers the three services until the owner keeps them as they are.
 func (w *Wizard) reviewMedia(context.Context) error {
-	choices := mediaChoices(w.current.Media)
+	choices := newMediaChoices(w.current.Media)
 	if w.hasChangedServer() {
-		w.followChatServer(choices)
+		w.followChatServer(choices.inOrder())
 	}
+	if err := w.offerServices(choices.inOrder()); err != nil {
+		return err
+	}
+	return w.reviewDailyLimits(choices)
+}
+
+// offerServices goes on until the owner keeps the services as they are.
+func (w *Wizard) offerServices(choices []*mediaChoice) error {
 	for {
 		options := []string{textKeep.In(w.lang)}
 		for _, choice := range choices {

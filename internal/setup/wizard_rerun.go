@@ -70,7 +70,7 @@ var ErrRerunStopped = i18n.Errorf(i18n.Text{
 })
 
 // off is the answer that turns a budget or a background model off.
-const off = "off"
+const off = settings.Off
 
 // Rerun asks about the model, spending, Discord, and voices and drawings. An empty answer keeps what is set.
 func (w *Wizard) Rerun(ctx context.Context) error {

@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/media"
 	"omen/agent/internal/media/speech"
 	"omen/internal/i18n"
 )
@@ -32,18 +33,23 @@ var faults = []fault{
 		EN: "I need the Attach Files permission in this channel",
 		JA: "このチャンネルで「ファイルを添付」の権限が必要です",
 	}},
-	{errNotPosted, i18n.Text{EN: "the audio could not be posted", JA: "音声を投稿できませんでした"}},
-	{errTooSlow, i18n.Text{EN: "the speech service took too long", JA: "音声合成に時間がかかりすぎています"}},
-	{speech.ErrUnreachable, i18n.Text{EN: "the speech service is down or busy", JA: "音声合成サービスが停止しているか、混み合っています"}},
-	{speech.ErrKey, i18n.Text{
-		EN: "the speech service does not accept my API key. Please tell the bot's owner",
-		JA: "音声合成サービスの API キーが使えません。ボットの管理者に知らせてください",
+	{chat.ErrNotPosted, i18n.Text{EN: "the audio could not be posted", JA: "音声を投稿できませんでした"}},
+	{media.ErrTooSlow, i18n.Text{EN: "the speech service took too long", JA: "音声合成に時間がかかりすぎています"}},
+	{media.ErrDown, i18n.Text{EN: "the speech service is down or busy", JA: "音声合成サービスが停止しているか、混み合っています"}},
+	{media.ErrNoAnswer, i18n.Text{EN: "the speech service's answer did not arrive", JA: "音声合成サービスの応答が届きませんでした"}},
+	{media.ErrKey, i18n.Text{
+		EN: "the speech service does not accept my API key, or its account has no credit. Please tell the bot's owner",
+		JA: "音声合成サービスの API キーが使えないか、アカウントの残高がありません。ボットの管理者に知らせてください",
+	}},
+	{media.ErrNotFound, i18n.Text{
+		EN: "the speech service's address or model is not right. Please tell the bot's owner",
+		JA: "音声合成サービスの接続先かモデル名が正しくありません。ボットの管理者に知らせてください",
 	}},
 	{speech.ErrNoSuchVoice, i18n.Text{
 		EN: "the speech service does not have this character's voice. Please tell the bot's owner",
 		JA: "このキャラクターの声が音声合成サービスにありません。ボットの管理者に知らせてください",
 	}},
-	{speech.ErrRefused, i18n.Text{
+	{media.ErrRefused, i18n.Text{
 		EN: "the speech service refused it. If that keeps happening, ask the bot's owner to check the model and the character's voice",
 		JA: "音声合成サービスが受け付けませんでした。続くときは、モデル名とキャラクターの声の確認をボットの管理者にお願いしてください",
 	}},

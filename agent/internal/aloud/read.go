@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/media"
 	"omen/agent/internal/media/speech"
 	"omen/store"
 )
@@ -25,11 +26,6 @@ const (
 	// unpromptedPayer stands in for a member where a character speaks first or greets, so that
 	// those replies cannot use up more than a member's share.
 	unpromptedPayer = "unprompted"
-)
-
-var (
-	errTooSlow   = errors.New("the speech service is too slow to keep up")
-	errNotPosted = errors.New("the audio could not be posted")
 )
 
 func (r *Reader) read(ctx context.Context, job *reading) error {
@@ -56,7 +52,7 @@ func (r *Reader) read(ctx context.Context, job *reading) error {
 	// The upload is seen through even if the reading is withdrawn, as only its answer says which post to delete.
 	posted, err := job.files.PostFile(r.Lifetime, fileOf(audio, job.Speaker))
 	if err != nil {
-		return errors.Join(errNotPosted, err)
+		return errors.Join(chat.ErrNotPosted, err)
 	}
 	r.keepOrRemove(ctx, job, posted)
 	return nil
@@ -64,7 +60,7 @@ func (r *Reader) read(ctx context.Context, job *reading) error {
 
 // takeSlot waits for the channel's earlier readings, and then for one of the slots.
 func (r *Reader) takeSlot(ctx context.Context, job *reading) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, queuePatience, errTooSlow)
+	ctx, cancel := context.WithTimeoutCause(ctx, queuePatience, media.ErrTooSlow)
 	defer cancel()
 	for _, earlier := range r.queueOf(job.Place.Channel) {
 		if earlier == job {
@@ -95,23 +91,18 @@ func (r *Reader) makeAudio(ctx context.Context, job *reading, script speech.Scri
 	if err := r.Allowances.Take(ctx, job.Place, job.payer(), store.MediaUse{Audio: script.Estimate}); err != nil {
 		return speech.Audio{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, servicePatience, errTooSlow)
+	ctx, cancel := context.WithTimeoutCause(ctx, servicePatience, media.ErrTooSlow)
 	defer cancel()
 	audio, err := r.Service.Speak(ctx, script.Text, job.Voice)
 	switch {
 	case err != nil && ctx.Err() != nil: // The service may bill for what it had begun, so the estimate stands.
 		return audio, context.Cause(ctx)
-	case madeNothing(err):
+	case media.WasFree(err) || errors.Is(err, speech.ErrNoSuchVoice):
 		r.adjustAllowance(job, -script.Estimate)
 	case audio.Duration > 0:
 		r.adjustAllowance(job, audio.Duration-script.Estimate)
 	}
 	return audio, err
-}
-
-func madeNothing(err error) bool {
-	return errors.Is(err, speech.ErrUnreachable) || errors.Is(err, speech.ErrKey) ||
-		errors.Is(err, speech.ErrRefused) || errors.Is(err, speech.ErrNoSuchVoice)
 }
 
 func (job *reading) payer() string {

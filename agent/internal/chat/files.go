@@ -15,6 +15,9 @@ var (
 	ErrFileTooLarge    = errors.New("the file is larger than 10 MiB")
 )
 
+// ErrNotPosted marks the failure to post a file that has been made, and perhaps paid for.
+var ErrNotPosted = errors.New("the file could not be posted")
+
 // FilePoster is an Audience that can post a file under a speaker's name. The Audience's Remove
 // takes such a post away.
 type FilePoster interface {

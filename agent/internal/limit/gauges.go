@@ -33,7 +33,7 @@ type Gauge struct {
 // Read returns a gauge for each service that is on. If none is, it does not read the store.
 func (g Gauges) Read(ctx context.Context, place store.Place, member string) (gauges []Gauge, _ error) {
 	hasPictures := g.Services.Image.IsOn()
-	hasAudio := g.Services.Transcription.IsOn() || g.Services.CanSpeak()
+	hasAudio := g.Services.HasAudio()
 	if !hasPictures && !hasAudio {
 		return nil, nil
 	}

@@ -3,12 +3,6 @@ package media
 
 import "omen/store"
 
-// Service is a model behind an OpenAI-compatible API. It is off if it has no Model.
-type Service struct{ Model, BaseURL, APIKey string }
-
-// IsOn reports whether the owner has named a model.
-func (s Service) IsOn() bool { return s.Model != "" }
-
 // Config has the services, each of which is off until the owner sets it.
 type Config struct {
 	Transcription, Speech, Image Service
@@ -18,5 +12,7 @@ type Config struct {
 	Daily store.MediaUse
 }
 
-// CanSpeak reports whether either kind of speech service is set.
-func (c Config) CanSpeak() bool { return c.Speech.IsOn() || c.VoicevoxURL != "" }
+// HasAudio reports whether any service is set that hears or speaks.
+func (c Config) HasAudio() bool {
+	return c.Transcription.IsOn() || c.Speech.IsOn() || c.VoicevoxURL != ""
+}

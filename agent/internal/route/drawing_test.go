@@ -1,6 +1,7 @@
 package route
 
 import (
+	"strings"
 	"testing"
 
 	"omen"
@@ -81,4 +82,22 @@ func TestADrawingDependsOnTheStageAndTheExchangeBefore(t *testing.T) {
 	testkit.Equal(t, r.decide("masaru", Message{Text: "Draw the dagger."}, "story"), "")
 	testkit.Equal(t, r.decide("masaru", Message{Text: "Draw a picture of the dagger."}), drawingOf("the dagger"))
 	testkit.Equal(t, r.decide("masaru", Message{Text: "draw yourself"}), drawingOf("Masaru"))
+}
+
+func TestTheSkillChangesNoRouteWhileDrawingIsOff(t *testing.T) {
+	withoutSkill := strings.ReplaceAll(omen.Personas, ", draw_picture]", "]")
+	testkit.Lacks(t, withoutSkill, "draw_picture")
+	routesWith := func(personas string) (routes []string) {
+		r := newRig(t, personas)
+		for _, speaker := range r.Cast.IDs() {
+			for _, message := range []string{"draw me a cat", "send a selfie", "draw my fortune", "マサルの絵を描いて", "自撮り送って", "じゃんけんしよう"} {
+				routes = append(routes, r.decide(speaker, Message{Text: message}, "story"))
+			}
+		}
+		for _, request := range r.model.Requests() {
+			routes = append(routes, string(request.Raw))
+		}
+		return routes
+	}
+	testkit.Equal(t, routesWith(omen.Personas), routesWith(withoutSkill))
 }

@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
@@ -42,16 +41,6 @@ func (t *turn) readAloud(s *speech) {
 		reply.Askers = append(reply.Askers, m.Author)
 	}
 	t.runner.Aloud.Read(reply)
-}
-
-// withWordsForAudio has a quote of a reply's audio post quote the reply's words.
-func withWordsForAudio(quote chat.Message, stored store.Message) *chat.Message {
-	isAudio := func(file chat.Attachment) bool { return strings.HasPrefix(file.Name, aloud.FileName+".") }
-	if stored.IsReply() && slices.ContainsFunc(quote.Attachments, isAudio) {
-		quote.Text = stored.Said()
-		quote.Attachments = nil
-	}
-	return &quote
 }
 
 // takeBackAudio removes the audio of replies whose words no longer stand.

@@ -96,7 +96,7 @@ func (t *turn) draw(ctx, writing context.Context, asked store.Message, prompt st
 		Data: picture.Data, Description: description,
 	})
 	if err != nil {
-		return store.Drawing{}, fmt.Errorf("%w: %w", errNotPosted, err)
+		return store.Drawing{}, fmt.Errorf("%w: %w", chat.ErrNotPosted, err)
 	}
 	return store.Drawing{Post: posted.IDs[0], Via: posted.Via}, nil
 }
@@ -117,7 +117,7 @@ func (t *turn) buyPicture(ctx, writing context.Context, member, prompt string) (
 	})
 	defer stopWatching()
 	picture, err := drawing.Draw(request, easel.Service, prompt)
-	if drawing.WasFree(err) {
+	if media.WasFree(err) {
 		err = errors.Join(err, easel.Allowances.Adjust(ctx, t.Session.Place, member, store.MediaUse{Pictures: -1}))
 	}
 	return picture, err

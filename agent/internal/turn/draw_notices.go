@@ -1,11 +1,13 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/media"
 	"omen/agent/internal/media/drawing"
 	"omen/agent/internal/toolcall"
 	"omen/agent/skill"
@@ -15,10 +17,7 @@ import (
 
 // This file words what came of a drawing, for the model and in a note beneath the reply.
 
-var (
-	errShowsNoPictures = errors.New("the audience shows no pictures")
-	errNotPosted       = errors.New("the picture was drawn, but not posted")
-)
+var errShowsNoPictures = errors.New("the audience shows no pictures")
 
 var (
 	pictureDrawn   = i18n.Text{EN: "Drew a picture", JA: "絵を描きました"}
@@ -29,73 +28,70 @@ var (
 	notDrawn = i18n.Text{EN: "Something went wrong, and no picture was drawn.", JA: "エラーが起きて、絵を描けませんでした。"}
 )
 
-// drawingFailure is a cause for which there is no picture.
-type drawingFailure struct {
-	cause  error
-	notice i18n.Text
-	// isFault is set if the owner's log is to have the error.
-	isFault bool
-}
-
-// drawingFailures are in order: the first that matches counts.
-var drawingFailures = []drawingFailure{
-	{cause: errNotPosted, isFault: true, notice: i18n.Text{
-		EN: "The picture was drawn, but could not be posted.",
-		JA: "絵は描けましたが、投稿できませんでした。",
-	}},
-	{cause: errShowsNoPictures, notice: i18n.Text{
+// drawingHindrances are the causes that the owner need not be told of.
+var drawingHindrances = []causeNotice{
+	{errShowsNoPictures, i18n.Text{
 		EN: "Pictures cannot be shown here, so none was drawn. Ask in Discord or in omen chat.",
 		JA: "ここには絵を表示できないため、描いていません。Discord か omen chat で頼んでください。",
 	}},
-	{cause: chat.ErrMayNotPostFiles, notice: i18n.Text{
+	{chat.ErrMayNotPostFiles, i18n.Text{
 		EN: "No picture was drawn, as the bot lacks the Attach Files permission here.",
 		JA: "このチャンネルではボットに「ファイルを添付」の権限がないため、絵は描いていません。",
 	}},
-	{cause: limit.ErrServersShareUsed, notice: i18n.Text{
+	{limit.ErrServersShareUsed, i18n.Text{
 		EN: "Today's pictures are used up here. /usage says when the count starts again.",
 		JA: "ここで今日描ける枚数の上限に達しました。リセットの時刻は /usage で確認できます。",
 	}},
-	{cause: limit.ErrMembersShareUsed, notice: i18n.Text{
+	{limit.ErrMembersShareUsed, i18n.Text{
 		EN: "You have had your share of today's pictures. /usage says when the count starts again.",
 		JA: "今日あなたが頼める枚数の上限に達しました。リセットの時刻は /usage で確認できます。",
 	}},
-	{cause: context.Canceled, notice: i18n.Text{
+	{context.Canceled, i18n.Text{
 		EN: "The drawing was interrupted. Ask again if you still want it.",
 		JA: "絵を描いている途中で中断されました。必要なら、もう一度頼んでください。",
 	}},
-	{cause: drawing.ErrFiltered, notice: i18n.Text{
+	{drawing.ErrFiltered, i18n.Text{
 		EN: "The image service's content filter refused this picture.",
 		JA: "この絵は、画像サービスのコンテンツフィルターに止められました。",
 	}},
-	{cause: drawing.ErrRejected, isFault: true, notice: i18n.Text{
+}
+
+var drawingMisconfigured = i18n.Text{
+	EN: "The image service's address, model or account is not right. Please tell the bot's owner.",
+	JA: "画像サービスの接続先、モデル、アカウントのいずれかに問題があります。ボットの管理者に知らせてください。",
+}
+
+var noUsablePicture = i18n.Text{
+	EN: "The image service gave no usable picture.",
+	JA: "画像サービスから、表示できる絵が返ってきませんでした。",
+}
+
+// drawingFaults are the causes that also go to the log.
+var drawingFaults = []causeNotice{
+	{chat.ErrNotPosted, i18n.Text{
+		EN: "The picture was drawn, but could not be posted.",
+		JA: "絵は描けましたが、投稿できませんでした。",
+	}},
+	{media.ErrKey, drawingMisconfigured},
+	{media.ErrNotFound, drawingMisconfigured},
+	{media.ErrRefused, i18n.Text{
 		EN: "The image service refused the request. If that keeps happening, please tell the bot's owner.",
 		JA: "画像サービスにリクエストを拒否されました。続くときは、ボットの管理者に知らせてください。",
 	}},
-	{cause: drawing.ErrUnavailable, isFault: true, notice: i18n.Text{
+	{media.ErrDown, i18n.Text{
 		EN: "The image service is down or busy. Please ask again later.",
 		JA: "画像サービスが停止しているか、混み合っています。しばらくしてから、もう一度頼んでください。",
 	}},
-	{cause: drawing.ErrTooSlow, isFault: true, notice: i18n.Text{
+	{media.ErrTooSlow, i18n.Text{
 		EN: "The image service took too long.",
 		JA: "画像サービスの応答が、時間内に返ってきませんでした。",
 	}},
-	{cause: drawing.ErrTooLarge, isFault: true, notice: i18n.Text{
+	{drawing.ErrTooLarge, i18n.Text{
 		EN: "The picture is larger than 10 MiB, so it cannot be posted.",
 		JA: "絵のサイズが 10 MiB を超えたため、投稿できません。",
 	}},
-	{cause: drawing.ErrNoPicture, isFault: true, notice: i18n.Text{
-		EN: "The image service gave no usable picture.",
-		JA: "画像サービスから、表示できる絵が返ってきませんでした。",
-	}},
-}
-
-func drawingFailureOf(err error) drawingFailure {
-	for _, failure := range drawingFailures {
-		if errors.Is(err, failure.cause) {
-			return failure
-		}
-	}
-	return drawingFailure{notice: notDrawn, isFault: true}
+	{drawing.ErrNoPicture, noUsablePicture},
+	{media.ErrNoAnswer, noUsablePicture},
 }
 
 // drawingResult also logs a fault.
@@ -104,11 +100,16 @@ func (t *turn) drawingResult(posted store.Drawing, err error) skill.Result {
 		text := toolcall.PicturePosted + " Add a short remark, and no link."
 		return skill.Result{Text: text, Note: t.drawingNote(pictureDrawn), Drawing: posted}
 	}
-	failure := drawingFailureOf(err)
-	if failure.isFault && t.runner.Lifetime.Err() == nil {
+	notice, isHindrance := findNotice(drawingHindrances, err)
+	// A picture that has been drawn is never said not to have been, whatever kept it from being posted.
+	if isHindrance && !errors.Is(err, chat.ErrNotPosted) {
+		return t.noPicture(notice)
+	}
+	if t.runner.Lifetime.Err() == nil {
 		t.runner.Log.Warn("could not draw a picture", "channel", t.channel(), "error", err)
 	}
-	return t.noPicture(failure.notice)
+	notice, _ = findNotice(drawingFaults, err)
+	return t.noPicture(cmp.Or(notice, notDrawn))
 }
 
 func (t *turn) noPicture(notice i18n.Text) skill.Result {

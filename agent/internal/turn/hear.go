@@ -182,11 +182,6 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 		return nil
 	}
 	m.Quote = withWordsForAudio(*m.Quote, stored)
-	if stored.IsVoice {
-		m.Quote = new(*m.Quote)
-		m.Quote.Text = stored.Text
-		m.Quote.Attachments = nil
-	}
 	line := prompt.UnstoredLine(t.channel(), *m.Quote)
 	if isStored {
 		line.Who = stored.Entity()

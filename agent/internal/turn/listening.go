@@ -9,6 +9,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
+	"omen/agent/internal/media"
 	"omen/agent/internal/media/hearing"
 	"omen/internal/clip"
 	"omen/store"
@@ -205,7 +206,7 @@ func (l *listening) pay(ctx context.Context, audio hearing.Clip) (words string, 
 	if err = l.advance(chat.VoiceMessage{Hearing: store.ClipSent}); err == nil {
 		words, err = l.request(ctx, audio)
 	}
-	if err == nil || errors.Is(err, hearing.ErrSilent) || errors.Is(err, hearing.ErrNoAnswer) {
+	if err == nil || errors.Is(err, hearing.ErrSilent) || errors.Is(err, media.ErrNoAnswer) || errors.Is(err, media.ErrTooSlow) {
 		return words, err
 	}
 	return "", errors.Join(err, allowances.Adjust(r.Lifetime, place, author, store.MediaUse{Audio: -cost}))

@@ -5,6 +5,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/media"
 	"omen/agent/internal/media/hearing"
 	"omen/internal/i18n"
 )
@@ -55,12 +56,12 @@ var hearingFaults = []causeNotice{
 		EN: "I couldn't download that voice message. Please send it again, or type it.",
 		JA: "ボイスメッセージをダウンロードできませんでした。もう一度送るか、文字で送ってください。",
 	}},
-	{hearing.ErrRefused, i18n.Text{
+	{media.ErrRefused, i18n.Text{
 		EN: "The transcription service refused that voice message. Please type it instead.",
 		JA: "文字起こしサービスがこのボイスメッセージを受け付けませんでした。文字で送ってください。",
 	}},
-	{hearing.ErrKey, hearingMisconfigured},
-	{hearing.ErrNotFound, hearingMisconfigured},
+	{media.ErrKey, hearingMisconfigured},
+	{media.ErrNotFound, hearingMisconfigured},
 	{hearing.ErrOddAnswer, hearingMisconfigured},
 }
 

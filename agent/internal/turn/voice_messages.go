@@ -3,7 +3,9 @@ package turn
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
@@ -61,9 +63,20 @@ func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []i
 	}
 }
 
+// withWordsForAudio has a quote of a member's voice message, or of a reply's audio, quote its stored words.
+func withWordsForAudio(quote chat.Message, stored store.Message) *chat.Message {
+	isAudio := func(file chat.Attachment) bool { return strings.HasPrefix(file.Name, aloud.FileName+".") }
+	if stored.IsVoice || stored.IsReply() && slices.ContainsFunc(quote.Attachments, isAudio) {
+		quote.Text = stored.Said()
+		quote.Attachments = nil
+	}
+	return &quote
+}
+
 // Deleted forgets messages that were deleted where they were posted. It also takes back the
-// transcripts of voice messages, which their authors cannot delete.
+// audio of replies, and the transcripts of voice messages, which their authors cannot delete.
 func (d *Desk) Deleted(ctx context.Context, channel string, ids []string) error {
+	d.Runner.Aloud.FollowDeletion(ctx, channel, ids)
 	posts := d.transcriptPosts(ctx, channel, ids)
 	err := d.Eraser.Erase(ctx, channel, store.Erasure{IDs: ids})
 	if posts == nil {

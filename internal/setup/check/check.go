@@ -101,9 +101,7 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 	if builtin == nil || c.checkBuiltinModel(ctx, builtin) {
 		c.checkModels(ctx, s.AgentConfig(personas, log))
 	}
-	c.checkHearing(ctx, s.Media.Transcription)
-	c.checkSpeech(ctx, s.Media, set)
-	c.checkDrawing(ctx, s.Media.Image, set, log)
+	c.checkMedia(ctx, s.Media, set)
 	discord := s.Discord
 	discord.Log = log
 	isUnlimited := s.Access.Allow == nil && s.Budget == agent.Budget{}

@@ -40,7 +40,7 @@ func TestMediaServicesShareTheChatServersKeyOnlyWithItsAddress(t *testing.T) {
 func TestMediaServicesAndTheirLimitsCanBeOff(t *testing.T) {
 	s, err := loadLines(t, "OMEN_MODEL=builtin", "OMEN_IMAGE_MODEL=ｏｆｆ", "OMEN_DAILY_PICTURES=off", "OMEN_DAILY_AUDIO=９０m")
 	testkit.Must(t, err)
-	testkit.Equal(t, []bool{s.Media.Image.IsOn(), s.Media.Transcription.IsOn(), s.Media.CanSpeak()}, []bool{false, false, false})
+	testkit.Equal(t, []bool{s.Media.Image.IsOn(), s.Media.Transcription.IsOn(), s.Media.HasAudio()}, []bool{false, false, false})
 	testkit.Equal(t, s.Media.Daily, store.MediaUse{Audio: 90 * time.Minute})
 }
 

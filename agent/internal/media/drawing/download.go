@@ -17,7 +17,7 @@ import (
 func download(ctx context.Context, service media.Service, address string) ([]byte, error) {
 	data, err := get(ctx, service, address)
 	if err != nil {
-		return nil, fmt.Errorf("%w: fetch it from its address: %w", ErrNoPicture, withoutAddress(err))
+		return nil, fmt.Errorf("%w: fetch it from its address: %w", ErrNoPicture, media.WithoutAddress(err))
 	}
 	return data, nil
 }

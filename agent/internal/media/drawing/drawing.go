@@ -40,7 +40,7 @@ type Picture struct {
 }
 
 // Draw asks for one picture. It repeats a request only after the server has refused a
-// parameter, so it never pays twice. Its errors match one of this package's, or that of ctx.
+// parameter, so it never pays twice. If ctx ends, the error is that of ctx.
 func Draw(ctx context.Context, service media.Service, prompt string) (Picture, error) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -51,7 +51,7 @@ func Draw(ctx context.Context, service media.Service, prompt string) (Picture, e
 	case ctx.Err() != nil:
 		return Picture{}, ctx.Err()
 	case limited.Err() != nil:
-		return Picture{}, ErrTooSlow
+		return Picture{}, media.ErrTooSlow
 	}
 	return Picture{}, err
 }

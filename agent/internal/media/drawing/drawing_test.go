@@ -97,12 +97,12 @@ func TestAFailureNamesItsCauseAndIsNotRepeated(t *testing.T) {
 		want   error
 	}{
 		{fake.Refuse(400, "Your request was rejected by the safety system: 秘密"), ErrFiltered},
-		{fake.Refuse(401, "Incorrect API key provided: "+key), ErrRejected},
-		{fake.Refuse(400, "cannot parse "+prompt), ErrRejected},
-		{fake.Refuse(429, "insufficient_quota"), ErrRejected},
-		{fake.Refuse(429, "Rate limit reached"), ErrUnavailable},
-		{fake.Answer{Status: 502, Body: "<html>"}, ErrUnavailable},
-		{fake.Answer{Status: 504, Body: "<html>"}, ErrTooSlow},
+		{fake.Refuse(401, "Incorrect API key provided: "+key), media.ErrKey},
+		{fake.Refuse(400, "cannot parse "+prompt), media.ErrRefused},
+		{fake.Refuse(429, "insufficient_quota"), media.ErrKey},
+		{fake.Refuse(429, "Rate limit reached"), media.ErrDown},
+		{fake.Answer{Status: 502, Body: "<html>"}, media.ErrDown},
+		{fake.Answer{Status: 504, Body: "<html>"}, media.ErrTooSlow},
 		{fake.Answer{Body: "<html>"}, ErrNoPicture},
 		{fake.Answer{Body: `{"data":[]}`}, ErrNoPicture},
 		{listing("b64_json", "!"), ErrNoPicture},

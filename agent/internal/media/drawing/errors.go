@@ -3,35 +3,30 @@ package drawing
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"omen/agent/internal/media"
 	"omen/internal/clip"
 )
 
-// After these, the server has drawn nothing.
+// These, and those of package media, say why there is no picture. After the last two, the server
+// may have drawn one and charged for it.
 var (
-	ErrFiltered    = errors.New("the image server's content filter refused the picture")
-	ErrRejected    = errors.New("the image server refused the request; check OMEN_IMAGE_MODEL, OMEN_IMAGE_URL, OMEN_IMAGE_KEY and the account's credit")
-	ErrUnavailable = errors.New("the image server is down or busy")
-)
-
-// After these, the server may have drawn the picture and charged for it.
-var (
-	ErrTooSlow   = errors.New("the image server took too long")
+	ErrFiltered  = fmt.Errorf("%w: its content filter stopped the picture", media.ErrRefused)
 	ErrTooLarge  = errors.New("the picture is larger than 10 MiB")
 	ErrNoPicture = errors.New("the image server gave no picture")
 )
 
-// WasFree reports whether an error of Draw shows that nothing was drawn.
-func WasFree(err error) bool {
-	return errors.Is(err, ErrFiltered) || errors.Is(err, ErrRejected) || errors.Is(err, ErrUnavailable)
-}
+// aboutFilter matches the words in which servers tell of their content filter.
+var aboutFilter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)moderation|content[ _-]?(?:policy|filter)|safety|nsfw`)
+})
 
 // refusal is an answer with an error status. It is zero for any other failure.
 type refusal struct {
@@ -61,30 +56,21 @@ func refusalIn(err error) refusal {
 // isAbout reports whether the server objects to a parameter.
 func (r refusal) isAbout(parameter string) bool {
 	isInvalid := r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
-	return isInvalid && r.cause() == ErrRejected && strings.Contains(r.text, parameter)
+	return isInvalid && r.cause() == media.ErrRefused && strings.Contains(r.text, parameter)
 }
 
 func (r refusal) cause() error {
-	// A refusal is rare, so the patterns are not kept in RAM.
-	has := func(pattern string) bool { return regexp.MustCompile(`(?i)` + pattern).MatchString(r.text) }
-	switch {
-	case r.status == http.StatusGatewayTimeout: // The server behind the gateway may still be drawing.
-		return ErrTooSlow
-	case r.status >= http.StatusInternalServerError:
-		return ErrUnavailable
-	case r.status == http.StatusTooManyRequests && !has(`insufficient|billing|credit`):
-		return ErrUnavailable
-	case has(`moderation|content[ _-]?(?:policy|filter)|safety|nsfw`):
+	if r.status < http.StatusInternalServerError && aboutFilter().MatchString(r.text) {
 		return ErrFiltered
 	}
-	return ErrRejected
+	return media.CauseOf(r.status, r.text)
 }
 
 // explain returns an error for the owner's log, with neither the key nor the prompt.
 func explain(err error, key, prompt string) error {
 	const longestQuote = 300
 	r := refusalIn(err)
-	network, isNetwork := errors.AsType[*net.OpError](err)
+	_, hasNoAnswer := errors.AsType[*url.Error](err)
 	switch {
 	case r.status != 0 && r.cause() == ErrFiltered: // A filter may quote any part of the prompt.
 		return ErrFiltered
@@ -96,16 +82,8 @@ func explain(err error, key, prompt string) error {
 		return fmt.Errorf("%w: status %d: %s", r.cause(), r.status, clip.To(text, longestQuote))
 	case isTooLarge(err):
 		return ErrTooLarge
-	case isNetwork && network.Op == "dial":
-		return fmt.Errorf("%w: %w", ErrUnavailable, network)
+	case hasNoAnswer:
+		return media.NetworkFailure(err)
 	}
-	return fmt.Errorf("%w: %w", ErrNoPicture, withoutAddress(err))
-}
-
-// withoutAddress drops the address from an error, as it may hold a password or a signature.
-func withoutAddress(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	return err
+	return fmt.Errorf("%w: %w", ErrNoPicture, err)
 }

@@ -5,17 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"mime/multipart"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"omen/agent/internal/media"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 )
 
 // The request is made without go-openai, which would take whisper.cpp's errors for silence,
@@ -29,15 +27,10 @@ const (
 	maxReason = 200
 )
 
-// These say why a service gave no transcript. Only after ErrNoAnswer may it have charged for one.
-var (
-	ErrDown      = errors.New("the transcription service is down or busy")
-	ErrRefused   = errors.New("the transcription service refused the request")
-	ErrKey       = errors.New("the transcription service does not accept the key, or the account has no credit")
-	ErrNotFound  = errors.New("the transcription service has no such address or model")
-	ErrNoAnswer  = errors.New("the transcription service's answer did not arrive")
-	ErrOddAnswer = errors.New("the answer is not that of a transcription service")
-)
+// ErrOddAnswer is for a server that is no transcription service. Other failures are those of package media.
+var ErrOddAnswer = errors.New("the answer is not that of a transcription service")
+
+var textRefusal = i18n.Text{EN: "%w (HTTP %d %q)", JA: "%w（HTTP %d %q）"}
 
 // Transcribe returns the words of a clip on one line, or ErrSilent. It never asks twice.
 func Transcribe(ctx context.Context, service media.Service, audio Clip) (string, error) {
@@ -54,35 +47,36 @@ func Transcribe(ctx context.Context, service media.Service, audio Clip) (string,
 	return words, nil
 }
 
+// Check tries a service's address and key with a request that has no audio.
+func Check(ctx context.Context, service media.Service) error {
+	_, err := post(ctx, service, nil)
+	switch {
+	case errors.Is(err, media.ErrRefused): // A sound server asks for the file.
+		return nil
+	case errors.Is(err, media.ErrNotFound):
+		return ErrOddAnswer
+	}
+	return err
+}
+
 // post leaves the file out of the form if wav is nil.
 func post(ctx context.Context, service media.Service, wav []byte) (text string, _ error) {
 	form, contentType := newForm(service.Model, wav)
-	req, err := newRequest(ctx, service, http.MethodPost, "/audio/transcriptions", form)
+	req, err := media.NewRequest(ctx, service, http.MethodPost, "/audio/transcriptions", form)
 	if err != nil {
 		return "", err
 	}
 	req.Header.Set("Content-Type", contentType)
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return "", networkFailure(err)
+		return "", media.NetworkFailure(err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
 	if err != nil {
-		return "", networkFailure(err)
+		return "", media.NetworkFailure(err)
 	}
 	return readAnswer(resp.StatusCode, body, service.APIKey)
-}
-
-func newRequest(ctx context.Context, service media.Service, method, path string, body io.Reader) (*http.Request, error) {
-	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(service.BaseURL, "/")+path, body)
-	if err != nil {
-		return nil, ErrNotFound // The error would quote the address, which may hold a password.
-	}
-	if service.APIKey != "" {
-		req.Header.Set("Authorization", "Bearer "+service.APIKey)
-	}
-	return req, nil
 }
 
 // newForm checks no errors, as writing to a buffer has none.
@@ -103,17 +97,6 @@ func newForm(model string, wav []byte) (_ *bytes.Buffer, contentType string) {
 	return body, form.FormDataContentType()
 }
 
-// networkFailure leaves out the request's address.
-func networkFailure(err error) error {
-	if inRequest, ok := errors.AsType[*url.Error](err); ok {
-		err = inRequest.Err
-	}
-	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
-		return fmt.Errorf("%w: %w", ErrDown, err)
-	}
-	return fmt.Errorf("%w: %w", ErrNoAnswer, err)
-}
-
 // readAnswer keeps the key out of its errors, as a server may echo it.
 func readAnswer(status int, body []byte, key string) (text string, _ error) {
 	var answer struct {
@@ -125,22 +108,13 @@ func readAnswer(status int, body []byte, key string) (text string, _ error) {
 	if key != "" {
 		reason = strings.ReplaceAll(reason, key, "[secret]")
 	}
-	cause := ErrRefused
 	switch {
-	case status == http.StatusOK && answer.Text != nil && reason == "":
-		return *answer.Text, nil
-	case status == http.StatusOK && reason == "":
+	case status != http.StatusOK || reason != "":
+		return "", i18n.Errorf(textRefusal, media.CauseOf(status, answer.Error.Code), status, clip.To(reason, maxReason))
+	case answer.Text == nil:
 		return "", ErrOddAnswer
-	case status == http.StatusUnauthorized || status == http.StatusPaymentRequired || status == http.StatusForbidden,
-		answer.Error.Code == "insufficient_quota":
-		cause = ErrKey
-	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented,
-		answer.Error.Code == "model_not_found":
-		cause = ErrNotFound
-	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
-		cause = ErrDown
 	}
-	return "", fmt.Errorf("%w: status %d %q", cause, status, clip.To(reason, maxReason))
+	return *answer.Text, nil
 }
 
 // failure is OpenAI's error object, or whisper.cpp's bare message.

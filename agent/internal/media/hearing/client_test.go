@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"omen/agent/internal/media"
+	"omen/agent/internal/media/oggopus"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
@@ -27,14 +28,14 @@ func TestAnswersAreToldApart(t *testing.T) {
 		{fake.Say(" [BLANK_AUDIO]\n"), "", ErrSilent},
 		{fake.Say("（拍手）♪ ..."), "", ErrSilent},
 		{fake.Say(""), "", ErrSilent},
-		{fake.Answer{Body: `{"error":"failed to read audio data"}`}, "", ErrRefused},
+		{fake.Answer{Body: `{"error":"failed to read audio data"}`}, "", media.ErrRefused},
 		{fake.Answer{Body: `<html>Welcome</html>`}, "", ErrOddAnswer},
-		{fake.Refuse(400, "Audio file is too short."), "", ErrRefused},
-		{fake.Refuse(401, "Incorrect API key provided: "+key), "", ErrKey},
-		{fake.Answer{Status: 429, Body: `{"error":{"message":"No credit.","code":"insufficient_quota"}}`}, "", ErrKey},
-		{fake.Refuse(404, "No such model."), "", ErrNotFound},
-		{fake.Refuse(429, "Slow down."), "", ErrDown},
-		{fake.Answer{Status: 503, Body: `{"error":{"code":503,"message":"Loading model"}}`}, "", ErrDown},
+		{fake.Refuse(400, "Audio file is too short."), "", media.ErrRefused},
+		{fake.Refuse(401, "Incorrect API key provided: "+key), "", media.ErrKey},
+		{fake.Answer{Status: 429, Body: `{"error":{"message":"No credit.","code":"insufficient_quota"}}`}, "", media.ErrKey},
+		{fake.Refuse(404, "No such model."), "", media.ErrNotFound},
+		{fake.Refuse(429, "Slow down."), "", media.ErrDown},
+		{fake.Answer{Status: 503, Body: `{"error":{"code":503,"message":"Loading model"}}`}, "", media.ErrDown},
 	} {
 		uploads := server.Transcribe(func(fake.Upload) fake.Answer { return c.answer })
 		words, err := Transcribe(t.Context(), media.Service{Model: "whisper-1", BaseURL: server.URL, APIKey: key}, audio)
@@ -52,7 +53,7 @@ func TestAnswersAreToldApart(t *testing.T) {
 func TestAServerThatIsNotRunningHasChargedNothing(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	if _, err := Transcribe(t.Context(), media.Service{BaseURL: server.URL}, Clip{}); !errors.Is(err, ErrDown) {
+	if _, err := Transcribe(t.Context(), media.Service{BaseURL: server.URL}, Clip{}); !errors.Is(err, media.ErrDown) {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -62,8 +63,7 @@ func TestLiveTranscription(t *testing.T) {
 	if service.BaseURL == "" {
 		t.Skip("LIVE_TRANSCRIPTION_URL is not set")
 	}
-	_, err := Check(t.Context(), service)
-	testkit.Must(t, err)
+	testkit.Must(t, Check(t.Context(), service))
 
 	speech, err := Decode(testkit.Clip(t, "english"))
 	testkit.Must(t, err)
@@ -72,11 +72,11 @@ func TestLiveTranscription(t *testing.T) {
 	t.Log(words)
 	testkit.Contains(t, words, "capital of France")
 
-	silence := Clip{WAV: append(newWAV(2*sampleRate), make([]byte, 2*sampleRate*bytesPerSample)...)}
+	silence := Clip{WAV: append(newWAV(2*oggopus.SampleRate), make([]byte, 2*oggopus.SampleRate*bytesPerSample)...)}
 	if words, err := Transcribe(t.Context(), service, silence); !errors.Is(err, ErrSilent) {
 		t.Errorf("silence gave %q and %v", words, err)
 	}
-	if words, err := Transcribe(t.Context(), service, Clip{WAV: []byte("not audio")}); !errors.Is(err, ErrRefused) {
+	if words, err := Transcribe(t.Context(), service, Clip{WAV: []byte("not audio")}); !errors.Is(err, media.ErrRefused) {
 		t.Errorf("a file that is not audio gave %q and %v", words, err)
 	}
 }

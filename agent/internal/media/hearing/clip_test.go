@@ -8,6 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pion/opus/pkg/oggreader"
+
+	"omen/agent/internal/media/oggopus"
 	"omen/internal/testkit"
 )
 
@@ -47,11 +50,15 @@ func oggOf(packets ...[]byte) []byte {
 }
 
 func packetsOf(t testing.TB, name string) (packets [][]byte) {
-	testkit.Must(t, eachPacket(testkit.Clip(t, name), func(packet []byte) error {
+	reader, _, err := oggreader.NewWith(bytes.NewReader(testkit.Clip(t, name)))
+	testkit.Must(t, err)
+	for {
+		packet, _, err := reader.ParseNextPacket()
+		if err != nil {
+			return packets[1:] // The first has the tags.
+		}
 		packets = append(packets, packet)
-		return nil
-	}))
-	return packets
+	}
 }
 
 func repeated(n int, packet ...byte) [][]byte { return slices.Repeat([][]byte{packet}, n) }
@@ -80,7 +87,14 @@ func TestPausesThatWereNotTransmittedAreNoDamage(t *testing.T) {
 	}
 }
 
-func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
+// badClip is a file with the error that refuses it, and the MiB that doing so may allocate.
+type badClip struct {
+	ogg  []byte
+	want error
+	mib  int
+}
+
+func badClips(t testing.TB) map[string]badClip {
 	speech := testkit.Clip(t, "english")
 	flipped := slices.Clone(speech)
 	flipped[len(flipped)/2] ^= 1
@@ -90,11 +104,7 @@ func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
 		endless = append(endless, page(isContinued, index, bytes.Repeat([]byte{255}, 255), make([]byte, 255*255))...)
 	}
 	const sixtyMilliseconds = 0b00011_0_00
-	for name, c := range map[string]struct {
-		ogg  []byte
-		want error
-		mib  int
-	}{
+	return map[string]badClip{
 		"empty":                  {nil, ErrDamaged, 1},
 		"text":                   {[]byte("こんにちは"), ErrDamaged, 1},
 		"cut short":              {speech[:len(speech)-7], ErrDamaged, 1},
@@ -108,12 +118,37 @@ func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
 		"a flood of tiny frames": {oggOf(repeated(200000, 0b10000_0_00)...), ErrTooLong, 32},
 		"silence":                {testkit.Clip(t, "silence"), ErrSilent, 1},
 		"no audio":               {oggOf(), ErrSilent, 1},
-	} {
+	}
+}
+
+func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
+	for name, c := range badClips(t) {
 		var err error
 		allocated := testkit.Allocated(func() { _, err = Decode(c.ogg) })
 		if !errors.Is(err, c.want) || allocated > c.mib<<20 {
 			t.Errorf("%s: got %v after allocating %d KiB, want %v within %d MiB", name, err, allocated>>10, c.want, c.mib)
 		}
+	}
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	for name, c := range badClips(b) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				Decode(c.ogg)
+			}
+		})
+	}
+}
+
+func BenchmarkLongestClip(b *testing.B) {
+	packets := packetsOf(b, "english")
+	ogg := oggOf(slices.Repeat(packets, int(MaxLength/(20*time.Millisecond))/len(packets))...)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := Decode(ogg)
+		testkit.Must(b, err)
 	}
 }
 
@@ -128,7 +163,7 @@ func FuzzDecode(f *testing.F) {
 		packets := slices.Collect(slices.Chunk(data, int(min(max(packetSize, 1), 254))))
 		for _, ogg := range [][]byte{data, oggOf(packets...)} {
 			audio, err := Decode(ogg)
-			isWhole := len(audio.WAV) == wavHeaderSize+int(audio.Length/sampleTime)*bytesPerSample
+			isWhole := len(audio.WAV) == wavHeaderSize+int(audio.Length/oggopus.SampleTime)*bytesPerSample
 			if err == nil && (!isWhole || audio.Length > MaxLength) {
 				t.Fatalf("got %d bytes for %v", len(audio.WAV), audio.Length)
 			}

@@ -1,8 +1,15 @@
 package hearing
 
-import "encoding/binary"
+import (
+	"encoding/binary"
 
-const wavHeaderSize = 44
+	"omen/agent/internal/media/oggopus"
+)
+
+const (
+	wavHeaderSize  = 44
+	bytesPerSample = 2
+)
 
 // newWAV returns the header of a mono 16-bit file, with room to append its samples.
 func newWAV(samples int) []byte {
@@ -20,8 +27,8 @@ func newWAV(samples int) []byte {
 	wav = order.AppendUint32(wav, formatSize)
 	wav = order.AppendUint16(wav, pcmFormat)
 	wav = order.AppendUint16(wav, channels)
-	wav = order.AppendUint32(wav, sampleRate)
-	wav = order.AppendUint32(wav, sampleRate*bytesPerSample)
+	wav = order.AppendUint32(wav, oggopus.SampleRate)
+	wav = order.AppendUint32(wav, oggopus.SampleRate*bytesPerSample)
 	wav = order.AppendUint16(wav, bytesPerSample)
 	wav = order.AppendUint16(wav, 8*bytesPerSample)
 	wav = append(wav, "data"...)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sashabaranov/go-openai"
@@ -48,8 +49,8 @@ func (o *openAI) Speak(ctx context.Context, text, voice string) (Audio, error) {
 }
 
 func mayBeAboutFormat(err error) bool {
-	status, _ := errors.AsType[statusError](err)
-	return status == http.StatusBadRequest || status == http.StatusUnsupportedMediaType || status == http.StatusUnprocessableEntity
+	refused, _ := errors.AsType[refusal](err)
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity}, refused.status)
 }
 
 func (o *openAI) speakAs(ctx context.Context, request openai.CreateSpeechRequest, format openai.SpeechResponseFormat) (Audio, error) {
@@ -63,13 +64,4 @@ func (o *openAI) speakAs(ctx context.Context, request openai.CreateSpeechRequest
 		return Audio{}, err
 	}
 	return readAudio(data)
-}
-
-// Check asks for the list of models, which is free. A server may have no such list, and the API has none of voices.
-func (o *openAI) Check(ctx context.Context, _ []string) ([]string, error) {
-	_, err := o.client.ListModels(ctx)
-	if errors.Is(err, ErrUnreachable) || errors.Is(err, ErrKey) {
-		return nil, err
-	}
-	return nil, nil
 }

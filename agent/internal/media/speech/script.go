@@ -3,6 +3,7 @@ package speech
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -29,38 +30,43 @@ type Script struct {
 	Estimate time.Duration
 }
 
+// lazy compiles a pattern when it is first used, so that a bot that never speaks spends no RAM on it.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 var (
 	// code has a group for an escaped character, so as to pass over an escaped backtick.
-	code = regexp.MustCompile("(?s)(\\\\.)|```.*?(?:```|$)|``.+?``|`[^`]+`")
+	code = lazy("(?s)(\\\\.)|```.*?(?:```|$)|``.+?``|`[^`]+`")
 	// spoiler runs to the end if it is not closed, unless it looks like the operator "or".
-	spoiler = regexp.MustCompile(`(?s)(\\.)|\|\|(?:\\.|[^\\])*?\|\||\|\|\S.*`)
+	spoiler = lazy(`(?s)(\\.)|\|\|(?:\\.|[^\\])*?\|\||\|\|\S.*`)
 )
 
 // rewrites apply in order. A group is what stays.
 var rewrites = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	with    string
 }{
 	{code, "$1"},
 	{spoiler, "$1"},
-	{regexp.MustCompile(`(?m)^[ \t>]*-# .*$`), ""},                                                // small print
-	{regexp.MustCompile(`!?\[([^\[\]]*)\]\(<?\w+:(?:[^\s()]|\([^\s()]*\))*\)`), "$1"},             // a link's label
-	{regexp.MustCompile(`<?(?:https?://|\bwww\.)[!-~]*[\w/=>#]|\b[\w.+-]+@[\w-]+\.[\w.]*\w`), ""}, // addresses
-	{regexp.MustCompile(`<(?:@[!&]?\d+|#\d+|t:[^<>\s]+|/[^<>]+:\d+|a?:\w+:?\w*)>`), ""},           // Discord's notation
-	{regexp.MustCompile(`@(?:everyone|here)\b|@(\pL)`), "$1"},                                     // mentions in words
-	{regexp.MustCompile(`(\d+(?::\d\d)+\b)|:\w+:`), "$1"},                                         // emoji codes, but not times
-	{regexp.MustCompile(`(?m)^[ \t]*(?:(?:>>>|>|#{1,6}|[-*+•])[ \t]+|・)+`), ""},                   // quotes, headings and bullets
-	{regexp.MustCompile(`(?m)^[ \t]*\||\|[ \t]*$`), ""},                                           // a table's edges
-	{regexp.MustCompile(` *\|+ *`), ", "},                                                         // a table's columns
-	{regexp.MustCompile(`([A-Za-z0-9])_([A-Za-z0-9])`), "$1 $2"},                                  // snake_case
-	{regexp.MustCompile("(\\d ?\\* ?\\d)|[*_`\\\\]|~~"), "$1"},                                    // emphasis and escapes, but not products
-	{regexp.MustCompile(`\(\s*\)|（\s*）`), ""},                                                     // brackets that are left empty
+	{lazy(`(?m)^[ \t>]*-# .*$`), ""}, // small print
+	{lazy(`!?\[([^\[\]]*)\]\(<?\w+:(?:[^\s()]|\([^\s()]*\))*\)`), "$1"},             // a link's label
+	{lazy(`<?(?:https?://|\bwww\.)[!-~]*[\w/=>#]|\b[\w.+-]+@[\w-]+\.[\w.]*\w`), ""}, // addresses
+	{lazy(`<(?:@[!&]?\d+|#\d+|t:[^<>\s]+|/[^<>]+:\d+|a?:\w+:?\w*)>`), ""},           // Discord's notation
+	{lazy(`@(?:everyone|here)\b|@(\pL)`), "$1"},                                     // mentions in words
+	{lazy(`(\d+(?::\d\d)+\b)|:\w+:`), "$1"},                                         // emoji codes, but not times
+	{lazy(`(?m)^[ \t]*(?:(?:>>>|>|#{1,6}|[-*+•])[ \t]+|・)+`), ""},                   // quotes, headings and bullets
+	{lazy(`(?m)^[ \t]*\||\|[ \t]*$`), ""},                                           // a table's edges
+	{lazy(` *\|+ *`), ", "},                                                         // a table's columns
+	{lazy(`([A-Za-z0-9])_([A-Za-z0-9])`), "$1 $2"},                                  // snake_case
+	{lazy("(\\d ?\\* ?\\d)|[*_`\\\\]|~~"), "$1"},                                    // emphasis and escapes, but not products
+	{lazy(`\(\s*\)|（\s*）`), ""},                                                     // brackets that are left empty
 }
 
 // ScriptOf returns the start of a reply as plain sentences. Its Text is empty if there is nothing to say.
 func ScriptOf(reply string) Script {
 	for _, rewrite := range rewrites {
-		reply = rewrite.pattern.ReplaceAllString(reply, rewrite.with)
+		reply = rewrite.pattern().ReplaceAllString(reply, rewrite.with)
 	}
 	text := withinLimit(asSentences(withoutEmoji(reply)))
 	script := Script{Text: text}
@@ -113,7 +119,7 @@ func timeToSay(r rune) time.Duration {
 }
 
 // breaks match the places at which to stop reading, best first.
-var breaks = []*regexp.Regexp{regexp.MustCompile(`[。！？\n]+[」』）]*|[.!?]["')”]*\s`), regexp.MustCompile(`[、，\s]`)}
+var breaks = []func() *regexp.Regexp{lazy(`[。！？\n]+[」』）]*|[.!?]["')”]*\s`), lazy(`[、，\s]`)}
 
 func withinLimit(text string) string {
 	var taken time.Duration
@@ -129,7 +135,7 @@ func withinLimit(text string) string {
 // upToLastBreak gives up at most half of a text.
 func upToLastBreak(text string) string {
 	for _, pattern := range breaks {
-		if found := pattern.FindAllStringIndex(text, -1); found != nil && found[len(found)-1][1] > len(text)/2 {
+		if found := pattern().FindAllStringIndex(text, -1); found != nil && found[len(found)-1][1] > len(text)/2 {
 			return strings.TrimSpace(text[:found[len(found)-1][1]])
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -20,14 +19,8 @@ func serviceAt(s *fakespeech.Server) Service {
 	return New(media.Config{Speech: media.Service{Model: "tts-1", BaseURL: s.URL, APIKey: fakespeech.Key}})
 }
 
-func testdata(t *testing.T, name string) []byte {
-	data, err := os.ReadFile("testdata/" + name)
-	testkit.Must(t, err)
-	return data
-}
-
 func TestOpusHasItsTrueDurationAndWaveform(t *testing.T) {
-	for _, data := range [][]byte{fakespeech.Tone, testdata(t, "stereo.ogg")} {
+	for _, data := range [][]byte{testkit.Clip(t, "tone"), testkit.Clip(t, "stereo")} {
 		audio, err := readAudio(data)
 		testkit.Must(t, err)
 		testkit.Equal(t, audio.Duration, 1500*time.Millisecond)
@@ -35,7 +28,7 @@ func TestOpusHasItsTrueDurationAndWaveform(t *testing.T) {
 			t.Errorf("the levels %v are not a second of sound and then silence", audio.Levels)
 		}
 	}
-	chained, err := readAudio(bytes.Repeat(fakespeech.Tone, 20))
+	chained, err := readAudio(bytes.Repeat(testkit.Clip(t, "tone"), 20))
 	testkit.Must(t, err)
 	testkit.Equal(t, []any{chained.Duration.Round(time.Second), len(chained.Levels)}, []any{30 * time.Second, 256})
 }
@@ -51,20 +44,21 @@ func TestAStreamedWAVIsMeasuredByItsData(t *testing.T) {
 }
 
 func TestEachFailureHasItsCauseAndQuotesNothing(t *testing.T) {
-	flipped := slices.Clone(fakespeech.Tone)
+	tone := testkit.Clip(t, "tone")
+	flipped := slices.Clone(tone)
 	flipped[len(flipped)/2] ^= 1
 	for name, test := range map[string]struct {
 		faults fakespeech.Faults
 		want   error
 	}{
-		"a bad key":     {fakespeech.Faults{Status: http.StatusUnauthorized}, ErrKey},
-		"a refusal":     {fakespeech.Faults{Status: http.StatusForbidden}, ErrRefused},
-		"a fault":       {fakespeech.Faults{Status: http.StatusInternalServerError}, ErrUnreachable},
+		"a bad key":     {fakespeech.Faults{Status: http.StatusUnauthorized}, media.ErrKey},
+		"a refusal":     {fakespeech.Faults{Status: http.StatusRequestEntityTooLarge}, media.ErrRefused},
+		"a fault":       {fakespeech.Faults{Status: http.StatusInternalServerError}, media.ErrDown},
 		"JSON":          {fakespeech.Faults{Audio: []byte(`{"error":"秘密"}`)}, ErrDamaged},
-		"half a file":   {fakespeech.Faults{Audio: fakespeech.Tone[:len(fakespeech.Tone)/2]}, ErrDamaged},
+		"half a file":   {fakespeech.Faults{Audio: tone[:len(tone)/2]}, ErrDamaged},
 		"a flipped bit": {fakespeech.Faults{Audio: flipped}, ErrDamaged},
 		"half a header": {fakespeech.Faults{Audio: fakespeech.WAV(0)[:30]}, ErrDamaged},
-		"silent Opus":   {fakespeech.Faults{Audio: testdata(t, "silence.ogg")}, ErrSilent},
+		"silent Opus":   {fakespeech.Faults{Audio: testkit.Clip(t, "silence")}, ErrSilent},
 		"an empty WAV":  {fakespeech.Faults{Audio: fakespeech.WAV(0)}, ErrSilent},
 		"too long":      {fakespeech.Faults{Audio: fakespeech.WAV(181 * time.Second)}, ErrTooLong},
 		"too large":     {fakespeech.Faults{Audio: make([]byte, maxAnswerSize+1)}, ErrTooLong},
@@ -88,7 +82,7 @@ func TestANetworkErrorDoesNotQuoteTheAddress(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := voicevox{fakespeech.New(t).EngineURL}.call(ctx, http.MethodPost, "/audio_query?text=secret", nil)
-	testkit.Equal(t, errors.Is(err, ErrUnreachable), true)
+	testkit.Equal(t, errors.Is(err, media.ErrNoAnswer), true)
 	testkit.Lacks(t, err.Error(), "secret")
 }
 
@@ -96,7 +90,7 @@ func TestOnlyAServerThatLacksOpusIsAskedForWAVFromThenOn(t *testing.T) {
 	server := fakespeech.New(t)
 	service := serviceAt(server)
 	_, err := service.Speak(t.Context(), "one", "nobody")
-	testkit.Equal(t, errors.Is(err, ErrRefused), true)
+	testkit.Equal(t, errors.Is(err, media.ErrRefused), true)
 	server.SetFaults(fakespeech.Faults{NoOpus: true})
 	for range 2 {
 		audio, err := service.Speak(t.Context(), "こんにちは", "")
@@ -126,10 +120,10 @@ func TestAnEnginesVoiceGoesByNumberOrName(t *testing.T) {
 }
 
 func FuzzReadAudio(f *testing.F) {
-	f.Add(fakespeech.Tone)
+	f.Add(testkit.Clip(f, "tone"))
 	f.Add(fakespeech.WAV(time.Millisecond))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if audio, _ := readAudio(data); len(audio.Levels) > maxLevels || audio.Duration > maxDuration+longestPacket {
+		if audio, _ := readAudio(data); len(audio.Levels) > maxLevels || audio.Duration > maxDuration {
 			t.Errorf("%d levels for %v", len(audio.Levels), audio.Duration)
 		}
 	})

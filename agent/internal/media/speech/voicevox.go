@@ -8,7 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
+
+	"omen/agent/internal/media"
 )
 
 // voicevox is a VOICEVOX engine, or one with the same API, such as AivisSpeech.
@@ -58,8 +59,9 @@ func (v voicevox) Speak(ctx context.Context, text, voice string) (Audio, error) 
 	return readAudio(data)
 }
 
-func (v voicevox) Check(ctx context.Context, voices []string) (lacking []string, _ error) {
-	all, err := v.speakers(ctx)
+// LackingVoices returns those of the voices that an engine does not have.
+func LackingVoices(ctx context.Context, engineURL string, voices []string) (lacking []string, _ error) {
+	all, err := voicevox{address: engineURL}.speakers(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +89,9 @@ func (v voicevox) speakers(ctx context.Context) (all speakers, _ error) {
 }
 
 func (v voicevox) call(ctx context.Context, method, path string, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(v.address, "/")+path, bytes.NewReader(body))
+	request, err := media.NewRequest(ctx, media.Service{BaseURL: v.address}, method, path, bytes.NewReader(body))
 	if err != nil {
-		return nil, ErrUnreachable // The error would quote the text.
+		return nil, err
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
