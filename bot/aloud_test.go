@@ -232,8 +232,8 @@ func TestAFaultIsToldOnceAndTheTalkGoesOn(t *testing.T) {
 	r.Say(aki, general, at+"もう一度お願い")
 	r.awaitNotice("1人が今日使える音声の上限")
 	r.SetOverwrites(general, discord.Overwrite{ID: discord.BotID, Deny: discord.AttachFiles})
-	testkit.Contains(t, r.Command(admin, general, "channel").Content, "Attach Files")
 	r.Say(haru, general, at+"やっほー")
 	r.awaitNotice("「ファイルを添付」の権限")
+	testkit.Contains(t, r.Command(admin, general, "channel").Content, "Attach Files")
 	testkit.Equal(t, len(r.speech.Requests()), 3)
 }

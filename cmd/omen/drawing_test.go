@@ -30,7 +30,7 @@ func newDrawingInstall(t *testing.T) (*install, *fakemodel.Painter) {
 	in := newInstall(t)
 	in.model.Answer(func(req fakemodel.Request) fakemodel.Answer {
 		answer := actor(req)
-		if _, subject, isAsked := strings.Cut(answer.Text, "Heard: draw "); isAsked {
+		if _, subject, isAsked := strings.Cut(answer.Text, "Heard: draw "); isAsked && len(req.Tools) > 0 {
 			return fakemodel.Use("draw_picture", `{"description":"`+subject+`"}`)
 		}
 		return answer

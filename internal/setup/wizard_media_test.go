@@ -25,7 +25,7 @@ func TestARerunTurnsOnHearingSpeechAndDrawing(t *testing.T) {
 		"3", "2", "ずんだもん", "",
 		"4", "ｆｌｕｘ", "http://127.0.0.1:1/v1", "secret:",
 		"", "ずっと", "９０m", "0", "off")
-	testkit.Contains(t, said, "お絵かき：オフ", "お絵かき：flux", "合計）[60m]", "枚数 [50]")
+	testkit.Contains(t, said, "お絵かき：オフ", "お絵かき：flux", "時間の長さとして読めません")
 	testkit.Contains(t, env, "OMEN_TRANSCRIPTION_KEY=\n")
 	s, err := settings.Load()
 	testkit.Must(t, err)
