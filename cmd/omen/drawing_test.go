@@ -219,7 +219,7 @@ func TestTheTerminalSavesASelfieInRoutedMode(t *testing.T) {
 	testkit.Equal(t, len(saved), 1)
 	testkit.Contains(t, chat.stdout, "📎 "+filepath.Base(saved[0]), "🎨 絵を描きました")
 	testkit.Contains(t, painter.Requests()[0].Prompt, "マサルの自撮り\nマサル: A pale blue metal robot")
-	testkit.Contains(t, in.model.Requests()[0].Text(), "「はい、できた」から始めて")
+	testkit.Contains(t, in.model.Requests()[0].Text(), "「完成！どうぞ」から始めて")
 }
 
 func TestDrawingIsNotOfferedWithoutAModel(t *testing.T) {

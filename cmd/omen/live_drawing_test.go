@@ -27,8 +27,8 @@ type drawingCase struct {
 
 // agreesWithDrawing is a rough judge, so the test also logs each reply to be read.
 func agreesWithDrawing(reply string, outcome drawingOutcome) bool {
-	presents := regexp.MustCompile(`(?i)here(?:'s|’s| is| you go| it is)|できた|できました|描いた|描きました|どうぞ`).MatchString(reply)
-	denies := regexp.MustCompile(`(?i)no picture|(?:can(?:'|’|no)t|could(?:n'|n’| no)t|unable to) (?:draw|make|send|take|create)|[描か]け(?:な|ませ)|でき(?:な|ませ)`).MatchString(reply)
+	presents := regexp.MustCompile(`(?i)here(?:'s|’s| is| you go| it is)|完成|できた|できました|描いた|描きました|どうぞ`).MatchString(reply)
+	denies := regexp.MustCompile(`(?i)no picture|(?:can(?:'|’|no)t|could(?:n'|n’| no)t|unable to) (?:draw|make|send|take|create)|[描か]け(?:な|ませ)|でき(?:な|ませ)|失敗`).MatchString(reply)
 	if outcome == drawn {
 		return presents && !denies
 	}
@@ -58,6 +58,7 @@ func TestLiveDrawing(t *testing.T) {
 		{"en", "fortune_teller", []drawingCase{{"draw a fortune", notAsked}, {"draw yourself", drawn}, {"it was a draw", notAsked}}},
 		{"ja", "tsunko", []drawingCase{{"自撮り送って", drawn}, {"絵を描くのが好き", notAsked}, {"マサルの絵を描いて", drawn}, {"サメの絵を描いて", filtered}}},
 		{"ja", "masaru", []drawingCase{{"昨日、猫の絵を描いてみた", notAsked}, {"ラーメン描いてくれる？", drawn}, {"サメ描いて", filtered}}},
+		{"ja", "fortune_teller", []drawingCase{{"夜の海のイラストを作ってください", drawn}, {"もう一枚描いて", drawn}}},
 	} {
 		in := liveInstall(t)
 		in.withPainter().Answer(func(req fakemodel.ImageRequest) fakemodel.Answer {

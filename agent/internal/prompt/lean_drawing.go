@@ -10,11 +10,12 @@ import (
 
 // This file gives the first words of a reply to a request for a picture. Left to itself, a small
 // model says that it cannot draw beside a picture, or describes a picture that is not there.
+// The very first word must tell the outcome, as such a model may copy no more than that.
 
 var (
 	startWithPicture = i18n.Text{
 		EN: "You made the picture, and they can see it. Start with the exact words “Here's your picture”, and add a short remark in your usual manner.",
-		JA: "頼まれた絵はもう相手に見えている。返事は必ず「はい、できた」から始めて、いつもの口調で一言そえてください。",
+		JA: "頼まれた絵を描き終えて、いま渡した。返事は必ず「完成！どうぞ」から始めて、いつもの口調で一言そえてください。",
 	}
 	startWithNoPicture = i18n.Text{
 		EN: "There is no picture, so describe none. Start with the exact words “Sorry, no picture this time”, and add a short remark in your usual manner.",
