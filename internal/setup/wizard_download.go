@@ -47,7 +47,8 @@ func (w *Wizard) setUpBuiltin(ctx context.Context) (saved bool, err error) {
 		return false, ctx.Err()
 	}
 	w.server = llm.Config{}
-	return true, w.save(envfile.Assignment{Name: "OMEN_MODEL", Value: localmodel.Builtin})
+	changes := append(w.keepMediaInPlace(), envfile.Assignment{Name: "OMEN_MODEL", Value: localmodel.Builtin})
+	return true, w.save(changes...)
 }
 
 func (w *Wizard) confirmDownload(files *localmodel.Installation) (bool, error) {

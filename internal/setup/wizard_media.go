@@ -32,6 +32,10 @@ var (
 		EN: "Characters can hear voice messages, speak and draw, each through a service of your choice. Change one?",
 		JA: "ボイスメッセージの聞き取り、読み上げ、お絵かきに使うサービスを設定できます。変更しますか？",
 	}
+	textMediaStays = i18n.Text{
+		EN: "%[1]s_MODEL stays on the former server, whose address and key go in %[1]s_URL and %[1]s_KEY.",
+		JA: "%[1]s_MODEL は、引き続き前のサーバーを使います。そのアドレスとキーは %[1]s_URL と %[1]s_KEY に保存します。",
+	}
 	textMediaState   = i18n.Text{EN: "%s: %s", JA: "%s：%s"}
 	textMediaOff     = i18n.Text{EN: "off", JA: "オフ"}
 	textMediaModel   = i18n.Text{EN: "Model, or off [%s]: ", JA: "モデル名（off でオフ）[%s]: "}
@@ -128,18 +132,32 @@ func (w *Wizard) offerServices(choices []*mediaChoice) error {
 	}
 }
 
-// followChatServer moves the services that had no address of their own to the new chat server.
+// followChatServer has the new chat server offered for the services that are off and had no address of their own.
 func (w *Wizard) followChatServer(choices []*mediaChoice) {
 	for _, choice := range choices {
-		if choice.BaseURL != w.current.Model.BaseURL {
-			continue
+		if !choice.IsOn() && choice.BaseURL == w.current.Model.BaseURL {
+			choice.BaseURL = w.server.BaseURL
+			choice.APIKey = w.server.APIKey
 		}
-		if choice.IsOn() {
-			w.say(textFormerModel, choice.prefix+"_MODEL")
-		}
-		choice.BaseURL = w.server.BaseURL
-		choice.APIKey = w.server.APIKey
 	}
+}
+
+// keepMediaInPlace returns the settings that hold the services at a chat server that is being replaced.
+// Their keys, and members' voices, would otherwise go to the new server unasked.
+func (w *Wizard) keepMediaInPlace() (changes []envfile.Assignment) {
+	if !w.hasChangedServer() {
+		return nil
+	}
+	for _, choice := range newMediaChoices(w.current.Media).inOrder() {
+		hasNoServerYet := choice.BaseURL == llm.OpenAI && choice.APIKey == "" // OpenAI is then only the default.
+		if choice.IsOn() && choice.BaseURL == w.current.Model.BaseURL && !hasNoServerYet {
+			w.say(textMediaStays, choice.prefix)
+			changes = append(changes,
+				envfile.Assignment{Name: choice.prefix + "_URL", Value: choice.BaseURL},
+				envfile.Assignment{Name: choice.prefix + "_KEY", Value: choice.APIKey})
+		}
+	}
+	return changes
 }
 
 // askSpeaker lists the present kind of service first, so that Enter keeps it.

@@ -48,3 +48,22 @@ func TestARerunKeepsSwapsAndTurnsOffMediaServices(t *testing.T) {
 	_, env = rerunMedia(t, before, "3", "3", "4", "off", "")
 	testkit.Contains(t, env, "OMEN_VOICEVOX_URL=\n", "OMEN_IMAGE_MODEL=\n", "the-image-key")
 }
+
+func TestAChangeOfChatServerMovesNoServiceAndNoKey(t *testing.T) {
+	former := newModel(t)
+	before := presentEnv(t, former) + "OMEN_TRANSCRIPTION_MODEL=whisper-1\nOMEN_IMAGE_MODEL=flux\nOMEN_IMAGE_KEY=the-image-key\n"
+	said, _, _ := rerun(t, before, "3", "6", newModel(t).URL, "secret:", "1")
+	s, err := settings.Load()
+	testkit.Must(t, err)
+	testkit.Equal(t, []string{s.Media.Transcription.BaseURL, s.Media.Transcription.APIKey}, []string{former.URL, presentKey})
+	testkit.Equal(t, []string{s.Media.Image.BaseURL, s.Media.Image.APIKey}, []string{former.URL, "the-image-key"})
+	testkit.Contains(t, said, "OMEN_IMAGE_MODEL は、引き続き前のサーバー")
+}
+
+func TestAServiceWithNoServerYetGoesToTheFirstOne(t *testing.T) {
+	first := newModel(t)
+	rerun(t, "OMEN_TRANSCRIPTION_MODEL=whisper-1\n", "6", first.URL, "secret:", "1")
+	s, err := settings.Load()
+	testkit.Must(t, err)
+	testkit.Equal(t, s.Media.Transcription.BaseURL, first.URL)
+}

@@ -94,6 +94,7 @@ func (w *Wizard) saveServer(ctx context.Context, server listedServer, model stri
 		changes = append(changes, envfile.Assignment{Name: "OPENAI_API_KEY", Value: server.APIKey})
 	}
 	w.server = server.Config
+	changes = append(changes, w.keepMediaInPlace()...)
 	// Kind is set only for the servers that people run themselves.
 	isPaid := server.APIKey != "" && server.Kind == ""
 	if !isPaid || w.isRerun { // A rerun asks about spending in a step of its own.
