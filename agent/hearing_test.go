@@ -141,8 +141,9 @@ func TestAClipThatIsNotHeardGetsANoticeAndTheTalkGoesOn(t *testing.T) {
 		{ogg: make([]byte, 5<<20), notice: "5 minutes and 4 MiB"},
 		{speech, fake.Refuse(400, "no"), "refused", 1, 0},
 		{speech, fake.Refuse(401, "no"), "tell the bot's owner", 1, 0},
-		{speech, fake.Refuse(503, "no"), "just now", 1, 0},
+		{speech, fake.Refuse(503, "no"), "down or busy", 1, 0},
 		{speech, fake.Say("[BLANK_AUDIO]"), "couldn't hear any words", 1, 3 * time.Second},
+		{speech, fake.Refuse(504, "no"), "No answer came", 1, 6 * time.Second},
 	} {
 		h.transcribeAs(c.answer)
 		testkit.Contains(t, h.sendAloud(voiceMessage("Aki", c.ogg)), "! ", c.notice)
@@ -164,6 +165,8 @@ func TestNoClipIsSentPastAnAllowance(t *testing.T) {
 	}
 	testkit.Contains(t, h.sendAloud(h.voice("F")), "today's audio here")
 	testkit.Equal(t, len(h.uploads()), 6)
+	// Only decoding could find that this clip is silent.
+	testkit.Contains(t, h.sendAloud(voiceMessage("G", bytes.Repeat(testkit.Clip(t, "silence"), 5))), "today's audio here")
 }
 
 func TestWaitingVoiceMessagesEachCountAgainstTheRate(t *testing.T) {
@@ -263,6 +266,17 @@ func TestAVoiceMessageIsAFollowUpOnlyStraightAfterAnExchange(t *testing.T) {
 	testkit.Equal(t, isMeant(h.voice("Aki")), false)
 	testkit.Equal(t, len(h.uploads()), 0)
 	testkit.Equal(t, len(h.model.Requests()), 1)
+}
+
+func TestAVoiceMessageIsNoFollowUpToACharacterWhoSpokeFirst(t *testing.T) {
+	h := newHearingRig(t, nil)
+	h.savePersonas("personas:\n  a: {name: Alpha, prompt: x}\n  b: {name: Beta, prompt: y, greetings: [ようこそ。]}")
+	h.admin(hall, "mode persona:b")
+	h.Wait(t.Context())
+	testkit.Equal(t, h.stored(hall)[0].Unprompted, true)
+	persona, err := h.MeantFor(t.Context(), hall, h.voice("Haru"))
+	testkit.Must(t, err)
+	testkit.Equal(t, persona, "")
 }
 
 func TestWithNoServiceAClipIsAnAttachmentThatCannotBeOpened(t *testing.T) {

@@ -35,6 +35,8 @@ type talk struct {
 	between []said
 	// asides counts the member's own lines since, which were not for the character.
 	asides int
+	// wasUnprompted is set if the character has spoken first, and the member has yet to answer.
+	wasUnprompted bool
 }
 
 // said is one line of a member's.
@@ -102,7 +104,7 @@ func exchangeIn(s chat.State, messages []store.Message, member string) *talk {
 		return nil
 	}
 	opener := messages[start]
-	t := &talk{persona: s.Persona, time: opener.Time}
+	t := &talk{persona: s.Persona, time: opener.Time, wasUnprompted: opener.Unprompted}
 	answered := start + max(slices.IndexFunc(messages[start:], store.Message.IsReply), 0)
 	rest := messages[answered:]
 	// A switch of persona makes two replies in a row.

@@ -3,14 +3,10 @@ package turn
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
-	"omen/agent/internal/media"
-	"omen/agent/internal/media/hearing"
 	"omen/internal/clip"
 	"omen/store"
 )
@@ -148,11 +144,11 @@ func (l *listening) transcribe(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	audio, err := l.readClip(ctx)
+	file, err := l.fetchClip(ctx)
 	if err != nil {
 		return err
 	}
-	words, err := l.pay(ctx, audio)
+	words, err := l.pay(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -169,61 +165,6 @@ func (l *listening) transcribe(ctx context.Context) error {
 		m.To = ""
 	}
 	return l.advance(chat.VoiceMessage{Hearing: store.ClipTranscribed})
-}
-
-func (l *listening) readClip(ctx context.Context) (_ hearing.Clip, err error) {
-	file := l.item.Message.Voice.Clip
-	if finder, canFind := l.item.Audience.(chat.VoiceAudience); canFind && file.Open == nil {
-		file, err = finder.FindClip(ctx, l.item.Message.ID)
-	}
-	if err != nil || file.Open == nil {
-		return hearing.Clip{}, errClipNotFetched
-	}
-	if file.Size > hearing.MaxBytes {
-		return hearing.Clip{}, hearing.ErrTooLong
-	}
-	ogg, err := chat.Download(ctx, file, hearing.MaxBytes)
-	if err != nil {
-		return hearing.Clip{}, fmt.Errorf("%w: %w", errClipNotFetched, err)
-	}
-	return hearing.Decode(ogg)
-}
-
-// pay counts a clip against the day's allowance and has it transcribed. The allowance is given back
-// unless the service may have done the work.
-func (l *listening) pay(ctx context.Context, audio hearing.Clip) (words string, err error) {
-	r := l.desk.Runner
-	allowances := l.desk.Ears.allowances
-	place := l.item.Place.Place
-	author := l.item.Message.Author
-	cost := max(audio.Length.Round(time.Second), time.Second)
-	if err := context.Cause(ctx); err != nil {
-		return "", err
-	}
-	if err := allowances.Take(r.Lifetime, place, author, store.MediaUse{Audio: cost}); err != nil {
-		return "", err
-	}
-	if err = l.advance(chat.VoiceMessage{Hearing: store.ClipSent}); err == nil {
-		words, err = l.request(ctx, audio)
-	}
-	if err == nil || errors.Is(err, hearing.ErrSilent) || errors.Is(err, media.ErrNoAnswer) || errors.Is(err, media.ErrTooSlow) {
-		return words, err
-	}
-	return "", errors.Join(err, allowances.Adjust(r.Lifetime, place, author, store.MediaUse{Audio: -cost}))
-}
-
-// request outlasts the task, which any erasure in the channel ends, unless the message itself is erased.
-func (l *listening) request(task context.Context, audio hearing.Clip) (string, error) {
-	ctx, cancel := context.WithCancel(l.desk.Runner.Lifetime)
-	defer cancel()
-	id := l.item.Message.ID
-	stopWatching := context.AfterFunc(task, func() {
-		if !l.desk.Inbox.Holds(l.queue.Place.Channel, id) {
-			cancel()
-		}
-	})
-	defer stopWatching()
-	return hearing.Transcribe(ctx, l.desk.Ears.service, audio)
 }
 
 // showTranscript is the last stage. The message is answered even if its transcript cannot be posted.

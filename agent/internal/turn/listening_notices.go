@@ -50,6 +50,11 @@ var hearingMisconfigured = i18n.Text{
 	JA: "文字起こしサービスの接続先、モデル、アカウントのいずれかに問題があるため、ボイスメッセージを聞き取れません。ボットの管理者に知らせてください。文字なら引き続き話せます。",
 }
 
+var hearingUnanswered = i18n.Text{
+	EN: "No answer came from the transcription service. Please send that voice message again, or type it.",
+	JA: "文字起こしサービスから応答がありませんでした。もう一度送るか、文字で送ってください。",
+}
+
 // hearingFaults are the causes that also go to the log.
 var hearingFaults = []causeNotice{
 	{errClipNotFetched, i18n.Text{
@@ -60,6 +65,12 @@ var hearingFaults = []causeNotice{
 		EN: "The transcription service refused that voice message. Please type it instead.",
 		JA: "文字起こしサービスがこのボイスメッセージを受け付けませんでした。文字で送ってください。",
 	}},
+	{media.ErrDown, i18n.Text{
+		EN: "The transcription service is down or busy. Please send that voice message again later, or type it.",
+		JA: "文字起こしサービスが停止しているか、混み合っています。しばらくしてから送り直すか、文字で送ってください。",
+	}},
+	{media.ErrTooSlow, hearingUnanswered},
+	{media.ErrNoAnswer, hearingUnanswered},
 	{media.ErrKey, hearingMisconfigured},
 	{media.ErrNotFound, hearingMisconfigured},
 	{hearing.ErrOddAnswer, hearingMisconfigured},

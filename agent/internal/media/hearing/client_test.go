@@ -15,7 +15,7 @@ import (
 const key = "sk-hearing-secret"
 
 func TestAnswersAreToldApart(t *testing.T) {
-	audio, err := Decode(testkit.Clip(t, "japanese"))
+	audio, err := openAndDecode(testkit.Clip(t, "japanese"))
 	testkit.Must(t, err)
 	server := fake.New(t, nil)
 	for _, c := range []struct {
@@ -65,7 +65,7 @@ func TestLiveTranscription(t *testing.T) {
 	}
 	testkit.Must(t, Check(t.Context(), service))
 
-	speech, err := Decode(testkit.Clip(t, "english"))
+	speech, err := openAndDecode(testkit.Clip(t, "english"))
 	testkit.Must(t, err)
 	words, err := Transcribe(t.Context(), service, speech)
 	testkit.Must(t, err)

@@ -36,18 +36,19 @@ type Clip struct {
 	Length time.Duration
 }
 
-// Decode reads an Ogg Opus file. Its size and its length are checked before any audio is decoded.
-func Decode(ogg []byte) (Clip, error) {
+// Open checks the size and the length of an Ogg Opus file, and decodes none of its audio.
+func Open(ogg []byte) (oggopus.File, error) {
 	if len(ogg) > MaxBytes {
-		return Clip{}, ErrTooLong
+		return oggopus.File{}, ErrTooLong
 	}
-	file, err := oggopus.Open(ogg, MaxLength)
-	if err != nil {
-		return Clip{}, err
-	}
+	return oggopus.Open(ogg, MaxLength)
+}
+
+// Decode returns the audio of a file that Open has checked.
+func Decode(file oggopus.File) (Clip, error) {
 	wav := newWAV(int(file.Length / oggopus.SampleTime))
 	var audible time.Duration
-	err = file.Decode(func(samples []int16) {
+	err := file.Decode(func(samples []int16) {
 		for _, sample := range samples {
 			wav = binary.LittleEndian.AppendUint16(wav, uint16(sample))
 			if sample > audibleLevel || sample < -audibleLevel {

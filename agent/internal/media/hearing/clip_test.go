@@ -61,11 +61,19 @@ func packetsOf(t testing.TB, name string) (packets [][]byte) {
 	}
 }
 
+func openAndDecode(ogg []byte) (Clip, error) {
+	file, err := Open(ogg)
+	if err != nil {
+		return Clip{}, err
+	}
+	return Decode(file)
+}
+
 func repeated(n int, packet ...byte) [][]byte { return slices.Repeat([][]byte{packet}, n) }
 
 func TestEachModeOfOpusIsDecoded(t *testing.T) {
 	for _, name := range []string{"english", "japanese", "celt"} {
-		audio, err := Decode(testkit.Clip(t, name))
+		audio, err := openAndDecode(testkit.Clip(t, name))
 		testkit.Must(t, err)
 		testkit.Equal(t, audio.Length, time.Duration(len(packetsOf(t, name)))*20*time.Millisecond)
 		testkit.Equal(t, len(audio.WAV), wavHeaderSize+int(audio.Length.Milliseconds())*32)
@@ -75,14 +83,14 @@ func TestEachModeOfOpusIsDecoded(t *testing.T) {
 func TestAFewLostPacketsBecomeSilence(t *testing.T) {
 	packets := packetsOf(t, "japanese")
 	packets[5] = []byte{0b01001_0_01, 1, 2, 3} // Two frames of one size cannot share three bytes.
-	_, err := Decode(oggOf(packets...))
+	_, err := openAndDecode(oggOf(packets...))
 	testkit.Must(t, err)
 }
 
 func TestPausesThatWereNotTransmittedAreNoDamage(t *testing.T) {
 	for _, name := range []string{"english", "japanese"} {
 		packets := packetsOf(t, name)
-		_, err := Decode(oggOf(slices.Concat(packets, repeated(200, packets[10][0]))...))
+		_, err := openAndDecode(oggOf(slices.Concat(packets, repeated(200, packets[10][0]))...))
 		testkit.Must(t, err)
 	}
 }
@@ -124,7 +132,7 @@ func badClips(t testing.TB) map[string]badClip {
 func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
 	for name, c := range badClips(t) {
 		var err error
-		allocated := testkit.Allocated(func() { _, err = Decode(c.ogg) })
+		allocated := testkit.Allocated(func() { _, err = openAndDecode(c.ogg) })
 		if !errors.Is(err, c.want) || allocated > c.mib<<20 {
 			t.Errorf("%s: got %v after allocating %d KiB, want %v within %d MiB", name, err, allocated>>10, c.want, c.mib)
 		}
@@ -136,7 +144,7 @@ func BenchmarkRefusal(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Decode(c.ogg)
+				openAndDecode(c.ogg)
 			}
 		})
 	}
@@ -147,7 +155,7 @@ func BenchmarkLongestClip(b *testing.B) {
 	ogg := oggOf(slices.Repeat(packets, int(MaxLength/(20*time.Millisecond))/len(packets))...)
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := Decode(ogg)
+		_, err := openAndDecode(ogg)
 		testkit.Must(b, err)
 	}
 }
@@ -162,7 +170,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, packetSize uint8) {
 		packets := slices.Collect(slices.Chunk(data, int(min(max(packetSize, 1), 254))))
 		for _, ogg := range [][]byte{data, oggOf(packets...)} {
-			audio, err := Decode(ogg)
+			audio, err := openAndDecode(ogg)
 			isWhole := len(audio.WAV) == wavHeaderSize+int(audio.Length/oggopus.SampleTime)*bytesPerSample
 			if err == nil && (!isWhole || audio.Length > MaxLength) {
 				t.Fatalf("got %d bytes for %v", len(audio.WAV), audio.Length)
