@@ -173,17 +173,16 @@ func TestAMemberMayActWhileAPictureIsDrawn(t *testing.T) {
 		in.ask(aki, in.discord.NewThread(general, fakediscord.PublicThread, true), "hello", "Heard") // The edit has arrived by now.
 		finish()
 		in.awaitPostWith(general, "The picture is posted")
+		testkit.Lacks(t, in.pictures()[0].File.Description, "cat")
 		testkit.Equal(t, []int{len(in.pictures()), len(painter.Requests())}, []int{1, 1})
 		in.discord.Command(aki, general, "undo")
 		testkit.Equal(t, len(in.pictures()), 0)
 	})
-	t.Run("forgetting leaves no picture", func(t *testing.T) {
+	t.Run("a deletion ends the wait and leaves no picture", func(t *testing.T) {
 		in, painter := newDrawingInstall(t)
 		in.start()
-		asked, finish := in.beginDrawing(painter)
+		asked, _ := in.beginDrawing(painter)
 		in.discord.Delete(asked)
-		in.ask(aki, in.discord.NewThread(general, fakediscord.PublicThread, true), "hello", "Heard")
-		finish()
 		in.ask(aki, general, "hello", "Heard")
 		testkit.Equal(t, []int{len(in.discord.Posts(general)), len(painter.Requests())}, []int{1, 1})
 	})

@@ -82,7 +82,7 @@ func (t *turn) draw(ctx, writing context.Context, asked store.Message, prompt st
 	if !poster.MayPostFiles() {
 		return store.Drawing{}, chat.ErrMayNotPostFiles
 	}
-	picture, err := t.buyPicture(ctx, writing, asked.Author, prompt)
+	picture, err := t.buyPicture(ctx, writing, asked, prompt)
 	if err != nil {
 		return store.Drawing{}, err
 	}
@@ -90,6 +90,9 @@ func (t *turn) draw(ctx, writing context.Context, asked store.Message, prompt st
 		return store.Drawing{}, context.Canceled
 	}
 	description, _, _ := strings.Cut(prompt, "\n")
+	if writing.Err() != nil { // An edit or an erasure may have taken words that the description repeats.
+		description = ""
+	}
 	posted, err := poster.PostFile(ctx, chat.FilePost{
 		Speaker: t.runner.Faces.Speaker(t.State), Key: t.drawingName(asked),
 		Name: t.drawingName(asked) + "." + picture.Format, Type: "image/" + picture.Format,
@@ -102,16 +105,17 @@ func (t *turn) draw(ctx, writing context.Context, asked store.Message, prompt st
 }
 
 // buyPicture counts a picture against the day's limits, unless the server has plainly drawn none.
-func (t *turn) buyPicture(ctx, writing context.Context, member, prompt string) (drawing.Picture, error) {
+func (t *turn) buyPicture(ctx, writing context.Context, asked store.Message, prompt string) (drawing.Picture, error) {
 	easel := t.runner.Easel
+	member := asked.Author
 	if err := easel.Allowances.Take(ctx, t.Session.Place, member, store.MediaUse{Pictures: 1}); err != nil {
 		return drawing.Picture{}, err
 	}
 	request, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stopWatching := context.AfterFunc(writing, func() {
-		// After an erasure the turn starts over, and may still want the picture.
-		if !errors.Is(context.Cause(writing), erase.ErrForgotten) {
+		// After an erasure the turn starts over, and wants the picture if its message still stands.
+		if !errors.Is(context.Cause(writing), erase.ErrForgotten) || t.isErased(ctx, asked) {
 			cancel()
 		}
 	})
