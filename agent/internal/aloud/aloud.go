@@ -16,6 +16,7 @@ import (
 	"omen/agent/internal/limit"
 	"omen/agent/internal/media/speech"
 	"omen/agent/internal/storage"
+	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -65,8 +66,8 @@ type Reply struct {
 	// Seq and Said are those of its record.
 	Seq  int64
 	Said string
-	// Voice is the service's name for the speaker's voice, or empty for its default.
-	Voice string
+	// Voice is the service's name for the speaker's voice in each language, or empty for its default.
+	Voice i18n.Text
 	// Askers are the ids of the members whom it answers. The last one's allowance pays.
 	Askers []string
 	// Lang is the language of any notice.

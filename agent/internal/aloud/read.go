@@ -93,7 +93,7 @@ func (r *Reader) makeAudio(ctx context.Context, job *reading, script speech.Scri
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, servicePatience, media.ErrTooSlow)
 	defer cancel()
-	audio, err := r.Service.Speak(ctx, script.Text, job.Voice)
+	audio, err := r.Service.Speak(ctx, script.Text, job.Voice.In(script.Lang))
 	switch {
 	case err != nil && ctx.Err() != nil: // The service may bill for what it had begun, so the estimate stands.
 		return audio, context.Cause(ctx)

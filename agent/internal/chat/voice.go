@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 
+	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -17,8 +18,8 @@ const (
 // VoiceMode returns when a channel's replies are read aloud.
 func VoiceMode(session store.Session) string { return cmp.Or(session.Voice, VoiceOff) }
 
-// VoiceIn returns the speaker's voice for a language. A persona with none, such as a server's
-// own, has that of the file's default persona. "" leaves the choice to the speech service.
-func (s State) VoiceIn(lang string) string {
-	return cmp.Or(s.Persona.Voice.In(lang), s.Cast.Whole().Default.Voice.In(lang))
+// Voice returns the speaker's voice. A persona with none, such as a server's own, has that of
+// the file's default persona. An empty one leaves the choice to the speech service.
+func (s State) Voice() i18n.Text {
+	return cmp.Or(s.Persona.Voice, s.Cast.Whole().Default.Voice)
 }

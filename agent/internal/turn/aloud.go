@@ -6,7 +6,6 @@ import (
 
 	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
-	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -29,13 +28,9 @@ func (t *turn) readAloud(s *speech) {
 	if state.Persona == nil || wordsToPost(record) == "" {
 		return
 	}
-	lang := i18n.English
-	if i18n.IsJapanese(record.Said()) {
-		lang = i18n.Japanese
-	}
 	reply := aloud.Reply{
 		Place: t.Session.Place, Audience: t.audience, Speaker: t.runner.Faces.Speaker(state),
-		Seq: record.Seq, Said: record.Said(), Voice: state.VoiceIn(lang), Lang: t.MemberLang,
+		Seq: record.Seq, Said: record.Said(), Voice: state.Voice(), Lang: t.MemberLang,
 	}
 	for _, m := range t.Fresh {
 		reply.Askers = append(reply.Askers, m.Author)

@@ -34,7 +34,7 @@ func newOpenAI(service media.Service) *openAI {
 // Speak asks for Opus, which alone can be a voice message. It repeats only a request that was
 // refused, as any other may have been billed.
 func (o *openAI) Speak(ctx context.Context, text, voice string) (Audio, error) {
-	request := openai.CreateSpeechRequest{Model: o.model, Input: text, Voice: cmp.Or(openai.SpeechVoice(voice), defaultVoice)}
+	request := openai.CreateSpeechRequest{Model: o.model, Input: inOneLanguage(text), Voice: cmp.Or(openai.SpeechVoice(voice), defaultVoice)}
 	if !o.lacksOpus.Load() {
 		audio, err := o.speakAs(ctx, request, openai.SpeechResponseFormatOpus)
 		if !mayBeAboutFormat(err) {

@@ -26,6 +26,8 @@ const (
 // Script is the words to read aloud.
 type Script struct {
 	Text string
+	// Lang is the language of Text, by which a voice is chosen.
+	Lang string
 	// Estimate is about how long they take.
 	Estimate time.Duration
 }
@@ -69,7 +71,7 @@ func ScriptOf(reply string) Script {
 		reply = rewrite.pattern().ReplaceAllString(reply, rewrite.with)
 	}
 	text := withinLimit(asSentences(withoutEmoji(reply)))
-	script := Script{Text: text}
+	script := Script{Text: text, Lang: languageOf(text)}
 	for _, r := range text {
 		script.Estimate += timeToSay(r)
 	}

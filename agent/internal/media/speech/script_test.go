@@ -33,6 +33,20 @@ func TestOnlyWordsAreReadAloud(t *testing.T) {
 	}
 }
 
+func TestAVoiceIsChosenByTheWordsThatAreRead(t *testing.T) {
+	for reply, want := range map[string]string{
+		"Hello メカ!": "en",
+		"42":        "en",
+		"了解！":       "ja",
+		"Pythonを使う": "ja",
+		"ここだよ https://example.com/a/rather/long/address": "ja",
+	} {
+		if got := ScriptOf(reply).Lang; got != want {
+			t.Errorf("%q is read in %q, want %q", reply, got, want)
+		}
+	}
+}
+
 func TestALongReplyIsReadUpToASentenceWithinAMinute(t *testing.T) {
 	for sentence, want := range map[string]int{"It goes on, and on. ": 50, "まだまだ続きますよ。": 42} {
 		script := ScriptOf(strings.Repeat(sentence, 200))

@@ -104,6 +104,21 @@ func TestOnlyAServerThatLacksOpusIsAskedForWAVFromThenOn(t *testing.T) {
 	testkit.Equal(t, asked, []string{"nobody opus", "nobody wav", "alloy opus", "alloy wav", "alloy wav"})
 }
 
+func TestASpeechServerGetsNoJapaneseWordsInAnEnglishReply(t *testing.T) {
+	server := fakespeech.New(t)
+	for text, want := range map[string]string{
+		"You drew「末吉」today, a small blessing.": "You drew today, a small blessing.",
+		"Time for ラーメン soon メカ!":               "Time for soon !",
+		"大吉！":                                  "大吉！",
+		"Pythonを使う":                            "Pythonを使う",
+	} {
+		_, err := serviceAt(server).Speak(t.Context(), text, "")
+		testkit.Must(t, err)
+		texts := server.Texts()
+		testkit.Equal(t, texts[len(texts)-1], want)
+	}
+}
+
 func TestAnEnginesVoiceGoesByNumberOrName(t *testing.T) {
 	server := fakespeech.New(t)
 	engine := New(media.Config{VoicevoxURL: server.EngineURL + "/"})
