@@ -216,6 +216,17 @@ func TestAReplyThatWasWrittenBeforeACrashIsNotReadAgain(t *testing.T) {
 	testkit.Equal(t, r.speech.Texts(), []string{"re: one", "re: two"})
 }
 
+func TestAFollowUpToASpokenReplyIsAnsweredAfterARestart(t *testing.T) {
+	r := newSpeakingRig(t, 0)
+	r.Command(admin, general, "channel reply:natural")
+	r.Say(aki, general, at+"hello")
+	r.awaitPosts("re: hello", "🔊")
+	r.stop()
+	r.Say(aki, general, "それってどういう意味？")
+	r.start()
+	r.await(general, "re: それってどういう意味？")
+}
+
 func TestAFaultIsToldOnceAndTheTalkGoesOn(t *testing.T) {
 	r := newSpeakingRig(t, 10*time.Second) // A member's share is two seconds.
 	const down = failureMark + "I couldn't read that reply aloud: the speech service is down or busy."

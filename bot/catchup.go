@@ -193,8 +193,21 @@ func (b *bot) mayCallForAnswer(ctx context.Context, log *backlog, i int) bool {
 		return false
 	}
 	// Any later follow-up could be told only from the talk in between, which is not overheard.
-	followsReply := i > 0 && log.stored[log.shown[i-1].ID].IsReply()
-	return followsReply || b.agent.NamesPersona(ctx, log.Session.Place, m.Content)
+	return b.followsReply(log, i) || b.agent.NamesPersona(ctx, log.Session.Place, m.Content)
+}
+
+// followsReply reports whether at most a reply's audio stands between it and the message at an index.
+func (b *bot) followsReply(log *backlog, i int) bool {
+	for _, earlier := range slices.Backward(log.shown[:i]) {
+		if log.stored[earlier.ID].IsReply() {
+			return true
+		}
+		isBotsFile := len(earlier.Attachments) > 0 && (b.isOwnPost(earlier) || b.isCharacter(earlier))
+		if !isBotsFile {
+			return false
+		}
+	}
+	return false
 }
 
 // settledUpTo returns the id up to which every message has been answered, refused or erased.
