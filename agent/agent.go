@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"omen/agent/internal/advice"
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/command"
 	"omen/agent/internal/diag"
@@ -22,6 +23,7 @@ import (
 	"omen/agent/internal/living"
 	"omen/agent/internal/lore"
 	"omen/agent/internal/manage"
+	"omen/agent/internal/media/speech"
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
@@ -49,6 +51,8 @@ type Config struct {
 	// VisionModel, on the default provider, describes pictures.
 	VisionModel string
 	Services    skill.Services
+	// Media has the services that hear, speak and draw.
+	Media Media
 	// Embedder, if it has a provider, adds recall by meaning.
 	Embedder llm.Route
 	// Retention is the age past which everything is erased, or zero.
@@ -126,6 +130,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	// These say what is in force in a place, and what is allowed there.
 	gate := limit.Gate{Access: config.Access, Store: records}
 	ledger := &limit.Ledger{Budget: config.Budget, Store: records, Stats: stats, Log: log, Zone: config.Zone, Now: now}
+	allowances := limit.Allowances{Daily: config.Media.Daily, Store: records, Zone: config.Zone, Now: now}
 	turnPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
 	noticePace := &limit.Pace{Rate: Rate{Turns: 1, Per: time.Minute}, Now: now}
 	playerPace := &limit.Pace{Rate: config.Access.Rate, Now: now}
@@ -146,11 +151,16 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	reactions := &chat.Reactions{Now: now}
 	board := &advice.Board{}
 	notebook := &prompt.Notebook{}
+	reader := aloud.New(aloud.Config{
+		Service: speech.New(config.Media), Store: records, Allowances: allowances, Locator: locator,
+		NoticePace: &limit.Pace{Rate: aloud.NoticeRate, Now: now}, Lifetime: lifetime, Log: log,
+	})
 	eraser := &erase.Eraser{
 		Store: records, Lore: records, Cluster: config.Cluster, Tasks: tasks, Inbox: queues, Overheard: overheard, Reactions: reactions, Log: log,
 		DropDerived: func(ctx context.Context, channel string) {
 			index.Revise(ctx, channel)
 			board.Drop(channel)
+			reader.Review(ctx, channel)
 			notebook.DropRetelling(channel)
 			jobs.Wake() // Summaries may be due again.
 		},
@@ -163,15 +173,19 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	turns := &turn.Runner{
 		Settings: turn.Settings{Idle: config.Idle, SkillRounds: config.SkillRounds, Home: config.Location},
 		Lifetime: lifetime, Now: now, Log: log, Stats: stats,
-		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons,
+		Store: records, States: states, Tasks: tasks, Eraser: eraser, Jobs: jobs, Stops: stops, Buttons: buttons, Aloud: reader,
 		Recall: searcher, Lore: library, Overheard: overheard, Reactions: reactions, Advice: board, Notebook: notebook, Lives: lives,
 		Models: pool, Skills: skills, Faces: faces,
+		Easel:         turn.Easel{Service: config.Media.Image, Allowances: allowances},
 		Conversations: turn.Conversations{Store: records, Eraser: eraser, Advice: board, Notebook: notebook, Buttons: buttons, Jobs: jobs, Now: now},
 	}
-	desk := &turn.Desk{Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace}
+	desk := &turn.Desk{
+		Runner: turns, Inbox: queues, Locator: locator, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, NoticePace: noticePace,
+		Ears: turn.NewEars(config.Media.Transcription, allowances),
+	}
 	judge := heed.Judge{
 		Store: records, States: states, Inbox: queues, Overheard: overheard,
-		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now,
+		Models: pool, Ledger: ledger, DoubtPace: doubtPace, Log: log, Now: now, HearsVoice: config.Media.Transcription.IsOn(),
 	}
 
 	coach := advice.Coach{Board: board, Store: records, Models: pool, Log: log, Now: now}
@@ -196,9 +210,9 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Ledger: ledger, Home: config.Location, Log: log, Now: now,
 	})
 
-	talk := manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Ledger: ledger, TurnPace: turnPace, Log: log}
+	talk := manage.Talk{Store: records, Chores: desk, Inbox: queues, Eraser: eraser, Aloud: reader, Ledger: ledger, TurnPace: turnPace, Log: log}
 	operations := command.Operations{
-		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now},
+		Settings: manage.Settings{Store: records, Chores: desk, Greet: turns.Greet, Now: now, CanSpeak: reader.IsOn(), CanHear: config.Media.Transcription.IsOn()},
 		Talk:     talk,
 		Replies:  manage.Replies{Talk: talk, Stops: stops, Buttons: buttons, Rewrite: turns.Rewrite, Lengthen: turns.Continue},
 		Memories: manage.Memories{Store: records, Memory: index, Now: now},
@@ -208,6 +222,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Players:  manage.Players{Store: records, Pace: playerPace, Now: now},
 		Reports:  manage.Reports{Store: records, States: states},
 		Lives:    lives, Ledger: ledger, Faces: faces, Reminders: manage.Reminders{Store: records},
+		Gauges: limit.Gauges{Allowances: allowances, Services: config.Media},
 	}
 	history := manage.History{Store: records, States: states, Memory: index, Recall: searcher, Idle: config.Idle, Now: now}
 	importPace := &limit.Pace{Rate: manage.ImportRate, Now: now}
@@ -219,7 +234,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 		Tidy: []func(){
 			// This also reports a broken file without waiting for a message.
 			func() { skills.Serve(config.Personas.Current()) },
-			overheard.DropOld, reactions.DropOld, casts.DropUnused, library.DropUnused,
+			overheard.DropOld, reactions.DropOld, casts.DropUnused, library.DropUnused, reader.NoticePace.DropRested,
 			turnPace.DropRested, noticePace.DropRested, doubtPace.DropRested, importPace.DropRested, playerPace.DropRested,
 		},
 	}

@@ -9,6 +9,7 @@ import (
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
 	"omen/agent/internal/manage"
+	"omen/agent/internal/media"
 )
 
 // These describe a conversation, and where its replies go.
@@ -42,6 +43,27 @@ type (
 	Courier = chat.Courier
 	// Delivery is a reminder on its way to the member who asked for it.
 	Delivery = chat.Delivery
+	// VoiceMessage is the spoken part of a Message.
+	VoiceMessage = chat.VoiceMessage
+	// VoiceAudience is an Audience whose members can send voice messages.
+	VoiceAudience = chat.VoiceAudience
+	// FilePoster is an Audience that can also post a file under a speaker's name.
+	FilePoster = chat.FilePoster
+	// FileFinder is a FilePoster that can look for a file whose post was made just before a crash.
+	FileFinder = chat.FileFinder
+	// FilePost is a post that has a file and no words.
+	FilePost = chat.FilePost
+	// Waveform is what a voice message shows of its sound.
+	Waveform = chat.Waveform
+)
+
+// MaxFileSize is the largest file that a FilePoster takes, in bytes.
+const MaxFileSize = chat.MaxFileSize
+
+// With these a FilePoster refuses a file before anything is sent.
+var (
+	ErrMayNotPostFiles = chat.ErrMayNotPostFiles
+	ErrFileTooLarge    = chat.ErrFileTooLarge
 )
 
 // ErrNoRoom refuses new words that do not fit in a reply's posts. See Post.MayNotGrow.
@@ -67,6 +89,14 @@ type (
 	Listening = limit.Listening
 	// Stats count from the start of the process.
 	Stats = limit.Stats
+)
+
+// These set up voice messages and drawings.
+type (
+	// Media has the services that hear, speak and draw, and their daily limits.
+	Media = media.Config
+	// MediaService is a model behind an OpenAI-compatible API.
+	MediaService = media.Service
 )
 
 // These describe slash commands, and their answers.

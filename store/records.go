@@ -36,6 +36,8 @@ type Settings struct {
 	Proxies bool   `json:"proxies,omitempty"`
 	// Model names the provider for personas that have no model of their own.
 	Model string `json:"model,omitempty"`
+	// Voice says when replies are read aloud.
+	Voice string `json:"voice,omitempty"`
 	// SpeakFirst is not handed down to threads.
 	SpeakFirst bool `json:"speak_first,omitempty"`
 	// Unlocked keeps the channel open where the server's default is to lock.
@@ -165,10 +167,16 @@ type Message struct {
 	AlsoTo []string `json:"also_to,omitempty"`
 	// IsCue marks a message with no words, by which a member had the story go on.
 	IsCue bool `json:"cue,omitempty"`
+	// IsVoice marks a message whose Text is the transcript of a voice message.
+	IsVoice bool `json:"voice,omitempty"`
 	// Fiction marks words said in a story or under a proxy's name.
 	Fiction bool `json:"fiction,omitempty"`
 	// Roll is set if the member did not write the Text, but had Omen roll dice.
 	Roll *Roll `json:"roll,omitempty"`
+	// Hearing is set only while a voice message is parked.
+	Hearing Hearing `json:"hearing,omitempty"`
+	// TranscriptPosts are the ids under which a voice message's transcript was shown.
+	TranscriptPosts []string `json:"transcript_posts,omitempty"`
 
 	Persona string   `json:"persona,omitempty"` // set on replies only
 	Steps   []Step   `json:"steps,omitempty"`
@@ -281,11 +289,13 @@ type Call struct {
 	Links []string `json:"links,omitempty"`
 	// Extra is provider data that must accompany the call in later requests.
 	Extra json.RawMessage `json:"extra,omitempty"`
-	// Erased marks a call of which only the name is left.
+	// Drawing is where the picture that the call drew is posted.
+	Drawing Drawing `json:"drawing,omitzero"`
+	// Erased marks a call of which only the name is left, and the post of any drawing.
 	Erased bool `json:"erased,omitempty"`
 }
 
 // Blank returns the call without its arguments and its outcome.
 func (c Call) Blank() Call {
-	return Call{ID: c.ID, Name: c.Name, Arguments: "{}", Result: "The details of this call have been erased.", Erased: true}
+	return Call{ID: c.ID, Name: c.Name, Arguments: "{}", Result: "The details of this call have been erased.", Drawing: c.Drawing, Erased: true}
 }

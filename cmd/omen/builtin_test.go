@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -51,4 +52,29 @@ func TestTheBuiltInModelIsDownloadedOnlyToRunIt(t *testing.T) {
 	testkit.Contains(t, in.expect(2, "", "chat").stderr, "needs OMEN_EMBEDDING_URL")
 	in.set("OMEN_EMBEDDING_MODEL=", "OMEN_MODEL=builtin:gemma")
 	testkit.Contains(t, in.expect(2, "", "chat").stderr, "no built-in model named", "gemma-4-e4b")
+}
+
+func TestOmenRunsAnEmbeddingModelOfItsOwn(t *testing.T) {
+	in := newInstall(t)
+	in.model.Embed(func(_ context.Context, text string) []float32 {
+		if strings.Contains(text, "bees") || strings.Contains(text, "honey") {
+			return []float32{1, 0}
+		}
+		return []float32{0, 1}
+	})
+	in.set("OPENAI_BASE_URL=", "OMEN_MODEL=chat.gguf", "OMEN_EMBEDDING_MODEL=meaning.gguf")
+	in.set("OMEN_LLAMA_SERVER=" + fakellama.Install(t, fakellama.Script(t, in.model.URL)))
+	in.write("chat.gguf", "GGUF")
+	in.write("past.jsonl", past)
+	testkit.Contains(t, in.expect(1, "", "memory", "import", "--channel", "c", "past.jsonl").stderr, "OMEN_EMBEDDING_MODEL names a file that cannot be read")
+
+	in.write("meaning.gguf", "GGUF")
+	in.expect(0, "", "memory", "import", "--channel", "c", "past.jsonl")
+	testkit.Contains(t, in.expect(0, "", "memory", "search", "--channel", "c", "who makes honey").stdout, "I keep bees")
+	testkit.Contains(t, in.expect(0, "", "check").stdout, "meaning gives embeddings")
+
+	in.set("OMEN_EMBEDDING_MODEL=builtin", "OMEN_MODEL_DIR=models")
+	if report := in.run("", "check").stdout; !strings.Contains(report, "is free") {
+		testkit.Contains(t, report, "Qwen3 Embedding 0.6B is not installed yet")
+	}
 }

@@ -30,6 +30,7 @@ var layers = []string{
 	"agent/internal/turn",
 	"agent/internal/heed",
 	"agent/internal/recall",
+	"agent/internal/aloud",
 	"agent/internal/advice",
 	"agent/internal/living",
 	"agent/internal/draft",
@@ -52,6 +53,7 @@ var layers = []string{
 	"agent/life",
 	"agent/llm/...",
 
+	"agent/internal/media/...",
 	"agent/internal/lorebook",
 	"agent/internal/intake",
 	"agent/internal/yamltext",
@@ -77,6 +79,7 @@ var layers = []string{
 	"internal/fakellama",
 	"internal/fakemodel",
 	"internal/fakeweb",
+	"internal/fakespeech",
 	"internal/pgtest",
 	"internal/testkit",
 

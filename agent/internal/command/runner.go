@@ -44,6 +44,7 @@ type Operations struct {
 	Reports   manage.Reports
 	Lives     living.Lives
 	Ledger    *limit.Ledger
+	Gauges    limit.Gauges
 	Faces     chat.Faces
 
 	PersonaLives *manage.PersonaLives

@@ -16,11 +16,13 @@ type Store interface {
 	store.Store
 	store.Stories
 	store.Turns
+	store.AudioPosts
 	store.Lorebooks
 	store.Schedule
 	store.Reminders
 	store.AuthorsNotes
 	store.Players
+	store.Allowances
 	store.Reports
 }
 
@@ -35,10 +37,12 @@ func Extend(s store.Store) Store {
 
 type extended struct {
 	store.Store
+	noAudioPosts
 	noLorebooks
 	noReminders
 	noAuthorsNotes
 	noPlayers
+	allowancesInRAM
 	mu sync.Mutex
 	// jobs are kept by their Subject.
 	jobs map[string]store.Job

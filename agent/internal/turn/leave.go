@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/toolcall"
 	"omen/store"
 )
 
@@ -51,6 +52,7 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 		return err
 	}
 	if session.Pending == 0 || session.Turn != known.Turn { // The erasure has left nothing to answer.
+		t.removeDrawings(ctx, known)
 		return t.audience.Remove(ctx, chat.Posted{IDs: known.Posts, Via: known.Via})
 	}
 	stored := store.Message{
@@ -72,6 +74,8 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 		for j, call := range step.Calls {
 			if call.Result == "" {
 				step.Calls[j] = known.Steps[i].Calls[j]
+			} else if call.Name == toolcall.DrawPicture { // The picture may have been posted since the call was blanked.
+				step.Calls[j].Drawing = known.Steps[i].Calls[j].Drawing
 			}
 		}
 	}
@@ -92,6 +96,7 @@ func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
 		}
 		seqs = append(seqs, reply.Seq)
 		t.removePosts(ctx, reply)
+		t.removeDrawings(ctx, reply)
 	}
 	if !t.attempt.isStored {
 		t.removeUnrecordedPosts()
@@ -127,5 +132,6 @@ func (t *turn) eraseReplies(seqs []int64) error {
 	if len(seqs) == 0 {
 		return nil
 	}
+	t.runner.takeBackAudio(t.runner.Lifetime, t.audience, t.channel(), seqs...)
 	return t.runner.Eraser.Erase(t.runner.Lifetime, t.channel(), store.Erasure{Replies: seqs})
 }

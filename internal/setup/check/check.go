@@ -104,6 +104,7 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 	if builtin.Chat == nil || c.checkBuiltinModel(ctx, builtin.Chat) {
 		c.checkModels(ctx, s.AgentConfig(personas, log))
 	}
+	c.checkMedia(ctx, s.Media, set)
 	discord := s.Discord
 	discord.Log = log
 	isUnlimited := s.Access.Allow == nil && s.Budget == agent.Budget{}

@@ -21,6 +21,7 @@ import (
 	"omen/internal/localmodel"
 	"omen/internal/setup/envfile"
 	"omen/internal/setup/typed"
+	"omen/store"
 )
 
 var (
@@ -43,6 +44,7 @@ type Settings struct {
 	Embedding       llm.Config
 	// LocalEmbedder has a Model if Omen is to run the embedding model.
 	LocalEmbedder localmodel.Settings
+	Media         agent.Media
 	Services      skill.Services
 	SkillRounds   int
 	// Personas is the personas file that the owner named, if any. See PersonasFile.
@@ -72,24 +74,24 @@ type Settings struct {
 func (s *Settings) table() map[string]func(value string) error {
 	return map[string]func(string) error{
 		"DISCORD_TOKEN":            into(&s.Discord.Token, ParseToken),
-		"DISCORD_API_URL":          into(&s.Discord.APIURL, parseWebAddress),
+		"DISCORD_API_URL":          into(&s.Discord.APIURL, ParseWebAddress),
 		"OPENAI_BASE_URL":          into(&s.Model.BaseURL, ParseBaseURL),
 		"OPENAI_API_KEY":           into(&s.Model.APIKey, parseSecret),
 		"OMEN_MODEL":               into(&s.Model.Model, verbatim),
 		"OMEN_BACKGROUND_MODEL":    into(&s.BackgroundModel, verbatim),
 		"OMEN_VISION_MODEL":        into(&s.VisionModel, orOff(verbatim)),
-		"OMEN_SEARCH_URL":          into(&s.Services.SearchURL, parseWebAddress),
+		"OMEN_SEARCH_URL":          into(&s.Services.SearchURL, ParseWebAddress),
 		"BRAVE_API_KEY":            into(&s.Services.BraveKey, parseSecret),
-		"OMEN_WEATHER_URL":         into(&s.Services.WeatherURL, parseWebAddress),
-		"OMEN_GEOCODING_URL":       into(&s.Services.GeocodingURL, parseWebAddress),
-		"OMEN_WIKIPEDIA_URL":       into(&s.Services.WikipediaURL, parseWebAddress),
+		"OMEN_WEATHER_URL":         into(&s.Services.WeatherURL, ParseWebAddress),
+		"OMEN_GEOCODING_URL":       into(&s.Services.GeocodingURL, ParseWebAddress),
+		"OMEN_WIKIPEDIA_URL":       into(&s.Services.WikipediaURL, ParseWebAddress),
 		"OMEN_FETCH_ALLOW":         into(&s.Services.FetchAllow, parseHosts),
 		"OMEN_CONTACT":             into(&s.Services.Contact, verbatim),
 		"OMEN_TOOL_MODE":           into(&s.Model.ToolMode, ParseToolMode),
 		"OMEN_LLAMA_SERVER":        into(&s.Local.Program, verbatim),
 		"OMEN_MODEL_DIR":           into(&s.Local.Dir, verbatim),
 		"HF_ENDPOINT":              into(&s.Local.ModelMirror, parseMirror),
-		"OMEN_LLAMA_URL":           into(&s.Local.EngineMirror, parseWebAddress),
+		"OMEN_LLAMA_URL":           into(&s.Local.EngineMirror, ParseWebAddress),
 		"OMEN_CONTEXT":             into(&s.Model.Context, atLeast(256)),
 		"OMEN_CONCURRENCY":         into(&s.Model.Concurrency, atLeast(1)),
 		"OMEN_SKILL_ROUNDS":        into(&s.SkillRounds, atLeast(1)),
@@ -100,6 +102,18 @@ func (s *Settings) table() map[string]func(value string) error {
 		"OMEN_EMBEDDING_MODEL":     into(&s.Embedding.Model, orOff(verbatim)),
 		"OMEN_EMBEDDING_URL":       into(&s.Embedding.BaseURL, ParseBaseURL),
 		"OMEN_EMBEDDING_KEY":       into(&s.Embedding.APIKey, parseSecret),
+		"OMEN_TRANSCRIPTION_MODEL": into(&s.Media.Transcription.Model, orOff(verbatim)),
+		"OMEN_TRANSCRIPTION_URL":   into(&s.Media.Transcription.BaseURL, ParseBaseURL),
+		"OMEN_TRANSCRIPTION_KEY":   into(&s.Media.Transcription.APIKey, parseSecret),
+		"OMEN_SPEECH_MODEL":        into(&s.Media.Speech.Model, orOff(verbatim)),
+		"OMEN_SPEECH_URL":          into(&s.Media.Speech.BaseURL, ParseBaseURL),
+		"OMEN_SPEECH_KEY":          into(&s.Media.Speech.APIKey, parseSecret),
+		"OMEN_IMAGE_MODEL":         into(&s.Media.Image.Model, orOff(verbatim)),
+		"OMEN_IMAGE_URL":           into(&s.Media.Image.BaseURL, ParseBaseURL),
+		"OMEN_IMAGE_KEY":           into(&s.Media.Image.APIKey, parseSecret),
+		"OMEN_VOICEVOX_URL":        into(&s.Media.VoicevoxURL, orOff(ParseWebAddress)),
+		"OMEN_DAILY_PICTURES":      into(&s.Media.Daily.Pictures, orOff(atLeast(1))),
+		"OMEN_DAILY_AUDIO":         into(&s.Media.Daily.Audio, orOff(parseDuration)),
 		"OMEN_IDLE":                into(&s.Idle, parseDuration),
 		"OMEN_LANG":                into(&s.Lang, parseLanguage),
 		"TZ":                       into(&s.Zone, parseTimeZone),
@@ -130,6 +144,7 @@ func defaults() *Settings {
 		Discord:     bot.Config{APIURL: bot.API, Rate: 50},
 		Model:       llm.Config{BaseURL: llm.OpenAI, ToolMode: llm.ToolsAuto},
 		SkillRounds: 4,
+		Media:       agent.Media{Daily: store.MediaUse{Pictures: 50, Audio: time.Hour}},
 		Access:      agent.Access{Rate: agent.Rate{Turns: 10, Per: time.Minute}},
 		Store:       "omen.db",
 		Idle:        30 * time.Minute,
@@ -152,7 +167,7 @@ func Load() (*Settings, error) {
 	}
 	s.Discord.Lang = s.Lang
 	s.resolveLocalModel()
-	if err := s.resolveEmbedding(); err != nil {
+	if err := errors.Join(s.resolveEmbedding(), s.resolveMedia()); err != nil {
 		return nil, err
 	}
 	return s, nil
