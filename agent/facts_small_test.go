@@ -30,7 +30,7 @@ func (r *rig) smallModel(verdict, lookedUp string, proposed ...fact) {
 	})
 }
 
-func (r *rig) tell(who string, messages ...string) {
+func (r *rig) confide(who string, messages ...string) {
 	for _, text := range messages {
 		r.say(hall, who, text)
 	}
@@ -45,7 +45,7 @@ func TestARunOnFactGivesWayToTheMembersOwnWords(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newAnyRig(t)
 			r.smallModel("both", "", fact{About: "Aki", Text: "Aki has a cat and works as a nurse"})
-			r.tell("Aki", "I have a cat called Mochi and I work as a nurse")
+			r.confide("Aki", "I have a cat called Mochi and I work as a nurse")
 			testkit.Equal(t, r.facts(hall), []string{"I have a cat called Mochi", "I work as a nurse"})
 		})
 	}
@@ -54,7 +54,7 @@ func TestARunOnFactGivesWayToTheMembersOwnWords(t *testing.T) {
 func TestAQuestionGroundsNoFact(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "unknown", fact{About: "Aki", Text: "Aki's dog's name is Rex"})
-	r.tell("Aki", "What is my dog's name?")
+	r.confide("Aki", "What is my dog's name?")
 	testkit.Equal(t, r.facts(hall), nil)
 }
 
@@ -65,8 +65,8 @@ func TestAStatementReplacesTheOneThatItOutdates(t *testing.T) {
 	} {
 		r := newRoutedRig(t, rigOptions{})
 		r.smallModel(verdict, "")
-		r.tell("春", "東京に住んでる", "妹は札幌に住んでる", "ギターを弾いてる")
-		r.tell("春", "大阪に引っ越したよ", "ギターはやめた")
+		r.confide("春", "東京に住んでる", "妹は札幌に住んでる", "ギターを弾いてる")
+		r.confide("春", "大阪に引っ越したよ", "ギターはやめた")
 		testkit.Equal(t, r.facts(hall), want)
 	}
 }
@@ -74,7 +74,7 @@ func TestAStatementReplacesTheOneThatItOutdates(t *testing.T) {
 func TestARelativeDateIsStoredAsADate(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{change: func(c *Config) { c.Zone = time.UTC }})
 	r.smallModel("both", "")
-	r.tell("Aki", "I have an interview in 10 days")
+	r.confide("Aki", "I have an interview in 10 days")
 	facts, err := r.store.Facts(t.Context(), hall.Channel)
 	testkit.Must(t, err)
 	testkit.Equal(t, facts[0].Text, "I have an interview on "+facts[0].Time.UTC().AddDate(0, 0, 10).Format("Monday 2 January 2006"))
@@ -83,8 +83,8 @@ func TestARelativeDateIsStoredAsADate(t *testing.T) {
 func TestTheCharacterIsToldOnlyWhatTheLookUpFound(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "")
-	r.tell("Aki", "my sister is called Ana", "I work as a nurse", "I keep bees")
-	r.tell("Haru", "I work as a pilot")
+	r.confide("Aki", "my sister is called Ana", "I work as a nurse", "I keep bees")
+	r.confide("Haru", "I work as a pilot")
 
 	r.smallModel("both", "nurse")
 	r.say(hall, "Aki", "What do I do for a living?")
@@ -112,7 +112,7 @@ func TestDeletingAMessageTakesItsFactsAndTheReplyThatUsedThem(t *testing.T) {
 	r.smallModel("both", "")
 	told := message("Aki", "my cat is called Zabaglione")
 	r.send(hall, told)
-	r.tell("Aki", "I keep bees")
+	r.confide("Aki", "I keep bees")
 	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
 	r.say(hall, "Aki", "What is my cat called?")
 

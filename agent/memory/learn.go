@@ -87,7 +87,7 @@ func retoldBy(proposal store.Fact, statements []newFact) (numbers []int) {
 	for i, s := range statements {
 		terms := statement.Read(s.Text).Terms
 		shared := countShared(terms, unexplained)
-		if s.About == proposal.About && shared > 0 && (2*shared >= len(terms) || 2*shared >= len(unexplained)) {
+		if s.About == proposal.About && shared > 0 && (3*shared >= len(terms) || 2*shared >= len(unexplained)) {
 			numbers = append(numbers, i)
 			deleteTerms(unexplained, terms)
 		}

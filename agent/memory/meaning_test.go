@@ -87,7 +87,7 @@ func BenchmarkSearchByMeaning(b *testing.B) {
 		}
 		testkit.Must(b, s.SaveEmbeddings(b.Context(), "0", sessions[0].Revision, page))
 	}
-	server := fakemodel.New(b)
+	server := fakemodel.New(b, nil)
 	server.Embed(func(context.Context, string) []float32 { return topic })
 	before := heapMegabytes()
 	m := New(s, llm.Route{Provider: llm.NewProvider(llm.Config{BaseURL: server.URL}, slog.Default()), Model: "wide"}, slog.Default())

@@ -82,6 +82,7 @@ func setUpOnTerminal(in *install) process {
 		return regexp.MustCompile(`(\d+)\) Gemma 4 E2B, built in`).FindStringSubmatch(bot.log.String())[1]
 	})
 	answer("Download it now?", "Number", byDefault)
+	answer("recall by meaning too", "Number", byDefault)
 	answer("Where do you want to talk?", "Number", byDefault)
 	answer("Reset Token", "Token (hidden", func() string { return fakediscord.Token })
 	in.discord.AwaitReady()

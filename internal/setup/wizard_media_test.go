@@ -13,7 +13,7 @@ import (
 // rerunMedia keeps all that comes before the step for voices and drawings.
 func rerunMedia(t *testing.T, before string, answers ...string) (said, env string) {
 	t.Helper()
-	said, env, err := rerun(t, before, slices.Concat([]string{"", "", "", "secret:"}, answers)...)
+	said, env, err := rerun(t, before, slices.Concat([]string{"", "", "", "secret:"}, answers, []string{""})...)
 	testkit.Must(t, err)
 	return said, env
 }

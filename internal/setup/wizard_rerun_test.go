@@ -60,13 +60,13 @@ func rerun(t *testing.T, before string, answers ...string) (said, env string, er
 func TestEnterKeepsEverySetting(t *testing.T) {
 	model := newModel(t)
 	before := presentEnv(t, model)
-	said, env, err := rerun(t, before, "", "", "", "secret:", "")
+	said, env, err := rerun(t, before, "", "", "", "secret:", "", "")
 	testkit.Must(t, err)
 	testkit.Contains(t, said, "今のモデルは alpha", "セットアップは以上です")
 	testkit.Equal(t, env, before)
 	testkit.Equal(t, len(model.Requests()), 0)
 
-	_, env, err = rerun(t, before, "2", "secret:", "", "", "", "secret:", "")
+	_, env, err = rerun(t, before, "2", "secret:", "", "", "", "secret:", "", "")
 	testkit.Must(t, err)
 	testkit.Equal(t, env, before)
 }
@@ -75,7 +75,7 @@ func TestARerunChangesOnlyWhatIsAnswered(t *testing.T) {
 	model := newModel(t)
 	model.Serve("/v1/models", `{"data":[{"id":"alpha"},{"id":"ベータ"}]}`)
 	before := presentEnv(t, model)
-	_, env, err := rerun(t, before, "2", "secret:", "２", "30万", "ｏｆｆ", "secret:wrong", "secret:"+fakediscord.Token, "")
+	_, env, err := rerun(t, before, "2", "secret:", "２", "30万", "ｏｆｆ", "secret:wrong", "secret:"+fakediscord.Token, "", "")
 	testkit.Must(t, err)
 	changes := strings.NewReplacer("alpha  #", "ベータ #", "=2m", "=30万", "=cheap", "=", "present-discord-token", fakediscord.Token)
 	testkit.Equal(t, env, changes.Replace(before))
@@ -112,7 +112,7 @@ func TestARerunNamesWhatWasTunedForTheFormerServer(t *testing.T) {
 func TestARerunSavesNoModelThatFailsAndShowsNoKey(t *testing.T) {
 	model := fakemodel.New(t, fakemodel.Script(fakemodel.Refuse(401, "neither new-api-key nor "+presentKey)))
 	before := presentEnv(t, model)
-	said, env, err := rerun(t, before, "2", "secret:new-api-key", "", "", "", "", "secret:", "")
+	said, env, err := rerun(t, before, "2", "secret:new-api-key", "", "", "", "", "secret:", "", "")
 	testkit.Must(t, err)
 	testkit.Lacks(t, said, "new-api-key")
 	testkit.Contains(t, said, "エラー 401", "nor [secret]", "API キーを確認してください")
@@ -121,7 +121,7 @@ func TestARerunSavesNoModelThatFailsAndShowsNoKey(t *testing.T) {
 
 func TestARerunKeepsTheBuiltInModelWithoutDownloadingIt(t *testing.T) {
 	const before = "OMEN_LANG=en\nOMEN_MODEL=builtin:gemma-4-e4b\n"
-	said, env, err := rerun(t, before, "", "", "secret:", "")
+	said, env, err := rerun(t, before, "", "", "secret:", "", "")
 	testkit.Must(t, err)
 	testkit.Contains(t, said, "Omen runs the model itself: builtin:gemma-4-e4b")
 	testkit.Equal(t, env, before)
