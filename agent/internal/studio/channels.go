@@ -91,7 +91,7 @@ func (h channels) show(v *visit, s chat.State) error {
 		entries = slices.DeleteFunc(entries, func(e manage.Entry) bool { return !strings.Contains(spelling.Fold(e.Fact.Name+" "+e.Text), wanted) })
 	}
 	shown.Memories, shown.Pager = pageOf(v, entries)
-	return v.show("channel", shown)
+	return v.show(shown)
 }
 
 func (h channels) change(v *visit, s chat.State) error {

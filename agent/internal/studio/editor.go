@@ -17,8 +17,9 @@ import (
 // This file shows a character's draft. editor_actions.go changes it.
 
 const (
-	lifeTab = "life"
-	tryTab  = "try"
+	profileTab = "profile"
+	lifeTab    = "life"
+	tryTab     = "try"
 )
 
 // tabs are the parts of a sheet, and then the chat.
@@ -102,7 +103,7 @@ func (e editor) show(v *visit) error {
 				return err
 			}
 		}
-		return v.show("editor", shown)
+		return v.show(shown)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"omen/internal/i18n"
 )
 
-// This file turns a sheet's entries into what pages/form.html draws.
+// This file turns a sheet's entries into what page_editor_form.go draws.
 
 // summaryLength is how many characters of an item are shown while it is closed.
 const summaryLength = 90

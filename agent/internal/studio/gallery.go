@@ -93,7 +93,7 @@ func (g gallery) list(v *visit) error {
 			HasLife: p.Life != nil, IsNSFW: p.NSFW, Skills: len(p.Skills), Lore: len(p.Lore),
 		})
 	}
-	return v.show("gallery", shown)
+	return v.show(shown)
 }
 
 func searchedText(p *persona.Persona) string {

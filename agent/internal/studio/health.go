@@ -69,7 +69,7 @@ func (h health) show(v *visit) error {
 	shown.WaitChart = chartOf(periods, reading.meanWait)
 	shown.TokenChart = chartOf(periods, func(r reading) float64 { return float64(r.tokens) })
 	shown.FailureChart = chartOf(periods, func(r reading) float64 { return float64(r.failed) })
-	return v.show("health", shown)
+	return v.show(shown)
 }
 
 func chartOf(periods []reading, measure func(reading) float64) chart {

@@ -73,7 +73,7 @@ func (h servers) list(v *visit) error {
 		}
 		shown.Servers = append(shown.Servers, serverRow{ID: id, HasLeft: !all[id].Left.IsZero(), Tokens: usage.Here.Tokens})
 	}
-	return v.show("servers", shown)
+	return v.show(shown)
 }
 
 func (h servers) startBackup(v *visit) error {
@@ -145,7 +145,7 @@ func (h servers) show(v *visit, s chat.State) (err error) {
 	for _, session := range sessions {
 		shown.Channels = append(shown.Channels, channelRow{Session: session, Speaker: chat.PersonaOf(s.Cast.Set, session, s.Server)})
 	}
-	return v.show("server", shown)
+	return v.show(shown)
 }
 
 func (h servers) change(v *visit, s chat.State) error {

@@ -2,22 +2,15 @@ package studio
 
 import (
 	"cmp"
-	"embed"
-	"html/template"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"omen/internal/i18n"
 )
-
-//go:embed pages
-var pageFiles embed.FS
 
 const langCookie = "omen_lang"
 
@@ -25,35 +18,17 @@ const langCookie = "omen_lang"
 type site struct {
 	mux         *http.ServeMux
 	defaultLang string
-	// templates has a set for each language.
-	templates map[string]*template.Template
+	zone        *time.Location
+	nameOf      func(id string) string
 	// notice tells the next page what the last action did.
 	notice atomic.Pointer[i18n.Text]
 }
 
 func newSite(defaultLang string, zone *time.Location, nameOf func(string) string) *site {
-	s := &site{mux: http.NewServeMux(), defaultLang: cmp.Or(defaultLang, i18n.English), templates: map[string]*template.Template{}}
-	for _, lang := range []string{i18n.English, i18n.Japanese} {
-		s.templates[lang] = template.Must(template.New("").Funcs(functions(lang, zone, nameOf)).ParseFS(pageFiles, "pages/*.html"))
-	}
+	s := &site{mux: http.NewServeMux(), defaultLang: cmp.Or(defaultLang, i18n.English), zone: zone, nameOf: nameOf}
 	s.handle("POST /language", chooseLanguage)
 	s.handle("GET /", func(*visit) error { return errNotFound })
 	return s
-}
-
-// functions are what templates may call.
-func functions(lang string, zone *time.Location, nameOf func(string) string) template.FuncMap {
-	numbers := message.NewPrinter(language.English)
-	return template.FuncMap{
-		// t takes a phrase in English and in Japanese, and then any values for its verbs.
-		"t":       func(en, ja string, args ...any) string { return i18n.Text{EN: en, JA: ja}.In(lang, args...) },
-		"say":     func(text i18n.Text) string { return text.In(lang) },
-		"when":    func(t time.Time) string { return t.In(zone).Format("2006-01-02 15:04") },
-		"number":  func(n any) string { return numbers.Sprintf("%d", n) },
-		"segment": url.PathEscape,
-		"server":  func(id string) string { return cmp.Or(nameOf(id), id) },
-		"channel": func(id string) string { return "#" + cmp.Or(nameOf(id), id) },
-	}
 }
 
 // handle has an error shown in the owner's language.
@@ -77,7 +52,7 @@ func (s *site) languageOf(r *http.Request) string {
 	}
 	preferred, _, _ := language.ParseAcceptLanguage(r.Header.Get("Accept-Language"))
 	for _, tag := range preferred {
-		if base, _ := tag.Base(); s.templates[base.String()] != nil {
+		if base, _ := tag.Base(); base.String() == i18n.English || base.String() == i18n.Japanese {
 			return base.String()
 		}
 	}

@@ -1,5 +1,5 @@
 // Package studio serves the owner's web pages. Each section has a file of handlers here, and
-// its templates in pages. They call the same operations as the slash commands.
+// its HTML in files named page_*.go. The handlers call the same operations as the slash commands.
 package studio
 
 import (

@@ -81,28 +81,19 @@ func (v *visit) upload(limit int64) ([]byte, error) {
 	return io.ReadAll(http.MaxBytesReader(v.response, file, limit))
 }
 
-// page is what the templates "top" and "bottom" need. Data is for the page's own template.
-type page struct {
-	Lang, Section, Address string
-	Notice                 string
-	Data                   any
-}
-
 // show answers with a page.
-func (v *visit) show(template string, data any) error {
-	return v.showWithStatus(http.StatusOK, template, data)
-}
+func (v *visit) show(p page) error { return v.showWithStatus(http.StatusOK, p) }
 
-func (v *visit) showWithStatus(status int, template string, data any) error {
+func (v *visit) showWithStatus(status int, p page) error {
 	section, _, _ := strings.Cut(v.URL.Path[1:], "/")
-	shown := page{Lang: v.lang, Section: section, Address: v.URL.RequestURI(), Data: data}
+	ui := view{lang: v.lang, zone: v.site.zone, nameOf: v.site.nameOf, section: section, address: v.URL.RequestURI()}
 	if !v.isByScript() {
 		if notice := v.site.notice.Swap(nil); notice != nil {
-			shown.Notice = notice.In(v.lang)
+			ui.notice = notice.In(v.lang)
 		}
 	}
 	var body bytes.Buffer
-	if err := v.site.templates[v.lang].ExecuteTemplate(&body, template+".html", shown); err != nil {
+	if err := p.html(ui).Render(&body); err != nil {
 		return err
 	}
 	v.response.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -140,7 +131,7 @@ func (v *visit) download(name string) io.Writer {
 func (v *visit) fail(err error) {
 	refused := refusalOf(err)
 	text := refused.text.In(v.lang)
-	if v.isByScript() || v.showWithStatus(refused.status, "error", text) != nil {
+	if v.isByScript() || v.showWithStatus(refused.status, errorPage(text)) != nil {
 		http.Error(v.response, text, refused.status)
 	}
 }

@@ -27,7 +27,7 @@ func (w why) list(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("recent", recentPage{Server: server, Replies: replies})
+	return v.show(recentPage{Server: server, Replies: replies})
 }
 
 func (w why) show(v *visit) error {
@@ -39,7 +39,7 @@ func (w why) show(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("why", explain(found))
+	return v.show(explain(found))
 }
 
 // explanation sorts a report's parts into what went in, by kind, and what was cut.
