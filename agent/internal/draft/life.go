@@ -2,10 +2,8 @@ package draft
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"strings"
-	"text/template"
 
 	"omen/agent/internal/intake"
 	"omen/agent/life"
@@ -29,11 +27,6 @@ type LifeDraft struct {
 	// YAML is what goes under life:, without that key and not indented.
 	YAML string
 }
-
-// lifeTemplate has all the numbers of a drafted life.
-//
-//go:embed life.yaml.tmpl
-var lifeTemplate string
 
 var noProfile = i18n.Text{EN: "write the character's prompt first", JA: "先にキャラクターの設定を書いてください"}
 
@@ -132,22 +125,13 @@ func lifeFrom(found answers, lang string) (LifeDraft, error) {
 	for key, text := range found {
 		words[key] = strings.TrimRight(text, ". 。")
 	}
-	layout, err := template.New("life").Option("missingkey=zero").Parse(lifeTemplate)
-	if err != nil {
-		return LifeDraft{}, err
-	}
-	var text strings.Builder
-	err = layout.Execute(&text, struct {
-		Words answers
-		timetable
-		IsJapanese bool
-	}{words, timetableFor(found["work_time"], found["habit_time"]), lang == i18n.Japanese})
+	text, err := lifeYAML(words, timetableFor(found["work_time"], found["habit_time"]), lang)
 	if err != nil {
 		return LifeDraft{}, fmt.Errorf("write the drafted life: %w", err)
 	}
-	rules, err := persona.ParseLife(text.String())
+	rules, err := persona.ParseLife(text)
 	if err != nil {
 		return LifeDraft{}, fmt.Errorf("read the drafted life back: %w", err)
 	}
-	return LifeDraft{Rules: rules, YAML: text.String()}, nil
+	return LifeDraft{Rules: rules, YAML: text}, nil
 }

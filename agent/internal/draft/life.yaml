@@ -1,7 +1,3 @@
-{{- /*
-No action but eating requires anything, and no need is a stock that can run out. So there is no dead
-end, and no appointment is missed. Go's %q writes a string that YAML reads back the same.
-*/ -}}
 needs:
   energy:
     name: {en: Energy, ja: 元気}
@@ -20,64 +16,54 @@ needs:
     words: {0: {en: cheerful, ja: ごきげん}, 3: {en: at ease, ja: 平気}, 6: {en: bored, ja: 退屈ぎみ}, 8: {en: bored stiff, ja: 退屈でたまらない}}
 actions:
   work:
-    name: {{printf "%q" .Words.work}}
+    name: $work
     description: {en: The day's work., ja: 毎日の務め。}
-    at: "{{.Work}}"
-    duration: {{.Work.Length.Hours}}h
+    at: $work_at
+    duration: $work_duration
     effects: {energy: -1.5, boredom: 1}
-    {{- with .Words.work_event}}
     events:
-      - {chance: 0.2, description: {{printf "%q" .}}, effects: {boredom: -1}}
-    {{- end}}
-  {{- with .Words.habit}}
+      - {chance: 0.2, description: $work_event, effects: {boredom: -1}}
   habit:
-    name: {{printf "%q" .}}
+    name: $habit
     description: {en: A daily habit., ja: 欠かさない日課。}
-    at: "{{$.Habit}}"
-    duration: {{$.Habit.Length.Hours}}h
+    at: $habit_at
+    duration: $habit_duration
     effects: {boredom: -1.5}
-  {{- end}}
   eat:
-    name: {{if .IsJapanese}}{{printf "%sを食べる" .Words.food | printf "%q"}}{{else}}{{printf "Eating %s" .Words.food | printf "%q"}}{{end}}
+    name: $eating
     description: {en: For hunger., ja: おなかがすいたら。}
     requires: {hunger: 4}
     effects: {hunger: -5}
   hobby:
-    name: {{printf "%q" .Words.hobby}}
+    name: $hobby
     description: {en: It lifts the mood., ja: 気分転換になる。}
     duration: 1h30m
     effects: {energy: -0.3, boredom: -2}
-  {{- with .Words.outing}}
   outing:
-    name: {{printf "%q" .}}
+    name: $outing
     description: {en: The best cure for boredom., ja: 退屈がよく晴れる。}
     duration: 2h
     effects: {energy: -1, boredom: -4}
-    {{- with $.Words.outing_event}}
     events:
-      - {chance: 0.25, description: {{printf "%q" .}}, effects: {boredom: -1}}
-    {{- end}}
-  {{- end}}
+      - {chance: 0.25, description: $outing_event, effects: {boredom: -1}}
   rest:
-    name: {{with .Words.rest}}{{printf "%q" .}}{{else}}{en: Resting, ja: ひと休み}{{end}}
+    name: $rest
     description: {en: A little rest., ja: 少し休む。}
     duration: 1h
     effects: {energy: 0.4}
   sleep:
-    name: {{with .Words.sleep}}{{printf "%q" .}}{{else}}{en: Sleeping, ja: 睡眠}{{end}}
+    name: $sleep
     description: {en: For the night., ja: 夜になったら。}
     duration: 8h
     effects: {energy: 11, hunger: -2.5, boredom: -3}
     asleep: true
 gifts:
   food:
-    name: {{printf "%q" .Words.food}}
-    description: {{if .IsJapanese}}{{printf "%sなどの食べ物をもらう。" .Words.food | printf "%q"}}{{else}}{{printf "Someone gives you %s or other food." .Words.food | printf "%q"}}{{end}}
+    name: $food
+    description: $food_gift
     effects: {hunger: -4, boredom: -1}
-  {{- with .Words.present}}
   present:
-    name: {{printf "%q" .}}
-    description: {{if $.IsJapanese}}{{printf "%sなどの贈り物をもらう。" . | printf "%q"}}{{else}}{{printf "Someone gives you %s or another present." . | printf "%q"}}{{end}}
+    name: $present
+    description: $present_gift
     effects: {boredom: -3}
     per_day: 2
-  {{- end}}
