@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -15,6 +17,8 @@ import (
 	"omen/agent/internal/yamltext"
 	"omen/agent/persona"
 	"omen/internal/disk"
+	"omen/internal/textfile"
+	"omen/internal/wait"
 )
 
 // These refuse a change to the personas file.
@@ -27,6 +31,9 @@ var (
 	ErrFileTooLarge  = errors.New("the personas file would be larger than its limit")
 	ErrDefault       = errors.New("the file's default persona cannot be removed")
 )
+
+// readAheadInterval is how often ReadAhead looks for a change of the file.
+const readAheadInterval = time.Second
 
 // Absent is the Version of a persona that is not in the file.
 var Absent = sheet.Read(nil).Version()
@@ -45,17 +52,44 @@ type PersonaFile struct {
 func (m *PersonaFile) Sheet(id string) (*sheet.Entry, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if current := m.File.Current(); current != m.parsedFor {
-		text, _, err := m.File.Text()
-		if err != nil {
-			return nil, err
-		}
-		if m.personas, err = personasIn(text); err != nil {
-			return nil, err
-		}
-		m.parsedFor = current
+	if err := m.parseIfChanged(); err != nil {
+		return nil, err
 	}
 	return sheet.Read(yamltext.Get(m.personas, id)), nil
+}
+
+// ReadAhead parses the file now and soon after each change, until ctx ends, so that Sheet seldom
+// has to. Parsing 500 personas takes half a second.
+func (m *PersonaFile) ReadAhead(ctx context.Context) {
+	var seen *persona.Set
+	for {
+		if current := m.File.Current(); current != seen {
+			seen = current
+			m.mu.Lock()
+			m.parseIfChanged() // Sheet meets any error again, and reports it.
+			m.mu.Unlock()
+		}
+		if !wait.Sleep(ctx, readAheadInterval) {
+			return
+		}
+	}
+}
+
+// parseIfChanged needs mu to be held.
+func (m *PersonaFile) parseIfChanged() error {
+	current := m.File.Current()
+	if current == m.parsedFor {
+		return nil
+	}
+	text, _, err := m.File.Text()
+	if err != nil {
+		return err
+	}
+	if m.personas, err = personasIn(text); err != nil {
+		return err
+	}
+	m.parsedFor = current
+	return nil
 }
 
 func personasIn(text string) (*yaml.Node, error) {
@@ -94,7 +128,11 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 	if err != nil {
 		return err
 	}
-	if after, err := m.File.Parse(edited); err != nil || !hasSameOthers(before, after, change.ID) || !holds(edited, change) {
+	personas, err := personasIn(edited)
+	if err != nil {
+		return causeOfHarm(text, change.ID)
+	}
+	if after, err := m.File.Parse(edited); err != nil || !hasSameOthers(before, after, change.ID) || !holds(personas, change) {
 		return causeOfHarm(text, change.ID)
 	}
 	if err := m.writePictures(change.Pictures); err != nil {
@@ -104,7 +142,21 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 	if again, _, err := m.File.Text(); err != nil || again != text {
 		return ErrChangedOnDisk
 	}
-	return disk.ReplaceText(m.File.Path(), edited)
+	if err := disk.ReplaceText(m.File.Path(), edited); err != nil {
+		return err
+	}
+	m.keepParsed(edited, personas)
+	return nil
+}
+
+// keepParsed spares the next Sheet from parsing a text that has just been saved,
+// unless an editor has replaced that text already. It needs mu to be held.
+func (m *PersonaFile) keepParsed(saved string, personas *yaml.Node) {
+	current := m.File.Current()
+	if onDisk, err := textfile.Read(m.File.Path(), persona.MaxFile); err == nil && onDisk == saved {
+		m.personas = personas
+		m.parsedFor = current
+	}
 }
 
 func editedFile(text string, change PersonaChange) (string, error) {
@@ -148,10 +200,9 @@ func hasSameOthers(before, after *persona.Set, id string) bool {
 	return before.Default.ID == after.Default.ID && others(before) == others(after)
 }
 
-// holds reports whether a file reads back as the change meant it to.
-func holds(text string, change PersonaChange) bool {
-	personas, err := personasIn(text)
-	return err == nil && sheet.Read(yamltext.Get(personas, change.ID)).Version() == sheet.Read(change.Sheet.Over(nil)).Version()
+// holds reports whether a file's personas read back as the change meant them to.
+func holds(personas *yaml.Node, change PersonaChange) bool {
+	return sheet.Read(yamltext.Get(personas, change.ID)).Version() == sheet.Read(change.Sheet.Over(nil)).Version()
 }
 
 func (m *PersonaFile) writePictures(pictures map[string][]byte) error {

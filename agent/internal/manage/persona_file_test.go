@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -212,4 +214,33 @@ func TestAnyTextSurvivesSavingAndNoCommentIsLost(t *testing.T) {
 			rt.Fatal(m.onDisk(t))
 		}
 	})
+}
+
+// expectParsed breaks the file first, so that only a version that has been parsed already can give the name.
+func (m *PersonaFile) expectParsed(t testing.TB, name string) {
+	t.Helper()
+	testkit.Must(t, os.WriteFile(m.File.Path(), []byte("personas: ["), 0o600))
+	nagi, err := m.Sheet("nagi")
+	testkit.Must(t, err)
+	testkit.Equal(t, nagi.At("name.ja").Text, name)
+}
+
+func TestTheFileIsReadAheadAtTheStartAndAfterAChange(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		file := personaFile(t, commented)
+		go file.ReadAhead(t.Context())
+		synctest.Wait()
+		file.expectParsed(t, "凪")
+
+		testkit.Must(t, os.WriteFile(file.File.Path(), []byte(strings.Replace(commented, "凪", "夕凪", 1)), 0o600))
+		time.Sleep(readAheadInterval)
+		synctest.Wait()
+		file.expectParsed(t, "夕凪")
+	})
+}
+
+func TestSavingLeavesTheFileParsed(t *testing.T) {
+	file := personaFile(t, commented)
+	testkit.Must(t, file.Save(file.change(t, "nagi", set("name.ja", "朝凪"))))
+	file.expectParsed(t, "朝凪")
 }

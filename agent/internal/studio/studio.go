@@ -80,6 +80,7 @@ func New(config Config, parts Parts) *Studio {
 	work.start(pulse.run)
 
 	drafts := &drafts{file: &manage.PersonaFile{File: parts.Personas}}
+	work.start(drafts.file.ReadAhead)
 	gallery{drafts: drafts, personas: parts.Personas, models: parts.Models}.routes(site)
 	editor{drafts: drafts, personas: parts.Personas, models: parts.Models, lives: parts.Lives, trial: tried}.routes(site)
 	why{reports: parts.Reports}.routes(site)
