@@ -1,5 +1,5 @@
 // Package studio serves the owner's web pages. Each section has a file of handlers here, and
-// its templates in pages. They call the same operations as the slash commands.
+// its HTML in files named page_*.go. The handlers call the same operations as the slash commands.
 package studio
 
 import (
@@ -80,6 +80,7 @@ func New(config Config, parts Parts) *Studio {
 	work.start(pulse.run)
 
 	drafts := &drafts{file: &manage.PersonaFile{File: parts.Personas}}
+	work.start(drafts.file.ReadAhead)
 	gallery{drafts: drafts, personas: parts.Personas, models: parts.Models}.routes(site)
 	editor{drafts: drafts, personas: parts.Personas, models: parts.Models, lives: parts.Lives, trial: tried}.routes(site)
 	why{reports: parts.Reports}.routes(site)
