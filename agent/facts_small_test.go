@@ -127,18 +127,22 @@ func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	r.talk(hall, "Aki", "I keep bees", "ok", digest("s", fact{About: "Aki", Text: "keeps bees"}))
 	var year store.Correction
-	for day := range 365 {
+	for day := range 498 {
 		year.Facts.Add = append(year.Facts.Add, store.Fact{About: "id:Aki", Name: "Aki", Text: fmt.Sprint("owns item", day), Time: time.Now(), People: []string{"id:Aki"}})
 	}
 	session, err := r.store.Session(t.Context(), hall.Place)
 	testkit.Must(t, err)
 	testkit.Must(t, r.store.Correct(t.Context(), hall.Place, session.Revision, year))
 	r.talk(hall, "Aki", "I play the oboe", "ok", digest("s", fact{About: "Aki", Text: "plays the oboe"}))
-	testkit.Equal(t, len(r.facts(hall)), 367)
+	testkit.Equal(t, len(r.facts(hall)), 500)
 
 	got := r.prompt(hall, "Aki", "How are my bees?")
 	testkit.Contains(t, got, "keeps bees")
 	if shown := strings.Count(got, "owns item"); shown > 40 {
 		t.Errorf("%d unrelated facts are in the prompt", shown)
 	}
+
+	r.talk(hall, "Aki", "I own a kite", "ok", digest("s", fact{About: "Aki", Text: "owns a kite"}))
+	testkit.Equal(t, len(r.facts(hall)), 500)
+	testkit.Equal(t, r.facts(hall)[0], "owns item0")
 }

@@ -95,13 +95,11 @@ func TestNewFactsReplaceOldOnesAndPlansExpire(t *testing.T) {
 	testkit.Equal(t, len(later.Facts), 2)
 }
 
-func TestFactsAreBoundedAndSurviveUnreadableOutput(t *testing.T) {
+func TestFactsSurviveUnreadableOutput(t *testing.T) {
 	r := newRig(t, rigOptions{})
-	for i := range 25 {
-		r.talk(hall, "Aki", fmt.Sprint("I own item", i), "ok", digest("s", fact{About: "Aki", Text: fmt.Sprint("item", i)}))
-	}
+	r.talk(hall, "Aki", "I own a kite", "ok", digest("s", fact{About: "Aki", Text: "owns a kite"}))
 	before := r.facts(hall)
-	testkit.Equal(t, []string{before[0], before[len(before)-1]}, []string{"item5", "item24"})
+	testkit.Equal(t, before, []string{"owns a kite"})
 
 	for output, summary := range map[string]string{
 		`{"summary":"cut off","facts":[{"about":"Aki","te`:            "cut off",

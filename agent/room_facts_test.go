@@ -70,11 +70,11 @@ func TestANewerRoomFactWinsInChannelsThatShareMemory(t *testing.T) {
 
 func TestRoomFactsAreBounded(t *testing.T) {
 	r := newRig(t, rigOptions{})
-	for i := range 22 {
+	for i := range 52 {
 		r.tell(hall, "Aki", fmt.Sprintf("Topic%d is on the list of things banned in this channel", i))
 	}
 	got := r.facts(hall)
-	testkit.Equal(t, len(got), 20)
+	testkit.Equal(t, len(got), 50)
 	testkit.Contains(t, got[0], "Topic2 ")
 }
 

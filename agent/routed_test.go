@@ -270,10 +270,10 @@ func TestACopiedSampleIsWrittenAgainOnce(t *testing.T) {
 
 func TestACharacterIsToldThatItRemembersNothingOfAStranger(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
-	r.say(hall, "春", "うちの猫の名前、覚えてる？")
+	r.say(hall, "春", "私のこと、覚えてる？")
 	testkit.Contains(t, r.model.Latest().Last().Content, "春から前に聞いた話は、何も覚えていない")
 	r.say(hall, "秋", "うちの猫はモナカだよ")
-	r.say(hall, "秋", "うちの猫の名前、覚えてる？")
+	r.say(hall, "秋", "私のこと、覚えてる？")
 	testkit.Lacks(t, r.model.Latest().Text(), "秋から前に聞いた話")
 }
 
@@ -286,19 +286,4 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	}
 	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 3)
 	testkit.Contains(t, r.model.Latest().Last().Content, "同じ言い回しが続いています")
-}
-
-func TestACharacterIsUrgedToAnswerOnlyWhatItRemembers(t *testing.T) {
-	for _, c := range []struct{ told, known, unknown, cue string }{
-		{"うちの猫はモナカっていう名前なんだ", "うちの猫の名前、覚えてる？", "うちの弟の名前、覚えてる？", "まずそれを言う"},
-		{"My cat is called Biscuit.", "Do you remember what my cat is called?", "Do you remember what my brother is called?", "say it first"},
-	} {
-		r := newRoutedRig(t, rigOptions{})
-		r.say(hall, "Aki", c.told)
-		r.endAndSummarise(hall)
-		r.say(hall, "Aki", c.known)
-		testkit.Contains(t, r.model.Latest().Last().Content, c.cue)
-		r.say(hall, "Aki", c.unknown)
-		testkit.Lacks(t, r.model.Latest().Last().Content, c.cue)
-	}
 }

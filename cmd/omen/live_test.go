@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -111,6 +112,21 @@ func expectActing(in *install, target float64, file ...string) {
 	gap := score.Languages["en"].Percent() - score.Languages["ja"].Percent()
 	if score.Total >= enoughToCompare && max(gap, -gap) > widestGap {
 		in.Errorf("the languages are %.0f points apart", gap)
+	}
+}
+
+func TestLiveMemory(t *testing.T) {
+	var report agent.Evaluation
+	histories := cmp.Or(os.Getenv("LIVE_HISTORIES"), testdata(t, "histories.jsonl"))
+	testkit.Must(t, json.Unmarshal([]byte(liveInstall(t).expect(0, "", "eval", "--memory", "--json", histories).stdout), &report))
+	score := report.Memory
+	t.Log("\n" + strings.Join(score.Facts, "\n"))
+	for _, reply := range score.Replies {
+		t.Logf("%s → %s [%s]", reply.Ask, reply.Reply, cmp.Or(reply.Fault, "right"))
+	}
+	t.Logf("told %v; changed %v; never told %v", score.Told, score.Changed, score.NeverTold)
+	if min(score.Told.Percent(), score.Changed.Percent(), score.NeverTold.Percent()) < 90 {
+		t.Error("want 90% of each")
 	}
 }
 

@@ -139,9 +139,13 @@ func TestLiveRecallByMeaning(t *testing.T) {
 	for _, b := range benchmarks {
 		t.Run(b.data, func(t *testing.T) {
 			in := newInstall(t)
+			byWords, _ := in.recall(b.data, b.budget)
 			in.set("OMEN_EMBEDDING_URL="+address, "OMEN_EMBEDDING_MODEL="+model)
 			mean, _ := in.recall(b.data, b.budget)
-			t.Logf("%s: recall %.3f", model, mean)
+			t.Logf("%s: recall %.3f; by words alone %.3f", model, mean, byWords)
+			if mean < byWords || strings.Contains(model, "multilingual") && mean < 0.95 {
+				t.Error("want no less than by words alone, and 0.95 of a multilingual model")
+			}
 		})
 	}
 }

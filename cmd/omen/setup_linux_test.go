@@ -30,6 +30,7 @@ func TestSetUpRunsAgainOnATerminal(t *testing.T) {
 		{"1日のトークン数 [2000000]", "50万"},
 		{"空欄なら今のまま", ""},
 		{"お絵かき：オフ", ""},
+		{"意味でも思い出す", ""},
 	} {
 		testkit.Eventually(t, step.prompt, func() bool { return setUp.log.Has(step.prompt) })
 		fmt.Fprint(terminal, step.answer+"\r")
