@@ -138,7 +138,7 @@ func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
 
 	got := r.prompt(hall, "Aki", "How are my bees?")
 	testkit.Contains(t, got, "keeps bees")
-	if shown := strings.Count(got, "owns item"); shown > 40 {
+	if shown := strings.Count(got, "owns item"); shown > 60 {
 		t.Errorf("%d unrelated facts are in the prompt", shown)
 	}
 

@@ -11,7 +11,7 @@ import (
 // This file chooses among the facts about someone.
 
 // maxFactsRecalled is how many facts about one person or persona a message calls to mind.
-const maxFactsRecalled = 40
+const maxFactsRecalled = 60
 
 // factReading is what a fact is about. It is kept with the index, as reading is slow.
 type factReading struct {

@@ -27,7 +27,7 @@ var (
 	}
 	neverTold = i18n.Text{
 		EN: "%s has not told you that, so make no guess. Start with the exact words “I don't think you've told me”, and ask.",
-		JA: "それは%sから聞いていない。当てずっぽうは言わない。返事は必ず「それは聞いた覚えが」から始めて、教えてもらってください。",
+		JA: "それは%sから聞いていない。当てずっぽうは言わない。返事は必ず「知らない」から始めて、教えてほしいと頼んでください。",
 	}
 )
 

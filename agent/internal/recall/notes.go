@@ -12,8 +12,8 @@ import (
 // This file chooses the notes among which the answer to a member's question is looked up.
 
 const (
-	// mostNotes is how many notes are read at once.
-	mostNotes = 5
+	// mostRecent is how many messages of the window are read.
+	mostRecent = 3
 	// linesSearched is how many of the best recalled lines are looked through.
 	linesSearched = 12
 )
@@ -26,26 +26,24 @@ type note struct {
 
 func noteOf(line memory.Line) note { return note{line, statement.Read(line.Text)} }
 
-// notesFor returns what a member has said that bears on their question, the likeliest first, and
-// then the rest that might answer it. window has the conversation so far, of which no facts have been made yet.
-func notesFor(asked statement.Question, by store.Message, channel string, window []store.Message, found memory.Recollection) (bearing, rest []note) {
-	facts := factNotes(by.Author, found.Facts)
-	recent := saidOn(asked, by.Author, linesOf(channel, window))
-	older := saidOn(asked, by.Author, found.Lines[:min(len(found.Lines), linesSearched)])
+// notesFor returns what a member has said that may answer their question, the likeliest first.
+// No facts have been made of the window yet, so its messages are read too.
+func notesFor(asked statement.Question, in Inquiry) []note {
+	author := in.Message.Author
+	facts := factNotes(author, in.Found.Facts)
+	recent := saidOn(asked, author, linesOf(in.Channel, in.Window))
+	recent = recent[:min(len(recent), mostRecent)]
+	older := saidOn(asked, author, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
 	older = slices.DeleteFunc(older, func(n note) bool { return n.isSupersededBy(slices.Concat(recent, facts)) })
-
-	bearing = recent[:min(len(recent), mostNotes/2)]
-	for _, fact := range facts {
-		switch {
-		case !fact.MayAnswer(asked.Reading) && !asked.Names(fact.Reading):
-		case fact.Relevance > 0 && len(bearing) < mostNotes-min(len(older), 1):
-			bearing = append(bearing, fact)
-		default:
-			rest = append(rest, fact)
-		}
+	facts = slices.DeleteFunc(facts, func(fact note) bool {
+		isOutdated := slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
+		return isOutdated || !asked.MayBeAnsweredBy(fact.Reading)
+	})
+	bearing := 0
+	for bearing < len(facts) && facts[bearing].Relevance > 0 {
+		bearing++
 	}
-	bearing = append(bearing, older[:min(len(older), mostNotes-len(bearing))]...)
-	return bearing, rest
+	return slices.Concat(recent, facts[:bearing], older, facts[bearing:])
 }
 
 // factNotes puts together the facts of each message, which explain each other. The most relevant come first.
@@ -90,7 +88,7 @@ func saidOn(asked statement.Question, author string, lines []memory.Line) (notes
 		}
 		line.Text = statement.Join(statement.Parts(line.Text)...)
 		n := noteOf(line)
-		if n.MayAnswer(asked.Reading) && n.SharedTerms(asked.Reading)+n.SharedTopics(asked.Reading) > 0 {
+		if asked.MayBeAnsweredBy(n.Reading) && n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0 {
 			notes = append(notes, n)
 		}
 	}

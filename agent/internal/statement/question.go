@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"maps"
 	"strings"
 
 	"omen/internal/i18n"
@@ -12,9 +11,9 @@ import (
 
 var (
 	recalling    = lazy(`\b(?:remember|recall|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した`)
-	questionWord = lazy(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|は\?|って\?`)
+	questionWord = lazy(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazy(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|(?:といえば|わかる|分かる|知ってる)\?`)
+	quiz = lazy(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
 	ofRelation = lazy(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
@@ -47,7 +46,7 @@ func Ask(message string) (Question, bool) {
 		}
 		q := Question{Reading: Read(sentence), text: text}
 		// Japanese leaves out "my" before a relation, and "I" where the question is plainly one of memory.
-		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.matches(text) || isRecalling && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
+		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.matches(text) || (isRecalling || quiz.matches(text)) && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
 		q.IsOfSelf = ofOwnLife.matches(text) || isImplied
 		if len(q.Terms) > 0 || q.topics != 0 {
 			return q, true
@@ -64,23 +63,42 @@ func AsksOfSelf(message string) bool {
 
 // Names reports whether the question has the name of someone whom a statement introduces.
 func (q Question) Names(told Reading) bool {
-	return told.name != "" && lexicon.HasWord(q.text, told.name)
+	return told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name))
 }
 
-// Touches reports whether the question shares something particular with a statement. A topic's
-// words do not count: 「好きな食べ物は？」 is far likelier to be about the character.
+// AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
+func (q Question) AsksNameIn(told Reading) bool {
+	return told.name != "" && q.topics&^vocab().named["pet"] == vocab().named["name"] && q.relations != 0 && q.relations == told.relations
+}
+
+// Touches reports whether the question shares a word with a statement. A topic's words do
+// not count: 「好きな食べ物は？」 is far likelier to be about the character.
 func (q Question) Touches(told Reading) bool {
-	particular := Reading{Terms: lexicon.TermsOf(withoutVocabulary(emptyWords().ReplaceAllString(q.text, " ")))}
-	maps.DeleteFunc(particular.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair || kind == lexicon.Kanji })
-	shared := particular.SharedTerms(told)
-	return shared > 0 && 2*shared >= len(particular.Terms)
+	particular := Reading{words: wordsOf(withoutVocabulary(emptyWords().ReplaceAllString(q.text, " ")))}
+	shared := particular.SharedWords(told)
+	return shared > 0 && 2*shared >= len(particular.words)
 }
 
-// MayAnswer reports whether a statement is about the person whom a question asks about. Shown
-// a sister's name, a small model gives it for the brother's.
-func (r Reading) MayAnswer(question Reading) bool {
-	if question.relations != 0 {
-		return r.relations&question.relations != 0
+// IsPlainlyOn reports whether a statement has most of the question's words, or gives the very thing asked for.
+func (q Question) IsPlainlyOn(told Reading) bool {
+	isAskedAttribute := vocab().named[told.attribute]&q.topics != 0 && told.subject == q.subject
+	return isAskedAttribute || 2*q.SharedWords(told) > len(q.words)
+}
+
+// MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
+// Shown a sister's name, a small model gives it for the brother's, and any date for a birthday.
+func (q Question) MayBeAnsweredBy(told Reading) bool {
+	named := vocab().named
+	if required := q.topics & (named["birthday"] | named["blood"]); required != 0 && told.topics&required == 0 {
+		return false
 	}
-	return r.subject == 0 || question.topics&vocab().singles == 0
+	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
+		return false
+	}
+	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
+	if q.relations != 0 {
+		return q.relations&told.relations != 0 || isOfPartner
+	}
+	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
+	return !isOthersAttribute || q.Names(told)
 }

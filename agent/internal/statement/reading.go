@@ -3,6 +3,9 @@ package statement
 import (
 	"maps"
 	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"omen/internal/lexicon"
 )
@@ -12,8 +15,11 @@ type Reading struct {
 	// Terms are those that carry the content.
 	Terms map[string]lexicon.Kind
 
-	// name is that of the relation or pet whom a statement introduces, normalized.
+	// name is that of the relation or pet whom a statement introduces.
 	name string
+
+	// words are the same as whole words.
+	words []string
 
 	topics, relations groups
 	// subject is the relation of whom the text speaks, or zero for the member.
@@ -21,17 +27,21 @@ type Reading struct {
 	// attribute names the one thing that the text plainly gives a value, such as "home".
 	attribute string
 	isChange  bool
+	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
+	isOfCouple, hasNumber bool
 }
 
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
-	emptyWords = lazy(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|new|one|lol|still|like)\b|` +
-		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|私|僕|俺|自分|今|最近|前に`)
+	emptyWords = lazy(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot)\b|` +
+		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|私|僕|俺|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
 	opening = lazy(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
 
 	// introduced captures the name in "my sister Ana" or 「猫のモチ」, in text as it was written.
-	introduced = lazy(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})[がはと、]`)
+	introduced = lazy(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がはと、]|から|ちゃん|くん)`)
+
+	couple = lazy(`\bwe\b|私たち|夫婦`)
 
 	changeWords = lazy(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
@@ -56,8 +66,10 @@ func isChange(text string) bool { return changeWords.matches(text) }
 func Read(written string) Reading {
 	text := lexicon.Normalize(written)
 	found := groupsIn(text)
+	content := emptyWords().ReplaceAllString(text, " ")
 	r := Reading{
-		Terms:     lexicon.TermsOf(emptyWords().ReplaceAllString(text, " ")),
+		Terms:     lexicon.TermsOf(content),
+		words:     wordsOf(content),
 		topics:    found & vocab().topics,
 		relations: found & vocab().relations,
 		isChange:  isChange(text),
@@ -65,8 +77,10 @@ func Read(written string) Reading {
 	maps.DeleteFunc(r.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
 	if r.relations != 0 {
 		r.subject = relationsIn(opening.group(ownPrefix().ReplaceAllString(text, "")))
-		r.name = lexicon.Normalize(introduced.group(written))
+		r.name = introduced.group(written)
 	}
+	r.hasNumber = strings.ContainsAny(content, "0123456789")
+	r.isOfCouple = couple.matches(text)
 	if thing := favourite.group(text); thing != "" {
 		r.attribute = "favourite " + lexicon.Stem(thing)
 	}
@@ -79,6 +93,12 @@ func Read(written string) Reading {
 }
 
 var ownPrefix = lazy(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
+
+// IsChange reports whether a statement is worded as news.
+func (r Reading) IsChange() bool { return r.isChange }
+
+// Name returns the name of the relation or pet whom a statement introduces, as it was written, or "".
+func (r Reading) Name() string { return r.name }
 
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {
@@ -95,14 +115,23 @@ func (r Reading) SharedTerms(other Reading) (n int) {
 	return n
 }
 
-// sharesWordWith takes no lone kanji for a word.
-func (r Reading) sharesWordWith(other Reading) bool {
-	for term, kind := range r.Terms {
-		if _, isShared := other.Terms[term]; isShared && kind != lexicon.Kanji && kind != lexicon.Inflected {
-			return true
+// SharedWords counts whole words, as the terms of エアコン and コンビニ overlap.
+func (r Reading) SharedWords(other Reading) (n int) {
+	for _, a := range r.words {
+		isJapanese := a[0] >= utf8.RuneSelf
+		isAlike := func(b string) bool { return a == b || isJapanese && (strings.Contains(a, b) || strings.Contains(b, a)) }
+		if slices.ContainsFunc(other.words, isAlike) {
+			n++
 		}
 	}
-	return false
+	return n
+}
+
+// wordsOf leaves out any lone kanji, and the words for relations.
+func wordsOf(text string) []string {
+	return slices.DeleteFunc(lexicon.WordingOf(text).Content(), func(word string) bool {
+		return utf8.RuneCountInString(word) < 2 || relationsIn(word) != 0
+	})
 }
 
 // Verdict says whether a statement makes an earlier one untrue.
@@ -125,9 +154,9 @@ func (r Reading) Against(earlier Reading) Verdict {
 		return Outdated
 	case r.attribute != "" && earlier.attribute != "":
 		return Unrelated
-	case r.topics&earlier.topics&vocab().singles != 0 && (r.attribute != "" || r.sharesWordWith(earlier)):
+	case r.topics&earlier.topics&vocab().singles != 0 && (r.attribute != "" || r.SharedWords(earlier) > 0):
 		return Doubtful
-	case r.isChange && (r.SharedTopics(earlier) > 0 || r.sharesWordWith(earlier)):
+	case r.isChange && (r.topics&earlier.topics&^vocab().broad != 0 || r.SharedWords(earlier) > 0 || r.topics&earlier.topics != 0 && r.subject != 0):
 		return Doubtful
 	}
 	return Unrelated

@@ -56,7 +56,7 @@ var (
 	subjectOf = lazy(`(?i)^(i|we|he|she|my(?: \w+){1,3}?)(?:['’](?:m|ve|re|s)| (?:am|is|are|have|has|\w+s))\b|^(i|we)\b`)
 
 	// nextPredicate matches the end of a Japanese clause that is complete in itself.
-	nextPredicate = lazy(`(てて|でて|ていて|でいて|だし|るし|いし|んだけど|だけど|けど|ですが|で)[、,]\s*`)
+	nextPredicate = lazy(`(てて|でて|ていて|でいて|だし|るし|いし|なんだけど|んだけど|だけど|けど|ですが|で)[、,]\s*`)
 	// topicOf captures what a Japanese clause is about.
 	topicOf = lazy(`^([^、はがを]{1,12})は`)
 )

@@ -31,7 +31,7 @@ var (
 	asking = lazy(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|ですか|ますか)[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazy(`^(?:\S+ ){0,3}(?:you|your|u|ur)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえっん][てで][よね]?)[。!]*$`)
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
 	// passing matches a mood, a wish or a turn of the talk.
 	passing = lazy(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|wonder|hope|wish|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
@@ -98,7 +98,7 @@ func clausesOf(message string, names []string) (all []clause) {
 	if slices.ContainsFunc(all, func(c clause) bool { return c.isOfSelf }) {
 		for i, c := range all {
 			text := lexicon.Normalize(c.text)
-			all[i].isOfSelf = c.isOfSelf || mayTell(text) && contentOf(text) > 2
+			all[i].isOfSelf = c.isOfSelf || mayTell(text) && (contentOf(text) > 2 || contentOf(text) == 2 && (groupsIn(text) != 0 || i18n.IsJapanese(text)))
 		}
 	}
 	return all

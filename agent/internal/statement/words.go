@@ -20,9 +20,9 @@ type groups uint64
 // vocabulary is words.txt, read.
 type vocabulary struct {
 	entries []entry
-	// These have all the groups of a kind. The single topics are among the topics.
-	topics, singles, relations groups
-	named                      map[string]groups
+	// These have all the groups of a kind. The single and the broad topics are among the topics.
+	topics, singles, broad, relations groups
+	named                             map[string]groups
 }
 
 // entry is a word or phrase of one group. An English one is stemmed.
@@ -55,6 +55,9 @@ func (v *vocabulary) add(heading string, words []string) {
 		v.relations |= group
 	case "single":
 		v.singles |= group
+		v.topics |= group
+	case "broad":
+		v.broad |= group
 		v.topics |= group
 	default:
 		v.topics |= group
