@@ -280,6 +280,12 @@ func (x *exchange) patch(body map[string]json.RawMessage) error {
 	default:
 		body["max_tokens"] = mustJSON(x.replyTokens)
 	}
+	if x.request.AvoidsRepeats && x.model.server.kind == llamaCpp {
+		// This is the DRY sampler. A name or a tic is shorter than the allowed length, which is in tokens.
+		body["dry_multiplier"] = mustJSON(0.8)
+		body["dry_allowed_length"] = mustJSON(8)
+		body["dry_penalty_last_n"] = mustJSON(4096)
+	}
 	// In chat, hidden reasoning is only silence.
 	switch {
 	case quirks.has(noReasoningSwitch) || x.provider.setsReasoning():

@@ -27,6 +27,9 @@ type Request struct {
 	// MaxTokens limits the reply. Zero leaves it the rest of the context, up to 4,096.
 	// A model that cannot stop reasoning gets more, for the reasoning.
 	MaxTokens int
+	// AvoidsRepeats has llama.cpp steer the reply away from long phrases that the prompt has.
+	// Other servers have no such setting.
+	AvoidsRepeats bool
 	// Thought means that the messages ask for a <thought> before the reply.
 	Thought bool
 	// Lang is the language of any instructions that this package adds.

@@ -29,12 +29,14 @@ const (
 // leanLines is how many recalled lines are told at once.
 const leanLines = 3
 
-// restrain limits the length of a reply, and its temperature if it is to state a result or a memory.
+// restrain limits the length and the repetitions of a reply, and its temperature if it is to state a result or a memory.
 func (b *builder) restrain(req *llm.Request) {
 	const statingTemperature = 0.4
 	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
 		req.MaxTokens = leanReply
 	}
+	// In a long story, a small model comes to say one phrase in every speech.
+	req.AvoidsRepeats = b.IsStory() && !b.HasUsedSkill()
 	if (b.HasUsedSkill() || b.remembersAnswer() || b.askedOfRoom() != nil) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
 		req.Temperature = new(statingTemperature)
 	}
