@@ -232,6 +232,11 @@ func TestServersAreAskedWhatTheyCanDo(t *testing.T) {
 			testkit.Equal(t, r.provider.gate.slots, test.slots)
 			testkit.Equal(t, r.Latest().Offers(tide.Name), test.want.NativeTools)
 			testkit.Contains(t, string(r.Requests()[0].Raw), test.reasoning, `"max_tokens":`)
+
+			varied := greeting()
+			varied.AvoidsRepeats = true
+			r.ask(varied)
+			testkit.Equal(t, r.Latest().Has("dry_multiplier"), strings.HasPrefix(name, "llama.cpp"))
 		})
 	}
 }

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"omen/agent/internal/mark"
 	"omen/agent/persona"
-	"omen/internal/i18n"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
 	"omen/store"
@@ -21,7 +19,7 @@ func (in *Input) Corrected(reply string) string {
 		return reply
 	}
 	if in.IsStory() {
-		return in.Persona.Respelt(in.withoutRecitedCue(reply))
+		return in.Persona.Respelt(closingRemark.ReplaceAllString(reply, ""))
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
 	if in.HasUsedSkill() || len(in.Fresh) == 0 { // A skill may well give the same result twice.
@@ -30,18 +28,9 @@ func (in *Input) Corrected(reply string) string {
 	return withoutRefrains(reply, in.Fresh[len(in.Fresh)-1].Text, in.earlierLines())
 }
 
-// withoutRecitedCue cuts a speech where it goes on to read out the cue that follows every message.
-// In a story, other brackets are deeds.
-func (in *Input) withoutRecitedCue(reply string) string {
-	for _, lang := range []string{i18n.English, i18n.Japanese} {
-		cue := bracket(lang, cueOwnPart.In(lang, mark.Name(in.Persona.Name.In(lang))))
-		opening := cue[:strings.IndexAny(cue, ".。")]
-		if before, _, _ := strings.Cut(reply, opening); strings.TrimSpace(before) != "" {
-			reply = strings.TrimSpace(before)
-		}
-	}
-	return reply
-}
+// closingRemark matches a long bracketed paragraph after a speech, even while it is being written. There a
+// small model recites its cue, or explains what it has written. A deed in brackets is shorter, or has no blank line before it.
+var closingRemark = regexp.MustCompile(`\n\s*\n[(（](?:[^)）\n]{20}(?s:.*)|[^)）\n]*)$`)
 
 // IsCopy reports whether a small model's reply is one of the persona's samples, or in a scene
 // says over what has just been said. Left in, that has the whole cast say it for ever.

@@ -17,10 +17,11 @@ func miosScene() *Input {
 	return in
 }
 
-func TestASpeechEndsBeforeItRecitesItsCue(t *testing.T) {
+func TestASpeechEndsBeforeARemarkOnItself(t *testing.T) {
 	in := miosScene()
-	testkit.Equal(t, in.Corrected("（うなずく）行くよ。\n\n（あなたはミオ本人。いま言われたことに"), "（うなずく）行くよ。")
-	testkit.Equal(t, in.Corrected("(nods) Off we go. (You are Mio. Write only"), "(nods) Off we go.")
+	testkit.Equal(t, in.Corrected("（うなずく）行くよ。\n\n（ミオは提案に応えることで、会話を楽しく進めています。）"), "（うなずく）行くよ。")
+	testkit.Equal(t, in.Corrected("Off we go.\n\n(You are Mio."), "Off we go.")
+	testkit.Equal(t, in.Corrected("行くよ。\n\n（扉を開ける）"), "行くよ。\n\n（扉を開ける）")
 }
 
 func TestASpeechThatSaysTheLastOneOverIsACopy(t *testing.T) {
