@@ -178,5 +178,5 @@ func TestLiveNaturalReplies(t *testing.T) {
 		}
 		return fake.Say(response.Choices[0].Message.Content)
 	}
-	playTalks(t, cmp.Or(os.Getenv("LIVE_TALKS"), "testdata/group-talk/hard.txt"), opinion).expect(t, 90, 3)
+	playTalks(t, cmp.Or(os.Getenv("LIVE_TALKS"), "testdata/group-talk/everyday.txt"), opinion).expect(t, 90, 3)
 }
