@@ -28,7 +28,7 @@ var (
 	cueOwnPart = i18n.Text{
 		EN: "You are %[1]s. Write only %[1]s's next words and deeds, in %[1]s's own way of speaking.",
 		// Asked for 「…の行動」, a small model narrates its own character in the third person.
-		JA: "あなたは%s本人。いま言われたことに、いつもの口調のせりふで答える。ほかの人物の言動は書かない。",
+		JA: "あなたは%[1]s本人。いま言われたことに、いつもの口調のせりふで答える。ほかの人物の言動は書かない。",
 	}
 	cueAddressee = i18n.Text{EN: "You are answering %s.", JA: "返事の相手は%s。"}
 	cueOwnLabel  = i18n.Text{EN: "Begin with “%s:”.", JA: "「%s：」で書き始める。"}
