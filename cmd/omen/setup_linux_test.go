@@ -17,7 +17,7 @@ func TestSetUpRunsAgainOnATerminal(t *testing.T) {
 	const before = "OMEN_LANG=ja\nOMEN_DAILY_TOKENS=2m # 様子見\n"
 	in.write(".env", before)
 	in.write("omen.db", "") // Set-up makes a key only for a store that does not exist.
-	in.set("TERM=xterm")
+	in.set("TERM=xterm", "OMEN_MODEL_DIR=models")
 	setUp := process{in.command("setup"), &testkit.Log{}}
 	terminal, err := pty.StartWithSize(setUp.Cmd, &pty.Winsize{Rows: 40, Cols: 120})
 	testkit.Must(t, err)
