@@ -348,6 +348,7 @@ func TestEditsAndDeletionsReachTheMemory(t *testing.T) {
 	r.model.Answer(model.Script(model.Say("noted"), model.Say("fine")))
 	edited := r.Say(aki, general, at+"my cat is Mohci")
 	r.await(general, "noted")
+	r.characters.Wait(t.Context()) // An edit during the turn would have the reply written again.
 	r.Edit(edited, at+"my cat is Mochi")
 	deleted := []string{r.Say(aki, general, "overheard plum"), r.Say(aki, general, at+"暗証番号は八八")}
 	r.await(general, "fine")

@@ -15,7 +15,7 @@ import (
 
 var placeholder = regexp.MustCompile(`%%|%[-+#0]?[\d.]*(?:\[(\d)\])?([a-z])`)
 
-// verbsOf lists each verb of a format with the number of the argument that it takes.
+// verbsOf lists each verb of a format with the number of the argument that it takes, once.
 func verbsOf(format string) (verbs []string) {
 	argument := 0
 	for _, match := range placeholder.FindAllStringSubmatch(format, -1) {
@@ -29,7 +29,7 @@ func verbsOf(format string) (verbs []string) {
 		verbs = append(verbs, strconv.Itoa(argument)+match[2])
 	}
 	slices.Sort(verbs)
-	return verbs
+	return slices.Compact(verbs)
 }
 
 func TestVerbsAreComparedByTheirArguments(t *testing.T) {
