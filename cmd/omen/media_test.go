@@ -13,6 +13,9 @@ import (
 // This file has hearing, speaking and drawing together.
 
 func TestAVoiceMessageIsAnsweredWithAPictureAndByVoice(t *testing.T) {
+	if testkit.RaceEnabled {
+		t.Skip("routing and three rounds of audio take too long under the race detector")
+	}
 	in := newInstall(t)
 	uploads := in.transcribeAs(fakemodel.Say(" 猫の絵を描いて。\n"), fakemodel.Say(" Thank you.\n"))
 	speech := in.withSpeech()
