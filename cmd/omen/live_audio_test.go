@@ -102,7 +102,7 @@ func TestLiveAudio(t *testing.T) {
 		want string
 	}{
 		{"Hello. What is the capital of France?", testkit.Clip(t, "english"), "Paris"},
-		{"My cat is called Pickle, and she sleeps all day.", nil, ""},
+		{"The name of my cat is Pickle, and she sleeps all day.", nil, ""},
 		{"Please tell my fortune for tomorrow.", nil, "🔮"},
 		{"Do you remember the name of my cat?", nil, "Pickle"},
 		{"I am nervous about my new job. What should I do?", nil, ""},
