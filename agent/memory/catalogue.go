@@ -59,14 +59,13 @@ func (m *Memory) NewCatalogue(entries []Entry) *Catalogue {
 	return c
 }
 
-// Search returns the best few entries. It goes by words alone if they give a clear match, or
-// if the embeddings take longer than patience.
+// Search returns the best few entries, and goes by words alone if the embeddings take longer
+// than patience. A match that is clear by words stays so, unless meaning prefers another.
 func (c *Catalogue) Search(ctx context.Context, query string, most int, patience time.Duration) []Match {
-	matches := c.rank(query, vector{})
-	if len(matches) == 0 || !matches[0].Clear {
-		if meaning := c.embed(ctx, query, patience); meaning.bytes != nil {
-			matches = c.rank(query, meaning)
-		}
+	byWords := c.rank(query, vector{})
+	matches := c.rank(query, c.embed(ctx, query, patience))
+	if len(byWords) > 0 && byWords[0].Clear && matches[0].Entry == byWords[0].Entry {
+		matches[0].Clear = true
 	}
 	return matches[:min(len(matches), most)]
 }

@@ -29,15 +29,13 @@ func (x *index) nearnessTo(query vector, isJapanese bool) nearness {
 		s.trust = x.measureTrust()
 		s.calibratedAt = s.count
 	}
-	candidates := s.candidates(query)
-	query = s.centred(query)
 	var usual []float32
 	for _, number := range s.sample(sampled) {
 		usual = append(usual, s.all[number].cosine(query))
 	}
 	mean, deviation := meanAndDeviation(usual)
 	near := nearness{deviations: make([]float32, len(s.all))}
-	for _, number := range candidates {
+	for _, number := range s.candidates(query) {
 		near.deviations[number] = (s.all[number].cosine(query) - mean) / deviation
 		near.nearest = max(near.nearest, near.deviations[number])
 	}
