@@ -47,8 +47,9 @@ type rig struct {
 	model *model.Server
 	log   *testkit.Log
 	store *slowStore
-	// status is that of the running bot.
-	status *Status
+	// status and characters are those of the running bot.
+	status     *Status
+	characters *agent.Agent
 	// config and lang apply at the next start.
 	config agent.Config
 	lang   string
@@ -127,6 +128,7 @@ func newRig(t *testing.T, faults discord.Faults) *rig {
 
 func (r *rig) start() {
 	characters := agent.New(r.config)
+	r.characters = characters
 	ctx, cancel := context.WithCancel(context.Background())
 	r.status = &Status{}
 	config := Config{Token: discord.Token, APIURL: r.URL, Lang: r.lang, Log: r.log.Logger(), Status: r.status}

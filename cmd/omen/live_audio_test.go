@@ -79,7 +79,7 @@ func (in *install) postsAfterClip(ogg []byte, count int) (posts []fakediscord.Po
 }
 
 func TestLiveAudio(t *testing.T) {
-	const mostErrors = 0.2
+	const mostErrors = 0.15
 	hearing := []string{"OMEN_TRANSCRIPTION_MODEL=whisper", "OMEN_TRANSCRIPTION_URL=" + liveSetting(t, "LIVE_TRANSCRIPTION_URL")}
 	speechURL := liveSetting(t, "LIVE_SPEECH_URL")
 	in := liveInstall(t)
