@@ -116,11 +116,20 @@ func (b *browser) fill(name, text string) { b.input(name).MustSelectAllText().Mu
 
 func (b *browser) valueOf(name string) string { return b.input(name).MustProperty("value").Str() }
 
-// press clicks the first link, button or summary whose text matches a pattern.
+// press clicks the first link, button or summary whose text matches a pattern. It looks again if
+// an autosave replaces that element before the click.
 func (b *browser) press(pattern string) {
-	control := b.MustElementR("a, button, summary", pattern)
-	control.MustEval(`() => this.scrollIntoView({block: "center"})`)
-	control.MustClick()
+	const attempts = 5
+	var err error
+	for range attempts {
+		control := b.MustElementR("a, button, summary", pattern)
+		control.MustEval(`() => this.scrollIntoView({block: "center"})`)
+		err = control.Click(proto.InputMouseButtonLeft, 1)
+		if err == nil {
+			return
+		}
+	}
+	b.t.Fatal(err)
 }
 
 // leave does something that loads a page, and waits for that page.
