@@ -19,8 +19,8 @@ var textShardNotClaimed = i18n.Text{EN: "claim shard %d: %w", JA: "シャード 
 
 const (
 	// identifyGap is the time that Discord demands between two new sessions
-	// (identifies) in one bucket of shards.
-	identifyGap = 5200 * time.Millisecond
+	// (identifies) in one bucket of shards, and a second more, as it is counted from before the connection is made.
+	identifyGap = 6 * time.Second
 	// resumableFor is how long a session with no connection is worth resuming.
 	resumableFor = 2 * time.Minute
 	// leaseWait is how long a reply waits for this process to regain its shard.
