@@ -11,8 +11,9 @@ import (
 
 // Answer is that outcome. With no Lines, the member has not told it.
 type Answer struct {
+	// Lines has the one line that answers, or else the few that may.
 	Lines []memory.Line
-	// Words are the answer itself, if it is known.
+	// Words are the answer itself, if they stand in that one line.
 	Words string
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/prompt"
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/agent/memory"
@@ -18,14 +19,6 @@ import (
 // This file looks up the answer to a member's question about themselves. A small model that acts
 // a part and is shown several memories mixes them up, and invents what is not among them. So
 // a neutral request reads the memories first, and the character is told only the outcome.
-
-// Answer is what a look-up came to. With no Lines, the member has not told it.
-type Answer struct {
-	// Lines has the one line that answers, or else the few that may.
-	Lines []memory.Line
-	// Words are the answer itself, if they stand in that one line.
-	Words string
-}
 
 const lookUpInstructions = `You are given notes of what a person has said, and a question that this person asks about themselves.
 Copy the answer from the notes, in a few words and in their language. The notes may put it in other words than the question.
@@ -68,7 +61,7 @@ type Inquiry struct {
 
 // LookUp returns nil unless the message asks for something that its author has told, or alone
 // could have. With an error it still returns the likeliest lines.
-func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*Answer, error) {
+func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer, error) {
 	asked, isQuestion := statement.Ask(in.Message.Text)
 	if !isQuestion {
 		return nil, nil
@@ -87,7 +80,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*Answer, error
 		return &answer, nil
 	}
 	if introducing := those(notes, asked.AsksNameIn); len(introducing) == 1 && !slices.ContainsFunc(notes, func(n note) bool { return n.IsChange() }) {
-		return &Answer{Lines: []memory.Line{introducing[0].Line}, Words: introducing[0].Name()}, nil
+		return &prompt.Answer{Lines: []memory.Line{introducing[0].Line}, Words: introducing[0].Name()}, nil
 	}
 	// A slow machine takes long to read all the notes, so those that have the question's words go first.
 	if plain := those(notes, asked.IsPlainlyOn); len(plain) < len(notes) {
@@ -109,15 +102,15 @@ func those(notes []note, test func(statement.Reading) bool) (passed []note) {
 }
 
 // read has a model find the answer among notes, which are the likeliest first.
-func read(ctx context.Context, routes []llm.Route, question string, among []note) (Answer, error) {
+func read(ctx context.Context, routes []llm.Route, question string, among []note) (prompt.Answer, error) {
 	if len(among) == 0 {
-		return Answer{}, nil
+		return prompt.Answer{}, nil
 	}
 	var notes []memory.Line
 	for _, n := range among {
 		notes = append(notes, n.Line)
 	}
-	unsure := Answer{Lines: notes[:min(len(notes), unsureLines)]}
+	unsure := prompt.Answer{Lines: notes[:min(len(notes), unsureLines)]}
 	// On a server that keeps one prompt, the request would push out the character's.
 	if llm.Leading(ctx, routes).KeepsOnePrompt() {
 		return unsure, nil
@@ -129,14 +122,14 @@ func read(ctx context.Context, routes []llm.Route, question string, among []note
 	words, _, _ := strings.Cut(strings.TrimSpace(reply.Text), "\n")
 	words = strings.Trim(words, `"“”「」.。`)
 	if isUnknown(words) {
-		return Answer{}, nil
+		return prompt.Answer{}, nil
 	}
 	line, isCopied := sourceOf(words, question, notes)
 	switch {
 	case isCopied:
-		return Answer{Lines: []memory.Line{line}, Words: words}, nil
+		return prompt.Answer{Lines: []memory.Line{line}, Words: words}, nil
 	case line.Text != "":
-		return Answer{Lines: []memory.Line{line}}, nil
+		return prompt.Answer{Lines: []memory.Line{line}}, nil
 	}
 	return unsure, nil
 }

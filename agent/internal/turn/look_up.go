@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
 	"omen/agent/llm"
 )
@@ -25,7 +24,7 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 	}
 	// "When is our game night?" is answered by a fact about the room.
 	if answer != nil && (answer.Lines != nil || t.Recalled.RoomFactsFor(question.Text) == nil) {
-		t.Answer = (*prompt.Answer)(answer)
+		t.Answer = answer
 	}
 	return nil
 }
