@@ -73,10 +73,11 @@ func (b *bot) findGapsInDMs(ctx context.Context, s *shard) error {
 
 // findGapsInServer chooses the channels that have a recent message or an open conversation.
 func (b *bot) findGapsInServer(ctx context.Context, s *shard, guild eventIDs) error {
-	for _, place := range s.unanswered[guild.ID] {
+	unanswered := s.unanswered[guild.ID]
+	delete(s.unanswered, guild.ID)
+	for _, place := range unanswered {
 		b.closeGapAtOnce(ctx, place)
 	}
-	delete(s.unanswered, guild.ID)
 
 	sessions, err := b.agent.Sessions(ctx, guild.ID)
 	stored := map[string]store.Session{}
@@ -95,6 +96,10 @@ func (b *bot) findGapsInServer(ctx context.Context, s *shard, guild eventIDs) er
 			gaps = append(gaps, gap{b.placeOf(ctx, guild.ID, c.ID).Place, active})
 		}
 	}
+	// A second reading could answer a new mention before the gateway has brought the talk that led to it.
+	gaps = slices.DeleteFunc(gaps, func(g gap) bool {
+		return slices.ContainsFunc(unanswered, func(place store.Place) bool { return place.Channel == g.place.Channel })
+	})
 	b.sweep(ctx, s.serverSweep(), gaps, maxGapsPerServer)
 	return err
 }
