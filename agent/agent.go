@@ -203,7 +203,7 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	denials := limit.Gate{Access: Access{Deny: config.Access.Deny, NoDMs: config.Access.NoDMs}}
 	jobs.Register(store.ReminderJob, timelyJobsAtOnce, &schedule.Reminders{
 		Store: records, States: states, Locator: locator, Faces: faces, Gate: denials, Tasks: tasks,
-		Ledger: ledger, Word: turns.WordReminder, Log: log, Now: now, Started: now(),
+		Ledger: ledger, WordReminder: turns.WordReminder, Log: log, Now: now, Started: now(),
 	})
 	jobs.Register(store.ResearchJob, slowJobsAtOnce, schedule.Research{
 		Store: records, States: states, Models: pool, Skills: skills, Gate: denials, Tasks: tasks,

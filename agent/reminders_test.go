@@ -112,7 +112,7 @@ func TestAReminderDoesNotWaitLongForASlowModel(t *testing.T) {
 		worker := &schedule.Reminders{
 			Store: r.turns.Store, States: r.turns.States, Locator: r.locator, Tasks: r.turns.Tasks,
 			Ledger: r.desk.Ledger, Log: r.turns.Log, Now: time.Now,
-			Word: func(ctx context.Context, _ chat.State, _ store.Reminder) (string, error) {
+			WordReminder: func(ctx context.Context, _ chat.State, _ store.Reminder) (string, error) {
 				<-ctx.Done()
 				return "", ctx.Err()
 			},

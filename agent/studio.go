@@ -25,18 +25,18 @@ func (a *Agent) NewStudio(config StudioConfig) *Studio {
 		Models: a.models, Lives: a.lives, Ledger: operations.Ledger, Gauges: operations.Gauges, Stats: a.stats,
 		Settings: operations.Settings, Memories: operations.Memories, Talk: operations.Talk,
 		History: a.history, Reports: operations.Reports, Evaluator: a.evaluator,
-		NameOf: a.locator.NameOf, Gather: a.gatherForTrial, Zone: a.config.Zone, Now: a.config.Now,
+		NameOf: a.locator.NameOf, NewAgent: a.newTrialAgent, Zone: a.config.Zone, Now: a.config.Now,
 	})
 }
 
-// gatherForTrial returns an agent with no limits, and no background work.
-func (a *Agent) gatherForTrial(records store.Store, personas *persona.File, venue chat.Venue, trace func(string)) trial.Troupe {
+// newTrialAgent returns an agent with no limits, and no background work.
+func (a *Agent) newTrialAgent(records store.Store, personas *persona.File, venue chat.Venue, trace func(string)) trial.Agent {
 	config := a.config
 	config.Personas = personas
 	config.Trace = trace
 	tried := a.understudy(config, records)
 	tried.SetVenue(venue)
-	return trial.Troupe{
+	return trial.Agent{
 		Hear: tried.Hear, Wait: tried.Wait, Interrupt: tried.Interrupt,
 		Close:    func() { tried.endWork(context.Background()) },
 		Settings: tried.commands.Operations.Settings, Reports: tried.commands.Operations.Reports,

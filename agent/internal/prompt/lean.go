@@ -30,7 +30,7 @@ const leanLines = 3
 // restrain limits the length and the repetitions of a reply, and its temperature if it is to state a result or a memory.
 func (b *builder) restrain(req *llm.Request) {
 	const statingTemperature = 0.4
-	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // An empty reply may have spent them all on reasoning.
+	if req.MaxTokens == 0 && !b.IsStory() && !b.room.Emptied { // After an empty reply there is no limit, as reasoning may have used it up.
 		req.MaxTokens = leanReply
 	}
 	// In a long story, a small model comes to say one phrase in every speech.

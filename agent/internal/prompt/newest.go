@@ -21,9 +21,9 @@ var (
 	}
 )
 
-// newest returns the note, the fresh messages and this turn's skill rounds, in at most
+// newestMessages returns the note, the fresh messages and this turn's skill rounds, in at most
 // the given tokens. first is the Seq at which the window starts.
-func (b *builder) newest(names *mark.Cast, tokens int, first int64) []llm.Message {
+func (b *builder) newestMessages(names *mark.Cast, tokens int, first int64) []llm.Message {
 	room := b.room
 	rounds := b.roundMessages(tokens)
 	roundTokens := room.Size(llm.Request{Messages: rounds})

@@ -36,7 +36,7 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 	systemParts := len(b.report.Parts)
 	for {
 		b.report.Parts = b.report.Parts[:systemParts] // Only the last try counts.
-		newest := b.newest(names, talk, b.seqAt(start))
+		newest := b.newestMessages(names, talk, b.seqAt(start))
 		req.Messages = slices.Concat(samples, slices.Concat(w.rendered[start:]...), newest)
 		free := talk - b.room.Size(llm.Request{Messages: newest})
 		if w.tokensFrom[start] <= free || start == len(b.Window) {

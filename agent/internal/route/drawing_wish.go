@@ -81,7 +81,7 @@ var (
 func readWish(message string, speaker *persona.Persona, cast []*persona.Persona) (_ wish, isAsked bool) {
 	// A line break ends a sentence.
 	text := oneLine(strings.NewReplacer("\n", ". ", "’", "'").Replace(norm.NFKC.String(message)))
-	text = withoutAddress(text, speaker)
+	text = withoutOpeningName(text, speaker)
 	if asksToRedraw().MatchString(text) {
 		return wish{isRepeat: true, namesPicture: true}, true
 	}
@@ -103,8 +103,8 @@ func readWish(message string, speaker *persona.Persona, cast []*persona.Persona)
 	return w, isAsked
 }
 
-// withoutAddress drops the speaker's name where it only opens the message.
-func withoutAddress(text string, speaker *persona.Persona) string {
+// withoutOpeningName drops the speaker's name where it only opens the message.
+func withoutOpeningName(text string, speaker *persona.Persona) string {
 	for i, r := range text {
 		isSpeaker := func(name string) bool { return isName(text[:i], name) }
 		if strings.ContainsRune(" ,、", r) && slices.ContainsFunc(namesOf(speaker), isSpeaker) && !strings.HasPrefix(text[i:], " 描") {

@@ -63,10 +63,10 @@ type Reminders struct {
 	Gate   limit.Gate
 	Tasks  *erase.Tasks
 	Ledger *limit.Ledger
-	// Word returns what the persona of the state says of a reminder.
-	Word func(context.Context, chat.State, store.Reminder) (string, error)
-	Log  *diag.Log
-	Now  func() time.Time
+	// WordReminder returns what the persona of the state says of a reminder.
+	WordReminder func(context.Context, chat.State, store.Reminder) (string, error)
+	Log          *diag.Log
+	Now          func() time.Time
 
 	// Started is when this process began.
 	Started time.Time
@@ -218,7 +218,7 @@ func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Remi
 	}
 	patient, cancel := context.WithTimeout(w.Ledger.WithBudget(ctx, reminder.Place), wordsPatience)
 	defer cancel()
-	words, err := w.Word(patient, s, reminder)
+	words, err := w.WordReminder(patient, s, reminder)
 	if err == nil {
 		return clip.To(words, maxWords)
 	}

@@ -41,6 +41,8 @@ type draft struct {
 	added string
 	// hasTriedSaving keeps a blank form from being marked as wrong until then.
 	hasTriedSaving bool
+	// isClosed is set once the character is saved, discarded or deleted.
+	isClosed bool
 }
 
 func (d *draft) isUnsaved() bool { return d.isNew || d.sheet.Version() != d.base }
@@ -120,7 +122,7 @@ func (ds *drafts) read(key string, use func(*draft) error) error {
 	return use(d)
 }
 
-// edit is read for changes that are to last. A draft whose key is cleared is dropped.
+// edit is read for changes that are to last. A draft that the change closes is dropped.
 func (ds *drafts) edit(key string, change func(*draft) error) error {
 	return ds.read(key, func(d *draft) error {
 		if err := ds.keep(d); err != nil {
@@ -128,7 +130,7 @@ func (ds *drafts) edit(key string, change func(*draft) error) error {
 		}
 		err := change(d)
 		d.sheet.FollowNeeds()
-		if d.key == "" {
+		if d.isClosed {
 			delete(ds.byKey, key)
 		}
 		return err

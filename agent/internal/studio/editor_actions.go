@@ -35,7 +35,7 @@ func (e editor) change(v *visit) error {
 		case action == "remove":
 			d.sheet.Remove(path)
 		case action == "discard":
-			d.key = ""
+			d.isClosed = true
 			if d.isNew {
 				return v.goTo("/characters")
 			}
@@ -117,7 +117,7 @@ func (e editor) save(v *visit, d *draft) error {
 	if err != nil {
 		return refusalToSave(err)
 	}
-	d.key = ""
+	d.isClosed = true
 	saved := url.URL{Path: "/characters/" + p.ID + "/" + v.PathValue("tab"), RawQuery: v.URL.RawQuery}
 	return v.report(saved.String(), "Saved. The bot uses it from its next reply.", "保存しました。次の返事から反映されます。")
 }
@@ -151,7 +151,7 @@ func (e editor) delete(v *visit) error {
 		if err := e.drafts.file.Save(manage.PersonaChange{ID: d.key, Sheet: sheet.Read(nil), Base: v.PostFormValue("base")}); err != nil {
 			return refusalToSave(err)
 		}
-		d.key = ""
+		d.isClosed = true
 		return v.report("/characters", "The character is deleted.", "キャラクターを削除しました。")
 	})
 }

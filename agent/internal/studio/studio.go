@@ -55,10 +55,10 @@ type Parts struct {
 	Evaluator eval.Evaluator
 
 	// NameOf returns the name of a server or a channel, or "" if it is not known.
-	NameOf func(id string) string
-	Gather trial.Gather
-	Zone   *time.Location
-	Now    func() time.Time
+	NameOf   func(id string) string
+	NewAgent trial.NewAgent
+	Zone     *time.Location
+	Now      func() time.Time
 }
 
 // Studio is an http.Handler that answers only a browser that has opened its Link.
@@ -71,7 +71,7 @@ type Studio struct {
 // New returns a Studio, which must be closed.
 func New(config Config, parts Parts) *Studio {
 	work := newBackground()
-	tried := &trial.Trial{Gather: parts.Gather}
+	tried := &trial.Trial{NewAgent: parts.NewAgent}
 	site := newSite(config.Lang, parts.Zone, parts.NameOf)
 	site.mux.Handle("GET /static/", http.FileServerFS(staticFiles))
 

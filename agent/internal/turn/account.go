@@ -12,8 +12,8 @@ import (
 
 // This file gathers a speech's report, which is stored by the write that closes the speech.
 
-// noteRequest makes the request that has just been built the one that the speech's report is about.
-func (t *turn) noteRequest(room llm.Room) {
+// reportRequest has the speech's report describe the request that has just been built.
+func (t *turn) reportRequest(room llm.Room) {
 	account := &t.speech().account
 	account.Parts = t.report.Parts
 	account.Lang = t.Session.Lang
@@ -33,8 +33,8 @@ func (t *turn) toolMode(room llm.Room) report.ToolMode {
 	return report.Native
 }
 
-// noteFirstWord keeps the earliest time.
-func (t *turn) noteFirstWord(s *speech) {
+// reportFirstWord records how long members waited for a speech's first word. Later calls do nothing.
+func (t *turn) reportFirstWord(s *speech) {
 	if request := &s.account.Request; request.FirstWord == 0 {
 		request.FirstWord = max(t.runner.Now().Sub(t.waitingSince), time.Nanosecond)
 		t.runner.Stats.Waits.Add(1)
@@ -42,8 +42,8 @@ func (t *turn) noteFirstWord(s *speech) {
 	}
 }
 
-// noteUsage estimates the counts if the server gave none, or the request was stopped. room is that of the request.
-func (s *speech) noteUsage(room llm.Room, reply llm.Reply) {
+// reportUsage estimates the counts if the server gave none, or the request was stopped. room is that of the request.
+func (s *speech) reportUsage(room llm.Room, reply llm.Reply) {
 	request := &s.account.Request
 	request.PromptTokens = reply.Usage.Prompt
 	request.CompletionTokens = reply.Usage.Completion

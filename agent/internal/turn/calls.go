@@ -94,9 +94,9 @@ func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {
 func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 	caller := t.Persona
 	step := store.Step{Text: reply.Text}
-	t.rewrite(func(record *store.Message) { record.Steps = append(record.Steps, step) })
+	t.editSpeech(func(record *store.Message) { record.Steps = append(record.Steps, step) })
 	saveStep := func() error {
-		t.rewrite(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = withoutReasoning(step.Calls) })
+		t.editSpeech(func(record *store.Message) { record.Steps[len(record.Steps)-1].Calls = withoutReasoning(step.Calls) })
 		return t.save(ctx, t.speech())
 	}
 	// Notes from after a switch belong under the next persona's words.
@@ -121,7 +121,7 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 				group[i] = group[i].Blank() // The look-up was stopped with the turn, and may be made afresh.
 				continue
 			}
-			if t.promises.isStale && t.isPromise(group[i]) && result.Failed {
+			if t.reminders.isStale && t.setsReminder(group[i]) && result.Failed {
 				continue // The turn is about to start over, and will then finish the call.
 			}
 			t.recordResult(&group[i], t.apply(result))
@@ -179,7 +179,7 @@ func (t *turn) recordResult(call *store.Call, result skill.Result) {
 		call.Note = result.Note
 	}
 	t.runner.Log.Trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
-	t.noteOutcome(*call, result.Note)
+	t.addCallNote(*call, result.Note)
 }
 
 // runTogether returns each call's result. A call that has had its result is not run again.
@@ -201,7 +201,7 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 			results[i] = fromStoredCall
 		case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
 			results[i] = skill.Failure(errOnlyOnce)
-		case !s.Once && !s.Independent && t.calls.unclear[call.Name] && !t.isPromise(call): // Other arguments may mean the same deed.
+		case !s.Once && !s.Independent && t.calls.unclear[call.Name] && !t.setsReminder(call): // Other arguments may mean the same deed.
 			results[i].Text = cutShort
 		default:
 			started = append(started, i)

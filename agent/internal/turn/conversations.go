@@ -2,6 +2,7 @@ package turn
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"omen/agent/internal/advice"
@@ -58,4 +59,56 @@ func (c Conversations) end(ctx context.Context, s store.Situation) error {
 	}
 	defer c.Jobs.Wake()
 	return c.Store.EndConversation(ctx, channel)
+}
+
+// EndConversation has a channel's conversation ended after the turns that are waiting.
+func (d *Desk) EndConversation(place store.Place) (ended <-chan struct{}) {
+	// An ending holds no memory, so it does not take the chore's context, which an erasure would end.
+	return d.BetweenTurns(place, func(context.Context) error { return d.Runner.Conversations.End(d.Runner.Lifetime, place) })
+}
+
+// EndQuietConversations has the conversations ended that have been silent for long enough.
+func (d *Desk) EndQuietConversations(ctx context.Context) error {
+	r := d.Runner
+	if err := d.followClock(ctx); err != nil {
+		return err
+	}
+	since := r.Now().Add(-r.Idle)
+	places, err := r.Store.QuietChannels(ctx, since)
+	for _, place := range places {
+		if d.Locator.Owns(place.ServerKey()) && !d.Inbox.IsBusy(place.Channel) {
+			d.BetweenTurns(place, func(context.Context) error { return r.Conversations.EndIfQuiet(r.Lifetime, place, since) })
+		}
+	}
+	return err
+}
+
+// followClock mends the conversations whose last message lies in the future, as it does once
+// the clock has been set back. Silence would not end them until that time.
+func (d *Desk) followClock(ctx context.Context) error {
+	const tolerance = time.Minute
+	r := d.Runner
+	now := r.Now()
+	if now.Sub(time.Unix(d.clockChecked.Load(), 0)).Abs() < tolerance {
+		return nil
+	}
+	d.clockChecked.Store(now.Unix())
+	open, err := r.Store.QuietChannels(ctx, now.AddDate(200, 0, 0)) // By then, every open conversation is quiet.
+	if err != nil {
+		return err
+	}
+	past, err := r.Store.QuietChannels(ctx, now.Add(tolerance))
+	if err != nil || len(past) >= len(open) {
+		return err
+	}
+	isInPast := make(map[store.Place]bool, len(past))
+	for _, place := range past {
+		isInPast[place] = true
+	}
+	for _, place := range slices.DeleteFunc(open, func(place store.Place) bool { return isInPast[place] }) {
+		if _, err := r.Store.UpdateSession(ctx, place, func(s *store.Session) { s.Active = now }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,10 +2,8 @@ package turn
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unicode/utf8"
 
 	"omen/agent/internal/chat"
@@ -59,7 +57,7 @@ type Chores interface {
 
 // Hear has a message answered, and returns at once.
 func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
-	m, hasWords := d.withoutAsides(d.Runner.Lifetime, place.Place, m)
+	m, hasWords := d.inCharacter(d.Runner.Lifetime, place.Place, m)
 	if !hasWords || d.Inbox.Holds(place.Channel, m.ID) {
 		return
 	}
@@ -166,56 +164,4 @@ func (d *Desk) Interrupt(channel string) {
 // Suspend stops the work of the servers that this process no longer owns.
 func (d *Desk) Suspend() {
 	d.Runner.Tasks.Stop(erase.ErrSuspended, func(place store.Place) bool { return !d.Locator.Owns(place.ServerKey()) })
-}
-
-// EndConversation has a channel's conversation ended after the turns that are waiting.
-func (d *Desk) EndConversation(place store.Place) (ended <-chan struct{}) {
-	// An ending holds no memory, so it does not take the chore's context, which an erasure would end.
-	return d.BetweenTurns(place, func(context.Context) error { return d.Runner.Conversations.End(d.Runner.Lifetime, place) })
-}
-
-// EndQuietConversations has the conversations ended that have been silent for long enough.
-func (d *Desk) EndQuietConversations(ctx context.Context) error {
-	r := d.Runner
-	if err := d.followClock(ctx); err != nil {
-		return err
-	}
-	since := r.Now().Add(-r.Idle)
-	places, err := r.Store.QuietChannels(ctx, since)
-	for _, place := range places {
-		if d.Locator.Owns(place.ServerKey()) && !d.Inbox.IsBusy(place.Channel) {
-			d.BetweenTurns(place, func(context.Context) error { return r.Conversations.EndIfQuiet(r.Lifetime, place, since) })
-		}
-	}
-	return err
-}
-
-// followClock mends the conversations whose last message lies in the future, as it does once
-// the clock has been set back. Silence would not end them until that time.
-func (d *Desk) followClock(ctx context.Context) error {
-	const tolerance = time.Minute
-	r := d.Runner
-	now := r.Now()
-	if now.Sub(time.Unix(d.clockChecked.Load(), 0)).Abs() < tolerance {
-		return nil
-	}
-	d.clockChecked.Store(now.Unix())
-	open, err := r.Store.QuietChannels(ctx, now.AddDate(200, 0, 0))
-	if err != nil {
-		return err
-	}
-	sound, err := r.Store.QuietChannels(ctx, now.Add(tolerance))
-	if err != nil || len(sound) >= len(open) {
-		return err
-	}
-	isSound := make(map[store.Place]bool, len(sound))
-	for _, place := range sound {
-		isSound[place] = true
-	}
-	for _, place := range slices.DeleteFunc(open, func(place store.Place) bool { return isSound[place] }) {
-		if _, err := r.Store.UpdateSession(ctx, place, func(s *store.Session) { s.Active = now }); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -56,7 +56,7 @@ func (t *turn) attendLife(end *store.TurnEnd) {
 		return
 	}
 	if t.Life == nil { // The reply was written before a crash.
-		t.meetLife()
+		t.resumeLife()
 	}
 	end.Jobs = append(end.Jobs, store.Job{
 		Kind: store.LifeJob, Place: t.Session.Place, Due: t.Life.Next(),

@@ -97,7 +97,7 @@ func (t *turn) recordsOf(ctx context.Context, place chat.Place, batch []inbox.It
 // storeWhileGathering reads the window and the memory while the write waits for the disk.
 // It reports whether what it read still holds for the session as stored.
 //
-// Until the two are joined, the writing goroutine alone sets t.Overheard, t.untold and t.attempt,
+// Until the two are joined, the writing goroutine alone sets t.Overheard, t.untoldReactions and t.attempt,
 // and this one assumes that the messages will get the next Seqs.
 func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch []inbox.Item, records []store.Message) (isGathered bool, _ error) {
 	r := t.runner

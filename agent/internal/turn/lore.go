@@ -9,8 +9,8 @@ import (
 	"omen/store"
 )
 
-// callUpLore draws once for each persona in a turn, as some entries go by chance.
-func (t *turn) callUpLore(ctx context.Context) error {
+// findLore searches only once for each persona in a turn, as some entries go by chance.
+func (t *turn) findLore(ctx context.Context) error {
 	if t.Lore.Of == t.Persona {
 		return nil
 	}

@@ -59,7 +59,7 @@ func (t *turn) endsWithReaction() bool {
 func (t *turn) answerWithReaction() bool {
 	reactions := chat.ReactionsOf(t.speech().snapshot())
 	if reactions != nil {
-		t.rewrite(func(record *store.Message) { record.Text = reactions[0] })
+		t.editSpeech(func(record *store.Message) { record.Text = reactions[0] })
 	}
 	return reactions != nil
 }

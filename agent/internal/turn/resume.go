@@ -108,18 +108,18 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 			switch {
 			case call.Result == "" && t.isDrawing(*call):
 				t.finishDrawing(call)
-			case !t.isPromise(*call):
+			case !t.setsReminder(*call):
 			case call.Erased:
-				t.notePromises()
+				t.addReminderNotes()
 			case call.Result == "":
-				t.finishPromise(call)
+				t.finishReminder(call)
 			}
 			call.Result = cmp.Or(call.Result, cutShort)
 			t.calls.addEarlier(*call)
 			if call.Erased {
 				continue
 			}
-			t.noteOutcome(*call, call.Note)
+			t.addCallNote(*call, call.Note)
 			shown.Calls = append(shown.Calls, *call)
 			if call.Name == toolcall.EndConversation && !toolcall.IsFailure(call.Result) {
 				t.endsConversation = true

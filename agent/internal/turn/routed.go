@@ -152,7 +152,7 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 		CanDraw: t.runner.Easel.Service.IsOn(),
 		IsStory: t.IsStory(),
 		SkillsOf: func(p *persona.Persona) []skill.Skill {
-			scene := t.scene(t.MemberLang)
+			scene := t.skillScene(t.MemberLang)
 			scene.Persona = p
 			return t.runner.Skills.For(ctx, scene)
 		},

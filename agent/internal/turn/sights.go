@@ -12,11 +12,11 @@ import (
 
 // This file gives the prompt what a member sees besides messages: the room, and reactions.
 
-// takeReactions fills t.untold with the channel's reactions. It returns them as overheard lines,
+// takeReactions fills t.untoldReactions with the channel's reactions. It returns them as overheard lines,
 // so that erasing one stops the turn.
 func (t *turn) takeReactions() (lines []chat.OverheardLine) {
-	t.untold = t.runner.Reactions.In(t.channel())
-	for _, reaction := range t.untold {
+	t.untoldReactions = t.runner.Reactions.In(t.channel())
+	for _, reaction := range t.untoldReactions {
 		lines = append(lines, chat.OverheardLine{Message: reaction.AsMessage()})
 	}
 	return lines
@@ -28,7 +28,7 @@ func (t *turn) lookAround(ctx context.Context) {
 		t.Room = viewer.Room()
 	}
 	t.Reactions = nil
-	for _, reaction := range t.untold {
+	for _, reaction := range t.untoldReactions {
 		post, _ := t.storedMessage(ctx, reaction.Post) // The reply matters more than a reaction that cannot be placed.
 		if post.Persona != t.Persona.ID || post.Withheld || slices.Contains(t.Server.Blocked, reaction.Author) {
 			continue

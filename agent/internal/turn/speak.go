@@ -27,10 +27,10 @@ func (t *turn) speak(ctx context.Context) error {
 		if err := t.prepareSkills(ctx); err != nil {
 			return err
 		}
-		if err := t.callUpLore(ctx); err != nil {
+		if err := t.findLore(ctx); err != nil {
 			return err
 		}
-		t.meetLife()
+		t.resumeLife()
 		t.lookAround(ctx)
 		t.Advice = t.runner.Advice.For(t.Session, t.Persona.ID)
 		t.NoCalls = t.IsLean || round == t.runner.SkillRounds || !t.isPrompted() || t.retriesWithCalls()
@@ -46,7 +46,7 @@ func (t *turn) speak(ctx context.Context) error {
 			if err := t.reactIfOnlyEmoji(ctx, reply.Text); err != nil {
 				return err
 			}
-			t.rewrite(func(record *store.Message) { record.Text = reply.Text })
+			t.editSpeech(func(record *store.Message) { record.Text = reply.Text })
 			return nil
 		}
 		if isSilenced(t.audience) {
@@ -77,12 +77,12 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 		Build: func(room llm.Room) llm.Request {
 			req := t.build(room)
 			lastRoom = room
-			t.noteRequest(room)
+			t.reportRequest(room)
 			return req
 		},
 		Show: func(text string) {
 			if text != "" {
-				t.noteFirstWord(current)
+				t.reportFirstWord(current)
 			}
 			if !mayReact || !emoji.MayBecomeOnly(text) {
 				current.draft = t.Corrected(text)
@@ -98,7 +98,7 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	if err == nil {
 		current.draft = ""
 	}
-	current.noteUsage(lastRoom, reply)
+	current.reportUsage(lastRoom, reply)
 	if warning := t.report.TruncationWarning; warning != "" {
 		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.report.Context)
 	}
@@ -121,9 +121,9 @@ func (t *turn) build(room llm.Room) llm.Request {
 	return req
 }
 
-// meetLife gives the prompt the life of whoever has the floor. It stores nothing, as a
+// resumeLife gives the prompt the life of whoever has the floor. It stores nothing, as a
 // write would delay the first word.
-func (t *turn) meetLife() {
+func (t *turn) resumeLife() {
 	t.Life = nil
 	if !t.HasLife() {
 		return

@@ -156,17 +156,17 @@ func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
 	}
 }
 
-// rewrite changes the words of the speech under way, and notes where they come from.
-func (t *turn) rewrite(change func(*store.Message)) {
+// editSpeech changes the words of the speech under way, and notes where they come from.
+func (t *turn) editSpeech(change func(*store.Message)) {
 	t.speech().edit(func(record *store.Message) {
 		change(record)
-		t.trace(record)
+		t.creditSources(record)
 		t.creditHint(record)
 	})
 }
 
-// trace records what a reply has drawn on from outside its own conversation.
-func (t *turn) trace(reply *store.Message) {
+// creditSources records what a reply has drawn on from outside its own conversation.
+func (t *turn) creditSources(reply *store.Message) {
 	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker}
 	for _, step := range reply.Steps {
 		for _, call := range step.Calls {

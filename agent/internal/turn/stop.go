@@ -102,7 +102,7 @@ func (t *turn) keepIfStopped(ctx, stoppable context.Context, err error) error {
 		return err
 	}
 	current := t.speech()
-	t.rewrite(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
+	t.editSpeech(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
 	record := current.snapshot()
 	if record.Said() == "" && (t.isRetry() || record.Steps == nil && len(current.notes) == 0) {
 		return errStopped

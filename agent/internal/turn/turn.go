@@ -98,11 +98,11 @@ type turn struct {
 
 	audience chat.Audience
 	// speeches has one speech for each persona who has had the floor. The last is under way.
-	speeches []*speech
-	calls    callLog
-	promises promises
-	attempt  *attempt
-	limits   chainLimits
+	speeches  []*speech
+	calls     callLog
+	reminders reminderLog
+	attempt   *attempt
+	limits    chainLimits
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry
 	// replaced has the old replies that a retry is to replace.
@@ -114,8 +114,8 @@ type turn struct {
 	authors [][]string
 	// quoted has the stored messages that have been looked up by id.
 	quoted map[string]store.Message
-	// untold has the channel's reactions as the turn began, to any persona's posts.
-	untold []chat.Reaction
+	// untoldReactions has the channel's reactions as the turn began, to any persona's posts.
+	untoldReactions []chat.Reaction
 	// storedLives has the lives of the cast, by persona.
 	storedLives map[string]store.Life
 	// searched has the sessions whose memory was searched.

@@ -52,8 +52,8 @@ func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []i
 		if i < 0 {
 			return d.serve(ctx, q, batch, earlier)
 		}
-		l := listening{desk: d, queue: q, item: batch[i]}
-		l.run(ctx, earlier)
+		tr := transcription{desk: d, queue: q, item: batch[i]}
+		tr.run(ctx, earlier)
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}

@@ -28,11 +28,11 @@ var (
 	ownerName = i18n.Text{EN: "Guest", JA: "ゲスト"}
 )
 
-// Gather returns an agent that has only the given store and personas. It tells trace of skill calls and thoughts.
-type Gather func(records store.Store, personas *persona.File, venue chat.Venue, trace func(line string)) Troupe
+// NewAgent returns an agent that has only the given store and personas. It tells trace of skill calls and thoughts.
+type NewAgent func(records store.Store, personas *persona.File, venue chat.Venue, trace func(line string)) Agent
 
-// Troupe is what a trial uses of its agent.
-type Troupe struct {
+// Agent is what a trial uses of its agent.
+type Agent struct {
 	Hear      func(chat.Place, chat.Message, chat.Audience)
 	Wait      func(context.Context)
 	Interrupt func(channel string)
@@ -54,7 +54,7 @@ type Casting struct {
 
 // Trial is one chat at a time. It is safe for concurrent use.
 type Trial struct {
-	Gather Gather
+	NewAgent NewAgent
 
 	// turn is held while a reply is being written, and is taken before mu.
 	turn sync.Mutex
@@ -63,7 +63,7 @@ type Trial struct {
 	mu      sync.Mutex
 	casting Casting
 	file    scratch.File
-	troupe  Troupe
+	agent   Agent
 	// failure is the notice that the last message got in place of a reply.
 	failure string
 	// stopTurn stops the latest turn, if there has been one.
@@ -93,7 +93,7 @@ func (t *Trial) Lines(ctx context.Context, casting Casting) (lines []Line, _ err
 	messages, err := t.file.Store.Messages(ctx, place.Channel, 0, store.End)
 	for _, m := range messages {
 		line := Line{Speaker: m.Speaker, Text: m.Shown(), IsReply: m.IsReply()}
-		if explanation, err := t.troupe.Reports.Explain(ctx, place.Channel, m.Seq, manage.Owner); err == nil {
+		if explanation, err := t.agent.Reports.Explain(ctx, place.Channel, m.Seq, manage.Owner); err == nil {
 			line.Explanation = &explanation
 		}
 		lines = append(lines, line)
@@ -121,13 +121,13 @@ func (t *Trial) Say(ctx context.Context, casting Casting, text string, tell func
 	events := newFeed()
 	t.feed.Store(events)
 	message := chat.Message{ID: rand.Text(), Author: owner, Name: ownerName.In(casting.Lang), Text: text}
-	t.troupe.Hear(chat.Place{Place: place, Lang: casting.Lang}, message, events)
+	t.agent.Hear(chat.Place{Place: place, Lang: casting.Lang}, message, events)
 	go func() {
 		defer events.end()
-		t.troupe.Wait(ctx)
+		t.agent.Wait(ctx)
 		if ctx.Err() != nil {
-			t.troupe.Interrupt(place.Channel)
-			t.troupe.Wait(context.Background())
+			t.agent.Interrupt(place.Channel)
+			t.agent.Wait(context.Background())
 		}
 	}()
 	failure := events.relay(tell)
@@ -157,7 +157,7 @@ func (t *Trial) stop() {
 
 func (t *Trial) erase() {
 	if t.file.Store != nil {
-		t.troupe.Close()
+		t.agent.Close()
 		t.file.Discard()
 	}
 	t.file = scratch.File{}
@@ -165,7 +165,7 @@ func (t *Trial) erase() {
 	t.failure = ""
 }
 
-// cast makes the troupe fit the casting. The caller holds turn.
+// cast starts a new agent, and for another character a new chat, if the casting has changed. The caller holds turn.
 func (t *Trial) cast(ctx context.Context, casting Casting) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -180,16 +180,16 @@ func (t *Trial) cast(ctx context.Context, casting Casting) error {
 		t.file = file
 		audience = newFeed() // Only a new chat is greeted.
 	case casting.Version != t.casting.Version:
-		t.troupe.Close()
+		t.agent.Close()
 	default:
 		return nil
 	}
 	t.casting = casting
 	// A switch that was left half done would have the default character speak from then on.
 	ctx = context.WithoutCancel(ctx)
-	t.troupe = t.Gather(t.file.Store, casting.File, venue{}, t.trace)
-	err := t.troupe.Settings.SwitchPersona(ctx, chat.Place{Place: place, Lang: casting.Lang}, casting.Persona, audience, ownerName.In(casting.Lang))
-	t.troupe.Wait(ctx)
+	t.agent = t.NewAgent(t.file.Store, casting.File, venue{}, t.trace)
+	err := t.agent.Settings.SwitchPersona(ctx, chat.Place{Place: place, Lang: casting.Lang}, casting.Persona, audience, ownerName.In(casting.Lang))
+	t.agent.Wait(ctx)
 	return err
 }
 

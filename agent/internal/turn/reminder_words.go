@@ -23,7 +23,7 @@ func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.
 	t.Lore = t.FindLore(nil)
 	build := func(room llm.Room) llm.Request {
 		req := t.build(room)
-		if !room.Emptied { // An empty reply may have spent them all on reasoning.
+		if !room.Emptied { // After an empty reply the limit is lifted, as reasoning may have used it up.
 			req.MaxTokens = min(cmp.Or(req.MaxTokens, reminderTokens), reminderTokens)
 		}
 		return req

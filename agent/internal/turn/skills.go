@@ -28,7 +28,7 @@ var errNotStored = errors.New("that did not work; answer in words")
 
 // skills returns the skills of whoever has the floor, worded in a language.
 func (t *turn) skills(ctx context.Context, lang string) []skill.Skill {
-	scene := t.scene(lang)
+	scene := t.skillScene(lang)
 	scene.Draw = t.drawer(ctx)
 	return t.runner.Skills.For(ctx, scene)
 }
@@ -40,7 +40,7 @@ func toolsOf(skills []skill.Skill) (tools []llm.Tool) {
 	return tools
 }
 
-func (t *turn) scene(lang string) skill.Scene {
+func (t *turn) skillScene(lang string) skill.Scene {
 	scene := skill.Scene{
 		Lang:        lang,
 		Persona:     t.Persona,
@@ -57,7 +57,7 @@ func (t *turn) scene(lang string) skill.Scene {
 		Describe:    t.describer(),
 		React:       t.reactor(),
 		Researchers: t.runner.Models.Background(t.Cast.Set, t.Persona),
-		Promise:     t.promise,
+		Promise:     t.setReminder,
 		Trace:       t.runner.Log.Trace,
 	}
 	if t.HasLife() {

@@ -16,10 +16,10 @@ import (
 // This file takes a voice message's clip from the venue to the transcription service.
 
 // fetchClip downloads and measures the clip.
-func (l *listening) fetchClip(ctx context.Context) (_ oggopus.File, err error) {
-	file := l.item.Message.Voice.Clip
-	if finder, canFind := l.item.Audience.(chat.VoiceAudience); canFind && file.Open == nil {
-		file, err = finder.FindClip(ctx, l.item.Message.ID)
+func (tr *transcription) fetchClip(ctx context.Context) (_ oggopus.File, err error) {
+	file := tr.item.Message.Voice.Clip
+	if finder, canFind := tr.item.Audience.(chat.VoiceAudience); canFind && file.Open == nil {
+		file, err = finder.FindClip(ctx, tr.item.Message.ID)
 	}
 	if err != nil || file.Open == nil {
 		return oggopus.File{}, errClipNotFetched
@@ -36,11 +36,11 @@ func (l *listening) fetchClip(ctx context.Context) (_ oggopus.File, err error) {
 
 // pay counts a clip against the day's allowance, and only then decodes it and has it transcribed.
 // The allowance is given back unless the service may have done the work.
-func (l *listening) pay(ctx context.Context, file oggopus.File) (string, error) {
-	lifetime := l.desk.Runner.Lifetime
-	allowances := l.desk.Ears.allowances
-	place := l.item.Place.Place
-	author := l.item.Message.Author
+func (tr *transcription) pay(ctx context.Context, file oggopus.File) (string, error) {
+	lifetime := tr.desk.Runner.Lifetime
+	allowances := tr.desk.Ears.allowances
+	place := tr.item.Place.Place
+	author := tr.item.Message.Author
 	cost := max(file.Length.Round(time.Second), time.Second)
 	giveBack := func(cause error) error {
 		return errors.Join(cause, allowances.Adjust(lifetime, place, author, store.MediaUse{Audio: -cost}))
@@ -55,10 +55,10 @@ func (l *listening) pay(ctx context.Context, file oggopus.File) (string, error) 
 	if err := context.Cause(ctx); err != nil {
 		return "", giveBack(err)
 	}
-	if err := l.advance(chat.VoiceMessage{Hearing: store.ClipSent}); err != nil {
+	if err := tr.advance(chat.VoiceMessage{Hearing: store.ClipSent}); err != nil {
 		return "", giveBack(err)
 	}
-	words, err := l.request(ctx, audio)
+	words, err := tr.request(ctx, audio)
 	if media.WasFree(err) || errors.Is(err, hearing.ErrOddAnswer) {
 		return "", giveBack(err)
 	}
@@ -66,15 +66,15 @@ func (l *listening) pay(ctx context.Context, file oggopus.File) (string, error) 
 }
 
 // request outlasts the task, which any erasure in the channel ends, unless the message itself is erased.
-func (l *listening) request(task context.Context, audio hearing.Clip) (string, error) {
-	ctx, cancel := context.WithCancel(l.desk.Runner.Lifetime)
+func (tr *transcription) request(task context.Context, audio hearing.Clip) (string, error) {
+	ctx, cancel := context.WithCancel(tr.desk.Runner.Lifetime)
 	defer cancel()
-	id := l.item.Message.ID
+	id := tr.item.Message.ID
 	stopWatching := context.AfterFunc(task, func() {
-		if !l.desk.Inbox.Holds(l.queue.Place.Channel, id) {
+		if !tr.desk.Inbox.Holds(tr.queue.Place.Channel, id) {
 			cancel()
 		}
 	})
 	defer stopWatching()
-	return hearing.Transcribe(ctx, l.desk.Ears.service, audio)
+	return hearing.Transcribe(ctx, tr.desk.Ears.service, audio)
 }

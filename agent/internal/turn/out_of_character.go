@@ -10,14 +10,14 @@ import (
 
 // This file keeps a story's out-of-character asides from the queue and the store.
 
-// withoutAsides returns a message as a place is to hear it, and reports whether anything is left.
+// inCharacter returns a message as a place is to hear it, and reports whether anything is left.
 // Only a message that has an aside costs a read of the store.
-func (d *Desk) withoutAsides(ctx context.Context, place store.Place, m chat.Message) (_ chat.Message, hasWords bool) {
+func (d *Desk) inCharacter(ctx context.Context, place store.Place, m chat.Message) (_ chat.Message, hasWords bool) {
 	if utf8.RuneCountInString(m.Text) > maxMessageLength { // Hear refuses it whole.
 		return m, true
 	}
-	inCharacter := chat.InCharacter(m)
-	if inCharacter.Text == m.Text {
+	stripped := chat.InCharacter(m)
+	if stripped.Text == m.Text {
 		return m, true
 	}
 	session, err := d.Runner.Store.Session(ctx, place)
@@ -26,7 +26,7 @@ func (d *Desk) withoutAsides(ctx context.Context, place store.Place, m chat.Mess
 	} else if session.Style != store.Story {
 		return m, true
 	}
-	return inCharacter, inCharacter.Text != ""
+	return stripped, stripped.Text != ""
 }
 
 // Edit takes a message's new text. A message that has become an aside is forgotten, as if deleted.
@@ -34,7 +34,7 @@ func (d *Desk) Edit(ctx context.Context, channel string, edited chat.Message) er
 	if edited.Voice != nil { // A voice message cannot be edited, and the venue does not have its transcript.
 		return nil
 	}
-	edited, hasWords := d.withoutAsides(ctx, store.Place{Channel: channel}, edited)
+	edited, hasWords := d.inCharacter(ctx, store.Place{Channel: channel}, edited)
 	if !hasWords {
 		return d.Eraser.Erase(ctx, channel, store.Erasure{IDs: []string{edited.ID}})
 	}

@@ -76,22 +76,22 @@ var hearingFaults = []causeNotice{
 	{hearing.ErrOddAnswer, hearingMisconfigured},
 }
 
-func (l *listening) report(cause error) {
+func (tr *transcription) report(cause error) {
 	if notice, found := findNotice(clipFaults, cause); found {
-		l.notify(notice)
+		tr.notify(notice)
 		return
 	}
-	l.desk.Runner.Log.Error("could not transcribe a voice message", "channel", l.channel(), "error", cause)
+	tr.desk.Runner.Log.Error("could not transcribe a voice message", "channel", tr.channel(), "error", cause)
 	notice, found := findNotice(hearingFaults, cause)
 	if !found {
 		notice = cannotHear
 	}
-	l.notify(notice)
+	tr.notify(notice)
 }
 
 // notify goes by the conversation's language, as the message has no words to go by.
-func (l *listening) notify(notice i18n.Text) {
-	item := l.item
-	item.Place.Lang = chat.LanguageOf("", l.state.Session.Lang, item.Place.Lang)
-	l.desk.notify(item, notice)
+func (tr *transcription) notify(notice i18n.Text) {
+	item := tr.item
+	item.Place.Lang = chat.LanguageOf("", tr.state.Session.Lang, item.Place.Lang)
+	tr.desk.notify(item, notice)
 }

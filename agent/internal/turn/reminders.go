@@ -26,8 +26,8 @@ const researchAhead = time.Hour
 
 var reminderLimits = store.ReminderLimits{EachMember: 20, EachServer: 1000}
 
-// promises has the reminders of a turn's messages.
-type promises struct {
+// reminderLog has the reminders of a turn's messages.
+type reminderLog struct {
 	isRead bool
 	// isStale is set once the store has refused a reminder because of an erasure or an edit.
 	isStale bool
@@ -35,55 +35,55 @@ type promises struct {
 	earlier, made []store.Reminder
 }
 
-// readPromises reads the store at most once, and only in a turn that has to do with reminders.
-func (t *turn) readPromises(ctx context.Context) error {
-	if t.promises.isRead {
+// readReminders reads the store at most once, and only in a turn that has to do with reminders.
+func (t *turn) readReminders(ctx context.Context) error {
+	if t.reminders.isRead {
 		return nil
 	}
 	all, err := t.runner.Store.RemindersIn(ctx, t.channel())
 	isOfOtherTurn := func(r store.Reminder) bool {
 		return !slices.ContainsFunc(t.Fresh, func(m store.Message) bool { return m.ID == r.Message })
 	}
-	t.promises = promises{isRead: err == nil, earlier: slices.DeleteFunc(all, isOfOtherTurn)}
+	t.reminders = reminderLog{isRead: err == nil, earlier: slices.DeleteFunc(all, isOfOtherTurn)}
 	return err
 }
 
-// promise sets a reminder. A message that has one from an earlier attempt gets that one
+// setReminder sets a reminder. A message that has one from an earlier attempt gets that one
 // back, as a model that is asked again may put the same request in other words.
-func (t *turn) promise(ctx context.Context, request skill.Request) (store.Reminder, error) {
+func (t *turn) setReminder(ctx context.Context, request skill.Request) (store.Reminder, error) {
 	reminder, asked, err := t.draftReminder(ctx, request)
 	if err != nil {
 		return reminder, err
 	}
-	if i := slices.IndexFunc(t.promises.earlier, func(r store.Reminder) bool { return r.ID == reminder.ID }); i >= 0 {
-		return t.promises.earlier[i], nil
+	if i := slices.IndexFunc(t.reminders.earlier, func(r store.Reminder) bool { return r.ID == reminder.ID }); i >= 0 {
+		return t.reminders.earlier[i], nil
 	}
 	isAlike := func(r store.Reminder) bool { return r.Message == asked.ID && (r.LookUp != nil) == request.IsLookUp }
-	if i := slices.IndexFunc(t.promises.earlier, isAlike); i >= 0 {
-		return t.promises.earlier[i], nil
+	if i := slices.IndexFunc(t.reminders.earlier, isAlike); i >= 0 {
+		return t.reminders.earlier[i], nil
 	}
 	return t.storeReminder(ctx, reminder, asked)
 }
 
-// promiseAgain is promise for a stored call that was cut short. Its arguments are the same,
+// setReminderAgain is setReminder for a stored call that was cut short. Its arguments are the same,
 // and so is its reminder's id.
-func (t *turn) promiseAgain(ctx context.Context, request skill.Request) (store.Reminder, error) {
+func (t *turn) setReminderAgain(ctx context.Context, request skill.Request) (store.Reminder, error) {
 	reminder, asked, err := t.draftReminder(ctx, request)
 	if err != nil {
 		return reminder, err
 	}
-	t.promises.made = t.promises.earlier // storeReminder joins the text to any of these that has the same id.
+	t.reminders.made = t.reminders.earlier // storeReminder joins the text to any of these that has the same id.
 	reminder, err = t.storeReminder(ctx, reminder, asked)
-	t.promises = promises{} // The new reminder counts as an earlier one too.
+	t.reminders = reminderLog{} // The new reminder counts as an earlier one too.
 	return reminder, err
 }
 
 // draftReminder returns the reminder that a request calls for, and the message that asked for it.
 func (t *turn) draftReminder(ctx context.Context, request skill.Request) (store.Reminder, store.Message, error) {
-	if err := t.readPromises(ctx); err != nil {
+	if err := t.readReminders(ctx); err != nil {
 		return store.Reminder{}, store.Message{}, t.notStored(err)
 	}
-	asked, err := askerOf(request, t.Fresh, t.promises.made)
+	asked, err := askerOf(request, t.Fresh, t.reminders.made)
 	if err != nil {
 		return store.Reminder{}, asked, err
 	}
@@ -114,7 +114,7 @@ func (t *turn) draftReminder(ctx context.Context, request skill.Request) (store.
 
 // storeReminder makes one reminder of two things that a message wants at the same time.
 func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked store.Message) (store.Reminder, error) {
-	for _, made := range slices.Backward(t.promises.made) {
+	for _, made := range slices.Backward(t.reminders.made) {
 		if made.ID != reminder.ID {
 			continue
 		}
@@ -141,16 +141,17 @@ func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked
 	if err != nil {
 		return reminder, t.notStored(err)
 	}
-	t.promises.made = append(t.promises.made, reminder)
+	t.reminders.made = append(t.reminders.made, reminder)
 	if err := t.dropCorrected(ctx, reminder, asked); err != nil {
 		t.runner.Log.Warn("could not erase a reminder whose time was corrected", "channel", t.channel(), "error", err)
 	}
 	return reminder, nil
 }
 
+// notStored takes the store's refusal of a reminder, and returns the error that the model is shown.
 func (t *turn) notStored(err error) error {
 	if errors.Is(err, store.ErrStale) {
-		t.promises.isStale = true
+		t.reminders.isStale = true
 	} else {
 		t.runner.Log.Error("could not store a reminder", "channel", t.channel(), "error", err)
 	}
@@ -186,17 +187,17 @@ func (t *turn) sourcesOf(text string, asked store.Message) []store.Origin {
 	return sources
 }
 
-// isPromise reports whether a call is to one of the built-in skills that set a reminder.
-func (t *turn) isPromise(call store.Call) bool {
+// setsReminder reports whether a call is to one of the built-in skills that set a reminder.
+func (t *turn) setsReminder(call store.Call) bool {
 	_, isReplaced := t.Cast.Skills[call.Name]
 	return (call.Name == skill.SetReminder || call.Name == skill.ResearchLater) && (!isReplaced || t.Persona.Own)
 }
 
-// finishPromise runs a call again that has no result, so that the member is told the time.
-func (t *turn) finishPromise(call *store.Call) {
+// finishReminder runs a call again that has no result, so that the member is told the time.
+func (t *turn) finishReminder(call *store.Call) {
 	ctx := t.runner.Lifetime
-	scene := t.scene(t.MemberLang)
-	scene.Promise = t.promiseAgain
+	scene := t.skillScene(t.MemberLang)
+	scene.Promise = t.setReminderAgain
 	if s, isOffered := findSkill(t.runner.Skills.For(ctx, scene), call.Name); isOffered {
 		result := s.Run(ctx, call.Arguments)
 		call.Result = mark.Text(result.Text)
@@ -204,19 +205,19 @@ func (t *turn) finishPromise(call *store.Call) {
 	}
 }
 
-// notePromises shows the reminders that stand, after an erasure has taken the calls that set them.
-func (t *turn) notePromises() {
-	if err := t.readPromises(t.runner.Lifetime); err != nil {
+// addReminderNotes shows the reminders that stand, after an erasure has taken the calls that set them.
+func (t *turn) addReminderNotes() {
+	if err := t.readReminders(t.runner.Lifetime); err != nil {
 		return // The turn will meet the fault again.
 	}
-	for _, reminder := range t.promises.earlier {
+	for _, reminder := range t.reminders.earlier {
 		t.speech().addNewNote(skill.Promised(reminder, t.Now.In(t.Zone), t.MemberLang).Note)
 	}
 }
 
-// noteOutcome adds a call's note to the speech. Two calls that give the same reminder show it once.
-func (t *turn) noteOutcome(call store.Call, note string) {
-	if t.isPromise(call) {
+// addCallNote adds a call's note to the speech. Two calls that give the same reminder show it once.
+func (t *turn) addCallNote(call store.Call, note string) {
+	if t.setsReminder(call) {
 		t.speech().addNewNote(note)
 	} else {
 		t.speech().addNotes(note)
