@@ -45,39 +45,33 @@ func NewLibrary(services Services, log *slog.Logger) *Library {
 // ChangeChatMode names the skill that switches persona.
 const ChangeChatMode = "change_chat_mode"
 
-const (
-	researchName      = "research"
-	imageAnalysisName = "image_analysis"
-	receiveGiftName   = "receive_gift"
-)
-
 var builtIn = map[string]func(Scene) Skill{
-	ChangeChatMode:           changeChatMode,
-	toolcall.EndConversation: endConversation,
-	toolcall.React:           react,
-	toolcall.RollDice:        rollDice,
-	toolcall.DrawPicture:     drawPicture,
-	"fortune_telling":        fortuneTelling,
-	"rock_paper_scissors":    rockPaperScissors,
-	"get_current_time":       currentTime,
-	"get_location":           location,
-	"get_weather":            weather,
-	"web_search":             webSearch,
-	"read_web_page":          readWebPage,
-	imageAnalysisName:        imageAnalysis,
-	receiveGiftName:          receiveGift,
-	SetReminder:              setReminder,
-	ResearchLater:            researchLater,
+	ChangeChatMode:             changeChatMode,
+	toolcall.EndConversation:   endConversation,
+	toolcall.React:             react,
+	toolcall.RollDice:          rollDice,
+	toolcall.DrawPicture:       drawPicture,
+	toolcall.FortuneTelling:    fortuneTelling,
+	toolcall.RockPaperScissors: rockPaperScissors,
+	toolcall.GetCurrentTime:    currentTime,
+	toolcall.GetLocation:       location,
+	toolcall.GetWeather:        weather,
+	toolcall.WebSearch:         webSearch,
+	toolcall.ReadWebPage:       readWebPage,
+	toolcall.ImageAnalysis:     imageAnalysis,
+	toolcall.ReceiveGift:       receiveGift,
+	SetReminder:                setReminder,
+	ResearchLater:              researchLater,
 }
 
 // research uses builtIn, so listing it above would make an initialisation cycle.
-func init() { builtIn[researchName] = research }
+func init() { builtIn[toolcall.Research] = research }
 
 // lookUps only read, so a page's text can do no harm through them.
-var lookUps = []string{"get_current_time", "get_location", "get_weather", "web_search", "read_web_page"}
+var lookUps = []string{toolcall.GetCurrentTime, toolcall.GetLocation, toolcall.GetWeather, toolcall.WebSearch, toolcall.ReadWebPage}
 
 // realWorld has the skills that would bring the clock, the place or a life into a story.
-var realWorld = []string{"get_current_time", "get_location", "get_weather", researchName, receiveGiftName, SetReminder, ResearchLater}
+var realWorld = []string{toolcall.GetCurrentTime, toolcall.GetLocation, toolcall.GetWeather, toolcall.Research, toolcall.ReceiveGift, SetReminder, ResearchLater}
 
 // Names lists the built-in skills.
 func Names() []string { return slices.Sorted(maps.Keys(builtIn)) }
@@ -102,15 +96,15 @@ func isLookUp(set *persona.Set, p *persona.Persona, name string) bool {
 // Of lists a persona's skills: research in place of the look-ups if it has that,
 // receive_gift if it has gifts, and the two that every persona has.
 func Of(set *persona.Set, p *persona.Persona) []string {
-	researches := p.Research || slices.Contains(p.Skills, researchName)
+	researches := p.Research || slices.Contains(p.Skills, toolcall.Research)
 	names := slices.DeleteFunc(slices.Clone(p.Skills), func(name string) bool {
-		return steers(name) || researches && (name == researchName || isLookUp(set, p, name))
+		return steers(name) || researches && (name == toolcall.Research || isLookUp(set, p, name))
 	})
 	if researches {
-		names = append(names, researchName)
+		names = append(names, toolcall.Research)
 	}
-	if len(p.Gifts()) > 0 && !slices.Contains(names, receiveGiftName) {
-		names = append(names, receiveGiftName)
+	if len(p.Gifts()) > 0 && !slices.Contains(names, toolcall.ReceiveGift) {
+		names = append(names, toolcall.ReceiveGift)
 	}
 	return append(names, ChangeChatMode, toolcall.EndConversation)
 }
@@ -118,8 +112,8 @@ func Of(set *persona.Set, p *persona.Persona) []string {
 // For returns the skills on offer in a scene.
 func (l *Library) For(ctx context.Context, scene Scene) []Skill {
 	names := Of(scene.Personas, scene.Persona)
-	if scene.HasPicture && scene.Describe != nil && !slices.Contains(names, imageAnalysisName) {
-		names = append(names, imageAnalysisName)
+	if scene.HasPicture && scene.Describe != nil && !slices.Contains(names, toolcall.ImageAnalysis) {
+		names = append(names, toolcall.ImageAnalysis)
 	}
 	// Imported cards list no skills, and a story without dice would make its rolls up.
 	_, isOwners := ownersSkill(scene.Personas, scene.Persona, toolcall.RollDice)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/mark"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 )
 
@@ -42,10 +43,10 @@ func (r *researcher) planFor(topic string) llm.Call {
 		URL   string `json:"url,omitempty"`
 		Query string `json:"query,omitempty"`
 	}
-	name := "web_search"
+	name := toolcall.WebSearch
 	arguments.Query = topic
-	if len(r.Links) > 0 && slices.Contains(r.lookUpNames(), "read_web_page") {
-		name = "read_web_page"
+	if len(r.Links) > 0 && slices.Contains(r.lookUpNames(), toolcall.ReadWebPage) {
+		name = toolcall.ReadWebPage
 		arguments.URL = r.Links[0]
 	}
 	encoded, _ := json.Marshal(arguments) // A struct of strings always encodes.

@@ -29,13 +29,11 @@ func IsReaction(call store.Call) bool {
 
 // ReactionsOf returns the emoji with which a reply has reacted.
 func ReactionsOf(reply store.Message) (reactions []string) {
-	for _, step := range reply.Steps {
-		for _, call := range step.Calls {
-			// The result of a reaction that was made ends in its emoji.
-			made := emoji.Only(call.Result[strings.LastIndex(call.Result, " ")+1:])
-			if made != "" && IsReaction(call) {
-				reactions = append(reactions, made)
-			}
+	for _, call := range CallsIn(reply.Steps) {
+		// The result of a reaction that was made ends in its emoji.
+		made := emoji.Only(call.Result[strings.LastIndex(call.Result, " ")+1:])
+		if made != "" && IsReaction(call) {
+			reactions = append(reactions, made)
 		}
 	}
 	return reactions

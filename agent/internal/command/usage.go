@@ -1,8 +1,7 @@
 package command
 
 import (
-	"fmt"
-
+	"omen/agent/internal/limit"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -37,7 +36,7 @@ func usage(r *request) (Answer, error) {
 		text += usageCost.In(r.Lang, report.Here.Cost)
 	}
 	if report.Here.Estimated > 0 {
-		text += usageEstimated.In(r.Lang, withCommas(report.Here.Estimated))
+		text += usageEstimated.In(r.Lang, limit.WithCommas(report.Here.Estimated))
 	}
 	gauges, err := r.do.Gauges.Read(r.ctx, r.state.Session.Place, r.User)
 	if err != nil {
@@ -51,14 +50,7 @@ func usage(r *request) (Answer, error) {
 
 func (r *request) against(spent store.Usage, budget int64) string {
 	if budget == 0 {
-		return usageFree.In(r.Lang, withCommas(spent.Tokens))
+		return usageFree.In(r.Lang, limit.WithCommas(spent.Tokens))
 	}
-	return usageOf.In(r.Lang, withCommas(spent.Tokens), withCommas(budget))
-}
-
-func withCommas(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
+	return usageOf.In(r.Lang, limit.WithCommas(spent.Tokens), limit.WithCommas(budget))
 }

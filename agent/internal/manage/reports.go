@@ -29,11 +29,8 @@ var (
 	ErrPrivate  = errors.New("the reply is in a DM")
 )
 
-// These are for whoever shows an Explanation.
+// These are the caveats of an Explanation.
 var (
-	ErasedLabel = i18n.Text{EN: "Erased or changed since", JA: "その後、消去または変更されました"}
-	HiddenLabel = i18n.Text{EN: "Not shown to you", JA: "あなたには表示されません"}
-
 	wasEdited = i18n.Text{
 		EN: "A member has since edited the reply. This report is of the words that the model wrote.",
 		JA: "この返事は、あとでメンバーが編集しました。このレポートは、モデルが書いた元の文面についてのものです。",
@@ -188,15 +185,13 @@ func caveatOf(reply store.Message, account report.Report) i18n.Text {
 }
 
 func explainCalls(reply store.Message, viewer Viewer) (calls []ExplainedCall) {
-	for _, step := range reply.Steps {
-		for _, call := range step.Calls {
-			explained := ExplainedCall{Name: call.Name, Note: call.Note, IsErased: call.Erased}
-			if viewer.IsOwner && !call.Erased {
-				explained.Arguments = call.Arguments
-				explained.Result = call.Result
-			}
-			calls = append(calls, explained)
+	for _, call := range chat.CallsIn(reply.Steps) {
+		explained := ExplainedCall{Name: call.Name, Note: call.Note, IsErased: call.Erased}
+		if viewer.IsOwner && !call.Erased {
+			explained.Arguments = call.Arguments
+			explained.Result = call.Result
 		}
+		calls = append(calls, explained)
 	}
 	return calls
 }

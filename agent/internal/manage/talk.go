@@ -225,7 +225,7 @@ func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchang
 		return TakenBack{}, err
 	}
 	for _, reply := range replies {
-		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
+		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.PostsOf(reply)))
 		failed = errors.Join(failed, chat.RemoveDrawings(ctx, by.Audience, reply.Drawings()))
 		if reactor, ok := by.Audience.(chat.Reactor); ok && len(last.asked) > 0 {
 			for _, emoji := range chat.ReactionsOf(reply) {

@@ -25,7 +25,7 @@ func (in *Input) Corrected(reply string) string {
 	if in.HasUsedSkill() || in.Answer != nil || len(in.Fresh) == 0 { // A skill or a look-up may well give the same result twice.
 		return reply
 	}
-	return withoutRefrains(reply, in.Fresh[len(in.Fresh)-1].Text, in.earlierLines())
+	return withoutRefrains(reply, in.Newest().Text, in.earlierLines())
 }
 
 // closingRemark matches a long bracketed paragraph after a speech, even while it is being written. There a

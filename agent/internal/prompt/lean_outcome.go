@@ -36,11 +36,7 @@ var addressLine = regexp.MustCompile(`(?m)^(?:Source: )?https?://\S+$`)
 // outcomes tells a character what its skills did. A switch needs no telling, as the
 // next character has a prompt of its own. Nor does a reaction, which the reply shows.
 func outcomes(room llm.Room, lang string, steps []store.Step) string {
-	var calls []store.Call
-	for _, step := range steps {
-		calls = append(calls, step.Calls...)
-	}
-	calls = slices.DeleteFunc(calls, func(call store.Call) bool {
+	calls := slices.DeleteFunc(chat.CallsIn(steps), func(call store.Call) bool {
 		return chat.IsReaction(call) || call.Name == skill.ChangeChatMode && !toolcall.IsFailure(call.Result)
 	})
 	var sentences []string

@@ -36,7 +36,7 @@ func (in *Input) FreshMacros() persona.Macros {
 	macros := in.Persona.Macros(in.Session.Lang)
 	macros.Fresh = true
 	if len(in.Fresh) > 0 {
-		macros.User = mark.Name(in.Fresh[len(in.Fresh)-1].Speaker)
+		macros.User = mark.Name(in.Newest().Speaker)
 	} else if in.IsStory() { // The story goes on from the last member who took part.
 		for _, m := range in.Window {
 			if !m.IsReply() {

@@ -171,6 +171,9 @@ func (in *Input) HasUsedSkill() bool {
 	return slices.ContainsFunc(in.Rounds, func(round Round) bool { return slices.ContainsFunc(round.Calls, isSkill) })
 }
 
+// Newest returns the last of the fresh messages. There must be one.
+func (in *Input) Newest() store.Message { return in.Fresh[len(in.Fresh)-1] }
+
 // FreshText returns the fresh messages' texts, a line each.
 func (in *Input) FreshText() (text string) {
 	for _, m := range in.Fresh {

@@ -72,7 +72,7 @@ func (b *builder) sceneCue() string {
 		sentences = append(sentences, b.ownPartCue())
 	}
 	if b.IsLean && b.HasScene() && b.hasChangedPlayer() { // A small model goes on using the name that it used last.
-		sentences = append(sentences, cueAddressee.In(b.lang, mark.Name(b.Fresh[len(b.Fresh)-1].Speaker)))
+		sentences = append(sentences, cueAddressee.In(b.lang, mark.Name(b.Newest().Speaker)))
 	}
 	if b.HasScene() && b.room.Emptied { // The last try may have been another's lines and nothing else.
 		sentences = append(sentences, cueOwnLabel.In(b.lang, mark.Name(b.Persona.Name.In(b.lang))))
@@ -91,7 +91,7 @@ func (b *builder) hasChangedPlayer() bool {
 	}
 	for _, m := range slices.Backward(b.Window) {
 		if !m.IsReply() && !m.IsCue {
-			return m.Author != b.Fresh[len(b.Fresh)-1].Author
+			return m.Author != b.Newest().Author
 		}
 	}
 	return false

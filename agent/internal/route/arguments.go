@@ -14,6 +14,7 @@ import (
 
 	"omen/agent/internal/classify"
 	"omen/agent/internal/mark"
+	"omen/agent/internal/toolcall"
 	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/persona"
@@ -40,7 +41,7 @@ func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona
 	if !isDirect {
 		args.Topic = r.text
 		args.LookUp = name
-		name = researchSkill
+		name = toolcall.Research
 	}
 	return call(name, args), complete, err
 }
@@ -268,8 +269,7 @@ func (r *router) callWithOwnSchema(ctx context.Context, own skill.Skill) (llm.Ca
 	}
 	question := fmt.Sprintf("Give the arguments of %s for that message, as a JSON object.", own.Name)
 	if isShort(r.text) && r.lastMove().skill == own.Name {
-		before := r.message.Before.Calls
-		question += " Last time they were " + mark.Line(clip.To(before[len(before)-1].Arguments, descriptionLength))
+		question += " Last time they were " + mark.Line(clip.To(r.message.Before.lastCall().Arguments, descriptionLength))
 	}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		question += "\n" + mark.Line(name)

@@ -2,7 +2,6 @@ package route
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (r *router) diceCall() (_ llm.Call, isAsked bool) {
 	text = lexicon.ToHiragana(strings.ToLower(norm.NFKC.String(strings.ReplaceAll(text, "’", "'"))))
 	dice := diceIn(text)
 	if dice == "" && rollsAgain().MatchString(text) {
-		dice = r.message.Before.lastDice()
+		dice = r.message.Before.lastArgumentsOf(toolcall.RollDice).Dice
 	}
 	return call(toolcall.RollDice, arguments{Dice: dice}), dice != ""
 }
@@ -94,14 +93,4 @@ func diceIn(text string) string {
 // notationOf takes numbers in digits or in words. Either may be missing.
 func notationOf(count, sides string) string {
 	return cmp.Or(numberWords[count], count, "1") + "d" + cmp.Or(numberWords[sides], sides, "6")
-}
-
-// lastDice returns "" unless the exchange ended with a roll.
-func (e Exchange) lastDice() string {
-	if len(e.Calls) == 0 || e.Calls[len(e.Calls)-1].Name != toolcall.RollDice {
-		return ""
-	}
-	var args arguments
-	json.Unmarshal([]byte(e.Calls[len(e.Calls)-1].Arguments), &args) // Arguments that cannot be read are not carried on.
-	return args.Dice
 }

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"encoding/json"
 	"slices"
 
 	"omen/agent/internal/report"
@@ -53,7 +52,7 @@ func (r *router) descriptionOf(w wish) string {
 	case w.isSelfie:
 		return oneLine(selfieOf.In(w.lang, r.Speaker.Name.In(w.lang), w.subject))
 	case w.isRepeat:
-		return before.lastDescription()
+		return before.lastArgumentsOf(toolcall.DrawPicture).Description
 	case w.pointsBack && r.message.RepliesElsewhere:
 		return ""
 	case w.pointsBack:
@@ -78,16 +77,6 @@ func (r *router) artistFor(w wish) *persona.Persona {
 		return nil
 	}
 	return r.Cast.Personas[i]
-}
-
-// lastDescription returns "" unless the exchange ended with a drawing.
-func (e Exchange) lastDescription() string {
-	if len(e.Calls) == 0 || e.Calls[len(e.Calls)-1].Name != toolcall.DrawPicture {
-		return ""
-	}
-	var args arguments
-	json.Unmarshal([]byte(e.Calls[len(e.Calls)-1].Arguments), &args) // Arguments that cannot be read are not carried on.
-	return args.Description
 }
 
 // AsksForPicture reports whether a message plainly asks the speaker for a picture.

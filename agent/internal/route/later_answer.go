@@ -38,8 +38,7 @@ func (r *router) answeredTopic(args arguments) move {
 
 // answeredTime gives the last move a new time, if the message has one.
 func (r *router) answeredTime(last move) move {
-	calls := r.message.Before.Calls
-	wasAsked := toolcall.IsFailure(calls[len(calls)-1].Result)
+	wasAsked := toolcall.IsFailure(r.message.Before.lastCall().Result)
 	for _, groups := range groupsOf {
 		if r.wording.mentions(groups...) && !slices.Contains(groups, "hours") { // "See you tomorrow" is no answer.
 			return move{}

@@ -39,24 +39,18 @@ const (
 	custom kind = "custom"
 )
 
-const (
-	jankenSkill   = "rock_paper_scissors"
-	imageSkill    = "image_analysis"
-	researchSkill = "research"
-)
-
 // skillFor names the built-in skill behind each kind of move.
 var skillFor = map[kind]string{
-	fortune: "fortune_telling",
-	throw:   jankenSkill,
-	play:    jankenSkill,
-	weather: "get_weather",
-	clock:   "get_current_time",
-	search:  "web_search",
-	read:    "read_web_page",
-	where:   "get_location",
-	look:    imageSkill,
-	gift:    "receive_gift",
+	fortune: toolcall.FortuneTelling,
+	throw:   toolcall.RockPaperScissors,
+	play:    toolcall.RockPaperScissors,
+	weather: toolcall.GetWeather,
+	clock:   toolcall.GetCurrentTime,
+	search:  toolcall.WebSearch,
+	read:    toolcall.ReadWebPage,
+	where:   toolcall.GetLocation,
+	look:    toolcall.ImageAnalysis,
+	gift:    toolcall.ReceiveGift,
 	goodbye: toolcall.EndConversation,
 
 	remind:      skill.SetReminder,
@@ -108,22 +102,37 @@ func call(name string, args arguments) llm.Call {
 	return rawCall(name, strings.TrimSpace(encoded.String()))
 }
 
+// lastCall returns the zero Call if the exchange has none.
+func (e Exchange) lastCall() llm.Call {
+	if len(e.Calls) == 0 {
+		return llm.Call{}
+	}
+	return e.Calls[len(e.Calls)-1]
+}
+
+// lastArgumentsOf returns the arguments of the last call, or none if that was to another skill.
+func (e Exchange) lastArgumentsOf(name string) (args arguments) {
+	if last := e.lastCall(); last.Name == name {
+		json.Unmarshal([]byte(last.Arguments), &args) // Arguments that cannot be read are not carried on.
+	}
+	return args
+}
+
 // lastMove returns the move behind the last skill of an exchange.
 func (e Exchange) lastMove(isCustom func(name string) bool) move {
 	if len(e.Calls) == 0 {
 		return move{}
 	}
-	last := e.Calls[len(e.Calls)-1]
-	args := &arguments{}
-	json.Unmarshal([]byte(last.Arguments), args) // Arguments that cannot be read are not carried on.
+	last := e.lastCall()
+	args := new(e.lastArgumentsOf(last.Name))
 	if isCustom(last.Name) {
 		return move{kind: custom, skill: last.Name, earlier: args}
 	}
-	if last.Name == researchSkill && args.LookUp == "" { // The router did not make this call.
+	if last.Name == toolcall.Research && args.LookUp == "" { // The router did not make this call.
 		return move{kind: search, earlier: args}
 	}
 	for _, kind := range []kind{fortune, throw, weather, clock, search, gift, remind, searchLater} {
-		if skillFor[kind] == last.Name || last.Name == researchSkill && skillFor[kind] == args.LookUp {
+		if skillFor[kind] == last.Name || last.Name == toolcall.Research && skillFor[kind] == args.LookUp {
 			return move{kind: kind, earlier: args}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -51,7 +52,7 @@ func switchTo(p *persona.Persona) llm.Call {
 // canDo reports whether one of the skills makes the move, by itself or through research.
 func canDo(skills []skill.Skill, kind kind) bool {
 	_, direct := findSkill(skills, skillFor[kind])
-	_, researches := findSkill(skills, researchSkill)
+	_, researches := findSkill(skills, toolcall.Research)
 	return direct || researches && isLookUp(kind)
 }
 
@@ -90,7 +91,7 @@ func (r *router) performerOf(k kind) *persona.Persona {
 // SkillsOf it starts no MCP server, and knows nothing of locks and allow lists.
 func (r *router) lists(p *persona.Persona, k kind) bool {
 	names := skill.Of(r.Cast, p)
-	return slices.Contains(names, skillFor[k]) || isLookUp(k) && slices.Contains(names, researchSkill)
+	return slices.Contains(names, skillFor[k]) || isLookUp(k) && slices.Contains(names, toolcall.Research)
 }
 
 func (r *router) planSwitch(ctx context.Context, m move) (Plan, error) {

@@ -8,7 +8,6 @@ package route
 
 import (
 	"context"
-	"crypto/rand"
 	"maps"
 	"slices"
 	"strings"
@@ -76,8 +75,8 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if plan, isAsked := r.drawingPlan(); isAsked && r.laterMove().kind == talk {
 		return plan, nil
 	}
-	if message.UnseenPicture && r.offers(imageSkill) {
-		return planOf(call(imageSkill, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
+	if message.UnseenPicture && r.offers(toolcall.ImageAnalysis) {
+		return planOf(call(toolcall.ImageAnalysis, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
 	}
 	if roll, isAsked := r.diceCall(); isAsked && r.laterMove().kind == talk {
 		return planOf(roll).decided(rollDice, report.ByRules), nil
@@ -190,7 +189,7 @@ func newRouter(stage Stage, message Message) *router {
 // choose by their descriptions. They are the owner's, and any built-in skill with no move.
 // A reaction is left out, as it is not worth a request. So are dice and drawings, which rules can tell.
 func customSkills(skills []skill.Skill, cast *persona.Set) []skill.Skill {
-	taught := slices.AppendSeq([]string{skill.ChangeChatMode, researchSkill}, maps.Values(skillFor))
+	taught := slices.AppendSeq([]string{skill.ChangeChatMode, toolcall.Research}, maps.Values(skillFor))
 	return slices.DeleteFunc(slices.Clone(skills), func(s skill.Skill) bool {
 		switch s.Name {
 		case skill.SetReminder, skill.ResearchLater, toolcall.React, toolcall.RollDice, toolcall.DrawPicture:
@@ -217,9 +216,6 @@ func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {
 
 func planOf(calls ...llm.Call) Plan { return Plan{Calls: calls} }
 
-// callIDLength suits the strictest provider, which may be shown the call later.
-const callIDLength = 9
-
 func rawCall(name, arguments string) llm.Call {
-	return llm.Call{ID: rand.Text()[:callIDLength], Name: name, Arguments: arguments}
+	return llm.Call{ID: toolcall.NewID(), Name: name, Arguments: arguments}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/classify"
+	"omen/agent/internal/toolcall"
 	"omen/agent/persona"
 )
 
@@ -60,10 +61,10 @@ func (r *router) isPlausible(k kind) bool {
 	switch k {
 	case throw:
 		plays := func(p *persona.Persona) bool { return r.lists(p, throw) }
-		isGame := r.offers(jankenSkill) || r.wording.mentions(gameGroup) || slices.ContainsFunc(r.wording.named, plays)
+		isGame := r.offers(toolcall.RockPaperScissors) || r.wording.mentions(gameGroup) || slices.ContainsFunc(r.wording.named, plays)
 		return isGame && r.wording.hand() != ""
 	case play: // To someone who plays, a wish to play is plain talk until a hand is thrown.
-		return !r.offers(jankenSkill)
+		return !r.offers(toolcall.RockPaperScissors)
 	case gift:
 		return r.offers(skillFor[gift])
 	case goodbye:
@@ -71,7 +72,7 @@ func (r *router) isPlausible(k kind) bool {
 	case read:
 		return strings.ContainsRune(r.wording.text, classify.LinkMark)
 	case look:
-		return r.message.EarlierPicture && r.offers(imageSkill)
+		return r.message.EarlierPicture && r.offers(toolcall.ImageAnalysis)
 	}
 	return true
 }

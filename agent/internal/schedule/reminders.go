@@ -193,7 +193,7 @@ func (w *Reminders) deliveryOf(s chat.State, reminder store.Reminder) chat.Deliv
 	switch {
 	case hasFindings(reminder):
 		d.Text += "\n" + reminder.LookUp.Findings.Text
-		d.Notes = strings.FieldsFunc(reminder.LookUp.Findings.Note, func(r rune) bool { return r == '\n' })
+		d.Notes = chat.NotesIn(reminder.LookUp.Findings.Note)
 	case reminder.LookUp != nil:
 		d.Text += "\n" + researchFailed.In(reminder.Lang)
 	}

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"omen/agent/internal/sheet"
+	"omen/agent/internal/toolcall"
 	"omen/agent/persona"
+	"omen/agent/skill"
 	"omen/internal/clip"
 	"omen/internal/i18n"
 )
@@ -147,20 +149,20 @@ func (b formBuilder) options(entry *sheet.Entry) (options []option) {
 }
 
 // impliedSkills come with every persona, or with another of its keys.
-var impliedSkills = []string{"change_chat_mode", "end_conversation", "research", "receive_gift"}
+var impliedSkills = []string{skill.ChangeChatMode, toolcall.EndConversation, toolcall.Research, toolcall.ReceiveGift}
 
 var skillLabels = map[string]i18n.Text{
-	"fortune_telling":     {EN: "Draw a fortune", JA: "おみくじを引く"},
-	"rock_paper_scissors": {EN: "Play rock paper scissors", JA: "じゃんけんをする"},
-	"get_current_time":    {EN: "Tell the time", JA: "時刻を答える"},
-	"get_location":        {EN: "Say where it lives", JA: "居場所を答える"},
-	"get_weather":         {EN: "Look up the weather", JA: "天気を調べる"},
-	"web_search":          {EN: "Search the web", JA: "ウェブを検索する"},
-	"read_web_page":       {EN: "Read a web page", JA: "ウェブページを読む"},
-	"image_analysis":      {EN: "Look at a picture", JA: "画像を見る"},
-	"set_reminder":        {EN: "Set a reminder", JA: "リマインダーを設定する"},
-	"research_later":      {EN: "Look into something for later", JA: "あとで調べて報告する"},
-	"react":               {EN: "React with an emoji", JA: "絵文字でリアクションする"},
-	"roll_dice":           {EN: "Roll dice", JA: "ダイスを振る"},
-	"draw_picture":        {EN: "Draw a picture (needs an image model)", JA: "絵を描く（画像モデルが必要）"},
+	toolcall.FortuneTelling:    {EN: "Draw a fortune", JA: "おみくじを引く"},
+	toolcall.RockPaperScissors: {EN: "Play rock paper scissors", JA: "じゃんけんをする"},
+	toolcall.GetCurrentTime:    {EN: "Tell the time", JA: "時刻を答える"},
+	toolcall.GetLocation:       {EN: "Say where it lives", JA: "居場所を答える"},
+	toolcall.GetWeather:        {EN: "Look up the weather", JA: "天気を調べる"},
+	toolcall.WebSearch:         {EN: "Search the web", JA: "ウェブを検索する"},
+	toolcall.ReadWebPage:       {EN: "Read a web page", JA: "ウェブページを読む"},
+	toolcall.ImageAnalysis:     {EN: "Look at a picture", JA: "画像を見る"},
+	skill.SetReminder:          {EN: "Set a reminder", JA: "リマインダーを設定する"},
+	skill.ResearchLater:        {EN: "Look into something for later", JA: "あとで調べて報告する"},
+	toolcall.React:             {EN: "React with an emoji", JA: "絵文字でリアクションする"},
+	toolcall.RollDice:          {EN: "Roll dice", JA: "ダイスを振る"},
+	toolcall.DrawPicture:       {EN: "Draw a picture (needs an image model)", JA: "絵を描く（画像モデルが必要）"},
 }

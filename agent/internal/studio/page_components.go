@@ -7,6 +7,7 @@ import (
 	. "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"omen/agent/internal/limit"
 	"omen/agent/internal/studio/plot"
 )
 
@@ -151,10 +152,10 @@ func smallField(label Node, inputs ...Node) Node {
 func (ui view) tokensToday(used, budget int64, notes ...Node) Node {
 	return Section(Class("panel"),
 		H2(ui.text("Tokens today", "今日のトークン")),
-		P(Class("big"), Text(withCommas(used))),
+		P(Class("big"), Text(limit.WithCommas(used))),
 		If(budget != 0, Group{
 			meter(used, budget),
-			help(ui.text("Of a budget of %s", "上限は %s", withCommas(budget))),
+			help(ui.text("Of a budget of %s", "上限は %s", limit.WithCommas(budget))),
 		}),
 		Group(notes),
 	)

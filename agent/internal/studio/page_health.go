@@ -7,6 +7,7 @@ import (
 	. "maragu.dev/gomponents/html"
 
 	"omen/agent/internal/eval"
+	"omen/agent/internal/limit"
 	"omen/internal/finding"
 )
 
@@ -36,12 +37,12 @@ func (p healthPage) charts(ui view) Node {
 		),
 		Section(Class("panel"), ID("tokens"),
 			H2(ui.text("Tokens", "トークン")),
-			bigFigure(withCommas(p.Tokens), ui.text("Turns answered: %s", "返事 %s 回", withCommas(p.Answered))),
+			bigFigure(limit.WithCommas(p.Tokens), ui.text("Turns answered: %s", "返事 %s 回", limit.WithCommas(p.Answered))),
 			barChart(p.TokenChart),
 		),
 		Section(Class("panel"), ID("errors"),
 			H2(ui.text("Failed turns", "失敗した返事")),
-			bigFigure(withCommas(p.Failed), ui.text("Refused at a limit: %s", "上限による拒否 %s 件", withCommas(p.Refused))),
+			bigFigure(limit.WithCommas(p.Failed), ui.text("Refused at a limit: %s", "上限による拒否 %s 件", limit.WithCommas(p.Refused))),
 			barChart(p.FailureChart),
 		),
 	)
@@ -53,7 +54,7 @@ func bigFigure(figure string, remark Node) Node {
 
 func barChart(c chart) Node {
 	return Div(Class("chart"),
-		helpSpan(Text(withCommas(c.Top))),
+		helpSpan(Text(limit.WithCommas(c.Top))),
 		canvas(Aria("hidden", "true"), Map(c.Bars, rect)),
 	)
 }

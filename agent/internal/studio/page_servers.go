@@ -3,6 +3,8 @@ package studio
 import (
 	. "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
+
+	"omen/agent/internal/limit"
 )
 
 func (p serversPage) html(ui view) Node {
@@ -35,7 +37,7 @@ func (ui view) serverRow(server serverRow) Node {
 			space(),
 			If(server.HasLeft, tag(warnTone, ui.text("Removed the bot", "ボットは退出済み"))),
 		),
-		helpSpan(ui.text("%s tokens today", "今日 %s トークン", withCommas(server.Tokens))),
+		helpSpan(ui.text("%s tokens today", "今日 %s トークン", limit.WithCommas(server.Tokens))),
 	))
 }
 

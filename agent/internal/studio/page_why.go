@@ -6,6 +6,7 @@ import (
 	. "maragu.dev/gomponents"
 	. "maragu.dev/gomponents/html"
 
+	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
 	"omen/agent/internal/report"
 )
@@ -62,7 +63,7 @@ func (ui view) requestTerms(request report.Request) Node {
 		term(ui.text("Model", "モデル"), Text(request.Model), space(), helpSpan(Text(request.Provider))),
 		term(ui.text("Tokens", "トークン"),
 			ui.text("%s read and %s written, in a context of %s", "入力 %s、出力 %s（コンテキスト %s）",
-				withCommas(request.PromptTokens), withCommas(request.CompletionTokens), withCommas(request.Context)),
+				limit.WithCommas(request.PromptTokens), limit.WithCommas(request.CompletionTokens), limit.WithCommas(request.Context)),
 			space(),
 			If(request.IsEstimated, helpSpan(ui.text("Estimated", "推定値"))),
 		),
@@ -88,7 +89,7 @@ func (ui view) promptSection(s section, largest int) Node {
 				If(s.Count > 1, Group{space(), helpSpan(Textf("×%d", s.Count))}),
 			),
 			meter(s.Tokens, largest, Aria("hidden", "true")),
-			Span(Class("figure"), Text(withCommas(s.Tokens))),
+			Span(Class("figure"), Text(limit.WithCommas(s.Tokens))),
 		),
 		Map(s.Parts, ui.promptPart),
 	)
@@ -111,7 +112,7 @@ func (ui view) promptPart(part manage.ExplainedPart) Node {
 			helpSpan(
 				Iff(part.OtherChannel != "", func() Node { return Text(ui.channelName(part.OtherChannel) + " · ") }),
 				If(!part.Time.IsZero(), Text(ui.when(part.Time)+" · ")),
-				ui.text("%s tokens", "%s トークン", withCommas(part.Tokens)),
+				ui.text("%s tokens", "%s トークン", limit.WithCommas(part.Tokens)),
 			),
 		),
 		either(part.IsErased,

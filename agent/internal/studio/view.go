@@ -2,7 +2,6 @@ package studio
 
 import (
 	"cmp"
-	"strconv"
 	"time"
 
 	"maragu.dev/gomponents"
@@ -51,12 +50,3 @@ func (ui view) when(t time.Time) string { return t.In(ui.zone).Format("2006-01-0
 func (ui view) serverName(id string) string { return cmp.Or(ui.nameOf(id), id) }
 
 func (ui view) channelName(id string) string { return "#" + cmp.Or(ui.nameOf(id), id) }
-
-// withCommas groups a number's digits in threes, as both languages do.
-func withCommas[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}

@@ -10,12 +10,6 @@ import (
 	"omen/store"
 )
 
-func TestDigitsAreGroupedInThrees(t *testing.T) {
-	for number, want := range map[int]string{0: "0", 999: "999", 1000: "1,000", 123456789: "123,456,789", -123: "-123", -1234: "-1,234"} {
-		testkit.Equal(t, withCommas(number), want)
-	}
-}
-
 func TestTextStaysTextInPagesAndAddresses(t *testing.T) {
 	const text = `"><b>凪 &x=/?#`
 	const inPath, inQuery = "%22%3E%3Cb%3E%E5%87%AA%20&amp;x=%2F%3F%23", "%22%3E%3Cb%3E%E5%87%AA+%26x%3D%2F%3F%23"

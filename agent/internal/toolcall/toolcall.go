@@ -1,19 +1,28 @@
 // Package toolcall has what the skills, the turn and the prompt must agree on about a stored call.
 package toolcall
 
-import "strings"
+import (
+	"crypto/rand"
+	"strings"
+)
 
-// EndConversation names the skill that ends a conversation.
-const EndConversation = "end_conversation"
-
-// React names the skill that puts a reaction on a message.
-const React = "react"
-
-// RollDice names the skill that rolls dice.
-const RollDice = "roll_dice"
-
-// DrawPicture names the skill that draws.
-const DrawPicture = "draw_picture"
+// These name built-in skills. Package skill has the names that other programs may use.
+const (
+	EndConversation   = "end_conversation"
+	React             = "react"
+	RollDice          = "roll_dice"
+	DrawPicture       = "draw_picture"
+	FortuneTelling    = "fortune_telling"
+	RockPaperScissors = "rock_paper_scissors"
+	GetCurrentTime    = "get_current_time"
+	GetLocation       = "get_location"
+	GetWeather        = "get_weather"
+	WebSearch         = "web_search"
+	ReadWebPage       = "read_web_page"
+	ImageAnalysis     = "image_analysis"
+	ReceiveGift       = "receive_gift"
+	Research          = "research"
+)
 
 // The result of a drawing starts with one of these.
 const (
@@ -26,3 +35,9 @@ const FailurePrefix = "Error: "
 
 // IsFailure reports whether a result is that of a call that failed.
 func IsFailure(result string) bool { return strings.HasPrefix(result, FailurePrefix) }
+
+// NewID returns an id for a call that Omen makes in a model's place.
+func NewID() string {
+	const length = 9 // This suits the strictest provider, which may be shown the call later.
+	return rand.Text()[:length]
+}

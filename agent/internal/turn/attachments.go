@@ -85,7 +85,7 @@ func (t *turn) askersPreviousLine() chat.OverheardLine {
 	if !t.isPrompted() {
 		return chat.OverheardLine{}
 	}
-	asker := t.Fresh[len(t.Fresh)-1].Author
+	asker := t.Newest().Author
 	for _, line := range slices.Backward(t.Overheard) {
 		isLater := func(m store.Message) bool { return m.Author == asker && m.Time.After(line.Time) }
 		if line.Author == asker && !line.ToBot && !slices.ContainsFunc(t.Window, isLater) {

@@ -71,11 +71,9 @@ func (l callLog) keepRollsOf(speaker string, speeches []store.Message) {
 	delete(l.tries, toolcall.RollDice)
 	maps.DeleteFunc(l.earlier, func(call string, _ skill.Result) bool { return strings.HasPrefix(call, toolcall.RollDice+"{") })
 	for _, speech := range speeches {
-		for _, step := range speech.Steps {
-			for _, call := range step.Calls {
-				if speech.Persona == speaker && call.Name == toolcall.RollDice && !toolcall.IsFailure(call.Result) {
-					l.addEarlier(call)
-				}
+		for _, call := range chat.CallsIn(speech.Steps) {
+			if speech.Persona == speaker && call.Name == toolcall.RollDice && !toolcall.IsFailure(call.Result) {
+				l.addEarlier(call)
 			}
 		}
 	}

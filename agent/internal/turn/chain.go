@@ -58,7 +58,7 @@ func (t *turn) speakInChain(ctx context.Context) error {
 
 // mayGoOn reports whether the limits allow another speech, and counts it against the member's rate.
 func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) bool {
-	newest := t.Fresh[len(t.Fresh)-1]
+	newest := t.Newest()
 	if t.Now.Sub(newest.Time) > missed.AnswerWithin || isSilenced(t.audience) || isStopped(ctx) {
 		return false
 	}

@@ -183,11 +183,9 @@ func (t *turn) removeDrawings(ctx context.Context, reply store.Message) {
 // drawingSteps returns only the calls to draw of some speeches.
 func drawingSteps(speeches []*speech) (steps []store.Step) {
 	for _, s := range speeches {
-		for _, step := range s.snapshot().Steps {
-			for _, call := range step.Calls {
-				if call.Name == toolcall.DrawPicture {
-					steps = append(steps, store.Step{Calls: []store.Call{call}})
-				}
+		for _, call := range chat.CallsIn(s.snapshot().Steps) {
+			if call.Name == toolcall.DrawPicture {
+				steps = append(steps, store.Step{Calls: []store.Call{call}})
 			}
 		}
 	}

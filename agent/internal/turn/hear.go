@@ -187,7 +187,7 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 		line.Who = stored.Entity()
 		line.Speaker = stored.Speaker
 		line.Echoes = stored.Echoes
-		line.Source = store.Origin{Channel: t.channel(), First: stored.Seq, Last: stored.Seq}
+		line.Source = t.originOf(stored)
 	}
 	if m.Quote.WithBot && (!isStored || stored.IsReply()) {
 		line.Kind = memory.Replied

@@ -53,7 +53,7 @@ func (t *turn) amendReply(ctx context.Context, known store.Message) error {
 	}
 	if session.Pending == 0 || session.Turn != known.Turn { // The erasure has left nothing to answer.
 		t.removeDrawings(ctx, known)
-		return t.audience.Remove(ctx, chat.Posted{IDs: known.Posts, Via: known.Via})
+		return t.audience.Remove(ctx, chat.PostsOf(known))
 	}
 	stored := store.Message{
 		Time: known.Time, Persona: known.Persona, Speaker: known.Speaker, Turn: known.Turn,
@@ -121,7 +121,7 @@ func (t *turn) removePosts(ctx context.Context, reply store.Message) {
 	if len(reply.Posts) == 0 {
 		return
 	}
-	if err := t.audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}); err != nil && ctx.Err() == nil {
+	if err := t.audience.Remove(ctx, chat.PostsOf(reply)); err != nil && ctx.Err() == nil {
 		t.runner.Log.Warn("could not delete a discarded reply", "channel", t.channel(), "error", err)
 	}
 }

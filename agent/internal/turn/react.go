@@ -2,7 +2,6 @@ package turn
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +24,7 @@ func (t *turn) reactor() func(ctx context.Context, emoji string) error {
 	if !canReact || !t.isPrompted() || t.IsCued() {
 		return nil
 	}
-	newest := t.Fresh[len(t.Fresh)-1].ID
+	newest := t.Newest().ID
 	return func(ctx context.Context, emoji string) error { return audience.React(ctx, newest, emoji) }
 }
 
@@ -91,12 +90,11 @@ func (t *turn) reactsByEmoji() bool {
 
 // reactIfOnlyEmoji makes the call that the model could not. If it fails, the emoji is posted.
 func (t *turn) reactIfOnlyEmoji(ctx context.Context, reply string) error {
-	const callIDLength = 9 // This suits the strictest provider, which may be shown the call later.
 	only := emoji.Only(reply)
 	if only == "" || !t.reactsByEmoji() {
 		return nil
 	}
-	call := llm.Call{ID: rand.Text()[:callIDLength], Name: toolcall.React, Arguments: fmt.Sprintf(`{"emoji":"%s"}`, only)}
+	call := llm.Call{ID: toolcall.NewID(), Name: toolcall.React, Arguments: fmt.Sprintf(`{"emoji":"%s"}`, only)}
 	return t.runRound(ctx, llm.Reply{Calls: []llm.Call{call}})
 }
 
@@ -114,7 +112,7 @@ func (t *turn) removeReplacedReactions(ctx context.Context) {
 	for _, reply := range t.replaced {
 		for _, old := range chat.ReactionsOf(reply) {
 			if !slices.Contains(kept, old) {
-				failed = errors.Join(failed, audience.Unreact(ctx, t.Fresh[len(t.Fresh)-1].ID, old))
+				failed = errors.Join(failed, audience.Unreact(ctx, t.Newest().ID, old))
 			}
 		}
 	}

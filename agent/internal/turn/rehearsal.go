@@ -10,6 +10,7 @@ import (
 
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/route"
+	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/agent/skill"
@@ -146,7 +147,7 @@ func (t *turn) pretend(call llm.Call) string {
 		t.giveFloor(next.ID)
 		return "You are now " + next.Name.In(t.MemberLang) + ". Do what the message asks."
 	}
-	if call.Name == "get_location" {
+	if call.Name == toolcall.GetLocation {
 		return "You are in " + cmp.Or(t.Home, "Tokyo") + "."
 	}
 	return ""

@@ -161,7 +161,7 @@ func (t *turn) notStored(err error) error {
 // sourcesOf returns where the words of a reminder come from. The message that asked comes first.
 func (t *turn) sourcesOf(text string, asked store.Message) []store.Origin {
 	unexplained := lexicon.MarksOf(text)
-	originOf := func(id, author, line string) store.Origin {
+	explainBy := func(id, author, line string) store.Origin {
 		origin := store.Origin{Channel: t.channel(), Person: author, ID: id}
 		read := lexicon.Read(line)
 		for _, term := range slices.Sorted(maps.Keys(unexplained)) {
@@ -172,11 +172,11 @@ func (t *turn) sourcesOf(text string, asked store.Message) []store.Origin {
 		}
 		return origin
 	}
-	sources := []store.Origin{originOf(asked.ID, asked.Author, asked.Text)}
+	sources := []store.Origin{explainBy(asked.ID, asked.Author, asked.Text)}
 	explained := asked.Text
 	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh)) {
 		if line := m.Text + "\n" + m.Files; !m.IsReply() && unexplained.RepeatedIn(lexicon.Read(line)) {
-			sources = append(sources, originOf(m.ID, m.Author, line))
+			sources = append(sources, explainBy(m.ID, m.Author, line))
 			explained += "\n" + line
 		}
 	}

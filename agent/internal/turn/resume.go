@@ -30,7 +30,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if t.isTooLate(replies) || t.isBarred(replies) {
 		return t.giveUp(ctx, t.unfinished(replies))
 	}
-	newest := t.Fresh[len(t.Fresh)-1]
+	newest := t.Newest()
 	t.MemberLang = chat.LanguageOf(newest.Text, t.Session.Lang, place.Lang)
 	t.giveFloor(newest.To)
 	t.takeOverheard(ctx)
@@ -49,7 +49,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 // written is delivered at any age, as it may stand half posted.
 func (t *turn) isTooLate(begun []store.Message) bool {
 	isWritten := begun != nil && begun[len(begun)-1].Text != ""
-	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > missed.AnswerWithin
+	return t.retry == nil && !isWritten && t.Now.Sub(t.Newest().Time) > missed.AnswerWithin
 }
 
 // isBarred reports whether the turn was begun by a persona who may no longer speak in the channel.

@@ -43,10 +43,8 @@ func (t *turn) retriesWithCalls() bool { return t.isRetry() && len(t.Rounds) > 0
 // begun has any record of the new reply, which has no calls yet.
 func (t *turn) takeUpReplaced(begun []store.Message) {
 	for _, earlier := range t.Spoken { // What another speaker has drawn for the message stands.
-		for _, step := range earlier.Steps {
-			for _, call := range step.Calls {
-				t.calls.addEarlier(call)
-			}
+		for _, call := range chat.CallsIn(earlier.Steps) {
+			t.calls.addEarlier(call)
 		}
 	}
 	t.calls.keepRollsOf(t.replaced[0].Persona, t.Spoken)

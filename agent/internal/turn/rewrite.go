@@ -50,7 +50,7 @@ type rewriting struct {
 
 func (r *Runner) newRewriting(s chat.State, reply store.Message) *rewriting {
 	s.Persona = cmp.Or(s.Cast.ByID(reply.Persona), s.Persona)
-	return &rewriting{runner: r, lifetime: r.Lifetime, state: s, reply: reply, posted: chat.Posted{IDs: reply.Posts, Via: reply.Via}}
+	return &rewriting{runner: r, lifetime: r.Lifetime, state: s, reply: reply, posted: chat.PostsOf(reply)}
 }
 
 func (w *rewriting) post() chat.Post {
@@ -98,7 +98,7 @@ func (w *rewriting) storePosts(ctx context.Context) error {
 
 // show ends the audience's reply with the words and the small print of a record.
 func (w *rewriting) show(shown chat.Reply, reply store.Message) error {
-	notes := strings.FieldsFunc(strings.TrimPrefix(reply.Shown(), strings.TrimSpace(reply.Said())), func(r rune) bool { return r == '\n' })
+	notes := chat.NotesIn(strings.TrimPrefix(reply.Shown(), strings.TrimSpace(reply.Said())))
 	if reply.EditedBy != "" {
 		notes = append(notes, editedBy.In(w.state.Session.Lang, mark.Name(reply.EditedBy)))
 	}

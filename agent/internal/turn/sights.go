@@ -7,7 +7,6 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
 	"omen/agent/memory"
-	"omen/store"
 )
 
 // This file gives the prompt what a member sees besides messages: the room, and reactions.
@@ -33,7 +32,7 @@ func (t *turn) lookAround(ctx context.Context) {
 		if post.Persona != t.Persona.ID || post.Withheld || slices.Contains(t.Server.Blocked, reaction.Author) {
 			continue
 		}
-		source := store.Origin{Channel: t.channel(), First: post.Seq, Last: post.Seq}
+		source := t.originOf(post)
 		line := memory.Line{Kind: memory.Replied, Who: post.Entity(), Speaker: post.Speaker, Text: post.Said(), Echoes: post.Echoes, Source: source}
 		reaction.Name = t.NameOf(reaction.Author, reaction.Name)
 		t.Reactions = append(t.Reactions, prompt.Reaction{Reaction: reaction, To: line})

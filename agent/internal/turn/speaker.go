@@ -65,7 +65,7 @@ func (t *turn) reasonToSpeak() report.Reason {
 		return t.addressedFor
 	case t.IsCued():
 		return report.Cued
-	case t.Fresh[len(t.Fresh)-1].To != "":
+	case t.Newest().To != "":
 		return report.Addressed
 	}
 	return report.ChannelsOwn

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"omen/agent/internal/chat"
@@ -56,7 +55,7 @@ func (s *speech) snapshot() store.Message {
 
 // addNotes adds each line of a text as a note.
 func (s *speech) addNotes(text string) {
-	s.notes = append(s.notes, strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })...)
+	s.notes = append(s.notes, chat.NotesIn(text)...)
 }
 
 // addNewNote adds a note of one line, unless the speech has it already.
@@ -111,7 +110,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 	})
 	post := chat.Post{Speaker: speaker, Take: t.takeNumber(), Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
 	if t.isPrompted() {
-		newest := t.Fresh[len(t.Fresh)-1]
+		newest := t.Newest()
 		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
 		post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
 		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
@@ -121,7 +120,7 @@ func (t *turn) openSpeech(ctx context.Context) {
 	}
 	if s.wasCutShort {
 		record := s.snapshot()
-		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
+		post.Resumes = new(chat.PostsOf(record))
 		t.runner.Tasks.HoldPosts(ctx, record.Posts)
 		s.wasWrittenEarlier = record.Text != "" || t.endsConversation // A goodbye is stored with its call.
 	}
@@ -168,10 +167,8 @@ func (t *turn) editSpeech(change func(*store.Message)) {
 // creditSources records what a reply has drawn on from outside its own conversation.
 func (t *turn) creditSources(reply *store.Message) {
 	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker}
-	for _, step := range reply.Steps {
-		for _, call := range step.Calls {
-			exchange.Reply += "\n" + call.Arguments
-		}
+	for _, call := range chat.CallsIn(reply.Steps) {
+		exchange.Reply += "\n" + call.Arguments
 	}
 	for _, m := range t.Fresh {
 		exchange.Names += "\n" + m.Speaker

@@ -157,6 +157,11 @@ func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *attempt)
 
 func (t *turn) channel() string { return t.Session.Channel }
 
+// originOf returns the origin of a line that is one of the channel's stored messages.
+func (t *turn) originOf(m store.Message) store.Origin {
+	return store.Origin{Channel: t.channel(), First: m.Seq, Last: m.Seq}
+}
+
 // isPrompted reports whether the turn answers a message, as against speaking first.
 func (t *turn) isPrompted() bool { return len(t.Fresh) > 0 }
 

@@ -72,7 +72,7 @@ func (t *turn) withholdRefused(ctx context.Context, refusal error) error {
 // suspects returns the lines of the last request, the fresh messages first.
 func (t *turn) suspects() (all []suspect) {
 	stored := func(m store.Message) suspect {
-		source := store.Origin{Channel: t.channel(), First: m.Seq, Last: m.Seq}
+		source := t.originOf(m)
 		return suspect{Line: memory.Line{Seq: m.Seq, Speaker: m.Speaker, Text: m.Shown() + "\n" + m.Files + textOfCalls(m.Steps), Source: source}}
 	}
 	for i, m := range t.Fresh {
@@ -99,10 +99,8 @@ func (t *turn) suspects() (all []suspect) {
 }
 
 func textOfCalls(steps []store.Step) (text string) {
-	for _, step := range steps {
-		for _, call := range step.Calls {
-			text += "\n" + call.Arguments + "\n" + call.Result
-		}
+	for _, call := range chat.CallsIn(steps) {
+		text += "\n" + call.Arguments + "\n" + call.Result
 	}
 	return text
 }
