@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
 	"omen/internal/i18n"
 	"omen/internal/markdown"
@@ -76,10 +75,10 @@ func player(r *request) (Answer, error) {
 		return r.say(nameOfPlayer)
 	case errors.Is(err, store.ErrChannelFull):
 		return r.say(noRoomForPlayers, manage.MaxPlayers)
-	case errors.Is(err, manage.ErrTooFast):
-		return r.say(limit.TooFast)
+	case err != nil:
+		return r.explain(err)
 	}
-	return r.describePlayer(saved), err
+	return r.describePlayer(saved), nil
 }
 
 func (r *request) describePlayer(p store.Player) Answer {

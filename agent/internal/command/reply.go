@@ -1,7 +1,6 @@
 package command
 
 import (
-	"errors"
 	"strconv"
 
 	"golang.org/x/text/width"
@@ -145,30 +144,4 @@ func (r *request) acknowledge(text i18n.Text, args ...any) (Answer, error) {
 		return Answer{}, nil
 	}
 	return r.say(text, args...)
-}
-
-func (r *request) explainOfReply(err error) (Answer, error) {
-	switch {
-	case errors.Is(err, manage.ErrNoReply):
-		return r.say(noReply)
-	case errors.Is(err, manage.ErrNoTakes):
-		return r.say(noTakes)
-	case errors.Is(err, manage.ErrNoSuchTake):
-		return r.say(noSuchTake)
-	case errors.Is(err, manage.ErrNotWriting):
-		return r.say(notWriting)
-	case errors.Is(err, manage.ErrModeratorsOnly):
-		return r.refuse(ManageMessages)
-	case errors.Is(err, manage.ErrNoWords):
-		return r.say(noWords)
-	case errors.Is(err, manage.ErrTooLongToEdit):
-		return r.say(tooLongToEdit, manage.MaxEdit)
-	case errors.Is(err, manage.ErrLongEnough):
-		return r.say(longEnough, manage.MaxContinued)
-	case errors.Is(err, manage.ErrSpeakerBarred):
-		return r.say(barredHere)
-	case errors.Is(err, chat.ErrNoRoom):
-		return r.say(noRoom)
-	}
-	return Answer{}, err
 }

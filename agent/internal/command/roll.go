@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"omen/agent/internal/dice"
-	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
 	"omen/internal/i18n"
 	"omen/internal/markdown"
@@ -38,10 +37,8 @@ func roll(r *request) (Answer, error) {
 	switch {
 	case errors.Is(err, manage.ErrReasonTooLong):
 		return r.say(longReason, manage.MaxRollReason)
-	case errors.Is(err, manage.ErrTooFast):
-		return r.say(limit.TooFast)
 	case err != nil:
-		return Answer{}, err
+		return r.explain(err)
 	}
 	return r.announce(rolledBy, markdown.Escape(rolled.Speaker), markdown.Escape(rolled.Text))
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"omen/agent/internal/chat"
-	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
 	"omen/agent/persona"
 	"omen/internal/clip"
@@ -229,16 +228,10 @@ func moveSceneOn(r *request) (Answer, error) {
 		}
 		cue.Speaker = p.ID
 	}
-	err := r.do.Scenes.Next(r.ctx, r.member(), cue)
-	switch {
-	case errors.Is(err, manage.ErrStillAnswering):
-		return r.say(stillAnswering)
-	case errors.Is(err, manage.ErrOverBudget):
-		return r.say(limit.BudgetSpent)
-	case errors.Is(err, manage.ErrTooFast):
-		return r.say(limit.TooFast)
+	if err := r.do.Scenes.Next(r.ctx, r.member(), cue); err != nil {
+		return r.explain(err)
 	}
-	return Answer{Text: movingOn.In(r.Lang)}, err
+	return r.say(movingOn)
 }
 
 func setAuthorsNote(r *request) (Answer, error) {

@@ -1,10 +1,8 @@
 package command
 
 import (
-	"errors"
 	"strings"
 
-	"omen/agent/internal/limit"
 	"omen/agent/internal/manage"
 	"omen/internal/i18n"
 )
@@ -43,7 +41,7 @@ func retry(r *request) (Answer, error) {
 	if err := r.do.Replies.CheckButton(r.ctx, r.state, r.args[PostArg]); err != nil {
 		return r.explain(err)
 	}
-	if _, err := r.do.Talk.Retry(r.ctx, r.state, r.member(), strings.TrimSpace(r.args["hint"])); err != nil {
+	if err := r.do.Talk.Retry(r.ctx, r.state, r.member(), strings.TrimSpace(r.args["hint"])); err != nil {
 		return r.explain(err)
 	}
 	return r.acknowledge(retrying)
@@ -63,23 +61,4 @@ func undo(r *request) (Answer, error) {
 
 func (r *request) member() manage.Member {
 	return manage.Member{ID: r.User, Name: r.Name, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.speakingPlace(), Audience: r.Audience}
-}
-
-// explain words a refusal to act on an exchange or a reply. It returns any other error as it is.
-func (r *request) explain(err error) (Answer, error) {
-	switch {
-	case errors.Is(err, manage.ErrStillAnswering):
-		return r.say(stillAnswering)
-	case errors.Is(err, manage.ErrNoExchange):
-		return r.say(noExchange)
-	case errors.Is(err, manage.ErrNotYours):
-		return r.say(notYours)
-	case errors.Is(err, manage.ErrOverBudget):
-		return r.say(limit.BudgetSpent)
-	case errors.Is(err, manage.ErrTooFast):
-		return r.say(limit.TooFast)
-	case errors.Is(err, manage.ErrHintTooLong):
-		return r.say(hintTooLong, manage.MaxHint)
-	}
-	return r.explainOfReply(err)
 }

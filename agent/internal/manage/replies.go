@@ -111,7 +111,7 @@ func (m Replies) Continue(ctx context.Context, s chat.State, by Member) error {
 		case utf8.RuneCountInString(reply.Said()) >= MaxContinued:
 			return ErrLongEnough
 		}
-		if err := m.Talk.allowTurn(ctx, by); err != nil {
+		if err := takeTurn(ctx, m.Talk.Ledger, m.Talk.TurnPace, by); err != nil {
 			return err
 		}
 		lengthen := func(ctx context.Context) error {
@@ -175,7 +175,7 @@ func (m Replies) Edit(ctx context.Context, s chat.State, by Member, post, text s
 	case utf8.RuneCountInString(text) > MaxEdit:
 		return ErrTooLongToEdit
 	}
-	return m.Talk.betweenTurns(s.Session.Place, func() error {
+	return betweenTurns(m.Talk.Chores, s.Session.Place, func() error {
 		reply, err := m.replyToEdit(ctx, &s, by, post)
 		if err != nil {
 			return err

@@ -92,11 +92,8 @@ type Cue struct {
 
 // Next has a persona speak. It returns once the cue is stored, and does not wait for the speech.
 func (m Scenes) Next(ctx context.Context, by Member, cue Cue) error {
-	if !m.Ledger.HasRoom(ctx, by.Place.ServerKey()) {
-		return ErrOverBudget
-	}
-	if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
-		return ErrTooFast
+	if err := takeTurn(ctx, m.Ledger, m.TurnPace, by); err != nil {
+		return err
 	}
 	message := chat.Message{ID: cmp.Or(cue.ID, rand.Text()), Author: by.ID, Name: cue.Name, Roles: by.Roles, To: cue.Speaker, IsCue: true}
 	isAccepted, err := m.HearCue(ctx, by.Place, message, by.Audience)

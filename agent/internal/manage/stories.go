@@ -51,13 +51,12 @@ func (m Stories) Import(ctx context.Context, s chat.State, importer string, log 
 		return ImportedStory{}, ErrTooFast
 	}
 	imported := ImportedStory{After: s}
-	err = ErrStillAnswering // This stands if the chore is refused.
-	<-m.Chores.BetweenTurns(s.Session.Place, func(context.Context) error {
+	err = betweenTurns(m.Chores, s.Session.Place, func() (err error) {
 		imported.ImportedLog, err = m.History.continueStory(ctx, s, importer, log)
-		if err == nil && imported.Added > 0 {
-			err = m.bringIn(ctx, &imported, speakers)
+		if err != nil || imported.Added == 0 {
+			return err
 		}
-		return nil
+		return m.bringIn(ctx, &imported, speakers)
 	})
 	return imported, err
 }

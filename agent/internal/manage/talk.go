@@ -66,7 +66,7 @@ func (m Talk) End(s chat.State) error {
 	return nil
 }
 
-// Member is someone who takes an exchange back.
+// Member is someone who acts on a conversation.
 type Member struct {
 	ID    string
 	Name  string
@@ -77,7 +77,7 @@ type Member struct {
 	Audience    chat.Audience
 }
 
-// TakenBack is the outcome of Undo or Retry.
+// TakenBack is the outcome of Undo.
 type TakenBack struct {
 	// PostStays is set if a reply is forgotten, but its post could not be deleted.
 	PostStays bool
@@ -89,34 +89,42 @@ type exchange struct {
 	replies []store.Message
 }
 
+// isOf reports whether a member wrote one of the messages, or the reply is that member's reminder.
+func (e exchange) isOf(member string) bool {
+	hasAsked := slices.ContainsFunc(e.asked, func(asked store.Message) bool { return asked.Author == member })
+	return hasAsked || len(e.replies) > 0 && e.replies[0].For == member
+}
+
 // Undo erases the last exchange, except the messages of others that the member may not erase.
-func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
-	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (outcome TakenBack, _ error) {
+	err := m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (err error) {
 		var ids []string
 		for _, asked := range last.asked {
 			if asked.Author == by.ID || by.IsModerator {
 				ids = append(ids, asked.ID)
 			}
 		}
-		return m.discard(ctx, by, ids, last)
+		outcome, err = m.discard(ctx, by, ids, last)
+		return err
 	})
+	return outcome, err
 }
 
 // Retry has the last reply written again, as a hint says if there is one. Once the new reply is out,
 // the old one is erased, or in a story kept as a take. Its skills are not run again.
-func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (TakenBack, error) {
+func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) error {
 	if utf8.RuneCountInString(hint) > MaxHint {
-		return TakenBack{}, ErrHintTooLong
+		return ErrHintTooLong
 	}
-	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) error {
 		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
-			return TakenBack{}, ErrNoExchange
+			return ErrNoExchange
 		}
 		if slices.ContainsFunc(last.replies, func(reply store.Message) bool { return s.Cast.Barred(reply.Persona) != nil }) {
-			return TakenBack{}, ErrSpeakerBarred
+			return ErrSpeakerBarred
 		}
-		if err := m.allowTurn(ctx, by); err != nil {
-			return TakenBack{}, err
+		if err := takeTurn(ctx, m.Ledger, m.TurnPace, by); err != nil {
+			return err
 		}
 		_, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 			session.Pending = last.asked[0].Seq
@@ -126,39 +134,35 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (
 			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}, Hint: hint}
 			m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
 		}
-		return TakenBack{}, err
+		return err
 	})
 }
 
-// allowTurn takes one of the member's turns, if the budget and their rate allow it.
-func (m Talk) allowTurn(ctx context.Context, by Member) error {
-	if !m.Ledger.HasRoom(ctx, by.Place.ServerKey()) {
+// takeTurn takes one of the member's turns, if the budget and their rate allow it.
+func takeTurn(ctx context.Context, ledger *limit.Ledger, pace *limit.Pace, by Member) error {
+	if !ledger.HasRoom(ctx, by.Place.ServerKey()) {
 		return ErrOverBudget
 	}
-	if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
+	if allowed, _ := pace.Take(by.ID); !allowed {
 		return ErrTooFast
 	}
 	return nil
 }
 
 // withLastExchange runs work between turns, if the last exchange is the member's to take back.
-func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) (TakenBack, error)) (outcome TakenBack, _ error) {
-	err := m.unlessBusy(ctx, place, func() error {
+func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) error) error {
+	return m.unlessBusy(ctx, place, func() error {
 		last, err := m.lastExchange(ctx, place)
-		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID }) ||
-			len(last.replies) > 0 && last.replies[0].For == by.ID
 		switch {
 		case err != nil:
+			return err
 		case len(last.asked)+len(last.replies) == 0:
-			err = ErrNoExchange
-		case !hasAsked && !by.IsModerator:
-			err = ErrNotYours
-		default:
-			outcome, err = work(last)
+			return ErrNoExchange
+		case !last.isOf(by.ID) && !by.IsModerator:
+			return ErrNotYours
 		}
-		return err
+		return work(last)
 	})
-	return outcome, err
 }
 
 // unlessBusy is betweenTurns, but does not wait long for a turn.
@@ -169,13 +173,13 @@ func (m Talk) unlessBusy(ctx context.Context, place store.Place, work func() err
 	if m.Inbox.IsBusy(place.Channel) {
 		return ErrStillAnswering
 	}
-	return m.betweenTurns(place, work)
+	return betweenTurns(m.Chores, place, work)
 }
 
 // betweenTurns runs work once the turns that are waiting have ended.
-func (m Talk) betweenTurns(place store.Place, work func() error) error {
+func betweenTurns(chores turn.Chores, place store.Place, work func() error) error {
 	err := ErrStillAnswering // This stands if the chore is refused.
-	<-m.Chores.BetweenTurns(place, func(context.Context) error {
+	<-chores.BetweenTurns(place, func(context.Context) error {
 		err = work()
 		return nil
 	})

@@ -29,28 +29,28 @@ var (
 )
 
 // drawingHindrances are the causes that the owner need not be told of.
-var drawingHindrances = []causeNotice{
-	{errShowsNoPictures, i18n.Text{
+var drawingHindrances = chat.Notices{
+	{Cause: errShowsNoPictures, Text: i18n.Text{
 		EN: "Pictures cannot be shown here, so none was drawn. Ask in Discord or in omen chat.",
 		JA: "ここには絵を表示できないため、描いていません。Discord か omen chat で頼んでください。",
 	}},
-	{chat.ErrMayNotPostFiles, i18n.Text{
+	{Cause: chat.ErrMayNotPostFiles, Text: i18n.Text{
 		EN: "No picture was drawn, as the bot lacks the Attach Files permission here.",
 		JA: "このチャンネルではボットに「ファイルを添付」の権限がないため、絵は描いていません。",
 	}},
-	{limit.ErrServersShareUsed, i18n.Text{
+	{Cause: limit.ErrServersShareUsed, Text: i18n.Text{
 		EN: "Today's pictures are used up here. /usage says when the count starts again.",
 		JA: "ここで今日描ける枚数の上限に達しました。リセットの時刻は /usage で確認できます。",
 	}},
-	{limit.ErrMembersShareUsed, i18n.Text{
+	{Cause: limit.ErrMembersShareUsed, Text: i18n.Text{
 		EN: "You have had your share of today's pictures. /usage says when the count starts again.",
 		JA: "今日あなたが頼める枚数の上限に達しました。リセットの時刻は /usage で確認できます。",
 	}},
-	{context.Canceled, i18n.Text{
+	{Cause: context.Canceled, Text: i18n.Text{
 		EN: "The drawing was interrupted. Ask again if you still want it.",
 		JA: "絵を描いている途中で中断されました。必要なら、もう一度頼んでください。",
 	}},
-	{drawing.ErrFiltered, i18n.Text{
+	{Cause: drawing.ErrFiltered, Text: i18n.Text{
 		EN: "The image service's content filter refused this picture.",
 		JA: "この絵は、画像サービスのコンテンツフィルターに止められました。",
 	}},
@@ -67,31 +67,31 @@ var noUsablePicture = i18n.Text{
 }
 
 // drawingFaults are the causes that also go to the log.
-var drawingFaults = []causeNotice{
-	{chat.ErrNotPosted, i18n.Text{
+var drawingFaults = chat.Notices{
+	{Cause: chat.ErrNotPosted, Text: i18n.Text{
 		EN: "The picture was drawn, but could not be posted.",
 		JA: "絵は描けましたが、投稿できませんでした。",
 	}},
-	{media.ErrKey, drawingMisconfigured},
-	{media.ErrNotFound, drawingMisconfigured},
-	{media.ErrRefused, i18n.Text{
+	{Cause: media.ErrKey, Text: drawingMisconfigured},
+	{Cause: media.ErrNotFound, Text: drawingMisconfigured},
+	{Cause: media.ErrRefused, Text: i18n.Text{
 		EN: "The image service refused the request. If that keeps happening, please tell the bot's owner.",
 		JA: "画像サービスにリクエストを拒否されました。続くときは、ボットの管理者に知らせてください。",
 	}},
-	{media.ErrDown, i18n.Text{
+	{Cause: media.ErrDown, Text: i18n.Text{
 		EN: "The image service is down or busy. Please ask again later.",
 		JA: "画像サービスが停止しているか、混み合っています。しばらくしてから、もう一度頼んでください。",
 	}},
-	{media.ErrTooSlow, i18n.Text{
+	{Cause: media.ErrTooSlow, Text: i18n.Text{
 		EN: "The image service took too long.",
 		JA: "画像サービスの応答が、時間内に返ってきませんでした。",
 	}},
-	{drawing.ErrTooLarge, i18n.Text{
+	{Cause: drawing.ErrTooLarge, Text: i18n.Text{
 		EN: "The picture is larger than 10 MiB, so it cannot be posted.",
 		JA: "絵のサイズが 10 MiB を超えたため、投稿できません。",
 	}},
-	{drawing.ErrNoPicture, noUsablePicture},
-	{media.ErrNoAnswer, noUsablePicture},
+	{Cause: drawing.ErrNoPicture, Text: noUsablePicture},
+	{Cause: media.ErrNoAnswer, Text: noUsablePicture},
 }
 
 // drawingResult also logs a fault.
@@ -100,7 +100,7 @@ func (t *turn) drawingResult(posted store.Drawing, err error) skill.Result {
 		text := toolcall.PicturePosted + " Add a short remark, and no link."
 		return skill.Result{Text: text, Note: t.drawingNote(pictureDrawn), Drawing: posted}
 	}
-	notice, isHindrance := findNotice(drawingHindrances, err)
+	notice, isHindrance := drawingHindrances.For(err)
 	// A picture that has been drawn is never said not to have been, whatever kept it from being posted.
 	if isHindrance && !errors.Is(err, chat.ErrNotPosted) {
 		return t.noPicture(notice)
@@ -108,7 +108,7 @@ func (t *turn) drawingResult(posted store.Drawing, err error) skill.Result {
 	if t.runner.Lifetime.Err() == nil {
 		t.runner.Log.Warn("could not draw a picture", "channel", t.channel(), "error", err)
 	}
-	notice, _ = findNotice(drawingFaults, err)
+	notice, _ = drawingFaults.For(err)
 	return t.noPicture(cmp.Or(notice, notDrawn))
 }
 

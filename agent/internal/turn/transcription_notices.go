@@ -18,28 +18,28 @@ var cannotHear = i18n.Text{
 }
 
 // clipFaults are the causes that the owner need not be told of.
-var clipFaults = []causeNotice{
-	{hearing.ErrSilent, i18n.Text{
+var clipFaults = chat.Notices{
+	{Cause: hearing.ErrSilent, Text: i18n.Text{
 		EN: "I couldn't hear any words in that voice message.",
 		JA: "ボイスメッセージから言葉を聞き取れませんでした。",
 	}},
-	{hearing.ErrDamaged, i18n.Text{
+	{Cause: hearing.ErrDamaged, Text: i18n.Text{
 		EN: "I couldn't play that voice message: it is damaged, or is not Ogg Opus. Please record it again, or type it.",
 		JA: "ボイスメッセージが壊れているか、Ogg Opus 形式ではないため、再生できませんでした。録音し直すか、文字で送ってください。",
 	}},
-	{hearing.ErrTooLong, i18n.Text{
+	{Cause: hearing.ErrTooLong, Text: i18n.Text{
 		EN: "That voice message is too long for me. The limit is %d minutes and %d MiB.",
 		JA: "ボイスメッセージが長すぎます。%d分、%d MiB までにしてください。",
 	}.With(hearing.MaxLength/time.Minute, hearing.MaxBytes>>20)},
-	{limit.ErrMembersShareUsed, i18n.Text{
+	{Cause: limit.ErrMembersShareUsed, Text: i18n.Text{
 		EN: "That voice message is longer than what is left of your audio for today. You can still type.",
 		JA: "今日あなたが使える音声の残り時間が足りないため、このボイスメッセージは聞き取れません。文字なら引き続き話せます。",
 	}},
-	{limit.ErrServersShareUsed, i18n.Text{
+	{Cause: limit.ErrServersShareUsed, Text: i18n.Text{
 		EN: "That voice message is longer than what is left of today's audio here. You can still type.",
 		JA: "今日ここで使える音声の残り時間が足りないため、このボイスメッセージは聞き取れません。文字なら引き続き話せます。",
 	}},
-	{errClipCutShort, i18n.Text{
+	{Cause: errClipCutShort, Text: i18n.Text{
 		EN: "I was interrupted while listening to that voice message. Please send it again, or type it.",
 		JA: "ボイスメッセージの聞き取りが途中で止まってしまいました。もう一度送るか、文字で送ってください。",
 	}},
@@ -56,33 +56,33 @@ var hearingUnanswered = i18n.Text{
 }
 
 // hearingFaults are the causes that also go to the log.
-var hearingFaults = []causeNotice{
-	{errClipNotFetched, i18n.Text{
+var hearingFaults = chat.Notices{
+	{Cause: errClipNotFetched, Text: i18n.Text{
 		EN: "I couldn't download that voice message. Please send it again, or type it.",
 		JA: "ボイスメッセージをダウンロードできませんでした。もう一度送るか、文字で送ってください。",
 	}},
-	{media.ErrRefused, i18n.Text{
+	{Cause: media.ErrRefused, Text: i18n.Text{
 		EN: "The transcription service refused that voice message. Please type it instead.",
 		JA: "文字起こしサービスがこのボイスメッセージを受け付けませんでした。文字で送ってください。",
 	}},
-	{media.ErrDown, i18n.Text{
+	{Cause: media.ErrDown, Text: i18n.Text{
 		EN: "The transcription service is down or busy. Please send that voice message again later, or type it.",
 		JA: "文字起こしサービスが停止しているか、混み合っています。しばらくしてから送り直すか、文字で送ってください。",
 	}},
-	{media.ErrTooSlow, hearingUnanswered},
-	{media.ErrNoAnswer, hearingUnanswered},
-	{media.ErrKey, hearingMisconfigured},
-	{media.ErrNotFound, hearingMisconfigured},
-	{hearing.ErrOddAnswer, hearingMisconfigured},
+	{Cause: media.ErrTooSlow, Text: hearingUnanswered},
+	{Cause: media.ErrNoAnswer, Text: hearingUnanswered},
+	{Cause: media.ErrKey, Text: hearingMisconfigured},
+	{Cause: media.ErrNotFound, Text: hearingMisconfigured},
+	{Cause: hearing.ErrOddAnswer, Text: hearingMisconfigured},
 }
 
 func (tr *transcription) report(cause error) {
-	if notice, found := findNotice(clipFaults, cause); found {
+	if notice, found := clipFaults.For(cause); found {
 		tr.notify(notice)
 		return
 	}
 	tr.desk.Runner.Log.Error("could not transcribe a voice message", "channel", tr.channel(), "error", cause)
-	notice, found := findNotice(hearingFaults, cause)
+	notice, found := hearingFaults.For(cause)
 	if !found {
 		notice = cannotHear
 	}
