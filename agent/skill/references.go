@@ -37,7 +37,8 @@ func withoutReferences(schema *jsonschema.Schema) *jsonschema.Schema {
 }
 
 func hasReferences(s *jsonschema.Schema) bool {
-	return s.Ref != "" || s.DynamicRef != "" || s.Defs != nil || s.Definitions != nil || slices.ContainsFunc(subschemas(s), hasReferences)
+	hasOwn := s.Ref != "" || s.DynamicRef != "" || s.Defs != nil || s.Definitions != nil
+	return hasOwn || slices.ContainsFunc(subschemas(s), hasReferences)
 }
 
 // subschemas returns the schemas directly within a schema, other than its definitions.

@@ -23,8 +23,11 @@ type Reactor interface {
 // IsReaction reports whether a call is to the built-in skill react, whatever came of it. An
 // owner's skill of that name leaves a note.
 func IsReaction(call store.Call) bool {
+	if call.Name != toolcall.React || call.Note != "" {
+		return false
+	}
 	var arguments struct{ Emoji string }
-	return call.Name == toolcall.React && call.Note == "" && json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
+	return json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
 }
 
 // ReactionsOf returns the emoji with which a reply has reacted.

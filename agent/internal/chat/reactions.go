@@ -31,7 +31,9 @@ func (r Reaction) AsMessage() Message {
 
 // Covers reports whether removing r removes another. An empty Author or Emoji stands for any.
 func (r Reaction) Covers(other Reaction) bool {
-	return r.Post == other.Post && (r.Author == "" || r.Author == other.Author) && (r.Emoji == "" || r.Emoji == other.Emoji)
+	coversAuthor := r.Author == "" || r.Author == other.Author
+	coversEmoji := r.Emoji == "" || r.Emoji == other.Emoji
+	return r.Post == other.Post && coversAuthor && coversEmoji
 }
 
 // Reactions holds members' reactions to the characters' posts until a prompt has told of

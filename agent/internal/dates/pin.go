@@ -56,7 +56,8 @@ var endsInPreposition = sync.OnceValue(func() *regexp.Regexp {
 // isPartOfOtherWords is true of "my last year of school", "today's lunch" and 明日香.
 func isPartOfOtherWords(before, words, after string) bool {
 	before = strings.ToLower(before)
-	isDetermined := strings.HasSuffix(before, "the ") || strings.HasSuffix(before, "my ") || strings.HasSuffix(before, "times ") || strings.HasSuffix(before, "once ")
+	follows := func(word string) bool { return strings.HasSuffix(before, word+" ") }
+	isDetermined := follows("the") || follows("my") || follows("times") || follows("once")
 	isPossessive := strings.HasSuffix(words, "'s") || strings.HasSuffix(words, "’s")
 	isName := strings.HasPrefix(after, "香") || strings.HasPrefix(after, "子")
 	return isDetermined || isPossessive || isName

@@ -64,8 +64,9 @@ func (a Allowances) Adjust(ctx context.Context, place store.Place, member string
 // exceeds looks only at the parts that the amount has.
 func exceeds(used, amount, limit store.MediaUse) bool {
 	after := used.Plus(amount)
-	return amount.Pictures > 0 && limit.Pictures > 0 && after.Pictures > limit.Pictures ||
-		amount.Audio > 0 && limit.Audio > 0 && after.Audio > limit.Audio
+	tooManyPictures := amount.Pictures > 0 && limit.Pictures > 0 && after.Pictures > limit.Pictures
+	tooMuchAudio := amount.Audio > 0 && limit.Audio > 0 && after.Audio > limit.Audio
+	return tooManyPictures || tooMuchAudio
 }
 
 func count(used *store.Allowance, member string, amount store.MediaUse) {

@@ -132,7 +132,8 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 	if err != nil {
 		return causeOfHarm(text, change.ID)
 	}
-	if after, err := m.File.Parse(edited); err != nil || !hasSameOthers(before, after, change.ID) || !holds(personas, change) {
+	after, err := m.File.Parse(edited)
+	if err != nil || !hasSameOthers(before, after, change.ID) || !holds(personas, change) {
 		return causeOfHarm(text, change.ID)
 	}
 	if err := m.writePictures(change.Pictures); err != nil {

@@ -93,7 +93,9 @@ func labelledLength(text string) int {
 func closeGap(before, after string) (string, string) {
 	const spaces = " \t　"
 	// Marks that touch the aside and no word were its own, as in ||((this))||.
-	if bare := strings.TrimRight(before, emphasis); bare != before && (bare == "" || strings.TrimRight(bare, spaces+"\n") != bare) {
+	bare := strings.TrimRight(before, emphasis)
+	touchesWord := bare != "" && strings.TrimRight(bare, spaces+"\n") == bare
+	if bare != before && !touchesWord {
 		if closing := strings.TrimLeft(after, emphasis); closing != after || firstLine(after) == "" {
 			before, after = bare, closing
 		}

@@ -38,11 +38,16 @@ func (in *Input) IsCopy(reply string) bool {
 	return in.IsLean && (in.isSample(reply) || in.HasScene() && in.echoesSpeech(reply))
 }
 
+// echoesSpeech reports whether a recent speech has three quarters of a reply's words.
 func (in *Input) echoesSpeech(reply string) bool {
 	const lastMessages, leastWords = 6, 4
 	words := lexicon.WordingOf(reply).Content()
+	if len(words) < leastWords {
+		return false
+	}
 	earlier := slices.Concat(in.Window, in.Spoken)
-	return len(words) >= leastWords && slices.ContainsFunc(earlier[max(len(earlier)-lastMessages, 0):], func(m store.Message) bool {
+	recent := earlier[max(len(earlier)-lastMessages, 0):]
+	return slices.ContainsFunc(recent, func(m store.Message) bool {
 		said := lexicon.WordingOf(m.Said())
 		own := slices.DeleteFunc(slices.Clone(words), said.Has)
 		return m.IsReply() && 4*len(own) <= len(words)

@@ -35,10 +35,14 @@ func (b *builder) restrain(req *llm.Request) {
 	}
 	// In a long story, a small model comes to say one phrase in every speech.
 	req.AvoidsRepeats = b.IsStory() && !b.HasUsedSkill()
-	if (b.HasUsedSkill() || b.Answer != nil || b.askedOfRoom() != nil) && (req.Temperature == nil || *req.Temperature > statingTemperature) {
+	isStating := b.HasUsedSkill() || b.answersFromMemory()
+	if isStating && (req.Temperature == nil || *req.Temperature > statingTemperature) {
 		req.Temperature = new(statingTemperature)
 	}
 }
+
+// answersFromMemory reports whether the message asks about its author or about the group.
+func (b *builder) answersFromMemory() bool { return b.Answer != nil || b.askedOfRoom() != nil }
 
 // renderLean returns a past message exactly as the model read or wrote it.
 func (b *builder) renderLean(m store.Message, names *mark.Cast) []llm.Message {
@@ -107,13 +111,14 @@ func (b *builder) writeAside(space noteSpace) string {
 
 // isStranger reports whether one member has written, of whom the prompt has nothing else.
 func (b *builder) isStranger() bool {
-	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 || b.Answer != nil || b.askedOfRoom() != nil {
+	if len(b.Fresh) != 1 || b.IsStory() || len(b.Summaries) > 0 || b.answersFromMemory() {
 		return false
 	}
 	author := b.Fresh[0].Author
 	isOfAuthor := func(line memory.Line) bool { return line.Who == author }
 	hasSpoken := slices.ContainsFunc(b.Window, func(m store.Message) bool { return m.Author == author })
-	return !hasSpoken && !slices.ContainsFunc(b.Recalled.Facts, isOfAuthor) && !slices.ContainsFunc(b.Recalled.Lines, isOfAuthor)
+	isRemembered := slices.ContainsFunc(b.Recalled.Facts, isOfAuthor) || slices.ContainsFunc(b.Recalled.Lines, isOfAuthor)
+	return !hasSpoken && !isRemembered
 }
 
 func (b *builder) situationItems(isBlind bool) []Item {
@@ -144,7 +149,8 @@ func (b *builder) factItems(names *mark.Cast) []Item {
 	for _, fact := range b.Recalled.Facts {
 		wrote := slices.IndexFunc(b.Fresh, func(m store.Message) bool { return m.Author == fact.Who && !m.Fiction })
 		hasSpoken := slices.ContainsFunc(b.Window, func(m store.Message) bool { return m.Entity() == fact.Who })
-		if hasSpoken && (fact.Relevance == 0 && !fact.IsPinned() || len(ofPeople)+len(ofSelf) == leanLines) {
+		matters := fact.Relevance != 0 || fact.IsPinned()
+		if hasSpoken && (!matters || len(ofPeople)+len(ofSelf) == leanLines) {
 			continue
 		}
 		if wrote >= 0 {

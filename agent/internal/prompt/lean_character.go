@@ -27,9 +27,9 @@ var beBrief = i18n.Text{EN: "Reply in one or two sentences.", JA: "一、二文�
 // longestStandingReminder is in tokens.
 const longestStandingReminder = 40
 
-// standingCue returns what follows every message in the prompt, as a small model
-// soon forgets its system message. It holds the persona's manner, and its reminder if
-// that is short and always reads the same, and reports whether it does. ownPart is for a scene.
+// standingCue returns what follows every message in the prompt, as a small model soon forgets
+// its system message. The cue has the persona's manner, and in a scene ownPart. It also has the
+// persona's reminder, if that is short and always reads the same.
 func standingCue(room llm.Room, p *persona.Persona, lang string, isStory bool, ownPart string) (cue string, hasReminder bool) {
 	brevity := ""
 	if !isStory && p.Rules.In(lang) == "" {
@@ -74,8 +74,8 @@ var sentence = regexp.MustCompile(`[^.。\n]*(?:[.。] ?|\n|$)`)
 func withoutTools(text string, skills []string) string {
 	return sentence.ReplaceAllStringFunc(text, func(s string) string {
 		// A name with no underscore may be an ordinary word.
-		names := func(name string) bool { return strings.Contains(name, "_") && strings.Contains(s, name) }
-		if slices.ContainsFunc(skills, names) {
+		isNamed := func(name string) bool { return strings.Contains(name, "_") && strings.Contains(s, name) }
+		if slices.ContainsFunc(skills, isNamed) {
 			return ""
 		}
 		return s

@@ -33,11 +33,8 @@ func (b *builder) newestMessages(names *mark.Cast, tokens int, first int64) []ll
 	if spoken != nil {
 		free -= room.Size(llm.Request{Messages: spoken})
 	}
-	pictures := b.picturesWithin(free * 2 / 3)
+	pictures := b.fitPictures(free * 2 / 3)
 	free -= b.pictureTokens(pictures)
-	for i := range b.Pictures {
-		b.recordIf(i < len(pictures), report.Part{Kind: report.Picture}, b.pictureTokens(b.Pictures[i:i+1]))
-	}
 
 	texts := make([]string, len(b.Fresh))
 	wanted := 0
@@ -50,18 +47,12 @@ func (b *builder) newestMessages(names *mark.Cast, tokens int, first int64) []ll
 	free -= room.Tokens(cue)
 
 	// A long message takes room from the note, but leaves it a third.
-	space := noteSpace{
+	note := b.writeNoteOrAside(noteSpace{
 		names:   names,
 		tokens:  min(tokens/2, max(free-wanted-16, free/3)),
 		first:   first,
 		isBlind: b.Pictures != nil && pictures == nil,
-	}
-	var note string
-	if b.IsLean {
-		note = b.writeAside(space)
-	} else {
-		note = b.writeNote(space)
-	}
+	})
 	if note == "" && pictures != nil {
 		note = "…" // Pictures need a text to go with.
 	}
@@ -92,12 +83,22 @@ type noteSpace struct {
 	isBlind bool
 }
 
-// picturesWithin returns as many of the pictures as take fewer than the given tokens.
-func (b *builder) picturesWithin(tokens int) (pictures []llm.Image) {
+func (b *builder) writeNoteOrAside(space noteSpace) string {
+	if b.IsLean {
+		return b.writeAside(space)
+	}
+	return b.writeNote(space)
+}
+
+// fitPictures returns as many of the pictures as take fewer than the given tokens, and records them all.
+func (b *builder) fitPictures(tokens int) (pictures []llm.Image) {
 	for n := 1; n <= len(b.Pictures) && b.room.Sees(); n++ {
 		if b.pictureTokens(b.Pictures[:n]) < tokens {
 			pictures = b.Pictures[:n]
 		}
+	}
+	for i := range b.Pictures {
+		b.recordIf(i < len(pictures), report.Part{Kind: report.Picture}, b.pictureTokens(b.Pictures[i:i+1]))
 	}
 	return pictures
 }

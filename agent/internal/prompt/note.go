@@ -154,7 +154,8 @@ func (n *note) admit(part report.Part, line string) bool {
 }
 
 func (n *note) addLore() {
-	if lore, shown := n.loreSection(n.Lore.Triggered, n.FreshMacros(), n.freeTokens()*3/4, n.spentOnConstantLore()); lore != "" {
+	lore, shown := n.loreSection(n.Lore.Triggered, n.FreshMacros(), n.freeTokens()*3/4, n.spentOnConstantLore())
+	if lore != "" {
 		n.add(lore)
 		n.report.Shown = append(n.report.Shown, shown...)
 	}
@@ -201,7 +202,8 @@ func (n *note) addOverheard() {
 		line.Text = n.names.Name(overheard.Author, overheard.Name) + ": " + mark.Line(overheard.Text)
 		newestFirst = append(newestFirst, line)
 	}
-	n.addList(noteOverheard.In(n.lang), newestFirst, n.freeTokens()/2, func(line memory.Line) string { return "- " + line.Text }, overheardPart)
+	write := func(line memory.Line) string { return "- " + line.Text }
+	n.addList(noteOverheard.In(n.lang), newestFirst, n.freeTokens()/2, write, overheardPart)
 }
 
 func (n *note) addRecalled() {

@@ -14,7 +14,7 @@ import (
 
 // This file records what became of each part that the builder considered. Nothing here bears on the request.
 
-// record takes a part with no Outcome for whole.
+// record adds a part to the report. A part with no Outcome counts as whole.
 func (b *builder) record(part report.Part, tokens int) {
 	part.Outcome = cmp.Or(part.Outcome, report.Whole)
 	part.Tokens = tokens
@@ -29,7 +29,7 @@ func (b *builder) recordIf(isTaken bool, part report.Part, tokens int) {
 	b.record(part, tokens)
 }
 
-// recordText records a part of which the prompt has the text taken, where it might have had the text wanted.
+// recordText records a part as whole, shortened or cut, by how much of the wanted text the prompt has taken.
 func (b *builder) recordText(part report.Part, wanted, taken string) {
 	switch {
 	case wanted == "":
@@ -186,7 +186,7 @@ func (b *builder) recordWindow(w window, start int) {
 	b.recordGroup(report.Window, report.Cut, start, w.tokensFrom[0]-w.tokensFrom[start])
 }
 
-// ofKind gives items that have no record their kind.
+// ofKind sets the kind under which a report lists some items.
 func ofKind(kind report.Kind, items []Item) []Item {
 	for i := range items {
 		items[i].Part.Kind = kind

@@ -36,7 +36,7 @@ func (b *builder) rollSentence(m store.Message, names *mark.Cast) string {
 		reason = rolledFor.In(b.lang, quote(b.lang, m.Roll.Reason, reasonLength))
 	}
 	notation, err := dice.Parse(m.Roll.Dice)
-	if err != nil { // Omen did not write the record.
+	if err != nil { // Only a record that Omen did not write can be unreadable.
 		return ""
 	}
 	return rolled.In(b.lang, names.Of(m), notation, reason, notation.Tell(b.lang, m.Roll.Total))

@@ -29,7 +29,9 @@ func (b *builder) writeTalk(req *llm.Request, limit int) {
 
 	// Recall is read afresh at each turn, so it gives way as the window gives more to go on.
 	b.recallRoom = max(b.room.Context/5-w.tokensFrom[0]/2, b.room.Context/12)
-	unfolded, _ := slices.BinarySearchFunc(b.Window, b.Session.Folded+1, func(m store.Message, seq int64) int { return cmp.Compare(m.Seq, seq) })
+	bySeq := func(m store.Message, seq int64) int { return cmp.Compare(m.Seq, seq) }
+	// unfolded is the index of the first message that has not been handed over to be summarised.
+	unfolded, _ := slices.BinarySearchFunc(b.Window, b.Session.Folded+1, bySeq)
 
 	// What leaves the window can be recalled in the note, which may push out some more.
 	start := 0

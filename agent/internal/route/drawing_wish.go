@@ -107,7 +107,8 @@ func readWish(message string, speaker *persona.Persona, cast []*persona.Persona)
 func withoutOpeningName(text string, speaker *persona.Persona) string {
 	for i, r := range text {
 		isSpeaker := func(name string) bool { return isName(text[:i], name) }
-		if strings.ContainsRune(" ,、", r) && slices.ContainsFunc(namesOf(speaker), isSpeaker) && !strings.HasPrefix(text[i:], " 描") {
+		mayEndCall := strings.ContainsRune(" ,、", r) && !strings.HasPrefix(text[i:], " 描") // マサル 描いて asks for a picture of Masaru.
+		if mayEndCall && slices.ContainsFunc(namesOf(speaker), isSpeaker) {
 			return strings.TrimLeft(text[i:], " ,、")
 		}
 	}

@@ -175,7 +175,8 @@ func mayOpen(s chat.State, now time.Time) bool {
 	hasOpenedLately := slices.ContainsFunc(session.Openings, func(opened time.Time) bool { return now.Sub(opened) < openingGap })
 	// A change of time zone must not make room for a third opening in a day.
 	hasOpenedEnough := len(session.Openings) >= len(openingHours) && now.Sub(session.Openings[0]) <= 16*time.Hour
-	return wantsOpenings(s) && !s.Cast.IsEmpty() && isQuiet && !hasOpenedLately && !hasOpenedEnough && hasUnusedMoment(s, now)
+	isDue := isQuiet && !hasOpenedLately && !hasOpenedEnough && hasUnusedMoment(s, now)
+	return wantsOpenings(s) && !s.Cast.IsEmpty() && isDue
 }
 
 // nextLook returns when an opening may next be possible.

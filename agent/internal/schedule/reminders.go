@@ -91,10 +91,11 @@ func (w *Reminders) Do(ctx context.Context, job store.Job) (time.Time, error) {
 	err = w.try(ctx, reminder)
 	now := w.Now()
 	longestPause := longestHold
+	wasInterrupted := errors.Is(err, store.ErrStale) || errors.Is(err, erase.ErrForgotten) || errors.Is(err, erase.ErrSuspended)
 	switch {
 	case err == nil:
 		return time.Time{}, nil
-	case ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, erase.ErrForgotten) || errors.Is(err, erase.ErrSuspended):
+	case wasInterrupted || ctx.Err() != nil:
 		return time.Time{}, err // The job stays due, if there still is one.
 	case !errors.Is(err, errHeld):
 		w.Log.Warn("could not deliver a reminder; it will be tried again", "channel", job.Channel, "error", err)
@@ -213,7 +214,8 @@ func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Remi
 	hasFailed := reminder.LookUp != nil && !hasFindings(reminder)
 	// A post that Discord keeps refusing must not cost a request each time.
 	isRepeated := !reminder.Tried.IsZero() && w.waited(reminder) > lateAfter
-	if hasFailed || isRepeated || s.Cast.IsEmpty() || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
+	isResting := w.Now().Unix() < w.restsUntil.Load()
+	if hasFailed || isRepeated || s.Cast.IsEmpty() || !w.Ledger.Affords(s.Situation) || isResting {
 		return ""
 	}
 	patient, cancel := context.WithTimeout(w.Ledger.WithBudget(ctx, reminder.Place), wordsPatience)

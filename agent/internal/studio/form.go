@@ -84,7 +84,8 @@ func (b formBuilder) group(entries []*sheet.Entry) (group controls) {
 }
 
 func (b formBuilder) needsAttention(entry *sheet.Entry) bool {
-	return sheet.Within(b.added, entry.Path) || slices.ContainsFunc(b.faults, func(f sheet.Fault) bool { return sheet.Within(f.Path, entry.Path) })
+	hasFault := slices.ContainsFunc(b.faults, func(f sheet.Fault) bool { return sheet.Within(f.Path, entry.Path) })
+	return sheet.Within(b.added, entry.Path) || hasFault
 }
 
 func (b formBuilder) control(entry *sheet.Entry) control {

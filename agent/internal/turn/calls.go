@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"omen/agent/internal/chat"
@@ -25,59 +23,6 @@ var (
 	errLocked   = errors.New("this channel is locked, so only a moderator can switch character or end the conversation")
 	errOnlyOnce = errors.New("this can be used only once for a message; answer with what you have")
 )
-
-// callLog has what a turn's calls have given so far.
-type callLog struct {
-	// outcomes has the results of each skill's calls, by the skill's name.
-	outcomes map[string][]string
-	// earlier has the results from before the turn was taken up again, by name and arguments.
-	earlier map[string]skill.Result
-	// unclear has the skills with an earlier call that was cut short, or whose details are erased.
-	unclear map[string]bool
-	// tries counts each skill's calls that have been run, whatever came of them.
-	tries    map[string]int
-	drawings *drawingLog
-}
-
-func newCallLog() callLog {
-	return callLog{
-		outcomes: map[string][]string{}, earlier: map[string]skill.Result{}, unclear: map[string]bool{}, tries: map[string]int{},
-		drawings: &drawingLog{},
-	}
-}
-
-func (l callLog) addEarlier(call store.Call) {
-	if chat.IsReaction(call) { // Making it again does no harm.
-		return
-	}
-	if call.Name == toolcall.DrawPicture {
-		l.drawings.add(call.Drawing)
-	}
-	if call.Erased || call.Result == cutShort {
-		l.unclear[call.Name] = true
-	}
-	if call.Erased {
-		return
-	}
-	l.earlier[call.Name+call.Arguments] = skill.Result{Text: call.Result, Links: call.Links}
-	l.outcomes[call.Name] = append(l.outcomes[call.Name], call.Result)
-}
-
-// keepRollsOf leaves in the log only the rolls that a speaker has made in the given speeches. A
-// cast shares any other draw, but each member has dice of its own.
-func (l callLog) keepRollsOf(speaker string, speeches []store.Message) {
-	delete(l.outcomes, toolcall.RollDice)
-	delete(l.unclear, toolcall.RollDice)
-	delete(l.tries, toolcall.RollDice)
-	maps.DeleteFunc(l.earlier, func(call string, _ skill.Result) bool { return strings.HasPrefix(call, toolcall.RollDice+"{") })
-	for _, speech := range speeches {
-		for _, call := range chat.CallsIn(speech.Steps) {
-			if speech.Persona == speaker && call.Name == toolcall.RollDice && !toolcall.IsFailure(call.Result) {
-				l.addEarlier(call)
-			}
-		}
-	}
-}
 
 func findSkill(skills []skill.Skill, name string) (skill.Skill, bool) {
 	i := slices.IndexFunc(skills, func(s skill.Skill) bool { return s.Name == name })
@@ -173,7 +118,7 @@ func (t *turn) recordResult(call *store.Call, result skill.Result) {
 	call.Result = mark.Text(result.Text)
 	call.Links = result.Links
 	call.Drawing = result.Drawing
-	if result.SwitchTo == nil && !result.End { // Shown those notes in a later prompt, a small model copies them.
+	if result.SwitchTo == nil && !result.End { // A small model would copy the note of a switch or an ending from later prompts.
 		call.Note = result.Note
 	}
 	t.runner.Log.Trace(fmt.Sprintf("%s(%s) → %s", call.Name, call.Arguments, call.Result))
@@ -188,27 +133,20 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 	var running sync.WaitGroup
 	for i, call := range calls {
 		s, isOffered := findSkill(skills, call.Name)
-		outcomes := t.calls.outcomes[call.Name]
-		fromStoredCall := t.calls.earlier[call.Name+call.Arguments]
-		switch {
-		case !isOffered:
+		if !isOffered {
 			results[i] = skill.Failure(t.whyNotOffered(call.Name, skills))
-		case s.Once && len(outcomes) >= len(t.Fresh): // Each message may have one draw.
-			results[i].Text = outcomes[len(outcomes)-1] + " That is final. Now answer in words."
-		case fromStoredCall.Text != "":
-			results[i] = fromStoredCall
-		case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
-			results[i] = skill.Failure(errOnlyOnce)
-		case !s.Once && !s.Independent && t.calls.unclear[call.Name] && !t.setsReminder(call): // Other arguments may mean the same deed.
-			results[i].Text = cutShort
-		default:
-			started = append(started, i)
-			t.calls.tries[call.Name]++
-			if s.Doing != "" && !slices.Contains(doing, s.Doing) {
-				doing = append(doing, s.Doing)
-			}
-			running.Go(func() { results[i] = t.runSkill(ctx, s, call.Arguments) })
+			continue
 		}
+		if result, isRepeat := t.resultOfRepeat(s, call); isRepeat {
+			results[i] = result
+			continue
+		}
+		started = append(started, i)
+		t.calls.tries[call.Name]++
+		if s.Doing != "" && !slices.Contains(doing, s.Doing) {
+			doing = append(doing, s.Doing)
+		}
+		running.Go(func() { results[i] = t.runSkill(ctx, s, call.Arguments) })
 	}
 	if doing != nil {
 		t.speech().showDoing(doing...)
@@ -220,6 +158,24 @@ func (t *turn) runTogether(ctx context.Context, skills []skill.Skill, calls []st
 		}
 	}
 	return results
+}
+
+// resultOfRepeat returns the result of a call that must not run, as the turn has made it or its like.
+func (t *turn) resultOfRepeat(s skill.Skill, call store.Call) (_ skill.Result, isRepeat bool) {
+	outcomes := t.calls.outcomes[call.Name]
+	stored := t.calls.earlier[call.Name+call.Arguments]
+	isDeed := !s.Once && !s.Independent && !t.setsReminder(call)
+	switch {
+	case s.Once && len(outcomes) >= len(t.Fresh): // Each message may have one draw.
+		return skill.Result{Text: outcomes[len(outcomes)-1] + " That is final. Now answer in words."}, true
+	case stored.Text != "":
+		return stored, true
+	case s.Once && s.Independent && t.calls.tries[call.Name] >= len(t.Fresh): // Research is costly even if it fails.
+		return skill.Failure(errOnlyOnce), true
+	case isDeed && t.calls.unclear[call.Name]: // Other arguments may mean the same deed.
+		return skill.Result{Text: cutShort}, true
+	}
+	return skill.Result{}, false
 }
 
 func (t *turn) runSkill(ctx context.Context, s skill.Skill, arguments string) skill.Result {

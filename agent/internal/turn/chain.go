@@ -77,7 +77,7 @@ func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) 
 	return allowed
 }
 
-// beginNextSpeech makes the speech under way one that the next speaker has heard.
+// beginNextSpeech gives the floor to a scene's next speaker, whose prompt has the speech that has just ended.
 func (t *turn) beginNextSpeech(speaker string) {
 	t.Spoken = append(t.Spoken, t.speech().snapshot())
 	t.speeches = append(t.speeches, &speech{})

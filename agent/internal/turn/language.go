@@ -20,7 +20,8 @@ const (
 // followLanguage gives a story the language that its players have gone over to. A chat needs
 // none of this, as silence ends it. A small model cannot keep a voice across languages.
 func (t *turn) followLanguage(ctx context.Context, placeLang string) error {
-	lines := slices.DeleteFunc(slices.Concat(t.Window, t.Fresh), func(m store.Message) bool { return m.IsReply() || m.IsCue || m.IsRoll() })
+	hasNoPlayersWords := func(m store.Message) bool { return m.IsReply() || m.IsCue || m.IsRoll() }
+	lines := slices.DeleteFunc(slices.Concat(t.Window, t.Fresh), hasNoPlayersWords)
 	if !t.IsStory() || t.MemberLang == t.Session.Lang || len(lines) < linesToChangeLanguage {
 		return nil
 	}

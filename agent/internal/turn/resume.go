@@ -37,7 +37,8 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	for _, m := range t.Fresh {
 		t.recoverUnstored(ctx, place, m)
 	}
-	if t.replaced != nil && (replies == nil || len(replies) == 1 && replies[0].Steps == nil) {
+	hasMadeNoCalls := replies == nil || len(replies) == 1 && replies[0].Steps == nil
+	if t.replaced != nil && hasMadeNoCalls {
 		t.takeUpReplaced(replies)
 	} else {
 		t.goOnFrom(replies)
@@ -108,10 +109,9 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 			switch {
 			case call.Result == "" && t.isDrawing(*call):
 				t.finishDrawing(call)
-			case !t.setsReminder(*call):
-			case call.Erased:
+			case call.Erased && t.setsReminder(*call):
 				t.addReminderNotes()
-			case call.Result == "":
+			case call.Result == "" && t.setsReminder(*call):
 				t.finishReminder(call)
 			}
 			call.Result = cmp.Or(call.Result, cutShort)

@@ -161,8 +161,13 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 }
 
 func (t *turn) messageToRoute(ctx context.Context, m store.Message, before route.Exchange) route.Message {
-	message := route.Message{Text: chat.WithoutPreviews(m.Text), Author: m.Author, Before: before, EarlierPicture: t.Pictures == nil && t.earlierPictures() != nil}
-	message.RepliesElsewhere = m.Quotes != "" && !t.isOfLastExchange(m.Quotes)
+	message := route.Message{
+		Text:             chat.WithoutPreviews(m.Text),
+		Author:           m.Author,
+		Before:           before,
+		RepliesElsewhere: m.Quotes != "" && !t.isOfLastExchange(m.Quotes),
+		EarlierPicture:   t.Pictures == nil && t.earlierPictures() != nil,
+	}
 	if t.Pictures != nil && t.HasVisionModel && !t.HasUsedSkill() {
 		model, _ := llm.Leading(ctx, t.routes()).Abilities(ctx) // isRouted has just had its answer.
 		message.UnseenPicture = model.Images == nil || !*model.Images

@@ -36,8 +36,9 @@ func (t *turn) speak(ctx context.Context) error {
 		t.NoCalls = t.IsLean || round == t.runner.SkillRounds || !t.isPrompted() || t.retriesWithCalls()
 
 		reply, err := t.askModel(ctx)
-		if errors.Is(err, llm.ErrEmpty) && (len(t.speech().notes) > 0 && !t.replacesWords() || t.answerWithReaction()) {
-			return nil // The outcome speaks for itself.
+		isAnsweredByNotes := len(t.speech().notes) > 0 && !t.replacesWords()
+		if errors.Is(err, llm.ErrEmpty) && (isAnsweredByNotes || t.answerWithReaction()) {
+			return nil
 		}
 		if err != nil {
 			return err

@@ -79,6 +79,11 @@ func (s *speech) end(last func(chat.Reply) error) error {
 	return last(reply)
 }
 
+// post delivers the speech's words and notes.
+func (s *speech) post() error {
+	return s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) })
+}
+
 // takeBack removes whatever was shown. If that fails, the posts are no worse than before.
 func (s *speech) takeBack() {
 	s.end(func(reply chat.Reply) error { return reply.Close("", nil) })
@@ -108,16 +113,8 @@ func (t *turn) openSpeech(ctx context.Context) {
 			record.Answers = t.Session.Pending
 		}
 	})
-	post := chat.Post{Speaker: speaker, Take: t.takeNumber(), Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
-	if t.isPrompted() {
-		newest := t.Newest()
-		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
-		post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
-		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
-		if t.IsCued() || len(t.Spoken) > 0 {
-			post.Answers = chat.Message{ID: newest.ID}
-		}
-	}
+	post := t.postBy(speaker)
+	post.Record = func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }
 	if s.wasCutShort {
 		record := s.snapshot()
 		post.Resumes = new(chat.PostsOf(record))
@@ -138,6 +135,22 @@ func (t *turn) openSpeech(ctx context.Context) {
 		abandon()
 	}
 	s.reply = t.audience.Open(replying, post)
+}
+
+// postBy describes the speech under way to the audience.
+func (t *turn) postBy(speaker chat.Speaker) chat.Post {
+	post := chat.Post{Speaker: speaker, Take: t.takeNumber()}
+	if !t.isPrompted() {
+		return post
+	}
+	newest := t.Newest()
+	post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
+	post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
+	post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
+	if t.IsCued() || len(t.Spoken) > 0 { // The post is not to be shown as an answer to the message.
+		post.Answers = chat.Message{ID: newest.ID}
+	}
+	return post
 }
 
 // recordPosts runs on the audience's goroutine.
@@ -202,7 +215,7 @@ func (t *turn) closeSpeech(ctx context.Context) error {
 	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
 		return err
 	}
-	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) }))
+	err = errors.Join(err, s.post())
 	if errors.Is(context.Cause(ctx), erase.ErrForgotten) { // The store has refused any post's id since the erasure.
 		err = errors.Join(err, t.storeProgress(t.runner.Lifetime))
 	}

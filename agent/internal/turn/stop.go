@@ -104,7 +104,8 @@ func (t *turn) keepIfStopped(ctx, stoppable context.Context, err error) error {
 	current := t.speech()
 	t.editSpeech(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
 	record := current.snapshot()
-	if record.Said() == "" && (t.isRetry() || record.Steps == nil && len(current.notes) == 0) {
+	hasDoneAnything := record.Steps != nil || len(current.notes) > 0
+	if record.Said() == "" && (t.isRetry() || !hasDoneAnything) {
 		return errStopped
 	}
 	return nil

@@ -29,7 +29,7 @@ type transcription struct {
 
 // run leaves the message heard or out of the queue, unless ctx has ended.
 func (tr *transcription) run(ctx context.Context, earlier *attempt) {
-	err := errors.New("a panic")
+	err := errPanicked
 	defer func() {
 		if err != nil {
 			tr.drop(ctx, err)

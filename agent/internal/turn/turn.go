@@ -168,11 +168,14 @@ func (t *turn) isPrompted() bool { return len(t.Fresh) > 0 }
 // routes returns the models of whoever has the floor.
 func (t *turn) routes() []llm.Route { return t.runner.Models.Speaking(t.Cast.Set, t.Persona) }
 
+// errPanicked is the value of an error variable until the work that sets it has returned.
+var errPanicked = errors.New("a panic")
+
 // run answers the messages that gather puts in t.Fresh, if any. Whatever goes wrong,
 // even a panic, people are not left waiting.
 func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) error {
 	t.MemberLang = chat.LanguageOf(newest.Message.Text, "", newest.Place.Lang)
-	err := errors.New("a panic")
+	err := errPanicked
 	defer func() {
 		if err != nil {
 			t.fail(ctx, newest.Message, err)
@@ -195,7 +198,8 @@ func (t *turn) answer(ctx context.Context, gather func() error) error {
 // deliver has the reply written and posted. Once the reply is out it returns no error,
 // as nothing may then have the turn start over.
 func (t *turn) deliver(ctx context.Context, write func(context.Context) error) error {
-	defer t.retireButtons()()
+	awaitButtons := t.retireButtons()
+	defer awaitButtons()
 	stoppable := t.stoppable(ctx)
 	t.openSpeech(ctx)
 	if err := t.keepIfStopped(ctx, stoppable, write(stoppable)); err != nil {
@@ -203,7 +207,8 @@ func (t *turn) deliver(ctx context.Context, write func(context.Context) error) e
 	}
 	t.inheritTakes()
 	err := t.closeSpeech(ctx)
-	if t.speech().isOpen() || err != nil && t.isRetry() && t.speech().snapshot().Posts == nil {
+	isFailedRetry := err != nil && t.isRetry() && t.speech().snapshot().Posts == nil
+	if t.speech().isOpen() || isFailedRetry {
 		return err
 	}
 	lifetime := t.runner.Lifetime
@@ -219,49 +224,4 @@ func (t *turn) deliver(ctx context.Context, write func(context.Context) error) e
 		t.runner.Log.Error("a turn did not end well", "channel", t.channel(), "error", err)
 	}
 	return nil
-}
-
-// fail tells people that no answer is coming, unless the turn was stopped.
-func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
-	lifetime := t.runner.Lifetime
-	current := t.speech()
-	notice := noticeOf(err).In(t.MemberLang)
-	switch cause := context.Cause(ctx); {
-	case errors.Is(cause, erase.ErrForgotten):
-		current.leave()
-		if err := t.storeProgress(lifetime); err != nil && lifetime.Err() == nil {
-			t.runner.Log.Error("could not store how far a stopped turn had come", "channel", t.channel(), "error", err)
-		}
-		return // The messages stay pending, for the turn that starts over.
-	case errors.Is(cause, erase.ErrDismissed):
-		current.takeBack()
-		t.removeDrawings(lifetime, current.snapshot())
-	case cause != nil: // The next process, or the shard's next owner, goes on from the store.
-		if current.isOpen() {
-			current.abandon()
-		}
-		current.takeBack()
-		return
-	case errors.Is(err, errStopped):
-		current.takeBack()
-	case current.isOpen():
-		t.runner.Stats.Failed.Add(1)
-		current.fail(notice)
-	default:
-		t.runner.Stats.Failed.Add(1)
-		t.audience.Open(lifetime, chat.Post{Answers: asked}).Fail(notice, current.notes)
-	}
-	if !t.isPrompted() {
-		return
-	}
-	isUnsaid := errors.Is(err, errStopped)
-	err = t.runner.Store.Answered(lifetime, t.channel())
-	if err == nil && t.isRetry() {
-		err = t.discardFailedRetry()
-	} else if err == nil && isUnsaid { // The speech that members saw last is the one for /retry.
-		err = t.eraseReplies([]int64{current.snapshot().Seq})
-	}
-	if err != nil && lifetime.Err() == nil {
-		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)
-	}
 }

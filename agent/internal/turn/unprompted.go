@@ -49,7 +49,9 @@ func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audi
 	if hasSpoken || t.isPrompted() {
 		return nil
 	}
-	t.Session, err = r.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) { s.Lang = chat.OpeningLanguage(*s, place.Lang) })
+	t.Session, err = r.Store.UpdateSession(ctx, t.Session.Place, func(s *store.Session) {
+		s.Lang = chat.OpeningLanguage(*s, place.Lang)
+	})
 	if err != nil {
 		return err
 	}

@@ -118,7 +118,7 @@ func (t *turn) withhold(ctx context.Context, guilty []suspect) error {
 			}
 			continue
 		}
-		if s.Kind <= memory.Replied && s.Source.First == 0 {
+		if s.Kind <= memory.Replied && s.Source.First == 0 { // The line is only in RAM.
 			r.Overheard.Drop(func(channel string, line chat.OverheardLine) bool {
 				return channel == t.channel() && line.ID == s.Source.ID
 			})

@@ -154,9 +154,10 @@ func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
 	for _, other := range slices.Backward(f.all) {
 		isEarlier := other.Start < main.Start
 		isOfRequest := !other.describes && (f.isAloneInClause(other.Span) || f.isByRequest(other))
+		addsTime := has(other.pieces, clock) || !hasDay && namesDay(other.pieces)
 		switch {
 		case other.Start == main.Start:
-		case has(main.pieces, lead) && !hasClock && (has(other.pieces, clock) || !hasDay && namesDay(other.pieces)):
+		case has(main.pieces, lead) && !hasClock && addsTime:
 			return other.pieces, nil // "10 minutes before my 3pm call"
 		case !hasDay && has(other.pieces, repeating) && !other.describes:
 			return other.pieces, &other
@@ -172,7 +173,8 @@ func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
 }
 
 func namesDay(pieces []piece) bool {
-	return has(pieces, dayKinds...) || slices.ContainsFunc(pieces, func(p piece) bool { return p.kind == dayPart && (p.isToday || p.days > 0) })
+	isPartOfNamedDay := func(p piece) bool { return p.kind == dayPart && (p.isToday || p.days > 0) }
+	return has(pieces, dayKinds...) || slices.ContainsFunc(pieces, isPartOfNamedDay)
 }
 
 // dayOfEvent returns the day of what the request is for, if the request is for that day

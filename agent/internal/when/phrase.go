@@ -39,8 +39,8 @@ func (s scanned) phrases() []phrase {
 		before, after := s.rest[:ph.Start], s.rest[ph.End:]
 		first := ph.pieces[0]
 		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "by ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
-		ph.describes = first.isBare || thingAfter().MatchString(after) ||
-			!hasOwnLeadIn && (thingBefore().MatchString(before) || purposeBefore().MatchString(before)) || strings.HasPrefix(first.words, "for ")
+		followsThing := !hasOwnLeadIn && (thingBefore().MatchString(before) || purposeBefore().MatchString(before))
+		ph.describes = first.isBare || followsThing || thingAfter().MatchString(after) || strings.HasPrefix(first.words, "for ")
 		ph.Start -= len(leadIn().FindString(before))
 		ph.End += len(leadOut().FindString(after))
 	}

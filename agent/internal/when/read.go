@@ -97,7 +97,8 @@ func readBareHour(m match) (piece, bool) {
 		return p, p.hour <= 24 && !startsWithAny(m.after(), "%", ":", "/")
 	case "":
 		isAlone := isGlue(politeness().ReplaceAllString(m.before()+m.after(), "")) && !strings.Contains(m.text, taken)
-		return p, p.hour <= 24 && (isAlone || endsTime && pieceBefore().MatchString(m.before()) || pieceAfter().MatchString(m.after()))
+		isBesidePiece := endsTime && pieceBefore().MatchString(m.before()) || pieceAfter().MatchString(m.after())
+		return p, p.hour <= 24 && (isAlone || isBesidePiece)
 	}
 	return p, p.hour <= 24 && endsTime
 }
@@ -118,7 +119,8 @@ func readNearDay(m match) (piece, bool) {
 // readShortWeekend takes "sat" and "sun" for days only next to an hour or a date.
 func readShortWeekend(m match) (piece, bool) {
 	next := strings.TrimPrefix(strings.TrimLeft(m.after(), ", "), "at ")
-	isByTime := next != "" && strings.ContainsAny(next[:1], taken+"0123456789") || startsWithAny(next, "morning", "afternoon", "evening", "night")
+	isByNumber := next != "" && strings.ContainsAny(next[:1], taken+"0123456789")
+	isByTime := isByNumber || startsWithAny(next, "morning", "afternoon", "evening", "night")
 	return piece{kind: weekday}, isByTime || pieceBefore().MatchString(m.before())
 }
 

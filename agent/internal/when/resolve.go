@@ -56,12 +56,13 @@ func (r reading) check() error {
 		return p.kind == zone && !strings.EqualFold(strings.Replace(p.words, "日本時間", "jst", 1), ownZone)
 	}
 	isImpossible := func(p piece) bool { return p.kind == clock && (p.hour > latestHour || max(p.minute, -p.minute) > 59) }
+	hasSeveral := func(kinds ...kind) bool { return len(ofKind(r.pieces, kinds...)) > 1 }
 	switch {
 	case has(r.pieces, repeating):
 		return unclear(repeats)
 	case has(r.pieces, bygone):
 		return past()
-	case has(r.pieces, choice) || len(ofKind(r.pieces, clock, instant)) > 1 || len(ofKind(r.pieces, delay)) > 1 || len(ofKind(r.pieces, lead)) > 1:
+	case has(r.pieces, choice) || hasSeveral(clock, instant) || hasSeveral(delay) || hasSeveral(lead):
 		return unclear(severalTimes)
 	case has(r.pieces, vague) && !has(r.pieces, clock, instant, delay, dayPart):
 		return unclear(noHour)

@@ -1,11 +1,17 @@
 package turn
 
 import (
+	"context"
+	"errors"
+
 	"omen/agent/internal/chat"
+	"omen/agent/internal/erase"
 	"omen/agent/internal/limit"
 	"omen/agent/llm"
 	"omen/internal/i18n"
 )
+
+// This file ends a turn that has no answer, and words the cause for members.
 
 var cannotAnswer = i18n.Text{
 	EN: "Sorry, I can't answer just now. Please try again in a moment.",
@@ -50,4 +56,56 @@ func noticeOf(err error) i18n.Text {
 		return notice
 	}
 	return cannotAnswer
+}
+
+// fail tells people that no answer is coming, unless the turn was stopped.
+func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
+	lifetime := t.runner.Lifetime
+	current := t.speech()
+	notice := noticeOf(err).In(t.MemberLang)
+	switch cause := context.Cause(ctx); {
+	case errors.Is(cause, erase.ErrForgotten):
+		current.leave()
+		if err := t.storeProgress(lifetime); err != nil && lifetime.Err() == nil {
+			t.runner.Log.Error("could not store how far a stopped turn had come", "channel", t.channel(), "error", err)
+		}
+		return // The messages stay pending, for the turn that starts over.
+	case errors.Is(cause, erase.ErrDismissed):
+		current.takeBack()
+		t.removeDrawings(lifetime, current.snapshot())
+	case cause != nil: // The next process, or the shard's next owner, goes on from the store.
+		if current.isOpen() {
+			current.abandon()
+		}
+		current.takeBack()
+		return
+	case errors.Is(err, errStopped):
+		current.takeBack()
+	case current.isOpen():
+		t.runner.Stats.Failed.Add(1)
+		current.fail(notice)
+	default:
+		t.runner.Stats.Failed.Add(1)
+		t.audience.Open(lifetime, chat.Post{Answers: asked}).Fail(notice, current.notes)
+	}
+	if !t.isPrompted() {
+		return
+	}
+	if err := t.storeFailure(lifetime, err); err != nil && lifetime.Err() == nil {
+		t.runner.Log.Error("could not store that a turn has ended", "channel", t.channel(), "error", err)
+	}
+}
+
+// storeFailure marks the messages as answered, so that no later turn takes them up.
+func (t *turn) storeFailure(ctx context.Context, failure error) error {
+	if err := t.runner.Store.Answered(ctx, t.channel()); err != nil {
+		return err
+	}
+	switch {
+	case t.isRetry():
+		return t.discardFailedRetry()
+	case errors.Is(failure, errStopped): // Nothing was said, and /retry is for the speech that members saw last.
+		return t.eraseReplies([]int64{t.speech().snapshot().Seq})
+	}
+	return nil
 }
