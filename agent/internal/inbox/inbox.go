@@ -114,6 +114,12 @@ func (in *Inbox) WaitingMessages(channel string) (count int) {
 	return count
 }
 
+// Messages returns a channel's messages that are being answered or waiting.
+func (in *Inbox) Messages(channel string) (items []Item) {
+	in.inQueue(channel, func(q *Queue) { items = slices.Concat(q.running, q.waiting) })
+	return slices.DeleteFunc(items, func(item Item) bool { return !item.HasMessage() })
+}
+
 // LatestFrom returns an author's last message that is waiting or being answered.
 func (in *Inbox) LatestFrom(channel, author string) (latest Item, found bool) {
 	in.inQueue(channel, func(q *Queue) {
