@@ -29,12 +29,13 @@ func (a *Agent) NewStudio(config StudioConfig) *Studio {
 	})
 }
 
-// newTrialAgent returns an agent with no limits, and no background work.
+// newTrialAgent returns an agent with no limits, and no background work. The bot's ledger counts its tokens.
 func (a *Agent) newTrialAgent(records store.Store, personas *persona.File, venue chat.Venue, trace func(string)) trial.Agent {
 	config := a.config
 	config.Personas = personas
 	config.Trace = trace
 	tried := a.understudy(config, records)
+	tried.ledger.Payer = a.ledger
 	tried.SetVenue(venue)
 	return trial.Agent{
 		Hear: tried.Hear, Wait: tried.Wait, Interrupt: tried.Interrupt,

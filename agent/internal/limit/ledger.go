@@ -32,6 +32,9 @@ type Stats struct {
 	Waits, WaitedMilliseconds atomic.Int64
 }
 
+// ownersKey stands in for a ServerKey where the owner spends tokens outside any server.
+const ownersKey = "owner"
+
 // spendTimeout bounds the storing of what one request has spent.
 const spendTimeout = 30 * time.Second
 
@@ -44,6 +47,8 @@ type Ledger struct {
 	// Zone is the bot's own clock, by which days turn. No server can move it.
 	Zone *time.Location
 	Now  func() time.Time
+	// Payer, if set, takes over all that WithBudget would count, as its owner's spending.
+	Payer *Ledger
 
 	mu sync.Mutex
 	// unstored has, by ServerKey, the usage that waits for the server's next write.
@@ -71,13 +76,22 @@ func (l *Ledger) Affords(s store.Situation) bool {
 
 // WithBudget returns a context whose model requests count against a place's server.
 func (l *Ledger) WithBudget(ctx context.Context, place store.Place) context.Context {
+	if l.Payer != nil {
+		return l.Payer.WithOwnersBudget(ctx)
+	}
 	server := place.ServerKey()
 	return llm.WithBudget(ctx, llm.Budget{
 		HasRoom: func() bool { return l.HasRoom(ctx, server) },
-		Spend: func(usage llm.Usage) {
-			l.count(server, usage)
-			l.store(server)
-		},
+		Spend:   func(usage llm.Usage) { l.spend(server, usage) },
+	})
+}
+
+// WithOwnersBudget returns a context whose model requests count against the whole bot, and against
+// no server. None is refused, as the owner asks for each, perhaps to learn why the bot is silent.
+func (l *Ledger) WithOwnersBudget(ctx context.Context) context.Context {
+	return llm.WithBudget(ctx, llm.Budget{
+		HasRoom: func() bool { return true },
+		Spend:   func(usage llm.Usage) { l.spend(ownersKey, usage) },
 	})
 }
 
@@ -122,6 +136,11 @@ func (l *Ledger) spent(ctx context.Context, server, day string) (here, everywher
 
 func sum(a, b store.Usage) store.Usage {
 	return store.Usage{Day: b.Day, Tokens: a.Tokens + b.Tokens, Estimated: a.Estimated + b.Estimated, Cost: a.Cost + b.Cost}
+}
+
+func (l *Ledger) spend(server string, usage llm.Usage) {
+	l.count(server, usage)
+	l.store(server)
 }
 
 // count adds one request to the statistics, and to the server's unstored usage.

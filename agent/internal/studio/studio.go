@@ -61,16 +61,18 @@ type Parts struct {
 	Now      func() time.Time
 }
 
-// Studio is an http.Handler that answers only a browser that has opened its Link.
+// Studio is an http.Handler that answers only a browser that has opened its Link. Whatever it
+// asks of a model counts against the whole bot's budget.
 type Studio struct {
-	gate  *gate
-	trial *trial.Trial
-	work  *background
+	ledger *limit.Ledger
+	gate   *gate
+	trial  *trial.Trial
+	work   *background
 }
 
 // New returns a Studio, which must be closed.
 func New(config Config, parts Parts) *Studio {
-	work := newBackground()
+	work := newBackground(parts.Ledger.WithOwnersBudget(context.Background()))
 	tried := &trial.Trial{NewAgent: parts.NewAgent}
 	site := newSite(config.Lang, parts.Zone, parts.NameOf)
 	site.mux.Handle("GET /static/", http.FileServerFS(staticFiles))
@@ -97,13 +99,15 @@ func New(config Config, parts Parts) *Studio {
 		pulse: pulse, check: config.Check, evaluator: parts.Evaluator,
 		findings: &job[[]finding.Finding]{work: work}, scores: &job[eval.Report]{work: work},
 	}.routes(site)
-	return &Studio{gate: newGate(config.Address, site.mux), trial: tried, work: work}
+	return &Studio{ledger: parts.Ledger, gate: newGate(config.Address, site.mux), trial: tried, work: work}
 }
 
 // Link returns the address that lets a browser in. It holds until the Studio is closed.
 func (s *Studio) Link() string { return s.gate.link() }
 
-func (s *Studio) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.gate.ServeHTTP(w, r) }
+func (s *Studio) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.gate.ServeHTTP(w, r.WithContext(s.ledger.WithOwnersBudget(r.Context())))
+}
 
 // Close stops the Studio's work, and erases the chat on the Try page. Requests must have ended.
 func (s *Studio) Close() {
@@ -118,8 +122,8 @@ type background struct {
 	running  sync.WaitGroup
 }
 
-func newBackground() *background {
-	lifetime, cancel := context.WithCancel(context.Background())
+func newBackground(ctx context.Context) *background {
+	lifetime, cancel := context.WithCancel(ctx)
 	return &background{lifetime: lifetime, cancel: cancel}
 }
 
