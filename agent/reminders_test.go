@@ -220,6 +220,53 @@ func TestTheNextMessageCanCorrectTheTime(t *testing.T) {
 	}
 }
 
+func TestUndoingACorrectionBringsTheEarlierReminderBack(t *testing.T) {
+	for correction, text := range map[string]string{"Actually, make it %d minutes": "call Mum", "やっぱり%d分後にして": "薬を飲む"} {
+		t.Run(text, func(t *testing.T) {
+			r := newReminderRig(t, rigOptions{})
+			r.askForReminder(hall, "Aki", text)
+			history := [][]store.Reminder{r.reminders(hall)}
+			for _, minutes := range []int{40, 50} {
+				r.script(remindCall(fmt.Sprintf("in %d minutes", minutes), text))
+				r.say(hall, "Aki", fmt.Sprintf(correction, minutes))
+				history = append(history, r.reminders(hall))
+			}
+			r.restart()
+			r.SetVenue(r.venueFor(hall))
+			for _, earlier := range [][]store.Reminder{history[1], history[0]} {
+				r.run(hall, "Aki", 0, "undo")
+				left := r.reminders(hall)
+				testkit.Equal(t, len(left), 1)
+				testkit.Equal(t, left[0].ID, earlier[0].ID)
+				testkit.Equal(t, left[0].Sources, earlier[0].Sources)
+			}
+			testkit.Contains(t, r.remindAfter(21*time.Minute), "⏰ "+text)
+		})
+	}
+}
+
+func TestUndoBringsBackNoReminderThatIsOverOrWasNotCorrected(t *testing.T) {
+	for name, c := range map[string]struct {
+		second string
+		wait   time.Duration
+	}{
+		"its time has passed": {"call Mum", 21 * time.Minute},
+		"it was cancelled":    {"call Dad", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newReminderRig(t, rigOptions{})
+			r.askForReminder(hall, "Aki", "call Mum")
+			first := r.reminders(hall)[0]
+			r.script(remindCall("in 40 minutes", c.second))
+			r.say(hall, "Aki", "Actually, in 40 minutes: "+c.second)
+			r.run(hall, "Aki", 0, "reminders cancel:"+first.ID)
+			r.remindAfter(c.wait)
+			r.run(hall, "Aki", 0, "undo")
+			testkit.Equal(t, len(r.reminders(hall)), 0)
+		})
+	}
+}
+
 func TestAKillBeforeTheResultNeitherLosesNorRepeatsAReminder(t *testing.T) {
 	r := newRig(t, rigOptions{})
 	stalling := stallingStore{storage.Extend(r.store), make(chan struct{})}

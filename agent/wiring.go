@@ -206,7 +206,7 @@ func (p *parts) newJudge() heed.Judge {
 func (p *parts) newOperations(turns *turn.Runner, desk *turn.Desk, history manage.History) command.Operations {
 	talk := manage.Talk{
 		Store: p.records, Chores: desk, Inbox: p.inbox, Eraser: p.eraser, Aloud: p.aloud,
-		Ledger: p.ledger, TurnPace: p.turnPace, Log: p.log,
+		Ledger: p.ledger, TurnPace: p.turnPace, Log: p.log, RestoreCorrected: turns.RestoreCorrected,
 	}
 	personas := manage.Personas{Store: p.records}
 	scenes := manage.Scenes{Store: p.records, Ledger: p.ledger, TurnPace: p.turnPace, HearCue: desk.HearCue, Now: p.now}

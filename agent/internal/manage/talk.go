@@ -14,6 +14,7 @@ import (
 	"omen/agent/internal/erase"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/storage"
 	"omen/agent/internal/turn"
 	"omen/store"
 )
@@ -40,7 +41,7 @@ var (
 
 // Talk steers a conversation: it ends it, or takes its last exchange back.
 type Talk struct {
-	Store    store.Store
+	Store    storage.Store
 	Chores   turn.Chores
 	Inbox    *inbox.Inbox
 	Eraser   *erase.Eraser
@@ -48,6 +49,8 @@ type Talk struct {
 	Ledger   *limit.Ledger
 	TurnPace *limit.Pace
 	Log      *diag.Log
+	// RestoreCorrected sets a reminder again whose time an undone message had corrected. It must be called from a chore.
+	RestoreCorrected func(ctx context.Context, undone store.Message, correction store.Reminder) error
 }
 
 // End ends the conversation. It does not wait for a running turn, which still belongs to the conversation.
@@ -96,18 +99,39 @@ func (e exchange) isOf(member string) bool {
 }
 
 // Undo erases the last exchange, except the messages of others that the member may not erase.
+// A reminder whose time the exchange had corrected gets its earlier time back.
 func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (outcome TakenBack, _ error) {
-	err := m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (err error) {
+	err := m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) error {
+		reminders, err := m.Store.RemindersIn(ctx, s.Session.Channel)
+		if err != nil {
+			return err
+		}
+		var undone []store.Message
 		var ids []string
 		for _, asked := range last.asked {
 			if asked.Author == by.ID || by.IsModerator {
+				undone = append(undone, asked)
 				ids = append(ids, asked.ID)
 			}
 		}
-		outcome, err = m.discard(ctx, by, ids, last)
-		return err
+		if outcome, err = m.discard(ctx, by, ids, last); err != nil {
+			return err
+		}
+		return m.undoCorrections(ctx, undone, reminders)
 	})
 	return outcome, err
+}
+
+// undoCorrections takes erased messages, and the reminders that their channel had before the erasure.
+func (m Talk) undoCorrections(ctx context.Context, undone []store.Message, reminders []store.Reminder) (failed error) {
+	for _, message := range undone {
+		for _, reminder := range reminders {
+			if reminder.Message == message.ID {
+				failed = errors.Join(failed, m.RestoreCorrected(ctx, message, reminder))
+			}
+		}
+	}
+	return failed
 }
 
 // Retry has the last reply written again, as a hint says if there is one. Once the new reply is out,

@@ -195,14 +195,21 @@ func (t *turn) setsReminder(call store.Call) bool {
 
 // finishReminder runs a call again that has no result, so that the member is told the time.
 func (t *turn) finishReminder(call *store.Call) {
-	ctx := t.runner.Lifetime
-	scene := t.skillScene(t.MemberLang)
-	scene.Promise = t.setReminderAgain
-	if s, isOffered := findSkill(t.runner.Skills.For(ctx, scene), call.Name); isOffered {
-		result := s.Run(ctx, call.Arguments)
+	if result, isOffered := t.runReminderCall(t.runner.Lifetime, *call, t.setReminderAgain); isOffered {
 		call.Result = mark.Text(result.Text)
 		call.Note = result.Note
 	}
+}
+
+// runReminderCall runs a stored call, and has set store its reminder.
+func (t *turn) runReminderCall(ctx context.Context, call store.Call, set func(context.Context, skill.Request) (store.Reminder, error)) (_ skill.Result, isOffered bool) {
+	scene := t.skillScene(t.MemberLang)
+	scene.Promise = set
+	s, isOffered := findSkill(t.runner.Skills.For(ctx, scene), call.Name)
+	if !isOffered {
+		return skill.Result{}, false
+	}
+	return s.Run(ctx, call.Arguments), true
 }
 
 // addReminderNotes shows the reminders that stand, after an erasure has taken the calls that set them.
