@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// These name built-in skills. Package skill has the names that other programs may use.
+// These name built-in skills. Package skill names the other three, for other programs to use too.
 const (
 	EndConversation   = "end_conversation"
 	React             = "react"

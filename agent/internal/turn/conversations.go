@@ -14,6 +14,8 @@ import (
 	"omen/store"
 )
 
+// This file ends conversations, on request or after a silence.
+
 // Conversations ends conversations. Its methods must run in a turn or a chore of the channel.
 type Conversations struct {
 	Store    storage.Store

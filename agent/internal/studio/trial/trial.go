@@ -31,7 +31,7 @@ var (
 // NewAgent returns an agent that has only the given store and personas. It tells trace of skill calls and thoughts.
 type NewAgent func(records store.Store, personas *persona.File, venue chat.Venue, trace func(line string)) Agent
 
-// Agent is what a trial uses of its agent.
+// Agent has the operations that a trial uses.
 type Agent struct {
 	Hear      func(chat.Place, chat.Message, chat.Audience)
 	Wait      func(context.Context)
@@ -165,7 +165,8 @@ func (t *Trial) erase() {
 	t.failure = ""
 }
 
-// cast starts a new agent, and for another character a new chat, if the casting has changed. The caller holds turn.
+// cast starts a new agent, and for another character a new chat, if the casting has changed.
+// The caller holds turn.
 func (t *Trial) cast(ctx context.Context, casting Casting) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
