@@ -23,19 +23,20 @@ type Reactor interface {
 // IsReaction reports whether a call is to the built-in skill react, whatever came of it. An
 // owner's skill of that name leaves a note.
 func IsReaction(call store.Call) bool {
+	if call.Name != toolcall.React || call.Note != "" {
+		return false
+	}
 	var arguments struct{ Emoji string }
-	return call.Name == toolcall.React && call.Note == "" && json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
+	return json.Unmarshal([]byte(call.Arguments), &arguments) == nil && arguments.Emoji != ""
 }
 
 // ReactionsOf returns the emoji with which a reply has reacted.
 func ReactionsOf(reply store.Message) (reactions []string) {
-	for _, step := range reply.Steps {
-		for _, call := range step.Calls {
-			// The result of a reaction that was made ends in its emoji.
-			made := emoji.Only(call.Result[strings.LastIndex(call.Result, " ")+1:])
-			if made != "" && IsReaction(call) {
-				reactions = append(reactions, made)
-			}
+	for _, call := range CallsIn(reply.Steps) {
+		// The result of a reaction that was made ends in its emoji.
+		made := emoji.Only(call.Result[strings.LastIndex(call.Result, " ")+1:])
+		if made != "" && IsReaction(call) {
+			reactions = append(reactions, made)
 		}
 	}
 	return reactions

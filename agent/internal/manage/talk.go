@@ -14,6 +14,7 @@ import (
 	"omen/agent/internal/erase"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/storage"
 	"omen/agent/internal/turn"
 	"omen/store"
 )
@@ -40,7 +41,7 @@ var (
 
 // Talk steers a conversation: it ends it, or takes its last exchange back.
 type Talk struct {
-	Store    store.Store
+	Store    storage.Store
 	Chores   turn.Chores
 	Inbox    *inbox.Inbox
 	Eraser   *erase.Eraser
@@ -48,6 +49,8 @@ type Talk struct {
 	Ledger   *limit.Ledger
 	TurnPace *limit.Pace
 	Log      *diag.Log
+	// RestoreCorrected sets a reminder again whose time an undone message had corrected. It must be called from a chore.
+	RestoreCorrected func(ctx context.Context, undone store.Message, correction store.Reminder) error
 }
 
 // End ends the conversation. It does not wait for a running turn, which still belongs to the conversation.
@@ -66,7 +69,7 @@ func (m Talk) End(s chat.State) error {
 	return nil
 }
 
-// Member is someone who takes an exchange back.
+// Member is someone who acts on a conversation.
 type Member struct {
 	ID    string
 	Name  string
@@ -77,7 +80,7 @@ type Member struct {
 	Audience    chat.Audience
 }
 
-// TakenBack is the outcome of Undo or Retry.
+// TakenBack is the outcome of Undo.
 type TakenBack struct {
 	// PostStays is set if a reply is forgotten, but its post could not be deleted.
 	PostStays bool
@@ -89,34 +92,63 @@ type exchange struct {
 	replies []store.Message
 }
 
+// isOf reports whether a member wrote one of the messages, or the reply is that member's reminder.
+func (e exchange) isOf(member string) bool {
+	hasAsked := slices.ContainsFunc(e.asked, func(asked store.Message) bool { return asked.Author == member })
+	return hasAsked || len(e.replies) > 0 && e.replies[0].For == member
+}
+
 // Undo erases the last exchange, except the messages of others that the member may not erase.
-func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (TakenBack, error) {
-	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+// A reminder whose time the exchange had corrected gets its earlier time back.
+func (m Talk) Undo(ctx context.Context, s chat.State, by Member) (outcome TakenBack, _ error) {
+	err := m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) error {
+		reminders, err := m.Store.RemindersIn(ctx, s.Session.Channel)
+		if err != nil {
+			return err
+		}
+		var undone []store.Message
 		var ids []string
 		for _, asked := range last.asked {
 			if asked.Author == by.ID || by.IsModerator {
+				undone = append(undone, asked)
 				ids = append(ids, asked.ID)
 			}
 		}
-		return m.discard(ctx, by, ids, last)
+		if outcome, err = m.discard(ctx, by, ids, last); err != nil {
+			return err
+		}
+		return m.undoCorrections(ctx, undone, reminders)
 	})
+	return outcome, err
+}
+
+// undoCorrections takes erased messages, and the reminders that their channel had before the erasure.
+func (m Talk) undoCorrections(ctx context.Context, undone []store.Message, reminders []store.Reminder) (failed error) {
+	for _, message := range undone {
+		for _, reminder := range reminders {
+			if reminder.Message == message.ID {
+				failed = errors.Join(failed, m.RestoreCorrected(ctx, message, reminder))
+			}
+		}
+	}
+	return failed
 }
 
 // Retry has the last reply written again, as a hint says if there is one. Once the new reply is out,
 // the old one is erased, or in a story kept as a take. Its skills are not run again.
-func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (TakenBack, error) {
+func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) error {
 	if utf8.RuneCountInString(hint) > MaxHint {
-		return TakenBack{}, ErrHintTooLong
+		return ErrHintTooLong
 	}
-	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) (TakenBack, error) {
+	return m.withLastExchange(ctx, s.Session.Place, by, func(last exchange) error {
 		if !slices.ContainsFunc(last.asked, func(asked store.Message) bool { return !asked.Withheld }) {
-			return TakenBack{}, ErrNoExchange
+			return ErrNoExchange
 		}
 		if slices.ContainsFunc(last.replies, func(reply store.Message) bool { return s.Cast.Barred(reply.Persona) != nil }) {
-			return TakenBack{}, ErrSpeakerBarred
+			return ErrSpeakerBarred
 		}
-		if err := m.allowTurn(ctx, by); err != nil {
-			return TakenBack{}, err
+		if err := takeTurn(ctx, m.Ledger, m.TurnPace, by); err != nil {
+			return err
 		}
 		_, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 			session.Pending = last.asked[0].Seq
@@ -126,39 +158,35 @@ func (m Talk) Retry(ctx context.Context, s chat.State, by Member, hint string) (
 			retry := &inbox.Retry{By: chat.Message{Author: by.ID, Roles: by.Roles}, Hint: hint}
 			m.Inbox.AddFirst(inbox.Item{Place: by.Place, Audience: by.Audience, Retry: retry})
 		}
-		return TakenBack{}, err
+		return err
 	})
 }
 
-// allowTurn takes one of the member's turns, if the budget and their rate allow it.
-func (m Talk) allowTurn(ctx context.Context, by Member) error {
-	if !m.Ledger.HasRoom(ctx, by.Place.ServerKey()) {
+// takeTurn takes one of the member's turns, if the budget and their rate allow it.
+func takeTurn(ctx context.Context, ledger *limit.Ledger, pace *limit.Pace, by Member) error {
+	if !ledger.HasRoom(ctx, by.Place.ServerKey()) {
 		return ErrOverBudget
 	}
-	if allowed, _ := m.TurnPace.Take(by.ID); !allowed {
+	if allowed, _ := pace.Take(by.ID); !allowed {
 		return ErrTooFast
 	}
 	return nil
 }
 
 // withLastExchange runs work between turns, if the last exchange is the member's to take back.
-func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) (TakenBack, error)) (outcome TakenBack, _ error) {
-	err := m.unlessBusy(ctx, place, func() error {
+func (m Talk) withLastExchange(ctx context.Context, place store.Place, by Member, work func(exchange) error) error {
+	return m.unlessBusy(ctx, place, func() error {
 		last, err := m.lastExchange(ctx, place)
-		hasAsked := slices.ContainsFunc(last.asked, func(asked store.Message) bool { return asked.Author == by.ID }) ||
-			len(last.replies) > 0 && last.replies[0].For == by.ID
 		switch {
 		case err != nil:
+			return err
 		case len(last.asked)+len(last.replies) == 0:
-			err = ErrNoExchange
-		case !hasAsked && !by.IsModerator:
-			err = ErrNotYours
-		default:
-			outcome, err = work(last)
+			return ErrNoExchange
+		case !last.isOf(by.ID) && !by.IsModerator:
+			return ErrNotYours
 		}
-		return err
+		return work(last)
 	})
-	return outcome, err
 }
 
 // unlessBusy is betweenTurns, but does not wait long for a turn.
@@ -169,13 +197,13 @@ func (m Talk) unlessBusy(ctx context.Context, place store.Place, work func() err
 	if m.Inbox.IsBusy(place.Channel) {
 		return ErrStillAnswering
 	}
-	return m.betweenTurns(place, work)
+	return betweenTurns(m.Chores, place, work)
 }
 
 // betweenTurns runs work once the turns that are waiting have ended.
-func (m Talk) betweenTurns(place store.Place, work func() error) error {
+func betweenTurns(chores turn.Chores, place store.Place, work func() error) error {
 	err := ErrStillAnswering // This stands if the chore is refused.
-	<-m.Chores.BetweenTurns(place, func(context.Context) error {
+	<-chores.BetweenTurns(place, func(context.Context) error {
 		err = work()
 		return nil
 	})
@@ -225,7 +253,7 @@ func (m Talk) discard(ctx context.Context, by Member, ids []string, last exchang
 		return TakenBack{}, err
 	}
 	for _, reply := range replies {
-		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.Posted{IDs: reply.Posts, Via: reply.Via}))
+		failed = errors.Join(failed, by.Audience.Remove(ctx, chat.PostsOf(reply)))
 		failed = errors.Join(failed, chat.RemoveDrawings(ctx, by.Audience, reply.Drawings()))
 		if reactor, ok := by.Audience.(chat.Reactor); ok && len(last.asked) > 0 {
 			for _, emoji := range chat.ReactionsOf(reply) {

@@ -63,10 +63,10 @@ type Reminders struct {
 	Gate   limit.Gate
 	Tasks  *erase.Tasks
 	Ledger *limit.Ledger
-	// Word returns what the persona of the state says of a reminder.
-	Word func(context.Context, chat.State, store.Reminder) (string, error)
-	Log  *diag.Log
-	Now  func() time.Time
+	// WordReminder returns what the persona of the state says of a reminder.
+	WordReminder func(context.Context, chat.State, store.Reminder) (string, error)
+	Log          *diag.Log
+	Now          func() time.Time
 
 	// Started is when this process began.
 	Started time.Time
@@ -91,10 +91,11 @@ func (w *Reminders) Do(ctx context.Context, job store.Job) (time.Time, error) {
 	err = w.try(ctx, reminder)
 	now := w.Now()
 	longestPause := longestHold
+	wasInterrupted := errors.Is(err, store.ErrStale) || errors.Is(err, erase.ErrForgotten) || errors.Is(err, erase.ErrSuspended)
 	switch {
 	case err == nil:
 		return time.Time{}, nil
-	case ctx.Err() != nil || errors.Is(err, store.ErrStale) || errors.Is(err, erase.ErrForgotten) || errors.Is(err, erase.ErrSuspended):
+	case wasInterrupted || ctx.Err() != nil:
 		return time.Time{}, err // The job stays due, if there still is one.
 	case !errors.Is(err, errHeld):
 		w.Log.Warn("could not deliver a reminder; it will be tried again", "channel", job.Channel, "error", err)
@@ -193,7 +194,7 @@ func (w *Reminders) deliveryOf(s chat.State, reminder store.Reminder) chat.Deliv
 	switch {
 	case hasFindings(reminder):
 		d.Text += "\n" + reminder.LookUp.Findings.Text
-		d.Notes = strings.FieldsFunc(reminder.LookUp.Findings.Note, func(r rune) bool { return r == '\n' })
+		d.Notes = chat.NotesIn(reminder.LookUp.Findings.Note)
 	case reminder.LookUp != nil:
 		d.Text += "\n" + researchFailed.In(reminder.Lang)
 	}
@@ -213,12 +214,13 @@ func (w *Reminders) words(ctx context.Context, s chat.State, reminder store.Remi
 	hasFailed := reminder.LookUp != nil && !hasFindings(reminder)
 	// A post that Discord keeps refusing must not cost a request each time.
 	isRepeated := !reminder.Tried.IsZero() && w.waited(reminder) > lateAfter
-	if hasFailed || isRepeated || s.Cast.IsEmpty() || !w.Ledger.Affords(s.Situation) || w.Now().Unix() < w.restsUntil.Load() {
+	isResting := w.Now().Unix() < w.restsUntil.Load()
+	if hasFailed || isRepeated || s.Cast.IsEmpty() || !w.Ledger.Affords(s.Situation) || isResting {
 		return ""
 	}
 	patient, cancel := context.WithTimeout(w.Ledger.WithBudget(ctx, reminder.Place), wordsPatience)
 	defer cancel()
-	words, err := w.Word(patient, s, reminder)
+	words, err := w.WordReminder(patient, s, reminder)
 	if err == nil {
 		return clip.To(words, maxWords)
 	}

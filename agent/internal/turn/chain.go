@@ -58,7 +58,7 @@ func (t *turn) speakInChain(ctx context.Context) error {
 
 // mayGoOn reports whether the limits allow another speech, and counts it against the member's rate.
 func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) bool {
-	newest := t.Fresh[len(t.Fresh)-1]
+	newest := t.Newest()
 	if t.Now.Sub(newest.Time) > missed.AnswerWithin || isSilenced(t.audience) || isStopped(ctx) {
 		return false
 	}
@@ -77,7 +77,7 @@ func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) 
 	return allowed
 }
 
-// beginNextSpeech makes the speech under way one that the next speaker has heard.
+// beginNextSpeech gives the floor to a scene's next speaker, whose prompt has the speech that has just ended.
 func (t *turn) beginNextSpeech(speaker string) {
 	t.Spoken = append(t.Spoken, t.speech().snapshot())
 	t.speeches = append(t.speeches, &speech{})

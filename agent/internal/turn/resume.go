@@ -30,14 +30,15 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if t.isTooLate(replies) || t.isBarred(replies) {
 		return t.giveUp(ctx, t.unfinished(replies))
 	}
-	newest := t.Fresh[len(t.Fresh)-1]
+	newest := t.Newest()
 	t.MemberLang = chat.LanguageOf(newest.Text, t.Session.Lang, place.Lang)
 	t.giveFloor(newest.To)
 	t.takeOverheard(ctx)
 	for _, m := range t.Fresh {
 		t.recoverUnstored(ctx, place, m)
 	}
-	if t.replaced != nil && (replies == nil || len(replies) == 1 && replies[0].Steps == nil) {
+	hasMadeNoCalls := replies == nil || len(replies) == 1 && replies[0].Steps == nil
+	if t.replaced != nil && hasMadeNoCalls {
 		t.takeUpReplaced(replies)
 	} else {
 		t.goOnFrom(replies)
@@ -49,7 +50,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 // written is delivered at any age, as it may stand half posted.
 func (t *turn) isTooLate(begun []store.Message) bool {
 	isWritten := begun != nil && begun[len(begun)-1].Text != ""
-	return t.retry == nil && !isWritten && t.Now.Sub(t.Fresh[len(t.Fresh)-1].Time) > missed.AnswerWithin
+	return t.retry == nil && !isWritten && t.Now.Sub(t.Newest().Time) > missed.AnswerWithin
 }
 
 // isBarred reports whether the turn was begun by a persona who may no longer speak in the channel.
@@ -108,18 +109,17 @@ func (t *turn) takeUpCalls(steps []store.Step) {
 			switch {
 			case call.Result == "" && t.isDrawing(*call):
 				t.finishDrawing(call)
-			case !t.isPromise(*call):
-			case call.Erased:
-				t.notePromises()
-			case call.Result == "":
-				t.finishPromise(call)
+			case call.Erased && t.setsReminder(*call):
+				t.addReminderNotes()
+			case call.Result == "" && t.setsReminder(*call):
+				t.finishReminder(call)
 			}
 			call.Result = cmp.Or(call.Result, cutShort)
 			t.calls.addEarlier(*call)
 			if call.Erased {
 				continue
 			}
-			t.noteOutcome(*call, call.Note)
+			t.addCallNote(*call, call.Note)
 			shown.Calls = append(shown.Calls, *call)
 			if call.Name == toolcall.EndConversation && !toolcall.IsFailure(call.Result) {
 				t.endsConversation = true

@@ -7,16 +7,15 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/prompt"
 	"omen/agent/memory"
-	"omen/store"
 )
 
 // This file gives the prompt what a member sees besides messages: the room, and reactions.
 
-// takeReactions fills t.untold with the channel's reactions. It returns them as overheard lines,
+// takeReactions fills t.untoldReactions with the channel's reactions. It returns them as overheard lines,
 // so that erasing one stops the turn.
 func (t *turn) takeReactions() (lines []chat.OverheardLine) {
-	t.untold = t.runner.Reactions.In(t.channel())
-	for _, reaction := range t.untold {
+	t.untoldReactions = t.runner.Reactions.In(t.channel())
+	for _, reaction := range t.untoldReactions {
 		lines = append(lines, chat.OverheardLine{Message: reaction.AsMessage()})
 	}
 	return lines
@@ -28,12 +27,12 @@ func (t *turn) lookAround(ctx context.Context) {
 		t.Room = viewer.Room()
 	}
 	t.Reactions = nil
-	for _, reaction := range t.untold {
+	for _, reaction := range t.untoldReactions {
 		post, _ := t.storedMessage(ctx, reaction.Post) // The reply matters more than a reaction that cannot be placed.
 		if post.Persona != t.Persona.ID || post.Withheld || slices.Contains(t.Server.Blocked, reaction.Author) {
 			continue
 		}
-		source := store.Origin{Channel: t.channel(), First: post.Seq, Last: post.Seq}
+		source := t.originOf(post)
 		line := memory.Line{Kind: memory.Replied, Who: post.Entity(), Speaker: post.Speaker, Text: post.Said(), Echoes: post.Echoes, Source: source}
 		reaction.Name = t.NameOf(reaction.Author, reaction.Name)
 		t.Reactions = append(t.Reactions, prompt.Reaction{Reaction: reaction, To: line})

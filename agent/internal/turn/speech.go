@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"omen/agent/internal/chat"
@@ -56,7 +55,7 @@ func (s *speech) snapshot() store.Message {
 
 // addNotes adds each line of a text as a note.
 func (s *speech) addNotes(text string) {
-	s.notes = append(s.notes, strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })...)
+	s.notes = append(s.notes, chat.NotesIn(text)...)
 }
 
 // addNewNote adds a note of one line, unless the speech has it already.
@@ -78,6 +77,11 @@ func (s *speech) end(last func(chat.Reply) error) error {
 	s.reply = nil
 	defer s.abandon()
 	return last(reply)
+}
+
+// post delivers the speech's words and notes.
+func (s *speech) post() error {
+	return s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) })
 }
 
 // takeBack removes whatever was shown. If that fails, the posts are no worse than before.
@@ -109,19 +113,11 @@ func (t *turn) openSpeech(ctx context.Context) {
 			record.Answers = t.Session.Pending
 		}
 	})
-	post := chat.Post{Speaker: speaker, Take: t.takeNumber(), Record: func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }}
-	if t.isPrompted() {
-		newest := t.Fresh[len(t.Fresh)-1]
-		post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
-		post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
-		post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
-		if t.IsCued() || len(t.Spoken) > 0 {
-			post.Answers = chat.Message{ID: newest.ID}
-		}
-	}
+	post := t.postBy(speaker)
+	post.Record = func(posted chat.Posted) { t.recordPosts(ctx, s, posted) }
 	if s.wasCutShort {
 		record := s.snapshot()
-		post.Resumes = &chat.Posted{IDs: slices.Clone(record.Posts), Via: record.Via}
+		post.Resumes = new(chat.PostsOf(record))
 		t.runner.Tasks.HoldPosts(ctx, record.Posts)
 		s.wasWrittenEarlier = record.Text != "" || t.endsConversation // A goodbye is stored with its call.
 	}
@@ -141,6 +137,22 @@ func (t *turn) openSpeech(ctx context.Context) {
 	s.reply = t.audience.Open(replying, post)
 }
 
+// postBy describes the speech under way to the audience.
+func (t *turn) postBy(speaker chat.Speaker) chat.Post {
+	post := chat.Post{Speaker: speaker, Take: t.takeNumber()}
+	if !t.isPrompted() {
+		return post
+	}
+	newest := t.Newest()
+	post.Answers = chat.Message{ID: newest.ID, Author: newest.Author, Name: newest.Speaker}
+	post.Key = fmt.Sprintln(cmp.Or(t.Session.Turn, newest.ID), t.Session.Pending, len(t.speeches)-1)
+	post.Crowded = slices.ContainsFunc(t.Fresh, func(other store.Message) bool { return other.Author != newest.Author })
+	if t.IsCued() || len(t.Spoken) > 0 { // The post is not to be shown as an answer to the message.
+		post.Answers = chat.Message{ID: newest.ID}
+	}
+	return post
+}
+
 // recordPosts runs on the audience's goroutine.
 func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
 	if isStopped(ctx) { // A stopped speech is still posted. The epoch guards the write against an erasure.
@@ -156,22 +168,20 @@ func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
 	}
 }
 
-// rewrite changes the words of the speech under way, and notes where they come from.
-func (t *turn) rewrite(change func(*store.Message)) {
+// editSpeech changes the words of the speech under way, and notes where they come from.
+func (t *turn) editSpeech(change func(*store.Message)) {
 	t.speech().edit(func(record *store.Message) {
 		change(record)
-		t.trace(record)
+		t.creditSources(record)
 		t.creditHint(record)
 	})
 }
 
-// trace records what a reply has drawn on from outside its own conversation.
-func (t *turn) trace(reply *store.Message) {
+// creditSources records what a reply has drawn on from outside its own conversation.
+func (t *turn) creditSources(reply *store.Message) {
 	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker}
-	for _, step := range reply.Steps {
-		for _, call := range step.Calls {
-			exchange.Reply += "\n" + call.Arguments
-		}
+	for _, call := range chat.CallsIn(reply.Steps) {
+		exchange.Reply += "\n" + call.Arguments
 	}
 	for _, m := range t.Fresh {
 		exchange.Names += "\n" + m.Speaker
@@ -205,7 +215,7 @@ func (t *turn) closeSpeech(ctx context.Context) error {
 	if errors.Is(err, store.ErrStale) || err != nil && ctx.Err() != nil {
 		return err
 	}
-	err = errors.Join(err, s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) }))
+	err = errors.Join(err, s.post())
 	if errors.Is(context.Cause(ctx), erase.ErrForgotten) { // The store has refused any post's id since the erasure.
 		err = errors.Join(err, t.storeProgress(t.runner.Lifetime))
 	}

@@ -102,9 +102,10 @@ func (t *turn) keepIfStopped(ctx, stoppable context.Context, err error) error {
 		return err
 	}
 	current := t.speech()
-	t.rewrite(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
+	t.editSpeech(func(record *store.Message) { record.Text = cmp.Or(record.Text, strings.TrimSpace(current.draft)) })
 	record := current.snapshot()
-	if record.Said() == "" && (t.isRetry() || record.Steps == nil && len(current.notes) == 0) {
+	hasDoneAnything := record.Steps != nil || len(current.notes) > 0
+	if record.Said() == "" && (t.isRetry() || !hasDoneAnything) {
 		return errStopped
 	}
 	return nil
