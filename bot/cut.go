@@ -1,12 +1,13 @@
 package bot
 
 import (
-	"regexp"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file measures texts, and finds where to cut one that is too long.
@@ -36,15 +37,15 @@ func shorten(text string, limit int) string {
 
 // breaks match the places to end a message, best first: a paragraph, a line, a
 // sentence, and a clause or word.
-var breaks = []*regexp.Regexp{
-	regexp.MustCompile(`\n\n`),
-	regexp.MustCompile(`\n`),
-	regexp.MustCompile(`[。！？]+[」』）]*|[.!?]["')]* `),
-	regexp.MustCompile(`[、， ]`),
+var breaks = []*lazyregexp.Regexp{
+	lazyregexp.New(`\n\n`),
+	lazyregexp.New(`\n`),
+	lazyregexp.New(`[。！？]+[」』）]*|[.!?]["')]* `),
+	lazyregexp.New(`[、， ]`),
 }
 
 // unbreakable matches a masked link, a web address, and Discord's notation in angle brackets.
-var unbreakable = regexp.MustCompile(`\[[^\[\]\n]+\]\([^\s()]+\)|https?://[!-~]+|<[^<>\s]+>`)
+var unbreakable = lazyregexp.New(`\[[^\[\]\n]+\]\([^\s()]+\)|https?://[!-~]+|<[^<>\s]+>`)
 
 // cutPoint returns the best byte offset at which to cut a text that is longer
 // than limit. A break is used only if it lies in the second half of what fits.

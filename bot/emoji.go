@@ -2,9 +2,10 @@ package bot
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file keeps each server's own emoji.
@@ -24,7 +25,7 @@ type emojiInfo struct {
 // their tags run together, as in "<:cat:1><a:wave:2>", which takes less RAM than a map or a slice.
 type emojiSet string
 
-var emojiName = regexp.MustCompile(`^\w+$`)
+var emojiName = lazyregexp.New(`^\w+$`)
 
 // replacedBy returns the set for a new list. The emoji that were on offer stay in front.
 func (s emojiSet) replacedBy(list []emojiInfo) emojiSet {
@@ -101,7 +102,7 @@ func (d *directory) emoji(guild string) emojiSet {
 	return d.guilds[guild].emoji
 }
 
-var emojiTag = regexp.MustCompile(`<a?:\w+:\d+>`)
+var emojiTag = lazyregexp.New(`<a?:\w+:\d+>`)
 
 // noteEmojiIn has the emoji of a member's text offered before the others.
 func (d *directory) noteEmojiIn(guild, text string) {

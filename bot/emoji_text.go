@@ -2,8 +2,9 @@ package bot
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file turns the emoji that a model writes into those that Discord shows.
@@ -12,10 +13,10 @@ var (
 	// writtenEmoji matches Discord's notation with any id or none, or :name:. Its groups are
 	// the names. It also matches what only looks like that, so as to pass over it: an address,
 	// a timestamp, a time of day, an escaped colon and a path such as std::vector::size.
-	writtenEmoji = regexp.MustCompile(`<a?:(\w+)(?::\w*)?>|:(\w+):|https?://[!-~]+|<t:[^<>\s]*>|\d+(?::\d\d)+\b|\\:|\w+(?:::\w+)+`)
+	writtenEmoji = lazyregexp.New(`<a?:(\w+)(?::\w*)?>|:(\w+):|https?://[!-~]+|<t:[^<>\s]*>|\d+(?::\d\d)+\b|\\:|\w+(?:::\w+)+`)
 	// These match the end of a draft that may become an emoji.
-	unfinishedTag  = regexp.MustCompile(`<a?(?::[\w:]*)?$`)
-	unfinishedName = regexp.MustCompile(`:\w*$`)
+	unfinishedTag  = lazyregexp.New(`<a?(?::[\w:]*)?$`)
+	unfinishedName = lazyregexp.New(`:\w*$`)
 )
 
 // render gives a finished text the server's emoji. If the text has nothing but made-up

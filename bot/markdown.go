@@ -1,11 +1,12 @@
 package bot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file finds the spans of Discord's Markdown, in one pass over a text.
@@ -37,9 +38,9 @@ type mark struct {
 
 var (
 	// linePrefixes match what makes a line a quote, and then a heading or small print.
-	linePrefixes = []*regexp.Regexp{regexp.MustCompile(`^(?:>>>|>) `), regexp.MustCompile(`^(?:#{1,3}|-#) `)}
+	linePrefixes = []*lazyregexp.Regexp{lazyregexp.New(`^(?:>>>|>) `), lazyregexp.New(`^(?:#{1,3}|-#) `)}
 	// fenceLine matches the rest of an opening fence's line, if that is at most a language's name.
-	fenceLine = regexp.MustCompile(`^[\w+#-]{0,20}\n`)
+	fenceLine = lazyregexp.New(`^[\w+#-]{0,20}\n`)
 )
 
 // quoteToEnd quotes all the rest of a message.

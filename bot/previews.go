@@ -2,11 +2,12 @@ package bot
 
 import (
 	"context"
-	"regexp"
 	"sync"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+
+	"omen/internal/lazyregexp"
 )
 
 // Discord sends a message at once, and its links' previews in an update. A message that is to
@@ -28,7 +29,7 @@ type preview struct {
 }
 
 // previewedLink matches an address that is not in angle brackets.
-var previewedLink = regexp.MustCompile(`(?i)(?:^|[^<])https?://[^\s<>]`)
+var previewedLink = lazyregexp.New(`(?i)(?:^|[^<])https?://[^\s<>]`)
 
 func (m message) lacksPreview() bool {
 	if len(m.Embeds) > 0 || m.Flags&discordgo.MessageFlagsSuppressEmbeds != 0 || !previewedLink.MatchString(m.Content) {

@@ -2,11 +2,12 @@ package bot
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"omen/internal/lazyregexp"
 )
 
 // Proxy bots, such as PluralKit and Tupperbox, repost a member's message through
@@ -90,7 +91,7 @@ func (m *originalMessages) change(channel string, ids []string, apply func(*orig
 }
 
 // replyQuote is what Tupperbox puts before the words of a reply.
-var replyQuote = regexp.MustCompile(`\A(?:>.*\n)+`)
+var replyQuote = lazyregexp.New(`\A(?:>.*\n)+`)
 
 // repostedText returns the part of a repost that should have come from the original.
 func (o *original) repostedText(repost message) string {

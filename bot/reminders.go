@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"omen/agent"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -22,7 +22,7 @@ import (
 // clockSlack allows for a clock that differs from Discord's.
 const clockSlack = 5 * time.Minute
 
-var reminderFooter = regexp.MustCompile(`\n-# \S+ <t:\d+:f> https://discord\.com/channels/\S+$`)
+var reminderFooter = lazyregexp.New(`\n-# \S+ <t:\d+:f> https://discord\.com/channels/\S+$`)
 
 // pingOnly is the allowed_mentions value that notifies one user, whatever the text says.
 type pingOnly string

@@ -2,8 +2,9 @@ package bot
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // Discord does not draw Markdown's tables. A list suits narrow screens, and unlike a code
@@ -13,13 +14,13 @@ const cellSeparator = " · "
 
 var (
 	// tableRule matches the line beneath a table's header.
-	tableRule = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	tableRule = lazyregexp.New(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
 	// tableCell matches a cell and the bar after it. Bars in code, escaped bars and a spoiler's
 	// bars belong to the cell.
-	tableCell = regexp.MustCompile("((?:`[^`]*`|\\\\.|\\|\\||[^|])+)\\|?")
+	tableCell = lazyregexp.New("((?:`[^`]*`|\\\\.|\\|\\||[^|])+)\\|?")
 	// spacedSpoiler matches bars that open a spoiler, and cannot be meant as an empty cell.
-	spacedSpoiler = regexp.MustCompile(`\s\|\|[^\s|]`)
-	lineBreak     = regexp.MustCompile(`(?i)<br ?/?>`)
+	spacedSpoiler = lazyregexp.New(`\s\|\|[^\s|]`)
+	lineBreak     = lazyregexp.New(`(?i)<br ?/?>`)
 )
 
 // tablesAsLists writes each table as a line of headings, and an item for each row.

@@ -2,11 +2,11 @@ package bot
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent"
+	"omen/internal/lazyregexp"
 )
 
 // attachmentTag begins the line that stands for an attachment in a message's text.
@@ -44,7 +44,7 @@ func (b *bot) translate(m message, guild string) agent.Message {
 
 // markup matches Discord's notation for a user, role, channel, custom emoji or
 // slash command. Its groups are the kind, with any name, and the id.
-var markup = regexp.MustCompile(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
+var markup = lazyregexp.New(`<(@!?|@&|#|a?:\w+:|/[\pL\pN_ -]+:)(\d+)>`)
 
 // textOf writes a message as a reader sees it.
 func (b *bot) textOf(m message, guild string) string {

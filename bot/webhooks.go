@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 
 	"omen/agent"
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 )
 
 // Discord shows an uploaded picture only as a webhook's own avatar, so each
@@ -37,7 +37,7 @@ const (
 
 var errNoRoom = errors.New("the channel has as many webhooks as Discord allows")
 
-var webhookTag = regexp.MustCompile(` #([0-9a-f]{8})([0-9a-f]{8})$`)
+var webhookTag = lazyregexp.New(` #([0-9a-f]{8})([0-9a-f]{8})$`)
 
 // webhook is a Discord webhook. The zero value means that there is none.
 type webhook struct {

@@ -8,13 +8,13 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // These are the limits on a log. Lengths are in characters.
@@ -90,7 +90,7 @@ func (f *Fault) In(lang string) string {
 
 func (f *Fault) Error() string { return f.In(i18n.English) }
 
-var logKey = regexp.MustCompile(`"(?:mes|is_user|user_name|chat_metadata)"\s*:`)
+var logKey = lazyregexp.New(`"(?:mes|is_user|user_name|chat_metadata)"\s*:`)
 
 // IsLog reports whether a text begins as a log does, even a damaged one. A line of Omen's
 // own format, which has a speaker, never does.
@@ -208,7 +208,7 @@ func (r *reader) add(m Message) *Fault {
 	return nil
 }
 
-var nameMacro = regexp.MustCompile(`(?i)\{\{(?:user|char)\}\}`)
+var nameMacro = lazyregexp.New(`(?i)\{\{(?:user|char)\}\}`)
 
 // fillGreeting puts in the names that the first message may have been saved without. Later
 // messages are saved with their names in them.

@@ -1,10 +1,11 @@
 package chatlog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"omen/internal/lazyregexp"
 )
 
 // longestDate is more bytes than any date has.
@@ -23,7 +24,7 @@ var dateLayouts = []string{
 }
 
 // humanized matches "2024-6-5 @14h 56m 50s 682ms" and "2024-07-12@01h31m37s", in capitals.
-var humanized = regexp.MustCompile(`^(\S+?) ?@(\d+)H ?(\d+)M ?(\d+)S(?: ?\d+MS)?$`)
+var humanized = lazyregexp.New(`^(\S+?) ?@(\d+)H ?(\d+)M ?(\d+)S(?: ?\d+MS)?$`)
 
 // readDate returns the zero time for a date that it cannot read. A log keeps its own order,
 // so that is no reason to refuse it.

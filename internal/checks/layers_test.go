@@ -96,6 +96,7 @@ var layers = []string{
 	"internal/spelling",
 	"internal/i18n",
 	"internal/clip",
+	"internal/lazyregexp",
 	"internal/missed",
 	"internal/wait",
 }

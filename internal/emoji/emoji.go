@@ -2,15 +2,16 @@
 package emoji
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"omen/internal/lazyregexp"
 )
 
 // named matches a server's own emoji as :name:, or in Discord's notation with any id.
-var named = regexp.MustCompile(`^(?::(\w{2,32}):|<a?:(\w{2,32}):\d*>)$`)
+var named = lazyregexp.New(`^(?::(\w{2,32}):|<a?:(\w{2,32}):\d*>)$`)
 
 // Only returns the emoji that is all of a text, or "". A server's own is returned as :name:.
 // Some symbols pass that are no emoji, which is left for Discord to say.
@@ -37,7 +38,7 @@ func Name(emoji string) (name string, isNamed bool) {
 	return strings.Trim(emoji, ":"), strings.HasPrefix(emoji, ":")
 }
 
-var begun = regexp.MustCompile(`^\s*(?::\w*|<a?(?::[\w:]*)?)$`)
+var begun = lazyregexp.New(`^\s*(?::\w*|<a?(?::[\w:]*)?)$`)
 
 // MayBecomeOnly reports whether a text that is still being written may end as one emoji.
 func MayBecomeOnly(draft string) bool { return Only(draft) != "" || begun.MatchString(draft) }

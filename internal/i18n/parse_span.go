@@ -2,17 +2,18 @@ package i18n
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lazyregexp"
 )
 
 // spanPart matches a number and its unit. 半 adds half of the unit, as in 1時間半.
-var spanPart = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([^\d.半]+)(半?)`)
+var spanPart = lazyregexp.New(`^(\d+\.?\d*|\.\d+)([^\d.半]+)(半?)`)
 
 // spanUnits has no months or years, as their lengths vary.
 var spanUnits = map[time.Duration]string{

@@ -1,10 +1,11 @@
 package lexicon
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"omen/internal/lazyregexp"
 )
 
 // Telling is the weight of a mark that two texts are unlikely to share by chance. Any
@@ -109,9 +110,9 @@ const numberJoiners = "-./:"
 
 var (
 	// Terms cut these into pieces that tell little: 12-34-56, and words in katakana.
-	wholePhrase = regexp.MustCompile(`\d+(?:[` + numberJoiners + `]\d+)+|[ァ-ヺ][ァ-ヺー]+`)
+	wholePhrase = lazyregexp.New(`\d+(?:[` + numberJoiners + `]\d+)+|[ァ-ヺ][ァ-ヺー]+`)
 	// A word in hiragana is known only by what surrounds it, as in 名前はさくらです.
-	hiraganaWord = regexp.MustCompile(`(?:^|[^ぁ-ゖ\p{Han}ー]|[\p{Han}ァ-ヺーa-z][はがをにのも])([ぁ-ゖ]{2,6}?)(?:です|でした|だ|で|は|が|を|って|とい|と言|さん|ちゃん|くん)`)
+	hiraganaWord = lazyregexp.New(`(?:^|[^ぁ-ゖ\p{Han}ー]|[\p{Han}ァ-ヺーa-z][はがをにのも])([ぁ-ゖ]{2,6}?)(?:です|でした|だ|で|は|が|を|って|とい|と言|さん|ちゃん|くん)`)
 	kanaEveryday = set(`これ それ あれ どれ ここ そこ どこ こちら そちら そう こう どう なに なん だれ いつ こと もの ため ところ
 		わたし あたし ぼく おれ あなた きみ みんな いい ない ある いる する なる して した いて いた なって なった すき きらい
 		きょう あした きのう いま あと まえ ほんとう ほんと ちょっと とても すごい たくさん そんな こんな どんな ありがとう こんにち こんばん`)

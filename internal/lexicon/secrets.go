@@ -2,15 +2,16 @@ package lexicon
 
 import (
 	"maps"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lazyregexp"
 )
 
 // secret finds what is a secret by its form, or by the words that lead up to it. Where a
 // pattern has a group, the group is the secret.
-var secret = regexp.MustCompile(strings.Join([]string{
+var secret = lazyregexp.New(strings.Join([]string{
 	// A word that announces it: "the password to the vault is swordfish", 合言葉は梅.
 	`(?i:\b(?:pass(?:word|code|phrase)|code(?:word)?|pin|secret|address|e-?mail|phone|number|account|token|username|surname|(?:real|full|last) name)` +
 		`(?: (?:to|for|of)(?: \w+){1,3}?)?(?: is\b| was\b|'s\b| ?[:=])([^,.!?;\n]+))`,

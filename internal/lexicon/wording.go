@@ -2,12 +2,13 @@ package lexicon
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lazyregexp"
 )
 
 // A phrase is too long to be a mere noun, such as "ancient forest" or ドラゴンの洞窟.
@@ -111,7 +112,7 @@ func (w Wording) Phrases() (phrases []string) {
 }
 
 // nameLike finds a word in katakana, or one with a capital in the middle of a sentence.
-var nameLike = regexp.MustCompile(`[ァ-ヺ][ァ-ヺー]+|[\pL,] (\p{Lu}\pL+)`)
+var nameLike = lazyregexp.New(`[ァ-ヺ][ァ-ヺー]+|[\pL,] (\p{Lu}\pL+)`)
 
 // NamesIn returns the words of a text that are written as names are.
 func NamesIn(text string) []string {
@@ -119,7 +120,7 @@ func NamesIn(text string) []string {
 }
 
 // foundBy returns a line for each match of a pattern, which has the match's groups, or else all of it.
-func foundBy(pattern *regexp.Regexp, text string) string {
+func foundBy(pattern *lazyregexp.Regexp, text string) string {
 	var found []string
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		found = append(found, cmp.Or(strings.Join(match[1:], ""), match[0]))

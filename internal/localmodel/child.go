@@ -4,11 +4,11 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var textKilled = i18n.Text{
@@ -17,7 +17,7 @@ var textKilled = i18n.Text{
 }
 
 // secretVariable matches Omen's settings and other secrets, which llama-server has no use for.
-var secretVariable = regexp.MustCompile(`(?i)^(?:OMEN_|DISCORD_|OPENAI_|BRAVE_|PG|[^=]*(?:KEY|TOKEN|SECRET|PASSWORD)=)`)
+var secretVariable = lazyregexp.New(`(?i)^(?:OMEN_|DISCORD_|OPENAI_|BRAVE_|PG|[^=]*(?:KEY|TOKEN|SECRET|PASSWORD)=)`)
 
 // childEnvironment passes the key in a variable, as anyone may read a command line.
 // Other variables are inherited, so that LLAMA_ARG_ variables and those of GPU drivers apply.

@@ -1,12 +1,13 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/japanese"
+
+	"omen/internal/lazyregexp"
 )
 
 // Text in other encodings is often valid Shift_JIS too. The libraries that detect an encoding
@@ -59,7 +60,7 @@ func isJapaneseWord(word string) bool {
 }
 
 // notHalfWidthKana matches any other character, and a voicing mark on a kana that takes none.
-var notHalfWidthKana = regexp.MustCompile(`[^[:ascii:]｡-ﾟ]|[^ｳｶ-ﾄﾊ-ﾎ]ﾞ|[^ﾊ-ﾎ]ﾟ`)
+var notHalfWidthKana = lazyregexp.New(`[^[:ascii:]｡-ﾟ]|[^ｳｶ-ﾄﾊ-ﾎ]ﾞ|[^ﾊ-ﾎ]ﾟ`)
 
 // isHalfWidthKana goes by the voicing marks. One of them is often in its right place by
 // chance. So are several in Russian, but that has no kana from the first rows of the syllabary.

@@ -6,13 +6,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"omen/internal/disk"
 	"omen/internal/fault"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/setup/typed"
 	"omen/internal/textfile"
 )
@@ -39,8 +39,8 @@ type Assignment struct {
 }
 
 var (
-	assignmentLine = regexp.MustCompile(`^((?i:export|set)[\s\pZ]+|\$env:)?([\pL\pN_＿.-]+)[\s\pZ]*[=＝](.*)$`)
-	inlineComment  = regexp.MustCompile(`[\s\pZ][#＃].*`)
+	assignmentLine = lazyregexp.New(`^((?i:export|set)[\s\pZ]+|\$env:)?([\pL\pN_＿.-]+)[\s\pZ]*[=＝](.*)$`)
+	inlineComment  = lazyregexp.New(`[\s\pZ][#＃].*`)
 	// closingQuotes gives, for each opening quote, the quotes that may close it.
 	closingQuotes = map[rune]string{'"': `"`, '\'': "'", '“': `”"`, '”': `”"`, '‘': "’'", '’': "’'", '＂': "＂", '`': "`"}
 )

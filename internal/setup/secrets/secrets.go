@@ -4,10 +4,10 @@ package secrets
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -18,13 +18,13 @@ const telltaleLength = 8
 
 var (
 	// secretName matches the name of a variable, header or parameter that holds a secret.
-	secretName = regexp.MustCompile(`(?i)(?:key|token|secret|password|authorization|cookie)$`)
+	secretName = lazyregexp.New(`(?i)(?:key|token|secret|password|authorization|cookie)$`)
 	// userInfo matches the user and password of an address, even with a slash or an @ in them.
-	userInfo = regexp.MustCompile(`://[^\s"]*@`)
+	userInfo = lazyregexp.New(`://[^\s"]*@`)
 	// secretParameter matches a secret in an address's query or a PostgreSQL connection string.
-	secretParameter = regexp.MustCompile(`(?i)([?&][\w-]*(?:key|token|secret)=|password=)[^\s&"]+`)
+	secretParameter = lazyregexp.New(`(?i)([?&][\w-]*(?:key|token|secret)=|password=)[^\s&"]+`)
 	// knownKey matches the keys of well-known providers, wherever they have been pasted.
-	knownKey = regexp.MustCompile(`\b(?:sk-|gsk_|hf_|xai-|AIza)[\w-]{16,}`)
+	knownKey = lazyregexp.New(`\b(?:sk-|gsk_|hf_|xai-|AIza)[\w-]{16,}`)
 )
 
 // placeholders are what owners give as the key of a server that needs none.

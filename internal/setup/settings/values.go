@@ -6,7 +6,6 @@ import (
 	"math"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"omen/agent/llm"
 	"omen/bot"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/setup/storage"
 	"omen/internal/setup/typed"
 	"omen/internal/spelling"
@@ -315,7 +315,7 @@ func cutMultiplier(number string) (digits string, multiplier float64) {
 	return number, 1
 }
 
-var shardsForm = regexp.MustCompile(`^(\d{1,5})(?:-(\d{1,5}))?/(\d{1,5})$`)
+var shardsForm = lazyregexp.New(`^(\d{1,5})(?:-(\d{1,5}))?/(\d{1,5})$`)
 
 func parseShards(value string) (bot.Shards, error) {
 	var shards bot.Shards

@@ -7,11 +7,11 @@
 package erasure
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -165,7 +165,7 @@ func wordsOf(m store.Message) string {
 	return strings.Join(texts, "\n")
 }
 
-var argumentName = regexp.MustCompile(`"\w+"\s*:`)
+var argumentName = lazyregexp.New(`"\w+"\s*:`)
 
 // argumentValues leaves out the names of a call's arguments, which are nobody's words.
 func argumentValues(call store.Call) string { return argumentName.ReplaceAllString(call.Arguments, "") }
