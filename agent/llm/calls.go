@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/llm/internal/sift"
+	"omen/internal/lazyregexp"
 )
 
 // maxCalls is the most native calls that are read from one reply.
@@ -117,7 +117,7 @@ func (l *callList) native() []Call {
 	return calls
 }
 
-var unfitForName = regexp.MustCompile(`[^\w-]`)
+var unfitForName = lazyregexp.New(`[^\w-]`)
 
 // ToolName returns the nearest name that providers take.
 func ToolName(name string) string {

@@ -2,8 +2,9 @@ package llm
 
 import (
 	"context"
-	"regexp"
 	"strconv"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file has what is particular to models that run on the owner's own machine.
@@ -40,7 +41,7 @@ func (p *Provider) address(ctx context.Context) (string, error) {
 const smallModel = 10e9
 
 // sizeInName finds the 4 of "qwen3:4b" or "gemma-e4b", and not the 3 of "30b-a3b".
-var sizeInName = regexp.MustCompile(`(?i)(?:^|[-_:/ ])e?(\d+(?:\.\d+)?)b(?:$|[-_:. ])`)
+var sizeInName = lazyregexp.New(`(?i)(?:^|[-_:/ ])e?(\d+(?:\.\d+)?)b(?:$|[-_:. ])`)
 
 func (p *Provider) isSmallAndLocal(m *model) bool {
 	if p.config.Supervisor != nil {

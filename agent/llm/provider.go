@@ -10,13 +10,13 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var (
@@ -117,7 +117,7 @@ func keepKeyHome(req *http.Request, via []*http.Request) error {
 	return nil
 }
 
-var versionSegment = regexp.MustCompile(`/v\d[a-z\d]*(/|$)`)
+var versionSegment = lazyregexp.New(`/v\d[a-z\d]*(/|$)`)
 
 // ParseBaseURL accepts an API's address with or without its scheme and /v1.
 func ParseBaseURL(address string) (string, error) {

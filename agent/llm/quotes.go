@@ -2,12 +2,13 @@ package llm
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lazyregexp"
 )
 
 // A server's error may quote the request: whole, in part, escaped or encoded. This file keeps
@@ -25,11 +26,11 @@ const (
 
 var (
 	// A token is a run of escapes or of other scripts, an escaped blank, or a word.
-	token     = regexp.MustCompile(`(?:\\+[uUx][[:xdigit:]]*|\\+[0-7]{3}|%[[:xdigit:]]{2}|&#?\w+;|[^\x00-\x7f])+|\\+[nrt]|[[:alnum:]]+`)
-	asciiWord = regexp.MustCompile(`[[:alnum:]]+`)
+	token     = lazyregexp.New(`(?:\\+[uUx][[:xdigit:]]*|\\+[0-7]{3}|%[[:xdigit:]]{2}|&#?\w+;|[^\x00-\x7f])+|\\+[nrt]|[[:alnum:]]+`)
+	asciiWord = lazyregexp.New(`[[:alnum:]]+`)
 	// plainWord is no encoded text.
-	plainWord = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,20}|[A-Z]{1,14}|\d{1,9})(?:[A-Z][a-z]{2,14})*$`)
-	hiddenRun = regexp.MustCompile(`…(?:[^\pL\pN]*…)+`)
+	plainWord = lazyregexp.New(`^(?:[A-Z]?[a-z]{1,20}|[A-Z]{1,14}|\d{1,9})(?:[A-Z][a-z]{2,14})*$`)
+	hiddenRun = lazyregexp.New(`…(?:[^\pL\pN]*…)+`)
 )
 
 // errorWords are the common words of errors. One of them alone gives away nothing of a member.

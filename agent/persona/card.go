@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	"omen/agent/internal/lorebook"
 	"omen/agent/internal/mark"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 const (
@@ -140,8 +140,8 @@ func (c *Card) persona(id string) *Persona {
 }
 
 var (
-	refusedName = regexp.MustCompile(`(?i)clyde|discord|^(?:everyone|here)$`)
-	notInID     = regexp.MustCompile(`[^\pL\pN]+`)
+	refusedName = lazyregexp.New(`(?i)clyde|discord|^(?:everyone|here)$`)
+	notInID     = lazyregexp.New(`[^\pL\pN]+`)
 )
 
 func nameTooLong(name string) bool { return utf8.RuneCountInString(name) > MaxName }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"omen/agent/internal/lorebook"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 const (
@@ -79,7 +79,7 @@ type omenFields struct {
 }
 
 // nsfwTag matches a whole tag that marks a card for adults, in a JSON list or between commas.
-var nsfwTag = regexp.MustCompile(`(?i)[",]\s*(?:nsfw|nsfl|18\+|r-?18g?|18禁|成人向け)\s*[",]`)
+var nsfwTag = lazyregexp.New(`(?i)[",]\s*(?:nsfw|nsfl|18\+|r-?18g?|18禁|成人向け)\s*[",]`)
 
 // keptFields names the fields of Card.Kept. Each maps to the JSON that an export
 // writes if the card lacks the field.

@@ -2,7 +2,6 @@ package persona
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"omen/agent/life"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file reads the hours of an action, in the ways that people write them.
@@ -32,8 +32,8 @@ var (
 )
 
 var (
-	hoursSeparator = regexp.MustCompile(`[\p{Pd}~−ー]+|to|until|till|から`)
-	clockPattern   = regexp.MustCompile(`^(?:翌[朝日]?)?(午前|午後)?翌?(\d{1,2})(?:[:.時]?(\d\d)分?|時(\d)分|時(半)|時)?(?:([ap])\.?m\.?)?$`)
+	hoursSeparator = lazyregexp.New(`[\p{Pd}~−ー]+|to|until|till|から`)
+	clockPattern   = lazyregexp.New(`^(?:翌[朝日]?)?(午前|午後)?翌?(\d{1,2})(?:[:.時]?(\d\d)分?|時(\d)分|時(半)|時)?(?:([ap])\.?m\.?)?$`)
 )
 
 // clockTime is one end of some hours.

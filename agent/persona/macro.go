@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"hash/fnv"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // Macros holds the values of {{char}}, {{user}} and the other macros of character cards.
@@ -25,10 +25,10 @@ type Macros struct {
 }
 
 var (
-	macro     = regexp.MustCompile(`(?is)\{\{((?:[^{}]|\{\{\w+\}\})*)\}\}|<(bot|char|user)>`)
-	macroName = regexp.MustCompile(`(?s)^\s*(//|\w+)\s*(?:::|:|\s|$)?(.*)$`)
-	dice      = regexp.MustCompile(`(?i)^(?:(\d{1,2})?d)?([1-9]\d{0,8})([+-]\d{1,8})?$`)
-	trimmed   = regexp.MustCompile(`\s*` + trimMark + `\s*`)
+	macro     = lazyregexp.New(`(?is)\{\{((?:[^{}]|\{\{\w+\}\})*)\}\}|<(bot|char|user)>`)
+	macroName = lazyregexp.New(`(?s)^\s*(//|\w+)\s*(?:::|:|\s|$)?(.*)$`)
+	dice      = lazyregexp.New(`(?i)^(?:(\d{1,2})?d)?([1-9]\d{0,8})([+-]\d{1,8})?$`)
+	trimmed   = lazyregexp.New(`\s*` + trimMark + `\s*`)
 )
 
 // These control characters stand in for something while a text is being filled.

@@ -3,7 +3,6 @@ package persona
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -11,6 +10,7 @@ import (
 	"omen/agent/llm"
 	"omen/internal/fault"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var (
@@ -263,7 +263,7 @@ func (p *parser) dialogues(n *yaml.Node) (dialogues []Dialogue) {
 }
 
 var (
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	variableName = lazyregexp.New(`^[A-Za-z_]\w*$`)
 	toolModes    = []string{llm.ToolsAuto, llm.ToolsNative, llm.ToolsPrompt, llm.ToolsRouted}
 )
 

@@ -1,10 +1,10 @@
 package persona
 
 import (
-	"regexp"
 	"strings"
 
 	"omen/agent/internal/intake"
+	"omen/internal/lazyregexp"
 )
 
 // This file undoes what a chat window, a web page or an editor does to YAML.
@@ -13,15 +13,15 @@ import (
 const noBreak = `[\x{a0}\x{2007}\x{202f}]`
 
 var (
-	noBreakSpace = regexp.MustCompile(noBreak)
+	noBreakSpace = lazyregexp.New(noBreak)
 	// syntaxSpaces matches spaces where YAML may need them: after a line's start, a
 	// colon, a comma or a dash, and around the # of a comment.
-	syntaxSpaces = regexp.MustCompile(`(?m)(?:^|[:,-])(?:[ \t]|` + noBreak + `)+|(?: |` + noBreak + `)+#(?: |` + noBreak + `)`)
+	syntaxSpaces = lazyregexp.New(`(?m)(?:^|[:,-])(?:[ \t]|` + noBreak + `)+|(?: |` + noBreak + `)+#(?: |` + noBreak + `)`)
 	// swallowedSyntax matches the start of a text that was meant as a list or a mapping.
-	swallowedSyntax = regexp.MustCompile(`^(?:-|\w+:)?` + noBreak)
+	swallowedSyntax = lazyregexp.New(`^(?:-|\w+:)?` + noBreak)
 
-	spaceIndent = regexp.MustCompile(`(?m)^ +[^\s#]`)
-	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+	spaceIndent = lazyregexp.New(`(?m)^ +[^\s#]`)
+	leadingTabs = lazyregexp.New(`(?m)^\t+`)
 )
 
 // unpaste keeps each line at its number, so that faults are reported where the author sees them.

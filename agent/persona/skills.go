@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var (
@@ -109,8 +110,8 @@ type MCPServer struct {
 var Placeholder = regexp.MustCompile(`\{\w+\}`)
 
 var (
-	toolName          = regexp.MustCompile(`^[\w-]{1,64}$`)
-	variableReference = regexp.MustCompile(`\$\{\w+\}`)
+	toolName          = lazyregexp.New(`^[\w-]{1,64}$`)
+	variableReference = lazyregexp.New(`\$\{\w+\}`)
 
 	httpMethods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 	// parameterTypes includes "", since a parameter need not have a type.

@@ -1,13 +1,13 @@
 package persona
 
 import (
-	"regexp"
 	"strings"
 
 	"omen/agent/internal/intake"
+	"omen/internal/lazyregexp"
 )
 
-var exampleStart = regexp.MustCompile(`(?i)<START>`)
+var exampleStart = lazyregexp.New(`(?i)<START>`)
 
 // Tidy gives a text plain line ends, and removes its control characters and the
 // spaces at its ends.

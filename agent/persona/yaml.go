@@ -5,7 +5,6 @@ import (
 	"io"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"omen/agent/internal/yamltext"
 	"omen/internal/fault"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -61,14 +61,14 @@ type document struct {
 }
 
 var (
-	trailingSpace = regexp.MustCompile(`(?m)[\pZ\t]+$`)
+	trailingSpace = lazyregexp.New(`(?m)[\pZ\t]+$`)
 	// wideSyntax matches the spaces and colons that a Japanese keyboard or a web
 	// page puts where YAML needs ASCII.
-	wideSyntax = regexp.MustCompile(`^ *(?:[\x{3000}\x{a0}]+ *(?:\w+[:：]|- )|\w+(?:：|:[\x{3000}\x{a0}])|-[\x{3000}\x{a0}])`)
+	wideSyntax = lazyregexp.New(`^ *(?:[\x{3000}\x{a0}]+ *(?:\w+[:：]|- )|\w+(?:：|:[\x{3000}\x{a0}])|-[\x{3000}\x{a0}])`)
 	// wideIndent matches a line that looks indented, and to YAML is not.
-	wideIndent = regexp.MustCompile(`^[^\PZ ]`)
-	fenceStart = regexp.MustCompile("^(?:```|~~~)")
-	tabIndent  = regexp.MustCompile(`^ *\t`)
+	wideIndent = lazyregexp.New(`^[^\PZ ]`)
+	fenceStart = lazyregexp.New("^(?:```|~~~)")
+	tabIndent  = lazyregexp.New(`^ *\t`)
 )
 
 // load parses the text and returns its top node, or nil after a fault.

@@ -1,12 +1,12 @@
 package heed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/internal/chat"
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -27,34 +27,34 @@ type address struct {
 
 // The patterns see normalised text, in which ！ and ？ are ! and ?, and … is three dots.
 var (
-	sentence = regexp.MustCompile(`[^.!?。\n*"“”「」『』()]+[.!?。]*`)
+	sentence = lazyregexp.New(`[^.!?。\n*"“”「」『』()]+[.!?。]*`)
 
-	titled = regexp.MustCompile(`^(?:-(?:san|chan|kun|sama|senpai|sensei)\b|` + strings.Join(honorifics, "|") + `)`)
+	titled = lazyregexp.New(`^(?:-(?:san|chan|kun|sama|senpai|sensei)\b|` + strings.Join(honorifics, "|") + `)`)
 	// joiner is all that stands between two names of one list.
-	joiner = regexp.MustCompile(`^(?:,? (?:and|or|&) (?:you )?|\s*[&/・]\s*|[ともや]、?|、?それ(?:と|から|に)、?| )@?$`)
-	comma  = regexp.MustCompile(`^\s*[,、]\s*$`)
+	joiner = lazyregexp.New(`^(?:,? (?:and|or|&) (?:you )?|\s*[&/・]\s*|[ともや]、?|、?それ(?:と|から|に)、?| )@?$`)
+	comma  = lazyregexp.New(`^\s*[,、]\s*$`)
 
 	// beforeCall matches what may stand just before a name that is called.
-	beforeCall = regexp.MustCompile(`(?:^|[,、;:~—@]|--|^\W*(?:and|but|so|well|now|oh|ok|okay|yes|no)|` +
+	beforeCall = lazyregexp.New(`(?:^|[,、;:~—@]|--|^\W*(?:and|but|so|well|now|oh|ok|okay|yes|no)|` +
 		`\b(?:hey|hi|hello|yo|oi|dear|please|sorry|thanks|you|morning|evening|night|bye|think|right|here|there|too|again)|` +
 		`\P{Latin} |ね[えぇー]?|おー?い|なあ|やあ|あの|じゃあ|おはよう?|こんにちは|こんばんは|ありがとう?|おやすみ|ごめん|よ)\s*` +
 		`(?:(?:the|mr|ms|miss|sir|lady|lord|captain|doctor|dr) )?$`)
 	// afterCall matches what may follow it: a pause, or the start of a question or an order.
-	afterCall = regexp.MustCompile(`^(?:\s*(?:$|[,、;:.!?。~—]|--|[\p{So}〜])| (?:i|i'm|you|your|we|what|what's|where|where's|who|why|how|please|` +
+	afterCall = lazyregexp.New(`^(?:\s*(?:$|[,、;:.!?。~—]|--|[\p{So}〜])| (?:i|i'm|you|your|we|what|what's|where|where's|who|why|how|please|` +
 		`come|go|tell|help|look|wait|stop|let's|(?:are|can|could|did|do|have|will|would) (?:you|u|we|i))\b)`)
 	// particle follows a Japanese name that is part of its sentence, and so is no call.
-	particle = regexp.MustCompile(`^\s*(?:[はがのをにもとへやだでかさ]|じゃ|って|ったら|より|なら|なの|なんて|みたい|くらい|しか|こそ|たち|達|\p{Latin}|['’])`)
+	particle = lazyregexp.New(`^\s*(?:[はがのをにもとへやだでかさ]|じゃ|って|ったら|より|なら|なの|なんて|みたい|くらい|しか|こそ|たち|達|\p{Latin}|['’])`)
 	// greeting matches the words that begin like a particle.
-	greeting = regexp.MustCompile(`^\s*(?:はじめまして|もしもし|やあ|やっほ|だいじょうぶ|さっき|がんば)`)
+	greeting = lazyregexp.New(`^\s*(?:はじめまして|もしもし|やあ|やっほ|だいじょうぶ|さっき|がんば)`)
 	// askedAsTopic follows a name that stands for "you", as it does in 「レンはどう思う？」.
-	askedAsTopic = regexp.MustCompile(`^(?:は|も|なら)、?(?:どう(?:思|おも|す|し?たい|なの|\?|だ)|\?|.*(?:て|てください|てくれ|おいで|なさい)[!?。]*$)`)
+	askedAsTopic = lazyregexp.New(`^(?:は|も|なら)、?(?:どう(?:思|おも|す|し?たい|なの|\?|だ)|\?|.*(?:て|てください|てくれ|おいで|なさい)[!?。]*$)`)
 
-	everyone = regexp.MustCompile(`\b(?:everyone|everybody|guys|folks)\b|みんな|みなさん|皆(?:さん|様)?|全員`)
-	youAll   = regexp.MustCompile(`\b(?:y'all|you (?:all|guys|three|four|lot)|(?:all|each) of you)\b|[三3四4]人とも|(?:あなた|君|きみ|お前)たち`)
-	youBoth  = regexp.MustCompile(`\b(?:you (?:two|both)|both of you)\b|(?:二人|2人|ふたり)とも`)
+	everyone = lazyregexp.New(`\b(?:everyone|everybody|guys|folks)\b|みんな|みなさん|皆(?:さん|様)?|全員`)
+	youAll   = lazyregexp.New(`\b(?:y'all|you (?:all|guys|three|four|lot)|(?:all|each) of you)\b|[三3四4]人とも|(?:あなた|君|きみ|お前)たち`)
+	youBoth  = lazyregexp.New(`\b(?:you (?:two|both)|both of you)\b|(?:二人|2人|ふたり)とも`)
 
-	secondPerson = regexp.MustCompile(`\b(?:you|your|u|tell me about)\b|あなた|あんた|お前|きみ[はがのも]|君[はがのも]`)
-	gossip       = regexp.MustCompile(`^(?:のこと|って|について|を見(?:た|な|か))`)
+	secondPerson = lazyregexp.New(`\b(?:you|your|u|tell me about)\b|あなた|あんた|お前|きみ[はがのも]|君[はがのも]`)
+	gossip       = lazyregexp.New(`^(?:のこと|って|について|を見(?:た|な|か))`)
 )
 
 // sentencesOf returns the sentences that a text says, normalised. An action between asterisks

@@ -2,12 +2,12 @@ package heed
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/internal/chat"
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 )
 
 // A message is answered if its score is above zero. The score is the odds that the classifier
@@ -122,7 +122,7 @@ func candidatesFor(s chat.State, m chat.Message, t *talk, members []string) (can
 }
 
 // mention matches the start of a mention of a member or a role, as a venue writes it.
-var mention = regexp.MustCompile(`\B@\S`)
+var mention = lazyregexp.New(`\B@\S`)
 
 // mentionsMember reports whether a text has a mention other than an @ typed before a persona's name.
 func mentionsMember(text string, namings []naming) bool {

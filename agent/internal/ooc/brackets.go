@@ -1,9 +1,10 @@
 package ooc
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file finds where an aside in brackets ends. Each function takes the text after the
@@ -17,10 +18,10 @@ const (
 
 var (
 	// roundBrackets matches an opening bracket, or a run of closing ones. Either may be the mouth of a smiley.
-	roundBrackets = regexp.MustCompile(`([:;]-?)?([(（]|[)）]+)`)
+	roundBrackets = lazyregexp.New(`([:;]-?)?([(（]|[)）]+)`)
 	// words matches two letters of one script, or a text of one letter or of digits. A kaomoji has
 	// single letters among symbols.
-	words = regexp.MustCompile(`\p{Latin}{2}|[\p{Han}ぁ-んァ-ヶ][\p{Han}ぁ-んァ-ヶー]|\p{Cyrillic}{2}|\p{Hangul}{2}|\p{Greek}{3}|\p{Arabic}{3}|\p{Hebrew}{3}|\p{Thai}{3}` +
+	words = lazyregexp.New(`\p{Latin}{2}|[\p{Han}ぁ-んァ-ヶ][\p{Han}ぁ-んァ-ヶー]|\p{Cyrillic}{2}|\p{Hangul}{2}|\p{Greek}{3}|\p{Arabic}{3}|\p{Hebrew}{3}|\p{Thai}{3}` +
 		`|^[ 　]*(?:[a-zA-Z\p{Han}]|[\d/?!？！]+)[ 　]*$`)
 )
 

@@ -3,8 +3,9 @@
 package ooc
 
 import (
-	"regexp"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 const (
@@ -20,18 +21,18 @@ const (
 
 var (
 	// start matches the next code, which is passed over, or the next thing that may open an aside.
-	start = regexp.MustCompile(`(?is)(?P<code>` + "```.*?```|`[^`\n]+`)" +
+	start = lazyregexp.New(`(?is)(?P<code>` + "```.*?```|`[^`\n]+`)" +
 		`|(?P<label>` + opener + `+` + word + `[:：]?` + closer + `+|` + word + `[*_]*` + space + `*[:：]|(?m:^)` + word + space + `+[-–—] )` +
 		`|(?P<double>[(（]{2,})` +
 		`|(?P<bracket>` + opener + space + `*` + word + `(?:[:：,、]|` + space + `))`)
 
-	endTag = regexp.MustCompile(`(?i)` + opener + `/` + word + closer)
+	endTag = lazyregexp.New(`(?i)` + opener + `/` + word + closer)
 	// blockEnd ends what follows a label that has a line to itself.
-	blockEnd = regexp.MustCompile(`(?i)\n` + space + `*(?:\n|[(\[]?ic[:：)\]])|$`)
+	blockEnd = lazyregexp.New(`(?i)\n` + space + `*(?:\n|[(\[]?ic[:：)\]])|$`)
 
-	onlyFiller = regexp.MustCompile(`^` + filler + `$`)
+	onlyFiller = lazyregexp.New(`^` + filler + `$`)
 	// inWord matches the end of a text that a label or a bracket would continue, as in MOOC: and f((x)).
-	inWord = regexp.MustCompile(`[A-Za-z0-9$]$`)
+	inWord = lazyregexp.New(`[A-Za-z0-9$]$`)
 )
 
 // Strip returns the part of a text that is in character, or "" if there is none. A text

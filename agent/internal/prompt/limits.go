@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file tells a character what it cannot do, so that it promises none of it. The full
@@ -44,9 +44,9 @@ func (b *builder) limitsLine() string {
 type limit struct {
 	deed i18n.Text
 	// asked matches a request for the deed.
-	asked *regexp.Regexp
+	asked *lazyregexp.Regexp
 	// offered matches the name or the description of a skill that may do it after all.
-	offered *regexp.Regexp
+	offered *lazyregexp.Regexp
 }
 
 const (
@@ -59,55 +59,55 @@ const (
 )
 
 // asking matches an English request with one of the verb phrases, or a Japanese pattern.
-func asking(english, japanese string) *regexp.Regexp {
-	return regexp.MustCompile(`(?im)` + englishRequest + `(?:` + english + `)|` + japanese)
+func asking(english, japanese string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?im)` + englishRequest + `(?:` + english + `)|` + japanese)
 }
 
 // idiom matches wordings that look like such a request and are none.
-var idiom = regexp.MustCompile(`(?i)\b(?:kick (?:back|off|ass|butt|it|rocks|the ball)|role[- ]?play|call (?:me|it))\b`)
+var idiom = lazyregexp.New(`(?i)\b(?:kick (?:back|off|ass|butt|it|rocks|the ball)|role[- ]?play|call (?:me|it))\b`)
 
 var limits = []limit{
 	{
 		deed: i18n.Text{EN: "ban, kick or mute anyone", JA: "誰かをBANしたりキックしたりする"},
 		asked: asking(`(?:ban|unban|kick|mute|time ?out) +[@\pL]`,
 			`(?:ban|ＢＡＮ|バン|kick|キック|追放|出禁|ミュート|タイムアウト)`+japaneseDo+`|追い出して`+japaneseRequest),
-		offered: regexp.MustCompile(`(?i)\b(?:ban|kick|mute|time ?out|moderat)|追放|キック|ミュート`),
+		offered: lazyregexp.New(`(?i)\b(?:ban|kick|mute|time ?out|moderat)|追放|キック|ミュート`),
 	},
 	{
 		deed: i18n.Text{EN: "give or remove roles", JA: "ロールや権限を付ける"},
 		asked: asking(`(?:give|grant|assign|add|remove|take)\b[^.!?\n]{0,40}\b(?:roles?|admin|mod|perms|permissions)\b|make \S+ (?:an? )?(?:admin|mod|moderator)\b`,
 			`(?:ロール|役職|権限)を?(?:(?:付けて|つけて|外して|はずして|与えて)`+japaneseRequest+`|ちょうだい|ください|くれ|付与`+japaneseDo+`)|(?:管理者|モデレーター?)`+japaneseDo),
-		offered: regexp.MustCompile(`(?i)\broles?\b|ロール|役職|権限`),
+		offered: lazyregexp.New(`(?i)\broles?\b|ロール|役職|権限`),
 	},
 	{
 		deed: i18n.Text{EN: "play music", JA: "音楽を流す"},
 		asked: asking(`(?:play|put on|queue)\b[^.!?\n]{0,30}\b(?:music|songs?|playlist|album|tunes?|lo-?fi|jazz|radio|spotify|youtube)\b`,
 			`(?:音楽|曲|BGM|歌|ソング|ジャズ|プレイリスト).{0,6}(?:(?:流して|ながして|かけて)`+japaneseRequest+`|再生`+japaneseDo+`)`),
-		offered: regexp.MustCompile(`(?i)\b(?:music|songs?|playlist|tracks?|audio|spotify)\b|音楽|曲|再生`),
+		offered: lazyregexp.New(`(?i)\b(?:music|songs?|playlist|tracks?|audio|spotify)\b|音楽|曲|再生`),
 	},
 	{
 		deed: i18n.Text{EN: "join a voice channel or a call", JA: "通話やボイスチャンネルに入る"},
 		asked: asking(`(?:join|hop|jump|come|get (?:in|on))\b[^.!?\n]{0,20}\b(?:voice|vc|call)\b`,
 			`(?:通話|ボイチャ|ボイス(?:チャンネル|チャット)|vc)[にへ]?(?:(?:来て|きて|入って|はいって)`+japaneseRequest+`|おいで|来ない|来れる|入れる[?？]|しよ|参加`+japaneseDo+`)`),
-		offered: regexp.MustCompile(`(?i)\b(?:voice|vc)\b|通話|ボイス`),
+		offered: lazyregexp.New(`(?i)\b(?:voice|vc)\b|通話|ボイス`),
 	},
 	{
 		deed: i18n.Text{EN: "send DMs", JA: "DMを送る"},
 		asked: asking(`(?:dm|pm) +(?:@|(?:me|us|him|her|them|it|that|this|everyone)\b)|(?:send|shoot|message)\b[^.!?\n]{0,30}\b(?:dms?|pm|(?:direct|private) message|privately)\b`,
 			`(?:dm|ＤＭ|ダイレクトメッセージ|個チャ)(?:`+japaneseDo+`|[をでに]?.{0,8}(?:送って|おくって|教えて)`+japaneseRequest+`|ちょうだい|ください)`),
-		offered: regexp.MustCompile(`(?i)\b(?:dms?|(?:direct|private) messages?)\b|ダイレクトメッセージ`),
+		offered: lazyregexp.New(`(?i)\b(?:dms?|(?:direct|private) messages?)\b|ダイレクトメッセージ`),
 	},
 	{
 		deed: i18n.Text{EN: "ping anyone", JA: "メンションで通知を送る"},
 		asked: asking(`(?:ping|tag|mention) +(?:@|(?:everyone|everybody|here|all|him|her|them|the (?:mods|admins?))\b)`,
 			`メンション(?:`+japaneseDo+`|を?(?:飛ばして|送って|つけて)`+japaneseRequest+`)`),
-		offered: regexp.MustCompile(`(?i)\b(?:ping|mention|notif)|メンション|通知`),
+		offered: lazyregexp.New(`(?i)\b(?:ping|mention|notif)|メンション|通知`),
 	},
 	{
 		deed: i18n.Text{EN: "set reminders or alarms", JA: "あとで知らせたり起こしたりする"},
 		asked: asking(`(?:remind|wake|ping) (?:me|us)\b[^.!?\n]*\b(?:(?:at|in) (?:\d|an? |half)|tomorrow|tonight|later)|remind (?:me|us) to\b|set (?:me )?(?:an? )?(?:\S+ ){0,2}(?:reminder|alarm|timer)\b`,
 			`リマインド`+japaneseDo+`|(?:リマインダー|アラーム|タイマー).{0,6}(?:セット|設定|かけて)|(?:[時分半]に?|後に?|たら)、?(?:起こして|知らせて)`+japaneseRequest),
-		offered: regexp.MustCompile(`(?i)remind|\b(?:alarm|timer)|リマイン|アラーム|タイマー`),
+		offered: lazyregexp.New(`(?i)remind|\b(?:alarm|timer)|リマイン|アラーム|タイマー`),
 	},
 }
 

@@ -2,7 +2,6 @@ package sift
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"omen/agent/internal/lenient"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -20,8 +20,8 @@ var (
 	argumentKeys = []string{"arguments", "parameters", "args", "params", "action_input", "tool_input", "input"}
 	wrapperKeys  = []string{"tool_calls", "tool_call", "function_call", "tool_uses", "function", "tool"}
 
-	positionalKey = regexp.MustCompile(`^(?i:parameter|param|argument|arg)_?(\d*)$`)
-	identifier    = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)
+	positionalKey = lazyregexp.New(`^(?i:parameter|param|argument|arg)_?(\d*)$`)
+	identifier    = lazyregexp.New(`^[A-Za-z_][\w.-]*$`)
 )
 
 // invocation is a call as the model wrote it. With no name it is the model's

@@ -1,14 +1,15 @@
 package sift
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file reads gpt-oss's harmony format, in which a header says whom each message is for.
 
-var recipient = regexp.MustCompile(`to=([\w.-]+)`)
+var recipient = lazyregexp.New(`to=([\w.-]+)`)
 
 // channel reads a harmony header, and its message unless that is for people.
 func (s *sifter) channel(t tag) {

@@ -1,12 +1,12 @@
 package sift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"omen/agent/internal/lenient"
+	"omen/internal/lazyregexp"
 )
 
 // This file reads forms that start a line: ReAct, speakers' labels, and a
@@ -44,7 +44,7 @@ func (s *sifter) labelEnd(bold bool) bool {
 	return s.TakeAny(":：")
 }
 
-var labelled = regexp.MustCompile(`^[\pL *]{1,24}[:：]`)
+var labelled = lazyregexp.New(`^[\pL *]{1,24}[:：]`)
 
 // thought hides a thought that opens the reply or leads to an action.
 func (s *sifter) thought() bool {

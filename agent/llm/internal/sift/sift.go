@@ -8,7 +8,6 @@
 package sift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,10 +15,10 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"omen/agent/internal/lenient"
+	"omen/internal/lazyregexp"
 )
 
-// Tool is what a call may name. The schema's PropertyOrder places unnamed
-// arguments.
+// Tool is what a call may name. ParameterOrder places its unnamed arguments.
 type Tool struct {
 	Name       string
 	Parameters *jsonschema.Schema
@@ -67,7 +66,7 @@ type Result struct {
 
 // reasoningWords mark an opening that is likely reasoning whose tag the template wrote.
 // Such a reply is held back, and shown at the end if it was not reasoning after all.
-var reasoningWords = regexp.MustCompile(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
+var reasoningWords = lazyregexp.New(`(?i)\b(?:the user|user's|they asked|we need to)\b|ユーザー(?:は|が|から)`)
 
 // reasoningHints spare most chunks the pattern, which is slow.
 var reasoningHints = []string{"user", "they asked", "we need to", "ユーザー"}

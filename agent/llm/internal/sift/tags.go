@@ -1,11 +1,11 @@
 package sift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -28,12 +28,12 @@ const (
 
 var roles = []struct {
 	role    role
-	letters *regexp.Regexp
+	letters *lazyregexp.Regexp
 }{
-	{reasoning, regexp.MustCompile(`^(start|end|beginof|endof|seed)?(think|thinking|thought|reasoning)$`)},
-	{response, regexp.MustCompile(`^(tool(response|results?|outputs?)(begin|start)?|observation)$`)},
-	{calling, regexp.MustCompile(`^(start|end|seed|minimax)?(tools|(tool|function)(calls?|use|request)(section)?|pythontag)(begin|start|end)?$`)},
-	{turn, regexp.MustCompile(`^(im(start|end)|(start|end)ofturn|eotid|endoftext|user|endofsentence|startheaderid)$`)},
+	{reasoning, lazyregexp.New(`^(start|end|beginof|endof|seed)?(think|thinking|thought|reasoning)$`)},
+	{response, lazyregexp.New(`^(tool(response|results?|outputs?)(begin|start)?|observation)$`)},
+	{calling, lazyregexp.New(`^(start|end|seed|minimax)?(tools|(tool|function)(calls?|use|request)(section)?|pythontag)(begin|start|end)?$`)},
+	{turn, lazyregexp.New(`^(im(start|end)|(start|end)ofturn|eotid|endoftext|user|endofsentence|startheaderid)$`)},
 }
 
 type tag struct {
@@ -46,7 +46,7 @@ type tag struct {
 	subject string
 }
 
-var tagParts = regexp.MustCompile(`^([^= ]+)(?:(?:=| name=| from=)["']?([^"']*)["']?(?: .*)?)?$`)
+var tagParts = lazyregexp.New(`^([^= ]+)(?:(?:=| name=| from=)["']?([^"']*)["']?(?: .*)?)?$`)
 
 // tag reads anything shaped like a tag. It does not rewind if it fails.
 func (s *sifter) tag() (tag, bool) {
