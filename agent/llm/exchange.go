@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -53,7 +54,8 @@ type exchange struct {
 	// ownersTokens is the limit that the provider's extra_body sends instead, if any.
 	ownersTokens int
 
-	// events is set once the server has taken up the request.
+	// body and its events are set once the server has taken up the request.
+	body    io.Closer
 	events  *events
 	outcome outcome
 }
@@ -129,8 +131,8 @@ func (x *exchange) run(ctx context.Context, show func(string)) (Reply, error) {
 	return reply, err
 }
 
-// open sends the request.
-func (x *exchange) open(ctx context.Context) (*openai.ChatCompletionStream, error) {
+// open sends the request. If it succeeds, the caller must close x.body.
+func (x *exchange) open(ctx context.Context) error {
 	config := openai.DefaultConfig(x.provider.config.APIKey)
 	config.BaseURL = x.model.server.baseURL
 	config.HTTPClient = x
@@ -147,26 +149,25 @@ func (x *exchange) open(ctx context.Context) (*openai.ChatCompletionStream, erro
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: x.request.Schema, Strict: true},
 		}
 	}
-	return openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
+	// go-openai's stream is dropped, as it holds a buffer that nothing would read.
+	_, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
+	return err
 }
 
 func (x *exchange) siftOptions() sift.Options {
 	options := sift.Options{Self: x.request.Speaker, Others: x.request.Others, Thinking: x.traits.thinks, Thought: x.request.Thought}
 	for _, tool := range x.request.Tools {
-		ordered := *tool.Parameters
-		ordered.PropertyOrder = parameterOrder(tool.Parameters)
-		options.Tools = append(options.Tools, sift.Tool{Name: tool.Name, Parameters: &ordered})
+		options.Tools = append(options.Tools, sift.Tool{Name: tool.Name, Parameters: tool.Parameters})
 	}
 	return options
 }
 
 // stream sends the request and reads the reply. show may be nil.
 func (x *exchange) stream(ctx context.Context, show func(string), progress func(isText bool)) (Reply, error) {
-	stream, err := x.open(ctx)
-	if err != nil {
+	if err := x.open(ctx); err != nil {
 		return Reply{}, err
 	}
-	defer stream.Close()
+	defer x.body.Close()
 
 	if show == nil {
 		show = func(string) {}
@@ -226,15 +227,11 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if err := x.patch(body); err != nil {
 		return nil, fmt.Errorf("build the request: %w", err)
 	}
-	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(joinFields(body)))
-	if err != nil {
-		return nil, err
-	}
-	patched.Header = req.Header
-	resp, err := x.provider.do(patched)
+	resp, err := x.provider.doWithBody(req, joinFields(body))
 	if err != nil {
 		return nil, x.withoutEchoes(err)
 	}
+	x.body = resp.Body
 	x.events = newEvents(resp.Body, func(payload []byte) error {
 		return x.withoutEchoes(x.provider.refusal(http.StatusOK, resp.Header, payload))
 	})

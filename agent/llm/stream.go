@@ -19,12 +19,14 @@ const outOfTokens = "length"
 var errUnreadable = i18n.Errorf(i18n.Text{EN: "a chunk is not the JSON of a reply", JA: "届いたデータを、返事の JSON として読めません"})
 
 type chunk struct {
-	Choices []struct {
-		Delta        delta
-		Message      *delta // A server that did not stream sends this.
-		FinishReason string `json:"finish_reason"`
-	}
-	Usage *reportedUsage
+	Choices []choice
+	Usage   *reportedUsage
+}
+
+type choice struct {
+	Delta        delta
+	Message      *delta // A server that did not stream sends this.
+	FinishReason string `json:"finish_reason"`
 }
 
 type reportedUsage struct {
@@ -117,7 +119,7 @@ type assembler struct {
 func (a *assembler) nextText() (string, bool) {
 	for !a.isStopped {
 		data, err := a.receive()
-		var c chunk
+		c := chunk{Choices: make([]choice, 0, 1)}              // The decoder would make room for ten.
 		if err == nil && fastjson.Unmarshal(data, &c) != nil { // There is a chunk for every token, so speed counts.
 			err = errUnreadable
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	openai "github.com/sashabaranov/go-openai"
 
+	"omen/agent/llm/internal/sift"
 	"omen/internal/i18n"
 )
 
@@ -87,7 +87,7 @@ func describeTools(tools []Tool, lang string) string {
 	var b strings.Builder
 	for _, tool := range tools {
 		fmt.Fprintf(&b, "%s(%s): %s\n", tool.Name, signature(tool.Parameters), tool.Description)
-		for _, name := range parameterOrder(tool.Parameters) {
+		for _, name := range sift.ParameterOrder(tool.Parameters) {
 			if description := tool.Parameters.Properties[name].Description; description != "" {
 				fmt.Fprintf(&b, "  %s: %s\n", name, description)
 			}
@@ -98,7 +98,7 @@ func describeTools(tools []Tool, lang string) string {
 
 func signature(object *jsonschema.Schema) string {
 	var parameters []string
-	for _, name := range parameterOrder(object) {
+	for _, name := range sift.ParameterOrder(object) {
 		optional := "?"
 		if slices.Contains(object.Required, name) {
 			optional = ""
@@ -122,15 +122,4 @@ func typeName(schema *jsonschema.Schema) string {
 		return "{" + signature(schema) + "}"
 	}
 	return cmp.Or(schema.Type, strings.Join(schema.Types, "|"), "any")
-}
-
-// parameterOrder is the declared order, or failing that the required first.
-func parameterOrder(object *jsonschema.Schema) []string {
-	var names []string
-	for _, name := range slices.Concat(object.PropertyOrder, object.Required, slices.Sorted(maps.Keys(object.Properties))) {
-		if object.Properties[name] != nil && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -2,6 +2,7 @@ package sift
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,21 +17,33 @@ import (
 // parameters in order, and nulls are left out.
 func bind(arguments []lenient.Field, schema *jsonschema.Schema) string {
 	var pairs []string
+	order := ParameterOrder(schema)
 	position := 0
 	for _, f := range arguments {
 		isUnnamed := f.Key == "" || schema.Properties[f.Key] == nil && positionalKey.MatchString(f.Key)
 		if isUnnamed {
 			position++
-			if position > len(schema.PropertyOrder) {
+			if position > len(order) {
 				continue
 			}
-			f.Key = schema.PropertyOrder[position-1]
+			f.Key = order[position-1]
 		}
 		if f.Kind != lenient.Null {
 			pairs = append(pairs, quote(f.Key)+":"+encode(f.Value, schema.Properties[f.Key]))
 		}
 	}
 	return "{" + strings.Join(pairs, ",") + "}"
+}
+
+// ParameterOrder is the declared order, or failing that the required first.
+func ParameterOrder(object *jsonschema.Schema) []string {
+	var names []string
+	for _, name := range slices.Concat(object.PropertyOrder, object.Required, slices.Sorted(maps.Keys(object.Properties))) {
+		if object.Properties[name] != nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // encode writes a value as JSON, in the type that the schema asks for where
