@@ -18,7 +18,11 @@ import (
 	"omen/internal/wait"
 )
 
-const maxConnections = 32
+const (
+	maxConnections = 32
+	// requestTimeout limits one attempt at a call.
+	requestTimeout = 20 * time.Second
+)
 
 // A call is given up once its failures have cost retryBudget: after four faults,
 // twelve rate limits, or a mixture.
@@ -42,6 +46,8 @@ func newRESTClient(config Config) *restClient {
 		pace:    rate.NewLimiter(rate.Inf, 1),
 		status:  cmp.Or(config.Status, &Status{}),
 	}
+	// send sets a deadline instead, as the client's own timeout takes a goroutine for each request.
+	r.session.Client.Timeout = 0
 	r.setRate(float64(config.Rate))
 	return r
 }
@@ -81,10 +87,10 @@ func (r rebasedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	req = req.Clone(req.Context())
-	req.URL = target
-	req.Host = ""
-	return r.next.RoundTrip(req)
+	rebased := *req
+	rebased.URL = target
+	rebased.Host = ""
+	return r.next.RoundTrip(&rebased)
 }
 
 // call is one REST request.
@@ -171,6 +177,8 @@ func (r *restClient) send(ctx context.Context, c call) error {
 	}
 	address := discordgo.EndpointAPI + strings.TrimPrefix(c.path, "/")
 	bucket := limiter.LockBucket(c.bucket)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
 	data, err := r.session.RequestWithLockedBucket(c.method, address, contentType, body, bucket, 0, discordgo.WithContext(ctx))
 
 	// These two kinds of error quote the address, which may hold a token.
