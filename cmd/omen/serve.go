@@ -20,7 +20,7 @@ import (
 const exitTimeout = 9 * time.Second
 
 // gcPercent is below Go's default of 100. A bot mostly waits, so it can spare CPU better than memory.
-const gcPercent = 60
+const gcPercent = 40
 
 func serve(args []string) error {
 	flags := newFlags()
