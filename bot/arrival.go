@@ -34,6 +34,10 @@ type arrival struct {
 
 func (a arrival) wantsAnswer() bool { return a.addressed || a.alwaysAnswered || a.meantFor != "" }
 
+func (a arrival) sighting() sighting {
+	return sighting{wasForBot: a.wantsAnswer(), attachments: len(a.Attachments)}
+}
+
 func (b *bot) onMessage(ctx context.Context, m message) error {
 	return b.admit(ctx, arrival{message: m})
 }
@@ -70,7 +74,7 @@ func (b *bot) admit(ctx context.Context, a arrival) error {
 		b.classifyQuote(ctx, &a, listening)
 	}
 	a.addressed = a.quotesCharacter || b.isAddressed(m)
-	b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer(), attachments: len(m.Attachments)})
+	b.sightings.put(m.ID, a.sighting())
 	if listening.Reply == agent.ReplyOff {
 		return nil
 	}
@@ -85,23 +89,28 @@ func (b *bot) admit(ctx context.Context, a arrival) error {
 		if a.meantFor, err = b.agent.MeantFor(ctx, a.place, b.forAgent(a)); err != nil {
 			return err
 		}
-		b.sightings.put(m.ID, sighting{wasForBot: a.wantsAnswer(), attachments: len(m.Attachments)})
+		b.sightings.put(m.ID, a.sighting())
 	}
-	if a.isMissed && !a.wantsAnswer() {
-		return nil
+	if a.wantsAnswer() || !a.isMissed {
+		b.passWhenWhole(ctx, a, listening.Proxies)
 	}
-	if a.wantsAnswer() && m.RepliesTo == nil {
+	return nil
+}
+
+// passWhenWhole gives a message to the agent once all that belongs to it has come:
+// its thread's first message, and a proxy's repost or a link's preview.
+func (b *bot) passWhenWhole(ctx context.Context, a arrival, expectsProxies bool) {
+	if a.wantsAnswer() && a.RepliesTo == nil {
 		a.starter = b.starterOf(ctx, a)
 	}
-	if listening.Proxies && m.Guild != "" {
+	if expectsProxies && a.Guild != "" {
 		b.awaitRepost(ctx, a)
-		return nil
+		return
 	}
 	if a.wantsAnswer() {
 		a.awaitPreview(ctx)
 	}
 	b.passToAgent(a)
-	return nil
 }
 
 // classifyQuote sets quotesCharacter and quotesConversation for a reply.

@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ const (
 	maxMissed = 20
 )
 
-// backlog is a channel as the agent holds it, and as Discord shows it.
-type backlog struct {
+// channelHistory is a channel as the agent holds it, and as Discord shows it.
+type channelHistory struct {
 	agent.Trail
 	// stored has the trail's messages, parked ones too, under each of their ids.
 	stored map[string]store.Message
@@ -41,19 +42,19 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 	if idNumber(channel) == 0 || !b.directory.mayReadHistory(channel) {
 		return nil
 	}
-	log := &backlog{Trail: trail, stored: map[string]store.Message{}}
+	history := &channelHistory{Trail: trail, stored: map[string]store.Message{}}
 	for _, m := range slices.Concat(trail.Parked, trail.Messages) {
 		if m.IsCue { // Discord has never shown it, so it would seem deleted.
 			continue
 		}
 		for _, id := range m.IDs() {
-			log.stored[id] = m
+			history.stored[id] = m
 		}
 		for _, drawing := range m.Drawings() {
-			log.stored[drawing.Post] = m
+			history.stored[drawing.Post] = m
 		}
 	}
-	if err := b.readBack(ctx, log); err != nil {
+	if err := b.readBack(ctx, history); err != nil {
 		if isRefusal(err) {
 			return nil // The channel is gone, or closed to the bot.
 		}
@@ -61,7 +62,7 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 	}
 
 	var failed error
-	if deleted := b.deletedFrom(ctx, log); deleted != nil {
+	if deleted := b.deletedFrom(ctx, history); deleted != nil {
 		failed = b.onMessagesDeleted(ctx, eventIDs{Channel: channel, IDs: deleted})
 	}
 	members := b.newMemberLookup(trail.Session.Server)
@@ -74,37 +75,36 @@ func (b *bot) catchUp(ctx context.Context, trail agent.Trail) error {
 			failed = errors.Join(failed, err)
 		}
 	}
-	replay(b.editedIn(log), b.onEdit)
-	replay(b.missedIn(ctx, log), b.onMissed)
+	replay(b.editedIn(history), b.onEdit)
+	replay(b.missedIn(ctx, history), b.onMissed)
 	return failed
 }
 
 // heldIDs returns the ids of the messages that the next prompt may hold.
-func (l *backlog) heldIDs() []string {
-	ids := slices.Clone(l.Overheard)
-	for id, m := range l.stored {
+func (h *channelHistory) heldIDs() []string {
+	ids := slices.Clone(h.Overheard)
+	for id, m := range h.stored {
 		isParked := m.Seq == 0
-		if isParked || l.Session.Conversation != 0 && m.Seq >= l.Session.Conversation {
+		if isParked || h.Session.Conversation != 0 && m.Seq >= h.Session.Conversation {
 			ids = append(ids, id)
 		}
 	}
 	return slices.DeleteFunc(ids, func(id string) bool { return idNumber(id) == 0 })
 }
 
-// readBack fills log.shown, back to the messages that are too old to answer and are not held.
-func (b *bot) readBack(ctx context.Context, log *backlog) error {
-	held := log.heldIDs()
+// readBack fills history.shown, back to the messages that are too old to answer and are not held.
+func (b *bot) readBack(ctx context.Context, history *channelHistory) error {
+	held := history.heldIDs()
 	before := ""
 	for range maxPages {
 		var page []message
-		path := "/channels/" + log.Session.Channel + "/messages?limit=100" + before
-		if err := b.rest.do(ctx, call{method: http.MethodGet, path: path, result: &page}); err != nil {
+		if err := b.rest.do(ctx, listMessages(history.Session.Channel, before, &page)); err != nil {
 			return err
 		}
 		slices.Reverse(page)
-		log.shown = append(page, log.shown...)
+		history.shown = append(page, history.shown...)
 		if len(page) < pageSize {
-			log.isWhole = true
+			history.isWhole = true
 			return nil
 		}
 		oldest := page[0]
@@ -118,21 +118,28 @@ func (b *bot) readBack(ctx context.Context, log *backlog) error {
 }
 
 // deletedFrom returns the ids of the held messages that Discord no longer shows.
-func (b *bot) deletedFrom(ctx context.Context, log *backlog) (deleted []string) {
-	for _, id := range log.heldIDs() {
-		wasRead := log.isWhole || idNumber(id) > idNumber(log.shown[0].ID)
-		if wasRead && !slices.ContainsFunc(log.shown, func(m message) bool { return m.ID == id }) {
+func (b *bot) deletedFrom(ctx context.Context, history *channelHistory) (deleted []string) {
+	for _, id := range history.heldIDs() {
+		wasRead := history.isWhole || idNumber(id) > idNumber(history.shown[0].ID)
+		if wasRead && !slices.ContainsFunc(history.shown, func(m message) bool { return m.ID == id }) {
 			deleted = append(deleted, id)
 		}
 	}
-	if deleted != nil && len(log.shown) == 0 {
+	if deleted != nil && len(history.shown) == 0 {
 		// Discord also shows nothing to a bot without Read Message History.
-		_, err := b.fetchMessage(ctx, log.Session.Channel, deleted[0])
+		_, err := b.fetchMessage(ctx, history.Session.Channel, deleted[0])
 		if errorCode(err) != codeUnknownMessage {
 			return nil
 		}
 	}
 	return deleted
+}
+
+// listMessages returns the call that reads a page of a channel, newest first. anchor is
+// "&before=" or "&after=" with an id, or empty for the latest messages.
+func listMessages(channel, anchor string, page *[]message) call {
+	path := fmt.Sprintf("/channels/%s/messages?limit=%d%s", channel, pageSize, anchor)
+	return call{method: http.MethodGet, path: path, result: page}
 }
 
 func (b *bot) fetchMessage(ctx context.Context, channel, id string) (m message, _ error) {
@@ -142,9 +149,9 @@ func (b *bot) fetchMessage(ctx context.Context, channel, id string) (m message, 
 
 // editedIn returns the messages that have been edited, of those that the agent or this
 // process knows. An edit that the agent has had already changes nothing.
-func (b *bot) editedIn(log *backlog) (edited []message) {
-	for _, m := range log.shown {
-		stored, isStored := log.stored[m.ID]
+func (b *bot) editedIn(history *channelHistory) (edited []message) {
+	for _, m := range history.shown {
+		stored, isStored := history.stored[m.ID]
 		_, wasSeen := b.sightings.get(m.ID)
 		lostAttachment := strings.Count(stored.Text, attachmentTag) > len(m.allAttachments())
 		isKnown := isStored || wasSeen && time.Since(m.changed()) < missed.AnswerWithin
@@ -158,21 +165,22 @@ func (b *bot) editedIn(log *backlog) (edited []message) {
 // missedIn returns the recent messages that call for an answer and have had none. Parked
 // messages are among them, which gives them their attachments back. Other talk is not
 // overheard, as nothing tells whether its author has since asked to be forgotten.
-func (b *bot) missedIn(ctx context.Context, log *backlog) (unheard []message) {
-	settled := b.settledUpTo(log)
-	refused := b.refusedIn(log)
-	for i, m := range log.shown {
-		stored, isStored := log.stored[m.ID]
+func (b *bot) missedIn(ctx context.Context, history *channelHistory) (unheard []message) {
+	settled := b.settledUpTo(history)
+	refused := b.refusedIn(history)
+	for i, m := range history.shown {
+		stored, isStored := history.stored[m.ID]
 		_, wasSeen := b.sightings.get(m.ID)
-		if !m.fromPerson() || wasSeen || stored.Seq != 0 || refused[m.ID] || slices.Contains(log.Session.Erased, m.ID) {
+		wasHandled := wasSeen || stored.Seq != 0 || refused[m.ID] || slices.Contains(history.Session.Erased, m.ID)
+		if !m.fromPerson() || wasHandled {
 			continue
 		}
-		if !isStored && !b.mayCallForAnswer(ctx, log, i) {
+		if !isStored && !b.mayCallForAnswer(ctx, history, i) {
 			b.sightings.put(m.ID, sighting{isUnjudged: true, attachments: len(m.Attachments)})
 			continue
 		}
 		// An edit since the last stored message may be what added the mention.
-		wasEditedSince := !log.Session.Active.IsZero() && m.changed().After(log.Session.Active) && m.Edited != ""
+		wasEditedSince := !history.Session.Active.IsZero() && m.changed().After(history.Session.Active) && m.Edited != ""
 		isNew := isStored || idNumber(m.ID) > settled || wasEditedSince
 		if isNew && time.Since(m.changed()) < missed.AnswerWithin {
 			unheard = append(unheard, m)
@@ -181,25 +189,25 @@ func (b *bot) missedIn(ctx context.Context, log *backlog) (unheard []message) {
 	return unheard[max(len(unheard)-maxMissed, 0):]
 }
 
-// mayCallForAnswer takes the index of a message in log.shown.
-func (b *bot) mayCallForAnswer(ctx context.Context, log *backlog, i int) bool {
-	m := log.shown[i]
-	m.Guild = log.Session.Server
-	quotesCharacter := m.RepliesTo != nil && (b.isCharacter(*m.RepliesTo) || log.stored[m.RepliesTo.ID].IsReply())
-	if m.Guild == "" || log.Reply == agent.ReplyAlways || quotesCharacter || b.isAddressed(m) {
+// mayCallForAnswer reports whether the message at an index of history.shown may be meant for the bot.
+func (b *bot) mayCallForAnswer(ctx context.Context, history *channelHistory, i int) bool {
+	m := history.shown[i]
+	m.Guild = history.Session.Server
+	quotesCharacter := m.RepliesTo != nil && (b.isCharacter(*m.RepliesTo) || history.stored[m.RepliesTo.ID].IsReply())
+	if m.Guild == "" || history.Reply == agent.ReplyAlways || quotesCharacter || b.isAddressed(m) {
 		return true
 	}
-	if log.Reply != agent.ReplyNatural || time.Since(m.changed()) > missed.AnswerWithin {
+	if history.Reply != agent.ReplyNatural || time.Since(m.changed()) > missed.AnswerWithin {
 		return false
 	}
 	// Any later follow-up could be told only from the talk in between, which is not overheard.
-	return b.followsReply(log, i) || b.agent.NamesPersona(ctx, log.Session.Place, m.Content)
+	return b.followsReply(history, i) || b.agent.NamesPersona(ctx, history.Session.Place, m.Content)
 }
 
 // followsReply reports whether at most a reply's audio stands between it and the message at an index.
-func (b *bot) followsReply(log *backlog, i int) bool {
-	for _, earlier := range slices.Backward(log.shown[:i]) {
-		if log.stored[earlier.ID].IsReply() {
+func (b *bot) followsReply(history *channelHistory, i int) bool {
+	for _, earlier := range slices.Backward(history.shown[:i]) {
+		if history.stored[earlier.ID].IsReply() {
 			return true
 		}
 		isBotsFile := len(earlier.Attachments) > 0 && (b.isOwnPost(earlier) || b.isCharacter(earlier))
@@ -213,10 +221,10 @@ func (b *bot) followsReply(log *backlog, i int) bool {
 // settledUpTo returns the id up to which every message has been answered, refused or erased.
 // A channel's messages are stored in order, so each that has been stored vouches for all
 // before it. A parked message, a cue or a reply does not, as each can overtake an unstored message.
-func (b *bot) settledUpTo(log *backlog) (settled uint64) {
-	session := log.Session
+func (b *bot) settledUpTo(history *channelHistory) (settled uint64) {
+	session := history.Session
 	newestSeq := int64(0)
-	for _, m := range log.Messages {
+	for _, m := range history.Messages {
 		if !m.IsCue {
 			settled = max(settled, idNumber(m.ID))
 		}
@@ -226,10 +234,10 @@ func (b *bot) settledUpTo(log *backlog) (settled uint64) {
 	if newestSeq < session.Last && !session.Active.IsZero() {
 		settled = max(settled, idNumber(firstIDAt(session.Active)))
 	}
-	if !log.ReplySet.IsZero() {
-		settled = max(settled, idNumber(firstIDAt(log.ReplySet)))
+	if !history.ReplySet.IsZero() {
+		settled = max(settled, idNumber(firstIDAt(history.ReplySet)))
 	}
-	for _, m := range log.shown {
+	for _, m := range history.shown {
 		wasErased := m.fromPerson() && slices.Contains(session.Erased, m.ID)
 		// A store with no history may be new, and then the replies are the only record.
 		isOnlyRecord := session.Active.IsZero() && (b.isOwnPost(m) || b.isCharacter(m))
@@ -242,10 +250,10 @@ func (b *bot) settledUpTo(log *backlog) (settled uint64) {
 
 // refusedIn returns the messages that got a notice in place of a turn, and so were not stored.
 // A notice that is not a reply is taken to follow its message.
-func (b *bot) refusedIn(log *backlog) map[string]bool {
+func (b *bot) refusedIn(history *channelHistory) map[string]bool {
 	refused := map[string]bool{}
 	lastSaid := ""
-	for _, m := range log.shown {
+	for _, m := range history.shown {
 		switch {
 		case m.fromPerson():
 			lastSaid = m.ID

@@ -61,7 +61,8 @@ func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsT
 // holdsMessages is false for a forum, whose messages are all in its threads, and for a category.
 func (c channel) holdsMessages() bool {
 	const mediaForum = 16
-	return c.Type != discordgo.ChannelTypeGuildForum && c.Type != mediaForum && c.Type != discordgo.ChannelTypeGuildCategory
+	isForum := c.Type == discordgo.ChannelTypeGuildForum || c.Type == mediaForum
+	return !isForum && c.Type != discordgo.ChannelTypeGuildCategory
 }
 
 // directoryEvent has the fields of all the events that concern the directory.

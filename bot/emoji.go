@@ -104,7 +104,7 @@ func (d *directory) emoji(guild string) emojiSet {
 
 var emojiTag = lazyregexp.New(`<a?:\w+:\d+>`)
 
-// noteEmojiIn has the emoji of a member's text offered before the others.
+// noteEmojiIn moves the emoji of a member's text to the front of the server's set.
 func (d *directory) noteEmojiIn(guild, text string) {
 	for _, tag := range emojiTag.FindAllString(text, offeredEmoji) {
 		d.change(func() {

@@ -43,8 +43,8 @@ func (s *shard) awaitEvents(ctx context.Context) {
 	await(ctx, reached)
 }
 
-// workOffEvents takes a shard's events in order until ctx ends.
-func (s *shard) workOffEvents(ctx context.Context) {
+// runEvents takes a shard's events in order until ctx ends.
+func (s *shard) runEvents(ctx context.Context) {
 	for {
 		select {
 		case work := <-s.events:

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -76,26 +75,26 @@ func (a audience) PostFile(ctx context.Context, file agent.FilePost) (agent.Post
 // createWithFile returns the id of the new post.
 func (p *posts) createWithFile(file agent.FilePost) (string, error) {
 	body := p.newFileBody(file)
-	var posted struct{ ID string }
-	create := p.messageCall(p.hook, http.MethodPost, "")
-	create.body = body
-	create.files = body.Files
-	create.result = &posted
-	create.noRetry = p.hook.ID != ""
-	err := p.rest.do(p.ctx, create)
-	if mayHavePosted := err != nil && p.hook.ID != "" && !isRefusal(err); mayHavePosted {
+	id, err := p.post(body, body.Files)
+	if p.mayHavePosted(err) {
 		if found := p.findUnconfirmedFile(file); found.ID != "" {
 			return found.ID, nil
 		}
 	}
-	if err == nil && posted.ID == "" {
-		err = errors.New("the answer to a post had no id")
+	if err == nil && id == "" {
+		err = errNoPostID
 	}
-	return posted.ID, err
+	return id, err
 }
 
 func (p *posts) newFileBody(file agent.FilePost) fileBody {
-	attached := upload{ID: "0", Name: file.Name, Description: shorten(file.Description, maxDescription), data: file.Data, mediaType: file.Type}
+	attached := upload{
+		ID:          "0",
+		Name:        file.Name,
+		Description: shorten(file.Description, maxDescription),
+		data:        file.Data,
+		mediaType:   file.Type,
+	}
 	if file.Voice == nil {
 		heading := strings.TrimSpace(p.withHeading(" "))
 		return fileBody{messageBody: p.newPostBody(heading), Files: []upload{attached}}

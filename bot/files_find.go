@@ -2,8 +2,6 @@ package bot
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -36,8 +34,7 @@ func (p *posts) findUnconfirmedFile(file agent.FilePost) message {
 // findAttachment searches one page of the messages after an id. It returns the zero message if none matches.
 func (a audience) findAttachment(ctx context.Context, after string, matches func(message, attachment) bool) message {
 	var later []message
-	path := fmt.Sprintf("/channels/%s/messages?limit=%d&after=%s", a.place.Channel, pageSize, after)
-	a.rest.do(ctx, call{method: http.MethodGet, path: path, result: &later}) // After a failure there is nothing to search.
+	a.rest.do(ctx, listMessages(a.place.Channel, "&after="+after, &later)) // After a failure there is nothing to search.
 	for _, m := range later {
 		if slices.ContainsFunc(m.Attachments, func(file attachment) bool { return matches(m, file) }) {
 			return m

@@ -116,19 +116,17 @@ func (i interaction) isOnPublicMessage() bool {
 
 func (i interaction) webhookPath() string { return "/webhooks/" + i.Application + "/" + i.Token }
 
-func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error {
-	caller := b.callerOf(ctx, i)
-	command, options := i.slashCommand()
-	args := agent.Args{}
-	for _, option := range options {
-		if option.Focused {
-			suggestions := b.agent.Suggest(ctx, caller, command, option.Name, option.text())
-			return b.suggest(ctx, i, suggestions, caller.Lang)
-		}
-		args[option.Name] = option.text()
-	}
+// commandAndArgs returns what a slash command, a menu entry, a component or a form asks for.
+// It reports false for any other kind of interaction.
+func (i interaction) commandAndArgs() (command string, args agent.Args, ok bool) {
 	switch i.Type {
 	case discordgo.InteractionApplicationCommand:
+		var options []option
+		command, options = i.slashCommand()
+		args = agent.Args{}
+		for _, option := range options {
+			args[option.Name] = option.text()
+		}
 		if i.Data.Target != "" {
 			command = messageCommandNamed(command)
 			args[agent.PostArg] = i.Data.Target
@@ -136,14 +134,33 @@ func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error 
 	case discordgo.InteractionMessageComponent, discordgo.InteractionModalSubmit:
 		command, args = readCustomID(i.Data.CustomID, i.Data.Values)
 	default:
-		return nil
+		return "", nil, false
 	}
 	for _, row := range i.Data.Rows {
 		for _, input := range row.Components {
 			args[input.CustomID] = input.Value
 		}
 	}
-	if _, isOnPost := args[agent.PostArg]; isOnPost && i.Type == discordgo.InteractionMessageComponent && i.isOnPublicMessage() {
+	return command, args, true
+}
+
+func (b *bot) onInteraction(ctx context.Context, s *shard, i interaction) error {
+	caller := b.callerOf(ctx, i)
+	typed, options := i.slashCommand()
+	for _, option := range options {
+		if option.Focused {
+			suggestions := b.agent.Suggest(ctx, caller, typed, option.Name, option.text())
+			return b.suggest(ctx, i, suggestions, caller.Lang)
+		}
+	}
+
+	command, args, ok := i.commandAndArgs()
+	if !ok {
+		return nil
+	}
+	_, namesPost := args[agent.PostArg]
+	isPublicButton := i.Type == discordgo.InteractionMessageComponent && i.isOnPublicMessage()
+	if namesPost && isPublicButton {
 		return b.pressOnPost(ctx, i, caller, command, args)
 	}
 	if command != "forget" && b.isAbsentFrom(ctx, s, i.Guild) {

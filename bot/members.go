@@ -22,7 +22,8 @@ func (b *bot) newMemberLookup(guild string) memberLookup {
 	return memberLookup{rest: b.rest, guild: guild, known: map[string]*member{}}
 }
 
-// complete fails if the author's roles cannot be learnt, as they may be what denies access.
+// complete fills in a message's server and members. It fails if the author's roles cannot be
+// learnt, as they may be what denies access.
 func (l memberLookup) complete(ctx context.Context, m *message) (err error) {
 	m.Guild = l.guild
 	if l.guild == "" {

@@ -114,12 +114,9 @@ func (p *posts) recordIDs() {
 func (p *posts) adoptUnconfirmedPosts() bool {
 	after := cmp.Or(p.Answers.ID, firstIDAt(p.began))
 	var recent []message
-	p.rest.do(p.ctx, call{
-		method:  http.MethodGet,
-		path:    "/channels/" + p.place.Channel + "/messages?limit=100&after=" + after,
-		result:  &recent,
-		noRetry: true,
-	})
+	list := listMessages(p.place.Channel, "&after="+after, &recent)
+	list.noRetry = true
+	p.rest.do(p.ctx, list) // After a failure there is nothing to search.
 	found := false
 	for _, m := range slices.Backward(recent) {
 		if p.isUnconfirmed(m) {
@@ -296,38 +293,50 @@ func (p *posts) truncate(n int) error {
 
 // create adds a post to the end of the run.
 func (p *posts) create(content string, buttons rows) error {
-	viaWebhook := p.hook.ID != ""
 	body := p.newPostBody(content)
 	body.Components = buttons
-	var posted struct{ ID string }
-	create := p.messageCall(p.hook, http.MethodPost, "")
-	create.body = &body
-	create.result = &posted
-	create.noRetry = viaWebhook
-
-	err := p.rest.do(p.ctx, create)
+	id, err := p.post(body, nil)
 	if code := errorCode(err); body.Reference != nil && (code == codeCannotReadHistory || code == codeInvalidForm) {
 		body.Reference = nil
-		err = p.rest.do(p.ctx, create)
+		id, err = p.post(body, nil)
 	}
-	if err != nil {
-		mayHavePosted := viaWebhook && !isRefusal(err)
-		if mayHavePosted && p.adoptUnconfirmedPosts() {
-			return nil
-		}
+	switch {
+	case p.mayHavePosted(err) && p.adoptUnconfirmedPosts():
+		return nil
+	case err != nil:
 		return err
+	case id == "":
+		return errNoPostID
 	}
-	if posted.ID == "" {
-		return errors.New("the answer to a post had no id")
-	}
-	if p.Resumes != nil && !viaWebhook {
+
+	if p.Resumes != nil && p.hook.ID == "" {
 		// The nonce may have brought back a post from before a crash. Its content
 		// is unknown, so write must edit it.
 		content = ""
 	}
-	p.add(posted.ID, content)
+	p.add(id, content)
 	p.recordIDs()
 	return nil
+}
+
+var errNoPostID = errors.New("the answer to a post had no id")
+
+// post sends a new post and returns its id. A webhook's post is not retried after
+// a fault, as it has no nonce to keep it from appearing twice.
+func (p *posts) post(body any, files []upload) (id string, _ error) {
+	var posted struct{ ID string }
+	create := p.messageCall(p.hook, http.MethodPost, "")
+	create.body = body
+	create.files = files
+	create.result = &posted
+	create.noRetry = p.hook.ID != ""
+	err := p.rest.do(p.ctx, create)
+	return posted.ID, err
+}
+
+// mayHavePosted reports whether a webhook's post may stand although post returned an error.
+func (p *posts) mayHavePosted(err error) bool {
+	return err != nil && p.hook.ID != "" && !isRefusal(err)
 }
 
 func (p *posts) newPostBody(content string) messageBody {

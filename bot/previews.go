@@ -32,7 +32,8 @@ type preview struct {
 var previewedLink = lazyregexp.New(`(?i)(?:^|[^<])https?://[^\s<>]`)
 
 func (m message) lacksPreview() bool {
-	if len(m.Embeds) > 0 || m.Flags&discordgo.MessageFlagsSuppressEmbeds != 0 || !previewedLink.MatchString(m.Content) {
+	suppressesEmbeds := m.Flags&discordgo.MessageFlagsSuppressEmbeds != 0
+	if len(m.Embeds) > 0 || suppressesEmbeds || !previewedLink.MatchString(m.Content) {
 		return false
 	}
 	hasLink := false
@@ -43,7 +44,7 @@ func (m message) lacksPreview() bool {
 	return hasLink
 }
 
-// expect returns nil for a message that will get no preview.
+// expect begins the wait for a message's preview. It returns nil for a message that will get none.
 func (p *previews) expect(m message) *preview {
 	if !m.fromPerson() || !m.lacksPreview() {
 		return nil

@@ -42,12 +42,13 @@ func (e reactionEvent) forAgent() agent.Reaction {
 }
 
 func (b *bot) onReactionAdded(ctx context.Context, e reactionEvent) error {
-	isByBot := e.User == b.directory.selfUser().ID || e.Member != nil && e.Member.User != nil && e.Member.User.Bot
-	if isByBot || e.Emoji.Name == "" {
+	isByBot := e.Member != nil && e.Member.User != nil && e.Member.User.Bot
+	if isByBot || e.User == b.directory.selfUser().ID || e.Emoji.Name == "" {
 		return nil
 	}
 	b.directory.noteEmojiIn(e.Guild, b.directory.emoji(e.Guild).find(e.Emoji.Name))
-	if _, isMembers := b.sightings.get(e.Message); isMembers { // Most reactions are, and cost no read.
+	// Most reactions are to members' messages, and need no read of the store.
+	if _, isOnMembersMessage := b.sightings.get(e.Message); isOnMembersMessage {
 		return nil
 	}
 	return b.agent.Reacted(ctx, b.placeOf(ctx, e.Guild, e.Channel), e.forAgent())
@@ -57,8 +58,6 @@ func (b *bot) onReactionRemoved(_ context.Context, e reactionEvent) error {
 	b.agent.Unreacted(e.Channel, e.forAgent())
 	return nil
 }
-
-const codeUnknownEmoji = 10014
 
 var (
 	errUnknownEmoji = errors.New("there is no such emoji here")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -53,8 +52,9 @@ func (b *bot) Courier(ctx context.Context, where store.Place) (agent.Place, agen
 	return place, courier{audience{bot: b, place: where}}, isReachable
 }
 
-// Refresh matters after a time offline, as catching up reads only the latest talk. In doubt
-// the message is taken to stand.
+// Refresh tells the agent if the message that asked for a reminder has been edited or deleted.
+// Catching up may have missed that, as it reads only the latest talk. A message that cannot be
+// read counts as unchanged.
 func (c courier) Refresh(ctx context.Context, id string) {
 	channel := c.place.Channel
 	if !c.directory.mayReadHistory(channel) {
@@ -77,23 +77,23 @@ func (c courier) Refresh(ctx context.Context, id string) {
 	})
 }
 
-// Find reads the latest messages, which needs no true clock, and then those from around the
-// attempt. It leaves it to the nonce where the bot may not read the history.
+// Find looks for the post of an earlier attempt: first among the latest messages, in case the
+// clock is wrong, and then among those from around the attempt. Where the bot may not read the
+// history it finds nothing, and the nonce keeps the post from appearing twice.
 func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (agent.Posted, error) {
 	if !c.directory.mayReadHistory(c.place.Channel) {
 		return agent.Posted{}, nil
 	}
-	isIt := func(m message) bool {
+	isReminder := func(m message) bool {
 		return (c.isOwnPost(m) || c.isCharacter(m)) && strings.HasSuffix(m.Content, c.footer(d))
 	}
 	after := ""
 	for {
-		var page []message // The newest comes first.
-		path := fmt.Sprintf("/channels/%s/messages?limit=%d%s", c.place.Channel, pageSize, after)
-		if err := c.rest.do(ctx, call{method: http.MethodGet, path: path, result: &page}); err != nil {
+		var page []message
+		if err := c.rest.do(ctx, listMessages(c.place.Channel, after, &page)); err != nil {
 			return agent.Posted{}, err
 		}
-		if i := slices.IndexFunc(page, isIt); i >= 0 {
+		if i := slices.IndexFunc(page, isReminder); i >= 0 {
 			return agent.Posted{IDs: []string{page[i].ID}, Via: page[i].Webhook}, nil
 		}
 		switch {
@@ -119,14 +119,9 @@ func (c courier) Deliver(ctx context.Context, d agent.Delivery) (agent.Posted, e
 		p.choosePoster()
 	}
 	for {
-		var posted struct{ ID string }
-		create := c.messageCall(p.hook, http.MethodPost, "")
-		create.body = reminderBody{p.newPostBody(c.content(&p, d)), pingOnly(d.Asked.Author)}
-		create.result = &posted
-		create.noRetry = p.hook.ID != ""
-		err := c.rest.do(ctx, create)
+		id, err := p.post(reminderBody{p.newPostBody(c.content(&p, d)), pingOnly(d.Asked.Author)}, nil)
 		if err == nil {
-			return agent.Posted{IDs: []string{posted.ID}, Via: p.hook.ID}, nil
+			return agent.Posted{IDs: []string{id}, Via: p.hook.ID}, nil
 		}
 		if !isRefusal(err) || !p.needsAnotherPoster(err, false) {
 			return agent.Posted{}, err

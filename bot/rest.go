@@ -236,6 +236,7 @@ func errorCode(err error) int {
 const (
 	codeUnknownChannel    = 10003
 	codeUnknownMessage    = 10008
+	codeUnknownEmoji      = 10014
 	codeUnknownWebhook    = 10015
 	codeTooManyWebhooks   = 30007
 	codeInvalidForm       = 50035

@@ -18,8 +18,8 @@ import (
 var textShardNotClaimed = i18n.Text{EN: "claim shard %d: %w", JA: "シャード %d を確保できません：%w"}
 
 const (
-	// identifyGap is the time that Discord demands between two new sessions
-	// (identifies) in one bucket of shards, and a second more, as it is counted from before the connection is made.
+	// identifyGap is the time between two new sessions (identifies) in one bucket of shards.
+	// Discord demands five seconds. The sixth allows for making the connection.
 	identifyGap = 6 * time.Second
 	// resumableFor is how long a session with no connection is worth resuming.
 	resumableFor = 2 * time.Minute
@@ -49,7 +49,7 @@ type shard struct {
 	// identifyLock is a semaphore of size one, shared by the shards of the bucket.
 	identifyLock chan struct{}
 
-	// Only the goroutine that works off events uses the rest.
+	// Only the goroutine of runEvents uses the rest.
 	// unanswered has the channels with unanswered messages, for each server not yet described.
 	unanswered map[string][]store.Place
 	// dmsListed is closed once the DMs that have a gap are known.
@@ -213,7 +213,7 @@ func (b *bot) shareRate() {
 func (b *bot) runShards(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, s := range b.shards {
-		b.background.Go(func() { s.workOffEvents(ctx) })
+		b.background.Go(func() { s.runEvents(ctx) })
 		group.Go(func() error { return b.runShard(ctx, s) })
 	}
 	return group.Wait()

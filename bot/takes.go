@@ -14,7 +14,7 @@ import (
 // This file has the buttons beneath a reply with several takes. Unlike other buttons, they sit on
 // a post that everyone sees, so the answer to a press must not take the post's place.
 
-// rows are the components of a message. No rows, as against nil, removes those that it has.
+// rows are the components of a message. In an edit, nil keeps the components and an empty slice removes them.
 type rows = []discordgo.MessageComponent
 
 // takeButtons returns the row ◀ 2/3 ▶ 🔁. Each arrow names the take that it leads to, so that
@@ -25,7 +25,11 @@ func takeButtons(take agent.TakeNumber) rows {
 		button.Disabled = number < 1 || number > take.Of || number == take.Number
 		return button
 	}
-	buttons := rows{toTake("◀", take.Number-1), toTake(fmt.Sprint(take.Number, "/", take.Of), take.Number), toTake("▶", take.Number+1)}
+	buttons := rows{
+		toTake("◀", take.Number-1),
+		toTake(fmt.Sprint(take.Number, "/", take.Of), take.Number),
+		toTake("▶", take.Number+1),
+	}
 	if take.MayRetry {
 		buttons = append(buttons, postButton("🔁", "retry", agent.Args{}))
 	}
