@@ -31,6 +31,7 @@ type Cause struct {
 	person *forgottenPerson
 }
 
+// anyIn reports whether any of the sorted seqs lies from first to last.
 func anyIn(seqs []int64, first, last int64) bool {
 	i, _ := slices.BinarySearch(seqs, first)
 	return i < len(seqs) && seqs[i] <= last
@@ -40,7 +41,8 @@ func anyIn(seqs []int64, first, last int64) bool {
 func (c Cause) covers(origin store.Origin) bool {
 	isTheirs := c.Person != "" && origin.Person == c.Person
 	isNamed := origin.ID != "" && slices.Contains(c.MessageIDs(), origin.ID)
-	return origin.Channel == c.Channel && (c.All || isTheirs || isNamed || anyIn(c.Seqs, origin.First, origin.Last))
+	isTaken := c.All || isTheirs || isNamed || anyIn(c.Seqs, origin.First, origin.Last)
+	return origin.Channel == c.Channel && isTaken
 }
 
 // Plan is what to remove from one channel.
@@ -72,7 +74,8 @@ func (p *Plan) erasedAmong(origins []store.Origin) (found []store.Origin) {
 // Deletes reports whether the erasure names a message by its id.
 func (p *Plan) Deletes(m store.Message) bool {
 	isDeleted := func(id string) bool { return slices.Contains(p.IDs, id) }
-	return slices.ContainsFunc(m.IDs(), isDeleted) || slices.ContainsFunc(m.Drawings(), func(d store.Drawing) bool { return isDeleted(d.Post) })
+	isDeletedDrawing := func(d store.Drawing) bool { return isDeleted(d.Post) }
+	return slices.ContainsFunc(m.IDs(), isDeleted) || slices.ContainsFunc(m.Drawings(), isDeletedDrawing)
 }
 
 // Edits reports whether the erasure is an edit of a message.
@@ -151,7 +154,8 @@ func (p *Plan) ErasesSummary(s store.Summary) bool {
 // ErasesFact reports whether a fact must go. Call Messages first.
 func (p *Plan) ErasesFact(f store.Fact) bool {
 	isTheirs := p.Person != "" && (f.About == p.Person || f.Pinned && slices.Contains(f.People, p.Person))
-	return p.All || isTheirs || f.Time.Before(p.Before) || anyIn(p.Seqs, f.First, f.Last) || p.erasedAmong(f.Echoes) != nil
+	hasLostSource := anyIn(p.Seqs, f.First, f.Last) || p.erasedAmong(f.Echoes) != nil
+	return p.All || isTheirs || f.Time.Before(p.Before) || hasLostSource
 }
 
 // wordsOf returns all the text of a message that may be somebody's words.

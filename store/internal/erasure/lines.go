@@ -29,7 +29,7 @@ type removedLines struct {
 	kept *lexicon.Text
 }
 
-// removedLine is one message's share.
+// removedLine is what is removed from one message.
 type removedLine struct {
 	// text is empty for an edit that only adds to it.
 	text  string
@@ -98,9 +98,9 @@ func dropHabits(post lexicon.Marks, later []store.Message) {
 
 // isRemoved reports whether an origin is one of the lines itself, and has a term that is gone from it.
 func (r *removedLines) isRemoved(origin store.Origin) bool {
-	isIt := slices.Contains(r.ids, origin.ID) || origin.First == origin.Last && slices.Contains(r.seqs, origin.First)
+	isLine := slices.Contains(r.ids, origin.ID) || origin.First == origin.Last && slices.Contains(r.seqs, origin.First)
 	isGone := func(term string) bool { return !r.kept.Has(term) }
-	return origin.Channel == r.channel && isIt && (r.kept == nil || slices.ContainsFunc(origin.Terms, isGone))
+	return origin.Channel == r.channel && isLine && (r.kept == nil || slices.ContainsFunc(origin.Terms, isGone))
 }
 
 // lineFollower takes a deleted message's own reply, and any reply that was shown a deleted or
@@ -137,11 +137,19 @@ func (f *lineFollower) takes(index int) bool {
 	if !m.IsReply() && f.plan.Deletes(m) {
 		f.lastDeleted = m.Seq
 	}
-	isTaken := m.IsReply() && (f.answersDeleted(m) || f.hasRemovedOrigin(m) || f.wasShown(m) && f.repeats(index))
+	isTaken := m.IsReply() && f.takesReply(index)
 	if isTaken || f.plan.Deletes(m) || f.plan.Edits(m) {
 		f.exposed[m.Conversation] = true
 	}
 	return isTaken
+}
+
+func (f *lineFollower) takesReply(index int) bool {
+	reply := f.messages[index]
+	if f.answersDeleted(reply) || f.hasRemovedOrigin(reply) {
+		return true
+	}
+	return f.wasShown(reply) && f.repeats(index)
 }
 
 // opensExchange reports whether a message seems to have nothing to do with answering the one before.
@@ -160,7 +168,8 @@ func (f *lineFollower) answersDeleted(reply store.Message) bool {
 	return f.lastDeleted >= f.exchange
 }
 
-// hasRemovedOrigin goes by the terms that a reply has recorded, as the text of an overheard line is not at hand.
+// hasRemovedOrigin reports whether a reply repeats a removed line, by the terms that the reply has
+// recorded. The text of an overheard line is not at hand.
 func (f *lineFollower) hasRemovedOrigin(reply store.Message) bool {
 	isRepeated := func(origin store.Origin) bool {
 		return f.plan.lines.isRemoved(origin) && !f.onlyGoesOnFromOrigin(reply, origin)

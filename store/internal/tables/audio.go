@@ -18,8 +18,6 @@ type audioRecord struct {
 	Seq int64 `json:"seq"`
 }
 
-func init() { droppers = append(droppers, dropAudioPosts) }
-
 func (s *Store) AudioPost(ctx context.Context, channel string, seq int64) (store.AudioPost, error) {
 	return read(ctx, s, func(t *txn) store.AudioPost { return get[audioRecord](t, audioPosts, channel, seqKey(seq)).AudioPost })
 }
@@ -36,7 +34,7 @@ func (s *Store) PutAudioPost(ctx context.Context, id string, seq int64, post sto
 	return err
 }
 
-// dropAudioPosts reports false, as no turn reads these records.
+// dropAudioPosts always reports false: no turn reads these records, so their loss stops none.
 func dropAudioPosts(t *txn, c *channel, plan *erasure.Plan) bool {
 	if len(plan.Seqs) == 0 {
 		return false

@@ -12,8 +12,6 @@ var authorsNotes = records("authors_notes", OfChannel, 2) // authorsNoteKey: sto
 
 var authorsNoteKey = []byte("note")
 
-func init() { droppers = append(droppers, dropAuthorsNote) }
-
 func dropAuthorsNote(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	if plan.Person == "" && plan.Before.IsZero() {
 		return false

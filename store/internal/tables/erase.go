@@ -24,16 +24,15 @@ func (s *Store) ChannelsOf(ctx context.Context, person string) ([]string, error)
 func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed []string, _ error) {
 	e.All = e.All || e.Session
 	// Most deleted messages were never stored, and should cost no write.
-	concerned, err := read(ctx, s, func(t *txn) bool {
-		c := t.channelByID(id)
-		return c.exists() && (t.firstAffectedSeq(c, e) != store.End || t.parkedToErase(id, e) != nil || t.parkedToEdit(id, e.Edit).ID != "")
-	})
+	concerned, err := read(ctx, s, func(t *txn) bool { return t.isConcerned(t.channelByID(id), e) })
 	if err != nil || !concerned {
 		return nil, err
 	}
 	err = s.update(ctx, func(t *txn) {
 		changed = nil
-		for queue := []erasure.Plan{{Cause: erasure.Cause{Channel: id, Erasure: e}}}; len(queue) > 0; queue = queue[1:] {
+		// The queue gains each channel that has drawn on the memory of a changed one.
+		queue := []erasure.Plan{{Cause: erasure.Cause{Channel: id, Erasure: e}}}
+		for ; len(queue) > 0; queue = queue[1:] {
 			plan := &queue[0]
 			c := t.channelByID(plan.Channel)
 			if !c.exists() || !t.erase(c, plan) {
@@ -53,6 +52,16 @@ func (s *Store) Erase(ctx context.Context, id string, e store.Erasure) (changed 
 		return nil, err
 	}
 	return changed, nil
+}
+
+// isConcerned reports whether an erasure may change anything in a channel.
+func (t *txn) isConcerned(c *channel, e store.Erasure) bool {
+	if !c.exists() {
+		return false
+	}
+	return t.firstAffectedSeq(c, e) != store.End ||
+		t.parkedToErase(c.Channel, e) != nil ||
+		t.parkedToEdit(c.Channel, e.Edit).ID != ""
 }
 
 // firstAffectedSeq returns the Seq from which to look, or End if the erasure
@@ -122,14 +131,14 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	if t.err != nil {
 		return false
 	}
-	hasLostNotes := plan.All
+	hasLostDerived := plan.All
 	if plan.All {
 		dropReminders(t, c, plan) // They have rows outside the channel's own tables.
 		dropLore(t, c, plan)
 		t.dropReports(c, slices.Clone(c.Reports)...)
 		t.dropChannel(c)
 	} else {
-		hasLostNotes = t.dropDerived(c, plan)
+		hasLostDerived = t.dropDerived(c, plan)
 		t.dropMessages(c.Channel, erased)
 		t.reindexDrawings(c.Channel, erased, read)
 		t.dropReportsOf(c, slices.Concat(erased, blanks), read)
@@ -139,7 +148,7 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 		t.remove(embeddings, c.Channel, seqKey(blank.Seq))
 	}
 	hasLostMessages := len(erased)+len(blanks) > 0
-	changed = hasLostMessages || hasLostNotes || wasEdited || wasRewritten
+	changed = hasLostMessages || hasLostDerived || wasEdited || wasRewritten
 
 	if plan.Person != "" {
 		t.remove(channelsByPerson, plan.Person, []byte(c.Channel))
@@ -150,28 +159,38 @@ func (t *txn) erase(c *channel, plan *erasure.Plan) (changed bool) {
 	}
 	if changed {
 		t.revise(c)
-		if !hasLostNotes {
+		if !hasLostDerived {
 			c.RevisedFrom = plan.Seqs[0]
 		}
 		if hasLostMessages || plan.Edit == nil {
 			c.Epoch++
 		}
-		// A turn that has lost all its messages stays pending, as it may have posts to take back.
-		if !c.hasTurnUnderWay() && (plan.All || t.isConversationGone(c)) {
-			c.emptyWindow()
-		} else if plan.All {
-			c.Cut = c.Pending - 1
-			c.Folded = c.Cut
-		}
+		t.trimWindow(c, plan.All)
 	}
 	if plan.Session {
-		t.clear(c.Channel, sessions, openConversations, speakFirstChannels)
-		t.dropJobOf(store.Job{Place: c.Place, Kind: store.OpeningJob}.Subject())
-		t.remove(channelsByServer, c.ServerKey(), []byte(c.Channel))
+		t.dropSession(c)
 	} else {
 		t.save(c)
 	}
 	return changed
+}
+
+// trimWindow fits the window to what an erasure has left. A turn that has lost all its
+// messages stays pending, as it may have posts to take back.
+func (t *txn) trimWindow(c *channel, isAllErased bool) {
+	switch {
+	case !c.hasTurnUnderWay() && (isAllErased || t.isConversationGone(c)):
+		c.emptyWindow()
+	case isAllErased:
+		c.Cut = c.Pending - 1
+		c.Folded = c.Cut
+	}
+}
+
+func (t *txn) dropSession(c *channel) {
+	t.clear(c.Channel, sessions, openConversations, speakFirstChannels)
+	t.dropJobOf(store.Job{Place: c.Place, Kind: store.OpeningJob}.Subject())
+	t.remove(channelsByServer, c.ServerKey(), []byte(c.Channel))
 }
 
 // messagesAtStake returns the messages that a plan must see.
@@ -205,10 +224,12 @@ func (c *channel) hasTurnUnderWay() bool { return c.Pending != 0 && c.Turn != ""
 // spareTurn parts the erased messages into those to remove, and the replies to the turn under
 // way, which are only blanked. If one of the turn's own posts is deleted, the turn is over.
 func (c *channel) spareTurn(plan *erasure.Plan, taken, read []store.Message) (erased, blanks []store.Message) {
-	if slices.ContainsFunc(taken, func(m store.Message) bool { return c.hasTurnUnderWay() && m.Turn == c.Turn && plan.Deletes(m) }) {
+	isDeletedPostOfTurn := func(m store.Message) bool { return m.Turn == c.Turn && plan.Deletes(m) }
+	if c.hasTurnUnderWay() && slices.ContainsFunc(taken, isDeletedPostOfTurn) {
 		c.Pending = 0
 	}
-	asked := slices.DeleteFunc(slices.Clone(read), func(m store.Message) bool { return m.IsReply() || m.IsRoll() || m.Seq < c.Pending })
+	awaitsNoAnswer := func(m store.Message) bool { return m.IsReply() || m.IsRoll() || m.Seq < c.Pending }
+	asked := slices.DeleteFunc(slices.Clone(read), awaitsNoAnswer)
 	isSpared := func(m store.Message) bool {
 		isDiscarded := plan.Session || plan.Deletes(m) || slices.Contains(plan.Replies, m.Seq)
 		return c.hasTurnUnderWay() && m.IsReply() && m.Seq >= c.Pending && !isDiscarded
@@ -322,9 +343,17 @@ func (t *txn) dropMessages(channel string, erased []store.Message) {
 // dropper removes the records of one kind that a plan takes, and reports whether there were any.
 type dropper func(t *txn, c *channel, plan *erasure.Plan) (dropped bool)
 
-// droppers has a dropper for each kind of record that retells messages. The file that keeps
-// such a record adds its own.
-var droppers []dropper
+// droppers has a dropper for each kind of record that holds or retells someone's words.
+var droppers = []dropper{
+	dropAudioPosts,
+	dropAuthorsNote,
+	dropFacts,
+	dropLore,
+	dropPlayers,
+	dropReminders,
+	dropSummaries,
+	dropReachedTakes,
+}
 
 // dropDerived removes all that was drawn from the plan's messages.
 func (t *txn) dropDerived(c *channel, plan *erasure.Plan) (changed bool) {

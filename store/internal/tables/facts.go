@@ -7,8 +7,6 @@ import (
 	"omen/store/internal/erasure"
 )
 
-func init() { droppers = append(droppers, dropFacts) }
-
 func dropFacts(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	for _, f := range list[store.Fact](t, facts, Span{Owner: c.Channel}) {
 		if plan.ErasesFact(f) {

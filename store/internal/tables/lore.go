@@ -19,8 +19,6 @@ var (
 
 func lorebookKey(book store.Lorebook) string { return book.Server + "\x00" + book.ID }
 
-func init() { droppers = append(droppers, dropLore) }
-
 func dropLore(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	if !plan.All && plan.Person == "" {
 		return false
@@ -58,7 +56,8 @@ func (t *txn) removeLorebook(book store.Lorebook) {
 	t.scrub()
 }
 
-// reviseLore goes by the clock, so that a server that was erased never has an old version again.
+// reviseLore raises a server's lore version. It goes by the clock, so
+// that a server that was erased never has an old version again.
 func (t *txn) reviseLore(server string) (version int64) {
 	return t.updateServer(server, func(s *store.Server) { s.Lore = max(s.Lore+1, time.Now().UnixNano()) }).Lore
 }

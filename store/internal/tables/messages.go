@@ -21,10 +21,7 @@ func (s *Store) Hear(ctx context.Context, place store.Place, lang string, heard 
 			if t.hasSeen(c, m.ID) {
 				continue
 			}
-			if c.Conversation == 0 {
-				c.Conversation = c.Last + 1
-				c.Lang = lang
-			}
+			c.openConversation(lang)
 			t.settleTakes(c)
 			c.assignSeq(&m)
 			if c.Pending == 0 {
@@ -101,7 +98,7 @@ func (s *Store) SaveReportedReply(ctx context.Context, id string, epoch int64, r
 	return saved, nil
 }
 
-// savedAlready keeps a write that is run again from adding a new reply twice.
+// savedAlready finds a new reply in the store, so that a write that is run again does not add it twice.
 func (t *txn) savedAlready(c *channel, reply store.Message) (store.Message, bool) {
 	if c.Active.Before(reply.Time) { // Saving the reply would have moved Active up to its time.
 		return store.Message{}, false
@@ -168,6 +165,14 @@ func (t *txn) seqOf(table Table, channel, id string) int64 {
 		return keySeq(key)
 	}
 	return 0
+}
+
+// openConversation begins a conversation in a language, unless one is open.
+func (c *channel) openConversation(lang string) {
+	if c.Conversation == 0 {
+		c.Conversation = c.Last + 1
+		c.Lang = lang
+	}
 }
 
 // assignSeq makes a message the channel's newest.

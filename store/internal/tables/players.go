@@ -11,8 +11,6 @@ import (
 
 var players = records("players", OfChannel, 2) // member: store.Player
 
-func init() { droppers = append(droppers, dropPlayers) }
-
 func dropPlayers(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	if plan.Person == "" && plan.Before.IsZero() {
 		return false
@@ -65,10 +63,7 @@ func (s *Store) AddRoll(ctx context.Context, place store.Place, lang string, rol
 		if t.hasSeen(c, roll.ID) {
 			return
 		}
-		if c.Conversation == 0 {
-			c.Conversation = c.Last + 1
-			c.Lang = lang
-		}
+		c.openConversation(lang)
 		saved := roll
 		c.assignSeq(&saved)
 		t.putMessage(c, saved)

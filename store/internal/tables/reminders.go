@@ -23,8 +23,6 @@ func jobFor(r store.Reminder, kind store.JobKind, due time.Time) store.Job {
 	return store.Job{Kind: kind, Place: r.Place, Reminder: r.ID, Due: due}
 }
 
-func init() { droppers = append(droppers, dropReminders) }
-
 func dropReminders(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	if !plan.MayEraseReminders() {
 		return false
@@ -145,10 +143,7 @@ func (s *Store) FinishReminder(ctx context.Context, r store.Reminder, post store
 			t.scrub()
 			return
 		}
-		if c.Conversation == 0 {
-			c.Conversation = c.Last + 1
-			c.Lang = stored.Lang
-		}
+		c.openConversation(stored.Lang)
 		c.Unheeded = false // Silence must end the conversation, as memory may be off.
 		t.settleTakes(c)
 		saved := post

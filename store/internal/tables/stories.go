@@ -18,10 +18,7 @@ func (s *Store) ContinueStory(ctx context.Context, place store.Place, lang strin
 		if added == 0 {
 			return
 		}
-		if c.Conversation == 0 {
-			c.Conversation = c.Last + 1
-			c.Lang = lang
-		}
+		c.openConversation(lang)
 		c.Unheeded = false
 		seqs := map[string]int64{}
 		authors := map[string]bool{}

@@ -9,8 +9,6 @@ import (
 	"omen/store/internal/erasure"
 )
 
-func init() { droppers = append(droppers, dropSummaries) }
-
 // dropSummaries makes what is left of each summary's messages due to be summarised again.
 func dropSummaries(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	for _, s := range list[store.Summary](t, summaries, between(c.Channel, firstSummaryAtStake(c, plan), store.End)) {

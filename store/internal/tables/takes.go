@@ -10,8 +10,6 @@ import (
 // The takes that are not chosen are kept in their reply's record, so whatever erases the reply
 // erases them. This file erases them while the reply stays.
 
-func init() { droppers = append(droppers, dropReachedTakes) }
-
 func dropReachedTakes(t *txn, c *channel, plan *erasure.Plan) (dropped bool) {
 	return t.dropOtherTakes(c, plan.ErasesOtherTakes)
 }
