@@ -87,7 +87,7 @@ func Open(path string, options Options) (store.Store, error) {
 	return opened, nil
 }
 
-// prepare leaves a file that it refuses untouched.
+// prepare checks, migrates and compacts a newly opened file. It leaves a file that it refuses untouched.
 func (f *file) prepare(path string, key []byte) (_ store.Store, err error) {
 	// A compacted copy must replace the file itself, not a link to it.
 	if f.path, err = filepath.EvalSymlinks(path); err != nil {
@@ -142,10 +142,11 @@ func openFile(path string) (*bbolt.DB, error) {
 		return nil, err
 	}
 	var handle *os.File
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+	openAndKeepHandle := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		handle, err = os.OpenFile(name, flag, mode)
 		return handle, err
-	}})
+	}
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, OpenFile: openAndKeepHandle})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%s: %w", path, store.ErrInUse)

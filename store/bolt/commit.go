@@ -58,6 +58,7 @@ func (f *file) Update(ctx context.Context, apply func(tables.Tx) error) error {
 	return w.err
 }
 
+// commit runs a batch in one transaction. A write that fails gets its error, and the rest run again.
 func (f *file) commit(batch []*write) {
 	for len(batch) > 0 {
 		failed := -1
@@ -78,7 +79,7 @@ func (f *file) commit(batch []*write) {
 			err = cmp.Or(f.inspect(), err)
 		}
 		if failed < 0 {
-			if errors.Is(err, syscall.ENOSPC) || err != nil && strings.Contains(err.Error(), "file resize error") { // bbolt does not wrap that one
+			if isDiskFull(err) {
 				err = i18n.Errorf(textDiskFull, f.path, err)
 			}
 			for _, w := range batch {
@@ -89,4 +90,9 @@ func (f *file) commit(batch []*write) {
 		batch[failed].err = err
 		batch = slices.Delete(batch, failed, failed+1)
 	}
+}
+
+// isDiskFull also matches text, as bbolt does not wrap the error of a file that cannot grow.
+func isDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || err != nil && strings.Contains(err.Error(), "file resize error")
 }

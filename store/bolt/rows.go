@@ -91,27 +91,45 @@ func (r rows) Delete(t tables.Table, owner string, key []byte) error {
 	return nil
 }
 
-func (r rows) Clear(t tables.Table, owner string) (err error) {
-	switch channel := r.channel(owner); {
-	case t.Shape == tables.Single:
+func (r rows) Clear(t tables.Table, owner string) error {
+	switch t.Shape {
+	case tables.Single:
 		return r.Delete(t, owner, nil)
-	case t.Shape == tables.Keyed:
-		var keys [][]byte
-		r.Scan(t, tables.Span{Owner: owner}, func(row tables.Row) error {
-			keys = append(keys, bytes.Clone(row.Key))
-			return nil
-		})
-		for _, key := range keys {
-			err = errors.Join(err, r.Delete(t, owner, key))
-		}
-	case channel != nil:
-		if err = channel.DeleteBucket([]byte(t.Name)); errors.Is(err, bolterrors.ErrBucketNotFound) {
-			return nil
-		} else if first, _ := channel.Cursor().First(); err == nil && first == nil {
-			return r.tx.Bucket(channelsBucket).DeleteBucket([]byte(owner))
-		}
+	case tables.Keyed:
+		return r.clearKeyed(t, owner)
+	}
+	return r.clearOfChannel(t, owner)
+}
+
+func (r rows) clearKeyed(t tables.Table, owner string) error {
+	var keys [][]byte
+	err := r.Scan(t, tables.Span{Owner: owner}, func(row tables.Row) error {
+		keys = append(keys, bytes.Clone(row.Key))
+		return nil
+	})
+	for _, key := range keys {
+		err = errors.Join(err, r.Delete(t, owner, key))
 	}
 	return err
+}
+
+// clearOfChannel also removes the channel's own bucket, once that is empty.
+func (r rows) clearOfChannel(t tables.Table, owner string) error {
+	channel := r.channel(owner)
+	if channel == nil {
+		return nil
+	}
+	err := channel.DeleteBucket([]byte(t.Name))
+	if errors.Is(err, bolterrors.ErrBucketNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if first, _ := channel.Cursor().First(); first != nil {
+		return nil
+	}
+	return r.tx.Bucket(channelsBucket).DeleteBucket([]byte(owner))
 }
 
 func (r rows) Scan(t tables.Table, span tables.Span, visit func(tables.Row) error) error {

@@ -54,7 +54,8 @@ func (f *file) isBeingCopied() bool {
 	return true
 }
 
-// scrub lets reads go on during the copy. A crash at any point leaves a whole
+// scrub replaces a dirty file with a compact copy. Reads go on meanwhile.
+// A crash at any point leaves a whole
 // file under the store's name: the old one, still marked, or the new.
 func (f *file) scrub() (err error) {
 	if f.scrubTimer != nil {

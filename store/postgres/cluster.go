@@ -101,7 +101,7 @@ func (c *cluster) Claim(ctx context.Context, shard, of int) (store.Lease, error)
 // keepSession holds one session after another until the store is closed.
 func (c *cluster) keepSession() {
 	var owned []int
-	var hadSession, told bool
+	var hadSession, warned bool
 	for wait.Sleep(c.ctx, heartbeatInterval/5) {
 		conn, err := c.connect(c.ctx, endIfSilent)
 		if err == nil {
@@ -113,7 +113,7 @@ func (c *cluster) keepSession() {
 			held, err = c.hold(conn, owned, graceEnds)
 			owned = nil
 			hadSession = true
-			told = false
+			warned = false
 			for _, l := range held {
 				l.lose()
 				owned = append(owned, l.shard)
@@ -122,10 +122,10 @@ func (c *cluster) keepSession() {
 			conn.Close(closing)
 			cancel()
 		}
-		if c.ctx.Err() == nil && !told {
+		if c.ctx.Err() == nil && !warned {
 			c.log.Warn("the database is out of reach, so this process holds no shard until it is back", "error", err)
 		}
-		told = true
+		warned = true
 		wait.Sleep(c.ctx, heartbeatInterval)
 	}
 }
@@ -144,45 +144,64 @@ func (c *cluster) startedLately(conn *pgx.Conn) bool {
 // hold takes the shards that are wanted and free, until the session fails. Before
 // graceEnds it takes only the shards that it had.
 func (c *cluster) hold(conn *pgx.Conn, had []int, graceEnds time.Time) (held []*lease, _ error) {
-	toldOfClash := false
+	warnedOfClash := false
 	for {
-		began := time.Now()
-		ctx, cancel := context.WithTimeout(c.ctx, heartbeatTimeout)
-		var clash bool
-		c.mu.Lock()
-		c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return l.claimCtx.Err() != nil || slices.Contains(held, l) })
-		wanted := slices.Clone(c.wanted)
-		c.mu.Unlock()
-
-		err := conn.Ping(ctx)
-		if err == nil {
-			c.confirmed.Store(&began)
-		}
-		for _, l := range wanted {
-			var taken bool
-			if err == nil && !clash && (began.After(graceEnds) || slices.Contains(had, l.shard)) {
-				taken, clash, err = tryShard(ctx, conn, l)
-			}
-			if taken {
-				held = append(held, l)
-				close(l.granted)
-			}
-		}
-		cancel()
-		if clash && !toldOfClash {
+		isGraceOver := time.Now().After(graceEnds)
+		taken, clash, err := c.beat(conn, func(shard int) bool { return isGraceOver || slices.Contains(had, shard) })
+		held = append(held, taken...)
+		if clash && !warnedOfClash {
+			warnedOfClash = true
 			c.log.Error("another process splits the bot into a different number of shards, so this one waits; give them all the same total in OMEN_SHARDS")
 		}
-		toldOfClash = toldOfClash || clash
 		if err != nil || !wait.Sleep(c.ctx, heartbeatInterval) {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return slices.Contains(held, l) })
 			return held, err
 		}
 	}
 }
 
-// tryShard gives a shard back if any is held of another total, as the two would overlap.
+// beat confirms the session, and then tries each wanted shard that mayTake allows.
+func (c *cluster) beat(conn *pgx.Conn, mayTake func(shard int) bool) (taken []*lease, clash bool, _ error) {
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(c.ctx, heartbeatTimeout)
+	defer cancel()
+	if err := conn.Ping(ctx); err != nil {
+		return nil, false, err
+	}
+	c.confirmed.Store(&began)
+
+	for _, l := range c.stillWanted() {
+		if !mayTake(l.shard) {
+			continue
+		}
+		isTaken, clash, err := tryShard(ctx, conn, l)
+		if err != nil || clash {
+			return taken, clash, err
+		}
+		if isTaken {
+			taken = append(taken, l)
+			c.grant(l)
+		}
+	}
+	return taken, false, nil
+}
+
+// stillWanted drops the claims that nobody waits for, and returns the rest.
+func (c *cluster) stillWanted() []*lease {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wanted = slices.DeleteFunc(c.wanted, func(l *lease) bool { return l.claimCtx.Err() != nil })
+	return slices.Clone(c.wanted)
+}
+
+func (c *cluster) grant(l *lease) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wanted = slices.DeleteFunc(c.wanted, func(other *lease) bool { return other == l })
+	close(l.granted)
+}
+
+// tryShard takes a shard if it is free. It gives the shard back and reports a clash if any
+// process holds a shard of another total, as the two would overlap.
 func tryShard(ctx context.Context, conn *pgx.Conn, l *lease) (taken, clash bool, err error) {
 	if err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1, $2)", l.of, l.shard).Scan(&taken); err != nil || !taken {
 		return false, false, err
@@ -227,14 +246,23 @@ func (c *cluster) Listen(ctx context.Context, hear func(store.Erased)) {
 	for ctx.Err() == nil {
 		if conn, err := c.connect(ctx, "LISTEN omen_erased"); err == nil {
 			hear(store.Erased{})
-			for notice, err := conn.WaitForNotification(ctx); err == nil; notice, err = conn.WaitForNotification(ctx) {
-				var a announcement
-				if json.Unmarshal([]byte(notice.Payload), &a) == nil && a.From != c.name {
-					hear(a.Erased)
-				}
-			}
+			c.relayAnnouncements(ctx, conn, hear)
 			conn.Close(ctx)
 		}
 		wait.Sleep(ctx, heartbeatInterval)
+	}
+}
+
+// relayAnnouncements passes on other processes' erasures until the connection or ctx ends.
+func (c *cluster) relayAnnouncements(ctx context.Context, conn *pgx.Conn, hear func(store.Erased)) {
+	for {
+		notice, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return
+		}
+		var a announcement
+		if json.Unmarshal([]byte(notice.Payload), &a) == nil && a.From != c.name {
+			hear(a.Erased)
+		}
 	}
 }

@@ -29,7 +29,7 @@ func createTables(formats [][]tables.Table) []string {
 	statements := make([]string, len(formats))
 	for i, added := range formats {
 		for _, t := range added {
-			statements[i] += "CREATE TABLE IF NOT EXISTS " + table(t) + ` (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`
+			statements[i] += "CREATE TABLE IF NOT EXISTS " + sqlName(t) + ` (owner text COLLATE "C", key bytea, value bytea NOT NULL, PRIMARY KEY (owner, key));`
 		}
 	}
 	return statements

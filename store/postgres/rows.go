@@ -52,8 +52,8 @@ func (r *rows) queue(sql string, args ...any) error {
 	return r.flush()
 }
 
-// table's name is one of Omen's own, never a user's.
-func table(t tables.Table) string { return "omen_" + t.Name }
+// sqlName returns a table's name in SQL. It needs no quoting, as it never comes from a user.
+func sqlName(t tables.Table) string { return "omen_" + t.Name }
 
 // notNull keeps the key of a Single table from being taken for NULL.
 func notNull(key []byte) []byte { return append([]byte{}, key...) }
@@ -80,7 +80,7 @@ func (r *rows) queueGet(id rowID, found func(value []byte)) {
 }
 
 func selectValue(t tables.Table) string {
-	return "SELECT value FROM " + table(t) + " WHERE owner = $1 AND key = $2"
+	return "SELECT value FROM " + sqlName(t) + " WHERE owner = $1 AND key = $2"
 }
 
 func (r *rows) Get(t tables.Table, owner string, key []byte) (value []byte, _ error) {
@@ -91,19 +91,19 @@ func (r *rows) Get(t tables.Table, owner string, key []byte) (value []byte, _ er
 
 func (r *rows) Put(t tables.Table, row tables.Row) error {
 	r.lastSeen.set(rowID{t, row.Owner, string(row.Key)}, row.Value)
-	return r.queue("INSERT INTO "+table(t)+" AS old SELECT $1::text, $2::bytea, $3::bytea WHERE "+noWrongGuess+
+	return r.queue("INSERT INTO "+sqlName(t)+" AS old SELECT $1::text, $2::bytea, $3::bytea WHERE "+noWrongGuess+
 		" ON CONFLICT (owner, key) DO UPDATE SET value = excluded.value WHERE old.value <> excluded.value",
 		row.Owner, notNull(row.Key), row.Value)
 }
 
 func (r *rows) Delete(t tables.Table, owner string, key []byte) error {
 	r.lastSeen.set(rowID{t, owner, string(key)}, nil)
-	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND key = $2 AND "+noWrongGuess, owner, notNull(key))
+	return r.queue("DELETE FROM "+sqlName(t)+" WHERE owner = $1 AND key = $2 AND "+noWrongGuess, owner, notNull(key))
 }
 
 func (r *rows) Clear(t tables.Table, owner string) error {
 	r.lastSeen.set(rowID{t, owner, ""}, nil)
-	return r.queue("DELETE FROM "+table(t)+" WHERE owner = $1 AND "+noWrongGuess, owner)
+	return r.queue("DELETE FROM "+sqlName(t)+" WHERE owner = $1 AND "+noWrongGuess, owner)
 }
 
 // queueScan queues a scan. The next flush calls visit for each row, until it returns false.
@@ -127,7 +127,7 @@ func (r *rows) queueScan(t tables.Table, span tables.Span, visit func(tables.Row
 }
 
 func selectSpan(t tables.Table, span tables.Span) (sql string, args []any) {
-	sql = "SELECT owner, key, value FROM " + table(t) + " WHERE true"
+	sql = "SELECT owner, key, value FROM " + sqlName(t) + " WHERE true"
 	where := func(condition string, value any) {
 		args = append(args, value)
 		sql += fmt.Sprintf(" AND %s $%d", condition, len(args))
