@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"omen/agent"
@@ -17,11 +16,6 @@ func (s *Screen) PostFile(_ context.Context, file agent.FilePost) (agent.Posted,
 	if err != nil {
 		return agent.Posted{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.printed != "" {
-		fmt.Println()
-	}
-	fmt.Println("  📎 " + Printable(name))
+	s.printNote("📎 " + name)
 	return agent.Posted{IDs: []string{name}}, nil
 }

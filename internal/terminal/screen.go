@@ -44,10 +44,23 @@ func (s *Screen) printAnswer(text string) {
 func (s *Screen) PrintStatus(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.breakLine()
+	fmt.Fprintln(os.Stderr, s.faint(Printable(text)))
+}
+
+// printNote prints a line where a reply's notes go.
+func (s *Screen) printNote(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.breakLine()
+	fmt.Println("  " + Printable(text))
+}
+
+// breakLine ends the line of any reply under way. The caller must hold mu.
+func (s *Screen) breakLine() {
 	if s.printed != "" {
 		fmt.Println()
 	}
-	fmt.Fprintln(os.Stderr, s.faint(Printable(text)))
 }
 
 func (s *Screen) faint(text string) string {
@@ -69,9 +82,7 @@ func (s *Screen) extendReply(text string) {
 }
 
 func (s *Screen) endReply(notes []string) {
-	if s.printed != "" {
-		fmt.Println()
-	}
+	s.breakLine()
 	s.printed = ""
 	for _, note := range notes {
 		fmt.Println(s.faint("  " + Printable(note)))
@@ -95,10 +106,7 @@ func (s *Screen) React(_ context.Context, _, reaction string) error {
 	if _, isNamed := emoji.Name(reaction); isNamed {
 		return errors.New("there is no such emoji here")
 	}
-	if s.printed != "" {
-		fmt.Println()
-	}
-	fmt.Println("  ↳ " + Printable(reaction))
+	s.printNote("↳ " + reaction)
 	return nil
 }
 
