@@ -65,7 +65,8 @@ func evaluate(args []string) error {
 	}
 
 	// A file has cases of one sort, and a mode is tried only on acting.
-	report, err := scoreModel(exam{cases: cases, mode: *mode, hasActing: !*onlyMemory, hasMemory: *onlyMemory || cases == nil && *mode == ""})
+	isFullExam := cases == nil && *mode == ""
+	report, err := scoreModel(exam{cases: cases, mode: *mode, hasActing: !*onlyMemory, hasMemory: *onlyMemory || isFullExam})
 	if errors.Is(err, agent.ErrCases) {
 		return usagef(i18n.Same("%s: %w"), faultPrefix, err)
 	}

@@ -43,7 +43,8 @@ const (
 )
 
 func (r record) isHeader() bool {
-	return r.Text == nil && r.Name == nil && (r.UserName != nil || r.CharacterName != nil || r.Metadata != nil)
+	hasHeaderField := r.UserName != nil || r.CharacterName != nil || r.Metadata != nil
+	return hasHeaderField && r.Text == nil && r.Name == nil
 }
 
 func headerName(raw json.RawMessage) string {

@@ -13,7 +13,8 @@ var reminderLink = regexp.MustCompile(`\n-# .* https://discord\.com/channels/[^/
 func (s *Server) pingsItsAsker(body messageBody) bool {
 	m := body.Mentions
 	link := reminderLink.FindStringSubmatch(body.Content)
-	if link == nil || m == nil || m.RepliedUser || len(m.Parse)+len(m.Roles) > 0 || len(m.Users) != 1 {
+	pingsOneUser := m != nil && !m.RepliedUser && len(m.Parse)+len(m.Roles) == 0 && len(m.Users) == 1
+	if link == nil || !pingsOneUser {
 		return false
 	}
 	asked := s.messages[link[1]]

@@ -86,5 +86,6 @@ func isWhisperWAV(wav []byte) bool {
 	}
 	isWAV := string(header.RIFF[:])+string(header.WAVE[:])+string(header.Data[:]) == "RIFFWAVEfmt data"
 	isWhole := int(header.Size) == len(wav)-8 && int(header.DataSize) == samples.Len()
-	return isWAV && isWhole && header.Format == 1 && header.Channels == 1 && header.Rate == 16000 && header.Bits == 16
+	isMonoPCM := header.Format == 1 && header.Channels == 1 && header.Bits == 16
+	return isWAV && isWhole && isMonoPCM && header.Rate == 16000
 }

@@ -216,7 +216,14 @@ func (s *Server) arguments(port string) []string {
 	if s.installation.isEmbedder {
 		tokens := strconv.Itoa(embeddingTokens)
 		// Most embedding models must read a whole text in one batch.
-		return append(common, "--embedding", "--parallel", "1", "--ctx-size", tokens, "--batch-size", tokens, "--ubatch-size", tokens, "--cache-ram", "0")
+		return append(common,
+			"--embedding",
+			"--parallel", "1",
+			"--ctx-size", tokens,
+			"--batch-size", tokens,
+			"--ubatch-size", tokens,
+			"--cache-ram", "0",
+		)
 	}
 	slots := cmp.Or(s.options.Slots, 1)
 	return append(common,

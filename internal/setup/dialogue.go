@@ -46,6 +46,9 @@ func (d *dialogue) sayFailure(text i18n.Text, err error) {
 	d.say(text, secrets.Hide(i18n.Describe(err).In(d.lang), d.secrets))
 }
 
+// sayBadAnswer says why an answer cannot be used, right below that answer.
+func (d *dialogue) sayBadAnswer(err error) { fmt.Fprintln(d.output, i18n.Describe(err).In(d.lang)) }
+
 func (d *dialogue) ask(prompt i18n.Text) (string, error) {
 	answer, err := d.input.Prompt(prompt.In(d.lang))
 	return strings.TrimSpace(answer), err
@@ -63,7 +66,7 @@ func (d *dialogue) askSecret(prompt i18n.Text) (string, error) {
 			d.secrets = append(d.secrets, secret)
 			return secret, nil
 		}
-		fmt.Fprintln(d.output, i18n.Describe(err).In(d.lang))
+		d.sayBadAnswer(err)
 	}
 }
 

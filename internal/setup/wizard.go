@@ -79,6 +79,9 @@ func serverOf(s *settings.Settings) llm.Config {
 	return s.Model
 }
 
+// usesBuiltin reports whether the answers so far have Omen run the model itself.
+func (w *Wizard) usesBuiltin() bool { return w.server.BaseURL == "" }
+
 // Run asks its questions. The caller must load the settings again afterwards. The
 // token may still be missing then, as the owner can leave Discord for later.
 func (w *Wizard) Run(ctx context.Context, missing Missing) error {
@@ -102,7 +105,7 @@ func (w *Wizard) askFor(ctx context.Context, missing Missing) error {
 	switch {
 	case missing.provider:
 		err = w.setUpProvider(ctx)
-		if isBuiltin := w.server.BaseURL == ""; err == nil && isBuiltin {
+		if err == nil && w.usesBuiltin() {
 			err = w.offerEmbedder(ctx)
 		}
 	case missing.modelName != nil:

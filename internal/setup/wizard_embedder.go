@@ -19,7 +19,8 @@ var (
 	textWithEmbedder    = i18n.Text{EN: "Download it, and recall by meaning too", JA: "ダウンロードして、意味でも思い出す"}
 )
 
-// offerEmbedder asks nothing if an embedding model is set, or if none can run on this system.
+// offerEmbedder offers to install the built-in embedding model. It asks nothing if an embedding
+// model is set, or if none can run on this system.
 func (w *Wizard) offerEmbedder(ctx context.Context) error {
 	local := w.current.Local
 	local.Model = localmodel.Builtin
@@ -29,7 +30,9 @@ func (w *Wizard) offerEmbedder(ctx context.Context) error {
 		return nil
 	}
 	model := files.Model
-	offer := textOfferEmbedder.With(model.Title, model.Licence, localmodel.Gigabytes(model.Memory), localmodel.Gigabytes(files.Remaining()))
+	memory := localmodel.Gigabytes(model.Memory)
+	size := localmodel.Gigabytes(files.Remaining())
+	offer := textOfferEmbedder.With(model.Title, model.Licence, memory, size)
 	declines, err := w.confirm(offer, textWithoutEmbedder.In(w.lang), textWithEmbedder.In(w.lang))
 	if err != nil || declines {
 		return err

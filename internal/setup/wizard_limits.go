@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"fmt"
 
 	"omen/internal/i18n"
 	"omen/internal/setup/envfile"
@@ -54,6 +53,6 @@ func (w *Wizard) askDailyLimit(limit settings.DailyLimit) (string, error) {
 		if err == nil {
 			return value, nil
 		}
-		fmt.Fprintln(w.output, i18n.Describe(err).In(w.lang))
+		w.sayBadAnswer(err)
 	}
 }

@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"omen/agent"
@@ -220,7 +219,7 @@ func (w *Wizard) askAddress(present string, parse func(string) (string, error)) 
 		if err == nil {
 			return address, nil
 		}
-		fmt.Fprintln(w.output, i18n.Describe(err).In(w.lang))
+		w.sayBadAnswer(err)
 	}
 }
 

@@ -72,11 +72,19 @@ var ErrRerunStopped = i18n.Errorf(i18n.Text{
 // off is the answer that turns a budget or a background model off.
 const off = settings.Off
 
-// Rerun asks about the model, spending, Discord, and voices and drawings. An empty answer keeps what is set.
+// Rerun asks about the model, spending, Discord, voices and drawings, and recall by meaning.
+// An empty answer keeps what is set.
 func (w *Wizard) Rerun(ctx context.Context) error {
 	w.isRerun = true
 	w.say(textRerun)
-	steps := []func(context.Context) error{w.reviewModel, w.reviewBudget, w.reviewBackgroundModel, w.reviewDiscord, w.reviewMedia, w.offerEmbedder}
+	steps := []func(context.Context) error{
+		w.reviewModel,
+		w.reviewBudget,
+		w.reviewBackgroundModel,
+		w.reviewDiscord,
+		w.reviewMedia,
+		w.offerEmbedder,
+	}
 	for _, step := range steps {
 		err := step(ctx)
 		if wasStopped(ctx, err) {
@@ -209,8 +217,7 @@ func (w *Wizard) reviewBudget(context.Context) error {
 // reviewBackgroundModel asks nothing if there is no such model and the server takes no key.
 func (w *Wizard) reviewBackgroundModel(ctx context.Context) error {
 	present := w.current.BackgroundModel
-	isBuiltin := w.server.BaseURL == ""
-	if isBuiltin || present == "" && w.server.APIKey == "" {
+	if w.usesBuiltin() || present == "" && w.server.APIKey == "" {
 		return nil
 	}
 	for {

@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -115,7 +114,7 @@ func (w *Wizard) askForOtherServer() (llm.Config, error) {
 		}
 		baseURL, err := settings.ParseBaseURL(address)
 		if err != nil {
-			fmt.Fprintln(w.output, i18n.Describe(err).In(w.lang))
+			w.sayBadAnswer(err)
 			continue
 		}
 		key, err := w.askKey(baseURL)

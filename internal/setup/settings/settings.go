@@ -215,10 +215,13 @@ func (s *Settings) resolveLocalModel() {
 	}
 }
 
-// resolveEmbedding has embeddings come from the chat server, unless they have their own or Omen runs their model.
+// resolveEmbedding decides where embeddings come from: a model that Omen runs, a server
+// of their own, or else the chat server.
 func (s *Settings) resolveEmbedding() error {
 	hasServer := s.Embedding.BaseURL != "" || s.namesServer()
-	if name := s.Embedding.Model; localmodel.IsBuiltin(name) || localmodel.IsFile(name) && !hasServer {
+	name := s.Embedding.Model
+	isOwnFile := localmodel.IsFile(name) && !hasServer
+	if localmodel.IsBuiltin(name) || isOwnFile {
 		s.LocalEmbedder = s.Local
 		s.LocalEmbedder.Model = name
 		s.LocalEmbedder.IsEmbedder = true
