@@ -3,16 +3,15 @@ package skill
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"omen/agent/internal/classify"
 	"omen/agent/internal/toolcall"
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -26,9 +25,7 @@ const (
 var drawingDoing = i18n.Text{EN: "🎨 Drawing…", JA: "🎨 絵を描いています…"}
 
 // selfPortrait matches the words with which a character describes a picture of itself.
-var selfPortrait = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:selfie|self[- ]portrait|myself|yourself|of me)\b|^me\b|自撮り|自画像|セルフィー|自分|^(?:私|わたし|わたくし|僕|ぼく|ボク|俺)[のがと]`)
-})
+var selfPortrait = lazyregexp.New(`(?i)\b(?:selfie|self[- ]portrait|myself|yourself|of me)\b|^me\b|自撮り|自画像|セルフィー|自分|^(?:私|わたし|わたくし|僕|ぼく|ボク|俺)[のがと]`)
 
 func drawPicture(scene Scene) Skill {
 	type args struct {
@@ -64,7 +61,7 @@ func withLooks(description string, scene Scene) string {
 		}
 	}
 	isSpeaker := func(p *persona.Persona) bool { return p.ID == scene.Persona.ID }
-	if selfPortrait().MatchString(description) && !slices.ContainsFunc(portrayed, isSpeaker) {
+	if selfPortrait.MatchString(description) && !slices.ContainsFunc(portrayed, isSpeaker) {
 		portrayed = slices.Insert(portrayed, 0, scene.Persona)
 	}
 	prompt := description

@@ -60,7 +60,7 @@ var (
 // sentencesOf returns the sentences that a text says, normalised. An action between asterisks
 // and a line between quotes are sentences of their own.
 func sentencesOf(text string) []string {
-	return sentence.FindAllString(notSpoken().ReplaceAllString(lexicon.Normalize(chat.OwnWords(text)), "$1 "), -1)
+	return sentence.FindAllString(notSpoken.ReplaceAllString(lexicon.Normalize(chat.OwnWords(text)), "$1 "), -1)
 }
 
 func addressOf(text string, cast []*persona.Persona) (a address) {

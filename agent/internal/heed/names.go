@@ -2,15 +2,14 @@ package heed
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"omen/agent/persona"
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -21,13 +20,11 @@ import (
 const longestMessage = 400
 
 // notSpoken matches code, an emoji's name, and a link, whose first group is kept.
-var notSpoken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s:```.*?```)|`[^`\n]*`|:[a-z_]\\w+:|(https?://\\w)[!-~]*")
-})
+var notSpoken = lazyregexp.New("(?s:```.*?```)|`[^`\n]*`|:[a-z_]\\w+:|(https?://\\w)[!-~]*")
 
 // spokenWords returns what a member says in a message, normalised and on one line.
 func spokenWords(text string) string {
-	text = notSpoken().ReplaceAllString(lexicon.WithoutShown(lexicon.Normalize(text)), "$1 ")
+	text = notSpoken.ReplaceAllString(lexicon.WithoutShown(lexicon.Normalize(text)), "$1 ")
 	return clip.Ends(strings.Join(strings.Fields(text), " "), longestMessage)
 }
 

@@ -1,13 +1,12 @@
 package prompt
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"omen/agent/internal/toolcall"
 	"omen/agent/skill"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -15,9 +14,7 @@ import (
 // Left to itself, a small model gets the time wrong, or promises what was not set.
 
 // promisedTime captures the time in the result of a reminder, as when.Say has written it.
-var promisedTime = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`((?:today|tomorrow|on [A-Z])[^:]* \d\d:\d\d): |^([^:]+:\d\d)に`)
-})
+var promisedTime = lazyregexp.New(`((?:today|tomorrow|on [A-Z])[^:]* \d\d:\d\d): |^([^:]+:\d\d)に`)
 
 var (
 	startWithPromise = i18n.Text{EN: "You agreed. Start with the exact words “%s”, and go on in your usual manner.", JA: "返事は必ず「%s」から始めて、いつもの口調で一言そえてください。"}
@@ -48,7 +45,7 @@ func promiseOutcome(lang string, call store.Call) string {
 		}
 		return ""
 	}
-	found := promisedTime().FindStringSubmatch(call.Result)
+	found := promisedTime.FindStringSubmatch(call.Result)
 	if found == nil {
 		return ""
 	}
@@ -63,9 +60,9 @@ func promiseOutcome(lang string, call store.Call) string {
 	return startWithPromise.In(lang, promise.In(i18n.Japanese, withoutDate(found[2])))
 }
 
-var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(.*\)|（.*）`) })
+var bracketed = lazyregexp.New(` \(.*\)|（.*）`)
 
 // withoutDate leaves the date of "tomorrow" to the note under the reply.
 func withoutDate(said string) string {
-	return bracketed().ReplaceAllString(said, "")
+	return bracketed.ReplaceAllString(said, "")
 }

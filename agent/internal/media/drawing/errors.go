@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
 	openai "github.com/sashabaranov/go-openai"
 
 	"omen/agent/internal/media"
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 )
 
 // These, and those of package media, say why there is no picture. After the last two, the server
@@ -24,9 +23,7 @@ var (
 )
 
 // aboutFilter matches the words in which servers tell of their content filter.
-var aboutFilter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)moderation|content[ _-]?(?:policy|filter)|safety|nsfw`)
-})
+var aboutFilter = lazyregexp.New(`(?i)moderation|content[ _-]?(?:policy|filter)|safety|nsfw`)
 
 // refusal is an answer with an error status. It is zero for any other failure.
 type refusal struct {
@@ -60,7 +57,7 @@ func (r refusal) isAbout(parameter string) bool {
 }
 
 func (r refusal) cause() error {
-	if r.status < http.StatusInternalServerError && aboutFilter().MatchString(r.text) {
+	if r.status < http.StatusInternalServerError && aboutFilter.MatchString(r.text) {
 		return ErrFiltered
 	}
 	return media.CauseOf(r.status, r.text)

@@ -1,21 +1,20 @@
 package hearing
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // annotation matches what Whisper writes for a sound that is not speech, such as [BLANK_AUDIO] or (拍手).
-var annotation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)|（[^）]*）`) })
+var annotation = lazyregexp.New(`\[[^\]]*\]|\([^)]*\)|（[^）]*）`)
 
 // wordsOf returns a transcript on one line, or "" if nothing was said.
 func wordsOf(transcript string) string {
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-	if !strings.ContainsFunc(annotation().ReplaceAllString(transcript, ""), isWord) {
+	if !strings.ContainsFunc(annotation.ReplaceAllString(transcript, ""), isWord) {
 		return ""
 	}
 	transcript = strings.ReplaceAll(transcript, "[BLANK_AUDIO]", "")

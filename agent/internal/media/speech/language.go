@@ -4,12 +4,13 @@ import (
 	"unicode"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file suits a script to a voice that reads only one language.
 
 // japaneseWords matches a run of Japanese characters, with any Japanese brackets.
-var japaneseWords = lazy(`[「『（]?[\p{Han}\p{Hiragana}\p{Katakana}][\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ・、」』）]*`)
+var japaneseWords = lazyregexp.New(`[「『（]?[\p{Han}\p{Hiragana}\p{Katakana}][\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ・、」』）]*`)
 
 // languageOf differs from i18n.IsJapanese for short texts: "了解！" is Japanese, and "Hello メカ!" is English.
 func languageOf(text string) string {
@@ -37,5 +38,5 @@ func inOneLanguage(text string) string {
 	if languageOf(text) == i18n.Japanese {
 		return text
 	}
-	return asSentences(japaneseWords().ReplaceAllString(text, " "))
+	return asSentences(japaneseWords.ReplaceAllString(text, " "))
 }

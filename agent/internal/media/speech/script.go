@@ -1,9 +1,7 @@
 package speech
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +10,7 @@ import (
 
 	"omen/internal/emoji"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file works out what of a reply is read aloud.
@@ -32,43 +31,38 @@ type Script struct {
 	Estimate time.Duration
 }
 
-// lazy compiles a pattern when it is first used, so that a bot that never speaks spends no RAM on it.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// code has a group for an escaped character, so as to pass over an escaped backtick.
-	code = lazy("(?s)(\\\\.)|```.*?(?:```|$)|``.+?``|`[^`]+`")
+	code = lazyregexp.New("(?s)(\\\\.)|```.*?(?:```|$)|``.+?``|`[^`]+`")
 	// spoiler runs to the end if it is not closed, unless it looks like the operator "or".
-	spoiler = lazy(`(?s)(\\.)|\|\|(?:\\.|[^\\])*?\|\||\|\|\S.*`)
+	spoiler = lazyregexp.New(`(?s)(\\.)|\|\|(?:\\.|[^\\])*?\|\||\|\|\S.*`)
 )
 
 // rewrites apply in order. A group is what stays.
 var rewrites = []struct {
-	pattern func() *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	with    string
 }{
 	{code, "$1"},
 	{spoiler, "$1"},
-	{lazy(`(?m)^[ \t>]*-# .*$`), ""}, // small print
-	{lazy(`!?\[([^\[\]]*)\]\(<?\w+:(?:[^\s()]|\([^\s()]*\))*\)`), "$1"},             // a link's label
-	{lazy(`<?(?:https?://|\bwww\.)[!-~]*[\w/=>#]|\b[\w.+-]+@[\w-]+\.[\w.]*\w`), ""}, // addresses
-	{lazy(`<(?:@[!&]?\d+|#\d+|t:[^<>\s]+|/[^<>]+:\d+|a?:\w+:?\w*)>`), ""},           // Discord's notation
-	{lazy(`@(?:everyone|here)\b|@(\pL)`), "$1"},                                     // mentions in words
-	{lazy(`(\d+(?::\d\d)+\b)|:\w+:`), "$1"},                                         // emoji codes, but not times
-	{lazy(`(?m)^[ \t]*(?:(?:>>>|>|#{1,6}|[-*+•])[ \t]+|・)+`), ""},                   // quotes, headings and bullets
-	{lazy(`(?m)^[ \t]*\||\|[ \t]*$`), ""},                                           // a table's edges
-	{lazy(` *\|+ *`), ", "},                                                         // a table's columns
-	{lazy(`([A-Za-z0-9])_([A-Za-z0-9])`), "$1 $2"},                                  // snake_case
-	{lazy("(\\d ?\\* ?\\d)|[*_`\\\\]|~~"), "$1"},                                    // emphasis and escapes, but not products
-	{lazy(`\(\s*\)|（\s*）`), ""},                                                     // brackets that are left empty
+	{lazyregexp.New(`(?m)^[ \t>]*-# .*$`), ""},                                                // small print
+	{lazyregexp.New(`!?\[([^\[\]]*)\]\(<?\w+:(?:[^\s()]|\([^\s()]*\))*\)`), "$1"},             // a link's label
+	{lazyregexp.New(`<?(?:https?://|\bwww\.)[!-~]*[\w/=>#]|\b[\w.+-]+@[\w-]+\.[\w.]*\w`), ""}, // addresses
+	{lazyregexp.New(`<(?:@[!&]?\d+|#\d+|t:[^<>\s]+|/[^<>]+:\d+|a?:\w+:?\w*)>`), ""},           // Discord's notation
+	{lazyregexp.New(`@(?:everyone|here)\b|@(\pL)`), "$1"},                                     // mentions in words
+	{lazyregexp.New(`(\d+(?::\d\d)+\b)|:\w+:`), "$1"},                                         // emoji codes, but not times
+	{lazyregexp.New(`(?m)^[ \t]*(?:(?:>>>|>|#{1,6}|[-*+•])[ \t]+|・)+`), ""},                   // quotes, headings and bullets
+	{lazyregexp.New(`(?m)^[ \t]*\||\|[ \t]*$`), ""},                                           // a table's edges
+	{lazyregexp.New(` *\|+ *`), ", "},                                                         // a table's columns
+	{lazyregexp.New(`([A-Za-z0-9])_([A-Za-z0-9])`), "$1 $2"},                                  // snake_case
+	{lazyregexp.New("(\\d ?\\* ?\\d)|[*_`\\\\]|~~"), "$1"},                                    // emphasis and escapes, but not products
+	{lazyregexp.New(`\(\s*\)|（\s*）`), ""},                                                     // brackets that are left empty
 }
 
 // ScriptOf returns the start of a reply as plain sentences. Its Text is empty if there is nothing to say.
 func ScriptOf(reply string) Script {
 	for _, rewrite := range rewrites {
-		reply = rewrite.pattern().ReplaceAllString(reply, rewrite.with)
+		reply = rewrite.pattern.ReplaceAllString(reply, rewrite.with)
 	}
 	text := withinLimit(asSentences(withoutEmoji(reply)))
 	script := Script{Text: text, Lang: languageOf(text)}
@@ -121,7 +115,7 @@ func timeToSay(r rune) time.Duration {
 }
 
 // breaks match the places at which to stop reading, best first.
-var breaks = []func() *regexp.Regexp{lazy(`[。！？\n]+[」』）]*|[.!?]["')”]*\s`), lazy(`[、，\s]`)}
+var breaks = []*lazyregexp.Regexp{lazyregexp.New(`[。！？\n]+[」』）]*|[.!?]["')”]*\s`), lazyregexp.New(`[、，\s]`)}
 
 func withinLimit(text string) string {
 	var taken time.Duration
@@ -137,7 +131,7 @@ func withinLimit(text string) string {
 // upToLastBreak gives up at most half of a text.
 func upToLastBreak(text string) string {
 	for _, pattern := range breaks {
-		if found := pattern().FindAllStringIndex(text, -1); found != nil && found[len(found)-1][1] > len(text)/2 {
+		if found := pattern.FindAllStringIndex(text, -1); found != nil && found[len(found)-1][1] > len(text)/2 {
 			return strings.TrimSpace(text[:found[len(found)-1][1]])
 		}
 	}
