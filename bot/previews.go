@@ -2,11 +2,12 @@ package bot
 
 import (
 	"context"
-	"regexp"
 	"sync"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+
+	"omen/internal/lazyregexp"
 )
 
 // Discord sends a message at once, and its links' previews in an update. A message that is to
@@ -28,10 +29,11 @@ type preview struct {
 }
 
 // previewedLink matches an address that is not in angle brackets.
-var previewedLink = regexp.MustCompile(`(?i)(?:^|[^<])https?://[^\s<>]`)
+var previewedLink = lazyregexp.New(`(?i)(?:^|[^<])https?://[^\s<>]`)
 
 func (m message) lacksPreview() bool {
-	if len(m.Embeds) > 0 || m.Flags&discordgo.MessageFlagsSuppressEmbeds != 0 || !previewedLink.MatchString(m.Content) {
+	suppressesEmbeds := m.Flags&discordgo.MessageFlagsSuppressEmbeds != 0
+	if len(m.Embeds) > 0 || suppressesEmbeds || !previewedLink.MatchString(m.Content) {
 		return false
 	}
 	hasLink := false
@@ -42,7 +44,7 @@ func (m message) lacksPreview() bool {
 	return hasLink
 }
 
-// expect returns nil for a message that will get no preview.
+// expect begins the wait for a message's preview. It returns nil for a message that will get none.
 func (p *previews) expect(m message) *preview {
 	if !m.fromPerson() || !m.lacksPreview() {
 		return nil
