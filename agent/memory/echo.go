@@ -47,7 +47,7 @@ func (m *Memory) traceTerm(line Line, term string) (store.Origin, bool) {
 // cutLine is a line with its terms.
 type cutLine struct {
 	Line
-	terms map[string]lexicon.Kind
+	terms lexicon.Terms
 }
 
 func cutLines(lines []Line) []cutLine {
@@ -106,7 +106,7 @@ func echoes(text, own string, lines []cutLine, trace tracer) []store.Origin {
 		return nil
 	}
 	said := lexicon.TermsOf(text)
-	deleteTerms(said, lexicon.TermsOf(own))
+	said.Delete(lexicon.TermsOf(own))
 	maps.DeleteFunc(said, func(term string, _ lexicon.Kind) bool { return lexicon.IsPleasantry(term) })
 	if len(said) == 0 {
 		return nil
@@ -123,7 +123,7 @@ func echoes(text, own string, lines []cutLine, trace tracer) []store.Origin {
 
 // echoFinder collects the origins of one text's terms.
 type echoFinder struct {
-	said    map[string]lexicon.Kind
+	said    lexicon.Terms
 	origins []store.Origin
 }
 
@@ -167,12 +167,12 @@ func (e *echoFinder) add(origin store.Origin, terms []string) {
 }
 
 // hasStrongTerm reports whether any of the terms is more than a pair of hiragana.
-func hasStrongTerm(terms []string, kinds map[string]lexicon.Kind) bool {
+func hasStrongTerm(terms []string, kinds lexicon.Terms) bool {
 	return slices.ContainsFunc(terms, func(term string) bool { return kinds[term] != lexicon.HiraganaPair })
 }
 
 // surestTerms returns the strongest and longest terms, which are the surest signs of a repetition.
-func surestTerms(terms []string, kinds map[string]lexicon.Kind, most int) []string {
+func surestTerms(terms []string, kinds lexicon.Terms, most int) []string {
 	weakness := func(term string) int {
 		if kinds[term] == lexicon.HiraganaPair {
 			return 1

@@ -30,30 +30,15 @@ func Current(facts []store.Fact, now time.Time) []store.Fact {
 }
 
 // gist returns the terms that carry a text's content, less the terms of a name.
-func gist(text, name string) map[string]lexicon.Kind {
+func gist(text, name string) lexicon.Terms {
 	terms := lexicon.TermsOf(text)
-	deleteTerms(terms, lexicon.TermsOf(name))
+	terms.Delete(lexicon.TermsOf(name))
 	strong := maps.Clone(terms)
 	maps.DeleteFunc(strong, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
 	if len(strong) > 0 {
 		return strong
 	}
 	return terms
-}
-
-func deleteTerms(from, unwanted map[string]lexicon.Kind) {
-	for term := range unwanted {
-		delete(from, term)
-	}
-}
-
-func countShared(a, b map[string]lexicon.Kind) (n int) {
-	for term := range a {
-		if _, ok := b[term]; ok {
-			n++
-		}
-	}
-	return n
 }
 
 // mergeFacts decides what the new facts about people and about the room change.
@@ -115,7 +100,7 @@ func Retract(f store.Fact, messages []store.Message, summaries []store.Summary) 
 	terms := gist(f.Text, f.Name)
 	// Where the fact came from, less likeness is needed.
 	repeats := func(text string, first, last int64) bool {
-		n := countShared(terms, lexicon.TermsOf(text))
+		n := terms.Shared(lexicon.TermsOf(text))
 		if last >= f.First && first <= f.Last {
 			return n > 0 && 3*n >= len(terms)
 		}

@@ -86,10 +86,10 @@ func retoldBy(proposal store.Fact, statements []newFact) (numbers []int) {
 	unexplained := gist(proposal.Text, proposal.Name)
 	for i, s := range statements {
 		terms := statement.Read(s.Text).Terms
-		shared := countShared(terms, unexplained)
+		shared := terms.Shared(unexplained)
 		if s.About == proposal.About && shared > 0 && (3*shared >= len(terms) || 2*shared >= len(unexplained)) {
 			numbers = append(numbers, i)
-			deleteTerms(unexplained, terms)
+			unexplained.Delete(terms)
 		}
 	}
 	return numbers
@@ -126,7 +126,7 @@ func (d *digester) factOf(p proposedFact, summary store.Summary) (newFact, bool)
 func (d *digester) contradictedBy(fact store.Fact, numbers []int) (ids []int64) {
 	talk := lexicon.TermsOf(fact.Text + d.transcript)
 	for i, old := range d.known {
-		isTouched := countShared(gist(old.Text, old.Name), talk) > 0 || statement.Read(fact.Text).SharedTopics(statement.Read(old.Text)) > 0
+		isTouched := gist(old.Text, old.Name).Shared(talk) > 0 || statement.Read(fact.Text).SharedTopics(statement.Read(old.Text)) > 0
 		if isTouched && slices.Contains(numbers, i+1) {
 			ids = append(ids, old.ID)
 		}
@@ -148,12 +148,12 @@ func (d *digester) grounded(f store.Fact) bool {
 	}
 	terms := gist(f.Text, f.Name)
 	said := lexicon.TermsOf(own.String())
-	support := countShared(terms, said)
+	support := terms.Shared(said)
 	if d.isSmall && 3*support < len(terms) { // A small model adds much that nobody said.
 		return false
 	}
-	deleteTerms(terms, said)
-	return support > countShared(terms, lexicon.TermsOf(claims.String()))
+	terms.Delete(said)
+	return support > terms.Shared(lexicon.TermsOf(claims.String()))
 }
 
 // withoutQuestions leaves out what would ground a fact in the character's guess at an answer.

@@ -93,7 +93,7 @@ func (d *digester) roomFacts(picked []string, proposed []proposedFact) []store.F
 func restates(text string, f store.Fact) bool {
 	terms := gist(text, f.Name)
 	said := gist(f.Text, f.Name)
-	shared := countShared(terms, said)
+	shared := terms.Shared(said)
 	return 2*shared > len(terms) && 3*shared >= len(said)
 }
 
@@ -105,10 +105,10 @@ func (d *digester) isMisfiled(fact store.Fact, ofRoom []store.Fact) bool {
 	}
 	rest := gist(fact.Text, fact.Name)
 	for _, f := range ofRoom {
-		deleteTerms(rest, lexicon.TermsOf(f.Text))
+		rest.Delete(lexicon.TermsOf(f.Text))
 	}
 	return !slices.ContainsFunc(d.covered, func(m store.Message) bool {
-		return m.Entity() == fact.About && countShared(rest, lexicon.TermsOf(m.Said())) > 0
+		return m.Entity() == fact.About && rest.Shared(lexicon.TermsOf(m.Said())) > 0
 	})
 }
 
@@ -162,7 +162,7 @@ func (r Recollection) RoomFactsFor(message string) []Line {
 	var named, touched []Line
 	for _, line := range r.Room {
 		c := claimOf(line.Text)
-		shared := countShared(c.subject, terms)
+		shared := c.subject.Shared(terms)
 		switch {
 		case !asks && c.details != nil && c.competesWith(claimOf(message)):
 			// Told the old fact, a small model would contradict the member who brings the news.
@@ -187,5 +187,5 @@ func (l Line) IsCoveredBy(fact Line) bool {
 // hasSubjectOf reports whether a text has most of the subject of a fact about the room.
 func hasSubjectOf(text, fact string) bool {
 	subject := claimOf(fact).subject
-	return 2*countShared(subject, lexicon.TermsOf(text)) > len(subject)
+	return 2*subject.Shared(lexicon.TermsOf(text)) > len(subject)
 }

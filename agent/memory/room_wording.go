@@ -116,7 +116,7 @@ func isSurelyOfRoom(sentence string) bool {
 
 // claim is what a fact about the room is about, and the sorts of detail that it gives.
 type claim struct {
-	subject map[string]lexicon.Kind
+	subject lexicon.Terms
 	details []detail
 }
 

@@ -33,7 +33,7 @@ func (m *Memory) touchedOn(exchange Exchange, shown []cutLine) (sources []store.
 	}
 	replied := lexicon.TermsOf(exchange.Reply)
 	touched := lexicon.TermsOf(exchange.Question + "\n" + exchange.Reply)
-	deleteTerms(touched, lexicon.TermsOf(exchange.Names))
+	touched.Delete(lexicon.TermsOf(exchange.Names))
 	reply := lexicon.Normalize(exchange.Reply)
 	for _, line := range shown {
 		if line.Text == "" {
@@ -72,6 +72,6 @@ func (m *Memory) isTurnOfPhrase(line Line, term string) bool {
 }
 
 // isMoreThanGrammar reports whether some of a line's terms carry any of its content.
-func isMoreThanGrammar(some []string, all map[string]lexicon.Kind) bool {
+func isMoreThanGrammar(some []string, all lexicon.Terms) bool {
 	return hasStrongTerm(some, all) || len(some) > 0 && len(some) >= min(leastWeakTerms, len(all))
 }

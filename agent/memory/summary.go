@@ -246,7 +246,7 @@ func (d *digester) knownByRelevance() []store.Fact {
 	terms := lexicon.TermsOf(talk.String())
 	var touched, untouched []store.Fact
 	for _, f := range slices.Backward(d.Known) {
-		if countShared(gist(f.Text, f.Name), terms) > 0 {
+		if gist(f.Text, f.Name).Shared(terms) > 0 {
 			touched = append(touched, f)
 		} else {
 			untouched = append(untouched, f)

@@ -58,7 +58,7 @@ func (x *index) trustAmong(numbers []int) float32 {
 
 // appendLikeness adds the similarity of two docs, unless they share a word.
 func (x *index) appendLikeness(likenesses []float32, a, b int) []float32 {
-	if countShared(gist(x.docs[a].text, ""), gist(x.docs[b].text, "")) > 0 {
+	if gist(x.docs[a].text, "").Shared(gist(x.docs[b].text, "")) > 0 {
 		return likenesses
 	}
 	s := &x.vectors

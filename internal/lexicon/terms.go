@@ -173,9 +173,29 @@ func Stem(w string) string {
 	return env.Current()
 }
 
+// Terms is a set of terms, each with its kind.
+type Terms map[string]Kind
+
+// Shared counts the terms that are in both sets.
+func (t Terms) Shared(other Terms) (count int) {
+	for term := range t {
+		if _, isShared := other[term]; isShared {
+			count++
+		}
+	}
+	return count
+}
+
+// Delete removes the unwanted terms from the set.
+func (t Terms) Delete(unwanted Terms) {
+	for term := range unwanted {
+		delete(t, term)
+	}
+}
+
 // TermsOf returns a text's terms.
-func TermsOf(text string) map[string]Kind {
-	terms := map[string]Kind{}
+func TermsOf(text string) Terms {
+	terms := Terms{}
 	for term, kind := range Tokens(Normalize(text)) {
 		if kind == Word {
 			term = Stem(term)

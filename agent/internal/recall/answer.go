@@ -168,13 +168,10 @@ func isUnknown(words string) bool {
 // if none has any. isCopied says whether the note has the very words.
 func sourceOf(words, question string, notes []memory.Line) (source memory.Line, isCopied bool) {
 	added := lexicon.TermsOf(words)
-	for term := range lexicon.TermsOf(question) {
-		delete(added, term)
-	}
-	answer := statement.Reading{Terms: added}
+	added.Delete(lexicon.TermsOf(question))
 	most := 0
 	for _, note := range notes {
-		if shared := answer.SharedTerms(statement.Reading{Terms: lexicon.TermsOf(note.Text)}); shared > most {
+		if shared := added.Shared(lexicon.TermsOf(note.Text)); shared > most {
 			source = note
 			most = shared
 		}

@@ -13,7 +13,7 @@ import (
 // Reading is what a statement or a question is about.
 type Reading struct {
 	// Terms are those that carry the content.
-	Terms map[string]lexicon.Kind
+	Terms lexicon.Terms
 
 	// name is that of the relation or pet whom a statement introduces.
 	name string
@@ -103,16 +103,6 @@ func (r Reading) Name() string { return r.name }
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {
 	return bits.OnesCount64(uint64(r.topics&other.topics | r.relations&other.relations))
-}
-
-// SharedTerms counts the terms that two texts have in common.
-func (r Reading) SharedTerms(other Reading) (n int) {
-	for term := range r.Terms {
-		if _, isShared := other.Terms[term]; isShared {
-			n++
-		}
-	}
-	return n
 }
 
 // SharedWords counts whole words, as the terms of エアコン and コンビニ overlap.

@@ -20,7 +20,7 @@ type forgottenPerson struct {
 	names []string
 	texts []string
 	// terms has the terms of the texts, once they have been needed.
-	terms map[string]lexicon.Kind
+	terms lexicon.Terms
 }
 
 func personForgottenBy(p *Plan, messages []store.Message) *forgottenPerson {
