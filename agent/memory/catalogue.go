@@ -3,13 +3,13 @@ package memory
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
 
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -46,7 +46,7 @@ const (
 )
 
 // seekingWords are how people ask for a character, and say nothing of which character.
-var seekingWords = regexp.MustCompile(`\b(?:some|any)(?:one|body)\b|\b(?:persona?|characters?|user|member|advice|ask|tell|who|someone|please|knows?|knowledge|studies|loves|interested|talk|chat|speak|wants?|needs?|help|like|expert|good|switch|looking|find|get)\b|` +
+var seekingWords = lazyregexp.New(`\b(?:some|any)(?:one|body)\b|\b(?:persona?|characters?|user|member|advice|ask|tell|who|someone|please|knows?|knowledge|studies|loves|interested|talk|chat|speak|wants?|needs?|help|like|expert|good|switch|looking|find|get)\b|` +
 	`アドバイス|知っている|詳しい|くわしい|得意|好きな|話したい|話せる|聞きたい|相談|知りたい|できる|くれる|ほしい|したい|キャラ(?:クター)?|(?:人|方|ひと)(?:と|に|は|が|を|$)|いますか|いる|お願い`)
 
 // NewCatalogue indexes the entries. Their embeddings are made at the first search.

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"omen/agent/internal/dates"
 	"omen/agent/internal/statement"
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
 	"omen/store"
@@ -170,10 +170,10 @@ var lifetimes = map[string]time.Duration{"today": day, "week": 8 * day, "month":
 const afterwards = 60 * day
 
 var (
-	standingWords = regexp.MustCompile(`\b(?:is called|named|name is|likes?|loves?|hates?|favou?rite|hobby|allergic|lives? in|works? (?:as|at)|birthday|born)\b|名前|好き|嫌い|苦手|趣味|飼って|住んで|出身|誕生日|アレルギー`)
-	passingWords  = regexp.MustCompile(`\b(?:today|tonight|tomorrow|this|next|now|currently|until|will|would|going to|plans?|feels?)\b|今|いま|明日|あした|来週|来月|予定|つもり|気分`)
+	standingWords = lazyregexp.New(`\b(?:is called|named|name is|likes?|loves?|hates?|favou?rite|hobby|allergic|lives? in|works? (?:as|at)|birthday|born)\b|名前|好き|嫌い|苦手|趣味|飼って|住んで|出身|誕生日|アレルギー`)
+	passingWords  = lazyregexp.New(`\b(?:today|tonight|tomorrow|this|next|now|currently|until|will|would|going to|plans?|feels?)\b|今|いま|明日|あした|来週|来月|予定|つもり|気分`)
 	// toListener opens a sentence that is about the listener, not the speaker.
-	toListener = regexp.MustCompile(`^(?:your?\b|あなた|あんた|きみ[はのが]|君[はのが])`)
+	toListener = lazyregexp.New(`^(?:your?\b|あなた|あんた|きみ[はのが]|君[はのが])`)
 )
 
 // lifetime is zero for a lasting fact. The wording overrules the model, as a small model

@@ -1,14 +1,14 @@
 package memory
 
 import (
-	"regexp"
 	"strings"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
 var (
-	ownWords   = regexp.MustCompile(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
+	ownWords   = lazyregexp.New(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
 	honorifics = []string{"さん", "くん", "君", "ちゃん", "様", "さま"}
 )
 

@@ -2,12 +2,12 @@ package memory
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"omen/agent/internal/statement"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -22,53 +22,53 @@ const (
 )
 
 // detail is a sort of thing that a fact may state, with the way to ask for it.
-type detail struct{ stated, asked *regexp.Regexp }
+type detail struct{ stated, asked *lazyregexp.Regexp }
 
 var (
 	dayDetail = detail{
-		regexp.MustCompile(`\b(?:(?:` + daysEN + `)s?|every (?:other )?(?:day|night|week|month)|daily|weekly|monthly)\b|[月火水木金土日]曜日?|毎[日晩週月]|隔週|週末`),
-		regexp.MustCompile(`\b(?:when|(?:what|which) day|events?|schedule)\b|いつ[^も]|何曜|イベント|予定`),
+		lazyregexp.New(`\b(?:(?:` + daysEN + `)s?|every (?:other )?(?:day|night|week|month)|daily|weekly|monthly)\b|[月火水木金土日]曜日?|毎[日晩週月]|隔週|週末`),
+		lazyregexp.New(`\b(?:when|(?:what|which) day|events?|schedule)\b|いつ[^も]|何曜|イベント|予定`),
 	}
 	hourDetail = detail{
-		regexp.MustCompile(`\b\d{1,2}(?::\d\d)? ?[ap]m\b|\b\d{1,2}:\d\d\b|\bat \d{1,2}\b|\d{1,2}時半?`),
-		regexp.MustCompile(`\bwhen\b|\bwhat time (?:do|does)\b|何時[かに]`),
+		lazyregexp.New(`\b\d{1,2}(?::\d\d)? ?[ap]m\b|\b\d{1,2}:\d\d\b|\bat \d{1,2}\b|\d{1,2}時半?`),
+		lazyregexp.New(`\bwhen\b|\bwhat time (?:do|does)\b|何時[かに]`),
 	}
 	addressDetail = detail{
-		regexp.MustCompile(`(?:https?://)?[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:[a-z]{2,}|\d+\.\d+\.\d+)[!-~]*`),
-		regexp.MustCompile(`\b(?:address|ip|url|link)\b|アドレス|リンク`),
+		lazyregexp.New(`(?:https?://)?[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:[a-z]{2,}|\d+\.\d+\.\d+)[!-~]*`),
+		lazyregexp.New(`\b(?:address|ip|url|link)\b|アドレス|リンク`),
 	}
 	ruleDetail = detail{
-		regexp.MustCompile(`^no \w+ (?:in|on|here)\b|\b(?:rules?|allowed?|banned|forbidden|prohibited)\b|ルール|決まり|禁止|厳禁|解禁`),
-		regexp.MustCompile(`\b(?:rules?|allowed)\b|ルール|決まり|禁止`),
+		lazyregexp.New(`^no \w+ (?:in|on|here)\b|\b(?:rules?|allowed?|banned|forbidden|prohibited)\b|ルール|決まり|禁止|厳禁|解禁`),
+		lazyregexp.New(`\b(?:rules?|allowed)\b|ルール|決まり|禁止`),
 	}
 	details = []detail{dayDetail, hourDetail, addressDetail, ruleDetail}
 )
 
 var (
 	// ofPerson matches a sentence about the speaker's own life, the character or somebody else.
-	ofPerson = regexp.MustCompile(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
+	ofPerson = lazyregexp.New(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
 		`(?:私|わたし|僕|ぼく|俺|自分)[はがのも]|あなた|あんた|きみ[はのが]|お前|おまえ|君|彼|ボット|管理人|リーダー|[^な皆く]さん|くん|ちゃん[^と]|会社|職場|学校|大学|バイト|家族|実家`)
 	// loneSubject matches "Bob runs this server", as most members' names are not known.
-	loneSubject = regexp.MustCompile(`^(\w+)(?:'s \w+)? (?:is|was|has|got|always|never|\w+ed|\w+[^s\W]s) (\w+)`)
+	loneSubject = lazyregexp.New(`^(\w+)(?:'s \w+)? (?:is|was|has|got|always|never|\w+ed|\w+[^s\W]s) (\w+)`)
 	// notLasting matches what holds for one day or week, is past, or is only wished for.
-	notLasting = regexp.MustCompile(`\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|night|` + daysEN + `)|was|were|used to|if|wish|maybe|should)\b|` +
+	notLasting = lazyregexp.New(`\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|night|` + daysEN + `)|was|were|used to|if|wish|maybe|should)\b|` +
 		`(?:今日|今夜|明日|昨日|今週|来週|先週)[^か]|だった|かった|たらいい|ならいい|たい[なで。]|かも`)
 
-	groupWords = regexp.MustCompile(`\b(?:` + groupEN + `|` + eventEN + `|everyone|members)\b|#\w|` + groupJA + `|(?:` + eventJA + `)[はをがのっ、]|みんな|メンバー`)
-	thisPlace  = regexp.MustCompile(`\bhere\b|\b(?:this|our|the) (?:\w+ )?` + groupEN + `\b|#\w|ここ|(?:この|うちの).{0,8}(?:` + groupJA + `)`)
-	weWords    = regexp.MustCompile(`^(?:we|our)\b|うちら|私たち|みんなで`)
+	groupWords = lazyregexp.New(`\b(?:` + groupEN + `|` + eventEN + `|everyone|members)\b|#\w|` + groupJA + `|(?:` + eventJA + `)[はをがのっ、]|みんな|メンバー`)
+	thisPlace  = lazyregexp.New(`\bhere\b|\b(?:this|our|the) (?:\w+ )?` + groupEN + `\b|#\w|ここ|(?:この|うちの).{0,8}(?:` + groupJA + `)`)
+	weWords    = lazyregexp.New(`^(?:we|our)\b|うちら|私たち|みんなで`)
 	// placeSubject matches a sentence that opens with the channel or server.
-	placeSubject = regexp.MustCompile(`^(?:(?:this|our|the) (?:\w+ )?(?:server|channel|discord)\b|(?:この|うちの)(?:サーバ|鯖|チャンネル))`)
+	placeSubject = lazyregexp.New(`^(?:(?:this|our|the) (?:\w+ )?(?:server|channel|discord)\b|(?:この|うちの)(?:サーバ|鯖|チャンネル))`)
 	// eventSubject matches a sentence whose subject is a gathering.
-	eventSubject = regexp.MustCompile(`^(?:[\w'&]+ ){0,3}` + eventEN + ` (?:here |(?:on|in) (?:this|the|our) \w+ )?(?:is|are|starts?|meets?|happens?|runs?|(?:has |have )?(?:moved|changed))\b|^we (?:\w+ ){1,3}` + eventEN + `\b|(?:` + eventJA + `)(?:は|って|を|、|の(?:日|時間)は|があ)`)
+	eventSubject = lazyregexp.New(`^(?:[\w'&]+ ){0,3}` + eventEN + ` (?:here |(?:on|in) (?:this|the|our) \w+ )?(?:is|are|starts?|meets?|happens?|runs?|(?:has |have )?(?:moved|changed))\b|^we (?:\w+ ){1,3}` + eventEN + `\b|(?:` + eventJA + `)(?:は|って|を|、|の(?:日|時間)は|があ)`)
 
 	// givesAddress tells a sentence that states an address from one that shares a link. … stands for the address.
-	givesAddress = regexp.MustCompile(`(?:\b(?:is|at|to|now)|[:=→はで]|アドレス)\W*…`)
+	givesAddress = lazyregexp.New(`(?:\b(?:is|at|to|now)|[:=→はで]|アドレス)\W*…`)
 
 	// predicate matches from a sentence's verb or topic particle on.
-	predicate = regexp.MustCompile(`(?:\b(?:is|are|starts?|meets?|happens?|runs?|has|have|moved|changed)\b|は|って|を|が).*`)
+	predicate = lazyregexp.New(`(?:\b(?:is|are|starts?|meets?|happens?|runs?|has|have|moved|changed)\b|は|って|を|が).*`)
 	// filler has the words that do not tell one subject from another.
-	filler = regexp.MustCompile(`\b(?:` + groupEN + `|address|ip|url|link|new|every|moved|changed|instead|always|usually)\b|(?:ここ|この|うち)で?は?|(?:` + groupJA + `)(?:では)?|アドレス|新しい|変更|変わ|(?:今|来)[週月]から`)
+	filler = lazyregexp.New(`\b(?:` + groupEN + `|address|ip|url|link|new|every|moved|changed|instead|always|usually)\b|(?:ここ|この|うち)で?は?|(?:` + groupJA + `)(?:では)?|アドレス|新しい|変更|変わ|(?:今|来)[週月]から`)
 )
 
 // mayBeOfRoom reports whether a sentence tells something lasting, of no person, with some sign of a group.
@@ -159,4 +159,4 @@ func (c claim) mayAnswer(question string) bool {
 	return isAsked && !ofPerson.MatchString(askingOpening.ReplaceAllString(question, ""))
 }
 
-var askingOpening = regexp.MustCompile(`\b(?:(?:do|can|could) you|(?:tell|remind) me)\b`)
+var askingOpening = lazyregexp.New(`\b(?:(?:do|can|could) you|(?:tell|remind) me)\b`)

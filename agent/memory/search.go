@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"time"
 
 	"omen/agent/internal/dates"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -102,11 +102,11 @@ func (x *index) search(q Query, near nearness) []hit {
 }
 
 var (
-	whenQuestion = regexp.MustCompile(`\b(?:when|how long|(?:what|which) (?:day|date|month|year))\b|いつ[^も]`)
+	whenQuestion = lazyregexp.New(`\b(?:when|how long|(?:what|which) (?:day|date|month|year))\b|いつ[^も]`)
 	// factQuestion tells "when is my birthday?" from "happy birthday".
-	factQuestion = regexp.MustCompile(`\b(?:what|when|where|who|which|did|does|do)\b`)
+	factQuestion = lazyregexp.New(`\b(?:what|when|where|who|which|did|does|do)\b`)
 	// askingWords are to Japanese what stop words are to English.
-	askingWords = regexp.MustCompile(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)
+	askingWords = lazyregexp.New(`何|なに|なぜ|なんで|どうして|どうやって|どんな|どこ|どれ|どの|どう|いつ|誰|だれ|理由|二人|覚えて|おぼえて|教えて|言って|話して|について|ですか|ますか|だっけ|っけ`)
 )
 
 // asksNothing reports whether a text is only small talk. named marks the speakers whom it names.

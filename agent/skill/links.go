@@ -2,20 +2,20 @@ package skill
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 )
 
 // link is a page that a look-up found or read.
 type link struct{ title, address string }
 
 var (
-	writtenURL = regexp.MustCompile("https?://[^\\s\\pZ<>\"`「」『』（）、。]+")
-	asciiStart = regexp.MustCompile(`^[!-~]+`)
-	markdown   = regexp.MustCompile("[][()<>*_~`|\\\\@#\\s]+")
+	writtenURL = lazyregexp.New("https?://[^\\s\\pZ<>\"`「」『』（）、。]+")
+	asciiStart = lazyregexp.New(`^[!-~]+`)
+	markdown   = lazyregexp.New("[][()<>*_~`|\\\\@#\\s]+")
 )
 
 // LinksIn returns the addresses that stand in a text. Where an address ends is not

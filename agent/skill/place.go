@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -74,7 +74,7 @@ func (p prefecture) place(lang string) place {
 	return place{Name: p.seat.In(lang), Admin1: p.name.In(lang), Latitude: p.latitude, Longitude: p.longitude, Timezone: "Asia/Tokyo"}
 }
 
-var japaneseSuffix = regexp.MustCompile(`^(..+)[都府県市区町村]$`)
+var japaneseSuffix = lazyregexp.New(`^(..+)[都府県市区町村]$`)
 
 // isCalled takes the prefecture or its seat, with or without a suffix.
 func (p prefecture) isCalled(name string) bool {
@@ -87,8 +87,8 @@ func (p prefecture) isCalled(name string) bool {
 
 var (
 	errNoHome  = errors.New("no city was given and no home is set; ask which city is meant")
-	kanjiOnly  = regexp.MustCompile(`^\p{Han}[\p{Han}\p{Hiragana}ヶ]*$`)
-	cityOfWard = regexp.MustCompile(`^(.+?市).+区$`)
+	kanjiOnly  = lazyregexp.New(`^\p{Han}[\p{Han}\p{Hiragana}ヶ]*$`)
+	cityOfWard = lazyregexp.New(`^(.+?市).+区$`)
 )
 
 // findPlace takes a city, with its region or country after a comma if need be.

@@ -8,11 +8,11 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 const (
@@ -29,7 +29,7 @@ type searchHit struct {
 	Content, Description, Snippet string
 }
 
-var htmlTag = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
+var htmlTag = lazyregexp.New(`</?[a-zA-Z][^>]*>`)
 
 func stripHTML(text string) string {
 	return strings.Join(strings.Fields(html.UnescapeString(htmlTag.ReplaceAllString(text, ""))), " ")
@@ -126,7 +126,7 @@ func (l *Library) searchSearXNG(ctx context.Context, query, lang string) ([]sear
 	return answer.Results, err
 }
 
-var searxngOperator = regexp.MustCompile(`(^|\s)[!:<]+`)
+var searxngOperator = lazyregexp.New(`(^|\s)[!:<]+`)
 
 func (l *Library) searchBrave(ctx context.Context, query, _ string) ([]searchHit, error) {
 	var answer struct{ Web struct{ Results []searchHit } }

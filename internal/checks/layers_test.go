@@ -51,6 +51,7 @@ var layers = []string{
 	"agent/memory",
 	"agent/persona",
 	"agent/life",
+	"agent/internal/fewshot",
 	"agent/llm/...",
 
 	"agent/internal/media/...",

@@ -5,7 +5,6 @@ package advice
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -134,7 +134,7 @@ func repeats(replies []string, profile string) bool {
 	return false
 }
 
-var allClear = regexp.MustCompile(`(?i)^[\pP\pZ\pS]*(?:ok(?:ay)?\b|ＯＫ|(?:特に)?問題(?:は)?(?:ありません|な[しい]))`)
+var allClear = lazyregexp.New(`(?i)^[\pP\pZ\pS]*(?:ok(?:ay)?\b|ＯＫ|(?:特に)?問題(?:は)?(?:ありません|な[しい]))`)
 
 // adviceIn also takes plain words, as not every server enforces a schema.
 func adviceIn(reply string) string {

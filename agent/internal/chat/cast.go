@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"omen/agent/memory"
 	"omen/agent/persona"
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -94,10 +94,10 @@ func (c *Cast) CalledBy(text string) (called *persona.Persona) {
 }
 
 var (
-	honorific = regexp.MustCompile(`^(?:さん|くん|君|ちゃん|様|さま)`)
+	honorific = lazyregexp.New(`^(?:さん|くん|君|ちゃん|様|さま)`)
 	// spokenOf follows a name that is spoken of: "Masaru's job", 「マサルは元気？」.
-	spokenOf = regexp.MustCompile(`^(?: s |は|が|の|を|に|も|と|へ|って|から|より)`)
-	greeting = regexp.MustCompile(`^(?:おは|こんに?ち|こんばん|おやすみ|おつかれ|お疲れ|元気|ありがと|はじめまして|もしもし|ただいま)`)
+	spokenOf = lazyregexp.New(`^(?: s |は|が|の|を|に|も|と|へ|って|から|より)`)
+	greeting = lazyregexp.New(`^(?:おは|こんに?ち|こんばん|おやすみ|おつかれ|お疲れ|元気|ありがと|はじめまして|もしもし|ただいま)`)
 )
 
 // isCall reports whether what follows a name makes it a call, and not the start of

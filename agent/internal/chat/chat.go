@@ -3,11 +3,11 @@
 package chat
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -53,7 +53,7 @@ func IDsOf(place Place, m Message) []string {
 }
 
 // describingLine matches a line by which a venue describes something that came with a message.
-var describingLine = regexp.MustCompile(`(?m)^(?:\[forwarded\] )?\[(?:attachment|sticker|embed): .*\]$`)
+var describingLine = lazyregexp.New(`(?m)^(?:\[forwarded\] )?\[(?:attachment|sticker|embed): .*\]$`)
 
 // OwnWords returns a message's text without the lines that describe what came with it.
 func OwnWords(text string) string { return describingLine.ReplaceAllString(text, "") }

@@ -1,6 +1,6 @@
 package chat
 
-import "regexp"
+import "omen/internal/lazyregexp"
 
 // Room is what a member sees around a channel's messages. All of it is people's text.
 type Room struct {
@@ -19,7 +19,7 @@ type RoomViewer interface {
 	Room() Room
 }
 
-var embedLine = regexp.MustCompile(`(?m)\n^\[embed: .*\]$`)
+var embedLine = lazyregexp.New(`(?m)\n^\[embed: .*\]$`)
 
 // WithoutPreviews returns a message's text less the embeds that follow its words. What a
 // linked page says is not what the member asks for.

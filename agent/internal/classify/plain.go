@@ -1,12 +1,12 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -14,8 +14,8 @@ import (
 const LinkMark = '\uE100'
 
 var (
-	quotation   = regexp.MustCompile(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”|\B'[^']*'\B`)
-	link        = regexp.MustCompile(`https?://[!-~]+`)
+	quotation   = lazyregexp.New(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”|\B'[^']*'\B`)
+	link        = lazyregexp.New(`https?://[!-~]+`)
 	punctuation = strings.NewReplacer("'", "", "’", "", "。", ".", "!", ".", "\n", ".", "、", ",", "\uFE0F", "")
 )
 

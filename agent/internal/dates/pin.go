@@ -2,12 +2,12 @@ package dates
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file writes dates in place of words such as "next Friday", which mean another day each week.
@@ -19,27 +19,25 @@ const (
 
 // relativeDate matches the words for one day, week, month or year, as seen from today.
 // A bare weekday is left alone, as it may as well mean every week.
-var relativeDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(?:on )?(?:next|this|last|this coming) ` + weekdays + `|(?:on )?` + weekdays + ` next week|` +
-		`(?:the )?day after tomorrow|tomorrow|yesterday|last night|tonight|today|(?:next|this|last) (?:weekend|week|month|year)|` +
-		`in (?:` + numbers + `) (?:day|week|month)s?|(?:` + numbers + `) (?:day|week|month|year)s? ago)\b(?:['’]s)?|` +
-		`(?:再来週|来週|今週|先週|今度|次)の?[日月火水木金土]曜日?|明後日|あさって|明日|あした|一昨日|おととい|昨日|今日|今夜|` +
-		`今週末|来週末|再来[週月年]|来[週月年]|先[週月]|今月|去年|昨年|今年|[0-9]{1,3}(?:日|週間|[かヶカ]月|年)[後前]`)
-})
+var relativeDate = lazyregexp.New(`(?i)\b(?:(?:on )?(?:next|this|last|this coming) ` + weekdays + `|(?:on )?` + weekdays + ` next week|` +
+	`(?:the )?day after tomorrow|tomorrow|yesterday|last night|tonight|today|(?:next|this|last) (?:weekend|week|month|year)|` +
+	`in (?:` + numbers + `) (?:day|week|month)s?|(?:` + numbers + `) (?:day|week|month|year)s? ago)\b(?:['’]s)?|` +
+	`(?:再来週|来週|今週|先週|今度|次)の?[日月火水木金土]曜日?|明後日|あさって|明日|あした|一昨日|おととい|昨日|今日|今夜|` +
+	`今週末|来週末|再来[週月年]|来[週月年]|先[週月]|今月|去年|昨年|今年|[0-9]{1,3}(?:日|週間|[かヶカ]月|年)[後前]`)
 
 // Pin returns a text with a date in place of each relative one, and the last day that those name.
 // That day is zero if the text has none.
 func Pin(text string, now time.Time) (pinned string, last Day) {
 	var out strings.Builder
 	from := 0
-	for _, at := range relativeDate().FindAllStringIndex(text, -1) {
+	for _, at := range relativeDate.FindAllStringIndex(text, -1) {
 		words := strings.ToLower(text[at[0]:at[1]])
 		if isPartOfOtherWords(text[:at[0]], words, text[at[1]:]) {
 			continue
 		}
 		period, unit := resolve(words, now)
 		written := write(period.First, unit, len(words) != utf8.RuneCountInString(words))
-		if endsInPreposition().MatchString(text[:at[0]]) {
+		if endsInPreposition.MatchString(text[:at[0]]) {
 			_, written, _ = strings.Cut(written, " ")
 		}
 		out.WriteString(text[from:at[0]] + written)
@@ -49,9 +47,7 @@ func Pin(text string, now time.Time) (pinned string, last Day) {
 	return out.String() + text[from:], last
 }
 
-var endsInPreposition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:to|for|by|until|till|since|from|of|is|on) $`)
-})
+var endsInPreposition = lazyregexp.New(`(?i)\b(?:to|for|by|until|till|since|from|of|is|on) $`)
 
 // isPartOfOtherWords is true of "my last year of school", "today's lunch" and 明日香.
 func isPartOfOtherWords(before, words, after string) bool {
@@ -73,7 +69,7 @@ const (
 	aYear
 )
 
-var namesWeekday = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(weekdays) })
+var namesWeekday = lazyregexp.New(weekdays)
 
 var numberWords = map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 
@@ -84,7 +80,7 @@ func resolve(words string, now time.Time) (Period, unit) {
 	today := DayOf(now)
 	year, month, _ := now.Date()
 	switch {
-	case m.mentions("曜", "週末", "this weekend", "next weekend") || namesWeekday().MatchString(words):
+	case m.mentions("曜", "週末", "this weekend", "next weekend") || namesWeekday.MatchString(words):
 		// The grammar reads these.
 	case m.mentions("year", "年"):
 		return calendarPeriod(year+steps, 0, 0), aYear

@@ -4,7 +4,6 @@ package dice
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // These limits keep a result within one post.
@@ -74,8 +74,8 @@ var (
 	symbols = strings.NewReplacer("−", "-", "ー", "-", "–", "-", "*", "×", "x", "×", "≤", "<=", "≦", "<=", "≥", ">=", "≧", ">=")
 
 	// termPattern captures a sign, and then either the count, sides, selection, its size and the factor of dice, or a number.
-	termPattern   = regexp.MustCompile(`^ ?([+-]?) ?(?:(\d*)d(\d+|%)(?:(k[hl]?|d[hl])(\d*))?(?: ?× ?(\d+))?|(\d+))`)
-	targetPattern = regexp.MustCompile(` ?([<>]=?) ?(\d+)$`)
+	termPattern   = lazyregexp.New(`^ ?([+-]?) ?(?:(\d*)d(\d+|%)(?:(k[hl]?|d[hl])(\d*))?(?: ?× ?(\d+))?|(\d+))`)
+	targetPattern = lazyregexp.New(` ?([<>]=?) ?(\d+)$`)
 )
 
 // Parse reads a notation in any case and width. Its error is a Fault.

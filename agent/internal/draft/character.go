@@ -3,7 +3,6 @@ package draft
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 const (
@@ -175,7 +175,7 @@ func characterFrom(found answers, lang string) (CharacterDraft, error) {
 }
 
 // reportedSpeech matches a line that describes what a character says, where the words alone were asked for.
-var reportedSpeech = regexp.MustCompile(`^(?:.*「(.+)」|(.+[！？。]))と(?:言うと、.*|言います|答えます|話します)。?$`)
+var reportedSpeech = lazyregexp.New(`^(?:.*「(.+)」|(.+[！？。]))と(?:言うと、.*|言います|答えます|話します)。?$`)
 
 func spokenWords(line string) string { return reportedSpeech.ReplaceAllString(line, "$1$2") }
 

@@ -2,13 +2,13 @@ package draft
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"omen/agent/life"
+	"omen/internal/lazyregexp"
 )
 
 // These are hours of the day, and lengths in hours. They leave the night, from 23:00, for sleep.
@@ -43,8 +43,8 @@ func hoursFrom(start, length int) life.Hours {
 }
 
 var (
-	firstHour = regexp.MustCompile(`\d{1,2}`)
-	afterNoon = regexp.MustCompile(`(?i)^\D*[\d:.]+ ?p\.?m|^\D*(?:午後|夕方|夜)`)
+	firstHour = lazyregexp.New(`\d{1,2}`)
+	afterNoon = lazyregexp.New(`(?i)^\D*[\d:.]+ ?p\.?m|^\D*(?:午後|夕方|夜)`)
 )
 
 // startHour reads the first hour in a text, and returns usual if there is none.

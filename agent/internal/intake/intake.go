@@ -3,9 +3,8 @@
 package intake
 
 import (
-	"regexp"
-
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // Fault is an error that members may read, in either language.
@@ -35,7 +34,7 @@ var (
 	tooDeep      = i18n.Text{EN: "the file's JSON is nested more than %d levels deep", JA: "ファイルの JSON の入れ子が%d段を超えています"}
 )
 
-var objectStart = regexp.MustCompile(`^(?:[\s\pZ]|//.*\n)*\{`)
+var objectStart = lazyregexp.New(`^(?:[\s\pZ]|//.*\n)*\{`)
 
 // StartsLikeJSON reports whether a text is meant as a JSON object. It allows comments, so
 // that the author is told their line.

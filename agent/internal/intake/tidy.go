@@ -1,9 +1,10 @@
 package intake
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"omen/internal/lazyregexp"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
@@ -42,7 +43,7 @@ func TidyAll(texts []string) []string {
 	return kept
 }
 
-var fenceLine = regexp.MustCompile("^ *(?:```+|~~~+)[^`~]*$")
+var fenceLine = lazyregexp.New("^ *(?:```+|~~~+)[^`~]*$")
 
 // WithoutFence removes a Markdown code fence that encloses the whole text.
 func WithoutFence(text string) string {

@@ -1,13 +1,13 @@
 package lore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // Omissions counts what an import could not honour.
@@ -50,9 +50,9 @@ var unusedSettings = []string{
 
 var (
 	// unfilledMacro matches the start of a macro, up to the end of its name.
-	unfilledMacro = regexp.MustCompile(`\{\{\s*([^{}:\s]+)`)
+	unfilledMacro = lazyregexp.New(`\{\{\s*([^{}:\s]+)`)
 	// regexSyntax matches what a key of words is unlikely to have.
-	regexSyntax = regexp.MustCompile(`^[^/].*(?:[|\\\[^$]|\.[*+])|^[\\\[^]`)
+	regexSyntax = lazyregexp.New(`^[^/].*(?:[|\\\[^$]|\.[*+])|^[\\\[^]`)
 )
 
 func count(omissions []Omission, what i18n.Text) []Omission {

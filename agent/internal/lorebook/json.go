@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/internal/intake"
+	"omen/internal/lazyregexp"
 )
 
 // This file reads the entries of a lorebook's JSON, in a card or in a file of its own.
@@ -119,7 +119,7 @@ func Count(n intake.Number) int { return max(bounded(n), 0) }
 
 func bounded(n intake.Number) int { return int(min(max(n, -largest), largest)) }
 
-var decorator = regexp.MustCompile(`(?m)^[ \t]*@@@?\w.*\n?`)
+var decorator = lazyregexp.New(`(?m)^[ \t]*@@@?\w.*\n?`)
 
 // Text returns the entry's content without its decorators.
 func (e EntryJSON) Text() string {

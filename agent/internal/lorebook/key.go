@@ -2,12 +2,12 @@ package lorebook
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -32,9 +32,9 @@ type term struct {
 }
 
 var (
-	shortKatakana = regexp.MustCompile(`^[ァ-ヺー]{1,2}$`)
+	shortKatakana = lazyregexp.New(`^[ァ-ヺー]{1,2}$`)
 	// betweenPatterns tells /a/、/b/ from one regular expression with a comma in it.
-	betweenPatterns = regexp.MustCompile(`/[gimsuy]*[、，]\s*/`)
+	betweenPatterns = lazyregexp.New(`/[gimsuy]*[、，]\s*/`)
 	pluralEndings   = []string{"", "s", "es"}
 )
 

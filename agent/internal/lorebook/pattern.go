@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"omen/internal/lazyregexp"
 )
 
 // pattern is a lore key that is a regular expression.
@@ -42,7 +44,7 @@ func expressionOf(key string) (expression string, isPattern bool) {
 
 // escape matches JavaScript's escapes for a code point and for a script. It matches an escaped
 // backslash too, so that the letters after one are not taken for an escape.
-var escape = regexp.MustCompile(`\\\\|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\[pP]\{(?:Script|sc)=`)
+var escape = lazyregexp.New(`\\\\|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\[pP]\{(?:Script|sc)=`)
 
 // inGoSyntax leaves half of a surrogate pair unreadable, as it could never match.
 func inGoSyntax(escaped string) string {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ import (
 	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 	"omen/store"
 )
@@ -65,7 +65,7 @@ type LoreFile struct {
 }
 
 // copyNumber matches what a browser adds to the name of a file that it downloads again.
-var copyNumber = regexp.MustCompile(`[ _]?\(\d+\)$`)
+var copyNumber = lazyregexp.New(`[ _]?\(\d+\)$`)
 
 // Import stores a lorebook. In a server it belongs to the server, as a character does, and
 // only in a DM is it forgotten with the member.
@@ -99,7 +99,7 @@ type LoreEntry struct {
 }
 
 // typedKey matches a regular expression, which may have commas in it, or else all up to a comma.
-var typedKey = regexp.MustCompile(`\s*(/(?:\\.|[^/\\])+/[gimsuy]*|[^,，、]+)\s*(?:[,，、]|$)`)
+var typedKey = lazyregexp.New(`\s*(/(?:\\.|[^/\\])+/[gimsuy]*|[^,，、]+)\s*(?:[,，、]|$)`)
 
 // Add stores one entry that a member has written.
 func (m Lore) Add(ctx context.Context, s chat.State, scope LoreScope, member string, typed LoreEntry) (SavedLore, error) {

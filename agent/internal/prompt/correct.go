@@ -2,11 +2,11 @@ package prompt
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
 	"omen/store"
@@ -30,7 +30,7 @@ func (in *Input) Corrected(reply string) string {
 
 // closingRemark matches a long bracketed paragraph after a speech, even while it is being written. There a
 // small model recites its cue, or explains what it has written. A deed in brackets is shorter, or has no blank line before it.
-var closingRemark = regexp.MustCompile(`\n\s*\n[(（](?:[^)）\n]{20}(?s:.*)|[^)）\n]*)$`)
+var closingRemark = lazyregexp.New(`\n\s*\n[(（](?:[^)）\n]{20}(?s:.*)|[^)）\n]*)$`)
 
 // IsCopy reports whether a small model's reply is one of the persona's samples, or in a scene
 // says over what has just been said. Left in, that has the whole cast say it for ever.
@@ -79,7 +79,7 @@ func (in *Input) earlierLines() []string {
 
 // ownAside matches a line that a model has written in the manner of an aside, even
 // while it is still being written. A face such as (^_^) has too few letters to match.
-var ownAside = regexp.MustCompile(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
+var ownAside = lazyregexp.New(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
 
 // withoutAsides removes any asides from a reply. Left in the conversation, one would
 // be imitated in every later reply. A reply that has nothing else is kept.
@@ -89,10 +89,10 @@ func withoutAsides(reply string) string {
 
 // replySentence matches a sentence and the space after it. A full stop that no space
 // follows is part of a number or an address.
-var replySentence = regexp.MustCompile(`(?s).+?(?:[.!?]+(?:\s+|$)|[。！？]+\s*|\n+|$)`)
+var replySentence = lazyregexp.New(`(?s).+?(?:[.!?]+(?:\s+|$)|[。！？]+\s*|\n+|$)`)
 
 // asksToRepeat matches a message whose answer may rightly have been given before.
-var asksToRepeat = regexp.MustCompile(`(?i)\b(?:again|repeat|remind|what was)\b|もう[一1]|もっかい|だっけ|なんて言`)
+var asksToRepeat = lazyregexp.New(`(?i)\b(?:again|repeat|remind|what was)\b|もう[一1]|もっかい|だっけ|なんて言`)
 
 // withoutRefrains removes the sentences of a reply that the character has said before.
 // A small model that says a sentence twice goes on to say it in every reply. A reply

@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var (
@@ -67,7 +67,7 @@ func dialogueTurns(room llm.Room, p *persona.Persona, macros persona.Macros, cue
 	return turns
 }
 
-var sentence = regexp.MustCompile(`[^.。\n]*(?:[.。] ?|\n|$)`)
+var sentence = lazyregexp.New(`[^.。\n]*(?:[.。] ?|\n|$)`)
 
 // withoutTools removes the sentences of a persona's prompt that tell it to call one
 // of its skills. In routed mode it would say the skill's name aloud.

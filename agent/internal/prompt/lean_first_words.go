@@ -1,9 +1,8 @@
 package prompt
 
 import (
-	"regexp"
-
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // A small model states a result rightly if it is given the first words of its reply.
@@ -11,11 +10,11 @@ import (
 // cannot differ. The note is in the member's language, which may not be the prompt's.
 var (
 	// jankenNote captures the character's hand, and the verdict as the member reads it.
-	jankenNote = regexp.MustCompile(`^[✊✋✌] .*?([✊✋✌]).*(?:·|／) (.+)$`)
+	jankenNote = lazyregexp.New(`^[✊✋✌] .*?([✊✋✌]).*(?:·|／) (.+)$`)
 	// fortuneNote captures the fortune.
-	fortuneNote = regexp.MustCompile(`^🔮 (.+)$`)
+	fortuneNote = lazyregexp.New(`^🔮 (.+)$`)
 	// forecastNote captures the state of the sky on one day.
-	forecastNote = regexp.MustCompile(`^🌤 .*\d{4}-\d\d-\d\d[^:]*: ([^,、·]+)[,、]`)
+	forecastNote = lazyregexp.New(`^🌤 .*\d{4}-\d\d-\d\d[^:]*: ([^,、·]+)[,、]`)
 )
 
 var handNames = map[string]i18n.Text{

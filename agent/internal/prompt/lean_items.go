@@ -3,7 +3,6 @@ package prompt
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 var (
@@ -48,7 +48,7 @@ const (
 	recalledLength = 200
 )
 
-var aboutTime = regexp.MustCompile(`(?i)\b(?:time|late|early|clock)\b|何時|なんじ|時間|時刻`)
+var aboutTime = lazyregexp.New(`(?i)\b(?:time|late|early|clock)\b|何時|なんじ|時間|時刻`)
 
 // settingItems returns the date, the time, the silence before a message and the place.
 // lastActive and home may be zero.
@@ -69,7 +69,7 @@ func settingItems(lang, message string, now, lastActive time.Time, home string) 
 }
 
 // asksToRecall matches a member's question about what they have told the character.
-var asksToRecall = regexp.MustCompile(`(?i)\b(?:remember|recall|know|forgot|forget|what(?:'s| is| was| did))\b.*\b(?:my|me|I)\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|だっけ`)
+var asksToRecall = lazyregexp.New(`(?i)\b(?:remember|recall|know|forgot|forget|what(?:'s| is| was| did))\b.*\b(?:my|me|I)\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|だっけ`)
 
 // strangerItems is for a message from someone of whom nothing is remembered. Asked what it
 // remembers of them, a small model would otherwise make something up.

@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -31,7 +31,7 @@ var (
 )
 
 // addressLine matches the addresses in a result. They stand under the reply already.
-var addressLine = regexp.MustCompile(`(?m)^(?:Source: )?https?://\S+$`)
+var addressLine = lazyregexp.New(`(?m)^(?:Source: )?https?://\S+$`)
 
 // outcomes tells a character what its skills did. A switch needs no telling, as the
 // next character has a prompt of its own. Nor does a reaction, which the reply shows.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"omen/agent/internal/chat"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -119,7 +120,7 @@ func (p *ownPart) lengthOfOthersLine(text string) int {
 }
 
 // score matches what follows a name in a list of rolls or points.
-var score = regexp.MustCompile(`^ *\d+(?:$|[\s,、.。点])`)
+var score = lazyregexp.New(`^ *\d+(?:$|[\s,、.。点])`)
 
 // labelEnd returns where the words after a label begin, or zero if a text opens with no label.
 func labelEnd(label *regexp.Regexp, text string) int {
@@ -134,7 +135,7 @@ func labelEnd(label *regexp.Regexp, text string) int {
 }
 
 // unfinishedLabel matches what may stand between a name and its colon.
-var unfinishedLabel = regexp.MustCompile(`^[*_\] ]*(?:[(（][^)）\n]{0,40}[)）]?)?[*_:： ]*$`)
+var unfinishedLabel = lazyregexp.New(`^[*_\] ]*(?:[(（][^)）\n]{0,40}[)）]?)?[*_:： ]*$`)
 
 // mayBecomeLabel reports whether the end of a draft is to be held back until more has come.
 func (p *ownPart) mayBecomeLabel(tail string) bool {
@@ -150,7 +151,7 @@ func (p *ownPart) mayBecomeLabel(tail string) bool {
 }
 
 // sentenceGap matches the end of a sentence, of a quote or of an action, and the space after it.
-var sentenceGap = regexp.MustCompile(`\n\s*|[。！？」』）]+\s*|[.!?…"”*)~]\s+`)
+var sentenceGap = lazyregexp.New(`\n\s*|[。！？」』）]+\s*|[.!?…"”*)~]\s+`)
 
 func sentenceStarts(text string) []int {
 	starts := []int{0}

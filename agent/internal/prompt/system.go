@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"omen/agent/persona"
 	"omen/agent/skill"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // usualReply is the tokens kept for a reply when the persona sets no limit.
@@ -86,7 +86,7 @@ func (b *builder) writeSystem(req *llm.Request) (limit int) {
 }
 
 // originalMacro stands for Omen's usual rules in a persona's own.
-var originalMacro = regexp.MustCompile(`(?i)\{\{original\}\}`)
+var originalMacro = lazyregexp.New(`(?i)\{\{original\}\}`)
 
 func (b *builder) rules(macros persona.Macros) string {
 	usual := chatRules.In(b.lang)

@@ -7,13 +7,14 @@ import (
 
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // A small model takes over the verbal tic of whoever spoke last, and then copies itself. This
 // file finds the tics that can be taken off the end of a sentence without breaking it.
 
 // closingWord captures a sentence's last word if that follows a comma, is in katakana, or is an animal's cry.
-var closingWord = regexp.MustCompile(`(?:, ([A-Za-z]+)|([ァ-ヶ][ァ-ヶー]+|にゃん?|ぴょん))(?:[.!?。！？…~〜♪」"]|$)`)
+var closingWord = lazyregexp.New(`(?:, ([A-Za-z]+)|([ァ-ヶ][ァ-ヶー]+|にゃん?|ぴょん))(?:[.!?。！？…~〜♪」"]|$)`)
 
 // sampleLines returns what a persona's author has had it say.
 func sampleLines(p *persona.Persona) []i18n.Text {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,6 +20,7 @@ import (
 	"omen/agent/skill"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -145,7 +145,7 @@ func (r *router) romanisedCity(detail string) string {
 	return detail
 }
 
-var katakanaName = regexp.MustCompile(`[ァ-ヶ][ァ-ヶー]+(?:って|[はがの]|いま|今)`)
+var katakanaName = lazyregexp.New(`[ァ-ヶ][ァ-ヶー]+(?:って|[はがの]|いま|今)`)
 
 // cityIn returns the place in a model's answer, without any day that follows it.
 // A name that is not in the message was copied from an example, or made up.
@@ -164,7 +164,7 @@ func (r *router) cityIn(answer string) string {
 }
 
 // fillers are what is left of a word that names no place, once its days and its weather are gone.
-var fillers = regexp.MustCompile(`^(?:here|there|outside|home|now|rn|later|none|ここ|[こそあ]っち|いま|あす|[今外日風のは])*$`)
+var fillers = lazyregexp.New(`^(?:here|there|outside|home|now|rn|later|none|ここ|[こそあ]っち|いま|あす|[今外日風のは])*$`)
 
 // isNoPlace reports whether a word that a model gives for a place is plainly none.
 func isNoPlace(word string) bool {

@@ -30,15 +30,15 @@ const (
 )
 
 var (
-	onlyNotation = lazy(`^(?:[!.]r(?:oll)? )?(` + notation + `)[ !.。]*$`)
+	onlyNotation = anyKana(`^(?:[!.]r(?:oll)? )?(` + notation + `)[ !.。]*$`)
 	// rollsNotation captures the notation in either language.
-	rollsNotation = lazy(rollVerb + `(?:an? |the |my |another )?(` + notation + `)(?:$|\W)|(?:^|[^a-z\d])(` + notation + `) ?[をで]? ?(?:` + japaneseDie + `を?)?` + throwVerb)
+	rollsNotation = anyKana(rollVerb + `(?:an? |the |my |another )?(` + notation + `)(?:$|\W)|(?:^|[^a-z\d])(` + notation + `) ?[をで]? ?(?:` + japaneseDie + `を?)?` + throwVerb)
 	// rollsInWords captures the number of dice and of their sides.
-	rollsInWords = lazy(rollVerb + `(?:(\d+|two|three|four|five|six|a pair of) |an? |one |the |some )?(?:(\d+|four|six|eight|ten|twelve|twenty)[- ]sided )?(?:die|dice)(?:$|[.!?,*]| (?:for|please|pls|to|again|and)\b)`)
+	rollsInWords = anyKana(rollVerb + `(?:(\d+|two|three|four|five|six|a pair of) |an? |one |the |some )?(?:(\d+|four|six|eight|ten|twelve|twenty)[- ]sided )?(?:die|dice)(?:$|[.!?,*]| (?:for|please|pls|to|again|and)\b)`)
 	// throwsInWords captures the number of dice, which may stand on either side, and of their sides.
-	throwsInWords = lazy(japaneseCount + `の?(?:(\d+|六|十|二十|百)面体?の?)?` + japaneseDie + `を? ?` + japaneseCount + throwVerb)
-	rollsCheck    = lazy(rollVerb + `(?:for )?(?:an? |my )?(?:initiative|perception|stealth|insight|persuasion|(?:\w+ )?(?:check|save|saving throw))\b`)
-	rollsAgain    = lazy(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
+	throwsInWords = anyKana(japaneseCount + `の?(?:(\d+|六|十|二十|百)面体?の?)?` + japaneseDie + `を? ?` + japaneseCount + throwVerb)
+	rollsCheck    = anyKana(rollVerb + `(?:for )?(?:an? |my )?(?:initiative|perception|stealth|insight|persuasion|(?:\w+ )?(?:check|save|saving throw))\b`)
+	rollsAgain    = anyKana(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
 )
 
 var numberWords = map[string]string{
@@ -64,7 +64,7 @@ func (r *router) diceCall() (_ llm.Call, isAsked bool) {
 	text := oneLine(strings.ReplaceAll(r.message.Text, "\n", ". "))
 	text = lexicon.ToHiragana(strings.ToLower(norm.NFKC.String(strings.ReplaceAll(text, "’", "'"))))
 	dice := diceIn(text)
-	if dice == "" && rollsAgain().MatchString(text) {
+	if dice == "" && rollsAgain.MatchString(text) {
 		dice = r.message.Before.lastArgumentsOf(toolcall.RollDice).Dice
 	}
 	return call(toolcall.RollDice, arguments{Dice: dice}), dice != ""
@@ -72,19 +72,19 @@ func (r *router) diceCall() (_ llm.Call, isAsked bool) {
 
 // diceIn returns the notation of the dice that a folded text asks for, or "".
 func diceIn(text string) string {
-	if match := onlyNotation().FindStringSubmatch(text); match != nil {
+	if match := onlyNotation.FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
-	if match := rollsNotation().FindStringSubmatch(text); match != nil {
+	if match := rollsNotation.FindStringSubmatch(text); match != nil {
 		return match[1] + match[2]
 	}
-	if match := rollsInWords().FindStringSubmatch(text); match != nil {
+	if match := rollsInWords.FindStringSubmatch(text); match != nil {
 		return notationOf(match[1], match[2])
 	}
-	if match := throwsInWords().FindStringSubmatch(text); match != nil {
+	if match := throwsInWords.FindStringSubmatch(text); match != nil {
 		return notationOf(cmp.Or(match[1], match[3]), match[2])
 	}
-	if rollsCheck().MatchString(text) {
+	if rollsCheck.MatchString(text) {
 		return "1d20"
 	}
 	return ""

@@ -1,15 +1,14 @@
 package route
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file reads what picture a message asks for.
@@ -26,9 +25,9 @@ type wish struct {
 	namesPicture bool
 }
 
-// verbatim is like lazy for a text whose kana are not folded, as a subject is passed on as it was written.
-func verbatim(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
+// verbatim is like anyKana for a text whose kana are not folded, as a subject is passed on as it was written.
+func verbatim(pattern string) *lazyregexp.Regexp {
+	return lazyregexp.New("(?i)" + pattern)
 }
 
 const (
@@ -82,18 +81,18 @@ func readWish(message string, speaker *persona.Persona, cast []*persona.Persona)
 	// A line break ends a sentence.
 	text := oneLine(strings.NewReplacer("\n", ". ", "’", "'").Replace(norm.NFKC.String(message)))
 	text = withoutOpeningName(text, speaker)
-	if asksToRedraw().MatchString(text) {
+	if asksToRedraw.MatchString(text) {
 		return wish{isRepeat: true, namesPicture: true}, true
 	}
 	w, isAsked := englishWish(text)
 	if !isAsked {
 		w, isAsked = japaneseWish(text)
 	}
-	w.pointsBack = earlierThing().MatchString(w.subject)
-	if noSubject().MatchString(w.subject) {
+	w.pointsBack = earlierThing.MatchString(w.subject)
+	if noSubject.MatchString(w.subject) {
 		w.subject = ""
 	}
-	w.subject = theSpeaker().ReplaceAllStringFunc(w.subject, func(pronoun string) string {
+	w.subject = theSpeaker.ReplaceAllStringFunc(w.subject, func(pronoun string) string {
 		particle := strings.TrimLeftFunc(pronoun, func(r rune) bool { return !strings.ContainsRune("のがと", r) })
 		return speaker.Name.In(w.lang) + particle
 	})
@@ -116,41 +115,41 @@ func withoutOpeningName(text string, speaker *persona.Persona) string {
 }
 
 func englishWish(text string) (_ wish, isAsked bool) {
-	tidy := func(words string) string { return politeEnd().ReplaceAllString(strings.Trim(words, " ,:"), "") }
-	if match := asksForSelfie().FindStringSubmatch(text); match != nil {
+	tidy := func(words string) string { return politeEnd.ReplaceAllString(strings.Trim(words, " ,:"), "") }
+	if match := asksForSelfie.FindStringSubmatch(text); match != nil {
 		return wish{lang: i18n.English, subject: tidy(match[1]), isSelfie: true, namesPicture: true}, true
 	}
-	match := asksToMake().FindStringSubmatch(text)
+	match := asksToMake.FindStringSubmatch(text)
 	if match == nil {
-		match = asksToDraw().FindStringSubmatch(text)
+		match = asksToDraw.FindStringSubmatch(text)
 	}
 	if match == nil {
 		return wish{}, false
 	}
 	w := wish{lang: i18n.English, namesPicture: match[1] != ""}
-	w.subject = forTheMember().ReplaceAllString(tidy(match[2]), "$1")
-	isOtherSense := w.subject == "" || drawsOtherwise().MatchString(w.subject)
+	w.subject = forTheMember.ReplaceAllString(tidy(match[2]), "$1")
+	isOtherSense := w.subject == "" || drawsOtherwise.MatchString(w.subject)
 	if isOtherSense && !w.namesPicture {
 		return wish{}, false
 	}
 	// Omen does not know what a member looks like.
-	w.subject = theMember().ReplaceAllString(w.subject, "a person")
+	w.subject = theMember.ReplaceAllString(w.subject, "a person")
 	return w, true
 }
 
 func japaneseWish(text string) (_ wish, isAsked bool) {
-	tidy := func(words string) string { return japaneseAside().ReplaceAllString(strings.TrimSpace(words), "") }
-	if match := asksForJapaneseSelfie().FindStringSubmatch(text); match != nil {
+	tidy := func(words string) string { return japaneseAside.ReplaceAllString(strings.TrimSpace(words), "") }
+	if match := asksForJapaneseSelfie.FindStringSubmatch(text); match != nil {
 		return wish{lang: i18n.Japanese, subject: tidy(match[1]), isSelfie: true, namesPicture: true}, true
 	}
-	match := asksToDrawInJapanese().FindStringSubmatch(text)
+	match := asksToDrawInJapanese.FindStringSubmatch(text)
 	if match == nil {
 		return wish{}, false
 	}
 	w := wish{lang: i18n.Japanese, subject: tidy(match[1]), namesPicture: match[2]+match[3] != ""}
-	if !w.namesPicture && (w.subject == "" || japaneseOtherwise().MatchString(w.subject)) {
+	if !w.namesPicture && (w.subject == "" || japaneseOtherwise.MatchString(w.subject)) {
 		return wish{}, false
 	}
-	w.subject = japaneseMember().ReplaceAllString(w.subject, "ある人$1")
+	w.subject = japaneseMember.ReplaceAllString(w.subject, "ある人$1")
 	return w, true
 }

@@ -1,13 +1,13 @@
 package route
 
 import (
-	"regexp"
 	"strings"
 
 	"omen/agent/internal/classify"
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/internal/clip"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -26,7 +26,7 @@ const errandHint = "(a request) "
 func errandOdds(text string) float64 { return oddsOfYes(errandModel(), "", text) }
 
 // notWanted matches a plain request not to do something.
-var notWanted = regexp.MustCompile(`(?:^|[.,] *)(?:please |pls )?(?:dont|do not|no need|never)\b|(?:なくて|んで|んくて)も?(?:いい|ええ|大丈夫)|ないで(?:$|[^すし])|んといて`)
+var notWanted = lazyregexp.New(`(?:^|[.,] *)(?:please |pls )?(?:dont|do not|no need|never)\b|(?:なくて|んで|んくて)も?(?:いい|ええ|大丈夫)|ないで(?:$|[^すし])|んといて`)
 
 // mayBeErrand reports whether the model's choice of an owner's skill would be followed.
 func (r *router) mayBeErrand() bool {

@@ -2,9 +2,10 @@ package route
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // isShort reports whether a message is short enough to lean on the one before.
@@ -55,7 +56,7 @@ func (r *router) withEarlier(m move) move {
 	return m
 }
 
-var sentence = regexp.MustCompile(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
+var sentence = lazyregexp.New(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
 
 // offer is what a character has offered to do, and the sentence in which it did.
 type offer struct {

@@ -54,7 +54,7 @@ var laterModel = sync.OnceValue(func() *classify.Model {
 
 // frame matches the words next to a verb's mark. They say whether anything is asked, while
 // the rest of the message can be about anything.
-var frame = lazy(`(?:^|[a-z]+ [a-z]+ |[a-z]+ |.{1,2}) ?[\x{E310}-\x{E313}] (?: ?[a-z]+| ?.{1,3}|$)`)
+var frame = anyKana(`(?:^|[a-z]+ [a-z]+ |[a-z]+ |.{1,2}) ?[\x{E310}-\x{E313}] (?: ?[a-z]+| ?.{1,3}|$)`)
 
 // laterFeatures has a second reading with a mark for each sort of verb, so that what is
 // learnt of "ping me" holds for "nudge me" too.
@@ -63,7 +63,7 @@ func laterFeatures(text string) []classify.Feature {
 	text = when.Mask(text, hourMark, dayMark, thingTimeMark)
 	marked := withVerbMarks(text)
 	features := classify.Features(text, withTopicMarks(marked))
-	for _, feature := range classify.Features(frame().FindAllString(marked, -1)...) {
+	for _, feature := range classify.Features(frame.FindAllString(marked, -1)...) {
 		features = append(features, feature.With("frame"))
 	}
 	return features
@@ -98,7 +98,7 @@ func (r *router) laterMove() move {
 
 func (r *router) laterArguments(asked request) arguments {
 	subject := asked.subject(r.Speaker)
-	switch isVague := refersBack().MatchString(subject); {
+	switch isVague := refersBack.MatchString(subject); {
 	case asked.kind == searchLater && (isVague || subject == ""):
 		subject = r.ownMessageBefore()
 	case isVague: // The reminder links to the message, which shows what "this" was.
@@ -112,7 +112,7 @@ func (r *router) laterArguments(asked request) arguments {
 	case asked.isWaking():
 		args.When += when.Waking
 		args.Text = strings.TrimSuffix(wakeUp.In(r.lang())+": "+subject, ": ")
-	case subject == "" && alarm().MatchString(lexicon.ToHiragana(asked.text)):
+	case subject == "" && alarm.MatchString(lexicon.ToHiragana(asked.text)):
 		args.When += when.Waking
 		args.Text = timeIsUp.In(r.lang())
 	default:
@@ -122,7 +122,7 @@ func (r *router) laterArguments(asked request) arguments {
 }
 
 // alarm matches a request that, if it has no subject, is most likely for getting up.
-var alarm = lazy(`\balarm\b|アラーム`)
+var alarm = anyKana(`\balarm\b|アラーム`)
 
 // ownMessageBefore returns the message that "this" stands for, or "". A reminder must not keep
 // another member's words, nor those of a message that was only replied to.

@@ -29,7 +29,7 @@ func (r *router) answeredMove() move {
 
 // answeredTopic takes the message for the topic that the character has asked for.
 func (r *router) answeredTopic(args arguments) move {
-	if lexicon.IsSmallTalk(lexicon.Normalize(r.text)) || givesUp().MatchString(lexicon.ToHiragana(r.text)) {
+	if lexicon.IsSmallTalk(lexicon.Normalize(r.text)) || givesUp.MatchString(lexicon.ToHiragana(r.text)) {
 		return move{}
 	}
 	args.Topic = clip.To(r.text, longestSubject)
@@ -55,33 +55,33 @@ func (r *router) answeredTime(last move) move {
 
 // asksToCancel reports whether the message asks to take back a reminder, which only /reminders can do.
 func (r *router) asksToCancel() bool {
-	isOfReminder := isLater(r.lastMove().kind) && isShort(r.text) && cancelsLast().MatchString(r.wording.text)
-	return r.offers(skill.SetReminder) && (isOfReminder || cancelsReminder().MatchString(r.wording.text))
+	isOfReminder := isLater(r.lastMove().kind) && isShort(r.text) && cancelsLast.MatchString(r.wording.text)
+	return r.offers(skill.SetReminder) && (isOfReminder || cancelsReminder.MatchString(r.wording.text))
 }
 
 var (
 	// aroundAnswer matches the words that people put around a time when they are asked for one.
-	aroundAnswer = lazy(marks + `|\b(?:` + courtesies + `|oh|um+|uh+|hm+|ah|oops|sorry|well|right|yes|yeah|sure|actually|wait|then|instead|maybe|i meant?|i guess|i think|` +
+	aroundAnswer = anyKana(marks + `|\b(?:` + courtesies + `|oh|um+|uh+|hm+|ah|oops|sorry|well|right|yes|yeah|sure|actually|wait|then|instead|maybe|i meant?|i guess|i think|` +
 		`(?:make|change|move) (?:it|that)(?: to)?|make|let['’]?s (?:say|do|go with)|say|(?:how|what) about|just|only|once|is|would be|works|fine|good|great|for me|do)\b|` + japanesePlease +
 		`|じゃあ?|それじゃ|それなら|では|なら|やっぱり?|えー?っ?と|うーん|んー|ごめん|間違えた|[にへ]?(?:して|変更|変えて)|ください|大丈夫|いい|だけ|かな|です|[あでがよねだっー]`)
-	declines = lazy(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
-	givesUp  = lazy(`^(?:no|nah|nothing)\b|\b(?:never ?mind|nvm|forget it|cancel|don['’]?t (?:bother|worry))\b|やっぱり?いい|もういい|いいや|やめ|いらない|[何な]ん?でもない|キャンセル`)
+	declines = anyKana(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
+	givesUp  = anyKana(`^(?:no|nah|nothing)\b|\b(?:never ?mind|nvm|forget it|cancel|don['’]?t (?:bother|worry))\b|やっぱり?いい|もういい|いいや|やめ|いらない|[何な]ん?でもない|キャンセル`)
 
-	cancelsReminder = lazy(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
-	cancelsLast     = lazy(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)
+	cancelsReminder = anyKana(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
+	cancelsLast     = anyKana(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)
 )
 
 // answersTime reports whether a message does nothing but give a time. rest is the message
 // without that time. An answer to the character's question may say a little more.
 func answersTime(rest string, wasAsked bool) bool {
 	rest = lexicon.ToHiragana(rest)
-	left := strings.Fields(aroundAnswer().ReplaceAllString(rest, " "))
+	left := strings.Fields(aroundAnswer.ReplaceAllString(rest, " "))
 	if len(left) == 0 {
-		return wasAsked || !strings.ContainsAny(rest, "?？") && changes().MatchString(rest)
+		return wasAsked || !strings.ContainsAny(rest, "?？") && changes.MatchString(rest)
 	}
 	const mostWords, mostBytes = 3, 18
-	return wasAsked && len(left) <= mostWords && len(strings.Join(left, "")) <= mostBytes && !declines().MatchString(rest)
+	return wasAsked && len(left) <= mostWords && len(strings.Join(left, "")) <= mostBytes && !declines.MatchString(rest)
 }
 
 // changes matches the words that ask for another time than the one that was set.
-var changes = lazy(`\b(?:actually|instead|meant?|make|change|move)\b|やっぱ|変更|変えて|して|間違え`)
+var changes = anyKana(`\b(?:actually|instead|meant?|make|change|move)\b|やっぱ|変更|変えて|して|間違え`)

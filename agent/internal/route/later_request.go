@@ -1,23 +1,21 @@
 package route
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"omen/agent/internal/when"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
 // This file takes a request for later apart, into its verb, its time and its subject.
 
-// lazy compiles a pattern at its first use. The pattern ignores case, and matches text
-// whose katakana has been put into hiragana.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + lexicon.ToHiragana(pattern)) })
+// anyKana returns a pattern that ignores case, for text whose katakana has been put into hiragana.
+func anyKana(pattern string) *lazyregexp.Regexp {
+	return lazyregexp.New("(?i)" + lexicon.ToHiragana(pattern))
 }
 
 const (
@@ -30,19 +28,19 @@ const (
 
 // These are the verbs of a request. The first two ask for a reminder even with no time.
 var (
-	remindVerb = lazy(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + me + `|me\b)|^!?remind\b|\b(?:(?:want|need|like) to )?be reminded\b|` +
+	remindVerb = anyKana(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + me + `|me\b)|^!?remind\b|\b(?:(?:want|need|like) to )?be reminded\b|` +
 		`\b(?:(?:set(?: up)?|make|add|create|put|start|schedule|need|want|get|have|like|give|send)(?: me)? (?:an? |my |the |another )?)?(?:reminder|alarm|timer)\b|` +
 		`\b(?:don['’]?t|do not) let` + me + ` forget\b|\bhelp` + me + ` remember\b|` +
 		`(?:リマインド|リマインダー?|リマイン|アラーム|タイマー)[をも]?(?:(?:し|かけ|掛け|セットし|設定し|入れ|いれ|登録し|鳴らし|送っ|つけ)` + askingEnd + `|セット|設定|` + japanesePlease + `)?|` +
 		`(?:思い出させ|忘れないようにし)` + askingEnd)
-	wakeVerb = lazy(`\bwak(?:e|ing)` + me + `(?: up\b)?|\bget` + me + ` (?:up|out of bed)\b|\b(?:give me |need |want |get )?(?:a )?wake[ -]?up call\b|\bmake sure i(?:['’]?m| am| get| wake) (?:up|awake)\b|` +
+	wakeVerb = anyKana(`\bwak(?:e|ing)` + me + `(?: up\b)?|\bget` + me + ` (?:up|out of bed)\b|\b(?:give me |need |want |get )?(?:a )?wake[ -]?up call\b|\bmake sure i(?:['’]?m| am| get| wake) (?:up|awake)\b|` +
 		`(?:叩き|たたき)?(?:(?:起こし|おこし|起し)` + askingEnd + `|起こせよ?)|(?:モーニングコール|目覚まし)を?(?:(?:し|かけ|セットし)` + askingEnd + `|` + japanesePlease + `)?`)
-	tellVerb = lazy(`\b(?:tell me|let me know) (?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings))\b|\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + me +
+	tellVerb = anyKana(`\b(?:tell me|let me know) (?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings))\b|\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + me +
 		`|\blet` + me + ` know\b|\blmk\b|\bhit` + me + ` up\b|\breport back\b|\bmake sure (?:i|we)\b|` +
 		`\b(?:(?:give|send|shoot|drop)` + me + `|gimme|need|want) an? (?:shout|nudge|ping|poke|buzz|heads[ -]up|message|holler|yell)\b|` +
 		`(?:結果[をは]?)?(?:教え|おしえ|知らせ|しらせ|お知らせし|声を?[か掛]け|ひと声かけ|一声かけ|言っ|呼ん|通知し|連絡し|メンションし|メンション飛ばし|つつい|伝え|報告し|聞かせ|催促し|注意し|促し|合図し|叱っ|聞い|[測計]っ)` + askingEnd +
 		`|(?:通知|声かけ|お知らせ|連絡|報告)を?(?:` + japanesePlease + `|ちょうだい|ください)`)
-	researchVerb = lazy(`\b(?:(?:look|dig)(?:ing)? (?:into|up)|look (?:it|this|that) up|(?:do (?:some |a bit of )?)?(?:research|digging)(?: on| into| about)?|find out(?: about)?|` +
+	researchVerb = anyKana(`\b(?:(?:look|dig)(?:ing)? (?:into|up)|look (?:it|this|that) up|(?:do (?:some |a bit of )?)?(?:research|digging)(?: on| into| about)?|find out(?: about)?|` +
 		`investigate|read up on|search(?: for)?|google|check out)\b|` +
 		`(?:調べ|しらべ|リサーチし|調査し|検索し|ググっ|探し)` + askingEnd + `|(?:リサーチ|調査)を?` + japanesePlease)
 )
@@ -50,8 +48,8 @@ var (
 const firstVerbMark = '\uE310'
 
 func withVerbMarks(text string) string {
-	for i, verb := range []func() *regexp.Regexp{remindVerb, wakeVerb, tellVerb, researchVerb} {
-		text = verb().ReplaceAllString(text, " "+string(firstVerbMark+rune(i))+" ")
+	for i, verb := range []*lazyregexp.Regexp{remindVerb, wakeVerb, tellVerb, researchVerb} {
+		text = verb.ReplaceAllString(text, " "+string(firstVerbMark+rune(i))+" ")
 	}
 	return text
 }
@@ -96,7 +94,7 @@ func readRequest(text string, k kind) request {
 }
 
 // atThatTime hands the time of an event on to the request: "The show is at 9, so ping me then".
-var atThatTime = lazy(`\b(?:then|at that time|when it (?:starts|begins|opens))\b(?:[\s,.!?]|please|pls)*$|(?:その(?:時間|時刻|とき|時|頃|ころ)|時間)(?:になったら|が来たら|がきたら|に)|そのとき`)
+var atThatTime = anyKana(`\b(?:then|at that time|when it (?:starts|begins|opens))\b(?:[\s,.!?]|please|pls)*$|(?:その(?:時間|時刻|とき|時|頃|ころ)|時間)(?:になったら|が来たら|がきたら|に)|そのとき`)
 
 func (q request) isBesideVerb(words when.Span) bool {
 	gap := q.text[min(words.End, q.verb.End):max(words.Start, q.verb.Start, min(words.End, q.verb.End))]
@@ -105,9 +103,9 @@ func (q request) isBesideVerb(words when.Span) bool {
 
 // find returns where the first of the verbs that the message has stands. The verb that
 // asks comes first in English and last in Japanese: "remind me to wake Sam", 起こしてって言って.
-func (q request) find(verbs ...func() *regexp.Regexp) when.Span {
+func (q request) find(verbs ...*lazyregexp.Regexp) when.Span {
 	for _, verb := range verbs {
-		found := verb().FindAllStringIndex(lexicon.ToHiragana(q.text), -1)
+		found := verb.FindAllStringIndex(lexicon.ToHiragana(q.text), -1)
 		if found == nil {
 			continue
 		}
@@ -119,12 +117,12 @@ func (q request) find(verbs ...func() *regexp.Regexp) when.Span {
 	return when.Span{}
 }
 
-func (q request) verbIs(verb func() *regexp.Regexp) bool { return q.find(verb) == q.verb }
+func (q request) verbIs(verb *lazyregexp.Regexp) bool { return q.find(verb) == q.verb }
 
 func (q request) isWaking() bool { return q.verbIs(wakeVerb) }
 
 // deadline matches a time that can only be when findings are wanted, and not what they are about.
-var deadline = lazy(`^(?:by|in \d|in an?)\b|over ?night|while i|later|まで|[一と]晩|寝て|夜の|あとで|後`)
+var deadline = anyKana(`^(?:by|in \d|in an?)\b|over ?night|while i|later|まで|[一と]晩|寝て|夜の|あとで|後`)
 
 // isPossible reports whether the message has all the words that such a request must have.
 func (q request) isPossible() bool {
@@ -134,8 +132,8 @@ func (q request) isPossible() bool {
 	case q.kind == searchLater:
 		// Any other time may be what the search is about: "look up the last bus tonight".
 		subject := q.subject(&persona.Persona{})
-		hasNoOtherTopic := q.time.Words != "" && (subject == "" || refersBack().MatchString(subject))
-		return q.time.IsByRequest || deadline().MatchString(q.time.Words) || hasNoOtherTopic
+		hasNoOtherTopic := q.time.Words != "" && (subject == "" || refersBack.MatchString(subject))
+		return q.time.IsByRequest || deadline.MatchString(q.time.Words) || hasNoOtherTopic
 	case q.verbIs(tellVerb):
 		return q.time.IsByRequest || q.time.HasHour
 	}

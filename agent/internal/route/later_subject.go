@@ -1,7 +1,6 @@
 package route
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"omen/agent/internal/when"
 	"omen/agent/persona"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -27,17 +27,17 @@ const (
 
 // These match the words around a subject that are no part of it.
 var (
-	opening = lazy(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
+	opening = anyKana(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
 		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|(?:私|わたし|俺|僕)[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
-	closing = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
+	closing = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
 	// beforeVerb stands just before an English request, and afterVerb just after it.
-	beforeVerb = lazy(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
-	afterVerb  = lazy(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |(?:again|that day)\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
+	beforeVerb = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
+	afterVerb  = anyKana(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |(?:again|that day)\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
 	// particle ties a Japanese subject to its verb.
-	particle = lazy(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
-	findings = lazy(`^(?:その|結果は?|まとめて)$`)
+	particle = anyKana(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
+	findings = anyKana(`^(?:その|結果は?|まとめて)$`)
 
-	refersBack = lazy(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
+	refersBack = anyKana(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
 )
 
 // subject returns the message without the request, its time, and the courtesies around them.
@@ -77,8 +77,8 @@ func (q request) subject(speaker *persona.Persona) string {
 }
 
 // without returns a text without the first match of a pattern.
-func without(pattern func() *regexp.Regexp, text string) string {
-	found := pattern().FindStringIndex(lexicon.ToHiragana(text))
+func without(pattern *lazyregexp.Regexp, text string) string {
+	found := pattern.FindStringIndex(lexicon.ToHiragana(text))
 	if found == nil {
 		return text
 	}
@@ -91,7 +91,7 @@ func withoutOpeningCall(text string, speaker *persona.Persona) string {
 	bare := strings.TrimPrefix(text, "@")
 	for _, name := range namesOf(speaker) {
 		cut := min(len(name), len(bare))
-		if rest := bare[cut:]; isName(bare[:cut], name) && (rest == "" || opening().MatchString(lexicon.ToHiragana(rest))) {
+		if rest := bare[cut:]; isName(bare[:cut], name) && (rest == "" || opening.MatchString(lexicon.ToHiragana(rest))) {
 			return without(opening, rest)
 		}
 	}
@@ -103,7 +103,7 @@ func withoutClosingCall(text string, speaker *persona.Persona) string {
 	text = without(closing, text)
 	for _, name := range namesOf(speaker) {
 		cut := max(len(text)-len(name), 0)
-		if rest := text[:cut]; isName(text[cut:], name) && closing().MatchString(strings.TrimSpace(rest)) {
+		if rest := text[:cut]; isName(text[cut:], name) && closing.MatchString(strings.TrimSpace(rest)) {
 			return without(closing, rest)
 		}
 	}

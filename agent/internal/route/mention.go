@@ -2,12 +2,12 @@ package route
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 )
 
 // A message may mention several hands, gifts or characters, and mean one: "you always
@@ -15,8 +15,8 @@ import (
 
 // These stand before and after a hand that is named only to be ruled out.
 var (
-	deniedBefore = regexp.MustCompile(`(?:^not|[^y] not|didnt|dont) (?:\w+ )?$`)
-	deniedAfter  = regexp.MustCompile(`^[.ー〜~]*(?:と[見み]せかけ|じゃなく|でもな|でも\S*でも|は出さ)`)
+	deniedBefore = lazyregexp.New(`(?:^not|[^y] not|didnt|dont) (?:\w+ )?$`)
+	deniedAfter  = lazyregexp.New(`^[.ー〜~]*(?:と[見み]せかけ|じゃなく|でもな|でも\S*でも|は出さ)`)
 )
 
 // hand returns the hand that the message throws, or "" if it names none.
@@ -44,7 +44,7 @@ func withoutChant(hands []mention) []mention {
 func (w wording) giftSort() string { return w.meant(mentionsOf(giftGroup, w.text), gift).sort }
 
 // commonNounBefore stands before a name that is used as a common noun: "a robot".
-var commonNounBefore = regexp.MustCompile(`\b(?:an?|my) $`)
+var commonNounBefore = lazyregexp.New(`\b(?:an?|my) $`)
 
 // personaAskedFor returns the other character whom the message asks for, or nil if it names none.
 func (w wording) personaAskedFor() *persona.Persona {
@@ -76,9 +76,9 @@ func (w wording) staysOn() bool {
 }
 
 // otherSense stands before a word for staying that means something else: "can't wait", 「もうそろそろ」.
-var otherSense = regexp.MustCompile(`(?:\b(?:cant|cannot|to|dont) |[もろとこそょ])$`)
+var otherSense = lazyregexp.New(`(?:\b(?:cant|cannot|to|dont) |[もろとこそょ])$`)
 
-var clauseEnd = regexp.MustCompile(`[.,?]| (?:and|but|so) `)
+var clauseEnd = lazyregexp.New(`[.,?]| (?:and|but|so) `)
 
 // someClauseAsks reports whether any one clause of the message asks for the move.
 func (w wording) someClauseAsks(k kind) bool {

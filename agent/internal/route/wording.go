@@ -3,11 +3,11 @@ package route
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"omen/agent/internal/classify"
 	"omen/agent/persona"
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -19,7 +19,7 @@ const (
 	mostNamed      = 200
 )
 
-var otherMarks = regexp.MustCompile(fmt.Sprintf("[%c-%c]", firstOtherMark, firstOtherMark+mostNamed-1))
+var otherMarks = lazyregexp.New(fmt.Sprintf("[%c-%c]", firstOtherMark, firstOtherMark+mostNamed-1))
 
 // wording is a message as the classifiers read it.
 type wording struct {

@@ -3,12 +3,12 @@
 package sequel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/spelling"
 )
 
@@ -17,7 +17,7 @@ import (
 const leastQuoteBytes = 15
 
 // sentence matches a sentence with its closing marks, and the space after it.
-var sentence = regexp.MustCompile(`(?s).+?(?:[.!?…]+["'”’*_)]*(?:\s+|$)|[。！？]+[」』）*]*\s*|[」』]\s*|\n+|$)`)
+var sentence = lazyregexp.New(`(?s).+?(?:[.!?…]+["'”’*_)]*(?:\s+|$)|[。！？]+[」』）*]*\s*|[」』]\s*|\n+|$)`)
 
 // Join returns before, followed by what more adds to it.
 func Join(before, more string) string {

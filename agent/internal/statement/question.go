@@ -4,26 +4,27 @@ import (
 	"strings"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
 // This file recognises a question whose answer only the member can have given.
 
 var (
-	recalling    = lazy(`\b(?:remember|recall|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した`)
-	questionWord = lazy(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
+	recalling    = lazyregexp.New(`\b(?:remember|recall|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した`)
+	questionWord = lazyregexp.New(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazy(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
+	quiz = lazyregexp.New(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
-	ofRelation = lazy(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
+	ofRelation = lazyregexp.New(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
-	ofOwnLife = lazy(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
+	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// seeksAdvice matches a question that the character is to think about, and not to remember.
-	seeksAdvice = lazy(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
+	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
 	// ofHabit matches the one "how do I" that asks what is so.
-	ofHabit = lazy(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)
+	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)
 )
 
 // Question is a member's question, whose answer may be among the things that they have told.
@@ -39,15 +40,15 @@ type Question struct {
 func Ask(message string) (Question, bool) {
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
 		text := lexicon.Normalize(sentence)
-		isRecalling := recalling.matches(text)
-		isAsking := IsQuestion(text) && (isRecalling || questionWord.matches(text)) || quiz.matches(text)
-		if !isAsking || seeksAdvice.matches(text) && !ofHabit.matches(text) {
+		isRecalling := recalling.MatchString(text)
+		isAsking := IsQuestion(text) && (isRecalling || questionWord.MatchString(text)) || quiz.MatchString(text)
+		if !isAsking || seeksAdvice.MatchString(text) && !ofHabit.MatchString(text) {
 			continue
 		}
 		q := Question{Reading: Read(sentence), text: text}
 		// Japanese leaves out "my" before a relation, and "I" where the question is plainly one of memory.
-		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.matches(text) || (isRecalling || quiz.matches(text)) && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
-		q.IsOfSelf = ofOwnLife.matches(text) || isImplied
+		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.MatchString(text) || (isRecalling || quiz.MatchString(text)) && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
+		q.IsOfSelf = ofOwnLife.MatchString(text) || isImplied
 		if len(q.Terms) > 0 || q.topics != 0 {
 			return q, true
 		}
@@ -74,7 +75,7 @@ func (q Question) AsksNameIn(told Reading) bool {
 // Touches reports whether the question shares a word with a statement. A topic's words do
 // not count: 「好きな食べ物は？」 is far likelier to be about the character.
 func (q Question) Touches(told Reading) bool {
-	particular := Reading{words: wordsOf(withoutVocabulary(emptyWords().ReplaceAllString(q.text, " ")))}
+	particular := Reading{words: wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))}
 	shared := particular.SharedWords(told)
 	return shared > 0 && 2*shared >= len(particular.words)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -33,40 +34,40 @@ type Reading struct {
 
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
-	emptyWords = lazy(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot)\b|` +
+	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot)\b|` +
 		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|私|僕|俺|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
-	opening = lazy(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
+	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
 
 	// introduced captures the name in "my sister Ana" or 「猫のモチ」, in text as it was written.
-	introduced = lazy(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がはと、]|から|ちゃん|くん)`)
+	introduced = lazyregexp.New(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がはと、]|から|ちゃん|くん)`)
 
-	couple = lazy(`\bwe\b|私たち|夫婦`)
+	couple = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
-	changeWords = lazy(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
+	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
 		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
-	favourite = lazy(`\b(?:favou?rite|fave?) (\w+)(?: \w+)? (?:is|has|was|changed)\b|好きな(\p{Han}+べ物|\p{Han}+み物|\p{Han}+|\p{Katakana}[\p{Katakana}ー]+)[はが、]`)
+	favourite = lazyregexp.New(`\b(?:favou?rite|fave?) (\w+)(?: \w+)? (?:is|has|was|changed)\b|好きな(\p{Han}+べ物|\p{Han}+み物|\p{Han}+|\p{Katakana}[\p{Katakana}ー]+)[はが、]`)
 )
 
 // attributes have one value at a time, and a wording that leaves no doubt.
 var attributes = []struct {
 	name   string
-	stated pattern
+	stated *lazyregexp.Regexp
 }{
-	{"home", lazy(`\b(?:lives?|living|based) in\b|\b(?:i|we|just|has|have|ve) (?:just |finally |recently )?(?:moved|relocated) (?:from \w+ )?to\b|^moved to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
-	{"job", lazy(`\b(?:works?|working|job) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
-	{"age", lazy(`\b(?:i'm|im|i am|is|turned) \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
-	{"birthday", lazy(`\bbirthday is\b|誕生日は`)},
+	{"home", lazyregexp.New(`\b(?:lives?|living|based) in\b|\b(?:i|we|just|has|have|ve) (?:just |finally |recently )?(?:moved|relocated) (?:from \w+ )?to\b|^moved to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
+	{"job", lazyregexp.New(`\b(?:works?|working|job) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
+	{"age", lazyregexp.New(`\b(?:i'm|im|i am|is|turned) \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
+	{"birthday", lazyregexp.New(`\bbirthday is\b|誕生日は`)},
 }
 
-func isChange(text string) bool { return changeWords.matches(text) }
+func isChange(text string) bool { return changeWords.MatchString(text) }
 
 // Read takes a statement or a question as it was written.
 func Read(written string) Reading {
 	text := lexicon.Normalize(written)
 	found := groupsIn(text)
-	content := emptyWords().ReplaceAllString(text, " ")
+	content := emptyWords.ReplaceAllString(text, " ")
 	r := Reading{
 		Terms:     lexicon.TermsOf(content),
 		words:     wordsOf(content),
@@ -76,23 +77,23 @@ func Read(written string) Reading {
 	}
 	maps.DeleteFunc(r.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
 	if r.relations != 0 {
-		r.subject = relationsIn(opening.group(ownPrefix().ReplaceAllString(text, "")))
-		r.name = introduced.group(written)
+		r.subject = relationsIn(captured(opening, ownPrefix.ReplaceAllString(text, "")))
+		r.name = captured(introduced, written)
 	}
 	r.hasNumber = strings.ContainsAny(content, "0123456789")
-	r.isOfCouple = couple.matches(text)
-	if thing := favourite.group(text); thing != "" {
+	r.isOfCouple = couple.MatchString(text)
+	if thing := captured(favourite, text); thing != "" {
 		r.attribute = "favourite " + lexicon.Stem(thing)
 	}
 	for _, a := range attributes {
-		if a.stated.matches(text) {
+		if a.stated.MatchString(text) {
 			r.attribute = a.name
 		}
 	}
 	return r
 }
 
-var ownPrefix = lazy(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
+var ownPrefix = lazyregexp.New(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
 
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }

@@ -1,9 +1,11 @@
 package statement
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -11,24 +13,24 @@ import (
 
 var (
 	// sentenceEnd matches the end of a sentence, and in its last group any start of the next.
-	sentenceEnd = lazy(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
+	sentenceEnd = lazyregexp.New(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
 	// abbreviation matches a full stop that ends no sentence.
-	abbreviation = lazy(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
+	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
-	leadIn = lazy(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
+	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
 		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	// vocative matches what may be a name that a sentence opens with.
-	vocative = lazy(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
+	vocative = lazyregexp.New(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
 	// bareVocative has no comma, so what follows it, in the second group, must plainly start a sentence.
-	bareVocative = lazy(`(?i)^@?(\S+?)(?:さん|くん|ちゃん)? ((?:this|our|the|we|no|i|my|btw|fyi|remember|\w+ nights?|meetings?|meetups?|raids?|events?|sessions?|tournaments?|watch part(?:y|ies)|clubs?|contests?)\b|[^[:ascii:]])`)
+	bareVocative = lazyregexp.New(`(?i)^@?(\S+?)(?:さん|くん|ちゃん)? ((?:this|our|the|we|no|i|my|btw|fyi|remember|\w+ nights?|meetings?|meetups?|raids?|events?|sessions?|tournaments?|watch part(?:y|ies)|clubs?|contests?)\b|[^[:ascii:]])`)
 )
 
 // Sentences splits a chat message. It keeps a URL whole, and needs no capital letters. Each
 // sentence is without an opening such as "By the way," or one of the normalized names.
 func Sentences(message string, names []string) (sentences []string) {
-	lines := sentenceEnd().ReplaceAllString(message, "$1$2\n$3")
-	for line := range strings.Lines(abbreviation().ReplaceAllString(lines, "$1. ")) {
+	lines := sentenceEnd.ReplaceAllString(message, "$1$2\n$3")
+	for line := range strings.Lines(abbreviation.ReplaceAllString(lines, "$1. ")) {
 		if sentence := withoutLeadIn(strings.Join(strings.Fields(line), " "), names); sentence != "" {
 			sentences = append(sentences, sentence)
 		}
@@ -37,10 +39,10 @@ func Sentences(message string, names []string) (sentences []string) {
 }
 
 func withoutLeadIn(sentence string, names []string) string {
-	sentence = leadIn().ReplaceAllString(sentence, "")
-	for _, call := range []pattern{vocative, bareVocative} {
-		if slices.Contains(names, lexicon.Normalize(call.group(sentence))) {
-			return leadIn().ReplaceAllString(call().ReplaceAllString(sentence, "$2"), "")
+	sentence = leadIn.ReplaceAllString(sentence, "")
+	for _, call := range []*lazyregexp.Regexp{vocative, bareVocative} {
+		if slices.Contains(names, lexicon.Normalize(captured(call, sentence))) {
+			return leadIn.ReplaceAllString(call.ReplaceAllString(sentence, "$2"), "")
 		}
 	}
 	return sentence
@@ -48,17 +50,17 @@ func withoutLeadIn(sentence string, names []string) string {
 
 var (
 	// nextSubject matches the joint before a clause that has a subject of its own.
-	nextSubject = lazy(`(?i)(?:,? (?:oh and|and also|and|but|plus|also)|[,;]| [-–—]) ` +
+	nextSubject = lazyregexp.New(`(?i)(?:,? (?:oh and|and also|and|but|plus|also)|[,;]| [-–—]) ` +
 		`((?:i|im|ive|we|he|she)\b|(?:my|our|his|her)(?: \w+){1,4}?(?:['’]s| is| are| was| has| have| lives| works| loves| hates| plays| \w\w+ed)\b)`)
 	// nextVerb matches the joint before a second lasting thing that is said of one subject.
-	nextVerb = lazy(`(?i)(?:,? and|,) ((?:live|work|have|has|own|drive|speak|study|studie|teach|teache|collect|play|love|hate)s? )`)
+	nextVerb = lazyregexp.New(`(?i)(?:,? and|,) ((?:live|work|have|has|own|drive|speak|study|studie|teach|teache|collect|play|love|hate)s? )`)
 	// subjectOf captures the subject of an English clause.
-	subjectOf = lazy(`(?i)^(i|we|he|she|my(?: \w+){1,3}?)(?:['’](?:m|ve|re|s)| (?:am|is|are|have|has|\w+s))\b|^(i|we)\b`)
+	subjectOf = lazyregexp.New(`(?i)^(i|we|he|she|my(?: \w+){1,3}?)(?:['’](?:m|ve|re|s)| (?:am|is|are|have|has|\w+s))\b|^(i|we)\b`)
 
 	// nextPredicate matches the end of a Japanese clause that is complete in itself.
-	nextPredicate = lazy(`(てて|でて|ていて|でいて|だし|るし|いし|なんだけど|んだけど|だけど|けど|ですが|で)[、,]\s*`)
+	nextPredicate = lazyregexp.New(`(てて|でて|ていて|でいて|だし|るし|いし|なんだけど|んだけど|だけど|けど|ですが|で)[、,]\s*`)
 	// topicOf captures what a Japanese clause is about.
-	topicOf = lazy(`^([^、はがを]{1,12})は`)
+	topicOf = lazyregexp.New(`^([^、はがを]{1,12})は`)
 )
 
 // finalForms lets a Japanese clause stand alone.
@@ -67,10 +69,10 @@ var finalForms = map[string]string{"てて": "てる", "でて": "でる", "て�
 // split cuts a sentence where it goes on to another thing. A clause that shares the
 // subject of the one before gets that subject.
 func split(sentence string) (all []string) {
-	for part := range strings.Lines(nextSubject().ReplaceAllStringFunc(sentence, breakBeforeSubject)) {
+	for part := range strings.Lines(nextSubject.ReplaceAllStringFunc(sentence, breakBeforeSubject)) {
 		part = strings.TrimSpace(part)
-		if subject := subjectOf.group(part); subject != "" {
-			part = nextVerb().ReplaceAllString(part, "\n"+subject+" $1")
+		if subject := captured(subjectOf, part); subject != "" {
+			part = nextVerb.ReplaceAllString(part, "\n"+subject+" $1")
 		}
 		for clause := range strings.Lines(part) {
 			all = append(all, japaneseClauses(strings.TrimSpace(clause))...)
@@ -79,12 +81,12 @@ func split(sentence string) (all []string) {
 	return rejoinFragments(all)
 }
 
-func breakBeforeSubject(joint string) string { return "\n" + nextSubject.group(joint) }
+func breakBeforeSubject(joint string) string { return "\n" + captured(nextSubject, joint) }
 
 // rejoinFragments undoes a split inside a phrase such as "my wife and I".
 func rejoinFragments(clauses []string) (whole []string) {
 	for _, clause := range clauses {
-		if last := len(whole) - 1; last >= 0 && bareSubject.matches(whole[last]) {
+		if last := len(whole) - 1; last >= 0 && bareSubject.MatchString(whole[last]) {
 			whole[last] += " and " + clause
 		} else {
 			whole = append(whole, clause)
@@ -93,11 +95,11 @@ func rejoinFragments(clauses []string) (whole []string) {
 	return whole
 }
 
-var bareSubject = lazy(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
+var bareSubject = lazyregexp.New(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
 
 func japaneseClauses(sentence string) (all []string) {
 	from := 0
-	for _, at := range nextPredicate().FindAllStringSubmatchIndex(sentence, -1) {
+	for _, at := range nextPredicate.FindAllStringSubmatchIndex(sentence, -1) {
 		stem, ending := sentence[from:at[2]], sentence[at[2]:at[3]]
 		// で may as well be a particle, or give a reason.
 		endsClause := strings.Contains(stem, "は") || strings.HasSuffix(stem, "好き") || strings.HasSuffix(stem, "出身")
@@ -113,10 +115,19 @@ func japaneseClauses(sentence string) (all []string) {
 	}
 	all = append(all, sentence[from:])
 	for i := 1; i < len(all); i++ {
-		topic := topicOf.group(all[i-1])
-		if relationsIn(topic) != 0 && !strings.Contains(topic, "の") && !topicOf.matches(all[i]) && !firstPerson.matches(all[i]) {
+		topic := captured(topicOf, all[i-1])
+		if relationsIn(topic) != 0 && !strings.Contains(topic, "の") && !topicOf.MatchString(all[i]) && !firstPerson.MatchString(all[i]) {
 			all[i] = topic + "は" + all[i]
 		}
 	}
 	return all
+}
+
+// captured returns what the first group that took part in a match has matched, or "".
+func captured(pattern *lazyregexp.Regexp, text string) string {
+	match := pattern.FindStringSubmatch(text)
+	if match == nil {
+		return ""
+	}
+	return cmp.Or(match[1:]...)
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -19,35 +20,35 @@ const longestJoined = 160
 
 var (
 	// specific matches a name, a number or a day, in text as it was written.
-	specific    = lazy(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
-	firstPerson = lazy(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち[のは、]|^うち\p{Han}|我が家`)
+	specific    = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
+	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち[のは、]|^うち\p{Han}|我が家`)
 	// droppedSubject matches the way that people open an English sentence about themselves without "I".
-	droppedSubject = lazy(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
+	droppedSubject = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
 		`(?:been|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
-	tellingEnding = lazy(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
+	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|子供の頃|子どもの頃`)
 
-	asking = lazy(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|ですか|ますか)[。!]*$`)
+	asking = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|ですか|ますか)[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
-	ofListener = lazy(`^(?:\S+ ){0,3}(?:you|your|u|ur)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
+	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your|u|ur)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
 		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
 	// passing matches a mood, a wish or a turn of the talk.
-	passing = lazy(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
+	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|wonder|hope|wish|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
 		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|kidding|joking|heading|gonna (?:go|head|sleep))\b|` +
 		`^(?:if|imagine|pretend|maybe)\b|\b(?:i'd|i would)\b|` +
 		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと).{0,6}$|^もし|かも[。!]*$|たらいい`)
 
 	// asideToListener matches words to the character that a statement may end in.
-	asideToListener = lazy(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
+	asideToListener = lazyregexp.New(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
-	introduction = lazy(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
+	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
 
 	// leadingPronoun captures a word that stands for someone who was named before.
-	leadingPronoun = lazy(`(?i)^(he|she|his|her)\b`)
+	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
 	// leansBack matches a clause that makes no sense without the one before.
-	leansBack = lazy(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
+	leansBack = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
 )
 
@@ -82,7 +83,7 @@ func Parts(message string) (parts []string) {
 func clausesOf(message string, names []string) (all []clause) {
 	var before clause
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), names) {
-		for _, written := range split(introduction().ReplaceAllString(sentence, "$1")) {
+		for _, written := range split(introduction.ReplaceAllString(sentence, "$1")) {
 			next := clause{text: withAntecedent(tidy(written), before.text)}
 			next.isOfSelf = tellsOfSelf(next.text)
 			if next.continues(before) {
@@ -113,20 +114,20 @@ func (c clause) continues(before clause) bool {
 	if before.text == "" || !mayTell(text) || utf8.RuneCountInString(before.text+c.text) > longestJoined {
 		return false
 	}
-	if leansBack.matches(text) {
+	if leansBack.MatchString(text) {
 		return true
 	}
-	hasOwnSubject := firstPerson.matches(text) || relationsIn(text) != 0
+	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
 	earlier := lexicon.Normalize(before.text)
 	isSameMatter := groupsIn(text)&groupsIn(earlier)&vocab().singles != 0
-	isDetail := !c.isOfSelf && (groupsIn(text) != 0 || specific.matches(c.text))
+	isDetail := !c.isOfSelf && (groupsIn(text) != 0 || specific.MatchString(c.text))
 	// "I moved" leaves the new place to the next sentence.
-	isBareNews := isChange(earlier) && contentOf(earlier) <= 3 && !specific.matches(before.text)
+	isBareNews := isChange(earlier) && contentOf(earlier) <= 3 && !specific.MatchString(before.text)
 	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews)
 }
 
 func tidy(clause string) string {
-	clause = asideToListener().ReplaceAllString(leadIn().ReplaceAllString(clause, ""), "")
+	clause = asideToListener.ReplaceAllString(leadIn.ReplaceAllString(clause, ""), "")
 	return strings.TrimRight(clause, ".!。！,、 ")
 }
 
@@ -140,7 +141,7 @@ func Join(statements ...string) string {
 
 // withAntecedent writes "my sister" for the "she" that opens a clause, if the clause before names one relation.
 func withAntecedent(clause, before string) string {
-	pronoun := leadingPronoun.group(clause)
+	pronoun := captured(leadingPronoun, clause)
 	if pronoun == "" {
 		return clause
 	}
@@ -162,12 +163,12 @@ func withAntecedent(clause, before string) string {
 
 // IsQuestion reports whether a normalized sentence asks something.
 func IsQuestion(text string) bool {
-	return strings.Contains(text, "?") || strings.HasSuffix(strings.TrimRight(text, "。"), "か") || asking.matches(text)
+	return strings.Contains(text, "?") || strings.HasSuffix(strings.TrimRight(text, "。"), "か") || asking.MatchString(text)
 }
 
 // mayTell reports whether a clause is none of a question, a request, a mood and small talk.
 func mayTell(text string) bool {
-	return !IsQuestion(text) && !ofListener.matches(text) && !passing.matches(text) && !lexicon.IsSmallTalk(text)
+	return !IsQuestion(text) && !ofListener.MatchString(text) && !passing.MatchString(text) && !lexicon.IsSmallTalk(text)
 }
 
 func tellsOfSelf(written string) bool {
@@ -176,13 +177,13 @@ func tellsOfSelf(written string) bool {
 	if !mayTell(text) || len(lexicon.TermsOf(text)) == 0 {
 		return false
 	}
-	if firstPerson.matches(text) || relationsIn(text) != 0 && content > 1 || isChange(text) {
+	if firstPerson.MatchString(text) || relationsIn(text) != 0 && content > 1 || isChange(text) {
 		return true
 	}
 	if i18n.IsJapanese(text) { // Japanese seldom names the speaker.
-		return groupsIn(text) != 0 && content > 1 || tellingEnding.matches(text) || content > 1 && specific.matches(written)
+		return groupsIn(text) != 0 && content > 1 || tellingEnding.MatchString(text) || content > 1 && specific.MatchString(written)
 	}
 	opening, _, hasVerb := strings.Cut(strings.Replace(text, "'s ", " is ", 1), " is ")
 	isOfOwnMatter := hasVerb && strings.Count(opening, " ") < 3 && groupsIn(opening) != 0
-	return content > 1 && (droppedSubject.matches(text) || isOfOwnMatter || groupsIn(text) != 0 && specific.matches(written))
+	return content > 1 && (droppedSubject.MatchString(text) || isOfOwnMatter || groupsIn(text) != 0 && specific.MatchString(written))
 }

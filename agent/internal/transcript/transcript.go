@@ -2,13 +2,13 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"omen/agent/internal/mark"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/store"
 )
 
@@ -70,12 +70,12 @@ func namesIn(messages []store.Message) *mark.Cast {
 
 var (
 	// inlineMarkup could begin HTML, a link, a picture or code. Emphasis is left to work.
-	inlineMarkup = regexp.MustCompile("[\\\\<\\[`]|~~~|&#?\\w+;")
+	inlineMarkup = lazyregexp.New("[\\\\<\\[`]|~~~|&#?\\w+;")
 	// headingMark matches a # that could begin a heading, also within a quote or a list.
-	headingMark = regexp.MustCompile(`^([-+*>.)\d\s]*)#`)
+	headingMark = lazyregexp.New(`^([-+*>.)\d\s]*)#`)
 	// underline matches a line that would make a heading of the line above it.
-	underline  = regexp.MustCompile(`^([>\s]*)([-=]+)$`)
-	nameMarkup = regexp.MustCompile("[\\\\<\\[`*_~#&]")
+	underline  = lazyregexp.New(`^([>\s]*)([-=]+)$`)
+	nameMarkup = lazyregexp.New("[\\\\<\\[`*_~#&]")
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 

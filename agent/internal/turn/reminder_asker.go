@@ -1,16 +1,16 @@
 package turn
 
 import (
-	"regexp"
 	"slices"
 
 	"omen/agent/skill"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/store"
 )
 
 // asksForLater matches the words with which people ask for a reminder or a look-up.
-var asksForLater = regexp.MustCompile(`(?i)\b(?:remind|wake|ping|nudge|tell me|let me know|look (?:into|up)|research|find out)|リマイン|起こして|知らせて|教えて|言って|声.?かけて|調べ`)
+var asksForLater = lazyregexp.New(`(?i)\b(?:remind|wake|ping|nudge|tell me|let me know|look (?:into|up)|research|find out)|リマイン|起こして|知らせて|教えて|言って|声.?かけて|調べ`)
 
 // askerOf returns the message that calls for a request. A call does not say which of a turn's
 // messages it is for, so that is the one with the most of its words. made has the turn's

@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"omen/agent/internal/toolcall"
 	"omen/agent/memory"
 	"omen/agent/skill"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/store"
 )
@@ -19,8 +19,8 @@ import (
 // In doubt both reminders stay, as one too many does less harm than one too few.
 
 var (
-	correctsTime = regexp.MustCompile(`\b(?:actually|instead|rather|i meant?|(?:make|change|move) (?:it|that))\b|やっぱ|じゃなく|変更|変えて|にして|間違え`)
-	addsTime     = regexp.MustCompile(`\b(?:also|too|again|as well|another|both|second|and at)\b|(?:時|分|後|半|に)も|もう(?:一|1)|両方|追加`)
+	correctsTime = lazyregexp.New(`\b(?:actually|instead|rather|i meant?|(?:make|change|move) (?:it|that))\b|やっぱ|じゃなく|変更|変えて|にして|間違え`)
+	addsTime     = lazyregexp.New(`\b(?:also|too|again|as well|another|both|second|and at)\b|(?:時|分|後|半|に)も|もう(?:一|1)|両方|追加`)
 )
 
 func isCorrection(m store.Message) bool {

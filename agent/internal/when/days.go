@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"omen/agent/internal/dates"
+	"omen/internal/lazyregexp"
 )
 
 // days returns the days that may be meant, likeliest first. It returns nil if the pieces name no day.
@@ -68,11 +69,11 @@ var plainDates = strings.NewReplacer(
 	"christmas eve", "12/24", "xmas eve", "12/24", "christmas day", "12/25", "xmas day", "12/25",
 )
 
-var number = lazy(`\d+`)
+var number = lazyregexp.New(`\d+`)
 
 func (r reading) dateOf(p piece) ([]dates.Day, error) {
 	words := plainDates.Replace(p.words)
-	if isoDate().MatchString(words) {
+	if isoDate.MatchString(words) {
 		words = strings.TrimSuffix(words, "t")
 	}
 	period, ok := dates.LookingAhead(r.now).Read(words)
@@ -80,7 +81,7 @@ func (r reading) dateOf(p piece) ([]dates.Day, error) {
 	isItsDay := func(digits string) bool {
 		return strings.TrimLeft(digits, "0") == strconv.Itoa(period.First.Time().Day())
 	}
-	if !ok || !slices.ContainsFunc(number().FindAllString(words, -1), isItsDay) {
+	if !ok || !slices.ContainsFunc(number.FindAllString(words, -1), isItsDay) {
 		return nil, unclear(noSuchTime)
 	}
 	return []dates.Day{period.First}, nil

@@ -3,6 +3,8 @@ package when
 import (
 	"slices"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // A message may name several times: "the match is at 8, so ping me at half past 7". This
@@ -21,9 +23,9 @@ type Found struct {
 }
 
 var (
-	clauseBreak = lazy(`[,.!?;\n、。]| (?:so|but|because|cuz) `)
-	quotation   = lazy(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”`)
-	statement   = lazy(`^ ?(?:that|about|abt|of|i|we|my|the)\b`)
+	clauseBreak = lazyregexp.New(`[,.!?;\n、。]| (?:so|but|because|cuz) `)
+	quotation   = lazyregexp.New(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”`)
+	statement   = lazyregexp.New(`^ ?(?:that|about|abt|of|i|we|my|the)\b`)
 )
 
 // Find returns the time of the request that stands at a span of a message.
@@ -32,7 +34,7 @@ func Find(message string, request Span) Found {
 	f := finder{scanned: s}
 	f.request.Start, _ = slices.BinarySearch(s.origins, request.Start)
 	f.request.End, _ = slices.BinarySearch(s.origins, request.End)
-	quotes := quotation().FindAllStringIndex(s.text, -1)
+	quotes := quotation.FindAllStringIndex(s.text, -1)
 	f.all = slices.DeleteFunc(s.phrases(), func(ph phrase) bool {
 		return slices.ContainsFunc(quotes, func(q []int) bool { return q[0] < ph.Start && ph.Start < q[1] })
 	})
@@ -76,11 +78,11 @@ func (f finder) gap(ph phrase) string {
 	return f.text[start:max(start, end)]
 }
 
-var besideRequest = lazy(`^(?:[ ,、:]|\b(?:please|pls|plz|again|up|can you|could you|can u)\b|[のでをは]|また|私[をに]|俺[をに]|僕[をに])*$`)
+var besideRequest = lazyregexp.New(`^(?:[ ,、:]|\b(?:please|pls|plz|again|up|can you|could you|can u)\b|[のでをは]|また|私[をに]|俺[をに]|僕[をに])*$`)
 
 func (f finder) isByRequest(ph phrase) bool {
 	gap := f.gap(ph)
-	return besideRequest().MatchString(gap) && (!clauseBreak().MatchString(gap) || f.isAloneInClause(ph.Span))
+	return besideRequest.MatchString(gap) && (!clauseBreak.MatchString(gap) || f.isAloneInClause(ph.Span))
 }
 
 // main returns the phrase that belongs to the request most plainly.
@@ -107,7 +109,7 @@ const (
 
 // rank is zero for a phrase that cannot be the request's time.
 func (f finder) rank(ph phrase) int {
-	isInClause := !clauseBreak().MatchString(f.gap(ph))
+	isInClause := !clauseBreak.MatchString(f.gap(ph))
 	isMarked := strings.HasSuffix(f.text[:ph.End], "に") || has(ph.pieces, delay)
 	plainness := 0
 	if has(ph.pieces, clock, delay, instant, lead, repeating) {
@@ -117,7 +119,7 @@ func (f finder) rank(ph phrase) int {
 		plainness += 2
 	}
 	switch {
-	case f.isByRequest(ph) && (!ph.describes || isInClause && !thingAfter().MatchString(f.rest[ph.End:])):
+	case f.isByRequest(ph) && (!ph.describes || isInClause && !thingAfter.MatchString(f.rest[ph.End:])):
 		return byRequest + plainness
 	case f.gap(ph) == "の": // 10分のタイマー
 		return byRequest
@@ -135,12 +137,12 @@ func (f finder) rank(ph phrase) int {
 	return 0
 }
 
-var politeness = lazy(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that|um+|hm+|oh|actually|instead)\b|じゃあ?|やっぱり?|かな|[おね願がい]{3,4}(?:します)?|して|です|[ねよー]`)
+var politeness = lazyregexp.New(`\b(?:please|pls|plz|thanks|thx|can|could|will|would|you|u|ok|then|maybe|say|it|that|um+|hm+|oh|actually|instead)\b|じゃあ?|やっぱり?|かな|[おね願がい]{3,4}(?:します)?|して|です|[ねよー]`)
 
 func (f finder) isAloneInClause(s Span) bool {
-	before := clauseBreak().Split(f.text[:s.Start], -1)
-	after := clauseBreak().Split(f.text[s.End:], -1)
-	return isGlue(politeness().ReplaceAllString(before[len(before)-1]+" "+after[0], ""))
+	before := clauseBreak.Split(f.text[:s.Start], -1)
+	after := clauseBreak.Split(f.text[s.End:], -1)
+	return isGlue(politeness.ReplaceAllString(before[len(before)-1]+" "+after[0], ""))
 }
 
 // complement returns the pieces of another phrase that the main phrase lacks. It also
@@ -199,5 +201,5 @@ func dayOfEvent(event, main phrase) []piece {
 // isHourOfTask holds for "remind me tomorrow to call at 5", but not for "remind me tomorrow that the call is at 5".
 func (f finder) isHourOfTask(other, main phrase) bool {
 	subject := f.text[max(main.End, f.request.End):]
-	return len(other.pieces) == 1 && has(other.pieces, clock) && !other.describes && !statement().MatchString(subject)
+	return len(other.pieces) == 1 && has(other.pieces, clock) && !other.describes && !statement.MatchString(subject)
 }

@@ -1,13 +1,13 @@
 package when
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"omen/internal/lazyregexp"
 )
 
 // Span is a stretch of a text, in bytes.
@@ -46,20 +46,15 @@ const (
 	kanji = "〇一二三四五六七八九"
 )
 
-// lazy compiles a pattern at its first use, so that an idle bot does not hold it.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // numeral captures a number in words. Kanji count only before a unit, as 一緒 is no number.
-var numeral = lazy(`\b((?:` + tens + `|oh)[ -](?:` + ones + `)|` + tens + `|` + teens + `|` + ones + `)\b|` +
+var numeral = lazyregexp.New(`\b((?:` + tens + `|oh)[ -](?:` + ones + `)|` + tens + `|` + teens + `|` + ones + `)\b|` +
 	`([` + kanji + `零十百]{1,5})(?:[時分秒日月週年]|[かヶカケ]月)`)
 
 func (f folded) withDigits() folded {
 	var text strings.Builder
 	var origins []int
 	done := 0
-	for _, found := range numeral().FindAllStringSubmatchIndex(f.text, -1) {
+	for _, found := range numeral.FindAllStringSubmatchIndex(f.text, -1) {
 		start, end, read := found[2], found[3], englishDigits
 		if start < 0 {
 			start, end, read = found[4], found[5], kanjiDigits

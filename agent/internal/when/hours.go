@@ -1,6 +1,10 @@
 package when
 
-import "slices"
+import (
+	"slices"
+
+	"omen/internal/lazyregexp"
+)
 
 // minutes returns the times of day that may be meant, likeliest first, in minutes after
 // midnight. Those of the small hours that end a day are above 24 hours.
@@ -73,7 +77,7 @@ func (r reading) hours(c piece, p part, hasDay bool) []int {
 	// Few people plan for the hours before this one, unless they are to be woken.
 	const firstBusyHour = 7
 	am, pm := c.hour%12, c.hour%12+12
-	isStamp := slices.ContainsFunc(r.pieces, func(p piece) bool { return p.kind == date && isoDate().MatchString(p.words) })
+	isStamp := slices.ContainsFunc(r.pieces, func(p piece) bool { return p.kind == date && isoDate.MatchString(p.words) })
 	switch {
 	case c.hour == 0 && r.saysToday():
 		return []int{24}
@@ -89,4 +93,4 @@ func (r reading) hours(c piece, p part, hasDay bool) []int {
 	return []int{pm}
 }
 
-var isoDate = lazy(`^\d{4}-`)
+var isoDate = lazyregexp.New(`^\d{4}-`)

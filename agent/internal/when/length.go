@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 )
 
 // This file reads the forms of the grammar that name a length of time.
@@ -22,7 +23,7 @@ func readBareDelay(m match) (piece, bool) {
 
 // readBareMinutes reads "in 20".
 func readBareMinutes(m match) (piece, bool) {
-	return piece{kind: delay, length: time.Duration(m.number("minute")) * time.Minute}, endOfTime().MatchString(m.after())
+	return piece{kind: delay, length: time.Duration(m.number("minute")) * time.Minute}, endOfTime.MatchString(m.after())
 }
 
 func readLead(m match) (piece, bool) {
@@ -41,22 +42,22 @@ var inDigits = strings.NewReplacer(
 )
 
 var (
-	halfBeforeUnit = lazy(`(\d)半`)
+	halfBeforeUnit = lazyregexp.New(`(\d)半`)
 	// lastMinutes matches the end of "1h30".
-	lastMinutes  = lazy(`h\d+$`)
-	monthsOrYear = lazy(`^(\d{1,3}) ?(?:(months?|.月)|years?|年)$`)
+	lastMinutes  = lazyregexp.New(`h\d+$`)
+	monthsOrYear = lazyregexp.New(`^(\d{1,3}) ?(?:(months?|.月)|years?|年)$`)
 )
 
 func readLength(k kind, words string) (piece, bool) {
-	words = halfBeforeUnit().ReplaceAllString(inDigits.Replace(words), "${1}.5")
-	if found := monthsOrYear().FindStringSubmatch(words); found != nil {
+	words = halfBeforeUnit.ReplaceAllString(inDigits.Replace(words), "${1}.5")
+	if found := monthsOrYear.FindStringSubmatch(words); found != nil {
 		months, _ := strconv.Atoi(found[1]) // The pattern allows only digits.
 		if found[2] == "" {
 			months *= 12
 		}
 		return piece{kind: k, months: months}, true
 	}
-	if lastMinutes().MatchString(words) {
+	if lastMinutes.MatchString(words) {
 		words += "m"
 	}
 	length, ok := i18n.ParseSpan(words)

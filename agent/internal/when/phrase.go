@@ -3,6 +3,8 @@ package when
 import (
 	"slices"
 	"strings"
+
+	"omen/internal/lazyregexp"
 )
 
 // phrase is a run of pieces with only glue between them.
@@ -15,12 +17,12 @@ type phrase struct {
 }
 
 var (
-	joint         = lazy(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
-	leadIn        = lazy(`(?:\b(?:at|on|by|for|around|like|exactly|(?:this )?coming|when it'?s|when it is|when) |@ ?|~)+$`)
-	leadOut       = lazy(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
-	thingBefore   = lazy(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
-	thingAfter    = lazy(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
-	purposeBefore = lazy(`\bfor $`)
+	joint         = lazyregexp.New(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
+	leadIn        = lazyregexp.New(`(?:\b(?:at|on|by|for|around|like|exactly|(?:this )?coming|when it'?s|when it is|when) |@ ?|~)+$`)
+	leadOut       = lazyregexp.New(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
+	thingBefore   = lazyregexp.New(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
+	thingAfter    = lazyregexp.New(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
+	purposeBefore = lazyregexp.New(`\bfor $`)
 )
 
 func (s scanned) phrases() []phrase {
@@ -39,10 +41,10 @@ func (s scanned) phrases() []phrase {
 		before, after := s.rest[:ph.Start], s.rest[ph.End:]
 		first := ph.pieces[0]
 		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "by ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
-		followsThing := !hasOwnLeadIn && (thingBefore().MatchString(before) || purposeBefore().MatchString(before))
-		ph.describes = first.isBare || followsThing || thingAfter().MatchString(after) || strings.HasPrefix(first.words, "for ")
-		ph.Start -= len(leadIn().FindString(before))
-		ph.End += len(leadOut().FindString(after))
+		followsThing := !hasOwnLeadIn && (thingBefore.MatchString(before) || purposeBefore.MatchString(before))
+		ph.describes = first.isBare || followsThing || thingAfter.MatchString(after) || strings.HasPrefix(first.words, "for ")
+		ph.Start -= len(leadIn.FindString(before))
+		ph.End += len(leadOut.FindString(after))
 	}
 	return phrases
 }
@@ -50,7 +52,7 @@ func (s scanned) phrases() []phrase {
 // joins reports whether a piece goes on from a phrase.
 func (s scanned) joins(ph phrase, next piece) bool {
 	gap := s.rest[ph.End:next.Start]
-	if !joint().MatchString(gap) || next.isBare || strings.HasPrefix(s.rest[next.End:], "'s") {
+	if !joint.MatchString(gap) || next.isBare || strings.HasPrefix(s.rest[next.End:], "'s") {
 		return false
 	}
 	// A second time is a conflict only after "or". Otherwise it belongs to the thing: "at 5 about Friday".
@@ -59,7 +61,7 @@ func (s scanned) joins(ph phrase, next piece) bool {
 	}
 	isSecond := func(kinds ...kind) bool { return has(ph.pieces, kinds...) && slices.Contains(kinds, next.kind) }
 	isAfterDelay := has(ph.pieces, delay) && (ph.pieces[0].length > 0 || next.kind != clock && next.kind != dayPart)
-	describesThing := has(ph.pieces, clock) && next.kind != lead && (strings.Contains(gap, "about") || thingAfter().MatchString(s.rest[next.End:]))
+	describesThing := has(ph.pieces, clock) && next.kind != lead && (strings.Contains(gap, "about") || thingAfter.MatchString(s.rest[next.End:]))
 	isAfterThing := next.kind == delay && !has(ph.pieces, vague)
 	return !isSecond(clock) && !isSecond(nearDay) && !isAfterDelay && !describesThing && !isAfterThing
 }

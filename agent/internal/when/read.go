@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"omen/internal/lazyregexp"
 )
 
 // This file reads the forms of the grammar that name a day or an hour.
@@ -78,11 +80,11 @@ func readSpokenClock(m match) (piece, bool) {
 
 var (
 	// endOfTime matches what may follow a number that is a time, and not a count of things.
-	endOfTime = lazy(`^(?: ?[\x00\n]| ?$| ?[,.!?;:)~-](?:\D|$)| ?[^ -~]| (?:to|so|that|about|abt|and|or|if|for|on|in|i|we|cuz|cos|because|please|pls|plz|` +
+	endOfTime = lazyregexp.New(`^(?: ?[\x00\n]| ?$| ?[,.!?;:)~-](?:\D|$)| ?[^ -~]| (?:to|so|that|about|abt|and|or|if|for|on|in|i|we|cuz|cos|because|please|pls|plz|` +
 		`sharp|ish|then|instead|ok|okay|thanks|thx|ty|is|works|will|would|maybe|remind|wake|ping|tell)\b)`)
 	// pieceBefore and pieceAfter match a piece next to a number, as in "tomorrow 8" and "8 tonight".
-	pieceBefore = lazy(`\x00,? (?:or )?$`)
-	pieceAfter  = lazy(`^ (?:or |on )?\x00`)
+	pieceBefore = lazyregexp.New(`\x00,? (?:or )?$`)
+	pieceAfter  = lazyregexp.New(`^ (?:or |on )?\x00`)
 )
 
 // readBareHour reads a number that only its neighbours show to be an hour.
@@ -91,13 +93,13 @@ func readBareHour(m match) (piece, bool) {
 	if m.named("half") != "" {
 		p.minute = 30
 	}
-	endsTime := endOfTime().MatchString(m.after())
+	endsTime := endOfTime.MatchString(m.after())
 	switch strings.TrimSpace(m.named("word")) {
 	case "at", "@":
 		return p, p.hour <= 24 && !startsWithAny(m.after(), "%", ":", "/")
 	case "":
-		isAlone := isGlue(politeness().ReplaceAllString(m.before()+m.after(), "")) && !strings.Contains(m.text, taken)
-		isBesidePiece := endsTime && pieceBefore().MatchString(m.before()) || pieceAfter().MatchString(m.after())
+		isAlone := isGlue(politeness.ReplaceAllString(m.before()+m.after(), "")) && !strings.Contains(m.text, taken)
+		isBesidePiece := endsTime && pieceBefore.MatchString(m.before()) || pieceAfter.MatchString(m.after())
 		return p, p.hour <= 24 && (isAlone || isBesidePiece)
 	}
 	return p, p.hour <= 24 && endsTime
@@ -121,7 +123,7 @@ func readShortWeekend(m match) (piece, bool) {
 	next := strings.TrimPrefix(strings.TrimLeft(m.after(), ", "), "at ")
 	isByNumber := next != "" && strings.ContainsAny(next[:1], taken+"0123456789")
 	isByTime := isByNumber || startsWithAny(next, "morning", "afternoon", "evening", "night")
-	return piece{kind: weekday}, isByTime || pieceBefore().MatchString(m.before())
+	return piece{kind: weekday}, isByTime || pieceBefore.MatchString(m.before())
 }
 
 func readDayOfMonth(m match) (piece, bool) {
@@ -130,7 +132,7 @@ func readDayOfMonth(m match) (piece, bool) {
 		return p, !startsWithAny(m.after(), "間", "中", "分", "目")
 	}
 	// "The 3rd floor" is no day.
-	return p, endOfTime().MatchString(m.after()) || startsWithAny(m.after(), " at ", " of "+taken)
+	return p, endOfTime.MatchString(m.after()) || startsWithAny(m.after(), " at ", " of "+taken)
 }
 
 // part is a part of a day. Its value is the hour that it stands for when none is given.
@@ -164,7 +166,7 @@ var partWords = []struct {
 }
 
 // otherWord matches the rest of a word in which a part of the day means something else.
-var otherWord = lazy(`^(?:ご[飯は]|御飯|[食飯寝勤練礼刊景更行酌]|ドラ|ふかし)`)
+var otherWord = lazyregexp.New(`^(?:ご[飯は]|御飯|[食飯寝勤練礼刊景更行酌]|ドラ|ふかし)`)
 
 func readPart(m match) (piece, bool) {
 	words := m.group(0)
@@ -179,6 +181,6 @@ func readPart(m match) (piece, bool) {
 		p.days = 1
 	}
 	isGreeting := strings.HasSuffix(m.before(), "good ")
-	isOtherWord := slices.Contains([]string{"朝", "昼", "お昼", "夜", "晩"}, words) && otherWord().MatchString(m.after())
+	isOtherWord := slices.Contains([]string{"朝", "昼", "お昼", "夜", "晩"}, words) && otherWord.MatchString(m.after())
 	return p, !isGreeting && !isOtherWord
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"omen/internal/lazyregexp"
 )
 
 // kind is a sort of piece.
@@ -124,7 +126,7 @@ func startsWithAny(text string, words ...string) bool {
 }
 
 // glue matches what may stand around the pieces of a time without changing it.
-var glue = lazy(`^(?:[\x00\s,.!?~@()、。-]|\b(?:at|on|in|the|of|by|for|and|or|around|about|approx|like|ish|sharp|exactly|this|coming|` +
+var glue = lazyregexp.New(`^(?:[\x00\s,.!?~@()、。-]|\b(?:at|on|in|the|of|by|for|and|or|around|about|approx|like|ish|sharp|exactly|this|coming|` +
 	`when|it'?s|is|just|say|it|meant?|right|from now|local|server|time|please)\b|までに?|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|だけ|になったら|[のにはでかと])*$`)
 
-func isGlue(text string) bool { return glue().MatchString(text) }
+func isGlue(text string) bool { return glue.MatchString(text) }
