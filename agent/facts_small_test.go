@@ -2,6 +2,8 @@ package agent
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +15,9 @@ import (
 
 // This file tests how facts are kept and used with a model in routed mode.
 
-func isLookUp(req fake.Request) bool { return strings.HasPrefix(req.System(), "You are given notes") }
+func isLookUp(req fake.Request) bool {
+	return strings.HasPrefix(req.System(), "You are given notes") || strings.HasPrefix(req.System(), "ある人が前に話したことのメモ")
+}
 
 // smallModel has the stand-in propose facts, judge every doubtful pair, and answer look-ups as given.
 func (r *rig) smallModel(verdict, lookedUp string, proposed ...fact) {
@@ -145,4 +149,90 @@ func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
 	r.talk(hall, "Aki", "I own a kite", "ok", digest("s", fact{About: "Aki", Text: "owns a kite"}))
 	testkit.Equal(t, len(r.facts(hall)), 500)
 	testkit.Equal(t, r.facts(hall)[0], "owns item0")
+}
+
+func TestAnAnswerThatFailsItsCheckIsNotPassedOn(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "父が万年筆をくれた")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if strings.HasPrefix(req.System(), "You are given a note of") {
+			return fake.Say("wrong")
+		}
+		return fake.Say("万年筆")
+	})
+	r.say(hall, "春", "父の仕事って何だっけ")
+	testkit.Contains(t, r.model.Latest().Last().Content, "聞いていない")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "万年筆")
+}
+
+func TestAFactThatAlsoTellsSomethingElseOutlastsAChange(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("changed", "")
+	r.confide("Aki", "I live in Leeds with my cat Mochi")
+	r.confide("Aki", "I moved to York")
+	testkit.Equal(t, r.facts(hall), []string{"I live in Leeds with my cat Mochi", "I moved to York"})
+
+	// Like a small model, the stand-in takes the old value whenever it sees that.
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if strings.Contains(req.Last().Content, "Leeds") {
+			return fake.Say("Leeds")
+		}
+		return fake.Say("York")
+	})
+	r.say(hall, "Aki", "Where do I live?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“York”")
+	r.say(hall, "Aki", "Where did I live before?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“Leeds”")
+}
+
+func TestAChangeIsFoundByTheWordsOfWhatItReplaced(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("changed", "")
+	r.confide("Aki", "I get my haircuts at Snips", "I keep bees")
+	r.confide("Aki", "I ditched Snips for Clipper's")
+	r.smallModel("changed", "Clipper's")
+	before := len(r.model.Requests())
+	r.say(hall, "Aki", "Where do I get my haircuts?")
+	first := r.model.Requests()[before+slices.IndexFunc(r.model.Requests()[before:], isLookUp)].Last().Content
+	testkit.Contains(t, first, "Clipper's")
+	testkit.Lacks(t, first, "bees")
+}
+
+func TestANameThatWasIntroducedMakesAQuestionOneOfMemory(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my sister Ana is a vet", "I have 3 bicycles")
+	r.smallModel("both", "3")
+	r.say(hall, "Aki", "How old is Ana?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+}
+
+func TestTheClockIsReadOnlyToAMessageAboutTime(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	reading := regexp.MustCompile(`\d\d:\d\d`)
+	for text, want := range map[string]bool{"hello there": false, "what time is it?": true, "こんばんは": false, "いま何時？": true} {
+		r.say(hall, "Aki", text)
+		if got := r.model.Latest().Last().Content; reading.MatchString(got) != want {
+			t.Errorf("%q was answered from %q", text, got)
+		}
+		r.endAndSummarise(hall)
+	}
+}
+
+func TestAJapaneseQuestionWithNoSubjectIsOfTheMemberOnlyInAQuiz(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "一番好きなバンドはスピッツ", "おやつはいつも羊羹を食べてる")
+	r.smallModel("both", "スピッツ")
+	r.say(hall, "春", "好きなバンドは？")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
+
+	r.smallModel("both", "羊羹")
+	r.say(hall, "春", "私のおやつは何？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「羊羹」")
+	r.smallModel("both", "スピッツ")
+	r.say(hall, "春", "好きなバンドは？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「スピッツ」")
 }

@@ -91,7 +91,12 @@ func (n newFact) against(known store.Fact, read readings) statement.Verdict {
 	case isSibling || !FactLine("", later).IsOwnWords():
 		return statement.Unrelated
 	}
-	return read.of(later.Text).Against(read.of(earlier.Text))
+	news := read.of(later.Text)
+	verdict := news.Against(read.of(earlier.Text))
+	if verdict != statement.Unrelated && news.LeavesPartOf(earlier.Text) {
+		return statement.Unrelated
+	}
+	return verdict
 }
 
 const changed, bothHold = "changed", "both"

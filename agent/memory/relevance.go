@@ -61,6 +61,8 @@ func (c *channel) relevance(fact factReading, asked statement.Reading, near near
 		}
 		if id, isKnown := c.lookup(term); isKnown {
 			score += kindWeights[kind] * c.idf(id)
+		} else { // The index has no whole words in hiragana.
+			score += topicWeight
 		}
 	}
 	if fact.source >= 0 {

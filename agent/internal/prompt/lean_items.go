@@ -41,23 +41,43 @@ var (
 )
 
 const (
-	// clockPeriod is how often the time is told again, unless it is asked about.
-	clockPeriod  = 10 * time.Minute
 	leastSilence = 2 * time.Minute
 	// recalledLength is in characters.
 	recalledLength = 200
 )
 
-var aboutTime = lazyregexp.New(`(?i)\b(?:time|late|early|clock)\b|何時|なんじ|時間|時刻`)
+var aboutTime = lazyregexp.New(`(?i)\b(?:time|late|early|clock|until|till|hours?|minutes?|midnight|noon|\d+ ?[ap]m|\d+:\d\d)\b|何時|なんじ|何分|時間|時刻|[0-9０-９]時`)
+
+// partsOfDay has each part with the hour at which it begins, the latest first.
+var partsOfDay = []struct {
+	from int
+	name i18n.Text
+}{
+	{22, i18n.Text{EN: "late at night", JA: "夜遅く"}},
+	{18, i18n.Text{EN: "evening", JA: "夜"}},
+	{16, i18n.Text{EN: "late afternoon", JA: "夕方"}},
+	{12, i18n.Text{EN: "afternoon", JA: "昼"}},
+	{5, i18n.Text{EN: "morning", JA: "朝"}},
+	{0, i18n.Text{EN: "the middle of the night", JA: "真夜中"}},
+}
+
+// timeOfDay gives the clock's reading only to a message about time, as a small model works
+// any number that it is told into its reply.
+func timeOfDay(lang, message string, now time.Time) string {
+	if !aboutTime.MatchString(message) {
+		for _, part := range partsOfDay {
+			if now.Hour() >= part.from {
+				return part.name.In(lang)
+			}
+		}
+	}
+	return now.Format("15:04")
+}
 
 // settingItems returns the date, the time, the silence before a message and the place.
 // lastActive and home may be zero.
 func settingItems(lang, message string, now, lastActive time.Time, home string) []Item {
-	clock := Item{Topic: "time", Text: timeIs.In(lang, now.Format("15:04"))}
-	clock.State = now.Truncate(clockPeriod).String()
-	if aboutTime.MatchString(message) {
-		clock.State = now.Truncate(time.Minute).String()
-	}
+	clock := Item{Topic: "time", Text: timeIs.In(lang, timeOfDay(lang, message, now))}
 	items := []Item{{Topic: "date", Text: todayIs.In(lang, i18n.Date(now, lang))}, clock}
 	if silence := now.Sub(lastActive); !lastActive.IsZero() && silence >= leastSilence {
 		items = append(items, Item{Topic: "silence", State: now.String(), Text: silenceWas.In(lang, i18n.Span(silence, lang))})

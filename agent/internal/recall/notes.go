@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -22,28 +23,96 @@ const (
 type note struct {
 	memory.Line
 	statement.Reading
+	// replaced is an earlier statement on the question, which this note has outdated. "They moved me to
+	// Friday" is an answer only in the light of "the dentist is on Tuesday".
+	replaced string
 }
 
-func noteOf(line memory.Line) note { return note{line, statement.Read(line.Text)} }
+func noteOf(line memory.Line) note { return note{Line: line, Reading: statement.Read(line.Text)} }
+
+func (n note) clauses() (readings []statement.Reading) {
+	for _, clause := range statement.Parts(n.Text) {
+		readings = append(readings, statement.Read(clause))
+	}
+	return readings
+}
+
+// withHistory returns the note's text, after what it has replaced.
+func (n note) withHistory() string {
+	if n.replaced == "" {
+		return n.Text
+	}
+	return statement.Join(n.replaced, n.Text)
+}
+
+func those(notes []note, test func(note) bool) []note {
+	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
+}
 
 // notesFor returns what a member has said that may answer their question, the likeliest first.
 // No facts have been made of the window yet, so its messages are read too.
 func notesFor(asked statement.Question, in Inquiry) []note {
 	author := in.Message.Author
-	facts := factNotes(author, in.Found.Facts)
+	facts := factNotes(author, slices.DeleteFunc(slices.Clone(in.Found.Facts), func(fact memory.Line) bool {
+		return fact.IsOwnWords() && asked.ConfusesWith(statement.Read(fact.Text))
+	}))
 	recent := saidOn(asked, author, linesOf(in.Channel, in.Window))
 	recent = recent[:min(len(recent), mostRecent)]
 	older := saidOn(asked, author, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
+	for _, message := range older {
+		passOnReplaced(asked, message, facts)
+	}
 	older = slices.DeleteFunc(older, func(n note) bool { return n.isSupersededBy(slices.Concat(recent, facts)) })
 	facts = slices.DeleteFunc(facts, func(fact note) bool {
 		isOutdated := slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
-		return isOutdated || !asked.MayBeAnsweredBy(fact.Reading)
+		return isOutdated || fact.replaced == "" && !asked.MayBeAnsweredBy(fact.Reading)
 	})
-	bearing := 0
-	for bearing < len(facts) && facts[bearing].Relevance > 0 {
-		bearing++
+	heirs := those(facts, func(fact note) bool { return fact.replaced != "" })
+	bearing := those(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
+	others := those(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
+	return slices.Concat(recent, heirs, bearing, older, others)
+}
+
+// bestOf returns the first few notes, but for facts that bear on the question far less than another.
+func bestOf(notes []note) []note {
+	var most float32
+	for _, n := range notes {
+		most = max(most, n.Relevance)
 	}
-	return slices.Concat(recent, facts[:bearing], older, facts[bearing:])
+	best := those(notes, func(n note) bool {
+		return n.Kind == memory.Said || n.replaced != "" || n.Relevance > most/2
+	})
+	return best[:min(len(best), fewNotes)]
+}
+
+// passOnReplaced gives each clause of a message that has the question's words, and is no longer
+// a fact, to the facts that may have replaced it.
+func passOnReplaced(asked statement.Question, message note, facts []note) {
+	for _, text := range statement.Parts(message.Text) {
+		clause := statement.Read(text)
+		isKept := slices.ContainsFunc(facts, func(fact note) bool {
+			return fact.isFactOf(message) && fact.Covers(clause)
+		})
+		if isKept || clause.SharedWords(asked.Reading) == 0 {
+			continue
+		}
+		for i, fact := range facts {
+			if fact.Time.After(message.Time) && fact.Against(clause) != statement.Unrelated {
+				facts[i].replaced = text
+			}
+		}
+	}
+}
+
+// readingsOf returns the author's clauses that may introduce someone whom the question names.
+func readingsOf(in Inquiry) (readings []statement.Reading) {
+	asked := lexicon.TermsOf(in.Message.Text)
+	for _, line := range slices.Concat(in.Found.Facts, linesOf(in.Channel, in.Window)) {
+		if line.Who == in.Message.Author && asked.Shared(lexicon.TermsOf(line.Text)) > 0 {
+			readings = append(readings, noteOf(line).clauses()...)
+		}
+	}
+	return readings
 }
 
 // factNotes puts together the facts of each message, which explain each other. The most relevant come first.
@@ -86,7 +155,8 @@ func saidOn(asked statement.Question, author string, lines []memory.Line) (notes
 		if line.Kind != memory.Said || line.Who != author || line.Fiction {
 			continue
 		}
-		line.Text = statement.Join(statement.Parts(line.Text)...)
+		clauses := slices.DeleteFunc(statement.Parts(line.Text), func(text string) bool { return asked.ConfusesWith(statement.Read(text)) })
+		line.Text = statement.Join(clauses...)
 		n := noteOf(line)
 		if asked.MayBeAnsweredBy(n.Reading) && n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0 {
 			notes = append(notes, n)
@@ -95,11 +165,14 @@ func saidOn(asked statement.Question, author string, lines []memory.Line) (notes
 	return notes
 }
 
+func (n note) isFactOf(message note) bool {
+	return n.Source.Channel == message.Source.Channel && n.Source.First == message.Seq && n.Source.Last == message.Seq
+}
+
 // isSupersededBy reports whether a message has left facts, which are what still holds of it, or
 // whether a later note may have changed it.
 func (n note) isSupersededBy(others []note) bool {
 	return slices.ContainsFunc(others, func(other note) bool {
-		isOwnFact := other.Source.Channel == n.Source.Channel && other.Source.First == n.Seq && other.Source.Last == n.Seq
-		return isOwnFact || other.Time.After(n.Time) && other.Against(n.Reading) != statement.Unrelated
+		return other.isFactOf(n) || other.Time.After(n.Time) && other.Against(n.Reading) != statement.Unrelated
 	})
 }

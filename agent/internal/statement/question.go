@@ -23,6 +23,10 @@ var (
 	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
+	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|first|my old|originally|grow up|as a (?:kid|child))\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
+	// ofKin matches the words for relations that say too little to tell which is meant.
+	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
 	// ofHabit matches the one "how do I" that asks what is so.
 	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)
 )
@@ -46,14 +50,21 @@ func Ask(message string) (Question, bool) {
 			continue
 		}
 		q := Question{Reading: Read(sentence), text: text}
-		// Japanese leaves out "my" before a relation, and "I" where the question is plainly one of memory.
-		isImplied := i18n.IsJapanese(text) && (q.relations != 0 && ofRelation.MatchString(text) || (isRecalling || quiz.MatchString(text)) && (q.topics != 0 || strings.Contains(text, "話した") || strings.Contains(text, "言った")))
-		q.IsOfSelf = ofOwnLife.MatchString(text) || isImplied
+		q.IsOfSelf = ofOwnLife.MatchString(text) || q.impliesSelf()
 		if len(q.Terms) > 0 || q.topics != 0 {
 			return q, true
 		}
 	}
 	return Question{}, false
+}
+
+// impliesSelf is for Japanese, which leaves out "my" before a relation, and "I" where the
+// question is plainly one of memory.
+func (q Question) impliesSelf() bool {
+	isOfRelation := q.relations != 0 && ofRelation.MatchString(q.text)
+	isOfMemory := recalling.MatchString(q.text) || quiz.MatchString(q.text)
+	isOfTalk := strings.Contains(q.text, "話した") || strings.Contains(q.text, "言った")
+	return i18n.IsJapanese(q.text) && (isOfRelation || isOfMemory && q.topics != 0 || isOfTalk)
 }
 
 // AsksOfSelf reports whether a message asks what only its author can have told.
@@ -62,19 +73,43 @@ func AsksOfSelf(message string) bool {
 	return isAsked && q.IsOfSelf
 }
 
-// Names reports whether the question has the name of someone whom a statement introduces.
-func (q Question) Names(told Reading) bool {
-	return told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name))
+// Knowing returns the question as it reads to someone who has been told these statements. "How old
+// is Ana?" is about the member's sister, once they have introduced "my sister Ana".
+func (q Question) Knowing(statements []Reading) Question {
+	for _, told := range statements {
+		if told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name)) {
+			q.IsOfSelf = true
+			q.relations |= told.relations
+			q.name = told.name
+		}
+	}
+	return q
+}
+
+// IsOfPast reports whether the question asks how things used to be, which no later news changes.
+func (q Question) IsOfPast() bool { return ofPast.MatchString(q.text) }
+
+// IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
+func (q Question) IsOfRelationIn(told Reading) bool { return q.relations&told.relations != 0 }
+
+// MayBeChangedBy reports whether a statement is news on the question's matter.
+func (q Question) MayBeChangedBy(told Reading) bool {
+	isOnMatter := q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
+	return isOnMatter && (told.isChange || told.attribute != "")
 }
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
 func (q Question) AsksNameIn(told Reading) bool {
-	return told.name != "" && q.topics&^vocab().named["pet"] == vocab().named["name"] && q.relations != 0 && q.relations == told.relations
+	asksOnlyName := q.topics&^vocab().named["pet"] == vocab().named["name"]
+	return asksOnlyName && told.name != "" && q.relations != 0 && q.relations == told.relations
 }
 
 // Touches reports whether the question shares a word with a statement. A topic's words do
-// not count: 「好きな食べ物は？」 is far likelier to be about the character.
+// not count alone: 「好きな食べ物は？」 is far likelier to be about the character.
 func (q Question) Touches(told Reading) bool {
+	if len(q.words) > 1 && told.Covers(q.Reading) && q.topics&vocab().named["liking"] == 0 {
+		return true
+	}
 	particular := Reading{words: wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))}
 	shared := particular.SharedWords(told)
 	return shared > 0 && 2*shared >= len(particular.words)
@@ -84,6 +119,13 @@ func (q Question) Touches(told Reading) bool {
 func (q Question) IsPlainlyOn(told Reading) bool {
 	isAskedAttribute := vocab().named[told.attribute]&q.topics != 0 && told.subject == q.subject
 	return isAskedAttribute || 2*q.SharedWords(told) > len(q.words)
+}
+
+// ConfusesWith reports whether the question is on the member's own job, home or the like, and a clause
+// is on someone else alone. Asked for the member's job, a small model gives the husband's.
+func (q Question) ConfusesWith(told Reading) bool {
+	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text)
+	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf
 }
 
 // MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
@@ -98,8 +140,8 @@ func (q Question) MayBeAnsweredBy(told Reading) bool {
 	}
 	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
 	if q.relations != 0 {
-		return q.relations&told.relations != 0 || isOfPartner
+		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
 	}
 	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
-	return !isOthersAttribute || q.Names(told)
+	return !isOthersAttribute
 }

@@ -30,6 +30,8 @@ type Reading struct {
 	isChange  bool
 	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
 	isOfCouple, hasNumber bool
+	// involvesSelf is set if the member has a part in the text, beyond the "my" that opens it.
+	involvesSelf bool
 }
 
 var (
@@ -42,7 +44,10 @@ var (
 	// introduced captures the name in "my sister Ana" or 「猫のモチ」, in text as it was written.
 	introduced = lazyregexp.New(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がはと、]|から|ちゃん|くん)`)
 
-	couple = lazyregexp.New(`\bwe\b|私たち|夫婦`)
+	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
+	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
+	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|(?:私|わたし|僕|ぼく|俺)[^の]|くれ|もらっ|一緒|同じ`)
+	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
@@ -76,11 +81,16 @@ func Read(written string) Reading {
 		isChange:  isChange(text),
 	}
 	maps.DeleteFunc(r.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
+	for _, noun := range kanaNoun.FindAllStringSubmatch(content, -1) {
+		r.Terms[noun[1]] = lexicon.Word
+		r.words = append(r.words, noun[1])
+	}
 	if r.relations != 0 {
 		r.subject = relationsIn(captured(opening, ownPrefix.ReplaceAllString(text, "")))
 		r.name = captured(introduced, written)
 	}
 	r.hasNumber = strings.ContainsAny(content, "0123456789")
+	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)
 	if thing := captured(favourite, text); thing != "" {
 		r.attribute = "favourite " + lexicon.Stem(thing)
@@ -118,37 +128,12 @@ func (r Reading) SharedWords(other Reading) (n int) {
 	return n
 }
 
+// Covers reports whether a text has all the words of another.
+func (r Reading) Covers(other Reading) bool { return other.SharedWords(r) == len(other.words) }
+
 // wordsOf leaves out any lone kanji, and the words for relations.
 func wordsOf(text string) []string {
 	return slices.DeleteFunc(lexicon.WordingOf(text).Content(), func(word string) bool {
 		return utf8.RuneCountInString(word) < 2 || relationsIn(word) != 0
 	})
-}
-
-// Verdict says whether a statement makes an earlier one untrue.
-type Verdict int
-
-// The verdicts. A model has to settle one that is Doubtful.
-const (
-	Unrelated Verdict = iota
-	Doubtful
-	Outdated
-)
-
-// Against judges an earlier statement by the same member.
-func (r Reading) Against(earlier Reading) Verdict {
-	isSameSubject := r.subject == earlier.subject || r.subject&earlier.relations != 0
-	switch {
-	case !isSameSubject:
-		return Unrelated
-	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
-		return Outdated
-	case r.attribute != "" && earlier.attribute != "":
-		return Unrelated
-	case r.topics&earlier.topics&vocab().singles != 0 && (r.attribute != "" || r.SharedWords(earlier) > 0):
-		return Doubtful
-	case r.isChange && (r.topics&earlier.topics&^vocab().broad != 0 || r.SharedWords(earlier) > 0 || r.topics&earlier.topics != 0 && r.subject != 0):
-		return Doubtful
-	}
-	return Unrelated
 }

@@ -52,6 +52,8 @@ var (
 	// nextSubject matches the joint before a clause that has a subject of its own.
 	nextSubject = lazyregexp.New(`(?i)(?:,? (?:oh and|and also|and|but|plus|also)|[,;]| [-–—]) ` +
 		`((?:i|im|ive|we|he|she)\b|(?:my|our|his|her)(?: \w+){1,4}?(?:['’]s| is| are| was| has| have| lives| works| loves| hates| plays| \w\w+ed)\b)`)
+	// nextMatter matches an "and" after a comma that ends no list, which turns to another matter.
+	nextMatter = lazyregexp.New(`(\S+ \S+ \S+), and (\S+ \S+ \S+ \S)`)
 	// nextVerb matches the joint before a second lasting thing that is said of one subject.
 	nextVerb = lazyregexp.New(`(?i)(?:,? and|,) ((?:live|work|have|has|own|drive|speak|study|studie|teach|teache|collect|play|love|hate)s? )`)
 	// subjectOf captures the subject of an English clause.
@@ -69,6 +71,7 @@ var finalForms = map[string]string{"てて": "てる", "でて": "でる", "て�
 // split cuts a sentence where it goes on to another thing. A clause that shares the
 // subject of the one before gets that subject.
 func split(sentence string) (all []string) {
+	sentence = nextMatter.ReplaceAllString(sentence, "$1\n$2")
 	for part := range strings.Lines(nextSubject.ReplaceAllStringFunc(sentence, breakBeforeSubject)) {
 		part = strings.TrimSpace(part)
 		if subject := captured(subjectOf, part); subject != "" {

@@ -1,0 +1,57 @@
+package statement
+
+import (
+	"slices"
+
+	"omen/internal/lazyregexp"
+)
+
+// This file judges whether a statement makes an earlier one untrue.
+
+// Verdict is that judgement.
+type Verdict int
+
+// The verdicts. A model has to settle one that is Doubtful.
+const (
+	Unrelated Verdict = iota
+	Doubtful
+	Outdated
+)
+
+// Against judges an earlier statement by the same member.
+func (r Reading) Against(earlier Reading) Verdict {
+	isSameSubject := r.subject == earlier.subject || r.subject&earlier.relations != 0
+	sharedTopics := r.topics & earlier.topics
+	sharesWord := r.SharedWords(earlier) > 0
+	// A broad topic is narrow enough once it is said of one relation or pet.
+	sharesNarrowTopic := sharedTopics&^vocab().broad != 0 || sharedTopics != 0 && r.subject != 0
+	switch {
+	case !isSameSubject:
+		return Unrelated
+	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
+		return Outdated
+	case r.attribute != "" && earlier.attribute != "":
+		return Unrelated
+	case sharedTopics&vocab().singles != 0 && (r.attribute != "" || sharesWord):
+		return Doubtful
+	case r.isChange && (sharesNarrowTopic || sharesWord):
+		return Doubtful
+	}
+	return Unrelated
+}
+
+var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| with `)
+
+// LeavesPartOf reports whether an earlier statement also tells something that this one has no
+// bearing on. "I live in Leeds with my cat Mochi" must outlast a move, for the sake of the cat.
+func (r Reading) LeavesPartOf(earlier string) bool {
+	vague := vocab().named["liking"] | vocab().named["disliking"] | vocab().named["name"]
+	whole := Read(earlier)
+	// With no word in common, the shared topic may be a mere mention: "my stamps survived the van".
+	isMention := r.SharedWords(whole) == 0 && r.attribute == "" && whole.topics&^r.topics&vocab().broad&^vague != 0
+	return isMention || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
+		phrase := Read(text)
+		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != ""
+		return hasOwnMatter && phrase.SharedWords(r)+phrase.SharedTopics(r) == 0
+	})
+}
