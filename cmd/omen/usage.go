@@ -11,11 +11,11 @@ var usage = i18n.Text{
   omen studio            make, try and understand characters in a browser
   omen check [--offline] check the settings, personas, store, model and Discord
   omen eval [--mode MODE | --memory] [--json] [FILE]
-                         score the model on acting and memory, and find its tool mode
+                         score the model on skills, switches and memory, and find its tool mode
   omen personas [--json] list the personas
   omen personas import PATH [--id ID]
                          add a character card, or a folder of them
-  omen life              live a character's days at once, to tune them
+  omen life              simulate some days of a character's life, to tune it
       [--persona ID] [--days N] [--seed N] [--rules]
   omen memory import --channel ID [--user NAME] FILE
                          load past messages, or a SillyTavern chat log
