@@ -135,12 +135,13 @@ func TestRecallByWords(t *testing.T) {
 }
 
 func TestLiveRecallByMeaning(t *testing.T) {
-	address, model := testkit.Live(t)
+	weights := liveSetting(t, "LIVE_GGUF")
+	model := filepath.Base(weights)
 	for _, b := range benchmarks {
 		t.Run(b.data, func(t *testing.T) {
 			in := newInstall(t)
 			byWords, _ := in.recall(b.data, b.budget)
-			in.set("OMEN_EMBEDDING_URL="+address, "OMEN_EMBEDDING_MODEL="+model)
+			in.set("OMEN_LLAMA_SERVER="+filepath.Join(liveSetting(t, "LIVE_ENGINE"), "llama-server"), "OMEN_EMBEDDING_MODEL="+weights, "OPENAI_BASE_URL=")
 			mean, _ := in.recall(b.data, b.budget)
 			t.Logf("%s: recall %.3f; by words alone %.3f", model, mean, byWords)
 			if mean < byWords || strings.Contains(model, "multilingual") && mean < 0.95 {
