@@ -236,3 +236,38 @@ func TestAJapaneseQuestionWithNoSubjectIsOfTheMemberOnlyInAQuiz(t *testing.T) {
 	r.say(hall, "春", "好きなバンドは？")
 	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「スピッツ」")
 }
+
+func TestAShortAnswerIsKeptWithItsQuestion(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(fake.Script(fake.Say("You never told me. What is it?")))
+	r.say(hall, "Aki", "What is my cat called?")
+	r.smallModel("both", "Mochi")
+	r.say(hall, "Aki", "Mochi")
+	r.say(hall, "Aki", "So what is my cat called?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“Mochi”")
+	r.endAndSummarise(hall)
+	testkit.Equal(t, r.facts(hall), []string{"What is my cat called? → Mochi"})
+}
+
+func TestALookUpReadsARecentMessageThatSharesNoWord(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "baker")
+	r.say(hall, "Aki", "I'm a baker")
+	r.say(hall, "Aki", "what's my job?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“baker”")
+}
+
+func TestDeletingALineTakesAReplyThatTranslatedIt(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	told := message("Aki", "猫の名前はザバイオーネです")
+	r.send(hall, told)
+	r.confide("Aki", "I keep bees")
+	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
+	r.say(hall, "Aki", "What is my cat called?")
+
+	r.smallModel("both", "unknown")
+	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{told.ID}))
+	r.Settle(t.Context())
+	testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
+}

@@ -58,6 +58,7 @@ func (r *reminderRig) boot() {
 		r.EndSessions()
 	})
 	testkit.Eventually(r, "the bot to connect", func() bool { return log.Has("invite the bot") })
+	r.Command(aki, general, "reminders") // By its answer, Discord has described the server.
 }
 
 func (r *reminderRig) askIn(channel string) (id string) {
@@ -138,8 +139,12 @@ func TestAMessageWithdrawnWhileTheBotWasAwayBringsNoReminder(t *testing.T) {
 	r.Delete(deleted)
 	r.Edit(edited, "never mind")
 	r.boot()
-	testkit.Equal(t, len(r.pingsAfter(time.Hour, general))+len(r.pingsAfter(0, discord.Games)), 0)
-	testkit.Contains(t, r.Command(aki, general, "reminders").Content, "You have no reminders")
+	r.ahead.Add(int64(time.Hour))
+	testkit.Eventually(t, "the reminders to go", func() bool {
+		r.pingsAfter(time.Second, general)
+		return strings.Contains(r.Command(aki, general, "reminders").Content, "You have no reminders")
+	})
+	testkit.Equal(t, len(r.pingsAfter(0, general))+len(r.pingsAfter(0, discord.Games)), 0)
 }
 
 func TestAReminderComesOnceTheBotMayPostAgain(t *testing.T) {

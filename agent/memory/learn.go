@@ -18,7 +18,7 @@ import (
 
 // This file makes the facts about people, of the model's proposals and of members' own statements.
 
-// maxStatements is how many of its own words' facts a block may leave.
+// maxStatements is how many of one member's statements a block may leave as facts.
 const maxStatements = 60
 
 // newFact is a fact that has yet to take its place among the known ones.
@@ -64,17 +64,27 @@ func (d *digester) factsOfPeople(proposed []proposedFact, ofRoom []store.Fact, s
 // statements returns a fact for each thing that a member has said of themselves.
 func (d *digester) statements(ofRoom []store.Fact) (facts []newFact) {
 	names := d.knownNames()
-	for _, m := range d.covered {
+	counts := map[string]int{}
+	add := func(m store.Message, text string, first int64) {
+		if utf8.RuneCountInString(text) > MaxFactLength || counts[m.Author] == maxStatements {
+			return
+		}
+		counts[m.Author]++
+		fact := store.Fact{About: m.Author, Name: m.Speaker, Text: text, Time: m.Time, First: first, Last: m.Seq, People: []string{m.Author}}
+		facts = append(facts, newFact{Fact: fact})
+	}
+	for i, m := range d.covered {
 		if m.IsReply() {
 			continue
 		}
+		if text, askedIn := statement.ShortAnswer(d.covered[:i+1]); text != "" {
+			add(m, text, askedIn)
+		}
 		for _, text := range statement.All(m.Text, names) {
 			isOfRoom := slices.ContainsFunc(ofRoom, func(f store.Fact) bool { return f.First == m.Seq && restates(text, f) })
-			if isOfRoom || utf8.RuneCountInString(text) > MaxFactLength || len(facts) == maxStatements {
-				continue
+			if !isOfRoom {
+				add(m, text, m.Seq)
 			}
-			fact := store.Fact{About: m.Author, Name: m.Speaker, Text: text, Time: m.Time, First: m.Seq, Last: m.Seq, People: []string{m.Author}}
-			facts = append(facts, newFact{Fact: fact})
 		}
 	}
 	return facts

@@ -109,8 +109,10 @@ func (c *channel) sourceOf(f store.Fact, reading statement.Reading) int {
 // mostRelevant orders facts as a Recollection has them, and keeps the first about each entity.
 func mostRelevant(facts []Line) []Line {
 	slices.SortStableFunc(facts, func(a, b Line) int {
-		// Only a pinned fact's source has a person.
-		return cmp.Or(cmp.Compare(b.Source.Person, a.Source.Person), cmp.Compare(b.Relevance, a.Relevance), b.Time.Compare(a.Time))
+		if a.IsPinned() != b.IsPinned() {
+			return cmp.Compare(b.Source.Person, a.Source.Person) // Only a pinned fact's source has a person.
+		}
+		return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), b.Time.Compare(a.Time))
 	})
 	counts := map[string]int{}
 	return slices.DeleteFunc(facts, func(fact Line) bool {

@@ -32,7 +32,7 @@ var (
 	}
 )
 
-// answerItems are news each time, as a small model overlooks what it was told some messages ago.
+// answerItems repeats even a line that the prompt has further up, as a small model overlooks it there.
 func (b *builder) answerItems(names *mark.Cast) (items []Item) {
 	name := names.Of(b.Fresh[0])
 	for _, line := range b.Answer.Lines {

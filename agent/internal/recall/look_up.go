@@ -3,6 +3,7 @@ package recall
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/statement"
@@ -16,13 +17,19 @@ import (
 // a part and is shown several memories mixes them up, and invents what is not among them. So
 // neutral requests read the memories first, and the character is told only the outcome.
 
-// fewNotes is how many notes a small model keeps apart.
-const fewNotes = 3
+const (
+	// fewNotes is how many notes a small model keeps apart.
+	fewNotes = 3
+	// questionsBack is how many of the latest messages may set the subject of a question.
+	questionsBack = 3
+)
 
 // Inquiry is a member's message, and what has come to mind for it.
 type Inquiry struct {
 	Channel string
 	Message store.Message
+	// Character is the name of the one who is asked.
+	Character string
 	// Window has the conversation so far.
 	Window []store.Message
 	Found  memory.Recollection
@@ -32,30 +39,43 @@ type Inquiry struct {
 // could have. With an error it still returns the likeliest lines.
 func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer, error) {
 	asked, isQuestion := statement.Ask(in.Message.Text)
-	if !isQuestion {
+	if !isQuestion || isOfCharacter(in) {
 		return nil, nil
 	}
 	asked = asked.Knowing(readingsOf(in))
 	notes := notesFor(asked, in)
-	if answer, isGiven := nameAskedFor(asked, notes); isGiven {
-		return &answer, nil
+	introduced := nameAskedFor(asked, notes)
+	if introduced != nil && !introduced.isGuess {
+		return introduced.answer(), nil
 	}
 	r := reader{routes: routes, question: in.Message.Text, asked: asked}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
 	case !asked.IsOfSelf && mayAsk:
-		return r.answerIfSure(ctx, notes, goesOnQuizzing(in))
+		return r.answerIfSure(ctx, notes, asked.MentionsSelf || followsQuestionOfSelf(in))
 	case !asked.IsOfSelf:
 		return nil, nil
 	case !mayAsk:
 		return likeliestLines(notes), nil
 	}
-	answer, err := r.answer(ctx, notes)
-	if err != nil {
+	found, err := r.search(ctx, notes, introduced)
+	switch {
+	case err != nil:
 		return likeliestLines(notes), err
+	case found != nil:
+		return found.answer(), nil
+	case asked.AsksOwnName(): // The character has the name under which the member writes.
+		return nil, nil
 	}
-	return answer, nil
+	return &prompt.Answer{}, nil
+}
+
+// isOfCharacter recognises 「マサルの誕生日いつだっけ」, which otherwise reads as the member's own.
+func isOfCharacter(in Inquiry) bool {
+	_, rest, isNamed := strings.Cut(in.Message.Text, in.Character)
+	rest = strings.TrimLeft(rest, "さんくちゃ")
+	return in.Character != "" && isNamed && (strings.HasPrefix(rest, "の") || strings.HasPrefix(rest, "は"))
 }
 
 func likeliestLines(notes []note) *prompt.Answer {
@@ -68,32 +88,33 @@ func likeliestLines(notes []note) *prompt.Answer {
 
 // nameAskedFor answers "What is my cat called?" without a model, if one cat has been introduced
 // and there has been no news of it.
-func nameAskedFor(asked statement.Question, notes []note) (_ prompt.Answer, isGiven bool) {
-	var answers []prompt.Answer
+func nameAskedFor(asked statement.Question, notes []note) *finding {
+	var names []*finding
 	for _, n := range notes {
-		for _, clause := range n.clauses() {
+		for _, clause := range n.clauses {
 			if clause.IsChange() && asked.IsOfRelationIn(clause) {
-				return prompt.Answer{}, false
+				return nil
 			}
 			if asked.AsksNameIn(clause) {
-				answers = append(answers, prompt.Answer{Lines: []memory.Line{n.Line}, Words: clause.Name()})
+				name, isGuess := clause.Name()
+				names = append(names, &finding{words: name, source: n, isTraced: true, isCopied: true, isGuess: isGuess})
 			}
 		}
 	}
-	if len(answers) != 1 {
-		return prompt.Answer{}, false
+	if len(names) != 1 {
+		return nil
 	}
-	return answers[0], true
+	return names[0]
 }
 
-// goesOnQuizzing reports whether a Japanese question follows the member's questions about
+// followsQuestionOfSelf reports whether a Japanese question follows the member's questions about
 // themselves, after which 私の is left out.
-func goesOnQuizzing(in Inquiry) bool {
+func followsQuestionOfSelf(in Inquiry) bool {
 	if !i18n.IsJapanese(in.Message.Text) {
 		return false
 	}
 	earlier := linesOf(in.Channel, in.Window)
-	for _, line := range earlier[:min(len(earlier), mostRecent)] {
+	for _, line := range earlier[:min(len(earlier), questionsBack)] {
 		asked, isQuestion := statement.Ask(line.Text)
 		if line.Who != in.Message.Author || !isQuestion {
 			return false
@@ -107,10 +128,10 @@ func goesOnQuizzing(in Inquiry) bool {
 
 // answerIfSure is for a question that may as well be about the world or the character. It
 // returns nil unless a note that plainly bears on the question has the answer.
-func (r reader) answerIfSure(ctx context.Context, notes []note, isQuiz bool) (*prompt.Answer, error) {
+func (r reader) answerIfSure(ctx context.Context, notes []note, isLikelyOfSelf bool) (*prompt.Answer, error) {
 	bearing := bestOf(notes)
-	if !isQuiz {
-		bearing = those(notes, func(n note) bool { return r.asked.Touches(statement.Read(n.withHistory())) })
+	if !isLikelyOfSelf {
+		bearing = filter(notes, func(n note) bool { return r.asked.Touches(statement.Read(n.withHistory())) })
 	}
 	found, err := r.find(ctx, bearing)
 	if found != nil {
@@ -122,21 +143,23 @@ func (r reader) answerIfSure(ctx context.Context, notes []note, isQuiz bool) (*p
 	return found.answer(), nil
 }
 
-// answer reads the best few notes first, as the model errs less among few and a slow machine
-// takes long to read them all.
-func (r reader) answer(ctx context.Context, notes []note) (*prompt.Answer, error) {
+// search returns nil if no note has the answer. It reads the best few notes first, as the model errs
+// less among few and a slow machine takes long to read them all. guess may be nil.
+func (r reader) search(ctx context.Context, notes []note, guess *finding) (found *finding, err error) {
+	if guess != nil {
+		found, err = r.check(ctx, guess)
+	}
 	best := bestOf(notes)
-	found, err := r.find(ctx, best)
+	if found == nil && err == nil {
+		found, err = r.find(ctx, best)
+	}
 	if found == nil && err == nil && len(best) < len(notes) {
 		found, err = r.find(ctx, notes)
 	}
-	if found != nil {
-		found, err = r.followChanges(ctx, found, notes)
-	}
 	if found == nil {
-		return &prompt.Answer{}, err
+		return nil, err
 	}
-	return found.answer(), err
+	return r.followChanges(ctx, found, notes)
 }
 
 // followChanges returns a newer answer than the one found, if later notes give one. Among
@@ -146,8 +169,8 @@ func (r reader) followChanges(ctx context.Context, found *finding, notes []note)
 		return found, nil
 	}
 	value := statement.Read(found.words)
-	changes := those(notes, func(n note) bool {
-		return n.Time.After(found.source.Time) && slices.ContainsFunc(n.clauses(), func(clause statement.Reading) bool {
+	changes := filter(notes, func(n note) bool {
+		return n.Time.After(found.source.Time) && slices.ContainsFunc(n.clauses, func(clause statement.Reading) bool {
 			return clause.SharedWords(value) > 0 && n.IsChange() || r.asked.MayBeChangedBy(clause)
 		})
 	})

@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/lexicon"
 	"omen/store"
 )
@@ -13,10 +14,10 @@ import (
 // This file chooses the notes among which the answer to a member's question is looked up.
 
 const (
-	// mostRecent is how many messages of the window are read.
-	mostRecent = 3
-	// linesSearched is how many of the best recalled lines are looked through.
+	// linesSearched is how many of the best recalled lines are read, and how many of the window's latest.
 	linesSearched = 12
+	// messageLength is how many characters of a message are read.
+	messageLength = 600
 )
 
 // note is what one message has told, or one fact in a model's words.
@@ -26,15 +27,17 @@ type note struct {
 	// replaced is an earlier statement on the question, which this note has outdated. "They moved me to
 	// Friday" is an answer only in the light of "the dentist is on Tuesday".
 	replaced string
+	// bears is set for a message that shares a word or a topic with the question.
+	bears   bool
+	clauses []statement.Reading
 }
 
-func noteOf(line memory.Line) note { return note{Line: line, Reading: statement.Read(line.Text)} }
-
-func (n note) clauses() (readings []statement.Reading) {
-	for _, clause := range statement.Parts(n.Text) {
-		readings = append(readings, statement.Read(clause))
+func noteOf(line memory.Line) note {
+	n := note{Line: line, Reading: statement.Read(line.Text)}
+	for _, clause := range statement.Parts(line.Text) {
+		n.clauses = append(n.clauses, statement.Read(clause))
 	}
-	return readings
+	return n
 }
 
 // withHistory returns the note's text, after what it has replaced.
@@ -45,7 +48,7 @@ func (n note) withHistory() string {
 	return statement.Join(n.replaced, n.Text)
 }
 
-func those(notes []note, test func(note) bool) []note {
+func filter(notes []note, test func(note) bool) []note {
 	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
 }
 
@@ -56,21 +59,22 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	facts := factNotes(author, slices.DeleteFunc(slices.Clone(in.Found.Facts), func(fact memory.Line) bool {
 		return fact.IsOwnWords() && asked.ConfusesWith(statement.Read(fact.Text))
 	}))
-	recent := saidOn(asked, author, linesOf(in.Channel, in.Window))
-	recent = recent[:min(len(recent), mostRecent)]
-	older := saidOn(asked, author, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
+	recent, otherRecent := byBearing(asked, slices.Concat(shortAnswersIn(in), saidBy(asked, in.Message, linesOf(in.Channel, in.Window))))
+	older, otherOlder := byBearing(asked, saidBy(asked, in.Message, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)]))
 	for _, message := range older {
-		passOnReplaced(asked, message, facts)
+		markReplacements(asked, message, facts)
 	}
-	older = slices.DeleteFunc(older, func(n note) bool { return n.isSupersededBy(slices.Concat(recent, facts)) })
+	later := slices.Concat(recent, otherRecent, facts)
+	older = filter(older, func(n note) bool { return !n.isSupersededBy(later) })
+	otherOlder = filter(otherOlder, func(n note) bool { return !n.isSupersededBy(later) })
 	facts = slices.DeleteFunc(facts, func(fact note) bool {
 		isOutdated := slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
 		return isOutdated || fact.replaced == "" && !asked.MayBeAnsweredBy(fact.Reading)
 	})
-	heirs := those(facts, func(fact note) bool { return fact.replaced != "" })
-	bearing := those(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
-	others := those(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
-	return slices.Concat(recent, heirs, bearing, older, others)
+	replacing := filter(facts, func(fact note) bool { return fact.replaced != "" })
+	bearing := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
+	others := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
+	return slices.Concat(recent, replacing, bearing, older, otherRecent, others, otherOlder)
 }
 
 // bestOf returns the first few notes, but for facts that bear on the question far less than another.
@@ -79,15 +83,15 @@ func bestOf(notes []note) []note {
 	for _, n := range notes {
 		most = max(most, n.Relevance)
 	}
-	best := those(notes, func(n note) bool {
-		return n.Kind == memory.Said || n.replaced != "" || n.Relevance > most/2
+	best := filter(notes, func(n note) bool {
+		return n.bears || n.replaced != "" || n.Relevance > most/2
 	})
 	return best[:min(len(best), fewNotes)]
 }
 
-// passOnReplaced gives each clause of a message that has the question's words, and is no longer
+// markReplacements gives each clause of a message that has the question's words, and is no longer
 // a fact, to the facts that may have replaced it.
-func passOnReplaced(asked statement.Question, message note, facts []note) {
+func markReplacements(asked statement.Question, message note, facts []note) {
 	for _, text := range statement.Parts(message.Text) {
 		clause := statement.Read(text)
 		isKept := slices.ContainsFunc(facts, func(fact note) bool {
@@ -108,8 +112,9 @@ func passOnReplaced(asked statement.Question, message note, facts []note) {
 func readingsOf(in Inquiry) (readings []statement.Reading) {
 	asked := lexicon.TermsOf(in.Message.Text)
 	for _, line := range slices.Concat(in.Found.Facts, linesOf(in.Channel, in.Window)) {
+		line.Text = clip.To(line.Text, messageLength)
 		if line.Who == in.Message.Author && asked.Shared(lexicon.TermsOf(line.Text)) > 0 {
-			readings = append(readings, noteOf(line).clauses()...)
+			readings = append(readings, noteOf(line).clauses...)
 		}
 	}
 	return readings
@@ -149,20 +154,54 @@ func linesOf(channel string, window []store.Message) (lines []memory.Line) {
 	return lines
 }
 
-// saidOn returns those of an author's lines that bear on a question, without their own questions.
-func saidOn(asked statement.Question, author string, lines []memory.Line) (notes []note) {
+// saidBy returns the first of the lines that are the asker's own, without their questions.
+func saidBy(asked statement.Question, question store.Message, lines []memory.Line) (notes []note) {
 	for _, line := range lines {
-		if line.Kind != memory.Said || line.Who != author || line.Fiction {
+		// An imported line has a name, and no account.
+		isImported := line.Source.Person != "" && line.Speaker == question.Speaker
+		if line.Kind != memory.Said || line.Fiction || line.Who != question.Author && !isImported {
 			continue
 		}
-		clauses := slices.DeleteFunc(statement.Parts(line.Text), func(text string) bool { return asked.ConfusesWith(statement.Read(text)) })
+		if len(notes) == linesSearched {
+			break
+		}
+		clauses := statement.Parts(clip.To(line.Text, messageLength))
+		clauses = slices.DeleteFunc(clauses, func(text string) bool { return asked.ConfusesWith(statement.Read(text)) })
 		line.Text = statement.Join(clauses...)
-		n := noteOf(line)
-		if asked.MayBeAnsweredBy(n.Reading) && n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0 {
-			notes = append(notes, n)
+		if line.Text != "" && !lexicon.IsSmallTalk(lexicon.Normalize(line.Text)) {
+			notes = append(notes, noteOf(line))
 		}
 	}
 	return notes
+}
+
+// shortAnswersIn returns what the asker has told in the window by answering a question.
+func shortAnswersIn(in Inquiry) (notes []note) {
+	for i, m := range slices.Backward(in.Window) {
+		if m.Author != in.Message.Author || m.IsSetAside() {
+			continue
+		}
+		if text, askedIn := statement.ShortAnswer(in.Window[:i+1]); text != "" {
+			source := store.Origin{Channel: in.Channel, First: askedIn, Last: m.Seq}
+			notes = append(notes, noteOf(memory.Line{Kind: memory.Known, Seq: m.Seq, Who: m.Author, Speaker: m.Speaker, Time: m.Time, Text: text, Source: source}))
+		}
+	}
+	return notes
+}
+
+// byBearing parts the notes that may answer a question into those that bear on it, and the rest.
+func byBearing(asked statement.Question, notes []note) (bearing, rest []note) {
+	for _, n := range notes {
+		n.bears = n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0
+		switch {
+		case !asked.MayBeAnsweredBy(n.Reading):
+		case n.bears:
+			bearing = append(bearing, n)
+		default:
+			rest = append(rest, n)
+		}
+	}
+	return bearing, rest
 }
 
 func (n note) isFactOf(message note) bool {

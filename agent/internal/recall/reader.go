@@ -43,6 +43,8 @@ type finding struct {
 	source note
 	// isTraced is set if the note has some of the answer, and isCopied if it has the very words.
 	isTraced, isCopied bool
+	// isGuess is set for a name that may be a common noun.
+	isGuess bool
 }
 
 func (f *finding) answer() *prompt.Answer {
@@ -64,9 +66,14 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 	if found.isCopied && isOnQuestion {
 		return found, nil
 	}
-	// A small model would sooner take any word from a note than say that it has found none.
+	return r.check(ctx, found)
+}
+
+// check returns nil if a finding's note does not bear it out. A small model would sooner take
+// any word from a note than say that it has found none.
+func (r reader) check(ctx context.Context, found *finding) (*finding, error) {
 	verdict, err := r.ask(ctx, checkTask, func(llm.Room) string {
-		return checkQuestion(found.source.withHistory(), r.question, words)
+		return checkQuestion(found.source.withHistory(), r.question, found.words)
 	})
 	if err != nil || strings.HasPrefix(spelling.Fold(verdict), wrong) {
 		return nil, err
@@ -106,7 +113,7 @@ func (r reader) ask(ctx context.Context, task fewshot.Task, question func(llm.Ro
 // they are the same for the next question, and come from the prompt cache.
 func fitting(room llm.Room, notes []note) (texts []string) {
 	tokens := min(noteTokens, room.Context/4)
-	notes = those(notes, func(n note) bool {
+	notes = filter(notes, func(n note) bool {
 		tokens -= room.Tokens(clip.To(n.Text, noteLength))
 		return tokens >= 0
 	})

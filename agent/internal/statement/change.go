@@ -20,13 +20,12 @@ const (
 
 // Against judges an earlier statement by the same member.
 func (r Reading) Against(earlier Reading) Verdict {
-	isSameSubject := r.subject == earlier.subject || r.subject&earlier.relations != 0
 	sharedTopics := r.topics & earlier.topics
 	sharesWord := r.SharedWords(earlier) > 0
 	// A broad topic is narrow enough once it is said of one relation or pet.
 	sharesNarrowTopic := sharedTopics&^vocab().broad != 0 || sharedTopics != 0 && r.subject != 0
 	switch {
-	case !isSameSubject:
+	case !r.hasSubjectOf(earlier) || r.isNotNow || earlier.isNotNow && !r.isChange:
 		return Unrelated
 	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
 		return Outdated
@@ -40,6 +39,15 @@ func (r Reading) Against(earlier Reading) Verdict {
 	return Unrelated
 }
 
+func (r Reading) hasSubjectOf(earlier Reading) bool {
+	named := vocab().named
+	mayBeSeveral := r.subject&(someoneElse|named["friend"]|named["coworker"]|named["cousin"]|named["neighbour"]) != 0
+	if r.name != "" && earlier.name != "" && r.attribute != "" {
+		return r.name == earlier.name
+	}
+	return !mayBeSeveral && (r.subject == earlier.subject || r.subject&earlier.relations != 0)
+}
+
 var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| with `)
 
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no
@@ -48,7 +56,8 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	vague := vocab().named["liking"] | vocab().named["disliking"] | vocab().named["name"]
 	whole := Read(earlier)
 	// With no word in common, the shared topic may be a mere mention: "my stamps survived the van".
-	isMention := r.SharedWords(whole) == 0 && r.attribute == "" && whole.topics&^r.topics&vocab().broad&^vague != 0
+	ownTopics := whole.topics &^ r.topics &^ vague
+	isMention := r.SharedWords(whole) == 0 && r.attribute == "" && ownTopics&vocab().broad != 0
 	return isMention || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != ""

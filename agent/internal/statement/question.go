@@ -11,20 +11,26 @@ import (
 // This file recognises a question whose answer only the member can have given.
 
 var (
-	recalling    = lazyregexp.New(`\b(?:remember|recall|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した`)
+	recalling    = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|(?:私|わたし|僕|俺|うち)の.+教えて`)
 	questionWord = lazyregexp.New(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazyregexp.New(`(?:でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
+	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
 	ofRelation = lazyregexp.New(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
 	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
+	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
+	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have)) (?:the \w+ of )?(?:i|we|my|our)\b|\b(?:makes|gives|scares) me\b|[^[:ascii:]]`)
+	// ofHowTo matches "how long do I boil an egg?", which has the same form.
+	ofHowTo = lazyregexp.New(`\b(?:how (?:long|much|far)|what|where|when) do i (?:say|tell|get(?: (?:my|a|an|for))|give|need|write|put|find|start|begin|click|press|boil|cook|bake|wait|add|leave)\b`)
+	// lookalikeWords contain a word that asks, or that seeks advice, and do neither.
+	lookalikeWords = strings.NewReplacer("なんだけど", " ", "いつも", " ", "いつか", " ", "なんか", " ", "何か", " ", "誰か", " ", "そのうち", " ", "母の日", " ", "父の日", " ", "if you remember", "remember", "know how much", " ", "'s up", " ")
 	// seeksAdvice matches a question that the character is to think about, and not to remember.
-	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can i|would|will|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
+	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can (?:i|my)|would|will (?:i|it|you|my|we|be)|an? (?:good|nice|cute|better)|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
-		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
+		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで(?:[^すし]|$)|何がいい|どんな人|作り方|やり方|さっき|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|first|my old|originally|grow up|as a (?:kid|child))\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|grow up|as a (?:kid|child))\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
 	// ofKin matches the words for relations that say too little to tell which is meant.
 	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
 	// ofHabit matches the one "how do I" that asks what is so.
@@ -36,21 +42,25 @@ type Question struct {
 	Reading
 	// IsOfSelf is set if nobody else could have given the answer.
 	IsOfSelf bool
-	text     string
+	// MentionsSelf is also set for "who wants to see my cat?".
+	MentionsSelf bool
+	text         string
 }
 
 // Ask reads a message. It reports false unless the message asks for a particular thing, and
 // for neither advice nor anything of the character's own.
 func Ask(message string) (Question, bool) {
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
-		text := lexicon.Normalize(sentence)
+		text := lookalikeWords.Replace(strings.ReplaceAll(lexicon.Normalize(sentence), "’", "'"))
 		isRecalling := recalling.MatchString(text)
 		isAsking := IsQuestion(text) && (isRecalling || questionWord.MatchString(text)) || quiz.MatchString(text)
 		if !isAsking || seeksAdvice.MatchString(text) && !ofHabit.MatchString(text) {
 			continue
 		}
 		q := Question{Reading: Read(sentence), text: text}
-		q.IsOfSelf = ofOwnLife.MatchString(text) || q.impliesSelf()
+		q.MentionsSelf = ofOwnLife.MatchString(text)
+		asksFacts := isRecalling || ofOwnFacts.MatchString(text) && !ofHowTo.MatchString(text)
+		q.IsOfSelf = q.MentionsSelf && asksFacts || q.impliesSelf()
 		if len(q.Terms) > 0 || q.topics != 0 {
 			return q, true
 		}
@@ -100,8 +110,21 @@ func (q Question) MayBeChangedBy(told Reading) bool {
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
 func (q Question) AsksNameIn(told Reading) bool {
-	asksOnlyName := q.topics&^vocab().named["pet"] == vocab().named["name"]
-	return asksOnlyName && told.name != "" && q.relations != 0 && q.relations == told.relations
+	return q.asksOnlyName() && told.name != "" && q.relations != 0 && q.relations == told.relations
+}
+
+// AsksOwnName reports whether the question is "what's my name?".
+func (q Question) AsksOwnName() bool {
+	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"]
+}
+
+func (q Question) asksOnlyName() bool {
+	return q.topics&^vocab().named["pet"] == vocab().named["name"] && len(q.particularWords()) == 0
+}
+
+// particularWords leaves out the words for topics.
+func (q Question) particularWords() []string {
+	return wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))
 }
 
 // Touches reports whether the question shares a word with a statement. A topic's words do
@@ -110,7 +133,7 @@ func (q Question) Touches(told Reading) bool {
 	if len(q.words) > 1 && told.Covers(q.Reading) && q.topics&vocab().named["liking"] == 0 {
 		return true
 	}
-	particular := Reading{words: wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))}
+	particular := Reading{words: q.particularWords()}
 	shared := particular.SharedWords(told)
 	return shared > 0 && 2*shared >= len(particular.words)
 }

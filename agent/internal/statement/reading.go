@@ -18,8 +18,10 @@ type Reading struct {
 
 	// name is that of the relation or pet whom a statement introduces.
 	name string
+	// isNameGuessed is set for 「猫のモチ」, which reads the same as 「猫のトイレ」.
+	isNameGuessed bool
 
-	// words are the same as whole words.
+	// words has the content as whole words, where Terms cuts Japanese into pairs of letters.
 	words []string
 
 	topics, relations groups
@@ -28,6 +30,8 @@ type Reading struct {
 	// attribute names the one thing that the text plainly gives a value, such as "home".
 	attribute string
 	isChange  bool
+	// isNotNow is set for a wish, or for what used to be.
+	isNotNow bool
 	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
 	isOfCouple, hasNumber bool
 	// involvesSelf is set if the member has a part in the text, beyond the "my" that opens it.
@@ -41,30 +45,16 @@ var (
 	// opening captures as much of a text as may name its subject.
 	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
 
-	// introduced captures the name in "my sister Ana" or 「猫のモチ」, in text as it was written.
-	introduced = lazyregexp.New(`(?:\b(?:[Mm]y|[Oo]ur|an?) (?:[a-z]+ ){1,2}|called |named |name(?: is|'s) )(\p{Lu}\pL+)|名前は([^、。!！]+?)(?:だ|です|って|$)|([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|(?:\p{Han}|[ァ-ヺー])の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がはと、]|から|ちゃん|くん)`)
-
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
 	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|(?:私|わたし|僕|ぼく|俺)[^の]|くれ|もらっ|一緒|同じ`)
+	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
 		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
-	favourite = lazyregexp.New(`\b(?:favou?rite|fave?) (\w+)(?: \w+)? (?:is|has|was|changed)\b|好きな(\p{Han}+べ物|\p{Han}+み物|\p{Han}+|\p{Katakana}[\p{Katakana}ー]+)[はが、]`)
 )
-
-// attributes have one value at a time, and a wording that leaves no doubt.
-var attributes = []struct {
-	name   string
-	stated *lazyregexp.Regexp
-}{
-	{"home", lazyregexp.New(`\b(?:lives?|living|based) in\b|\b(?:i|we|just|has|have|ve) (?:just |finally |recently )?(?:moved|relocated) (?:from \w+ )?to\b|^moved to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
-	{"job", lazyregexp.New(`\b(?:works?|working|job) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
-	{"age", lazyregexp.New(`\b(?:i'm|im|i am|is|turned) \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
-	{"birthday", lazyregexp.New(`\bbirthday is\b|誕生日は`)},
-}
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
 
@@ -87,18 +77,15 @@ func Read(written string) Reading {
 	}
 	if r.relations != 0 {
 		r.subject = relationsIn(captured(opening, ownPrefix.ReplaceAllString(text, "")))
-		r.name = captured(introduced, written)
+		r.name, r.isNameGuessed = nameIn(written)
 	}
-	r.hasNumber = strings.ContainsAny(content, "0123456789")
+	r.hasNumber = number.MatchString(content)
 	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)
-	if thing := captured(favourite, text); thing != "" {
-		r.attribute = "favourite " + lexicon.Stem(thing)
-	}
-	for _, a := range attributes {
-		if a.stated.MatchString(text) {
-			r.attribute = a.name
-		}
+	r.isNotNow = notNow.MatchString(text)
+	r.attribute = attributeIn(text)
+	if r.attribute != "" && r.subject == 0 && !ownOpening.MatchString(text) {
+		r.subject = someoneElse
 	}
 	return r
 }
@@ -109,7 +96,8 @@ var ownPrefix = lazyregexp.New(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
 func (r Reading) IsChange() bool { return r.isChange }
 
 // Name returns the name of the relation or pet whom a statement introduces, as it was written, or "".
-func (r Reading) Name() string { return r.name }
+// A guessed name may be a common noun.
+func (r Reading) Name() (name string, isGuessed bool) { return r.name, r.isNameGuessed }
 
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {

@@ -14,6 +14,9 @@ import (
 var (
 	// sentenceEnd matches the end of a sentence, and in its last group any start of the next.
 	sentenceEnd = lazyregexp.New(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
+	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
+	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
+		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
@@ -30,6 +33,7 @@ var (
 // sentence is without an opening such as "By the way," or one of the normalized names.
 func Sentences(message string, names []string) (sentences []string) {
 	lines := sentenceEnd.ReplaceAllString(message, "$1$2\n$3")
+	lines = trailingQuestion.ReplaceAllString(lines, "$1$3\n$2$4")
 	for line := range strings.Lines(abbreviation.ReplaceAllString(lines, "$1. ")) {
 		if sentence := withoutLeadIn(strings.Join(strings.Fields(line), " "), names); sentence != "" {
 			sentences = append(sentences, sentence)

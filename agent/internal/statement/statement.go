@@ -29,7 +29,10 @@ var (
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|子供の頃|子どもの頃`)
 
-	asking = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|ですか|ますか)[。!]*$`)
+	asking         = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
+	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b`)
+	// telling matches a statement that is worded like a mood or a request.
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your|u|ur)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
 		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
@@ -47,8 +50,10 @@ var (
 
 	// leadingPronoun captures a word that stands for someone who was named before.
 	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
-	// leansBack matches a clause that makes no sense without the one before.
-	leansBack = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
+	// describing matches a clause that says what someone is, and not what they did.
+	describing = lazyregexp.New(`(?i)\b(?:is|lives|works|called|named|i have|i['’]ve got)\b`)
+	// needsClauseBefore matches a clause that makes no sense without the one before.
+	needsClauseBefore = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
 )
 
@@ -98,11 +103,19 @@ func clausesOf(message string, names []string) (all []clause) {
 	// Whoever tells one thing about themselves is likely to be doing so throughout the message.
 	if slices.ContainsFunc(all, func(c clause) bool { return c.isOfSelf }) {
 		for i, c := range all {
-			text := lexicon.Normalize(c.text)
-			all[i].isOfSelf = c.isOfSelf || mayTell(text) && (contentOf(text) > 2 || contentOf(text) == 2 && (groupsIn(text) != 0 || i18n.IsJapanese(text)))
+			all[i].isOfSelf = c.isOfSelf || hasSubstance(lexicon.Normalize(c.text))
 		}
 	}
 	return all
+}
+
+// hasSubstance reports whether a normalized clause says enough to be worth keeping.
+func hasSubstance(text string) bool {
+	leastContent := 3
+	if groupsIn(text) != 0 || i18n.IsJapanese(text) {
+		leastContent = 2
+	}
+	return mayTell(text) && contentOf(text) >= leastContent
 }
 
 // contentOf counts the words of a text that carry its content.
@@ -114,7 +127,7 @@ func (c clause) continues(before clause) bool {
 	if before.text == "" || !mayTell(text) || utf8.RuneCountInString(before.text+c.text) > longestJoined {
 		return false
 	}
-	if leansBack.MatchString(text) {
+	if needsClauseBefore.MatchString(text) {
 		return true
 	}
 	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
@@ -142,7 +155,8 @@ func Join(statements ...string) string {
 // withAntecedent writes "my sister" for the "she" that opens a clause, if the clause before names one relation.
 func withAntecedent(clause, before string) string {
 	pronoun := captured(leadingPronoun, clause)
-	if pronoun == "" {
+	// After "my dog bit the postman", the pronoun may mean either.
+	if pronoun == "" || !describing.MatchString(before) {
 		return clause
 	}
 	var relations []string
@@ -163,12 +177,13 @@ func withAntecedent(clause, before string) string {
 
 // IsQuestion reports whether a normalized sentence asks something.
 func IsQuestion(text string) bool {
-	return strings.Contains(text, "?") || strings.HasSuffix(strings.TrimRight(text, "。"), "か") || asking.MatchString(text)
+	return strings.Contains(text, "?") || asking.MatchString(text) && !onlySeemsToAsk.MatchString(text)
 }
 
 // mayTell reports whether a clause is none of a question, a request, a mood and small talk.
 func mayTell(text string) bool {
-	return !IsQuestion(text) && !ofListener.MatchString(text) && !passing.MatchString(text) && !lexicon.IsSmallTalk(text)
+	isChat := ofListener.MatchString(text) || passing.MatchString(text) || lexicon.IsSmallTalk(text)
+	return !IsQuestion(text) && (!isChat || telling.MatchString(text) || ownAge.MatchString(text))
 }
 
 func tellsOfSelf(written string) bool {
@@ -177,7 +192,7 @@ func tellsOfSelf(written string) bool {
 	if !mayTell(text) || len(lexicon.TermsOf(text)) == 0 {
 		return false
 	}
-	if firstPerson.MatchString(text) || relationsIn(text) != 0 && content > 1 || isChange(text) {
+	if telling.MatchString(text) || firstPerson.MatchString(text) || relationsIn(text) != 0 && content > 1 || isChange(text) {
 		return true
 	}
 	if i18n.IsJapanese(text) { // Japanese seldom names the speaker.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"omen/internal/testkit"
+	"omen/store"
 )
 
 func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
@@ -15,6 +16,13 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"I'm a nurse and live in Leeds lol":                      {"I'm a nurse", "I live in Leeds"},
 		"Masaru, my sister Ana is a vet. She's allergic to cats": {"my sister Ana is a vet", "my sister's allergic to cats"},
 		"My wife and I run a bakery.":                            {"My wife and I run a bakery"},
+		"I live in Leeds, what about you?":                       {"I live in Leeds"},
+		"I'm 30":                                                 {"I'm 30"},
+		"When I was a kid I lived in Peru":                       {"When I was a kid I lived in Peru"},
+		"I'm good at chess":                                      {"I'm good at chess"},
+		"my dog bit the postman. He is in hospital":              {"my dog bit the postman. He is in hospital"},
+		"好きな果物はすいか":                                              {"好きな果物はすいか"},
+		"私は看護師だけど、そっちは？":                                         {"私は看護師だ"},
 		"My dentist is Dr. Okafor":                               {"My dentist is Dr. Okafor"},
 		"did I tell you I collect stamps?":                       {"I collect stamps"},
 		"I finally moved! It's all boxes here in Harrogate":      {"I finally moved. It's all boxes here in Harrogate"},
@@ -68,6 +76,13 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
 		"好きな食べ物は？": false, "私は何を食べたらいい？": false, "犬はなぜ吠えるの？": false, "私のこと覚えてる？": false,
+		"私の猫の名前なんですか？": true, "私の猫の名前教えて": true, "do you know my birthday?": true, "can you tell me my cat's name?": true,
+		"what's my cat's name, if you remember?": true, "what is my friend Will's job?": true, "Which church do I attend?": true,
+		"How long do I boil an egg?": false, "I have a question, what is a black hole?": false, "what's a good name for my cat?": false,
+		"what can my dog eat?": false, "what do I say to my boss?": false, "what's up my friend?": false, "do you know how much I love you?": false,
+		"who wants to see my new cat?": false, "When I got home the cat was asleep": false, "What I love about autumn is the smell": false,
+		"うちの猫かわいいでしょう": false, "そのうち何か食べに行く？": false, "うちの猫がなんか変なんだけど大丈夫？": false, "お母さんはどんな人？": false,
+		"僕はラーメン好きだけど、マサルは何が好き？": false, "さっき何て言った？": false, "母の日っていつ？": false, "猫の名前、何がいい？": false,
 	} {
 		if AsksOfSelf(message) != want {
 			t.Errorf("%q: want %t", message, want)
@@ -77,8 +92,8 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 
 func TestEveryGroupOfWordsHasABit(t *testing.T) {
 	for name, group := range vocab().named {
-		if group == 0 {
-			t.Errorf("%s is past the 64 groups that a set holds", name)
+		if group == 0 || group == someoneElse {
+			t.Errorf("%s is past the 63 groups that a set holds", name)
 		}
 	}
 }
@@ -96,5 +111,76 @@ func TestAnyMixOfWordsGivesWholeText(t *testing.T) {
 				t.Fatalf("%q tells %q", message.String(), text)
 			}
 		}
+	}
+}
+
+func TestAWishADenialOrSomeoneElsesLifeOutdatesNothingForSure(t *testing.T) {
+	for earlier, laters := range map[string][]string{
+		"I live in Tokyo": {
+			"I want to live in Paris", "I used to live in Paris", "I don't live in Paris", "I live in a small flat", "I hate living in big cities",
+			"I moved to the night shift", "My meeting has moved to Friday", "my parents live in Kyoto", "Bob just moved to Osaka",
+			"my company is based in Berlin", "I have a sister who lives in Paris",
+		},
+		"東京に住んでる":                      {"いつか沖縄に引っ越したい", "マンションに住んでる", "両親は京都に住んでる", "田中さんは京都に住んでる"},
+		"I work as a nurse":            {"I want to work as a pilot", "I used to work as a waiter"},
+		"I'm 34":                       {"my shoe size is 9", "my laptop is 5 years old"},
+		"34歳です":                        {"うちの子は5歳です"},
+		"my birthday is May 3":         {"my birthday is coming up", "Tom's birthday is June 9"},
+		"誕生日は5月3日":                     {"誕生日はケーキを食べた", "推しの誕生日は6月9日です"},
+		"my favourite colour is red":   {"my least favourite colour is brown"},
+		"my friend Tom lives in Leeds": {"my friend Sam lives in York"},
+		"my sister Ana lives in Leeds": {"my sister Bea lives in York"},
+	} {
+		for _, later := range laters {
+			if Read(later).Against(Read(earlier)) == Outdated {
+				t.Errorf("%q outdates %q", later, earlier)
+			}
+		}
+	}
+}
+
+func TestANewValueOutdatesTheOldForSure(t *testing.T) {
+	for earlier, later := range map[string]string{
+		"I live in Tokyo":              "just moved to Osaka",
+		"we live in Leeds":             "I've just moved to York",
+		"I'm living in Leeds":          "I now live in York",
+		"I work as a nurse":            "I work as a pilot now",
+		"I'm 34":                       "I turned 35 today",
+		"my sister Ana lives in Leeds": "my sister moved to York",
+		"私は東京に住んでいます":                  "先月、大阪に引っ越しました",
+		"今は札幌に住んでる":                    "実は福岡に引っ越したんだ",
+		"私の好きな食べ物はカレー":                 "最近、一番好きな食べ物は寿司になった",
+		"仕事は看護師です":                     "今は教師として働いてる",
+	} {
+		if got := Read(later).Against(Read(earlier)); got != Outdated {
+			t.Errorf("%q against %q is %d", later, earlier, got)
+		}
+	}
+}
+
+func TestOnlyAnIntroductionGivesAName(t *testing.T) {
+	for text, want := range map[string]string{
+		"my sister Ana is a vet": "Ana", "I have a cat called Mochi": "Mochi", "my dog's name is Rex": "Rex", "My cat is named Tom": "Tom",
+		"猫の名前はモチです": "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲",
+		"my cat loves Whiskas": "", "my wife is French": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
+	} {
+		if got, _ := Read(text).Name(); got != want {
+			t.Errorf("%q names %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAShortAnswerIsReadWithItsQuestion(t *testing.T) {
+	for _, c := range []struct{ said, replied, answered, want string }{
+		{"I love cats", "Lovely! What is your cat called?", "Mochi", "What is your cat called? → Mochi"},
+		{"What's my cat called?", "You never said. What is it?", "Mochi", "What's my cat called? → Mochi"},
+		{"猫が好き", "いいね！猫の名前は？", "モチ", "猫の名前は？ → モチ"},
+		{"hello", "How was your day?", "pretty busy", ""},
+		{"I love cats", "What is your cat called?", "never mind", ""},
+		{"What's my cat called?", "Mochi, of course.", "correct", ""},
+		{"猫が好き", "猫の名前は？", "秘密", ""},
+	} {
+		got, _ := ShortAnswer([]store.Message{{Author: "a", Text: c.said}, {Persona: "p", Text: c.replied}, {Author: "a", Text: c.answered}})
+		testkit.Equal(t, got, c.want)
 	}
 }

@@ -3,9 +3,13 @@ package turn
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"omen/agent/internal/recall"
 	"omen/agent/llm"
+	"omen/internal/lexicon"
+	"omen/store"
 )
 
 // lookUpAnswer finds what a member has told, if they ask about that and the prompt is lean.
@@ -15,7 +19,8 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		return nil
 	}
 	question := t.Fresh[0]
-	answer, err := recall.LookUp(ctx, t.routes(), recall.Inquiry{Channel: t.channel(), Message: question, Window: t.Window, Found: t.Recalled})
+	inquiry := recall.Inquiry{Channel: t.channel(), Message: question, Character: t.Persona.Name.In(t.MemberLang), Window: t.Window, Found: t.Recalled}
+	answer, err := recall.LookUp(ctx, t.routes(), inquiry)
 	if ctx.Err() != nil || errors.Is(err, llm.ErrBudget) {
 		return errors.Join(context.Cause(ctx), err)
 	}
@@ -27,4 +32,23 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		t.Answer = answer
 	}
 	return nil
+}
+
+// creditAnswer records that a reply retells the line that was looked up. It may have none of the
+// line's words, as when it is in another language.
+func (t *turn) creditAnswer(reply *store.Message) {
+	if t.Answer == nil || len(t.Answer.Lines) != 1 {
+		return
+	}
+	origin := t.Answer.Lines[0].Source
+	origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(t.Answer.Words)))
+	isSame := func(other store.Origin) bool {
+		return other.Channel == origin.Channel && other.First == origin.First && other.ID == origin.ID
+	}
+	if !slices.ContainsFunc(reply.Sources, isSame) {
+		reply.Sources = append(reply.Sources, origin)
+	}
+	if !slices.ContainsFunc(reply.Echoes, isSame) {
+		reply.Echoes = append(reply.Echoes, origin)
+	}
 }

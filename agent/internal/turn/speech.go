@@ -187,6 +187,7 @@ func (t *turn) creditSources(reply *store.Message) {
 		exchange.Names += "\n" + m.Speaker
 	}
 	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.report.Shown)
+	t.creditAnswer(reply)
 }
 
 func (t *turn) save(ctx context.Context, s *speech) error { return t.saveWithReport(ctx, s, nil) }
