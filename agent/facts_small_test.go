@@ -271,3 +271,13 @@ func TestDeletingALineTakesAReplyThatTranslatedIt(t *testing.T) {
 	r.Settle(t.Context())
 	testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
 }
+
+func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "5月3日")
+	r.confide("春", "私の誕生日は5月3日です")
+	r.say(hall, "春", "占い師さんの誕生日いつだっけ？")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
+	r.say(hall, "春", "占い師さんは私の誕生日、覚えてる？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「5月3日」")
+}

@@ -39,7 +39,7 @@ type Inquiry struct {
 // could have. With an error it still returns the likeliest lines.
 func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer, error) {
 	asked, isQuestion := statement.Ask(in.Message.Text)
-	if !isQuestion || isOfCharacter(in) {
+	if !isQuestion || !asked.MentionsSelf && isOfCharacter(in) {
 		return nil, nil
 	}
 	asked = asked.Knowing(readingsOf(in))
@@ -171,7 +171,8 @@ func (r reader) followChanges(ctx context.Context, found *finding, notes []note)
 	value := statement.Read(found.words)
 	changes := filter(notes, func(n note) bool {
 		return n.Time.After(found.source.Time) && slices.ContainsFunc(n.clauses, func(clause statement.Reading) bool {
-			return clause.SharedWords(value) > 0 && n.IsChange() || r.asked.MayBeChangedBy(clause)
+			namesOldValue := n.IsChange() && clause.SharedWords(value) > 0
+			return namesOldValue || r.asked.MayBeChangedBy(clause)
 		})
 	})
 	newer, err := r.find(ctx, changes)

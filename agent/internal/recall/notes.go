@@ -55,12 +55,12 @@ func filter(notes []note, test func(note) bool) []note {
 // notesFor returns what a member has said that may answer their question, the likeliest first.
 // No facts have been made of the window yet, so its messages are read too.
 func notesFor(asked statement.Question, in Inquiry) []note {
-	author := in.Message.Author
-	facts := factNotes(author, slices.DeleteFunc(slices.Clone(in.Found.Facts), func(fact memory.Line) bool {
-		return fact.IsOwnWords() && asked.ConfusesWith(statement.Read(fact.Text))
-	}))
-	recent, otherRecent := byBearing(asked, slices.Concat(shortAnswersIn(in), saidBy(asked, in.Message, linesOf(in.Channel, in.Window))))
-	older, otherOlder := byBearing(asked, saidBy(asked, in.Message, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)]))
+	facts := factNotes(asked, in.Message.Author, in.Found.Facts)
+	inWindow := slices.Concat(shortAnswersIn(in), saidBy(asked, in.Message, linesOf(in.Channel, in.Window)))
+	recent, otherRecent := byBearing(asked, inWindow)
+	recalled := saidBy(asked, in.Message, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
+	older, otherOlder := byBearing(asked, recalled)
+
 	for _, message := range older {
 		markReplacements(asked, message, facts)
 	}
@@ -71,13 +71,14 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 		isOutdated := slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
 		return isOutdated || fact.replaced == "" && !asked.MayBeAnsweredBy(fact.Reading)
 	})
+
 	replacing := filter(facts, func(fact note) bool { return fact.replaced != "" })
 	bearing := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
 	others := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
 	return slices.Concat(recent, replacing, bearing, older, otherRecent, others, otherOlder)
 }
 
-// bestOf returns the first few notes, but for facts that bear on the question far less than another.
+// bestOf returns the first few notes that bear on the question. A fact must be over half as relevant as the best.
 func bestOf(notes []note) []note {
 	var most float32
 	for _, n := range notes {
@@ -121,9 +122,12 @@ func readingsOf(in Inquiry) (readings []statement.Reading) {
 }
 
 // factNotes puts together the facts of each message, which explain each other. The most relevant come first.
-func factNotes(author string, facts []memory.Line) (notes []note) {
+func factNotes(asked statement.Question, author string, facts []memory.Line) (notes []note) {
 	var lines []memory.Line
 	for _, fact := range slices.SortedFunc(slices.Values(facts), func(a, b memory.Line) int { return cmp.Compare(a.Seq, b.Seq) }) {
+		if fact.IsOwnWords() && asked.ConfusesWith(statement.Read(fact.Text)) {
+			continue
+		}
 		isSibling := func(line memory.Line) bool {
 			return line.IsOwnWords() && fact.IsOwnWords() && line.Source.First == fact.Source.First && line.Source.Channel == fact.Source.Channel
 		}
@@ -159,7 +163,8 @@ func saidBy(asked statement.Question, question store.Message, lines []memory.Lin
 	for _, line := range lines {
 		// An imported line has a name, and no account.
 		isImported := line.Source.Person != "" && line.Speaker == question.Speaker
-		if line.Kind != memory.Said || line.Fiction || line.Who != question.Author && !isImported {
+		isOwn := line.Who == question.Author || isImported
+		if line.Kind != memory.Said || line.Fiction || !isOwn {
 			continue
 		}
 		if len(notes) == linesSearched {
@@ -183,7 +188,8 @@ func shortAnswersIn(in Inquiry) (notes []note) {
 		}
 		if text, askedIn := statement.ShortAnswer(in.Window[:i+1]); text != "" {
 			source := store.Origin{Channel: in.Channel, First: askedIn, Last: m.Seq}
-			notes = append(notes, noteOf(memory.Line{Kind: memory.Known, Seq: m.Seq, Who: m.Author, Speaker: m.Speaker, Time: m.Time, Text: text, Source: source}))
+			line := memory.Line{Kind: memory.Known, Seq: m.Seq, Who: m.Author, Speaker: m.Speaker, Time: m.Time, Text: text, Source: source}
+			notes = append(notes, noteOf(line))
 		}
 	}
 	return notes

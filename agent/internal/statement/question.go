@@ -11,7 +11,8 @@ import (
 // This file recognises a question whose answer only the member can have given.
 
 var (
-	recalling    = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|(?:私|わたし|僕|俺|うち)の.+教えて`)
+	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|` +
+		`(?:私|わたし|僕|俺|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
 	questionWord = lazyregexp.New(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
 	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
@@ -20,11 +21,12 @@ var (
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
 	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
+	// Japanese has no such word order, so any text in it matches.
 	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have)) (?:the \w+ of )?(?:i|we|my|our)\b|\b(?:makes|gives|scares) me\b|[^[:ascii:]]`)
 	// ofHowTo matches "how long do I boil an egg?", which has the same form.
 	ofHowTo = lazyregexp.New(`\b(?:how (?:long|much|far)|what|where|when) do i (?:say|tell|get(?: (?:my|a|an|for))|give|need|write|put|find|start|begin|click|press|boil|cook|bake|wait|add|leave)\b`)
-	// lookalikeWords contain a word that asks, or that seeks advice, and do neither.
-	lookalikeWords = strings.NewReplacer("なんだけど", " ", "いつも", " ", "いつか", " ", "なんか", " ", "何か", " ", "誰か", " ", "そのうち", " ", "母の日", " ", "父の日", " ", "if you remember", "remember", "know how much", " ", "'s up", " ")
+	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
+	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 	// seeksAdvice matches a question that the character is to think about, and not to remember.
 	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can (?:i|my)|would|will (?:i|it|you|my|we|be)|an? (?:good|nice|cute|better)|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
@@ -51,7 +53,8 @@ type Question struct {
 // for neither advice nor anything of the character's own.
 func Ask(message string) (Question, bool) {
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
-		text := lookalikeWords.Replace(strings.ReplaceAll(lexicon.Normalize(sentence), "’", "'"))
+		text := strings.ReplaceAll(lexicon.Normalize(sentence), "’", "'")
+		text = lookalikeWords.ReplaceAllString(text, " $1")
 		isRecalling := recalling.MatchString(text)
 		isAsking := IsQuestion(text) && (isRecalling || questionWord.MatchString(text)) || quiz.MatchString(text)
 		if !isAsking || seeksAdvice.MatchString(text) && !ofHabit.MatchString(text) {
@@ -98,73 +101,3 @@ func (q Question) Knowing(statements []Reading) Question {
 
 // IsOfPast reports whether the question asks how things used to be, which no later news changes.
 func (q Question) IsOfPast() bool { return ofPast.MatchString(q.text) }
-
-// IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
-func (q Question) IsOfRelationIn(told Reading) bool { return q.relations&told.relations != 0 }
-
-// MayBeChangedBy reports whether a statement is news on the question's matter.
-func (q Question) MayBeChangedBy(told Reading) bool {
-	isOnMatter := q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
-	return isOnMatter && (told.isChange || told.attribute != "")
-}
-
-// AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
-func (q Question) AsksNameIn(told Reading) bool {
-	return q.asksOnlyName() && told.name != "" && q.relations != 0 && q.relations == told.relations
-}
-
-// AsksOwnName reports whether the question is "what's my name?".
-func (q Question) AsksOwnName() bool {
-	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"]
-}
-
-func (q Question) asksOnlyName() bool {
-	return q.topics&^vocab().named["pet"] == vocab().named["name"] && len(q.particularWords()) == 0
-}
-
-// particularWords leaves out the words for topics.
-func (q Question) particularWords() []string {
-	return wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))
-}
-
-// Touches reports whether the question shares a word with a statement. A topic's words do
-// not count alone: 「好きな食べ物は？」 is far likelier to be about the character.
-func (q Question) Touches(told Reading) bool {
-	if len(q.words) > 1 && told.Covers(q.Reading) && q.topics&vocab().named["liking"] == 0 {
-		return true
-	}
-	particular := Reading{words: q.particularWords()}
-	shared := particular.SharedWords(told)
-	return shared > 0 && 2*shared >= len(particular.words)
-}
-
-// IsPlainlyOn reports whether a statement has most of the question's words, or gives the very thing asked for.
-func (q Question) IsPlainlyOn(told Reading) bool {
-	isAskedAttribute := vocab().named[told.attribute]&q.topics != 0 && told.subject == q.subject
-	return isAskedAttribute || 2*q.SharedWords(told) > len(q.words)
-}
-
-// ConfusesWith reports whether the question is on the member's own job, home or the like, and a clause
-// is on someone else alone. Asked for the member's job, a small model gives the husband's.
-func (q Question) ConfusesWith(told Reading) bool {
-	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text)
-	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf
-}
-
-// MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
-// Shown a sister's name, a small model gives it for the brother's, and any date for a birthday.
-func (q Question) MayBeAnsweredBy(told Reading) bool {
-	named := vocab().named
-	if required := q.topics & (named["birthday"] | named["blood"]); required != 0 && told.topics&required == 0 {
-		return false
-	}
-	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
-		return false
-	}
-	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
-	if q.relations != 0 {
-		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
-	}
-	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
-	return !isOthersAttribute
-}

@@ -82,7 +82,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"what can my dog eat?": false, "what do I say to my boss?": false, "what's up my friend?": false, "do you know how much I love you?": false,
 		"who wants to see my new cat?": false, "When I got home the cat was asleep": false, "What I love about autumn is the smell": false,
 		"うちの猫かわいいでしょう": false, "そのうち何か食べに行く？": false, "うちの猫がなんか変なんだけど大丈夫？": false, "お母さんはどんな人？": false,
-		"僕はラーメン好きだけど、マサルは何が好き？": false, "さっき何て言った？": false, "母の日っていつ？": false, "猫の名前、何がいい？": false,
+		"僕はラーメン好きだけど、マサルは何が好き？": false, "さっき何て言った？": false, "母の日っていつ？": false, "猫の名前、何がいい？": false, "私のコードのバグを教えて": false,
 	} {
 		if AsksOfSelf(message) != want {
 			t.Errorf("%q: want %t", message, want)

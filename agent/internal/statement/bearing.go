@@ -1,0 +1,73 @@
+package statement
+
+// This file tells how a statement bears on a question.
+
+// IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
+func (q Question) IsOfRelationIn(told Reading) bool { return q.relations&told.relations != 0 }
+
+// MayBeChangedBy reports whether a statement is news on the question's matter.
+func (q Question) MayBeChangedBy(told Reading) bool {
+	isOnMatter := q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
+	return isOnMatter && (told.isChange || told.attribute != "")
+}
+
+// AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
+func (q Question) AsksNameIn(told Reading) bool {
+	return q.asksOnlyName() && told.name != "" && q.relations != 0 && q.relations == told.relations
+}
+
+// AsksOwnName reports whether the question is "what's my name?".
+func (q Question) AsksOwnName() bool {
+	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"]
+}
+
+func (q Question) asksOnlyName() bool {
+	return q.topics&^vocab().named["pet"] == vocab().named["name"] && len(q.particularWords()) == 0
+}
+
+// particularWords leaves out the words for topics.
+func (q Question) particularWords() []string {
+	return wordsOf(withoutVocabulary(emptyWords.ReplaceAllString(q.text, " ")))
+}
+
+// Touches reports whether the question shares a word with a statement. A topic's words do
+// not count alone: 「好きな食べ物は？」 is far likelier to be about the character.
+func (q Question) Touches(told Reading) bool {
+	if len(q.words) > 1 && told.Covers(q.Reading) && q.topics&vocab().named["liking"] == 0 {
+		return true
+	}
+	particular := Reading{words: q.particularWords()}
+	shared := particular.SharedWords(told)
+	return shared > 0 && 2*shared >= len(particular.words)
+}
+
+// IsPlainlyOn reports whether a statement has most of the question's words, or gives the very thing asked for.
+func (q Question) IsPlainlyOn(told Reading) bool {
+	isAskedAttribute := vocab().named[told.attribute]&q.topics != 0 && told.subject == q.subject
+	return isAskedAttribute || 2*q.SharedWords(told) > len(q.words)
+}
+
+// ConfusesWith reports whether the question is on the member's own job, home or the like, and a clause
+// is on someone else alone. Asked for the member's job, a small model gives the husband's.
+func (q Question) ConfusesWith(told Reading) bool {
+	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text)
+	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf
+}
+
+// MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
+// Shown a sister's name, a small model gives it for the brother's, and any date for a birthday.
+func (q Question) MayBeAnsweredBy(told Reading) bool {
+	named := vocab().named
+	if required := q.topics & (named["birthday"] | named["blood"]); required != 0 && told.topics&required == 0 {
+		return false
+	}
+	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
+		return false
+	}
+	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
+	if q.relations != 0 {
+		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
+	}
+	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
+	return !isOthersAttribute
+}
