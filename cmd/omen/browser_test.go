@@ -108,28 +108,49 @@ func (b *browser) see(selector string, texts ...string) {
 	})
 }
 
-func (b *browser) input(name string) *rod.Element {
-	return b.MustElement(fmt.Sprintf("[name=%q]:not([type=hidden])", name))
+// input looks again after an error, which a page that is just being left gives.
+func (b *browser) input(name string) (field *rod.Element) {
+	b.t.Helper()
+	testkit.Eventually(b.t, "the field "+name, func() bool {
+		var err error
+		field, err = b.Element(fmt.Sprintf("[name=%q]:not([type=hidden])", name))
+		return err == nil && b.textOf("body") != ""
+	})
+	return field
 }
 
 func (b *browser) fill(name, text string) { b.input(name).MustSelectAllText().MustInput(text) }
 
-func (b *browser) valueOf(name string) string { return b.input(name).MustProperty("value").Str() }
+func (b *browser) valueOf(name string) (value string) {
+	b.t.Helper()
+	testkit.Eventually(b.t, "the value of "+name, func() bool {
+		property, err := b.input(name).Property("value")
+		value = property.Str()
+		return err == nil
+	})
+	return value
+}
 
-// press clicks the first link, button or summary whose text matches a pattern. It looks again if
-// an autosave replaces that element before the click.
-func (b *browser) press(pattern string) {
-	const attempts = 5
-	var err error
-	for range attempts {
-		control := b.MustElementR("a, button, summary", pattern)
-		control.MustEval(`() => this.scrollIntoView({block: "center"})`)
-		err = control.Click(proto.InputMouseButtonLeft, 1)
-		if err == nil {
-			return
-		}
+// clickIfOnTop aims and clicks in one step, as an autosave may move or replace a control at any moment.
+const clickIfOnTop = `() => {
+	this.scrollIntoView({block: "center", inline: "center"})
+	const box = this.getClientRects()[0]
+	const isOnTop = box !== undefined && this.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))
+	if (isOnTop) {
+		this.focus()
+		this.click()
 	}
-	b.t.Fatal(err)
+	return isOnTop
+}`
+
+// press clicks the first link, button or summary whose text matches a pattern.
+func (b *browser) press(pattern string) {
+	b.t.Helper()
+	testkit.Eventually(b.t, "a click on "+pattern, func() bool {
+		clicked, err := b.MustElementR("a, button, summary", pattern).Evaluate(rod.Eval(clickIfOnTop).ByUser())
+		// The only error to expect is that the click has already taken the page away.
+		return err != nil || clicked.Value.Bool()
+	})
 }
 
 // leave does something that loads a page, and waits for that page.
