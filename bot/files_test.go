@@ -37,7 +37,7 @@ func TestAFileIsPostedOnceUnderItsSpeakersName(t *testing.T) {
 				place.Parent = general
 				place.Channel = r.NewThread(general, discord.PublicThread, true)
 			}
-			r.Command(aki, general, "help") // The bot has now seen the events above.
+			r.awaitEvents()
 			to := audience{bot: r.status.bot.Load(), place: place}
 			file := agent.FilePost{
 				Speaker: agent.Speaker{ID: "tsunko", Name: "つんこ", Avatar: func(context.Context) agent.Picture { return agent.Picture{} }},
