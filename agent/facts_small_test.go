@@ -112,19 +112,23 @@ func TestALookUpSeesWhatHasJustBeenSaid(t *testing.T) {
 }
 
 func TestDeletingAMessageTakesItsFactsAndTheReplyThatUsedThem(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	told := message("Aki", "my cat is called Zabaglione")
-	r.send(hall, told)
-	r.confide("Aki", "I keep bees")
-	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
-	r.say(hall, "Aki", "What is my cat called?")
+	for name, text := range map[string]string{"repeated": "my cat is called Zabaglione", "translated": "猫の名前はザバイオーネです"} {
+		t.Run(name, func(t *testing.T) {
+			r := newRoutedRig(t, rigOptions{})
+			r.smallModel("both", "")
+			told := message("Aki", text)
+			r.send(hall, told)
+			r.confide("Aki", "I keep bees")
+			r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
+			r.say(hall, "Aki", "What is my cat called?")
 
-	r.smallModel("both", "unknown")
-	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{told.ID}))
-	r.Settle(t.Context())
-	testkit.Equal(t, r.facts(hall), []string{"I keep bees"})
-	testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
+			r.smallModel("both", "unknown")
+			testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{told.ID}))
+			r.Settle(t.Context())
+			testkit.Equal(t, r.facts(hall), []string{"I keep bees"})
+			testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
+		})
+	}
 }
 
 func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
@@ -255,21 +259,6 @@ func TestALookUpReadsARecentMessageThatSharesNoWord(t *testing.T) {
 	r.say(hall, "Aki", "I'm a baker")
 	r.say(hall, "Aki", "what's my job?")
 	testkit.Contains(t, r.model.Latest().Last().Content, "“baker”")
-}
-
-func TestDeletingALineTakesAReplyThatTranslatedIt(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	told := message("Aki", "猫の名前はザバイオーネです")
-	r.send(hall, told)
-	r.confide("Aki", "I keep bees")
-	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("Zabaglione") })
-	r.say(hall, "Aki", "What is my cat called?")
-
-	r.smallModel("both", "unknown")
-	testkit.Must(t, r.Deleted(t.Context(), hall.Channel, []string{told.ID}))
-	r.Settle(t.Context())
-	testkit.Lacks(t, r.prompt(hall, "Aki", "hello again"), "Zabaglione")
 }
 
 func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {

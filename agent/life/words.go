@@ -97,25 +97,20 @@ func (l *Life) Tell(deed store.Deed, lang string) string {
 	return name
 }
 
-var timesOfDay = []struct {
-	untilHour int
-	name      i18n.Text
-}{
-	{5, i18n.Text{EN: "the middle of the night, when people sleep", JA: "みんなが眠っている真夜中"}},
-	{8, i18n.Text{EN: "early morning", JA: "早朝"}},
-	{11, i18n.Text{EN: "morning", JA: "午前中"}},
-	{14, i18n.Text{EN: "midday", JA: "お昼どき"}},
-	{17, i18n.Text{EN: "afternoon", JA: "午後"}},
-	{20, i18n.Text{EN: "early evening", JA: "夕方"}},
-	{23, i18n.Text{EN: "evening", JA: "夜"}},
-	{24, i18n.Text{EN: "late at night, and time for bed", JA: "そろそろ寝る時間の深夜"}},
-}
+var (
+	whenPeopleSleep = i18n.Text{EN: "%s, when people sleep", JA: "みんなが眠っている%s"}
+	timeForBed      = i18n.Text{EN: "%s, and time for bed", JA: "そろそろ寝る時間の%s"}
+)
 
 // TimeOfDay names the part of the day that the life has reached.
 func (l *Life) TimeOfDay(lang string) string {
-	i := 0
-	for l.At.In(l.zone).Hour() >= timesOfDay[i].untilHour {
-		i++
+	now := l.At.In(l.zone)
+	part := i18n.PartOfDay(now, lang)
+	switch {
+	case now.Hour() < i18n.FirstHourOfDay:
+		return whenPeopleSleep.In(lang, part)
+	case now.Hour() >= i18n.FirstLateHour:
+		return timeForBed.In(lang, part)
 	}
-	return timesOfDay[i].name.In(lang)
+	return part
 }

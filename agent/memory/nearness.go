@@ -39,7 +39,7 @@ func (x *index) nearnessTo(query vector, isJapanese bool) nearness {
 		near.deviations[number] = (s.all[number].cosine(query) - mean) / deviation
 		near.nearest = max(near.nearest, near.deviations[number])
 	}
-	near.trust = max(s.trust[isJapanese], min(near.nearest-beyondChance, 1))
+	near.trust = max(s.trust.in(isJapanese), min(near.nearest-beyondChance, 1))
 	return near
 }
 

@@ -1,8 +1,6 @@
 package memory
 
-import (
-	"omen/internal/i18n"
-)
+import "omen/internal/i18n"
 
 // This file finds out how well the embedding model understands a channel's talk, so that a weak
 // model, or one of another language, leaves the search by words as it is.
@@ -24,17 +22,26 @@ const (
 	beyondChance = 6
 )
 
-// trusts says how much meaning counts, from 0 to 1, for Japanese and for other text.
-type trusts map[bool]float32
+// trusts says how much meaning counts, from 0 to 1.
+type trusts struct{ japanese, other float32 }
+
+func (t trusts) in(isJapanese bool) float32 {
+	if isJapanese {
+		return t.japanese
+	}
+	return t.other
+}
 
 func (x *index) measureTrust() trusts {
-	s := &x.vectors
-	sample := map[bool][]int{}
-	for _, number := range s.sample(pairsTried) {
-		isJapanese := i18n.IsJapanese(x.docs[number].text)
-		sample[isJapanese] = append(sample[isJapanese], number)
+	var japanese, other []int
+	for _, number := range x.vectors.sample(pairsTried) {
+		if i18n.IsJapanese(x.docs[number].text) {
+			japanese = append(japanese, number)
+		} else {
+			other = append(other, number)
+		}
 	}
-	return trusts{true: x.trustAmong(sample[true]), false: x.trustAmong(sample[false])}
+	return trusts{japanese: x.trustAmong(japanese), other: x.trustAmong(other)}
 }
 
 func (x *index) trustAmong(numbers []int) float32 {

@@ -48,30 +48,13 @@ const (
 
 var aboutTime = lazyregexp.New(`(?i)\b(?:time|late|early|clock|until|till|hours?|minutes?|midnight|noon|\d+ ?[ap]m|\d+:\d\d)\b|何時|なんじ|何分|時間|時刻|[0-9０-９]時`)
 
-// partsOfDay has each part with the hour at which it begins, the latest first.
-var partsOfDay = []struct {
-	from int
-	name i18n.Text
-}{
-	{22, i18n.Text{EN: "late at night", JA: "夜遅く"}},
-	{18, i18n.Text{EN: "evening", JA: "夜"}},
-	{16, i18n.Text{EN: "late afternoon", JA: "夕方"}},
-	{12, i18n.Text{EN: "afternoon", JA: "昼"}},
-	{5, i18n.Text{EN: "morning", JA: "朝"}},
-	{0, i18n.Text{EN: "the middle of the night", JA: "真夜中"}},
-}
-
 // timeOfDay gives the clock's reading only to a message about time, as a small model works
 // any number that it is told into its reply.
 func timeOfDay(lang, message string, now time.Time) string {
-	if !aboutTime.MatchString(message) {
-		for _, part := range partsOfDay {
-			if now.Hour() >= part.from {
-				return part.name.In(lang)
-			}
-		}
+	if aboutTime.MatchString(message) {
+		return now.Format("15:04")
 	}
-	return now.Format("15:04")
+	return i18n.PartOfDay(now, lang)
 }
 
 // settingItems returns the date, the time, the silence before a message and the place.

@@ -16,7 +16,7 @@ var attributes = []struct {
 	stated *lazyregexp.Regexp
 }{
 	{"home", lazyregexp.New(`\b(?:lives?|living|based) in\b|\b(?:moved|relocated) (?:from \w+ )?to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
-	{"job", lazyregexp.New(`\b(?:works?|working|job) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
+	{"job", lazyregexp.New(`\b(?:works?|working|job|gig) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
 	{"age", ownAge},
 	{"age", lazyregexp.New(`\bis \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
 	{"birthday", lazyregexp.New(`(?:\bbirthday is\b|誕生日は).*\d`)},
@@ -28,10 +28,10 @@ var (
 	// noValue matches a wording that only looks like an attribute: a denial, a kind of home, or a move of an event.
 	noValue = lazyregexp.New(`n't\b|\b(?:not|never|least|second|hate|love|like)\b|\b(?:in|to) (?:an?|the|my|this|that|next|\w+day)\b|` +
 		`(?:マンション|アパート|一軒家|団地|寮|実家|部屋|階|近く)[にへ]|番目に`)
-	notNow = lazyregexp.New(`\b(?:want|wanna|wish|hope|dream|used to|might|someday|one day|thinking (?:of|about))\b|[しみきり]たい|いつか|かも|^(?:昔|以前|前は)`)
+	notNow = lazyregexp.New(`\b(?:want|wanna|wish|hope|dream|used to|might|someday|one day|thinking (?:of|about)|plan(?:s|ning)? (?:is )?(?:to|on)|(?:gonna|going to|will) (?:move|quit|sell|switch))\b|[しみきり]たい|いつか|かも|つもり|^(?:昔|以前|前は)`)
 	// ownOpening matches the start of a statement whose subject is the member, even if that is left out.
 	ownOpening = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|now|actually|these days,?) )*` +
-		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?job)|` +
+		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?(?:job|gig))|` +
 		`(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|live|living|based|moved|relocated|work|turned)|` +
 		`^(?:私|わたし|あたし|僕|ぼく|俺|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として)|\d)`)
 )

@@ -50,7 +50,7 @@ func (q Question) IsPlainlyOn(told Reading) bool {
 // ConfusesWith reports whether the question is on the member's own job, home or the like, and a clause
 // is on someone else alone. Asked for the member's job, a small model gives the husband's.
 func (q Question) ConfusesWith(told Reading) bool {
-	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text)
+	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text) && !ofSomeone.MatchString(q.text)
 	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf
 }
 

@@ -48,7 +48,7 @@ func (r Reading) hasSubjectOf(earlier Reading) bool {
 	return !mayBeSeveral && (r.subject == earlier.subject || r.subject&earlier.relations != 0)
 }
 
-var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| with `)
+var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so) `)
 
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no
 // bearing on. "I live in Leeds with my cat Mochi" must outlast a move, for the sake of the cat.

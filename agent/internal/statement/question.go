@@ -15,14 +15,16 @@ var (
 		`(?:私|わたし|僕|俺|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
 	questionWord = lazyregexp.New(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?|言ってみて|なーんだ)[。!〜ー]*$|といえば\?`)
+	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
-	ofRelation = lazyregexp.New(`名前|飼って|っけ|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
+	ofRelation = lazyregexp.New(`名前|飼って|っけ|だった|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
+	// ofTalk matches "what did I say?".
+	ofTalk = lazyregexp.New(`話した|言った|て言ってた`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
 	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	// Japanese has no such word order, so any text in it matches.
-	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have)) (?:the \w+ of )?(?:i|we|my|our)\b|\b(?:makes|gives|scares) me\b|[^[:ascii:]]`)
+	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|\b(?:makes|gives|scares) me\b|[^[:ascii:]]`)
 	// ofHowTo matches "how long do I boil an egg?", which has the same form.
 	ofHowTo = lazyregexp.New(`\b(?:how (?:long|much|far)|what|where|when) do i (?:say|tell|get(?: (?:my|a|an|for))|give|need|write|put|find|start|begin|click|press|boil|cook|bake|wait|add|leave)\b`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
@@ -35,8 +37,10 @@ var (
 	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|grow up|as a (?:kid|child))\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
 	// ofKin matches the words for relations that say too little to tell which is meant.
 	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
+	// ofSomeone matches a question whose answer is a person.
+	ofSomeone = lazyregexp.New(`\bwho\b|誰|だれ`)
 	// ofHabit matches the one "how do I" that asks what is so.
-	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my)\b`)
+	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my|work ?out|exercise|relax|unwind|spend my)\b`)
 )
 
 // Question is a member's question, whose answer may be among the things that they have told.
@@ -53,7 +57,7 @@ type Question struct {
 // for neither advice nor anything of the character's own.
 func Ask(message string) (Question, bool) {
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
-		text := strings.ReplaceAll(lexicon.Normalize(sentence), "’", "'")
+		text := strings.ReplaceAll(normalize(sentence), "’", "'")
 		text = lookalikeWords.ReplaceAllString(text, " $1")
 		isRecalling := recalling.MatchString(text)
 		isAsking := IsQuestion(text) && (isRecalling || questionWord.MatchString(text)) || quiz.MatchString(text)
@@ -76,8 +80,7 @@ func Ask(message string) (Question, bool) {
 func (q Question) impliesSelf() bool {
 	isOfRelation := q.relations != 0 && ofRelation.MatchString(q.text)
 	isOfMemory := recalling.MatchString(q.text) || quiz.MatchString(q.text)
-	isOfTalk := strings.Contains(q.text, "話した") || strings.Contains(q.text, "言った")
-	return i18n.IsJapanese(q.text) && (isOfRelation || isOfMemory && q.topics != 0 || isOfTalk)
+	return i18n.IsJapanese(q.text) && (isOfRelation || isOfMemory && q.topics != 0 || ofTalk.MatchString(q.text))
 }
 
 // AsksOfSelf reports whether a message asks what only its author can have told.

@@ -30,7 +30,7 @@ type Reading struct {
 	// attribute names the one thing that the text plainly gives a value, such as "home".
 	attribute string
 	isChange  bool
-	// isNotNow is set for a wish, or for what used to be.
+	// isNotNow is set for a wish, a plan or what used to be.
 	isNotNow bool
 	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
 	isOfCouple, hasNumber bool
@@ -60,7 +60,7 @@ func isChange(text string) bool { return changeWords.MatchString(text) }
 
 // Read takes a statement or a question as it was written.
 func Read(written string) Reading {
-	text := lexicon.Normalize(written)
+	text := normalize(written)
 	found := groupsIn(text)
 	content := emptyWords.ReplaceAllString(text, " ")
 	r := Reading{

@@ -114,7 +114,7 @@ func japaneseClauses(sentence string) (all []string) {
 			continue
 		}
 		// What follows "but" often corrects what came before.
-		if strings.HasSuffix(ending, "けど") && isChange(lexicon.Normalize(sentence)) {
+		if strings.HasSuffix(ending, "けど") && isChange(normalize(sentence)) {
 			continue
 		}
 		all = append(all, stem+finalForms[ending])

@@ -54,12 +54,12 @@ func isShortAnswer(m store.Message) bool {
 	if m.IsReply() || utf8.RuneCountInString(m.Text) > longestAnswer {
 		return false
 	}
-	text := lexicon.Normalize(m.Text)
+	text := normalize(m.Text)
 	return lexicon.HasWords(text) && mayTell(text) && !noAnswer.MatchString(text) && All(m.Text, nil) == nil
 }
 
 func asksOfListener(question string) bool {
-	text := lexicon.Normalize(question)
+	text := normalize(question)
 	return utf8.RuneCountInString(text) <= longestQuestion && ofListenersLife.MatchString(text) && groupsIn(text) != 0
 }
 

@@ -27,7 +27,7 @@ var (
 		`(?:been|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
-		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|子供の頃|子どもの頃`)
+		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
 
 	asking         = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b`)
@@ -78,7 +78,7 @@ func All(message string, names []string) (statements []string) {
 // Parts returns all of a message but its questions, cut as All cuts it.
 func Parts(message string) (parts []string) {
 	for _, c := range clausesOf(message, nil) {
-		if !IsQuestion(lexicon.Normalize(c.text)) {
+		if !IsQuestion(normalize(c.text)) {
 			parts = append(parts, c.text)
 		}
 	}
@@ -103,7 +103,7 @@ func clausesOf(message string, names []string) (all []clause) {
 	// Whoever tells one thing about themselves is likely to be doing so throughout the message.
 	if slices.ContainsFunc(all, func(c clause) bool { return c.isOfSelf }) {
 		for i, c := range all {
-			all[i].isOfSelf = c.isOfSelf || hasSubstance(lexicon.Normalize(c.text))
+			all[i].isOfSelf = c.isOfSelf || hasSubstance(normalize(c.text))
 		}
 	}
 	return all
@@ -123,7 +123,7 @@ func contentOf(text string) int { return len(lexicon.WordingOf(text).Content()) 
 
 // continues reports whether a clause makes no sense without the one before, or only fills in its details.
 func (c clause) continues(before clause) bool {
-	text := lexicon.Normalize(c.text)
+	text := normalize(c.text)
 	if before.text == "" || !mayTell(text) || utf8.RuneCountInString(before.text+c.text) > longestJoined {
 		return false
 	}
@@ -131,7 +131,7 @@ func (c clause) continues(before clause) bool {
 		return true
 	}
 	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
-	earlier := lexicon.Normalize(before.text)
+	earlier := normalize(before.text)
 	isSameMatter := groupsIn(text)&groupsIn(earlier)&vocab().singles != 0
 	isDetail := !c.isOfSelf && (groupsIn(text) != 0 || specific.MatchString(c.text))
 	// "I moved" leaves the new place to the next sentence.
@@ -160,7 +160,7 @@ func withAntecedent(clause, before string) string {
 		return clause
 	}
 	var relations []string
-	for word := range lexicon.Tokens(lexicon.Normalize(before)) {
+	for word := range lexicon.Tokens(normalize(before)) {
 		if relationsIn(word) != 0 {
 			relations = append(relations, word)
 		}
@@ -187,7 +187,7 @@ func mayTell(text string) bool {
 }
 
 func tellsOfSelf(written string) bool {
-	text := lexicon.Normalize(written)
+	text := normalize(written)
 	content := contentOf(text)
 	if !mayTell(text) || len(lexicon.TermsOf(text)) == 0 {
 		return false

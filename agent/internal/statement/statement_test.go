@@ -27,6 +27,8 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"did I tell you I collect stamps?":                       {"I collect stamps"},
 		"I finally moved! It's all boxes here in Harrogate":      {"I finally moved. It's all boxes here in Harrogate"},
 		"猫を飼ってて、名前はモチです":                                         {"猫を飼ってる。名前はモチです"},
+		"今の担当は北海道方面や":                                            {"今の担当は北海道方面や"},
+		"ずっと柔道やっとるねん。犬も飼うとる":                                     {"ずっと柔道やっとるねん", "犬も飼うとる"},
 		"私は看護師で、大阪に住んでるよ":                                        {"私は看護師", "大阪に住んでるよ"},
 		"そういえば妹は札幌に住んでて、美容師をしてる":                                 {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
@@ -61,6 +63,8 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"I live in Tokyo", "my sister moved to Osaka", Unrelated},
 		{"母は東京に住んでる", "祖母は大阪に引っ越した", Unrelated},
 		{"my favourite colour is red", "my favourite food is curry now", Unrelated},
+		{"東京に住んどる", "今は神戸に住んどるで", Outdated},
+		{"I study law in Leeds", "after I graduate the plan is to move to Peru, a new start", Unrelated},
 		{"I like ramen", "I like sushi", Unrelated},
 	} {
 		if got := Read(c.later).Against(Read(c.earlier)); got != c.want {
@@ -73,6 +77,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 	for message, want := range map[string]bool{
 		"What's my cat called?": true, "where do I live": true, "do you remember my birthday?": true, "how do I get to work?": true,
 		"私の仕事なんだっけ": true, "妹の名前は？": true, "うちの犬、何歳か覚えてる？": true,
+		"わしの車、何やったか覚えとる？": true, "ワイの誕生日いつやっけ": true, "ハワイの首都はどこ？": false, "ワインはどこで買える？": false,
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
 		"好きな食べ物は？": false, "私は何を食べたらいい？": false, "犬はなぜ吠えるの？": false, "私のこと覚えてる？": false,

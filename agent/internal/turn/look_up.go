@@ -34,21 +34,12 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 	return nil
 }
 
-// creditAnswer records that a reply retells the line that was looked up. It may have none of the
-// line's words, as when it is in another language.
-func (t *turn) creditAnswer(reply *store.Message) {
+// lookedUpOrigin returns where the answer that was looked up comes from, or nil.
+func (t *turn) lookedUpOrigin() *store.Origin {
 	if t.Answer == nil || len(t.Answer.Lines) != 1 {
-		return
+		return nil
 	}
 	origin := t.Answer.Lines[0].Source
 	origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(t.Answer.Words)))
-	isSame := func(other store.Origin) bool {
-		return other.Channel == origin.Channel && other.First == origin.First && other.ID == origin.ID
-	}
-	if !slices.ContainsFunc(reply.Sources, isSame) {
-		reply.Sources = append(reply.Sources, origin)
-	}
-	if !slices.ContainsFunc(reply.Echoes, isSame) {
-		reply.Echoes = append(reply.Echoes, origin)
-	}
+	return &origin
 }

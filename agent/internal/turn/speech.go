@@ -179,7 +179,7 @@ func (t *turn) editSpeech(change func(*store.Message)) {
 
 // creditSources records what a reply has drawn on from outside its own conversation.
 func (t *turn) creditSources(reply *store.Message) {
-	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker}
+	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker, Retold: t.lookedUpOrigin()}
 	for _, call := range chat.CallsIn(reply.Steps) {
 		exchange.Reply += "\n" + call.Arguments
 	}
@@ -187,7 +187,6 @@ func (t *turn) creditSources(reply *store.Message) {
 		exchange.Names += "\n" + m.Speaker
 	}
 	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.report.Shown)
-	t.creditAnswer(reply)
 }
 
 func (t *turn) save(ctx context.Context, s *speech) error { return t.saveWithReport(ctx, s, nil) }
