@@ -82,7 +82,9 @@ type Access struct {
 
 // Redact removes the values that came from the environment from a text.
 func (a Access) Redact(text string) string {
-	for _, secret := range a.secrets {
+	// A secret that is part of a longer one must come later, or the rest of the longer would be left.
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, secret := range slices.SortedFunc(slices.Values(a.secrets), longestFirst) {
 		text = strings.ReplaceAll(text, secret, "[secret]")
 	}
 	return text
