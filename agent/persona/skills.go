@@ -183,8 +183,9 @@ func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
 	}
 	httpFields := p.endpointFields(&s.Access)
 	httpFields["method"] = func(n *yaml.Node) {
-		n.Value = strings.ToUpper(n.Value)
-		s.Method = p.oneOf(n, "method", httpMethods)
+		upperCase := *n // An alias may share the node.
+		upperCase.Value = strings.ToUpper(n.Value)
+		s.Method = p.oneOf(&upperCase, "method", httpMethods)
 	}
 	wellFormed := p.fields(n, fields{
 		"description":  func(n *yaml.Node) { s.Description = p.text(n).EN },

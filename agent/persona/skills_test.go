@@ -19,3 +19,17 @@ personas: {nagi: {name: Nagi, prompt: Calm.}}
 	testkit.Must(t, err)
 	testkit.Equal(t, set.MCP["tides"].Redact("harbour sent harbour:s3cret"), "[secret] sent [secret]")
 }
+
+func TestReadingAMethodLeavesItsAnchorAsWritten(t *testing.T) {
+	set, err := Parse("p.yaml", `
+skills:
+  tides:
+    description: Tells the tide.
+    http: {url: "http://localhost:1/", method: &verb get}
+    allow: [everyone]
+personas: {nagi: {name: Nagi, prompt: *verb}}
+`, env)
+	testkit.Must(t, err)
+	testkit.Equal(t, set.Skills["tides"].Method, "GET")
+	testkit.Equal(t, set.Default.Prompt.EN, "get")
+}
