@@ -94,10 +94,16 @@ func (e *Entry) readFields(fields []*Field, mapping *yaml.Node) {
 // readText puts a plain string under the language that it is written in.
 func (e *Entry) readText(n *yaml.Node) {
 	e.readFields(languages, n)
-	if text := scalar(n); i18n.IsJapanese(text) || text != "" && !strings.ContainsAny(strings.ToLower(text), "aeiou") {
-		e.Children[1].Text = text
-	} else if text != "" {
-		e.Children[0].Text = text
+	text := scalar(n)
+	if text == "" {
+		return
+	}
+	// IsJapanese needs kana, so a text with no Latin vowel, such as a name in kanji, counts too.
+	hasVowel := strings.ContainsAny(strings.ToLower(text), "aeiouy")
+	if i18n.IsJapanese(text) || !hasVowel {
+		e.japanese().Text = text
+	} else {
+		e.english().Text = text
 	}
 }
 

@@ -70,8 +70,12 @@ func (e *Entry) HasItems() bool { return e.Item != nil }
 
 // In returns a Text in a language, or in the other if it has only that.
 func (e *Entry) In(lang string) string {
-	return i18n.Text{EN: e.Children[0].Text, JA: e.Children[1].Text}.In(lang)
+	return i18n.Text{EN: e.english().Text, JA: e.japanese().Text}.In(lang)
 }
+
+// english and japanese return the children of a Text, which stand in the order of languages.
+func (e *Entry) english() *Entry  { return e.Children[0] }
+func (e *Entry) japanese() *Entry { return e.Children[1] }
 
 // Set gives the entry the text that an author has typed.
 func (e *Entry) Set(text string) {

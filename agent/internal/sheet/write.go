@@ -49,7 +49,7 @@ func (w writer) write(e *Entry, old *yaml.Node) (n *yaml.Node) {
 // text writes a plain string if there is only one language.
 func (w writer) text(e *Entry, old *yaml.Node) *yaml.Node {
 	if slices.ContainsFunc(e.Children, (*Entry).IsEmpty) {
-		return scalarOver(old, e.Children[0].Text+e.Children[1].Text, false)
+		return scalarOver(old, e.english().Text+e.japanese().Text, false)
 	}
 	return w.group(e, old)
 }
