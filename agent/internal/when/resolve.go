@@ -46,7 +46,11 @@ func (r reading) resolve() (time.Time, error) {
 		return time.Time{}, unclear(noHour)
 	}
 	event, err := r.event()
-	return event.AddDate(0, -leads[0].months, -leads[0].days).Add(-leads[0].length), err
+	if err != nil {
+		return time.Time{}, err
+	}
+	before := leads[0]
+	return addMonths(event, -before.months).AddDate(0, 0, -before.days).Add(-before.length), nil
 }
 
 // check returns an error for pieces that cannot name one time, whatever they say.
@@ -117,11 +121,16 @@ func (r reading) afterDelay(d piece) time.Time {
 	if d.length > 0 {
 		return r.now.Add(d.length)
 	}
-	t := r.now.AddDate(0, d.months, 0)
-	if t.Day() != r.now.Day() { // A month after 31 January is the end of February.
-		t = t.AddDate(0, 0, -t.Day())
+	return addMonths(r.now, d.months).AddDate(0, 0, d.days)
+}
+
+// addMonths stops at the last day of a shorter month, where AddDate would run on into the next.
+func addMonths(t time.Time, months int) time.Time {
+	moved := t.AddDate(0, months, 0)
+	if moved.Day() != t.Day() {
+		return moved.AddDate(0, 0, -moved.Day())
 	}
-	return t.AddDate(0, 0, d.days)
+	return moved
 }
 
 // next returns the first time to come that has one of the minutes of the day.

@@ -219,3 +219,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAMonthBeforeStaysInTheEarlierMonth(t *testing.T) {
+	expect(t, tuesday(t), map[string]string{
+		"02-15 09:00": "a month before March 15",
+		"02-28 09:00": "a month before March 31|3月31日の1か月前",
+		"04-30 17:00": "1 month before May 31 at 5pm",
+	})
+}
