@@ -1,27 +1,20 @@
 package persona
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"omen/agent/internal/intake"
 	"omen/agent/internal/lorebook"
 	"omen/agent/internal/mark"
 	"omen/internal/i18n"
-	"omen/internal/lazyregexp"
 )
 
 const (
 	// MaxCardText is the largest size of a card without its picture, in bytes.
 	MaxCardText = 2 << 20
-	// MaxName is the greatest length of a persona's name, in characters.
-	MaxName = 80
 	// maxLore is how many lore entries a card may have.
 	maxLore = 5000
 )
@@ -137,27 +130,4 @@ func (c *Card) persona(id string) *Persona {
 		p.Lore = append(p.Lore, lore)
 	}
 	return p
-}
-
-var (
-	refusedName = lazyregexp.New(`(?i)clyde|discord|^(?:everyone|here)$`)
-	notInID     = lazyregexp.New(`[^\pL\pN]+`)
-)
-
-func nameTooLong(name string) bool { return utf8.RuneCountInString(name) > MaxName }
-
-// NameRefused reports whether Discord refuses a name for a webhook.
-func NameRefused(name string) bool { return refusedName.MatchString(name) }
-
-// ValidID reports whether a persona may have the id.
-func ValidID(id string) bool {
-	forbidden := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' }
-	return id != "" && utf8.RuneCountInString(id) <= 64 && !strings.ContainsFunc(id, forbidden)
-}
-
-// IDFor turns a name into an id, and cuts the id to most characters. A name with
-// no letter or digit gives its Digest.
-func IDFor(name string, most int) string {
-	id := []rune(strings.Trim(notInID.ReplaceAllString(strings.ToLower(name), "_"), "_"))
-	return cmp.Or(string(id[:min(len(id), most)]), Digest([]byte(name)))
 }

@@ -19,7 +19,7 @@ var textHarmsTheRest = i18n.Text{
 }
 
 // maxImportedID leaves room in an id for a suffix such as _2.
-const maxImportedID = 58
+const maxImportedID = maxID - 6
 
 // Entry is a card on its way into a personas file.
 type Entry struct {

@@ -47,6 +47,7 @@ func (f *File) Trying(text string) (*File, error) {
 		}
 	}
 	set.Default = set.ByID(set.Default.ID)
+	// With no path, Current finds nothing to read again.
 	return &File{env: f.env, log: f.log, set: &set}, p.err()
 }
 

@@ -108,16 +108,21 @@ func parseClock(text string) (_ clockTime, problem *i18n.Text) {
 	if parts == nil {
 		return clockTime{}, &notHours
 	}
-	half := parts[1] + parts[6]
-	hour, _ := strconv.Atoi(parts[2])
-	minute, _ := strconv.Atoi(parts[3] + parts[4]) // No minutes give zero.
-	if parts[5] != "" {
+	half := parts[1] + parts[6] // Japanese names the half before the hour, and English after it.
+	hourDigits := parts[2]
+	minuteDigits := parts[3] + parts[4]
+	isHalfPast := parts[5] != ""
+
+	hour, _ := strconv.Atoi(hourDigits)
+	minute, _ := strconv.Atoi(minuteDigits) // No minutes give zero.
+	if isHalfPast {
 		minute = 30
 	}
-	if hour > latestHour || minute > 59 || half != "" && hour > 12 {
+	namesHalf := half != ""
+	if hour > latestHour || minute > 59 || (namesHalf && hour > 12) {
 		return clockTime{}, &noSuchTime
 	}
-	clock := clockTime{namesHalf: half != "", couldBePM: half == "" && hour <= 12 && parts[2][0] != '0'}
+	clock := clockTime{namesHalf: namesHalf, couldBePM: !namesHalf && hour <= 12 && hourDigits[0] != '0'}
 	switch half {
 	case "a", "午前":
 		hour %= 12

@@ -5,14 +5,10 @@ import (
 	"slices"
 
 	"omen/agent/life"
-	"omen/agent/llm"
 	"omen/internal/fault"
 	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
-
-// DefaultProvider names the provider that the environment describes.
-const DefaultProvider = "default"
 
 // Persona is one character. It is never changed once loaded.
 type Persona struct {
@@ -81,15 +77,6 @@ func (p *Persona) Gifts() []life.Gift {
 		return nil
 	}
 	return p.Life.Gifts
-}
-
-// Provider is a model server, with whatever the file leaves out filled in.
-type Provider struct {
-	llm.Config
-	KeyEnv   string // the variable that holds its key
-	Fallback string
-	// Selectable lets a channel's managers choose the provider.
-	Selectable bool
 }
 
 // Set is the content of a valid personas file. It is never changed once loaded.

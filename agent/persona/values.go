@@ -39,7 +39,7 @@ func (d *document) scalar(n *yaml.Node) string {
 		d.fail(n, textNotScalar)
 	}
 	if n.Style == 0 && swallowedSyntax.MatchString(n.Value) {
-		d.swallowedSyntax = true
+		d.hasSwallowedSyntax = true
 	}
 	return strings.TrimSpace(n.Value)
 }

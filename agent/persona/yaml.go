@@ -56,8 +56,8 @@ type document struct {
 	// These number the first lines that match fenceStart and wideIndent, or are zero.
 	fenceLine, wideIndentLine int
 	faults                    fault.List
-	// swallowedSyntax is set if a no-break space seems to have turned a list or a mapping into a text.
-	swallowedSyntax bool
+	// hasSwallowedSyntax is set if a no-break space seems to have turned a list or a mapping into a text.
+	hasSwallowedSyntax bool
 }
 
 var (
@@ -236,8 +236,8 @@ func (d *document) list(n *yaml.Node) []*yaml.Node {
 	}
 	var items []*yaml.Node
 	for _, item := range n.Content {
-		if !yamltext.IsNull(yamltext.Resolve(item)) {
-			items = append(items, yamltext.Resolve(item))
+		if item := yamltext.Resolve(item); !yamltext.IsNull(item) {
+			items = append(items, item)
 		}
 	}
 	return items
