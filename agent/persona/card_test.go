@@ -230,3 +230,15 @@ func TestLooseTypesInALorebook(t *testing.T) {
 		{"keys": "a, b", "content": "c", "enabled": 1}, {"keys": [1999], "content": "c", "enabled": "true", "extensions": {"probability": "50"}}]}}`))
 	testkit.Equal(t, []Trigger{im.Lore[0].Trigger, im.Lore[1].Trigger}, []Trigger{{Keys: []string{"a", "b"}}, {Keys: []string{"1999"}, Chance: 0.5}})
 }
+
+func TestACHARXExportIsAlwaysTheSame(t *testing.T) {
+	card := Card{Name: "Nagi", Prompt: "Calm."}
+	digests := map[string]bool{}
+	for range 50 {
+		data, extension, err := card.Export([]byte("GIF89a"))
+		testkit.Must(t, err)
+		testkit.Equal(t, extension, "charx")
+		digests[Digest(data)] = true
+	}
+	testkit.Equal(t, len(digests), 1)
+}

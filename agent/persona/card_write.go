@@ -57,12 +57,16 @@ func (c *Card) asCHARX(avatar []byte) ([]byte, error) {
 	}
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	for name, content := range map[string][]byte{"card.json": card, path: avatar} {
-		f, err := archive.Create(name)
+	files := []struct {
+		name    string
+		content []byte
+	}{{"card.json", card}, {path, avatar}}
+	for _, file := range files {
+		w, err := archive.Create(file.name)
 		if err != nil {
 			return nil, err
 		}
-		f.Write(content) // Close reports any failure.
+		w.Write(file.content) // Close reports any failure.
 	}
 	err = archive.Close()
 	return packed.Bytes(), err

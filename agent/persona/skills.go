@@ -3,6 +3,7 @@ package persona
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -239,7 +240,8 @@ func (p *parser) schema(n *yaml.Node) *jsonschema.Schema {
 			p.fail(n, textUnknownRequired, name)
 		}
 	}
-	for name, property := range schema.Properties {
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		property := schema.Properties[name]
 		if property == nil || !slices.Contains(parameterTypes, property.Type) {
 			p.fail(n, textBadParameterType, name)
 		}
