@@ -20,11 +20,15 @@ func (l *Life) isKeptAmong(deeds []store.Deed, a Action) bool {
 	return slices.ContainsFunc(deeds, func(d store.Deed) bool { return d.Action == a.ID && !d.Began.Before(start) })
 }
 
+// isDue reports whether an action is an appointment that is still to be kept, and could begin now.
 func (l *Life) isDue(a Action) bool {
 	if a.At.IsZero() || !l.IsPossible(a) || l.isKeptAmong(l.Deeds, a) {
 		return false
 	}
-	return !a.Asleep || l.isBedtime(a) && !l.isTalking()
+	if a.Asleep {
+		return l.isBedtime(a) && !l.isTalking()
+	}
+	return true
 }
 
 // dueAppointments lists the appointments that could be kept now, by the end of their hours.

@@ -27,7 +27,8 @@ const (
 	diceForOutcome
 )
 
-// Life is a stored life with the rules that move it.
+// Life is a stored life with the rules that move it. Both have Gifts: Life.Gifts were
+// given, and Rules.Gifts can be.
 type Life struct {
 	store.Life
 	*Rules
@@ -79,14 +80,14 @@ func (l *Life) Step() {
 	if !busy || !deed.Ends.After(l.At) {
 		l.beginBest()
 	} else if appointment, isUrgent := l.urgentAppointment(action); isUrgent {
-		l.Deeds[len(l.Deeds)-1].Ends = l.At
+		l.lastDeed().Ends = l.At
 		l.begin(appointment)
 		l.Open = true
 	}
-	l.forgetOldEvents()
+	l.forgetOldDeedsAndGifts()
 }
 
-func (l *Life) forgetOldEvents() {
+func (l *Life) forgetOldDeedsAndGifts() {
 	l.Deeds = slices.DeleteFunc(lastN(l.Deeds, maxDeeds), func(d store.Deed) bool {
 		return l.At.Sub(d.Ends) > rememberedFor
 	})
@@ -100,14 +101,18 @@ func lastN[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
 // Doing returns what is under way at a time in the present tick, if anything.
 func (l *Life) Doing(now time.Time) (store.Deed, Action, bool) {
-	if len(l.Deeds) > 0 {
-		deed := l.Deeds[len(l.Deeds)-1]
-		if action, known := l.Action(deed.Action); known && deed.Ends.After(l.Clock(now)) {
-			return deed, action, true
-		}
+	if len(l.Deeds) == 0 {
+		return store.Deed{}, Action{}, false
 	}
-	return store.Deed{}, Action{}, false
+	deed := *l.lastDeed()
+	action, known := l.Action(deed.Action)
+	if !known || !deed.Ends.After(l.Clock(now)) {
+		return store.Deed{}, Action{}, false
+	}
+	return deed, action, true
 }
+
+func (l *Life) lastDeed() *store.Deed { return &l.Deeds[len(l.Deeds)-1] }
 
 // ticksOf returns an action's duration in whole ticks, rounded up.
 func (l *Life) ticksOf(a Action) int {
@@ -196,7 +201,8 @@ func (l *Life) Lacking(a Action) []Need {
 // and the action with the id is possible, that action replaces what the rules chose,
 // unless they chose an appointment.
 func (l *Life) Settle(id string) {
-	if a, known := l.Action(id); l.Open && known && l.IsPossible(a) && !l.IsKeepingAppointment() {
+	isReplaceable := l.Open && !l.IsKeepingAppointment()
+	if a, known := l.Action(id); isReplaceable && known && l.IsPossible(a) {
 		l.Deeds = l.Deeds[:len(l.Deeds)-1]
 		l.begin(a)
 	}
@@ -208,7 +214,7 @@ func (l *Life) Talk(now time.Time) {
 	now = l.Clock(now)
 	if _, action, _ := l.Doing(now); action.Asleep {
 		l.Woken = now
-		l.Deeds[len(l.Deeds)-1].Ends = now
+		l.lastDeed().Ends = now
 	}
 	l.Talked = now
 	l.Open = false
