@@ -78,7 +78,8 @@ func (e *Entry) faultsOfForm() (faults []Fault) {
 func (e *Entry) asText(id string) (text string, entryAt func(line int) *Entry, err error) {
 	entryOf := writer{}
 	written := yamltext.With(nil, id, entryOf.write(e, nil))
-	if text, err = yamltext.Encode(written); err != nil {
+	text, err = yamltext.Encode(written)
+	if err != nil {
 		return "", nil, err
 	}
 	// Only nodes that have been parsed know their lines. They come in the same order.

@@ -42,7 +42,9 @@ func read(field *Field, path string, n *yaml.Node) *Entry {
 		e.readFields(field.Fields, n)
 	case Amounts:
 		for _, pair := range yamltext.MergedPairs(n) {
-			e.readAmount(scalar(pair.Key), pair.Value).keyInYAML = scalar(pair.Key)
+			need := scalar(pair.Key)
+			amount := e.readAmount(need, pair.Value)
+			amount.keyInYAML = need
 		}
 	case List:
 		for _, item := range itemsOf(field, n) {
@@ -50,7 +52,8 @@ func read(field *Field, path string, n *yaml.Node) *Entry {
 		}
 	case Map:
 		for _, pair := range yamltext.MergedPairs(n) {
-			e.readItem(pair.Value).Name = yamltext.Resolve(pair.Key).Value
+			item := e.readItem(pair.Value)
+			item.Name = yamltext.Resolve(pair.Key).Value
 		}
 	case Words, Checks:
 		var words []string

@@ -25,13 +25,16 @@ type Entry struct {
 	Text     string
 	Children []*Entry
 
-	// number is an item's position among all that its list has had, and itemsMade counts those.
-	number, itemsMade int
+	// number is an item's position among all the items that its list has had.
+	number int
+	// itemsMade counts the items that a List or a Map has had.
+	itemsMade int
 	// isNew marks an item that is not in the YAML.
 	isNew bool
 
-	// need is the item that a child of an Amounts is for, and keyInYAML is the key that the child was read from.
-	need      *Entry
+	// need is the need that a child of an Amounts is for.
+	need *Entry
+	// keyInYAML is the key that a child of an Amounts was read from.
 	keyInYAML string
 }
 
@@ -40,8 +43,17 @@ func (e *Entry) All() iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) { e.walk(yield) }
 }
 
+// walk reports false as soon as yield does.
 func (e *Entry) walk(yield func(*Entry) bool) bool {
-	return yield(e) && !slices.ContainsFunc(e.Children, func(child *Entry) bool { return !child.walk(yield) })
+	if !yield(e) {
+		return false
+	}
+	for _, child := range e.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // At returns the entry with a path, or nil.
@@ -61,8 +73,10 @@ func (e *Entry) At(path string) *Entry {
 func Within(path, entry string) bool { return strings.HasPrefix(path+".", entry+".") }
 
 // IsEmpty reports whether nothing has been filled in.
-func (e *Entry) IsEmpty() bool {
-	return e.Text == "" && e.Name == "" && !slices.ContainsFunc(e.Children, func(child *Entry) bool { return !child.IsEmpty() })
+func (e *Entry) IsEmpty() bool { return e.Text == "" && e.Name == "" && !e.hasFilledChild() }
+
+func (e *Entry) hasFilledChild() bool {
+	return slices.ContainsFunc(e.Children, func(child *Entry) bool { return !child.IsEmpty() })
 }
 
 // HasItems reports whether the entry is a List or a Map.
@@ -103,7 +117,8 @@ func (e *Entry) Remove(path string) {
 	if entry == nil || entry == e {
 		return
 	}
-	if parent := e.At(path[:max(strings.LastIndex(path, "."), 0)]); parent != nil && parent.HasItems() {
+	parentPath := path[:max(strings.LastIndex(path, "."), 0)]
+	if parent := e.At(parentPath); parent != nil && parent.HasItems() {
 		parent.Children = slices.DeleteFunc(parent.Children, func(item *Entry) bool { return item == entry })
 	} else {
 		entry.Replace(nil)
@@ -111,13 +126,14 @@ func (e *Entry) Remove(path string) {
 }
 
 // Version is the same for two entries just if they hold the same values.
-func (e *Entry) Version() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(e.values()))) }
+func (e *Entry) Version() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(e.canonical()))) }
 
-func (e *Entry) values() string {
+// canonical writes the values in a form that ignores empty entries and the order of fields.
+func (e *Entry) canonical() string {
 	var children []string
 	for _, child := range e.Children {
 		if !child.IsEmpty() {
-			children = append(children, child.values())
+			children = append(children, child.canonical())
 		}
 	}
 	if !e.HasItems() {

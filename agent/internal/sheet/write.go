@@ -13,14 +13,14 @@ import (
 // old may be nil. The result is nil for an empty entry.
 func (e *Entry) Over(old *yaml.Node) *yaml.Node { return writer{}.write(e, old) }
 
-// writer notes which entry each node stands for.
+// writer turns entries into nodes, and records which entry each new node stands for.
 type writer map[*yaml.Node]*Entry
 
 func (w writer) write(e *Entry, old *yaml.Node) (n *yaml.Node) {
 	if old != nil {
 		was := read(e.Field, e.Path, old)
 		was.Name = e.Name
-		if was.values() == e.values() {
+		if was.canonical() == e.canonical() {
 			return old
 		}
 	}
@@ -55,14 +55,14 @@ func (w writer) text(e *Entry, old *yaml.Node) *yaml.Node {
 }
 
 func (w writer) group(e *Entry, old *yaml.Node) *yaml.Node {
-	if !slices.ContainsFunc(e.Children, func(child *Entry) bool { return !child.IsEmpty() }) {
+	if !e.hasFilledChild() {
 		return nil
 	}
 	n := old
 	for _, child := range e.Children {
 		oldValue := yamltext.Get(old, child.Key)
 		switch value := w.write(child, oldValue); value {
-		case oldValue:
+		case oldValue: // The field is unchanged.
 		case nil:
 			n = without(n, child.Key)
 		default:
