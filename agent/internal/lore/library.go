@@ -83,7 +83,7 @@ func (l *Library) For(ctx context.Context, s chat.State) ([]*Shelved, error) {
 		}
 	}
 	err := l.compile(ctx, server, known)
-	l.weigh(shelf)
+	l.resize(shelf, shelf.ram())
 	return known, err
 }
 
@@ -161,9 +161,8 @@ func ramOf(size store.LoreSize) int {
 	return size.Bytes + size.Entries*perEntry + size.Keys*perKey + size.Patterns*perPatternCharacter
 }
 
-// weigh notes the size of a shelf whose lock is held, and frees the shelves that have gone
-// unused the longest until all fit.
-func (l *Library) weigh(s *shelf) {
+// ram estimates the bytes that a shelf holds. The shelf's lock must be held.
+func (s *shelf) ram() int {
 	const perListedBook = 500
 	bytes := len(s.books) * perListedBook
 	for _, book := range s.books {
@@ -171,16 +170,26 @@ func (l *Library) weigh(s *shelf) {
 			bytes += ramOf(book.Size)
 		}
 	}
+	return bytes
+}
+
+// resize records the size of a shelf, and makes room if the shelf has grown.
+func (l *Library) resize(s *shelf, bytes int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	hasGrown := bytes > s.bytes
 	s.bytes = bytes
-	if !hasGrown {
-		return
+	if hasGrown {
+		l.evict()
 	}
-	latestFirst := slices.SortedFunc(maps.Keys(l.shelves), func(a, b string) int { return l.shelves[b].used.Compare(l.shelves[a].used) })
+}
+
+// evict frees the shelves that have gone unused the longest, until the rest fit. The
+// Library's lock must be held.
+func (l *Library) evict() {
+	latestFirst := func(a, b string) int { return l.shelves[b].used.Compare(l.shelves[a].used) }
 	total := 0
-	for _, server := range latestFirst {
+	for _, server := range slices.SortedFunc(maps.Keys(l.shelves), latestFirst) {
 		total += l.shelves[server].bytes
 		if total > maxKeptBytes {
 			delete(l.shelves, server)

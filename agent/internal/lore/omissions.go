@@ -55,7 +55,8 @@ var (
 	regexSyntax = lazyregexp.New(`^[^/].*(?:[|\\\[^$]|\.[*+])|^[\\\[^]`)
 )
 
-func count(omissions []Omission, what i18n.Text) []Omission {
+// tally counts one more entry for an omission, and lists the omission if it is new.
+func tally(omissions []Omission, what i18n.Text) []Omission {
 	i := slices.IndexFunc(omissions, func(o Omission) bool { return o.What == what })
 	if i < 0 {
 		return append(omissions, Omission{What: what, Count: 1})
@@ -64,10 +65,10 @@ func count(omissions []Omission, what i18n.Text) []Omission {
 	return omissions
 }
 
-func (o *Omissions) skip(reason i18n.Text) { o.Skipped = count(o.Skipped, reason) }
+func (o *Omissions) skip(reason i18n.Text) { o.Skipped = tally(o.Skipped, reason) }
 
 func (o *Omissions) ignore(what i18n.Text) {
-	o.Ignored = count(o.Ignored, what)
+	o.Ignored = tally(o.Ignored, what)
 	if len(o.Ignored) > mostIgnored {
 		o.Ignored = o.Ignored[:mostIgnored]
 		o.HasMore = true
@@ -82,12 +83,12 @@ func quotable(text string) string {
 // NoteUnreadableKeys takes the keys that Content.Encode returns.
 func (o *Omissions) NoteUnreadableKeys(keys []string) {
 	for _, key := range keys {
-		key = quotable(key)
-		o.ignore(i18n.Text{EN: unreadableKey.In(i18n.English, key), JA: unreadableKey.In(i18n.Japanese, key)})
+		o.ignore(unreadableKey.With(quotable(key)))
 	}
 }
 
-func (o *Omissions) noteEntry(entry Entry, s settings, decorators []string) {
+// ignoreUnused counts the settings, decorators and macros of an imported entry that do nothing here.
+func (o *Omissions) ignoreUnused(entry Entry, s settings, decorators []string) {
 	var names []string
 	if s.count("position") > 1 { // 0 and 1 are just before and after the character.
 		names = append(names, "position")

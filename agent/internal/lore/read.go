@@ -1,10 +1,8 @@
 package lore
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"omen/agent/internal/intake"
 	"omen/agent/internal/lorebook"
@@ -49,10 +47,14 @@ func Read(file []byte) (*Book, error) {
 	}
 	// World Info leaves recursion to SillyTavern's own settings, where it is on by default.
 	isWorldInfo := found.Entries[0] == '{'
-	book := &Book{Name: textIn(found.Name), Content: Content{
+	isRecursive := isWorldInfo
+	if found.Recursive != nil {
+		isRecursive = bool(*found.Recursive)
+	}
+	book := &Book{Name: nameIn(found.Name), Content: Content{
 		Depth:     lorebook.Count(found.Depth),
 		Budget:    lorebook.Count(found.Budget),
-		Recursive: bool(*cmp.Or(found.Recursive, new(intake.Bool(isWorldInfo)))),
+		Recursive: isRecursive,
 	}}
 	items := lorebook.ListedOrNumbered(found.Entries)
 	var spent spending
@@ -93,6 +95,7 @@ func (b *Book) readEntry(item json.RawMessage, spent *spending) error {
 	entry := Entry{Title: s.title(), Text: e.Text(), Trigger: e.Trigger(), Rules: s.rules()}
 	decorators := e.Decorators()
 	isForced := slices.Contains(decorators, activate)
+	isSuppressed := !isForced && slices.Contains(decorators, dontActivate)
 	entry.Constant = entry.Constant || isForced
 	if !s.has("order") && !s.has("insertionorder") {
 		entry.Order = DefaultOrder
@@ -104,7 +107,7 @@ func (b *Book) readEntry(item json.RawMessage, spent *spending) error {
 	switch {
 	case len(entry.Groups) > maxListed || len(entry.Characters) > maxListed:
 		return intake.Faultf(tooManyListed, maxListed)
-	case e.Probability() <= 0 || slices.Contains(decorators, dontActivate) && !isForced:
+	case e.Probability() <= 0 || isSuppressed:
 		b.Omissions.skip(disabled)
 	case entry.Text == "":
 		b.Omissions.skip(empty)
@@ -112,7 +115,7 @@ func (b *Book) readEntry(item json.RawMessage, spent *spending) error {
 		b.Omissions.skip(keyless)
 	default:
 		b.Entries = append(b.Entries, entry)
-		b.Omissions.noteEntry(entry, s, decorators)
+		b.Omissions.ignoreUnused(entry, s, decorators)
 	}
 	return nil
 }
@@ -123,51 +126,8 @@ const (
 	dontActivate = "@@dont_activate"
 )
 
-// settings has an entry's fields that are not null. World Info has scanDepth where a card has
-// extensions.scan_depth, so both stand under scandepth.
-type settings map[string]json.RawMessage
-
-func settingName(written string) string { return strings.ToLower(strings.ReplaceAll(written, "_", "")) }
-
-func settingsOf(entry json.RawMessage) settings {
-	var own, extensions map[string]json.RawMessage
-	json.Unmarshal(entry, &own)
-	json.Unmarshal(own["extensions"], &extensions)
-	s := make(settings, len(own))
-	for _, fields := range []map[string]json.RawMessage{extensions, own} {
-		for name, value := range fields {
-			// A card's own position is a word, and SillyTavern's number for it is in the extensions.
-			isCardPosition := name == "position" && value[0] == '"' && s.has(name)
-			if string(value) != "null" && !isCardPosition {
-				s[settingName(name)] = value
-			}
-		}
-	}
-	return s
-}
-
-func (s settings) has(name string) bool { return s[name] != nil }
-
-// isOn reports whether a setting has anything but false, zero or nothing.
-func (s settings) isOn(name string) bool {
-	var on intake.Bool
-	on.UnmarshalJSON(s[name])
-	return bool(on) && strings.Trim(string(s[name]), "[]{} \t\n") != ""
-}
-
-// isZero is false of a setting that is missing or is no number.
-func (s settings) isZero(name string) bool {
-	number, isNumber := intake.NumberIn(s[name])
-	return isNumber && number == 0
-}
-
-func (s settings) count(name string) int {
-	number, _ := intake.NumberIn(s[name])
-	return lorebook.Count(intake.Number(number))
-}
-
-// textIn returns a JSON string as a name, or "" for any other value.
-func textIn(value json.RawMessage) string {
+// nameIn returns a JSON string as a name, or "" for any other value.
+func nameIn(value json.RawMessage) string {
 	var text string
 	json.Unmarshal(value, &text)
 	return CleanName(text)
@@ -175,46 +135,6 @@ func textIn(value json.RawMessage) string {
 
 // CleanName returns a name on one line, and no longer than MaxName.
 func CleanName(name string) string {
-	return clip.To(persona.OneLine(name[:min(len(name), 100*MaxName)]), MaxName)
-}
-
-func (s settings) title() string { return cmp.Or(textIn(s["comment"]), textIn(s["name"])) }
-
-// characterFilter names characters by the files of their avatars. Its tags are ids that mean
-// something only to the SillyTavern that wrote them.
-type characterFilter struct {
-	IsExclude intake.Bool `json:"isExclude"`
-	Names     intake.List `json:"names"`
-	Tags      intake.List `json:"tags"`
-}
-
-func (s settings) characterFilter() (filter characterFilter) {
-	json.Unmarshal(s["characterfilter"], &filter)
-	return filter
-}
-
-func (s settings) rules() lorebook.Rules {
-	rules := lorebook.Rules{
-		PartialWords:        s.has("matchwholewords") && !s.isOn("matchwholewords"),
-		Sticky:              s.count("sticky"),
-		ExcludeRecursion:    s.isOn("excluderecursion"),
-		PreventRecursion:    s.isOn("preventrecursion"),
-		DelayUntilRecursion: s.isOn("delayuntilrecursion"),
-		IgnoresMessages:     s.isZero("scandepth"),
-	}
-	var groups intake.List
-	json.Unmarshal(s["group"], &groups)
-	rules.Groups = intake.TidyAll(groups)
-	if rules.Groups != nil {
-		const defaultWeight = 100
-		rules.GroupWeight = cmp.Or(s.count("groupweight"), defaultWeight)
-		rules.GroupOverride = s.isOn("groupoverride")
-	}
-	filter := s.characterFilter()
-	for _, name := range intake.TidyAll(filter.Names) {
-		// The characters that come with SillyTavern have this before their names.
-		rules.Characters = append(rules.Characters, strings.TrimPrefix(name, "default_"))
-		rules.ExcludesCharacters = bool(filter.IsExclude)
-	}
-	return rules
+	name = name[:min(len(name), 100*MaxName)] // A huge name is not worth tidying whole.
+	return clip.To(persona.OneLine(name), MaxName)
 }
