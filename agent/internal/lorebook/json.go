@@ -84,40 +84,40 @@ type EntryJSON struct {
 	} `json:"extensions"`
 
 	// These are the names in SillyTavern's World Info files.
-	OldKeys           intake.List     `json:"key,omitempty"`
-	OldSecondary      intake.List     `json:"keysecondary,omitempty"`
-	OldOrder          intake.Number   `json:"order,omitempty"`
-	OldDisabled       intake.Bool     `json:"disable,omitempty"`
-	OldProbability    json.RawMessage `json:"probability,omitempty"`
-	OldUseProbability *intake.Bool    `json:"useProbability,omitempty"`
-	OldLogic          intake.Number   `json:"selectiveLogic,omitempty"`
-	OldDepth          intake.Number   `json:"scanDepth,omitempty"`
-	OldCaseSensitive  *intake.Bool    `json:"caseSensitive,omitempty"`
+	WorldInfoKeys           intake.List     `json:"key,omitempty"`
+	WorldInfoSecondary      intake.List     `json:"keysecondary,omitempty"`
+	WorldInfoOrder          intake.Number   `json:"order,omitempty"`
+	WorldInfoDisabled       intake.Bool     `json:"disable,omitempty"`
+	WorldInfoProbability    json.RawMessage `json:"probability,omitempty"`
+	WorldInfoUseProbability *intake.Bool    `json:"useProbability,omitempty"`
+	WorldInfoLogic          intake.Number   `json:"selectiveLogic,omitempty"`
+	WorldInfoDepth          intake.Number   `json:"scanDepth,omitempty"`
+	WorldInfoCaseSensitive  *intake.Bool    `json:"caseSensitive,omitempty"`
 }
 
 // IsEnabled reports whether the author has left the entry on.
-func (e EntryJSON) IsEnabled() bool { return e.Enabled.TrueOrUnset() && !bool(e.OldDisabled) }
+func (e EntryJSON) IsEnabled() bool { return e.Enabled.TrueOrUnset() && !bool(e.WorldInfoDisabled) }
 
 // AllKeys returns the keys as they are written, under any name.
 func (e EntryJSON) AllKeys() []string {
-	return slices.Concat(merged(e.Keys, e.OldKeys), merged(e.Secondary, e.OldSecondary))
+	return slices.Concat(merged(e.Keys, e.WorldInfoKeys), merged(e.Secondary, e.WorldInfoSecondary))
 }
 
 // merged joins the keys under two names. Chub writes the same list under both.
-func merged(keys, oldKeys []string) []string {
-	if slices.Equal(keys, oldKeys) {
+func merged(keys, worldInfoKeys []string) []string {
+	if slices.Equal(keys, worldInfoKeys) {
 		return keys
 	}
-	return slices.Concat(keys, oldKeys)
+	return slices.Concat(keys, worldInfoKeys)
 }
 
-// largest is the bound on any number of a lorebook, as in personas.yaml.
-const largest = 1e9
+// maxNumber is the bound on any number of a lorebook, as in personas.yaml.
+const maxNumber = 1e9
 
 // Count converts a lorebook's number to an int that is not negative.
 func Count(n intake.Number) int { return max(bounded(n), 0) }
 
-func bounded(n intake.Number) int { return int(min(max(n, -largest), largest)) }
+func bounded(n intake.Number) int { return int(min(max(n, -maxNumber), maxNumber)) }
 
 var decorator = lazyregexp.New(`(?m)^[ \t]*@@@?\w.*\n?`)
 
@@ -144,17 +144,18 @@ func (e EntryJSON) Decorators() (names []string) {
 // Trigger returns the entry's settings in Omen's form.
 func (e EntryJSON) Trigger() Trigger {
 	t := Trigger{
-		Keys:          intake.TidyAll(merged(e.Keys, e.OldKeys)),
+		Keys:          intake.TidyAll(merged(e.Keys, e.WorldInfoKeys)),
 		Constant:      bool(e.Constant),
-		CaseSensitive: bool(*cmp.Or(e.OldCaseSensitive, e.Extensions.CaseSensitive, &e.CaseSensitive)),
-		Order:         bounded(cmp.Or(e.Order, e.OldOrder)),
+		CaseSensitive: bool(*cmp.Or(e.WorldInfoCaseSensitive, e.Extensions.CaseSensitive, &e.CaseSensitive)),
+		Order:         bounded(cmp.Or(e.Order, e.WorldInfoOrder)),
 		Priority:      bounded(e.Priority),
-		Depth:         Count(cmp.Or(e.OldDepth, e.Extensions.Depth)),
+		Depth:         Count(cmp.Or(e.WorldInfoDepth, e.Extensions.Depth)),
 	}
 	if e.Selective.TrueOrUnset() {
-		t.SecondaryKeys = intake.TidyAll(merged(e.Secondary, e.OldSecondary))
+		t.SecondaryKeys = intake.TidyAll(merged(e.Secondary, e.WorldInfoSecondary))
 	}
-	if logic := Count(cmp.Or(e.OldLogic, e.Extensions.Logic)); logic > 0 && logic < len(Logics) && t.SecondaryKeys != nil {
+	logic := Count(cmp.Or(e.WorldInfoLogic, e.Extensions.Logic))
+	if t.SecondaryKeys != nil && logic > 0 && logic < len(Logics) {
 		t.Logic = Logics[logic]
 	}
 	if probability := e.Probability(); probability < 1 {
@@ -165,11 +166,12 @@ func (e EntryJSON) Trigger() Trigger {
 
 // Probability returns how often a match counts, to three decimals. 1 means always.
 func (e EntryJSON) Probability() float64 {
-	percent, isSet := intake.NumberIn(e.OldProbability)
+	percent, isSet := intake.NumberIn(e.WorldInfoProbability)
 	if !isSet {
 		percent, isSet = intake.NumberIn(e.Extensions.Probability)
 	}
-	if !isSet || percent >= 100 || !cmp.Or(e.OldUseProbability, e.Extensions.UseProbability).TrueOrUnset() {
+	isUsed := cmp.Or(e.WorldInfoUseProbability, e.Extensions.UseProbability).TrueOrUnset()
+	if !isSet || !isUsed || percent >= 100 {
 		return 1
 	}
 	return math.Round(percent*10) / 1000

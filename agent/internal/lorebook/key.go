@@ -38,11 +38,11 @@ var (
 	pluralEndings   = []string{"", "s", "es"}
 )
 
-// compileKeysOf returns an error for each bad key of an entry.
-func compileKeysOf(e *Entry, fill func(string) string) []error {
+// compileKeys readies the entry for a search, and returns an error for each bad key.
+func (e *Entry) compileKeys(fill func(string) string) []error {
 	var keyErrors, secondaryErrors []error
-	e.keys, keyErrors = compileKeys(e.Keys, e, fill)
-	e.secondary, secondaryErrors = compileKeys(e.SecondaryKeys, e, fill)
+	e.keys, keyErrors = e.compileEach(e.Keys, fill)
+	e.secondary, secondaryErrors = e.compileEach(e.SecondaryKeys, fill)
 	e.probes = probesOf(e.keys)
 	return append(keyErrors, secondaryErrors...)
 }
@@ -60,12 +60,12 @@ func probesOf(keys []loreKey) (all []probe) {
 	return all
 }
 
-// compileKeys leaves out bad and empty keys, and returns an error for each bad key.
-func compileKeys(keys []string, of *Entry, fill func(string) string) (compiled []loreKey, errs []error) {
+// compileEach leaves out bad and empty keys, and returns an error for each bad key.
+func (e *Entry) compileEach(keys []string, fill func(string) string) (compiled []loreKey, errs []error) {
 	for _, key := range keys {
 		var terms loreKey
 		for item := range keyItems(fill(key)) {
-			t, err := compileTerm(item, of.CaseSensitive, of.rules.PartialWords)
+			t, err := compileTerm(item, e.CaseSensitive, e.rules.PartialWords)
 			if err != nil {
 				errs = append(errs, i18n.Errorf(textBadPattern, item))
 				continue
@@ -99,15 +99,7 @@ func keyItems(key string) iter.Seq[string] {
 // and their English plurals.
 func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	if expression, isPattern := expressionOf(item); isPattern {
-		p, err := parsePattern(expression)
-		if err != nil {
-			return term{}, err
-		}
-		t := term{pattern: p, form: caselessText, needles: p.clues}
-		for _, clue := range p.clues {
-			t.probes = append(t.probes, probe{caselessText, sketchOf(clue)})
-		}
-		return t, nil
+		return patternTerm(expression)
 	}
 	normalized := norm.NFKC.String(item)
 	if shortKatakana.MatchString(normalized) {
@@ -122,7 +114,8 @@ func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	}
 	singular := form.of(item)
 	if partialWords {
-		return literalTerm(form, strings.TrimSuffix(strings.TrimPrefix(singular, spelling.RunStart), spelling.RunEnd)), nil
+		unanchored := strings.TrimSuffix(strings.TrimPrefix(singular, spelling.RunStart), spelling.RunEnd)
+		return literalTerm(form, unanchored), nil
 	}
 	stem, endsInWord := strings.CutSuffix(singular, spelling.RunEnd)
 	if !endsInWord {
@@ -131,6 +124,18 @@ func compileTerm(item string, caseSensitive, partialWords bool) (term, error) {
 	t := term{form: form, probes: []probe{{form, sketchOf(stem)}}}
 	for _, ending := range pluralEndings {
 		t.needles = append(t.needles, stem+ending+spelling.RunEnd)
+	}
+	return t, nil
+}
+
+func patternTerm(expression string) (term, error) {
+	p, err := parsePattern(expression)
+	if err != nil {
+		return term{}, err
+	}
+	t := term{pattern: p, form: caselessText, needles: p.clues}
+	for _, clue := range p.clues {
+		t.probes = append(t.probes, probe{caselessText, sketchOf(clue)})
 	}
 	return t, nil
 }

@@ -53,7 +53,8 @@ type Rules struct {
 	GroupWeight   int      `json:"group_weight,omitempty"`
 	GroupOverride bool     `json:"group_override,omitempty"`
 
-	// Characters, if there are any, alone know the entry, or with ExcludesCharacters alone do not.
+	// Characters, if there are any, are the only personas who know the entry. With
+	// ExcludesCharacters, they are the only personas who do not.
 	Characters         []string `json:"characters,omitempty"`
 	ExcludesCharacters bool     `json:"excludes_characters,omitempty"`
 }
@@ -64,7 +65,7 @@ type Entry struct {
 	Text i18n.Text `json:"text"`
 
 	keys, secondary []loreKey
-	// probes has those of all the keys side by side, as most entries are read no further.
+	// probes gathers the probes of all the keys, as they alone rule out most entries.
 	probes []probe
 	// The rules have their Characters folded.
 	rules Rules
@@ -87,7 +88,7 @@ type Book struct {
 // key is ignored. fill replaces the macros in a key.
 func Compile(trigger Trigger, text i18n.Text, fill func(string) string) (Entry, []error) {
 	e := Entry{Trigger: trigger, Text: text}
-	errs := compileKeysOf(&e, fill)
+	errs := e.compileKeys(fill)
 	return e, errs
 }
 
@@ -97,7 +98,7 @@ func CompileShared(trigger Trigger, rules Rules, text string) Entry {
 	e.rules.Characters = foldAll(rules.Characters)
 	e.hasOpenMacros = slices.ContainsFunc(trigger.Keys, MayHaveMacro) || slices.ContainsFunc(trigger.SecondaryKeys, MayHaveMacro)
 	if !e.hasOpenMacros {
-		compileKeysOf(&e, func(key string) string { return key })
+		e.compileKeys(func(key string) string { return key })
 	}
 	return e
 }

@@ -30,7 +30,11 @@ type pattern struct {
 // expressionOf turns a key written as /…/, with JavaScript's flags, into Go's syntax.
 func expressionOf(key string) (expression string, isPattern bool) {
 	last := strings.LastIndex(key, "/")
-	if last < 2 || key[0] != '/' || strings.Trim(key[last+1:], "gimsuy") != "" || strings.Contains(key, "\n") {
+	if last < 2 || key[0] != '/' || strings.Contains(key, "\n") {
+		return "", false
+	}
+	body, flags := key[1:last], key[last+1:]
+	if strings.Trim(flags, "gimsuy") != "" {
 		return "", false
 	}
 	goFlags := strings.Map(func(r rune) rune {
@@ -38,8 +42,8 @@ func expressionOf(key string) (expression string, isPattern bool) {
 			return r
 		}
 		return -1
-	}, key[last+1:])
-	return "(?" + goFlags + ":" + escape.ReplaceAllStringFunc(key[1:last], inGoSyntax) + ")", true
+	}, flags)
+	return "(?" + goFlags + ":" + escape.ReplaceAllStringFunc(body, inGoSyntax) + ")", true
 }
 
 // escape matches JavaScript's escapes for a code point and for a script. It matches an escaped

@@ -100,7 +100,7 @@ func (s *search) nextPass() (found []Hit) {
 		if s.progress[i] == unmentioned && !mayMention(s.loreTexts[len(s.loreTexts)-1], e) {
 			continue
 		}
-		mustWait := isFirst && e.rules.DelayUntilRecursion || !isFirst && e.rules.ExcludeRecursion
+		mustWait := (isFirst && e.rules.DelayUntilRecursion) || (!isFirst && e.rules.ExcludeRecursion)
 		if s.progress[i] == settled || mustWait {
 			continue
 		}
@@ -109,7 +109,8 @@ func (s *search) nextPass() (found []Hit) {
 		if s.progress[i] != settled {
 			continue
 		}
-		if lostChance := e.Chance > 0 && rand.Float64() >= e.Chance; lostChance || !s.isKnownToSpeaker(e) {
+		lostChance := e.Chance > 0 && rand.Float64() >= e.Chance
+		if lostChance || !s.isKnownToSpeaker(e) {
 			continue
 		}
 		isSteady := e.Constant && e.Chance == 0 && isFirst && e.rules.Groups == nil
@@ -124,18 +125,18 @@ func (s *search) try(e *Entry) (_ progress, age int) {
 		return settled, 0
 	}
 	if e.hasOpenMacros {
-		e = new(*e)
-		compileKeysOf(e, s.Fill)
+		e = new(*e) // Other turns may be searching the same book.
+		e.compileKeys(s.Fill)
 	}
 	texts := s.textsFor(e)
 	for i, text := range texts {
-		switch {
-		case !mayMention(text, e) || !anyFoundIn(e.keys, texts[i:i+1]):
-		case meetsSecondaryKeys(e, texts):
-			return settled, i
-		default:
+		if !mayMention(text, e) || !anyFoundIn(e.keys, texts[i:i+1]) {
+			continue
+		}
+		if !meetsSecondaryKeys(e, texts) {
 			return mentioned, 0
 		}
+		return settled, i
 	}
 	return unmentioned, 0
 }
@@ -170,7 +171,8 @@ func (s *search) textsFor(e *Entry) []*searchText {
 	if e.rules.IgnoresMessages {
 		return s.loreTexts
 	}
-	return append(s.latest(cmp.Or(e.Depth, s.book.Depth, defaultDepth)+e.rules.Sticky), s.loreTexts...)
+	depth := cmp.Or(e.Depth, s.book.Depth, defaultDepth) + e.rules.Sticky
+	return append(s.latest(depth), s.loreTexts...)
 }
 
 func (s *search) isKnownToSpeaker(e *Entry) bool {
@@ -194,7 +196,7 @@ func (s *search) oneOfEachGroup(hits []Hit) (kept []Hit) {
 		case hit.rules.Groups == nil:
 			kept = append(kept, hit)
 		case hit.rules.GroupOverride:
-			rivals = append(rivals, rival{hit, -largest - 1 - float64(hit.Order)})
+			rivals = append(rivals, rival{hit, -maxNumber - 1 - float64(hit.Order)})
 		default: // An exponential draw is the lowest as often as its rate says.
 			rivals = append(rivals, rival{hit, rand.ExpFloat64() / float64(hit.rules.GroupWeight)})
 		}
@@ -218,16 +220,17 @@ func (s *search) oneOfEachGroup(hits []Hit) (kept []Hit) {
 // addLore has later passes search the texts of the hits, and reports whether there are any.
 func (s *search) addLore(hits []Hit) bool {
 	room := s.book.RecursionBytes >> len(s.loreTexts)
-	if room > 0 {
+	isBounded := room > 0
+	if isBounded {
 		slices.SortStableFunc(hits, ByImportance)
 	}
 	var texts []string
 	for _, hit := range hits {
-		text := hit.Text.In(s.Lang)
 		if hit.rules.PreventRecursion {
 			continue
 		}
-		if room > 0 && len(text) >= room {
+		text := hit.Text.In(s.Lang)
+		if isBounded && len(text) >= room {
 			texts = append(texts, text[:room])
 			break
 		}

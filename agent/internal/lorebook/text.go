@@ -95,9 +95,14 @@ func (s *searchText) mayHaveAny(probes []probe) bool {
 }
 
 func (s *searchText) has(t *term) bool {
-	hasNeedle := t.needles == nil || s.mayHaveAny(t.probes) && slices.ContainsFunc(t.needles, s.in(t.form).has)
-	if !hasNeedle || t.pattern == nil {
-		return hasNeedle
+	if t.needles != nil {
+		hasNeedle := s.mayHaveAny(t.probes) && slices.ContainsFunc(t.needles, s.in(t.form).has)
+		if !hasNeedle {
+			return false
+		}
+	}
+	if t.pattern == nil {
+		return true
 	}
 	found, known := s.patternResults[t.pattern]
 	if !known {
