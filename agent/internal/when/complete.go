@@ -23,10 +23,10 @@ func Cut(answer string) (words, rest string) {
 // words if it has none of its own. So "at 6" after "tomorrow after work" is tomorrow at 6.
 func Complete(earlier, answer string) string {
 	earlier, isWaking := strings.CutSuffix(earlier, Waking)
-	before, given := scan(earlier), scan(answer).pieces
+	before := scan(earlier)
+	given := scan(answer).pieces
 	hasDay := has(given, date, dayOfMonth, nearDay, week) || slices.ContainsFunc(given, func(p piece) bool { return p.isToday })
-	isExact := slices.ContainsFunc(given, func(p piece) bool { return p.isExact })
-	var kept []kind
+	var kept []kind // These are the kinds of piece that are taken from the earlier words.
 	if !hasDay {
 		kept = append(kept, week, nextMonth)
 	}
@@ -36,7 +36,7 @@ func Complete(earlier, answer string) string {
 	if !has(given, clock) && len(ofKind(before.pieces, clock)) == 1 {
 		kept = append(kept, clock)
 	}
-	if !has(given, dayPart) && !isExact {
+	if !has(given, dayPart) && !hasExactClock(given) {
 		kept = append(kept, dayPart)
 	}
 	if has(given, delay, instant) {

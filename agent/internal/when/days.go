@@ -48,7 +48,6 @@ func (r reading) days() ([]dates.Day, error) {
 
 // daysOf returns nil for a piece that names no day by itself.
 func (r reading) daysOf(p piece) ([]dates.Day, error) {
-	today := dates.DayOf(r.now)
 	switch {
 	case p.kind == delay:
 		return []dates.Day{dates.DayOf(r.afterDelay(p))}, nil
@@ -56,20 +55,28 @@ func (r reading) daysOf(p piece) ([]dates.Day, error) {
 		return r.dateOf(p)
 	case p.kind == dayOfMonth:
 		return r.dayOfMonth(p.days)
-	case p.kind != nearDay && !p.isToday && (p.kind != dayPart || p.days == 0):
+	case p.kind != nearDay && !p.isPartOfNamedDay():
 		return nil, nil
-	case r.now.Hour() < dayBreak:
-		return []dates.Day{today - 1 + dates.Day(p.days), today + dates.Day(p.days)}, nil
 	}
-	return []dates.Day{today + dates.Day(p.days)}, nil
+	day := dates.DayOf(r.now) + dates.Day(p.days)
+	if r.now.Hour() < dayBreak {
+		return []dates.Day{day - 1, day}, nil
+	}
+	return []dates.Day{day}, nil
 }
 
 var plainDates = strings.NewReplacer(
-	"the ", "", "new year's eve", "12/31", "new years eve", "12/31", "大晦日", "12/31", "大みそか", "12/31", "new year's day", "1/1", "new years day", "1/1", "元日", "1/1",
-	"christmas eve", "12/24", "xmas eve", "12/24", "christmas day", "12/25", "xmas day", "12/25",
+	"the ", "",
+	"new year's eve", "12/31", "new years eve", "12/31", "大晦日", "12/31", "大みそか", "12/31",
+	"new year's day", "1/1", "new years day", "1/1", "元日", "1/1",
+	"christmas eve", "12/24", "xmas eve", "12/24",
+	"christmas day", "12/25", "xmas day", "12/25",
 )
 
-var number = lazyregexp.New(`\d+`)
+var (
+	digitRun = lazyregexp.New(`\d+`)
+	isoDate  = lazyregexp.New(`^\d{4}-`)
+)
 
 func (r reading) dateOf(p piece) ([]dates.Day, error) {
 	words := plainDates.Replace(p.words)
@@ -81,7 +88,7 @@ func (r reading) dateOf(p piece) ([]dates.Day, error) {
 	isItsDay := func(digits string) bool {
 		return strings.TrimLeft(digits, "0") == strconv.Itoa(period.First.Time().Day())
 	}
-	if !ok || !slices.ContainsFunc(number.FindAllString(words, -1), isItsDay) {
+	if !ok || !slices.ContainsFunc(digitRun.FindAllString(words, -1), isItsDay) {
 		return nil, unclear(noSuchTime)
 	}
 	return []dates.Day{period.First}, nil

@@ -25,7 +25,8 @@ type Found struct {
 var (
 	clauseBreak = lazyregexp.New(`[,.!?;\n、。]| (?:so|but|because|cuz) `)
 	quotation   = lazyregexp.New(`「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”`)
-	statement   = lazyregexp.New(`^ ?(?:that|about|abt|of|i|we|my|the)\b`)
+	// statementStart matches the start of a fact, as opposed to a task.
+	statementStart = lazyregexp.New(`^ ?(?:that|about|abt|of|i|we|my|the)\b`)
 )
 
 // Find returns the time of the request that stands at a span of a message.
@@ -35,46 +36,38 @@ func Find(message string, request Span) Found {
 	f.request.Start, _ = slices.BinarySearch(s.origins, request.Start)
 	f.request.End, _ = slices.BinarySearch(s.origins, request.End)
 	quotes := quotation.FindAllStringIndex(s.text, -1)
-	f.all = slices.DeleteFunc(s.phrases(), func(ph phrase) bool {
+	f.candidates = slices.DeleteFunc(s.phrases(), func(ph phrase) bool {
 		return slices.ContainsFunc(quotes, func(q []int) bool { return q[0] < ph.Start && ph.Start < q[1] })
 	})
-	main, ok := f.main()
+	main, ok := f.mainPhrase()
 	if !ok {
 		return Found{}
 	}
 
-	found := Found{Spans: []Span{s.typed(main.Span)}, IsByRequest: f.isByRequest(main) && !main.describes}
+	own := s.typed(main.Span)
+	found := Found{Spans: []Span{own}, IsByRequest: f.isByRequest(main) && !main.describes}
 	borrowed, whole := f.complement(main)
 	if whole != nil {
 		found.Spans = append(found.Spans, s.typed(whole.Span))
 		slices.SortFunc(found.Spans, func(a, b Span) int { return a.Start - b.Start })
 	}
-	own := s.typed(main.Span)
 	found.Words = strings.TrimSpace(s.quote(message, borrowed) + " " + message[own.Start:own.End])
-	found.HasHour = has(slices.Concat(main.pieces, borrowed), clock, delay, dayPart, instant, lead)
+	found.HasHour = has(slices.Concat(main.pieces, borrowed), hourKinds...)
 	return found
-}
-
-// quote returns pieces as they were typed.
-func (s scanned) quote(typed string, pieces []piece) string {
-	var words []string
-	for _, p := range pieces {
-		at := s.typed(p.Span)
-		words = append(words, typed[at.Start:at.End])
-	}
-	return strings.Join(words, " ")
 }
 
 // finder holds a message whose request is known. Its spans are in the folded text.
 type finder struct {
 	scanned
 	request Span
-	all     []phrase
+	// candidates are the phrases that stand outside quotation marks.
+	candidates []phrase
 }
 
 // gap returns the words between a phrase and the request.
 func (f finder) gap(ph phrase) string {
-	start, end := min(ph.End, f.request.End), max(ph.Start, f.request.Start)
+	start := min(ph.End, f.request.End)
+	end := max(ph.Start, f.request.Start)
 	return f.text[start:max(start, end)]
 }
 
@@ -85,10 +78,10 @@ func (f finder) isByRequest(ph phrase) bool {
 	return besideRequest.MatchString(gap) && (!clauseBreak.MatchString(gap) || f.isAloneInClause(ph.Span))
 }
 
-// main returns the phrase that belongs to the request most plainly.
-func (f finder) main() (best phrase, ok bool) {
+// mainPhrase returns the phrase that belongs to the request most plainly.
+func (f finder) mainPhrase() (best phrase, ok bool) {
 	bestRank := 0
-	for _, ph := range f.all {
+	for _, ph := range f.candidates {
 		rank := f.rank(ph)
 		// English puts the time last, and Japanese just before the verb. So the later of two wins.
 		if rank > 0 && rank >= bestRank {
@@ -118,8 +111,9 @@ func (f finder) rank(ph phrase) int {
 	if isMarked {
 		plainness += 2
 	}
+	belongsToThing := ph.describes && (!isInClause || thingAfter.MatchString(f.rest[ph.End:]))
 	switch {
-	case f.isByRequest(ph) && (!ph.describes || isInClause && !thingAfter.MatchString(f.rest[ph.End:])):
+	case f.isByRequest(ph) && !belongsToThing:
 		return byRequest + plainness
 	case f.gap(ph) == "の": // 10分のタイマー
 		return byRequest
@@ -153,12 +147,14 @@ func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
 	}
 	hasDay := namesDay(main.pieces)
 	hasClock := has(main.pieces, clock)
-	for _, other := range slices.Backward(f.all) {
+	for _, other := range slices.Backward(f.candidates) {
+		if other.Start == main.Start {
+			continue
+		}
 		isEarlier := other.Start < main.Start
 		isOfRequest := !other.describes && (f.isAloneInClause(other.Span) || f.isByRequest(other))
 		addsTime := has(other.pieces, clock) || !hasDay && namesDay(other.pieces)
 		switch {
-		case other.Start == main.Start:
 		case has(main.pieces, lead) && !hasClock && addsTime:
 			return other.pieces, nil // "10 minutes before my 3pm call"
 		case !hasDay && has(other.pieces, repeating) && !other.describes:
@@ -174,11 +170,6 @@ func (f finder) complement(main phrase) (borrowed []piece, whole *phrase) {
 	return nil, nil
 }
 
-func namesDay(pieces []piece) bool {
-	isPartOfNamedDay := func(p piece) bool { return p.kind == dayPart && (p.isToday || p.days > 0) }
-	return has(pieces, dayKinds...) || slices.ContainsFunc(pieces, isPartOfNamedDay)
-}
-
 // dayOfEvent returns the day of what the request is for, if the request is for that day
 // too: "my flight is on Friday, so wake me at 6".
 func dayOfEvent(event, main phrase) []piece {
@@ -186,7 +177,7 @@ func dayOfEvent(event, main phrase) []piece {
 		return nil
 	}
 	isEvening := slices.ContainsFunc(main.pieces, func(p piece) bool { return p.part >= evening || p.hour >= int(evening) })
-	isPlain := has(main.pieces, dayPart) || slices.ContainsFunc(main.pieces, func(p piece) bool { return p.isExact })
+	isPlain := has(main.pieces, dayPart) || hasExactClock(main.pieces)
 	return slices.DeleteFunc(slices.Clone(event.pieces), func(p piece) bool {
 		switch p.kind {
 		case nearDay: // "I'm tired today" says nothing, and an exam tomorrow is prepared for tonight.
@@ -201,5 +192,5 @@ func dayOfEvent(event, main phrase) []piece {
 // isHourOfTask holds for "remind me tomorrow to call at 5", but not for "remind me tomorrow that the call is at 5".
 func (f finder) isHourOfTask(other, main phrase) bool {
 	subject := f.text[max(main.End, f.request.End):]
-	return len(other.pieces) == 1 && has(other.pieces, clock) && !other.describes && !statement.MatchString(subject)
+	return len(other.pieces) == 1 && has(other.pieces, clock) && !other.describes && !statementStart.MatchString(subject)
 }

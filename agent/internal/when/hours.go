@@ -1,10 +1,6 @@
 package when
 
-import (
-	"slices"
-
-	"omen/internal/lazyregexp"
-)
+import "slices"
 
 // minutes returns the times of day that may be meant, likeliest first, in minutes after
 // midnight. Those of the small hours that end a day are above 24 hours.
@@ -12,18 +8,25 @@ func (r reading) minutes(hasDay bool) ([]int, error) {
 	parts := ofKind(r.pieces, dayPart)
 	clocks := ofKind(r.pieces, clock)
 	// In "tonight at midnight" and "this morning, first thing" the last part is the more exact.
-	var p part
+	var partOfDay part
 	for _, next := range parts {
-		if p != 0 && next.part != p && !parts[0].isToday && next.part != midnight {
+		conflicts := partOfDay != 0 && next.part != partOfDay
+		narrows := parts[0].isToday || next.part == midnight
+		if conflicts && !narrows {
 			return nil, unclear(severalTimes)
 		}
-		p = next.part
+		partOfDay = next.part
 	}
 	if len(clocks) == 0 {
-		return r.minutesWithNoClock(p, hasDay)
+		return r.minutesWithNoClock(partOfDay, hasDay)
 	}
 	c := clocks[0]
-	hours := r.hours(c, p, hasDay)
+	var hours []int
+	if partOfDay != 0 {
+		hours = partOfDay.hoursFor(c)
+	} else {
+		hours = r.hoursWithNoPart(c, hasDay)
+	}
 	if hours == nil {
 		return nil, unclear(severalTimes)
 	}
@@ -34,10 +37,10 @@ func (r reading) minutes(hasDay bool) ([]int, error) {
 	return minutes, nil
 }
 
-func (r reading) minutesWithNoClock(p part, hasDay bool) ([]int, error) {
+func (r reading) minutesWithNoClock(partOfDay part, hasDay bool) ([]int, error) {
 	switch {
-	case p != 0:
-		return []int{int(p) * 60}, nil
+	case partOfDay != 0:
+		return []int{int(partOfDay) * 60}, nil
 	case !hasDay || r.saysToday():
 		return nil, unclear(noHour)
 	}
@@ -48,8 +51,8 @@ func (r reading) saysToday() bool {
 	return slices.ContainsFunc(r.pieces, func(p piece) bool { return p.isToday || p.kind == nearDay && p.days == 0 })
 }
 
-// hoursOf has the first and the last hour that each part of a day can have.
-var hoursOf = map[part][2]int{
+// partHours has the hours that each part of a day can have.
+var partHours = map[part]struct{ first, last int }{
 	earlyMorning: {0, 11},
 	morning:      {0, 11},
 	noon:         {10, 17},
@@ -60,20 +63,22 @@ var hoursOf = map[part][2]int{
 	overnight:    {22, 33},
 }
 
-// hours returns the hours out of 24 that a clock may mean, or nil if it contradicts the part of the day.
-func (r reading) hours(c piece, p part, hasDay bool) []int {
-	if p != 0 {
-		candidates := []int{c.hour % 12, c.hour%12 + 12, c.hour%12 + 24}
-		if c.isExact {
-			candidates = []int{c.hour, c.hour + 24}
-		}
-		for _, hour := range candidates {
-			if hour >= hoursOf[p][0] && hour <= hoursOf[p][1] {
-				return []int{hour}
-			}
-		}
-		return nil
+// hoursFor returns the hour that a clock means in this part of the day, or nil if the two contradict each other.
+func (p part) hoursFor(c piece) []int {
+	candidates := []int{c.hour % 12, c.hour%12 + 12, c.hour%12 + 24}
+	if c.isExact {
+		candidates = []int{c.hour, c.hour + 24}
 	}
+	for _, hour := range candidates {
+		if hour >= partHours[p].first && hour <= partHours[p].last {
+			return []int{hour}
+		}
+	}
+	return nil
+}
+
+// hoursWithNoPart returns the hours out of 24 that a clock may mean, likeliest first.
+func (r reading) hoursWithNoPart(c piece, hasDay bool) []int {
 	// Few people plan for the hours before this one, unless they are to be woken.
 	const firstBusyHour = 7
 	am, pm := c.hour%12, c.hour%12+12
@@ -92,5 +97,3 @@ func (r reading) hours(c piece, p part, hasDay bool) []int {
 	}
 	return []int{pm}
 }
-
-var isoDate = lazyregexp.New(`^\d{4}-`)

@@ -1,7 +1,6 @@
 package when
 
 import (
-	"slices"
 	"strings"
 
 	"omen/internal/lazyregexp"
@@ -17,12 +16,11 @@ type phrase struct {
 }
 
 var (
-	joint         = lazyregexp.New(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
-	leadIn        = lazyregexp.New(`(?:\b(?:at|on|by|for|around|like|exactly|(?:this )?coming|when it'?s|when it is|when) |@ ?|~)+$`)
-	leadOut       = lazyregexp.New(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
-	thingBefore   = lazyregexp.New(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date) $`)
-	thingAfter    = lazyregexp.New(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
-	purposeBefore = lazyregexp.New(`\bfor $`)
+	joint       = lazyregexp.New(`^(?:[ ,、@]|\b(?:at|on|of|the|or|around|about|like|by)\b|の|は|か|ごろ|頃)*$`)
+	leadIn      = lazyregexp.New(`(?:\b(?:at|on|by|for|around|like|exactly|(?:this )?coming|when it'?s|when it is|when) |@ ?|~)+$`)
+	leadOut     = lazyregexp.New(`^(?:[ -]?ish\b| sharp\b| or so\b|ごろ|頃|[くぐ]らい|ちょうど|ぴったり|きっかり|あたり|まで|だけ)*(?:になったら|には?)?`)
+	thingBefore = lazyregexp.New(`\b(?:the|my|our|your|his|her|their|a|an|about|abt|of|until|till|from|since|due|last|all|movie|game|date|for) $`)
+	thingAfter  = lazyregexp.New(`^(?:'s|s\b|の|から|まで(?:[^に]|$)|発|締|分の|用)`)
 )
 
 func (s scanned) phrases() []phrase {
@@ -38,15 +36,23 @@ func (s scanned) phrases() []phrase {
 	}
 	for i := range phrases {
 		ph := &phrases[i]
-		before, after := s.rest[:ph.Start], s.rest[ph.End:]
-		first := ph.pieces[0]
-		hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "by ", "this ", "after ", "to", "later") && !startsWithAny(first.words, "today", "tom")
-		followsThing := !hasOwnLeadIn && (thingBefore.MatchString(before) || purposeBefore.MatchString(before))
-		ph.describes = first.isBare || followsThing || thingAfter.MatchString(after) || strings.HasPrefix(first.words, "for ")
-		ph.Start -= len(leadIn.FindString(before))
-		ph.End += len(leadOut.FindString(after))
+		ph.describes = s.describesThing(*ph)
+		ph.Start -= len(leadIn.FindString(s.rest[:ph.Start]))
+		ph.End += len(leadOut.FindString(s.rest[ph.End:]))
 	}
 	return phrases
+}
+
+// describesThing takes a phrase whose span has only its pieces so far.
+func (s scanned) describesThing(ph phrase) bool {
+	first := ph.pieces[0]
+	if first.isBare || strings.HasPrefix(first.words, "for ") || thingAfter.MatchString(s.rest[ph.End:]) {
+		return true
+	}
+	// "Tonight" is a time whatever stands before it, but "about tomorrow" names a subject.
+	hasOwnLeadIn := startsWithAny(first.words, "in ", "at ", "by ", "this ", "after ", "to", "later") &&
+		!startsWithAny(first.words, "today", "tom")
+	return !hasOwnLeadIn && thingBefore.MatchString(s.rest[:ph.Start])
 }
 
 // joins reports whether a piece goes on from a phrase.
@@ -59,11 +65,15 @@ func (s scanned) joins(ph phrase, next piece) bool {
 	if hasAny(gap, "or", "か") {
 		return true
 	}
-	isSecond := func(kinds ...kind) bool { return has(ph.pieces, kinds...) && slices.Contains(kinds, next.kind) }
-	isAfterDelay := has(ph.pieces, delay) && (ph.pieces[0].length > 0 || next.kind != clock && next.kind != dayPart)
-	describesThing := has(ph.pieces, clock) && next.kind != lead && (strings.Contains(gap, "about") || thingAfter.MatchString(s.rest[next.End:]))
-	isAfterThing := next.kind == delay && !has(ph.pieces, vague)
-	return !isSecond(clock) && !isSecond(nearDay) && !isAfterDelay && !describesThing && !isAfterThing
+	isSecond := (next.kind == clock || next.kind == nearDay) && has(ph.pieces, next.kind)
+	// Only a delay of whole days can go on with an hour: "in 3 days at 9".
+	givesHour := next.kind == clock || next.kind == dayPart
+	overrunsDelay := has(ph.pieces, delay) && (ph.pieces[0].length > 0 || !givesHour)
+	standsByThing := strings.Contains(gap, "about") || thingAfter.MatchString(s.rest[next.End:])
+	belongsToThing := has(ph.pieces, clock) && next.kind != lead && standsByThing
+	// A delay goes on only from a vague time: "later, in an hour".
+	isOwnDelay := next.kind == delay && !has(ph.pieces, vague)
+	return !isSecond && !overrunsDelay && !belongsToThing && !isOwnDelay
 }
 
 // Mask returns a text with a mark in place of each time. The marks differ for a time with
@@ -78,7 +88,7 @@ func Mask(text, hourMark, dayMark, thingMark string) string {
 		switch {
 		case ph.describes:
 			mark = thingMark
-		case has(ph.pieces, clock, delay, dayPart, instant, lead):
+		case has(ph.pieces, hourKinds...):
 			mark = hourMark
 		}
 		masked.WriteString(text[done:max(at.Start, done)] + mark)

@@ -135,21 +135,6 @@ func readDayOfMonth(m match) (piece, bool) {
 	return p, endOfTime.MatchString(m.after()) || startsWithAny(m.after(), " at ", " of "+taken)
 }
 
-// part is a part of a day. Its value is the hour that it stands for when none is given.
-type part int
-
-const (
-	earlyMorning part = 6
-	morning      part = 8
-	noon         part = 12
-	afternoon    part = 15
-	evening      part = 18
-	night        part = 20
-	midnight     part = 24
-	// overnight ends on the next morning.
-	overnight = midnight + morning
-)
-
 // partWords has first the words that hold other words of the list.
 var partWords = []struct {
 	part  part

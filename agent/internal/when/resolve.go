@@ -26,14 +26,6 @@ type reading struct {
 	isWaking bool
 }
 
-func ofKind(pieces []piece, kinds ...kind) []piece {
-	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !slices.Contains(kinds, p.kind) })
-}
-
-func has(pieces []piece, kinds ...kind) bool { return len(ofKind(pieces, kinds...)) > 0 }
-
-var dayKinds = []kind{date, dayOfMonth, nearDay, weekday, week, nextMonth}
-
 func (r reading) resolve() (time.Time, error) {
 	if err := r.check(); err != nil {
 		return time.Time{}, err
@@ -42,14 +34,16 @@ func (r reading) resolve() (time.Time, error) {
 	if len(leads) == 0 {
 		return r.event()
 	}
-	if !has(r.pieces, clock, instant) && (leads[0].length > 0 || !has(r.pieces, dayKinds...)) {
+	before := leads[0]
+	// A lead of whole days can be taken off a day that has no hour.
+	isByDays := before.length == 0 && has(r.pieces, dayKinds...)
+	if !isByDays && !has(r.pieces, clock, instant) {
 		return time.Time{}, unclear(noHour)
 	}
 	event, err := r.event()
 	if err != nil {
 		return time.Time{}, err
 	}
-	before := leads[0]
 	return addMonths(event, -before.months).AddDate(0, 0, -before.days).Add(-before.length), nil
 }
 
@@ -149,6 +143,7 @@ func (r reading) next(minutes []int) (time.Time, error) {
 	}
 	slices.SortFunc(times, time.Time.Compare)
 	first := times[0]
+	// Few people want to be woken in the evening, or reminded in the small hours.
 	switch {
 	case len(minutes) == 1 || first.Sub(r.now) <= soon:
 		return first, nil
@@ -165,17 +160,20 @@ func (r reading) at(day dates.Day, minutes int) time.Time {
 	wanted := day.Time().Add(time.Duration(minutes) * time.Minute)
 	// Around a change of the clocks, either offset may hold. An hour that comes twice is the
 	// first that is still ahead, and an hour that is skipped comes just after the change.
-	var t time.Time
-	for _, near := range []time.Duration{dayLength, -dayLength} {
-		_, offset := wanted.Add(near).In(r.now.Location()).Zone()
-		candidate := wanted.Add(-time.Duration(offset) * time.Second).In(r.now.Location())
-		_, offsetThen := candidate.Zone()
-		switch {
-		case t.IsZero():
-			t = candidate
-		case offsetThen == offset && candidate.After(r.now), t.Hour() != wanted.Hour() && candidate.After(t):
-			t = candidate
-		}
+	byNewOffset, _ := r.underOffsetAt(wanted.Add(dayLength), wanted)
+	byOldOffset, isOnClocks := r.underOffsetAt(wanted.Add(-dayLength), wanted)
+	isSkipped := byNewOffset.Hour() != wanted.Hour() && byOldOffset.After(byNewOffset)
+	if (isOnClocks && byOldOffset.After(r.now)) || isSkipped {
+		return byOldOffset
 	}
-	return t
+	return byNewOffset
+}
+
+// underOffsetAt reads the clock time of wall by the offset from UTC that holds at another
+// time. It reports whether that offset also holds at the result.
+func (r reading) underOffsetAt(other, wall time.Time) (t time.Time, holds bool) {
+	_, offset := other.In(r.now.Location()).Zone()
+	t = wall.Add(-time.Duration(offset) * time.Second).In(r.now.Location())
+	_, offsetThen := t.Zone()
+	return t, offsetThen == offset
 }

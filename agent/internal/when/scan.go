@@ -5,53 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"omen/internal/lazyregexp"
 )
-
-// kind is a sort of piece.
-type kind int
-
-const (
-	instant    kind = iota // 2027-01-05T10:00:00Z
-	delay                  // in 20 minutes
-	lead                   // 10 minutes before
-	date                   // Jan 5
-	dayOfMonth             // the 3rd
-	nearDay                // tomorrow
-	weekday                // Friday
-	week                   // next week
-	nextMonth              // next month
-	dayPart                // morning
-	clock                  // half past six
-	zone                   // JST
-	vague                  // later
-	choice                 // 2 or 3 hours
-	repeating              // every day
-	bygone                 // yesterday
-)
-
-// piece is a few words that say one thing about a time.
-type piece struct {
-	Span
-	kind  kind
-	words string
-	// at is the time of an instant.
-	at time.Time
-	// months, days and length make up a delay or a lead. days also counts a nearDay from today.
-	months, days int
-	length       time.Duration
-	// hour and minute are those of a clock, whose minute is negative in "quarter to 5".
-	hour, minute int
-	// isExact is set for a clock whose hour is known to be out of 24.
-	isExact bool
-	part    part
-	// isToday is set for a part that also names its day: "tonight".
-	isToday bool
-	// isBare is set for a delay with no "in" or 後, which may be how long something takes.
-	isBare bool
-}
 
 // taken stands in for each byte that belongs to a piece already.
 const taken = "\x00"
@@ -82,6 +38,16 @@ func scan(typed string) scanned {
 	}
 	slices.SortFunc(s.pieces, func(a, b piece) int { return a.Start - b.Start })
 	return s
+}
+
+// quote returns pieces as they were typed.
+func (s scanned) quote(typed string, pieces []piece) string {
+	var words []string
+	for _, p := range pieces {
+		at := s.typed(p.Span)
+		words = append(words, typed[at.Start:at.End])
+	}
+	return strings.Join(words, " ")
 }
 
 // match is a form that was found in a text.
