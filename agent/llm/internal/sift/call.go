@@ -10,7 +10,6 @@ import (
 
 	"omen/agent/internal/lenient"
 	"omen/internal/lazyregexp"
-	"omen/internal/spelling"
 )
 
 // This file decides which values are calls.
@@ -37,6 +36,38 @@ func invocationOf(name string, arguments lenient.Value) invocation {
 	return invocation{name, argumentsIn(arguments), arguments.Broken}
 }
 
+// bareCalls reads a JSON or Python value that is nothing but calls.
+func (s *sifter) bareCalls() bool {
+	if s.Pos < s.plainUntil {
+		return false
+	}
+	v := s.Value()
+	if action, _ := v.Get("action"); action.Text == "Final Answer" { // This is ReAct, written as JSON.
+		answer, _ := v.Get("action_input")
+		s.write(answer.Text)
+		return true
+	}
+	found, ok := s.invocations(v, false)
+	if !ok {
+		s.plainUntil = s.Pos
+		return false
+	}
+	s.record(found)
+	s.skipLeftovers()
+	return true
+}
+
+// skipLeftovers drops surplus closing braces and a separator after a call.
+func (s *sifter) skipLeftovers() {
+	for s.TakeAny("}｝") {
+	}
+	end := s.Pos
+	s.SkipBlanks()
+	if !s.TakeAny(";,，") {
+		s.Pos = end
+	}
+}
+
 // invocations returns the calls that a value stands for. A value that markup
 // has announced is trusted; any other must look like a call and nothing else.
 func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) {
@@ -56,8 +87,9 @@ func (s *sifter) invocations(v lenient.Value, marked bool) ([]invocation, bool) 
 		if v.Text == "print" && len(v.Fields) == 1 {
 			return s.invocations(v.Fields[0].Value, marked)
 		}
-		prose := slices.ContainsFunc(v.Fields, func(f lenient.Field) bool { return f.Kind == lenient.Bare })
-		return []invocation{{v.Text, v.Fields, v.Broken}}, marked || !prose && s.tool(v.Text) != nil
+		isProse := slices.ContainsFunc(v.Fields, func(f lenient.Field) bool { return f.Kind == lenient.Bare })
+		isCall := marked || (!isProse && s.tool(v.Text) != nil)
+		return []invocation{{v.Text, v.Fields, v.Broken}}, isCall
 	case lenient.Object:
 		if inner, ok := v.Get(wrapperKeys...); ok && (inner.Kind == lenient.Object || inner.Kind == lenient.List) {
 			return s.invocations(inner.Value, marked || strings.HasSuffix(inner.Key, "_calls"))
@@ -91,7 +123,7 @@ func (s *sifter) objectCall(v lenient.Value, marked bool) (invocation, bool) {
 	hasCallKey := name.Key != "name" && name.Key != "action"
 	isSnakeCase := strings.Contains(call.name, "_")
 	switch {
-	case name.Kind == lenient.Null || strings.EqualFold(name.Text, "none") || name.Text == "":
+	case name.Kind == lenient.Null || isNoTool(name.Text):
 		return invocation{}, marked || hasCallKey && !hasStrayFields
 	case marked:
 		return call, true
@@ -130,6 +162,7 @@ func looseArguments(v lenient.Value, tool *Tool, nameKey, carrierKey string) (lo
 	for _, f := range v.Fields {
 		switch {
 		case f.Key == nameKey, f.Key == carrierKey, f.Key == "type", f.Key == "id", positionalKey.MatchString(f.Key):
+			// These are the call's own fields.
 		case tool != nil && tool.Parameters.Properties[f.Key] != nil:
 			loose = append(loose, f)
 		default:
@@ -144,14 +177,8 @@ func looseArguments(v lenient.Value, tool *Tool, nameKey, carrierKey string) (lo
 func isDefinition(v lenient.Value, carrier lenient.Field, offered bool) bool {
 	_, described := v.Get("description")
 	properties, _ := carrier.Get("properties")
-	return described || properties.Kind == lenient.Object && !(offered && carrier.Key == "arguments")
-}
-
-// fits reports whether the fields are exactly such as the named tool takes.
-func (s *sifter) fits(name string, fields []lenient.Field) bool {
-	tool := s.tool(name)
-	return tool != nil && len(fields) >= len(tool.Parameters.Required) &&
-		!slices.ContainsFunc(fields, func(f lenient.Field) bool { return tool.Parameters.Properties[f.Key] == nil })
+	isClumsyCall := offered && carrier.Key == "arguments"
+	return described || (properties.Kind == lenient.Object && !isClumsyCall)
 }
 
 // positional returns the values of parameter, parameter1 and so on, in order.
@@ -188,57 +215,22 @@ func argumentsIn(v lenient.Value) []lenient.Field {
 	return []lenient.Field{{Value: v}}
 }
 
-// tool resolves a name, with any namespace, case or evident misspelling.
-func (s *sifter) tool(name string) *Tool {
-	name = strings.TrimSuffix(strings.TrimSpace(name), ".call")
-	last := name[strings.LastIndexAny(name, ".:")+1:]
-	for _, same := range []func(string) bool{
-		func(known string) bool { return known == name },
-		func(known string) bool { return spelling.Fold(known) == spelling.Fold(name) },
-		func(known string) bool { return spelling.Fold(known) == spelling.Fold(last) },
-		func(known string) bool { return misspelt(last, known) },
-	} {
-		if i := slices.IndexFunc(s.Tools, func(t Tool) bool { return same(t.Name) }); i >= 0 {
-			return &s.Tools[i]
-		}
-	}
-	return nil
-}
-
-// misspelt allows a wrong letter only in long words, as "set" is not "get", nor "talk" "walk".
-func misspelt(name, known string) bool {
-	split := func(r rune) bool { return r == '_' || r == '-' || r == ' ' }
-	words, knownWords := strings.FieldsFunc(name, split), strings.FieldsFunc(known, split)
-	if len(words) != len(knownWords) || spelling.Closest(name, []string{known}) == "" {
-		return false
-	}
-	for i, word := range words {
-		got, want := spelling.Fold(word), spelling.Fold(knownWords[i])
-		long := len(want) >= 5 && got != "" && got[0] == want[0]
-		if got != want && !long && !sameLetters(got, want) {
-			return false
-		}
-	}
-	return true
-}
-
-// sameLetters holds for words that differ by swapped or doubled letters.
-func sameLetters(a, b string) bool {
-	letters := func(word string) []byte { return slices.Compact(slices.Sorted(slices.Values([]byte(word)))) }
-	return slices.Equal(letters(a), letters(b))
-}
-
+// record adds calls to the result, less those that are cut off or call nothing.
 func (s *sifter) record(found []invocation) {
 	for _, call := range found {
-		switch tool := s.tool(call.name); {
-		case call.broken || call.name == "" || strings.EqualFold(call.name, "none"):
-		case tool == nil:
-			s.result.Unknown = append(s.result.Unknown, Call{call.name, bind(call.arguments, &jsonschema.Schema{})})
-		default:
+		if call.broken || isNoTool(call.name) {
+			continue
+		}
+		if tool := s.tool(call.name); tool != nil {
 			s.result.Calls = append(s.result.Calls, Call{tool.Name, bind(call.arguments, tool.Parameters)})
+		} else {
+			s.result.Unknown = append(s.result.Unknown, Call{call.name, bind(call.arguments, &jsonschema.Schema{})})
 		}
 	}
 }
+
+// isNoTool reports whether a name is a model's way to say that it calls nothing.
+func isNoTool(name string) bool { return name == "" || strings.EqualFold(name, "none") }
 
 // Mend gives a native call the leniency of a call found in text. It reports false
 // if the tool is unknown or the arguments are cut off.

@@ -3,8 +3,8 @@
 //
 // The parser pulls the stream and waits whenever it needs to see further, so
 // its result cannot depend on where the chunks were split. Each kind of form
-// has a file: tags.go, marked.go, harmony.go, lines.go, code.go, and call.go
-// for the JSON and Python values that package lenient reads.
+// has a file: tags.go, marked.go, harmony.go, react.go, lines.go, code.go, and
+// call.go for the JSON and Python values that package lenient reads.
 package sift
 
 import (
@@ -122,7 +122,7 @@ type sifter struct {
 
 // mayShow reports false while the text may yet turn out to be reasoning.
 func (s *sifter) mayShow(text string) bool {
-	return s.result.BeganThinking || !s.Thinking && !opensLikeReasoning(text)
+	return s.result.BeganThinking || (!s.Thinking && !opensLikeReasoning(text))
 }
 
 func (s *sifter) text() string { return s.out.String()[:s.trimmedLength] }
@@ -210,10 +210,11 @@ func (s *sifter) retract() {
 	s.midLine = false
 	s.retracted = true
 	s.longLines = nil
-	s.think(thought)
+	s.keepThought(thought)
 }
 
-func (s *sifter) think(thought string) {
+// keepThought records the first thought, if one was asked for.
+func (s *sifter) keepThought(thought string) {
 	if s.Thought && s.result.Thought == "" {
 		s.result.Thought = strings.TrimSpace(thought)
 	}
@@ -240,36 +241,4 @@ func (s *sifter) isLooping() bool {
 func (s *sifter) stop() bool {
 	s.result.Stopped = true
 	return true
-}
-
-// bareCalls reads a JSON or Python value that is nothing but calls.
-func (s *sifter) bareCalls() bool {
-	if s.Pos < s.plainUntil {
-		return false
-	}
-	v := s.Value()
-	if action, _ := v.Get("action"); action.Text == "Final Answer" { // This is ReAct, written as JSON.
-		answer, _ := v.Get("action_input")
-		s.write(answer.Text)
-		return true
-	}
-	found, ok := s.invocations(v, false)
-	if !ok {
-		s.plainUntil = s.Pos
-		return false
-	}
-	s.record(found)
-	s.skipLeftovers()
-	return true
-}
-
-// skipLeftovers drops surplus closing braces and a separator after a call.
-func (s *sifter) skipLeftovers() {
-	for s.TakeAny("}｝") {
-	}
-	end := s.Pos
-	s.SkipBlanks()
-	if !s.TakeAny(";,，") {
-		s.Pos = end
-	}
 }

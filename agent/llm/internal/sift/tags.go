@@ -37,7 +37,8 @@ var roles = []struct {
 }
 
 type tag struct {
-	role    role
+	role role
+	// letters is the name of the tag, folded and without its punctuation.
 	letters string
 	closing bool
 	// special marks a tag written with bars, as only a tokeniser's tokens are.
@@ -73,7 +74,8 @@ func (s *sifter) tag() (tag, bool) {
 		return newTag(parts[1], parts[2], closer), true
 	}
 	// A model may drop the last > of a call's tag at the end of a line.
-	if closer != '>' || !s.AtEnd() && s.Peek() != '\n' {
+	endsLine := s.AtEnd() || s.Peek() == '\n'
+	if closer != '>' || !endsLine {
 		return tag{}, false
 	}
 	t := newTag(parts[1], parts[2], closer)
@@ -127,6 +129,7 @@ func roleOf(t tag, inSquareBrackets bool) role {
 	return ordinary
 }
 
+// tagForm reads a tag that is markup, with whatever that tag announces.
 func (s *sifter) tagForm() bool {
 	t, ok := s.tag()
 	switch {
@@ -179,11 +182,11 @@ func (s *sifter) reasoning(opening tag) bool {
 		s.result.Reasoned += len(block)
 	}
 	if isClosed {
-		s.think(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
+		s.keepThought(block[:max(strings.LastIndexAny(block, "<[◁"), 0)])
 	} else if isAskedFor && s.hasNoText() {
 		s.Pos = start
 		s.SkipSpace()
-		s.think(s.Line())
+		s.keepThought(s.Line())
 	}
 	return isHidden
 }
@@ -191,6 +194,8 @@ func (s *sifter) reasoning(opening tag) bool {
 // wrappers are what a model that has seen tags puts around its own words.
 var wrappers = []string{"message", "response", "reply", "answer"}
 
+// wrapper hides a tag around the reply. The reply ends where that tag closes, or where
+// another message starts.
 func (s *sifter) wrapper(t tag) bool {
 	switch {
 	case t.closing:
