@@ -3,6 +3,7 @@ package persona
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -82,7 +83,9 @@ type Access struct {
 
 // Redact removes the values that came from the environment from a text.
 func (a Access) Redact(text string) string {
-	for _, secret := range a.secrets {
+	// A secret that is part of a longer one must come later, or the rest of the longer would be left.
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, secret := range slices.SortedFunc(slices.Values(a.secrets), longestFirst) {
 		text = strings.ReplaceAll(text, secret, "[secret]")
 	}
 	return text
@@ -181,8 +184,9 @@ func (p *parser) httpSkill(key, n *yaml.Node) HTTPSkill {
 	}
 	httpFields := p.endpointFields(&s.Access)
 	httpFields["method"] = func(n *yaml.Node) {
-		n.Value = strings.ToUpper(n.Value)
-		s.Method = p.oneOf(n, "method", httpMethods)
+		upperCase := *n // An alias may share the node.
+		upperCase.Value = strings.ToUpper(n.Value)
+		s.Method = p.oneOf(&upperCase, "method", httpMethods)
 	}
 	wellFormed := p.fields(n, fields{
 		"description":  func(n *yaml.Node) { s.Description = p.text(n).EN },
@@ -236,7 +240,8 @@ func (p *parser) schema(n *yaml.Node) *jsonschema.Schema {
 			p.fail(n, textUnknownRequired, name)
 		}
 	}
-	for name, property := range schema.Properties {
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		property := schema.Properties[name]
 		if property == nil || !slices.Contains(parameterTypes, property.Type) {
 			p.fail(n, textBadParameterType, name)
 		}

@@ -42,7 +42,9 @@ func read(field *Field, path string, n *yaml.Node) *Entry {
 		e.readFields(field.Fields, n)
 	case Amounts:
 		for _, pair := range yamltext.MergedPairs(n) {
-			e.readAmount(scalar(pair.Key), pair.Value).keyInYAML = scalar(pair.Key)
+			need := scalar(pair.Key)
+			amount := e.readAmount(need, pair.Value)
+			amount.keyInYAML = need
 		}
 	case List:
 		for _, item := range itemsOf(field, n) {
@@ -50,7 +52,8 @@ func read(field *Field, path string, n *yaml.Node) *Entry {
 		}
 	case Map:
 		for _, pair := range yamltext.MergedPairs(n) {
-			e.readItem(pair.Value).Name = yamltext.Resolve(pair.Key).Value
+			item := e.readItem(pair.Value)
+			item.Name = yamltext.Resolve(pair.Key).Value
 		}
 	case Words, Checks:
 		var words []string
@@ -94,10 +97,16 @@ func (e *Entry) readFields(fields []*Field, mapping *yaml.Node) {
 // readText puts a plain string under the language that it is written in.
 func (e *Entry) readText(n *yaml.Node) {
 	e.readFields(languages, n)
-	if text := scalar(n); i18n.IsJapanese(text) || text != "" && !strings.ContainsAny(strings.ToLower(text), "aeiou") {
-		e.Children[1].Text = text
-	} else if text != "" {
-		e.Children[0].Text = text
+	text := scalar(n)
+	if text == "" {
+		return
+	}
+	// IsJapanese needs kana, so a text with no Latin vowel, such as a name in kanji, counts too.
+	hasVowel := strings.ContainsAny(strings.ToLower(text), "aeiouy")
+	if i18n.IsJapanese(text) || !hasVowel {
+		e.japanese().Text = text
+	} else {
+		e.english().Text = text
 	}
 }
 
