@@ -32,7 +32,7 @@ var (
 	// ownOpening matches the start of a statement whose subject is the member, even if that is left out.
 	ownOpening = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|now|actually|these days,?) )*` +
 		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?(?:job|gig))|` +
-		`(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|live|living|based|moved|relocated|work|turned)|` +
+		`(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig))|` +
 		`^(?:私|わたし|あたし|僕|ぼく|俺|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として)|\d)`)
 )
 
@@ -55,9 +55,16 @@ func attributeIn(text string) string {
 	return ""
 }
 
+// statesOwnAttribute reports whether a sentence of a normalized text gives an attribute of the member's.
+func statesOwnAttribute(text string) bool {
+	return slices.ContainsFunc(strings.Split(text, ". "), func(sentence string) bool {
+		return ownOpening.MatchString(sentence) && attributeIn(sentence) != ""
+	})
+}
+
 // These match text as it was written. Each captures the word for a relation or pet, and then a name.
 var (
-	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? (\p{Lu}\pL+)|` +
+	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? ((?:(?:Dr|Mrs?|Ms|Prof(?:essor)?)\.? )?\p{Lu}\pL+)|` +
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
 	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、]|から|ちゃん|くん)`)

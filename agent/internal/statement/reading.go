@@ -84,7 +84,7 @@ func Read(written string) Reading {
 	r.isOfCouple = couple.MatchString(text)
 	r.isNotNow = notNow.MatchString(text)
 	r.attribute = attributeIn(text)
-	if r.attribute != "" && r.subject == 0 && !ownOpening.MatchString(text) {
+	if r.attribute != "" && r.subject == 0 && !statesOwnAttribute(text) {
 		r.subject = someoneElse
 	}
 	return r

@@ -150,6 +150,7 @@ func TestANewValueOutdatesTheOldForSure(t *testing.T) {
 		"we live in Leeds":             "I've just moved to York",
 		"I'm living in Leeds":          "I now live in York",
 		"I work as a nurse":            "I work as a pilot now",
+		"I work as a baker":            "quit the bakery. got a job as a tutor",
 		"I'm 34":                       "I turned 35 today",
 		"my sister Ana lives in Leeds": "my sister moved to York",
 		"私は東京に住んでいます":                  "先月、大阪に引っ越しました",
@@ -166,7 +167,8 @@ func TestANewValueOutdatesTheOldForSure(t *testing.T) {
 func TestOnlyAnIntroductionGivesAName(t *testing.T) {
 	for text, want := range map[string]string{
 		"my sister Ana is a vet": "Ana", "I have a cat called Mochi": "Mochi", "my dog's name is Rex": "Rex", "My cat is named Tom": "Tom",
-		"猫の名前はモチです": "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲",
+		"my boss Dr. Okafor is strict": "Dr. Okafor",
+		"猫の名前はモチです":                    "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲",
 		"my cat loves Whiskas": "", "my wife is French": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
 	} {
 		if got, _ := Read(text).Name(); got != want {
