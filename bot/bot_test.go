@@ -209,16 +209,21 @@ func TestAReplyStreamsByThrottledEdits(t *testing.T) {
 	r := newRig(t, discord.Faults{RateLimits: true})
 	hold := make(chan struct{})
 	text := "はい。" + strings.Repeat("続きます", 100) + " @everyone"
-	r.model.Answer(model.Script(model.Answer{Text: text, Pause: 2 * time.Millisecond, Hold: hold}))
+	isTyping := make(chan struct{})
+	r.model.Answer(func(model.Request) model.Answer {
+		select {
+		case <-isTyping:
+		case <-t.Context().Done():
+		}
+		return model.Answer{Text: text, Pause: 2 * time.Millisecond, Hold: hold}
+	})
 	r.Say(aki, general, at+"hi")
+	testkit.Eventually(t, "the bot to show typing", func() bool { return strings.Contains(fmt.Sprintf("%s", r.Requests()), "/typing") })
+	close(isTyping)
 	post := r.await(general, text) // although the stream has not ended
 	close(hold)
 	if len(post.Versions) > 5 || strings.Contains(fmt.Sprint(r.Refusals()), "429") {
 		t.Errorf("%d versions, and refusals %v", len(post.Versions), r.Refusals())
-	}
-	paths := fmt.Sprintf("%s", r.Requests())
-	if typing := strings.Index(paths, "/typing"); typing < 0 || typing > strings.Index(paths, "/messages") {
-		t.Error("the bot did not show typing first")
 	}
 }
 

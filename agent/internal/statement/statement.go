@@ -29,7 +29,7 @@ var (
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
 
-	asking         = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
+	asking         = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|言ってみて?|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b`)
 	// telling matches a statement that is worded like a mood or a request.
 	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
