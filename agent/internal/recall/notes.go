@@ -90,7 +90,7 @@ func bestOf(notes []note) []note {
 	return best[:min(len(best), fewNotes)]
 }
 
-// markReplacements gives each clause of a message that has the question's words, and is no longer
+// markReplacements gives each clause of a message that is on the question's matter, and is no longer
 // a fact, to the facts that may have replaced it.
 func markReplacements(asked statement.Question, message note, facts []note) {
 	for _, text := range statement.Parts(message.Text) {
@@ -98,7 +98,7 @@ func markReplacements(asked statement.Question, message note, facts []note) {
 		isKept := slices.ContainsFunc(facts, func(fact note) bool {
 			return fact.isFactOf(message) && fact.Covers(clause)
 		})
-		if isKept || clause.SharedWords(asked.Reading) == 0 {
+		if isKept || !asked.IsOnMatterOf(clause) {
 			continue
 		}
 		for i, fact := range facts {

@@ -5,10 +5,14 @@ package statement
 // IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
 func (q Question) IsOfRelationIn(told Reading) bool { return q.relations&told.relations != 0 }
 
+// IsOnMatterOf reports whether the question shares a word or a narrow topic with a statement.
+func (q Question) IsOnMatterOf(told Reading) bool {
+	return q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
+}
+
 // MayBeChangedBy reports whether a statement is news on the question's matter.
 func (q Question) MayBeChangedBy(told Reading) bool {
-	isOnMatter := q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
-	return isOnMatter && (told.isChange || told.attribute != "")
+	return q.IsOnMatterOf(told) && (told.isChange || told.attribute != "")
 }
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.

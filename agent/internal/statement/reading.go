@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"omen/internal/lazyregexp"
@@ -53,7 +54,7 @@ var (
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
-		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
+		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
@@ -107,13 +108,23 @@ func (r Reading) SharedTopics(other Reading) int {
 // SharedWords counts whole words, as the terms of エアコン and コンビニ overlap.
 func (r Reading) SharedWords(other Reading) (n int) {
 	for _, a := range r.words {
-		isJapanese := a[0] >= utf8.RuneSelf
-		isAlike := func(b string) bool { return a == b || isJapanese && (strings.Contains(a, b) || strings.Contains(b, a)) }
-		if slices.ContainsFunc(other.words, isAlike) {
+		if slices.ContainsFunc(other.words, func(b string) bool { return a == b || isShortFor(a, b) || isShortFor(b, a) }) {
 			n++
 		}
 	}
 	return n
+}
+
+// isShortFor reports whether a Japanese word is part of another, or abbreviates it as 入試 does 入学試験.
+func isShortFor(short, long string) bool {
+	if short[0] < utf8.RuneSelf {
+		return false
+	}
+	if strings.Contains(long, short) {
+		return true
+	}
+	s, l := []rune(short), []rune(long)
+	return len(s) == 2 && len(l) == 4 && s[0] == l[0] && s[1] == l[2] && unicode.Is(unicode.Han, s[0])
 }
 
 // Covers reports whether a text has all the words of another.

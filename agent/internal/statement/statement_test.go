@@ -65,6 +65,7 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"my favourite colour is red", "my favourite food is curry now", Unrelated},
 		{"東京に住んどる", "今は神戸に住んどるで", Outdated},
 		{"I study law in Leeds", "after I graduate the plan is to move to Peru, a new start", Unrelated},
+		{"入学試験は月曜日", "入試が金曜になっちゃった", Doubtful},
 		{"I like ramen", "I like sushi", Unrelated},
 	} {
 		if got := Read(c.later).Against(Read(c.earlier)); got != c.want {
