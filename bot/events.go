@@ -226,9 +226,14 @@ func (b *bot) onReady(ctx context.Context, s *shard, r readyEvent) error {
 	b.directory.beginSession(r.User, servers)
 	application := cmp.Or(r.Application.ID, r.User.ID)
 	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds), "shard", s.id)
-	if isFirstReady := b.application.Swap(&application) == nil; isFirstReady {
+	isFirstReady := b.application.Swap(&application) == nil
+	err := errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.findGapsAtReady(ctx, s, servers))
+	if isFirstReady {
 		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
-		b.background.Go(func() { b.registerCommands(ctx, application) })
+		b.background.Go(func() {
+			s.awaitEvents(ctx) // The servers that have been described so far are ready before their first command.
+			b.registerCommands(ctx, application)
+		})
 	}
-	return errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.findGapsAtReady(ctx, s, servers))
+	return err
 }
