@@ -270,3 +270,26 @@ func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {
 	r.say(hall, "春", "占い師さんは私の誕生日、覚えてる？")
 	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「5月3日」")
 }
+
+func TestAJapaneseAnswerInOtherWordsIsGivenAsTheMembersClause(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "昔は花屋で働いてた。切手を集めてる")
+	r.smallModel("both", "花屋の店員")
+	r.say(hall, "春", "私は昔どこで働いてたっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは昔は花屋で働いてたって言ってたね」")
+}
+
+func TestANameThatTheModelDoubtsIsLeftToTheCharacter(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "猫のきなこが窓辺で寝てる")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if isLookUp(req) {
+			return fake.Say("不明")
+		}
+		return fake.Say("wrong")
+	})
+	r.say(hall, "春", "うちの猫の名前は？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "猫のきなこ", "これをもとに")
+}

@@ -287,3 +287,10 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	testkit.Equal(t, len(slices.DeleteFunc(r.model.Requests(), isRouter)), 3)
 	testkit.Contains(t, r.model.Latest().Last().Content, "同じ言い回しが続いています")
 }
+
+func TestMasarusTicIsMovedToTheEndOfAJapaneseSentence(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.admin(hall, "mode persona:masaru")
+	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("それは、メカのような楽しい時間です。") })
+	testkit.Equal(t, r.say(hall, "春", "猫が寝てる"), "それは、楽しい時間ですメカ。")
+}

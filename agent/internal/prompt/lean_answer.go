@@ -13,14 +13,16 @@ import (
 type Answer struct {
 	// Lines has the one line that answers, or else the few that may.
 	Lines []memory.Line
-	// Words are the answer itself, if they stand in that one line.
+	// Words are the part of that one line that is the answer, if that is known.
 	Words string
 }
 
 var (
+	// answerIs spells out the Japanese reply. A small model otherwise takes the question's 私 for
+	// itself, and tells the member's life as its own.
 	answerIs = i18n.Text{
-		EN: "So the answer to the question is “%s”. Tell %s that, in your usual manner.",
-		JA: "だから質問の答えは「%s」。それを%sに、いつもの口調で伝える。",
+		EN: "So the answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
+		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは%[1]sって言ってたね」",
 	}
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from that. If it does not say, say that you do not know.",

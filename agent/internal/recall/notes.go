@@ -48,6 +48,19 @@ func (n note) withHistory() string {
 	return statement.Join(n.replaced, n.Text)
 }
 
+// clauseLike returns the clause of the note that has the most of a text's terms, or "".
+func (n note) clauseLike(text string) (best string) {
+	terms := lexicon.TermsOf(text)
+	most := 0
+	for _, clause := range statement.Parts(n.Text) {
+		if shared := terms.Shared(lexicon.TermsOf(clause)); shared > most {
+			best = clause
+			most = shared
+		}
+	}
+	return best
+}
+
 func filter(notes []note, test func(note) bool) []note {
 	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
 }

@@ -49,8 +49,11 @@ type finding struct {
 
 func (f *finding) answer() *prompt.Answer {
 	answer := &prompt.Answer{Lines: []memory.Line{f.source.Line}}
-	if f.isCopied {
+	switch {
+	case f.isCopied:
 		answer.Words = f.words
+	case f.isTraced && i18n.IsJapanese(f.words): // In Japanese the character needs words to quote.
+		answer.Words = f.source.clauseLike(f.words)
 	}
 	return answer
 }

@@ -12,6 +12,9 @@ func (q Question) IsOnMatterOf(told Reading) bool {
 
 // MayBeChangedBy reports whether a statement is news on the question's matter.
 func (q Question) MayBeChangedBy(told Reading) bool {
+	if told.isChange && q.topics&told.topics&^vagueTopics() != 0 {
+		return true
+	}
 	return q.IsOnMatterOf(told) && (told.isChange || told.attribute != "")
 }
 

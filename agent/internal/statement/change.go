@@ -53,7 +53,7 @@ var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so) `)
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no
 // bearing on. "I live in Leeds with my cat Mochi" must outlast a move, for the sake of the cat.
 func (r Reading) LeavesPartOf(earlier string) bool {
-	vague := vocab().named["liking"] | vocab().named["disliking"] | vocab().named["name"]
+	vague := vagueTopics()
 	whole := Read(earlier)
 	// With no word in common, the shared topic may be a mere mention: "my stamps survived the van".
 	ownTopics := whole.topics &^ r.topics &^ vague

@@ -10,6 +10,10 @@ import (
 
 // This file recognises a question whose answer only the member can have given.
 
+// ofOwnCircle matches a question on the member's household, or on who or what affects them. Any
+// other "we" may as well mean the member and the character.
+const ofOwnCircle = `\bdo we (?:live|have|own|drive|keep|call)\b|\b(?:makes|gives|scares) me\b|\bwho \w{3,}s (?:for |with )?(?:me|us)\b`
+
 var (
 	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|` +
 		`(?:私|わたし|僕|俺|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
@@ -21,10 +25,10 @@ var (
 	// ofTalk matches "what did I say?".
 	ofTalk = lazyregexp.New(`話した|言った|て言ってた`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
-	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|\b(?:makes|gives|scares) me\b|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
+	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|` + ofOwnCircle + `|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	// Japanese has no such word order, so any text in it matches.
-	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|\b(?:makes|gives|scares) me\b|[^[:ascii:]]`)
+	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|` + ofOwnCircle + `|[^[:ascii:]]`)
 	// ofHowTo matches "how long do I boil an egg?", which has the same form.
 	ofHowTo = lazyregexp.New(`\b(?:how (?:long|much|far)|what|where|when) do i (?:say|tell|get(?: (?:my|a|an|for))|give|need|write|put|find|start|begin|click|press|boil|cook|bake|wait|add|leave)\b`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.

@@ -44,7 +44,7 @@ var (
 		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと).{0,6}$|^もし|かも[。!]*$|たらいい`)
 
 	// asideToListener matches words to the character that a statement may end in.
-	asideToListener = lazyregexp.New(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
+	asideToListener = lazyregexp.New(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
 	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
 

@@ -96,6 +96,12 @@ func groupsIn(text string) (found groups) {
 	return found
 }
 
+// vagueTopics are those that go with a statement on any matter.
+func vagueTopics() groups {
+	named := vocab().named
+	return named["liking"] | named["disliking"] | named["name"]
+}
+
 func relationsIn(text string) groups { return groupsIn(text) & vocab().relations }
 
 // withoutVocabulary takes the words of all groups out of a normalized text.
