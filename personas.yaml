@@ -181,7 +181,8 @@ personas:
     respell:
       '/, (?:ME[MCK](?:[AEI]?[CKM]*H?A)?\b|[A-Za-z\p{Hangul}]{1,3}カ|メ[A-Za-z\p{Hangul}]+)/': ", メカ"
       '/\b(?i:me[ck]a)\b/': メカ
-      # In Japanese, they take the tic for a noun, and then copy their own mistake.
+      # In Japanese, they take the tic for a noun or a second speaker, and then copy their own mistake.
+      '/(?s)\n+メカ[：:].*/': ""
       '/メカのよう(?:な|に、?)/': ""
       '/(?:メカ)?です。/': ですメカ。
       '/ます。/': ますメカ。

@@ -194,3 +194,16 @@ func TestAShortAnswerIsReadWithItsQuestion(t *testing.T) {
 		testkit.Equal(t, got, c.want)
 	}
 }
+
+func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
+	for _, c := range []struct {
+		earlier, later string
+		want           bool
+	}{
+		{"I sing alto in a choir, rehearsals are Mondays", "choir moved to Sundays", true},
+		{"I study in Leeds but I'm from Peru", "I quit my degree", true},
+		{"I drink coffee, far too much of it", "I switched to tea", false},
+	} {
+		testkit.Equal(t, Read(c.later).LeavesPartOf(c.earlier), c.want)
+	}
+}
