@@ -178,7 +178,7 @@ func (r reader) followChanges(ctx context.Context, found *finding, notes []note)
 		})
 	})
 	newer, err := r.find(ctx, changes)
-	if newer == nil {
+	if newer == nil || !newer.isCopied { // An answer in the model's own words is too unsure to overrule another.
 		return found, err
 	}
 	return newer, nil
