@@ -291,6 +291,8 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 func TestMasarusTicIsMovedToTheEndOfAJapaneseSentence(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.admin(hall, "mode persona:masaru")
-	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("それは、メカのような楽しい時間です。\n\nメカ：私は猫ではありません。") })
+	r.model.Answer(func(fake.Request) fake.Answer {
+		return fake.Say("それは、メカのような楽しい時間です。\n\nメカ：私は猫ではありません。")
+	})
 	testkit.Equal(t, r.say(hall, "春", "猫が寝てる"), "それは、楽しい時間ですメカ。")
 }
