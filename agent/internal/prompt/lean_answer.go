@@ -18,8 +18,8 @@ type Answer struct {
 }
 
 var (
-	// answerIs spells out the Japanese reply. A small model otherwise takes the question's 私 for
-	// itself, and tells the member's life as its own.
+	// answerIs spells out the Japanese reply. A small model tends to take the question's 私 for
+	// itself, and to tell the member's life as its own.
 	answerIs = i18n.Text{
 		EN: "So the answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは%[1]sって言ってたね」",
