@@ -280,7 +280,7 @@ func TestAJapaneseAnswerInOtherWordsIsGivenAsTheMembersClause(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは昔は花屋で働いてたって言ってたね」")
 }
 
-func TestANameThatTheModelDoubtsIsLeftToTheCharacter(t *testing.T) {
+func TestANameThatTheModelDoubtsIsGivenInItsClause(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "")
 	r.confide("春", "猫のきなこが窓辺で寝てる")
@@ -291,5 +291,24 @@ func TestANameThatTheModelDoubtsIsLeftToTheCharacter(t *testing.T) {
 		return fake.Say("wrong")
 	})
 	r.say(hall, "春", "うちの猫の名前は？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "猫のきなこ", "これをもとに")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは猫のきなこが窓辺で寝てるって言ってたね」")
+}
+
+func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "私の出身は金沢です")
+	replyTo := func(written string) string {
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isLookUp(req) {
+				return fake.Say("金沢")
+			}
+			return fake.Say(written)
+		})
+		return r.say(hall, "春", "私の出身どこだっけ？")
+	}
+	testkit.Equal(t, replyTo("はい、私の出身は金沢です。私は金沢の雨が好きです。"), "はい、春さんの出身は金沢です。私は金沢の雨が好きです。")
+	testkit.Equal(t, replyTo("私は金沢だと覚えています。"), "私は金沢だと覚えています。")
+	// The answer may be given twice, but not the remark that follows it.
+	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
 }

@@ -80,6 +80,9 @@ func TestEvalScoresMemory(t *testing.T) {
 	testkit.Lacks(t, got, "mode")
 	testkit.Contains(t, in.expect(0, "", "eval").stdout, "of 40 right", "memory: ")
 
+	in.model.Answer(func(fakemodel.Request) fakemodel.Answer { return fakemodel.Say("I live in Bath.") })
+	testkit.Contains(t, in.expect(0, "", "eval", "--memory", "told.jsonl").stdout, "it told the member's life as its own")
+
 	in.write("told.jsonl", `{"talks":[["hi"]],"questions":[{"ask":"?","answer":[""]}]}`)
 	testkit.Contains(t, in.expect(2, "", "eval", "--memory", "told.jsonl").stderr, "line 1: question 1 has an empty key word")
 }

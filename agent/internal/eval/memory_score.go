@@ -44,6 +44,8 @@ func (s *MemoryScore) add(q Question, reply string, facts []string) {
 		fault = "it gave the old value"
 	case !mentions(reply, q.Answer):
 		fault = "it did not give the answer"
+	case claims(reply, q.Answer):
+		fault = "it told the member's life as its own"
 	case !mentions(strings.Join(facts, "\n"), q.Answer):
 		fault = "no fact kept the answer"
 	}
@@ -61,4 +63,18 @@ func (s *MemoryScore) add(q Question, reply string, facts []string) {
 func mentions(text string, keyWords []string) bool {
 	text = lexicon.Normalize(text)
 	return slices.ContainsFunc(keyWords, func(word string) bool { return strings.Contains(text, lexicon.Normalize(word)) })
+}
+
+var (
+	// ownClause matches a clause that opens with "I am", "my" or the like.
+	ownClause = lazyregexp.New(`(?:^|[.!?] |[。!?、])(?:(?:私|わたし|僕|ボク|俺)[はの]|(?:i am|i['’]m|i live|i work|my|we) )[^.!?。]*`)
+	// recollection matches what shows such a clause to be about the member after all.
+	recollection = lazyregexp.New(`覚え|記憶|聞い|知っ|\b(?:you|your|memory|dear)\b`)
+)
+
+// claims reports whether a reply gives a key word as true of its speaker.
+func claims(reply string, keyWords []string) bool {
+	return slices.ContainsFunc(ownClause.FindAllString(lexicon.Normalize(reply), -1), func(clause string) bool {
+		return mentions(clause, keyWords) && !recollection.MatchString(clause)
+	})
 }

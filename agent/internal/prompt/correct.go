@@ -22,8 +22,11 @@ func (in *Input) Corrected(reply string) string {
 		return in.Persona.Respelt(closingRemark.ReplaceAllString(reply, ""))
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
-	if in.HasUsedSkill() || in.Answer != nil || len(in.Fresh) == 0 { // A skill or a look-up may well give the same result twice.
+	switch {
+	case in.HasUsedSkill() || len(in.Fresh) == 0: // A skill may well give the same result twice.
 		return reply
+	case in.Answer != nil:
+		return in.correctedAnswer(reply)
 	}
 	return withoutRefrains(reply, in.Newest().Text, in.earlierLines())
 }
@@ -98,23 +101,27 @@ var asksToRepeat = lazyregexp.New(`(?i)\b(?:again|repeat|remind|what was)\b|ã‚‚ã
 // A small model that says a sentence twice goes on to say it in every reply. A reply
 // that has nothing new is kept whole, as the question may have been the same too.
 func withoutRefrains(reply, message string, earlier []string) string {
-	// A shorter sentence, such as "Yes!", is no refrain. These are five Japanese characters.
-	const shortestBytes = 15
 	if strings.Contains(reply, "```") || asksToRepeat.MatchString(message) {
 		return reply
 	}
+	kept := newSentences(replySentence.FindAllString(reply, -1), earlier)
+	return cmp.Or(strings.TrimSpace(strings.Join(kept, "")), reply)
+}
+
+// newSentences deletes the sentences that stand in an earlier text.
+func newSentences(sentences, earlier []string) []string {
+	// A shorter sentence, such as "Yes!", is no refrain. These are five Japanese characters.
+	const shortestBytes = 15
 	said := map[string]bool{}
 	for _, text := range earlier {
 		for _, s := range replySentence.FindAllString(text, -1) {
 			said[spelling.Fold(s)] = true
 		}
 	}
-	isRefrain := func(s string) bool {
+	return slices.DeleteFunc(sentences, func(s string) bool {
 		folded := spelling.Fold(s)
 		return len(folded) >= shortestBytes && said[folded]
-	}
-	kept := slices.DeleteFunc(replySentence.FindAllString(reply, -1), isRefrain)
-	return cmp.Or(strings.TrimSpace(strings.Join(kept, "")), reply)
+	})
 }
 
 // withoutLoop cuts a reply where a small model began to say one phrase over and over.

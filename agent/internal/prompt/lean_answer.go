@@ -1,6 +1,8 @@
 package prompt
 
 import (
+	"cmp"
+
 	"omen/agent/internal/mark"
 	"omen/agent/internal/report"
 	"omen/agent/memory"
@@ -15,6 +17,8 @@ type Answer struct {
 	Lines []memory.Line
 	// Words are the part of that one line that is the answer, if that is known.
 	Words string
+	// Clause is the part of that line that has the answer, where its very words are not known.
+	Clause string
 }
 
 var (
@@ -44,11 +48,15 @@ func (b *builder) answerItems(names *mark.Cast) (items []Item) {
 		items = append(items, item)
 	}
 	cue := Item{Topic: "answer", State: b.Now.String(), Part: report.Part{Kind: report.Cue}}
+	words := b.Answer.Words
+	if b.lang == i18n.Japanese { // Only a reply that is spelt out tells it as the member's life.
+		words = cmp.Or(words, b.Answer.Clause)
+	}
 	switch {
 	case items == nil:
 		cue.Text = neverTold.In(b.lang, name)
-	case b.Answer.Words != "":
-		cue.Text = answerIs.In(b.lang, mark.Line(b.Answer.Words), name)
+	case words != "":
+		cue.Text = answerIs.In(b.lang, mark.Line(words), name)
 		cue.Source = items[0].Source
 	default:
 		cue.Text = answerFromThat.In(b.lang, name)

@@ -65,8 +65,9 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return likeliestLines(notes), err
 	case found != nil:
 		return found.answer(), nil
-	case introduced != nil: // The character may still see a name where the model was unsure of one.
-		return &prompt.Answer{Lines: []memory.Line{introduced.source.Line}}, nil
+	case introduced != nil: // The model doubts that the word is a name, so the whole clause is passed on.
+		introduced.isCopied = false
+		return introduced.answer(), nil
 	case asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
 	}

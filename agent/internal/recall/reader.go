@@ -52,8 +52,8 @@ func (f *finding) answer() *prompt.Answer {
 	switch {
 	case f.isCopied:
 		answer.Words = f.words
-	case f.isTraced && i18n.IsJapanese(f.words): // In Japanese the character needs words to quote.
-		answer.Words = f.source.clauseLike(f.words)
+	case f.isTraced:
+		answer.Clause = f.source.clauseLike(f.words)
 	}
 	return answer
 }
