@@ -71,6 +71,20 @@ func TestALargeChannelStillFindsTheNearestLine(t *testing.T) {
 	}
 }
 
+func TestALineRisesWithItsLikenessToTheBestLines(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	x := embedded(100, func(int64) []byte { return quantize(randomFloats(random, 128)) })
+	const stranger, kin = 50, 60
+	theme := randomFloats(random, 128)
+	for _, number := range []int{0, 1, 2, 3, kin} {
+		x.setVector(number, mixed(theme, randomFloats(random, 128)))
+	}
+	x.vectors.findCentre()
+	hits := []hit{{0, 9}, {1, 8}, {2, 7}, {3, 6}, {stranger, 1.2}, {kin, 1}}
+	x.vectors.raiseKin(hits, 1)
+	testkit.Equal(t, hits[4].doc, kin)
+}
+
 // BenchmarkSearchByMeaning includes the request for the query's vector, which a stand-in answers at once.
 func BenchmarkSearchByMeaning(b *testing.B) {
 	const messages, width = 100_000, 1024

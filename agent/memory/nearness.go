@@ -1,6 +1,9 @@
 package memory
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // nearness says how near each doc's meaning is to a query's. Models differ in their range of
 // similarity, so it counts in standard deviations above the mean. The zero value says nothing.
@@ -29,18 +32,24 @@ func (x *index) nearnessTo(query vector, isJapanese bool) nearness {
 		s.trust = x.measureTrust()
 		s.calibratedAt = s.count
 	}
-	var usual []float32
-	for _, number := range s.sample(sampled) {
-		usual = append(usual, s.all[number].cosine(query))
-	}
-	mean, deviation := meanAndDeviation(usual)
+	deviationsOf := s.measureFrom(query)
 	near := nearness{deviations: make([]float32, len(s.all))}
 	for _, number := range s.candidates(query) {
-		near.deviations[number] = (s.all[number].cosine(query) - mean) / deviation
+		near.deviations[number] = deviationsOf(number)
 		near.nearest = max(near.nearest, near.deviations[number])
 	}
 	near.trust = max(s.trust.in(isJapanese), min(near.nearest-beyondChance, 1))
 	return near
+}
+
+// measureFrom returns a function that tells how many standard deviations nearer to a vector a doc is than most.
+func (s *vectorSet) measureFrom(v vector) func(number int) float32 {
+	var usual []float32
+	for _, number := range s.sample(sampled) {
+		usual = append(usual, s.all[number].cosine(v))
+	}
+	mean, deviation := meanAndDeviation(usual)
+	return func(number int) float32 { return (s.all[number].cosine(v) - mean) / deviation }
 }
 
 func meanAndDeviation(values []float32) (mean, deviation float32) {
@@ -62,4 +71,22 @@ func (n nearness) raise(scores []float32, best float32) {
 			scores[i] += n.trust * meaningFactor * best * share * (1 + meaningCurve*(share-1))
 		}
 	}
+}
+
+// raiseKin raises the hits that are near in meaning to the best few, and orders them again. A line
+// on one of someone's hobbies is more like a line on another than it is like the question.
+func (s *vectorSet) raiseKin(hits []hit, trust float32) {
+	var best []int
+	for _, h := range hits[:min(len(hits), kinDocs)] {
+		if s.has(h.doc) {
+			best = append(best, h.doc)
+		}
+	}
+	deviationsOf := s.measureFrom(s.themeOf(best))
+	for i, h := range hits {
+		if s.has(h.doc) {
+			hits[i].score *= float32(math.Exp(float64(trust * kinFactor * deviationsOf(h.doc))))
+		}
+	}
+	slices.SortFunc(hits, byScore)
 }

@@ -53,7 +53,7 @@ func sorted(terms map[int32]float32) weighted {
 // BM25 finds the lines that share words with it. Their rarer words find more.
 // Since an answer seldom repeats its question, each line then passes score to
 // its neighbours and draws on that of its conversation. Who spoke and when
-// are weighed last.
+// are weighed next, and last how like the best lines each is in meaning.
 func (x *index) search(q Query, near nearness) []hit {
 	text, named := x.speakersIn(lexicon.Normalize(q.Text), q.Authors)
 	if len(x.docs) == 0 || asksNothing(text, named) {
@@ -98,7 +98,11 @@ func (x *index) search(q Query, near nearness) []hit {
 			spread[i] = 0
 		}
 	}
-	return top(spread, maxHits, scoreFloor)
+	hits := top(spread, maxHits, scoreFloor)
+	if near.trust > 0 {
+		x.vectors.raiseKin(hits, near.trust)
+	}
+	return hits
 }
 
 var (
@@ -272,13 +276,15 @@ func closenessTo(periods []dates.Period, d dates.Day) (closeness float32) {
 	return closeness
 }
 
-// top returns the n best docs that score above a share of the very best. Of two
-// docs with the same score, the newer comes first.
+// byScore puts the best hit first, and of two with the same score the newer.
+func byScore(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), b.doc-a.doc) }
+
+// top returns the n best docs that score above a share of the very best.
 func top(scores []float32, n int, share float32) []hit {
 	least := share * slices.Max(scores)
 	var hits []hit
 	trim := func() {
-		slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), b.doc-a.doc) })
+		slices.SortFunc(hits, byScore)
 		if len(hits) >= n {
 			hits = hits[:n]
 			least = hits[n-1].score

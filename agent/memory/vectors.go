@@ -144,6 +144,18 @@ func (s *vectorSet) centred(v vector) vector {
 	return newVector(quantize(floats))
 }
 
+// themeOf returns what some docs have in common, beyond what all docs have.
+func (s *vectorSet) themeOf(numbers []int) vector {
+	sum := make([]float32, s.width)
+	for _, number := range numbers {
+		v := s.centred(s.all[number])
+		for i, b := range v.bytes {
+			sum[i] += float32(int8(b)) * v.scale
+		}
+	}
+	return newVector(quantize(sum))
+}
+
 // candidates returns the docs that are worth comparing with a query in full. Counting the signs
 // that differ is some forty times as quick as a comparison.
 func (s *vectorSet) candidates(query vector) []int {

@@ -68,6 +68,9 @@ const (
 	meaningFactor = 2
 	meaningFrom   = 0.65
 	meaningCurve  = 0.3
+	// A line's score grows by about this share for each standard deviation of its nearness to so many of the best lines.
+	kinFactor = 0.12
+	kinDocs   = 4
 	// leastBest stands in for the best line's score when words find little.
 	leastBest = 4
 
