@@ -212,7 +212,7 @@ func (p *parts) newOperations(turns *turn.Runner, desk *turn.Desk, history manag
 	scenes := manage.Scenes{Store: p.records, Ledger: p.ledger, TurnPace: p.turnPace, HearCue: desk.HearCue, Now: p.now}
 	return command.Operations{
 		Settings: manage.Settings{
-			Store: p.records, Chores: desk, Inbox: desk.Inbox, Greet: turns.Greet, Now: p.now,
+			Store: p.records, Chores: desk, Greet: turns.Greet, Now: p.now,
 			CanSpeak: p.aloud.IsOn(), CanHear: p.config.Media.Transcription.IsOn(),
 		},
 		Talk:         talk,

@@ -25,7 +25,6 @@ const (
 )
 
 var (
-	tooLarge  = i18n.Text{EN: "the file is larger than the limit of %d MiB", JA: "ファイルが上限の %d MiB を超えています"}
 	notACard  = i18n.Text{EN: "this is not a character card: it must be a card's PNG, JSON or CHARX file", JA: "キャラクターカードではありません。カードの PNG、JSON、CHARX ファイルを指定してください"}
 	onlyImage = i18n.Text{
 		EN: "this picture is not a character card, or has lost its card data, as re-saved and converted pictures do",
@@ -49,7 +48,7 @@ type container struct {
 // unpack tells a file's format from its bytes, as files are often misnamed.
 func unpack(data []byte) (container, error) {
 	if len(data) > MaxCardFile {
-		return container{}, faultf(tooLarge, MaxCardFile>>20)
+		return container{}, intake.TooLarge(MaxCardFile)
 	}
 	// A CHARX archive may stand behind a picture in the same file.
 	if bytes.HasPrefix(data, []byte(pngSignature)) {
@@ -72,7 +71,7 @@ func unpack(data []byte) (container, error) {
 		return container{}, faultf(onlyImage)
 	}
 	if len(data) > maxCardJSON {
-		return container{}, faultf(tooLarge, maxCardJSON>>20)
+		return container{}, intake.TooLarge(maxCardJSON)
 	}
 	text, err := textfile.Decode("the card", data)
 	text = intake.WithoutFence(text)
@@ -102,7 +101,7 @@ func unpackZip(archive *zip.Reader) (container, error) {
 		return container{}, faultf(notACard)
 	}
 	if card.UncompressedSize64 > maxCardJSON {
-		return container{}, faultf(tooLarge, maxCardJSON>>20)
+		return container{}, intake.TooLarge(maxCardJSON)
 	}
 	data := readFromZip(card, maxCardJSON)
 	if data == nil {

@@ -1,9 +1,7 @@
 package persona
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"omen/agent/internal/intake"
@@ -80,7 +78,7 @@ func (c container) characterJSON() (body []byte, fields jsonFields, err error) {
 
 func (c container) topFields() (jsonFields, error) {
 	if len(c.json) > maxCardJSON {
-		return nil, faultf(tooLarge, maxCardJSON>>20)
+		return nil, intake.TooLarge(maxCardJSON)
 	}
 	if json.Valid(c.json) {
 		if err := intake.CheckShape(c.json, maxItemsInAll); err != nil {
@@ -90,9 +88,8 @@ func (c container) topFields() (jsonFields, error) {
 	var top jsonFields
 	err := json.Unmarshal(c.json, &top) // It decodes nothing of JSON that is not valid.
 	// A line number is of no use for JSON that is hidden in a picture.
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && c.picture == nil {
-		valid := c.json[:min(syntax.Offset, int64(len(c.json)))]
-		return nil, faultf(badJSON, 1+bytes.Count(valid, []byte("\n")))
+	if line, isSyntax := intake.LineOfError(c.json, err); isSyntax && c.picture == nil {
+		return nil, faultf(badJSON, line)
 	}
 	if err != nil {
 		return nil, faultf(damaged)

@@ -92,7 +92,7 @@ func inflate(compressed []byte) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(stream, limit+1))
 	switch {
 	case len(text) > limit:
-		return nil, faultf(tooLarge, maxCardJSON>>20)
+		return nil, intake.TooLarge(maxCardJSON)
 	case err != nil:
 		return nil, faultf(damaged)
 	}

@@ -3,6 +3,10 @@
 package intake
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 )
@@ -31,8 +35,22 @@ var (
 	// TooManyItems takes MaxItems.
 	TooManyItems = i18n.Text{EN: "a list in the file has more than %d items", JA: "ファイルの中に、項目が%d個を超える一覧があります"}
 	tooManyInAll = i18n.Text{EN: "the file has more than %d items in all", JA: "ファイルの項目が合計%d個を超えています"}
+	tooLarge     = i18n.Text{EN: "the file is larger than the limit of %d MiB", JA: "ファイルが上限の %d MiB を超えています"}
 	tooDeep      = i18n.Text{EN: "the file's JSON is nested more than %d levels deep", JA: "ファイルの JSON の入れ子が%d段を超えています"}
 )
+
+// TooLarge refuses a file that is past a limit in bytes.
+func TooLarge(limit int) error { return Faultf(tooLarge, limit>>20) }
+
+// LineOfError returns the line at which a text stops being JSON, or false for any other error.
+func LineOfError(text []byte, err error) (line int, isSyntax bool) {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	if !isSyntax {
+		return 0, false
+	}
+	valid := text[:min(syntax.Offset, int64(len(text)))]
+	return 1 + bytes.Count(valid, []byte("\n")), true
+}
 
 var objectStart = lazyregexp.New(`^(?:[\s\pZ]|//.*\n)*\{`)
 
@@ -42,12 +60,12 @@ func StartsLikeJSON(text string) bool { return objectStart.MatchString(text) }
 
 // CheckShape refuses valid JSON that would take far more memory than its size to
 // decode. It counts brackets and commas, and allocates nothing for an item.
-func CheckShape(json []byte, mostInAll int) error {
+func CheckShape(text []byte, mostInAll int) error {
 	var openLists []int // Each is the count of a list's or an object's items so far.
 	total := 0
 	inString := false
-	for i := 0; i < len(json); i++ {
-		switch c := json[i]; {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
 		case c == '\\':
 			i++
 		case c == '"':

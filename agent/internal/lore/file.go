@@ -3,7 +3,6 @@ package lore
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"omen/agent/internal/intake"
@@ -22,7 +21,6 @@ const (
 )
 
 var (
-	tooLarge = i18n.Text{EN: "the file is larger than the limit of %d MiB", JA: "ファイルが上限の %d MiB を超えています"}
 	notABook = i18n.Text{
 		EN: "this is not a lorebook: it must be the JSON of SillyTavern's World Info, a lorebook_v3 or a character_book",
 		JA: "ロアブックではありません。SillyTavern のワールド情報、lorebook_v3、character_book の JSON を指定してください",
@@ -95,7 +93,7 @@ func findBook(file []byte) (*bookFile, error) {
 // jsonOf returns the text of a file that starts like a JSON object.
 func jsonOf(file []byte) ([]byte, error) {
 	if len(file) > MaxFile {
-		return nil, intake.Faultf(tooLarge, MaxFile>>20)
+		return nil, intake.TooLarge(MaxFile)
 	}
 	if persona.IsPicture(file) || bytes.HasPrefix(file, []byte("PK")) {
 		if _, err := persona.ReadCard(file, nil); err == nil {
@@ -121,11 +119,11 @@ func whyNotJSON(text []byte) error {
 	if json.Unmarshal(firstLine, &first) == nil && first.isChatLog() {
 		return intake.Faultf(isAChatLog)
 	}
-	valid := text
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &first)); ok {
-		valid = text[:min(syntax.Offset, int64(len(text)))]
+	line, isSyntax := intake.LineOfError(text, json.Unmarshal(text, &first))
+	if !isSyntax {
+		return intake.Faultf(notABook)
 	}
-	return intake.Faultf(badJSON, 1+bytes.Count(valid, []byte("\n")))
+	return intake.Faultf(badJSON, line)
 }
 
 func (f *bookFile) isChatLog() bool {

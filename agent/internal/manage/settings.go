@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
-	"omen/agent/internal/inbox"
 	"omen/agent/internal/schedule"
 	"omen/agent/internal/storage"
 	"omen/agent/internal/turn"
@@ -32,7 +31,6 @@ var ErrNoSpeech = errors.New("no speech service is set")
 type Settings struct {
 	Store  storage.Store
 	Chores turn.Chores
-	Inbox  *inbox.Inbox
 	// Greet runs the turn in which a persona greets a member, and must be called from a chore.
 	Greet func(ctx context.Context, place chat.Place, audience chat.Audience, member string) error
 	Now   func() time.Time
@@ -57,7 +55,7 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 		return s.Session, ErrNoSpeech
 	}
 	if change.Style != "" && s.IsStory() != (change.Style == store.Story) {
-		endConversation(m.Chores, m.Inbox, s.Session.Place) // Fiction and chat share no conversation.
+		m.Chores.EndConversation(s.Session.Place) // Fiction and chat share no conversation.
 	}
 	session, err := m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 		if change.Reply != "" && change.Reply != session.Reply {

@@ -58,22 +58,8 @@ func (m Talk) End(s chat.State) error {
 	if s.Session.Conversation == 0 && !m.Inbox.IsBusy(s.Session.Channel) {
 		return ErrNoConversation
 	}
-	endConversation(m.Chores, m.Inbox, s.Session.Place)
+	m.Chores.EndConversation(s.Session.Place)
 	return nil
-}
-
-// endConversation returns once the conversation has ended, so that a roll that follows is part of
-// the next one. It does not wait for a running turn, which still belongs to the conversation.
-func endConversation(chores turn.Chores, in *inbox.Inbox, place store.Place) {
-	isBusy := in.IsBusy(place.Channel)
-	ended := chores.EndConversation(place)
-	if isBusy {
-		return
-	}
-	select {
-	case <-ended:
-	case <-time.After(turnPatience): // A turn got in first.
-	}
 }
 
 // Member is someone who acts on a conversation.

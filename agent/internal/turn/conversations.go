@@ -63,10 +63,20 @@ func (c Conversations) end(ctx context.Context, s store.Situation) error {
 	return c.Store.EndConversation(ctx, channel)
 }
 
-// EndConversation has a channel's conversation ended after the turns that are waiting.
-func (d *Desk) EndConversation(place store.Place) (ended <-chan struct{}) {
+// EndConversation has a channel's conversation ended after the turns that are waiting. In a quiet
+// channel it waits for that, so that a roll that follows is part of the next conversation.
+func (d *Desk) EndConversation(place store.Place) {
+	const patience = time.Second
+	isBusy := d.Inbox.IsBusy(place.Channel)
 	// An ending holds no memory, so it does not take the chore's context, which an erasure would end.
-	return d.BetweenTurns(place, func(context.Context) error { return d.Runner.Conversations.End(d.Runner.Lifetime, place) })
+	ended := d.BetweenTurns(place, func(context.Context) error { return d.Runner.Conversations.End(d.Runner.Lifetime, place) })
+	if isBusy {
+		return
+	}
+	select {
+	case <-ended:
+	case <-time.After(patience): // A turn got in first.
+	}
 }
 
 // EndQuietConversations has the conversations ended that have been silent for long enough.

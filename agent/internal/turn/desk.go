@@ -52,7 +52,7 @@ type Desk struct {
 // Chores is the part of a Desk that runs other work between a channel's turns.
 type Chores interface {
 	BetweenTurns(place store.Place, chore func(context.Context) error) (done <-chan struct{})
-	EndConversation(place store.Place) (ended <-chan struct{})
+	EndConversation(place store.Place)
 }
 
 // Hear has a message answered, and returns at once.
