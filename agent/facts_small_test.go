@@ -312,3 +312,12 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
 }
+
+func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "私の出身は金沢で、金曜に帰省する")
+	r.smallModel("both", "金沲")
+	r.say(hall, "春", "私の出身どこだっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「金沢」")
+}

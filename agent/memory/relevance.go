@@ -54,7 +54,7 @@ func raiseSiblings(facts []Line) {
 }
 
 func (c *channel) relevance(fact factReading, asked statement.Reading, near nearness) float32 {
-	score := topicWeight * float32(asked.SharedTopics(fact.Reading))
+	score := topicWeight * asked.Affinity(fact.Reading)
 	for term, kind := range asked.Terms {
 		if _, isShared := fact.Terms[term]; !isShared {
 			continue

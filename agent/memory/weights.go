@@ -75,7 +75,7 @@ const (
 	leastBest = 4
 
 	// A fact's relevance is the weight of the words that it shares with a message, this much for
-	// each shared topic, and this much for each standard deviation of nearness past the given number.
+	// each point of affinity, and this much for each standard deviation of nearness past the given number.
 	topicWeight       = 2
 	factMeaningWeight = 2
 	factMeaningFrom   = 1.2

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"omen/agent/internal/fewshot"
@@ -64,7 +65,7 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 	if words == "" {
 		return nil, err
 	}
-	found := r.trace(words, notes)
+	found := r.trace(respelt(words, notes), notes)
 	isOnQuestion := r.asked.IsPlainlyOn(found.source.Reading) || found.source.replaced != ""
 	if found.isCopied && isOnQuestion {
 		return found, nil
@@ -131,6 +132,35 @@ func isUnknown(words string) bool {
 	text := lexicon.Normalize(words)
 	signs := []string{unknownInEnglish, "not mentioned", "not specified", unknownInJapanese, "未知", "わかりません", "記載", "メモに"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+// respelt returns the words of a note that an answer misses by one byte, or else the answer. A small
+// model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
+func respelt(words string, notes []note) string {
+	isCopied := slices.ContainsFunc(notes, func(n note) bool { return strings.Contains(n.Text, words) })
+	if isCopied || utf8.RuneCountInString(words) < 2 {
+		return words
+	}
+	for _, n := range notes {
+		for start := range n.Text {
+			if end := start + len(words); end <= len(n.Text) && differInOneKanjiByte(words, n.Text[start:end]) {
+				return n.Text[start:end]
+			}
+		}
+	}
+	return words
+}
+
+// differInOneKanjiByte takes texts of one length.
+func differInOneKanjiByte(a, b string) bool {
+	differences := 0
+	for i := range len(a) {
+		if a[i] != b[i] {
+			differences++
+		}
+	}
+	isOtherKanji := func(r rune) bool { return unicode.Is(unicode.Han, r) && !strings.ContainsRune(b, r) }
+	return differences == 1 && strings.ContainsFunc(a, isOtherKanji)
 }
 
 // trace puts an answer down to the note that has the most of what it adds to the question, or

@@ -29,7 +29,7 @@ func (r Reading) Against(earlier Reading) Verdict {
 		return Unrelated
 	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
 		return Outdated
-	case r.attribute != "" && earlier.attribute != "":
+	case r.attribute != "" && earlier.attribute != "", r.movesDay && !earlier.namesDay:
 		return Unrelated
 	case sharedTopics&vocab().singles != 0 && (r.attribute != "" || sharesWord):
 		return Doubtful

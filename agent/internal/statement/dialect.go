@@ -1,17 +1,34 @@
 package statement
 
 import (
+	"strings"
+
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
-// standardForms rewrites western Japanese, and the less common words for "I". The other
-// patterns of this package then need only the standard forms.
-var standardForms = []struct {
-	spoken   *lazyregexp.Regexp
+// This file rewrites the ways in which people type, so that the other patterns of this package
+// need only the standard forms.
+
+type rewriting struct {
+	typed    *lazyregexp.Regexp
 	standard string
-}{
-	{lazyregexp.New(`(^|[、。!? ])(?:わし|ワシ|わい|ワイ|おいら|オレ|ボク|ウチ|あたい|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},
+}
+
+// englishForms has the spellings of chat.
+var englishForms = []rewriting{
+	{lazyregexp.New(`\b(what|where|who|when|how)s\b`), "$1's"},
+	{lazyregexp.New(`\b(can|don|didn|doesn|isn|haven|won)t\b`), "$1't"},
+	{lazyregexp.New(`\bu\b`), "you"},
+	{lazyregexp.New(`\bur\b`), "your"},
+	{lazyregexp.New(`\b(?:rn|atm)\b`), "currently"},
+}
+
+// japaneseForms has the less common words for "I", then western Japanese, and then polite speech.
+var japaneseForms = []rewriting{
+	{lazyregexp.New(`(^|[、。!? ])(?:わたくし|わし|ワシ|わい|ワイ|おいら|オレ|ボク|ウチ|あたい|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},
+
 	{lazyregexp.New(`([しっんいうえきべ])と(?:(る)|っ([たて]))`), "${1}て$2$3"},
 	{lazyregexp.New(`んど(?:(る)|っ([たて]))`), "んで$1$2"},
 	{lazyregexp.New(`言う([たて])`), "言っ$1"},
@@ -19,13 +36,24 @@ var standardForms = []struct {
 	{lazyregexp.New(`やねん`), "なんだ"},
 	{lazyregexp.New(`ねん([。、!]|$)`), "んだ$1"},
 	{lazyregexp.New(`([^ぁ-ゖ、。 ]|ん)や([でなわ]?[。!?]*$)`), "${1}だ$2"},
+
+	{lazyregexp.New(`(?:ご存[じ知](?:です)?|知ってい?ます)(?:かしら|か)?[。?]*$`), "知ってる?"},
+	{lazyregexp.New(`お?[わ分]か(?:ります|りです)(?:かしら|か)?[。?]*$`), "わかる?"},
+	{lazyregexp.New(`([てで])(?:い?らっしゃ(?:る|います)|おります|おいでです)`), "${1}る"},
+	{lazyregexp.New(`お?(?:話し?|伝え)(?:いた)?しました|お(?:話し?|伝え)した|話しました|言いました|申しました`), "話した"},
+	{lazyregexp.New(`たかしら?[。?]*$`), "たっけ?"},
+	{lazyregexp.New(`かしら[。?]*$`), "?"},
 }
 
 // normalize returns a text in the form that the patterns are written for.
 func normalize(written string) string {
-	text := lexicon.Normalize(written)
-	for _, form := range standardForms {
-		text = form.spoken.ReplaceAllString(text, form.standard)
+	text := strings.ReplaceAll(lexicon.Normalize(written), "’", "'")
+	forms := englishForms
+	if i18n.IsJapanese(text) {
+		forms = japaneseForms
+	}
+	for _, form := range forms {
+		text = form.typed.ReplaceAllString(text, form.standard)
 	}
 	return text
 }

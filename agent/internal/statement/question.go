@@ -1,8 +1,6 @@
 package statement
 
 import (
-	"strings"
-
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
@@ -14,12 +12,15 @@ import (
 // other "we" may as well mean the member and the character.
 const ofOwnCircle = `\bdo we (?:live|have|own|drive|keep|call)\b|\b(?:makes|gives|scares) me\b|\bwho \w{3,}s (?:for |with )?(?:me|us)\b`
 
+// ofAnything matches a question that asks for a thing in the form of a yes or no.
+const ofAnything = `\bdo i have any\b|\bis there (?:anything|any \w+) (?:that )?(?:i can't|i don't|i'?m)\b`
+
 var (
 	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|` +
 		`(?:私|わたし|僕|俺|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
-	questionWord = lazyregexp.New(`\b(?:what|whats|when|where|which|who|whose|how)\b|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
+	questionWord = lazyregexp.New(`\b(?:what|when|where|which|who|whose|how)\b|` + ofAnything + `|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
+	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?(?:ください|ごらん)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
 	ofRelation = lazyregexp.New(`名前|飼って|っけ|だった|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
 	// ofTalk matches "what did I say?".
@@ -28,7 +29,7 @@ var (
 	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|` + ofOwnCircle + `|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	// Japanese has no such word order, so any text in it matches.
-	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|` + ofOwnCircle + `|[^[:ascii:]]`)
+	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|` + ofOwnCircle + `|` + ofAnything + `|[^[:ascii:]]`)
 	// ofHowTo matches "how long do I boil an egg?", which has the same form.
 	ofHowTo = lazyregexp.New(`\b(?:how (?:long|much|far)|what|where|when) do i (?:say|tell|get(?: (?:my|a|an|for))|give|need|write|put|find|start|begin|click|press|boil|cook|bake|wait|add|leave)\b`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
@@ -38,13 +39,13 @@ var (
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで(?:[^すし]|$)|何がいい|どんな人|作り方|やり方|さっき|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|grow up|as a (?:kid|child))\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
 	// ofKin matches the words for relations that say too little to tell which is meant.
 	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
 	// ofSomeone matches a question whose answer is a person.
 	ofSomeone = lazyregexp.New(`\bwho\b|誰|だれ`)
 	// ofHabit matches the one "how do I" that asks what is so.
-	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get to (?:work|school|campus|the office)|commute|take my|like my|work ?out|exercise|relax|unwind|spend my)\b`)
+	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get around|get to (?:work|school|class|campus|the office)|commute|take my|like my|work ?out|exercise|relax|unwind|spend my)\b|\bhow do i (?:usually|normally)\b|\bhow do i .*\b(?:these days|nowadays)\b`)
 )
 
 // Question is a member's question, whose answer may be among the things that they have told.
@@ -61,8 +62,7 @@ type Question struct {
 // for neither advice nor anything of the character's own.
 func Ask(message string) (Question, bool) {
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), nil) {
-		text := strings.ReplaceAll(normalize(sentence), "’", "'")
-		text = lookalikeWords.ReplaceAllString(text, " $1")
+		text := lookalikeWords.ReplaceAllString(normalize(sentence), " $1")
 		isRecalling := recalling.MatchString(text)
 		isAsking := IsQuestion(text) && (isRecalling || questionWord.MatchString(text)) || quiz.MatchString(text)
 		if !isAsking || seeksAdvice.MatchString(text) && !ofHabit.MatchString(text) {
@@ -107,4 +107,4 @@ func (q Question) Knowing(statements []Reading) Question {
 }
 
 // IsOfPast reports whether the question asks how things used to be, which no later news changes.
-func (q Question) IsOfPast() bool { return ofPast.MatchString(q.text) }
+func (q Question) IsOfPast() bool { return q.isOfPast }

@@ -31,6 +31,10 @@ type Reading struct {
 	// attribute names the one thing that the text plainly gives a value, such as "home".
 	attribute string
 	isChange  bool
+	// namesDay is set for a text with a day or a time, and movesDay for news that something is now on another day.
+	namesDay, movesDay bool
+	// isOfPast is set for a text on how things used to be.
+	isOfPast bool
 	// isNotNow is set for a wish, a plan or what used to be.
 	isNotNow bool
 	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
@@ -51,6 +55,9 @@ var (
 	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|(?:私|わたし|僕|ぼく|俺)[^の]|くれ|もらっ|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
+
+	day    = lazyregexp.New(`days?\b|\bweekends?\b|\d|曜|週末|土日`)
+	newDay = lazyregexp.New(`\b(?:to|now|now on) (?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|days now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
@@ -81,6 +88,9 @@ func Read(written string) Reading {
 		r.name, r.isNameGuessed = nameIn(written)
 	}
 	r.hasNumber = number.MatchString(content)
+	r.isOfPast = ofPast.MatchString(text)
+	r.namesDay = day.MatchString(text)
+	r.movesDay = newDay.MatchString(text)
 	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)
 	r.isNotNow = notNow.MatchString(text)
@@ -103,6 +113,17 @@ func (r Reading) Name() (name string, isGuessed bool) { return r.name, r.isNameG
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {
 	return bits.OnesCount64(uint64(r.topics&other.topics | r.relations&other.relations))
+}
+
+// Affinity weighs what two texts have in common apart from words. A topic, a relation or speaking
+// of the past counts one, and a topic that is not broad half as much again.
+func (r Reading) Affinity(other Reading) float32 {
+	narrow := bits.OnesCount64(uint64(r.topics & other.topics &^ vocab().broad))
+	affinity := float32(r.SharedTopics(other)) + float32(narrow)/2
+	if r.isOfPast && other.isOfPast {
+		affinity++
+	}
+	return affinity
 }
 
 // SharedWords counts whole words, as the terms of エアコン and コンビニ overlap.

@@ -21,20 +21,21 @@ const longestJoined = 160
 var (
 	// specific matches a name, a number or a day, in text as it was written.
 	specific    = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
-	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち[のは、]|^うち\p{Han}|我が家`)
+	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち[のは、]|^うち\p{Han}|我が家`)
 	// droppedSubject matches the way that people open an English sentence about themselves without "I".
 	droppedSubject = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
 		`(?:been|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
-	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た|ました)|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
-		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*[。!…]*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
+	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
+		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
 
-	asking         = lazyregexp.New(`^(?:what|whats|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|(?:っけ|かな|教えて|言ってみて?|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
+	asking = lazyregexp.New(`^(?:what|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|` +
+		`\b(?:what|when|where|who)(?:'s my| is my| (?:do|did|am) i)\b|(?:っけ|かな|教えて|言ってみて?|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b`)
 	// telling matches a statement that is worded like a mood or a request.
 	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
 	// ofListener matches a request, or a remark on the character.
-	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your|u|ur)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
+	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
 		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
 	// passing matches a mood, a wish or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
@@ -47,6 +48,11 @@ var (
 	asideToListener = lazyregexp.New(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
 	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
+
+	// amazement captures a statement whose question marks only show surprise.
+	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$`)
+	// ownAnswer matches the start of the member's answer to a question that they have just put.
+	ownAnswer = lazyregexp.New(`^(?:for me\b|mine(?:'s|s| is| are)\b|(?:私|わたし|僕|俺)は[^、がを]{1,8}$)`)
 
 	// leadingPronoun captures a word that stands for someone who was named before.
 	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
@@ -78,7 +84,7 @@ func All(message string, names []string) (statements []string) {
 // Parts returns all of a message but its questions, cut as All cuts it.
 func Parts(message string) (parts []string) {
 	for _, c := range clausesOf(message, nil) {
-		if !IsQuestion(normalize(c.text)) {
+		if c.isOfSelf || !IsQuestion(normalize(c.text)) {
 			parts = append(parts, c.text)
 		}
 	}
@@ -88,10 +94,14 @@ func Parts(message string) (parts []string) {
 func clausesOf(message string, names []string) (all []clause) {
 	var before clause
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), names) {
-		for _, written := range split(introduction.ReplaceAllString(sentence, "$1")) {
+		sentence = amazement.ReplaceAllString(introduction.ReplaceAllString(sentence, "$1"), "$1")
+		for _, written := range split(sentence) {
 			next := clause{text: withAntecedent(tidy(written), before.text)}
 			next.isOfSelf = tellsOfSelf(next.text)
-			if next.continues(before) {
+			if next.answers(before) {
+				next = clause{text: before.text + " " + next.text, isOfSelf: true}
+				all = all[:len(all)-1]
+			} else if next.continues(before) {
 				next.text = Join(before.text, next.text)
 				next.isOfSelf = before.isOfSelf || tellsOfSelf(next.text)
 				all = all[:len(all)-1]
@@ -121,6 +131,11 @@ func hasSubstance(text string) bool {
 // contentOf counts the words of a text that carry its content.
 func contentOf(text string) int { return len(lexicon.WordingOf(text).Content()) }
 
+// answers reports whether a clause is the member's own answer to the one before, as in "Scared of anything? For me it's moths".
+func (c clause) answers(before clause) bool {
+	return IsQuestion(normalize(before.text)) && ownAnswer.MatchString(normalize(c.text))
+}
+
 // continues reports whether a clause makes no sense without the one before, or only fills in its details.
 func (c clause) continues(before clause) bool {
 	text := normalize(c.text)
@@ -136,7 +151,9 @@ func (c clause) continues(before clause) bool {
 	isDetail := !c.isOfSelf && (groupsIn(text) != 0 || specific.MatchString(c.text))
 	// "I moved" leaves the new place to the next sentence.
 	isBareNews := isChange(earlier) && contentOf(earlier) <= 3 && !specific.MatchString(before.text)
-	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews)
+	// Having named a relation, Japanese goes on to their home or job with no subject.
+	isOfSameRelation := i18n.IsJapanese(text) && relationsIn(earlier) != 0 && groupsIn(text)&vocab().singles != 0 && !topicOf.MatchString(text) && !isChange(text)
+	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews || isOfSameRelation)
 }
 
 func tidy(clause string) string {
