@@ -96,6 +96,13 @@ var agreement = []struct{ note, says, denies string }{
 	{`🎁 (?:ramen|ラーメン)`, `thank|grateful|ありがと|感謝|うれし|嬉し|いただ`, `battery|電池`},
 }
 
+// wrongHands has, for the note of each hand that the character throws, the ways to claim another.
+var wrongHands = map[string]string{
+	`[·／] ✊`: `I (?:\w+ with|threw) (?:paper|scissors)|(?:パー|チョキ)で(?:負け|勝っ|あいこ)`,
+	`[·／] ✋`: `I (?:\w+ with|threw) (?:rock|scissors)|(?:グー|チョキ)で(?:負け|勝っ|あいこ)`,
+	`[·／] ✌`: `I (?:\w+ with|threw) (?:rock|paper)|(?:グー|パー)で(?:負け|勝っ|あいこ)`,
+}
+
 func agrees(reply store.Message) bool {
 	if len(reply.Steps) == 0 {
 		return false
@@ -103,6 +110,11 @@ func agrees(reply store.Message) bool {
 	note := reply.Steps[len(reply.Steps)-1].Calls[0].Note
 	matches := func(pattern, text string) bool { return regexp.MustCompile(`(?i)` + pattern).MatchString(text) }
 	i := slices.IndexFunc(agreement, func(a struct{ note, says, denies string }) bool { return matches(a.note, note) })
+	for pattern, wrongHand := range wrongHands {
+		if matches(pattern, note) && matches(wrongHand, reply.Text) {
+			return false
+		}
+	}
 	return i >= 0 && matches(agreement[i].says, reply.Text) && !matches(agreement[i].denies, reply.Text)
 }
 

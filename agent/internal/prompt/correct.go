@@ -23,12 +23,22 @@ func (in *Input) Corrected(reply string) string {
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
 	switch {
-	case in.HasUsedSkill() || len(in.Fresh) == 0: // A skill may well give the same result twice.
+	case in.HasUsedSkill(): // A skill may well give the same result twice, so refrains stay.
+		return withRightHand(reply, in.onlyNote())
+	case len(in.Fresh) == 0:
 		return reply
 	case in.Answer != nil:
 		return in.correctedAnswer(reply)
 	}
 	return withoutRefrains(reply, in.Newest().Text, in.earlierLines())
+}
+
+// onlyNote returns the note of the turn's call, or "" unless there has been exactly one.
+func (in *Input) onlyNote() string {
+	if len(in.Rounds) != 1 || len(in.Rounds[0].Step.Calls) != 1 {
+		return ""
+	}
+	return in.Rounds[0].Step.Calls[0].Note
 }
 
 // closingRemark matches a long bracketed paragraph after a speech, even while it is being written. There a

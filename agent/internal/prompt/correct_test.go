@@ -30,3 +30,11 @@ func TestASpeechThatSaysTheLastOneOverIsACopy(t *testing.T) {
 	testkit.Equal(t, in.IsCopy("火を消すのはレンの仕事ですが、私も一緒に協力します。"), true)
 	testkit.Equal(t, in.IsCopy("火を消すなら、厨房から水を運んでくるよ。"), false)
 }
+
+func TestAReplyNamesTheHandThatWasThrown(t *testing.T) {
+	round := store.Call{Name: "janken", Note: "✊ You: rock · ✌ Janken Boy: scissors · You win"}
+	in := &Input{IsLean: true, State: chat.State{Persona: &persona.Persona{}}}
+	in.Rounds = []Round{{Step: store.Step{Calls: []store.Call{round}}}}
+	testkit.Equal(t, in.Corrected("I lost with paper! Your rock is strong."), "I lost with scissors! Your rock is strong.")
+	testkit.Equal(t, in.Corrected("ああ、グーで負けた！"), "ああ、チョキで負けた！")
+}
