@@ -317,7 +317,7 @@ func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "")
 	r.confide("春", "私の出身は金沢で、金曜に帰省する")
-	r.smallModel("both", "金沲")
+	r.smallModel("both", "はい、出身は「金沲」です。")
 	r.say(hall, "春", "私の出身どこだっけ？")
 	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「金沢」")
 }

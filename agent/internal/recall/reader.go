@@ -5,17 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/mark"
-	"omen/agent/internal/prompt"
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
-	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
 )
@@ -38,34 +35,13 @@ type reader struct {
 	asked    statement.Question
 }
 
-// finding is an answer in the model's words, and the note that it seems to come from.
-type finding struct {
-	words  string
-	source note
-	// isTraced is set if the note has some of the answer, and isCopied if it has the very words.
-	isTraced, isCopied bool
-	// isGuess is set for a name that may be a common noun.
-	isGuess bool
-}
-
-func (f *finding) answer() *prompt.Answer {
-	answer := &prompt.Answer{Lines: []memory.Line{f.source.Line}}
-	switch {
-	case f.isCopied:
-		answer.Words = f.words
-	case f.isTraced:
-		answer.Clause = f.source.clauseLike(f.words)
-	}
-	return answer
-}
-
 // find returns nil if the notes, which are the likeliest first, do not have the answer.
 func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 	words, err := r.extract(ctx, notes)
 	if words == "" {
 		return nil, err
 	}
-	found := r.trace(respelt(words, notes), notes)
+	found := trace(respelt(words, notes), r.question, notes)
 	isOnQuestion := r.asked.IsPlainlyOn(found.source.Reading) || found.source.replaced != ""
 	if found.isCopied && isOnQuestion {
 		return found, nil
@@ -95,11 +71,17 @@ func (r reader) extract(ctx context.Context, notes []note) (string, error) {
 		task, layout = japaneseTask, japaneseLayout
 	}
 	words, err := r.ask(ctx, task, func(room llm.Room) string { return layout.write(r.question, fitting(room, notes)...) })
-	words = strings.Trim(words, `"“”「」.。`)
 	if isUnknown(words) {
 		return "", err
 	}
-	return words, err
+	return bareAnswer(words), err
+}
+
+// answerSentence captures the answer in 「はい、娘の名前は千尋です」, which a model may write though it is asked for a few words.
+var answerSentence = lazyregexp.New(`^(?:はい、)?(?:[^、。]*[^、。ぁ-ゖ]は、?)?([^、。]+?)(?:です|でした)。?$`)
+
+func bareAnswer(reply string) string {
+	return strings.Trim(answerSentence.ReplaceAllString(reply, "$1"), `"“”「」『』.。`)
 }
 
 // ask returns the first line of the model's reply.
@@ -132,52 +114,4 @@ func isUnknown(words string) bool {
 	text := lexicon.Normalize(words)
 	signs := []string{unknownInEnglish, "not mentioned", "not specified", unknownInJapanese, "未知", "わかりません", "記載", "メモに"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-}
-
-// respelt returns the words of a note that an answer misses by one byte, or else the answer. A small
-// model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
-func respelt(words string, notes []note) string {
-	isCopied := slices.ContainsFunc(notes, func(n note) bool { return strings.Contains(n.Text, words) })
-	if isCopied || utf8.RuneCountInString(words) < 2 {
-		return words
-	}
-	for _, n := range notes {
-		for start := range n.Text {
-			if end := start + len(words); end <= len(n.Text) && differInOneKanjiByte(words, n.Text[start:end]) {
-				return n.Text[start:end]
-			}
-		}
-	}
-	return words
-}
-
-// differInOneKanjiByte takes texts of one length.
-func differInOneKanjiByte(a, b string) bool {
-	differences := 0
-	for i := range len(a) {
-		if a[i] != b[i] {
-			differences++
-		}
-	}
-	isOtherKanji := func(r rune) bool { return unicode.Is(unicode.Han, r) && !strings.ContainsRune(b, r) }
-	return differences == 1 && strings.ContainsFunc(a, isOtherKanji)
-}
-
-// trace puts an answer down to the note that has the most of what it adds to the question, or
-// else to the likeliest note.
-func (r reader) trace(words string, notes []note) *finding {
-	added := lexicon.TermsOf(words)
-	added.Delete(lexicon.TermsOf(r.question))
-	source := notes[0]
-	most := 0
-	for _, n := range notes {
-		if shared := added.Shared(lexicon.TermsOf(n.Text)); shared > most {
-			source = n
-			most = shared
-		}
-	}
-	// A lone kanji may be the first half of a word.
-	isWhole := len(lexicon.Normalize(words)) == 1 || utf8.RuneCountInString(words) > 1
-	isCopied := most > 0 && isWhole && strings.Contains(lexicon.Normalize(source.Text), lexicon.Normalize(words))
-	return &finding{words: words, source: source, isTraced: most > 0, isCopied: isCopied}
 }

@@ -58,12 +58,12 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	// With no word in common, the shared topic may be a mere mention: "my stamps survived the van".
 	ownTopics := whole.topics &^ r.topics &^ vague
 	isMention := r.SharedWords(whole) == 0 && r.attribute == "" && ownTopics&vocab().broad != 0
-	phrases := phraseEnd.Split(earlier, -1)
-	return isMention || slices.ContainsFunc(phrases, func(text string) bool {
+	return isMention || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
+		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
+			return !phrase.namesDay && len(phrase.words) > 1
+		}
 		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != ""
-		// One word in common is not enough to lose "I sing alto in a choir" with the day of its rehearsals.
-		isOnOtherTopic := len(phrases) > 1 && phrase.involvesSelf && phrase.topics&^vague != 0 && phrase.SharedWords(r) <= 1
-		return phrase.SharedTopics(r) == 0 && (isOnOtherTopic || hasOwnMatter && phrase.SharedWords(r) == 0)
+		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})
 }
