@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	if introduced != nil && !introduced.isGuess {
 		return introduced.answer(), nil
 	}
-	r := reader{routes: routes, question: in.Message.Text, asked: asked}
+	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {

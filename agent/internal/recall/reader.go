@@ -30,7 +30,7 @@ const (
 // reader works on one question.
 type reader struct {
 	routes []llm.Route
-	// question is the member's message, and asked is what it is about.
+	// question is what the model is asked, and asked is what it is about.
 	question string
 	asked    statement.Question
 }

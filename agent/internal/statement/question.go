@@ -108,3 +108,19 @@ func (q Question) Knowing(statements []Reading) Question {
 
 // IsOfPast reports whether the question asks how things used to be, which no later news changes.
 func (q Question) IsOfPast() bool { return q.isOfPast }
+
+// doYouKnow matches the end of 「私の車、わかる？」.
+var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる)か?[?。]*$`)
+
+// Direct returns a Japanese question such as 「私の車、わかる？」 as 「私の車は？」, since a small
+// model would answer only whether it knows. It returns "" for any other.
+func (q Question) Direct() string {
+	if !doYouKnow.MatchString(q.text) {
+		return ""
+	}
+	matter := doYouKnow.ReplaceAllString(q.text, "")
+	if questionWord.MatchString(matter) {
+		return matter + "？"
+	}
+	return matter + "は？"
+}

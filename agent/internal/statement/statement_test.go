@@ -106,6 +106,20 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 	}
 }
 
+func TestAQuestionOfWhetherOneKnowsIsPutDirectly(t *testing.T) {
+	for message, want := range map[string]string{
+		"私の車、わかります？": "私の車は？", "妹の名前を覚えていますか。": "妹の名前は？", "うちの犬、何歳か覚えてる？": "うちの犬、何歳か？", "私の車は何？": "",
+	} {
+		asked, _ := Ask(message)
+		testkit.Equal(t, asked.Direct(), want)
+	}
+}
+
+func TestAShortLoanwordIsNotFoundInsideAnother(t *testing.T) {
+	testkit.Equal(t, Read("好きなパン").SharedTopics(Read("朝食")), 1)
+	testkit.Equal(t, Read("好きなパンダ").SharedTopics(Read("朝食")), 0)
+}
+
 func TestEveryGroupOfWordsHasABit(t *testing.T) {
 	for name, group := range vocab().named {
 		if group == 0 || group == someoneElse {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -74,6 +75,14 @@ func (v *vocabulary) add(heading string, words []string) {
 	}
 }
 
+// shortLoanword matches a word such as パン, which is also part of many an unrelated word.
+var shortLoanword = lazyregexp.New(`^[ァ-ヺ]{2}$`)
+
+// standsIn is for a Japanese entry.
+func (e entry) standsIn(text string) bool {
+	return strings.Contains(text, e.words) && (!shortLoanword.MatchString(e.words) || lexicon.HasWord(text, e.words))
+}
+
 // lookalikes are words that contain the word for a relation, and mean none.
 var lookalikes = strings.NewReplacer("大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ")
 
@@ -86,7 +95,7 @@ func groupsIn(text string) (found groups) {
 		switch {
 		case !e.isJapanese && english.Has(e.words):
 			found |= e.group
-		case e.isJapanese && strings.Contains(japanese, e.words):
+		case e.isJapanese && e.standsIn(japanese):
 			found |= e.group
 			if e.group&v.relations != 0 {
 				japanese = strings.ReplaceAll(japanese, e.words, " ")
