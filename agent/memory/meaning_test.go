@@ -74,15 +74,15 @@ func TestALargeChannelStillFindsTheNearestLine(t *testing.T) {
 func TestALineRisesWithItsLikenessToTheBestLines(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	x := embedded(100, func(int64) []byte { return quantize(randomFloats(random, 128)) })
-	const stranger, kin = 50, 60
+	const stranger, similar = 50, 60
 	theme := randomFloats(random, 128)
-	for _, number := range []int{0, 1, 2, 3, kin} {
+	for _, number := range []int{0, 1, 2, 3, similar} {
 		x.setVector(number, mixed(theme, randomFloats(random, 128)))
 	}
 	x.vectors.findCentre()
-	hits := []hit{{0, 9}, {1, 8}, {2, 7}, {3, 6}, {stranger, 1.2}, {kin, 1}}
-	x.vectors.raiseKin(hits, 1)
-	testkit.Equal(t, hits[4].doc, kin)
+	hits := []hit{{0, 9}, {1, 8}, {2, 7}, {3, 6}, {stranger, 1.2}, {similar, 1}}
+	x.vectors.raiseSimilar(hits, 1)
+	testkit.Equal(t, hits[4].doc, similar)
 }
 
 // BenchmarkSearchByMeaning includes the request for the query's vector, which a stand-in answers at once.

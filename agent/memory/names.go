@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	ownWords   = lazyregexp.New(`\b(?:i|me|my|mine|myself)\b|私|わたし|あたし|僕|ぼく|俺|おれ`)
+	ownWords   = lazyregexp.New(`\b(?:i|me|my|mine|myself)\b|` + lexicon.JapaneseI)
 	honorifics = []string{"さん", "くん", "君", "ちゃん", "様", "さま"}
 )
 

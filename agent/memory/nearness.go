@@ -73,11 +73,11 @@ func (n nearness) raise(scores []float32, best float32) {
 	}
 }
 
-// raiseKin raises the hits that are near in meaning to the best few, and orders them again. A line
+// raiseSimilar raises the hits that are near in meaning to the best few, and orders them again. A line
 // on one of someone's hobbies is more like a line on another than it is like the question.
-func (s *vectorSet) raiseKin(hits []hit, trust float32) {
+func (s *vectorSet) raiseSimilar(hits []hit, trust float32) {
 	var best []int
-	for _, h := range hits[:min(len(hits), kinDocs)] {
+	for _, h := range hits[:min(len(hits), seedHits)] {
 		if s.has(h.doc) {
 			best = append(best, h.doc)
 		}
@@ -85,7 +85,7 @@ func (s *vectorSet) raiseKin(hits []hit, trust float32) {
 	deviationsOf := s.measureFrom(s.themeOf(best))
 	for i, h := range hits {
 		if s.has(h.doc) {
-			hits[i].score *= float32(math.Exp(float64(trust * kinFactor * deviationsOf(h.doc))))
+			hits[i].score *= float32(math.Exp(float64(trust * similarityFactor * deviationsOf(h.doc))))
 		}
 	}
 	slices.SortFunc(hits, byScore)

@@ -47,7 +47,7 @@ var (
 var (
 	// ofPerson matches a sentence about the speaker's own life, the character or somebody else.
 	ofPerson = lazyregexp.New(`\b(?:i|me|my|mine|you|your|he|she|his|her|him|bots?|ai|assistant|characters?|admin|mod|moderator|owner|leader|family|office|school|work|company)\b|@|` +
-		`(?:私|わたし|僕|ぼく|俺|自分)[はがのも]|あなた|あんた|きみ[はのが]|お前|おまえ|君|彼|ボット|管理人|リーダー|[^な皆く]さん|くん|ちゃん[^と]|会社|職場|学校|大学|バイト|家族|実家`)
+		`(?:` + lexicon.JapaneseI + `|自分)[はがのも]|あなた|あんた|きみ[はのが]|お前|おまえ|君|彼|ボット|管理人|リーダー|[^な皆く]さん|くん|ちゃん[^と]|会社|職場|学校|大学|バイト|家族|実家`)
 	// loneSubject matches "Bob runs this server", as most members' names are not known.
 	loneSubject = lazyregexp.New(`^(\w+)(?:'s \w+)? (?:is|was|has|got|always|never|\w+ed|\w+[^s\W]s) (\w+)`)
 	// notLasting matches what holds for one day or week, is past, or is only wished for.

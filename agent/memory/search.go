@@ -100,7 +100,7 @@ func (x *index) search(q Query, near nearness) []hit {
 	}
 	hits := top(spread, maxHits, scoreFloor)
 	if near.trust > 0 {
-		x.vectors.raiseKin(hits, near.trust)
+		x.vectors.raiseSimilar(hits, near.trust)
 	}
 	return hits
 }

@@ -68,9 +68,10 @@ const (
 	meaningFactor = 2
 	meaningFrom   = 0.65
 	meaningCurve  = 0.3
-	// A line's score grows by about this share for each standard deviation of its nearness to so many of the best lines.
-	kinFactor = 0.12
-	kinDocs   = 4
+	// A line's score grows by about this share for each standard deviation of its nearness to the seeds.
+	similarityFactor = 0.12
+	// seedHits is how many of the best lines are the seeds.
+	seedHits = 4
 	// leastBest stands in for the best line's score when words find little.
 	leastBest = 4
 

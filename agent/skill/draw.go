@@ -12,6 +12,7 @@ import (
 	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 	"omen/internal/spelling"
 )
 
@@ -25,7 +26,7 @@ const (
 var drawingDoing = i18n.Text{EN: "🎨 Drawing…", JA: "🎨 絵を描いています…"}
 
 // selfPortrait matches the words with which a character describes a picture of itself.
-var selfPortrait = lazyregexp.New(`(?i)\b(?:selfie|self[- ]portrait|myself|yourself|of me)\b|^me\b|自撮り|自画像|セルフィー|自分|^(?:私|わたし|わたくし|僕|ぼく|ボク|俺)[のがと]`)
+var selfPortrait = lazyregexp.New(`(?i)\b(?:selfie|self[- ]portrait|myself|yourself|of me)\b|^me\b|自撮り|自画像|セルフィー|自分|^(?:` + lexicon.JapaneseI + `|ボク)[のがと]`)
 
 func drawPicture(scene Scene) Skill {
 	type args struct {

@@ -67,7 +67,7 @@ func mentions(text string, keyWords []string) bool {
 
 var (
 	// ownClause matches a clause that opens with "I am", "my" or the like.
-	ownClause = lazyregexp.New(`(?:^|[.!?] |[。!?、])(?:(?:私|わたし|僕|ボク|俺)[はの]|(?:i am|i['’]m|i live|i work|my|we) )[^.!?。]*`)
+	ownClause = lazyregexp.New(`(?:^|[.!?] |[。!?、])(?:(?:` + lexicon.JapaneseI + `|ボク|オレ)[はの]|(?:i am|i['’]m|i live|i work|my|we) )[^.!?。]*`)
 	// recollection matches what shows such a clause to be about the member after all.
 	recollection = lazyregexp.New(`覚え|記憶|聞い|知っ|\b(?:you|your|memory|dear)\b`)
 )

@@ -100,9 +100,9 @@ func withoutAsides(reply string) string {
 	return cmp.Or(strings.TrimSpace(ownAside.ReplaceAllString(reply, "")), reply)
 }
 
-// replySentence matches a sentence and the space after it. A full stop that no space
-// follows is part of a number or an address.
-var replySentence = lazyregexp.New(`(?s).+?(?:[.!?]+(?:\s+|$)|[。！？]+\s*|\n+|$)`)
+// replySentence matches a sentence with its closing marks, and the space after it. A full stop
+// that no space follows is part of a number or an address.
+var replySentence = lazyregexp.New(`(?s).+?(?:[.!?]+["”’*)]*(?:\s+|$)|[。！？]+[」』）*]*\s*|\n+|$)`)
 
 // asksToRepeat matches a message whose answer may rightly have been given before.
 var asksToRepeat = lazyregexp.New(`(?i)\b(?:again|repeat|remind|what was)\b|もう[一1]|もっかい|だっけ|なんて言`)

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 var (
 	// firstPersonSubject captures the Japanese word for "I" or "my" that opens a sentence or a clause.
-	firstPersonSubject = lazyregexp.New(`(?:^|、)(私|わたし|わたくし|あたし|僕|ぼく|ボク|俺|おれ|オレ)[はのが]`)
+	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
 )
@@ -22,35 +23,45 @@ var (
 // That sentence may itself have been said before, as a member may ask twice.
 func (in *Input) correctedAnswer(reply string) string {
 	sentences := replySentence.FindAllString(reply, -1)
-	told := in.Answer.terms()
-	told.Delete(lexicon.TermsOf(in.Newest().Text))
-	i := slices.IndexFunc(sentences, func(sentence string) bool { return told.Shared(lexicon.TermsOf(sentence)) > 0 })
+	i := slices.IndexFunc(sentences, in.givesAnswer)
 	if i < 0 {
 		return reply
 	}
-	sentences[i] = toldOfMember(sentences[i], mark.Name(in.Newest().Speaker))
+	sentences[i] = in.toldOfMember(sentences[i])
 	afterwards := newSentences(sentences[i+1:], in.earlierLines())
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
 }
 
-// terms returns those of the answer's words, or else of the lines that have it.
-func (a *Answer) terms() lexicon.Terms {
-	if a.Words != "" {
-		return lexicon.TermsOf(a.Words)
-	}
-	var text strings.Builder
-	for _, line := range a.Lines {
-		text.WriteString(line.Text + "\n")
-	}
-	return lexicon.TermsOf(text.String())
+// givesAnswer reports whether a text has a term of the answer that the question lacks.
+func (in *Input) givesAnswer(text string) bool {
+	told := in.Answer.terms()
+	told.Delete(lexicon.TermsOf(in.Newest().Text))
+	return told.Shared(lexicon.TermsOf(text)) > 0
 }
 
-// toldOfMember puts the member's name in place of a sentence's "I". Asked 「私の利き手は？」, a
-// small model answers 「私は左利きです」.
-func toldOfMember(sentence, name string) string {
+// terms returns those of the quoted answer, or else the telling ones of the lines that may have it.
+func (a *Answer) terms() lexicon.Terms {
+	if quoted := a.Quoted(); quoted != "" {
+		return lexicon.TermsOf(quoted)
+	}
+	terms := lexicon.Terms{}
+	for _, line := range a.Lines {
+		maps.Copy(terms, lexicon.TermsOf(line.Text))
+	}
+	maps.DeleteFunc(terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.Kanji || kind == lexicon.HiraganaPair })
+	return terms
+}
+
+// toldOfMember puts the member's name in place of an "I" that leads up to the answer. Asked
+// 「私の利き手は？」, a small model answers 「私は左利きです」.
+func (in *Input) toldOfMember(sentence string) string {
 	at := firstPersonSubject.FindStringSubmatchIndex(sentence)
 	if at == nil || ofKnowing.MatchString(sentence) {
 		return sentence
 	}
-	return sentence[:at[2]] + name + "さん" + sentence[at[3]:]
+	before, after := sentence[:at[2]], sentence[at[3]:]
+	if in.givesAnswer(before) || !in.givesAnswer(after) {
+		return sentence
+	}
+	return before + mark.Name(in.Newest().Speaker) + "さん" + after
 }

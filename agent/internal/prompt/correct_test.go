@@ -37,4 +37,5 @@ func TestAReplyNamesTheHandThatWasThrown(t *testing.T) {
 	in.Rounds = []Round{{Step: store.Step{Calls: []store.Call{round}}}}
 	testkit.Equal(t, in.Corrected("I lost with paper! Your rock is strong."), "I lost with scissors! Your rock is strong.")
 	testkit.Equal(t, in.Corrected("ああ、グーで負けた！"), "ああ、チョキで負けた！")
+	testkit.Equal(t, in.Corrected("君がグーで勝ったね"), "君がグーで勝ったね")
 }

@@ -21,6 +21,9 @@ type Answer struct {
 	Clause string
 }
 
+// Quoted returns as much of the line as is known to be the answer, or "".
+func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
+
 var (
 	// answerIs spells out the Japanese reply. A small model tends to take the question's 私 for
 	// itself, and to tell the member's life as its own.
@@ -49,8 +52,8 @@ func (b *builder) answerItems(names *mark.Cast) (items []Item) {
 	}
 	cue := Item{Topic: "answer", State: b.Now.String(), Part: report.Part{Kind: report.Cue}}
 	words := b.Answer.Words
-	if b.lang == i18n.Japanese { // Only a reply that is spelt out tells it as the member's life.
-		words = cmp.Or(words, b.Answer.Clause)
+	if b.lang == i18n.Japanese { // A Japanese reply is always dictated, if need be with the whole clause.
+		words = b.Answer.Quoted()
 	}
 	switch {
 	case items == nil:

@@ -1,8 +1,6 @@
 package prompt
 
 import (
-	"strings"
-
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 )
@@ -64,23 +62,4 @@ func firstWords(lang, note, result string) string {
 		}
 	}
 	return ""
-}
-
-// statedHand captures the hand that a character says it has thrown, in the words that it was given.
-var statedHand = lazyregexp.New(`\bI (?:lost with|won with|threw) (rock|paper|scissors)\b|(グー|パー|チョキ)で(?:負けた|勝った|あいこ)`)
-
-// withRightHand corrects that hand if the note is that of a round of janken. Even when it is given
-// its words, a small model often names the member's hand, or one from an earlier round.
-func withRightHand(reply, note string) string {
-	round := jankenNote.FindStringSubmatch(note)
-	stated := statedHand.FindStringSubmatch(reply)
-	if round == nil || stated == nil {
-		return reply
-	}
-	hand := handNames[round[1]]
-	right := strings.Replace(stated[0], stated[1], hand.EN, 1)
-	if stated[2] != "" {
-		right = strings.Replace(stated[0], stated[2], hand.JA, 1)
-	}
-	return strings.Replace(reply, stated[0], right, 1)
 }

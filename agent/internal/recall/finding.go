@@ -24,19 +24,23 @@ type finding struct {
 }
 
 func (f *finding) answer() *prompt.Answer {
-	answer := &prompt.Answer{Lines: []memory.Line{f.source.Line}}
 	switch {
 	case f.isCopied:
-		answer.Words = f.words
+		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Words: f.words}
 	case f.isTraced:
-		answer.Clause = f.source.clauseLike(f.words)
+		return f.clauseAnswer()
 	}
-	return answer
+	return &prompt.Answer{Lines: []memory.Line{f.source.Line}}
 }
 
-// respelt returns the words of a note that an answer misses by one byte, or else the answer. A small
+// clauseAnswer gives the clause that has the answer, and not the model's words.
+func (f *finding) clauseAnswer() *prompt.Answer {
+	return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: f.source.clauseLike(f.words)}
+}
+
+// withKanjiRepaired returns the words of a note that an answer misses by one byte, or else the answer. A small
 // model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
-func respelt(words string, notes []note) string {
+func withKanjiRepaired(words string, notes []note) string {
 	isCopied := slices.ContainsFunc(notes, func(n note) bool { return strings.Contains(n.Text, words) })
 	if isCopied || utf8.RuneCountInString(words) < 2 {
 		return words

@@ -67,8 +67,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	case found != nil:
 		return found.answer(), nil
 	case introduced != nil: // The model doubts that the word is a name, so the whole clause is passed on.
-		introduced.isCopied = false
-		return introduced.answer(), nil
+		return introduced.clauseAnswer(), nil
 	case asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
 	}

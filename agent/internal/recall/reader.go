@@ -41,7 +41,7 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 	if words == "" {
 		return nil, err
 	}
-	found := trace(respelt(words, notes), r.question, notes)
+	found := trace(withKanjiRepaired(words, notes), r.question, notes)
 	isOnQuestion := r.asked.IsPlainlyOn(found.source.Reading) || found.source.replaced != ""
 	if found.isCopied && isOnQuestion {
 		return found, nil

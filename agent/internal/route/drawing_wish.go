@@ -9,6 +9,7 @@ import (
 	"omen/agent/persona"
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 )
 
 // This file reads what picture a message asks for.
@@ -62,7 +63,7 @@ var (
 	forTheMember   = verbatim(`^(?:me|us) (an?|some|something|the|your|yourself|two|three|\d+|another|one|my|mine|today's)\b`)
 	theMember      = verbatim(`^(?:me|us)\b`)
 	theSpeaker     = verbatim(`\b(?:yourself|urself)\b|^(?:you|u)\b|^(?:あなた|きみ|君|お前|自分)(?:自身)?(?:$|[のがと])`)
-	japaneseMember = verbatim(`^(?:私|わたし|僕|ぼく|俺)($|[がとを])`)
+	japaneseMember = verbatim(`^` + lexicon.JapaneseI + `($|[がとを])`)
 	politeEnd      = verbatim(`(?:,? ?\b(?:for (?:me|us)|please|pls|plz|thanks|thx))+$`)
 	noSubject      = verbatim(`^(?:something|何か|なにか|なんか|何でもいいから|好きな(?:もの)?)?$`)
 	earlierThing   = verbatim(`^(?:that|this|it|それ|これ|その|この|今の)$`)

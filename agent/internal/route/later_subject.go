@@ -28,7 +28,7 @@ const (
 // These match the words around a subject that are no part of it.
 var (
 	opening = anyKana(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
-		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|(?:私|わたし|俺|僕)[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
+		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|` + lexicon.JapaneseI + `[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
 	closing = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
 	// beforeVerb stands just before an English request, and afterVerb just after it.
 	beforeVerb = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)

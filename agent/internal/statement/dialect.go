@@ -20,10 +20,15 @@ type rewriting struct {
 var englishForms = []rewriting{
 	{lazyregexp.New(`\b(what|where|who|when|how)s\b`), "$1's"},
 	{lazyregexp.New(`\b(can|don|didn|doesn|isn|haven|won)t\b`), "$1't"},
+	{lazyregexp.New(`\bu\.k\b`), "uk"},
+	{lazyregexp.New(`\bu\.s\b`), "usa"},
 	{lazyregexp.New(`\bu\b`), "you"},
 	{lazyregexp.New(`\bur\b`), "your"},
 	{lazyregexp.New(`\b(?:rn|atm)\b`), "currently"},
 }
+
+// questionEnd tells 「わかりますか」 from 「中国語がわかります」.
+const questionEnd = `(?:(?:かしら|か)[。?]*|\?+)$`
 
 // japaneseForms has the less common words for "I", then western Japanese, and then polite speech.
 var japaneseForms = []rewriting{
@@ -37,11 +42,11 @@ var japaneseForms = []rewriting{
 	{lazyregexp.New(`ねん([。、!]|$)`), "んだ$1"},
 	{lazyregexp.New(`([^ぁ-ゖ、。 ]|ん)や([でなわ]?[。!?]*$)`), "${1}だ$2"},
 
-	{lazyregexp.New(`(?:ご存[じ知](?:です)?|知ってい?ます)(?:かしら|か)?[。?]*$`), "知ってる?"},
-	{lazyregexp.New(`お?[わ分]か(?:ります|りです)(?:かしら|か)?[。?]*$`), "わかる?"},
+	{lazyregexp.New(`(?:ご存[じ知](?:です)?|知ってい?ます)` + questionEnd), "知ってる?"},
+	{lazyregexp.New(`お?[わ分]か(?:ります|りです)` + questionEnd), "わかる?"},
 	{lazyregexp.New(`([てで])(?:い?らっしゃ(?:る|います)|おります|おいでです)`), "${1}る"},
 	{lazyregexp.New(`お?(?:話し?|伝え)(?:いた)?しました|お(?:話し?|伝え)した|話しました|言いました|申しました`), "話した"},
-	{lazyregexp.New(`たかしら?[。?]*$`), "たっけ?"},
+	{lazyregexp.New(`たかしら[。?]*$`), "たっけ?"},
 	{lazyregexp.New(`かしら[。?]*$`), "?"},
 }
 

@@ -17,7 +17,7 @@ const ofAnything = `\bdo i have any\b|\bis there (?:anything|any \w+) (?:that )?
 
 var (
 	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|` +
-		`(?:私|わたし|僕|俺|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
+		`(?:` + lexicon.JapaneseI + `|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
 	questionWord = lazyregexp.New(`\b(?:what|when|where|which|who|whose|how)\b|` + ofAnything + `|何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって|(?:は|って|わかる|分かる|知ってる)\?`)
 	// quiz matches a Japanese question that has no question mark.
 	quiz = lazyregexp.New(`(?:(?:何|なん|どこ|いつ|誰|どれ|どっち|いくつ).{0,4}でしょう|当てて(?:みて)?(?:ください|ごらん)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
@@ -26,7 +26,7 @@ var (
 	// ofTalk matches "what did I say?".
 	ofTalk = lazyregexp.New(`話した|言った|て言ってた`)
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
-	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|` + ofOwnCircle + `|(?:私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち)(?:の|は|が|って|、|[^たらも])`)
+	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|` + ofOwnCircle + `|(?:` + lexicon.JapaneseI + `|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	// Japanese has no such word order, so any text in it matches.
 	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't)) (?:the \w+ of )?(?:i|we|my|our)\b|` + ofOwnCircle + `|` + ofAnything + `|[^[:ascii:]]`)
@@ -38,13 +38,11 @@ var (
 	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can (?:i|my)|would|will (?:i|it|you|my|we|be)|an? (?:good|nice|cute|better)|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|fortune|luck|horoscope|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで(?:[^すし]|$)|何がいい|どんな人|作り方|やり方|さっき|なぜ|どうして|運勢|似合|あなた|君の|きみの`)
-	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名]前[のは]|時代|頃|まで[はや]|最初`)
 	// ofKin matches the words for relations that say too little to tell which is meant.
 	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
 	// ofSomeone matches a question whose answer is a person.
 	ofSomeone = lazyregexp.New(`\bwho\b|誰|だれ`)
-	// ofHabit matches the one "how do I" that asks what is so.
+	// ofHabit matches the kinds of "how do I" that ask what is so.
 	ofHabit = lazyregexp.New(`\bhow do i (?:usually |normally )?(?:get around|get to (?:work|school|class|campus|the office)|commute|take my|like my|work ?out|exercise|relax|unwind|spend my)\b|\bhow do i (?:usually|normally)\b|\bhow do i .*\b(?:these days|nowadays)\b`)
 )
 
@@ -55,7 +53,8 @@ type Question struct {
 	IsOfSelf bool
 	// MentionsSelf is also set for "who wants to see my cat?".
 	MentionsSelf bool
-	text         string
+	// sentence is normalized, and text is the same without lookalikeWords.
+	sentence, text string
 }
 
 // Ask reads a message. It reports false unless the message asks for a particular thing, and
@@ -68,7 +67,7 @@ func Ask(message string) (Question, bool) {
 		if !isAsking || seeksAdvice.MatchString(text) && !ofHabit.MatchString(text) {
 			continue
 		}
-		q := Question{Reading: Read(sentence), text: text}
+		q := Question{Reading: Read(sentence), sentence: normalize(sentence), text: text}
 		q.MentionsSelf = ofOwnLife.MatchString(text)
 		asksFacts := isRecalling || ofOwnFacts.MatchString(text) && !ofHowTo.MatchString(text)
 		q.IsOfSelf = q.MentionsSelf && asksFacts || q.impliesSelf()
@@ -115,11 +114,11 @@ var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえ
 // Direct returns a Japanese question such as 「私の車、わかる？」 as 「私の車は？」, since a small
 // model would answer only whether it knows. It returns "" for any other.
 func (q Question) Direct() string {
-	if !doYouKnow.MatchString(q.text) {
+	if !doYouKnow.MatchString(q.sentence) {
 		return ""
 	}
-	matter := doYouKnow.ReplaceAllString(q.text, "")
-	if questionWord.MatchString(matter) {
+	matter := doYouKnow.ReplaceAllString(q.sentence, "")
+	if questionWord.MatchString(lookalikeWords.ReplaceAllString(matter, " ")) {
 		return matter + "？"
 	}
 	return matter + "は？"

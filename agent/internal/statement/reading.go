@@ -43,21 +43,26 @@ type Reading struct {
 	involvesSelf bool
 }
 
+const weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
+
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
 	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
-		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|私|僕|俺|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
+		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|` + lexicon.JapaneseI + `|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
 	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
 
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
-	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|(?:私|わたし|僕|ぼく|俺)[^の]|くれ|もらっ|一緒|同じ`)
+	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|くれ|もらっ|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
-	day    = lazyregexp.New(`days?\b|\bweekends?\b|\d|曜|週末|土日`)
-	newDay = lazyregexp.New(`\b(?:to|now|now on) (?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|days now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
+	day    = lazyregexp.New(`\b` + weekday + `s?\b|\b(?:week)?days?\b|\bweekends?\b|\d|曜|週末|土日`)
+	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
+
+	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
@@ -90,18 +95,18 @@ func Read(written string) Reading {
 	r.hasNumber = number.MatchString(content)
 	r.isOfPast = ofPast.MatchString(text)
 	r.namesDay = day.MatchString(text)
-	r.movesDay = newDay.MatchString(text)
 	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)
 	r.isNotNow = notNow.MatchString(text)
 	r.attribute = attributeIn(text)
+	r.movesDay = r.isChange && r.attribute == "" && newDay.MatchString(text)
 	if r.attribute != "" && r.subject == 0 && !statesOwnAttribute(text) {
 		r.subject = someoneElse
 	}
 	return r
 }
 
-var ownPrefix = lazyregexp.New(`^(?:私|わたし|僕|ぼく|俺|うち)の`)
+var ownPrefix = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `|うち)の`)
 
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }

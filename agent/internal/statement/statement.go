@@ -21,7 +21,7 @@ const longestJoined = 160
 var (
 	// specific matches a name, a number or a day, in text as it was written.
 	specific    = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
-	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|私|わたし|あたし|僕|ぼく|俺|おれ|自分|うち[のは、]|^うち\p{Han}|我が家`)
+	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|` + lexicon.JapaneseI + `|自分|うち[のは、]|^うち\p{Han}|我が家`)
 	// droppedSubject matches the way that people open an English sentence about themselves without "I".
 	droppedSubject = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
 		`(?:been|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
@@ -52,7 +52,7 @@ var (
 	// amazement captures a statement whose question marks only show surprise.
 	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$`)
 	// ownAnswer matches the start of the member's answer to a question that they have just put.
-	ownAnswer = lazyregexp.New(`^(?:for me\b|mine(?:'s|s| is| are)\b|(?:私|わたし|僕|俺)は[^、がを]{1,8}$)`)
+	ownAnswer = lazyregexp.New(`^(?:for me\b|mine(?:'s|s| is| are)\b|` + lexicon.JapaneseI + `は[^、がを]{1,8}$)`)
 
 	// leadingPronoun captures a word that stands for someone who was named before.
 	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
@@ -94,8 +94,7 @@ func Parts(message string) (parts []string) {
 func clausesOf(message string, names []string) (all []clause) {
 	var before clause
 	for _, sentence := range Sentences(lexicon.WithoutShown(message), names) {
-		sentence = amazement.ReplaceAllString(introduction.ReplaceAllString(sentence, "$1"), "$1")
-		for _, written := range split(sentence) {
+		for _, written := range split(withoutRhetoric(sentence)) {
 			next := clause{text: withAntecedent(tidy(written), before.text)}
 			next.isOfSelf = tellsOfSelf(next.text)
 			if next.answers(before) {
@@ -119,6 +118,15 @@ func clausesOf(message string, names []string) (all []clause) {
 	return all
 }
 
+// withoutRhetoric returns the statement in a sentence that only looks like a question.
+func withoutRhetoric(sentence string) string {
+	sentence = introduction.ReplaceAllString(sentence, "$1")
+	if text := normalize(sentence); questionWord.MatchString(text) || recalling.MatchString(text) {
+		return sentence
+	}
+	return amazement.ReplaceAllString(sentence, "$1")
+}
+
 // hasSubstance reports whether a normalized clause says enough to be worth keeping.
 func hasSubstance(text string) bool {
 	leastContent := 3
@@ -133,13 +141,19 @@ func contentOf(text string) int { return len(lexicon.WordingOf(text).Content()) 
 
 // answers reports whether a clause is the member's own answer to the one before, as in "Scared of anything? For me it's moths".
 func (c clause) answers(before clause) bool {
-	return IsQuestion(normalize(before.text)) && ownAnswer.MatchString(normalize(c.text))
+	text := normalize(c.text)
+	isMood := passing.MatchString(text)
+	return c.fitsAfter(before) && IsQuestion(normalize(before.text)) && ownAnswer.MatchString(text) && !IsQuestion(text) && !isMood
+}
+
+func (c clause) fitsAfter(before clause) bool {
+	return before.text != "" && utf8.RuneCountInString(before.text+c.text) <= longestJoined
 }
 
 // continues reports whether a clause makes no sense without the one before, or only fills in its details.
 func (c clause) continues(before clause) bool {
 	text := normalize(c.text)
-	if before.text == "" || !mayTell(text) || utf8.RuneCountInString(before.text+c.text) > longestJoined {
+	if !c.fitsAfter(before) || !mayTell(text) {
 		return false
 	}
 	if needsClauseBefore.MatchString(text) {
@@ -152,7 +166,8 @@ func (c clause) continues(before clause) bool {
 	// "I moved" leaves the new place to the next sentence.
 	isBareNews := isChange(earlier) && contentOf(earlier) <= 3 && !specific.MatchString(before.text)
 	// Having named a relation, Japanese goes on to their home or job with no subject.
-	isOfSameRelation := i18n.IsJapanese(text) && relationsIn(earlier) != 0 && groupsIn(text)&vocab().singles != 0 && !topicOf.MatchString(text) && !isChange(text)
+	lacksSubject := i18n.IsJapanese(text) && !topicOf.MatchString(text)
+	isOfSameRelation := lacksSubject && relationsIn(earlier) != 0 && groupsIn(text)&vocab().singles != 0 && !isChange(text)
 	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews || isOfSameRelation)
 }
 

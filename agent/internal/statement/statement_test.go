@@ -22,20 +22,23 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"Any phobias? for me it's wasps":                         {"Any phobias? for me it's wasps"},
 		"羊羹をもらいました😊 あなたは甘いもの好き？":                                 {"羊羹をもらいました😊"},
 		"兄から電話があった。函館で働いてる":                                      {"兄から電話があった。函館で働いてる"},
-		"I'm 30":                                            {"I'm 30"},
-		"When I was a kid I lived in Peru":                  {"When I was a kid I lived in Peru"},
-		"I'm good at chess":                                 {"I'm good at chess"},
-		"my dog bit the postman. He is in hospital":         {"my dog bit the postman. He is in hospital"},
-		"好きな果物はすいか":                                         {"好きな果物はすいか"},
-		"私は看護師だけど、そっちは？":                                    {"私は看護師だ"},
-		"My dentist is Dr. Okafor":                          {"My dentist is Dr. Okafor"},
-		"did I tell you I collect stamps?":                  {"I collect stamps"},
-		"I finally moved! It's all boxes here in Harrogate": {"I finally moved. It's all boxes here in Harrogate"},
-		"猫を飼ってて、名前はモチです":                                    {"猫を飼ってる。名前はモチです"},
-		"今の担当は北海道方面や":                                       {"今の担当は北海道方面や"},
-		"ずっと柔道やっとるねん。犬も飼うとる":                                {"ずっと柔道やっとるねん", "犬も飼うとる"},
-		"私は看護師で、大阪に住んでるよ":                                   {"私は看護師", "大阪に住んでるよ"},
-		"そういえば妹は札幌に住んでて、美容師をしてる":                            {"妹は札幌に住んでる", "妹は美容師をしてる"},
+		"I'm from the U.K.":                                      {"I'm from the U.K"},
+		"私は中国語がわかります。":                                           {"私は中国語がわかります"},
+		"弟の名前はたかし":                                               {"弟の名前はたかし"},
+		"I'm 30":                                                 {"I'm 30"},
+		"When I was a kid I lived in Peru":                       {"When I was a kid I lived in Peru"},
+		"I'm good at chess":                                      {"I'm good at chess"},
+		"my dog bit the postman. He is in hospital":              {"my dog bit the postman. He is in hospital"},
+		"好きな果物はすいか":                                              {"好きな果物はすいか"},
+		"私は看護師だけど、そっちは？":                                         {"私は看護師だ"},
+		"My dentist is Dr. Okafor":                               {"My dentist is Dr. Okafor"},
+		"did I tell you I collect stamps?":                       {"I collect stamps"},
+		"I finally moved! It's all boxes here in Harrogate":      {"I finally moved. It's all boxes here in Harrogate"},
+		"猫を飼ってて、名前はモチです":                                         {"猫を飼ってる。名前はモチです"},
+		"今の担当は北海道方面や":                                            {"今の担当は北海道方面や"},
+		"ずっと柔道やっとるねん。犬も飼うとる":                                     {"ずっと柔道やっとるねん", "犬も飼うとる"},
+		"私は看護師で、大阪に住んでるよ":                                        {"私は看護師", "大阪に住んでるよ"},
+		"そういえば妹は札幌に住んでて、美容師をしてる":                                 {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
 		testkit.Equal(t, All(message, []string{"masaru"}), want)
 	}
@@ -44,7 +47,8 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 func TestQuestionsRequestsAndMoodsTellNothing(t *testing.T) {
 	messages := []string{
 		"What's my cat called?", "remind me to feed my cat", "can you tell my fortune", "I'm so tired", "I love you", "I think so",
-		"if I had a dog I'd call it Rex", "You live in Osaka", "> I live in Osaka",
+		"if I had a dog I'd call it Rex", "You live in Osaka", "> I live in Osaka", "my favourite food is what??",
+		"元気？私は眠い", "覚えてる？私は誰？",
 		"私の猫の名前は？", "猫の絵を描いて", "今日は疲れた", "あなたは大阪に住んでる", "もし犬を飼ってたら",
 	}
 	for _, message := range append(messages, strings.Split(testkit.SmallTalk, "\n")...) {
@@ -109,6 +113,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 func TestAQuestionOfWhetherOneKnowsIsPutDirectly(t *testing.T) {
 	for message, want := range map[string]string{
 		"私の車、わかります？": "私の車は？", "妹の名前を覚えていますか。": "妹の名前は？", "うちの犬、何歳か覚えてる？": "うちの犬、何歳か？", "私の車は何？": "",
+		"私が母の日に贈った花、覚えてる？": "私が母の日に贈った花は？",
 	} {
 		asked, _ := Ask(message)
 		testkit.Equal(t, asked.Direct(), want)
@@ -224,6 +229,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 	}{
 		{"I sing alto in a choir, rehearsals are Mondays", "choir moved to Sundays", true},
 		{"I study in Leeds but I'm from Peru", "I quit my degree", true},
+		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
 		testkit.Equal(t, Read(c.later).LeavesPartOf(c.earlier), c.want)

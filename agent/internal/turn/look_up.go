@@ -40,6 +40,6 @@ func (t *turn) lookedUpOrigin() *store.Origin {
 		return nil
 	}
 	origin := t.Answer.Lines[0].Source
-	origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(t.Answer.Words + t.Answer.Clause)))
+	origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(t.Answer.Quoted())))
 	return &origin
 }

@@ -1,0 +1,29 @@
+package prompt
+
+import (
+	"strings"
+
+	"omen/internal/lazyregexp"
+)
+
+// This file mends the hand that a small model says it has thrown in a round of janken.
+
+// statedHand captures that hand, in the words that the character was given. Japanese names no
+// subject, so there a が or は before the hand shows it to be someone else's.
+var statedHand = lazyregexp.New(`\bI (?:lost with|won with|threw) (rock|paper|scissors)\b|(?:^|[^がは])(グー|パー|チョキ)で(?:負けた|勝った|あいこ)`)
+
+// withRightHand corrects the hand if the note is that of a round. Even when it is given its
+// words, a small model often names the member's hand, or one from an earlier round.
+func withRightHand(reply, note string) string {
+	round := jankenNote.FindStringSubmatch(note)
+	stated := statedHand.FindStringSubmatch(reply)
+	if round == nil || stated == nil {
+		return reply
+	}
+	thrown := handNames[round[1]]
+	phrase, named, right := stated[0], stated[1], thrown.EN
+	if named == "" {
+		named, right = stated[2], thrown.JA
+	}
+	return strings.Replace(reply, phrase, strings.Replace(phrase, named, right, 1), 1)
+}
