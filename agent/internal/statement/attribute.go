@@ -26,7 +26,7 @@ var (
 	ownAge    = lazyregexp.New(`\b(?:i'm|im|i am|turned) \d{1,2}(?: years old| now| today|$)`)
 	favourite = lazyregexp.New(`\b(?:favou?rite|fave?) (\w+)(?: \w+)? (?:is|has|was|changed)\b|好きな(\p{Han}+べ物|\p{Han}+み物|\p{Han}+|\p{Katakana}[\p{Katakana}ー]+)[はが、]`)
 	// noValue matches a wording that only looks like an attribute: a denial, a kind of home, or a move of an event.
-	noValue = lazyregexp.New(`n't\b|\b(?:not|never|least|second|hate|love|like)\b|\b(?:in|to) (?:an?|the|my|this|that|next|\w+days?)\b|` +
+	noValue = lazyregexp.New(`n't\b|\b(?:not|never|least|second|hate|love|like)\b|\b(?:in|to) (?:an?|the|my|this|that|next)\b|\bmoved (?:from \w+ )?to \w+days?\b|` +
 		`(?:マンション|アパート|一軒家|団地|寮|実家|部屋|階|近く)[にへ]|番目に`)
 	notNow = lazyregexp.New(`\b(?:want|wanna|wish|hope|dream|used to|might|someday|one day|thinking (?:of|about)|plan(?:s|ning)? (?:is )?(?:to|on)|(?:gonna|going to|will) (?:move|quit|sell|switch))\b|[しみきり]たい|いつか|かも|つもり|^(?:昔|以前|前は)`)
 	// ownOpening matches the start of a statement whose subject is the member, even if that is left out.
