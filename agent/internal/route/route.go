@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/report"
+	"omen/agent/internal/statement"
 	"omen/agent/internal/toolcall"
 	"omen/agent/llm"
 	"omen/agent/persona"
@@ -156,6 +157,8 @@ type router struct {
 	// text is the message on one line, cut to the length that is read.
 	text    string
 	wording wording
+	// asksOfSelf is set for a question that only the member can have answered.
+	asksOfSelf bool
 	// offered are the speaker's skills, and custom those of them that the owner added.
 	offered []skill.Skill
 	custom  []skill.Skill
@@ -180,6 +183,7 @@ func newRouter(stage Stage, message Message) *router {
 		wording: readWording(shortened(message.Text), stage.Speaker, stage.Cast.Personas),
 		offered: stage.SkillsOf(stage.Speaker),
 	}
+	r.asksOfSelf = statement.AsksOfSelf(r.text)
 	r.custom = customSkills(r.offered, stage.Cast)
 	r.offer = r.lastOffer()
 	return r

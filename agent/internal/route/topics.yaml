@@ -61,6 +61,8 @@ luck: >-
   fortune, fortunes, fortun, fortue, fortnue, forutne, frotune, fourtune, forchune, luck, omikuji, horoscope, tarot, reading,
   future, fate, destiny,
   運勢, うんせい, うんせ, おみくじ, 金運, 恋愛運, 仕事運, 健康運, 勝負運, ガチャ運, くじ運, 全体運, 総合運, 運気, 運を
+# This is here so that the "reading" in it is not taken for a fortune.
+books: am i reading
 divining: 占, うらな
 weather: weather, wether, weathr, waether, wheather, forecast, forcast, temp, temps, temperature, degrees, 天気, てんき, 予報, 気温, 降水確率
 sky: >-
