@@ -170,6 +170,38 @@ func TestAnAnswerThatFailsItsCheckIsNotPassedOn(t *testing.T) {
 	testkit.Lacks(t, r.model.Latest().Last().Content, "万年筆")
 }
 
+func TestANameIsFoundInTheMessageAfterThePet(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my mom keeps sending pics of our beagle", "his names tank and hes shaped like one")
+	r.smallModel("both", "tank")
+	r.say(hall, "Aki", "whats my dogs name")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“tank”")
+}
+
+func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "秋の旅行は台湾に行く")
+	r.confide("春", "台湾はやめて沖縄になった")
+	r.smallModel("both", "台湾")
+	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
+}
+
+func TestAQuestionOnOnesOwnLifeCallsNoSkillByItsWordingAlone(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(labelling("question", "{}"))
+	for _, question := range []string{"whats my major", "what dorm am i in", "What am I reading at the moment?", "What time do I get up?"} {
+		r.say(hall, "Aki", question)
+		testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+	}
+
+	r.model.Answer(labelling("fortune", "{}"))
+	r.say(hall, "Aki", "when am I getting married?")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "has not told you that")
+}
+
 func TestAFactThatAlsoTellsSomethingElseOutlastsAChange(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("changed", "")

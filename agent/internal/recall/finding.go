@@ -7,7 +7,9 @@ import (
 	"unicode/utf8"
 
 	"omen/agent/internal/prompt"
+	"omen/agent/internal/statement"
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/lexicon"
 )
 
@@ -23,8 +25,13 @@ type finding struct {
 	isGuess bool
 }
 
+// newsLength is the most characters of a change that a character is told to repeat.
+const newsLength = 120
+
 func (f *finding) answer() *prompt.Answer {
 	switch {
+	case statement.HasEnded(f.words, f.source.Text): // The news has the answer, somewhere beside these words.
+		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, newsLength)}
 	case f.isCopied:
 		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Words: f.words}
 	case f.isTraced:

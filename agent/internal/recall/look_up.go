@@ -10,7 +10,6 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/agent/memory"
-	"omen/internal/i18n"
 	"omen/store"
 )
 
@@ -44,17 +43,18 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return nil, nil
 	}
 	asked = asked.Knowing(readingsOf(in))
-	notes := notesFor(asked, in)
-	introduced := nameAskedFor(asked, notes)
+	told := notesFor(asked, in)
+	notes := answering(asked, told)
+	introduced := nameAskedFor(asked, told)
 	if introduced != nil && !introduced.isGuess {
 		return introduced.answer(), nil
 	}
-	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked}
+	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, told: told}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
 	case !asked.IsOfSelf && mayAsk:
-		return r.answerIfSure(ctx, notes, asked.MentionsSelf || followsQuestionOfSelf(in))
+		return r.answerIfSure(ctx, notes, followsQuestionOfSelf(in))
 	case !asked.IsOfSelf:
 		return nil, nil
 	case !mayAsk:
@@ -110,12 +110,9 @@ func nameAskedFor(asked statement.Question, notes []note) *finding {
 	return names[0]
 }
 
-// followsQuestionOfSelf reports whether a Japanese question follows the member's questions about
-// themselves, after which 私の is left out.
+// followsQuestionOfSelf reports whether a question follows the member's questions about
+// themselves, after which "my" or 私の is often left out.
 func followsQuestionOfSelf(in Inquiry) bool {
-	if !i18n.IsJapanese(in.Message.Text) {
-		return false
-	}
 	earlier := linesOf(in.Channel, in.Window)
 	for _, line := range earlier[:min(len(earlier), questionsBack)] {
 		asked, isQuestion := statement.Ask(line.Text)
@@ -129,17 +126,17 @@ func followsQuestionOfSelf(in Inquiry) bool {
 	return false
 }
 
-// answerIfSure is for a question that may as well be about the world or the character. It
-// returns nil unless a note that plainly bears on the question has the answer.
-func (r reader) answerIfSure(ctx context.Context, notes []note, isLikelyOfSelf bool) (*prompt.Answer, error) {
-	bearing := bestOf(notes)
-	if !isLikelyOfSelf {
-		bearing = filter(notes, func(n note) bool { return r.asked.Touches(statement.Read(n.withHistory())) })
+// answerIfSure is for a question that may as well be about the world or the character. It returns
+// nil unless a note has the answer. The more signs there are that it is the member's, the more notes are read.
+func (r reader) answerIfSure(ctx context.Context, notes []note, followsOwnQuestion bool) (*prompt.Answer, error) {
+	isLikelyOfSelf := r.asked.MentionsSelf || followsOwnQuestion && r.asked.IsRecalling
+	mayBeOfSelf := followsOwnQuestion || r.asked.IsRecalling
+	if !isLikelyOfSelf && mayBeOfSelf {
+		notes = bestOf(notes)
+	} else if !isLikelyOfSelf {
+		notes = filter(notes, func(n note) bool { return r.asked.Touches(statement.Read(n.withHistory())) })
 	}
-	found, err := r.find(ctx, bearing)
-	if found != nil {
-		found, err = r.followChanges(ctx, found, notes)
-	}
+	found, err := r.search(ctx, notes, nil)
 	if err != nil || found == nil || !found.isTraced {
 		return nil, err
 	}
@@ -162,25 +159,30 @@ func (r reader) search(ctx context.Context, notes []note, guess *finding) (found
 	if found == nil {
 		return nil, err
 	}
-	return r.followChanges(ctx, found, notes)
+	return r.followChanges(ctx, found)
 }
 
 // followChanges returns a newer answer than the one found, if later notes give one. Among
 // notes that disagree, a small model takes the one that is worded most like the question.
-func (r reader) followChanges(ctx context.Context, found *finding, notes []note) (*finding, error) {
+func (r reader) followChanges(ctx context.Context, found *finding) (*finding, error) {
 	if r.asked.IsOfPast() {
 		return found, nil
 	}
+	later := filter(r.told, func(n note) bool { return n.Time.After(found.source.Time) })
 	value := statement.Read(found.words)
-	changes := filter(notes, func(n note) bool {
-		return n.Time.After(found.source.Time) && slices.ContainsFunc(n.clauses, func(clause statement.Reading) bool {
-			namesOldValue := n.IsChange() && clause.SharedWords(value) > 0
-			return namesOldValue || r.asked.MayBeChangedBy(clause)
-		})
+	changes := filter(later, func(n note) bool {
+		mayChange := func(clause statement.Reading) bool { return r.asked.MayBeChangedBy(clause, found.source.Reading) }
+		namesOldValue := n.IsChange() && n.SharedWords(value) > 0
+		return namesOldValue || r.asked.MayBeAnsweredBy(n.Reading) && slices.ContainsFunc(n.clauses, mayChange)
 	})
 	newer, err := r.find(ctx, changes)
-	if newer == nil || !newer.isCopied { // An answer in the model's own words is too unsure to overrule another.
-		return found, err
+	if newer != nil && newer.isCopied { // An answer in the model's own words is too unsure to overrule another.
+		return newer, nil
 	}
-	return newer, nil
+	// Even if the model sees no new value, the old one is not given once it is said to have ended.
+	endings := filter(later, func(n note) bool { return statement.HasEnded(found.words, n.Text) })
+	if len(endings) > 0 {
+		return &finding{words: found.words, source: endings[0], isTraced: true}, err
+	}
+	return found, err
 }

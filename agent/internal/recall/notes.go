@@ -65,7 +65,7 @@ func filter(notes []note, test func(note) bool) []note {
 	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
 }
 
-// notesFor returns what a member has said that may answer their question, the likeliest first.
+// notesFor returns what a member has said, with the likeliest to answer their question first.
 // No facts have been made of the window yet, so its messages are read too.
 func notesFor(asked statement.Question, in Inquiry) []note {
 	facts := factNotes(asked, in.Message.Author, in.Found.Facts)
@@ -74,21 +74,26 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	recalled := saidBy(asked, in.Message, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
 	older, otherOlder := byBearing(asked, recalled)
 
-	for _, message := range older {
-		markReplacements(asked, message, facts)
-	}
 	later := slices.Concat(recent, otherRecent, facts)
+	var remains []note
+	for _, message := range filter(older, func(n note) bool { return n.isSupersededBy(later) }) {
+		remains = append(remains, traceChanges(asked, message, facts)...)
+	}
 	older = filter(older, func(n note) bool { return !n.isSupersededBy(later) })
 	otherOlder = filter(otherOlder, func(n note) bool { return !n.isSupersededBy(later) })
 	facts = slices.DeleteFunc(facts, func(fact note) bool {
-		isOutdated := slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
-		return isOutdated || fact.replaced == "" && !asked.MayBeAnsweredBy(fact.Reading)
+		return slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
 	})
 
 	replacing := filter(facts, func(fact note) bool { return fact.replaced != "" })
 	bearing := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
 	others := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
-	return slices.Concat(recent, replacing, bearing, older, otherRecent, others, otherOlder)
+	return slices.Concat(recent, replacing, bearing, older, remains, otherRecent, others, otherOlder)
+}
+
+// answering leaves out the notes that cannot have the answer.
+func answering(asked statement.Question, notes []note) []note {
+	return filter(notes, func(n note) bool { return n.replaced != "" || asked.MayBeAnsweredBy(n.Reading) })
 }
 
 // bestOf returns the first few notes that bear on the question. A fact must be over half as relevant as the best.
@@ -103,21 +108,39 @@ func bestOf(notes []note) []note {
 	return best[:min(len(best), fewNotes)]
 }
 
-// markReplacements gives each clause of a message that is on the question's matter, and is no longer
-// a fact, to the facts that may have replaced it.
-func markReplacements(asked statement.Question, message note, facts []note) {
-	for _, text := range statement.Parts(message.Text) {
+// lostClauses returns the clauses of a message that are no longer facts.
+func (n note) lostClauses(facts []note) []string {
+	return slices.DeleteFunc(statement.Parts(n.Text), func(text string) bool {
 		clause := statement.Read(text)
-		isKept := slices.ContainsFunc(facts, func(fact note) bool {
-			return fact.isFactOf(message) && fact.Covers(clause)
-		})
-		if isKept || !asked.IsOnMatterOf(clause) {
-			continue
+		return slices.ContainsFunc(facts, func(fact note) bool { return fact.isFactOf(n) && fact.Covers(clause) })
+	})
+}
+
+// traceChanges follows up a message's clauses that are no longer facts. One that is on the question's matter is
+// given to the facts that may have replaced it. One that is only on the same person is returned, as "my son
+// Ren, who is nine, plays football" still gives a name and an age after he has taken up karate.
+func traceChanges(asked statement.Question, message note, facts []note) (remains []note) {
+	for _, text := range message.lostClauses(facts) {
+		clause := statement.Read(text)
+		if asked.IsOnMatterOf(clause) {
+			markReplacements(text, message, facts)
+		} else if asked.IsOfRelationIn(clause) {
+			line := message.Line
+			line.Text = text
+			remnant := noteOf(line)
+			remnant.bears = true
+			remains = append(remains, remnant)
 		}
-		for i, fact := range facts {
-			if fact.Time.After(message.Time) && fact.Against(clause) != statement.Unrelated {
-				facts[i].replaced = text
-			}
+	}
+	return remains
+}
+
+// markReplacements gives a lost clause to the later facts that may have replaced it.
+func markReplacements(lost string, message note, facts []note) {
+	clause := statement.Read(lost)
+	for i, fact := range facts {
+		if fact.Time.After(message.Time) && fact.Against(clause) != statement.Unrelated {
+			facts[i].replaced = lost
 		}
 	}
 }
@@ -151,13 +174,31 @@ func factNotes(asked statement.Question, author string, facts []memory.Line) (no
 			lines = append(lines, fact)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b memory.Line) int {
+	for _, line := range lines {
+		notes = append(notes, noteAfter(notes, line))
+	}
+	slices.SortStableFunc(notes, func(a, b note) int {
 		return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), b.Time.Compare(a.Time))
 	})
-	for _, line := range lines {
-		notes = append(notes, noteOf(line))
-	}
 	return notes
+}
+
+// noteAfter reads "his name is Tank" together with the member's message before it, which says whose name that is.
+func noteAfter(earlier []note, line memory.Line) note {
+	// The character's reply stands between a member's messages.
+	const nextMessage = 2
+	n := noteOf(line)
+	if !line.IsOwnWords() || !statement.IsSequel(line.Text) {
+		return n
+	}
+	for _, before := range earlier {
+		gap := line.Source.First - before.Source.Last
+		if before.IsOwnWords() && before.Source.Channel == line.Source.Channel && 0 < gap && gap <= nextMessage {
+			n.Reading = statement.Read(statement.Join(before.Text, line.Text))
+			n.Relevance = max(n.Relevance, before.Relevance)
+		}
+	}
+	return n
 }
 
 // linesOf returns members' messages as lines, the newest first.
@@ -208,15 +249,14 @@ func shortAnswersIn(in Inquiry) (notes []note) {
 	return notes
 }
 
-// byBearing parts the notes that may answer a question into those that bear on it, and the rest.
+// byBearing parts messages into those that bear on a question, and the others that tell something.
 func byBearing(asked statement.Question, notes []note) (bearing, rest []note) {
 	for _, n := range notes {
 		n.bears = n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0
 		switch {
-		case !asked.MayBeAnsweredBy(n.Reading):
 		case n.bears:
 			bearing = append(bearing, n)
-		default:
+		case n.Kind == memory.Known || statement.All(n.Text, nil) != nil:
 			rest = append(rest, n)
 		}
 	}

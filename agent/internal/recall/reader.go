@@ -33,6 +33,8 @@ type reader struct {
 	// question is what the model is asked, and asked is what it is about.
 	question string
 	asked    statement.Question
+	// told has all the notes, even those that cannot answer the question alone.
+	told []note
 }
 
 // find returns nil if the notes, which are the likeliest first, do not have the answer.
@@ -43,7 +45,7 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 	}
 	found := trace(withKanjiRepaired(words, notes), r.question, notes)
 	isOnQuestion := r.asked.IsPlainlyOn(found.source.Reading) || found.source.replaced != ""
-	if found.isCopied && isOnQuestion {
+	if found.isCopied && (isOnQuestion || statement.HasEnded(found.words, found.source.Text)) {
 		return found, nil
 	}
 	return r.check(ctx, found)

@@ -1,5 +1,7 @@
 package statement
 
+import "slices"
+
 // This file tells how a statement bears on a question.
 
 // IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
@@ -10,12 +12,20 @@ func (q Question) IsOnMatterOf(told Reading) bool {
 	return q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
 }
 
-// MayBeChangedBy reports whether a statement is news on the question's matter.
-func (q Question) MayBeChangedBy(told Reading) bool {
-	if told.isChange && q.topics&told.topics&^vagueTopics() != 0 {
+// MayBeChangedBy reports whether a later statement may give a newer answer than an earlier one.
+func (q Question) MayBeChangedBy(later, earlier Reading) bool {
+	// These words of the question led to the earlier statement, so they matter most.
+	key := Reading{words: slices.DeleteFunc(slices.Clone(q.words), func(word string) bool { return !earlier.has(word) })}
+	hasKey := len(key.words) > 0
+	switch {
+	case hasKey && later.Covers(key):
 		return true
+	case later.isChange && q.topics&later.topics&^vocab().broad != 0:
+		return true
+	case later.isChange && !hasKey:
+		return q.SharedWords(later) > 0 || q.topics&later.topics&^vagueTopics() != 0
 	}
-	return q.IsOnMatterOf(told) && (told.isChange || told.attribute != "")
+	return later.attribute != "" && q.IsOnMatterOf(later)
 }
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
@@ -62,7 +72,7 @@ func (q Question) ConfusesWith(told Reading) bool {
 }
 
 // MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
-// Shown a sister's name, a small model gives it for the brother's, and any date for a birthday.
+// A small model gives a sister's name for the brother's, any date for a birthday, and a liking for a dislike.
 func (q Question) MayBeAnsweredBy(told Reading) bool {
 	named := vocab().named
 	if required := q.topics & (named["birthday"] | named["blood"]); required != 0 && told.topics&required == 0 {
@@ -71,10 +81,27 @@ func (q Question) MayBeAnsweredBy(told Reading) bool {
 	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
 		return false
 	}
+	if q.feeling()*told.feeling() < 0 {
+		return false
+	}
 	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
 	if q.relations != 0 {
 		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
 	}
 	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
 	return !isOthersAttribute
+}
+
+// feeling is 1 for a text on what someone likes, -1 for what they dislike, and 0 for both, neither or a denial.
+func (r Reading) feeling() (sum int) {
+	if r.isDenial {
+		return 0
+	}
+	if r.topics&vocab().named["liking"] != 0 {
+		sum++
+	}
+	if r.topics&vocab().named["disliking"] != 0 {
+		sum--
+	}
+	return sum
 }

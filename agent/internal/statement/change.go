@@ -2,6 +2,7 @@ package statement
 
 import (
 	"slices"
+	"strings"
 
 	"omen/internal/lazyregexp"
 )
@@ -57,13 +58,28 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	whole := Read(earlier)
 	// With no word in common, the shared topic may be a mere mention: "my stamps survived the van".
 	ownTopics := whole.topics &^ r.topics &^ vague
-	isMention := r.SharedWords(whole) == 0 && r.attribute == "" && ownTopics&vocab().broad != 0
-	return isMention || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
+	isLooselyLinked := r.SharedWords(whole) == 0 && r.attribute == ""
+	isMention := isLooselyLinked && ownTopics&vocab().broad != 0
+	introducesSomeone := whole.name != "" && whole.relations&r.relations == 0 && r.SharedWords(Read(whole.name)) == 0
+	return isMention || introducesSomeone || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
 			return !phrase.namesDay && len(phrase.words) > 1
 		}
-		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != ""
+		// With so little to link the two statements, any longer phrase counts as a matter of its own.
+		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || isLooselyLinked && len(phrase.words) > 1
 		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})
+}
+
+// These stand before and after the thing that a change has put an end to.
+var (
+	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|gave up|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
+	endedAfter  = lazyregexp.New(`^ (?:fell thr|moved out|is over|left\b)|^[はをも]?(?:(?:やめ|辞め|飽き|手放し|退会し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
+)
+
+// HasEnded reports whether a text names a value only to say that it no longer holds.
+func HasEnded(value, text string) bool {
+	before, after, isNamed := strings.Cut(normalize(text), normalize(value))
+	return isNamed && (endedBefore.MatchString(before) && !denial.MatchString(before) || endedAfter.MatchString(after))
 }

@@ -32,12 +32,13 @@ const questionEnd = `(?:(?:かしら|か)[。?]*|\?+)$`
 
 // japaneseForms has the less common words for "I", then western Japanese, and then polite speech.
 var japaneseForms = []rewriting{
-	{lazyregexp.New(`(^|[、。!? ])(?:わたくし|わし|ワシ|わい|ワイ|おいら|オレ|ボク|ウチ|あたい|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},
+	{lazyregexp.New(`(^|[、。!? ])(?:わたくし|わし|わい|おいら|あたい)([のはがも、\p{Han}]|って)`), "${1}私$2"},
+	{lazyregexp.New(`(^|[^ァ-ヺー])(?:ワシ|ワイ|オレ|ボク|ウチ|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},
 
 	{lazyregexp.New(`([しっんいうえきべ])と(?:(る)|っ([たて]))`), "${1}て$2$3"},
 	{lazyregexp.New(`んど(?:(る)|っ([たて]))`), "んで$1$2"},
 	{lazyregexp.New(`言う([たて])`), "言っ$1"},
-	{lazyregexp.New(`(ん|何|誰|どこ|いつ|いくつ|曜日|歳)や(った|っけ|けど)`), "${1}だ$2"},
+	{lazyregexp.New(`(ん|何|誰|どこ|いつ|いくつ|曜日|歳)や(った|っけ|けど|\??$)`), "${1}だ$2"},
 	{lazyregexp.New(`やねん`), "なんだ"},
 	{lazyregexp.New(`ねん([。、!]|$)`), "んだ$1"},
 	{lazyregexp.New(`([^ぁ-ゖ、。 ]|ん)や([でなわ]?[。!?]*$)`), "${1}だ$2"},

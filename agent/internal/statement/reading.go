@@ -2,7 +2,6 @@ package statement
 
 import (
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,6 +36,8 @@ type Reading struct {
 	isOfPast bool
 	// isNotNow is set for a wish, a plan or what used to be.
 	isNotNow bool
+	// isDenial is set for "least favourite" and 「好きじゃない」.
+	isDenial bool
 	// isOfCouple is set for "we", and hasNumber for a number that is no part of a date.
 	isOfCouple, hasNumber bool
 	// involvesSelf is set if the member has a part in the text, beyond the "my" that opens it.
@@ -47,7 +48,7 @@ const weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
 
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
-	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
+	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|kinda|sorta|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
 		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|` + lexicon.JapaneseI + `|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
 	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
@@ -56,6 +57,7 @@ var (
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
 	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|くれ|もらっ|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
+	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	day    = lazyregexp.New(`\b` + weekday + `s?\b|\b(?:week)?days?\b|\bweekends?\b|\d|曜|週末|土日`)
@@ -65,8 +67,8 @@ var (
 	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
-		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction)\b|` +
-		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
+		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put back|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
+		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
@@ -97,6 +99,7 @@ func Read(written string) Reading {
 	r.namesDay = day.MatchString(text)
 	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)
+	r.isDenial = denial.MatchString(text)
 	r.isNotNow = notNow.MatchString(text)
 	r.attribute = attributeIn(text)
 	r.movesDay = r.isChange && r.attribute == "" && newDay.MatchString(text)
@@ -117,13 +120,13 @@ func (r Reading) Name() (name string, isGuessed bool) { return r.name, r.isNameG
 
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {
-	return bits.OnesCount64(uint64(r.topics&other.topics | r.relations&other.relations))
+	return (r.topics&other.topics | r.relations&other.relations).count()
 }
 
 // Affinity weighs what two texts have in common apart from words. A topic, a relation or speaking
 // of the past counts one, and a topic that is not broad half as much again.
 func (r Reading) Affinity(other Reading) float32 {
-	narrow := bits.OnesCount64(uint64(r.topics & other.topics &^ vocab().broad))
+	narrow := (r.topics & other.topics &^ vocab().broad).count()
 	affinity := float32(r.SharedTopics(other)) + float32(narrow)/2
 	if r.isOfPast && other.isOfPast {
 		affinity++
@@ -133,12 +136,16 @@ func (r Reading) Affinity(other Reading) float32 {
 
 // SharedWords counts whole words, as the terms of エアコン and コンビニ overlap.
 func (r Reading) SharedWords(other Reading) (n int) {
-	for _, a := range r.words {
-		if slices.ContainsFunc(other.words, func(b string) bool { return a == b || isShortFor(a, b) || isShortFor(b, a) }) {
+	for _, word := range r.words {
+		if other.has(word) {
 			n++
 		}
 	}
 	return n
+}
+
+func (r Reading) has(word string) bool {
+	return slices.ContainsFunc(r.words, func(own string) bool { return word == own || isShortFor(word, own) || isShortFor(own, word) })
 }
 
 // isShortFor reports whether a Japanese word is part of another, or abbreviates it as 入試 does 入学試験.

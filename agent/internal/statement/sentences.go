@@ -16,6 +16,8 @@ var (
 	sentenceEnd = lazyregexp.New(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
 	// emojiStop captures emoji or laughter that stand in for a full stop, and the start of the next sentence.
 	emojiStop = lazyregexp.New(`([\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]\x{FE0F}?|[ぁ-ゖー](?:[wｗ]+|笑)[ 　])\s*((?i:i|im|my|we|also|do|what)\b|[\p{Han}\p{Katakana}]|あなた|あと)`)
+	// spaceStop captures the two sides of a space that stands in for a Japanese full stop.
+	spaceStop = lazyregexp.New(`([^[:ascii:]　、]{4}(?:[たるいねよわんだす〜]|[たるい]の|のに)[wｗ]*)[ 　]+([^[:ascii:]　]{2})`)
 	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
 	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
 		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
@@ -36,6 +38,7 @@ var (
 func Sentences(message string, names []string) (sentences []string) {
 	lines := sentenceEnd.ReplaceAllString(message, "$1$2\n$3")
 	lines = emojiStop.ReplaceAllString(lines, "$1\n$2")
+	lines = spaceStop.ReplaceAllString(lines, "$1\n$2")
 	lines = trailingQuestion.ReplaceAllString(lines, "$1$3\n$2$4")
 	for line := range strings.Lines(abbreviation.ReplaceAllString(lines, "$1. ")) {
 		if sentence := withoutLeadIn(strings.Join(strings.Fields(line), " "), names); sentence != "" {

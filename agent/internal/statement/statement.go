@@ -6,7 +6,6 @@
 package statement
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,13 +14,21 @@ import (
 	"omen/internal/lexicon"
 )
 
-// longestJoined is in characters.
-const longestJoined = 160
+const (
+	// longestJoined is in characters.
+	longestJoined = 160
+	// moodWords is the most words of content in a clause that is only a mood. A longer one on a known topic tells more besides.
+	moodWords = 3
+	// tellingWords is the fewest words of content in a message that counts as telling with no other sign.
+	tellingWords = 4
+)
 
 var (
 	// specific matches a name, a number or a day, in text as it was written.
-	specific    = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
-	firstPerson = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|` + lexicon.JapaneseI + `|自分|うち[のは、]|^うち\p{Han}|我が家`)
+	specific = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
+	// ofNamedPerson matches a written clause that opens with what someone does.
+	ofNamedPerson = lazyregexp.New(`^\p{Lu}\pL+ (?:\w+s|\w+ed|got|had)\b|^[^、]{1,6}(?:さん|くん|ちゃん)[はが]`)
+	firstPerson   = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|` + lexicon.JapaneseI + `|自分|うち[のは、]|^うち\p{Han}|我が家`)
 	// droppedSubject matches the way that people open an English sentence about themselves without "I".
 	droppedSubject = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
 		`(?:been|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
@@ -29,20 +36,18 @@ var (
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
 
-	asking = lazyregexp.New(`^(?:what|when|where|which|who|how|why|is|are|does|do (?:i|we|you)|did (?:i|you)|can (?:i|you)|could you|tell me|remind me)\b|` +
-		`\b(?:what|when|where|who)(?:'s my| is my| (?:do|did|am) i)\b|(?:っけ|かな|教えて|言ってみて?|いつ|(?:[でま]す|[のるたうんだ]|ない)か)[。!]*$`)
-	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b`)
 	// telling matches a statement that is worded like a mood or a request.
 	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
 	// ofListener matches a request, or a remark on the character.
-	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
+	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|書け|[描書]け|答えろ|しろ|なさい|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
 	// passing matches a mood, a wish or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
-		`(?:think|guess|mean|see|know|knew|wonder|hope|wish|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
-		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|kidding|joking|heading|gonna (?:go|head|sleep))\b|` +
-		`^(?:if|imagine|pretend|maybe)\b|\b(?:i'd|i would)\b|` +
-		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと).{0,6}$|^もし|かも[。!]*$|たらいい`)
+		`(?:think|guess|mean|see|know|knew|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
+		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|heading|gonna (?:go|head|sleep))\b|` +
+		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと).{0,6}$|かも[。!]*$`)
+	// imagined matches what is not so.
+	imagined = lazyregexp.New(`^(?:if|imagine|pretend|maybe|i (?:wish|hope|wonder))\b|\b(?:i'd|i would|kidding|joking)\b|^もし|たらいい|(?:する|なる|[くぐすつぬぶむ])かも[。!]*$`)
 
 	// asideToListener matches words to the character that a statement may end in.
 	asideToListener = lazyregexp.New(`(?i)(?:[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
@@ -58,6 +63,7 @@ var (
 	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
 	// describing matches a clause that says what someone is, and not what they did.
 	describing = lazyregexp.New(`(?i)\b(?:is|lives|works|called|named|i have|i['’]ve got)\b`)
+	sequel     = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子)`)
 	// needsClauseBefore matches a clause that makes no sense without the one before.
 	needsClauseBefore = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
@@ -109,14 +115,56 @@ func clausesOf(message string, names []string) (all []clause) {
 			before = next
 		}
 	}
-	// Whoever tells one thing about themselves is likely to be doing so throughout the message.
-	if slices.ContainsFunc(all, func(c clause) bool { return c.isOfSelf }) {
-		for i, c := range all {
-			all[i].isOfSelf = c.isOfSelf || hasSubstance(normalize(c.text))
+	if !isTelling(all) {
+		return all
+	}
+	for i, c := range all {
+		all[i].isOfSelf = c.isOfSelf || hasSubstance(normalize(c.text))
+	}
+	return withScrapsJoined(all)
+}
+
+// isTelling reports whether a message is about its author, and so is likely to be throughout.
+// People seldom say much to a character on anything else, though they may never write "I".
+func isTelling(clauses []clause) bool {
+	content := 0
+	for _, c := range clauses {
+		if c.isOfSelf {
+			return true
+		}
+		if text := normalize(c.text); mayTell(text) && !ofNamedPerson.MatchString(c.text) {
+			content += contentOf(text)
 		}
 	}
-	return all
+	return content >= tellingWords
 }
+
+// withScrapsJoined keeps a clause that is too slight to stand alone with the statement next to it.
+// A name or a number often comes in such a clause.
+func withScrapsJoined(clauses []clause) (whole []clause) {
+	for _, c := range clauses {
+		last := len(whole) - 1
+		if last >= 0 && c.completes(whole[last]) {
+			whole[last] = clause{text: Join(whole[last].text, c.text), isOfSelf: true}
+		} else {
+			whole = append(whole, c)
+		}
+	}
+	return whole
+}
+
+// completes reports whether one of two neighbours is a statement, and the other a scrap.
+func (c clause) completes(before clause) bool {
+	return c.fitsAfter(before) && (before.isOfSelf && c.isScrap() || before.isScrap() && c.isOfSelf)
+}
+
+func (c clause) isScrap() bool {
+	text := normalize(c.text)
+	return !c.isOfSelf && mayTell(text) && (contentOf(text) > 0 || specific.MatchString(c.text))
+}
+
+// IsSequel reports whether a text opens with "he", "its name" or the like, and so goes on from an earlier one.
+func IsSequel(text string) bool { return sequel.MatchString(normalize(text)) }
 
 // withoutRhetoric returns the statement in a sentence that only looks like a question.
 func withoutRhetoric(sentence string) string {
@@ -156,11 +204,11 @@ func (c clause) continues(before clause) bool {
 	if !c.fitsAfter(before) || !mayTell(text) {
 		return false
 	}
+	earlier := normalize(before.text)
 	if needsClauseBefore.MatchString(text) {
-		return true
+		return before.isOfSelf || mayTell(earlier)
 	}
 	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
-	earlier := normalize(before.text)
 	isSameMatter := groupsIn(text)&groupsIn(earlier)&vocab().singles != 0
 	isDetail := !c.isOfSelf && (groupsIn(text) != 0 || specific.MatchString(c.text))
 	// "I moved" leaves the new place to the next sentence.
@@ -207,14 +255,11 @@ func withAntecedent(clause, before string) string {
 	return subject + clause[len(pronoun):]
 }
 
-// IsQuestion reports whether a normalized sentence asks something.
-func IsQuestion(text string) bool {
-	return strings.Contains(text, "?") || asking.MatchString(text) && !onlySeemsToAsk.MatchString(text)
-}
-
 // mayTell reports whether a clause is none of a question, a request, a mood and small talk.
 func mayTell(text string) bool {
-	isChat := ofListener.MatchString(text) || passing.MatchString(text) || lexicon.IsSmallTalk(text)
+	tellsMore := contentOf(text) > moodWords && (groupsIn(text) != 0 || i18n.IsJapanese(text))
+	isOnlyMood := passing.MatchString(text) && !tellsMore
+	isChat := ofListener.MatchString(text) || imagined.MatchString(text) || isOnlyMood || lexicon.IsSmallTalk(text)
 	return !IsQuestion(text) && (!isChat || telling.MatchString(text) || ownAge.MatchString(text))
 }
 

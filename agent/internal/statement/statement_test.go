@@ -37,6 +37,13 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"猫を飼ってて、名前はモチです":                                         {"猫を飼ってる。名前はモチです"},
 		"今の担当は北海道方面や":                                            {"今の担当は北海道方面や"},
 		"ずっと柔道やっとるねん。犬も飼うとる":                                     {"ずっと柔道やっとるねん", "犬も飼うとる"},
+		"rewatching interstellar tonight, best movie ever":       {"rewatching interstellar tonight, best movie ever"},
+		"PLAT BABY. i benched 185":                               {"PLAT BABY. i benched 185"},
+		"パン屋をやめた　今週から花屋で働いてる":                                    {"パン屋をやめた。今週から花屋で働いてる"},
+		"ずっと柔道を続けてるんだよね　妹は札幌に住んでる":                               {"ずっと柔道を続けてるんだよね", "妹は札幌に住んでる"},
+		"ほとんどの野菜が苦手なの":                                           {"ほとんどの野菜が苦手なの"},
+		"うちの猫はなんでも食べるの":                                          {"うちの猫はなんでも食べるの"},
+		"I work as a nurse. write a haiku":                       {"I work as a nurse"},
 		"私は看護師で、大阪に住んでるよ":                                        {"私は看護師", "大阪に住んでるよ"},
 		"そういえば妹は札幌に住んでて、美容師をしてる":                                 {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
@@ -48,6 +55,9 @@ func TestQuestionsRequestsAndMoodsTellNothing(t *testing.T) {
 	messages := []string{
 		"What's my cat called?", "remind me to feed my cat", "can you tell my fortune", "I'm so tired", "I love you", "I think so",
 		"if I had a dog I'd call it Rex", "You live in Osaka", "> I live in Osaka", "my favourite food is what??",
+		"should I text my ex", "担任の名前なんだっけw", "うちの親友だれでしょー", "ワシの好きな落語家は誰や", "oops wrong channel",
+		"write a short poem about autumn leaves", "秋の紅葉について短い俳句を作れ", "Sarah takes antidepressants and sees a therapist",
+		"I'm so tired and sad today, everything feels pointless and awful", "I wish I was a doctor working in London", "来年は大阪の会社に転職するかも",
 		"元気？私は眠い", "覚えてる？私は誰？",
 		"私の猫の名前は？", "猫の絵を描いて", "今日は疲れた", "あなたは大阪に住んでる", "もし犬を飼ってたら",
 	}
@@ -93,6 +103,10 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"where do we live?": true, "who cooks for us?": true, "what are we playing?": false, "who is with me?": false,
 		"whats my dads job": true, "pop quiz wheres my sister living": true, "do I have any allergies?": true, "how do i get around": true,
 		"私の出身地をご存じ？": true, "私の車、おわかりですか。": true, "夫の趣味はお話ししたかしら。": true, "首都をご存じですか？": false,
+		"Whereabouts do I live?": true, "since when has my car been broken": true, "うちの親友だれでしょー": true, "休みの日のワシの趣味は？": true,
+		"when did we land on the moon?": false, "what is the best laptop I can buy?": false, "私の運命の人は誰？": false,
+		"私の誕生日いつだろう？": true, "what did I say my lucky charm was?": true, "私は誰より猫が好きなの": false,
+		"what's my lucky number?": false, "私のパソコンが重い原因なんだろ": false,
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
 		"好きな食べ物は？": false, "私は何を食べたらいい？": false, "犬はなぜ吠えるの？": false, "私のこと覚えてる？": false,
@@ -229,9 +243,31 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 	}{
 		{"I sing alto in a choir, rehearsals are Mondays", "choir moved to Sundays", true},
 		{"I study in Leeds but I'm from Peru", "I quit my degree", true},
+		{"I'm a nurse, on the cardiac unit", "on day shift now", true},
+		{"秋に親友のミサキと台湾に行く", "台湾はやめて沖縄になった", true},
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
 		testkit.Equal(t, Read(c.later).LeavesPartOf(c.earlier), c.want)
 	}
+}
+
+func TestOnlyTheOldValueOfAChangeHasEnded(t *testing.T) {
+	for _, c := range []struct{ text, old, current string }{
+		{"swapped the Astra for a Jazz", "Astra", "Jazz"},
+		{"denver fell thru, driving to nashville instead", "Denver", "Nashville"},
+		{"ヨガは退会してピラティス始めた", "ヨガ", "ピラティス"},
+		{"電車から自転車に変えた", "電車", "自転車"},
+	} {
+		testkit.Equal(t, []bool{HasEnded(c.old, c.text), HasEnded(c.current, c.text)}, []bool{true, false})
+	}
+	testkit.Equal(t, HasEnded("釣り", "釣りはやめられない"), false)
+	testkit.Equal(t, HasEnded("Leeds", "I'll never quit Leeds"), false)
+}
+
+func TestALikingDoesNotAnswerAQuestionOnADislike(t *testing.T) {
+	asked, _ := Ask("私の苦手な食べ物は？")
+	testkit.Equal(t, asked.MayBeAnsweredBy(Read("モンブランが一番好き")), false)
+	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ケーキは好き。パクチーは食べられない")), true)
+	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ピーマンは好きじゃない")), true)
 }

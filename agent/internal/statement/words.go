@@ -3,6 +3,7 @@ package statement
 import (
 	"cmp"
 	_ "embed"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ var wordList string
 
 // groups is a set of the lines of words.txt, with a bit for each.
 type groups uint64
+
+func (g groups) count() int { return bits.OnesCount64(uint64(g)) }
 
 // vocabulary is words.txt, read.
 type vocabulary struct {
