@@ -342,6 +342,7 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	testkit.Equal(t, replyTo("はい、私の出身は金沢です。私は金沢の雨が好きです。"), "はい、春さんの出身は金沢です。私は金沢の雨が好きです。")
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。"), "私は金沢だと覚えています。")
 	testkit.Equal(t, replyTo("金沢だったね、私は金沢に行きたい"), "金沢だったね、私は金沢に行きたい")
+	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」って言ってたね。")
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
 }

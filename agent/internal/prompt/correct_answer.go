@@ -16,7 +16,8 @@ var (
 	// firstPersonSubject captures the Japanese word for "I" or "my" that opens a sentence or a clause.
 	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
-	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
+	ofKnowing    = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
+	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から)ない|(?:知り|わかり|分かり)ません|情報[はがを](?:持ってい|あり)ません`)
 )
 
 // correctedAnswer mends the sentence that gives the answer, and removes any refrains after it.
@@ -25,11 +26,20 @@ func (in *Input) correctedAnswer(reply string) string {
 	sentences := replySentence.FindAllString(reply, -1)
 	i := slices.IndexFunc(sentences, in.givesAnswer)
 	if i < 0 {
-		return reply
+		return in.withoutFalseDenial(reply)
 	}
 	sentences[i] = in.toldOfMember(sentences[i])
 	afterwards := newSentences(sentences[i+1:], in.earlierLines())
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
+}
+
+// withoutFalseDenial gives the answer in place of a Japanese reply that claims not to know it. Once
+// a small model has rightly said so, it may copy that reply whatever it is told.
+func (in *Input) withoutFalseDenial(reply string) string {
+	if quoted := in.Answer.Quoted(); quoted != "" && ofNotKnowing.MatchString(reply) {
+		return mark.Name(in.Newest().Speaker) + "さんは「" + quoted + "」って言ってたね。"
+	}
+	return reply
 }
 
 // givesAnswer reports whether a text has a term of the answer that the question lacks.

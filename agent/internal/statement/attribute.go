@@ -18,7 +18,7 @@ var attributes = []struct {
 	{"home", lazyregexp.New(`\b(?:lives?|living|based) in\b|\b(?:moved|relocated) (?:from \w+ )?to\b|に住んで(?:い?る|い?ます)|[にへ]引っ?越し(?:た|ました|て)|在住`)},
 	{"job", lazyregexp.New(`\b(?:works?|working|job|gig) (?:now )?as an?\b|(?:仕事|職業)は.{1,12}(?:です|だよ|だ)$|として働いて(?:い?る|い?ます)`)},
 	{"age", ownAge},
-	{"age", lazyregexp.New(`\bis \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|$)`)},
+	{"age", lazyregexp.New(`\bis \d{1,2}(?: years old| now| today|$)|\d歳(?:です|だよ|になった|になりました|、|$)`)},
 	{"birthday", lazyregexp.New(`(?:\bbirthday is\b|誕生日は).*\d`)},
 }
 

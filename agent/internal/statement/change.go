@@ -28,6 +28,8 @@ func (r Reading) Against(earlier Reading) Verdict {
 	switch {
 	case !r.hasSubjectOf(earlier) || r.isNotNow || earlier.isNotNow && !r.isChange:
 		return Unrelated
+	case earlier.isOfPast && !sharesWord: // How things once were stays true.
+		return Unrelated
 	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
 		return Outdated
 	case r.attribute != "" && earlier.attribute != "", r.movesDay && !earlier.namesDay:
@@ -67,7 +69,7 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 			return !phrase.namesDay && len(phrase.words) > 1
 		}
 		// With so little to link the two statements, any longer phrase counts as a matter of its own.
-		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || isLooselyLinked && len(phrase.words) > 1
+		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || phrase.hasNumber && !r.hasNumber || isLooselyLinked && len(phrase.words) > 1
 		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})
 }

@@ -25,7 +25,7 @@ var (
 	asking = lazyregexp.New(`^(?:(?:since|about|at|in) )?(?:what|when|where|whereabouts|which|who|how|why)\b|` +
 		`^(?:is|are|does|tell me|remind me|(?:do|did|can|could|should|would|am) (?:i|we|you|my))\b|` +
 		`\b(?:what|when|where|who)(?:'s my| is my| (?:do|did|am) i)\b|` +
-		`(?:っけ|かな|かいな|教えて|言ってみて?|(?:[でま]す|[のるたうんだ]|ない)か|` +
+		`(?:っけ|(?:[るいたのう]|(?:` + japaneseWh + `).*)かな|かいな|教えて|言ってみて?|(?:[でま]す|[のるたうんだ]|ない)か|` +
 		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}だろう?ね?)[。!〜ーw]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b`)
 

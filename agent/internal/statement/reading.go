@@ -48,7 +48,7 @@ const weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
 
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
-	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|kinda|sorta|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
+	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|kinda|sorta|gonna|wanna|gotta|cos|cuz|tho|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
 		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教えて|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|` + lexicon.JapaneseI + `|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
 	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
@@ -64,7 +64,7 @@ var (
 	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学)(?:では|のとき|の時)|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put back|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +

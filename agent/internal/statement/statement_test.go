@@ -44,6 +44,7 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"ほとんどの野菜が苦手なの":                                           {"ほとんどの野菜が苦手なの"},
 		"うちの猫はなんでも食べるの":                                          {"うちの猫はなんでも食べるの"},
 		"I work as a nurse. write a haiku":                       {"I work as a nurse"},
+		"好きな色は青かな":                                               {"好きな色は青かな"},
 		"私は看護師で、大阪に住んでるよ":                                        {"私は看護師", "大阪に住んでるよ"},
 		"そういえば妹は札幌に住んでて、美容師をしてる":                                 {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
@@ -88,6 +89,8 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"I work at a florist's", "my shift moved to Friday", Unrelated},
 		{"my shift is on Monday", "my shift moved to Friday", Doubtful},
 		{"I like ramen", "I like sushi", Unrelated},
+		{"大学では落研だった", "簿記はやめて社労士の勉強に切り替えた", Unrelated},
+		{"gonna have a zinger box", "changed my mind, the tattoo is gonna be a goanna", Unrelated},
 	} {
 		if got := Read(c.later).Against(Read(c.earlier)); got != c.want {
 			t.Errorf("%q against %q is %d, want %d", c.later, c.earlier, got, c.want)
@@ -245,6 +248,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"I study in Leeds but I'm from Peru", "I quit my degree", true},
 		{"I'm a nurse, on the cardiac unit", "on day shift now", true},
 		{"秋に親友のミサキと台湾に行く", "台湾はやめて沖縄になった", true},
+		{"saving for bali, got 2 grand so far", "bali's off, saving for japan instead", true},
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
