@@ -29,15 +29,16 @@ type finding struct {
 const newsLength = 120
 
 func (f *finding) answer() *prompt.Answer {
+	answer := &prompt.Answer{Lines: []memory.Line{f.source.Line}}
 	switch {
 	case statement.HasEnded(f.words, f.source.Text): // The news has the answer, somewhere beside these words.
-		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, newsLength)}
+		answer.Clause = clip.To(f.source.Text, newsLength)
 	case f.isCopied:
-		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Words: f.words}
+		answer.Words = f.words
 	case f.isTraced:
 		return f.clauseAnswer()
 	}
-	return &prompt.Answer{Lines: []memory.Line{f.source.Line}}
+	return answer
 }
 
 // clauseAnswer gives the clause that has the answer, and not the model's words.

@@ -75,11 +75,14 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	older, otherOlder := byBearing(asked, recalled)
 
 	later := slices.Concat(recent, otherRecent, facts)
-	var remains []note
-	for _, message := range filter(older, func(n note) bool { return n.isSupersededBy(later) }) {
-		remains = append(remains, traceChanges(asked, message, facts)...)
+	var standing, remains []note
+	for _, message := range older {
+		if message.isSupersededBy(later) {
+			remains = append(remains, traceChanges(asked, message, facts)...)
+		} else {
+			standing = append(standing, message)
+		}
 	}
-	older = filter(older, func(n note) bool { return !n.isSupersededBy(later) })
 	otherOlder = filter(otherOlder, func(n note) bool { return !n.isSupersededBy(later) })
 	facts = slices.DeleteFunc(facts, func(fact note) bool {
 		return slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
@@ -88,7 +91,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	replacing := filter(facts, func(fact note) bool { return fact.replaced != "" })
 	bearing := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
 	others := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
-	return slices.Concat(recent, replacing, bearing, older, remains, otherRecent, others, otherOlder)
+	return slices.Concat(recent, replacing, bearing, standing, remains, otherRecent, others, otherOlder)
 }
 
 // answering leaves out the notes that cannot have the answer.

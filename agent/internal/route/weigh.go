@@ -86,6 +86,7 @@ func (r *router) isPlausible(k kind) bool {
 	return true
 }
 
+// ofHereAndNow matches a question that wants the clock or the place, even though it speaks of the member.
 var ofHereAndNow = lazyregexp.New(`(?i)\b(?:right now|current|local|time is it|location|located)\b|(?:今|いま)、?(?:何時|なんじ|どこに?い)|現在|位置`)
 
 // fit returns what is added to a move's score for all that the classifier cannot know.

@@ -68,8 +68,10 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
 			return !phrase.namesDay && len(phrase.words) > 1
 		}
-		// With so little to link the two statements, any longer phrase counts as a matter of its own.
-		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || phrase.hasNumber && !r.hasNumber || isLooselyLinked && len(phrase.words) > 1
+		addsNumber := phrase.hasNumber && !r.hasNumber
+		// With little to link the two statements, any longer phrase counts as a matter of its own.
+		standsApart := isLooselyLinked && len(phrase.words) > 1
+		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || addsNumber || standsApart
 		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})
 }

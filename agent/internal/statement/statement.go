@@ -40,8 +40,8 @@ var (
 	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|書け|[描書]け|答えろ|しろ|なさい|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
-	// passing matches a mood, a wish or a turn of the talk.
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|[しせいえん][てで][よね]?|[^だたる]って[よね]?)[。!]*$`)
+	// passing matches a mood or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
 		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|heading|gonna (?:go|head|sleep))\b|` +
@@ -63,7 +63,8 @@ var (
 	leadingPronoun = lazyregexp.New(`(?i)^(he|she|his|her)\b`)
 	// describing matches a clause that says what someone is, and not what they did.
 	describing = lazyregexp.New(`(?i)\b(?:is|lives|works|called|named|i have|i['’]ve got)\b`)
-	sequel     = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子)`)
+	// sequel matches a message that goes on about someone from an earlier message.
+	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子)`)
 	// needsClauseBefore matches a clause that makes no sense without the one before.
 	needsClauseBefore = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
@@ -257,10 +258,16 @@ func withAntecedent(clause, before string) string {
 
 // mayTell reports whether a clause is none of a question, a request, a mood and small talk.
 func mayTell(text string) bool {
-	tellsMore := contentOf(text) > moodWords && (groupsIn(text) != 0 || i18n.IsJapanese(text))
-	isOnlyMood := passing.MatchString(text) && !tellsMore
-	isChat := ofListener.MatchString(text) || imagined.MatchString(text) || isOnlyMood || lexicon.IsSmallTalk(text)
+	isChat := ofListener.MatchString(text) || imagined.MatchString(text) || isOnlyMood(text) || lexicon.IsSmallTalk(text)
 	return !IsQuestion(text) && (!isChat || telling.MatchString(text) || ownAge.MatchString(text))
+}
+
+func isOnlyMood(text string) bool {
+	if !passing.MatchString(text) {
+		return false
+	}
+	tellsMore := contentOf(text) > moodWords && (i18n.IsJapanese(text) || groupsIn(text) != 0)
+	return !tellsMore
 }
 
 func tellsOfSelf(written string) bool {
