@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/storage"
 	"omen/agent/llm"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
@@ -258,6 +259,19 @@ func (f fragile) Open(ctx context.Context, post Post) Reply {
 		panic("a bug")
 	}
 	return f.rig.Open(ctx, post)
+}
+
+// fragileStore breaks as a message is stored.
+type fragileStore struct{ storage.Store }
+
+func (fragileStore) Hear(context.Context, store.Place, string, []store.Message) (store.Session, error) {
+	panic("a bug")
+}
+
+func TestAPanicInTheStoreLeavesNobodyWaiting(t *testing.T) {
+	r := newRig(t, rigOptions{})
+	r.turns.Store = fragileStore{r.turns.Store}
+	testkit.Contains(t, r.say(hall, "Aki", "one"), "I can't answer just now")
 }
 
 func TestAPanicHarmsOnlyItsTurn(t *testing.T) {

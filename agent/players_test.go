@@ -160,6 +160,20 @@ func TestALongDescriptionIsCutToASmallContext(t *testing.T) {
 	}
 }
 
+func TestAnAuthorsNoteThatTheProviderRefusesIsRemovedAlone(t *testing.T) {
+	r := newStoryRig(t)
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if strings.Contains(req.Text(), "禁句") {
+			return fake.Refuse(400, "This request was flagged by the content filter.")
+		}
+		return fake.Say("ok")
+	})
+	r.play("Aki", "Elara", "A wandering bard.")
+	r.scene(hall, "Aki", "note", Args{"text": "禁句"})
+	testkit.Equal(t, r.say(hall, "Aki", "Hello."), "ok")
+	testkit.Contains(t, r.model.Latest().Text(), "A wandering bard.")
+}
+
 func TestADescriptionThatTheProviderRefusesSilencesNoOne(t *testing.T) {
 	r := newStoryRig(t)
 	r.model.Answer(func(req fake.Request) fake.Answer {

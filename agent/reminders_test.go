@@ -175,6 +175,33 @@ func TestEachAskerInASharedTurnGetsTheirOwnReminder(t *testing.T) {
 	testkit.Equal(t, []string{set[0].Name, set[1].Name}, []string{"Aki", "春"})
 }
 
+func TestAReminderWaitsForTheReplyToASharedTurn(t *testing.T) {
+	r := newReminderRig(t, rigOptions{})
+	first, confirming := make(chan struct{}), make(chan struct{})
+	r.script(fake.Answer{Text: "hi", Hold: first}, remindCall("in 1 minute", "oven"), fake.Answer{Text: "Sure.", Hold: confirming})
+	r.Hear(hall, message("Mio", "hello"), r)
+	r.awaitRequests(1)
+	r.Hear(hall, message("Haru", "nice day"), r)
+	r.Hear(hall, message("Aki", "remind me in 1 minute about the oven"), r)
+	close(first)
+	r.awaitRequests(3)
+	testkit.Equal(t, r.remindAfter(time.Minute+time.Second), "")
+	close(confirming)
+	r.Wait(t.Context())
+	testkit.Contains(t, r.remindAfter(time.Minute), "⏰ oven")
+}
+
+func TestASmallModelsReminderLosesTheCueThatItRecites(t *testing.T) {
+	r := newReminderRig(t, rigOptions{})
+	r.askForReminder(hall, "Aki", "stretch")
+	small := newRig(t, rigOptions{provider: llm.Config{ToolMode: llm.ToolsRouted}})
+	small.script(fake.Say("Time to stretch!\n(Reply in one or two sentences.)"))
+	r.config.Personas = small.config.Personas
+	r.restart()
+	r.SetVenue(r.venueFor(hall))
+	testkit.Equal(t, r.remindAfter(20*time.Minute), "Time to stretch!\n⏰ stretch")
+}
+
 func TestTwoThingsForOneTimeMakeOneReminder(t *testing.T) {
 	r := newReminderRig(t, rigOptions{})
 	r.script(remindCall("in 5 minutes", "tea"), remindCall("in 5 minutes", "tea"), remindCall("in 5 minutes", "cake"))

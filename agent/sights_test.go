@@ -88,6 +88,14 @@ func TestReactionsAreBoundedAndToldOnce(t *testing.T) {
 	})
 }
 
+func TestAReactionIsToldOnceToASpeakerWhoIsNotAScenesLast(t *testing.T) {
+	r := newSceneRig(t, rigOptions{})
+	r.say(hall, "Aki", "Mio, hello")
+	r.reactToLastPost("Haru", "🎉")
+	r.say(hall, "Aki", "Mio and Ren, what is for dinner?")
+	testkit.Equal(t, strings.Count(r.prompt(hall, "Aki", "Mio, thanks"), "🎉"), 0)
+}
+
 func TestReactionsAreForgotten(t *testing.T) {
 	for name, act := range map[string]func(*rig){
 		"forget me": func(r *rig) {

@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"errors"
 	"log/slog"
 	"runtime/debug"
 	"sync"
@@ -32,6 +33,10 @@ func (l *Log) WarnOnce(subject, message string, args ...any) {
 		l.Warn(message, args...)
 	}
 }
+
+// ErrPanicked is put in an error variable before risky work sets it, so that a deferred
+// function can tell that the work has panicked.
+var ErrPanicked = errors.New("a panic")
 
 // RecoverPanic confines a panic to one piece of work. It must be deferred directly.
 func (l *Log) RecoverPanic(channel string) {

@@ -150,7 +150,7 @@ func (b *builder) factItems(names *mark.Cast) []Item {
 		wrote := slices.IndexFunc(b.Fresh, func(m store.Message) bool { return m.Author == fact.Who && !m.Fiction })
 		hasSpoken := slices.ContainsFunc(b.Window, func(m store.Message) bool { return m.Entity() == fact.Who })
 		matters := fact.Relevance != 0 || fact.IsPinned()
-		if hasSpoken && (!matters || len(ofPeople)+len(ofSelf) == leanLines) {
+		if hasSpoken && (!matters || len(ofPeople)+len(ofSelf) >= leanLines) {
 			continue
 		}
 		if wrote >= 0 {

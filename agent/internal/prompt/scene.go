@@ -128,10 +128,16 @@ func (b *builder) authorsNoteCue() string {
 	return bracket(b.lang, authorsNote.In(b.lang, text))
 }
 
+// authorsNoteSource is the id of the origin of an author's note.
+const authorsNoteSource = "authors-note"
+
+// IsAuthorsNote reports whether a line of a Report is the author's note.
+func IsAuthorsNote(line memory.Line) bool { return line.Source.ID == authorsNoteSource }
+
 // reportScene lets an erasure find the replies that retell the author's note, or an earlier speech's sources.
 func (b *builder) reportScene() {
 	if note := b.AuthorsNote; note.Text != "" {
-		source := store.Origin{Channel: b.Session.Channel, Person: note.Author}
+		source := store.Origin{Channel: b.Session.Channel, Person: note.Author, ID: authorsNoteSource}
 		b.report.Shown = append(b.report.Shown, memory.Line{Who: note.Author, Text: note.Text, Source: source})
 	}
 	for _, speech := range b.Spoken {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -123,7 +122,7 @@ func (w *Reminders) try(ctx context.Context, reminder store.Reminder) error {
 		return err
 	}
 	place, courier, isReachable := w.Locator.Courier(ctx, reminder.Place)
-	if !isReachable || !w.isAllowed(place, s, reminder) || !w.isReady(s, reminder) {
+	if !isReachable || !w.isAllowed(place, s, reminder) || !w.isReady(ctx, s, reminder) {
 		return errHeld
 	}
 	courier.Refresh(ctx, reminder.Message)
@@ -148,12 +147,21 @@ func (w *Reminders) isAllowed(place chat.Place, s chat.State, reminder store.Rem
 	return s.ReplyMode() != chat.ReplyOff && s.Server.Left.IsZero() && w.Gate.Admits(place, s.Server, author)
 }
 
-func (w *Reminders) isReady(s chat.State, reminder store.Reminder) bool {
+func (w *Reminders) isReady(ctx context.Context, s chat.State, reminder store.Reminder) bool {
 	waited := w.waited(reminder)
-	awaitsTurn := s.Session.Pending != 0 && strings.HasPrefix(s.Session.Turn, reminder.Message) && waited < turnPatience
+	awaitsTurn := waited < turnPatience && w.isUnanswered(ctx, s.Session, reminder.Message)
 	awaitsFindings := reminder.AwaitsFindings() && waited < findingsPatience
 	awaitsPost := w.Now().Sub(reminder.Tried).Abs() < postSettles
 	return !awaitsTurn && !awaitsFindings && !awaitsPost
+}
+
+// isUnanswered reports whether a turn is at work on the message with an id. If the store fails, the reminder does not wait.
+func (w *Reminders) isUnanswered(ctx context.Context, session store.Session, id string) bool {
+	if session.Pending == 0 {
+		return false
+	}
+	asked, _ := w.Store.Message(ctx, session.Channel, id)
+	return asked.Seq >= session.Pending
 }
 
 func (w *Reminders) deliver(ctx context.Context, courier chat.Courier, s chat.State, reminder store.Reminder) error {

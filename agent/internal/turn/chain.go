@@ -81,6 +81,7 @@ func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) 
 func (t *turn) beginNextSpeech(speaker string) {
 	t.Spoken = append(t.Spoken, t.speech().snapshot())
 	t.speeches = append(t.speeches, &speech{})
+	t.toldReactions = append(t.toldReactions, t.Reactions...)
 	t.Rounds = nil
 	t.decisions = nil
 	t.waitingSince = t.runner.Now()

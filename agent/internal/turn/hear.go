@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/prompt"
 	"omen/agent/memory"
@@ -104,7 +105,8 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 	before := t.Session
 	after := t.Session
 	var write errgroup.Group
-	write.Go(func() error {
+	write.Go(func() (err error) {
+		err = diag.ErrPanicked
 		defer r.Log.RecoverPanic(place.Channel)
 		return r.Tasks.UnlessErased(ctx, place.Channel, func() (err error) {
 			for _, item := range batch {

@@ -32,5 +32,5 @@ func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.
 	if err != nil || t.IsCopy(reply.Text) {
 		return "", err
 	}
-	return reply.Text, nil
+	return t.Corrected(reply.Text), nil
 }

@@ -41,7 +41,7 @@ func (t *turn) lookAround(ctx context.Context) {
 
 // dropToldReactions keeps later prompts from telling of the same reactions again.
 func (t *turn) dropToldReactions() {
-	for _, told := range t.Reactions {
+	for _, told := range slices.Concat(t.toldReactions, t.Reactions) {
 		t.runner.Reactions.Drop(t.channel(), told.Covers)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
 	"omen/agent/internal/inbox"
 	"omen/internal/clip"
 	"omen/store"
@@ -29,7 +30,7 @@ type transcription struct {
 
 // run leaves the message heard or out of the queue, unless ctx has ended.
 func (tr *transcription) run(ctx context.Context, earlier *attempt) {
-	err := errPanicked
+	err := diag.ErrPanicked
 	defer func() {
 		if err != nil {
 			tr.drop(ctx, err)

@@ -116,6 +116,8 @@ type turn struct {
 	quoted map[string]store.Message
 	// untoldReactions has the channel's reactions as the turn began, to any persona's posts.
 	untoldReactions []chat.Reaction
+	// toldReactions has those of which a scene's earlier speakers have been told.
+	toldReactions []prompt.Reaction
 	// storedLives has the lives of the cast, by persona.
 	storedLives map[string]store.Life
 	// searched has the sessions whose memory was searched.
@@ -168,14 +170,11 @@ func (t *turn) isPrompted() bool { return len(t.Fresh) > 0 }
 // routes returns the models of whoever has the floor.
 func (t *turn) routes() []llm.Route { return t.runner.Models.Speaking(t.Cast.Set, t.Persona) }
 
-// errPanicked is the value of an error variable until the work that sets it has returned.
-var errPanicked = errors.New("a panic")
-
 // run answers the messages that gather puts in t.Fresh, if any. Whatever goes wrong,
 // even a panic, people are not left waiting.
 func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) error {
 	t.MemberLang = chat.LanguageOf(newest.Message.Text, "", newest.Place.Lang)
-	err := errPanicked
+	err := diag.ErrPanicked
 	defer func() {
 		if err != nil {
 			t.fail(ctx, newest.Message, err)

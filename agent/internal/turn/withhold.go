@@ -105,11 +105,17 @@ func textOfCalls(steps []store.Step) (text string) {
 	return text
 }
 
-// withhold marks messages, and removes summaries, facts, overheard lines and players' descriptions.
+// withhold marks messages, and removes summaries, facts, overheard lines, players' descriptions and the author's note.
 func (t *turn) withhold(ctx context.Context, guilty []suspect) error {
 	r := t.runner
 	corrections := map[string]*store.Correction{}
 	for _, s := range guilty {
+		if prompt.IsAuthorsNote(s.Line) {
+			if err := r.Store.SetAuthorsNote(ctx, t.Session.Place, store.AuthorsNote{}); err != nil {
+				return err
+			}
+			continue
+		}
 		if prompt.IsDescription(s.Line) {
 			player := t.PlayerOf(s.Who)
 			player.Description = ""
