@@ -10,8 +10,10 @@ import (
 	"log/slog"
 	"time"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/command"
+	"omen/agent/internal/desk"
 	"omen/agent/internal/erase"
 	"omen/agent/internal/eval"
 	"omen/agent/internal/heed"
@@ -75,14 +77,16 @@ type Agent struct {
 	gate      limit.Gate
 	locator   *chat.Locator
 	overheard *chat.Overheard
+	reactions *chat.Reactions
 	judge     heed.Judge
 	inbox     *inbox.Inbox
-	desk      *turn.Desk
+	desk      *desk.Desk
 	turns     *turn.Runner
 	commands  *command.Runner
 	eraser    *erase.Eraser
 
 	// These do the background work.
+	aloud     *aloud.Reader
 	jobs      *schedule.Scheduler
 	upkeep    *schedule.Upkeep
 	retention *erase.Retention

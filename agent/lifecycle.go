@@ -51,7 +51,7 @@ func (a *Agent) Wait(ctx context.Context) { a.inbox.Wait(ctx) }
 // embeddings that are due. What fails stays due.
 func (a *Agent) Settle(ctx context.Context) {
 	a.Wait(ctx)
-	a.turns.Aloud.Wait(ctx)
+	a.aloud.Wait(ctx)
 	a.jobs.Settle(ctx, store.ResearchJob)
 	a.jobs.Settle(ctx, store.ReminderJob, store.AdviceJob, store.SummaryJob)
 	a.upkeep.Embed(ctx)
@@ -67,10 +67,10 @@ func (a *Agent) Close(ctx context.Context) {
 func (a *Agent) endWork(ctx context.Context) {
 	a.inbox.Close()
 	a.Wait(ctx)
-	a.turns.Aloud.Wait(ctx)
+	a.aloud.Wait(ctx)
 	a.stop()
 	a.Wait(context.Background())
-	a.turns.Aloud.Wait(context.Background())
+	a.aloud.Wait(context.Background())
 	a.jobs.Wait(context.Background())
 	a.desk.Drain()
 }

@@ -103,7 +103,7 @@ func TestOtherModesShowDialoguesAsExamples(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().System(), "「元気？」に対して：まあね。")
 }
 
-func TestAnAsideDoesNotOutliveWhatItRetells(t *testing.T) {
+func TestABriefingDoesNotOutliveWhatItRetells(t *testing.T) {
 	for name, forgetIn := range map[string]Place{"the same channel": hall, "another channel": garden} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoutedRig(t, rigOptions{})

@@ -31,12 +31,12 @@ func (a *Agent) Reacted(ctx context.Context, place Place, reaction Reaction) err
 	}
 	listening, err := a.Listening(ctx, place, reaction.AsMessage())
 	if err == nil && listening.Reply != ReplyOff {
-		a.turns.Reactions.Add(place.Channel, reaction)
+		a.reactions.Add(place.Channel, reaction)
 	}
 	return err
 }
 
 // Unreacted forgets a reaction. An empty Author or Emoji stands for any.
 func (a *Agent) Unreacted(channel string, reaction Reaction) {
-	a.turns.Reactions.Drop(channel, reaction.Covers)
+	a.reactions.Drop(channel, reaction.Covers)
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"time"
 
+	"omen/agent/internal/pictures"
+
 	"omen/agent/internal/advice"
 	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/command"
+	"omen/agent/internal/desk"
 	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
 	"omen/agent/internal/eval"
@@ -21,6 +24,7 @@ import (
 	"omen/agent/internal/models"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
+	"omen/agent/internal/rewrite"
 	"omen/agent/internal/schedule"
 	"omen/agent/internal/storage"
 	"omen/agent/internal/turn"
@@ -92,18 +96,18 @@ func assemble(config Config, pool *models.Pool, skills *skill.Library, stats *St
 	p.addErasure()
 
 	turns := p.newTurns()
-	desk := p.newDesk(turns)
+	frontDesk := p.newDesk(turns)
 	judge := p.newJudge()
 	history := manage.History{Store: p.records, States: p.states, Memory: p.memory, Recall: p.recall, Idle: config.Idle, Now: p.now}
-	commands := &command.Runner{Operations: p.newOperations(turns, desk, history), States: p.states, Gate: p.gate, Log: p.log, Now: p.now}
-	openings := p.registerWorkers(turns, desk)
-	upkeep := p.newUpkeep(desk, openings)
+	commands := &command.Runner{Operations: p.newOperations(turns, frontDesk, history), States: p.states, Gate: p.gate, Log: p.log, Now: p.now}
+	openings := p.registerWorkers(turns, frontDesk)
+	upkeep := p.newUpkeep(frontDesk, openings)
 
 	a := &Agent{
 		config: config, lifetime: lifetime, stop: stop,
-		gate: p.gate, locator: p.locator, overheard: p.overheard, judge: judge, inbox: p.inbox,
-		desk: desk, turns: turns, commands: commands, eraser: p.eraser,
-		jobs: p.jobs, upkeep: upkeep, retention: p.retention, skills: skills,
+		gate: p.gate, locator: p.locator, overheard: p.overheard, reactions: p.reactions, judge: judge, inbox: p.inbox,
+		desk: frontDesk, turns: turns, commands: commands, eraser: p.eraser,
+		aloud: p.aloud, jobs: p.jobs, upkeep: upkeep, retention: p.retention, skills: skills,
 		stats: stats, ledger: p.ledger, models: pool, history: history, lives: p.lives,
 	}
 	a.evaluator = eval.Evaluator{Personas: config.Personas, Models: pool, Rehearse: turns.Rehearse, Start: a.startForExam}
@@ -171,27 +175,32 @@ func (p *parts) addErasure() {
 }
 
 func (p *parts) newTurns() *turn.Runner {
-	buttons := turn.Buttons{Store: p.records, Locator: p.locator, Log: p.log}
+	buttons := rewrite.Buttons{Store: p.records, Locator: p.locator, Log: p.log}
 	return &turn.Runner{
 		Settings: turn.Settings{Idle: p.config.Idle, SkillRounds: p.config.SkillRounds, Home: p.config.Location},
 		Lifetime: p.lifetime, Now: p.now, Log: p.log, Stats: p.stats,
 		Store: p.records, States: p.states, Tasks: p.tasks, Eraser: p.eraser, Jobs: p.jobs,
-		Stops: &turn.Stops{}, Buttons: buttons, Aloud: p.aloud,
+		Stops: &inbox.Stops{}, Buttons: buttons, Aloud: p.aloud,
+		Rewriter: rewrite.Rewriter{Store: p.records, Eraser: p.eraser, Faces: p.faces, Aloud: p.aloud, Log: p.log, Lifetime: p.lifetime},
+		Inbox:    p.inbox, Ledger: p.ledger, TurnPace: p.turnPace,
 		Recall: p.recall, Lore: p.lore, Overheard: p.overheard, Reactions: p.reactions,
 		Advice: p.advice, Notebook: p.notebook, Lives: p.lives,
 		Models: p.models, Skills: p.skills, Faces: p.faces,
-		Easel: turn.Easel{Service: p.config.Media.Image, Allowances: p.allowances},
+		Drawer: pictures.Drawer{Service: p.config.Media.Image, Allowances: p.allowances, Store: p.records, Log: p.log, Lifetime: p.lifetime},
 		Conversations: turn.Conversations{
 			Store: p.records, Eraser: p.eraser, Advice: p.advice, Notebook: p.notebook, Buttons: buttons, Jobs: p.jobs, Now: p.now,
 		},
 	}
 }
 
-func (p *parts) newDesk(turns *turn.Runner) *turn.Desk {
-	return &turn.Desk{
-		Runner: turns, Inbox: p.inbox, Locator: p.locator, Eraser: p.eraser, Ledger: p.ledger,
-		TurnPace: p.turnPace, NoticePace: p.newPace(Rate{Turns: 1, Per: time.Minute}),
-		Ears: turn.NewEars(p.config.Media.Transcription, p.allowances),
+func (p *parts) newDesk(turns *turn.Runner) *desk.Desk {
+	return &desk.Desk{
+		Turns: turns, Conversations: turns.Conversations, Idle: p.config.Idle,
+		Lifetime: p.lifetime, Now: p.now, Log: p.log, Stats: p.stats,
+		Store: p.records, States: p.states, Inbox: p.inbox, Stops: turns.Stops, Locator: p.locator,
+		Tasks: p.tasks, Eraser: p.eraser, Aloud: p.aloud,
+		Ledger: p.ledger, TurnPace: p.turnPace, NoticePace: p.newPace(Rate{Turns: 1, Per: time.Minute}),
+		Transcriber: desk.NewTranscriber(p.config.Media.Transcription, p.allowances),
 	}
 }
 
@@ -203,27 +212,27 @@ func (p *parts) newJudge() heed.Judge {
 	}
 }
 
-func (p *parts) newOperations(turns *turn.Runner, desk *turn.Desk, history manage.History) command.Operations {
+func (p *parts) newOperations(turns *turn.Runner, frontDesk *desk.Desk, history manage.History) command.Operations {
 	talk := manage.Talk{
-		Store: p.records, Chores: desk, Inbox: p.inbox, Eraser: p.eraser, Aloud: p.aloud,
+		Store: p.records, Chores: frontDesk, Inbox: p.inbox, Eraser: p.eraser, Aloud: p.aloud,
 		Ledger: p.ledger, TurnPace: p.turnPace, Log: p.log, RestoreCorrected: turns.RestoreCorrected,
 	}
 	personas := manage.Personas{Store: p.records}
-	scenes := manage.Scenes{Store: p.records, Ledger: p.ledger, TurnPace: p.turnPace, HearCue: desk.HearCue, Now: p.now}
+	scenes := manage.Scenes{Store: p.records, Ledger: p.ledger, TurnPace: p.turnPace, HearCue: frontDesk.HearCue, Now: p.now}
 	return command.Operations{
 		Settings: manage.Settings{
-			Store: p.records, Chores: desk, Greet: turns.Greet, Now: p.now,
+			Store: p.records, Chores: frontDesk, Greet: turns.Greet, Now: p.now,
 			CanSpeak: p.aloud.IsOn(), CanHear: p.config.Media.Transcription.IsOn(),
 		},
 		Talk:         talk,
-		Replies:      manage.Replies{Talk: talk, Stops: turns.Stops, Buttons: turns.Buttons, Rewrite: turns.Rewrite, Lengthen: turns.Continue},
+		Replies:      manage.Replies{Talk: talk, Stops: turns.Stops, Buttons: turns.Buttons, Rewrite: turns.Rewriter.Rewrite, Lengthen: turns.Continue},
 		Memories:     manage.Memories{Store: p.records, Memory: p.memory, Now: p.now},
 		Personas:     personas,
 		PersonaLives: &manage.PersonaLives{Personas: personas, Models: p.models, Ledger: p.ledger, TurnPace: p.turnPace},
 		Lore:         manage.Lore{Store: p.records},
 		Reminders:    manage.Reminders{Store: p.records},
 		Scenes:       scenes,
-		Stories:      manage.Stories{History: history, Scenes: scenes, Chores: desk, ImportPace: p.newPace(manage.ImportRate)},
+		Stories:      manage.Stories{History: history, Scenes: scenes, Chores: frontDesk, ImportPace: p.newPace(manage.ImportRate)},
 		Players:      manage.Players{Store: p.records, Pace: p.newPace(p.config.Access.Rate), Now: p.now},
 		Reports:      manage.Reports{Store: p.records, States: p.states},
 		Lives:        p.lives,
@@ -234,7 +243,7 @@ func (p *parts) newOperations(turns *turn.Runner, desk *turn.Desk, history manag
 }
 
 // registerWorkers gives each kind of job its worker. It returns the worker that the upkeep also uses.
-func (p *parts) registerWorkers(turns *turn.Runner, desk *turn.Desk) schedule.Openings {
+func (p *parts) registerWorkers(turns *turn.Runner, frontDesk *desk.Desk) schedule.Openings {
 	p.jobs.Register(store.SummaryJob, slowJobsAtOnce, schedule.Summaries{
 		Store: p.records, States: p.states, Models: p.models, Memory: p.memory, Tasks: p.tasks,
 		Retention: p.retention, Ledger: p.ledger, Log: p.log, Now: p.now,
@@ -256,7 +265,7 @@ func (p *parts) registerWorkers(turns *turn.Runner, desk *turn.Desk) schedule.Op
 	})
 
 	openings := schedule.Openings{
-		Store: p.records, States: p.states, Chores: desk, SpeakFirst: turns.SpeakFirst,
+		Store: p.records, States: p.states, Chores: frontDesk, SpeakFirst: turns.SpeakFirst,
 		Lives: p.lives, Ledger: p.ledger, Locator: p.locator, Gate: p.gate, Log: p.log, Now: p.now,
 	}
 	p.jobs.Register(store.OpeningJob, timelyJobsAtOnce, openings)
@@ -264,11 +273,11 @@ func (p *parts) registerWorkers(turns *turn.Runner, desk *turn.Desk) schedule.Op
 }
 
 // newUpkeep must come last, when every part has added to p.tidy.
-func (p *parts) newUpkeep(desk *turn.Desk, openings schedule.Openings) *schedule.Upkeep {
+func (p *parts) newUpkeep(frontDesk *desk.Desk, openings schedule.Openings) *schedule.Upkeep {
 	// This also reports a broken personas file without waiting for a message.
 	serveSkills := func() { p.skills.Serve(p.config.Personas.Current()) }
 	return &schedule.Upkeep{
-		EndQuiet: desk.EndQuietConversations, Memory: p.memory, Ledger: p.ledger, Retention: p.retention, Openings: openings,
+		EndQuiet: frontDesk.EndQuietConversations, Memory: p.memory, Ledger: p.ledger, Retention: p.retention, Openings: openings,
 		Tidy: append(p.tidy, serveSkills), Expiry: make(chan struct{}, 1), Log: p.log, Now: p.now,
 	}
 }

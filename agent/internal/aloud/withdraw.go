@@ -59,6 +59,13 @@ func (r *Reader) TakeBack(ctx context.Context, audience chat.Audience, channel s
 	return failed
 }
 
+// Discard is TakeBack for a caller that goes on after a failure, which is only logged.
+func (r *Reader) Discard(ctx context.Context, audience chat.Audience, channel string, seqs ...int64) {
+	if err := r.TakeBack(ctx, audience, channel, seqs...); err != nil && ctx.Err() == nil {
+		r.Log.Warn("could not delete a discarded reply's audio", "channel", channel, "error", err)
+	}
+}
+
 // FollowDeletion is TakeBack for the replies whose words someone has deleted from the channel.
 func (r *Reader) FollowDeletion(ctx context.Context, channel string, ids []string) {
 	if !r.IsOn() {

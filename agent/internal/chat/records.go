@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/internal/emoji"
 	"omen/store"
 )
 
@@ -25,4 +26,12 @@ func PostsOf(reply store.Message) Posted {
 // NotesIn returns each line of a text as a note for the small print beneath a reply.
 func NotesIn(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+// WordsToPost returns what a reply says, less a text that only stands for its reaction.
+func WordsToPost(reply store.Message) string {
+	if slices.Contains(ReactionsOf(reply), emoji.Only(reply.Text)) {
+		reply.Text = ""
+	}
+	return reply.Said()
 }

@@ -11,7 +11,7 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/ooc"
-	"omen/agent/internal/turn"
+	"omen/agent/internal/rewrite"
 	"omen/internal/lexicon"
 	"omen/internal/wait"
 	"omen/store"
@@ -46,8 +46,8 @@ var (
 // Where a method takes the id of a post, "" stands for the last reply.
 type Replies struct {
 	Talk    Talk
-	Stops   *turn.Stops
-	Buttons turn.Buttons
+	Stops   *inbox.Stops
+	Buttons rewrite.Buttons
 	// Rewrite and Lengthen must be called from a chore.
 	Rewrite  func(ctx context.Context, s chat.State, audience chat.Audience, reply store.Message) error
 	Lengthen func(ctx context.Context, place chat.Place, audience chat.Audience, seq int64, asker string) error

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/schedule"
 	"omen/agent/internal/storage"
-	"omen/agent/internal/turn"
 	"omen/agent/persona"
 	"omen/store"
 )
@@ -30,7 +30,7 @@ var ErrNoSpeech = errors.New("no speech service is set")
 // Settings changes the settings of channels and servers.
 type Settings struct {
 	Store  storage.Store
-	Chores turn.Chores
+	Chores inbox.Chores
 	// Greet runs the turn in which a persona greets a member, and must be called from a chore.
 	Greet func(ctx context.Context, place chat.Place, audience chat.Audience, member string) error
 	Now   func() time.Time

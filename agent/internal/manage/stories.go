@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/transcript"
-	"omen/agent/internal/turn"
 	"omen/agent/persona"
 	"omen/internal/chatlog"
 	"omen/store"
@@ -26,7 +26,7 @@ var ErrBarred = errors.New("a character of the log speaks only in age-restricted
 type Stories struct {
 	History History
 	Scenes  Scenes
-	Chores  turn.Chores
+	Chores  inbox.Chores
 	// ImportPace holds each member to ImportRate.
 	ImportPace *limit.Pace
 }

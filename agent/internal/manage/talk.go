@@ -15,7 +15,6 @@ import (
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/storage"
-	"omen/agent/internal/turn"
 	"omen/store"
 )
 
@@ -42,7 +41,7 @@ var (
 // Talk steers a conversation: it ends it, or takes its last exchange back.
 type Talk struct {
 	Store    storage.Store
-	Chores   turn.Chores
+	Chores   inbox.Chores
 	Inbox    *inbox.Inbox
 	Eraser   *erase.Eraser
 	Aloud    *aloud.Reader
@@ -194,7 +193,7 @@ func (m Talk) unlessBusy(ctx context.Context, place store.Place, work func() err
 }
 
 // betweenTurns runs work once the turns that are waiting have ended.
-func betweenTurns(chores turn.Chores, place store.Place, work func() error) error {
+func betweenTurns(chores inbox.Chores, place store.Place, work func() error) error {
 	err := ErrStillAnswering // This stands if the chore is refused.
 	<-chores.BetweenTurns(place, func(context.Context) error {
 		err = work()

@@ -21,7 +21,7 @@ func (in *Input) Corrected(reply string) string {
 	if in.IsStory() {
 		return in.Persona.Respelt(closingRemark.ReplaceAllString(reply, ""))
 	}
-	reply = in.Persona.Respelt(withoutLoop(withoutAsides(reply)))
+	reply = in.Persona.Respelt(withoutLoop(withoutBriefings(reply)))
 	switch {
 	case in.HasUsedSkill(): // A skill may well give the same result twice, so refrains stay.
 		return withRightHand(reply, in.onlyNote())
@@ -90,14 +90,14 @@ func (in *Input) earlierLines() []string {
 	return lines
 }
 
-// ownAside matches a line that a model has written in the manner of an aside, even
+// ownBriefing matches a line that a model has written in the manner of a briefing, even
 // while it is still being written. A face such as (^_^) has too few letters to match.
-var ownAside = lazyregexp.New(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
+var ownBriefing = lazyregexp.New(`(?m)^\s*[(（][^)）\n]*\pL{2}[^)）\n]*\pL{3}[^)）\n]*(?:[)）]|$)[ \t]*\n?`)
 
-// withoutAsides removes any asides from a reply. Left in the conversation, one would
+// withoutBriefings removes any briefings from a reply. Left in the conversation, one would
 // be imitated in every later reply. A reply that has nothing else is kept.
-func withoutAsides(reply string) string {
-	return cmp.Or(strings.TrimSpace(ownAside.ReplaceAllString(reply, "")), reply)
+func withoutBriefings(reply string) string {
+	return cmp.Or(strings.TrimSpace(ownBriefing.ReplaceAllString(reply, "")), reply)
 }
 
 // replySentence matches a sentence with its closing marks, and the space after it. A full stop

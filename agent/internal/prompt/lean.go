@@ -47,7 +47,7 @@ func (b *builder) answersFromMemory() bool { return b.Answer != nil || b.askedOf
 // renderLean returns a past message exactly as the model read or wrote it.
 func (b *builder) renderLean(m store.Message, names *mark.Cast) []llm.Message {
 	if m.Persona != b.Persona.ID {
-		return append([]llm.Message{{Text: b.Asides[m.Seq].Text(b.lang)}}, b.render(m, names)...)
+		return append([]llm.Message{{Text: b.Briefings[m.Seq].Text(b.lang)}}, b.render(m, names)...)
 	}
 	if m.Said() == "" {
 		return nil
@@ -71,13 +71,13 @@ func (b *builder) leanOutcomes() string {
 	return told
 }
 
-// writeAside returns what the speaker has yet to be told.
-func (b *builder) writeAside(space noteSpace) string {
-	told := b.Asides.toldBetween(space.first, b.seqAt(len(b.Window)))
-	var aside Aside
+// writeBriefing returns what the speaker has yet to be told.
+func (b *builder) writeBriefing(space noteSpace) string {
+	told := b.Briefings.toldBetween(space.first, b.seqAt(len(b.Window)))
+	var briefing Briefing
 	add := func(items []Item, most int) {
-		free := space.tokens - b.room.Tokens(aside.Text(b.lang))
-		aside = append(aside, b.news(told, items, min(most, free))...)
+		free := space.tokens - b.room.Tokens(briefing.Text(b.lang))
+		briefing = append(briefing, b.news(told, items, min(most, free))...)
 	}
 	add(ofKind(report.Setting, b.roomItems()), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
@@ -93,12 +93,12 @@ func (b *builder) writeAside(space noteSpace) string {
 	if b.isStranger() {
 		add(ofKind(report.Cue, strangerItems(b.lang, b.Fresh[0].Text, space.names.Of(b.Fresh[0]))), space.tokens)
 	}
-	b.report.Aside = slices.Clone(aside)
+	b.report.Briefing = slices.Clone(briefing)
 
 	// What others wrote is not kept, as its erasure leaves no trace in the store.
 	add(b.othersItems(space.names), leanOthers+b.room.Context/16)
 	add(b.reactionItems(space.names, leanReactions), space.tokens)
-	b.recordToldEarlier(told, aside)
+	b.recordToldEarlier(told, briefing)
 	b.report.Shown = slices.Clone(b.inSystem)
 	b.showReactedPosts()
 	for _, item := range told {
@@ -106,7 +106,7 @@ func (b *builder) writeAside(space noteSpace) string {
 			b.report.Shown = append(b.report.Shown, *item.Source)
 		}
 	}
-	return aside.Text(b.lang)
+	return briefing.Text(b.lang)
 }
 
 // isStranger reports whether one member has written, of whom the prompt has nothing else.

@@ -47,7 +47,7 @@ func (b *builder) newestMessages(names *mark.Cast, tokens int, first int64) []ll
 	free -= room.Tokens(cue)
 
 	// A long message takes room from the note, but leaves it a third.
-	note := b.writeNoteOrAside(noteSpace{
+	note := b.writeNoteOrBriefing(noteSpace{
 		names:   names,
 		tokens:  min(tokens/2, max(free-wanted-16, free/3)),
 		first:   first,
@@ -73,7 +73,7 @@ func (b *builder) newestMessages(names *mark.Cast, tokens int, first int64) []ll
 	return append(messages, rounds...)
 }
 
-// noteSpace is what a note or an aside has to work with.
+// noteSpace is what a note or a briefing has to work with.
 type noteSpace struct {
 	names  *mark.Cast
 	tokens int
@@ -83,9 +83,9 @@ type noteSpace struct {
 	isBlind bool
 }
 
-func (b *builder) writeNoteOrAside(space noteSpace) string {
+func (b *builder) writeNoteOrBriefing(space noteSpace) string {
 	if b.IsLean {
-		return b.writeAside(space)
+		return b.writeBriefing(space)
 	}
 	return b.writeNote(space)
 }

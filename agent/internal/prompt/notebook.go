@@ -6,10 +6,10 @@ import (
 	"sync"
 )
 
-// Asides has what was told before each message of a conversation, by the message's Seq.
-type Asides map[int64]Aside
+// Briefings has what was told before each message of a conversation, by the message's Seq.
+type Briefings map[int64]Briefing
 
-// Notebook keeps each open conversation's asides. They retell what is remembered, so
+// Notebook keeps each open conversation's briefings. They retell what is remembered, so
 // they are never stored, and hold only for one version of the memory. It is safe
 // for concurrent use.
 type Notebook struct {
@@ -17,7 +17,7 @@ type Notebook struct {
 	pages map[Reader]page
 }
 
-// Reader is who has been told a page's asides.
+// Reader is who has been told a page's briefings.
 type Reader struct {
 	Channel string
 	// Persona is set in a scene, where each of the cast has a prompt of its own to keep steady.
@@ -25,48 +25,48 @@ type Reader struct {
 }
 
 type page struct {
-	version string
-	asides  Asides
+	version   string
+	briefings Briefings
 }
 
-// Read returns a reader's asides, or none if they were written at another version.
-func (n *Notebook) Read(reader Reader, version string) Asides {
+// Read returns a reader's briefings, or none if they were written at another version.
+func (n *Notebook) Read(reader Reader, version string) Briefings {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	asides := Asides{}
+	briefings := Briefings{}
 	if p := n.pages[reader]; p.version == version {
-		maps.Copy(asides, p.asides)
+		maps.Copy(briefings, p.briefings)
 	}
-	return asides
+	return briefings
 }
 
-// Write replaces a reader's asides.
-func (n *Notebook) Write(reader Reader, version string, asides Asides) {
+// Write replaces a reader's briefings.
+func (n *Notebook) Write(reader Reader, version string, briefings Briefings) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.pages == nil {
 		n.pages = map[Reader]page{}
 	}
-	n.pages[reader] = page{version, maps.Clone(asides)}
+	n.pages[reader] = page{version, maps.Clone(briefings)}
 }
 
-// DropRetelling forgets the asides of a channel, and of any other that retells its memory.
+// DropRetelling forgets the briefings of a channel, and of any other that retells its memory.
 func (n *Notebook) DropRetelling(channel string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	maps.DeleteFunc(n.pages, func(reader Reader, p page) bool { return reader.Channel == channel || p.asides.retell(channel) })
+	maps.DeleteFunc(n.pages, func(reader Reader, p page) bool { return reader.Channel == channel || p.briefings.retell(channel) })
 }
 
-func (a Asides) retell(channel string) bool {
-	for _, aside := range a {
-		if slices.ContainsFunc(aside, func(item Item) bool { return item.Source != nil && item.Source.Source.Channel == channel }) {
+func (a Briefings) retell(channel string) bool {
+	for _, briefing := range a {
+		if slices.ContainsFunc(briefing, func(item Item) bool { return item.Source != nil && item.Source.Source.Channel == channel }) {
 			return true
 		}
 	}
 	return false
 }
 
-// Drop forgets a channel's asides.
+// Drop forgets a channel's briefings.
 func (n *Notebook) Drop(channel string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()

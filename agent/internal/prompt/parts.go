@@ -163,8 +163,8 @@ func (b *builder) recordRounds(messages []llm.Message, tokens int) {
 	b.record(shortenedIf(isShortened, report.Part{Kind: report.Results, Count: len(results)}), tokens)
 }
 
-// recordToldEarlier records what the lean prompt holds from earlier asides. told includes the new aside.
-func (b *builder) recordToldEarlier(told toldItems, news Aside) {
+// recordToldEarlier records what the lean prompt holds from earlier briefings. told includes the new briefing.
+func (b *builder) recordToldEarlier(told toldItems, news Briefing) {
 	for _, topic := range slices.Sorted(maps.Keys(told)) {
 		if !slices.ContainsFunc(news, func(item Item) bool { return item.Topic == topic }) {
 			part := told[topic].Part
@@ -174,7 +174,7 @@ func (b *builder) recordToldEarlier(told toldItems, news Aside) {
 	}
 }
 
-// recordWindow must come last. The window holds the earlier asides, which are not to be counted twice.
+// recordWindow must come last. The window holds the earlier briefings, which are not to be counted twice.
 func (b *builder) recordWindow(w window, start int) {
 	tokens := w.tokensFrom[start]
 	for _, part := range b.report.Parts {

@@ -7,7 +7,7 @@
 //
 // There are two wordings. The full prompt has one note, which is replaced at every turn.
 // The lean prompt is for small models, which read slowly and recite what they are shown at
-// length. It tells each thing once, in a short aside that stays in later prompts.
+// length. It tells each thing once, in a short briefing that stays in later prompts.
 package prompt
 
 import (
@@ -73,8 +73,8 @@ type Input struct {
 
 	// IsLean selects the lean prompt, which alone uses the fields below.
 	IsLean bool
-	// Asides has what was told before the window's messages.
-	Asides Asides
+	// Briefings has what was told before the window's messages.
+	Briefings Briefings
 	// AsksTheImpossible is set if a fresh message asks for what no skill here can do.
 	AsksTheImpossible bool
 	// CannotDo is a deed that a fresh message asks for, as LimitAskedFor gives it.
@@ -103,8 +103,8 @@ type Report struct {
 	Parts []report.Part
 	// Shown has all that the request shows from outside the conversation.
 	Shown []memory.Line
-	// Aside is what the lean prompt tells before the fresh messages, to be kept for later prompts.
-	Aside Aside
+	// Briefing is what the lean prompt tells before the fresh messages, to be kept for later prompts.
+	Briefing Briefing
 	// TruncationWarning, if set, says which of the persona's texts did not fit the Context.
 	TruncationWarning string
 	Context           int

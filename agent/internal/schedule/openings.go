@@ -9,10 +9,10 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/living"
 	"omen/agent/internal/storage"
-	"omen/agent/internal/turn"
 	"omen/agent/life"
 	"omen/store"
 )
@@ -34,7 +34,7 @@ const (
 type Openings struct {
 	Store  storage.Store
 	States *chat.States
-	Chores turn.Chores
+	Chores inbox.Chores
 	// SpeakFirst runs the turn, and must be called from a chore.
 	SpeakFirst func(context.Context, chat.Place, chat.Audience, chat.State) error
 	Lives      living.Lives

@@ -3,6 +3,7 @@ package toolcall
 
 import (
 	"crypto/rand"
+	"errors"
 	"strings"
 )
 
@@ -41,3 +42,6 @@ func NewID() string {
 	const length = 9 // This suits the strictest provider, which may be shown the call later.
 	return rand.Text()[:length]
 }
+
+// ErrNotStored is told to the model when the store refuses what a skill did.
+var ErrNotStored = errors.New("that did not work; answer in words")

@@ -12,10 +12,10 @@ import (
 
 // This file gathers a speech's report, which is stored by the write that closes the speech.
 
-// reportRequest has the speech's report describe the request that has just been built.
-func (t *turn) reportRequest(room llm.Room) {
+// recordRequest has the speech's report describe the request that has just been built.
+func (t *turn) recordRequest(room llm.Room) {
 	account := &t.speech().account
-	account.Parts = t.report.Parts
+	account.Parts = t.lastPrompt.Parts
 	account.Lang = t.Session.Lang
 	account.Route = report.Route{Reason: t.reasonToSpeak(), ToolMode: t.toolMode(room), Decisions: t.decisions}
 	account.Request.Provider = t.runner.Models.ProviderName(t.Cast.Set, t.Persona, room.Route())
@@ -33,8 +33,8 @@ func (t *turn) toolMode(room llm.Room) report.ToolMode {
 	return report.Native
 }
 
-// reportFirstWord records how long members waited for a speech's first word. Later calls do nothing.
-func (t *turn) reportFirstWord(s *speech) {
+// recordFirstWord records how long members waited for a speech's first word. Later calls do nothing.
+func (t *turn) recordFirstWord(s *speech) {
 	if request := &s.account.Request; request.FirstWord == 0 {
 		request.FirstWord = max(t.runner.Now().Sub(t.waitingSince), time.Nanosecond)
 		t.runner.Stats.Waits.Add(1)
@@ -42,8 +42,8 @@ func (t *turn) reportFirstWord(s *speech) {
 	}
 }
 
-// reportUsage estimates the counts if the server gave none, or the request was stopped. room is that of the request.
-func (s *speech) reportUsage(room llm.Room, reply llm.Reply) {
+// recordUsage estimates the counts if the server gave none, or the request was stopped. room is that of the request.
+func (s *speech) recordUsage(room llm.Room, reply llm.Reply) {
 	request := &s.account.Request
 	request.PromptTokens = reply.Usage.Prompt
 	request.CompletionTokens = reply.Usage.Completion

@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"context"
 	"slices"
 
 	"omen/agent/internal/aloud"
@@ -19,13 +18,13 @@ func (t *turn) speaksAloud() bool {
 
 // readAloud takes a speech that has just been stored and posted, and returns at once.
 func (t *turn) readAloud(s *speech) {
-	if !t.speaksAloud() || s.wasWrittenEarlier || t.runner.Stops.isStoppedIn(t.channel()) {
+	if !t.speaksAloud() || s.wasWrittenEarlier || t.runner.Stops.IsStoppedIn(t.channel()) {
 		return
 	}
 	record := s.snapshot()
 	state := t.State
 	state.Persona = t.Cast.ByID(record.Persona) // After a switch, the next persona has the floor already.
-	if state.Persona == nil || wordsToPost(record) == "" {
+	if state.Persona == nil || chat.WordsToPost(record) == "" {
 		return
 	}
 	reply := aloud.Reply{
@@ -36,11 +35,4 @@ func (t *turn) readAloud(s *speech) {
 		reply.Askers = append(reply.Askers, m.Author)
 	}
 	t.runner.Aloud.Read(reply)
-}
-
-// takeBackAudio removes the audio of replies whose words no longer stand.
-func (r *Runner) takeBackAudio(ctx context.Context, audience chat.Audience, channel string, seqs ...int64) {
-	if err := r.Aloud.TakeBack(ctx, audience, channel, seqs...); err != nil && ctx.Err() == nil {
-		r.Log.Warn("could not delete a discarded reply's audio", "channel", channel, "error", err)
-	}
 }

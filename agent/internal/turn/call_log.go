@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/pictures"
 	"omen/agent/internal/toolcall"
 	"omen/agent/skill"
 	"omen/store"
@@ -20,13 +21,13 @@ type callLog struct {
 	unclear map[string]bool
 	// tries counts each skill's calls that have been run, whatever came of them.
 	tries    map[string]int
-	drawings *drawingLog
+	drawings *pictures.Tally
 }
 
 func newCallLog() callLog {
 	return callLog{
 		outcomes: map[string][]string{}, earlier: map[string]skill.Result{}, unclear: map[string]bool{}, tries: map[string]int{},
-		drawings: &drawingLog{},
+		drawings: &pictures.Tally{},
 	}
 }
 
@@ -35,7 +36,7 @@ func (l callLog) addEarlier(call store.Call) {
 		return
 	}
 	if call.Name == toolcall.DrawPicture {
-		l.drawings.add(call.Drawing)
+		l.drawings.Add(call.Drawing)
 	}
 	if call.Erased || call.Result == cutShort {
 		l.unclear[call.Name] = true

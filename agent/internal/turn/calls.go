@@ -64,7 +64,7 @@ func (t *turn) runRound(ctx context.Context, reply llm.Reply) error {
 				group[i] = group[i].Blank() // The look-up was stopped with the turn, and may be made afresh.
 				continue
 			}
-			if t.reminders.isStale && t.setsReminder(group[i]) && result.Failed {
+			if t.reminders.IsStale() && t.setsReminder(group[i]) && result.Failed {
 				continue // The turn is about to start over, and will then finish the call.
 			}
 			t.recordResult(&group[i], t.apply(result))
@@ -200,7 +200,7 @@ func (t *turn) apply(result skill.Result) skill.Result {
 		}
 	})
 	if err != nil {
-		return skill.Failure(errNotStored)
+		return skill.Failure(toolcall.ErrNotStored)
 	}
 	t.Session.Lock = session.Lock
 	t.Session.Unlocked = session.Unlocked
@@ -221,7 +221,7 @@ func (t *turn) whyNotOffered(name string, offered []skill.Skill) error {
 	if t.IsStory() {
 		return fmt.Errorf("there is no tool named %s in this story; go on in words", name)
 	}
-	if skill.IsDrawing(t.Cast.Set, t.Persona, name) && !t.runner.Easel.Service.IsOn() {
+	if skill.IsDrawing(t.Cast.Set, t.Persona, name) && !t.runner.Drawer.Service.IsOn() {
 		return errors.New("you cannot draw, as the bot has no image model; say so")
 	}
 	if slices.Contains(skill.Of(t.Cast.Set, t.Persona), name) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/heed"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
@@ -22,13 +23,6 @@ import (
 var chainTooFast = i18n.Text{
 	EN: "⏳ That was a little too fast for %s to answer too. In a moment, try /scene next.",
 	JA: "⏳ ペースが速すぎて、%sは返事ができませんでした。少し待ってから /scene next をどうぞ。",
-}
-
-// chainLimits are what may end a chain early.
-type chainLimits struct {
-	inbox  *inbox.Inbox
-	ledger *limit.Ledger
-	pace   *limit.Pace
 }
 
 // speakInChain has the persona who has the floor speak, and then any others of a scene.
@@ -59,18 +53,18 @@ func (t *turn) speakInChain(ctx context.Context) error {
 // mayGoOn reports whether the limits allow another speech, and counts it against the member's rate.
 func (t *turn) mayGoOn(ctx context.Context, next *persona.Persona, isOwed bool) bool {
 	newest := t.Newest()
-	if t.Now.Sub(newest.Time) > missed.AnswerWithin || isSilenced(t.audience) || isStopped(ctx) {
+	if t.Now.Sub(newest.Time) > missed.AnswerWithin || chat.IsSilenced(t.audience) || inbox.IsStopped(ctx) {
 		return false
 	}
 	// The characters' talk among themselves neither holds up a player, nor takes their last turn.
-	if !isOwed && (t.limits.inbox.WaitingMessages(t.channel()) > 0 || !t.limits.pace.HasSpare(newest.Author)) {
+	if !isOwed && (t.runner.Inbox.WaitingMessages(t.channel()) > 0 || !t.runner.TurnPace.HasSpare(newest.Author)) {
 		return false
 	}
-	if !t.limits.ledger.HasRoom(ctx, t.Session.ServerKey()) {
+	if !t.runner.Ledger.HasRoom(ctx, t.Session.ServerKey()) {
 		t.speech().addNewNote(limit.BudgetSpent.In(t.MemberLang))
 		return false
 	}
-	allowed, _ := t.limits.pace.Take(newest.Author)
+	allowed, _ := t.runner.TurnPace.Take(newest.Author)
 	if !allowed {
 		t.speech().addNewNote(chainTooFast.In(t.MemberLang, next.Name.In(t.MemberLang)))
 	}
@@ -132,7 +126,7 @@ func (t *turn) recentScene(ctx context.Context) heed.Scene {
 		last = t.Session.Pending - 1
 	}
 	if t.recent == nil && t.Session.Conversation != 0 {
-		// The turn will meet any fault again.
+		// If the store has failed, the turn's own write reports that.
 		recent, _ := t.runner.Store.Messages(ctx, t.channel(), max(last-lookBack, t.Session.Conversation), last)
 		t.recent = slices.DeleteFunc(recent, store.Message.IsRoll) // A roll is said to nobody, and nobody answers it.
 	}

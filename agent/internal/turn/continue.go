@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/sequel"
@@ -21,13 +20,13 @@ var nothingToAdd = i18n.Text{
 }
 
 // Continue lengthens the reply with a Seq in its own posts, unless it has just been erased.
-// asker is the id of the member who wants it. It must run as a chore of the Desk.
+// asker is the id of the member who wants it. It must run as a chore of the channel.
 func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.Audience, seq int64, asker string) error {
 	s, err := r.States.Of(ctx, place.Place)
 	if err != nil {
 		return err
 	}
-	t := r.newTurn(s, audience, &attempt{})
+	t := r.newTurn(s, audience, &Attempt{})
 	if _, err := t.readPending(ctx); err != nil {
 		return err
 	}
@@ -41,10 +40,10 @@ func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.A
 	t.MemberLang = chat.LanguageOf(reply.Said(), t.Session.Lang, place.Lang)
 	t.giveFloor(reply.Persona)
 
-	stoppable := r.Stops.begin(ctx, t.channel(), []string{asker})
+	stoppable := r.Stops.Begin(ctx, t.channel(), []string{asker})
 	r.Tasks.HoldPosts(ctx, reply.Posts)
-	w := r.newRewriting(t.State, reply)
-	shown := audience.Open(r.Lifetime, w.post())
+	w := r.Rewriter.Begin(t.State, reply)
+	shown := audience.Open(r.Lifetime, w.Post())
 	t.speech().reply = continuation{Reply: shown, before: reply}
 
 	err = t.searchMemory(ctx, place)
@@ -61,32 +60,16 @@ func (r *Runner) Continue(ctx context.Context, place chat.Place, audience chat.A
 		err = llm.ErrEmpty
 	}
 	if err != nil || ctx.Err() != nil {
-		restored := w.restore(shown, audience)
+		restored := w.Restore(shown, audience)
 		return errors.Join(restored, t.failToContinue(stoppable, err))
 	}
 	r.Stats.Answered.Add(1)
-	err = w.finish(shown, longer)
+	err = w.Finish(shown, longer)
 	if errors.Is(err, store.ErrStale) || err != nil && r.Lifetime.Err() != nil {
 		// An erasure or a shutdown has come as the new words were posted, so they are not stored, and must not stand.
-		return w.restore(audience.Open(r.Lifetime, w.post()), audience)
+		return w.Restore(audience.Open(r.Lifetime, w.Post()), audience)
 	}
 	return err
-}
-
-// restore has the posts show the stored reply again. A shutdown waits a moment for that, as no
-// later process would know that the posts say more.
-func (w *rewriting) restore(shown chat.Reply, audience chat.Audience) error {
-	const shutdownPatience = 2 * time.Second
-	err := w.show(shown, w.reply)
-	if w.lifetime.Err() == nil {
-		return err
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(w.lifetime), shutdownPatience)
-	defer cancel()
-	w.lifetime = grace
-	post := w.post()
-	post.IsRewrite = true
-	return w.show(audience.Open(grace, post), w.reply)
 }
 
 // failToContinue tells people why the reply is no longer than it was, unless they have stopped

@@ -6,12 +6,15 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/llm"
 	"omen/internal/i18n"
 )
 
 // This file ends a turn that has no answer, and words the cause for members.
+
+var errSilenced = errors.New("the bot has lost the right to send messages in the channel")
 
 var cannotAnswer = i18n.Text{
 	EN: "Sorry, I can't answer just now. Please try again in a moment.",
@@ -79,7 +82,7 @@ func (t *turn) fail(ctx context.Context, asked chat.Message, err error) {
 		}
 		current.takeBack()
 		return
-	case errors.Is(err, errStopped):
+	case errors.Is(err, inbox.ErrStopped):
 		current.takeBack()
 	case current.isOpen():
 		t.runner.Stats.Failed.Add(1)
@@ -104,7 +107,7 @@ func (t *turn) storeFailure(ctx context.Context, failure error) error {
 	switch {
 	case t.isRetry():
 		return t.discardFailedRetry()
-	case errors.Is(failure, errStopped): // Nothing was said, and /retry is for the speech that members saw last.
+	case errors.Is(failure, inbox.ErrStopped): // Nothing was said, and /retry is for the speech that members saw last.
 		return t.eraseReplies([]int64{t.speech().snapshot().Seq})
 	}
 	return nil

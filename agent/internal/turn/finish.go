@@ -33,8 +33,8 @@ func (t *turn) finish(ctx context.Context) error {
 	switch {
 	case t.endsConversation:
 		err = errors.Join(err, r.Conversations.End(ctx, t.Session.Place))
-	case t.report.FoldThrough != 0:
-		err = errors.Join(err, r.Store.Fold(ctx, t.channel(), t.report.FoldThrough))
+	case t.lastPrompt.FoldThrough != 0:
+		err = errors.Join(err, r.Store.Fold(ctx, t.channel(), t.lastPrompt.FoldThrough))
 		r.Jobs.Wake()
 	}
 	return err

@@ -98,7 +98,7 @@ func (t *turn) giveUp(ctx context.Context, begun []store.Message) error {
 		t.removePosts(ctx, reply)
 		t.removeDrawings(ctx, reply)
 	}
-	if !t.attempt.isStored {
+	if !t.attempt.IsStored {
 		t.removeUnrecordedPosts()
 	}
 	if err := t.runner.Store.Answered(ctx, t.channel()); err != nil {
@@ -132,6 +132,6 @@ func (t *turn) eraseReplies(seqs []int64) error {
 	if len(seqs) == 0 {
 		return nil
 	}
-	t.runner.takeBackAudio(t.runner.Lifetime, t.audience, t.channel(), seqs...)
+	t.runner.Aloud.Discard(t.runner.Lifetime, t.audience, t.channel(), seqs...)
 	return t.runner.Eraser.Erase(t.runner.Lifetime, t.channel(), store.Erasure{Replies: seqs})
 }

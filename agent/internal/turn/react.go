@@ -28,14 +28,6 @@ func (t *turn) reactor() func(ctx context.Context, emoji string) error {
 	return func(ctx context.Context, emoji string) error { return audience.React(ctx, newest, emoji) }
 }
 
-// wordsToPost returns what a reply says, less a text that only stands for its reaction.
-func wordsToPost(reply store.Message) string {
-	if slices.Contains(chat.ReactionsOf(reply), emoji.Only(reply.Text)) {
-		reply.Text = ""
-	}
-	return reply.Said()
-}
-
 func onlyReacts(step store.Step) bool {
 	return len(step.Calls) > 0 && !slices.ContainsFunc(step.Calls, func(call store.Call) bool { return !chat.IsReaction(call) })
 }

@@ -44,7 +44,7 @@ func (r *Runner) rehearsal(ctx context.Context, script Rehearsal) (*turn, error)
 	if script.Speaker != "" { // The owner may score any persona.
 		s.Cast = s.Cast.Whole()
 	}
-	t := r.newTurn(s, nil, &attempt{})
+	t := r.newTurn(s, nil, &Attempt{})
 	t.giveFloor(script.Speaker)
 	t.MemberLang = script.Lang
 	byMember := func(text string) store.Message {

@@ -15,7 +15,7 @@ const reminderTokens = 200
 // WordReminder returns what the persona of a state says as it brings a reminder. The prompt has
 // no talk and no memory, so the words can retell nothing but the reminder.
 func (r *Runner) WordReminder(ctx context.Context, s chat.State, reminder store.Reminder) (string, error) {
-	t := r.newTurn(s, nil, &attempt{})
+	t := r.newTurn(s, nil, &Attempt{})
 	t.MemberLang = reminder.Lang
 	t.Reminder = &reminder
 	t.IsLean = t.isRouted(ctx)

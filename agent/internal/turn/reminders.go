@@ -2,189 +2,30 @@ package turn
 
 import (
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/mark"
-	"omen/agent/internal/when"
+	"omen/agent/internal/remind"
+	"omen/agent/internal/toolcall"
+	"omen/agent/memory"
 	"omen/agent/skill"
-	"omen/internal/lexicon"
-	"omen/internal/missed"
 	"omen/store"
 )
 
-// This file stores the reminders that a turn's skills set, each of them once.
+// This file connects a turn's calls with package remind.
 
-// researchAhead is how long before its time a look-up begins, so that its findings are fresh.
-const researchAhead = time.Hour
-
-var reminderLimits = store.ReminderLimits{EachMember: 20, EachServer: 1000}
-
-// reminderLog has the reminders of a turn's messages.
-type reminderLog struct {
-	isRead bool
-	// isStale is set once the store has refused a reminder because of an erasure or an edit.
-	isStale bool
-	// earlier has those from before a crash, an erasure or a retry, and made has the rest.
-	earlier, made []store.Reminder
+func (t *turn) reminderSetter() remind.Setter {
+	r := t.runner
+	return remind.Setter{
+		Store: r.Store, Memory: r.Recall.Memory, Log: r.Log, Turn: &t.reminders,
+		Place: t.Session.Place, Epoch: t.epoch, Persona: t.Persona.ID, Lang: t.MemberLang, Now: t.Now.In(t.Zone),
+		Window: t.Window, Fresh: t.Fresh, Authors: t.authors, Links: t.links(), Shown: t.lastPrompt.Shown,
+	}
 }
 
-// readReminders reads the store at most once, and only in a turn that has to do with reminders.
-func (t *turn) readReminders(ctx context.Context) error {
-	if t.reminders.isRead {
-		return nil
-	}
-	all, err := t.runner.Store.RemindersIn(ctx, t.channel())
-	isOfOtherTurn := func(r store.Reminder) bool {
-		return !slices.ContainsFunc(t.Fresh, func(m store.Message) bool { return m.ID == r.Message })
-	}
-	t.reminders = reminderLog{isRead: err == nil, earlier: slices.DeleteFunc(all, isOfOtherTurn)}
-	return err
-}
-
-// setReminder sets a reminder. A message that has one from an earlier attempt gets that one
-// back, as a model that is asked again may put the same request in other words.
 func (t *turn) setReminder(ctx context.Context, request skill.Request) (store.Reminder, error) {
-	reminder, asked, err := t.draftReminder(ctx, request)
-	if err != nil {
-		return reminder, err
-	}
-	if i := slices.IndexFunc(t.reminders.earlier, func(r store.Reminder) bool { return r.ID == reminder.ID }); i >= 0 {
-		return t.reminders.earlier[i], nil
-	}
-	isAlike := func(r store.Reminder) bool { return r.Message == asked.ID && (r.LookUp != nil) == request.IsLookUp }
-	if i := slices.IndexFunc(t.reminders.earlier, isAlike); i >= 0 {
-		return t.reminders.earlier[i], nil
-	}
-	return t.storeReminder(ctx, reminder, asked)
-}
-
-// setReminderAgain is setReminder for a stored call that was cut short. Its arguments are the same,
-// and so is its reminder's id.
-func (t *turn) setReminderAgain(ctx context.Context, request skill.Request) (store.Reminder, error) {
-	reminder, asked, err := t.draftReminder(ctx, request)
-	if err != nil {
-		return reminder, err
-	}
-	t.reminders.made = t.reminders.earlier // storeReminder joins the text to any of these that has the same id.
-	reminder, err = t.storeReminder(ctx, reminder, asked)
-	t.reminders = reminderLog{} // The new reminder counts as an earlier one too.
-	return reminder, err
-}
-
-// draftReminder returns the reminder that a request calls for, and the message that asked for it.
-func (t *turn) draftReminder(ctx context.Context, request skill.Request) (store.Reminder, store.Message, error) {
-	if err := t.readReminders(ctx); err != nil {
-		return store.Reminder{}, store.Message{}, t.notStored(err)
-	}
-	asked, err := askerOf(request, t.Fresh, t.reminders.made)
-	if err != nil {
-		return store.Reminder{}, asked, err
-	}
-	// "In five minutes" counts from the message, however long the turn takes and however often it starts.
-	due, err := when.Parse(request.When, asked.Time.In(t.Zone))
-	switch {
-	case err != nil:
-		return store.Reminder{}, asked, err
-	case t.Now.Sub(due) > missed.AnswerWithin: // An old message is being retried.
-		return store.Reminder{}, asked, when.ErrPast
-	case due.After(request.Latest):
-		return store.Reminder{}, asked, skill.ErrTooFar
-	}
-	id := sha256.Sum256(fmt.Appendln(nil, t.channel(), asked.ID, due.Unix(), request.IsLookUp))
-	reminder := store.Reminder{
-		ID: fmt.Sprintf("%x", id[:6]), Place: t.Session.Place, Message: asked.ID,
-		Author: asked.Author, Name: asked.Speaker, Persona: t.Persona.ID, Lang: t.MemberLang,
-		Due: due, Text: request.Text,
-	}
-	if i := slices.IndexFunc(t.authors, func(ids []string) bool { return ids[0] == asked.Author }); i >= 0 {
-		reminder.AuthorIDs = t.authors[i]
-	}
-	if request.IsLookUp {
-		reminder.LookUp = &store.LookUp{Starts: due.Add(-researchAhead)}
-	}
-	return reminder, asked, nil
-}
-
-// storeReminder makes one reminder of two things that a message wants at the same time.
-func (t *turn) storeReminder(ctx context.Context, reminder store.Reminder, asked store.Message) (store.Reminder, error) {
-	for _, made := range slices.Backward(t.reminders.made) {
-		if made.ID != reminder.ID {
-			continue
-		}
-		if strings.Contains(made.Text, reminder.Text) {
-			return made, nil
-		}
-		reminder.Text = made.Text + " / " + reminder.Text
-		break
-	}
-	if utf8.RuneCountInString(reminder.Text) > skill.MaxReminderLength {
-		return reminder, skill.ErrTooLong
-	}
-	reminder.Sources = t.sourcesOf(reminder.Text, asked)
-	if reminder.LookUp != nil {
-		allowed := t.links()
-		isForbidden := func(link string) bool { return !slices.Contains(allowed, link) }
-		reminder.LookUp.Links = slices.DeleteFunc(skill.LinksIn(reminder.Text), isForbidden)
-	}
-
-	err := t.runner.Store.AddReminder(ctx, reminder, asked, t.epoch, reminderLimits)
-	if errors.Is(err, store.ErrMemberFull) || errors.Is(err, store.ErrServerFull) {
-		return reminder, err
-	}
-	if err != nil {
-		return reminder, t.notStored(err)
-	}
-	t.reminders.made = append(t.reminders.made, reminder)
-	if err := t.dropCorrected(ctx, reminder, asked); err != nil {
-		t.runner.Log.Warn("could not erase a reminder whose time was corrected", "channel", t.channel(), "error", err)
-	}
-	return reminder, nil
-}
-
-// notStored takes the store's refusal of a reminder, and returns the error that the model is shown.
-func (t *turn) notStored(err error) error {
-	if errors.Is(err, store.ErrStale) {
-		t.reminders.isStale = true
-	} else {
-		t.runner.Log.Error("could not store a reminder", "channel", t.channel(), "error", err)
-	}
-	return errNotStored
-}
-
-// sourcesOf returns where the words of a reminder come from. The message that asked comes first.
-func (t *turn) sourcesOf(text string, asked store.Message) []store.Origin {
-	unexplained := lexicon.MarksOf(text)
-	explainBy := func(id, author, line string) store.Origin {
-		origin := store.Origin{Channel: t.channel(), Person: author, ID: id}
-		read := lexicon.Read(line)
-		for _, term := range slices.Sorted(maps.Keys(unexplained)) {
-			if read.Has(term) {
-				origin.Terms = append(origin.Terms, term)
-				delete(unexplained, term)
-			}
-		}
-		return origin
-	}
-	sources := []store.Origin{explainBy(asked.ID, asked.Author, asked.Text)}
-	explained := asked.Text
-	for _, m := range slices.Backward(slices.Concat(t.Window, t.Fresh)) {
-		if line := m.Text + "\n" + m.Files; !m.IsReply() && unexplained.RepeatedIn(lexicon.Read(line)) {
-			sources = append(sources, explainBy(m.ID, m.Author, line))
-			explained += "\n" + line
-		}
-	}
-	sources = append(sources, t.runner.Recall.Memory.Echoes(text, explained, t.report.Shown)...)
-	if len(sources) == 1 && sources[0].Terms == nil { // The text puts the whole message in other words.
-		sources[0].Terms = slices.Sorted(maps.Keys(lexicon.MarksOf(asked.Text)))
-	}
-	return sources
+	return t.reminderSetter().Set(ctx, request)
 }
 
 // setsReminder reports whether a call is to one of the built-in skills that set a reminder.
@@ -195,7 +36,7 @@ func (t *turn) setsReminder(call store.Call) bool {
 
 // finishReminder runs a call again that has no result, so that the member is told the time.
 func (t *turn) finishReminder(call *store.Call) {
-	if result, isOffered := t.runReminderCall(t.runner.Lifetime, *call, t.setReminderAgain); isOffered {
+	if result, isOffered := t.runReminderCall(t.runner.Lifetime, *call, t.reminderSetter().SetAgain); isOffered {
 		call.Result = mark.Text(result.Text)
 		call.Note = result.Note
 	}
@@ -214,10 +55,8 @@ func (t *turn) runReminderCall(ctx context.Context, call store.Call, set func(co
 
 // addReminderNotes shows the reminders that stand, after an erasure has taken the calls that set them.
 func (t *turn) addReminderNotes() {
-	if err := t.readReminders(t.runner.Lifetime); err != nil {
-		return // The turn will meet the fault again.
-	}
-	for _, reminder := range t.reminders.earlier {
+	earlier, _ := t.reminderSetter().Earlier(t.runner.Lifetime) // If the store has failed, the turn's next write reports that.
+	for _, reminder := range earlier {
 		t.speech().addNewNote(skill.Promised(reminder, t.Now.In(t.Zone), t.MemberLang).Note)
 	}
 }
@@ -228,5 +67,49 @@ func (t *turn) addCallNote(call store.Call, note string) {
 		t.speech().addNewNote(note)
 	} else {
 		t.speech().addNotes(note)
+	}
+}
+
+// RestoreCorrected takes a message that has just been undone, and the reminder that it had set. If
+// that was a correction, the earlier reminder is set again by running its stored call once more.
+// It must run as a chore of the channel.
+func (r *Runner) RestoreCorrected(ctx context.Context, undone store.Message, correction store.Reminder) error {
+	if !remind.IsCorrection(undone) {
+		return nil
+	}
+	s, err := r.States.Of(ctx, correction.Place)
+	if err != nil {
+		return err
+	}
+	t := r.newTurn(s, nil, &Attempt{})
+	if _, err := t.readPending(ctx); err != nil {
+		return err
+	}
+	t.MemberLang = correction.Lang
+	t.authors = [][]string{correction.AuthorIDs}
+	previous := t.reminderSetter().MessageBefore(undone)
+	for _, reply := range t.Window {
+		if reply.IsReply() && reply.Answers <= previous.Seq && previous.Seq < reply.Seq {
+			t.restoreFrom(ctx, reply, previous, correction)
+		}
+	}
+	return nil
+}
+
+// restoreFrom runs a reply's calls for reminders again. Only the corrected reminder is stored.
+func (t *turn) restoreFrom(ctx context.Context, reply, message store.Message, correction store.Reminder) {
+	t.giveFloor(reply.Persona)
+	t.Fresh = slices.DeleteFunc(slices.Clone(t.Window), func(m store.Message) bool {
+		return m.IsReply() || m.Seq < reply.Answers || m.Seq > reply.Seq
+	})
+	setter := t.reminderSetter()
+	setter.Shown = []memory.Line{{Echoes: reply.Echoes}} // The reminder's words may come from those lines.
+	restore := func(ctx context.Context, request skill.Request) (store.Reminder, error) {
+		return setter.Restore(ctx, request, message, correction)
+	}
+	for _, call := range chat.CallsIn(reply.Steps) {
+		if t.setsReminder(call) && !call.Erased && !toolcall.IsFailure(call.Result) {
+			t.runReminderCall(ctx, call, restore) // A failure of the store is logged.
+		}
 	}
 }

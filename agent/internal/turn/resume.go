@@ -41,7 +41,7 @@ func (t *turn) resume(ctx context.Context, place chat.Place) error {
 	if t.replaced != nil && hasMadeNoCalls {
 		t.takeUpReplaced(replies)
 	} else {
-		t.goOnFrom(replies)
+		t.resumeFrom(replies)
 	}
 	return t.searchMemory(ctx, place)
 }
@@ -58,9 +58,9 @@ func (t *turn) isBarred(begun []store.Message) bool {
 	return t.Cast.IsEmpty() || slices.ContainsFunc(begun, func(reply store.Message) bool { return t.Cast.Barred(reply.Persona) != nil })
 }
 
-// goOnFrom has the turn go on from its stored replies, in any posts that it has made.
-func (t *turn) goOnFrom(begun []store.Message) {
-	t.takeUp(begun)
+// resumeFrom has the turn go on from its stored replies, in any posts that it has made.
+func (t *turn) resumeFrom(begun []store.Message) {
+	t.restoreSpeeches(begun)
 	t.speech().wasCutShort = true
 }
 
@@ -77,8 +77,8 @@ func (t *turn) recoverUnstored(ctx context.Context, place chat.Place, m store.Me
 	}
 }
 
-// takeUp rebuilds the turn's speeches from its stored replies.
-func (t *turn) takeUp(replies []store.Message) {
+// restoreSpeeches rebuilds the turn's speeches from its stored replies.
+func (t *turn) restoreSpeeches(replies []store.Message) {
 	for i, reply := range replies {
 		if i > 0 && t.HasScene() {
 			t.beginNextSpeech(reply.Persona)

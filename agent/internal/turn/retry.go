@@ -52,7 +52,7 @@ func (t *turn) takeUpReplaced(begun []store.Message) {
 	for _, reply := range t.replaced {
 		calls = append(calls, store.Message{Persona: reply.Persona, Steps: callsToKeep(reply)})
 	}
-	t.takeUp(calls)
+	t.restoreSpeeches(calls)
 	last := t.speech()
 	next := &speech{notes: last.notes, wasCutShort: t.retry == nil || begun != nil}
 	if begun != nil {

@@ -55,25 +55,25 @@ func (t *turn) prepareSkills(ctx context.Context) error {
 	if t.IsLean {
 		t.Tools = nil
 		t.CannotDo = prompt.LimitAskedFor(t.FreshText(), func() []llm.Tool { return toolsOf(t.skills(ctx, t.MemberLang)) })
-		t.Asides = t.runner.Notebook.Read(t.asidesReader(), t.asidesVersion())
+		t.Briefings = t.runner.Notebook.Read(t.briefingsReader(), t.briefingsVersion())
 		return t.lookUpAnswer(ctx)
 	}
 	t.Tools = toolsOf(t.skills(ctx, t.Session.Lang))
 	return nil
 }
 
-// keepAsides keeps the last request's aside for later prompts, unless an erasure has stopped the turn.
-func (t *turn) keepAsides(ctx context.Context) {
+// keepBriefings keeps the last request's briefing for later prompts, unless an erasure has stopped the turn.
+func (t *turn) keepBriefings(ctx context.Context) {
 	if t.isPrompted() {
-		t.Asides[t.Fresh[0].Seq] = t.report.Aside
+		t.Briefings[t.Fresh[0].Seq] = t.lastPrompt.Briefing
 	}
 	t.runner.Tasks.UnlessErased(ctx, t.channel(), func() error {
-		t.runner.Notebook.Write(t.asidesReader(), t.asidesVersion(), t.Asides)
+		t.runner.Notebook.Write(t.briefingsReader(), t.briefingsVersion(), t.Briefings)
 		return nil
 	})
 }
 
-func (t *turn) asidesReader() prompt.Reader {
+func (t *turn) briefingsReader() prompt.Reader {
 	reader := prompt.Reader{Channel: t.channel()}
 	if t.HasScene() {
 		reader.Persona = t.Persona.ID
@@ -81,9 +81,9 @@ func (t *turn) asidesReader() prompt.Reader {
 	return reader
 }
 
-// asidesVersion changes when the asides so far no longer hold: with the speaker, with the
+// briefingsVersion changes when the briefings so far no longer hold: with the speaker, with the
 // choice of memory, with any erasure in that memory, and with the shared lore.
-func (t *turn) asidesVersion() string {
+func (t *turn) briefingsVersion() string {
 	parts := []string{t.Session.Lang, t.MemoryReach(), cmp.Or(t.Session.Style, chat.StyleChat)}
 	for _, session := range t.searched {
 		parts = append(parts, fmt.Sprint(session.Channel, "@", session.Revision))
@@ -149,7 +149,7 @@ func (t *turn) stage(ctx context.Context) route.Stage {
 		Speaker: t.Persona,
 		Cast:    t.Cast.Set,
 		Routes:  t.routes(),
-		CanDraw: t.runner.Easel.Service.IsOn(),
+		CanDraw: t.runner.Drawer.Service.IsOn(),
 		IsStory: t.IsStory(),
 		SkillsOf: func(p *persona.Persona) []skill.Skill {
 			scene := t.skillScene(t.MemberLang)

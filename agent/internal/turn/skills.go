@@ -2,10 +2,10 @@ package turn
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"omen/agent/internal/toolcall"
 	"omen/agent/life"
 	"omen/agent/llm"
 	"omen/agent/memory"
@@ -22,9 +22,6 @@ const (
 	// searchPatience lets a first search embed every persona.
 	searchPatience = 20 * time.Second
 )
-
-// errNotStored is told to the model when the store refuses what a skill did.
-var errNotStored = errors.New("that did not work; answer in words")
 
 // skills returns the skills of whoever has the floor, worded in a language.
 func (t *turn) skills(ctx context.Context, lang string) []skill.Skill {
@@ -108,7 +105,7 @@ func (t *turn) give(ctx context.Context, gift life.Gift) (condition string, refu
 	})
 	if err != nil {
 		t.runner.Log.Error("could not store a gift", "channel", t.channel(), "error", err)
-		return "", errNotStored
+		return "", toolcall.ErrNotStored
 	}
 	t.storedLives[t.Persona.ID] = l.Record()
 	return l.Describe(l.Needs, t.MemberLang), refused

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"omen/agent/internal/chat"
 	"omen/agent/internal/living"
 	"omen/agent/internal/prompt"
 	"omen/agent/llm"
@@ -21,7 +22,7 @@ func (t *turn) speak(ctx context.Context) error {
 		return err
 	}
 	for round := 0; ; round++ {
-		if isSilenced(t.audience) {
+		if chat.IsSilenced(t.audience) {
 			return errSilenced
 		}
 		if err := t.prepareSkills(ctx); err != nil {
@@ -50,7 +51,7 @@ func (t *turn) speak(ctx context.Context) error {
 			t.editSpeech(func(record *store.Message) { record.Text = reply.Text })
 			return nil
 		}
-		if isSilenced(t.audience) {
+		if chat.IsSilenced(t.audience) {
 			return errSilenced
 		}
 		if err := t.runRound(ctx, reply); err != nil {
@@ -78,12 +79,12 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 		Build: func(room llm.Room) llm.Request {
 			req := t.build(room)
 			lastRoom = room
-			t.reportRequest(room)
+			t.recordRequest(room)
 			return req
 		},
 		Show: func(text string) {
 			if text != "" {
-				t.reportFirstWord(current)
+				t.recordFirstWord(current)
 			}
 			if !mayReact || !emoji.MayBecomeOnly(text) {
 				current.draft = t.Corrected(text)
@@ -99,12 +100,12 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 	if err == nil {
 		current.draft = ""
 	}
-	current.reportUsage(lastRoom, reply)
-	if warning := t.report.TruncationWarning; warning != "" {
-		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.report.Context)
+	current.recordUsage(lastRoom, reply)
+	if warning := t.lastPrompt.TruncationWarning; warning != "" {
+		log.WarnOnce(t.Persona.ID, warning+"; shorten the persona or raise the model's context", "persona", t.Persona.ID, "context", t.lastPrompt.Context)
 	}
 	if t.IsLean {
-		t.keepAsides(ctx)
+		t.keepBriefings(ctx)
 	}
 	if reply.Thought != "" {
 		log.Trace("thought: " + reply.Thought)
@@ -118,7 +119,7 @@ func (t *turn) askModel(ctx context.Context) (llm.Reply, error) {
 
 func (t *turn) build(room llm.Room) llm.Request {
 	req, report := prompt.Build(room, &t.Input)
-	t.report = report
+	t.lastPrompt = report
 	return req
 }
 

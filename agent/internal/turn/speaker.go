@@ -115,7 +115,7 @@ func (t *turn) repliedTo(ctx context.Context, m chat.Message) *persona.Persona {
 	if m.Quote == nil || !m.Quote.WithBot {
 		return nil
 	}
-	quoted, _ := t.storedMessage(ctx, m.Quote.ID) // The turn will meet any fault again.
+	quoted, _ := t.storedMessage(ctx, m.Quote.ID) // If the store has failed, the turn's own write reports that.
 	if quoted.Seq == 0 && m.Quote.Masked {
 		return t.Cast.Find(m.Quote.Name)
 	}

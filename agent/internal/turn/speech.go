@@ -11,6 +11,7 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/erase"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/store"
@@ -81,7 +82,7 @@ func (s *speech) end(last func(chat.Reply) error) error {
 
 // post delivers the speech's words and notes.
 func (s *speech) post() error {
-	return s.end(func(reply chat.Reply) error { return reply.Close(wordsToPost(s.snapshot()), s.notes) })
+	return s.end(func(reply chat.Reply) error { return reply.Close(chat.WordsToPost(s.snapshot()), s.notes) })
 }
 
 // takeBack removes whatever was shown. If that fails, the posts are no worse than before.
@@ -155,7 +156,7 @@ func (t *turn) postBy(speaker chat.Speaker) chat.Post {
 
 // recordPosts runs on the audience's goroutine.
 func (t *turn) recordPosts(ctx context.Context, s *speech, posted chat.Posted) {
-	if isStopped(ctx) { // A stopped speech is still posted. The epoch guards the write against an erasure.
+	if inbox.IsStopped(ctx) { // A stopped speech is still posted. The epoch guards the write against an erasure.
 		ctx = context.WithoutCancel(ctx)
 	}
 	t.runner.Tasks.HoldPosts(ctx, posted.IDs)
@@ -186,7 +187,7 @@ func (t *turn) creditSources(reply *store.Message) {
 	for _, m := range t.Fresh {
 		exchange.Names += "\n" + m.Speaker
 	}
-	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.report.Shown)
+	reply.Sources, reply.Echoes = t.runner.Recall.Memory.Sources(exchange, t.lastPrompt.Shown)
 }
 
 func (t *turn) save(ctx context.Context, s *speech) error { return t.saveWithReport(ctx, s, nil) }

@@ -1,12 +1,10 @@
 package turn
 
 import (
-	"context"
 	"slices"
 	"sync"
 
 	"omen/agent/internal/chat"
-	"omen/agent/internal/diag"
 	"omen/store"
 )
 
@@ -27,7 +25,7 @@ func (t *turn) earlierTakes() []store.Take {
 	}
 	// A take has no words if it was only a reaction, or if an erasure has blanked it.
 	takes := slices.DeleteFunc(old.Takes(), func(take store.Take) bool {
-		return wordsToPost(store.Message{Text: take.Text, Steps: take.Steps}) == ""
+		return chat.WordsToPost(store.Message{Text: take.Text, Steps: take.Steps}) == ""
 	})
 	return takes[max(len(takes)-(maxTakes-1), 0):]
 }
@@ -56,53 +54,7 @@ func (t *turn) retireButtons() (wait func()) {
 	var removal sync.WaitGroup
 	if session := t.Session; session.Buttons.ID != "" && !t.isRetry() {
 		audience := t.audience
-		removal.Go(func() { t.runner.Buttons.retireFrom(t.runner.Lifetime, session, audience) })
+		removal.Go(func() { t.runner.Buttons.RetireFrom(t.runner.Lifetime, session, audience) })
 	}
 	return removal.Wait
-}
-
-// Buttons takes the buttons off a post whose takes are over. If that fails, the session still
-// has the post, and the next turn tries again.
-type Buttons struct {
-	Store   store.Store
-	Locator *chat.Locator
-	Log     *diag.Log
-}
-
-// Retire removes a channel's buttons, if it has any.
-func (b Buttons) Retire(ctx context.Context, session store.Session) {
-	if session.Buttons.ID == "" {
-		return
-	}
-	if _, audience, isReachable := b.Locator.Locate(ctx, session.Place); isReachable {
-		b.retireFrom(ctx, session, audience)
-	}
-}
-
-func (b Buttons) retireFrom(ctx context.Context, session store.Session, audience chat.Audience) {
-	defer b.Log.RecoverPanic(session.Channel)
-	post := session.Buttons
-	var err error
-	if remover, hasButtons := audience.(chat.ButtonRemover); hasButtons {
-		err = remover.RemoveButtons(ctx, chat.Posted{IDs: []string{post.ID}, Via: post.Via})
-	}
-	if err == nil {
-		err = b.forget(ctx, session.Place, post)
-	}
-	if err != nil && ctx.Err() == nil {
-		b.Log.Warn("could not remove a reply's buttons", "channel", session.Channel, "error", err)
-	}
-}
-
-func (b Buttons) forget(ctx context.Context, place store.Place, post store.ButtonPost) error {
-	// This read keeps the write from bringing back a channel that has just been deleted.
-	if session, err := b.Store.Session(ctx, place); err != nil || session.Buttons != post {
-		return err
-	}
-	_, err := b.Store.UpdateSession(ctx, place, func(session *store.Session) {
-		if session.Buttons == post {
-			session.Buttons = store.ButtonPost{}
-		}
-	})
-	return err
 }

@@ -1,6 +1,5 @@
-// Package turn answers messages. A Desk takes them in and gives each channel one turn at a
-// time. A turn stores its messages, decides who speaks, runs skills, and delivers one
-// speech for each persona who has the floor.
+// Package turn answers messages. A turn stores its messages, decides who speaks, runs skills,
+// and delivers one speech for each persona who has the floor.
 package turn
 
 import (
@@ -18,9 +17,12 @@ import (
 	"omen/agent/internal/living"
 	"omen/agent/internal/lore"
 	"omen/agent/internal/models"
+	"omen/agent/internal/pictures"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
+	"omen/agent/internal/remind"
 	"omen/agent/internal/report"
+	"omen/agent/internal/rewrite"
 	"omen/agent/internal/storage"
 	"omen/agent/llm"
 	"omen/agent/skill"
@@ -42,9 +44,15 @@ type Runner struct {
 	Tasks         *erase.Tasks
 	Eraser        *erase.Eraser
 	Jobs          Jobs
-	Stops         *Stops
-	Buttons       Buttons
+	Stops         *inbox.Stops
+	Buttons       rewrite.Buttons
+	Rewriter      rewrite.Rewriter
 	Aloud         *aloud.Reader
+
+	// These may end a scene's chain of speeches early.
+	Inbox    *inbox.Inbox
+	Ledger   *limit.Ledger
+	TurnPace *limit.Pace
 
 	// These give the prompt its inputs.
 	Recall    recall.Searcher
@@ -58,7 +66,7 @@ type Runner struct {
 	Models *models.Pool
 	Skills *skill.Library
 	Faces  chat.Faces
-	Easel  Easel
+	Drawer pictures.Drawer
 }
 
 // Settings are the owner's choices that bear on a turn.
@@ -87,8 +95,8 @@ type turn struct {
 	// Input gathers what the prompt is built from, such as t.Fresh and t.Now. Through its
 	// chat.State it has t.Session, t.Server, t.Cast and t.Persona, who has the floor.
 	prompt.Input
-	// report is that of the last request.
-	report prompt.Report
+	// lastPrompt says what went into the last request.
+	lastPrompt prompt.Report
 	// addressedFor is why the message's addressees were chosen. A turn that is taken up from the store does not know.
 	addressedFor report.Reason
 	// decisions has what the router has decided since the last speech of a scene.
@@ -100,9 +108,8 @@ type turn struct {
 	// speeches has one speech for each persona who has had the floor. The last is under way.
 	speeches  []*speech
 	calls     callLog
-	reminders reminderLog
-	attempt   *attempt
-	limits    chainLimits
+	reminders remind.TurnLog
+	attempt   *Attempt
 	// retry is set if a member has asked for the reply to be written again.
 	retry *inbox.Retry
 	// replaced has the old replies that a retry is to replace.
@@ -133,16 +140,7 @@ type turn struct {
 	missedPersona string
 }
 
-// attempt is what a turn that starts over keeps from before.
-type attempt struct {
-	// isStored is set once the turn's messages are in the store, where they must then not
-	// be taken for an earlier turn's.
-	isStored bool
-	// number counts the attempts before this one.
-	number int
-}
-
-func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *attempt) *turn {
+func (r *Runner) newTurn(s chat.State, audience chat.Audience, earlier *Attempt) *turn {
 	return &turn{
 		runner:   r,
 		Input:    prompt.Input{State: s, Now: r.Now(), Home: r.Home, HasVisionModel: r.Models.VisionModel != ""},
@@ -181,7 +179,7 @@ func (t *turn) run(ctx context.Context, newest inbox.Item, gather func() error) 
 		}
 	}()
 	err = t.answer(ctx, gather)
-	if errors.Is(err, llm.ErrBudget) || errors.Is(err, errStopped) { // Those are no faults for the owner's log.
+	if errors.Is(err, llm.ErrBudget) || errors.Is(err, inbox.ErrStopped) { // Those are no faults for the owner's log.
 		return nil
 	}
 	return err

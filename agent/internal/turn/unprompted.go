@@ -7,17 +7,18 @@ import (
 	"slices"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/inbox"
 	"omen/agent/internal/mark"
 	"omen/agent/llm"
 	"omen/store"
 )
 
-// This file has the turns that answer no message. Each must run as a chore of the Desk.
+// This file has the turns that answer no message. Each must run as a chore of the channel.
 
 // SpeakFirst has the channel's persona start a conversation. Nobody is waiting, so a
 // failure is shown to no one.
 func (r *Runner) SpeakFirst(ctx context.Context, place chat.Place, audience chat.Audience, s chat.State) error {
-	t := r.newTurn(s, audience, &attempt{})
+	t := r.newTurn(s, audience, &Attempt{})
 	t.LastActive = s.Session.Active
 	t.MemberLang = s.Session.Lang
 	if _, err := t.readPending(ctx); err != nil {
@@ -28,7 +29,7 @@ func (r *Runner) SpeakFirst(ctx context.Context, place chat.Place, audience chat
 	}
 	err := t.deliver(ctx, t.speak)
 	t.speech().takeBack() // The speech is still open only if it failed.
-	if errors.Is(err, llm.ErrYielded) || errors.Is(err, errStopped) {
+	if errors.Is(err, llm.ErrYielded) || errors.Is(err, inbox.ErrStopped) {
 		return nil
 	}
 	return err
@@ -41,7 +42,7 @@ func (r *Runner) Greet(ctx context.Context, place chat.Place, audience chat.Audi
 	if err != nil || len(s.Persona.Greetings) == 0 || s.ReplyMode() == chat.ReplyOff {
 		return err
 	}
-	t := r.newTurn(s, audience, &attempt{})
+	t := r.newTurn(s, audience, &Attempt{})
 	if _, err := t.readPending(ctx); err != nil {
 		return err
 	}

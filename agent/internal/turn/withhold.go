@@ -58,7 +58,7 @@ func (t *turn) withholdRefused(ctx context.Context, refusal error) error {
 	}
 	refusal = errors.Join(llm.ErrFiltered, refusal)
 	refused := slices.DeleteFunc(guilty, func(s suspect) bool { return s.fresh == nil })
-	if len(refused) == len(t.Fresh) || t.attempt.number >= maxRefusedAttempts {
+	if len(refused) == len(t.Fresh) || t.attempt.Number >= maxRefusedAttempts {
 		return refusal
 	}
 	for _, s := range refused {
@@ -87,7 +87,7 @@ func (t *turn) suspects() (all []suspect) {
 		all = append(all, s)
 	}
 	all = append(all, suspect{Line: memory.Line{Text: t.Persona.Prompt.In(t.Session.Lang)}, isPersona: true})
-	for _, line := range t.report.Shown {
+	for _, line := range t.lastPrompt.Shown {
 		if line.Text != "" && !prompt.IsLore(line) { // Only its keepers can take lore away.
 			all = append(all, suspect{Line: line})
 		}

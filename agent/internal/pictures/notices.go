@@ -1,4 +1,4 @@
-package turn
+package pictures
 
 import (
 	"cmp"
@@ -28,8 +28,8 @@ var (
 	notDrawn = i18n.Text{EN: "Something went wrong, and no picture was drawn.", JA: "エラーが起きて、絵を描けませんでした。"}
 )
 
-// drawingHindrances are the causes that the owner need not be told of.
-var drawingHindrances = chat.Notices{
+// hindrances are the causes that the owner need not be told of.
+var hindrances = chat.Notices{
 	{Cause: errShowsNoPictures, Text: i18n.Text{
 		EN: "Pictures cannot be shown here, so none was drawn. Ask in Discord or in omen chat.",
 		JA: "ここには絵を表示できないため、描いていません。Discord か omen chat で頼んでください。",
@@ -56,7 +56,7 @@ var drawingHindrances = chat.Notices{
 	}},
 }
 
-var drawingMisconfigured = i18n.Text{
+var misconfigured = i18n.Text{
 	EN: "The image service's address, model or account is not right. Please tell the bot's owner.",
 	JA: "画像サービスの接続先、モデル、アカウントのいずれかに問題があります。ボットの管理者に知らせてください。",
 }
@@ -66,14 +66,14 @@ var noUsablePicture = i18n.Text{
 	JA: "画像サービスから、表示できる絵が返ってきませんでした。",
 }
 
-// drawingFaults are the causes that also go to the log.
-var drawingFaults = chat.Notices{
+// faults are the causes that also go to the log.
+var faults = chat.Notices{
 	{Cause: chat.ErrNotPosted, Text: i18n.Text{
 		EN: "The picture was drawn, but could not be posted.",
 		JA: "絵は描けましたが、投稿できませんでした。",
 	}},
-	{Cause: media.ErrKey, Text: drawingMisconfigured},
-	{Cause: media.ErrNotFound, Text: drawingMisconfigured},
+	{Cause: media.ErrKey, Text: misconfigured},
+	{Cause: media.ErrNotFound, Text: misconfigured},
 	{Cause: media.ErrRefused, Text: i18n.Text{
 		EN: "The image service refused the request. If that keeps happening, please tell the bot's owner.",
 		JA: "画像サービスにリクエストを拒否されました。続くときは、ボットの管理者に知らせてください。",
@@ -94,35 +94,35 @@ var drawingFaults = chat.Notices{
 	{Cause: media.ErrNoAnswer, Text: noUsablePicture},
 }
 
-// drawingResult also logs a fault.
-func (t *turn) drawingResult(posted store.Drawing, err error) skill.Result {
+// result also logs a fault.
+func (o Order) result(posted store.Drawing, err error) skill.Result {
 	if err == nil {
 		text := toolcall.PicturePosted + " Add a short remark, and no link."
-		return skill.Result{Text: text, Note: t.drawingNote(pictureDrawn), Drawing: posted}
+		return skill.Result{Text: text, Note: o.note(pictureDrawn), Drawing: posted}
 	}
-	notice, isHindrance := drawingHindrances.For(err)
+	notice, isHindrance := hindrances.For(err)
 	// A picture that has been drawn is never said not to have been, whatever kept it from being posted.
 	if isHindrance && !errors.Is(err, chat.ErrNotPosted) {
-		return t.noPicture(notice)
+		return o.noPicture(notice)
 	}
-	if t.runner.Lifetime.Err() == nil {
-		t.runner.Log.Warn("could not draw a picture", "channel", t.channel(), "error", err)
+	if o.Lifetime.Err() == nil {
+		o.Log.Warn("could not draw a picture", "channel", o.Place.Channel, "error", err)
 	}
-	notice, _ = drawingFaults.For(err)
-	return t.noPicture(cmp.Or(notice, notDrawn))
+	notice, _ = faults.For(err)
+	return o.noPicture(cmp.Or(notice, notDrawn))
 }
 
-func (t *turn) noPicture(notice i18n.Text) skill.Result {
+func (o Order) noPicture(notice i18n.Text) skill.Result {
 	text := toolcall.NoPicture + "Say so, and do not call this again. They are told: " + notice.EN
-	return skill.Result{Text: text, Note: t.drawingNote(notice), Failed: true}
+	return skill.Result{Text: text, Note: o.note(notice), Failed: true}
 }
 
 // alreadyDrawn is the result of a call too many. The earlier call may have been erased from the prompt.
-func (t *turn) alreadyDrawn() skill.Result {
-	if t.calls.drawings.posted == nil {
-		return t.noPicture(onlyOnePicture)
+func (o Order) alreadyDrawn() skill.Result {
+	if o.Tally.posted == nil {
+		return o.noPicture(onlyOnePicture)
 	}
-	return skill.Result{Text: toolcall.PicturePosted + " It was drawn earlier for this message, and no other will be.", Note: t.drawingNote(onlyOnePicture)}
+	return skill.Result{Text: toolcall.PicturePosted + " It was drawn earlier for this message, and no other will be.", Note: o.note(onlyOnePicture)}
 }
 
-func (t *turn) drawingNote(text i18n.Text) string { return "🎨 " + text.In(t.MemberLang) }
+func (o Order) note(text i18n.Text) string { return "🎨 " + text.In(o.Lang) }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
 	"omen/agent/internal/inbox"
@@ -16,9 +17,9 @@ import (
 	"omen/store"
 )
 
-// hear stores a batch of messages to the same addressees, and gathers what the prompt needs.
+// storeBatch stores a batch of messages to the same addressees, and gathers what the prompt needs.
 // If all of them have been answered before, it leaves t.Fresh empty.
-func (t *turn) hear(ctx context.Context, batch []inbox.Item, to addressees) error {
+func (t *turn) storeBatch(ctx context.Context, batch []inbox.Item, to addressees) error {
 	newest := batch[len(batch)-1]
 	place := newest.Place
 	t.LastActive = t.Session.Active
@@ -52,8 +53,8 @@ func (t *turn) hear(ctx context.Context, batch []inbox.Item, to addressees) erro
 	t.Quotes = slices.DeleteFunc(t.Quotes, func(q prompt.Quote) bool { // A withheld message takes its quote with it.
 		return !slices.ContainsFunc(t.Fresh, func(m store.Message) bool { return m.ID == q.By.ID })
 	})
-	if begun != nil || t.attempt.number > 0 {
-		t.goOnFrom(begun)
+	if begun != nil || t.attempt.Number > 0 {
+		t.resumeFrom(begun)
 	}
 	return t.searchMemory(ctx, place)
 }
@@ -114,7 +115,7 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 			}
 			t.takeOverheard(ctx)
 			after, err = r.Store.Hear(ctx, place.Place, t.MemberLang, records)
-			t.attempt.isStored = t.attempt.isStored || err == nil
+			t.attempt.IsStored = t.attempt.IsStored || err == nil
 			return err
 		})
 	})
@@ -124,7 +125,7 @@ func (t *turn) storeWhileGathering(ctx context.Context, place chat.Place, batch 
 		for i := range t.Fresh {
 			t.Fresh[i].Seq = before.Last + int64(i) + 1
 		}
-		// The caller meets any fault again.
+		// After a failure the caller reads again, and reports the error.
 		var err error
 		t.Window, err = t.loadWindow(ctx, before.Cut+1, before.Last)
 		isGathered = err == nil && t.searchMemory(ctx, place) == nil
@@ -198,4 +199,14 @@ func (t *turn) addQuote(ctx context.Context, m chat.Message) error {
 	line.Text = strings.TrimSpace(line.Text + "\n" + files)
 	t.Quotes = append(t.Quotes, prompt.Quote{By: m, Line: line})
 	return nil
+}
+
+// withWordsForAudio has a quote of a member's voice message, or of a reply's audio, quote its stored words.
+func withWordsForAudio(quote chat.Message, stored store.Message) *chat.Message {
+	isAudio := func(file chat.Attachment) bool { return strings.HasPrefix(file.Name, aloud.FileName+".") }
+	if stored.IsVoice || stored.IsReply() && slices.ContainsFunc(quote.Attachments, isAudio) {
+		quote.Text = stored.Said()
+		quote.Attachments = nil
+	}
+	return &quote
 }

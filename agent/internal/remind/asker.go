@@ -1,4 +1,4 @@
-package turn
+package remind
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"omen/agent/internal/chat"
 	"omen/agent/internal/diag"
 	"omen/agent/internal/inbox"
+	"omen/agent/internal/turn"
 	"omen/internal/clip"
 	"omen/store"
 )
@@ -29,20 +30,20 @@ type transcription struct {
 }
 
 // run leaves the message heard or out of the queue, unless ctx has ended.
-func (tr *transcription) run(ctx context.Context, earlier *attempt) {
+func (tr *transcription) run(ctx context.Context, earlier *turn.Attempt) {
 	err := diag.ErrPanicked
 	defer func() {
 		if err != nil {
 			tr.drop(ctx, err)
 		}
 	}()
-	defer tr.desk.Runner.Log.RecoverPanic(tr.channel())
-	err = tr.hear(ctx, earlier)
+	defer tr.desk.Log.RecoverPanic(tr.channel())
+	err = tr.runStages(ctx, earlier)
 }
 
 func (tr *transcription) channel() string { return tr.item.Place.Channel }
 
-func (tr *transcription) hear(ctx context.Context, earlier *attempt) error {
+func (tr *transcription) runStages(ctx context.Context, earlier *turn.Attempt) error {
 	if err := tr.admit(ctx, earlier); err != nil {
 		return err
 	}
@@ -67,13 +68,13 @@ func (tr *transcription) hear(ctx context.Context, earlier *attempt) error {
 }
 
 // admit refuses a message that would get no turn, or has had one.
-func (tr *transcription) admit(ctx context.Context, earlier *attempt) (err error) {
-	r := tr.desk.Runner
+func (tr *transcription) admit(ctx context.Context, earlier *turn.Attempt) (err error) {
+	d := tr.desk
 	m := tr.item.Message
-	if tr.state, err = r.States.Of(ctx, tr.item.Place.Place); err != nil {
+	if tr.state, err = d.States.Of(ctx, tr.item.Place.Place); err != nil {
 		return err
 	}
-	stored, err := r.Store.Message(ctx, tr.channel(), m.ID)
+	stored, err := d.Store.Message(ctx, tr.channel(), m.ID)
 	if err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func (tr *transcription) admit(ctx context.Context, earlier *attempt) (err error
 	if isReplayed || slices.Contains(tr.state.Server.Blocked, m.Author) {
 		return errUnwanted
 	}
-	refusal := tr.desk.checkLimits(tr.state, []inbox.Item{tr.item}, earlier)
+	refusal := d.checkLimits(tr.state, []inbox.Item{tr.item}, earlier)
 	if refusal == nil {
 		return nil
 	}
@@ -93,13 +94,13 @@ func (tr *transcription) admit(ctx context.Context, earlier *attempt) (err error
 
 // parkBatch stores all the messages that now wait for the transcript.
 func (tr *transcription) parkBatch(ctx context.Context) error {
-	r := tr.desk.Runner
-	return r.Tasks.UnlessErased(ctx, tr.channel(), func() error {
+	d := tr.desk
+	return d.Tasks.UnlessErased(ctx, tr.channel(), func() error {
 		messages := tr.queue.MarkRunningParked()
 		if messages == nil {
 			return nil
 		}
-		return r.Store.Park(r.Lifetime, tr.item.Place.Place, messages)
+		return d.Store.Park(d.Lifetime, tr.item.Place.Place, messages)
 	})
 }
 
@@ -108,7 +109,7 @@ func (tr *transcription) takeUpParked(ctx context.Context) error {
 	if tr.item.Message.Voice.Hearing != store.ClipWaiting {
 		return nil
 	}
-	parked, err := tr.desk.Runner.Store.Parked(ctx, tr.channel())
+	parked, err := tr.desk.Store.Parked(ctx, tr.channel())
 	for _, record := range parked {
 		voice := chat.VoiceMessageOf(record)
 		if record.ID == tr.item.Message.ID && voice != nil && voice.Hearing != store.ClipWaiting {
@@ -123,25 +124,25 @@ func (tr *transcription) takeUpParked(ctx context.Context) error {
 // advance keeps the message's progress in the queue and in the store, unless the message has been erased.
 // Other erasures do not stop it, as what has been paid for must outlast them.
 func (tr *transcription) advance(to chat.VoiceMessage) error {
-	r := tr.desk.Runner
+	d := tr.desk
 	tr.item.Message.Voice = &to
-	return r.Tasks.UnlessErased(r.Lifetime, tr.channel(), func() error {
+	return d.Tasks.UnlessErased(d.Lifetime, tr.channel(), func() error {
 		if !tr.queue.SetHeard(tr.item.Message) {
 			return errUnwanted
 		}
-		return r.Store.Park(r.Lifetime, tr.item.Place.Place, []store.Message{tr.item.Record()})
+		return d.Store.Park(d.Lifetime, tr.item.Place.Place, []store.Message{tr.item.Record()})
 	})
 }
 
 // transcribe takes the message from ClipWaiting to ClipTranscribed.
 func (tr *transcription) transcribe(ctx context.Context) error {
-	ears := tr.desk.Ears
-	if !ears.service.IsOn() { // The owner has turned it off while the message was parked.
+	transcriber := tr.desk.Transcriber
+	if !transcriber.service.IsOn() { // The owner has turned it off while the message was parked.
 		return errClipCutShort
 	}
 	select {
-	case ears.slots <- struct{}{}:
-		defer func() { <-ears.slots }()
+	case transcriber.slots <- struct{}{}:
+		defer func() { <-transcriber.slots }()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -170,7 +171,7 @@ func (tr *transcription) transcribe(ctx context.Context) error {
 
 // showTranscript is the last stage. The message is answered even if its transcript cannot be posted.
 func (tr *transcription) showTranscript(ctx context.Context) error {
-	r := tr.desk.Runner
+	d := tr.desk
 	audience, canShow := tr.item.Audience.(chat.VoiceAudience)
 	if !canShow {
 		return tr.advance(chat.VoiceMessage{})
@@ -178,13 +179,13 @@ func (tr *transcription) showTranscript(ctx context.Context) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	posts, err := audience.ShowTranscript(r.Lifetime, tr.item.Message)
-	if err != nil && r.Lifetime.Err() == nil {
-		r.Log.Warn("could not post the transcript of a voice message", "channel", tr.channel(), "error", err)
+	posts, err := audience.ShowTranscript(d.Lifetime, tr.item.Message)
+	if err != nil && d.Lifetime.Err() == nil {
+		d.Log.Warn("could not post the transcript of a voice message", "channel", tr.channel(), "error", err)
 	}
 	err = tr.advance(chat.VoiceMessage{Posts: posts})
 	if errors.Is(err, errUnwanted) {
-		tr.desk.removeTranscript(r.Lifetime, tr.item.Audience, posts)
+		d.removeTranscript(d.Lifetime, tr.item.Audience, posts)
 	}
 	return err
 }
@@ -192,21 +193,21 @@ func (tr *transcription) showTranscript(ctx context.Context) error {
 // drop tells the member why the message was not heard, and leaves nothing of it. If the task was
 // only interrupted, the message stays for whoever goes on.
 func (tr *transcription) drop(task context.Context, cause error) {
-	r := tr.desk.Runner
+	d := tr.desk
 	id := tr.item.Message.ID
 	// The service's own failure must not be lost to an erasure that came during the request.
-	hasFailedForGood := tr.item.Message.Voice.Hearing == store.ClipSent && tr.desk.Locator.Owns(tr.item.Place.ServerKey())
-	if r.Lifetime.Err() != nil || task.Err() != nil && !hasFailedForGood {
+	hasFailedForGood := tr.item.Message.Voice.Hearing == store.ClipSent && d.Locator.Owns(tr.item.Place.ServerKey())
+	if d.Lifetime.Err() != nil || task.Err() != nil && !hasFailedForGood {
 		return
 	}
-	if !tr.desk.Inbox.Holds(tr.channel(), id) {
+	if !d.Inbox.Holds(tr.channel(), id) {
 		return
 	}
 	if !errors.Is(cause, errUnwanted) {
-		tr.report(cause)
+		tr.notifyFailure(cause)
 	}
-	tr.desk.Inbox.Withdraw(tr.channel(), func(m chat.Message) bool { return m.ID == id })
-	if err := tr.desk.Eraser.DropParked(r.Lifetime, tr.channel(), []string{id}); err != nil && r.Lifetime.Err() == nil {
-		r.Log.Error("could not drop a voice message that was not heard", "channel", tr.channel(), "error", err)
+	d.Inbox.Withdraw(tr.channel(), func(m chat.Message) bool { return m.ID == id })
+	if err := d.Eraser.DropParked(d.Lifetime, tr.channel(), []string{id}); err != nil && d.Lifetime.Err() == nil {
+		d.Log.Error("could not drop a voice message that was not heard", "channel", tr.channel(), "error", err)
 	}
 }

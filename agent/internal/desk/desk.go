@@ -1,15 +1,22 @@
-package turn
+// Package desk lets messages in, or tells why not. It has voice messages transcribed, and sees
+// that each channel has one turn at a time.
+package desk
 
 import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
 	"omen/agent/internal/erase"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/storage"
+	"omen/agent/internal/turn"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -28,15 +35,35 @@ var (
 	}
 )
 
-// Desk lets messages in, or tells why not, and sees that each channel has one turn at a
-// time. It is safe for concurrent use.
+// Turns is the part of a turn.Runner that answers messages.
+type Turns interface {
+	Plan(ctx context.Context, s chat.State, waiting []inbox.Item, earlier *turn.Attempt) turn.Plan
+	Resume(ctx context.Context, s chat.State, first inbox.Item, earlier *turn.Attempt) error
+}
+
+// Desk works off the channels' queues. It is safe for concurrent use.
 type Desk struct {
-	Runner  *Runner
-	Inbox   *inbox.Inbox
-	Locator *chat.Locator
-	Eraser  *erase.Eraser
-	Ledger  *limit.Ledger
-	Ears    Ears
+	Turns         Turns
+	Conversations turn.Conversations
+	// Idle is the silence that ends a conversation.
+	Idle time.Duration
+	// Lifetime ends when the agent stops waiting for its turns.
+	Lifetime context.Context
+	Now      func() time.Time
+	Log      *diag.Log
+	Stats    *limit.Stats
+
+	Store       storage.Store
+	States      *chat.States
+	Inbox       *inbox.Inbox
+	Stops       *inbox.Stops
+	Locator     *chat.Locator
+	Tasks       *erase.Tasks
+	Eraser      *erase.Eraser
+	Aloud       *aloud.Reader
+	Transcriber Transcriber
+
+	Ledger *limit.Ledger
 	// TurnPace limits each member's turns, and NoticePace the notices of a spent budget.
 	TurnPace   *limit.Pace
 	NoticePace *limit.Pace
@@ -49,24 +76,18 @@ type Desk struct {
 	clockChecked atomic.Int64
 }
 
-// Chores is the part of a Desk that runs other work between a channel's turns.
-type Chores interface {
-	BetweenTurns(place store.Place, chore func(context.Context) error) (done <-chan struct{})
-	EndConversation(place store.Place)
-}
-
 // Hear has a message answered, and returns at once.
 func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
-	m, hasWords := d.inCharacter(d.Runner.Lifetime, place.Place, m)
+	m, hasWords := d.inCharacter(d.Lifetime, place.Place, m)
 	if !hasWords || d.Inbox.Holds(place.Channel, m.ID) {
 		return
 	}
-	item := inbox.Item{Place: place, Audience: audience, Message: d.Ears.expect(m), Time: d.Runner.Now()}
+	item := inbox.Item{Place: place, Audience: audience, Message: d.Transcriber.expect(m), Time: d.Now()}
 	// A voice message has a cost of its own, so it never shares another message's turn for free.
 	item.Unpaid = !item.Message.IsUnheard() && d.Inbox.HasWaitingFrom(place.Channel, m.Author)
 	if !item.Unpaid {
 		if allowed, isNews := d.TurnPace.Take(m.Author); !allowed {
-			d.Runner.Stats.TooFast.Add(1)
+			d.Stats.TooFast.Add(1)
 			if isNews {
 				d.startSideWork(place.Channel, func() { d.notify(item, limit.TooFast) })
 			}
@@ -74,7 +95,7 @@ func (d *Desk) Hear(place chat.Place, m chat.Message, audience chat.Audience) {
 		}
 	}
 	if utf8.RuneCountInString(m.Text) > maxMessageLength {
-		d.Runner.Stats.TooLong.Add(1)
+		d.Stats.TooLong.Add(1)
 		d.BetweenTurns(place.Place, func(context.Context) error {
 			d.notify(item, tooLong, maxMessageLength)
 			return nil
@@ -100,7 +121,7 @@ func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
 		go d.runQueue(receipt.NewQueue)
 	}
 	if receipt.Overflowed {
-		d.Runner.Stats.TooMany.Add(1)
+		d.Stats.TooMany.Add(1)
 	}
 	if receipt.IsFirstOverflow {
 		d.startSideWork(item.Place.Channel, func() { d.notify(item, tooBusy) })
@@ -113,17 +134,16 @@ func (d *Desk) enqueue(item inbox.Item) (accepted bool) {
 
 // parkWaiting has the messages that wait behind a running turn stored, so that a crash loses none.
 func (d *Desk) parkWaiting(place store.Place) {
-	r := d.Runner
 	d.startSideWork(place.Channel, func() {
-		err := r.Tasks.UnlessErased(r.Lifetime, place.Channel, func() error {
+		err := d.Tasks.UnlessErased(d.Lifetime, place.Channel, func() error {
 			messages := d.Inbox.MarkParked(place.Channel)
 			if messages == nil {
 				return nil
 			}
-			return r.Store.Park(r.Lifetime, place, messages)
+			return d.Store.Park(d.Lifetime, place, messages)
 		})
-		if err != nil && r.Lifetime.Err() == nil {
-			r.Log.Error("could not store a waiting message; it is still answered unless Omen stops first", "channel", place.Channel, "error", err)
+		if err != nil && d.Lifetime.Err() == nil {
+			d.Log.Error("could not store a waiting message; it is still answered unless Omen stops first", "channel", place.Channel, "error", err)
 		}
 	})
 }
@@ -131,7 +151,7 @@ func (d *Desk) parkWaiting(place store.Place) {
 // notify answers a message with a notice in place of a reply.
 func (d *Desk) notify(item inbox.Item, notice i18n.Text, args ...any) {
 	lang := chat.LanguageOf(item.Message.Text, item.Place.Lang, item.Place.Lang)
-	item.Audience.Open(d.Runner.Lifetime, chat.Post{Answers: item.Message}).Fail(notice.In(lang, args...), nil)
+	item.Audience.Open(d.Lifetime, chat.Post{Answers: item.Message}).Fail(notice.In(lang, args...), nil)
 }
 
 func (d *Desk) startSideWork(channel string, work func()) {
@@ -141,7 +161,7 @@ func (d *Desk) startSideWork(channel string, work func()) {
 		return
 	}
 	d.sideWork.Go(func() {
-		defer d.Runner.Log.RecoverPanic(channel)
+		defer d.Log.RecoverPanic(channel)
 		work()
 	})
 }
@@ -157,11 +177,11 @@ func (d *Desk) Drain() {
 // Interrupt abandons whatever is running or waiting in a channel.
 func (d *Desk) Interrupt(channel string) {
 	if d.Inbox.Withdraw(channel, func(chat.Message) bool { return true }) {
-		d.Runner.Tasks.Stop(erase.ErrDismissed, func(place store.Place) bool { return place.Channel == channel })
+		d.Tasks.Stop(erase.ErrDismissed, func(place store.Place) bool { return place.Channel == channel })
 	}
 }
 
 // Suspend stops the work of the servers that this process no longer owns.
 func (d *Desk) Suspend() {
-	d.Runner.Tasks.Stop(erase.ErrSuspended, func(place store.Place) bool { return !d.Locator.Owns(place.ServerKey()) })
+	d.Tasks.Stop(erase.ErrSuspended, func(place store.Place) bool { return !d.Locator.Owns(place.ServerKey()) })
 }

@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"time"
@@ -76,12 +76,12 @@ var hearingFaults = chat.Notices{
 	{Cause: hearing.ErrOddAnswer, Text: hearingMisconfigured},
 }
 
-func (tr *transcription) report(cause error) {
+func (tr *transcription) notifyFailure(cause error) {
 	if notice, found := clipFaults.For(cause); found {
 		tr.notify(notice)
 		return
 	}
-	tr.desk.Runner.Log.Error("could not transcribe a voice message", "channel", tr.channel(), "error", cause)
+	tr.desk.Log.Error("could not transcribe a voice message", "channel", tr.channel(), "error", cause)
 	notice, found := hearingFaults.For(cause)
 	if !found {
 		notice = cannotHear

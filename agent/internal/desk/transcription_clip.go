@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"context"
@@ -37,8 +37,8 @@ func (tr *transcription) fetchClip(ctx context.Context) (_ oggopus.File, err err
 // pay counts a clip against the day's allowance, and only then decodes it and has it transcribed.
 // The allowance is given back unless the service may have done the work.
 func (tr *transcription) pay(ctx context.Context, file oggopus.File) (string, error) {
-	lifetime := tr.desk.Runner.Lifetime
-	allowances := tr.desk.Ears.allowances
+	lifetime := tr.desk.Lifetime
+	allowances := tr.desk.Transcriber.allowances
 	place := tr.item.Place.Place
 	author := tr.item.Message.Author
 	cost := max(file.Length.Round(time.Second), time.Second)
@@ -67,7 +67,7 @@ func (tr *transcription) pay(ctx context.Context, file oggopus.File) (string, er
 
 // request outlasts the task, which any erasure in the channel ends, unless the message itself is erased.
 func (tr *transcription) request(task context.Context, audio hearing.Clip) (string, error) {
-	ctx, cancel := context.WithCancel(tr.desk.Runner.Lifetime)
+	ctx, cancel := context.WithCancel(tr.desk.Lifetime)
 	defer cancel()
 	id := tr.item.Message.ID
 	stopWatching := context.AfterFunc(task, func() {
@@ -76,5 +76,5 @@ func (tr *transcription) request(task context.Context, audio hearing.Clip) (stri
 		}
 	})
 	defer stopWatching()
-	return hearing.Transcribe(ctx, tr.desk.Ears.service, audio)
+	return hearing.Transcribe(ctx, tr.desk.Transcriber.service, audio)
 }

@@ -1,4 +1,5 @@
-package turn
+// Package rewrite changes a finished reply in the posts that it has: its words, and its buttons.
+package rewrite
 
 import (
 	"cmp"
@@ -6,39 +7,52 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
+	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
+	"omen/agent/internal/diag"
+	"omen/agent/internal/erase"
 	"omen/agent/internal/mark"
 	"omen/internal/i18n"
 	"omen/store"
 )
 
-// This file gives a finished reply other words in the posts that it has.
-
 var editedBy = i18n.Text{EN: "✏️ Edited by %s", JA: "✏️ %sさんが編集"}
 
+// Rewriter gives stored replies other words.
+type Rewriter struct {
+	Store  store.Store
+	Eraser *erase.Eraser
+	Faces  chat.Faces
+	Aloud  *aloud.Reader
+	Log    *diag.Log
+	// Lifetime ends when the agent stops waiting for its work.
+	Lifetime context.Context
+}
+
 // Rewrite has a stored reply say other words, and erases what was made from the old words. s is the
-// state in which the reply was read. It must run as a chore of the Desk.
-func (r *Runner) Rewrite(ctx context.Context, s chat.State, audience chat.Audience, reply store.Message) error {
+// state in which the reply was read. It must run as a chore of the channel.
+func (r Rewriter) Rewrite(ctx context.Context, s chat.State, audience chat.Audience, reply store.Message) error {
 	later, err := r.Store.Messages(ctx, s.Session.Channel, reply.Seq+1, s.Session.Last)
 	if err != nil {
 		return err
 	}
-	w := r.newRewriting(s, reply)
-	post := w.post()
+	w := r.Begin(s, reply)
+	post := w.Post()
 	post.IsRewrite = true
 	post.MayNotGrow = slices.ContainsFunc(later, func(m store.Message) bool { return m.IDs() != nil })
-	if err := w.finish(audience.Open(r.Lifetime, post), reply); err != nil {
+	if err := w.Finish(audience.Open(r.Lifetime, post), reply); err != nil {
 		return err
 	}
 	// The new words are not read aloud, or swiping to and fro would pay for the same takes again.
-	r.takeBackAudio(r.Lifetime, audience, s.Session.Channel, reply.Seq)
+	r.Aloud.Discard(r.Lifetime, audience, s.Session.Channel, reply.Seq)
 	return nil
 }
 
-// rewriting changes a reply's posts, and then its record.
-type rewriting struct {
-	runner *Runner
+// Rewriting changes a reply's posts, and then its record.
+type Rewriting struct {
+	rewriter Rewriter
 	// lifetime bounds the writes to the store.
 	lifetime context.Context
 	// state has the reply's persona as the speaker.
@@ -48,15 +62,17 @@ type rewriting struct {
 	posted chat.Posted
 }
 
-func (r *Runner) newRewriting(s chat.State, reply store.Message) *rewriting {
+// Begin prepares to change a reply. s is the state in which the reply was read.
+func (r Rewriter) Begin(s chat.State, reply store.Message) *Rewriting {
 	s.Persona = cmp.Or(s.Cast.ByID(reply.Persona), s.Persona)
-	return &rewriting{runner: r, lifetime: r.Lifetime, state: s, reply: reply, posted: chat.PostsOf(reply)}
+	return &Rewriting{rewriter: r, lifetime: r.Lifetime, state: s, reply: reply, posted: chat.PostsOf(reply)}
 }
 
-func (w *rewriting) post() chat.Post {
+// Post describes the reply's posts to an audience that is to take them over.
+func (w *Rewriting) Post() chat.Post {
 	speaker := chat.Speaker{ID: w.reply.Persona, Avatar: func(context.Context) chat.Picture { return chat.Picture{} }}
 	if w.state.Persona.ID == w.reply.Persona { // Otherwise the persona is gone.
-		speaker = w.runner.Faces.Speaker(w.state)
+		speaker = w.rewriter.Faces.Speaker(w.state)
 	}
 	speaker.Name = w.reply.Speaker
 	return chat.Post{
@@ -69,19 +85,19 @@ func (w *rewriting) post() chat.Post {
 
 // recordPosts stores the ids of the posts at once. Otherwise the deletion of a post that is no
 // longer needed would be taken for a member's.
-func (w *rewriting) recordPosts(posted chat.Posted) {
+func (w *Rewriting) recordPosts(posted chat.Posted) {
 	w.posted = chat.Posted{IDs: slices.Clone(posted.IDs), Via: posted.Via}
 	err := store.ErrStale
 	for errors.Is(err, store.ErrStale) {
 		err = w.storePosts(w.lifetime)
 	}
 	if err != nil && w.lifetime.Err() == nil {
-		w.runner.Log.Error("could not store a post's id", "error", err)
+		w.rewriter.Log.Error("could not store a post's id", "error", err)
 	}
 }
 
-func (w *rewriting) storePosts(ctx context.Context) error {
-	records := w.runner.Store
+func (w *Rewriting) storePosts(ctx context.Context) error {
+	records := w.rewriter.Store
 	session, err := records.Session(ctx, w.state.Session.Place)
 	if err != nil {
 		return err
@@ -97,16 +113,16 @@ func (w *rewriting) storePosts(ctx context.Context) error {
 }
 
 // show ends the audience's reply with the words and the small print of a record.
-func (w *rewriting) show(shown chat.Reply, reply store.Message) error {
+func (w *Rewriting) show(shown chat.Reply, reply store.Message) error {
 	notes := chat.NotesIn(strings.TrimPrefix(reply.Shown(), strings.TrimSpace(reply.Said())))
 	if reply.EditedBy != "" {
 		notes = append(notes, editedBy.In(w.state.Session.Lang, mark.Name(reply.EditedBy)))
 	}
-	return shown.Close(wordsToPost(reply), slices.Compact(notes))
+	return shown.Close(chat.WordsToPost(reply), slices.Compact(notes))
 }
 
-// finish posts the new words before it stores them, so that words which cannot be posted are not remembered.
-func (w *rewriting) finish(shown chat.Reply, reply store.Message) error {
+// Finish posts the new words before it stores them, so that words which cannot be posted are not remembered.
+func (w *Rewriting) Finish(shown chat.Reply, reply store.Message) error {
 	if err := w.show(shown, reply); err != nil {
 		return err
 	}
@@ -114,5 +130,21 @@ func (w *rewriting) finish(shown chat.Reply, reply store.Message) error {
 	reply.Via = w.posted.Via
 	reply.Withheld = false // The new words have not been refused.
 	rewrite := &store.Rewrite{Reply: reply, Epoch: w.state.Session.Epoch}
-	return w.runner.Eraser.Erase(w.lifetime, w.state.Session.Channel, store.Erasure{Rewrite: rewrite})
+	return w.rewriter.Eraser.Erase(w.lifetime, w.state.Session.Channel, store.Erasure{Rewrite: rewrite})
+}
+
+// Restore has the posts show the stored reply again. A shutdown waits a moment for that, as no
+// later process would know that the posts say more.
+func (w *Rewriting) Restore(shown chat.Reply, audience chat.Audience) error {
+	const shutdownPatience = 2 * time.Second
+	err := w.show(shown, w.reply)
+	if w.lifetime.Err() == nil {
+		return err
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(w.lifetime), shutdownPatience)
+	defer cancel()
+	w.lifetime = grace
+	post := w.Post()
+	post.IsRewrite = true
+	return w.show(audience.Open(grace, post), w.reply)
 }

@@ -24,12 +24,12 @@ type Item struct {
 	Part report.Part
 }
 
-// Aside is what a character is told before one message.
-type Aside []Item
+// Briefing is what a character is told before one message.
+type Briefing []Item
 
-// Text returns the aside as the model reads it. Members' lines start with their
+// Text returns the briefing as the model reads it. Members' lines start with their
 // names, so none can pass for one.
-func (a Aside) Text(lang string) string {
+func (a Briefing) Text(lang string) string {
 	texts := make([]string, len(a))
 	for i, item := range a {
 		texts[i] = item.Text
@@ -53,7 +53,7 @@ func bracket(lang string, sentences ...string) string {
 type toldItems map[string]Item
 
 // toldBetween returns what was told before the messages from first up to, but not including, end.
-func (a Asides) toldBetween(first, end int64) toldItems {
+func (a Briefings) toldBetween(first, end int64) toldItems {
 	told := toldItems{}
 	for _, seq := range slices.Sorted(maps.Keys(a)) {
 		if seq < first || seq >= end {
@@ -68,8 +68,8 @@ func (a Asides) toldBetween(first, end int64) toldItems {
 
 // news returns the first of the items that have not been told and that fit in the
 // given tokens, and counts them as told.
-func (b *builder) news(told toldItems, items []Item, tokens int) Aside {
-	var untold Aside
+func (b *builder) news(told toldItems, items []Item, tokens int) Briefing {
+	var untold Briefing
 	for _, item := range items {
 		before, known := told[item.Topic]
 		if known && cmp.Or(before.State, before.Text) == cmp.Or(item.State, item.Text) {

@@ -1,15 +1,14 @@
-package turn
+package desk
 
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
 	"omen/agent/internal/media"
+	"omen/agent/internal/turn"
 	"omen/store"
 )
 
@@ -18,23 +17,23 @@ import (
 // clipsAtOnce bounds the memory that decoded audio takes, over all channels.
 const clipsAtOnce = 4
 
-// Ears has what voice messages are heard with.
-type Ears struct {
+// Transcriber has what voice messages are heard with.
+type Transcriber struct {
 	service    media.Service
 	allowances limit.Allowances
 	// slots is a semaphore of size clipsAtOnce.
 	slots chan struct{}
 }
 
-// NewEars returns ears that hear nothing if the service is off.
-func NewEars(service media.Service, allowances limit.Allowances) Ears {
-	return Ears{service: service, allowances: allowances, slots: make(chan struct{}, clipsAtOnce)}
+// NewTranscriber returns a Transcriber that hears nothing if the service is off.
+func NewTranscriber(service media.Service, allowances limit.Allowances) Transcriber {
+	return Transcriber{service: service, allowances: allowances, slots: make(chan struct{}, clipsAtOnce)}
 }
 
 // expect returns a message that has just arrived as it is to be queued. With no service, the
 // clip stays an attachment that cannot be opened.
-func (e Ears) expect(m chat.Message) chat.Message {
-	if m.Voice == nil || !e.service.IsOn() {
+func (t Transcriber) expect(m chat.Message) chat.Message {
+	if m.Voice == nil || !t.service.IsOn() {
 		m.Voice = nil
 		return m
 	}
@@ -46,7 +45,7 @@ func (e Ears) expect(m chat.Message) chat.Message {
 func isUnheard(item inbox.Item) bool { return item.Message.IsUnheard() }
 
 // transcribeAndServe serves a batch once each of its voice messages has its transcript, or has left it.
-func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *attempt) error {
+func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *turn.Attempt) error {
 	for {
 		i := slices.IndexFunc(batch, isUnheard)
 		if i < 0 {
@@ -61,14 +60,4 @@ func (d *Desk) transcribeAndServe(ctx context.Context, q *inbox.Queue, batch []i
 			return nil
 		}
 	}
-}
-
-// withWordsForAudio has a quote of a member's voice message, or of a reply's audio, quote its stored words.
-func withWordsForAudio(quote chat.Message, stored store.Message) *chat.Message {
-	isAudio := func(file chat.Attachment) bool { return strings.HasPrefix(file.Name, aloud.FileName+".") }
-	if stored.IsVoice || stored.IsReply() && slices.ContainsFunc(quote.Attachments, isAudio) {
-		quote.Text = stored.Said()
-		quote.Attachments = nil
-	}
-	return &quote
 }

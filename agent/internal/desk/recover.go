@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 
 // Recover has the stored but unanswered messages of some servers answered. isConcerned takes ServerKeys.
 func (d *Desk) Recover(ctx context.Context, isConcerned func(server string) bool) error {
-	sessions, err := d.Runner.Store.Unanswered(ctx)
+	sessions, err := d.Store.Unanswered(ctx)
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 	if !isReachable {
 		return nil
 	}
-	parked, err := d.Runner.Store.Parked(ctx, where.Channel)
+	parked, err := d.Store.Parked(ctx, where.Channel)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 	for _, m := range parked {
 		switch {
 		case d.Inbox.Holds(where.Channel, m.ID):
-		case d.Runner.Now().Sub(m.Time) > missed.AnswerWithin:
+		case d.Now().Sub(m.Time) > missed.AnswerWithin:
 			tooOld = append(tooOld, m.ID)
 		default:
 			d.enqueue(inbox.Item{Place: place, Audience: audience, Parked: true, Time: m.Time, Message: d.unpark(ctx, where.Channel, m)})
@@ -57,7 +57,7 @@ func (d *Desk) RecoverChannel(ctx context.Context, where store.Place) error {
 func (d *Desk) unpark(ctx context.Context, channel string, m store.Message) chat.Message {
 	message := chat.Message{ID: m.ID, Author: m.Author, Name: m.Speaker, Text: m.Text, Masked: m.Fiction, To: m.To, IsCue: m.IsCue}
 	message.Voice = chat.VoiceMessageOf(m)
-	if quoted, err := d.Runner.Store.Message(ctx, channel, m.Quotes); err == nil && quoted.Seq != 0 {
+	if quoted, err := d.Store.Message(ctx, channel, m.Quotes); err == nil && quoted.Seq != 0 {
 		message.Quote = &chat.Message{ID: m.Quotes, Author: quoted.Author, Name: quoted.Speaker, Text: quoted.Said(), WithBot: true}
 	}
 	return message

@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"omen/agent/internal/erase"
 	"omen/agent/internal/inbox"
 	"omen/agent/internal/limit"
+	"omen/agent/internal/turn"
 	"omen/internal/i18n"
 	"omen/internal/missed"
 	"omen/store"
@@ -22,13 +23,13 @@ const ownershipPoll = 100 * time.Millisecond
 
 // runQueue runs a channel's turns and chores in order, until none is left.
 func (d *Desk) runQueue(q *inbox.Queue) {
-	var earlier attempt
+	var earlier turn.Attempt
 	var batch []inbox.Item
 	startOver := false
 	for {
 		isOwned := d.awaitOwnership(q.Place)
 		// The task begins first, so that an erasure finds a task for any batch that is running.
-		ctx, finish := d.Runner.Tasks.Begin(d.Runner.Lifetime, q.Place)
+		ctx, finish := d.Tasks.Begin(d.Lifetime, q.Place)
 		if startOver {
 			batch = q.Again(inbox.Item{Place: batch[0].Place, Audience: batch[0].Audience})
 		} else {
@@ -49,19 +50,19 @@ func (d *Desk) runQueue(q *inbox.Queue) {
 		finish()
 
 		if err != nil && cause == nil {
-			d.Runner.Log.Error("a turn failed", "channel", q.Place.Channel, "error", err)
+			d.Log.Error("a turn failed", "channel", q.Place.Channel, "error", err)
 		}
 		wasSuspended := errors.Is(cause, erase.ErrSuspended)
 		startOver = err != nil && (wasSuspended || errors.Is(cause, erase.ErrForgotten))
 		if !startOver {
-			d.Runner.Stops.end(q.Place.Channel)
+			d.Stops.End(q.Place.Channel)
 		}
-		earlier.number++
+		earlier.Number++
 		if wasSuspended { // Another process may get to the messages first.
 			q.Renew()
 		}
 		if wasSuspended || !startOver {
-			earlier = attempt{}
+			earlier = turn.Attempt{}
 		}
 	}
 }
@@ -69,9 +70,9 @@ func (d *Desk) runQueue(q *inbox.Queue) {
 // awaitOwnership holds a channel's messages while its shard is lost, as it is while the
 // database restarts. It reports false if the shard does not come back in time.
 func (d *Desk) awaitOwnership(place store.Place) bool {
-	deadline := d.Runner.Now().Add(missed.AnswerWithin)
+	deadline := d.Now().Add(missed.AnswerWithin)
 	for !d.Locator.Owns(place.ServerKey()) {
-		if d.Inbox.IsClosed() || d.Runner.Now().After(deadline) {
+		if d.Inbox.IsClosed() || d.Now().After(deadline) {
 			return false
 		}
 		time.Sleep(ownershipPoll)
@@ -81,59 +82,44 @@ func (d *Desk) awaitOwnership(place store.Place) bool {
 
 func (d *Desk) doChore(ctx context.Context, item inbox.Item, isOwned bool) {
 	defer close(item.Done)
-	defer d.Runner.Log.RecoverPanic(item.Place.Channel)
+	defer d.Log.RecoverPanic(item.Place.Channel)
 	if !isOwned {
 		return
 	}
 	if err := item.Chore(ctx); err != nil && ctx.Err() == nil {
-		d.Runner.Log.Error("work between turns failed", "channel", item.Place.Channel, "error", err)
+		d.Log.Error("work between turns failed", "channel", item.Place.Channel, "error", err)
 	}
 }
 
 // serve runs one turn: for what an earlier turn left unanswered, or else for as much of
 // the batch as addresses the same personas. The rest goes back to the queue.
-func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *attempt) error {
+func (d *Desk) serve(ctx context.Context, q *inbox.Queue, batch []inbox.Item, earlier *turn.Attempt) error {
 	first := batch[0]
-	defer d.Runner.Log.RecoverPanic(first.Place.Channel)
+	defer d.Log.RecoverPanic(first.Place.Channel)
 	ctx = d.Ledger.WithBudget(ctx, first.Place.Place)
-	state, stateErr := d.Runner.States.Of(ctx, first.Place.Place)
-	t := d.Runner.newTurn(state, first.Audience, earlier)
-	t.limits = chainLimits{inbox: d.Inbox, ledger: d.Ledger, pace: d.TurnPace}
+	state, stateErr := d.States.Of(ctx, first.Place.Place)
 
-	isOwnTurn := (earlier.isStored || first.Deferred) && first.HasMessage()
+	isOwnTurn := (earlier.IsStored || first.Deferred) && first.HasMessage()
 	if state.Session.Pending != 0 && !isOwnTurn {
 		d.narrow(q, nil, inbox.Item{Place: first.Place, Audience: first.Audience, Retry: first.Retry})
-		t.setRetry(first.Retry)
-		return t.run(ctx, first, func() error { return t.resume(ctx, first.Place) })
+		return d.Turns.Resume(ctx, state, first, earlier)
 	}
 
 	batch = slices.DeleteFunc(slices.Clone(batch), func(item inbox.Item) bool { return !item.HasMessage() })
 	if len(batch) == 0 {
 		return stateErr
 	}
-	to := t.addresseesOf(ctx, batch[0].Message)
-	isToAnother := func(item inbox.Item) bool {
-		return batch[0].Message.IsCue || item.Message.IsCue || !to.equal(t.addresseesOf(ctx, item.Message))
+	plan := d.Turns.Plan(ctx, state, batch, earlier)
+	if len(plan.Batch) < len(batch) {
+		d.narrow(q, plan.Batch)
 	}
-	if n := slices.IndexFunc(batch[1:], isToAnother); n >= 0 {
-		batch = batch[:n+1]
-		d.narrow(q, batch)
+	if refusal := d.checkLimits(state, plan.Batch, earlier); refusal != nil {
+		return d.turnAway(ctx, plan.Batch, *refusal)
 	}
-	if refusal := d.checkLimits(state, batch, earlier); refusal != nil {
-		return d.turnAway(ctx, batch, *refusal)
+	if stateErr != nil {
+		return plan.Fail(ctx, stateErr)
 	}
-
-	newest := batch[len(batch)-1]
-	t.audience = newest.Audience
-	return t.run(ctx, newest, func() error {
-		if stateErr != nil { // People are told of it like any other fault.
-			return stateErr
-		}
-		if err := t.hear(ctx, batch, to); err != nil || !t.isPrompted() {
-			return err
-		}
-		return t.followLanguage(ctx, newest.Place.Lang)
-	})
+	return plan.Answer(ctx)
 }
 
 // narrow has the rest of the running batch wait for a later turn.
@@ -151,21 +137,21 @@ type refusal struct {
 }
 
 // checkLimits returns nil if the channel, the budget and the member's rate allow a turn.
-func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *attempt) *refusal {
+func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *turn.Attempt) *refusal {
 	newest := batch[len(batch)-1]
-	if !earlier.isStored && isSilenced(newest.Audience) {
+	if !earlier.IsStored && chat.IsSilenced(newest.Audience) {
 		return &refusal{}
 	}
-	if !earlier.isStored && s.Cast != nil && s.Cast.IsEmpty() {
+	if !earlier.IsStored && s.Cast != nil && s.Cast.IsEmpty() {
 		isNews, _ := d.NoticePace.Take(newest.Place.Channel)
 		return &refusal{chat.NobodyMaySpeak, isNews}
 	}
-	if !earlier.isStored && !d.Ledger.Affords(s.Situation) {
-		d.Runner.Stats.OverBudget.Add(int64(len(batch)))
+	if !earlier.IsStored && !d.Ledger.Affords(s.Situation) {
+		d.Stats.OverBudget.Add(int64(len(batch)))
 		isNews, _ := d.NoticePace.Take(newest.Place.Channel + newest.Message.Author)
 		return &refusal{limit.BudgetSpent, isNews}
 	}
-	isPaid := earlier.number > 0 || slices.ContainsFunc(batch, func(item inbox.Item) bool { return !item.Unpaid })
+	isPaid := earlier.Number > 0 || slices.ContainsFunc(batch, func(item inbox.Item) bool { return !item.Unpaid })
 	if isPaid {
 		return nil
 	}
@@ -173,7 +159,7 @@ func (d *Desk) checkLimits(s chat.State, batch []inbox.Item, earlier *attempt) *
 	if allowed {
 		return nil
 	}
-	d.Runner.Stats.TooFast.Add(int64(len(batch)))
+	d.Stats.TooFast.Add(int64(len(batch)))
 	return &refusal{limit.TooFast, isNews}
 }
 

@@ -1,4 +1,4 @@
-package turn
+package desk
 
 import (
 	"context"
@@ -17,8 +17,8 @@ func (d *Desk) HearCue(ctx context.Context, place chat.Place, cue chat.Message, 
 	if d.Inbox.WaitingMessages(place.Channel) >= inbox.MaxWaiting {
 		return false, nil
 	}
-	item := inbox.Item{Place: place, Audience: audience, Message: cue, Time: d.Runner.Now(), Parked: true}
-	if err := d.Runner.Store.Park(ctx, place.Place, []store.Message{item.Record()}); err != nil {
+	item := inbox.Item{Place: place, Audience: audience, Message: cue, Time: d.Now(), Parked: true}
+	if err := d.Store.Park(ctx, place.Place, []store.Message{item.Record()}); err != nil {
 		return false, err
 	}
 	d.enqueue(item) // If Omen is stopping, the next process finds the cue.
