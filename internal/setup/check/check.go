@@ -63,8 +63,6 @@ type checker struct {
 	offline bool
 	// running is nil unless the checks run inside the program that they check.
 	running *Running
-	// secrets are those that the checks have come across, which a finding may quote.
-	secrets []string
 }
 
 // Run writes a report in the owner's language to output, and returns false if any check failed.
@@ -74,7 +72,7 @@ func Run(ctx context.Context, output io.Writer, offline bool) (passed bool) {
 	s, err := settings.Load()
 	if err != nil {
 		c.lang = settings.Language()
-		c.fail(aboutSettings, i18n.Describe(err))
+		c.failSettings(err)
 		return false
 	}
 	c.lang = s.Lang
@@ -82,7 +80,14 @@ func Run(ctx context.Context, output io.Writer, offline bool) (passed bool) {
 	return !c.failed
 }
 
+// failSettings reports settings that cannot be loaded. The error may quote a key that was pasted in the wrong place.
+func (c *checker) failSettings(err error) {
+	c.hide(settings.SalvageSecrets())
+	c.fail(aboutSettings, i18n.Describe(err))
+}
+
 func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.Logger) {
+	c.hide(s.Secrets())
 	personas, builtin, err := c.loadPersonas(s, log)
 	if err != nil {
 		c.fail(aboutPersonas, i18n.Describe(err))
@@ -92,7 +97,7 @@ func (c *checker) checkAll(ctx context.Context, s *settings.Settings, log *slog.
 		defer builtin.Stop()
 	}
 	set := personas.Current()
-	c.secrets = append(c.secrets, secretsOf(set)...)
+	c.hide(secretsOf(set))
 
 	c.checkSettings(s.Mistyped(set.Variables))
 	c.checkPersonas(set)

@@ -7,7 +7,6 @@ import (
 
 	"omen/agent/persona"
 	"omen/internal/finding"
-	"omen/internal/i18n"
 	"omen/internal/setup"
 	"omen/internal/setup/secrets"
 	"omen/internal/setup/settings"
@@ -25,7 +24,7 @@ type Running struct {
 
 // Findings is Run for a caller inside a running Omen. Like Run, it checks the settings and
 // the personas as they are on disk, and sends each model a request. It prints and logs
-// nothing, starts no model of its own, and masks every secret.
+// nothing, and starts no model of its own.
 func Findings(ctx context.Context, lang string, running Running) []finding.Finding {
 	var findings []finding.Finding
 	c := checker{running: &running}
@@ -33,15 +32,10 @@ func Findings(ctx context.Context, lang string, running Running) []finding.Findi
 	c.emit = func(f finding.Finding) { findings = append(findings, f) }
 	s, err := settings.Load()
 	if err != nil {
-		c.secrets = settings.SalvageSecrets()
-		c.fail(aboutSettings, i18n.Describe(err))
-	} else {
-		c.secrets = s.Secrets()
-		c.checkAll(ctx, s, slog.New(slog.DiscardHandler))
+		c.failSettings(err)
+		return findings
 	}
-	for i, f := range findings {
-		findings[i].Text = secrets.Hide(f.Text, c.secrets)
-	}
+	c.checkAll(ctx, s, slog.New(slog.DiscardHandler))
 	return findings
 }
 

@@ -105,3 +105,29 @@ personas:
 	write(t, ".env", "OPENAI_API_KEY=default-key-1\nOMEN_CONTEXT=default-key-1\n")
 	testkit.Contains(t, findingsText(t, "en", Running{}), `FAIL|settings|.env, line 2: OMEN_CONTEXT is "[secret]"`)
 }
+
+func printedReport(t *testing.T) string {
+	var output strings.Builder
+	Run(t.Context(), &output, false)
+	return output.String()
+}
+
+func TestThePrintedReportHasNoSecret(t *testing.T) {
+	model := fakemodel.New(t, fakemodel.Script(fakemodel.Refuse(401, "refused default-key-1, pw1 and "+fakediscord.Token)))
+	install(t, "OPENAI_BASE_URL="+model.URL, "OPENAI_API_KEY=default-key-1", "OTHER_KEY=pw1", "OMEN_LANG=en")
+	got := printedReport(t)
+	testkit.Contains(t, got, "refused [secret]")
+	testkit.Lacks(t, got, "default-key-1", "pw1", fakediscord.Token)
+
+	write(t, ".env", "OMEN_LANG=ja\nOPENAI_API_KEY=default-key-1\nOMEN_CONTEXT=default-key-1\n")
+	testkit.Contains(t, printedReport(t), `OMEN_CONTEXT の値が正しくありません："[secret]"`)
+}
+
+func TestAKeyThatIsAWordBlanksNothing(t *testing.T) {
+	model := fakemodel.New(t, fakemodel.Script(fakemodel.Say("Hello.")))
+	install(t, "OPENAI_BASE_URL="+model.URL, "OPENAI_API_KEY=bot", "OTHER_KEY=it", "OMEN_LANG=en")
+	for _, got := range []string{printedReport(t), findingsText(t, "en", Running{})} {
+		testkit.Contains(t, got, "invite it with", "&scope=bot+applications.commands")
+		testkit.Lacks(t, got, "[secret]")
+	}
+}

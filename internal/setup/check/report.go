@@ -3,11 +3,13 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
 	"omen/internal/finding"
 	"omen/internal/i18n"
+	"omen/internal/setup/secrets"
 )
 
 // These are the parts of an installation that a finding can be about.
@@ -22,15 +24,23 @@ var (
 
 var textNotContacted = i18n.Text{EN: "not contacted", JA: "接続は試していません"}
 
-// report words each finding in one language, and hands it on as soon as it is made.
+// report words each finding in one language, masks its secrets, and hands it on as soon as it is made.
 type report struct {
 	lang   string
 	emit   func(finding.Finding)
 	failed bool
+	// secrets are those that the checks have come across, which a finding may quote.
+	secrets []string
+}
+
+// hide has the secrets masked in all later findings.
+func (r *report) hide(found []string) {
+	r.secrets = append(r.secrets, slices.DeleteFunc(found, secrets.CouldBeOrdinary)...)
 }
 
 func (r *report) add(verdict finding.Verdict, subject, text i18n.Text) {
-	r.emit(finding.Finding{Verdict: verdict, Subject: subject.In(r.lang), Text: text.In(r.lang)})
+	masked := secrets.Hide(text.In(r.lang), r.secrets)
+	r.emit(finding.Finding{Verdict: verdict, Subject: subject.In(r.lang), Text: masked})
 }
 
 func (r *report) ok(subject, text i18n.Text)   { r.add(finding.OK, subject, text) }

@@ -25,6 +25,8 @@ var (
 	secretParameter = lazyregexp.New(`(?i)([?&][\w-]*(?:key|token|secret)=|password=)[^\s&"]+`)
 	// knownKey matches the keys of well-known providers, wherever they have been pasted.
 	knownKey = lazyregexp.New(`\b(?:sk-|gsk_|hf_|xai-|AIza)[\w-]{16,}`)
+	// wordOrNumber matches a text of only letters or only digits.
+	wordOrNumber = lazyregexp.New(`^(?:\pL+|\d+)$`)
 )
 
 // placeholders are what owners give as the key of a server that needs none.
@@ -51,6 +53,12 @@ func In(name, value string) []string {
 		}
 	}
 	return found
+}
+
+// CouldBeOrdinary reports whether a secret is a short word or number, such as "local" or "1".
+// Masking it would also blank text that has nothing to do with the secret.
+func CouldBeOrdinary(secret string) bool {
+	return len(secret) < telltaleLength && wordOrNumber.MatchString(secret)
 }
 
 // Hide masks the known secrets in a text, and whatever else has the form of one.
