@@ -62,6 +62,8 @@ type rig struct {
 type slowStore struct {
 	store.Store
 	stall chan struct{}
+	// stallsReads makes reads of a server's settings wait for stall too.
+	stallsReads atomic.Bool
 	// held has the writes that wait for the bot to stop, as "Hear" or "Edit" and a channel.
 	held sync.Map
 	// waiting counts the writes that have been held.
@@ -71,6 +73,13 @@ type slowStore struct {
 func (s *slowStore) UpdateServer(ctx context.Context, id string, change func(*store.Server)) (store.Server, error) {
 	<-s.stall
 	return s.Store.UpdateServer(ctx, id, change)
+}
+
+func (s *slowStore) Server(ctx context.Context, id string) (store.Server, error) {
+	if s.stallsReads.Load() {
+		<-s.stall
+	}
+	return s.Store.Server(ctx, id)
 }
 
 func (s *slowStore) hold(ctx context.Context, write string) error {
@@ -323,15 +332,27 @@ func TestCommandsAnswerWhileTheModelHangs(t *testing.T) {
 	testkit.Equal(t, len(r.Press(admin, general, erase).Controls()), 0)
 }
 
-func TestASlowStoreDefersTheAnswer(t *testing.T) {
-	r := newRig(t, discord.Faults{})
+// stallUntilDeferred lets the store go on once the bot has deferred an answer.
+func (r *rig) stallUntilDeferred() {
 	go func() {
 		select {
 		case <-r.Deferred():
-		case <-t.Context().Done():
+		case <-r.Context().Done():
 		}
 		close(r.store.stall)
 	}()
+}
+
+func TestAFormThatComesAfterTheDeferralAsksForAnotherTry(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.store.stallsReads.Store(true)
+	r.stallUntilDeferred()
+	testkit.Equal(t, r.Command(admin, general, "persona create").Content, "That took too long. Please try again.")
+}
+
+func TestASlowStoreDefersTheAnswer(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.stallUntilDeferred()
 	testkit.Contains(t, r.Command(admin, general, "server timezone:tokyo").Content, "Asia/Tokyo")
 }
 

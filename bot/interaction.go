@@ -17,6 +17,8 @@ import (
 // Discord waits three seconds, and half of that is left for the network.
 const deferAfter = 1500 * time.Millisecond
 
+var tookTooLong = i18n.Text{EN: "That took too long. Please try again.", JA: "時間がかかりすぎました。もう一度お試しください。"}
+
 // interaction is the use of a slash command, a button, a menu or a form, or a
 // request to autocomplete.
 type interaction struct {
@@ -195,9 +197,12 @@ func (b *bot) runCommand(ctx context.Context, s *shard, i interaction, caller ag
 		return err
 	}
 	answer := <-answered
+	// Discord allows no form after a deferral.
 	if answer.Form != nil {
-		// Discord allows no form after a deferral. The member can press the button again.
-		return nil
+		if i.fromComponent() {
+			return nil // The button is still there, and the member can press it again.
+		}
+		answer = agent.Answer{Text: tookTooLong.In(caller.Lang)}
 	}
 	return b.completeAnswer(ctx, i, renderAnswer(command, answer, caller.Lang))
 }
