@@ -74,6 +74,9 @@ func loadOrSetUp(wantsDiscord bool) (*app, error) {
 			return nil, err
 		}
 	}
+	if err := setup.CheckProviderKeys(a.personas.Current()); err != nil {
+		return nil, usageError{err}
+	}
 	return a, installModels(a.builtin.All()...)
 }
 

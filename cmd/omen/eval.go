@@ -102,6 +102,9 @@ func scoreModel(e exam) (agent.Evaluation, error) {
 	if setup.LacksProvider(a.personas.Current()) {
 		return agent.Evaluation{}, usagef(twoLines, setup.NoModel, setup.HowToSetUp)
 	}
+	if err := setup.CheckProviderKeys(a.personas.Current()); err != nil {
+		return agent.Evaluation{}, usageError{err}
+	}
 	if err := installModels(a.builtin.All()...); err != nil {
 		return agent.Evaluation{}, err
 	}

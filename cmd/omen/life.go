@@ -49,6 +49,9 @@ func liveDays(args []string) error {
 		if setup.LacksProvider(set) {
 			return usagef(textRulesNeedNoModel, setup.NoModel)
 		}
+		if err := setup.CheckProviderKeys(set); err != nil {
+			return usagef(textRulesNeedNoModel, i18n.Describe(err))
+		}
 		if err := installModels(a.builtin.Chat); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"omen"
@@ -33,6 +34,17 @@ var (
 	}
 )
 
+var (
+	textEmptyKeyVariable = i18n.Text{
+		EN: "provider %s has no API key: set %s in .env",
+		JA: "プロバイダー %s の API キーがありません。.env に %s を設定してください",
+	}
+	textNoKeyVariable = i18n.Text{
+		EN: "provider %s has no API key: in the personas file, set its api_key_env to the name of the variable that holds the key",
+		JA: "プロバイダー %s の API キーがありません。キャラクターのファイルの api_key_env に、キーを入れた変数の名前を書いてください",
+	}
+)
+
 // listTimeout is how long a server gets to list its models before it is taken to be down.
 const listTimeout = 3 * time.Second
 
@@ -45,15 +57,43 @@ func OpenPersonas(s *settings.Settings, log *slog.Logger) (*persona.File, error)
 	return persona.Open(s.PersonasFile(), fallback, s.PersonaEnvironment(), log)
 }
 
-// LacksProvider reports whether some persona has no provider that could answer.
+// LacksProvider reports whether some persona needs the default provider, which is not set up.
 func LacksProvider(set *persona.Set) bool {
+	return slices.ContainsFunc(keylessProviders(set), func(name string) bool { return takesDefaultKey(set, name) })
+}
+
+// CheckProviderKeys fails if a persona's provider from the personas file lacks its own key.
+// Set-up cannot mend that, as it asks only about the default provider.
+func CheckProviderKeys(set *persona.Set) error {
+	for _, name := range keylessProviders(set) {
+		if takesDefaultKey(set, name) {
+			continue
+		}
+		variable := set.Providers[name].KeyEnv
+		if variable == "" {
+			return i18n.Errorf(textNoKeyVariable, name)
+		}
+		return i18n.Errorf(textEmptyKeyVariable, name, variable)
+	}
+	return nil
+}
+
+// keylessProviders names the personas' providers that point at OpenAI, which never answers without a key.
+func keylessProviders(set *persona.Set) []string {
+	var names []string
 	for _, p := range set.Personas {
 		provider := set.Providers[p.Provider]
 		if provider.BaseURL == llm.OpenAI && provider.APIKey == "" {
-			return true
+			names = append(names, p.Provider)
 		}
 	}
-	return false
+	return names
+}
+
+// takesDefaultKey reports whether the named provider is the default one, with the key that set-up saves.
+func takesDefaultKey(set *persona.Set, name string) bool {
+	variable := set.Providers[name].KeyEnv
+	return name == persona.DefaultProvider && (variable == "" || variable == "OPENAI_API_KEY")
 }
 
 // Missing lists what must be set before Omen can start.
@@ -68,7 +108,7 @@ type Missing struct {
 // says whether a Discord token is needed and absent.
 func FindMissing(set *persona.Set, lacksToken bool, log *slog.Logger) Missing {
 	missing := Missing{token: lacksToken, provider: LacksProvider(set)}
-	if !missing.provider {
+	if len(keylessProviders(set)) == 0 {
 		missing.modelName = checkModelIsNamed(set, log)
 	}
 	return missing

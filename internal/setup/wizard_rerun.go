@@ -119,7 +119,7 @@ func (w *Wizard) reviewModel(ctx context.Context) error {
 
 func (w *Wizard) hasChangedServer() bool { return w.server.BaseURL != serverOf(w.current).BaseURL }
 
-// personasHaveProviders reports whether every persona can answer as things stand.
+// personasHaveProviders reports whether no persona is waiting for the default provider to be set up.
 func (w *Wizard) personasHaveProviders() bool {
 	personas, err := OpenPersonas(w.current, w.log)
 	return err == nil && !LacksProvider(personas.Current())

@@ -78,6 +78,10 @@ func (c *checker) checkModels(ctx context.Context, config agent.Config) {
 		c.fail(aboutModel, i18n.Join([]i18n.Text{setup.NoModel, setup.HowToSetUp}, "\n"))
 		return
 	}
+	if err := setup.CheckProviderKeys(set); err != nil {
+		c.fail(aboutModel, i18n.Describe(err))
+		return
+	}
 	if c.offline {
 		c.skip(aboutModel)
 		return
