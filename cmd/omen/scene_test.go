@@ -80,3 +80,11 @@ func TestASceneInTheTerminal(t *testing.T) {
 	testkit.Equal(t, got.stdout, "Cog: Beep. Noted.\nMio: はいにゃ！\nCog: Beep. Noted.\n")
 	testkit.Contains(t, got.stderr, "/scene remove Take a character", "The cast: Mio, Cog", "Author's note\nA storm: soon.")
 }
+
+func TestTheTerminalSaysWhyItCannotSwitchToThePersona(t *testing.T) {
+	in := newInstall(t)
+	in.set("OMEN_PERSONAS=" + testdata(t, "scene.yaml"))
+	switched := in.expect(0, "/channel style:story\n/scene add Mio\n/scene add Cog\n", "chat", "--persona", "brine")
+	testkit.Lacks(t, switched.stderr, "speaks here now")
+	testkit.Contains(t, in.expect(0, "", "chat", "--persona", "brine").stderr, "/scene")
+}

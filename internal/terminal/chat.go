@@ -73,8 +73,7 @@ func (c *Chat) Run(personaID string) error {
 	ctx, cancel := Interruptible()
 	defer cancel()
 	if personaID != "" {
-		c.agent.Do(ctx, c.caller, "mode", agent.Args{"persona": personaID})
-		c.agent.Wait(ctx) // The persona may have a greeting to post.
+		c.switchTo(ctx, personaID)
 	}
 	err := c.handleInput(ctx)
 	c.endConversation()
@@ -82,6 +81,16 @@ func (c *Chat) Run(personaID string) error {
 		return nil
 	}
 	return err
+}
+
+// switchTo does what /mode does, but prints the answer only if it is a refusal.
+func (c *Chat) switchTo(ctx context.Context, personaID string) {
+	answer := c.agent.Do(ctx, c.caller, "mode", agent.Args{"persona": personaID})
+	// The answer is public only if the switch was made.
+	if !answer.Public {
+		c.screen.printAnswer(answer.Text)
+	}
+	c.agent.Wait(ctx) // The persona may have a greeting to post.
 }
 
 func (c *Chat) handleInput(ctx context.Context) error {
@@ -120,6 +129,7 @@ func (c *Chat) handleLine(ctx context.Context, line string) {
 	if name := commandName(line); name != "" {
 		c.runCommand(ctx, name, words[1:])
 	} else {
+		// Roles holds the name so that a skill's allow list can name the terminal's user.
 		message := agent.Message{ID: rand.Text(), Author: c.caller.User, Name: c.caller.Name, Roles: []string{c.caller.Name}, Text: line}
 		c.agent.Hear(c.agent.InChosenLanguage(ctx, c.caller.Place), message, c.screen)
 	}
