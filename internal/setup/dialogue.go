@@ -54,6 +54,21 @@ func (d *dialogue) ask(prompt i18n.Text) (string, error) {
 	return strings.TrimSpace(answer), err
 }
 
+// askUntilValid asks until parse accepts the answer, and returns what parse made of it.
+func (d *dialogue) askUntilValid(prompt i18n.Text, parse func(answer string) (string, error)) (string, error) {
+	for {
+		answer, err := d.ask(prompt)
+		if err != nil {
+			return "", err
+		}
+		value, err := parse(answer)
+		if err == nil {
+			return value, nil
+		}
+		d.sayBadAnswer(err)
+	}
+}
+
 // askSecret asks until the answer is empty or could be a key.
 func (d *dialogue) askSecret(prompt i18n.Text) (string, error) {
 	for {

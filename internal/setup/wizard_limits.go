@@ -43,16 +43,8 @@ func (w *Wizard) reviewDailyLimits(choices mediaChoices) error {
 }
 
 func (w *Wizard) askDailyLimit(limit settings.DailyLimit) (string, error) {
-	for {
-		answer, err := w.ask(textsOfLimits[limit.Name].With(limit.Value))
-		if err != nil {
-			return "", err
-		}
+	return w.askUntilValid(textsOfLimits[limit.Name].With(limit.Value), func(answer string) (string, error) {
 		value := cmp.Or(typed.Narrow(answer), limit.Value)
-		err = limit.Check(value)
-		if err == nil {
-			return value, nil
-		}
-		w.sayBadAnswer(err)
-	}
+		return value, limit.Check(value)
+	})
 }

@@ -210,17 +210,13 @@ func (w *Wizard) askMediaModel(choice *mediaChoice) error {
 }
 
 func (w *Wizard) askAddress(present string, parse func(string) (string, error)) (string, error) {
-	for {
-		answer, err := w.ask(textMediaAddress.With(secrets.Hide(present, w.secrets)))
-		if err != nil || answer == "" {
-			return present, err
+	prompt := textMediaAddress.With(secrets.Hide(present, w.secrets))
+	return w.askUntilValid(prompt, func(answer string) (string, error) {
+		if answer == "" {
+			return present, nil
 		}
-		address, err := parse(answer)
-		if err == nil {
-			return address, nil
-		}
-		w.sayBadAnswer(err)
-	}
+		return parse(answer)
+	})
 }
 
 // askMediaKey offers a key only for the server that it belongs to.
@@ -232,11 +228,7 @@ func (w *Wizard) askMediaKey(present mediaChoice, baseURL string) (string, error
 	case w.server.BaseURL:
 		known = w.server.APIKey
 	}
-	if known == "" {
-		return w.askSecret(textKey)
-	}
-	key, err := w.askSecret(textNewKey)
-	return cmp.Or(key, known), err
+	return w.askKeyOrKeep(known)
 }
 
 // saveMedia writes nothing if nothing has changed.

@@ -107,28 +107,29 @@ func (w *Wizard) chooseServer(ctx context.Context) (llm.Config, error) {
 }
 
 func (w *Wizard) askForOtherServer() (llm.Config, error) {
-	for {
-		address, err := w.ask(textAddress)
-		if err != nil {
-			return llm.Config{}, err
-		}
-		baseURL, err := settings.ParseBaseURL(address)
-		if err != nil {
-			w.sayBadAnswer(err)
-			continue
-		}
-		key, err := w.askKey(baseURL)
-		return llm.Config{BaseURL: baseURL, APIKey: key}, err
+	baseURL, err := w.askUntilValid(textAddress, settings.ParseBaseURL)
+	if err != nil {
+		return llm.Config{}, err
 	}
+	key, err := w.askKey(baseURL)
+	return llm.Config{BaseURL: baseURL, APIKey: key}, err
 }
 
 // askKey asks for a server's key. The present key is offered only for the present
 // server, so that it is never sent to another.
 func (w *Wizard) askKey(baseURL string) (string, error) {
-	present := w.current.Model
-	if baseURL != present.BaseURL || present.APIKey == "" {
+	known := ""
+	if baseURL == w.current.Model.BaseURL {
+		known = w.current.Model.APIKey
+	}
+	return w.askKeyOrKeep(known)
+}
+
+// askKeyOrKeep asks for a key. An empty answer keeps the known key, if there is one.
+func (w *Wizard) askKeyOrKeep(known string) (string, error) {
+	if known == "" {
 		return w.askSecret(textKey)
 	}
 	key, err := w.askSecret(textNewKey)
-	return cmp.Or(key, present.APIKey), err
+	return cmp.Or(key, known), err
 }

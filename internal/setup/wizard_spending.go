@@ -49,17 +49,12 @@ func (w *Wizard) askSpendingLimits(ctx context.Context, server llm.Config, chatM
 
 // askBudget returns the suggested budget for an empty answer.
 func (w *Wizard) askBudget(question i18n.Text, suggested string) (string, error) {
-	for {
-		w.say(question)
-		answer, err := w.ask(textBudgetAmount.With(suggested))
-		if err != nil {
-			return "", err
-		}
+	w.say(question)
+	return w.askUntilValid(textBudgetAmount.With(suggested), func(answer string) (string, error) {
 		budget := cmp.Or(typed.Narrow(answer), suggested)
-		if _, err := settings.ParseBudget(budget); err == nil {
-			return budget, nil
-		}
-	}
+		_, err := settings.ParseBudget(budget)
+		return budget, err
+	})
 }
 
 // askBackgroundModel returns "" if the chat model is to do the background work too.

@@ -98,7 +98,8 @@ func TestSetUpOffersToPullAModelForAnEmptyOllama(t *testing.T) {
 
 func TestSetUpAsksAPaidProviderForABudgetAndABackgroundModel(t *testing.T) {
 	model := newModel(t)
-	_, env := runSetUp(t, "ja", "", nil, "6", model.URL, "secret:sk-key", "1", "たくさん", "２００ｋ", "cheap-model", "2")
+	said, env := runSetUp(t, "ja", "", nil, "6", model.URL, "secret:sk-key", "1", "たくさん", "２００ｋ", "cheap-model", "2")
+	testkit.Contains(t, said, `"たくさん" はトークン数として読めません`)
 	testkit.Contains(t, env, "OMEN_DAILY_TOKENS=200k\n", "OMEN_BACKGROUND_MODEL=cheap-model\n")
 }
 
