@@ -2,30 +2,21 @@ package bot
 
 import (
 	"slices"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
+	"omen/internal/clip"
 	"omen/internal/lazyregexp"
 )
 
 // This file measures texts, and finds where to cut one that is too long.
 
-// utf16Length counts UTF-16 units, which is never less than Discord's own count.
-func utf16Length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
-}
-
 // head returns a start of the text that is longer than limit if the whole text is. Work on
 // it does not grow with the text.
 func head(text string, limit int) string { return text[:min(len(text), utf8.UTFMax*(limit+2))] }
 
-func fits(text string, limit int) bool { return utf16Length(head(text, limit)) <= limit }
+func fits(text string, limit int) bool { return clip.UTF16Length(head(text, limit)) <= limit }
 
 // shorten fits a text to one of Discord's limits.
 func shorten(text string, limit int) string {
@@ -82,7 +73,7 @@ func safeCuts(text string, limit int) (safe []bool, last int) {
 	length := 0
 	clusters := graphemes.FromString(text)
 	for clusters.Next() {
-		length += utf16Length(clusters.Value())
+		length += clip.UTF16Length(clusters.Value())
 		if length > limit {
 			break
 		}

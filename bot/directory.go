@@ -60,8 +60,7 @@ func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsT
 
 // holdsMessages is false for a forum, whose messages are all in its threads, and for a category.
 func (c channel) holdsMessages() bool {
-	const mediaForum = 16
-	isForum := c.Type == discordgo.ChannelTypeGuildForum || c.Type == mediaForum
+	isForum := c.Type == discordgo.ChannelTypeGuildForum || c.Type == discordgo.ChannelTypeGuildMedia
 	return !isForum && c.Type != discordgo.ChannelTypeGuildCategory
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"omen/agent"
 	"omen/agent/persona"
+	"omen/internal/clip"
 )
 
 const (
@@ -43,14 +44,14 @@ func (body *answerBody) embed(card agent.Card) {
 		Description: shorten(strings.TrimSpace(card.Text), embedTextLimit),
 		Color:       cardColour,
 	}
-	room := embedLimit - utf16Length(embed.Title+embed.Description)
+	room := embedLimit - clip.UTF16Length(embed.Title+embed.Description)
 	for _, f := range card.Fields {
 		field := &discordgo.MessageEmbedField{
 			Name:   shorten(f.Name, embedTitleLimit),
 			Value:  shorten(f.Text, embedTextLimit),
 			Inline: f.Short,
 		}
-		room -= utf16Length(field.Name + field.Value)
+		room -= clip.UTF16Length(field.Name + field.Value)
 		if room >= 0 {
 			embed.Fields = append(embed.Fields, field)
 		}

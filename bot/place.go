@@ -66,7 +66,7 @@ func (b *bot) Locate(ctx context.Context, where store.Place) (agent.Place, agent
 		return agent.Place{}, nil, false
 	}
 	if where.Parent != "" && b.directory.channel(where.Channel).ID == "" {
-		b.fetchChannel(ctx, where.Channel) // An archived thread may be locked.
+		b.fetchChannel(ctx, where.Channel) // The thread may have been archived since, and locked too.
 	}
 	place := b.agent.InChosenLanguage(ctx, b.describePlace(where))
 	return place, audience{bot: b, place: where, asReply: where.Server != ""}, b.directory.maySend(where)

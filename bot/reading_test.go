@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"omen/internal/clip"
 	discord "omen/internal/fakediscord"
 	model "omen/internal/fakemodel"
 	"omen/internal/testkit"
@@ -148,5 +149,5 @@ func TestOnlyTheStartOfAMessagesEmbedsIsRead(t *testing.T) {
 	}
 	text := strings.Join(m.richLines(), "\n")
 	testkit.Contains(t, text, "夏祭り")
-	testkit.Equal(t, utf16Length(text) <= maxRichText+len("[embed: ]"), true)
+	testkit.Equal(t, clip.UTF16Length(text) <= maxRichText+len("[embed: ]"), true)
 }

@@ -45,9 +45,6 @@ type courier struct{ audience }
 
 // Courier has the agent deliver reminders through the bot.
 func (b *bot) Courier(ctx context.Context, where store.Place) (agent.Place, agent.Courier, bool) {
-	if where.Parent != "" && b.application.Load() != nil && b.directory.channel(where.Channel).ID == "" {
-		b.fetchChannel(ctx, where.Channel) // The thread may have been archived since.
-	}
 	place, _, isReachable := b.Locate(ctx, where)
 	return place, courier{audience{bot: b, place: where}}, isReachable
 }

@@ -3,6 +3,8 @@ package bot
 import (
 	"slices"
 	"strings"
+
+	"omen/internal/clip"
 )
 
 // This file reads what a message shows beside its content: embeds, link previews, polls and
@@ -66,7 +68,7 @@ func (m message) richLines() (lines []string) {
 		const leastUseful = 20
 		if line != "" && room >= leastUseful {
 			line = "[" + kind + ": " + shorten(line, room) + "]"
-			room -= utf16Length(line)
+			room -= clip.UTF16Length(line)
 			lines = append(lines, line)
 		}
 	}

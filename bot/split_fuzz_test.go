@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"pgregory.net/rapid"
+
+	"omen/internal/clip"
 )
 
 // letter is a letter or digit as a reader meets it.
@@ -87,8 +89,8 @@ func checkSplit(t rapid.TB, text string, limit int) {
 	parts := splitAt(text, limit)
 	var got []letter
 	for _, part := range parts {
-		if utf16Length(part) > limit || strings.TrimSpace(part) == "" || strings.ToValidUTF8(part, "") != part {
-			t.Fatalf("a bad part of %d: %q", utf16Length(part), part)
+		if clip.UTF16Length(part) > limit || strings.TrimSpace(part) == "" || strings.ToValidUTF8(part, "") != part {
+			t.Fatalf("a bad part of %d: %q", clip.UTF16Length(part), part)
 		}
 		got = append(got, lettersOf(part)...)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"omen/internal/clip"
 	"omen/internal/testkit"
 )
 
@@ -57,8 +58,8 @@ func TestSplitLosesNothingAndBreaksNoGrapheme(t *testing.T) {
 			}
 		}
 		for _, part := range parts {
-			if utf16Length(part) > messageLimit || strings.TrimSpace(part) == "" || strings.Count(part, fence)%2 != 0 {
-				t.Fatalf("bad part of %d: %q", utf16Length(part), part)
+			if clip.UTF16Length(part) > messageLimit || strings.TrimSpace(part) == "" || strings.Count(part, fence)%2 != 0 {
+				t.Fatalf("bad part of %d: %q", clip.UTF16Length(part), part)
 			}
 		}
 	})

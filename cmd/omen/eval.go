@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -74,9 +73,7 @@ func evaluate(args []string) error {
 		return err
 	}
 	if *asJSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return printJSON(report, "  ")
 	}
 	if !*onlyMemory {
 		printActing(report)

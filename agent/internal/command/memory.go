@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
@@ -182,7 +181,7 @@ func (r *request) memoryPage(entries []manage.Entry, news string) Answer {
 	for i, e := range entries[start:] {
 		line := r.describe(e)
 		heading := r.headingOf(e)
-		length += len(utf16.Encode([]rune(line + heading)))
+		length += clip.UTF16Length(line + heading)
 		if i > 0 && length > pageLength || i == pageEntries {
 			answer.Buttons = append(answer.Buttons, Button{Label: nextLabel.In(r.Lang), Args: Args{"page": strconv.Itoa(start + i)}})
 			break

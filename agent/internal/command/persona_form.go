@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"omen/agent/internal/manage"
 	"omen/agent/persona"
@@ -81,7 +80,7 @@ var (
 	laterPartsIn    = i18n.Text{EN: "\nFor the parts past these, edit the card that /persona export gives.", JA: "\nこれより後の部分は、/persona export のカードを編集してください。"}
 )
 
-func (f cardField) fits(c *persona.Card) bool { return len(utf16.Encode([]rune(f.get(c)))) <= f.limit }
+func (f cardField) fits(c *persona.Card) bool { return clip.UTF16Length(f.get(c)) <= f.limit }
 
 // form answers with a form of the fields that fit in one.
 func (r *request) form(c *persona.Card, args Args) (Answer, error) {

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"omen/agent/internal/manage"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/store"
 )
@@ -64,7 +64,7 @@ func why(r *request) (Answer, error) {
 func paginate(lines []string, most int) (pages []string) {
 	start, length := 0, 0
 	for i, line := range lines {
-		units := len(utf16.Encode([]rune(line))) + 1
+		units := clip.UTF16Length(line) + 1
 		if length+units > most {
 			pages = append(pages, strings.Join(lines[start:i], "\n"))
 			start = i

@@ -1,8 +1,6 @@
 package settings
 
 import (
-	"cmp"
-
 	"omen/agent"
 	"omen/internal/i18n"
 )
@@ -40,11 +38,7 @@ func (s *Settings) resolveMedia() error {
 		if s.Local.Model != "" && service.IsOn() && service.BaseURL == "" && !s.namesServer() {
 			return i18n.Errorf(textNoMediaServer, service.prefix)
 		}
-		service.BaseURL = cmp.Or(service.BaseURL, s.Model.BaseURL)
-		// The chat server's key is never sent to another server.
-		if service.BaseURL == s.Model.BaseURL {
-			service.APIKey = cmp.Or(service.APIKey, s.Model.APIKey)
-		}
+		s.defaultToChatServer(&service.BaseURL, &service.APIKey)
 	}
 	return nil
 }

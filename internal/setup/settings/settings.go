@@ -231,12 +231,17 @@ func (s *Settings) resolveEmbedding() error {
 	if s.Local.Model != "" && s.Embedding.Model != "" && !hasServer {
 		return i18n.Errorf(textNoEmbeddingServer)
 	}
-	s.Embedding.BaseURL = cmp.Or(s.Embedding.BaseURL, s.Model.BaseURL)
-	// The chat server's key is never sent to another server.
-	if s.Embedding.BaseURL == s.Model.BaseURL {
-		s.Embedding.APIKey = cmp.Or(s.Embedding.APIKey, s.Model.APIKey)
-	}
+	s.defaultToChatServer(&s.Embedding.BaseURL, &s.Embedding.APIKey)
 	return nil
+}
+
+// defaultToChatServer fills in a service's empty address and key from the chat server.
+// The chat server's key is never sent to another server.
+func (s *Settings) defaultToChatServer(baseURL, key *string) {
+	*baseURL = cmp.Or(*baseURL, s.Model.BaseURL)
+	if *baseURL == s.Model.BaseURL {
+		*key = cmp.Or(*key, s.Model.APIKey)
+	}
 }
 
 // getenv returns a variable's value from the environment, or else from .env.
