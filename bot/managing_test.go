@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"strings"
 	"testing"
 
 	discord "omen/internal/fakediscord"
@@ -34,4 +35,16 @@ func TestAModeratorHasAMemberForgottenWithoutAPing(t *testing.T) {
 	testkit.Contains(t, r.Press(aki, general, question.Controls()[0]).Content, "Manage Messages")
 	testkit.Contains(t, r.Press(admin, general, question.Controls()[0]).Content, "forgotten")
 	testkit.Lacks(t, r.prompt(general, "何の話？"), "梅")
+}
+
+func TestOnlyAYesDeletesAPersona(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	r.createPersona("Nagi")
+	question := r.Command(admin, general, "persona delete persona:nagi")
+	erase, cancel := question.Controls()[0], question.Controls()[1]
+	unclear := erase
+	unclear.CustomID = strings.Replace(erase.CustomID, "yes", "maybe", 1)
+	testkit.Contains(t, r.Press(admin, general, unclear).Content, "Delete **Nagi**?")
+	testkit.Contains(t, r.Press(admin, general, cancel).Content, "Nothing was erased")
+	testkit.Contains(t, r.Press(admin, general, erase).Content, "is deleted")
 }

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"maps"
 	"slices"
 
 	"omen/internal/i18n"
@@ -58,17 +57,9 @@ var scopes = []scope{
 	},
 }
 
-var (
-	whatToForget = i18n.Text{EN: "What should I forget?", JA: "何を忘れましょうか？"}
-	eraseLabel   = i18n.Text{EN: "Erase", JA: "消す"}
-	cancelLabel  = i18n.Text{EN: "Cancel", JA: "やめる"}
-	cancelled    = i18n.Text{EN: "Nothing was erased.", JA: "何も消していません。"}
-)
+var whatToForget = i18n.Text{EN: "What should I forget?", JA: "何を忘れましょうか？"}
 
 func forget(r *request) (Answer, error) {
-	if r.args["confirm"] == "no" {
-		return r.say(cancelled)
-	}
 	if r.args["scope"] == memberScope || r.args["user"] != "" {
 		return forgetMember(r)
 	}
@@ -80,12 +71,12 @@ func forget(r *request) (Answer, error) {
 	if !r.may(chosen.needs) {
 		return r.refuse(chosen.needs)
 	}
-	if r.args["confirm"] != "yes" {
+	if !r.isConfirmed() {
 		warning, err := r.warnOfLore(chosen.name)
 		if err != nil {
 			return Answer{}, err
 		}
-		return r.confirm(chosen.confirm.In(r.Lang)+warning, Args{"confirm": "no"})
+		return r.confirm(chosen.confirm.In(r.Lang) + warning)
 	}
 	answer := Answer{Text: chosen.done.In(r.Lang)}
 	switch chosen.name {
@@ -106,14 +97,4 @@ func (r *request) offerScopes() (Answer, error) {
 		}
 	}
 	return offer, nil
-}
-
-// confirm asks before the command runs again with confirm:yes.
-func (r *request) confirm(question string, cancel Args) (Answer, error) {
-	confirmed := maps.Clone(r.args)
-	confirmed["confirm"] = "yes"
-	return Answer{Text: question, Buttons: []Button{
-		{Label: eraseLabel.In(r.Lang), Args: confirmed, Danger: true},
-		{Label: cancelLabel.In(r.Lang), Args: cancel},
-	}}, nil
 }

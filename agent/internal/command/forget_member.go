@@ -35,7 +35,7 @@ func forgetMember(r *request) (Answer, error) {
 		return r.refuse(ManageMessages)
 	case member == "":
 		return r.say(whichMember)
-	case r.args["confirm"] == "yes":
+	case r.isConfirmed():
 		return Answer{Text: memberForgotten.In(r.Lang, member)}, r.do.Talk.ForgetMember(r.ctx, r.Server, member)
 	}
 	books, err := r.do.Lore.WrittenBy(r.ctx, member)
@@ -47,5 +47,5 @@ func forgetMember(r *request) (Answer, error) {
 	if len(books) > 0 {
 		question += loreAtStake.In(r.Lang, len(books))
 	}
-	return r.confirm(question, Args{"confirm": "no"})
+	return r.confirm(question)
 }

@@ -166,14 +166,11 @@ func deleteLore(r *request, book store.Lorebook) (Answer, error) {
 	if book.Channel == "" && !r.may(ManageServer) {
 		return r.refuse(ManageServer)
 	}
-	switch r.args["confirm"] {
-	case "yes":
-		return Answer{Text: loreGone.In(r.Lang, book.Name)}, r.do.Lore.Delete(r.ctx, book)
-	case "no":
-		return r.say(cancelled)
+	if !r.isConfirmed() {
+		r.args["name"] = book.ID // Several books may have the name that was typed.
+		return r.confirm(confirmUnlore.In(r.Lang, book.Name, r.describeLoreScope(book)))
 	}
-	r.args["name"] = book.ID
-	return r.confirm(confirmUnlore.In(r.Lang, book.Name, r.describeLoreScope(book)), Args{"name": book.ID, "confirm": "no"})
+	return Answer{Text: loreGone.In(r.Lang, book.Name)}, r.do.Lore.Delete(r.ctx, book)
 }
 
 // warnOfLore returns what to add to the question before a /forget that would take lore.

@@ -30,8 +30,6 @@ var (
 	}
 )
 
-func (r *request) isLockedOut() bool { return r.state.IsLocked() && !r.may(ManageChannels) }
-
 func mode(r *request) (Answer, error) {
 	if r.state.Cast.IsEmpty() {
 		return r.say(chat.NobodyMaySpeak)

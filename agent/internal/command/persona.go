@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
 	"omen/agent/persona"
 	"omen/internal/i18n"
@@ -41,8 +40,6 @@ var (
 
 var (
 	notOwn        = i18n.Text{EN: "This server has no such character of its own. /persona create or /persona import adds one.", JA: "このサーバーには、そのキャラクターがいません。/persona create か /persona import で追加できます。"}
-	notSaved      = i18n.Text{EN: "Nothing was changed: %s.", JA: "何も変更していません：%s。"}
-	notDownloaded = i18n.Text{EN: "the file could not be downloaded, or is larger than %d MiB", JA: "ファイルを取得できないか、%d MiB を超えています"}
 	personaSaved  = i18n.Text{EN: "✅ **%s** is saved. `/mode %s` has them speak.", JA: "✅ **%s** を保存しました。`/mode %s` で話せます。"}
 	addMore       = i18n.Text{EN: "\n`/persona edit` also takes an avatar and skills.", JA: "\n`/persona edit` で、アイコンとスキルも設定できます。"}
 	replacedOld   = i18n.Text{EN: "\nIt replaces the character of the same name.", JA: "\n同じ名前のキャラクターを置き換えました。"}
@@ -52,14 +49,6 @@ var (
 	confirmDelete = i18n.Text{EN: "Delete **%s**? This cannot be undone, so export a card first if you may want one.", JA: "**%s** を削除しますか？元には戻せません。必要なら先にカードを書き出してください。"}
 	personaGone   = i18n.Text{EN: "🧹 **%s** is deleted. Channels where they spoke go back to the default.", JA: "🧹 **%s** を削除しました。話していたチャンネルは、既定のキャラクターに戻ります。"}
 )
-
-// sayFault answers a persona.Fault in the caller's language, and passes on any other error.
-func (r *request) sayFault(err error) (Answer, error) {
-	if f, ok := errors.AsType[persona.Fault](err); ok {
-		return r.say(notSaved, f.Text.In(r.Lang, f.Args...))
-	}
-	return Answer{}, err
-}
 
 // saySaved answers the saving of a persona. more follows if that worked.
 func (r *request) saySaved(name, more string, err error) (Answer, error) {
@@ -91,15 +80,6 @@ func onServerPersona(run func(*request, manage.ServerPersona) (Answer, error)) f
 	}
 }
 
-func (r *request) download(option string, limit int) ([]byte, error) {
-	if file, ok := r.Files[r.args[option]]; ok {
-		if data, err := chat.Download(r.ctx, file, limit); err == nil {
-			return data, nil
-		}
-	}
-	return nil, persona.Fault{Text: notDownloaded, Args: []any{limit >> 20}}
-}
-
 func importPersona(r *request) (Answer, error) {
 	file, err := r.download("file", persona.MaxCardFile)
 	if err != nil {
@@ -125,12 +105,9 @@ func exportPersona(r *request, p manage.ServerPersona) (Answer, error) {
 }
 
 func deletePersona(r *request, p manage.ServerPersona) (Answer, error) {
-	switch r.args["confirm"] {
-	case "no":
-		return r.say(cancelled)
-	case "":
+	if !r.isConfirmed() {
 		r.args["persona"] = p.ID
-		return r.confirm(confirmDelete.In(r.Lang, p.Name), Args{"persona": p.ID, "confirm": "no"})
+		return r.confirm(confirmDelete.In(r.Lang, p.Name))
 	}
 	return Answer{Text: personaGone.In(r.Lang, p.Name)}, r.do.Personas.Delete(r.ctx, r.state, p.ID)
 }

@@ -1,10 +1,6 @@
 package command
 
 import (
-	"strconv"
-
-	"golang.org/x/text/width"
-
 	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
 	"omen/internal/i18n"
@@ -72,7 +68,8 @@ func swipe(r *request) (Answer, error) {
 	number := 0
 	if given := r.args["take"]; given != "" {
 		var err error
-		if number, err = strconv.Atoi(width.Narrow.String(given)); err != nil || number < 1 {
+		number, err = parseNumber(given)
+		if err != nil || number < 1 {
 			return r.say(noSuchTake)
 		}
 	}

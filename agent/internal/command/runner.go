@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,7 +17,6 @@ import (
 )
 
 var (
-	needsRight     = i18n.Text{EN: "That needs the %s permission.", JA: "この操作には「%s」の権限が必要です。"}
 	unknownCommand = i18n.Text{EN: "There is no such command. /help lists them.", JA: "そのコマンドはありません。/help で一覧を見られます。"}
 	onlyInServer   = i18n.Text{EN: "That works only in a server.", JA: "この操作はサーバーの中でだけ使えます。"}
 	notLetIn       = i18n.Text{EN: "I am not available to you here. /forget and /memory still work.", JA: "ここでは、このボットを利用できません。/forget と /memory は使えます。"}
@@ -59,47 +57,6 @@ type Runner struct {
 	Now        func() time.Time
 }
 
-// request is one use of a command.
-type request struct {
-	Caller
-	ctx  context.Context
-	args Args
-	// state is what was in force in the caller's channel at the time now.
-	state chat.State
-	now   time.Time
-	do    *Operations
-}
-
-// say answers the caller alone.
-func (r *request) say(text i18n.Text, args ...any) (Answer, error) {
-	return Answer{Text: text.In(r.Lang, args...)}, nil
-}
-
-// announce answers the whole channel.
-func (r *request) announce(text i18n.Text, args ...any) (Answer, error) {
-	return Answer{Text: text.In(r.Lang, args...), Public: true}, nil
-}
-
-func (r *request) refuse(right Right) (Answer, error) {
-	return r.say(needsRight, rightNames[right].In(r.Lang))
-}
-
-// speakingPlace is the place for a persona's turn, in which the server's language wins over the caller's.
-func (r *request) speakingPlace() chat.Place {
-	place := r.Place
-	place.Lang = cmp.Or(r.state.Server.Lang, place.Lang)
-	return place
-}
-
-// flag returns the value of an option of the kind Flag, or nil if it was not given.
-func (r *request) flag(name string) *bool {
-	value, given := r.args[name]
-	if !given {
-		return nil
-	}
-	return new(value == "true")
-}
-
 // Do runs a command. A failure is logged, and answered with an apology.
 func (c *Runner) Do(ctx context.Context, caller Caller, name string, args Args) (answer Answer) {
 	answer = Answer{Text: commandFailed.In(caller.Lang)}
@@ -119,6 +76,8 @@ func (c *Runner) run(r *request, command Command) (Answer, error) {
 		return r.say(onlyInServer)
 	case command.run == nil:
 		return r.say(unknownCommand)
+	case r.isCancelled():
+		return r.say(cancelled)
 	case !r.may(command.needs):
 		return r.refuse(command.needs)
 	}

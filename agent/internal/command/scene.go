@@ -7,7 +7,6 @@ import (
 
 	"omen/agent/internal/chat"
 	"omen/agent/internal/manage"
-	"omen/agent/persona"
 	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/internal/markdown"
@@ -92,21 +91,6 @@ func (r *request) castNames(s chat.State) string {
 		names = append(names, p.Name.In(r.Lang))
 	}
 	return strings.Join(names, i18n.Text{EN: ", ", JA: "、"}.In(r.Lang))
-}
-
-// findPersona returns the persona whom a name or a description plainly means, or else the nearest.
-func (r *request) findPersona(name string) (found *persona.Persona, nearest []*persona.Persona) {
-	if p := r.state.Cast.Find(name); p != nil {
-		return p, nil
-	}
-	if r.state.Cast.Barred(name) != nil { // A search might find someone else by that name.
-		return nil, nil
-	}
-	nearest, isClear := r.state.Cast.Search(r.ctx, name, MaxChoices, suggestPatience)
-	if isClear {
-		return nearest[0], nil
-	}
-	return nil, nearest
 }
 
 func addToScene(r *request) (Answer, error) {

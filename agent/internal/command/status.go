@@ -3,10 +3,7 @@ package command
 import (
 	"cmp"
 	"math"
-	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"omen/agent/life"
 	"omen/internal/i18n"
@@ -43,7 +40,7 @@ var (
 )
 
 func tick(r *request) (Answer, error) {
-	steps, err := strconv.Atoi(cmp.Or(norm.NFKC.String(r.args["steps"]), "1"))
+	steps, err := parseNumber(cmp.Or(r.args["steps"], "1"))
 	if err != nil || steps < 1 || steps > mostTicks {
 		return r.say(badSteps, mostTicks)
 	}

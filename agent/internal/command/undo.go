@@ -3,7 +3,6 @@ package command
 import (
 	"strings"
 
-	"omen/agent/internal/manage"
 	"omen/internal/i18n"
 )
 
@@ -57,8 +56,4 @@ func undo(r *request) (Answer, error) {
 		answer.Text += postStays.In(r.Lang)
 	}
 	return answer, nil
-}
-
-func (r *request) member() manage.Member {
-	return manage.Member{ID: r.User, Name: r.Name, Roles: r.Roles, IsModerator: r.may(ManageMessages), Place: r.speakingPlace(), Audience: r.Audience}
 }
