@@ -54,7 +54,8 @@ func (b *bot) admit(ctx context.Context, a arrival) error {
 		return b.onRepost(ctx, m)
 	}
 	// A message may come both from the gateway and from reading its channel back.
-	if seen, _ := b.sightings.get(m.ID); seen.wasForBot || !m.fromPerson() {
+	seen, _ := b.sightings.get(m.ID)
+	if seen.wasForBot || !m.fromPerson() {
 		return nil
 	}
 	heard := b.translate(m, m.Guild)

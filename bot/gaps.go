@@ -165,7 +165,8 @@ func (b *bot) awaitEarlierMessages(ctx context.Context, s *shard, channel string
 	ctx, cancel := context.WithTimeout(ctx, gapPatience)
 	defer cancel()
 	s.awaitEvents(ctx)
-	// The DMs' lane is awaited twice, as its listing adds its sweep.
+	// A lane runs its work in order, so an empty task ends only after all that was queued before it.
+	// The DMs' lane is awaited twice, because listing the DMs queues their sweep behind the first task.
 	for _, lane := range []string{s.dmSweep(), s.dmSweep(), s.serverSweep(), channel} {
 		await(ctx, b.lanes.add(ctx, lane, func() {}))
 	}

@@ -134,8 +134,8 @@ func (l *link) cut() {
 }
 
 // serve connects or resumes, and returns when the connection has ended. It reports
-// whether the session became ready. owned ends with ctx, or when the shard is lost.
-func (l *link) serve(ctx, owned context.Context) (wasReady bool, err error) {
+// whether the session became ready. shardCtx ends with ctx, or when the shard is lost.
+func (l *link) serve(ctx, shardCtx context.Context) (wasReady bool, err error) {
 	// The last connection may have left signals behind.
 	clearSignal(l.dropped)
 	clearSignal(l.ready)
@@ -162,7 +162,7 @@ func (l *link) serve(ctx, owned context.Context) (wasReady bool, err error) {
 			if !isOpen || !wasReady {
 				return false, errStuck
 			}
-		case <-owned.Done():
+		case <-shardCtx.Done():
 			if ctx.Err() == nil {
 				l.suspend()
 			} else if isOpen {
@@ -196,9 +196,9 @@ func (l *link) logOff() {
 	time.Sleep(50 * time.Millisecond)
 }
 
-// stayConnected serves the shard until owned ends, or until a fault that
+// stayConnected serves the shard until shardCtx ends, or until a fault that
 // reconnecting cannot mend.
-func (b *bot) stayConnected(ctx, owned context.Context, s *shard) error {
+func (b *bot) stayConnected(ctx, shardCtx context.Context, s *shard) error {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval = time.Second
 	pauses.Multiplier = 2
@@ -208,19 +208,19 @@ func (b *bot) stayConnected(ctx, owned context.Context, s *shard) error {
 		askedForContent := l.session.Identify.Intents&discordgo.IntentMessageContent != 0
 		if time.Since(l.lastConnected) > resumableFor {
 			// If Discord refuses to resume the session, discordgo identifies at once.
-			b.awaitIdentify(owned, s)
+			b.awaitIdentify(shardCtx, s)
 		}
-		if owned.Err() != nil {
+		if shardCtx.Err() != nil {
 			return nil
 		}
 
 		began := time.Now()
-		wasReady, err := l.serve(ctx, owned)
+		wasReady, err := l.serve(ctx, shardCtx)
 		if wasReady {
 			l.lastConnected = time.Now()
 		}
 		s.connected.Store(false)
-		if owned.Err() != nil {
+		if shardCtx.Err() != nil {
 			return nil
 		}
 		if fatal := b.onDisconnect(err, askedForContent); fatal != nil {
@@ -235,7 +235,7 @@ func (b *bot) stayConnected(ctx, owned context.Context, s *shard) error {
 		}
 		if time.Since(began) > steadyAfter {
 			pauses.Reset()
-		} else if !wait.Sleep(owned, pauses.NextBackOff()) {
+		} else if !wait.Sleep(shardCtx, pauses.NextBackOff()) {
 			return nil
 		}
 	}

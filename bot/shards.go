@@ -254,10 +254,10 @@ func (b *bot) serveLease(ctx context.Context, s *shard, lease store.Lease) error
 	b.shareRate()
 	b.Log.Info("this process owns a shard", "shard", s.id, "of", s.total)
 	context.AfterFunc(lease, b.agent.Suspend)
-	owned, cancel := context.WithCancel(ctx)
+	shardCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(lease, cancel)
-	return b.stayConnected(ctx, owned, s)
+	return b.stayConnected(ctx, shardCtx, s)
 }
 
 // awaitIdentify returns when a shard may start a new session. The shard's bucket

@@ -35,7 +35,7 @@ const (
 	refusalCooldown = 2 * time.Minute
 )
 
-var errNoRoom = errors.New("the channel has as many webhooks as Discord allows")
+var errTooManyWebhooks = errors.New("the channel has as many webhooks as Discord allows")
 
 var webhookTag = lazyregexp.New(` #([0-9a-f]{8})([0-9a-f]{8})$`)
 
@@ -145,7 +145,7 @@ func (b *bot) listWebhooks(ctx context.Context, c *channelWebhooks) {
 
 // recordRefusal starts the channel's cooldown, unless err is a passing fault.
 func (b *bot) recordRefusal(c *channelWebhooks, err error) {
-	if !isRefusal(err) && err != errNoRoom {
+	if !isRefusal(err) && err != errTooManyWebhooks {
 		return
 	}
 	c.refusedAt = time.Now()
@@ -203,7 +203,7 @@ func (b *bot) createOrRepurposeWebhook(ctx context.Context, c *channelWebhooks, 
 		c.fullAt = time.Now()
 	}
 	if len(c.hooks) == 0 {
-		return webhook{}, errNoRoom
+		return webhook{}, errTooManyWebhooks
 	}
 	i := existing
 	if i < 0 {

@@ -94,7 +94,7 @@ func (r *request) chosenModel() string {
 func modelChoices(cast *chat.Cast, typed string) (choices []Choice) {
 	for _, name := range modelNames(cast) {
 		choice := Choice{Value: name, Label: i18n.Same(name), About: i18n.Same(cast.Providers[name].Model)}
-		if mentions(choice, spelling.Fold(typed)) {
+		if choiceContains(choice, spelling.Fold(typed)) {
 			choices = append(choices, choice)
 		}
 	}

@@ -34,7 +34,8 @@ func (r *request) describeVoice(session store.Session) string {
 	mode := chat.VoiceMode(session)
 	line := voiceSetting.In(r.Lang, mode)
 	files, takesFiles := r.Audience.(chat.FilePoster)
-	switch settings := r.do.Settings; {
+	settings := r.do.Settings
+	switch {
 	case mode == chat.VoiceOff && !settings.CanSpeak:
 		return ""
 	case mode == chat.VoiceOff:

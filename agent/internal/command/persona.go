@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -112,8 +111,8 @@ func deletePersona(r *request, p manage.ServerPersona) (Answer, error) {
 	return Answer{Text: personaGone.In(r.Lang, p.Name)}, r.do.Personas.Delete(r.ctx, r.state, p.ID)
 }
 
-// equip sets a persona's avatar, skills and NSFW mark, which a form cannot take.
-func (r *request) equip(p manage.ServerPersona) (Answer, error) {
+// applyPersonaOptions sets a persona's avatar, skills and NSFW mark, which a form cannot take.
+func (r *request) applyPersonaOptions(p manage.ServerPersona) (Answer, error) {
 	var avatar []byte
 	if _, given := r.args["avatar"]; given {
 		var err error
@@ -130,6 +129,8 @@ func (r *request) equip(p manage.ServerPersona) (Answer, error) {
 			return r.sayFault(err)
 		}
 	}
-	p.NSFW = *cmp.Or(r.flag("nsfw"), &p.NSFW)
+	if nsfw := r.flag("nsfw"); nsfw != nil {
+		p.NSFW = *nsfw
+	}
 	return r.savePersona(p, avatar)
 }

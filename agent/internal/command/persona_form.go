@@ -114,7 +114,7 @@ func createPersona(r *request) (Answer, error) {
 
 func editPersona(r *request, p manage.ServerPersona) (Answer, error) {
 	if r.args["avatar"] != "" || r.args["skills"] != "" || r.args["nsfw"] != "" {
-		return r.equip(p)
+		return r.applyPersonaOptions(p)
 	}
 	if r.fill(&p.Card) {
 		return r.savePersona(p, nil)

@@ -40,7 +40,7 @@ func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, ty
 		found, _ = s.Cast.Search(ctx, typed, MaxChoices, suggestPatience)
 	}
 	for _, p := range s.Cast.Personas {
-		if !slices.Contains(found, p) && mentions(personaChoice(p), folded) {
+		if !slices.Contains(found, p) && choiceContains(personaChoice(p), folded) {
 			found = append(found, p)
 		}
 	}
@@ -54,7 +54,7 @@ func (c *Runner) Suggest(ctx context.Context, caller Caller, command, option, ty
 	return personaChoices(found)
 }
 
-func mentions(c Choice, folded string) bool {
+func choiceContains(c Choice, folded string) bool {
 	return strings.Contains(spelling.Fold(c.Value+c.Label.EN+c.Label.JA+c.About.EN+c.About.JA), folded)
 }
 
@@ -66,7 +66,7 @@ func zoneChoices(typed string) []Choice {
 	folded := spelling.Fold(typed)
 	choices := []Choice{}
 	for _, name := range names {
-		if choice := (Choice{Value: name, Label: i18n.Same(name)}); mentions(choice, folded) {
+		if choice := (Choice{Value: name, Label: i18n.Same(name)}); choiceContains(choice, folded) {
 			choices = append(choices, choice)
 		}
 	}

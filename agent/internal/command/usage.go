@@ -28,9 +28,9 @@ func usage(r *request) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	text := usageHere.In(r.Lang, report.Day, r.against(report.Here, report.Budget.EachServer))
+	text := usageHere.In(r.Lang, report.Day, r.describeSpending(report.Here, report.Budget.EachServer))
 	if report.Budget.WholeBot > 0 {
-		text += usageEverywhere.In(r.Lang, r.against(report.Everywhere, report.Budget.WholeBot))
+		text += usageEverywhere.In(r.Lang, r.describeSpending(report.Everywhere, report.Budget.WholeBot))
 	}
 	if report.Here.Cost > 0 {
 		text += usageCost.In(r.Lang, report.Here.Cost)
@@ -48,7 +48,7 @@ func usage(r *request) (Answer, error) {
 	return Answer{Text: text + usageResets.In(r.Lang, i18n.Span(report.ResetsIn, r.Lang))}, nil
 }
 
-func (r *request) against(spent store.Usage, budget int64) string {
+func (r *request) describeSpending(spent store.Usage, budget int64) string {
 	if budget == 0 {
 		return usageFree.In(r.Lang, limit.WithCommas(spent.Tokens))
 	}

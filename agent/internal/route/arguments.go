@@ -29,7 +29,8 @@ import (
 func (r *router) callFor(ctx context.Context, m move, performer *persona.Persona) (_ llm.Call, complete bool, _ error) {
 	name := skillFor[m.kind]
 	direct, isDirect := findSkill(r.SkillsOf(performer), name)
-	if _, replaced := r.Cast.Skills[name]; replaced && isDirect && !performer.Own {
+	_, isReplaced := r.Cast.Skills[name]
+	if isReplaced && isDirect && !performer.Own {
 		use, err := r.callWithOwnSchema(ctx, direct)
 		return use, true, err
 	}

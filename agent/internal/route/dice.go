@@ -30,15 +30,15 @@ const (
 )
 
 var (
-	onlyNotation = anyKana(`^(?:[!.]r(?:oll)? )?(` + notation + `)[ !.。]*$`)
+	onlyNotation = hiraganaPattern(`^(?:[!.]r(?:oll)? )?(` + notation + `)[ !.。]*$`)
 	// rollsNotation captures the notation in either language.
-	rollsNotation = anyKana(rollVerb + `(?:an? |the |my |another )?(` + notation + `)(?:$|\W)|(?:^|[^a-z\d])(` + notation + `) ?[をで]? ?(?:` + japaneseDie + `を?)?` + throwVerb)
+	rollsNotation = hiraganaPattern(rollVerb + `(?:an? |the |my |another )?(` + notation + `)(?:$|\W)|(?:^|[^a-z\d])(` + notation + `) ?[をで]? ?(?:` + japaneseDie + `を?)?` + throwVerb)
 	// rollsInWords captures the number of dice and of their sides.
-	rollsInWords = anyKana(rollVerb + `(?:(\d+|two|three|four|five|six|a pair of) |an? |one |the |some )?(?:(\d+|four|six|eight|ten|twelve|twenty)[- ]sided )?(?:die|dice)(?:$|[.!?,*]| (?:for|please|pls|to|again|and)\b)`)
+	rollsInWords = hiraganaPattern(rollVerb + `(?:(\d+|two|three|four|five|six|a pair of) |an? |one |the |some )?(?:(\d+|four|six|eight|ten|twelve|twenty)[- ]sided )?(?:die|dice)(?:$|[.!?,*]| (?:for|please|pls|to|again|and)\b)`)
 	// throwsInWords captures the number of dice, which may stand on either side, and of their sides.
-	throwsInWords = anyKana(japaneseCount + `の?(?:(\d+|六|十|二十|百)面体?の?)?` + japaneseDie + `を? ?` + japaneseCount + throwVerb)
-	rollsCheck    = anyKana(rollVerb + `(?:for )?(?:an? |my )?(?:initiative|perception|stealth|insight|persuasion|(?:\w+ )?(?:check|save|saving throw))\b`)
-	rollsAgain    = anyKana(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
+	throwsInWords = hiraganaPattern(japaneseCount + `の?(?:(\d+|六|十|二十|百)面体?の?)?` + japaneseDie + `を? ?` + japaneseCount + throwVerb)
+	rollsCheck    = hiraganaPattern(rollVerb + `(?:for )?(?:an? |my )?(?:initiative|perception|stealth|insight|persuasion|(?:\w+ )?(?:check|save|saving throw))\b`)
+	rollsAgain    = hiraganaPattern(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
 )
 
 var numberWords = map[string]string{
@@ -61,7 +61,7 @@ func (r *router) diceCall() (_ llm.Call, isAsked bool) {
 		return llm.Call{}, false
 	}
 	// A line break ends a sentence.
-	text := oneLine(strings.ReplaceAll(r.message.Text, "\n", ". "))
+	text := clippedLine(strings.ReplaceAll(r.message.Text, "\n", ". "))
 	text = lexicon.ToHiragana(strings.ToLower(norm.NFKC.String(strings.ReplaceAll(text, "’", "'"))))
 	dice := diceIn(text)
 	if dice == "" && rollsAgain.MatchString(text) {

@@ -50,13 +50,13 @@ func (r *router) descriptionOf(w wish) string {
 	before := r.message.Before
 	switch {
 	case w.isSelfie:
-		return oneLine(selfieOf.In(w.lang, r.Speaker.Name.In(w.lang), w.subject))
+		return clippedLine(selfieOf.In(w.lang, r.Speaker.Name.In(w.lang), w.subject))
 	case w.isRepeat:
 		return before.lastArgumentsOf(toolcall.DrawPicture).Description
 	case w.pointsBack && r.message.RepliesElsewhere:
 		return ""
 	case w.pointsBack:
-		return oneLine(before.Reply)
+		return clippedLine(before.Reply)
 	case w.subject == "":
 		return anything.In(w.lang)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"omen/agent/persona"
 	"omen/internal/i18n"
-	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -26,11 +25,6 @@ type wish struct {
 	namesPicture bool
 }
 
-// verbatim is like anyKana for a text whose kana are not folded, as a subject is passed on as it was written.
-func verbatim(pattern string) *lazyregexp.Regexp {
-	return lazyregexp.New("(?i)" + pattern)
-}
-
 const (
 	// asksNow matches what stands before the verb of an English request.
 	asksNow = `(?:(?:^|[.!?,:;] *|@\S+ )(?:(?:hey|yo|ok|okay|now|just|go|and|then|so|pls|plz|please|kindly) )*|` +
@@ -45,42 +39,42 @@ const (
 )
 
 var (
-	asksForSelfie = verbatim(`(?:` + asksNow + `(?:send|take|post|show|snap|share|give|gimme|draw)(?: me| us)?|\b(?:can|could|may) (?:i|we) (?:get|have|see)) ` +
+	asksForSelfie = ignoringCase(`(?:` + asksNow + `(?:send|take|post|show|snap|share|give|gimme|draw)(?: me| us)?|\b(?:can|could|may) (?:i|we) (?:get|have|see)) ` +
 		`(?:(?:an? |another |your |ur )?(?:(?:cute|quick|little|new) )?(?:selfie|self[- ]portrait)|` + pictureNoun + ` of (?:yourself|urself|you|u))` +
 		`(?:$|[.!?,]| ?\p{So}| ((?:at|in|on|with|from|as|by|under|while|for|please|pls|plz|now|\w+ing)\b[^.!?]*))` +
 		`|^selfie,? (?:please|pls|plz)\W*$`)
 	// asksToDraw captures any word for a picture, and the subject.
-	asksToDraw = verbatim(asksNow + `(?:draw|paint|sketch|doodle|illustrate) (?:for (?:me|us) )?(?:(?:me |us )?(` + pictureNoun + `)(?: of\b)?)?` + restOfSentence)
-	asksToMake = verbatim(asksNow + `(?:make|create|generate) (?:me |us )?(` + pictureNoun + `) of ` + restOfSentence)
+	asksToDraw = ignoringCase(asksNow + `(?:draw|paint|sketch|doodle|illustrate) (?:for (?:me|us) )?(?:(?:me |us )?(` + pictureNoun + `)(?: of\b)?)?` + restOfSentence)
+	asksToMake = ignoringCase(asksNow + `(?:make|create|generate) (?:me |us )?(` + pictureNoun + `) of ` + restOfSentence)
 	// drawsOtherwise matches what follows the verb in its other senses.
-	drawsOtherwise = verbatim(`^(?:(?:an?|the|my|your|our|his|her|their|some|one|two|three|\d+|another|today's|own) )*(?:(?:new|quick|good|lucky|love|daily|fresh|tarot|big|deep|better|last|more) )*` +
+	drawsOtherwise = ignoringCase(`^(?:(?:an?|the|my|your|our|his|her|their|some|one|two|three|\d+|another|today's|own) )*(?:(?:new|quick|good|lucky|love|daily|fresh|tarot|big|deep|better|last|more) )*` +
 		`(?:fortunes?(?:$|[^ ]| [^tc]| t[^e])|(?:omikuji|luck|slips?|lots?|straws?|cards?|tarot|runes?|conclusions?|attention|inspiration|comparisons?|parallels?|` +
 		`distinctions?|lines?|breath|blood|bath|curtains?|blinds|winners?|names?|numbers?|tickets?|money|cash|town|walls?|nails|fence|point|blank|one|another|again)\b)|` +
 		`^(?:your|ur|my|thy) (?:sword|weapon|blade|gun|bow)|` +
 		`^(?:up|out|on|in|into|from|near|nearer|closer|back|with|to|for|over|by|at|as|before|after|until|or|and|n|but|so|if|when|whenever|while|then|though|` +
 		`is|was|isn't|has|does|dries|drying|like|it|them|mine|yours|ours|his$|hers|anything|more|better|faster|first|now|today|already|much|well|too|lol|time|huh|right|game)\b`)
-	asksToRedraw   = verbatim(`^(?:(?:please|pls|now|ok) )?(?:draw (?:it |that )?again|draw (?:me )?(?:another|one more)(?: one)?|redraw (?:it|that))(?:,? please)?\W*$|^(?:もう[一1][回度枚]描いて|描き直して)` + japaneseEnd)
-	forTheMember   = verbatim(`^(?:me|us) (an?|some|something|the|your|yourself|two|three|\d+|another|one|my|mine|today's)\b`)
-	theMember      = verbatim(`^(?:me|us)\b`)
-	theSpeaker     = verbatim(`\b(?:yourself|urself)\b|^(?:you|u)\b|^(?:あなた|きみ|君|お前|自分)(?:自身)?(?:$|[のがと])`)
-	japaneseMember = verbatim(`^` + lexicon.JapaneseI + `($|[がとを])`)
-	politeEnd      = verbatim(`(?:,? ?\b(?:for (?:me|us)|please|pls|plz|thanks|thx))+$`)
-	noSubject      = verbatim(`^(?:something|何か|なにか|なんか|何でもいいから|好きな(?:もの)?)?$`)
-	earlierThing   = verbatim(`^(?:that|this|it|それ|これ|その|この|今の)$`)
-	japaneseAside  = verbatim(`^(?:(?:ねえ|ねぇ|じゃあ|ちょっと|今度は|次は|お願い|よかったら)[、, ]*)+|[、, ]*(?:[一1]枚)?$`)
+	asksToRedraw   = ignoringCase(`^(?:(?:please|pls|now|ok) )?(?:draw (?:it |that )?again|draw (?:me )?(?:another|one more)(?: one)?|redraw (?:it|that))(?:,? please)?\W*$|^(?:もう[一1][回度枚]描いて|描き直して)` + japaneseEnd)
+	forTheMember   = ignoringCase(`^(?:me|us) (an?|some|something|the|your|yourself|two|three|\d+|another|one|my|mine|today's)\b`)
+	theMember      = ignoringCase(`^(?:me|us)\b`)
+	theSpeaker     = ignoringCase(`\b(?:yourself|urself)\b|^(?:you|u)\b|^(?:あなた|きみ|君|お前|自分)(?:自身)?(?:$|[のがと])`)
+	japaneseMember = ignoringCase(`^` + lexicon.JapaneseI + `($|[がとを])`)
+	politeEnd      = ignoringCase(`(?:,? ?\b(?:for (?:me|us)|please|pls|plz|thanks|thx))+$`)
+	noSubject      = ignoringCase(`^(?:something|何か|なにか|なんか|何でもいいから|好きな(?:もの)?)?$`)
+	earlierThing   = ignoringCase(`^(?:that|this|it|それ|これ|その|この|今の)$`)
+	japaneseAside  = ignoringCase(`^(?:(?:ねえ|ねぇ|じゃあ|ちょっと|今度は|次は|お願い|よかったら)[、, ]*)+|[、, ]*(?:[一1]枚)?$`)
 
-	asksForJapaneseSelfie = verbatim(`([^。.!?、,]*?)(?:(?:自撮り|セルフィー?|自画像)(?:写真|画像)?|(?:あなた|きみ|君|自分)の写真)[をも]?(?:[一1]枚)?` +
+	asksForJapaneseSelfie = ignoringCase(`([^。.!?、,]*?)(?:(?:自撮り|セルフィー?|自画像)(?:写真|画像)?|(?:あなた|きみ|君|自分)の写真)[をも]?(?:[一1]枚)?` +
 		`(?:(?:送って|おくって|見せて|みせて|撮って|とって|して|描いて|貼って)` + japaneseEnd + `|ちょうだい|ください|お願い)`)
 	// asksToDrawInJapanese captures the subject, and any word for a picture. 書いて and かいて are for pictures only with such a word.
-	asksToDrawInJapanese = verbatim(`([^。.!?]*?)(?:の?(` + japanesePicture + `)[をも]? ?(?:[一1]枚)?(?:描いて|書いて|かいて|作って|生成して)|を(絵|イラスト)にして|[をも]? ?描いて)` + japaneseEnd)
+	asksToDrawInJapanese = ignoringCase(`([^。.!?]*?)(?:の?(` + japanesePicture + `)[をも]? ?(?:[一1]枚)?(?:描いて|書いて|かいて|作って|生成して)|を(絵|イラスト)にして|[をも]? ?描いて)` + japaneseEnd)
 	// japaneseOtherwise matches the start of 思い描く, and what is drawn only in the mind or on a face.
-	japaneseOtherwise = verbatim(`(?:思い|夢|未来|将来|ビジョン|理想|眉毛?|弧|[頭心胸](?:の中)?[にで])$`)
+	japaneseOtherwise = ignoringCase(`(?:思い|夢|未来|将来|ビジョン|理想|眉毛?|弧|[頭心胸](?:の中)?[にで])$`)
 )
 
 // readWish reports whether a message asks the speaker for a picture.
 func readWish(message string, speaker *persona.Persona, cast []*persona.Persona) (_ wish, isAsked bool) {
 	// A line break ends a sentence.
-	text := oneLine(strings.NewReplacer("\n", ". ", "’", "'").Replace(norm.NFKC.String(message)))
+	text := clippedLine(strings.NewReplacer("\n", ". ", "’", "'").Replace(norm.NFKC.String(message)))
 	text = withoutOpeningName(text, speaker)
 	if asksToRedraw.MatchString(text) {
 		return wish{isRepeat: true, namesPicture: true}, true

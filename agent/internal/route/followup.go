@@ -56,7 +56,7 @@ func (r *router) withEarlier(m move) move {
 	return m
 }
 
-var sentence = lazyregexp.New(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
+var sentencePattern = lazyregexp.New(`[^.!?。！？\n]*\pL[^.!?。！？\n]*[.!?。！？]?`)
 
 // offer is what a character has offered to do, and the sentence in which it did.
 type offer struct {
@@ -71,7 +71,7 @@ func (r *router) lastOffer() offer {
 	}
 	// A few words may follow the offer: "Shall I? It only takes a moment."
 	const lookBack = 2
-	sentences := sentence.FindAllString(r.message.Before.Reply, -1)
+	sentences := sentencePattern.FindAllString(r.message.Before.Reply, -1)
 	for i := len(sentences) - 1; i >= max(len(sentences)-lookBack, 0); i-- {
 		said := strings.TrimSpace(sentences[i])
 		isQuestion := strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") || strings.HasSuffix(said, "か。")

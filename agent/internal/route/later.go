@@ -52,9 +52,9 @@ var laterModel = sync.OnceValue(func() *classify.Model {
 	return classify.Train(examples)
 })
 
-// frame matches the words next to a verb's mark. They say whether anything is asked, while
+// aroundVerbMark matches the words next to a verb's mark. They say whether anything is asked, while
 // the rest of the message can be about anything.
-var frame = anyKana(`(?:^|[a-z]+ [a-z]+ |[a-z]+ |.{1,2}) ?[\x{E310}-\x{E313}] (?: ?[a-z]+| ?.{1,3}|$)`)
+var aroundVerbMark = hiraganaPattern(`(?:^|[a-z]+ [a-z]+ |[a-z]+ |.{1,2}) ?[\x{E310}-\x{E313}] (?: ?[a-z]+| ?.{1,3}|$)`)
 
 // laterFeatures has a second reading with a mark for each sort of verb, so that what is
 // learnt of "ping me" holds for "nudge me" too.
@@ -63,7 +63,7 @@ func laterFeatures(text string) []classify.Feature {
 	text = when.Mask(text, hourMark, dayMark, thingTimeMark)
 	marked := withVerbMarks(text)
 	features := classify.Features(text, withTopicMarks(marked))
-	for _, feature := range classify.Features(frame.FindAllString(marked, -1)...) {
+	for _, feature := range classify.Features(aroundVerbMark.FindAllString(marked, -1)...) {
 		features = append(features, feature.With("frame"))
 	}
 	return features
@@ -72,7 +72,7 @@ func laterFeatures(text string) []classify.Feature {
 // laterMove returns a reminder or a later look-up with its arguments, or else plain talk.
 func (r *router) laterMove() move {
 	var best candidate
-	ownWords := oneLine(lexicon.WithoutShown(r.message.Text))
+	ownWords := clippedLine(lexicon.WithoutShown(r.message.Text))
 	for _, k := range []kind{remind, searchLater} {
 		asked := readRequest(r.text, k)
 		if !asked.isPossible() || ownWords != r.text && !readRequest(ownWords, k).isPossible() {
@@ -98,7 +98,8 @@ func (r *router) laterMove() move {
 
 func (r *router) laterArguments(asked request) arguments {
 	subject := asked.subject(r.Speaker)
-	switch isVague := refersBack.MatchString(subject); {
+	isVague := refersBack.MatchString(subject)
+	switch {
 	case asked.kind == searchLater && (isVague || subject == ""):
 		subject = r.ownMessageBefore()
 	case isVague: // The reminder links to the message, which shows what "this" was.
@@ -122,7 +123,7 @@ func (r *router) laterArguments(asked request) arguments {
 }
 
 // alarm matches a request that, if it has no subject, is most likely for getting up.
-var alarm = anyKana(`\balarm\b|アラーム`)
+var alarm = hiraganaPattern(`\balarm\b|アラーム`)
 
 // ownMessageBefore returns the message that "this" stands for, or "". A reminder must not keep
 // another member's words, nor those of a message that was only replied to.
@@ -130,7 +131,7 @@ func (r *router) ownMessageBefore() string {
 	if r.message.Before.Author != r.message.Author || r.message.RepliesElsewhere {
 		return ""
 	}
-	return oneLine(r.message.Before.Message)
+	return clippedLine(r.message.Before.Message)
 }
 
 // yieldsToErrand reports whether one of the owner's skills may be meant, such as a timer of their own.

@@ -61,14 +61,14 @@ func (r *router) asksToCancel() bool {
 
 var (
 	// aroundAnswer matches the words that people put around a time when they are asked for one.
-	aroundAnswer = anyKana(marks + `|\b(?:` + courtesies + `|oh|um+|uh+|hm+|ah|oops|sorry|well|right|yes|yeah|sure|actually|wait|then|instead|maybe|i meant?|i guess|i think|` +
+	aroundAnswer = hiraganaPattern(spaceOrPunctuation + `|\b(?:` + courtesies + `|oh|um+|uh+|hm+|ah|oops|sorry|well|right|yes|yeah|sure|actually|wait|then|instead|maybe|i meant?|i guess|i think|` +
 		`(?:make|change|move) (?:it|that)(?: to)?|make|let['’]?s (?:say|do|go with)|say|(?:how|what) about|just|only|once|is|would be|works|fine|good|great|for me|do)\b|` + japanesePlease +
 		`|じゃあ?|それじゃ|それなら|では|なら|やっぱり?|えー?っ?と|うーん|んー|ごめん|間違えた|[にへ]?(?:して|変更|変えて)|ください|大丈夫|いい|だけ|かな|です|[あでがよねだっー]`)
-	declines = anyKana(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
-	givesUp  = anyKana(`^(?:no|nah|nothing)\b|\b(?:never ?mind|nvm|forget it|cancel|don['’]?t (?:bother|worry))\b|やっぱり?いい|もういい|いいや|やめ|いらない|[何な]ん?でもない|キャンセル`)
+	declines = hiraganaPattern(`\b(?:no|not|nah|never|nvm|forget|cancel|don['’]?t|can['’]?t|myself|was|were)\b|[?？]|ない|やめ|いらん|無理|自分で|た$`)
+	givesUp  = hiraganaPattern(`^(?:no|nah|nothing)\b|\b(?:never ?mind|nvm|forget it|cancel|don['’]?t (?:bother|worry))\b|やっぱり?いい|もういい|いいや|やめ|いらない|[何な]ん?でもない|キャンセル`)
 
-	cancelsReminder = anyKana(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
-	cancelsLast     = anyKana(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)
+	cancelsReminder = hiraganaPattern(`\b(?:cancel|delete|remove|scrap|turn off) (?:my|the|that|all)\b.{0,30}\b(?:reminder|alarm|timer)s?\b|(?:リマイン|アラーム|タイマー).{0,8}(?:キャンセル|取り?消して|消して|削除して|解除して)`)
+	cancelsLast     = hiraganaPattern(`\b(?:cancel|scrap|scratch|delete) (?:it|that)\b|キャンセル|取り?消して`)
 )
 
 // answersTime reports whether a message does nothing but give a time. rest is the message
@@ -77,11 +77,11 @@ func answersTime(rest string, wasAsked bool) bool {
 	rest = lexicon.ToHiragana(rest)
 	left := strings.Fields(aroundAnswer.ReplaceAllString(rest, " "))
 	if len(left) == 0 {
-		return wasAsked || !strings.ContainsAny(rest, "?？") && changes.MatchString(rest)
+		return wasAsked || !strings.ContainsAny(rest, "?？") && asksForAnotherTime.MatchString(rest)
 	}
 	const mostWords, mostBytes = 3, 18
 	return wasAsked && len(left) <= mostWords && len(strings.Join(left, "")) <= mostBytes && !declines.MatchString(rest)
 }
 
-// changes matches the words that ask for another time than the one that was set.
-var changes = anyKana(`\b(?:actually|instead|meant?|make|change|move)\b|やっぱ|変更|変えて|して|間違え`)
+// asksForAnotherTime matches the words that ask for another time than the one that was set.
+var asksForAnotherTime = hiraganaPattern(`\b(?:actually|instead|meant?|make|change|move)\b|やっぱ|変更|変えて|して|間違え`)

@@ -13,13 +13,8 @@ import (
 
 // This file takes a request for later apart, into its verb, its time and its subject.
 
-// anyKana returns a pattern that ignores case, for text whose katakana has been put into hiragana.
-func anyKana(pattern string) *lazyregexp.Regexp {
-	return lazyregexp.New("(?i)" + lexicon.ToHiragana(pattern))
-}
-
 const (
-	me = ` (?:me|us)\b`
+	meOrUs = ` (?:me|us)\b`
 	// askingEnd is the rest of a Japanese verb that asks for something.
 	askingEnd = `(?:[てで](?:おいて|おくれ)?|[とど]いて)(?:(?:ください|下さい)(?:ません|ませ|ます)?|くださる|くれ(?:る|ない|ません|ます|へん|ん)?|くんない|ちょうだい|[ほ欲]しい(?:です|んだけど|んですが)?|` +
 		`(?:もら|貰|いただ|頂)(?:える|えない|えます|えません|ける|けます|けません|っていい|ってもいい|いたい|きたい))?(?:と(?:助か|たすか)(?:る|ります)|と[嬉うれ]+しい)?(?:です|でしょう)?[かなねよやー〜]*`
@@ -28,19 +23,19 @@ const (
 
 // These are the verbs of a request. The first two ask for a reminder even with no time.
 var (
-	remindVerb = anyKana(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + me + `|me\b)|^!?remind\b|\b(?:(?:want|need|like) to )?be reminded\b|` +
+	remindVerb = hiraganaPattern(`\b(?:remind(?:ing)?|remnid|remid|remaind|rmind|remine)(?:` + meOrUs + `|me\b)|^!?remind\b|\b(?:(?:want|need|like) to )?be reminded\b|` +
 		`\b(?:(?:set(?: up)?|make|add|create|put|start|schedule|need|want|get|have|like|give|send)(?: me)? (?:an? |my |the |another )?)?(?:reminder|alarm|timer)\b|` +
-		`\b(?:don['’]?t|do not) let` + me + ` forget\b|\bhelp` + me + ` remember\b|` +
+		`\b(?:don['’]?t|do not) let` + meOrUs + ` forget\b|\bhelp` + meOrUs + ` remember\b|` +
 		`(?:リマインド|リマインダー?|リマイン|アラーム|タイマー)[をも]?(?:(?:し|かけ|掛け|セットし|設定し|入れ|いれ|登録し|鳴らし|送っ|つけ)` + askingEnd + `|セット|設定|` + japanesePlease + `)?|` +
 		`(?:思い出させ|忘れないようにし)` + askingEnd)
-	wakeVerb = anyKana(`\bwak(?:e|ing)` + me + `(?: up\b)?|\bget` + me + ` (?:up|out of bed)\b|\b(?:give me |need |want |get )?(?:a )?wake[ -]?up call\b|\bmake sure i(?:['’]?m| am| get| wake) (?:up|awake)\b|` +
+	wakeVerb = hiraganaPattern(`\bwak(?:e|ing)` + meOrUs + `(?: up\b)?|\bget` + meOrUs + ` (?:up|out of bed)\b|\b(?:give me |need |want |get )?(?:a )?wake[ -]?up call\b|\bmake sure i(?:['’]?m| am| get| wake) (?:up|awake)\b|` +
 		`(?:叩き|たたき)?(?:(?:起こし|おこし|起し)` + askingEnd + `|起こせよ?)|(?:モーニングコール|目覚まし)を?(?:(?:し|かけ|セットし)` + askingEnd + `|` + japanesePlease + `)?`)
-	tellVerb = anyKana(`\b(?:tell me|let me know) (?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings))\b|\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + me +
-		`|\blet` + me + ` know\b|\blmk\b|\bhit` + me + ` up\b|\breport back\b|\bmake sure (?:i|we)\b|` +
-		`\b(?:(?:give|send|shoot|drop)` + me + `|gimme|need|want) an? (?:shout|nudge|ping|poke|buzz|heads[ -]up|message|holler|yell)\b|` +
+	tellVerb = hiraganaPattern(`\b(?:tell me|let me know) (?:what you (?:find|found|learn)(?: out)?|the (?:results?|findings))\b|\b(?:ping|nudge|poke|buzz|tell|message|msg|text|dm|alert|notify|call|tag|mention|bug|nag|pester|warn|ask|update|brief|(?:yell|shout|holler) at|check (?:in )?(?:on|with)|get back to)` + meOrUs +
+		`|\blet` + meOrUs + ` know\b|\blmk\b|\bhit` + meOrUs + ` up\b|\breport back\b|\bmake sure (?:i|we)\b|` +
+		`\b(?:(?:give|send|shoot|drop)` + meOrUs + `|gimme|need|want) an? (?:shout|nudge|ping|poke|buzz|heads[ -]up|message|holler|yell)\b|` +
 		`(?:結果[をは]?)?(?:教え|おしえ|知らせ|しらせ|お知らせし|声を?[か掛]け|ひと声かけ|一声かけ|言っ|呼ん|通知し|連絡し|メンションし|メンション飛ばし|つつい|伝え|報告し|聞かせ|催促し|注意し|促し|合図し|叱っ|聞い|[測計]っ)` + askingEnd +
 		`|(?:通知|声かけ|お知らせ|連絡|報告)を?(?:` + japanesePlease + `|ちょうだい|ください)`)
-	researchVerb = anyKana(`\b(?:(?:look|dig)(?:ing)? (?:into|up)|look (?:it|this|that) up|(?:do (?:some |a bit of )?)?(?:research|digging)(?: on| into| about)?|find out(?: about)?|` +
+	researchVerb = hiraganaPattern(`\b(?:(?:look|dig)(?:ing)? (?:into|up)|look (?:it|this|that) up|(?:do (?:some |a bit of )?)?(?:research|digging)(?: on| into| about)?|find out(?: about)?|` +
 		`investigate|read up on|search(?: for)?|google|check out)\b|` +
 		`(?:調べ|しらべ|リサーチし|調査し|検索し|ググっ|探し)` + askingEnd + `|(?:リサーチ|調査)を?` + japanesePlease)
 )
@@ -94,7 +89,7 @@ func readRequest(text string, k kind) request {
 }
 
 // atThatTime hands the time of an event on to the request: "The show is at 9, so ping me then".
-var atThatTime = anyKana(`\b(?:then|at that time|when it (?:starts|begins|opens))\b(?:[\s,.!?]|please|pls)*$|(?:その(?:時間|時刻|とき|時|頃|ころ)|時間)(?:になったら|が来たら|がきたら|に)|そのとき`)
+var atThatTime = hiraganaPattern(`\b(?:then|at that time|when it (?:starts|begins|opens))\b(?:[\s,.!?]|please|pls)*$|(?:その(?:時間|時刻|とき|時|頃|ころ)|時間)(?:になったら|が来たら|がきたら|に)|そのとき`)
 
 func (q request) isBesideVerb(words when.Span) bool {
 	gap := q.text[min(words.End, q.verb.End):max(words.Start, q.verb.Start, min(words.End, q.verb.End))]
@@ -122,7 +117,7 @@ func (q request) verbIs(verb *lazyregexp.Regexp) bool { return q.find(verb) == q
 func (q request) isWaking() bool { return q.verbIs(wakeVerb) }
 
 // deadline matches a time that can only be when findings are wanted, and not what they are about.
-var deadline = anyKana(`^(?:by|in \d|in an?)\b|over ?night|while i|later|まで|[一と]晩|寝て|夜の|あとで|後`)
+var deadline = hiraganaPattern(`^(?:by|in \d|in an?)\b|over ?night|while i|later|まで|[一と]晩|寝て|夜の|あとで|後`)
 
 // isPossible reports whether the message has all the words that such a request must have.
 func (q request) isPossible() bool {

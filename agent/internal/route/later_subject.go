@@ -21,23 +21,23 @@ var (
 )
 
 const (
-	marks      = `[\s,.!?:;~、。！？：〜…-]`
-	courtesies = `please|pls|plz|(?:thanks|thank you)(?: a lot| so much| in advance)?|thx|ty|cheers|ok|okay|lol|(?:can|could|will|would) (?:you|u|ya)(?: mind| be so kind as to| be able to| kindly)?|do me a favou?r and`
+	spaceOrPunctuation = `[\s,.!?:;~、。！？：〜…-]`
+	courtesies         = `please|pls|plz|(?:thanks|thank you)(?: a lot| so much| in advance)?|thx|ty|cheers|ok|okay|lol|(?:can|could|will|would) (?:you|u|ya)(?: mind| be so kind as to| be able to| kindly)?|do me a favou?r and`
 )
 
 // These match the words around a subject that are no part of it.
 var (
-	opening = anyKana(`^(?:` + marks + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
-		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|` + lexicon.JapaneseI + `[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + marks + `|$))+`)
-	closing = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
+	opening = hiraganaPattern(`^(?:` + spaceOrPunctuation + `|(?:` + courtesies + `|hey|hi|yo|oi|oh|um|so|and|also|btw|actually|just|good ?night|gn)\b|` +
+		`(?:内容は|ねえ|ねぇ|ねー|あのさ|あのね|ごめん|すみません|すまん|悪いけど|悪いんだけど|じゃあ|そうだ|おやすみ(?:なさい)?|ちょっと|` + lexicon.JapaneseI + `[をに])|(?:あと|あ|ね|さん|ちゃん|くん|w+)(?:` + spaceOrPunctuation + `|$))+`)
+	closing = hiraganaPattern(`(?:` + spaceOrPunctuation + `|\b(?:` + courtesies + `|for me|if you can|(?:or|before) i(?:['’]?ll)? forget)|` + japanesePlease + `|ありがとう?)+$`)
 	// beforeVerb stands just before an English request, and afterVerb just after it.
-	beforeVerb = anyKana(`(?:` + marks + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
-	afterVerb  = anyKana(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |(?:again|that day)\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
+	beforeVerb = hiraganaPattern(`(?:` + spaceOrPunctuation + `|\b(?:` + courtesies + `|so|and|then|just|(?:can|could|may) i|i(?:['’]?d| would)?|(?:i need|i want|i['’]?d like) (?:you|u) to|(?:be sure|remember|don['’]?t forget) to|set an?|an?))+$`)
+	afterVerb  = hiraganaPattern(`^(?:(?:and )?(?:tell|remind)(?:ing)? me |saying |so (?:that )?i(?: can| don['’]?t forget| remember)? |(?:again|that day)\b ?)?(?:(?:to|that|about|abt|of|for|re)\b ?)?`)
 	// particle ties a Japanese subject to its verb.
-	particle = anyKana(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
-	findings = anyKana(`^(?:その|結果は?|まとめて)$`)
+	particle = hiraganaPattern(`(?:(?:のを?|ことを?|を)?忘れないように?|ように?|って|ことを?|のことを?|のを|について|[だな]?(?:から|ので|んで)|んだけど|の、|[をとはの])$`)
+	findings = hiraganaPattern(`^(?:その|結果は?|まとめて)$`)
 
-	refersBack = anyKana(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
+	refersBack = hiraganaPattern(`^(?:(?:do )?(?:it|this|that)(?: one)?|[こそあ]れ|[こそ]の(?:件|こと|話)?|さっきの(?:件|こと|話)?)$`)
 )
 
 // subject returns the message without the request, its time, and the courtesies around them.
@@ -112,11 +112,6 @@ func withoutClosingCall(text string, speaker *persona.Persona) string {
 
 func namesOf(p *persona.Persona) []string {
 	return slices.Concat([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases)
-}
-
-// isName ignores case, and the difference between the two kana.
-func isName(text, name string) bool {
-	return name != "" && strings.EqualFold(lexicon.ToHiragana(text), lexicon.ToHiragana(name))
 }
 
 func unquoted(text string) string {

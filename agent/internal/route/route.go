@@ -73,13 +73,15 @@ type Plan struct {
 // Decide returns the plan for a message.
 func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	r := newRouter(stage, message)
-	if plan, isAsked := r.drawingPlan(); isAsked && r.laterMove().kind == talk {
-		return plan, nil
+	drawing, wantsDrawing := r.drawingPlan()
+	if wantsDrawing && !r.asksForLater() {
+		return drawing, nil
 	}
 	if message.UnseenPicture && r.offers(toolcall.ImageAnalysis) {
 		return planOf(call(toolcall.ImageAnalysis, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
 	}
-	if roll, isAsked := r.diceCall(); isAsked && r.laterMove().kind == talk {
+	roll, wantsRoll := r.diceCall()
+	if wantsRoll && !r.asksForLater() {
 		return planOf(roll).decided(rollDice, report.ByRules), nil
 	}
 	if r.text == "" || len(r.offered) == 0 || r.hasOnlyDice() {
@@ -95,6 +97,9 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	plan, err := r.plan(ctx, m)
 	return plan.decided(m.kind, by), err
 }
+
+// asksForLater reports whether the message calls for a reminder or a later look-up, and so for nothing now.
+func (r *router) asksForLater() bool { return r.laterMove().kind != talk }
 
 // decided returns the plan with the move that led to it, and what chose that move.
 func (p Plan) decided(k kind, by report.Decider) Plan {
@@ -173,13 +178,13 @@ const longestMessage = 400
 // shortened keeps the start and the end of a long message, as a request stands there.
 func shortened(text string) string { return clip.Ends(strings.TrimSpace(text), longestMessage) }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(shortened(text)), " ") }
+func clippedLine(text string) string { return strings.Join(strings.Fields(shortened(text)), " ") }
 
 func newRouter(stage Stage, message Message) *router {
 	r := &router{
 		Stage:   stage,
 		message: message,
-		text:    oneLine(message.Text),
+		text:    clippedLine(message.Text),
 		wording: readWording(shortened(message.Text), stage.Speaker, stage.Cast.Personas),
 		offered: stage.SkillsOf(stage.Speaker),
 	}
