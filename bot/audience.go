@@ -40,7 +40,7 @@ type messageReference struct {
 
 // audience implements agent.Audience for one channel.
 type audience struct {
-	*bot
+	bot   *bot
 	place store.Place
 	// asReply makes a post under the bot's own name a Discord reply to the
 	// message that it answers.
@@ -48,7 +48,7 @@ type audience struct {
 }
 
 // IsSilenced tells a turn that is waiting or under way that the bot may not post its reply.
-func (a audience) IsSilenced() bool { return !a.directory.maySend(a.place) }
+func (a audience) IsSilenced() bool { return !a.bot.directory.maySend(a.place) }
 
 // webhookChannel returns the channel that holds the webhooks. A thread has no
 // webhooks, and uses its parent's.
@@ -85,14 +85,14 @@ func (a audience) messageCall(hook webhook, method, id string) call {
 func (a audience) Remove(ctx context.Context, posted agent.Posted) error {
 	var hook webhook
 	if posted.Via != "" {
-		hook = a.webhookByID(ctx, a.webhookChannel(), posted.Via)
+		hook = a.bot.webhookByID(ctx, a.webhookChannel(), posted.Via)
 	}
 	var failures error
 	for _, id := range posted.IDs {
-		err := a.rest.do(ctx, a.messageCall(hook, http.MethodDelete, id))
+		err := a.bot.rest.do(ctx, a.messageCall(hook, http.MethodDelete, id))
 		if errorCode(err) == codeUnknownWebhook {
 			// The bot can still delete the post if it has Manage Messages.
-			err = a.rest.do(ctx, a.messageCall(webhook{}, http.MethodDelete, id))
+			err = a.bot.rest.do(ctx, a.messageCall(webhook{}, http.MethodDelete, id))
 		}
 		if errorCode(err) != codeUnknownMessage {
 			failures = errors.Join(failures, err)

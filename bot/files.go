@@ -33,13 +33,13 @@ func (a audience) MayPostFiles() bool {
 }
 
 func (a audience) isPermitted(permission permissionSet) bool {
-	return a.directory.ownPermissions(a.webhookChannel()).has(permission)
+	return a.bot.directory.ownPermissions(a.webhookChannel()).has(permission)
 }
 
 // PostFile implements agent.FilePoster. A voice message that Discord refuses is posted as a plain
 // file, and a file that the webhook cannot post goes under the bot's own name.
 func (a audience) PostFile(ctx context.Context, file agent.FilePost) (agent.Posted, error) {
-	if err := a.awaitShard(ctx, a.place.ServerKey()); err != nil {
+	if err := a.bot.awaitShard(ctx, a.place.ServerKey()); err != nil {
 		return agent.Posted{}, err
 	}
 	if !a.MayPostFiles() {
@@ -75,7 +75,7 @@ func (a audience) PostFile(ctx context.Context, file agent.FilePost) (agent.Post
 // createWithFile returns the id of the new post.
 func (p *posts) createWithFile(file agent.FilePost) (string, error) {
 	body := p.newFileBody(file)
-	id, err := p.post(body, body.Files)
+	id, err := p.send(body, body.Files)
 	if p.mayHavePosted(err) {
 		if found := p.findUnconfirmedFile(file); found.ID != "" {
 			return found.ID, nil

@@ -12,11 +12,11 @@ import (
 
 // FindFile implements agent.FileFinder.
 func (a audience) FindFile(ctx context.Context, after, prefix string) agent.Posted {
-	if idNumber(after) == 0 || !a.directory.mayReadHistory(a.place.Channel) {
+	if idNumber(after) == 0 || !a.bot.directory.mayReadHistory(a.place.Channel) {
 		return agent.Posted{}
 	}
 	found := a.findAttachment(ctx, after, func(m message, file attachment) bool {
-		return (a.isOwnPost(m) || a.isCharacter(m)) && strings.HasPrefix(file.Filename, prefix)
+		return (a.bot.isOwnPost(m) || a.bot.isCharacter(m)) && strings.HasPrefix(file.Filename, prefix)
 	})
 	if found.ID == "" {
 		return agent.Posted{}
@@ -34,7 +34,7 @@ func (p *posts) findUnconfirmedFile(file agent.FilePost) message {
 // findAttachment searches one page of the messages after an id. It returns the zero message if none matches.
 func (a audience) findAttachment(ctx context.Context, after string, matches func(message, attachment) bool) message {
 	var later []message
-	a.rest.do(ctx, listMessages(a.place.Channel, "&after="+after, &later)) // After a failure there is nothing to search.
+	a.bot.rest.do(ctx, listMessages(a.place.Channel, "&after="+after, &later)) // After a failure there is nothing to search.
 	for _, m := range later {
 		if slices.ContainsFunc(m.Attachments, func(file attachment) bool { return matches(m, file) }) {
 			return m

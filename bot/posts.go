@@ -22,8 +22,9 @@ import (
 // under the persona's name through a webhook, or failing that as the bot.
 type posts struct {
 	audience
-	agent.Post
-	ctx context.Context
+	// post is what the agent has asked to be posted.
+	post agent.Post
+	ctx  context.Context
 	// noncePrefix is the same after a restart, so that Discord drops a repeated post.
 	noncePrefix string
 	began       time.Time
@@ -46,7 +47,7 @@ type posts struct {
 
 func (a audience) newPosts(ctx context.Context, post agent.Post) posts {
 	key := sha256.Sum256([]byte(cmp.Or(post.Key, rand.Text())))
-	return posts{audience: a, Post: post, ctx: ctx, noncePrefix: hex.EncodeToString(key[:10]), began: time.Now()}
+	return posts{audience: a, post: post, ctx: ctx, noncePrefix: hex.EncodeToString(key[:10]), began: time.Now()}
 }
 
 // choosePoster decides, once, whether a webhook or the bot posts the reply. It
@@ -59,8 +60,8 @@ func (p *posts) choosePoster() {
 	if p.takeOverEarlierPosts() || !p.canUseWebhook() {
 		return
 	}
-	p.hook = p.webhookFor(p.ctx, p.webhookChannel(), p.Speaker)
-	if p.hook.ID != "" && p.Resumes != nil {
+	p.hook = p.bot.webhookFor(p.ctx, p.webhookChannel(), p.post.Speaker)
+	if p.hook.ID != "" && p.post.Resumes != nil {
 		p.adoptUnconfirmedPosts()
 	}
 }
@@ -68,7 +69,7 @@ func (p *posts) choosePoster() {
 // takeOverEarlierPosts continues in the posts of an interrupted reply. It reports
 // false if there are none, or if the webhook that made them is gone.
 func (p *posts) takeOverEarlierPosts() bool {
-	earlier := p.Resumes
+	earlier := p.post.Resumes
 	if earlier == nil || len(earlier.IDs) == 0 {
 		return false
 	}
@@ -78,7 +79,7 @@ func (p *posts) takeOverEarlierPosts() bool {
 	if earlier.Via == "" {
 		return true
 	}
-	p.hook = p.webhookByID(p.ctx, p.webhookChannel(), earlier.Via)
+	p.hook = p.bot.webhookByID(p.ctx, p.webhookChannel(), earlier.Via)
 	if p.hook.ID == "" {
 		p.startOver()
 		return false
@@ -89,10 +90,10 @@ func (p *posts) takeOverEarlierPosts() bool {
 
 func (p *posts) canUseWebhook() bool {
 	// Without Message Content, a reply to a webhook's post would reach the bot empty.
-	if p.mentionsOnly.Load() {
+	if p.bot.mentionsOnly.Load() {
 		return false
 	}
-	return p.Speaker.ID != "" && p.place.Server != "" && !persona.NameRefused(p.Speaker.Name)
+	return p.post.Speaker.ID != "" && p.place.Server != "" && !persona.NameRefused(p.post.Speaker.Name)
 }
 
 func (p *posts) add(id, content string) {
@@ -103,8 +104,8 @@ func (p *posts) add(id, content string) {
 
 // recordIDs tells the agent which posts show the reply.
 func (p *posts) recordIDs() {
-	if p.Record != nil {
-		p.Record(agent.Posted{IDs: p.ids, Via: p.hook.ID})
+	if p.post.Record != nil {
+		p.post.Record(agent.Posted{IDs: p.ids, Via: p.hook.ID})
 	}
 }
 
@@ -112,11 +113,11 @@ func (p *posts) recordIDs() {
 // whose ids never arrived. A webhook takes no nonce, so posting again would show
 // the text twice. It reports whether it found any.
 func (p *posts) adoptUnconfirmedPosts() bool {
-	after := cmp.Or(p.Answers.ID, firstIDAt(p.began))
+	after := cmp.Or(p.post.Answers.ID, firstIDAt(p.began))
 	var recent []message
 	list := listMessages(p.place.Channel, "&after="+after, &recent)
 	list.noRetry = true
-	p.rest.do(p.ctx, list) // After a failure there is nothing to search.
+	p.bot.rest.do(p.ctx, list) // After a failure there is nothing to search.
 	found := false
 	for _, m := range slices.Backward(recent) {
 		if p.isUnconfirmed(m) {
@@ -136,13 +137,13 @@ func (p *posts) adoptUnconfirmedPosts() bool {
 func (p *posts) isUnconfirmed(m message) bool {
 	isByPoster := m.Webhook == p.hook.ID
 	if p.hook.ID == "" { // The bot's own replies begin with the speaker's name.
-		isByPoster = p.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
+		isByPoster = p.bot.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
 	}
 	if !isByPoster || len(m.Attachments) > 0 || slices.Contains(p.ids, m.ID) {
 		return false
 	}
 	isMarked := strings.Contains(m.Content, failureMark) || reminderFooter.MatchString(m.Content)
-	return !p.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !isMarked
+	return !p.bot.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !isMarked
 }
 
 // startOver gives up the webhook and deletes the posts so far, so that another
@@ -162,44 +163,44 @@ func (p *posts) startOver() {
 // or who is answered, in a webhook's post.
 func (p *posts) withHeading(text string) string {
 	switch {
-	case text == "" || p.Speaker.ID == "":
+	case text == "" || p.post.Speaker.ID == "":
 		return text
 	case p.hook.ID == "":
-		return "**" + markdown.Escape(p.Speaker.Name) + "**\n" + text
+		return "**" + markdown.Escape(p.post.Speaker.Name) + "**\n" + text
 	case p.addresseeUnclear:
-		return "-# ↪ " + markdown.Escape(p.Answers.Name) + "\n" + text
+		return "-# ↪ " + markdown.Escape(p.post.Answers.Name) + "\n" + text
 	}
 	return text
 }
 
 // update makes the posts show the text. An edit of a draft may be dropped.
 func (p *posts) update(text string, draft bool) error {
-	if text == "" && !p.posterChosen && p.Resumes == nil {
+	if text == "" && !p.posterChosen && p.post.Resumes == nil {
 		return nil
 	}
-	if err := p.awaitShard(p.ctx, p.place.ServerKey()); err != nil {
+	if err := p.bot.awaitShard(p.ctx, p.place.ServerKey()); err != nil {
 		return err
 	}
 	if text != "" && p.IsSilenced() {
 		return errSilenced
 	}
-	if p.MayNotGrow && p.hasLostWebhook() {
+	if p.post.MayNotGrow && p.hasLostWebhook() {
 		return agent.ErrNoRoom
 	}
 	p.choosePoster()
-	if text == "" && p.Resumes != nil && p.hook.ID == "" { // With nothing to post, no nonce will find them.
+	if text == "" && p.post.Resumes != nil && p.hook.ID == "" { // With nothing to post, no nonce will find them.
 		p.adoptUnconfirmedPosts()
 	}
-	if p.created == 0 && p.Answers.Author != "" {
-		p.addresseeUnclear = p.Crowded || p.anotherHasSpoken()
+	if p.created == 0 && p.post.Answers.Author != "" {
+		p.addresseeUnclear = p.post.Crowded || p.anotherHasSpoken()
 	}
 	for {
 		parts := split(p.withHeading(text))
-		if p.MayNotGrow && len(parts) > len(p.ids) {
+		if p.post.MayNotGrow && len(parts) > len(p.ids) {
 			return agent.ErrNoRoom
 		}
 		err := p.write(parts, draft)
-		if p.MayNotGrow || !p.needsAnotherPoster(err, draft) {
+		if p.post.MayNotGrow || !p.needsAnotherPoster(err, draft) {
 			return err
 		}
 		p.changePoster(err)
@@ -208,14 +209,14 @@ func (p *posts) update(text string, draft bool) error {
 
 // hasLostWebhook reports whether the earlier posts can no longer be changed.
 func (p *posts) hasLostWebhook() bool {
-	return p.Resumes != nil && p.Resumes.Via != "" && p.webhookByID(p.ctx, p.webhookChannel(), p.Resumes.Via).ID == ""
+	return p.post.Resumes != nil && p.post.Resumes.Via != "" && p.bot.webhookByID(p.ctx, p.webhookChannel(), p.post.Resumes.Via).ID == ""
 }
 
 // anotherHasSpoken reports whether the channel's last speaker is someone other
 // than the member who is being answered.
 func (p *posts) anotherHasSpoken() bool {
-	last := p.directory.lastSpeaker(p.place.Channel)
-	return last != "" && last != p.Answers.Author
+	last := p.bot.directory.lastSpeaker(p.place.Channel)
+	return last != "" && last != p.post.Answers.Author
 }
 
 // needsAnotherPoster reports whether a write failed because of the webhook.
@@ -239,10 +240,10 @@ func (p *posts) changePoster(err error) {
 	if !deleted {
 		return
 	}
-	p.forgetWebhook(p.ctx, p.webhookChannel(), failedHook)
+	p.bot.forgetWebhook(p.ctx, p.webhookChannel(), failedHook)
 	if !p.hookReplaced {
 		p.hookReplaced = true
-		p.hook = p.webhookFor(p.ctx, p.webhookChannel(), p.Speaker)
+		p.hook = p.bot.webhookFor(p.ctx, p.webhookChannel(), p.post.Speaker)
 	}
 }
 
@@ -270,7 +271,7 @@ func (p *posts) edit(i int, content string, buttons rows, draft bool) error {
 	edit := p.messageCall(p.hook, http.MethodPatch, p.ids[i])
 	edit.body = messageBody{Content: content, Components: buttons}
 	edit.optional = draft
-	if err := p.rest.do(p.ctx, edit); err != nil {
+	if err := p.bot.rest.do(p.ctx, edit); err != nil {
 		return err
 	}
 	p.contents[i] = content
@@ -295,10 +296,10 @@ func (p *posts) truncate(n int) error {
 func (p *posts) create(content string, buttons rows) error {
 	body := p.newPostBody(content)
 	body.Components = buttons
-	id, err := p.post(body, nil)
+	id, err := p.send(body, nil)
 	if code := errorCode(err); body.Reference != nil && (code == codeCannotReadHistory || code == codeInvalidForm) {
 		body.Reference = nil
-		id, err = p.post(body, nil)
+		id, err = p.send(body, nil)
 	}
 	switch {
 	case p.mayHavePosted(err) && p.adoptUnconfirmedPosts():
@@ -309,7 +310,7 @@ func (p *posts) create(content string, buttons rows) error {
 		return errNoPostID
 	}
 
-	if p.Resumes != nil && p.hook.ID == "" {
+	if p.post.Resumes != nil && p.hook.ID == "" {
 		// The nonce may have brought back a post from before a crash. Its content
 		// is unknown, so write must edit it.
 		content = ""
@@ -321,20 +322,20 @@ func (p *posts) create(content string, buttons rows) error {
 
 var errNoPostID = errors.New("the answer to a post had no id")
 
-// post sends a new post and returns its id. A webhook's post is not retried after
+// send makes a new post and returns its id. A webhook's post is not retried after
 // a fault, as it has no nonce to keep it from appearing twice.
-func (p *posts) post(body any, files []upload) (id string, _ error) {
+func (p *posts) send(body any, files []upload) (id string, _ error) {
 	var posted struct{ ID string }
 	create := p.messageCall(p.hook, http.MethodPost, "")
 	create.body = body
 	create.files = files
 	create.result = &posted
 	create.noRetry = p.hook.ID != ""
-	err := p.rest.do(p.ctx, create)
+	err := p.bot.rest.do(p.ctx, create)
 	return posted.ID, err
 }
 
-// mayHavePosted reports whether a webhook's post may stand although post returned an error.
+// mayHavePosted reports whether a webhook's post may stand although send returned an error.
 func (p *posts) mayHavePosted(err error) bool {
 	return err != nil && p.hook.ID != "" && !isRefusal(err)
 }
@@ -342,17 +343,17 @@ func (p *posts) mayHavePosted(err error) bool {
 func (p *posts) newPostBody(content string) messageBody {
 	body := messageBody{Content: content}
 	if p.hook.ID != "" {
-		body.Username = shorten(p.Speaker.Name, persona.MaxName)
-		if persona.IsAddress(p.Speaker.Face) {
-			body.AvatarURL = p.Speaker.Face
+		body.Username = shorten(p.post.Speaker.Name, persona.MaxName)
+		if persona.IsAddress(p.post.Speaker.Face) {
+			body.AvatarURL = p.post.Speaker.Face
 		}
 		return body
 	}
 	body.Nonce = fmt.Sprint(p.noncePrefix, p.created)
 	body.EnforceNonce = true
 	wantsReference := p.asReply || (p.addresseeUnclear && p.place.Server != "")
-	if wantsReference && p.Answers.Author != "" && len(p.ids) == 0 {
-		body.Reference = &messageReference{Message: p.Answers.ID}
+	if wantsReference && p.post.Answers.Author != "" && len(p.ids) == 0 {
+		body.Reference = &messageReference{Message: p.post.Answers.ID}
 	}
 	return body
 }

@@ -68,7 +68,7 @@ var (
 // React implements agent.Reactor.
 func (a audience) React(ctx context.Context, message, emoji string) error {
 	const needed = discordgo.PermissionAddReactions | discordgo.PermissionReadMessageHistory
-	if a.IsSilenced() || !a.directory.ownPermissions(a.place.Channel).has(needed) {
+	if a.IsSilenced() || !a.bot.directory.ownPermissions(a.place.Channel).has(needed) {
 		return errMayNotReact
 	}
 	err := a.changeReaction(ctx, http.MethodPut, message, emoji)
@@ -80,7 +80,7 @@ func (a audience) React(ctx context.Context, message, emoji string) error {
 	case httpStatus(err) == http.StatusForbidden:
 		return errMayNotReact
 	}
-	a.Log.Warn("could not add a reaction", "channel", a.place.Channel, "error", err)
+	a.bot.Log.Warn("could not add a reaction", "channel", a.place.Channel, "error", err)
 	return errNoReaction
 }
 
@@ -96,11 +96,11 @@ func (a audience) Unreact(ctx context.Context, message, emoji string) error {
 func (a audience) changeReaction(ctx context.Context, method, message, chosen string) error {
 	if name, isNamed := emoji.Name(chosen); isNamed {
 		// The route takes a server's emoji as name:id.
-		_, chosen, _ = strings.Cut(strings.TrimSuffix(a.directory.emoji(a.place.Server).find(name), ">"), ":")
+		_, chosen, _ = strings.Cut(strings.TrimSuffix(a.bot.directory.emoji(a.place.Server).find(name), ">"), ":")
 	}
 	if chosen == "" {
 		return errUnknownEmoji
 	}
 	path := "/channels/" + a.place.Channel + "/messages/" + message + "/reactions/" + url.PathEscape(chosen) + "/@me"
-	return a.rest.do(ctx, call{method: method, path: path, bucket: "reactions" + a.place.Channel})
+	return a.bot.rest.do(ctx, call{method: method, path: path, bucket: "reactions" + a.place.Channel})
 }

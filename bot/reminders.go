@@ -54,23 +54,23 @@ func (b *bot) Courier(ctx context.Context, where store.Place) (agent.Place, agen
 // read counts as unchanged.
 func (c courier) Refresh(ctx context.Context, id string) {
 	channel := c.place.Channel
-	if !c.directory.mayReadHistory(channel) {
+	if !c.bot.directory.mayReadHistory(channel) {
 		return
 	}
-	c.attempt(ctx, "checking a reminder's message", func() error {
-		m, err := c.fetchMessage(ctx, channel, id)
+	c.bot.attempt(ctx, "checking a reminder's message", func() error {
+		m, err := c.bot.fetchMessage(ctx, channel, id)
 		switch {
 		case errorCode(err) == codeUnknownChannel:
-			return c.agent.ChannelDeleted(ctx, c.place.Server, channel)
+			return c.bot.agent.ChannelDeleted(ctx, c.place.Server, channel)
 		case errorCode(err) == codeUnknownMessage:
-			return c.agent.Deleted(ctx, channel, []string{id})
+			return c.bot.agent.Deleted(ctx, channel, []string{id})
 		case err != nil || m.Edited == "":
 			return nil
 		}
-		if err := c.newMemberLookup(c.place.Server).complete(ctx, &m); err != nil {
+		if err := c.bot.newMemberLookup(c.place.Server).complete(ctx, &m); err != nil {
 			return err
 		}
-		return c.passEdit(ctx, m)
+		return c.bot.passEdit(ctx, m)
 	})
 }
 
@@ -78,16 +78,16 @@ func (c courier) Refresh(ctx context.Context, id string) {
 // clock is wrong, and then among those from around the attempt. Where the bot may not read the
 // history it finds nothing, and the nonce keeps the post from appearing twice.
 func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (agent.Posted, error) {
-	if !c.directory.mayReadHistory(c.place.Channel) {
+	if !c.bot.directory.mayReadHistory(c.place.Channel) {
 		return agent.Posted{}, nil
 	}
 	isReminder := func(m message) bool {
-		return (c.isOwnPost(m) || c.isCharacter(m)) && strings.HasSuffix(m.Content, c.footer(d))
+		return (c.bot.isOwnPost(m) || c.bot.isCharacter(m)) && strings.HasSuffix(m.Content, c.footer(d))
 	}
 	after := ""
 	for {
 		var page []message
-		if err := c.rest.do(ctx, listMessages(c.place.Channel, after, &page)); err != nil {
+		if err := c.bot.rest.do(ctx, listMessages(c.place.Channel, after, &page)); err != nil {
 			return agent.Posted{}, err
 		}
 		if i := slices.IndexFunc(page, isReminder); i >= 0 {
@@ -107,16 +107,16 @@ func (c courier) Find(ctx context.Context, d agent.Delivery, tried time.Time) (a
 }
 
 func (c courier) Deliver(ctx context.Context, d agent.Delivery) (agent.Posted, error) {
-	if err := c.awaitShard(ctx, c.place.ServerKey()); err != nil {
+	if err := c.bot.awaitShard(ctx, c.place.ServerKey()); err != nil {
 		return agent.Posted{}, err
 	}
 	p := c.newPosts(ctx, agent.Post{Speaker: d.Speaker, Key: d.Key})
 	// A webhook takes no nonce, so only the history could tell whether it has posted.
-	if c.directory.mayReadHistory(c.place.Channel) {
+	if c.bot.directory.mayReadHistory(c.place.Channel) {
 		p.choosePoster()
 	}
 	for {
-		id, err := p.post(reminderBody{p.newPostBody(c.content(&p, d)), pingOnly(d.Asked.Author)}, nil)
+		id, err := p.send(reminderBody{p.newPostBody(c.content(&p, d)), pingOnly(d.Asked.Author)}, nil)
 		if err == nil {
 			return agent.Posted{IDs: []string{id}, Via: p.hook.ID}, nil
 		}

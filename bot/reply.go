@@ -77,14 +77,14 @@ func (r *reply) Show(text string, doing []string) {
 func (r *reply) latest() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	text := r.directory.emoji(r.place.Server).renderDraft(r.text)
+	text := r.bot.directory.emoji(r.place.Server).renderDraft(r.text)
 	return withNotes(closeSpoiler(forDiscord(text), true), r.doing)
 }
 
 func (r *reply) Close(text string, notes []string) error {
 	r.Leave()
 	r.isFinished = true
-	return r.deliver(compose(r.directory.emoji(r.place.Server).render(text), notes))
+	return r.deliver(compose(r.bot.directory.emoji(r.place.Server).render(text), notes))
 }
 
 func (r *reply) Fail(notice string, notes []string) {
@@ -106,8 +106,8 @@ func endsASentence(text string) bool {
 // stream shows typing and the text so far, until the reply is closed.
 func (r *reply) stream() {
 	defer close(r.streamDone)
-	defer r.recoverPanic("streaming a reply")
-	if r.Speaker.ID == "" || r.IsRewrite {
+	defer r.bot.recoverPanic("streaming a reply")
+	if r.post.Speaker.ID == "" || r.post.IsRewrite {
 		return // A notice has no speaker. Like a rewrite, it is posted whole.
 	}
 	typing := time.NewTimer(0)
@@ -124,7 +124,7 @@ func (r *reply) stream() {
 		case <-r.ctx.Done():
 			return
 		case <-typing.C:
-			r.rest.do(r.ctx, call{method: http.MethodPost, path: "/channels/" + r.place.Channel + "/typing", optional: true})
+			r.bot.rest.do(r.ctx, call{method: http.MethodPost, path: "/channels/" + r.place.Channel + "/typing", optional: true})
 			r.choosePoster()
 			typing.Reset(typingEvery)
 			continue

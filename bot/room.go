@@ -11,13 +11,13 @@ func (a audience) Room() agent.Room {
 	if guild == "" {
 		return agent.Room{}
 	}
-	here := a.directory.channel(a.place.Channel)
-	room := agent.Room{Name: here.Name, Topic: here.Topic, Emoji: a.directory.emoji(guild).firstNames()}
+	here := a.bot.directory.channel(a.place.Channel)
+	room := agent.Room{Name: here.Name, Topic: here.Topic, Emoji: a.bot.directory.emoji(guild).firstNames()}
 	if here.isThread() {
-		parent := a.directory.channel(here.Parent)
+		parent := a.bot.directory.channel(here.Parent)
 		room.Parent = parent.Name
 		room.Topic = parent.Topic
 	}
-	room.Topic = markup.ReplaceAllStringFunc(room.Topic, func(raw string) string { return a.displayMarkup(raw, guild, nil) })
+	room.Topic = markup.ReplaceAllStringFunc(room.Topic, func(raw string) string { return a.bot.displayMarkup(raw, guild, nil) })
 	return room
 }

@@ -45,10 +45,10 @@ func postButton(label, command string, args agent.Args) discordgo.Button {
 // buttonsFor returns the components of a post. Only the last post of a finished reply has any.
 func (p *posts) buttonsFor(index, count int) rows {
 	switch {
-	case p.Take.Of == 0:
+	case p.post.Take.Of == 0:
 		return nil
 	case p.isFinished && index == count-1:
-		return takeButtons(p.Take)
+		return takeButtons(p.post.Take)
 	}
 	return rows{}
 }
@@ -57,7 +57,7 @@ func (p *posts) buttonsFor(index, count int) rows {
 func (a audience) RemoveButtons(ctx context.Context, posted agent.Posted) error {
 	var hook webhook
 	if posted.Via != "" {
-		hook = a.webhookByID(ctx, a.webhookChannel(), posted.Via)
+		hook = a.bot.webhookByID(ctx, a.webhookChannel(), posted.Via)
 		if hook.ID == "" {
 			return nil // Nothing but its webhook could change the post.
 		}
@@ -68,7 +68,7 @@ func (a audience) RemoveButtons(ctx context.Context, posted agent.Posted) error 
 			Components rows    `json:"components"`
 			Mentions   noPings `json:"allowed_mentions"`
 		}{Components: rows{}}
-		if err := a.rest.do(ctx, edit); err != nil && !isRefusal(err) { // A refusal would only come again.
+		if err := a.bot.rest.do(ctx, edit); err != nil && !isRefusal(err) { // A refusal would only come again.
 			return err
 		}
 	}

@@ -33,7 +33,7 @@ func (a audience) ShowTranscript(ctx context.Context, m agent.Message) (ids []st
 
 // FindClip asks Discord for the message again, as its clip's address is not stored.
 func (a audience) FindClip(ctx context.Context, id string) (agent.Attachment, error) {
-	m, err := a.fetchMessage(ctx, a.place.Channel, id)
+	m, err := a.bot.fetchMessage(ctx, a.place.Channel, id)
 	if err != nil {
 		return agent.Attachment{}, err
 	}
