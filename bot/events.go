@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"runtime/debug"
-	"slices"
 
 	"github.com/bwmarrin/discordgo"
 )
@@ -157,83 +155,4 @@ type eventIDs struct {
 	Channels    []eventIDs
 	Threads     []eventIDs
 	LastMessage string `json:"last_message_id"`
-}
-
-func (b *bot) onMessagesDeleted(ctx context.Context, e eventIDs) error {
-	ids := e.IDs
-	if e.ID != "" {
-		ids = append(ids, e.ID)
-	}
-	b.originals.change(e.Channel, ids, func(o *original) {
-		o.handled = true
-		o.deleted = true
-	})
-	err := b.agent.Deleted(ctx, e.Channel, ids)
-	for _, id := range ids {
-		if b.directory.channel(id).isThread() { // Replies in a thread may repeat the message that it was opened on.
-			err = errors.Join(err, b.agent.Deleted(ctx, id, []string{id}))
-		}
-	}
-	return err
-}
-
-func (b *bot) onChannelDeleted(ctx context.Context, e eventIDs) error {
-	return b.agent.ChannelDeleted(ctx, e.Guild, e.ID)
-}
-
-func (b *bot) onGuild(ctx context.Context, s *shard, eventType string, guild eventIDs) error {
-	var err error
-	if guild.Channels != nil {
-		b.background.Go(func() { b.forgetDeletedChannels(ctx, guild) })
-		err = b.findGapsInServer(ctx, s, guild)
-	}
-	// GUILD_DELETE also announces an outage, during which the bot is still a member.
-	isMember := eventType == "GUILD_CREATE" || guild.Unavailable
-	return errors.Join(err, b.agent.SetMember(ctx, guild.ID, isMember))
-}
-
-// forgetDeletedChannels erases the channels that were deleted while the bot was
-// away. Erasing cannot be undone, so Discord is asked to confirm each deletion.
-func (b *bot) forgetDeletedChannels(ctx context.Context, guild eventIDs) {
-	stored, err := b.agent.Channels(ctx, guild.ID)
-	for _, id := range stored {
-		listed := slices.ContainsFunc(guild.Channels, func(c eventIDs) bool { return c.ID == id })
-		if !listed && b.isChannelDeleted(ctx, id) {
-			err = errors.Join(err, b.agent.ChannelDeleted(ctx, guild.ID, id))
-		}
-	}
-	if err != nil && ctx.Err() == nil {
-		b.Log.Error("could not erase a deleted channel", "error", err)
-	}
-}
-
-func (b *bot) isChannelDeleted(ctx context.Context, id string) bool {
-	err := b.rest.do(ctx, call{method: http.MethodGet, path: "/channels/" + id})
-	return errorCode(err) == codeUnknownChannel
-}
-
-type readyEvent struct {
-	User        user
-	Application struct{ ID string }
-	Guilds      []struct{ ID string }
-}
-
-func (b *bot) onReady(ctx context.Context, s *shard, r readyEvent) error {
-	var servers []string
-	for _, g := range r.Guilds {
-		servers = append(servers, g.ID)
-	}
-	b.directory.beginSession(r.User, servers)
-	application := cmp.Or(r.Application.ID, r.User.ID)
-	b.Log.Info("connected to Discord", "as", r.User.Username, "servers", len(r.Guilds), "shard", s.id)
-	isFirstReady := b.application.Swap(&application) == nil
-	err := errors.Join(b.agent.SetServers(ctx, servers, s.serves), b.findGapsAtReady(ctx, s, servers))
-	if isFirstReady {
-		b.Log.Info("invite the bot to a server with this link: " + inviteLink(application))
-		b.background.Go(func() {
-			s.awaitEvents(ctx) // The servers that have been described so far are ready before their first command.
-			b.registerCommands(ctx, application)
-		})
-	}
-	return err
 }

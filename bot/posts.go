@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"omen/agent"
@@ -50,52 +49,6 @@ func (a audience) newPosts(ctx context.Context, post agent.Post) posts {
 	return posts{audience: a, post: post, ctx: ctx, noncePrefix: hex.EncodeToString(key[:10]), began: time.Now()}
 }
 
-// choosePoster decides, once, whether a webhook or the bot posts the reply. It
-// can be called early, so that a webhook is made while the model is still writing.
-func (p *posts) choosePoster() {
-	if p.posterChosen {
-		return
-	}
-	p.posterChosen = true
-	if p.takeOverEarlierPosts() || !p.canUseWebhook() {
-		return
-	}
-	p.hook = p.bot.webhookFor(p.ctx, p.webhookChannel(), p.post.Speaker)
-	if p.hook.ID != "" && p.post.Resumes != nil {
-		p.adoptUnconfirmedPosts()
-	}
-}
-
-// takeOverEarlierPosts continues in the posts of an interrupted reply. It reports
-// false if there are none, or if the webhook that made them is gone.
-func (p *posts) takeOverEarlierPosts() bool {
-	earlier := p.post.Resumes
-	if earlier == nil || len(earlier.IDs) == 0 {
-		return false
-	}
-	p.ids = earlier.IDs
-	p.contents = make([]string, len(earlier.IDs))
-	p.created = len(earlier.IDs)
-	if earlier.Via == "" {
-		return true
-	}
-	p.hook = p.bot.webhookByID(p.ctx, p.webhookChannel(), earlier.Via)
-	if p.hook.ID == "" {
-		p.startOver()
-		return false
-	}
-	p.adoptUnconfirmedPosts()
-	return true
-}
-
-func (p *posts) canUseWebhook() bool {
-	// Without Message Content, a reply to a webhook's post would reach the bot empty.
-	if p.bot.mentionsOnly.Load() {
-		return false
-	}
-	return p.post.Speaker.ID != "" && p.place.Server != "" && !persona.NameRefused(p.post.Speaker.Name)
-}
-
 func (p *posts) add(id, content string) {
 	p.ids = append(p.ids, id)
 	p.contents = append(p.contents, content)
@@ -106,56 +59,6 @@ func (p *posts) add(id, content string) {
 func (p *posts) recordIDs() {
 	if p.post.Record != nil {
 		p.post.Record(agent.Posted{IDs: p.ids, Via: p.hook.ID})
-	}
-}
-
-// adoptUnconfirmedPosts searches the channel for posts that Discord accepted but
-// whose ids never arrived. A webhook takes no nonce, so posting again would show
-// the text twice. It reports whether it found any.
-func (p *posts) adoptUnconfirmedPosts() bool {
-	after := cmp.Or(p.post.Answers.ID, firstIDAt(p.began))
-	var recent []message
-	list := listMessages(p.place.Channel, "&after="+after, &recent)
-	list.noRetry = true
-	p.bot.rest.do(p.ctx, list) // After a failure there is nothing to search.
-	found := false
-	for _, m := range slices.Backward(recent) {
-		if p.isUnconfirmed(m) {
-			p.add(m.ID, m.Content)
-			found = true
-		}
-	}
-	if found {
-		p.recordIDs()
-	}
-	return found
-}
-
-// isUnconfirmed reports whether the reply's poster posted m, and m belongs to no
-// known reply. A reminder, or the notice of an earlier failure, is recognised by its mark.
-// A post with a file never holds a reply's words.
-func (p *posts) isUnconfirmed(m message) bool {
-	isByPoster := m.Webhook == p.hook.ID
-	if p.hook.ID == "" { // The bot's own replies begin with the speaker's name.
-		isByPoster = p.bot.isOwnPost(m) && strings.HasPrefix(m.Content, "**")
-	}
-	if !isByPoster || len(m.Attachments) > 0 || slices.Contains(p.ids, m.ID) {
-		return false
-	}
-	isMarked := strings.Contains(m.Content, failureMark) || reminderFooter.MatchString(m.Content)
-	return !p.bot.agent.HasSaid(p.ctx, p.place.Channel, m.ID) && !isMarked
-}
-
-// startOver gives up the webhook and deletes the posts so far, so that another
-// poster can post the whole reply.
-func (p *posts) startOver() {
-	old := agent.Posted{IDs: p.ids, Via: p.hook.ID}
-	p.ids = nil
-	p.contents = nil
-	p.hook = webhook{}
-	if old.IDs != nil {
-		p.recordIDs()
-		p.Remove(p.ctx, old) // If this fails, a stray fragment is better than no reply.
 	}
 }
 
@@ -207,44 +110,11 @@ func (p *posts) update(text string, draft bool) error {
 	}
 }
 
-// hasLostWebhook reports whether the earlier posts can no longer be changed.
-func (p *posts) hasLostWebhook() bool {
-	return p.post.Resumes != nil && p.post.Resumes.Via != "" && p.bot.webhookByID(p.ctx, p.webhookChannel(), p.post.Resumes.Via).ID == ""
-}
-
 // anotherHasSpoken reports whether the channel's last speaker is someone other
 // than the member who is being answered.
 func (p *posts) anotherHasSpoken() bool {
 	last := p.bot.directory.lastSpeaker(p.place.Channel)
 	return last != "" && last != p.post.Answers.Author
-}
-
-// needsAnotherPoster reports whether a write failed because of the webhook.
-func (p *posts) needsAnotherPoster(err error, draft bool) bool {
-	if err == nil || p.hook.ID == "" || p.ctx.Err() != nil {
-		return false
-	}
-	if code := errorCode(err); code == codeUnknownMessage || code == codeUnknownChannel {
-		return false
-	}
-	nextEditRetries := draft && len(p.ids) > 0 && !isRefusal(err)
-	return !nextEditRetries
-}
-
-// changePoster starts over under the bot's own name. If err says that the webhook
-// has been deleted, it first tries a new webhook, once.
-func (p *posts) changePoster(err error) {
-	failedHook := p.hook.ID
-	p.startOver()
-	deleted := errorCode(err) == codeUnknownWebhook || httpStatus(err) == http.StatusUnauthorized
-	if !deleted {
-		return
-	}
-	p.bot.forgetWebhook(p.ctx, p.webhookChannel(), failedHook)
-	if !p.hookReplaced {
-		p.hookReplaced = true
-		p.hook = p.bot.webhookFor(p.ctx, p.webhookChannel(), p.post.Speaker)
-	}
 }
 
 // write creates, edits and deletes posts until there is one for each part.
@@ -333,11 +203,6 @@ func (p *posts) send(body any, files []upload) (id string, _ error) {
 	create.noRetry = p.hook.ID != ""
 	err := p.bot.rest.do(p.ctx, create)
 	return posted.ID, err
-}
-
-// mayHavePosted reports whether a webhook's post may stand although send returned an error.
-func (p *posts) mayHavePosted(err error) bool {
-	return err != nil && p.hook.ID != "" && !isRefusal(err)
 }
 
 func (p *posts) newPostBody(content string) messageBody {
