@@ -4,8 +4,8 @@ import "omen/internal/i18n"
 
 var usage = i18n.Text{
 	EN: `Usage:
-  omen                   run the Discord bot, after set-up if need be
-  omen setup             run set-up again, with the present values as defaults
+  omen                   run the Discord bot (the first run guides you through set-up)
+  omen setup             run set-up again, with your current settings as defaults
   omen chat              talk to the characters in this terminal
       [--persona ID] [--channel ID] [--user NAME] [--trace]
   omen studio            make, try and understand characters in a browser

@@ -18,21 +18,21 @@ import (
 
 var (
 	textRerun = i18n.Text{
-		EN: "Omen's set-up. Enter keeps a present value, and Ctrl-C stops.",
+		EN: "Omen's set-up. Enter keeps the current value, and Ctrl-C stops.",
 		JA: "Omen のセットアップです。変えない項目は、そのまま Enter を押してください。Ctrl-C で中断できます。",
 	}
 	textRerunDone = i18n.Text{
 		EN: "Set-up is done. If Omen is running, restart it to take up any change. `omen check` tries every setting.",
 		JA: "セットアップは以上です。Omen が起動中なら、再起動すると変更が反映されます。設定は `omen check` で確認できます。",
 	}
-	textPresentServer  = i18n.Text{EN: "The characters think with %s, at %s", JA: "今のモデルは %s（%s）です。"}
+	textPresentServer  = i18n.Text{EN: "The characters use %s, at %s", JA: "今のモデルは %s（%s）です。"}
 	textUnnamedModel   = i18n.Text{EN: "the server's only model", JA: "サーバーにある唯一のモデル"}
 	textPresentBuiltin = i18n.Text{EN: "Omen runs the model itself: %s", JA: "今は、Omen 自身がモデル（%s）を動かしています。"}
 	textOwnProviders   = i18n.Text{
 		EN: "Every character has a provider in the personas file, and .env names none.",
 		JA: "どのキャラクターも、キャラクターのファイルにあるプロバイダーを使っています。.env にはモデルの設定がありません。",
 	}
-	textKeep         = i18n.Text{EN: "Keep it so", JA: "このままにする"}
+	textKeep         = i18n.Text{EN: "Keep the current settings", JA: "このままにする"}
 	textChangeModel  = i18n.Text{EN: "Change the model or the API key", JA: "モデルや API キーを変える"}
 	textChangeServer = i18n.Text{EN: "Choose another server", JA: "ほかのサーバーを選ぶ"}
 	textFormerModel  = i18n.Text{
@@ -44,7 +44,7 @@ var (
 		JA: "%s は、前のサーバーに合わせた値のままです。新しいモデルに合わなければ、.env で変更するか消してください。",
 	}
 	textReplacesKey = i18n.Text{
-		EN: "Another server replaces OPENAI_API_KEY in .env. If you still need the present key, such as for a provider in the personas file, copy it first.",
+		EN: "Another server replaces OPENAI_API_KEY in .env. If you still need the current key, such as for a provider in the personas file, copy it first.",
 		JA: "サーバーを変えると、.env の OPENAI_API_KEY は置き換わります。キャラクターのファイルのプロバイダーなどで今のキーをまだ使うなら、先に控えておいてください。",
 	}
 	textReviewBudget = i18n.Text{
@@ -60,7 +60,7 @@ var (
 		EN: "A Discord token is set. To replace it, paste a new one from the Bot page at https://discord.com/developers/applications",
 		JA: "Discord のトークンは設定済みです。変える場合は、https://discord.com/developers/applications の Bot ページで作り直して、貼り付けてください。",
 	}
-	textNewToken = i18n.Text{EN: "Token (hidden; Enter keeps the present one): ", JA: "トークン（表示されません。空欄なら今のまま）: "}
+	textNewToken = i18n.Text{EN: "Token (hidden; Enter keeps the current one): ", JA: "トークン（表示されません。空欄なら今のまま）: "}
 )
 
 // ErrRerunStopped means that the owner left `omen setup` before its end.

@@ -27,13 +27,13 @@ var (
 		EN: "No model server is running on this machine. Omen can run a model itself, for free.",
 		JA: "このマシンでは、モデルのサーバーが動いていません。Omen 自身がモデルを動かすこともできます（無料）。",
 	}
-	textWhichServer = i18n.Text{EN: "Which server should the characters think with?", JA: "どのサーバーのモデルを使いますか？"}
+	textWhichServer = i18n.Text{EN: "Which server should the characters use?", JA: "どのサーバーのモデルを使いますか？"}
 	textRunning     = i18n.Text{EN: "%s, running at %s", JA: "%s（%s で起動中）"}
 	textBuiltin     = i18n.Text{EN: "%s, built in (free, no key, runs on this machine)", JA: "内蔵モデル %s（無料・キー不要・このマシンで動作）"}
 	textNeedsKey    = i18n.Text{EN: "%s (needs an API key)", JA: "%s（API キーが必要）"}
 	textOtherServer = i18n.Text{EN: "Another OpenAI-compatible server", JA: "その他の OpenAI 互換サーバー"}
 	textAddress     = i18n.Text{EN: "Its address: ", JA: "サーバーのアドレス: "}
-	textNewKey      = i18n.Text{EN: "API key (hidden; Enter keeps the present one): ", JA: "API キー（表示されません。空欄なら今のまま）: "}
+	textNewKey      = i18n.Text{EN: "API key (hidden; Enter keeps the current one): ", JA: "API キー（表示されません。空欄なら今のまま）: "}
 	textKey         = i18n.Text{EN: "API key (hidden; empty if there is none): ", JA: "API キー（表示されません。なければ空欄）: "}
 )
 

@@ -15,8 +15,8 @@ const defaultBudget = "500000"
 
 var (
 	textBudget = i18n.Text{
-		EN: "This provider charges by the token. How many may the bot spend in a day? A turn takes about 2,000. Write a number, or off.",
-		JA: "このプロバイダーはトークン単位の課金です。1日に使ってよいトークン数を決めてください。1回の返事で約2,000です。数値か off を入力します。",
+		EN: "This provider may charge by the token. How many may the bot spend in a day? A turn takes about 2,000. Write a number, or off.",
+		JA: "このプロバイダーでは、トークン単位で課金されることがあります。1日に使ってよいトークン数を決めてください。1回の返事で約2,000です。数値か off を入力します。",
 	}
 	textBudgetAmount = i18n.Text{EN: "Tokens a day [%s]: ", JA: "1日のトークン数 [%s]: "}
 	textBackground   = i18n.Text{

@@ -24,7 +24,7 @@ var lockOption = Option{Name: "lock", Kind: Flag, About: i18n.Text{
 
 var memoryOption = Option{Name: "memory", About: i18n.Text{EN: "How far what I remember reaches", JA: "記憶の範囲"}, Choices: []Choice{
 	{Value: chat.MemoryChannel, Label: i18n.Text{EN: "channel: only where it was said", JA: "channel：話したチャンネルの中だけ"}},
-	{Value: chat.MemoryServer, Label: i18n.Text{EN: "server: shared with other public channels set so", JA: "server：同じ設定の公開チャンネルと共有"}},
+	{Value: chat.MemoryServer, Label: i18n.Text{EN: "server: shared with other public channels that have this setting", JA: "server：同じ設定の公開チャンネルと共有"}},
 	{Value: chat.MemoryOff, Label: i18n.Text{EN: "off: nothing past the conversation", JA: "off：会話が終わったら残さない"}},
 }}
 
