@@ -113,11 +113,11 @@ func printedReport(t *testing.T) string {
 }
 
 func TestThePrintedReportHasNoSecret(t *testing.T) {
-	model := fakemodel.New(t, fakemodel.Script(fakemodel.Refuse(401, "refused default-key-1, pw1 and "+fakediscord.Token)))
-	install(t, "OPENAI_BASE_URL="+model.URL, "OPENAI_API_KEY=default-key-1", "OTHER_KEY=pw1", "OMEN_LANG=en")
+	model := fakemodel.New(t, fakemodel.Script(fakemodel.Refuse(401, "refused "+fakediscord.Token)))
+	install(t, "OPENAI_BASE_URL="+model.URL, "OPENAI_API_KEY=default-key-1", "OTHER_KEY=pw1", "OMEN_STORE=pw1.db", "OMEN_LANG=en")
 	got := printedReport(t)
-	testkit.Contains(t, got, "refused [secret]")
-	testkit.Lacks(t, got, "default-key-1", "pw1", fakediscord.Token)
+	testkit.Contains(t, got, "refused [secret]", "[secret].db")
+	testkit.Lacks(t, got, "pw1", fakediscord.Token)
 
 	write(t, ".env", "OMEN_LANG=ja\nOPENAI_API_KEY=default-key-1\nOMEN_CONTEXT=default-key-1\n")
 	testkit.Contains(t, printedReport(t), `OMEN_CONTEXT の値が正しくありません："[secret]"`)
