@@ -273,6 +273,15 @@ func TestAJapaneseQuestionWithNoSubjectIsOfTheMemberOnlyInAQuiz(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「スピッツ」")
 }
 
+func TestTheOutcomeOfALookUpIsReadLastAndOnlyOnce(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.say(hall, "春", "うちの犬の名前、覚えてる？")
+	_, afterQuestion, _ := strings.Cut(r.model.Latest().Last().Content, "覚えてる？")
+	testkit.Contains(t, afterQuestion, "「まだ聞いてない」")
+	testkit.Lacks(t, r.prompt(hall, "春", "ポチだよ"), "「まだ聞いてない」")
+}
+
 func TestAShortAnswerIsKeptWithItsQuestion(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.model.Answer(fake.Script(fake.Say("You never told me. What is it?")))

@@ -103,6 +103,14 @@ func TestOtherModesShowDialoguesAsExamples(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().System(), "「元気？」に対して：まあね。")
 }
 
+func TestACharacterWhoIsCalledIsToldSoOnce(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(labelling("call Masaru", "{}"))
+	testkit.Contains(t, r.prompt(hall, "Aki", "Get me Masaru."), "They have called for you")
+	r.model.Answer(labelling("talk", "{}"))
+	testkit.Lacks(t, r.prompt(hall, "Aki", "Nice to see you."), "They have called for you")
+}
+
 func TestABriefingDoesNotOutliveWhatItRetells(t *testing.T) {
 	for name, forgetIn := range map[string]Place{"the same channel": hall, "another channel": garden} {
 		t.Run(name, func(t *testing.T) {

@@ -24,7 +24,8 @@ func (in *Input) Corrected(reply string) string {
 	reply = in.Persona.Respelt(withoutLoop(withoutBriefings(reply)))
 	switch {
 	case in.HasUsedSkill(): // A skill may well give the same result twice, so refrains stay.
-		return withRightHand(reply, in.onlyNote())
+		note := in.onlyNote()
+		return withoutOtherTimes(withRightHand(reply, note), note)
 	case len(in.Fresh) == 0:
 		return reply
 	case in.Answer != nil:

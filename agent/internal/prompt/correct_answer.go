@@ -17,7 +17,7 @@ var (
 	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing    = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
-	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から)ない|(?:知り|わかり|分かり)ません|情報[はがを](?:持ってい|あり)ません`)
+	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から|聞いてい?)ない|(?:知り|わかり|分かり|聞いてい?|聞いており)ません|情報[はがを](?:持ってい|あり)ません`)
 )
 
 // correctedAnswer mends the sentence that gives the answer, and removes any refrains after it.

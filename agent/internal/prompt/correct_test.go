@@ -39,3 +39,12 @@ func TestAReplyNamesTheHandThatWasThrown(t *testing.T) {
 	testkit.Equal(t, in.Corrected("ああ、グーで負けた！"), "ああ、チョキで負けた！")
 	testkit.Equal(t, in.Corrected("君がグーで勝ったね"), "君がグーで勝ったね")
 }
+
+func TestAConfirmationNamesNoOtherTimeThanTheReminders(t *testing.T) {
+	set := store.Call{Name: "set_reminder", Note: "⏰ 春さんへ、今日の8:15にお知らせ：10時の会議の準備"}
+	in := &Input{IsLean: true, State: chat.State{Persona: &persona.Persona{}}}
+	in.Rounds = []Round{{Step: store.Step{Calls: []store.Call{set}}}}
+	testkit.Equal(t, in.Corrected("今日の8:15、了解。3時間後は12:15です。任せて。"), "今日の8:15、了解。任せて。")
+	testkit.Equal(t, in.Corrected("今日の8:15、了解。11時頃ですね。"), "今日の8:15、了解。")
+	testkit.Equal(t, in.Corrected("今日の8:15、了解。10時の会議まで、あと3時間だね。"), "今日の8:15、了解。10時の会議まで、あと3時間だね。")
+}

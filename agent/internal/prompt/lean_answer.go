@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"omen/agent/internal/mark"
-	"omen/agent/internal/report"
 	"omen/agent/memory"
 	"omen/internal/i18n"
 )
@@ -28,16 +27,16 @@ var (
 	// answerIs spells out the Japanese reply. A small model tends to take the question's 私 for
 	// itself, and to tell the member's life as its own.
 	answerIs = i18n.Text{
-		EN: "So the answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
+		EN: "The answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは%[1]sって言ってたね」",
 	}
 	answerFromThat = i18n.Text{
-		EN: "Answer %s from that. If it does not say, say that you do not know.",
-		JA: "これをもとに%sに答える。ここにないことは「知らない」と答える。",
+		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
+		JA: "%sが前に言ったことをもとに答える。そこにないことは「知らない」と答える。",
 	}
 	neverTold = i18n.Text{
 		EN: "%s has not told you that, so make no guess. Start with the exact words “I don't think you've told me”, and ask.",
-		JA: "それは%sから聞いていない。当てずっぽうは言わない。返事は必ず「知らない」から始めて、教えてほしいと頼んでください。",
+		JA: "それは%sから聞いていない。返事は必ず「まだ聞いてない」から始めて、教えてほしいと頼んでください。",
 	}
 )
 
@@ -50,19 +49,22 @@ func (b *builder) answerItems(names *mark.Cast) (items []Item) {
 		item.State = b.Now.String()
 		items = append(items, item)
 	}
-	cue := Item{Topic: "answer", State: b.Now.String(), Part: report.Part{Kind: report.Cue}}
+	return items
+}
+
+// answerCue follows the question, and stays in no later prompt. Before the question, a small model
+// overlooks it and invents an answer, or copies its last one.
+func (b *builder) answerCue(names *mark.Cast) string {
+	name := names.Of(b.Fresh[0])
 	words := b.Answer.Words
 	if b.lang == i18n.Japanese { // A Japanese reply is always dictated, if need be with the whole clause.
 		words = b.Answer.Quoted()
 	}
 	switch {
-	case items == nil:
-		cue.Text = neverTold.In(b.lang, name)
+	case len(b.Answer.Lines) == 0:
+		return bracket(b.lang, neverTold.In(b.lang, name))
 	case words != "":
-		cue.Text = answerIs.In(b.lang, mark.Line(words), name)
-		cue.Source = items[0].Source
-	default:
-		cue.Text = answerFromThat.In(b.lang, name)
+		return bracket(b.lang, answerIs.In(b.lang, mark.Line(words), name))
 	}
-	return append(items, cue)
+	return bracket(b.lang, answerFromThat.In(b.lang, name))
 }

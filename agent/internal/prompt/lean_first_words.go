@@ -40,7 +40,7 @@ var jankenOutcomes = []struct{ verdict, firstWords i18n.Text }{
 }
 
 var (
-	startWithFortune = i18n.Text{EN: "You drew their fortune. Start with “%s”, then say what it means for them.", JA: "おみくじを引いた。「%s」で言い始めて、その意味を伝える。"}
+	startWithFortune = i18n.Text{EN: "You drew their fortune. Start with “%s”, then say what it means for them.", JA: "おみくじを引いた。返事は必ず「%sが出ました。」から始めて、その意味を伝えてください。"}
 	startWithSky     = i18n.Text{EN: "You looked it up: %s Start with “%s”, and go on in your usual manner.", JA: "調べた結果：%s返事は必ず「%s」から始めて、いつもの口調で伝えてください。"}
 )
 

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
 
 	"omen/agent/internal/mark"
@@ -13,6 +14,11 @@ var (
 	cueOpen = i18n.Text{
 		EN: "(Nobody has written for a while. Start a conversation in a sentence or two: tell of your day, or ask after something that you remember from here.)",
 		JA: "（しばらく誰も話していません。今日あったことを話すか、ここで前に聞いた話の続きを尋ねるかして、一、二文で話しかけてください。）",
+	}
+	// cueCalled keeps a small model that reads "get me Masaru" from greeting Masaru.
+	cueCalled = i18n.Text{
+		EN: "(They have called for you, and you have just come. Answer them as yourself.)",
+		JA: "（あなたは呼ばれて、いま来た。返事は必ず「お待たせ」から始めて、いつもの口調で続けてください。）",
 	}
 	cueOwnWords = i18n.Text{EN: "(Answer in words that you have not used before.)", JA: "（前に言ったせりふは使わず、新しい言葉で答える。）"}
 	cueThink    = i18n.Text{
@@ -136,6 +142,10 @@ func (b *builder) cue(names *mark.Cast) string {
 		parts = append(parts, b.continueCue())
 	} else if len(b.Fresh) == 0 {
 		parts = append(parts, cueOpen.In(b.lang))
+	} else if b.IsLean && b.Answer != nil {
+		parts = append(parts, b.answerCue(names))
+	} else if b.IsLean && b.hasJustBeenCalled() {
+		parts = append(parts, cueCalled.In(b.lang))
 	}
 	if !b.cueHasReminder {
 		reminder := b.FreshMacros().Fill(b.Persona.Reminder.In(b.lang))
@@ -153,4 +163,10 @@ func (b *builder) cue(names *mark.Cast) string {
 	rest := paragraphs(parts...)
 	b.recordText(report.Part{Kind: report.Cue}, rolls+rest, rolls+rest)
 	return paragraphs(rolls, authorsNote, rest)
+}
+
+// hasJustBeenCalled reports whether the turn has switched to the speaker, and done nothing else.
+func (b *builder) hasJustBeenCalled() bool {
+	isByAnother := func(round Round) bool { return round.By != b.Persona }
+	return !b.IsStory() && !b.HasUsedSkill() && slices.ContainsFunc(b.Rounds, isByAnother)
 }
