@@ -54,7 +54,11 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 // check returns nil if a finding's note does not bear it out. A small model would sooner take
 // any word from a note than say that it has found none.
 func (r reader) check(ctx context.Context, found *finding) (*finding, error) {
-	verdict, err := r.ask(ctx, checkTask, func(llm.Room) string {
+	task := englishCheck
+	if i18n.IsJapanese(r.question) {
+		task = japaneseCheck
+	}
+	verdict, err := r.ask(ctx, task, func(llm.Room) string {
 		return checkQuestion(found.source.withHistory(), r.question, found.words)
 	})
 	if err != nil || strings.HasPrefix(spelling.Fold(verdict), wrong) {

@@ -8,8 +8,8 @@ import (
 	"omen/internal/clip"
 )
 
-// This file has the prompts of a look-up. Each language has its own for finding the answer, as
-// a small model answers in the language of the examples.
+// This file has the prompts of a look-up. Each language has its own, as a small model answers in
+// the language of the examples, and judges best by examples that are like the question.
 
 const unknownInEnglish, unknownInJapanese = "unknown", "不明"
 
@@ -60,7 +60,24 @@ var japaneseTask = fewshot.Task{
 
 const right, wrong = "right", "wrong"
 
-var checkTask = fewshot.Task{
+var englishCheck = fewshot.Task{
+	Speaker: "archivist",
+	Instructions: `You are given a note of what a person has said, a question of theirs, and an answer.
+Write "right" if the note shows that the answer is right, even in other words than the question's. Write "wrong" if the note is about something else.`,
+	Examples: []fewshot.Example{
+		{Question: checkQuestion("my terrier Pip chewed through a cable again", "what kind of dog do I have?", "terrier"), Answer: right},
+		{Question: checkQuestion("just back from a week in Ghent", "where do I work?", "Ghent"), Answer: wrong},
+		{Question: checkQuestion("can't do Mondays, that's when I take gran shopping", "which day am I on errand duty?", "Mondays"), Answer: right},
+		{Question: checkQuestion("autumn is the best season", "what's my favourite flower?", "autumn"), Answer: wrong},
+		{Question: checkQuestion("finally got my brown belt. so tired", "what level am I in judo?", "brown belt"), Answer: right},
+		{Question: checkQuestion("my terrier Pip chewed through a cable again", "what's my dentist called?", "Pip"), Answer: wrong},
+		{Question: checkQuestion("left Porto for a job in Oslo", "where was I before Norway?", "Porto"), Answer: right},
+	},
+	AnswerTokens: 2,
+}
+
+// japaneseCheck is mostly in English, in which a small model judges better even Japanese notes.
+var japaneseCheck = fewshot.Task{
 	Speaker: "archivist",
 	Instructions: `You are given a note of what a person has said, a question of theirs, and an answer.
 Write "right" if the note shows that the answer is right. Write "wrong" if the note is about something else.`,
