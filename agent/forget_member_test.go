@@ -56,7 +56,7 @@ func TestAMistakenForgetMemberErasesNothing(t *testing.T) {
 	testkit.Contains(t, r.admin(hall, "forget scope:everywhere user:id:Aki confirm:yes"), "only with `scope:member`")
 	testkit.Contains(t, r.admin(placeIn("", "dm"), "forget scope:member user:id:Admin confirm:yes"), "only in a server")
 	testkit.Contains(t, r.admin(hall, "forget user:id:Admin"), "Erase what <@id:Admin> said")
-	testkit.Equal(t, r.commands.Operations.Talk.ForgetMember(t.Context(), "", "id:Admin") != nil, true)
+	testkit.Equal(t, r.commands.Operations.Forgetting.ForgetMember(t.Context(), "", "id:Admin") != nil, true)
 	testkit.Equal(t, len(r.stored(hall)), 2)
 }
 

@@ -23,7 +23,7 @@ func (a *Agent) NewStudio(config StudioConfig) *Studio {
 	return studio.New(config, studio.Parts{
 		Personas: a.config.Personas, Store: a.config.Store, States: a.commands.States,
 		Models: a.models, Lives: a.lives, Ledger: a.ledger, Gauges: operations.Gauges, Stats: a.stats,
-		Settings: operations.Settings, Memories: operations.Memories, Talk: operations.Talk,
+		Settings: operations.Settings, Memories: operations.Memories, Forgetting: operations.Forgetting,
 		History: a.history, Reports: operations.Reports, Evaluator: a.evaluator,
 		NameOf: a.locator.NameOf, NewAgent: a.newTrialAgent, Zone: a.config.Zone, Now: a.config.Now,
 	})

@@ -225,6 +225,7 @@ func (p *parts) newOperations(turns *turn.Runner, frontDesk *desk.Desk, history 
 			CanSpeak: p.aloud.IsOn(), CanHear: p.config.Media.Transcription.IsOn(),
 		},
 		Talk:         talk,
+		Forgetting:   manage.Forgetting{Store: p.records, Inbox: p.inbox, Eraser: p.eraser},
 		Replies:      manage.Replies{Talk: talk, Stops: turns.Stops, Buttons: turns.Buttons, Rewrite: turns.Rewriter.Rewrite, Lengthen: turns.Continue},
 		Memories:     manage.Memories{Store: p.records, Memory: p.memory, Now: p.now},
 		Personas:     personas,

@@ -129,3 +129,8 @@ func (s *Set) IDs() []string {
 	}
 	return ids
 }
+
+// AllNames returns all that the persona may be called. Some of the names may be empty.
+func (p *Persona) AllNames() []string {
+	return slices.Concat([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases)
+}

@@ -36,6 +36,20 @@ func ReplaceText(path, text string) error {
 	return Replace(path, []byte(text))
 }
 
+// ReplaceBeside writes files whose paths start from the folder of another file, and makes their folders.
+func ReplaceBeside(file string, contents map[string][]byte) error {
+	for relative, data := range contents {
+		path := filepath.Join(filepath.Dir(file), relative)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := Replace(path, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ReplacePrivate writes a file that only its owner may read.
 func ReplacePrivate(path string, data []byte) error { return replace(path, data, 0o600) }
 

@@ -82,11 +82,11 @@ func forget(r *request) (Answer, error) {
 	switch chosen.name {
 	case "channel":
 		answer.Public = true
-		return answer, r.do.Talk.Forget(r.ctx, r.Channel, store.Erasure{All: true})
+		return answer, r.do.Forgetting.Forget(r.ctx, r.Channel, store.Erasure{All: true})
 	case "me":
-		return answer, r.do.Talk.Forget(r.ctx, r.Channel, store.Erasure{Person: r.User})
+		return answer, r.do.Forgetting.Forget(r.ctx, r.Channel, store.Erasure{Person: r.User})
 	}
-	return answer, r.do.Talk.ForgetEverywhere(r.ctx, r.User)
+	return answer, r.do.Forgetting.ForgetEverywhere(r.ctx, r.User)
 }
 
 func (r *request) offerScopes() (Answer, error) {

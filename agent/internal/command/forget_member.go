@@ -36,7 +36,7 @@ func forgetMember(r *request) (Answer, error) {
 	case member == "":
 		return r.say(whichMember)
 	case r.isConfirmed():
-		return Answer{Text: memberForgotten.In(r.Lang, member)}, r.do.Talk.ForgetMember(r.ctx, r.Server, member)
+		return Answer{Text: memberForgotten.In(r.Lang, member)}, r.do.Forgetting.ForgetMember(r.ctx, r.Server, member)
 	}
 	books, err := r.do.Lore.WrittenBy(r.ctx, member)
 	if err != nil {

@@ -29,21 +29,22 @@ var (
 
 // Operations are what commands can have done.
 type Operations struct {
-	Settings  manage.Settings
-	Talk      manage.Talk
-	Replies   manage.Replies
-	Memories  manage.Memories
-	Personas  manage.Personas
-	Lore      manage.Lore
-	Reminders manage.Reminders
-	Scenes    manage.Scenes
-	Stories   manage.Stories
-	Players   manage.Players
-	Reports   manage.Reports
-	Lives     living.Lives
-	Ledger    *limit.Ledger
-	Gauges    limit.Gauges
-	Faces     chat.Faces
+	Settings   manage.Settings
+	Talk       manage.Talk
+	Forgetting manage.Forgetting
+	Replies    manage.Replies
+	Memories   manage.Memories
+	Personas   manage.Personas
+	Lore       manage.Lore
+	Reminders  manage.Reminders
+	Scenes     manage.Scenes
+	Stories    manage.Stories
+	Players    manage.Players
+	Reports    manage.Reports
+	Lives      living.Lives
+	Ledger     *limit.Ledger
+	Gauges     limit.Gauges
+	Faces      chat.Faces
 
 	PersonaLives *manage.PersonaLives
 }

@@ -38,7 +38,7 @@ type naming struct {
 // findNames returns the places at which the personas are named, in order.
 func findNames(text string, personas []*persona.Persona) (found []naming) {
 	for _, p := range personas {
-		for _, name := range slices.Concat([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases) {
+		for _, name := range p.AllNames() {
 			found = append(found, findName(text, name, p)...)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -130,14 +129,14 @@ func (m *PersonaFile) Save(change PersonaChange) error {
 	}
 	personas, err := personasIn(edited)
 	if err != nil {
-		return causeOfHarm(text, change.ID)
+		return whyEditFailed(text, change.ID)
 	}
 	after, err := m.File.Parse(edited)
-	if err != nil || !hasSameOthers(before, after, change.ID) || !holds(personas, change) {
-		return causeOfHarm(text, change.ID)
+	if err != nil || !hasSameOthers(before, after, change.ID) || !readsBackAs(personas, change) {
+		return whyEditFailed(text, change.ID)
 	}
-	if err := m.writePictures(change.Pictures); err != nil {
-		return err
+	if err := disk.ReplaceBeside(m.File.Path(), change.Pictures); err != nil {
+		return fmt.Errorf("save the picture: %w", err)
 	}
 	// Checking a large file takes long enough for an editor to save it meanwhile.
 	if again, _, err := m.File.Text(); err != nil || again != text {
@@ -182,8 +181,8 @@ func editedFile(text string, change PersonaChange) (string, error) {
 	return edited, err
 }
 
-// causeOfHarm tells why an edit of a persona did not come out as it was meant to.
-func causeOfHarm(text, id string) error {
+// whyEditFailed tells why an edit of a persona did not come out as it was meant to.
+func whyEditFailed(text, id string) error {
 	personas, _ := personasIn(text) // The text has been parsed before.
 	old := yamltext.Get(personas, id)
 	if old != nil && slices.ContainsFunc(yamltext.WithDescendants(old), func(n *yaml.Node) bool { return n.Anchor != "" }) {
@@ -201,20 +200,7 @@ func hasSameOthers(before, after *persona.Set, id string) bool {
 	return before.Default.ID == after.Default.ID && others(before) == others(after)
 }
 
-// holds reports whether a file's personas read back as the change meant them to.
-func holds(personas *yaml.Node, change PersonaChange) bool {
+// readsBackAs reports whether a file's personas read back as the change meant them to.
+func readsBackAs(personas *yaml.Node, change PersonaChange) bool {
 	return sheet.Read(yamltext.Get(personas, change.ID)).Version() == sheet.Read(change.Sheet.Over(nil)).Version()
-}
-
-func (m *PersonaFile) writePictures(pictures map[string][]byte) error {
-	for relative, picture := range pictures {
-		path := filepath.Join(filepath.Dir(m.File.Path()), relative)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := disk.Replace(path, picture); err != nil {
-			return fmt.Errorf("save the picture: %w", err)
-		}
-	}
-	return nil
 }

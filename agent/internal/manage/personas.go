@@ -113,15 +113,15 @@ func (m Personas) Import(ctx context.Context, s chat.State, file []byte) (Import
 		if err != nil && !errors.Is(err, ErrNotOwn) {
 			return Imported{}, err
 		}
-		keepEquipment(&read.Card, old.Card)
+		inheritFromReplaced(&read.Card, old.Card)
 	}
 	err = m.Save(ctx, s, ServerPersona{id, read.Card}, read.Avatar)
 	return Imported{Name: read.Name, Replaced: isTaken, NSFW: read.NSFW, LeftOut: read.LeftOut}, err
 }
 
-// keepEquipment gives a card the skills, the life and the NSFW mark of the persona that it replaces, and
+// inheritFromReplaced gives a card the skills, the life and the NSFW mark of the persona that it replaces, and
 // that persona's avatar if the card has none.
-func keepEquipment(card *persona.Card, old persona.Card) {
+func inheritFromReplaced(card *persona.Card, old persona.Card) {
 	card.Face = cmp.Or(card.Face, old.Face)
 	card.Life = old.Life
 	card.NSFW = card.NSFW || old.NSFW

@@ -69,9 +69,9 @@ func (m Settings) SetChannel(ctx context.Context, s chat.State, change ChannelCh
 			session.Lock = *change.Lock
 			session.Unlocked = !*change.Lock
 		}
-		session.SpeakFirst = *cmp.Or(change.SpeakFirst, &session.SpeakFirst)
-		session.Proxies = *cmp.Or(change.Proxies, &session.Proxies)
-		session.Model = *cmp.Or(change.Model, &session.Model)
+		setIfGiven(&session.SpeakFirst, change.SpeakFirst)
+		setIfGiven(&session.Proxies, change.Proxies)
+		setIfGiven(&session.Model, change.Model)
 		if session.Lock { // Otherwise a new default for the server would switch the persona.
 			session.Persona = cmp.Or(session.Persona, s.Persona.ID)
 		}
@@ -100,12 +100,12 @@ func (m Settings) SetServer(ctx context.Context, s chat.State, change ServerChan
 	}
 	server, err := m.Store.UpdateServer(ctx, s.Session.ServerKey(), func(server *store.Server) {
 		server.Memory = cmp.Or(change.Memory, server.Memory)
-		server.Lock = *cmp.Or(change.Lock, &server.Lock)
+		setIfGiven(&server.Lock, change.Lock)
 		if change.Reply != "" && change.Reply != server.Reply {
 			server.Reply = change.Reply
 			server.ReplySet = m.Now()
 		}
-		server.Lang = *cmp.Or(change.Lang, &server.Lang)
+		setIfGiven(&server.Lang, change.Lang)
 		if change.Persona != nil {
 			server.Persona = change.Persona.ID
 		}
@@ -156,4 +156,11 @@ func (m Settings) SetBlocked(ctx context.Context, s chat.State, member string, i
 		}
 	})
 	return err
+}
+
+// setIfGiven leaves a setting as it is if the value is nil.
+func setIfGiven[T any](setting, value *T) {
+	if value != nil {
+		*setting = *value
+	}
 }

@@ -43,7 +43,7 @@ func (in *Input) searchShared(books []*lore.Shelved, newestFirst []string) (cons
 	scan := lorebook.Scan{
 		Messages: newestFirst,
 		Lang:     in.Session.Lang,
-		Speaker:  append([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases...),
+		Speaker:  p.AllNames(),
 		Fill:     in.FreshMacros().Fill,
 	}
 	for _, book := range books {

@@ -102,7 +102,7 @@ func withoutOpeningName(text string, speaker *persona.Persona) string {
 	for i, r := range text {
 		isSpeaker := func(name string) bool { return isName(text[:i], name) }
 		mayEndCall := strings.ContainsRune(" ,、", r) && !strings.HasPrefix(text[i:], " 描") // マサル 描いて asks for a picture of Masaru.
-		if mayEndCall && slices.ContainsFunc(namesOf(speaker), isSpeaker) {
+		if mayEndCall && slices.ContainsFunc(speaker.AllNames(), isSpeaker) {
 			return strings.TrimLeft(text[i:], " ,、")
 		}
 	}

@@ -89,7 +89,7 @@ func without(pattern *lazyregexp.Regexp, text string) string {
 func withoutOpeningCall(text string, speaker *persona.Persona) string {
 	text = without(opening, text)
 	bare := strings.TrimPrefix(text, "@")
-	for _, name := range namesOf(speaker) {
+	for _, name := range speaker.AllNames() {
 		cut := min(len(name), len(bare))
 		if rest := bare[cut:]; isName(bare[:cut], name) && (rest == "" || opening.MatchString(lexicon.ToHiragana(rest))) {
 			return without(opening, rest)
@@ -101,17 +101,13 @@ func withoutOpeningCall(text string, speaker *persona.Persona) string {
 // withoutClosingCall does the same at the end, where only a comma or a courtesy tells a call from the subject.
 func withoutClosingCall(text string, speaker *persona.Persona) string {
 	text = without(closing, text)
-	for _, name := range namesOf(speaker) {
+	for _, name := range speaker.AllNames() {
 		cut := max(len(text)-len(name), 0)
 		if rest := text[:cut]; isName(text[cut:], name) && closing.MatchString(strings.TrimSpace(rest)) {
 			return without(closing, rest)
 		}
 	}
 	return text
-}
-
-func namesOf(p *persona.Persona) []string {
-	return slices.Concat([]string{p.ID, p.Name.EN, p.Name.JA, p.Nickname}, p.Aliases)
 }
 
 func unquoted(text string) string {

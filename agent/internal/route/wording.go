@@ -52,7 +52,7 @@ type nameFound struct {
 func namesIn(text string, cast []*persona.Persona) []nameFound {
 	var found []nameFound
 	for _, p := range cast {
-		for _, name := range namesOf(p) {
+		for _, name := range p.AllNames() {
 			name = classify.Normalise(name)
 			if name != "" && spelling.ReplaceWord(text, name, "") != text {
 				found = append(found, nameFound{name, p})

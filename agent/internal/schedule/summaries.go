@@ -107,7 +107,7 @@ func (w Summaries) digest(ctx context.Context, s chat.State, messages []store.Me
 	}
 	block := memory.Block{Channel: s.Session.Channel, Messages: messages, Known: known, Zone: s.Zone, SummaryOnly: s.MemoryReach() == chat.MemoryOff}
 	block.IsRoom = s.Session.Server != "" && !block.SummaryOnly
-	// Until Discord has described a channel, its NSFW persona is barred. The talk must not go to another's provider for that.
+	// An NSFW persona's talk goes to its own provider, even while the channel's age restriction is unknown.
 	speaker := cmp.Or(s.BarredPersona(), s.Persona)
 	return memory.Summarize(ctx, w.Models.Background(s.Cast.Set, speaker), block)
 }

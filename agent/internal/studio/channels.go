@@ -20,12 +20,12 @@ const ownerAuthor = "studio"
 
 // channels shows and changes what is kept of each channel of a server.
 type channels struct {
-	store    store.Store
-	states   *chat.States
-	settings manage.Settings
-	memories manage.Memories
-	talk     manage.Talk
-	history  manage.History
+	store      store.Store
+	states     *chat.States
+	settings   manage.Settings
+	memories   manage.Memories
+	forgetting manage.Forgetting
+	history    manage.History
 }
 
 func (h channels) routes(s *site) {
@@ -148,7 +148,7 @@ func (h channels) correct(v *visit, s chat.State) error {
 
 func (h channels) forget(v *visit, s chat.State) error {
 	// An erasure that has begun is seen through, even if the browser leaves.
-	if err := h.talk.Forget(context.WithoutCancel(v.Context()), s.Session.Channel, store.Erasure{All: true}); err != nil {
+	if err := h.forgetting.Forget(context.WithoutCancel(v.Context()), s.Session.Channel, store.Erasure{All: true}); err != nil {
 		return err
 	}
 	return v.report(channelPath(s), "The channel's memory is erased.", "このチャンネルの記憶を消去しました。")

@@ -22,15 +22,15 @@ import (
 
 // servers shows and changes what is kept of each server. A DM is no server here.
 type servers struct {
-	store    store.Store
-	states   *chat.States
-	ledger   *limit.Ledger
-	gauges   limit.Gauges
-	settings manage.Settings
-	talk     manage.Talk
-	history  manage.History
-	backUp   func(context.Context) (string, error)
-	backup   *job[string]
+	store      store.Store
+	states     *chat.States
+	ledger     *limit.Ledger
+	gauges     limit.Gauges
+	settings   manage.Settings
+	forgetting manage.Forgetting
+	history    manage.History
+	backUp     func(context.Context) (string, error)
+	backup     *job[string]
 }
 
 func (h servers) routes(s *site) {
@@ -184,7 +184,7 @@ func (h servers) forgetMember(v *visit, s chat.State) error {
 		return refuse("Nothing is kept here of a member with that id.", "その ID のメンバーについて、このサーバーに保存されているものはありません。")
 	}
 	// An erasure that has begun is seen through, even if the browser leaves.
-	if err := h.talk.ForgetMember(context.WithoutCancel(v.Context()), s.Session.Server, member); err != nil {
+	if err := h.forgetting.ForgetMember(context.WithoutCancel(v.Context()), s.Session.Server, member); err != nil {
 		return err
 	}
 	return v.report(pathOf("servers", s.Session.Server), "The member's talk in this server is erased.", "このサーバーでの、そのメンバーの会話を消去しました。")

@@ -47,12 +47,12 @@ type Parts struct {
 	Gauges   limit.Gauges
 	Stats    *limit.Stats
 
-	Settings  manage.Settings
-	Memories  manage.Memories
-	Talk      manage.Talk
-	History   manage.History
-	Reports   manage.Reports
-	Evaluator eval.Evaluator
+	Settings   manage.Settings
+	Memories   manage.Memories
+	Forgetting manage.Forgetting
+	History    manage.History
+	Reports    manage.Reports
+	Evaluator  eval.Evaluator
 
 	// NameOf returns the name of a server or a channel, or "" if it is not known.
 	NameOf   func(id string) string
@@ -88,12 +88,12 @@ func New(config Config, parts Parts) *Studio {
 	why{reports: parts.Reports}.routes(site)
 	servers{
 		store: parts.Store, states: parts.States, ledger: parts.Ledger, gauges: parts.Gauges,
-		settings: parts.Settings, talk: parts.Talk, history: parts.History,
+		settings: parts.Settings, forgetting: parts.Forgetting, history: parts.History,
 		backUp: config.BackUp, backup: &job[string]{work: work},
 	}.routes(site)
 	channels{
 		store: parts.Store, states: parts.States,
-		settings: parts.Settings, memories: parts.Memories, talk: parts.Talk, history: parts.History,
+		settings: parts.Settings, memories: parts.Memories, forgetting: parts.Forgetting, history: parts.History,
 	}.routes(site)
 	health{
 		pulse: pulse, check: config.Check, evaluator: parts.Evaluator,

@@ -153,21 +153,8 @@ func (im *Importer) Write() error {
 	if len(text) > persona.MaxFile {
 		return i18n.Errorf(textTooLarge, im.personasPath, persona.MaxFile>>20)
 	}
-	if err := im.writeAvatars(); err != nil {
+	if err := disk.ReplaceBeside(im.personasPath, im.avatars); err != nil {
 		return err
 	}
 	return disk.ReplaceText(im.personasPath, text)
-}
-
-func (im *Importer) writeAvatars() error {
-	for relative, picture := range im.avatars {
-		path := filepath.Join(filepath.Dir(im.personasPath), relative)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := disk.Replace(path, picture); err != nil {
-			return err
-		}
-	}
-	return nil
 }
