@@ -103,6 +103,12 @@ func TestOtherModesShowDialoguesAsExamples(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().System(), "「元気？」に対して：まあね。")
 }
 
+func TestACharacterWithNoDiceIsToldToMakeUpNoRoll(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(labelling("talk", "{}"))
+	testkit.Contains(t, r.prompt(hall, "Aki", "roll 2d6 for me"), "You cannot do that here")
+}
+
 func TestACharacterWhoIsCalledIsToldSoOnce(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.model.Answer(labelling("call Masaru", "{}"))

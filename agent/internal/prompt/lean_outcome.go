@@ -24,10 +24,16 @@ var (
 	tellRoll    = i18n.Text{EN: "You rolled real dice. %s Say the number, and go on from it.", JA: "本物のダイスを振った。%sこの数を言って、結果のとおりに続ける。"}
 	tellGift    = i18n.Text{EN: "You were just given %s. Thank them.", JA: "いま%sをもらった。お礼を言う。"}
 	tellGoodbye = i18n.Text{EN: "They are leaving. Say a short goodbye.", JA: "相手はもう行く。短くお別れを言う。"}
-	tellFailure = i18n.Text{EN: "It did not work: %s. Say so, and make up no result.", JA: "うまくいかなかった：%s。そう伝える。結果をでっち上げない。"}
+	tellFailure = i18n.Text{
+		EN: "It did not work: %s. Start with the exact words “Sorry, that didn't work”, and make up no result.",
+		JA: "うまくいかなかった：%s。返事は必ず「ごめん、うまくいかなかった」から始めてください。結果をでっち上げない。",
+	}
 
 	// tellImpossible follows a request that no skill can serve here.
-	tellImpossible = i18n.Text{EN: "You cannot do that here. Say so, and make up no result.", JA: "それはここではできない。そう伝える。結果をでっち上げない。"}
+	tellImpossible = i18n.Text{
+		EN: "You cannot do that here. Start with the exact words “I can't do that here”, and make up no result.",
+		JA: "それはここではできない。返事は必ず「ごめん、それはできない」から始めてください。結果をでっち上げない。",
+	}
 )
 
 // addressLine matches the addresses in a result. They stand under the reply already.

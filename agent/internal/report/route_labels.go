@@ -38,7 +38,7 @@ var reasonLabels = map[Reason]i18n.Text{
 	NobodyElse:  {EN: "Nobody was named, so the last or the first of the cast spoke", JA: "指名がなく、直前の話し手（いなければ先頭のキャラクター）だったため"},
 	CalledOn:    {EN: "Another character of the scene spoke to it", JA: "シーンのほかのキャラクターに話しかけられたため"},
 	Cued:        {EN: "A member had the story go on", JA: "メンバーが物語を先へ進めたため"},
-	Retried:     {EN: "A member had its reply written again", JA: "メンバーが返事の書き直しを頼んだため"},
+	Retried:     {EN: "A member asked for the reply to be written again", JA: "メンバーが返事の書き直しを頼んだため"},
 	SpokeFirst:  {EN: "It started the conversation itself", JA: "自分から話しかけたため"},
 }
 

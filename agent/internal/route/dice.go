@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"omen/agent/internal/report"
 	"omen/agent/internal/toolcall"
-	"omen/agent/llm"
 	"omen/agent/skill"
 	"omen/internal/lexicon"
 )
@@ -55,11 +55,22 @@ func (r *router) isOwnDice(s skill.Skill) bool {
 // hasOnlyDice reports whether the speaker has no other skill, as an imported card in a story has not.
 func (r *router) hasOnlyDice() bool { return len(r.offered) == 1 && r.isOwnDice(r.offered[0]) }
 
-// diceCall returns the roll that the message asks for, if the speaker can make it.
-func (r *router) diceCall() (_ llm.Call, isAsked bool) {
-	if !slices.ContainsFunc(r.offered, r.isOwnDice) {
-		return llm.Call{}, false
+// dicePlan returns the roll that the message asks for. If the speaker has no dice, it is told so,
+// or it would make a result up.
+func (r *router) dicePlan() (_ Plan, isAsked bool) {
+	dice := r.diceAskedFor()
+	if dice == "" {
+		return Plan{}, false
 	}
+	if !slices.ContainsFunc(r.offered, r.isOwnDice) {
+		// One of the owner's skills may roll, and the model must choose that.
+		return Plan{Impossible: true}.decided(talk, report.ByRules), len(r.custom) == 0
+	}
+	return planOf(call(toolcall.RollDice, arguments{Dice: dice})).decided(rollDice, report.ByRules), true
+}
+
+// diceAskedFor returns the notation of the dice that the message asks for, or "".
+func (r *router) diceAskedFor() string {
 	// A line break ends a sentence.
 	text := clippedLine(strings.ReplaceAll(r.message.Text, "\n", ". "))
 	text = lexicon.ToHiragana(strings.ToLower(norm.NFKC.String(strings.ReplaceAll(text, "’", "'"))))
@@ -67,7 +78,7 @@ func (r *router) diceCall() (_ llm.Call, isAsked bool) {
 	if dice == "" && rollsAgain.MatchString(text) {
 		dice = r.message.Before.lastArgumentsOf(toolcall.RollDice).Dice
 	}
-	return call(toolcall.RollDice, arguments{Dice: dice}), dice != ""
+	return dice
 }
 
 // diceIn returns the notation of the dice that a folded text asks for, or "".

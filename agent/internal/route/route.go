@@ -80,9 +80,9 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 	if message.UnseenPicture && r.offers(toolcall.ImageAnalysis) {
 		return planOf(call(toolcall.ImageAnalysis, arguments{Analysis: r.text})).decided(look, report.ByRules), nil
 	}
-	roll, wantsRoll := r.diceCall()
+	roll, wantsRoll := r.dicePlan()
 	if wantsRoll && !r.asksForLater() {
-		return planOf(roll).decided(rollDice, report.ByRules), nil
+		return roll, nil
 	}
 	if r.text == "" || len(r.offered) == 0 || r.hasOnlyDice() {
 		return Plan{}.decided(talk, report.ByRules), nil

@@ -27,6 +27,7 @@ var (
 	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
 		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
+	rememberWord = lazyregexp.New(`(?i)remember`)
 	// vocative matches what may be a name that a sentence opens with.
 	vocative = lazyregexp.New(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
 	// bareVocative has no comma, so what follows it, in the second group, must plainly start a sentence.
@@ -48,11 +49,20 @@ func Sentences(message string, names []string) (sentences []string) {
 	return sentences
 }
 
+// trimLeadIn keeps the "remember" of "remember my cat's name?", which makes that a question of memory.
+func trimLeadIn(sentence string) string {
+	lead := leadIn.FindString(sentence)
+	if at := rememberWord.FindStringIndex(lead); at != nil && strings.HasSuffix(sentence, "?") {
+		return sentence[at[0]:]
+	}
+	return sentence[len(lead):]
+}
+
 func withoutLeadIn(sentence string, names []string) string {
-	sentence = leadIn.ReplaceAllString(sentence, "")
+	sentence = trimLeadIn(sentence)
 	for _, call := range []*lazyregexp.Regexp{vocative, bareVocative} {
 		if slices.Contains(names, lexicon.Normalize(captured(call, sentence))) {
-			return leadIn.ReplaceAllString(call.ReplaceAllString(sentence, "$2"), "")
+			return trimLeadIn(call.ReplaceAllString(sentence, "$2"))
 		}
 	}
 	return sentence

@@ -109,6 +109,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"Whereabouts do I live?": true, "since when has my car been broken": true, "うちの親友だれでしょー": true, "休みの日のワシの趣味は？": true,
 		"when did we land on the moon?": false, "what is the best laptop I can buy?": false, "私の運命の人は誰？": false,
 		"私の誕生日いつだろう？": true, "what did I say my lucky charm was?": true, "私は誰より猫が好きなの": false,
+		"remember what i studied?": true, "hey, remember my cat's name?": true, "remember my cat is called Mochi": false,
 		"what's my lucky number?": false, "私のパソコンが重い原因なんだろ": false,
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
