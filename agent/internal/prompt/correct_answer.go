@@ -30,7 +30,16 @@ func (in *Input) correctedAnswer(reply string) string {
 	}
 	sentences[i] = in.toldOfMember(sentences[i])
 	afterwards := newSentences(sentences[i+1:], in.earlierLines())
+	afterwards = slices.DeleteFunc(afterwards, isRecitedLine)
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
+}
+
+// isRecitedLine recognises the Japanese line that a small model was given to say, which it may add in
+// quotation marks after its own words.
+func isRecitedLine(sentence string) bool {
+	quoted, isQuoted := strings.CutPrefix(strings.TrimSpace(sentence), "「")
+	_, rest, _ := strings.Cut(quoted, "」")
+	return isQuoted && rest == ""
 }
 
 // withoutFalseDenial gives the answer in place of a Japanese reply that claims not to know it. Once
