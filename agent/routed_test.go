@@ -56,7 +56,7 @@ func TestRoutedModeSwitchesAndDrawsBeforeTheCharacterSpeaks(t *testing.T) {
 	requests := r.model.Requests()
 	testkit.Equal(t, len(requests), 2)
 	_, drawn, _ := strings.Cut(reply, "🔮 ")
-	testkit.Contains(t, requests[1].Last().Content, "「"+drawn+"」")
+	testkit.Contains(t, requests[1].Last().Content, "「"+drawn+"が出ました。」")
 	testkit.Lacks(t, string(requests[1].Raw), `"tools"`, "fortune_telling", "<note>", "tool_call")
 
 	testkit.Contains(t, r.say(hall, "春", "もう一回！"), "🔮")
@@ -107,6 +107,12 @@ func TestACharacterWithNoDiceIsToldToMakeUpNoRoll(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.model.Answer(labelling("talk", "{}"))
 	testkit.Contains(t, r.prompt(hall, "Aki", "roll 2d6 for me"), "You cannot do that here")
+	for range 2 {
+		r.script(fake.Say("I can't do that here. Sorry!"))
+		testkit.Equal(t, r.say(hall, "Aki", "roll 2d6"), "I can't do that here. Sorry!")
+	}
+	r.model.Answer(labelling("talk", "{}"))
+	testkit.Lacks(t, r.prompt(hall, "Aki", "Let's roll the dice and order sushi"), "You cannot do that here")
 }
 
 func TestACharacterWhoIsCalledIsToldSoOnce(t *testing.T) {

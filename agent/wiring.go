@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"omen/agent/internal/pictures"
-
 	"omen/agent/internal/advice"
 	"omen/agent/internal/aloud"
 	"omen/agent/internal/chat"
@@ -22,6 +20,7 @@ import (
 	"omen/agent/internal/manage"
 	"omen/agent/internal/media/speech"
 	"omen/agent/internal/models"
+	"omen/agent/internal/pictures"
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
 	"omen/agent/internal/rewrite"

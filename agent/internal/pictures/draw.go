@@ -59,7 +59,8 @@ type Order struct {
 	Tally  *Tally
 }
 
-// Draw draws and posts the picture of the next asker. writing ends with the turn.
+// Draw draws and posts the picture of the next asker. ctx bounds the call. writing ends sooner, at a stop
+// or an erasure, which a picture that is paid for may outlast.
 func (o Order) Draw(ctx, writing context.Context, prompt string) skill.Result {
 	if o.Tally.calls >= len(o.Askers) {
 		return o.alreadyDrawn()

@@ -29,9 +29,9 @@ type Briefing []Item
 
 // Text returns the briefing as the model reads it. Members' lines start with their
 // names, so none can pass for one.
-func (a Briefing) Text(lang string) string {
-	texts := make([]string, len(a))
-	for i, item := range a {
+func (b Briefing) Text(lang string) string {
+	texts := make([]string, len(b))
+	for i, item := range b {
 		texts[i] = item.Text
 	}
 	return bracket(lang, texts...)
@@ -53,13 +53,13 @@ func bracket(lang string, sentences ...string) string {
 type toldItems map[string]Item
 
 // toldBetween returns what was told before the messages from first up to, but not including, end.
-func (a Briefings) toldBetween(first, end int64) toldItems {
+func (b Briefings) toldBetween(first, end int64) toldItems {
 	told := toldItems{}
-	for _, seq := range slices.Sorted(maps.Keys(a)) {
+	for _, seq := range slices.Sorted(maps.Keys(b)) {
 		if seq < first || seq >= end {
 			continue
 		}
-		for _, item := range a[seq] {
+		for _, item := range b[seq] {
 			told[item.Topic] = item
 		}
 	}

@@ -26,7 +26,7 @@ func (in *Input) Corrected(reply string) string {
 	case in.HasUsedSkill(): // A skill may well give the same result twice, so refrains stay.
 		note := in.onlyNote()
 		return withoutOtherTimes(withRightHand(reply, note), note)
-	case len(in.Fresh) == 0:
+	case len(in.Fresh) == 0, in.AsksTheImpossible: // A refusal is given the same first words each time.
 		return reply
 	case in.Answer != nil:
 		return in.correctedAnswer(reply)

@@ -15,6 +15,9 @@ import (
 var (
 	// firstPersonSubject captures the Japanese word for "I" or "my" that opens a sentence or a clause.
 	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
+	// recitedLine matches the Japanese line that a small model is given to say, which it may add
+	// in quotation marks after its own words.
+	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing    = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
 	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から|聞いてい?)ない|(?:知り|わかり|分かり|聞いてい?|聞いており)ません|情報[はがを](?:持ってい|あり)ません`)
@@ -30,16 +33,8 @@ func (in *Input) correctedAnswer(reply string) string {
 	}
 	sentences[i] = in.toldOfMember(sentences[i])
 	afterwards := newSentences(sentences[i+1:], in.earlierLines())
-	afterwards = slices.DeleteFunc(afterwards, isRecitedLine)
+	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
-}
-
-// isRecitedLine recognises the Japanese line that a small model was given to say, which it may add in
-// quotation marks after its own words.
-func isRecitedLine(sentence string) bool {
-	quoted, isQuoted := strings.CutPrefix(strings.TrimSpace(sentence), "「")
-	_, rest, _ := strings.Cut(quoted, "」")
-	return isQuoted && rest == ""
 }
 
 // withoutFalseDenial gives the answer in place of a Japanese reply that claims not to know it. Once

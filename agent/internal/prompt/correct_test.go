@@ -47,4 +47,9 @@ func TestAConfirmationNamesNoOtherTimeThanTheReminders(t *testing.T) {
 	testkit.Equal(t, in.Corrected("今日の8:15、了解。3時間後は12:15です。任せて。"), "今日の8:15、了解。任せて。")
 	testkit.Equal(t, in.Corrected("今日の8:15、了解。11時頃ですね。"), "今日の8:15、了解。")
 	testkit.Equal(t, in.Corrected("今日の8:15、了解。10時の会議まで、あと3時間だね。"), "今日の8:15、了解。10時の会議まで、あと3時間だね。")
+
+	in.Rounds[0].Calls[0].Note = "⏰ Reminder for Aki today at 20:30: tea"
+	testkit.Equal(t, in.Corrected("Fine. That is 8:30 pm. Or 0:30. 20時半だね。"), "Fine. That is 8:30 pm. 20時半だね。")
+	in.Rounds[0].Calls[0].Note = "⏰ Nothing was set: the time is unclear"
+	testkit.Equal(t, in.Corrected("What day and time? Is 9:00 good?"), "What day and time? Is 9:00 good?")
 }

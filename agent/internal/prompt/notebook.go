@@ -57,8 +57,8 @@ func (n *Notebook) DropRetelling(channel string) {
 	maps.DeleteFunc(n.pages, func(reader Reader, p page) bool { return reader.Channel == channel || p.briefings.retell(channel) })
 }
 
-func (a Briefings) retell(channel string) bool {
-	for _, briefing := range a {
+func (b Briefings) retell(channel string) bool {
+	for _, briefing := range b {
 		if slices.ContainsFunc(briefing, func(item Item) bool { return item.Source != nil && item.Source.Source.Channel == channel }) {
 			return true
 		}

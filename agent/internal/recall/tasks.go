@@ -9,7 +9,7 @@ import (
 )
 
 // This file has the prompts of a look-up. Each language has its own, as a small model answers in
-// the language of the examples, and judges best by examples that are like the question.
+// the language of the examples.
 
 const unknownInEnglish, unknownInJapanese = "unknown", "不明"
 
@@ -76,7 +76,7 @@ Write "right" if the note shows that the answer is right, even in other words th
 	AnswerTokens: 2,
 }
 
-// japaneseCheck is mostly in English, in which a small model judges better even Japanese notes.
+// japaneseCheck has English instructions, which a small model follows better even for Japanese notes.
 var japaneseCheck = fewshot.Task{
 	Speaker: "archivist",
 	Instructions: `You are given a note of what a person has said, a question of theirs, and an answer.

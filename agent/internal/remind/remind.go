@@ -44,10 +44,11 @@ type Setter struct {
 	Store  store.Reminders
 	Memory *memory.Memory
 	Log    *diag.Log
-	Turn   *TurnLog
+	// Turn has what the turn has set so far, and outlives the Setter.
+	Turn *TurnLog
 
 	Place store.Place
-	// Epoch is the channel's as the turn read it.
+	// Epoch is the channel's erasure epoch when the turn began.
 	Epoch int64
 	// Persona is the id of who makes the promise.
 	Persona string

@@ -41,6 +41,9 @@ var (
 	rollsAgain    = hiraganaPattern(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
 )
 
+// goesOn matches a message that has more to it than a request for dice.
+var goesOn = hiraganaPattern(`\b(?:and|then|to)\b|て[、,]`)
+
 var numberWords = map[string]string{
 	"two": "2", "a pair of": "2", "three": "3", "four": "4", "five": "5", "six": "6", "eight": "8", "ten": "10", "twelve": "12", "twenty": "20",
 	"一": "1", "ひと": "1", "二": "2", "ふた": "2", "三": "3", "四": "4", "五": "5", "六": "6", "十": "10", "二十": "20", "百": "100",
@@ -55,18 +58,21 @@ func (r *router) isOwnDice(s skill.Skill) bool {
 // hasOnlyDice reports whether the speaker has no other skill, as an imported card in a story has not.
 func (r *router) hasOnlyDice() bool { return len(r.offered) == 1 && r.isOwnDice(r.offered[0]) }
 
-// dicePlan returns the roll that the message asks for. If the speaker has no dice, it is told so,
-// or it would make a result up.
-func (r *router) dicePlan() (_ Plan, isAsked bool) {
+// dicePlan returns the roll that the message asks for. A speaker who has no dice is told so, or it
+// would make a result up.
+func (r *router) dicePlan() (_ Plan, isDecided bool) {
 	dice := r.diceAskedFor()
-	if dice == "" {
+	switch {
+	case dice == "":
+		return Plan{}, false
+	case slices.ContainsFunc(r.offered, r.isOwnDice):
+		return planOf(call(toolcall.RollDice, arguments{Dice: dice})).decided(rollDice, report.ByRules), true
+	case len(r.custom) > 0: // One of the owner's skills may roll, and the model must choose that.
+		return Plan{}, false
+	case goesOn.MatchString(r.text): // "Let's roll the dice and order sushi" asks for no roll.
 		return Plan{}, false
 	}
-	if !slices.ContainsFunc(r.offered, r.isOwnDice) {
-		// One of the owner's skills may roll, and the model must choose that.
-		return Plan{Impossible: true}.decided(talk, report.ByRules), len(r.custom) == 0
-	}
-	return planOf(call(toolcall.RollDice, arguments{Dice: dice})).decided(rollDice, report.ByRules), true
+	return Plan{Impossible: true}.decided(talk, report.ByRules), true
 }
 
 // diceAskedFor returns the notation of the dice that the message asks for, or "".

@@ -28,6 +28,8 @@ var (
 		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	rememberWord = lazyregexp.New(`(?i)remember`)
+	// asksToKeep matches "remember I'm vegan, okay?", which only looks like a question.
+	asksToKeep = lazyregexp.New(`(?i)\bplease remember\b|\b(?:ok|okay|k|alright|yeah|please|pls|(?:will|would|can) (?:you|u))\?+$`)
 	// vocative matches what may be a name that a sentence opens with.
 	vocative = lazyregexp.New(`^@?([^,、]+?)(?:さん|くん|ちゃん)?[,、]\s*`)
 	// bareVocative has no comma, so what follows it, in the second group, must plainly start a sentence.
@@ -52,7 +54,8 @@ func Sentences(message string, names []string) (sentences []string) {
 // trimLeadIn keeps the "remember" of "remember my cat's name?", which makes that a question of memory.
 func trimLeadIn(sentence string) string {
 	lead := leadIn.FindString(sentence)
-	if at := rememberWord.FindStringIndex(lead); at != nil && strings.HasSuffix(sentence, "?") {
+	isAsked := strings.HasSuffix(sentence, "?") && !asksToKeep.MatchString(sentence)
+	if at := rememberWord.FindStringIndex(lead); at != nil && isAsked {
 		return sentence[at[0]:]
 	}
 	return sentence[len(lead):]

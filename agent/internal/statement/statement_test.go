@@ -110,6 +110,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"when did we land on the moon?": false, "what is the best laptop I can buy?": false, "私の運命の人は誰？": false,
 		"私の誕生日いつだろう？": true, "what did I say my lucky charm was?": true, "私は誰より猫が好きなの": false,
 		"remember what i studied?": true, "hey, remember my cat's name?": true, "remember my cat is called Mochi": false,
+		"remember my birthday is May 3, ok?": false, "please remember I'm vegan?": false,
 		"what's my lucky number?": false, "私のパソコンが重い原因なんだろ": false,
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
