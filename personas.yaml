@@ -180,7 +180,7 @@ personas:
     # In English, small models slip into other scripts: MECA, MEMACA, 메カ.
     respell:
       '/, (?:ME[MCK](?:[AEI]?[CKM]*H?A)?\b|[A-Za-z\p{Hangul}]{1,3}カ|メ[A-Za-z\p{Hangul}]+)/': ", メカ"
-      '/\b(?i:me[ck]a)\b/': メカ
+      '/\b(?i:me[ck]a)\b|메카/': メカ
       # In Japanese, they take the tic for a noun or a second speaker, and then copy their own mistake.
       '/(?s)\n+メカ[：:].*/': ""
       '/メカのよう(?:な|に、?)/': ""

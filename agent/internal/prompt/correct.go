@@ -116,7 +116,22 @@ func withoutRefrains(reply, message string, earlier []string) string {
 		return reply
 	}
 	kept := newSentences(replySentence.FindAllString(reply, -1), earlier)
-	return cmp.Or(strings.TrimSpace(strings.Join(kept, "")), reply)
+	return cmp.Or(strings.TrimSpace(withoutStockClauses(strings.Join(kept, ""), message, earlier)), reply)
+}
+
+// leadingClause matches a Japanese clause that its sentence can do without, as it only gives a reason or a contrast.
+var leadingClause = lazyregexp.New(`[^、。！？!?「」\n]{4,}(?:から|ので|のに|けど|ながら)、`)
+
+// withoutStockClauses removes such a clause once two earlier texts have it. In Japanese, a small
+// model's refrain is often a clause, which it fits into every sentence.
+func withoutStockClauses(reply, message string, earlier []string) string {
+	return leadingClause.ReplaceAllStringFunc(reply, func(clause string) string {
+		having := slices.DeleteFunc(slices.Clone(earlier), func(text string) bool { return !strings.Contains(text, clause) })
+		if len(having) < 2 || strings.Contains(message, clause) {
+			return clause
+		}
+		return ""
+	})
 }
 
 // newSentences deletes the sentences that stand in an earlier text.

@@ -53,3 +53,12 @@ func TestAConfirmationNamesNoOtherTimeThanTheReminders(t *testing.T) {
 	in.Rounds[0].Calls[0].Note = "⏰ Nothing was set: the time is unclear"
 	testkit.Equal(t, in.Corrected("What day and time? Is 9:00 good?"), "What day and time? Is 9:00 good?")
 }
+
+func TestAJapaneseClauseIsNotSaidInReplyAfterReply(t *testing.T) {
+	in := &Input{IsLean: true, State: chat.State{Persona: &persona.Persona{}}, Fresh: []store.Message{{Text: "明日は？"}}}
+	const reply = "明日は、天気がいいから、散歩に行くよ。"
+	in.Window = []store.Message{{Persona: "p", Text: "天気がいいから、洗濯したよ。"}}
+	testkit.Equal(t, in.Corrected(reply), reply)
+	in.Window = append(in.Window, store.Message{Persona: "p", Text: "今日は天気がいいから、元気だよ。"})
+	testkit.Equal(t, in.Corrected(reply), "明日は、散歩に行くよ。")
+}
