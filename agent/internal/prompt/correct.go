@@ -19,7 +19,7 @@ func (in *Input) Corrected(reply string) string {
 		return reply
 	}
 	if in.IsStory() {
-		return in.Persona.Respelt(closingRemark.ReplaceAllString(reply, ""))
+		return in.Persona.Respelt(recitedAddressee.ReplaceAllString(closingRemark.ReplaceAllString(reply, ""), ""))
 	}
 	reply = in.Persona.Respelt(withoutLoop(withoutBriefings(reply)))
 	switch {
@@ -45,6 +45,9 @@ func (in *Input) onlyNote() string {
 // closingRemark matches a long bracketed paragraph after a speech, even while it is being written. There a
 // small model recites its cue, or explains what it has written. A deed in brackets is shorter, or has no blank line before it.
 var closingRemark = lazyregexp.New(`\n\s*\n[(（](?:[^)）\n]{20}(?s:.*)|[^)）\n]*)$`)
+
+// recitedAddressee matches a line that repeats cueAddressee, which is too short for closingRemark.
+var recitedAddressee = lazyregexp.New(`\n\s*[(（][^)）\n]*(?:返[事答]の相手|You are answering)[^\n]*`)
 
 // IsCopy reports whether a small model's reply is one of the persona's samples, or in a scene
 // says over what has just been said. Left in, that has the whole cast say it for ever.

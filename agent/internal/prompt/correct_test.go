@@ -21,6 +21,7 @@ func TestASpeechEndsBeforeARemarkOnItself(t *testing.T) {
 	in := miosScene()
 	testkit.Equal(t, in.Corrected("（うなずく）行くよ。\n\n（ミオは提案に応えることで、会話を楽しく進めています。）"), "（うなずく）行くよ。")
 	testkit.Equal(t, in.Corrected("Off we go.\n\n(You are Mio."), "Off we go.")
+	testkit.Equal(t, in.Corrected("行くにゃ！\n（返答の相手は春。）"), "行くにゃ！")
 	testkit.Equal(t, in.Corrected("行くよ。\n\n（扉を開ける）"), "行くよ。\n\n（扉を開ける）")
 }
 
