@@ -41,6 +41,7 @@ var layers = []string{
 	"agent/internal/erase",
 	"agent/internal/route",
 	"agent/internal/prompt",
+	"agent/internal/mend",
 	"agent/internal/inbox",
 	"agent/internal/limit",
 	"agent/internal/lore",

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"omen/agent/internal/chat"
+	"omen/agent/internal/mend"
 	"omen/agent/internal/report"
 	"omen/agent/life"
 	"omen/agent/llm"
@@ -132,7 +133,9 @@ func Build(room llm.Room, in *Input) (llm.Request, Report) {
 	b.writeTalk(&req, limit)
 	b.reportScene()
 	if in.HasScene() {
-		req.Trim = newOwnPart(in, slices.Concat(req.Others, in.playerNames())).trim
+		shown := slices.Concat(req.Others, in.playerNames())
+		scene := mend.Scene{Speaker: in.Persona, Cast: in.SceneCast(), Shown: shown, BorrowsTics: in.IsLean}
+		req.Trim = mend.NewOwnPart(scene).Trim
 	}
 	b.report.Shown = append(b.report.Shown, b.loreInSystem...)
 	return req, b.report

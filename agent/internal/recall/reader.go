@@ -11,7 +11,6 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/internal/clip"
-	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
@@ -54,11 +53,7 @@ func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
 // check returns nil if a finding's note does not bear it out. A small model would sooner take
 // any word from a note than say that it has found none.
 func (r reader) check(ctx context.Context, found *finding) (*finding, error) {
-	task := englishCheck
-	if i18n.IsJapanese(r.question) {
-		task = japaneseCheck
-	}
-	verdict, err := r.ask(ctx, task, func(llm.Room) string {
+	verdict, err := r.ask(ctx, promptsFor(r.question).check, func(llm.Room) string {
 		return checkQuestion(found.source.withHistory(), r.question, found.words)
 	})
 	if err != nil || strings.HasPrefix(spelling.Fold(verdict), wrong) {
@@ -72,11 +67,10 @@ func (r reader) extract(ctx context.Context, notes []note) (string, error) {
 	if len(notes) == 0 {
 		return "", nil
 	}
-	task, layout := englishTask, englishLayout
-	if i18n.IsJapanese(r.question) {
-		task, layout = japaneseTask, japaneseLayout
-	}
-	words, err := r.ask(ctx, task, func(room llm.Room) string { return layout.write(r.question, fitting(room, notes)...) })
+	prompts := promptsFor(r.question)
+	words, err := r.ask(ctx, prompts.extract, func(room llm.Room) string {
+		return prompts.layout.write(r.question, fitting(room, notes)...)
+	})
 	if isUnknown(words) {
 		return "", err
 	}

@@ -6,12 +6,26 @@ import (
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/mark"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 )
 
 // This file has the prompts of a look-up. Each language has its own, as a small model answers in
 // the language of the examples.
 
 const unknownInEnglish, unknownInJapanese = "unknown", "不明"
+
+// prompts are those of one language.
+type prompts struct {
+	layout         layout
+	extract, check fewshot.Task
+}
+
+func promptsFor(question string) prompts {
+	if i18n.IsJapanese(question) {
+		return prompts{layout: japaneseLayout, extract: japaneseTask, check: japaneseCheck}
+	}
+	return prompts{layout: englishLayout, extract: englishTask, check: englishCheck}
+}
 
 // layout has the headings of a request's two parts.
 type layout struct{ notes, question string }

@@ -1,4 +1,4 @@
-package prompt
+package mend
 
 import (
 	"regexp"
@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"omen/agent/internal/chat"
+	"omen/agent/persona"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -30,8 +31,8 @@ const (
 	saying = `(?:says|said|repl(?:ies|ied)|answer(?:s|ed)|ask(?:s|ed)|add(?:s|ed)|respond(?:s|ed)|whisper(?:s|ed)|mutter(?:s|ed)|shout(?:s|ed)|exclaim(?:s|ed))`
 )
 
-// ownPart tells a speaker's words from those that it writes for others.
-type ownPart struct {
+// OwnPart tells a speaker's words from those that it writes for others.
+type OwnPart struct {
 	// names has everyone's, in lower case.
 	names []string
 	// The last two patterns match another's line, with a label and without.
@@ -39,17 +40,27 @@ type ownPart struct {
 	borrowedTics                                *regexp.Regexp
 }
 
-// newOwnPart takes the names under which the prompt shows others, and those of the players.
-func newOwnPart(in *Input, shown []string) *ownPart {
-	cast := in.SceneCast()
-	own := chat.NamesInScene(in.Persona, cast)
+// Scene is who takes part in a scene.
+type Scene struct {
+	Speaker *persona.Persona
+	Cast    []*persona.Persona
+	// Shown has the names under which the prompt shows others, and those of the players.
+	Shown []string
+	// BorrowsTics is true of a model that takes over the others' verbal tics.
+	BorrowsTics bool
+}
+
+// NewOwnPart returns the part of a scene's speaker.
+func NewOwnPart(scene Scene) *OwnPart {
+	speaker, cast, shown := scene.Speaker, scene.Cast, scene.Shown
+	own := chat.NamesInScene(speaker, cast)
 	var others []string
 	for _, p := range cast {
-		if p != in.Persona {
+		if p != speaker {
 			others = append(others, chat.NamesInScene(p, cast)...)
 		}
 	}
-	part := &ownPart{
+	part := &OwnPart{
 		ownLabel:    withNames(labelPattern, own),
 		castLabel:   withNames(labelPattern, others),
 		playerLabel: withNames(labelPattern, shown),
@@ -58,8 +69,8 @@ func newOwnPart(in *Input, shown []string) *ownPart {
 	for _, name := range slices.Concat(own, others, shown) {
 		part.names = append(part.names, strings.ToLower(name))
 	}
-	if in.IsLean {
-		part.borrowedTics = ticsOfOthers(in.Persona, cast)
+	if scene.BorrowsTics {
+		part.borrowedTics = ticsOfOthers(speaker, cast)
 	}
 	return part
 }
@@ -72,9 +83,9 @@ func withNames(pattern string, names []string) *regexp.Regexp {
 	return regexp.MustCompile("(?i)" + strings.ReplaceAll(pattern, "NAME", "(?:"+strings.Join(quoted, "|")+")"))
 }
 
-// trim returns the speaker's own words, and reports whether another's have ended them. Lines for
+// Trim returns the speaker's own words, and reports whether another's have ended them. Lines for
 // others that come first are passed over, as a model may repeat the script before its own line.
-func (p *ownPart) trim(text string, isDraft bool) (own string, isOver bool) {
+func (p *OwnPart) Trim(text string, isDraft bool) (own string, isOver bool) {
 	var kept strings.Builder
 	// While a line for another is passed over, the speaker's words go on no sooner than skipTo.
 	skipTo := 0
@@ -107,7 +118,7 @@ func (p *ownPart) trim(text string, isDraft bool) (own string, isOver bool) {
 
 // lengthOfOthersLine returns zero unless a text opens with another's words. A character's may
 // run to many lines, whereas a player's are only the repetition of a message.
-func (p *ownPart) lengthOfOthersLine(text string) int {
+func (p *OwnPart) lengthOfOthersLine(text string) int {
 	if labelEnd(p.castLabel, text) > 0 {
 		return len(text)
 	}
@@ -138,7 +149,7 @@ func labelEnd(label *regexp.Regexp, text string) int {
 var unfinishedLabel = lazyregexp.New(`^[*_\] ]*(?:[(（][^)）\n]{0,40}[)）]?)?[*_:： ]*$`)
 
 // mayBecomeLabel reports whether the end of a draft is to be held back until more has come.
-func (p *ownPart) mayBecomeLabel(tail string) bool {
+func (p *OwnPart) mayBecomeLabel(tail string) bool {
 	const longestLabel = 200
 	if len(tail) > longestLabel {
 		return false

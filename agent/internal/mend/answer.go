@@ -1,11 +1,10 @@
-package prompt
+package mend
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
-	"omen/agent/internal/mark"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -23,44 +22,55 @@ var (
 	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から|聞いてい?)ない|(?:知り|わかり|分かり|聞いてい?|聞いており)ません|情報[はがを](?:持ってい|あり)ません`)
 )
 
-// correctedAnswer mends the sentence that gives the answer, and removes any refrains after it.
-// That sentence may itself have been said before, as a member may ask twice.
-func (in *Input) correctedAnswer(reply string) string {
-	sentences := replySentence.FindAllString(reply, -1)
-	i := slices.IndexFunc(sentences, in.givesAnswer)
+// LookUp is a member's question about themselves, and what the character has been told of the answer.
+type LookUp struct {
+	// Member is the name of whoever asks.
+	Member   string
+	Question string
+	// Answer is quoted from the member, or is "" if it is not known.
+	Answer string
+	// Lines has what the member has said that may answer the question.
+	Lines []string
+}
+
+// Mended mends the sentence of a reply that gives the answer, and removes those after it that stand in
+// an earlier text. That sentence may itself have been said before, as a member may ask twice.
+func (l LookUp) Mended(reply string, earlier []string) string {
+	sentences := sentencesOf(reply)
+	i := slices.IndexFunc(sentences, l.givesAnswer)
 	if i < 0 {
-		return in.withoutFalseDenial(reply)
+		return l.withoutFalseDenial(reply)
 	}
-	sentences[i] = in.toldOfMember(sentences[i])
-	afterwards := newSentences(sentences[i+1:], in.earlierLines())
+	sentences[i] = l.toldOfMember(sentences[i])
+	afterwards := newSentences(sentences[i+1:], earlier)
 	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
 }
 
 // withoutFalseDenial gives the answer in place of a Japanese reply that claims not to know it. Once
 // a small model has rightly said so, it may copy that reply whatever it is told.
-func (in *Input) withoutFalseDenial(reply string) string {
-	if quoted := in.Answer.Quoted(); quoted != "" && ofNotKnowing.MatchString(reply) {
-		return mark.Name(in.Newest().Speaker) + "さんは「" + quoted + "」って言ってたね。"
+func (l LookUp) withoutFalseDenial(reply string) string {
+	if l.Answer != "" && ofNotKnowing.MatchString(reply) {
+		return l.Member + "さんは「" + l.Answer + "」って言ってたね。"
 	}
 	return reply
 }
 
 // givesAnswer reports whether a text has a term of the answer that the question lacks.
-func (in *Input) givesAnswer(text string) bool {
-	told := in.Answer.terms()
-	told.Delete(lexicon.TermsOf(in.Newest().Text))
+func (l LookUp) givesAnswer(text string) bool {
+	told := l.answerTerms()
+	told.Delete(lexicon.TermsOf(l.Question))
 	return told.Shared(lexicon.TermsOf(text)) > 0
 }
 
-// terms returns those of the quoted answer, or else the telling ones of the lines that may have it.
-func (a *Answer) terms() lexicon.Terms {
-	if quoted := a.Quoted(); quoted != "" {
-		return lexicon.TermsOf(quoted)
+// answerTerms returns those of the quoted answer, or else the telling ones of the lines that may have it.
+func (l LookUp) answerTerms() lexicon.Terms {
+	if l.Answer != "" {
+		return lexicon.TermsOf(l.Answer)
 	}
 	terms := lexicon.Terms{}
-	for _, line := range a.Lines {
-		maps.Copy(terms, lexicon.TermsOf(line.Text))
+	for _, line := range l.Lines {
+		maps.Copy(terms, lexicon.TermsOf(line))
 	}
 	maps.DeleteFunc(terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.Kanji || kind == lexicon.HiraganaPair })
 	return terms
@@ -68,14 +78,14 @@ func (a *Answer) terms() lexicon.Terms {
 
 // toldOfMember puts the member's name in place of an "I" that leads up to the answer. Asked
 // 「私の利き手は？」, a small model answers 「私は左利きです」.
-func (in *Input) toldOfMember(sentence string) string {
+func (l LookUp) toldOfMember(sentence string) string {
 	at := firstPersonSubject.FindStringSubmatchIndex(sentence)
 	if at == nil || ofKnowing.MatchString(sentence) {
 		return sentence
 	}
 	before, after := sentence[:at[2]], sentence[at[3]:]
-	if in.givesAnswer(before) || !in.givesAnswer(after) {
+	if l.givesAnswer(before) || !l.givesAnswer(after) {
 		return sentence
 	}
-	return before + mark.Name(in.Newest().Speaker) + "さん" + after
+	return before + l.Member + "さん" + after
 }

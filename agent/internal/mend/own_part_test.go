@@ -1,25 +1,21 @@
-package prompt
+package mend
 
 import (
 	"strings"
 	"testing"
 
-	"omen/agent/internal/chat"
 	"omen/agent/persona"
 	"omen/internal/i18n"
-	"omen/store"
 )
 
-func miosPart() *ownPart {
+func miosPart() *OwnPart {
 	cast := []*persona.Persona{
 		{ID: "mio", Name: i18n.Text{EN: "Mio", JA: "ミオ"}},
 		{ID: "ren", Name: i18n.Text{EN: "Ren Sato", JA: "レン"}, Examples: []i18n.Text{
 			{EN: "Hoist the sail, matey!", JA: "出発するメカ！"}, {EN: "Not now, matey.", JA: "あとでメカ。"},
 		}},
 	}
-	in := &Input{IsLean: true, State: chat.State{Cast: &chat.Cast{Set: &persona.Set{Personas: cast}}, Persona: cast[0]}}
-	in.Session = store.Session{Settings: store.Settings{Style: store.Story}, SceneCast: []string{"mio", "ren"}}
-	return newOwnPart(in, []string{"Aki", "春", "(^_^)["})
+	return NewOwnPart(Scene{Speaker: cast[0], Cast: cast, Shown: []string{"Aki", "春", "(^_^)["}, BorrowsTics: true})
 }
 
 // labelled has replies of which nothing wrong may show, even while they stream.
@@ -48,11 +44,11 @@ var labelled = map[string]string{
 func TestASpeechKeepsToItsOwnPartWhileItStreams(t *testing.T) {
 	part := miosPart()
 	for reply, want := range labelled {
-		if got, _ := part.trim(reply, false); got != want {
+		if got, _ := part.Trim(reply, false); got != want {
 			t.Errorf("%q is trimmed to %q, want %q", reply, got, want)
 		}
 		for end := range reply {
-			if draft, _ := part.trim(reply[:end], true); !strings.HasPrefix(want, draft) {
+			if draft, _ := part.Trim(reply[:end], true); !strings.HasPrefix(want, draft) {
 				t.Errorf("the draft %q shows as %q", reply[:end], draft)
 			}
 		}
@@ -71,7 +67,7 @@ func TestNarratedLinesAndBorrowedTicsAreTrimmed(t *testing.T) {
 		"メカ！火を消すよ。":                             "火を消すよ。",
 		"スープができたよメカ！メカの修理は？":                    "スープができたよ！メカの修理は？",
 	} {
-		if got, _ := part.trim(reply, false); got != want {
+		if got, _ := part.Trim(reply, false); got != want {
 			t.Errorf("%q is trimmed to %q, want %q", reply, got, want)
 		}
 	}
@@ -83,7 +79,7 @@ func FuzzOwnPart(f *testing.F) {
 	}
 	part := miosPart()
 	f.Fuzz(func(t *testing.T, reply string, isDraft bool) {
-		if own, _ := part.trim(reply, isDraft); len(own) > len(reply) {
+		if own, _ := part.Trim(reply, isDraft); len(own) > len(reply) {
 			t.Errorf("%q has grown to %q", reply, own)
 		}
 	})

@@ -1,8 +1,9 @@
-package prompt
+package mend
 
 import (
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 )
 
@@ -12,15 +13,13 @@ import (
 // subject, so there a が or は before the hand shows it to be someone else's.
 var statedHand = lazyregexp.New(`\bI (?:lost with|won with|threw) (rock|paper|scissors)\b|(?:^|[^がは])(グー|パー|チョキ)で(?:負けた|勝った|あいこ)`)
 
-// withRightHand corrects the hand if the note is that of a round. Even when it is given its
+// WithHand returns a reply that names the hand that was thrown. Even when it is given its
 // words, a small model often names the member's hand, or one from an earlier round.
-func withRightHand(reply, note string) string {
-	round := jankenNote.FindStringSubmatch(note)
+func WithHand(reply string, thrown i18n.Text) string {
 	stated := statedHand.FindStringSubmatch(reply)
-	if round == nil || stated == nil {
+	if stated == nil {
 		return reply
 	}
-	thrown := handNames[round[1]]
 	phrase, named, right := stated[0], stated[1], thrown.EN
 	if named == "" {
 		named, right = stated[2], thrown.JA

@@ -1,4 +1,4 @@
-package prompt
+package mend
 
 import (
 	"slices"
@@ -23,12 +23,12 @@ func timesIn(text string) (times []int) {
 	return times
 }
 
-// withoutOtherTimes removes the later sentences that name a time which a reminder's note lacks. A small
+// WithoutOtherTimes removes the later sentences that name a time which a reminder's note lacks. A small
 // model begins with the right time, and then works "in three hours" out for itself, wrongly.
-func withoutOtherTimes(reply, note string) string {
-	sentences := replySentence.FindAllString(reply, -1)
+func WithoutOtherTimes(reply, note string) string {
+	sentences := sentencesOf(reply)
 	noted := timesIn(note)
-	if !strings.HasPrefix(note, "⏰") || noted == nil || len(sentences) < 2 {
+	if noted == nil || len(sentences) < 2 {
 		return reply
 	}
 	isOtherTime := func(time int) bool { return !slices.Contains(noted, time) }
