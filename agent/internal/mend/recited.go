@@ -24,11 +24,12 @@ func WithoutBriefings(reply string) string {
 // small model recites its cue, or explains what it has written. A deed in brackets is shorter, or has no blank line before it.
 var closingRemark = lazyregexp.New(`\n\s*\n[(（](?:[^)）\n]{20}(?s:.*)|[^)）\n]*)$`)
 
-// recitedAddressee matches a line that repeats whom a speech is to answer, which is too short for closingRemark.
-var recitedAddressee = lazyregexp.New(`\n\s*[(（][^)）\n]*(?:返[事答]の相手|You are answering)[^\n]*`)
+// recitedAddressee matches a remark on whom a speech answers, which is too short for closingRemark and may stand anywhere.
+var recitedAddressee = lazyregexp.New(`[(（][^)）\n]*(?:返[事答]の相手|You are answering)[^)）\n]*[)）]? *\n?`)
 
-// WithoutRemarks removes what follows a speech in a story and is no part of it.
+// WithoutRemarks removes what a model has said about its speech in a story. A speech that has nothing else is kept.
 func WithoutRemarks(speech string) string {
-	speech = closingRemark.ReplaceAllString(speech, "")
-	return recitedAddressee.ReplaceAllString(speech, "")
+	kept := closingRemark.ReplaceAllString(speech, "")
+	kept = recitedAddressee.ReplaceAllString(kept, "")
+	return cmp.Or(strings.TrimSpace(kept), speech)
 }

@@ -27,12 +27,15 @@ func WithoutRefrains(reply, message string, earlier []string) string {
 }
 
 // leadingClause matches a Japanese clause that its sentence can do without, as it only gives a reason or a contrast.
-var leadingClause = lazyregexp.New(`[^、。！？!?「」\n]{4,}(?:から|ので|のに|けど|ながら)、`)
+var leadingClause = lazyregexp.New(`[^、。！？!?\n]{4,}(?:から|ので|のに|けど|ながら)、`)
 
 // withoutStockClauses removes such a clause once two earlier texts have it. In Japanese, a small
 // model's refrain is often a clause, which it fits into every sentence.
 func withoutStockClauses(reply, message string, earlier []string) string {
 	return leadingClause.ReplaceAllStringFunc(reply, func(clause string) string {
+		if strings.ContainsAny(clause, "「」『』（）()*") { // The rest of a quote or a deed could not stand alone.
+			return clause
+		}
 		having := slices.DeleteFunc(slices.Clone(earlier), func(text string) bool { return !strings.Contains(text, clause) })
 		if len(having) < 2 || strings.Contains(message, clause) {
 			return clause

@@ -22,6 +22,8 @@ func TestASpeechEndsBeforeARemarkOnItself(t *testing.T) {
 	testkit.Equal(t, in.Corrected("（うなずく）行くよ。\n\n（ミオは提案に応えることで、会話を楽しく進めています。）"), "（うなずく）行くよ。")
 	testkit.Equal(t, in.Corrected("Off we go.\n\n(You are Mio."), "Off we go.")
 	testkit.Equal(t, in.Corrected("行くにゃ！\n（返答の相手は春。）"), "行くにゃ！")
+	testkit.Equal(t, in.Corrected("（返事の相手は春。）\n行こう。"), "行こう。")
+	testkit.Equal(t, in.Corrected("*nods*\n(You are answering Aki.) It is north."), "*nods*\nIt is north.")
 	testkit.Equal(t, in.Corrected("行くよ。\n\n（扉を開ける）"), "行くよ。\n\n（扉を開ける）")
 }
 
@@ -62,4 +64,13 @@ func TestAJapaneseClauseIsNotSaidInReplyAfterReply(t *testing.T) {
 	testkit.Equal(t, in.Corrected(reply), reply)
 	in.Window = append(in.Window, store.Message{Persona: "p", Text: "今日は天気がいいから、元気だよ。"})
 	testkit.Equal(t, in.Corrected(reply), "明日は、散歩に行くよ。")
+}
+
+func TestAClauseThatOpensADeedOrFollowsAQuoteIsKept(t *testing.T) {
+	in := &Input{IsLean: true, State: chat.State{Persona: &persona.Persona{}}, Fresh: []store.Message{{Text: "ただいま"}}}
+	earlier := store.Message{Persona: "p", Text: "やあ！（しっぽを振りながら、座る）「寿司」って言ってたけど、食べた？"}
+	in.Window = []store.Message{earlier, earlier}
+	for _, reply := range []string{"おかえり！（しっぽを振りながら、駆け寄る）", "「ラーメン」って言ってたけど、今も好き？"} {
+		testkit.Equal(t, in.Corrected(reply), reply)
+	}
 }

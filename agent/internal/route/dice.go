@@ -41,8 +41,9 @@ var (
 	rollsAgain    = hiraganaPattern(`^(?:(?:please )?(?:roll )?(?:it )?again|re-?roll|one more(?: time)?|もう[一1][回度](?:振って)?|もっかい(?:振って)?|振り直して)(?: please)?[ !?.。]*$`)
 )
 
-// goesOn matches a message that has more to it than a request for dice.
-var goesOn = hiraganaPattern(`\b(?:and|then|to)\b|て[、,]`)
+// mayBeTalk matches what is a roll only to a speaker with dice. To any other it is as likely a
+// chess move, a remark on the member's own doings, or the idiom for taking a chance.
+var mayBeTalk = hiraganaPattern(`(?i)^d[1-8]\W*$|\b(?:i|i['’]?ll|we) roll\b|\broll the dice (?:and|then|to|on)\b`)
 
 var numberWords = map[string]string{
 	"two": "2", "a pair of": "2", "three": "3", "four": "4", "five": "5", "six": "6", "eight": "8", "ten": "10", "twelve": "12", "twenty": "20",
@@ -69,7 +70,7 @@ func (r *router) dicePlan() (_ Plan, isDecided bool) {
 		return planOf(call(toolcall.RollDice, arguments{Dice: dice})).decided(rollDice, report.ByRules), true
 	case len(r.custom) > 0: // One of the owner's skills may roll, and the model must choose that.
 		return Plan{}, false
-	case goesOn.MatchString(r.text): // "Let's roll the dice and order sushi" asks for no roll.
+	case mayBeTalk.MatchString(r.text):
 		return Plan{}, false
 	}
 	return Plan{Impossible: true}.decided(talk, report.ByRules), true

@@ -175,6 +175,25 @@ func TestACharacterCannotCancelAReminder(t *testing.T) {
 	}
 }
 
+func TestACharacterWithNoDiceDeclinesOnlyARequestToRoll(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	for text, isRequest := range map[string]bool{
+		"I want you to roll 2d6":         true,
+		"roll 2d6 and tell me the total": true,
+		"d20":                            true,
+		"サイコロ振って、結果教えて": true,
+		"d4":                                 false,
+		"New job offer. I'll roll the dice.": false,
+		"Let's roll the dice and order some food": false,
+	} {
+		plan, err := Decide(t.Context(), r.Stage, Message{Text: text})
+		testkit.Must(t, err)
+		if plan.Impossible != isRequest {
+			t.Errorf("%q is declined: %t", text, plan.Impossible)
+		}
+	}
+}
+
 func TestAReactionIsNoCustomSkill(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	testkit.Equal(t, len(customSkills([]skill.Skill{{Tool: llm.Tool{Name: toolcall.React}}}, r.Cast)), 0)
