@@ -22,6 +22,7 @@ func (in *Input) Corrected(reply string) string {
 	}
 	reply = mend.WithoutBriefings(reply)
 	reply = mend.WithoutLoop(reply)
+	reply = mend.WithoutOwnName(reply, in.Persona.Name.EN, in.Persona.Name.JA)
 	reply = in.Persona.Respelt(reply)
 	switch {
 	case in.HasUsedSkill(): // A skill may well give the same result twice, so refrains stay.

@@ -74,3 +74,12 @@ func TestAClauseThatOpensADeedOrFollowsAQuoteIsKept(t *testing.T) {
 		testkit.Equal(t, in.Corrected(reply), reply)
 	}
 }
+
+func TestACharacterDoesNotThankItself(t *testing.T) {
+	in := &Input{IsLean: true, State: chat.State{Persona: &persona.Persona{Name: i18n.Text{EN: "Mio", JA: "ミオ"}}}}
+	testkit.Equal(t, in.Corrected("ありがとうございます、ミオさん！おいしい。"), "ありがとうございます！おいしい。")
+	testkit.Equal(t, in.Corrected("Oh, thank you, Mio. Yum."), "Oh, thank you. Yum.")
+	for _, reply := range []string{"こんにちは、ミオです！", "ありがとう、春さん！", "Hello, Mio here!"} {
+		testkit.Equal(t, in.Corrected(reply), reply)
+	}
+}
