@@ -152,7 +152,7 @@ func (l *link) serve(ctx, shardCtx context.Context) (wasReady bool, err error) {
 			if errors.Is(err, discordgo.ErrWSAlreadyOpen) {
 				wasReady = true
 			} else if err != nil {
-				return false, err
+				return false, withoutWebPage(err)
 			}
 		case <-l.ready:
 			wasReady = true

@@ -194,9 +194,18 @@ func (r *restClient) send(ctx context.Context, c call) error {
 		return &discordgo.RESTError{Response: &http.Response{StatusCode: http.StatusBadGateway, Status: "502 Bad Gateway"}}
 	}
 	if err != nil || c.result == nil {
-		return err
+		return withoutWebPage(err)
 	}
 	return json.Unmarshal(data, c.result)
+}
+
+// withoutWebPage keeps an error from quoting the page of a proxy or a firewall, which would
+// fill the screen and the log. Discord's own refusals are JSON.
+func withoutWebPage(err error) error {
+	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && !json.Valid(refused.ResponseBody) {
+		refused.ResponseBody = []byte("not from Discord's API")
+	}
+	return err
 }
 
 // awaitPace returns nil once the global rate limit allows the call.

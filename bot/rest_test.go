@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -28,4 +29,14 @@ func TestARequestThatGetsNoAnswerTimesOut(t *testing.T) {
 		testkit.Equal(t, errors.Is(err, context.DeadlineExceeded), true)
 		testkit.Equal(t, time.Since(began), requestTimeout)
 	})
+}
+
+func TestAFirewallsPageIsNotQuoted(t *testing.T) {
+	firewall := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "<html><h1>Blocked</h1></html>", http.StatusForbidden)
+	}))
+	defer firewall.Close()
+	_, err := Check(t.Context(), Config{Token: "token", APIURL: firewall.URL})
+	testkit.Contains(t, err.Error(), "403 Forbidden, not from Discord's API")
+	testkit.Lacks(t, err.Error(), "<html>")
 }
