@@ -20,6 +20,7 @@ import (
 	discord "omen/internal/fakediscord"
 	model "omen/internal/fakemodel"
 	"omen/internal/testkit"
+	"omen/internal/wait"
 	"omen/store"
 	"omen/store/bolt"
 )
@@ -87,7 +88,11 @@ func (s *slowStore) hold(ctx context.Context, write string) error {
 		return nil
 	}
 	s.waiting.Add(1)
-	<-ctx.Done()
+	for wait.Sleep(ctx, time.Millisecond) {
+		if _, isHeld := s.held.Load(write); !isHeld {
+			return nil
+		}
+	}
 	return ctx.Err()
 }
 

@@ -207,6 +207,29 @@ func TestAMessageForgottenBeforeItWasStoredDoesNotComeBack(t *testing.T) {
 	testkit.Lacks(t, r.model.Latest().Text(), "秘密")
 }
 
+func TestForgettingEverywhereDoesNotOvertakeAMessageInASlowChannel(t *testing.T) {
+	r := newRig(t, discord.Faults{})
+	first := r.exchange(haru, general, "first")
+	r.store.held.Store("Edit"+general, true)
+	r.Edit(first, at+"edited")
+	r.Say(aki, general, at+"秘密")
+	testkit.Eventually(t, "the write", func() bool { return r.store.waiting.Load() == 1 })
+
+	forgotten := make(chan struct{})
+	go func() {
+		defer close(forgotten)
+		r.forget(aki, discord.Games, "everywhere")
+	}()
+	select {
+	case <-forgotten:
+	case <-r.Deferred():
+	}
+	r.store.held.Clear()
+	<-forgotten
+	r.exchange(haru, general, "last")
+	testkit.Lacks(t, r.model.Latest().Text(), "秘密")
+}
+
 func TestARefusedMessageIsNotRefusedAgainAfterARestart(t *testing.T) {
 	r := newRig(t, discord.Faults{})
 	for _, channel := range []string{general, discord.DM} {

@@ -21,7 +21,7 @@ const (
 	maxGapsInDMs     = 200
 	// gapRetry is the wait after a channel could not be read back.
 	gapRetry = time.Minute
-	// gapPatience is how long an erasure waits for the gaps to be closed.
+	// gapPatience is how long an erasure waits for earlier messages.
 	gapPatience = 10 * time.Second
 )
 
@@ -159,17 +159,14 @@ func (b *bot) reopenGap(ctx context.Context, place store.Place) {
 	})
 }
 
-// awaitEarlierMessages returns when the agent has the messages that were sent before an
-// interaction in a channel, and those of the shard's gaps. An erasure must not overtake them.
-func (b *bot) awaitEarlierMessages(ctx context.Context, s *shard, channel string) {
+// awaitEarlierMessages returns when the agent has the messages that were sent before an interaction,
+// in every channel and every gap. An erasure must not overtake them, or they would be stored after it.
+func (b *bot) awaitEarlierMessages(ctx context.Context, s *shard) {
 	ctx, cancel := context.WithTimeout(ctx, gapPatience)
 	defer cancel()
 	s.awaitEvents(ctx)
-	// A lane runs its work in order, so an empty task ends only after all that was queued before it.
-	// The DMs' lane is awaited twice, because listing the DMs queues their sweep behind the first task.
-	for _, lane := range []string{s.dmSweep(), s.dmSweep(), s.serverSweep(), channel} {
-		await(ctx, b.lanes.add(ctx, lane, func() {}))
-	}
+	b.lanes.awaitQueued(ctx)
+	b.lanes.awaitQueued(ctx) // Listing the DMs may only now have queued their sweep.
 }
 
 func await(ctx context.Context, done <-chan struct{}) {

@@ -178,7 +178,7 @@ func (b *bot) runCommand(ctx context.Context, s *shard, i interaction, caller ag
 	answered := make(chan agent.Answer, 1)
 	go func() {
 		if command == "forget" && args["confirm"] == "yes" {
-			b.awaitEarlierMessages(ctx, s, caller.Channel)
+			b.awaitEarlierMessages(ctx, s)
 		}
 		answered <- b.agent.Do(ctx, caller, command, args)
 	}()

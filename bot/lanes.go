@@ -2,6 +2,8 @@ package bot
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -46,6 +48,21 @@ func (l *lanes) add(ctx context.Context, lane string, work func()) (done <-chan 
 		l.running.Go(func() { l.run(lane) })
 	}
 	return finished
+}
+
+// awaitQueued returns when the work that any lane has now is done, or when ctx ends.
+func (l *lanes) awaitQueued(ctx context.Context) {
+	l.mu.Lock()
+	busy := slices.Collect(maps.Keys(l.waiting))
+	l.mu.Unlock()
+	// A lane runs its work in order, so an empty task ends only after all that was queued before it.
+	var ends []<-chan struct{}
+	for _, lane := range busy {
+		ends = append(ends, l.add(ctx, lane, func() {}))
+	}
+	for _, end := range ends {
+		await(ctx, end)
+	}
 }
 
 func (l *lanes) run(lane string) {
