@@ -72,6 +72,7 @@ func train(lessons []lesson) *classify.Model {
 func featuresOf(context, text string) []classify.Feature {
 	// Which of the other characters is named makes no difference to what is asked.
 	text = otherMarks.ReplaceAllString(text, string(firstOtherMark))
+	text = withoutAddress(text)
 	features := classify.Features(text, withTopicMarks(text))
 	if context == "" {
 		return features

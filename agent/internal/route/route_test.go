@@ -67,6 +67,13 @@ const (
 	boy    = "rock_paper_scissors_boy"
 )
 
+func TestAGreetingByNameIsPlainTalk(t *testing.T) {
+	r := newRig(t, omen.Personas)
+	for _, text := range []string{"マサル、こんにちは", "マサルくん、お疲れさま！", "おつかれ、マサル", "Masaru, hello"} {
+		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "story"), "")
+	}
+}
+
 func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	for _, c := range []struct{ speaker, message, answers, want string }{
