@@ -2,9 +2,11 @@ package prompt
 
 import (
 	"cmp"
+	"strings"
 
 	"omen/agent/internal/mark"
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 )
 
@@ -18,10 +20,22 @@ type Answer struct {
 	Words string
 	// Clause is the part of that line that has the answer, where its very words are not known.
 	Clause string
+	// IsOverview is set if the question is for whatever is remembered, so that each of the lines answers it.
+	IsOverview bool
 }
 
 // Quoted returns as much of the line as is known to be the answer, or "".
 func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
+
+// quotedLines returns all the lines, each in quotation marks.
+func (a *Answer) quotedLines(lang string) string {
+	var quoted []string
+	for _, line := range a.Lines {
+		text := mark.Line(clip.To(line.Text, recalledLength))
+		quoted = append(quoted, i18n.Text{EN: "“%s”", JA: "『%s』"}.In(lang, text))
+	}
+	return strings.Join(quoted, i18n.Text{EN: ", ", JA: "、"}.In(lang))
+}
 
 var (
 	// answerIs spells out the Japanese reply. A small model tends to take the question's 私 for
@@ -33,6 +47,10 @@ var (
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
 		JA: "%sが前に言ったことをもとに答える。そこにないことは「知らない」と答える。",
+	}
+	overviewIs = i18n.Text{
+		EN: "%[1]s has told you this of their own life: %[2]s. Start with the exact words “You told me”, tell %[1]s each of those things, and add no other.",
+		JA: "質問の「私」は%[1]sのこと。次のせりふを、いつもの口調で言う：「%[1]sさんは%[2]sって言ってたね」",
 	}
 	neverTold = i18n.Text{
 		EN: "%s has not told you that, so make no guess. Start with the exact words “I don't think you've told me”, and ask.",
@@ -63,6 +81,8 @@ func (b *builder) answerCue(names *mark.Cast) string {
 	switch {
 	case len(b.Answer.Lines) == 0:
 		return bracket(b.lang, neverTold.In(b.lang, name))
+	case b.Answer.IsOverview:
+		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
 	case words != "":
 		return bracket(b.lang, answerIs.In(b.lang, mark.Line(words), name))
 	}

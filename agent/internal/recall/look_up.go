@@ -10,6 +10,7 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/agent/memory"
+	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -38,6 +39,9 @@ type Inquiry struct {
 // LookUp returns nil unless the message asks for something that its author has told, or alone
 // could have. With an error it still returns the likeliest lines.
 func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer, error) {
+	if asksForOverview.MatchString(lexicon.Normalize(in.Message.Text)) {
+		return overview(in), nil
+	}
 	asked, isQuestion := statement.Ask(in.Message.Text)
 	if !isQuestion || !asked.MentionsSelf && isOfCharacter(in) {
 		return nil, nil
