@@ -360,3 +360,15 @@ func TestAStoryFollowsItsPlayersIntoAnotherLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestACharacterWhoHasBegunTheStoryStaysWhenAnotherJoins(t *testing.T) {
+	r := newRig(t, rigOptions{personas: crew})
+	r.model.Answer(playing(nil))
+	r.say(hall, "Aki", "This is only chat")
+	r.castScene(hall, "mio")
+	testkit.Lacks(t, r.scene(hall, "Aki", "show", nil).Text, "Host")
+
+	r.scene(hall, "Aki", "remove", Args{"persona": "mio"})
+	r.say(hall, "Aki", "*I knock*")
+	testkit.Contains(t, r.scene(hall, "Aki", "add", Args{"persona": "ren"}).Text, "The cast: Host, Ren")
+}

@@ -36,7 +36,11 @@ type Scenes struct {
 }
 
 // Add puts a persona in the cast, and returns the state after that. Personas who no longer exist make way.
-func (m Scenes) Add(ctx context.Context, s chat.State, p *persona.Persona) (_ chat.State, err error) {
+func (m Scenes) Add(ctx context.Context, s chat.State, p *persona.Persona) (chat.State, error) {
+	partner, err := m.partnerSoFar(ctx, s)
+	if err != nil {
+		return s, err
+	}
 	isFull := false
 	s.Session, err = m.Store.UpdateSession(ctx, s.Session.Place, func(session *store.Session) {
 		isFull = false
@@ -44,6 +48,9 @@ func (m Scenes) Add(ctx context.Context, s chat.State, p *persona.Persona) (_ ch
 			return
 		}
 		cast := slices.Clone(session.SceneCast)
+		if len(cast) == 0 && partner != "" && partner != p.ID {
+			cast = []string{partner}
+		}
 		if len(cast) >= chat.MaxSceneCast {
 			cast = slices.DeleteFunc(cast, func(id string) bool { return s.Cast.ByID(id) == nil })
 		}
@@ -56,6 +63,20 @@ func (m Scenes) Add(ctx context.Context, s chat.State, p *persona.Persona) (_ ch
 		err = ErrCastFull
 	}
 	return s, err
+}
+
+// partnerSoFar returns the id of the channel's persona if it has spoken in a story with no cast, or
+// else "". Whoever joins that story is to join the persona, and not to take its place.
+func (m Scenes) partnerSoFar(ctx context.Context, s chat.State) (string, error) {
+	if len(s.Session.SceneCast) > 0 {
+		return "", nil
+	}
+	window, err := m.Store.Messages(ctx, s.Session.Channel, s.Session.Cut+1, store.End)
+	hasSpoken := slices.ContainsFunc(window, func(said store.Message) bool { return said.Persona == s.Persona.ID })
+	if !hasSpoken {
+		return "", err
+	}
+	return s.Persona.ID, err
 }
 
 // Remove takes a persona out of the cast, and returns the state after that.
