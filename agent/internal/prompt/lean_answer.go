@@ -50,7 +50,7 @@ var (
 	}
 	overviewIs = i18n.Text{
 		EN: "%[1]s has told you this of their own life: %[2]s. Start with the exact words “You told me”, tell %[1]s each of those things, and add no other.",
-		JA: "質問の「私」は%[1]sのこと。次のせりふを、いつもの口調で言う：「%[1]sさんは%[2]sって言ってたね」",
+		JA: "返事は必ず「%[1]sさんは、%[2]sって言ってたね。」から始めてください。ほかのことは足さない。",
 	}
 	neverTold = i18n.Text{
 		EN: "%s has not told you that, so make no guess. Start with the exact words “I don't think you've told me”, and ask.",
