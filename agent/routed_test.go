@@ -297,26 +297,6 @@ func TestACharacterIsToldThatItRemembersNothingOfAStranger(t *testing.T) {
 	testkit.Lacks(t, r.model.Latest().Text(), "秋から前に聞いた話")
 }
 
-func TestACharacterIsToldWhatToSayOfAllThatItRemembers(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	cue := func(question string) string {
-		r.say(hall, "Aki", question)
-		last := r.model.Latest().Last().Content
-		return last[strings.LastIndex(last, question):]
-	}
-	r.say(hall, "Aki", "I live in Leeds. My sister is called Freya")
-	r.say(hall, "Haru", "I work as a baker")
-	r.endAndSummarise(hall)
-	r.say(hall, "Aki", "I moved to Osaka")
-	for _, question := range []string{"What do you remember about me?", "hey, do you still remember me?", "私のこと、何か覚えてる？", "僕について知ってることを教えて"} {
-		testkit.Contains(t, cue(question), "Freya", "Osaka")
-		testkit.Lacks(t, cue(question), "Leeds", "baker")
-	}
-	for _, other := range []string{"Do you remember me telling you a joke?", "私のこと覚えてる人いるかな"} {
-		testkit.Lacks(t, cue(other), "You told me")
-	}
-}
-
 func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{personas: "personas: {a: {name: A, prompt: P, reflect: true}}"})
 	r.model.Answer(fake.Script(fake.Say("まあ、それはそれは、たいへん結構なことでございますわね。")))

@@ -16,9 +16,9 @@ type Exchange struct {
 	Question, Reply string
 	// Names has the names of those who take part, which tell nothing of any line.
 	Names string
-	// Retold is the origin of a line that the reply was told to retell, or nil. The reply may have
-	// none of its words, as when it is in another language.
-	Retold *store.Origin
+	// Retold has the origins of the lines that the reply was told to retell. The reply may have
+	// none of their words, as when it is in another language.
+	Retold []store.Origin
 }
 
 // Sources returns the origins of the shown lines that an exchange touches on, and the reply's Echoes.
@@ -30,15 +30,17 @@ func (m *Memory) Sources(exchange Exchange, shown []Line) (touched, echoed []sto
 	return including(touched, exchange.Retold), including(echoed, exchange.Retold)
 }
 
-// including adds an origin, unless that is nil or is there already.
-func including(origins []store.Origin, origin *store.Origin) []store.Origin {
-	isSame := func(other store.Origin) bool {
-		return other.Channel == origin.Channel && other.First == origin.First && other.ID == origin.ID
+// including adds the origins that are not there already.
+func including(origins, more []store.Origin) []store.Origin {
+	for _, origin := range more {
+		isSame := func(other store.Origin) bool {
+			return other.Channel == origin.Channel && other.First == origin.First && other.ID == origin.ID
+		}
+		if !slices.ContainsFunc(origins, isSame) {
+			origins = append(origins, origin)
+		}
 	}
-	if origin == nil || slices.ContainsFunc(origins, isSame) {
-		return origins
-	}
-	return append(origins, *origin)
+	return origins
 }
 
 // touchedOn returns the origins of the lines that share a term with an exchange. Any shared

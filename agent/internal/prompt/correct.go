@@ -29,6 +29,8 @@ func (in *Input) Corrected(reply string) string {
 		return agreeingWith(in.onlyNote(), reply)
 	case len(in.Fresh) == 0, in.AsksTheImpossible: // A refusal is given the same first words each time.
 		return reply
+	case in.Answer != nil && in.Answer.IsOverview: // Any sentence may be part of an answer that was given before.
+		return in.lookUp().Mended(reply, nil)
 	case in.Answer != nil:
 		return in.lookUp().Mended(reply, in.earlierLines())
 	}

@@ -6,7 +6,6 @@ import (
 
 	"omen/agent/internal/mark"
 	"omen/agent/memory"
-	"omen/internal/clip"
 	"omen/internal/i18n"
 )
 
@@ -31,8 +30,7 @@ func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
 func (a *Answer) quotedLines(lang string) string {
 	var quoted []string
 	for _, line := range a.Lines {
-		text := mark.Line(clip.To(line.Text, recalledLength))
-		quoted = append(quoted, i18n.Text{EN: "“%s”", JA: "『%s』"}.In(lang, text))
+		quoted = append(quoted, quote(lang, line.Text, recalledLength))
 	}
 	return strings.Join(quoted, i18n.Text{EN: ", ", JA: "、"}.In(lang))
 }
@@ -84,7 +82,7 @@ func (b *builder) answerCue(names *mark.Cast) string {
 	case b.Answer.IsOverview:
 		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
 	case words != "":
-		return bracket(b.lang, answerIs.In(b.lang, mark.Line(words), name))
+		return bracket(b.lang, answerIs.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
 	}
 	return bracket(b.lang, answerFromThat.In(b.lang, name))
 }

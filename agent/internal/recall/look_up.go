@@ -10,7 +10,6 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/agent/memory"
-	"omen/internal/lexicon"
 	"omen/store"
 )
 
@@ -39,7 +38,7 @@ type Inquiry struct {
 // LookUp returns nil unless the message asks for something that its author has told, or alone
 // could have. With an error it still returns the likeliest lines.
 func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer, error) {
-	if asksForOverview.MatchString(lexicon.Normalize(in.Message.Text)) {
+	if asksForOverview(in) {
 		return overview(in), nil
 	}
 	asked, isQuestion := statement.Ask(in.Message.Text)

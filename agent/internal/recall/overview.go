@@ -10,23 +10,48 @@ import (
 	"omen/internal/clip"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
+	"omen/store"
 )
 
 // This file answers "What do you remember about me?", which names nothing to search for.
 
-// asksForOverview matches that question in a normalized text.
-var asksForOverview = lazyregexp.New(`\b(?:what(?: else| all)? (?:do|can) (?:you|u) (?:still )?(?:remember|recall|know)|` +
-	`tell me (?:what|everything|all) (?:you|u) (?:remember|know)|(?:do|can) (?:you|u) (?:still )?(?:remember|know) anything) (?:about|of) me\b|` +
-	`^(?:[^,.!?]{1,20}[,.!] )?(?:do (?:you|u) )?(?:still )?remember me ?\?|` +
-	lexicon.JapaneseI + `(?:のこと|の事|について)[をはっで]?て?[、, ]?(?:何か?|なにか?|なんか|どれくらい|どのくらい|どこまで|どんなこと|まだ|ちゃんと)?を?` +
-	`(?:覚え|おぼえ|知っ)て(?:い?る|い?ます|くれてる)(?:の|か|かな)?(?:[?。]|$|こと)`)
+// These match the whole of a normalized sentence, as 「うちの犬、私のこと覚えてるかな」 asks the character nothing.
+var (
+	englishOverview = lazyregexp.New(`^(?:[^"“]*, )?(?:so |and |hey )?(?:` +
+		`(?:what(?: else| all)? (?:do|can) (?:you|u) (?:still )?(?:remember|recall|know)|` +
+		`tell me (?:what|everything|all) (?:you|u) (?:remember|know)|` +
+		`(?:do|can) (?:you|u) (?:still )?(?:remember|know) anything) (?:about|of) me|` +
+		`(?:do )?(?:you|u) (?:still |even )?remember me|(?:still )?remember me ?\?)` +
+		`(?: at all| so far| now)?\PL*$`)
+	japaneseOverview = lazyregexp.New(`^(?:(?:ね[えぇー]?|まだ|ところで|そういえば|久しぶり|ひさしぶり)[、, ]?)*` +
+		lexicon.JapaneseI + `(?:のこと|の事|について)(?:[をはで]|って)?[、, ]?` +
+		`(?:何か?|なにか?|なんか|ど[れの]くらい|どこまで|どんなこと|まだ|ちゃんと)?を?` +
+		`(?:覚え|おぼえ|知っ)て(?:くれて)?い?(?:る|ます|ない)(?:の|か|かな|ことを?(?:教えて|言って|ある)(?:ください)?)?ー*\PL*$`)
+)
+
+// asksForOverview reports whether a message asks that, and for nothing in particular besides.
+func asksForOverview(in Inquiry) (asks bool) {
+	names := []string{lexicon.Normalize(in.Character)}
+	for _, sentence := range statement.Sentences(clip.To(in.Message.Text, messageLength), names) {
+		text := lexicon.Normalize(sentence)
+		if englishOverview.MatchString(text) || japaneseOverview.MatchString(text) {
+			asks = true
+		} else if _, isQuestion := statement.Ask(sentence); isQuestion {
+			return false
+		}
+	}
+	return asks
+}
 
 // overview returns a few things that the asker has told, or nil if there are none.
 func overview(in Inquiry) *prompt.Answer {
-	told := toldInWindow(in)
-	for _, fact := range in.Found.Facts {
-		if fact.Who == in.Message.Author && !noteOf(fact).isSupersededBy(told) {
-			told = append(told, noteOf(fact))
+	var told []note
+	for _, line := range slices.Concat(statementsInWindow(in), in.Found.Facts) {
+		if line.Who != in.Message.Author {
+			continue
+		}
+		if n := noteOf(line); !slices.ContainsFunc(told, n.givesWayTo) {
+			told = append(told, n)
 		}
 	}
 	if told == nil {
@@ -38,26 +63,38 @@ func overview(in Inquiry) *prompt.Answer {
 	return answer
 }
 
-// toldInWindow returns what the asker has told in this conversation and not taken back, the newest first.
-func toldInWindow(in Inquiry) (told []note) {
-	for _, line := range linesOf(in.Channel, in.Window) {
-		if line.Who != in.Message.Author {
-			continue
-		}
-		line.Text = statement.Join(statement.All(clip.To(line.Text, messageLength), nil)...)
-		if line.Text != "" && !noteOf(line).isSupersededBy(told) {
-			told = append(told, noteOf(line))
+// statementsInWindow returns what the asker has told of their real life in this conversation, the
+// newest first. No facts have been made of that yet.
+func statementsInWindow(in Inquiry) (lines []memory.Line) {
+	own := slices.DeleteFunc(slices.Clone(in.Window), func(m store.Message) bool {
+		return m.Author != in.Message.Author || m.Fiction
+	})
+	for _, line := range linesOf(in.Channel, own) {
+		for _, text := range statement.All(clip.To(line.Text, messageLength), nil) {
+			line.Text = text
+			lines = append(lines, line)
 		}
 	}
-	return told
+	return lines
+}
+
+// givesWayTo reports whether another note says the same, or is a message of the window that
+// replaces all of this one. The store has already dropped what its facts have replaced.
+func (n note) givesWayTo(other note) bool {
+	if other.Covers(n.Reading) {
+		return true
+	}
+	isLaterMessage := other.Kind == memory.Said && other.Time.After(n.Time)
+	mayReplace := isLaterMessage && other.Against(n.Reading) != statement.Unrelated
+	return mayReplace && !n.IsPinned() && !other.LeavesPartOf(n.Text)
 }
 
 // weight puts what the member has pinned first, and a job, a home or a pet before a passing remark.
 func (n note) weight() int {
 	switch {
-	case n.Kind == memory.Known && n.IsPinned():
+	case n.IsPinned():
 		return 2
-	case n.HasTopic():
+	case n.IsOfStandingMatter():
 		return 1
 	}
 	return 0

@@ -43,7 +43,7 @@ var (
 
 // mayBeTalk matches what is a roll only to a speaker with dice. To any other it is as likely a
 // chess move, a remark on the member's own doings, or the idiom for taking a chance.
-var mayBeTalk = hiraganaPattern(`(?i)^d[1-8]\W*$|\b(?:i|i['’]?ll|we) roll\b|\broll the dice (?:and|then|to|on)\b`)
+var mayBeTalk = hiraganaPattern(`(?i)^d[1-578]\W*$|\b(?:i|i['’]?ll|we|let['’]?s) roll the dice\b|\broll the dice on\b|\bi roll\b[^?]*$`)
 
 var numberWords = map[string]string{
 	"two": "2", "a pair of": "2", "three": "3", "four": "4", "five": "5", "six": "6", "eight": "8", "ten": "10", "twelve": "12", "twenty": "20",

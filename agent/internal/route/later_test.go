@@ -178,10 +178,13 @@ func TestACharacterCannotCancelAReminder(t *testing.T) {
 func TestACharacterWithNoDiceDeclinesOnlyARequestToRoll(t *testing.T) {
 	r := newRig(t, omen.Personas)
 	for text, isRequest := range map[string]bool{
-		"I want you to roll 2d6":         true,
-		"roll 2d6 and tell me the total": true,
-		"d20":                            true,
-		"サイコロ振って、結果教えて": true,
+		"I want you to roll 2d6":               true,
+		"roll 2d6 and tell me the total":       true,
+		"Can I roll a d20?":                    true,
+		"Roll the dice and tell me the result": true,
+		"I roll a d20 every morning":           false,
+		"d20":                                  true,
+		"サイコロ振って、結果教えて":                        true,
 		"d4":                                 false,
 		"New job offer. I'll roll the dice.": false,
 		"Let's roll the dice and order some food": false,

@@ -69,8 +69,8 @@ const (
 
 func TestAGreetingByNameIsPlainTalk(t *testing.T) {
 	r := newRig(t, omen.Personas)
-	for _, text := range []string{"マサル、こんにちは", "マサルくん、お疲れさま！", "おつかれ、マサル", "Masaru, hello"} {
-		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "story"), "")
+	for _, text := range []string{"マサル、こんにちは", "マサルくん、お疲れさま！", "おつかれ、マサル", "マサル〜、こんにちは", "Masaru, hello"} {
+		testkit.Equal(t, r.decide("masaru", Message{Text: text}, "story", `{"gift": "pocket_money"}`), "")
 	}
 }
 

@@ -44,7 +44,7 @@ func readWording(message string, speaker *persona.Persona, cast []*persona.Perso
 }
 
 // address matches the speaker's name where it only opens or closes a message.
-var address = lazyregexp.New(fmt.Sprintf(`^%[1]c%[2]s[,.! ]+|, ?%[1]c%[2]s([.!?]*)$`, selfMark, `(?:さん|くん|君|ちゃん)?`))
+var address = lazyregexp.New(fmt.Sprintf(`^%[1]c%[2]s[,.! ]+|, ?%[1]c%[2]s([.!?]*)$`, selfMark, `(?:さん|くん|君|ちゃん)?[〜~ー]*`))
 
 // withoutAddress lets 「マサル、こんにちは」 be read as 「こんにちは」. In the lessons a name comes more often
 // with some moves than with others, which says nothing of what a member asks.

@@ -118,8 +118,11 @@ func (r Reading) IsChange() bool { return r.isChange }
 // A guessed name may be a common noun.
 func (r Reading) Name() (name string, isGuessed bool) { return r.name, r.isNameGuessed }
 
-// HasTopic reports whether a text is on a listed topic or relation, such as a job or a pet.
-func (r Reading) HasTopic() bool { return r.topics != 0 || r.relations != 0 }
+// IsOfStandingMatter reports whether a text speaks of a relation or a pet, or of something that
+// a person has one of, such as a job or a home.
+func (r Reading) IsOfStandingMatter() bool {
+	return r.attribute != "" || r.relations != 0 || r.topics&vocab().singles != 0
+}
 
 // SharedTopics counts the topics and the relations that two texts have in common.
 func (r Reading) SharedTopics(other Reading) int {

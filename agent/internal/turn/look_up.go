@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -34,12 +35,16 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 	return nil
 }
 
-// lookedUpOrigin returns where the answer that was looked up comes from, or nil.
-func (t *turn) lookedUpOrigin() *store.Origin {
-	if t.Answer == nil || len(t.Answer.Lines) != 1 {
+// lookedUpOrigins returns where the lines come from that the character was told to retell.
+func (t *turn) lookedUpOrigins() (origins []store.Origin) {
+	if t.Answer == nil || len(t.Answer.Lines) != 1 && !t.Answer.IsOverview {
 		return nil
 	}
-	origin := t.Answer.Lines[0].Source
-	origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(t.Answer.Quoted())))
-	return &origin
+	for _, line := range t.Answer.Lines {
+		origin := line.Source
+		retold := cmp.Or(t.Answer.Quoted(), line.Text)
+		origin.Terms = slices.Sorted(maps.Keys(lexicon.TermsOf(retold)))
+		origins = append(origins, origin)
+	}
+	return origins
 }

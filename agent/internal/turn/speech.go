@@ -180,7 +180,7 @@ func (t *turn) editSpeech(change func(*store.Message)) {
 
 // creditSources records what a reply has drawn on from outside its own conversation.
 func (t *turn) creditSources(reply *store.Message) {
-	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker, Retold: t.lookedUpOrigin()}
+	exchange := memory.Exchange{Question: t.FreshText(), Reply: reply.Said(), Names: reply.Speaker, Retold: t.lookedUpOrigins()}
 	for _, call := range chat.CallsIn(reply.Steps) {
 		exchange.Reply += "\n" + call.Arguments
 	}
