@@ -177,9 +177,9 @@ personas:
           ja: いいメカね！人間のあいだでは、どんな靴が流行っているメカ？
           en: "Nice, メカ! What kind is in fashion among humans, メカ?"
     manner: {ja: 文末は必ず「メカ」。, en: "Keep your Japanese tic, メカ."}
-    # In English, small models slip into other scripts: MECA, MEMACA, 메カ.
+    # In English, small models write the tic in other scripts, or as another word: MECA, MEMORY, 메カ.
     respell:
-      '/, (?:ME[MCK](?:[AEI]?[CKM]*H?A)?\b|[A-Za-z\p{Hangul}]{1,3}カ|メ[A-Za-z\p{Hangul}]+)/': ", メカ"
+      '/, (?:ME[A-Z]+\b|[A-Za-z\p{Hangul}]{1,3}カ|メ[A-Za-z\p{Hangul}]+)/': ", メカ"
       '/\b(?i:me[ck]a)\b|메카/': メカ
       # In Japanese, they take the tic for a noun or a second speaker, and then copy their own mistake.
       '/(?s)\n+メカ[：:].*/': ""

@@ -259,6 +259,8 @@ func TestASmallModelsSlipsAreCorrected(t *testing.T) {
 	}
 	writes("A mecanum wheel, MECA!")
 	testkit.Equal(t, r.say(hall, "Aki", "Hi"), "A mecanum wheel, メカ!")
+	writes("I process data, MEMORY…")
+	testkit.Equal(t, r.say(hall, "Aki", "Do you dream?"), "I process data, メカ…")
 	writes("やあ\n（ここで短くお礼を言う。）\n(^_^)\nメカですか？")
 	testkit.Equal(t, r.say(hall, "Aki", "ねえ"), "やあ\n(^_^)\nメカですか？")
 	writes("うん\nメカですか？")
