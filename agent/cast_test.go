@@ -89,7 +89,7 @@ func TestFindingOneOf200Personas(t *testing.T) {
 }
 
 func TestLiveFindingByMeaning(t *testing.T) {
-	address, model := testkit.Live(t)
+	address, model := liveModel(t)
 	c := readCrowd(t)
 	r := newRig(t, rigOptions{personas: c.yaml(200), change: func(config *Config) {
 		config.Embedder = llm.Route{Provider: llm.NewProvider(llm.Config{BaseURL: address}, config.Log), Model: model}

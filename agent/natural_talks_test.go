@@ -161,7 +161,7 @@ func TestGroupTalkWithoutAModelsOpinion(t *testing.T) {
 }
 
 func TestLiveNaturalReplies(t *testing.T) {
-	address, model := testkit.Live(t)
+	address, model := liveModel(t)
 	config := openai.DefaultConfig("")
 	config.BaseURL = address
 	client := openai.NewClientWithConfig(config)
