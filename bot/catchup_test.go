@@ -42,6 +42,15 @@ func (r *rig) forget(from discord.Person, channel, scope string) {
 	r.Press(from, channel, r.Command(from, channel, "forget scope:"+scope).Controls()[0])
 }
 
+// queueBehindAnEdit stalls the general channel on an edit of a message, and has Aki's text wait behind that.
+func (r *rig) queueBehindAnEdit(id, text string) {
+	r.Helper()
+	r.store.held.Store("Edit"+general, true)
+	r.Edit(id, at+"edited")
+	r.Say(aki, general, at+text)
+	testkit.Eventually(r, "the write", func() bool { return r.store.waiting.Load() == 1 })
+}
+
 func (r *rig) countRequests(method, pathEnd string) (n int) {
 	for _, request := range r.Requests() {
 		if request.Method == method && strings.HasSuffix(request.Path, pathEnd) {
@@ -209,11 +218,7 @@ func TestAMessageForgottenBeforeItWasStoredDoesNotComeBack(t *testing.T) {
 
 func TestForgettingEverywhereDoesNotOvertakeAMessageInASlowChannel(t *testing.T) {
 	r := newRig(t, discord.Faults{})
-	first := r.exchange(haru, general, "first")
-	r.store.held.Store("Edit"+general, true)
-	r.Edit(first, at+"edited")
-	r.Say(aki, general, at+"秘密")
-	testkit.Eventually(t, "the write", func() bool { return r.store.waiting.Load() == 1 })
+	r.queueBehindAnEdit(r.exchange(haru, general, "first"), "秘密")
 
 	forgotten := make(chan struct{})
 	go func() {
@@ -276,11 +281,7 @@ func TestTheCatchUpReadIsBounded(t *testing.T) {
 
 func TestAStalledChannelHoldsUpNoOther(t *testing.T) {
 	r := newRig(t, discord.Faults{})
-	first := r.exchange(aki, general, "first")
-	r.store.held.Store("Edit"+general, true)
-	r.Edit(first, at+"edited")
-	r.Say(aki, general, at+"behind the edit")
-	testkit.Eventually(t, "the write", func() bool { return r.store.waiting.Load() == 1 })
+	r.queueBehindAnEdit(r.exchange(aki, general, "first"), "behind the edit")
 	r.exchange(haru, discord.Games, "elsewhere")
 	testkit.Equal(t, r.contents(general), []string{"re: first"})
 }

@@ -174,7 +174,7 @@ func withoutQuestions(text string) string {
 
 const day = 24 * time.Hour
 
-// lifetimes have a day to spare, so that what is "for a week" still holds all through its last day.
+// lifetimes give a week and a month a day to spare, so that a fact holds all through its last day.
 var lifetimes = map[string]time.Duration{"today": day, "week": 8 * day, "month": 32 * day}
 
 // afterwards is how long a plan is kept once its day has passed, so that the character can ask how it went.

@@ -1,6 +1,6 @@
 // Package mend puts right the slips that a small model is known to make in a reply. Left in the
-// conversation, a slip would be copied in every later reply. Each function works on text alone,
-// and on a draft as well as on a finished reply. Package prompt decides which of them apply.
+// conversation, a slip would be copied in every later reply. The corrections work on a draft as
+// well as on a finished reply. Package prompt decides which of them apply.
 package mend
 
 import "omen/internal/lazyregexp"

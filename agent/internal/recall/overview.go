@@ -30,17 +30,22 @@ var (
 )
 
 // asksForOverview reports whether a message asks that, and for nothing in particular besides.
-func asksForOverview(in Inquiry) (asks bool) {
+func asksForOverview(in Inquiry) bool {
 	names := []string{lexicon.Normalize(in.Character)}
-	for _, sentence := range statement.Sentences(clip.To(in.Message.Text, messageLength), names) {
-		text := lexicon.Normalize(sentence)
-		if englishOverview.MatchString(text) || japaneseOverview.MatchString(text) {
-			asks = true
-		} else if _, isQuestion := statement.Ask(sentence); isQuestion {
-			return false
-		}
+	sentences := statement.Sentences(clip.To(in.Message.Text, messageLength), names)
+	others := slices.DeleteFunc(slices.Clone(sentences), isOverviewQuestion)
+	if len(others) == len(sentences) {
+		return false
 	}
-	return asks
+	return !slices.ContainsFunc(others, func(sentence string) bool {
+		_, isQuestion := statement.Ask(sentence)
+		return isQuestion
+	})
+}
+
+func isOverviewQuestion(sentence string) bool {
+	text := lexicon.Normalize(sentence)
+	return englishOverview.MatchString(text) || japaneseOverview.MatchString(text)
 }
 
 // overview returns a few things that the asker has told, or nil if there are none.
