@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"runtime"
 	"strings"
 	"testing"
 
@@ -43,13 +42,7 @@ func TestALinkIsNotCut(t *testing.T) {
 }
 
 func TestSplittingTakesLinearMemory(t *testing.T) {
-	allocated := func(text string) uint64 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		split(text)
-		runtime.ReadMemStats(&after)
-		return after.TotalAlloc - before.TotalAlloc
-	}
+	allocated := func(text string) int { return testkit.Allocated(t, func() { split(text) }) }
 	for _, unit := range []string{"\u0301", "`", "||a", "*a ", "> a\n", "あ", "` `` "} {
 		small := allocated(strings.Repeat(unit, 10_000))
 		if large := allocated(strings.Repeat(unit, 100_000)); large > 20*small {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -121,11 +120,8 @@ func TestAStreamWithoutEndIsLeftEarly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := &endless{event: test.event}
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			greetInMemory(t, server.answer)
-			runtime.ReadMemStats(&after)
-			if allocated := after.TotalAlloc - before.TotalAlloc; server.sent > test.most || allocated > 64<<20 {
+			allocated := testkit.Allocated(t, func() { greetInMemory(t, server.answer) })
+			if server.sent > test.most || allocated > 64<<20 {
 				t.Errorf("read %d bytes and allocated %d", server.sent, allocated)
 			}
 		})
@@ -175,7 +171,7 @@ func TestAResponseThatTricklesOnIsEndedInTime(t *testing.T) {
 func TestAnEventOfTooManyPartsIsNotDecoded(t *testing.T) {
 	r := newRig(t, Config{}, sse(`{"choices":[`+strings.Repeat("{},", 10*maxEventParts)+`{}]}`))
 	var err error
-	allocated := testkit.Allocated(func() { _, err = r.try(greeting()) })
+	allocated := testkit.Allocated(t, func() { _, err = r.try(greeting()) })
 	if !errors.Is(err, errTooLong) || allocated > 8<<20 {
 		t.Errorf("got %v after allocating %d bytes", err, allocated)
 	}

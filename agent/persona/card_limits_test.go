@@ -43,7 +43,7 @@ func zipOfEmptyFiles(n int) []byte {
 
 func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
 	if testkit.RaceEnabled {
-		t.Skip("the race detector keeps pools from reusing memory")
+		t.Skip("the files are slow to build under the race detector")
 	}
 	const mib = 1 << 20
 	for _, test := range []struct {
@@ -89,7 +89,7 @@ func TestAnOversizedCardIsRefusedCheaply(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			file := test.file()
 			var err error
-			allocated := testkit.Allocated(func() { _, err = ReadCard(file, nil) })
+			allocated := testkit.Allocated(t, func() { _, err = ReadCard(file, nil) })
 			testkit.Contains(t, fmt.Sprint(err), test.want)
 			if allocated > 128*mib {
 				t.Errorf("the refusal allocated %d MiB", allocated/mib)

@@ -62,7 +62,7 @@ func TestCostlyKeysThatAreStoredStillLoadCheaply(t *testing.T) {
 	entries = append(entries, keyed(strings.ReplaceAll(listOf(3000, "鍵#番"), ",", "、"), "listed"))
 	var p *Persona
 	var triggered []*Lore
-	allocated := testkit.Allocated(func() {
+	allocated := testkit.Allocated(t, func() {
 		p = stored(entries...)
 		_, triggered = p.LoreFor([]string{"鍵2999番です"}, "ja")
 	})
@@ -86,7 +86,7 @@ func recursiveBook(n int) *Persona {
 func TestRecursiveLoreTakesLinearWork(t *testing.T) {
 	work := func(n int) int {
 		p := recursiveBook(n)
-		return testkit.Allocated(func() {
+		return testkit.Allocated(t, func() {
 			_, triggered := p.LoreFor([]string{"start"}, "ja")
 			testkit.Equal(t, len(triggered), n/2+1)
 		})

@@ -124,7 +124,7 @@ func TestTenTimesEachLimitOfTheFileIsRefused(t *testing.T) {
 	testkit.Must(t, os.WriteFile(path, nil, 0o600))
 	testkit.Must(t, os.Truncate(path, 10*MaxFile))
 	var errFile, errPicture error
-	allocated := testkit.Allocated(func() {
+	allocated := testkit.Allocated(t, func() {
 		_, errFile = Open(path, "", env, nil)
 		_, errPicture = ReadPicture(path)
 	})

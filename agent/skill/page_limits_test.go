@@ -11,14 +11,11 @@ import (
 )
 
 func TestAPageOfTenTimesTheSizeIsCutCheaply(t *testing.T) {
-	if testkit.RaceEnabled {
-		t.Skip("the race detector keeps pools from reusing memory")
-	}
 	r := newRig(t, nil)
 	for _, piece := range []string{"<p>猫</p>", "<p>猫", `<li><a href="/cat">猫</a></li>`} {
 		page := strings.Repeat(piece, 10*maxPageSize/len(piece))
 		var got string
-		allocated := testkit.Allocated(func() {
+		allocated := testkit.Allocated(t, func() {
 			got = r.read("", func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Type", "text/html")
 				io.WriteString(w, page)

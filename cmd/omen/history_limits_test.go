@@ -14,7 +14,7 @@ func TestAnOversizedHistoryIsRefusedCheaply(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history.jsonl")
 	refusal := func() string {
 		var err error
-		if allocated := testkit.Allocated(func() { _, err = readImport(path, func(int, int) {}) }); allocated > 64<<20 {
+		if allocated := testkit.Allocated(t, func() { _, err = readImport(path, func(int, int) {}) }); allocated > 64<<20 {
 			t.Errorf("the refusal allocated %d MiB", allocated>>20)
 		}
 		return fmt.Sprint(err)

@@ -35,7 +35,7 @@ func TestALongPipeIsReadWholeOrRefusedWithoutBeingHeld(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, text == strings.Repeat(mebibyte, 9), true)
 
-	allocated := testkit.Allocated(func() { _, err = Read(pipeOf(t, mebibyte, 10*limitMiB), limitMiB<<20) })
+	allocated := testkit.Allocated(t, func() { _, err = Read(pipeOf(t, mebibyte, 10*limitMiB), limitMiB<<20) })
 	testkit.Contains(t, fmt.Sprint(err), "limit of 512 MiB")
 	if allocated > 64<<20 {
 		t.Errorf("the refusal allocated %d MiB", allocated>>20)

@@ -58,7 +58,7 @@ func TestAFileOverTheLimitIsNotRead(t *testing.T) {
 	testkit.Must(t, os.WriteFile(path, nil, 0o600))
 	testkit.Must(t, os.Truncate(path, 10*limit))
 	var err error
-	allocated := testkit.Allocated(func() { _, err = Read(path, limit) })
+	allocated := testkit.Allocated(t, func() { _, err = Read(path, limit) })
 	testkit.Contains(t, fmt.Sprint(err), "limit of 16 MiB")
 	if allocated > 1<<20 {
 		t.Errorf("the refusal allocated %d MiB", allocated>>20)

@@ -92,7 +92,7 @@ func TestTooManyPixelsAreNotDecoded(t *testing.T) {
 
 		var sent llm.Image
 		var err error
-		allocated := testkit.Allocated(func() { sent, err = readAsPicture(t, data) })
+		allocated := testkit.Allocated(t, func() { sent, err = readAsPicture(t, data) })
 		if err != nil || allocated > 1<<20 {
 			t.Fatalf("got %v after allocating %d bytes", err, allocated)
 		}
@@ -114,7 +114,7 @@ func TestAnOversizedFileIsNotReadToItsEnd(t *testing.T) {
 	endless := func(context.Context) (io.ReadCloser, error) { return io.NopCloser(rand.NewChaCha8([32]byte{})), nil }
 	for _, statedSize := range []int{10 * maxPicture, 1} {
 		var err error
-		allocated := testkit.Allocated(func() { _, err = ReadPicture(t.Context(), Attachment{Size: statedSize, Open: endless}) })
+		allocated := testkit.Allocated(t, func() { _, err = ReadPicture(t.Context(), Attachment{Size: statedSize, Open: endless}) })
 		testkit.Contains(t, fmt.Sprint(err), "larger than the limit")
 		testkit.Equal(t, allocated < 128<<20, true)
 	}

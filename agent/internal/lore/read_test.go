@@ -169,7 +169,7 @@ func TestAnyOtherFileIsToldWhatItIs(t *testing.T) {
 
 func TestAnOversizedBookIsRefusedCheaply(t *testing.T) {
 	if testkit.RaceEnabled {
-		t.Skip("the race detector keeps pools from reusing memory")
+		t.Skip("the files are slow to build under the race detector")
 	}
 	for want, file := range map[string]func() string{
 		"16 MiB":        func() string { return strings.Repeat(" ", MaxFile+1) },
@@ -189,7 +189,7 @@ func TestAnOversizedBookIsRefusedCheaply(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			data := []byte(file())
 			var err error
-			allocated := testkit.Allocated(func() { _, err = importFile(data) })
+			allocated := testkit.Allocated(t, func() { _, err = importFile(data) })
 			testkit.Contains(t, fmt.Sprint(err), want)
 			if allocated > 160<<20 {
 				t.Errorf("the refusal allocated %d MiB", allocated>>20)

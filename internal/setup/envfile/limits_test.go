@@ -17,7 +17,7 @@ func TestTenTimesTheLimitIsRefused(t *testing.T) {
 
 func TestAValueFullOfQuotesTakesLinearWork(t *testing.T) {
 	text := "A=" + strings.Repeat(`"あ`, 10_000)
-	if allocated := testkit.Allocated(func() { readEnv(t, text) }); allocated > 50*len(text) {
+	if allocated := testkit.Allocated(t, func() { readEnv(t, text) }); allocated > 50*len(text) {
 		t.Errorf("%d bytes allocated %d", len(text), allocated)
 	}
 }

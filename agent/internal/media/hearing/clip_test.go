@@ -132,7 +132,7 @@ func badClips(t testing.TB) map[string]badClip {
 func TestBadClipsAreRefusedInLittleMemory(t *testing.T) {
 	for name, c := range badClips(t) {
 		var err error
-		allocated := testkit.Allocated(func() { _, err = openAndDecode(c.ogg) })
+		allocated := testkit.Allocated(t, func() { _, err = openAndDecode(c.ogg) })
 		if !errors.Is(err, c.want) || allocated > c.mib<<20 {
 			t.Errorf("%s: got %v after allocating %d KiB, want %v within %d MiB", name, err, allocated>>10, c.want, c.mib)
 		}
