@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"omen/agent/internal/media/photo"
+	"omen/agent/llm"
 	"omen/internal/textfile"
 )
 
@@ -17,6 +20,7 @@ import (
 const MaxAttachments = 4
 
 const (
+	maxPicture      = 20 << 20
 	maxTextFile     = 256 << 10
 	downloadTimeout = 20 * time.Second
 )
@@ -31,7 +35,6 @@ type Attachment struct {
 }
 
 var (
-	pictureTypes      = []string{"image/png", "image/jpeg", "image/webp"}
 	pictureExtensions = []string{".png", ".jpg", ".jpeg", ".webp"}
 	binaryTypes       = []string{"image/", "audio/", "video/", "font/", "application/pdf", "application/zip"}
 
@@ -42,7 +45,7 @@ var (
 // IsPicture reports whether a file's type or name says that a model could look at it.
 func IsPicture(f Attachment) bool {
 	kind, _, _ := strings.Cut(f.Type, ";")
-	return slices.Contains(pictureTypes, kind) || slices.Contains(pictureExtensions, strings.ToLower(path.Ext(f.Name)))
+	return slices.Contains(photo.Types, kind) || slices.Contains(pictureExtensions, strings.ToLower(path.Ext(f.Name)))
 }
 
 // Download returns a file's bytes, unless there are more than limit.
@@ -66,6 +69,20 @@ func Download(ctx context.Context, f Attachment, limit int) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return data, nil
+}
+
+// ReadPicture downloads a picture for a model to look at. Its errors are worded for the model.
+func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
+	data, err := Download(ctx, f, maxPicture)
+	if err != nil {
+		return llm.Image{}, err
+	}
+	kind := http.DetectContentType(data)
+	if !slices.Contains(photo.Types, kind) {
+		return llm.Image{}, errUnsupported
+	}
+	prepared, err := photo.Prepare(ctx, photo.File{Type: kind, Data: data})
+	return llm.Image(prepared), err
 }
 
 // ReadText downloads a text file. Its errors are worded for the model.

@@ -1,8 +1,7 @@
-package chat
+package photo
 
 import (
 	"bytes"
-	"context"
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
@@ -11,18 +10,16 @@ import (
 	"image/color"
 	"image/jpeg"
 	"image/png"
-	"io"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"testing"
 
-	"omen/agent/llm"
 	"omen/internal/testkit"
 )
 
-func readAsPicture(t *testing.T, data []byte) (llm.Image, error) {
-	open := func(context.Context) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
-	return ReadPicture(t.Context(), Attachment{Name: "写真.png", Size: len(data), Open: open})
+func prepare(t *testing.T, data []byte) (File, error) {
+	return Prepare(t.Context(), File{Type: http.DetectContentType(data), Data: data})
 }
 
 func encodePNG(t *testing.T, picture image.Image) []byte {
@@ -47,7 +44,7 @@ func TestAPictureIsSentInAFormThatEveryServerTakes(t *testing.T) {
 		"WebP":        {webP, image.Pt(1, 1)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			sent, err := readAsPicture(t, test.data)
+			sent, err := prepare(t, test.data)
 			testkit.Must(t, err)
 			testkit.Equal(t, sent.Type, "image/jpeg")
 			config, format, err := image.DecodeConfig(bytes.NewReader(sent.Data))
@@ -64,7 +61,7 @@ func TestShrinkingKeepsThePictureAndPutsItOnWhite(t *testing.T) {
 	for i := range 1568 * 32 {
 		halfBlack.Set(i%1568, i/1568, color.Black)
 	}
-	sent, err := readAsPicture(t, encodePNG(t, halfBlack))
+	sent, err := prepare(t, encodePNG(t, halfBlack))
 	testkit.Must(t, err)
 	shrunk, _, err := image.Decode(bytes.NewReader(sent.Data))
 	testkit.Must(t, err)
@@ -74,9 +71,9 @@ func TestShrinkingKeepsThePictureAndPutsItOnWhite(t *testing.T) {
 
 func TestASmallPictureIsSentAsItIs(t *testing.T) {
 	data := encodePNG(t, image.NewGray(image.Rect(0, 0, 640, 480)))
-	sent, err := readAsPicture(t, data)
+	sent, err := prepare(t, data)
 	testkit.Must(t, err)
-	testkit.Equal(t, sent, llm.Image{Type: "image/png", Data: data})
+	testkit.Equal(t, sent, File{Type: "image/png", Data: data})
 }
 
 func TestTooManyPixelsAreNotDecoded(t *testing.T) {
@@ -90,34 +87,24 @@ func TestTooManyPixelsAreNotDecoded(t *testing.T) {
 		binary.BigEndian.PutUint32(header[8:], side)
 		binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(header))
 
-		var sent llm.Image
+		var sent File
 		var err error
-		allocated := testkit.Allocated(t, func() { sent, err = readAsPicture(t, data) })
+		allocated := testkit.Allocated(t, func() { sent, err = prepare(t, data) })
 		if err != nil || allocated > 1<<20 {
 			t.Fatalf("got %v after allocating %d bytes", err, allocated)
 		}
 		testkit.Equal(t, sent.Data, data)
 
-		_, err = readAsPicture(t, append(data, make([]byte, maxUnconverted)...))
+		_, err = prepare(t, append(data, make([]byte, maxUnconverted)...))
 		testkit.Contains(t, fmt.Sprint(err), "megapixels")
 	}
 }
 
 func TestAPictureThatCannotBeDecodedIsLeftToTheServer(t *testing.T) {
 	const animated = "RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x09\x00\x00\x09\x00\x00"
-	sent, err := readAsPicture(t, []byte(animated))
+	sent, err := prepare(t, []byte(animated))
 	testkit.Must(t, err)
-	testkit.Equal(t, sent, llm.Image{Type: "image/webp", Data: []byte(animated)})
-}
-
-func TestAnOversizedFileIsNotReadToItsEnd(t *testing.T) {
-	endless := func(context.Context) (io.ReadCloser, error) { return io.NopCloser(rand.NewChaCha8([32]byte{})), nil }
-	for _, statedSize := range []int{10 * maxPicture, 1} {
-		var err error
-		allocated := testkit.Allocated(t, func() { _, err = ReadPicture(t.Context(), Attachment{Size: statedSize, Open: endless}) })
-		testkit.Contains(t, fmt.Sprint(err), "larger than the limit")
-		testkit.Equal(t, allocated < 128<<20, true)
-	}
+	testkit.Equal(t, sent, File{Type: "image/webp", Data: []byte(animated)})
 }
 
 func TestAShrunkPhotoStillSaysWhichWayIsUp(t *testing.T) {
@@ -126,7 +113,7 @@ func TestAShrunkPhotoStillSaysWhichWayIsUp(t *testing.T) {
 	var file bytes.Buffer
 	testkit.Must(t, jpeg.Encode(&file, image.NewGray(image.Rect(0, 0, 3136, 16)), nil))
 	const comment = "\xff\xfe\x00\x04hi"
-	sent, err := readAsPicture(t, slices.Insert(file.Bytes(), 2, []byte(comment+turned)...))
+	sent, err := prepare(t, slices.Insert(file.Bytes(), 2, []byte(comment+turned)...))
 	testkit.Must(t, err)
 	testkit.Equal(t, bytes.Contains(sent.Data, []byte(turned)), true)
 	shrunk, err := jpeg.Decode(bytes.NewReader(sent.Data))

@@ -1,4 +1,5 @@
-package chat
+// Package photo puts a picture that a member sent into a form that every model server takes.
+package photo
 
 import (
 	"bytes"
@@ -10,19 +11,15 @@ import (
 	"image/color"
 	"image/jpeg"
 	_ "image/png" // This and webp register their formats with package image.
-	"net/http"
 	"slices"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
 	_ "golang.org/x/image/webp"
 	"golang.org/x/sync/semaphore"
-
-	"omen/agent/llm"
 )
 
 const (
-	maxPicture = 20 << 20
 	// maxUnconverted bounds a picture that Omen cannot convert, and leaves to the server.
 	maxUnconverted = 8 << 20
 	// maxPixels keeps a decoded picture near 100 MB. It is halved for the formats that take more.
@@ -36,57 +33,58 @@ const (
 	jpegQuality = 85
 )
 
+// Types are the media types that Prepare reads.
+var Types = []string{"image/png", "image/jpeg", "image/webp"}
+
 var errDamaged = errors.New("the picture is damaged or animated")
+
+// File is an encoded picture.
+type File struct {
+	// Type is one of Types.
+	Type string
+	Data []byte
+}
 
 // converting lets one picture at a time be decoded.
 var converting = semaphore.NewWeighted(1)
 
-// ReadPicture downloads a picture, and turns a large one or a WebP into a small JPEG where it
-// can. Its errors are worded for the model.
-func ReadPicture(ctx context.Context, f Attachment) (llm.Image, error) {
-	data, err := Download(ctx, f, maxPicture)
-	if err != nil {
-		return llm.Image{}, err
-	}
-	kind := http.DetectContentType(data)
-	if !slices.Contains(pictureTypes, kind) {
-		return llm.Image{}, errUnsupported
-	}
+// Prepare turns a large picture or a WebP into a small JPEG where it can. Its errors are worded for the model.
+func Prepare(ctx context.Context, f File) (File, error) {
 	// A header that cannot be read gives a size of zero. The server may still read such a picture.
-	config, _, _ := image.DecodeConfig(bytes.NewReader(data))
-	if kind != "image/webp" && len(data) <= maxSentBytes && max(config.Width, config.Height) <= maxSentSide {
-		return llm.Image{Type: kind, Data: data}, nil
+	config, _, _ := image.DecodeConfig(bytes.NewReader(f.Data))
+	if f.Type != "image/webp" && len(f.Data) <= maxSentBytes && max(config.Width, config.Height) <= maxSentSide {
+		return f, nil
 	}
-	converted, err := convert(ctx, kind, data, config)
-	if err != nil && ctx.Err() == nil && len(data) <= maxUnconverted {
-		return llm.Image{Type: kind, Data: data}, nil
+	converted, err := convert(ctx, f, config)
+	if err != nil && ctx.Err() == nil && len(f.Data) <= maxUnconverted {
+		return f, nil
 	}
 	return converted, err
 }
 
 // convert decodes a picture only if its header shows that this is affordable.
-func convert(ctx context.Context, kind string, data []byte, config image.Config) (llm.Image, error) {
+func convert(ctx context.Context, f File, config image.Config) (File, error) {
 	if config.Width == 0 || config.Height == 0 {
-		return llm.Image{}, errDamaged
+		return File{}, errDamaged
 	}
-	if limit := pixelLimit(kind, data, config); int64(config.Width)*int64(config.Height) > limit {
-		return llm.Image{}, fmt.Errorf("it is larger than the limit of %g megapixels", float64(limit)/1e6)
+	if limit := pixelLimit(f, config); int64(config.Width)*int64(config.Height) > limit {
+		return File{}, fmt.Errorf("it is larger than the limit of %g megapixels", float64(limit)/1e6)
 	}
-	return asSmallJPEG(ctx, data)
+	return asSmallJPEG(ctx, f.Data)
 }
 
-func pixelLimit(kind string, data []byte, config image.Config) int64 {
+func pixelLimit(f File, config image.Config) int64 {
 	const (
 		progressiveMarker = "\xff\xc2"
 		interlaceOffset   = 28
 	)
 	isCostly := true
-	switch kind {
+	switch f.Type {
 	case "image/jpeg":
-		isCostly = config.ColorModel == color.CMYKModel || bytes.Contains(data, []byte(progressiveMarker))
+		isCostly = config.ColorModel == color.CMYKModel || bytes.Contains(f.Data, []byte(progressiveMarker))
 	case "image/png":
 		isDeep := config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model || config.ColorModel == color.Gray16Model
-		isCostly = isDeep || data[interlaceOffset] != 0
+		isCostly = isDeep || f.Data[interlaceOffset] != 0
 	}
 	if isCostly {
 		return maxPixels / 2
@@ -94,14 +92,14 @@ func pixelLimit(kind string, data []byte, config image.Config) int64 {
 	return maxPixels
 }
 
-func asSmallJPEG(ctx context.Context, data []byte) (llm.Image, error) {
+func asSmallJPEG(ctx context.Context, data []byte) (File, error) {
 	if err := converting.Acquire(ctx, 1); err != nil {
-		return llm.Image{}, err
+		return File{}, err
 	}
 	defer converting.Release(1)
 	original, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return llm.Image{}, errDamaged
+		return File{}, errDamaged
 	}
 	size := original.Bounds().Size()
 	longest := max(size.X, size.Y, shrunkSide)
@@ -117,10 +115,10 @@ func asSmallJPEG(ctx context.Context, data []byte) (llm.Image, error) {
 
 	var file bytes.Buffer
 	if err := jpeg.Encode(&file, small, &jpeg.Options{Quality: jpegQuality}); err != nil {
-		return llm.Image{}, err
+		return File{}, err
 	}
 	// A camera stores a photo on its side, and says in Exif which way is up.
-	return llm.Image{Type: "image/jpeg", Data: slices.Insert(file.Bytes(), len(jpegStart), exifSegment(data)...)}, nil
+	return File{Type: "image/jpeg", Data: slices.Insert(file.Bytes(), len(jpegStart), exifSegment(data)...)}, nil
 }
 
 const jpegStart = "\xff\xd8"
