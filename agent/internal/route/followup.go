@@ -39,7 +39,8 @@ func (r *router) followUps() []candidate {
 	if r.offer.kind != talk && r.isPlausible(r.offer.kind) {
 		consider(r.offer.move, afterOffer)
 	}
-	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) {
+	// A question that memory must answer is no request for more of the same.
+	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) && !r.asksOfSelf {
 		consider(last, string(last.kind))
 	}
 	return found

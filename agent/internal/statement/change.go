@@ -66,7 +66,7 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	return isMention || introducesSomeone || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
-			return !phrase.namesDay && len(phrase.words) > 1
+			return !phrase.namesDay && (len(phrase.words) > 1 || phrase.topics&^vague != 0)
 		}
 		addsNumber := phrase.hasNumber && !r.hasNumber
 		// With little to link the two statements, any longer phrase counts as a matter of its own.
@@ -78,8 +78,9 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 
 // These stand before and after the thing that a change has put an end to.
 var (
-	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|gave up|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
-	endedAfter  = lazyregexp.New(`^ (?:fell thr|moved out|is over|left\b)|^[はをも]?(?:(?:やめ|辞め|飽き|手放し|退会し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
+	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|dropped|stopped|abandoned|` +
+		`(?:gave|given) up(?: on)?|done with|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
+	endedAfter = lazyregexp.New(`^ (?:fell thr|moved out|is over|left\b)|^[はをも]?(?:(?:やめ|辞め|飽き|手放し|退会し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
 )
 
 // HasEnded reports whether a text names a value only to say that it no longer holds.

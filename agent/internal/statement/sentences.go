@@ -24,7 +24,7 @@ var (
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
-	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
+	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so far|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
 		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	rememberWord = lazyregexp.New(`(?i)remember`)

@@ -15,6 +15,7 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"I have a cat called Mochi and I work as a nurse":        {"I have a cat called Mochi", "I work as a nurse"},
 		"I'm a nurse and live in Leeds lol":                      {"I'm a nurse", "I live in Leeds"},
 		"Masaru, my sister Ana is a vet. She's allergic to cats": {"my sister Ana is a vet", "my sister's allergic to cats"},
+		"So far I have read all of Austen":                       {"I have read all of Austen"},
 		"My wife and I run a bakery.":                            {"My wife and I run a bakery"},
 		"I live in Leeds, what about you?":                       {"I live in Leeds"},
 		"I used to be a pilot, did I ever say?":                  {"I used to be a pilot"},
@@ -144,6 +145,15 @@ func TestAShortLoanwordIsNotFoundInsideAnother(t *testing.T) {
 	testkit.Equal(t, Read("好きなパンダ").SharedTopics(Read("朝食")), 0)
 }
 
+func TestAPhraseThatContainsARelationNamesNone(t *testing.T) {
+	for question, told := range map[string]string{"what's my mother tongue?": "I speak Tamil at home", "私の母語は何だっけ？": "家では韓国語を話す"} {
+		asked, _ := Ask(question)
+		testkit.Equal(t, asked.MayBeAnsweredBy(Read(told)), true)
+		testkit.Equal(t, asked.SharedTopics(Read(told)), 1)
+	}
+	testkit.Equal(t, Read("I had two hot dogs").SharedTopics(Read("my dog")), 0)
+}
+
 func TestEveryGroupOfWordsHasABit(t *testing.T) {
 	for name, group := range vocab().named {
 		if group == 0 || group == someoneElse {
@@ -251,6 +261,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"I'm a nurse, on the cardiac unit", "on day shift now", true},
 		{"秋に親友のミサキと台湾に行く", "台湾はやめて沖縄になった", true},
 		{"saving for bali, got 2 grand so far", "bali's off, saving for japan instead", true},
+		{"office on Wednesdays only, by ferry", "office day moved to Thursdays", true},
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
@@ -262,6 +273,9 @@ func TestOnlyTheOldValueOfAChangeHasEnded(t *testing.T) {
 	for _, c := range []struct{ text, old, current string }{
 		{"swapped the Astra for a Jazz", "Astra", "Jazz"},
 		{"denver fell thru, driving to nashville instead", "Denver", "Nashville"},
+		{"gave up on the novel, writing poems now", "novel", "poems"},
+		{"I'm done with keto, it's paleo from here", "keto", "paleo"},
+		{"dropped French and picked up Welsh", "French", "Welsh"},
 		{"ヨガは退会してピラティス始めた", "ヨガ", "ピラティス"},
 		{"電車から自転車に変えた", "電車", "自転車"},
 	} {

@@ -86,22 +86,25 @@ func (e entry) standsIn(text string) bool {
 	return strings.Contains(text, e.words) && (!shortLoanword.MatchString(e.words) || lexicon.HasWord(text, e.words))
 }
 
-// lookalikes are words that contain the word for a relation, and mean none.
-var lookalikes = strings.NewReplacer("大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ")
+// lookalikes replaces phrases that contain the word for a relation and mean none, with their topic if they have one.
+var lookalikes = strings.NewReplacer(
+	"mother tongue", "language", "母語", "言語", "母国語", "言語", "hot dog", "food",
+	"大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ",
+)
 
 // groupsIn returns the groups of which a normalized text has a word.
 func groupsIn(text string) (found groups) {
 	v := vocab()
+	text = lookalikes.Replace(text)
 	english := lexicon.WordingOf(text)
-	japanese := lookalikes.Replace(text)
 	for _, e := range v.entries {
 		switch {
 		case !e.isJapanese && english.Has(e.words):
 			found |= e.group
-		case e.isJapanese && e.standsIn(japanese):
+		case e.isJapanese && e.standsIn(text):
 			found |= e.group
 			if e.group&v.relations != 0 {
-				japanese = strings.ReplaceAll(japanese, e.words, " ")
+				text = strings.ReplaceAll(text, e.words, " ")
 			}
 		}
 	}
