@@ -184,6 +184,9 @@ personas:
       # In Japanese, they take the tic for a noun or a second speaker, and then copy their own mistake.
       '/(?s)\n+メカ[：:].*/': ""
       '/メカのよう(?:な|に、?)/': ""
+      '/はメカ、/': は
+      '/がメカ、/': が
+      '/もメカ、/': も
       '/(?:メカ)?です。/': ですメカ。
       '/ます。/': ますメカ。
     life:

@@ -310,6 +310,36 @@ func TestASmallModelIsNotAskedForAdvice(t *testing.T) {
 	testkit.Contains(t, r.model.Latest().Last().Content, "同じ言い回しが続いています")
 }
 
+func TestACharacterIsRemindedOfItsTicAfterEachLapse(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.admin(hall, "mode persona:masaru")
+	for _, turn := range []struct {
+		message, reply string
+		isReminded     bool
+	}{
+		{"Hello", "Good to see you, メカ!", false},
+		{"I went for a walk", "Walks are fine things.", false},
+		{"It was cold out", "Wear a scarf.", true},
+		{"I have a red one", "Red suits you, メカ.", true},
+		{"Thanks", "Any time, メカ.", false},
+	} {
+		r.model.Answer(func(fake.Request) fake.Answer { return fake.Say(turn.reply) })
+		r.say(hall, "Aki", turn.message)
+		testkit.Equal(t, strings.Contains(r.model.Latest().Last().Content, "lacked your “メカ”"), turn.isReminded)
+	}
+}
+
+func TestOnlyATicThatTheMannerNamesIsInsistedOn(t *testing.T) {
+	const sailor = `personas: {a: {name: A, prompt: P, manner: %s, dialogues: [{user: Hi, reply: "Ahoy, matey."}, {user: Bye, reply: "Fair winds, matey!"}]}}`
+	for manner, want := range map[string]bool{"Call everyone Matey.": true, "Be brief.": false} {
+		r := newRoutedRig(t, rigOptions{personas: fmt.Sprintf(sailor, manner)})
+		r.model.Answer(fake.Script(fake.Say("Good day.")))
+		r.say(hall, "Aki", "Hello")
+		r.say(hall, "Aki", "I went for a walk")
+		testkit.Equal(t, strings.Contains(r.model.Latest().Text(), "lacked your"), want)
+	}
+}
+
 func TestMasarusTicIsMovedToTheEndOfAJapaneseSentence(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.admin(hall, "mode persona:masaru")
@@ -317,4 +347,6 @@ func TestMasarusTicIsMovedToTheEndOfAJapaneseSentence(t *testing.T) {
 		return fake.Say("それは、メカのような楽しい時間です。\n\nメカ：私は猫ではありません。")
 	})
 	testkit.Equal(t, r.say(hall, "春", "猫が寝てる"), "それは、楽しい時間ですメカ。")
+	r.model.Answer(fake.Script(fake.Say("ボクはメカ、駅で人を見ています。")))
+	testkit.Equal(t, r.say(hall, "春", "何してる？"), "ボクは駅で人を見ていますメカ。")
 }

@@ -8,6 +8,7 @@ import (
 	"omen/agent/persona"
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 )
 
 // A small model takes over the verbal tic of whoever spoke last, and then copies itself. This
@@ -43,7 +44,20 @@ func ticsOf(p *persona.Persona, lang string) (tics []string) {
 			tics = append(tics, word)
 		}
 	}
+	slices.Sort(tics)
 	return tics
+}
+
+// IntendedTic returns a persona's tic that its manner also names, or "". The samples alone are
+// too little to insist on, as they may end in "too" or "right" by chance.
+func IntendedTic(p *persona.Persona, lang string) string {
+	manner := lexicon.Normalize(p.Manner.In(lang))
+	for _, tic := range ticsOf(p, lang) {
+		if lexicon.HasWord(manner, lexicon.Normalize(tic)) {
+			return tic
+		}
+	}
+	return ""
 }
 
 // ticsOfOthers returns a pattern for the tics of a cast that are not the speaker's too, or nil.

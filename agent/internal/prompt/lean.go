@@ -81,6 +81,7 @@ func (b *builder) writeBriefing(space noteSpace) string {
 	}
 	add(ofKind(report.Setting, b.roomItems()), space.tokens/4)
 	add(b.situationItems(space.isBlind), space.tokens)
+	add(b.ticItems(), space.tokens)
 	add(b.playerItems(space.names, space.tokens/2), space.tokens)
 	add(b.loreItems(told, space.tokens/2), space.tokens)
 	if b.Answer != nil {
