@@ -28,22 +28,28 @@ func (r *router) followUps() []candidate {
 		return nil
 	}
 	var found []candidate
-	consider := func(m move, context string) {
-		m.followsUp = true
-		score := oddsOfYes(followUpModel(), context, r.wording.text) - caution + fitBonus
-		if m.kind == custom && !r.wording.mentions(againGroup) { // An owner's skill may have effects.
-			score -= wordlessCaution
-		}
-		found = append(found, candidate{move: m, score: score})
-	}
 	if r.offer.kind != talk && r.isPlausible(r.offer.kind) {
-		consider(r.offer.move, afterOffer)
+		found = append(found, r.followUp(r.offer.move, afterOffer))
 	}
-	// A question that memory must answer is no request for more of the same.
-	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) && !r.asksOfSelf {
-		consider(last, string(last.kind))
+	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) {
+		repeat := r.followUp(last, string(last.kind))
+		// A question about the member's own life may be meant for memory, so there the model's label decides.
+		if r.asksOfSelf && !r.wording.mentions(againGroup) && !r.wording.mentions(groupsOf[last.kind]...) {
+			repeat.score = min(repeat.score, -labelBonus/2)
+		}
+		found = append(found, repeat)
 	}
 	return found
+}
+
+// followUp scores a move by how well the message reads as a yes to it, after what came before.
+func (r *router) followUp(m move, context string) candidate {
+	m.followsUp = true
+	score := oddsOfYes(followUpModel(), context, r.wording.text) - caution + fitBonus
+	if m.kind == custom && !r.wording.mentions(againGroup) { // An owner's skill may have effects.
+		score -= wordlessCaution
+	}
+	return candidate{move: m, score: score}
 }
 
 // withEarlier lets a short message go on about the place of the look-up before, or about the gift before.
