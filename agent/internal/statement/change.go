@@ -28,7 +28,7 @@ func (r Reading) Against(earlier Reading) Verdict {
 	switch {
 	case !r.hasSubjectOf(earlier) || r.isNotNow || earlier.isNotNow && !r.isChange:
 		return Unrelated
-	case earlier.isOfPast && !sharesWord: // How things once were stays true.
+	case (earlier.isOfPast || earlier.isLifelong) && !sharesWord: // How things once were, or always are, stays true.
 		return Unrelated
 	case r.attribute != "" && r.attribute == earlier.attribute && r.subject == earlier.subject:
 		return Outdated
@@ -78,13 +78,28 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 
 // These stand before and after the thing that a change has put an end to.
 var (
-	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|dropped|stopped|abandoned|` +
-		`(?:gave|given) up(?: on)?|done with|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
+	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|abandoned|` +
+		`(?:gave|given) up(?: on)?|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
 	endedAfter = lazyregexp.New(`^ (?:fell thr|moved out|is over|left\b)|^[はをも]?(?:(?:やめ|辞め|飽き|手放し|退会し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
 )
+
+// One also drops a phone, or is done with the piano for today. So these verbs end a thing only
+// if its name closes the clause.
+var (
+	mayEndBefore = lazyregexp.New(`\b(?:dropped|stopped|done with) $`)
+	closesClause = lazyregexp.New(`^(?:$|[,.;!]| and\b)`)
+)
+
+// unreal matches the words before an ending that has not happened.
+var unreal = lazyregexp.New(`\b(?:nearly|almost|if i) (?:\w+ ){1,4}$`)
 
 // HasEnded reports whether a text names a value only to say that it no longer holds.
 func HasEnded(value, text string) bool {
 	before, after, isNamed := strings.Cut(normalize(text), normalize(value))
-	return isNamed && (endedBefore.MatchString(before) && !denial.MatchString(before) || endedAfter.MatchString(after))
+	if !isNamed {
+		return false
+	}
+	followsEnding := endedBefore.MatchString(before) || mayEndBefore.MatchString(before) && closesClause.MatchString(after)
+	hasHappened := !denial.MatchString(before) && !unreal.MatchString(before)
+	return followsEnding && hasHappened || endedAfter.MatchString(after)
 }

@@ -34,6 +34,8 @@ type Reading struct {
 	namesDay, movesDay bool
 	// isOfPast is set for a text on how things used to be.
 	isOfPast bool
+	// isLifelong is set for a text on what a person cannot change.
+	isLifelong bool
 	// isNotNow is set for a wish, a plan or what used to be.
 	isNotNow bool
 	// isDenial is set for "least favourite" and 「好きじゃない」.
@@ -58,6 +60,7 @@ var (
 	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|くれ|もらっ|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
+	lifelong = lazyregexp.New(`\b(?:mother[ -]tongue|(?:native|first) language)\b|母国?語`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	day    = lazyregexp.New(`\b` + weekday + `s?\b|\b(?:week)?days?\b|\bweekends?\b|\d|曜|週末|土日`)
@@ -96,6 +99,7 @@ func Read(written string) Reading {
 	}
 	r.hasNumber = number.MatchString(content)
 	r.isOfPast = ofPast.MatchString(text)
+	r.isLifelong = lifelong.MatchString(text)
 	r.namesDay = day.MatchString(text)
 	r.involvesSelf = ownPart.MatchString(text)
 	r.isOfCouple = couple.MatchString(text)

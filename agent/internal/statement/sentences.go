@@ -24,9 +24,11 @@ var (
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
-	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so far|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
+	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
 		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
+	// soFar is a lead-in only before the subject, which it captures, and not in "so far from home".
+	soFar        = lazyregexp.New(`(?i)^so far,? ((?:i|we|my)\b)`)
 	rememberWord = lazyregexp.New(`(?i)remember`)
 	// asksToKeep matches "remember I'm vegan, okay?", which only looks like a question.
 	asksToKeep = lazyregexp.New(`(?i)\bplease remember\b|\b(?:ok|okay|k|alright|yeah|please|pls|(?:will|would|can) (?:you|u))\?+$`)
@@ -53,6 +55,7 @@ func Sentences(message string, names []string) (sentences []string) {
 
 // trimLeadIn keeps the "remember" of "remember my cat's name?", which makes that a question of memory.
 func trimLeadIn(sentence string) string {
+	sentence = soFar.ReplaceAllString(sentence, "$1")
 	lead := leadIn.FindString(sentence)
 	isAsked := strings.HasSuffix(sentence, "?") && !asksToKeep.MatchString(sentence)
 	if at := rememberWord.FindStringIndex(lead); at != nil && isAsked {

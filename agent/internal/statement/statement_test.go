@@ -151,7 +151,18 @@ func TestAPhraseThatContainsARelationNamesNone(t *testing.T) {
 		testkit.Equal(t, asked.MayBeAnsweredBy(Read(told)), true)
 		testkit.Equal(t, asked.SharedTopics(Read(told)), 1)
 	}
-	testkit.Equal(t, Read("I had two hot dogs").SharedTopics(Read("my dog")), 0)
+	testkit.Equal(t, Read("hot dogs are great").SharedTopics(Read("my dog")), 0)
+	testkit.Equal(t, Read("I shot dog photos").SharedTopics(Read("pizza")), 0)
+}
+
+func TestNewsOnTheSameTopicLeavesWhatItCannotChange(t *testing.T) {
+	for earlier, later := range map[string]string{
+		"my mother tongue is Tamil": "I started learning French",
+		"母語は韓国語です":                  "英語の勉強を始めた",
+		"I commute by bus":          "I took the new ferry to Arran",
+	} {
+		testkit.Equal(t, Read(later).Against(Read(earlier)), Unrelated)
+	}
 }
 
 func TestEveryGroupOfWordsHasABit(t *testing.T) {
@@ -282,7 +293,15 @@ func TestOnlyTheOldValueOfAChangeHasEnded(t *testing.T) {
 		testkit.Equal(t, []bool{HasEnded(c.old, c.text), HasEnded(c.current, c.text)}, []bool{true, false})
 	}
 	testkit.Equal(t, HasEnded("釣り", "釣りはやめられない"), false)
-	testkit.Equal(t, HasEnded("Leeds", "I'll never quit Leeds"), false)
+	for value, text := range map[string]string{
+		"Leeds": "I'll never quit Leeds",
+		"Sam":   "I dropped Sam off at the airport",
+		"Pixel": "I dropped my Pixel, but it works fine",
+		"piano": "I'm done with piano practice for today",
+		"Welsh": "I nearly gave up on Welsh last year",
+	} {
+		testkit.Equal(t, HasEnded(value, text), false)
+	}
 }
 
 func TestALikingDoesNotAnswerAQuestionOnADislike(t *testing.T) {

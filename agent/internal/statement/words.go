@@ -88,14 +88,14 @@ func (e entry) standsIn(text string) bool {
 
 // lookalikes replaces phrases that contain the word for a relation and mean none, with their topic if they have one.
 var lookalikes = strings.NewReplacer(
-	"mother tongue", "language", "母語", "言語", "母国語", "言語", "hot dog", "food",
+	"mother tongue", "language", "mother-tongue", "language", "母語", "言語", "母国語", "言語", " hot dog", " food",
 	"大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ",
 )
 
 // groupsIn returns the groups of which a normalized text has a word.
 func groupsIn(text string) (found groups) {
 	v := vocab()
-	text = lookalikes.Replace(text)
+	text = lookalikes.Replace(" " + text) // The space lets a phrase match at the start.
 	english := lexicon.WordingOf(text)
 	for _, e := range v.entries {
 		switch {
