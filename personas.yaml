@@ -184,9 +184,8 @@ personas:
       # In Japanese, they take the tic for a noun or a second speaker, and then copy their own mistake.
       '/(?s)\n+メカ[：:].*/': ""
       '/メカのよう(?:な|に、?)/': ""
-      '/はメカ、/': は
-      '/がメカ、/': が
-      '/もメカ、/': も
+      '/ボクはメカ、/': ボクは、
+      '/ボクもメカ、/': ボクも、
       '/(?:メカ)?です。/': ですメカ。
       '/ます。/': ますメカ。
     life:

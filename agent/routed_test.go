@@ -330,10 +330,10 @@ func TestACharacterIsRemindedOfItsTicAfterEachLapse(t *testing.T) {
 }
 
 func TestOnlyATicThatTheMannerNamesIsInsistedOn(t *testing.T) {
-	const sailor = `personas: {a: {name: A, prompt: P, manner: %s, dialogues: [{user: Hi, reply: "Ahoy, matey."}, {user: Bye, reply: "Fair winds, matey!"}]}}`
-	for manner, want := range map[string]bool{"Call everyone Matey.": true, "Be brief.": false} {
+	const sailor = `personas: {a: {name: A, prompt: P, manner: %s, dialogues: [{user: Hi, reply: "Ahoy, eh."}, {user: Bye, reply: "Fair winds, eh!"}]}}`
+	for manner, want := range map[string]bool{"End sentences with Eh.": true, "Be brief.": false} {
 		r := newRoutedRig(t, rigOptions{personas: fmt.Sprintf(sailor, manner)})
-		r.model.Answer(fake.Script(fake.Say("Good day.")))
+		r.model.Answer(fake.Script(fake.Say("It is behind the shed.")))
 		r.say(hall, "Aki", "Hello")
 		r.say(hall, "Aki", "I went for a walk")
 		testkit.Equal(t, strings.Contains(r.model.Latest().Text(), "lacked your"), want)
@@ -348,5 +348,7 @@ func TestMasarusTicIsMovedToTheEndOfAJapaneseSentence(t *testing.T) {
 	})
 	testkit.Equal(t, r.say(hall, "春", "猫が寝てる"), "それは、楽しい時間ですメカ。")
 	r.model.Answer(fake.Script(fake.Say("ボクはメカ、駅で人を見ています。")))
-	testkit.Equal(t, r.say(hall, "春", "何してる？"), "ボクは駅で人を見ていますメカ。")
+	testkit.Equal(t, r.say(hall, "春", "何してる？"), "ボクは、駅で人を見ていますメカ。")
+	r.model.Answer(fake.Script(fake.Say("こんにちはメカ、さすがメカ、すごいメカ！")))
+	testkit.Equal(t, r.say(hall, "春", "できた"), "こんにちはメカ、さすがメカ、すごいメカ！")
 }

@@ -44,7 +44,7 @@ func ticsOf(p *persona.Persona, lang string) (tics []string) {
 			tics = append(tics, word)
 		}
 	}
-	slices.Sort(tics)
+	slices.Sort(tics) // A map has no steady order.
 	return tics
 }
 
@@ -58,6 +58,15 @@ func IntendedTic(p *persona.Persona, lang string) string {
 		}
 	}
 	return ""
+}
+
+// HasTic reports whether a reply contains a tic. A Japanese one is joined to the word before it.
+func HasTic(reply, tic string) bool {
+	reply, tic = lexicon.Normalize(reply), lexicon.Normalize(tic)
+	if i18n.IsJapanese(tic) {
+		return strings.Contains(reply, tic)
+	}
+	return lexicon.HasWord(reply, tic)
 }
 
 // ticsOfOthers returns a pattern for the tics of a cast that are not the speaker's too, or nil.

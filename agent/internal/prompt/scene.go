@@ -104,12 +104,8 @@ func (in *Input) IsCued() bool { return len(in.Fresh) > 0 && in.Fresh[0].IsCue }
 // language of the words before it.
 func (b *builder) hasTurnedJapanese() bool {
 	if b.lang == i18n.Japanese { // After a change of language, a small model goes on as it last spoke.
-		for _, m := range slices.Backward(b.Window) {
-			if m.Persona == b.Persona.ID && m.Said() != "" {
-				return b.MemberLang == i18n.Japanese && !i18n.IsJapanese(m.Said())
-			}
-		}
-		return false
+		last := b.lastOwnReply()
+		return last != "" && b.MemberLang == i18n.Japanese && !i18n.IsJapanese(last)
 	}
 	if b.IsCued() && len(b.Window) > 0 {
 		return i18n.IsJapanese(b.Window[len(b.Window)-1].Said())
