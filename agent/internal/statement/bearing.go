@@ -30,12 +30,14 @@ func (q Question) MayBeChangedBy(later, earlier Reading) bool {
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
 func (q Question) AsksNameIn(told Reading) bool {
-	return q.asksOnlyName() && told.name != "" && q.relations != 0 && q.relations == told.relations
+	isSameRelation := q.relations != 0 && q.relations == told.relations
+	isAnyPet := q.relations == 0 && ofAnyPet.MatchString(q.text) && told.relations != 0 && told.relations&^petRelations() == 0
+	return q.asksOnlyName() && told.name != "" && (isSameRelation || isAnyPet)
 }
 
 // AsksOwnName reports whether the question is "what's my name?".
 func (q Question) AsksOwnName() bool {
-	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"]
+	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"] && !ofKin.MatchString(q.text)
 }
 
 func (q Question) asksOnlyName() bool {

@@ -29,9 +29,9 @@ var (
 		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}だろう?ね?)[。!〜ーw]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b`)
 
-	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|` +
+	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|教えた(?:よ|でしょ)|` +
 		`(?:` + lexicon.JapaneseI + `|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
-	questionWord = lazyregexp.New(`\b(?:what|when|where|whereabouts|which|who|whose|how)\b|` + ofAnything + `|` + japaneseWh + `|(?:は|って)\?|(?:わかる|分かる|知ってる)(?:\?|か[。]*$)`)
+	questionWord = lazyregexp.New(`\b(?:what|when|where|whereabouts|which|who|whose|how)\b|` + ofAnything + `|` + japaneseWh + `|(?:は|って)\?|(?:わかる|分かる|知ってる|言える)(?:\?|か[。]*$)`)
 	// quiz matches a Japanese question that has no question mark.
 	quiz = lazyregexp.New(`(?:(?:` + japaneseWh + `).{0,4}でしょ[うー]|当てて(?:みて)?(?:ください|ごらん)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
@@ -58,6 +58,8 @@ var (
 	ofFuture = lazyregexp.New(`\b(?:fortune|lucky?|horoscope|future|fate|destiny|chances|odds|in store|my (?:cards|stars)|(?:going to|gonna) be)\b|運[勢は気命]|ラッキー|相性|いつ(?:でき|結婚でき)`)
 	// ofKin matches the words for relations that say too little to tell which is meant.
 	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|pets?)\b|子|親|家族|兄弟|ペット`)
+	// ofAnyPet matches a question that does not say what kind of animal is meant.
+	ofAnyPet = lazyregexp.New(`\bpet(?:'s|s)? (?:name|called|named)\b|ペットの名前`)
 	// ofSomeone matches a question whose answer is a person.
 	ofSomeone = lazyregexp.New(`\bwho\b|誰|だれ`)
 	// ofHabit matches the kinds of "how do I" that ask what is so.
@@ -125,12 +127,16 @@ func AsksOfSelf(message string) bool {
 }
 
 // Knowing returns the question as it reads to someone who has been told these statements. "How old
-// is Ana?" is about the member's sister, once they have introduced "my sister Ana".
+// is Ana?" is about the member's sister, once they have introduced "my sister Ana". Likewise,
+// news of Ana may then answer a question on "my sister".
 func (q Question) Knowing(statements []Reading) Question {
 	for _, told := range statements {
 		if told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name)) {
 			q.IsOfSelf = true
 			q.relations |= told.relations
+			q.name = told.name
+		}
+		if q.name == "" && !told.isNameGuessed && q.relations != 0 && q.relations == told.relations {
 			q.name = told.name
 		}
 	}
@@ -141,7 +147,7 @@ func (q Question) Knowing(statements []Reading) Question {
 func (q Question) IsOfPast() bool { return q.isOfPast }
 
 // doYouKnow matches the end of 「私の車、わかる？」.
-var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる)か?[?。]*$`)
+var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)
 
 // Direct returns a Japanese question such as 「私の車、わかる？」 as 「私の車は？」, since a small
 // model would answer only whether it knows. It returns "" for any other.

@@ -25,7 +25,8 @@ var (
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
 	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
-		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
+		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:nobody|no one) (?:warns|tells) you(?: that)?|let me tell you(?: that)?|` +
+		`(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	// soFar is a lead-in only before the subject, which it captures, and not in "so far from home".
 	soFar        = lazyregexp.New(`(?i)^so far,? ((?:i|we|my)\b)`)

@@ -26,28 +26,30 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"I'm from the U.K.":                                      {"I'm from the U.K"},
 		"私は中国語がわかります。":                                           {"私は中国語がわかります"},
 		"弟の名前はたかし":                                               {"弟の名前はたかし"},
-		"I'm 30":                                                 {"I'm 30"},
-		"When I was a kid I lived in Peru":                       {"When I was a kid I lived in Peru"},
-		"I'm good at chess":                                      {"I'm good at chess"},
-		"my dog bit the postman. He is in hospital":              {"my dog bit the postman. He is in hospital"},
-		"好きな果物はすいか":                                              {"好きな果物はすいか"},
-		"私は看護師だけど、そっちは？":                                         {"私は看護師だ"},
-		"My dentist is Dr. Okafor":                               {"My dentist is Dr. Okafor"},
-		"did I tell you I collect stamps?":                       {"I collect stamps"},
-		"I finally moved! It's all boxes here in Harrogate":      {"I finally moved. It's all boxes here in Harrogate"},
-		"猫を飼ってて、名前はモチです":                                         {"猫を飼ってる。名前はモチです"},
-		"今の担当は北海道方面や":                                            {"今の担当は北海道方面や"},
-		"ずっと柔道やっとるねん。犬も飼うとる":                                     {"ずっと柔道やっとるねん", "犬も飼うとる"},
-		"rewatching interstellar tonight, best movie ever":       {"rewatching interstellar tonight, best movie ever"},
-		"PLAT BABY. i benched 185":                               {"PLAT BABY. i benched 185"},
-		"パン屋をやめた　今週から花屋で働いてる":                                    {"パン屋をやめた。今週から花屋で働いてる"},
-		"ずっと柔道を続けてるんだよね　妹は札幌に住んでる":                               {"ずっと柔道を続けてるんだよね", "妹は札幌に住んでる"},
-		"ほとんどの野菜が苦手なの":                                           {"ほとんどの野菜が苦手なの"},
-		"うちの猫はなんでも食べるの":                                          {"うちの猫はなんでも食べるの"},
-		"I work as a nurse. write a haiku":                       {"I work as a nurse"},
-		"好きな色は青かな":                                               {"好きな色は青かな"},
-		"私は看護師で、大阪に住んでるよ":                                        {"私は看護師", "大阪に住んでるよ"},
-		"そういえば妹は札幌に住んでて、美容師をしてる":                                 {"妹は札幌に住んでる", "妹は美容師をしてる"},
+		"no one tells you that being a roofer is mostly waiting": {"being a roofer is mostly waiting"},
+		"沖縄育ちにはこの雪はつらいって":                                        {"沖縄育ちにはこの雪はつらいって"},
+		"I'm 30":                                            {"I'm 30"},
+		"When I was a kid I lived in Peru":                  {"When I was a kid I lived in Peru"},
+		"I'm good at chess":                                 {"I'm good at chess"},
+		"my dog bit the postman. He is in hospital":         {"my dog bit the postman. He is in hospital"},
+		"好きな果物はすいか":                                         {"好きな果物はすいか"},
+		"私は看護師だけど、そっちは？":                                    {"私は看護師だ"},
+		"My dentist is Dr. Okafor":                          {"My dentist is Dr. Okafor"},
+		"did I tell you I collect stamps?":                  {"I collect stamps"},
+		"I finally moved! It's all boxes here in Harrogate": {"I finally moved. It's all boxes here in Harrogate"},
+		"猫を飼ってて、名前はモチです":                                    {"猫を飼ってる。名前はモチです"},
+		"今の担当は北海道方面や":                                       {"今の担当は北海道方面や"},
+		"ずっと柔道やっとるねん。犬も飼うとる":                                {"ずっと柔道やっとるねん", "犬も飼うとる"},
+		"rewatching interstellar tonight, best movie ever":  {"rewatching interstellar tonight, best movie ever"},
+		"PLAT BABY. i benched 185":                          {"PLAT BABY. i benched 185"},
+		"パン屋をやめた　今週から花屋で働いてる":                               {"パン屋をやめた。今週から花屋で働いてる"},
+		"ずっと柔道を続けてるんだよね　妹は札幌に住んでる":                          {"ずっと柔道を続けてるんだよね", "妹は札幌に住んでる"},
+		"ほとんどの野菜が苦手なの":                                      {"ほとんどの野菜が苦手なの"},
+		"うちの猫はなんでも食べるの":                                     {"うちの猫はなんでも食べるの"},
+		"I work as a nurse. write a haiku":                  {"I work as a nurse"},
+		"好きな色は青かな":                                          {"好きな色は青かな"},
+		"私は看護師で、大阪に住んでるよ":                                   {"私は看護師", "大阪に住んでるよ"},
+		"そういえば妹は札幌に住んでて、美容師をしてる":                            {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
 		testkit.Equal(t, All(message, []string{"masaru"}), want)
 	}
@@ -112,6 +114,7 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 		"私の誕生日いつだろう？": true, "what did I say my lucky charm was?": true, "私は誰より猫が好きなの": false,
 		"remember what i studied?": true, "hey, remember my cat's name?": true, "remember my cat is called Mochi": false,
 		"remember my birthday is May 3, ok?": false, "please remember I'm vegan?": false,
+		"うちの犬の名前、言える？": true, "母の名前って教えたよね？": true, "早口言葉、言える？": false,
 		"what's my lucky number?": false, "私のパソコンが重い原因なんだろ": false,
 		"what should I eat?": false, "how do I fix my bike?": false, "What's your favourite food?": false, "What do you remember about me?": false,
 		"what's my fortune?": false, "my cat is called Mochi": false, "what did I just say?": false, "what am I supposed to do now?": false,
@@ -137,6 +140,35 @@ func TestAQuestionOfWhetherOneKnowsIsPutDirectly(t *testing.T) {
 	} {
 		asked, _ := Ask(message)
 		testkit.Equal(t, asked.Direct(), want)
+	}
+}
+
+func TestAChildsNameIsNotTheMembersOwn(t *testing.T) {
+	for message, want := range map[string]bool{"私の名前は？": true, "うちの子の名前は？": false} {
+		asked, _ := Ask(message)
+		testkit.Equal(t, asked.AsksOwnName(), want)
+	}
+}
+
+func TestNewsOfSomeoneByNameMayAnswerAQuestionOnTheirRelation(t *testing.T) {
+	asked, _ := Ask("where does my sister work?")
+	asked = asked.Knowing([]Reading{Read("my brother Tom called"), Read("my sister Ana is visiting")})
+	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ana started at the zoo")), true)
+	testkit.Equal(t, asked.MayBeAnsweredBy(Read("tom started at the zoo")), false)
+}
+
+func TestAPetOfNoGivenKindIsAnyAnimal(t *testing.T) {
+	for _, c := range []struct {
+		question, told string
+		want           bool
+	}{
+		{"what's my pet called?", "my rabbit Clover is moulting", true},
+		{"ペットの名前は？", "インコのレモンが逃げた", true},
+		{"what's my pet called?", "my sister Ana has a cat", false},
+		{"what's my pet snake called?", "my rabbit Clover is moulting", false},
+	} {
+		asked, _ := Ask(c.question)
+		testkit.Equal(t, asked.AsksNameIn(Read(c.told)), c.want)
 	}
 }
 

@@ -117,6 +117,12 @@ func vagueTopics() groups {
 	return named["liking"] | named["disliking"] | named["name"]
 }
 
+// petRelations are the relations that are animals.
+func petRelations() groups {
+	named := vocab().named
+	return named["cat"] | named["dog"] | named["rabbit"] | named["hamster"] | named["bird"] | named["turtle"]
+}
+
 func relationsIn(text string) groups { return groupsIn(text) & vocab().relations }
 
 // withoutVocabulary takes the words of all groups out of a normalized text.
