@@ -36,6 +36,8 @@ type LookUp struct {
 // Mended mends the sentence of a reply that gives the answer, and removes those after it that stand in
 // an earlier text. That sentence may itself have been said before, as a member may ask twice.
 func (l LookUp) Mended(reply string, earlier []string) string {
+	// Told to say that it has not heard, a small model may honour itself with the polite form for others.
+	reply = strings.ReplaceAll(reply, "まだ聞いておられません", "まだ聞いていません")
 	sentences := sentencesOf(reply)
 	i := slices.IndexFunc(sentences, l.givesAnswer)
 	if i < 0 {
