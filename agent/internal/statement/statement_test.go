@@ -94,6 +94,9 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"I like ramen", "I like sushi", Unrelated},
 		{"大学では落研だった", "簿記はやめて社労士の勉強に切り替えた", Unrelated},
 		{"gonna have a zinger box", "changed my mind, the tattoo is gonna be a goanna", Unrelated},
+		{"my mother tongue is Tamil", "I started learning French", Unrelated},
+		{"母語は韓国語です", "英語の勉強を始めた", Unrelated},
+		{"I commute by bus", "I took the new ferry to Arran", Unrelated},
 	} {
 		if got := Read(c.later).Against(Read(c.earlier)); got != c.want {
 			t.Errorf("%q against %q is %d, want %d", c.later, c.earlier, got, c.want)
@@ -185,16 +188,6 @@ func TestAPhraseThatContainsARelationNamesNone(t *testing.T) {
 	}
 	testkit.Equal(t, Read("hot dogs are great").SharedTopics(Read("my dog")), 0)
 	testkit.Equal(t, Read("I shot dog photos").SharedTopics(Read("pizza")), 0)
-}
-
-func TestNewsOnTheSameTopicLeavesWhatItCannotChange(t *testing.T) {
-	for earlier, later := range map[string]string{
-		"my mother tongue is Tamil": "I started learning French",
-		"母語は韓国語です":                  "英語の勉強を始めた",
-		"I commute by bus":          "I took the new ferry to Arran",
-	} {
-		testkit.Equal(t, Read(later).Against(Read(earlier)), Unrelated)
-	}
 }
 
 func TestEveryGroupOfWordsHasABit(t *testing.T) {
