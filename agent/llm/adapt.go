@@ -52,8 +52,8 @@ func (a *adaptation) answer(r *refusal, available quirk) bool {
 
 // guessAgain leaves out each optional field alone, and at last all of them.
 func (a *adaptation) guessAgain(available quirk) bool {
-	const optional = noImages | noReasoningSwitch | noSchema | noUsage | noReasoningEcho
-	for _, guess := range []quirk{a.suspectedBefore & optional, noImages, noReasoningSwitch, noSchema, noUsage, optional} {
+	const optional = noOdds | noImages | noReasoningSwitch | noSchema | noUsage | noReasoningEcho
+	for _, guess := range []quirk{a.suspectedBefore & optional, noOdds, noImages, noReasoningSwitch, noSchema, noUsage, optional} {
 		guess &= available
 		if guess != 0 && !slices.Contains(a.guessed, guess) {
 			a.guess = guess

@@ -100,6 +100,7 @@ func (x *exchange) adaptable() quirk {
 		blankReasoning:    !hasReplies,
 		noImages:          len(x.images) == 0,
 		noSchema:          x.request.Schema == nil,
+		noOdds:            !x.request.WantsOdds,
 		noSystemRole:      x.request.System == "",
 	} {
 		if unused {
@@ -149,6 +150,10 @@ func (x *exchange) open(ctx context.Context) error {
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: x.request.Schema, Strict: true},
 		}
 	}
+	if x.request.WantsOdds && !x.traits.quirks.has(noOdds) {
+		req.LogProbs = true
+		req.TopLogProbs = tokensWeighed
+	}
 	// go-openai's stream is dropped, as it holds a buffer that nothing would read.
 	_, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, req)
 	return err
@@ -173,14 +178,14 @@ func (x *exchange) stream(ctx context.Context, show func(string), progress func(
 		show = func(string) {}
 	}
 	options := x.siftOptions()
-	chunks := &assembler{receive: x.events.next, progress: progress, bytesLeft: x.replyBytes()}
+	chunks := &assembler{receive: x.events.next, progress: progress, bytesLeft: x.replyBytes(), wantsOdds: x.request.WantsOdds}
 	sifted := siftAndTrim(chunks.nextText, show, options, x.request.Trim)
 	spend(ctx, x.usage(chunks))
 	if chunks.err != nil {
 		return Reply{}, chunks.err
 	}
 	x.outcome = x.outcomeOf(chunks, sifted)
-	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Usage: chunks.usage.whole()}
+	reply := Reply{Text: sifted.Text, Thought: sifted.Thought, Odds: chunks.odds, Usage: chunks.usage.whole()}
 	if !x.request.NoCalls {
 		reply.Calls = chunks.calls.finish(sifted, options)
 	}

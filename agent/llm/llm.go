@@ -30,6 +30,8 @@ type Request struct {
 	// AvoidsRepeats has llama.cpp steer the reply away from long phrases that the prompt has.
 	// Other servers have no such setting.
 	AvoidsRepeats bool
+	// WantsOdds asks for the Reply's Odds.
+	WantsOdds bool
 	// Thought means that the messages ask for a <thought> before the reply.
 	Thought bool
 	// Lang is the language of any instructions that this package adds.
@@ -87,7 +89,9 @@ type Reply struct {
 	Calls []Call
 	// Thought is what the model thought first, if the request asked for that.
 	Thought string
-	Usage   Usage
+	// Odds are nil unless the request wanted them and the server gives them.
+	Odds  Odds
+	Usage Usage
 }
 
 func (r Reply) isEmpty() bool { return r.Text == "" && len(r.Calls) == 0 }

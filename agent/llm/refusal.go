@@ -136,6 +136,7 @@ const (
 	noSchema
 	noSystemRole
 	noImages
+	noOdds
 )
 
 func (q quirk) has(other quirk) bool { return q&other == other }
@@ -166,6 +167,7 @@ var (
 		notice string
 	}{
 		{completionTokens, wording(`max_tokens.*max_completion_tokens`), "sending max_completion_tokens in place of max_tokens"},
+		{noOdds, wording(`(?i)log_?probs`), "the server gives no odds of tokens, so look-ups in memory go by the model's word"},
 		{blankReasoning, wording(`(?i)(reasoning_content|thinking).{0,60}(missing|must be passed|required)|missing.{0,20}reasoning_content`), "the server wants reasoning with every earlier reply, so it gets a blank where none is kept"},
 		{noReasoningEcho, wording(`reasoning_(content|details)|['".]reasoning['":]`), "the server refuses its own reasoning, so that is not sent back"},
 		{noImages, wording(`(?i)image|vision|multi-?modal|content.*string`), ""},

@@ -27,6 +27,7 @@ type choice struct {
 	Delta        delta
 	Message      *delta // A server that did not stream sends this.
 	FinishReason string `json:"finish_reason"`
+	Logprobs     json.RawMessage
 }
 
 type reportedUsage struct {
@@ -101,10 +102,12 @@ type assembler struct {
 	progress func(isText bool)
 	// bytesLeft is how much more text and calls may come, whatever the server would send.
 	bytesLeft int
+	wantsOdds bool
 
 	calls     callList
 	reasoning streamedReasoning
 	usage     reportedUsage
+	odds      Odds
 	// written is the size of the text and the reasoning.
 	written size
 	// finishReason is the server's word for why the reply ended.
@@ -146,6 +149,9 @@ func (a *assembler) add(c chunk) string {
 	a.finishReason = cmp.Or(choice.FinishReason, a.finishReason)
 	if choice.Message != nil || choice.FinishReason != "" && choice.FinishReason != "error" {
 		a.isWhole = true
+	}
+	if a.wantsOdds && a.odds == nil {
+		a.odds = readOdds(choice.Logprobs)
 	}
 	d := cmp.Or(choice.Message, &choice.Delta)
 	a.addReasoning(d)

@@ -134,6 +134,8 @@ type Answer struct {
 	Reasoning string
 	// FinishReason, if set, takes the place of the usual one.
 	FinishReason string
+	// Odds has the chances of first tokens. They are sent as logprobs, if the request asks for those.
+	Odds map[string]float64
 	// Pause is the time between chunks.
 	Pause time.Duration
 	// Hold, if set, keeps the stream open until the channel is closed.

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -40,6 +42,9 @@ func (w answerWriter) stream() {
 	for piece := range slices.Chunk([]rune(w.answer.Reasoning), chunkLength) {
 		w.sendDelta(`"reasoning_content":` + quote(string(piece)))
 	}
+	if w.answer.Odds != nil && w.req.Has("logprobs") {
+		w.sendOdds()
+	}
 	for piece := range slices.Chunk([]rune(w.answer.Text), chunkLength) {
 		w.sendDelta(`"content":` + quote(string(piece)))
 	}
@@ -58,6 +63,15 @@ func (w answerWriter) stream() {
 		fmt.Fprintf(w, usage, w.answer.PromptTokens, len(w.answer.Text))
 	}
 	io.WriteString(w, "data: [DONE]\n\n")
+}
+
+func (w answerWriter) sendOdds() {
+	const chunk = `data: {"choices":[{"index":0,"delta":{},"logprobs":{"content":[{"token":%s,"top_logprobs":[%s]}]}}]}` + "\n\n"
+	var rivals []string
+	for token, chance := range w.answer.Odds {
+		rivals = append(rivals, fmt.Sprintf(`{"token":%s,"logprob":%g}`, quote(token), math.Log(chance)))
+	}
+	fmt.Fprintf(w, chunk, quote(w.answer.Text), strings.Join(rivals, ","))
 }
 
 func (w answerWriter) sendCall(index int, call Call) {
