@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,15 +14,13 @@ import (
 
 // This file tests how facts are kept and used with a model in routed mode.
 
-func isLookUp(req fake.Request) bool {
-	return strings.HasPrefix(req.System(), "You are given notes") || strings.HasPrefix(req.System(), "ある人が前に話したことのメモ")
-}
-
 // smallModel has the stand-in propose facts, judge every doubtful pair, and answer look-ups as given.
 func (r *rig) smallModel(verdict, lookedUp string, proposed ...fact) {
 	r.model.Answer(func(req fake.Request) fake.Answer {
 		switch {
-		case isLookUp(req):
+		case isWeighing(req):
+			return fake.Say("yes")
+		case isExtraction(req):
 			return fake.Say(lookedUp)
 		case strings.HasPrefix(req.System(), "A person said one thing earlier"):
 			return fake.Say(verdict)
@@ -84,33 +81,6 @@ func TestARelativeDateIsStoredAsADate(t *testing.T) {
 	testkit.Equal(t, facts[0].Text, "I have an interview on "+facts[0].Time.UTC().AddDate(0, 0, 10).Format("Monday 2 January 2006"))
 }
 
-func TestTheCharacterIsToldOnlyWhatTheLookUpFound(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("Aki", "my sister is called Ana", "I work as a nurse", "I keep bees")
-	r.confide("Haru", "I work as a pilot")
-
-	r.smallModel("both", "nurse")
-	r.say(hall, "Aki", "What do I do for a living?")
-	requests := r.model.Requests()
-	testkit.Lacks(t, requests[len(requests)-2].Last().Content, "pilot")
-	testkit.Contains(t, r.model.Latest().Last().Content, "I work as a nurse", "“nurse”")
-	testkit.Lacks(t, r.model.Latest().Text(), "bees")
-
-	r.smallModel("both", "Ana")
-	r.say(hall, "Aki", "What is my brother called?")
-	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
-	testkit.Lacks(t, r.model.Latest().Text(), "Ana")
-}
-
-func TestALookUpSeesWhatHasJustBeenSaid(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "モチ")
-	r.say(hall, "春", "うちの猫はモチっていうんだ")
-	r.say(hall, "春", "うちの猫の名前、覚えてる？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「モチ」")
-}
-
 func TestDeletingAMessageTakesItsFactsAndTheReplyThatUsedThem(t *testing.T) {
 	for name, text := range map[string]string{"repeated": "my cat is called Zabaglione", "translated": "猫の名前はザバイオーネです"} {
 		t.Run(name, func(t *testing.T) {
@@ -155,53 +125,6 @@ func TestAYearOfFactsIsKeptAndChosenFromByRelevance(t *testing.T) {
 	testkit.Equal(t, r.facts(hall)[0], "owns item0")
 }
 
-func TestAnAnswerThatFailsItsCheckIsNotPassedOn(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "父が万年筆をくれた")
-	r.model.Answer(func(req fake.Request) fake.Answer {
-		if strings.HasPrefix(req.System(), "You are given a note of") {
-			return fake.Say("wrong")
-		}
-		return fake.Say("万年筆")
-	})
-	r.say(hall, "春", "父の仕事って何だっけ")
-	testkit.Contains(t, r.model.Latest().Last().Content, "聞いていない")
-	testkit.Lacks(t, r.model.Latest().Last().Content, "万年筆")
-}
-
-func TestANameIsFoundInTheMessageAfterThePet(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("Aki", "my mom keeps sending pics of our beagle", "his names tank and hes shaped like one")
-	r.smallModel("both", "tank")
-	r.say(hall, "Aki", "whats my dogs name")
-	testkit.Contains(t, r.model.Latest().Last().Content, "“tank”")
-}
-
-func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "秋の旅行は台湾に行く")
-	r.confide("春", "台湾はやめて沖縄になった")
-	r.smallModel("both", "台湾")
-	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
-}
-
-func TestAQuestionOnOnesOwnLifeCallsNoSkillByItsWordingAlone(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.model.Answer(labelling("question", "{}"))
-	for _, question := range []string{"whats my major", "what dorm am i in", "What am I reading at the moment?", "What time do I get up?"} {
-		r.say(hall, "Aki", question)
-		testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
-	}
-
-	r.model.Answer(labelling("fortune", "{}"))
-	r.say(hall, "Aki", "when am I getting married?")
-	testkit.Lacks(t, r.model.Latest().Last().Content, "has not told you that")
-}
-
 func TestAFactThatAlsoTellsSomethingElseOutlastsAChange(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("changed", "")
@@ -209,39 +132,11 @@ func TestAFactThatAlsoTellsSomethingElseOutlastsAChange(t *testing.T) {
 	r.confide("Aki", "I moved to York")
 	testkit.Equal(t, r.facts(hall), []string{"I live in Leeds with my cat Mochi", "I moved to York"})
 
-	// Like a small model, the stand-in takes the old value whenever it sees that.
-	r.model.Answer(func(req fake.Request) fake.Answer {
-		if strings.Contains(req.Last().Content, "Leeds") {
-			return fake.Say("Leeds")
-		}
-		return fake.Say("York")
-	})
+	r.reads(map[string]float64{"Leeds": 4, "York": 0})
 	r.say(hall, "Aki", "Where do I live?")
 	testkit.Contains(t, r.model.Latest().Last().Content, "“York”")
 	r.say(hall, "Aki", "Where did I live before?")
 	testkit.Contains(t, r.model.Latest().Last().Content, "“Leeds”")
-}
-
-func TestAChangeIsFoundByTheWordsOfWhatItReplaced(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("changed", "")
-	r.confide("Aki", "I get my haircuts at Snips", "I keep bees")
-	r.confide("Aki", "I ditched Snips for Clipper's")
-	r.smallModel("changed", "Clipper's")
-	before := len(r.model.Requests())
-	r.say(hall, "Aki", "Where do I get my haircuts?")
-	first := r.model.Requests()[before+slices.IndexFunc(r.model.Requests()[before:], isLookUp)].Last().Content
-	testkit.Contains(t, first, "Clipper's")
-	testkit.Lacks(t, first, "bees")
-}
-
-func TestANameThatWasIntroducedMakesAQuestionOneOfMemory(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("Aki", "my sister Ana is a vet", "I have 3 bicycles")
-	r.smallModel("both", "3")
-	r.say(hall, "Aki", "How old is Ana?")
-	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
 }
 
 func TestTheClockIsReadOnlyToAMessageAboutTime(t *testing.T) {
@@ -257,31 +152,6 @@ func TestTheClockIsReadOnlyToAMessageAboutTime(t *testing.T) {
 	}
 }
 
-func TestAJapaneseQuestionWithNoSubjectIsOfTheMemberOnlyInAQuiz(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "一番好きなバンドはスピッツ", "おやつはいつも羊羹を食べてる")
-	r.smallModel("both", "スピッツ")
-	r.say(hall, "春", "好きなバンドは？")
-	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
-
-	r.smallModel("both", "羊羹")
-	r.say(hall, "春", "私のおやつは何？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「羊羹」")
-	r.smallModel("both", "スピッツ")
-	r.say(hall, "春", "好きなバンドは？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「スピッツ」")
-}
-
-func TestTheOutcomeOfALookUpIsReadLastAndOnlyOnce(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.say(hall, "春", "うちの犬の名前、覚えてる？")
-	_, afterQuestion, _ := strings.Cut(r.model.Latest().Last().Content, "覚えてる？")
-	testkit.Contains(t, afterQuestion, "「まだ聞いてない」")
-	testkit.Lacks(t, r.prompt(hall, "春", "ポチだよ"), "「まだ聞いてない」")
-}
-
 func TestAShortAnswerIsKeptWithItsQuestion(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.model.Answer(fake.Script(fake.Say("You never told me. What is it?")))
@@ -294,76 +164,12 @@ func TestAShortAnswerIsKeptWithItsQuestion(t *testing.T) {
 	testkit.Equal(t, r.facts(hall), []string{"What is my cat called? → Mochi"})
 }
 
-func TestALookUpReadsARecentMessageThatSharesNoWord(t *testing.T) {
+func TestWhatHappenedOnADayThatIsOverIsNotOutdated(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "baker")
-	r.say(hall, "Aki", "I'm a baker")
-	r.say(hall, "Aki", "what's my job?")
-	testkit.Contains(t, r.model.Latest().Last().Content, "“baker”")
-}
-
-func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "5月3日")
-	r.confide("春", "私の誕生日は5月3日です")
-	r.say(hall, "春", "占い師さんの誕生日いつだっけ？")
-	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
-	r.say(hall, "春", "占い師さんは私の誕生日、覚えてる？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「5月3日」")
-}
-
-func TestAJapaneseAnswerInOtherWordsIsGivenAsTheMembersClause(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "昔は花屋で働いてた。切手を集めてる")
-	r.smallModel("both", "花屋の店員")
-	r.say(hall, "春", "私は昔どこで働いてたっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは昔は花屋で働いてたって言ってたね」")
-}
-
-func TestANameThatTheModelDoubtsIsGivenInItsClause(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "猫のきなこが窓辺で寝てる")
-	r.model.Answer(func(req fake.Request) fake.Answer {
-		if isLookUp(req) {
-			return fake.Say("不明")
-		}
-		return fake.Say("wrong")
-	})
-	r.say(hall, "春", "うちの猫の名前は？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは猫のきなこが窓辺で寝てるって言ってたね」")
-}
-
-func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "私の出身は金沢です")
-	replyTo := func(written string) string {
-		r.model.Answer(func(req fake.Request) fake.Answer {
-			if isLookUp(req) {
-				return fake.Say("金沢")
-			}
-			return fake.Say(written)
-		})
-		return r.say(hall, "春", "私の出身どこだっけ？")
-	}
-	testkit.Equal(t, replyTo("はい、私の出身は金沢です。私は金沢の雨が好きです。"), "はい、春さんの出身は金沢です。私は金沢の雨が好きです。")
-	testkit.Equal(t, replyTo("私は金沢だと覚えています。"), "私は金沢だと覚えています。")
-	testkit.Equal(t, replyTo("金沢だったね、私は金沢に行きたい"), "金沢だったね、私は金沢に行きたい")
-	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」って言ってたね。")
-	testkit.Equal(t, replyTo("金沢だね。「春さんは金沢って言ってたね。」"), "金沢だね。")
-	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
-	// The answer may be given twice, but not the remark that follows it.
-	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
-	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」って言ってたね。")
-}
-
-func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "私の出身は金沢で、金曜に帰省する")
-	r.smallModel("both", "はい、出身は「金沲」です。")
-	r.say(hall, "春", "私の出身どこだっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「金沢」")
+	r.smallModel("changed", "")
+	r.confide("Aki", "I broke a string at practice yesterday", "my practice is tomorrow")
+	r.confide("Aki", "my practice moved to Sundays")
+	facts := strings.Join(r.facts(hall), "\n")
+	testkit.Contains(t, facts, "I broke a string")
+	testkit.Lacks(t, facts, "my practice is")
 }

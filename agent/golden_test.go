@@ -95,11 +95,14 @@ func (r *goldenRig) exchange(who, text, reply string) {
 	r.say(hall, who, text)
 }
 
-// answerWith gives the router a label, if it asks for one, and every other request the reply.
+// answerWith gives the router a label, a look-up a "yes", and every other request the reply.
 func (r *goldenRig) answerWith(label, reply string) {
 	r.model.Answer(func(req fake.Request) fake.Answer {
 		if strings.HasPrefix(req.System(), "You sort chat messages") {
 			return fake.Say(label)
+		}
+		if isWeighing(req) {
+			return fake.Say("yes")
 		}
 		return fake.Say(reply)
 	})
@@ -219,7 +222,7 @@ func TestGoldenStory(t *testing.T) {
 }
 
 func TestGoldenMemory(t *testing.T) {
-	for lang, talk := range map[string]struct{ news, reply, digest, question string }{
+	for lang, talk := range map[string]struct{ news, reply, digest, question, answer string }{
 		"en": {
 			news:  "My cat is called Mochi, and she sleeps in the bread bin.",
 			reply: "I keep a tame gull myself.",
@@ -227,6 +230,7 @@ func TestGoldenMemory(t *testing.T) {
 				{"about": "Aki", "text": "Aki's cat is called Mochi.", "lasts": "long"},
 				{"about": "Nagi", "text": "Nagi keeps a tame gull.", "lasts": "long"}]}`,
 			question: "Do you remember where my cat sleeps?",
+			answer:   "bread bin",
 		},
 		"ja": {
 			news:  "うちの猫の名前はモナカで、いつも炊飯器の上で寝ているよ",
@@ -235,6 +239,7 @@ func TestGoldenMemory(t *testing.T) {
 				{"about": "Aki", "text": "猫の名前はモナカ。", "lasts": "long"},
 				{"about": "凪", "text": "カモメを飼っている。", "lasts": "long"}]}`,
 			question: "うちの猫がどこで寝るか、覚えてる？",
+			answer:   "炊飯器の上",
 		},
 	} {
 		goldenInBothLayouts(t, "memory-"+lang, func(r *goldenRig) {
@@ -243,7 +248,7 @@ func TestGoldenMemory(t *testing.T) {
 			time.Sleep(72 * time.Hour)
 			r.restart()
 			r.keepFromHere()
-			r.exchange("Aki", talk.question, "ok")
+			r.exchange("Aki", talk.question, talk.answer)
 		})
 		// The second request for a summary also lists the facts that the first one found.
 		golden(t, "summary-"+lang, nativeModel, func(r *goldenRig) {

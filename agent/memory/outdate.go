@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/agent/internal/dates"
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/mark"
 	"omen/agent/internal/statement"
@@ -93,6 +94,10 @@ func (n newFact) against(known store.Fact, read readings) statement.Verdict {
 	}
 	news := read.of(later.Text)
 	verdict := news.Against(read.of(earlier.Text))
+	// What happened on a day that is over stays true, though a small model would say that it has changed.
+	if day := dates.LastPinned(earlier.Text); verdict == statement.Doubtful && day != 0 && day < dates.DayOf(later.Time) {
+		return statement.Unrelated
+	}
 	if verdict != statement.Unrelated && news.LeavesPartOf(earlier.Text) {
 		return statement.Unrelated
 	}

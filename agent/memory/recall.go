@@ -20,6 +20,8 @@ type Recollection struct {
 	Room []Line
 	// Lines are the rest of what bears on the message, the best first.
 	Lines []Line
+	// Meaning is that of the message, if the embedding model can be trusted with it.
+	Meaning Meaning
 }
 
 // scoredLine is a line that a search found.
@@ -42,6 +44,9 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 				embedded = true
 			}
 			near := c.nearnessTo(meaning, i18n.IsJapanese(q.Text))
+			if near.trust >= halfTrusted {
+				r.Meaning = Meaning{meaning}
+			}
 			facts, hidden := c.factsFor(q, asked, near)
 			r.Facts = append(r.Facts, facts...)
 			for _, f := range c.facts {
@@ -97,6 +102,6 @@ func (c *channel) line(number int) Line {
 	s := c.speakers[d.speaker]
 	return Line{
 		Kind: d.kind, Seq: d.seq, Who: s.who, Speaker: s.name, Time: d.time, Text: d.text,
-		Fiction: c.fiction[d.sitting], Source: source, Echoes: c.echoes[number],
+		Fiction: c.fiction[d.sitting], Source: source, Echoes: c.echoes[number], Meaning: c.vectors.meaningOf(number),
 	}
 }

@@ -29,8 +29,13 @@ func (c *channel) factsFor(q Query, asked func() statement.Reading, near nearnes
 		isAsked := slices.Contains(q.About, f.About)
 		hidden[f.ID] = isAsked || !isCurrent || f.About == store.RoomEntity
 		if isAsked && isCurrent {
+			reading := c.readingOf(f)
 			line := FactLine(c.id, f)
-			line.Relevance = c.relevance(c.readingOf(f), asked(), near)
+			line.Relevance = c.relevance(reading, asked(), near)
+			line.Meaning = c.vectors.meaningOf(reading.source)
+			if line.IsOwnWords() && reading.source >= 0 {
+				line.Message = c.docs[reading.source].text
+			}
 			facts = append(facts, line)
 		}
 	}
@@ -78,6 +83,9 @@ func (c *channel) readingOf(f store.Fact) factReading {
 		reading.source = c.sourceOf(f, reading.Reading)
 		c.readings[f.ID] = reading
 		c.size += readingBytes
+	} else if reading.source >= 0 && c.docs[reading.source].deleted { // A revision has renumbered the message, or erased it.
+		reading.source = c.sourceOf(f, reading.Reading)
+		c.readings[f.ID] = reading
 	}
 	return reading
 }

@@ -47,6 +47,20 @@ func (v vector) cosine(other vector) float32 {
 	return float32(dot(v.bytes, other.bytes)) * v.scale * other.scale
 }
 
+// Meaning is the embedding of a text. The zero value is for a text that has none.
+type Meaning struct{ vector vector }
+
+// IsKnown reports whether the text has been embedded.
+func (m Meaning) IsKnown() bool { return m.vector.bytes != nil }
+
+// Likeness returns the cosine of two meanings. It reports false unless both are known, and of one width.
+func (m Meaning) Likeness(other Meaning) (float32, bool) {
+	if !m.IsKnown() || len(m.vector.bytes) != len(other.vector.bytes) {
+		return 0, false
+	}
+	return m.vector.cosine(other.vector), true
+}
+
 // vectorSet has the vectors of an index's docs. They all have the width of the first.
 type vectorSet struct {
 	// all is by doc, as far as any has a vector.
@@ -64,6 +78,14 @@ type vectorSet struct {
 }
 
 func (s *vectorSet) has(number int) bool { return number < len(s.all) && s.all[number].bytes != nil }
+
+// meaningOf takes the number of a doc, or -1.
+func (s *vectorSet) meaningOf(number int) Meaning {
+	if number < 0 || !s.has(number) {
+		return Meaning{}
+	}
+	return Meaning{s.all[number]}
+}
 
 func (s *vectorSet) remove(number int) {
 	if s.has(number) {

@@ -25,6 +25,21 @@ var relativeDate = lazyregexp.New(`(?i)\b(?:(?:on )?(?:next|this|last|this comin
 	`(?:再来週|来週|今週|先週|今度|次)の?[日月火水木金土]曜日?|明後日|あさって|明日|あした|一昨日|おととい|昨日|今日|今夜|` +
 	`今週末|来週末|再来[週月年]|来[週月年]|先[週月]|今月|去年|昨年|今年|[0-9]{1,3}(?:日|週間|[かヶカ]月|年)[後前]`)
 
+// pinnedDay matches one day as Pin writes it.
+var pinnedDay = lazyregexp.New(`day (\d\d? [A-Z][a-z]+ \d{4})|(\d{4}年\d\d?月\d\d?日)（`)
+
+// LastPinned returns the last single day that Pin has written into a text, or zero.
+func LastPinned(text string) (last Day) {
+	for _, match := range pinnedDay.FindAllStringSubmatch(text, -1) {
+		for i, layout := range []string{"2 January 2006", "2006年1月2日"} {
+			if day, err := time.Parse(layout, match[i+1]); err == nil {
+				last = max(last, DayOf(day))
+			}
+		}
+	}
+	return last
+}
+
 // Pin returns a text with a date in place of each relative one, and the last day that those name.
 // That day is zero if the text has none.
 func Pin(text string, now time.Time) (pinned string, last Day) {

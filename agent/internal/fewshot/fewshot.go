@@ -12,6 +12,8 @@ type Task struct {
 	Examples     []Example
 	// AnswerTokens limits the answer.
 	AnswerTokens int
+	// WantsOdds asks for the odds of the answer's first token.
+	WantsOdds bool
 }
 
 // Example is a question with its right answer.
@@ -19,7 +21,7 @@ type Example struct{ Question, Answer string }
 
 // Request puts a question after the task's examples.
 func (t Task) Request(room llm.Room, question string) llm.Request {
-	req := llm.Request{System: t.Instructions, Speaker: t.Speaker, Temperature: new(0.0), NoCalls: true}
+	req := llm.Request{System: t.Instructions, Speaker: t.Speaker, Temperature: new(0.0), NoCalls: true, WantsOdds: t.WantsOdds}
 	for _, example := range t.Examples {
 		req.Messages = append(req.Messages, llm.Message{Text: example.Question}, llm.Message{FromModel: true, Text: example.Answer})
 	}

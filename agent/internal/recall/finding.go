@@ -1,7 +1,7 @@
 package recall
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,54 +10,121 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
-// This file follows a model's answer back to the note that it came from.
+// This file holds a model's answer against the note that it came from.
 
-// finding is an answer in the model's words, and the note that it seems to come from.
+// finding is an answer, and the note that it comes from.
 type finding struct {
 	words  string
 	source note
 	// isTraced is set if the note has some of the answer, and isCopied if it has the very words.
 	isTraced, isCopied bool
+	// isUnsure is set if the model may as well have chosen other words of the note.
+	isUnsure bool
 	// isGuess is set for a name that may be a common noun.
 	isGuess bool
 }
 
-// newsLength is the most characters of a change that a character is told to repeat.
-const newsLength = 120
+// quoteLength is the most characters of a note that a character is told to repeat.
+const quoteLength = 120
 
 func (f *finding) answer() *prompt.Answer {
-	answer := &prompt.Answer{Lines: []memory.Line{f.source.Line}}
+	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
+	isRisky := f.isUnsure && i18n.IsJapanese(f.source.Text) && utf8.RuneCountInString(f.source.Text) <= quoteLength
 	switch {
-	case statement.HasEnded(f.words, f.source.Text): // The news has the answer, somewhere beside these words.
-		answer.Clause = clip.To(f.source.Text, newsLength)
+	case isRisky || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
+		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
 	case f.isCopied:
-		answer.Words = f.words
-	case f.isTraced:
-		return f.clauseAnswer()
+		return &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}
 	}
-	return answer
+	return f.clauseAnswer()
 }
 
-// clauseAnswer gives the clause that has the answer, and not the model's words.
+// clauseAnswer gives the clause that has the answer, and not the model's words. The character is
+// shown no more of the note, or it would talk of the rest.
 func (f *finding) clauseAnswer() *prompt.Answer {
-	return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: f.source.clauseLike(f.words)}
+	line := f.source.Line
+	line.Text = f.source.clauseLike(f.words)
+	return &prompt.Answer{Lines: []memory.Line{line}, Clause: line.Text}
 }
 
-// withKanjiRepaired returns the words of a note that an answer misses by one byte, or else the answer. A small
-// model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
-func withKanjiRepaired(words string, notes []note) string {
-	isCopied := slices.ContainsFunc(notes, func(n note) bool { return strings.Contains(n.Text, words) })
-	if isCopied || utf8.RuneCountInString(words) < 2 {
+// repeats reports whether one answer is part of the other.
+func (f *finding) repeats(other *finding) bool {
+	own := lexicon.Normalize(f.words)
+	others := lexicon.Normalize(other.words)
+	return strings.Contains(own, others) || strings.Contains(others, own)
+}
+
+// overlooks reports whether the model has read the note that seems to give a name, and has
+// answered with other words. Asked for a pet's name, it often gives the kind of animal.
+func (f *finding) overlooks(name *finding) bool {
+	return keyOf(f.source.Line) == keyOf(name.source.Line) && !f.repeats(name)
+}
+
+// trace finds a model's answer in a note. Only what it adds to the question counts.
+func trace(words, question string, source note) *finding {
+	words = withKanjiRepaired(words, source.Text)
+	copied := wholeWords(words, source.Text)
+	if copied != "" {
+		words = copied
+	}
+	added := lexicon.TermsOf(words)
+	added.Delete(lexicon.TermsOf(question))
+	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0
+	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
+}
+
+// wholeWords returns the words of a text that an answer was copied from, or "". A small model may
+// stop halfway through a rare word.
+func wholeWords(words, text string) string {
+	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(words))
+	if words == "" || err != nil {
+		return ""
+	}
+	var whole string
+	for _, at := range pattern.FindAllStringIndex(text, -1) {
+		start, end := at[0], at[1]
+		for isWithinWord(text, start, words) {
+			_, size := utf8.DecodeLastRuneInString(text[:start])
+			start -= size
+		}
+		for isWithinWord(text, end, words) {
+			_, size := utf8.DecodeRuneInString(text[end:])
+			end += size
+		}
+		if whole == "" || end-start < len(whole) {
+			whole = text[start:end]
+		}
+	}
+	if strings.EqualFold(whole, words) { // The model may have given a name its capital.
 		return words
 	}
-	for _, n := range notes {
-		for start := range n.Text {
-			if end := start + len(words); end <= len(n.Text) && differInOneKanjiByte(words, n.Text[start:end]) {
-				return n.Text[start:end]
-			}
+	return whole
+}
+
+// isWithinWord reports whether a place at the edge of an answer cuts a word. Kanji run on from
+// one word into the next, so they count only for an answer of one character.
+func isWithinWord(text string, at int, answer string) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	if unicode.Is(unicode.Han, after) && utf8.RuneCountInString(answer) > 1 {
+		return false
+	}
+	return lexicon.Joins(unicode.ToLower(before), unicode.ToLower(after))
+}
+
+// withKanjiRepaired returns the words of a text that an answer misses by one byte, or else the answer. A small
+// model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
+func withKanjiRepaired(words, text string) string {
+	if strings.Contains(text, words) || utf8.RuneCountInString(words) < 2 {
+		return words
+	}
+	for start := range text {
+		if end := start + len(words); end <= len(text) && differInOneKanjiByte(words, text[start:end]) {
+			return text[start:end]
 		}
 	}
 	return words
@@ -73,23 +140,4 @@ func differInOneKanjiByte(a, b string) bool {
 	}
 	isOtherKanji := func(r rune) bool { return unicode.Is(unicode.Han, r) && !strings.ContainsRune(b, r) }
 	return differences == 1 && strings.ContainsFunc(a, isOtherKanji)
-}
-
-// trace puts an answer down to the note that has the most of what it adds to the question, or
-// else to the likeliest note.
-func trace(words, question string, notes []note) *finding {
-	added := lexicon.TermsOf(words)
-	added.Delete(lexicon.TermsOf(question))
-	source := notes[0]
-	most := 0
-	for _, n := range notes {
-		if shared := added.Shared(lexicon.TermsOf(n.Text)); shared > most {
-			source = n
-			most = shared
-		}
-	}
-	// A lone kanji may be the first half of a word.
-	isWhole := len(lexicon.Normalize(words)) == 1 || utf8.RuneCountInString(words) > 1
-	isCopied := most > 0 && isWhole && strings.Contains(lexicon.Normalize(source.Text), lexicon.Normalize(words))
-	return &finding{words: words, source: source, isTraced: most > 0, isCopied: isCopied}
 }

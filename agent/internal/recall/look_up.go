@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/statement"
@@ -17,12 +18,8 @@ import (
 // a part and is shown several memories mixes them up, and invents what is not among them. So
 // neutral requests read the memories first, and the character is told only the outcome.
 
-const (
-	// fewNotes is how many notes a small model keeps apart.
-	fewNotes = 3
-	// questionsBack is how many of the latest messages may set the subject of a question.
-	questionsBack = 3
-)
+// questionsBack is how many of the latest messages may set the subject of a question.
+const questionsBack = 3
 
 // Inquiry is a member's message, and what has come to mind for it.
 type Inquiry struct {
@@ -33,6 +30,12 @@ type Inquiry struct {
 	// Window has the conversation so far.
 	Window []store.Message
 	Found  memory.Recollection
+	Zone   *time.Location
+}
+
+// isRecent reports whether a line is of the conversation that goes on.
+func (in Inquiry) isRecent(line memory.Line) bool {
+	return len(in.Window) > 0 && line.Source.Channel == in.Channel && line.Source.Last >= in.Window[0].Seq
 }
 
 // LookUp returns nil unless the message asks for something that its author has told, or alone
@@ -46,35 +49,63 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return nil, nil
 	}
 	asked = asked.Knowing(readingsOf(in))
-	told := notesFor(asked, in)
-	notes := answering(asked, told)
+	told := ranked(notesFor(asked, in), asked, in)
 	introduced := nameAskedFor(asked, told)
 	if introduced != nil && !introduced.isGuess {
 		return introduced.answer(), nil
 	}
-	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, told: told}
+	s := search{
+		reader: reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), weighed: map[string]float64{}},
+		asked:  asked,
+		notes:  filter(told, func(n note) bool { return asked.MayBeAnsweredBy(n.Reading) }),
+		many:   manyByWords,
+	}
+	if in.Found.Meaning.IsKnown() {
+		s.many = manyByMeaning
+	}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
 	case !asked.IsOfSelf && mayAsk:
-		return r.answerIfSure(ctx, notes, followsQuestionOfSelf(in))
+		return s.answerIfSure(ctx, followsQuestionOfSelf(in))
 	case !asked.IsOfSelf:
 		return nil, nil
 	case !mayAsk:
-		return likeliestLines(notes), nil
+		return likeliestLines(stillHolding(s.notes)), nil
 	}
-	found, err := r.search(ctx, notes, introduced)
+	found, err := s.find(ctx, first(s.many, s.notes), leastPromise)
 	switch {
 	case err != nil:
-		return likeliestLines(notes), err
+		return likeliestLines(stillHolding(s.notes)), err
+	case introduced != nil && (found == nil || found.overlooks(introduced)):
+		return introduced.clauseAnswer(), nil
 	case found != nil:
 		return found.answer(), nil
-	case introduced != nil: // The model doubts that the word is a name, so the whole clause is passed on.
-		return introduced.clauseAnswer(), nil
 	case asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
 	}
 	return &prompt.Answer{}, nil
+}
+
+// answerIfSure is for a question that may as well be about the world or the character. It returns
+// nil unless a note has the answer. The more signs there are that it is the member's, the more notes are read.
+func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
+	var notes []note
+	least := float64(fairPromise)
+	switch {
+	case followsOwnQuestion && (s.asked.MentionsSelf || s.asked.IsRecalling):
+		notes = first(s.many, s.notes)
+		least = leastPromise
+	case followsOwnQuestion || s.asked.MentionsSelf || s.asked.IsRecalling:
+		notes = first(someNotes, s.notes)
+	default:
+		notes = first(fewNotes, filter(s.notes, func(n note) bool { return s.asked.Touches(n.Reading) }))
+	}
+	found, err := s.find(ctx, notes, least)
+	if err != nil || found == nil {
+		return nil, err
+	}
+	return found.answer(), nil
 }
 
 // isOfCharacter recognises 「マサルの誕生日いつだっけ」, which otherwise reads as the member's own.
@@ -86,10 +117,27 @@ func isOfCharacter(in Inquiry) bool {
 
 func likeliestLines(notes []note) *prompt.Answer {
 	answer := &prompt.Answer{}
-	for _, n := range notes[:min(len(notes), fewNotes)] {
+	for _, n := range first(fewNotes, notes) {
 		answer.Lines = append(answer.Lines, n.Line)
 	}
 	return answer
+}
+
+// stillHolding is for when no model can follow the changes. It cuts each note down to its
+// facts, and leaves out one that has none if later news may have changed it.
+func stillHolding(notes []note) (holding []note) {
+	for _, n := range notes {
+		mayChangeIt := func(other note) bool {
+			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
+		}
+		if n.facts != nil {
+			n.Text = statement.Join(n.facts...)
+		} else if slices.ContainsFunc(notes, mayChangeIt) {
+			continue
+		}
+		holding = append(holding, n)
+	}
+	return holding
 }
 
 // nameAskedFor answers "What is my cat called?" without a model, if one cat has been introduced
@@ -127,65 +175,4 @@ func followsQuestionOfSelf(in Inquiry) bool {
 		}
 	}
 	return false
-}
-
-// answerIfSure is for a question that may as well be about the world or the character. It returns
-// nil unless a note has the answer. The more signs there are that it is the member's, the more notes are read.
-func (r reader) answerIfSure(ctx context.Context, notes []note, followsOwnQuestion bool) (*prompt.Answer, error) {
-	isLikelyOfSelf := r.asked.MentionsSelf || followsOwnQuestion && r.asked.IsRecalling
-	mayBeOfSelf := followsOwnQuestion || r.asked.IsRecalling
-	if !isLikelyOfSelf && mayBeOfSelf {
-		notes = bestOf(notes)
-	} else if !isLikelyOfSelf {
-		notes = filter(notes, func(n note) bool { return r.asked.Touches(statement.Read(n.withHistory())) })
-	}
-	found, err := r.search(ctx, notes, nil)
-	if err != nil || found == nil || !found.isTraced {
-		return nil, err
-	}
-	return found.answer(), nil
-}
-
-// search returns nil if no note has the answer. It reads the best few notes first, as the model errs
-// less among few and a slow machine takes long to read them all. guess may be nil.
-func (r reader) search(ctx context.Context, notes []note, guess *finding) (found *finding, err error) {
-	if guess != nil {
-		found, err = r.check(ctx, guess)
-	}
-	best := bestOf(notes)
-	if found == nil && err == nil {
-		found, err = r.find(ctx, best)
-	}
-	if found == nil && err == nil && len(best) < len(notes) {
-		found, err = r.find(ctx, notes)
-	}
-	if found == nil {
-		return nil, err
-	}
-	return r.followChanges(ctx, found)
-}
-
-// followChanges returns a newer answer than the one found, if later notes give one. Among
-// notes that disagree, a small model takes the one that is worded most like the question.
-func (r reader) followChanges(ctx context.Context, found *finding) (*finding, error) {
-	if r.asked.IsOfPast() {
-		return found, nil
-	}
-	later := filter(r.told, func(n note) bool { return n.Time.After(found.source.Time) })
-	value := statement.Read(found.words)
-	changes := filter(later, func(n note) bool {
-		mayChange := func(clause statement.Reading) bool { return r.asked.MayBeChangedBy(clause, found.source.Reading) }
-		namesOldValue := n.IsChange() && n.SharedWords(value) > 0
-		return namesOldValue || r.asked.MayBeAnsweredBy(n.Reading) && slices.ContainsFunc(n.clauses, mayChange)
-	})
-	newer, err := r.find(ctx, changes)
-	if newer != nil && newer.isCopied { // An answer in the model's own words is too unsure to overrule another.
-		return newer, nil
-	}
-	// Even if the model sees no new value, the old one is not given once it is said to have ended.
-	endings := filter(later, func(n note) bool { return statement.HasEnded(found.words, n.Text) })
-	if len(endings) > 0 {
-		return &finding{words: found.words, source: endings[0], isTraced: true}, err
-	}
-	return found, err
 }

@@ -3,7 +3,9 @@ package recall
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
+	"omen/agent/internal/dates"
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
 	"omen/internal/clip"
@@ -11,25 +13,27 @@ import (
 	"omen/store"
 )
 
-// This file chooses the notes among which the answer to a member's question is looked up.
+// This file gathers what a member has said. A message is read whole where it can be, since its
+// clauses explain each other, and since not all of them become facts.
 
 const (
-	// linesSearched is how many of the best recalled lines are read, and how many of the window's latest.
-	linesSearched = 12
+	// linesSearched is how many of the member's best recalled messages are gathered, and how many of their latest.
+	linesSearched = 20
 	// messageLength is how many characters of a message are read.
 	messageLength = 600
 )
 
-// note is what one message has told, or one fact in a model's words.
+// note is what one message has told, or one fact that stands alone.
 type note struct {
 	memory.Line
 	statement.Reading
-	// replaced is an earlier statement on the question, which this note has outdated. "They moved me to
-	// Friday" is an answer only in the light of "the dentist is on Tuesday".
-	replaced string
-	// bears is set for a message that shares a word or a topic with the question.
-	bears   bool
 	clauses []statement.Reading
+	// facts are those that still hold of the message.
+	facts []string
+	// isSequel is set for a message that goes on about someone from the one before.
+	isSequel bool
+	// bearing says how much the note has to do with the question.
+	bearing float64
 }
 
 func noteOf(line memory.Line) note {
@@ -40,17 +44,15 @@ func noteOf(line memory.Line) note {
 	return n
 }
 
-// withHistory returns the note's text, after what it has replaced.
-func (n note) withHistory() string {
-	if n.replaced == "" {
-		return n.Text
-	}
-	return statement.Join(n.replaced, n.Text)
+// tells reports whether a note is worded as something about its author.
+func (n note) tells() bool {
+	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil
 }
 
-// clauseLike returns the clause of the note that has the most of a text's terms, or "".
-func (n note) clauseLike(text string) (best string) {
+// clauseLike returns the clause of the note that has the most of a text's terms, or else the whole note.
+func (n note) clauseLike(text string) string {
 	terms := lexicon.TermsOf(text)
+	best := n.Text
 	most := 0
 	for _, clause := range statement.Parts(n.Text) {
 		if shared := terms.Shared(lexicon.TermsOf(clause)); shared > most {
@@ -65,85 +67,97 @@ func filter(notes []note, test func(note) bool) []note {
 	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
 }
 
-// notesFor returns what a member has said, with the likeliest to answer their question first.
-// No facts have been made of the window yet, so its messages are read too.
+// notesFor returns what the asker has said, the oldest first.
 func notesFor(asked statement.Question, in Inquiry) []note {
-	facts := factNotes(asked, in.Message.Author, in.Found.Facts)
-	inWindow := slices.Concat(shortAnswersIn(in), saidBy(asked, in.Message, linesOf(in.Channel, in.Window)))
-	recent, otherRecent := byBearing(asked, inWindow)
-	recalled := saidBy(asked, in.Message, in.Found.Lines[:min(len(in.Found.Lines), linesSearched)])
-	older, otherOlder := byBearing(asked, recalled)
+	lines, facts := linesOfFacts(in)
+	// The recalled lines come before the window's, as only they have a meaning.
+	lines = slices.Concat(lines, shortAnswersIn(in), saidBy(in.Message, in.Found.Lines), saidBy(in.Message, linesOf(in.Channel, in.Window)))
 
-	later := slices.Concat(recent, otherRecent, facts)
-	var standing, remains []note
-	for _, message := range older {
-		if message.isSupersededBy(later) {
-			remains = append(remains, traceChanges(asked, message, facts)...)
-		} else {
-			standing = append(standing, message)
+	var notes []note
+	isGathered := map[lineKey]bool{}
+	for _, line := range lines {
+		key := keyOf(line)
+		if isGathered[key] {
+			continue
+		}
+		isGathered[key] = true
+		isSequel := statement.IsSequel(line.Text)
+		line.Text = textToRead(line, asked, in)
+		if line.Text != "" && !lexicon.IsSmallTalk(lexicon.Normalize(line.Text)) {
+			n := noteOf(line)
+			n.facts = facts[key]
+			n.isSequel = isSequel
+			notes = append(notes, n)
 		}
 	}
-	otherOlder = filter(otherOlder, func(n note) bool { return !n.isSupersededBy(later) })
-	facts = slices.DeleteFunc(facts, func(fact note) bool {
-		return slices.ContainsFunc(recent, func(n note) bool { return n.Against(fact.Reading) == statement.Outdated })
+	slices.SortStableFunc(notes, func(a, b note) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Source.First, b.Source.First))
 	})
-
-	replacing := filter(facts, func(fact note) bool { return fact.replaced != "" })
-	bearing := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance > 0 })
-	others := filter(facts, func(fact note) bool { return fact.replaced == "" && fact.Relevance == 0 })
-	return slices.Concat(recent, replacing, bearing, standing, remains, otherRecent, others, otherOlder)
+	joinSequels(notes)
+	return notes
 }
 
-// answering leaves out the notes that cannot have the answer.
-func answering(asked statement.Question, notes []note) []note {
-	return filter(notes, func(n note) bool { return n.replaced != "" || asked.MayBeAnsweredBy(n.Reading) })
+// lineKey tells one message or fact from another.
+type lineKey struct {
+	channel string
+	kind    memory.Kind
+	seq     int64
+	// first is needed as a short answer, which is not stored yet, has no id of its own.
+	first int64
 }
 
-// bestOf returns the first few notes that bear on the question. A fact must be over half as relevant as the best.
-func bestOf(notes []note) []note {
-	var most float32
-	for _, n := range notes {
-		most = max(most, n.Relevance)
-	}
-	best := filter(notes, func(n note) bool {
-		return n.bears || n.replaced != "" || n.Relevance > most/2
-	})
-	return best[:min(len(best), fewNotes)]
+func keyOf(line memory.Line) lineKey {
+	return lineKey{line.Source.Channel, line.Kind, line.Seq, line.Source.First}
 }
 
-// lostClauses returns the clauses of a message that are no longer facts.
-func (n note) lostClauses(facts []note) []string {
-	return slices.DeleteFunc(statement.Parts(n.Text), func(text string) bool {
-		clause := statement.Read(text)
-		return slices.ContainsFunc(facts, func(fact note) bool { return fact.isFactOf(n) && fact.Covers(clause) })
-	})
-}
-
-// traceChanges follows up a message's clauses that are no longer facts. One that is on the question's matter is
-// given to the facts that may have replaced it. One that is only on the same person is returned, as "my son
-// Ren, who is nine, plays football" still gives a name and an age after he has taken up karate.
-func traceChanges(asked statement.Question, message note, facts []note) (remains []note) {
-	for _, text := range message.lostClauses(facts) {
-		clause := statement.Read(text)
-		if asked.IsOnMatterOf(clause) {
-			markReplacements(text, message, facts)
-		} else if asked.IsOfRelationIn(clause) {
-			line := message.Line
-			line.Text = text
-			remnant := noteOf(line)
-			remnant.bears = true
-			remains = append(remains, remnant)
+// linesOfFacts returns the messages in which the asker's facts were told, and the facts of each.
+// A fact stands for itself if its message is gone, or is too long to be read.
+func linesOfFacts(in Inquiry) (lines []memory.Line, facts map[lineKey][]string) {
+	facts = map[lineKey][]string{}
+	for _, fact := range in.Found.Facts {
+		if fact.Who != in.Message.Author {
+			continue
 		}
+		line := fact
+		if fact.Message != "" && utf8.RuneCountInString(fact.Message) <= messageLength {
+			line.Kind = memory.Said
+			line.Seq = fact.Source.First
+			line.Text = fact.Message
+		}
+		lines = append(lines, line)
+		facts[keyOf(line)] = append(facts[keyOf(line)], fact.Text)
 	}
-	return remains
+	return lines, facts
 }
 
-// markReplacements gives a lost clause to the later facts that may have replaced it.
-func markReplacements(lost string, message note, facts []note) {
-	clause := statement.Read(lost)
-	for i, fact := range facts {
-		if fact.Time.After(message.Time) && fact.Against(clause) != statement.Unrelated {
-			facts[i].replaced = lost
+// textToRead leaves out a line's questions, and the clauses that the model would mistake for the answer.
+func textToRead(line memory.Line, asked statement.Question, in Inquiry) string {
+	isMisleading := func(clause string) bool { return asked.ConfusesWith(statement.Read(clause)) }
+	if line.Kind == memory.Known {
+		if line.IsOwnWords() && isMisleading(line.Text) {
+			return ""
+		}
+		return line.Text
+	}
+	clauses := slices.DeleteFunc(statement.Parts(clip.To(line.Text, messageLength)), isMisleading)
+	text := statement.Join(clauses...)
+	if !in.isRecent(line) { // "Tomorrow" no longer means what it did.
+		text, _ = dates.Pin(text, line.Time.In(in.Zone))
+	}
+	return text
+}
+
+// joinSequels reads "his name is Tank" together with the member's message before it, which says whose name that is.
+func joinSequels(notes []note) {
+	// The character's reply stands between a member's messages.
+	const nextMessage = 2
+	for i := len(notes) - 1; i > 0; i-- {
+		before := notes[i-1]
+		gap := notes[i].Source.First - before.Source.Last
+		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
+		if isNext && notes[i].isSequel {
+			notes[i].Text = statement.Join(before.Text, notes[i].Text)
+			notes[i].Reading = statement.Read(notes[i].Text)
 		}
 	}
 }
@@ -160,50 +174,6 @@ func readingsOf(in Inquiry) (readings []statement.Reading) {
 	return readings
 }
 
-// factNotes puts together the facts of each message, which explain each other. The most relevant come first.
-func factNotes(asked statement.Question, author string, facts []memory.Line) (notes []note) {
-	var lines []memory.Line
-	for _, fact := range slices.SortedFunc(slices.Values(facts), func(a, b memory.Line) int { return cmp.Compare(a.Seq, b.Seq) }) {
-		if fact.IsOwnWords() && asked.ConfusesWith(statement.Read(fact.Text)) {
-			continue
-		}
-		isSibling := func(line memory.Line) bool {
-			return line.IsOwnWords() && fact.IsOwnWords() && line.Source.First == fact.Source.First && line.Source.Channel == fact.Source.Channel
-		}
-		if i := slices.IndexFunc(lines, isSibling); i >= 0 {
-			lines[i].Text = statement.Join(lines[i].Text, fact.Text)
-			lines[i].Relevance = max(lines[i].Relevance, fact.Relevance)
-		} else if fact.Who == author {
-			lines = append(lines, fact)
-		}
-	}
-	for _, line := range lines {
-		notes = append(notes, noteAfter(notes, line))
-	}
-	slices.SortStableFunc(notes, func(a, b note) int {
-		return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), b.Time.Compare(a.Time))
-	})
-	return notes
-}
-
-// noteAfter reads "his name is Tank" together with the member's message before it, which says whose name that is.
-func noteAfter(earlier []note, line memory.Line) note {
-	// The character's reply stands between a member's messages.
-	const nextMessage = 2
-	n := noteOf(line)
-	if !line.IsOwnWords() || !statement.IsSequel(line.Text) {
-		return n
-	}
-	for _, before := range earlier {
-		gap := line.Source.First - before.Source.Last
-		if before.IsOwnWords() && before.Source.Channel == line.Source.Channel && 0 < gap && gap <= nextMessage {
-			n.Reading = statement.Read(statement.Join(before.Text, line.Text))
-			n.Relevance = max(n.Relevance, before.Relevance)
-		}
-	}
-	return n
-}
-
 // linesOf returns members' messages as lines, the newest first.
 func linesOf(channel string, window []store.Message) (lines []memory.Line) {
 	for _, m := range slices.Backward(window) {
@@ -215,65 +185,33 @@ func linesOf(channel string, window []store.Message) (lines []memory.Line) {
 	return lines
 }
 
-// saidBy returns the first of the lines that are the asker's own, without their questions.
-func saidBy(asked statement.Question, question store.Message, lines []memory.Line) (notes []note) {
+// saidBy returns the first of the lines that are the asker's own, and are not mere questions.
+func saidBy(question store.Message, lines []memory.Line) (own []memory.Line) {
 	for _, line := range lines {
 		// An imported line has a name, and no account.
 		isImported := line.Source.Person != "" && line.Speaker == question.Speaker
 		isOwn := line.Who == question.Author || isImported
-		if line.Kind != memory.Said || line.Fiction || !isOwn {
+		if line.Kind != memory.Said || line.Fiction || !isOwn || statement.Parts(clip.To(line.Text, messageLength)) == nil {
 			continue
 		}
-		if len(notes) == linesSearched {
+		own = append(own, line)
+		if len(own) == linesSearched {
 			break
 		}
-		clauses := statement.Parts(clip.To(line.Text, messageLength))
-		clauses = slices.DeleteFunc(clauses, func(text string) bool { return asked.ConfusesWith(statement.Read(text)) })
-		line.Text = statement.Join(clauses...)
-		if line.Text != "" && !lexicon.IsSmallTalk(lexicon.Normalize(line.Text)) {
-			notes = append(notes, noteOf(line))
-		}
 	}
-	return notes
+	return own
 }
 
 // shortAnswersIn returns what the asker has told in the window by answering a question.
-func shortAnswersIn(in Inquiry) (notes []note) {
+func shortAnswersIn(in Inquiry) (lines []memory.Line) {
 	for i, m := range slices.Backward(in.Window) {
 		if m.Author != in.Message.Author || m.IsSetAside() {
 			continue
 		}
 		if text, askedIn := statement.ShortAnswer(in.Window[:i+1]); text != "" {
 			source := store.Origin{Channel: in.Channel, First: askedIn, Last: m.Seq}
-			line := memory.Line{Kind: memory.Known, Seq: m.Seq, Who: m.Author, Speaker: m.Speaker, Time: m.Time, Text: text, Source: source}
-			notes = append(notes, noteOf(line))
+			lines = append(lines, memory.Line{Kind: memory.Known, Seq: m.Seq, Who: m.Author, Speaker: m.Speaker, Time: m.Time, Text: text, Source: source})
 		}
 	}
-	return notes
-}
-
-// byBearing parts messages into those that bear on a question, and the others that tell something.
-func byBearing(asked statement.Question, notes []note) (bearing, rest []note) {
-	for _, n := range notes {
-		n.bears = n.SharedWords(asked.Reading)+n.SharedTopics(asked.Reading) > 0
-		switch {
-		case n.bears:
-			bearing = append(bearing, n)
-		case n.Kind == memory.Known || statement.All(n.Text, nil) != nil:
-			rest = append(rest, n)
-		}
-	}
-	return bearing, rest
-}
-
-func (n note) isFactOf(message note) bool {
-	return n.Source.Channel == message.Source.Channel && n.Source.First == message.Seq && n.Source.Last == message.Seq
-}
-
-// isSupersededBy reports whether a message has left facts, which are what still holds of it, or
-// whether a later note may have changed it.
-func (n note) isSupersededBy(others []note) bool {
-	return slices.ContainsFunc(others, func(other note) bool {
-		return other.isFactOf(n) || other.Time.After(n.Time) && other.Against(n.Reading) != statement.Unrelated
-	})
+	return lines
 }

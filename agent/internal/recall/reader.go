@@ -1,80 +1,79 @@
 package recall
 
 import (
-	"cmp"
 	"context"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"omen/agent/internal/fewshot"
-	"omen/agent/internal/mark"
-	"omen/agent/internal/statement"
 	"omen/agent/llm"
-	"omen/internal/clip"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
 )
 
-// This file has a model find an answer among notes, and check what it has found.
+// This file asks the model about one note at a time. A small model loses its way among several.
 
+// These are natural logarithms of the odds that a note has the answer.
 const (
-	// noteLength and questionLength are in characters.
-	noteLength     = 300
-	questionLength = 400
-	// noteTokens is for all the notes of one request.
-	noteTokens = 1000
+	// longestOdds keeps a model that is sure of everything from drowning out a note's bearing.
+	longestOdds = 12
+	// The odds of a plain "yes" and "no", on a server that gives no others.
+	oddsOfYes, oddsOfNo = 3, -7
 )
+
+// sureChance is how likely an answer's first token must be for its words to be trusted.
+const sureChance = 0.8
 
 // reader works on one question.
 type reader struct {
-	routes []llm.Route
-	// question is what the model is asked, and asked is what it is about.
+	routes   []llm.Route
 	question string
-	asked    statement.Question
-	// told has all the notes, even those that cannot answer the question alone.
-	told []note
+	// weighed has the odds of the notes that the model has seen, by their texts.
+	weighed map[string]float64
 }
 
-// find returns nil if the notes, which are the likeliest first, do not have the answer.
-func (r reader) find(ctx context.Context, notes []note) (*finding, error) {
-	words, err := r.extract(ctx, notes)
-	if words == "" {
-		return nil, err
+// weigh returns the logarithm of the odds that a note has the answer. A small model says "no" to half
+// of the notes that do have it, but it is far less sure of that than it is of the others.
+func (r reader) weigh(ctx context.Context, n note) (float64, error) {
+	if odds, isWeighed := r.weighed[n.Text]; isWeighed {
+		return odds, nil
 	}
-	found := trace(withKanjiRepaired(words, notes), r.question, notes)
-	isOnQuestion := r.asked.IsPlainlyOn(found.source.Reading) || found.source.replaced != ""
-	if found.isCopied && (isOnQuestion || statement.HasEnded(found.words, found.source.Text)) {
-		return found, nil
+	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n)
+	if err != nil {
+		return 0, err
 	}
-	return r.check(ctx, found)
+	odds := float64(oddsOfNo)
+	if reply.Odds[yes]+reply.Odds[no] > 0 {
+		odds = min(max(math.Log(reply.Odds[yes]/reply.Odds[no]), -longestOdds), longestOdds)
+	} else if strings.HasPrefix(spelling.Fold(reply.Text), yes) {
+		odds = oddsOfYes
+	}
+	r.weighed[n.Text] = odds
+	return odds, nil
 }
 
-// check returns nil if a finding's note does not bear it out. A small model would sooner take
-// any word from a note than say that it has found none.
-func (r reader) check(ctx context.Context, found *finding) (*finding, error) {
-	verdict, err := r.ask(ctx, promptsFor(r.question).check, func(llm.Room) string {
-		return checkQuestion(found.source.withHistory(), r.question, found.words)
-	})
-	if err != nil || strings.HasPrefix(spelling.Fold(verdict), wrong) {
+// extract returns the words of a note that answer the question. The model is offered no way to
+// decline, as it would take that even when the answer is there.
+func (r reader) extract(ctx context.Context, n note) (*finding, error) {
+	reply, err := r.ask(ctx, tasksFor(r.question).extract, n)
+	if err != nil {
 		return nil, err
 	}
+	words, _, _ := strings.Cut(strings.TrimSpace(reply.Text), "\n")
+	if isRefusal(words) {
+		return &finding{source: n}, nil
+	}
+	found := trace(bareAnswer(words), r.question, n)
+	found.isUnsure = len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	return found, nil
 }
 
-// extract returns the model's answer, or "" if it has none.
-func (r reader) extract(ctx context.Context, notes []note) (string, error) {
-	if len(notes) == 0 {
-		return "", nil
-	}
-	prompts := promptsFor(r.question)
-	words, err := r.ask(ctx, prompts.extract, func(room llm.Room) string {
-		return prompts.layout.write(r.question, fitting(room, notes)...)
-	})
-	if isUnknown(words) {
-		return "", err
-	}
-	return bareAnswer(words), err
+func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
+	build := func(room llm.Room) llm.Request { return task.Request(room, noteAndQuestion(n.Text, r.question)) }
+	return llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
 }
 
 // answerSentence captures the answer in 「はい、娘の名前は千尋です」, which a model may write though it is asked for a few words.
@@ -84,34 +83,8 @@ func bareAnswer(reply string) string {
 	return strings.Trim(answerSentence.ReplaceAllString(reply, "$1"), `"“”「」『』.。`)
 }
 
-// ask returns the first line of the model's reply.
-func (r reader) ask(ctx context.Context, task fewshot.Task, question func(llm.Room) string) (string, error) {
-	build := func(room llm.Room) llm.Request { return task.Request(room, question(room)) }
-	reply, err := llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
-	if err != nil {
-		return "", err
-	}
-	line, _, _ := strings.Cut(strings.TrimSpace(reply.Text), "\n")
-	return line, nil
-}
-
-// fitting returns the texts of the first notes that fit. They are in order of time, so that
-// they are the same for the next question, and come from the prompt cache.
-func fitting(room llm.Room, notes []note) (texts []string) {
-	tokens := min(noteTokens, room.Context/4)
-	notes = filter(notes, func(n note) bool {
-		tokens -= room.Tokens(clip.To(n.Text, noteLength))
-		return tokens >= 0
-	})
-	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Seq, b.Seq)) })
-	for _, n := range notes {
-		texts = append(texts, mark.Line(clip.To(n.Text, noteLength)))
-	}
-	return texts
-}
-
-func isUnknown(words string) bool {
+func isRefusal(words string) bool {
 	text := lexicon.Normalize(words)
-	signs := []string{unknownInEnglish, "not mentioned", "not specified", unknownInJapanese, "未知", "わかりません", "記載", "メモに"}
+	signs := []string{"unknown", "not mentioned", "not specified", "not provide", "no specific", "the note", "不明", "未知", "わかりません", "記載"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }

@@ -1,37 +1,18 @@
 package statement
 
-import "slices"
-
 // This file tells how a statement bears on a question.
 
 // IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
-func (q Question) IsOfRelationIn(told Reading) bool { return q.relations&told.relations != 0 }
-
-// IsOnMatterOf reports whether the question shares a word or a narrow topic with a statement.
-func (q Question) IsOnMatterOf(told Reading) bool {
-	return q.SharedWords(told) > 0 || q.topics&told.topics&^vocab().broad != 0
+func (q Question) IsOfRelationIn(told Reading) bool {
+	return q.relations&told.relations != 0 || q.asksOfAnyPet() && told.relations&petRelations() != 0
 }
 
-// MayBeChangedBy reports whether a later statement may give a newer answer than an earlier one.
-func (q Question) MayBeChangedBy(later, earlier Reading) bool {
-	// These words of the question led to the earlier statement, so they matter most.
-	key := Reading{words: slices.DeleteFunc(slices.Clone(q.words), func(word string) bool { return !earlier.has(word) })}
-	hasKey := len(key.words) > 0
-	switch {
-	case hasKey && later.Covers(key):
-		return true
-	case later.isChange && q.topics&later.topics&^vocab().broad != 0:
-		return true
-	case later.isChange && !hasKey:
-		return q.SharedWords(later) > 0 || q.topics&later.topics&^vagueTopics() != 0
-	}
-	return later.attribute != "" && q.IsOnMatterOf(later)
-}
+func (q Question) asksOfAnyPet() bool { return q.relations == 0 && ofAnyPet.MatchString(q.text) }
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
 func (q Question) AsksNameIn(told Reading) bool {
 	isSameRelation := q.relations != 0 && q.relations == told.relations
-	isAnyPet := q.relations == 0 && ofAnyPet.MatchString(q.text) && told.relations != 0 && told.relations&^petRelations() == 0
+	isAnyPet := q.asksOfAnyPet() && told.relations != 0 && told.relations&^petRelations() == 0
 	return q.asksOnlyName() && told.name != "" && (isSameRelation || isAnyPet)
 }
 
@@ -58,12 +39,6 @@ func (q Question) Touches(told Reading) bool {
 	particular := Reading{words: q.particularWords()}
 	shared := particular.SharedWords(told)
 	return shared > 0 && 2*shared >= len(particular.words)
-}
-
-// IsPlainlyOn reports whether a statement has most of the question's words, or gives the very thing asked for.
-func (q Question) IsPlainlyOn(told Reading) bool {
-	isAskedAttribute := vocab().named[told.attribute]&q.topics != 0 && told.subject == q.subject
-	return isAskedAttribute || 2*q.SharedWords(told) > len(q.words)
 }
 
 // ConfusesWith reports whether the question is on the member's own job, home or the like, and a clause

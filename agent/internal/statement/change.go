@@ -25,6 +25,8 @@ func (r Reading) Against(earlier Reading) Verdict {
 	sharesWord := r.SharedWords(earlier) > 0
 	// A broad topic is narrow enough once it is said of one relation or pet.
 	sharesNarrowTopic := sharedTopics&^vocab().broad != 0 || sharedTopics != 0 && r.subject != 0
+	// "Work gave me a new van" is news of a van, and not of a job.
+	hasOtherMatter := r.topics&^earlier.topics&vocab().singles != 0
 	switch {
 	case !r.hasSubjectOf(earlier) || r.isNotNow || earlier.isNotNow && !r.isChange:
 		return Unrelated
@@ -36,7 +38,7 @@ func (r Reading) Against(earlier Reading) Verdict {
 		return Unrelated
 	case sharedTopics&vocab().singles != 0 && (r.attribute != "" || sharesWord):
 		return Doubtful
-	case r.isChange && (sharesNarrowTopic || sharesWord):
+	case r.isChange && (sharesWord || sharesNarrowTopic && !hasOtherMatter):
 		return Doubtful
 	}
 	return Unrelated
@@ -51,7 +53,7 @@ func (r Reading) hasSubjectOf(earlier Reading) bool {
 	return !mayBeSeveral && (r.subject == earlier.subject || r.subject&earlier.relations != 0)
 }
 
-var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so) `)
+var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so|and) `)
 
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no
 // bearing on. "I live in Leeds with my cat Mochi" must outlast a move, for the sake of the cat.
@@ -80,7 +82,7 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 var (
 	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|abandoned|` +
 		`(?:gave|given) up(?: on)?|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
-	endedAfter = lazyregexp.New(`^ (?:fell thr|moved out|is over|left\b)|^[はをも]?(?:(?:やめ|辞め|飽き|手放し|退会し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
+	endedAfter = lazyregexp.New(`^(?:'s| has)? (?:fell thr|moved out|is over|retired|transferred|left\b)|^[はをも]?(?:もう|とうとう|やっと|ついに)?(?:(?:やめ|辞め|飽き|手放し|退会し|卒業し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
 )
 
 // One also drops a phone, or is done with the piano for today. So these verbs end a thing only

@@ -29,11 +29,11 @@ var (
 		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}だろう?ね?)[。!〜ーw]*$`)
 	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b`)
 
-	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|教えた(?:よ|でしょ)|` +
+	recalling = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:ever )?(?:say|tell|mention)|i (?:said|told you|mentioned))\b|(?:覚えて|おぼえて)(?:い?る|い?ます|ない)|っけ|言ってた|言った|話した|教えた(?:よ|でしょ)|` +
 		`(?:` + lexicon.JapaneseI + `|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)
 	questionWord = lazyregexp.New(`\b(?:what|when|where|whereabouts|which|who|whose|how)\b|` + ofAnything + `|` + japaneseWh + `|(?:は|って)\?|(?:わかる|分かる|知ってる|言える)(?:\?|か[。]*$)`)
 	// quiz matches a Japanese question that has no question mark.
-	quiz = lazyregexp.New(`(?:(?:` + japaneseWh + `).{0,4}でしょ[うー]|当てて(?:みて)?(?:ください|ごらん)?|言ってみて?|なーんだ)[。!〜ー]*$|といえば\?`)
+	quiz = lazyregexp.New(`(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]|当てて(?:みて?)?(?:ください|ごらん)?|言ってみて?|なーん[だや]\??)[。!〜ー]*$|といえば\?`)
 	// ofRelation tells 「犬の名前は？」 from 「犬はなぜ吠えるの？」.
 	ofRelation = lazyregexp.New(`名前|飼って|っけ|だった|覚えて|言った|言って|話した|[母父姉妹兄弟妻夫娘]|息子|嫁|旦那|彼|友`)
 	// ofTalk matches "what did I say?".
@@ -41,7 +41,7 @@ var (
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
 	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im)\b|` + ofOwnCircle + `|(?:` + lexicon.JapaneseI + `|自分|うち)(?:の|は|が|って|、|[^たらも])`)
 	// mayBeOfOwnLife matches "who taught me?", and a "we" that may as well be all mankind.
-	mayBeOfOwnLife = lazyregexp.New(`\b(?:\w+ed|won|got|brought|taught|gave) me\b|\b(?:do|did|have|are) we\b`)
+	mayBeOfOwnLife = lazyregexp.New(`\b(?:\w+ed|\w{3,}s|won|got|brought|taught|gave) (?:me|us)\b|\b(?:do|did|have|are) we\b`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	// Japanese has no such word order, so any text in it matches.
 	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|whereabouts|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't|of)) (?:\w+ and )?(?:i|we|my|our)\b|` +

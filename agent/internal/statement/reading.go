@@ -50,7 +50,7 @@ const weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
 
 var (
 	// emptyWords tell nothing of what a question or a statement is about.
-	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|kinda|sorta|gonna|wanna|gotta|cos|cuz|tho|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
+	emptyWords = lazyregexp.New(`\b(?:know|forgot|forget|remember|again|even|really|actually|anymore|these days|currently|got|get|go|going|gone|went|new|one|lol|kinda|sorta|gonna|wanna|gotta|cos|cuz|tho|still|like|every|day|days|time|always|usual|usually|finally|started|well|good|bit|lot|(?:every|any|some|no)thing)\b|` +
 		`\b(?:[a-z]+day )?\d\d? [a-z]+ 20\d\d\b|20\d\d年(?:\d+月)?(?:\d+日)?(?:\(.曜日\))?|覚えて|おぼえて|教え[てた]|言える|言って|話して|知って|何|なん|なに|どこ|どんな|だっけ|っけ|` + lexicon.JapaneseI + `|自分|今|最近|前に|一番|いちばん|毎[日朝晩週]`)
 	// opening captures as much of a text as may name its subject.
 	opening = lazyregexp.New(`^(?:(?:what|where|when|who|how|which)\b.*?\b)?(?:my|our) ((?:\S+ ?){1,2})|^(\w+)(?:'s| is )|^(.{1,12}?)(?:は|が|って|の|、)`)
@@ -71,7 +71,7 @@ var (
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put back|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
-		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移っ`)
+		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }

@@ -96,6 +96,7 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"gonna have a zinger box", "changed my mind, the tattoo is gonna be a goanna", Unrelated},
 		{"my mother tongue is Tamil", "I started learning French", Unrelated},
 		{"母語は韓国語です", "英語の勉強を始めた", Unrelated},
+		{"eleven years at this job", "the van died, so work has given me a new one", Unrelated},
 		{"I commute by bus", "I took the new ferry to Arran", Unrelated},
 	} {
 		if got := Read(c.later).Against(Read(c.earlier)); got != c.want {
@@ -298,6 +299,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"秋に親友のミサキと台湾に行く", "台湾はやめて沖縄になった", true},
 		{"saving for bali, got 2 grand so far", "bali's off, saving for japan instead", true},
 		{"office on Wednesdays only, by ferry", "office day moved to Thursdays", true},
+		{"band is on Tuesdays and the other cornets are loud", "band moved to Thursdays", true},
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
@@ -313,6 +315,8 @@ func TestOnlyTheOldValueOfAChangeHasEnded(t *testing.T) {
 		{"I'm done with keto, it's paleo from here", "keto", "paleo"},
 		{"dropped French and picked up Welsh", "French", "Welsh"},
 		{"ヨガは退会してピラティス始めた", "ヨガ", "ピラティス"},
+		{"Malcolm's retired, so I answer to Priti", "Malcolm", "Priti"},
+		{"カブはとうとう手放した。いまはジョルノ", "カブ", "ジョルノ"},
 		{"電車から自転車に変えた", "電車", "自転車"},
 	} {
 		testkit.Equal(t, []bool{HasEnded(c.old, c.text), HasEnded(c.current, c.text)}, []bool{true, false})

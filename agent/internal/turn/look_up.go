@@ -20,7 +20,7 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		return nil
 	}
 	question := t.Fresh[0]
-	inquiry := recall.Inquiry{Channel: t.channel(), Message: question, Character: t.Persona.Name.In(t.MemberLang), Window: t.Window, Found: t.Recalled}
+	inquiry := recall.Inquiry{Channel: t.channel(), Message: question, Character: t.Persona.Name.In(t.MemberLang), Window: t.Window, Found: t.Recalled, Zone: t.Zone}
 	answer, err := recall.LookUp(ctx, t.routes(), inquiry)
 	if ctx.Err() != nil || errors.Is(err, llm.ErrBudget) {
 		return errors.Join(context.Cause(ctx), err)

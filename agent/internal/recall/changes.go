@@ -1,0 +1,122 @@
+package recall
+
+import (
+	"context"
+	"slices"
+
+	"omen/agent/internal/statement"
+)
+
+// This file finds out whether later news has changed an answer. A small model cannot tell whether
+// one note replaces another, and of two it prefers the one that is worded like the question. So it
+// weighs the news alone, and Omen adds points for what links that news to the old answer.
+
+const (
+	forSharedWord  = 1.5
+	forNamingValue = 1.5
+	// forDoubt and forOutdating go by the verdict of the news's wording.
+	forDoubt     = 2.5
+	forOutdating = 6
+	// perLikeness is for each standard deviation of nearness in meaning to the old note.
+	perLikeness = 1
+	// newsPromise is the least sum of these points, the bearing and the odds at which news gives the answer.
+	newsPromise = 2.5
+	// leastLink is the least that the points and the bearing must make for the model to be asked at all.
+	leastLink = 1
+	// mostChanges is how many changes in a row are followed.
+	mostChanges = 3
+)
+
+// followChanges returns the latest form of an answer.
+func (s search) followChanges(ctx context.Context, found *finding) (*finding, error) {
+	if s.asked.IsOfPast() {
+		return found, nil
+	}
+	for range mostChanges {
+		newer, err := s.nextChange(ctx, found)
+		if newer == nil {
+			return found, err
+		}
+		found = newer
+	}
+	return found, nil
+}
+
+// nextChange returns nil if the answer still holds.
+func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) {
+	news, err := s.weighNews(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	if len(news) > 0 && news[0].promise >= newsPromise {
+		newer, err := s.extract(ctx, news[0].note)
+		if err != nil {
+			return nil, err
+		}
+		if newer.isTraced && !newer.repeats(old) {
+			return newer, nil
+		}
+	}
+	// Even if the model sees no new value, the old one is not given once it is said to have ended.
+	for _, n := range s.notes {
+		if n.Time.After(old.source.Time) && statement.HasEnded(old.words, n.Text) {
+			return &finding{words: old.words, source: n, isTraced: true}, nil
+		}
+	}
+	return nil, nil
+}
+
+// weighNews returns the few later notes that are likeliest to change an answer, the most promising first.
+func (s search) weighNews(ctx context.Context, old *finding) ([]candidate, error) {
+	news := s.linkedNews(old)
+	news = news[:min(len(news), fewNotes)]
+	for i := range news {
+		odds, err := s.weigh(ctx, news[i].note)
+		if err != nil {
+			return nil, err
+		}
+		news[i].promise += odds
+	}
+	slices.SortStableFunc(news, byPromise)
+	return news, nil
+}
+
+// linkedNews returns the later notes that tell of a change, the most closely linked to an answer first.
+func (s search) linkedNews(old *finding) (news []candidate) {
+	told := statement.Read(old.source.clauseLike(old.words))
+	value := statement.Read(old.words)
+	others := filter(s.notes, func(n note) bool { return keyOf(n.Line) != keyOf(old.source.Line) })
+	likeness := nearnessTo(old.source.Meaning, others)
+	for i, n := range others {
+		verdict := n.verdictOn(told)
+		if !n.Time.After(old.source.Time) || !n.IsChange() && verdict == statement.Unrelated {
+			continue
+		}
+		link := n.bearing + perLikeness*likeness[i]
+		if n.SharedWords(told) > 0 {
+			link += forSharedWord
+		}
+		if n.SharedWords(value) > 0 {
+			link += forNamingValue
+		}
+		switch verdict {
+		case statement.Doubtful:
+			link += forDoubt
+		case statement.Outdated:
+			link += forOutdating
+		}
+		if link >= leastLink {
+			news = append(news, candidate{n, link})
+		}
+	}
+	slices.SortStableFunc(news, byPromise)
+	return news
+}
+
+// verdictOn returns the strongest verdict of the note's clauses on an earlier statement.
+func (n note) verdictOn(earlier statement.Reading) (verdict statement.Verdict) {
+	for _, clause := range n.clauses {
+		verdict = max(verdict, clause.Against(earlier))
+	}
+	return verdict
+}

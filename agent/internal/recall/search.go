@@ -1,0 +1,90 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"omen/agent/internal/statement"
+)
+
+// This file chooses the note that answers a question. A note's promise is the logarithm of the
+// model's odds that it does, plus a share of its bearing. The numbers here were fitted on the
+// histories that docs/measurements.md describes.
+
+const (
+	bearingShare = 0.5
+	// A note of leastPromise may be read for its answer.
+	leastPromise = -4
+	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once.
+	fairPromise  = -1
+	greatPromise = 6
+
+	// These are how far down the ranking a search may go.
+	fewNotes  = 3
+	someNotes = 6
+	// With embeddings, the answer is seldom lower than manyByMeaning.
+	manyByMeaning = 8
+	manyByWords   = 16
+	// mostExtractions is how many notes are read for their answer.
+	mostExtractions = 2
+)
+
+// search is the work on one question.
+type search struct {
+	reader
+	asked statement.Question
+	// notes are those that may have the answer, the likeliest first.
+	notes []note
+	// many is how many of them are worth weighing.
+	many int
+}
+
+// candidate is a note that the model has weighed.
+type candidate struct {
+	note
+	promise float64
+}
+
+func byPromise(a, b candidate) int { return cmp.Compare(b.promise, a.promise) }
+
+// find returns the latest answer, or nil unless one of the given notes has the least promise.
+func (s search) find(ctx context.Context, notes []note, least float64) (*finding, error) {
+	candidates, err := s.weighInTurn(ctx, notes)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range candidates[:min(len(candidates), mostExtractions)] {
+		if c.promise < least {
+			break
+		}
+		found, err := s.extract(ctx, c.note)
+		if err != nil {
+			return nil, err
+		}
+		if found.isTraced {
+			return s.followChanges(ctx, found)
+		}
+	}
+	return nil, nil
+}
+
+// weighInTurn returns the notes that it has weighed, the most promising first. It stops as soon
+// as it may, since each takes a slow machine some seconds.
+func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []candidate, _ error) {
+	for _, n := range notes {
+		odds, err := s.weigh(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		candidates = append(candidates, candidate{n, odds + bearingShare*n.bearing})
+		slices.SortStableFunc(candidates, byPromise)
+		best := candidates[0].promise
+		if best >= greatPromise || best >= fairPromise && len(candidates) >= someNotes {
+			break
+		}
+	}
+	return candidates, nil
+}
+
+func first(count int, notes []note) []note { return notes[:min(len(notes), count)] }

@@ -1,0 +1,318 @@
+package agent
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	fake "omen/internal/fakemodel"
+	"omen/internal/testkit"
+)
+
+// This file tests how a member's question about themselves is looked up, with a model in routed mode.
+
+func isWeighing(req fake.Request) bool {
+	return strings.HasPrefix(req.System(), "You are given a note of")
+}
+
+func isExtraction(req fake.Request) bool {
+	return strings.HasPrefix(req.System(), "Extract the answer")
+}
+
+// reads has the stand-in answer look-ups as a small model does. It says "no" to every note, but
+// gives a note with one of the answers the logarithm of odds that goes with that answer.
+func (r *rig) reads(odds map[string]float64) {
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		note, _, _ := strings.Cut(req.Last().Content, "\nQuestion:")
+		found := "unknown"
+		foundOdds := -20.0
+		for answer, itsOdds := range odds {
+			if strings.Contains(note, answer) && itsOdds > foundOdds {
+				found = answer
+				foundOdds = itsOdds
+			}
+		}
+		switch {
+		case isWeighing(req):
+			yes := 1 / (1 + math.Exp(-foundOdds))
+			return fake.Answer{Text: "no", Odds: map[string]float64{"yes": yes, "no": 1 - yes}}
+		case isExtraction(req):
+			return fake.Say(found)
+		}
+		return labelling("story", "{}")(req)
+	})
+}
+
+// rigTold returns a rig to which Aki has said each message, in a conversation of its own.
+func rigTold(t *testing.T, messages ...string) *rig {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	for _, text := range messages {
+		r.confide("Aki", text)
+	}
+	return r
+}
+
+// cueFor returns the last message that the character reads for Aki's question.
+func (r *rig) cueFor(question string) string {
+	r.say(hall, "Aki", question)
+	return r.model.Latest().Last().Content
+}
+
+func TestTheOddsChooseAmongNotesThatTheModelDenies(t *testing.T) {
+	r := rigTold(t, "I sing with the altos", "I sing in Welsh")
+	r.reads(map[string]float64{"altos": -1, "Welsh": -3})
+	testkit.Contains(t, r.cueFor("Which part do I sing?"), "“altos”")
+}
+
+func TestANoteOfLongOddsIsNotReadForAnAnswer(t *testing.T) {
+	r := rigTold(t, "my father gave me a fountain pen")
+	r.reads(map[string]float64{"fountain pen": -9})
+	testkit.Contains(t, r.cueFor("What is my father's job?"), "has not told you that")
+}
+
+func TestAnAnswerThatIsNotInTheNoteIsNotPassedOn(t *testing.T) {
+	r := rigTold(t, "I dropped my phone in the bath")
+	r.smallModel("both", "Pixel")
+	cue := r.cueFor("What phone do I have?")
+	testkit.Contains(t, cue, "has not told you that")
+	testkit.Lacks(t, cue, "Pixel")
+}
+
+func TestHalfAWordIsMadeWhole(t *testing.T) {
+	r := rigTold(t, "I grew up in Aberystwyth")
+	r.smallModel("both", "Aberyst")
+	testkit.Contains(t, r.cueFor("Where did I grow up?"), "“Aberystwyth”")
+}
+
+func TestJapaneseWordsOfWhichTheModelIsUnsureAreGivenInTheirMessage(t *testing.T) {
+	r := rigTold(t, "ロープウェイは乗れない。高いところが怖い")
+	for chance, want := range map[float64]string{0.95: "答えは「ロープウェイ」", 0.5: "答えは「ロープウェイは乗れない。高いところが怖い」"} {
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isExtraction(req) {
+				return fake.Answer{Text: "ロープウェイ", Odds: map[string]float64{"ロ": chance}}
+			}
+			return fake.Say("yes")
+		})
+		testkit.Contains(t, r.cueFor("私が怖いものって何だっけ？"), want)
+	}
+}
+
+func TestAMessageIsReadWholeButOnlyTheAnswersClauseIsPassedOn(t *testing.T) {
+	r := rigTold(t, "I finished another Austen. I think she is the best writer. I keep bees")
+	r.reads(map[string]float64{"Austen": 0})
+	cue := r.cueFor("Who is my favourite writer?")
+	requests := r.model.Requests()
+	testkit.Contains(t, requests[slices.IndexFunc(requests, isExtraction)].Last().Content, "Austen", "best writer", "bees")
+	testkit.Contains(t, cue, "“Austen”")
+	testkit.Lacks(t, cue, "bees")
+}
+
+func TestAnOldMessageIsReadWithItsDates(t *testing.T) {
+	r := rigTold(t, "I have an interview in 10 days")
+	date := strings.TrimPrefix(r.facts(hall)[0], "I have an interview on ")
+	r.reads(map[string]float64{date: 0})
+	testkit.Contains(t, r.cueFor("When is my interview?"), "“"+date+"”")
+}
+
+func TestChangesAreFollowedToTheLatest(t *testing.T) {
+	r := rigTold(t, "I get my haircuts at Snips", "I ditched Snips for Clippers", "I quit my choir", "I swapped Clippers for Shears")
+	r.reads(map[string]float64{"Snips": 5, "Clippers": 5.5, "Shears": 6, "choir": -6})
+	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Shears”")
+}
+
+func TestNewsOfSomethingElseChangesNoAnswer(t *testing.T) {
+	r := rigTold(t, "I get my haircuts at Snips", "I get my bread at Crumbs now")
+	r.reads(map[string]float64{"Snips": 1, "Crumbs": -5})
+	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Snips”")
+}
+
+func TestAPetThatIsGoneIsNotNamedWithoutALookUp(t *testing.T) {
+	r := rigTold(t, "my rabbit Clover is moulting", "I sold the rabbit, and got a snake called Noodle")
+	r.reads(map[string]float64{"Noodle": 2, "Clover": 1})
+	testkit.Contains(t, r.cueFor("what's my pet called?"), "“Noodle”")
+}
+
+func TestALookUpWeighsNoMoreNotesThanItMust(t *testing.T) {
+	r := rigTold(t, "my favourite colour is teal")
+	for i := range 30 {
+		r.say(hall, "Aki", fmt.Sprint("I own item", i))
+	}
+	r.endAndSummarise(hall)
+	r.reads(map[string]float64{"teal": 5})
+	for question, want := range map[string]int{"What is my favourite colour?": 1, "Which ship did I sail on?": 16} {
+		before := len(r.model.Requests())
+		r.say(hall, "Aki", question)
+		weighings := slices.DeleteFunc(r.model.Requests()[before:], func(req fake.Request) bool { return !isWeighing(req) })
+		testkit.Equal(t, len(weighings), want)
+	}
+}
+
+func TestTheCharacterIsToldOnlyWhatTheLookUpFound(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my sister is called Ana", "I work as a nurse", "I keep bees")
+	r.confide("Haru", "I work as a pilot")
+
+	r.smallModel("both", "nurse")
+	r.say(hall, "Aki", "What do I do for a living?")
+	requests := r.model.Requests()
+	testkit.Lacks(t, requests[len(requests)-2].Last().Content, "pilot")
+	testkit.Contains(t, r.model.Latest().Last().Content, "I work as a nurse", "“nurse”")
+	testkit.Lacks(t, r.model.Latest().Text(), "bees")
+
+	r.smallModel("both", "Ana")
+	r.say(hall, "Aki", "What is my brother called?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+	testkit.Lacks(t, r.model.Latest().Text(), "Ana")
+}
+
+func TestALookUpSeesWhatHasJustBeenSaid(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "モチ")
+	r.say(hall, "春", "うちの猫はモチっていうんだ")
+	r.say(hall, "春", "うちの猫の名前、覚えてる？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「モチ」")
+}
+
+func TestANameIsFoundInTheMessageAfterThePet(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my mom keeps sending pics of our beagle", "his names tank and hes shaped like one")
+	r.smallModel("both", "tank")
+	r.say(hall, "Aki", "whats my dogs name")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“tank”")
+}
+
+func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "秋の旅行は台湾に行く")
+	r.confide("春", "台湾はやめて沖縄になった")
+	r.smallModel("both", "台湾")
+	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
+}
+
+func TestAQuestionOnOnesOwnLifeCallsNoSkillByItsWordingAlone(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(labelling("question", "{}"))
+	for _, question := range []string{"whats my major", "what dorm am i in", "What am I reading at the moment?", "What time do I get up?"} {
+		r.say(hall, "Aki", question)
+		testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+	}
+
+	r.model.Answer(labelling("fortune", "{}"))
+	r.say(hall, "Aki", "when am I getting married?")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "has not told you that")
+}
+
+func TestANameThatWasIntroducedMakesAQuestionOneOfMemory(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my sister Ana is a vet", "I have 3 bicycles")
+	r.smallModel("both", "3")
+	r.say(hall, "Aki", "How old is Ana?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
+}
+
+func TestAJapaneseQuestionWithNoSubjectIsOfTheMemberOnlyInAQuiz(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "一番好きなバンドはスピッツ", "おやつはいつも羊羹を食べてる")
+	r.smallModel("both", "スピッツ")
+	r.say(hall, "春", "好きなバンドは？")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
+
+	r.smallModel("both", "羊羹")
+	r.say(hall, "春", "私のおやつは何？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「羊羹」")
+	r.smallModel("both", "スピッツ")
+	r.say(hall, "春", "好きなバンドは？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「スピッツ」")
+}
+
+func TestTheOutcomeOfALookUpIsReadLastAndOnlyOnce(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.say(hall, "春", "うちの犬の名前、覚えてる？")
+	_, afterQuestion, _ := strings.Cut(r.model.Latest().Last().Content, "覚えてる？")
+	testkit.Contains(t, afterQuestion, "「まだ聞いてない」")
+	testkit.Lacks(t, r.prompt(hall, "春", "ポチだよ"), "「まだ聞いてない」")
+}
+
+func TestALookUpReadsARecentMessageThatSharesNoWord(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "baker")
+	r.say(hall, "Aki", "I'm a baker")
+	r.say(hall, "Aki", "what's my job?")
+	testkit.Contains(t, r.model.Latest().Last().Content, "“baker”")
+}
+
+func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "5月3日")
+	r.confide("春", "私の誕生日は5月3日です")
+	r.say(hall, "春", "占い師さんの誕生日いつだっけ？")
+	testkit.Lacks(t, r.model.Latest().Last().Content, "答えは")
+	r.say(hall, "春", "占い師さんは私の誕生日、覚えてる？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「5月3日」")
+}
+
+func TestAJapaneseAnswerInOtherWordsIsGivenAsTheMembersClause(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "昔は花屋で働いてた。切手を集めてる")
+	r.smallModel("both", "花屋の店員")
+	r.say(hall, "春", "私は昔どこで働いてたっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは昔は花屋で働いてたって言ってたね」")
+}
+
+func TestANameThatTheModelDoubtsIsGivenInItsClause(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "猫のきなこが窓辺で寝てる")
+	for _, odds := range []map[string]float64{nil, {"窓辺": 0}} {
+		r.reads(odds)
+		r.say(hall, "春", "うちの猫の名前は？")
+		testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは猫のきなこが窓辺で寝てるって言ってたね」")
+	}
+}
+
+func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "私の出身は金沢です")
+	replyTo := func(written string) string {
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isWeighing(req) {
+				return fake.Say("yes")
+			}
+			if isExtraction(req) {
+				return fake.Say("金沢")
+			}
+			return fake.Say(written)
+		})
+		return r.say(hall, "春", "私の出身どこだっけ？")
+	}
+	testkit.Equal(t, replyTo("はい、私の出身は金沢です。私は金沢の雨が好きです。"), "はい、春さんの出身は金沢です。私は金沢の雨が好きです。")
+	testkit.Equal(t, replyTo("私は金沢だと覚えています。"), "私は金沢だと覚えています。")
+	testkit.Equal(t, replyTo("金沢だったね、私は金沢に行きたい"), "金沢だったね、私は金沢に行きたい")
+	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」って言ってたね。")
+	testkit.Equal(t, replyTo("金沢だね。「春さんは金沢って言ってたね。」"), "金沢だね。")
+	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
+	// The answer may be given twice, but not the remark that follows it.
+	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
+	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」って言ってたね。")
+}
+
+func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "私の出身は金沢で、金曜に帰省する")
+	r.smallModel("both", "はい、出身は「金沲」です。")
+	r.say(hall, "春", "私の出身どこだっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「金沢」")
+}
