@@ -167,9 +167,9 @@ func TestAShortAnswerIsKeptWithItsQuestion(t *testing.T) {
 func TestWhatHappenedOnADayThatIsOverIsNotOutdated(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("changed", "")
-	r.confide("Aki", "I broke a string at practice yesterday", "my practice is tomorrow")
-	r.confide("Aki", "my practice moved to Sundays")
+	r.confide("Aki", "I broke a string at practice yesterday", "my practice is tomorrow", "I started at Acme yesterday")
+	r.confide("Aki", "my practice moved to Sundays", "I quit Acme")
 	facts := strings.Join(r.facts(hall), "\n")
 	testkit.Contains(t, facts, "I broke a string")
-	testkit.Lacks(t, facts, "my practice is")
+	testkit.Lacks(t, facts, "my practice is", "I started")
 }

@@ -123,6 +123,67 @@ func TestChangesAreFollowedToTheLatest(t *testing.T) {
 	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Shears”")
 }
 
+func TestNewsNeedNotNameTheRelation(t *testing.T) {
+	r := rigTold(t, "my daughter goes to Oakfield", "we switched from Oakfield to Elmwood")
+	r.reads(map[string]float64{"Oakfield": 1, "Elmwood": 2})
+	testkit.Contains(t, r.cueFor("Which school does my daughter go to?"), "“Elmwood”")
+}
+
+func TestAFactThatWasReplacedIsNotGivenWhateverTheOdds(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("changed", "")
+	r.confide("Aki", "I live in Tokyo. I keep bees", "I drink coffee every morning")
+	r.confide("Aki", "I moved to Osaka", "I switched to tea")
+	r.reads(map[string]float64{"Tokyo": 8, "Osaka": -11})
+	testkit.Contains(t, r.cueFor("Where do I live?"), "“Osaka”")
+	r.reads(map[string]float64{"coffee": 8, "tea": -11})
+	testkit.Contains(t, r.cueFor("What do I drink?"), "“tea”")
+}
+
+func TestAnAnswerMayAddNoTermToTheQuestion(t *testing.T) {
+	for _, c := range []struct{ told, question, answer string }{
+		{"I prefer tea", "Which do I prefer, tea or coffee?", "tea"},
+		{"私は猫派です", "私って犬派と猫派どっちだっけ？", "猫派"},
+		{"my blood type is A", "What is my blood type?", "A"},
+	} {
+		r := rigTold(t, c.told)
+		r.reads(map[string]float64{c.answer: 2})
+		testkit.Contains(t, r.cueFor(c.question), c.told)
+	}
+}
+
+func TestAMereRelationIsNoAnswerToWho(t *testing.T) {
+	r := rigTold(t, "Mateo came along. I have the best boyfriend")
+	r.reads(map[string]float64{"boyfriend": 2})
+	cue := r.cueFor("Who am I dating?")
+	testkit.Contains(t, cue, "Mateo")
+	testkit.Lacks(t, cue, "“boyfriend”")
+}
+
+func TestAnAnswerIsPutDownToTheMessageThatHasIt(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my sister has leukaemia", "she is ill and lives in Leeds")
+	r.reads(map[string]float64{"leukaemia": 0})
+	cue := r.cueFor("What is my sister ill with?")
+	testkit.Contains(t, cue, "“my sister has leukaemia”")
+	testkit.Lacks(t, cue, "Leeds")
+}
+
+func TestADeletedFactIsNotReadInItsMessage(t *testing.T) {
+	r := rigTold(t, "I have a biopsy tomorrow. I keep bees")
+	choices := r.run(hall, "Aki", 0, "memory").Picker.Choices
+	for _, choice := range choices {
+		if strings.Contains(fmt.Sprint(choice), "biopsy") {
+			r.run(hall, "Aki", 0, "memory delete:"+choice.Value)
+		}
+	}
+	r.reads(map[string]float64{"biopsy": 5, "bees": -12})
+	testkit.Contains(t, r.cueFor("What appointment do I have?"), "has not told you that")
+	r.reads(map[string]float64{"bees": 5})
+	testkit.Contains(t, r.cueFor("What do I keep?"), "“bees”")
+}
+
 func TestNewsOfSomethingElseChangesNoAnswer(t *testing.T) {
 	r := rigTold(t, "I get my haircuts at Snips", "I get my bread at Crumbs now")
 	r.reads(map[string]float64{"Snips": 1, "Crumbs": -5})
@@ -158,8 +219,11 @@ func TestTheCharacterIsToldOnlyWhatTheLookUpFound(t *testing.T) {
 
 	r.smallModel("both", "nurse")
 	r.say(hall, "Aki", "What do I do for a living?")
-	requests := r.model.Requests()
-	testkit.Lacks(t, requests[len(requests)-2].Last().Content, "pilot")
+	for _, req := range r.model.Requests() {
+		if isWeighing(req) {
+			testkit.Lacks(t, req.Last().Content, "pilot")
+		}
+	}
 	testkit.Contains(t, r.model.Latest().Last().Content, "I work as a nurse", "“nurse”")
 	testkit.Lacks(t, r.model.Latest().Text(), "bees")
 

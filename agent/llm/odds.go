@@ -8,7 +8,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// tokensWeighed is the most that every server with logprobs will list.
+// tokensWeighed is how many rival tokens are asked for. Some servers list no more than five.
 const tokensWeighed = 5
 
 // Odds says how likely a reply was to open with each of the likeliest tokens. The tokens are in

@@ -108,7 +108,9 @@ func Retract(f store.Fact, messages []store.Message, summaries []store.Summary) 
 	}
 	for _, m := range messages {
 		isReplyOrSubjects := m.IsReply() || m.Entity() == tellerOf(f)
-		if isReplyOrSubjects && !m.Corrected && repeats(m.Said(), m.Seq, m.Seq) {
+		// A fact that was cut from one message may be unlike it, once its dates are written out.
+		isSource := !f.Pinned && m.Seq == f.First && m.Seq == f.Last
+		if isReplyOrSubjects && !m.Corrected && (isSource || repeats(m.Said(), m.Seq, m.Seq)) {
 			c.Corrected = append(c.Corrected, m.Seq)
 		}
 	}

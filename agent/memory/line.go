@@ -33,7 +33,7 @@ type Line struct {
 	Fiction bool
 	// Relevance says how much a fact in Recollection.Facts bears on the message. Zero means not at all.
 	Relevance float32
-	// Message is all of the message that such a fact was cut from, if that may still be recalled.
+	// Message is all of the message that a fact in Recollection.Facts was cut from, if that may still be recalled.
 	Message string
 	// Meaning is that of the line, or of the message in which a fact was told.
 	Meaning Meaning

@@ -94,8 +94,11 @@ func (n newFact) against(known store.Fact, read readings) statement.Verdict {
 	}
 	news := read.of(later.Text)
 	verdict := news.Against(read.of(earlier.Text))
-	// What happened on a day that is over stays true, though a small model would say that it has changed.
-	if day := dates.LastPinned(earlier.Text); verdict == statement.Doubtful && day != 0 && day < dates.DayOf(later.Time) {
+	// What happened on a day that is over stays true, though a small model would say that it has
+	// changed. What began on that day may well have ended.
+	day := dates.LastPinned(earlier.Text)
+	isBygone := day != 0 && day < dates.DayOf(later.Time) && !read.of(earlier.Text).IsChange()
+	if verdict == statement.Doubtful && isBygone {
 		return statement.Unrelated
 	}
 	if verdict != statement.Unrelated && news.LeavesPartOf(earlier.Text) {

@@ -15,31 +15,31 @@ import (
 
 // These are points of bearing.
 const (
-	// A term that one note has is worth rareTerm, and less with each other note that has it.
-	rareTerm   = 3.3
-	commonTerm = 0.5
-	perTopic   = 2
-	// perDeviation is for each standard deviation by which a note is nearer in meaning than the others.
-	perDeviation = 1.5
-	forRecency   = 2
-	forChatter   = -1.5
+	// A term that one note has is worth rareTermPoints, and less with each other note that has it.
+	rareTermPoints   = 3.3
+	commonTermPoints = 0.5
+	pointsPerTopic   = 2
+	// pointsPerDeviation are for each standard deviation by which a note is nearer in meaning than the others.
+	pointsPerDeviation = 1.5
+	recencyPoints      = 2
+	chatterPoints      = -1.5
 )
 
 // termShares lower the weight of Japanese terms, of which one word has several.
 var termShares = [lexicon.Kinds]float64{lexicon.Word: 1, lexicon.Kanji: 0.45, lexicon.KanjiPair: 0.7, lexicon.KatakanaPair: 0.6, lexicon.Inflected: 0.4}
 
 // ranked returns the notes with their bearings, the highest first, and else the newest.
-func ranked(notes []note, asked statement.Question, in Inquiry) []note {
+func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []note {
 	notes = slices.Clone(notes)
 	slices.Reverse(notes)
-	nearness := nearnessTo(in.Found.Meaning, notes)
+	nearness := nearnessTo(meaning, notes)
 	for i, n := range notes {
-		notes[i].bearing = perTopic*float64(asked.Affinity(n.Reading)) + perDeviation*nearness[i]
-		if in.isRecent(n.Line) {
-			notes[i].bearing += forRecency
+		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*nearness[i]
+		if n.isRecent {
+			notes[i].bearing += recencyPoints
 		}
 		if !n.tells() {
-			notes[i].bearing += forChatter
+			notes[i].bearing += chatterPoints
 		}
 	}
 	for term, kind := range asked.Terms {
@@ -50,7 +50,7 @@ func ranked(notes []note, asked statement.Question, in Inquiry) []note {
 			}
 		}
 		for _, i := range having {
-			notes[i].bearing += termShares[kind] * max(rareTerm-math.Log(float64(len(having))), commonTerm)
+			notes[i].bearing += termShares[kind] * max(rareTermPoints-math.Log(float64(len(having))), commonTermPoints)
 		}
 	}
 	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(b.bearing, a.bearing) })

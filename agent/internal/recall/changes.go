@@ -5,24 +5,30 @@ import (
 	"slices"
 
 	"omen/agent/internal/statement"
+	"omen/internal/lexicon"
 )
 
 // This file finds out whether later news has changed an answer. A small model cannot tell whether
 // one note replaces another, and of two it prefers the one that is worded like the question. So it
 // weighs the news alone, and Omen adds points for what links that news to the old answer.
 
+// These points link news to an old answer.
 const (
-	forSharedWord  = 1.5
-	forNamingValue = 1.5
-	// forDoubt and forOutdating go by the verdict of the news's wording.
-	forDoubt     = 2.5
-	forOutdating = 6
-	// perLikeness is for each standard deviation of nearness in meaning to the old note.
-	perLikeness = 1
-	// newsPromise is the least sum of these points, the bearing and the odds at which news gives the answer.
-	newsPromise = 2.5
-	// leastLink is the least that the points and the bearing must make for the model to be asked at all.
+	sharedWordPoints = 1.5
+	namedValuePoints = 1.5
+	// rivalPoints are for news that is worded as though it may outdate the answer.
+	rivalPoints = 2.5
+	// pointsPerLikeness are for each standard deviation of nearness in meaning to the old note.
+	pointsPerLikeness = 1
+	// replacementPoints outweigh any odds.
+	replacementPoints = 2 * longestOdds
+)
+
+const (
+	// leastLink is the least that those points and the bearing must make for the model to be asked at all.
 	leastLink = 1
+	// newsPromise is the least that they must make with the odds, for the news to give the answer.
+	newsPromise = 2.5
 	// mostChanges is how many changes in a row are followed.
 	mostChanges = 3
 )
@@ -89,21 +95,24 @@ func (s search) linkedNews(old *finding) (news []candidate) {
 	likeness := nearnessTo(old.source.Meaning, others)
 	for i, n := range others {
 		verdict := n.verdictOn(told)
-		if !n.Time.After(old.source.Time) || !n.IsChange() && verdict == statement.Unrelated {
+		isNews := n.Time.After(old.source.Time) && (n.IsChange() || verdict != statement.Unrelated)
+		namesValue := n.SharedWords(value) > 0
+		if !isNews || !namesValue && !s.asked.MayBeAnsweredBy(n.Reading) {
 			continue
 		}
-		link := n.bearing + perLikeness*likeness[i]
+		link := n.bearing + pointsPerLikeness*likeness[i]
 		if n.SharedWords(told) > 0 {
-			link += forSharedWord
+			link += sharedWordPoints
 		}
-		if n.SharedWords(value) > 0 {
-			link += forNamingValue
+		if namesValue {
+			link += namedValuePoints
 		}
-		switch verdict {
-		case statement.Doubtful:
-			link += forDoubt
-		case statement.Outdated:
-			link += forOutdating
+		if verdict != statement.Unrelated {
+			link += rivalPoints
+		}
+		hasReplaced := verdict == statement.Outdated || verdict == statement.Doubtful && old.isDropped()
+		if hasReplaced && s.asked.IsOnMatterOf(n.Reading) {
+			link += replacementPoints
 		}
 		if link >= leastLink {
 			news = append(news, candidate{n, link})
@@ -111,6 +120,12 @@ func (s search) linkedNews(old *finding) (news []candidate) {
 	}
 	slices.SortStableFunc(news, byPromise)
 	return news
+}
+
+// isDropped reports whether an answer is from a message that has been made into facts, and none of them still has it.
+func (f *finding) isDropped() bool {
+	facts := lexicon.TermsOf(statement.Join(f.source.facts...))
+	return !f.source.isRecent && f.source.tells() && lexicon.TermsOf(f.words).Shared(facts) == 0
 }
 
 // verdictOn returns the strongest verdict of the note's clauses on an earlier statement.

@@ -10,7 +10,6 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
 	"omen/internal/clip"
-	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
@@ -22,7 +21,7 @@ type finding struct {
 	source note
 	// isTraced is set if the note has some of the answer, and isCopied if it has the very words.
 	isTraced, isCopied bool
-	// isUnsure is set if the model may as well have chosen other words of the note.
+	// isUnsure is set if other words of the note may well be the better answer.
 	isUnsure bool
 	// isGuess is set for a name that may be a common noun.
 	isGuess bool
@@ -32,10 +31,9 @@ type finding struct {
 const quoteLength = 120
 
 func (f *finding) answer() *prompt.Answer {
-	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
-	isRisky := f.isUnsure && i18n.IsJapanese(f.source.Text) && utf8.RuneCountInString(f.source.Text) <= quoteLength
+	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
 	switch {
-	case isRisky || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
+	case f.isUnsure && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
 		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
 	case f.isCopied:
 		return &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}
@@ -65,15 +63,16 @@ func (f *finding) overlooks(name *finding) bool {
 }
 
 // trace finds a model's answer in a note. Only what it adds to the question counts.
-func trace(words, question string, source note) *finding {
+func trace(words string, asked statement.Question, source note) *finding {
 	words = withKanjiRepaired(words, source.Text)
 	copied := wholeWords(words, source.Text)
 	if copied != "" {
 		words = copied
 	}
 	added := lexicon.TermsOf(words)
-	added.Delete(lexicon.TermsOf(question))
-	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0
+	hasNoTerms := len(added) == 0 // Blood type A has none.
+	added.Delete(asked.GivenTerms())
+	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0 || hasNoTerms && copied != ""
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
 }
 

@@ -49,19 +49,15 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return nil, nil
 	}
 	asked = asked.Knowing(readingsOf(in))
-	told := ranked(notesFor(asked, in), asked, in)
-	introduced := nameAskedFor(asked, told)
+	notes := ranked(notesFor(asked, in), asked, in.Found.Meaning)
+	introduced := nameAskedFor(asked, notes)
 	if introduced != nil && !introduced.isGuess {
 		return introduced.answer(), nil
 	}
-	s := search{
-		reader: reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), weighed: map[string]float64{}},
-		asked:  asked,
-		notes:  filter(told, func(n note) bool { return asked.MayBeAnsweredBy(n.Reading) }),
-		many:   manyByWords,
-	}
+	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, weighed: map[lineKey]float64{}}
+	s := search{reader: r, notes: notes, deepest: manyByWords}
 	if in.Found.Meaning.IsKnown() {
-		s.many = manyByMeaning
+		s.deepest = manyByMeaning
 	}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
@@ -71,12 +67,12 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	case !asked.IsOfSelf:
 		return nil, nil
 	case !mayAsk:
-		return likeliestLines(stillHolding(s.notes)), nil
+		return likeliestLines(s.stillHolding()), nil
 	}
-	found, err := s.find(ctx, first(s.many, s.notes), leastPromise)
+	found, err := s.find(ctx, s.likeliest(s.deepest), leastPromise)
 	switch {
 	case err != nil:
-		return likeliestLines(stillHolding(s.notes)), err
+		return likeliestLines(s.stillHolding()), err
 	case introduced != nil && (found == nil || found.overlooks(introduced)):
 		return introduced.clauseAnswer(), nil
 	case found != nil:
@@ -88,20 +84,16 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 }
 
 // answerIfSure is for a question that may as well be about the world or the character. It returns
-// nil unless a note has the answer. The more signs there are that it is the member's, the more notes are read.
+// nil unless a note has the answer. The more signs there are that it is the member's, the more readily one is taken.
 func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
-	var notes []note
-	least := float64(fairPromise)
-	switch {
-	case followsOwnQuestion && (s.asked.MentionsSelf || s.asked.IsRecalling):
-		notes = first(s.many, s.notes)
-		least = leastPromise
-	case followsOwnQuestion || s.asked.MentionsSelf || s.asked.IsRecalling:
-		notes = first(someNotes, s.notes)
-	default:
-		notes = first(fewNotes, filter(s.notes, func(n note) bool { return s.asked.Touches(n.Reading) }))
+	notes := s.likeliest(someNotes)
+	needed := float64(fairPromise)
+	if followsOwnQuestion {
+		needed = leastPromise
+	} else if !s.asked.MentionsSelf && !s.asked.IsRecalling {
+		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
-	found, err := s.find(ctx, notes, least)
+	found, err := s.find(ctx, notes, needed)
 	if err != nil || found == nil {
 		return nil, err
 	}
@@ -117,7 +109,7 @@ func isOfCharacter(in Inquiry) bool {
 
 func likeliestLines(notes []note) *prompt.Answer {
 	answer := &prompt.Answer{}
-	for _, n := range first(fewNotes, notes) {
+	for _, n := range notes[:min(len(notes), fewNotes)] {
 		answer.Lines = append(answer.Lines, n.Line)
 	}
 	return answer
@@ -125,14 +117,14 @@ func likeliestLines(notes []note) *prompt.Answer {
 
 // stillHolding is for when no model can follow the changes. It cuts each note down to its
 // facts, and leaves out one that has none if later news may have changed it.
-func stillHolding(notes []note) (holding []note) {
-	for _, n := range notes {
+func (s search) stillHolding() (holding []note) {
+	for _, n := range s.likeliest(s.deepest) {
 		mayChangeIt := func(other note) bool {
 			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
 		}
 		if n.facts != nil {
 			n.Text = statement.Join(n.facts...)
-		} else if slices.ContainsFunc(notes, mayChangeIt) {
+		} else if slices.ContainsFunc(s.notes, mayChangeIt) {
 			continue
 		}
 		holding = append(holding, n)

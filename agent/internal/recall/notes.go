@@ -30,8 +30,12 @@ type note struct {
 	clauses []statement.Reading
 	// facts are those that still hold of the message.
 	facts []string
+	// isRecent is set for a message of the conversation that goes on, which has no facts yet.
+	isRecent bool
 	// isSequel is set for a message that goes on about someone from the one before.
 	isSequel bool
+	// prequel is the text of that one. No answer is taken from it, as a reply must be erased with its source.
+	prequel string
 	// bearing says how much the note has to do with the question.
 	bearing float64
 }
@@ -42,6 +46,14 @@ func noteOf(line memory.Line) note {
 		n.clauses = append(n.clauses, statement.Read(clause))
 	}
 	return n
+}
+
+// inContext returns the text that the model reads.
+func (n note) inContext() string {
+	if n.prequel == "" {
+		return n.Text
+	}
+	return statement.Join(n.prequel, n.Text)
 }
 
 // tells reports whether a note is worded as something about its author.
@@ -86,6 +98,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 		if line.Text != "" && !lexicon.IsSmallTalk(lexicon.Normalize(line.Text)) {
 			n := noteOf(line)
 			n.facts = facts[key]
+			n.isRecent = in.isRecent(line)
 			n.isSequel = isSequel
 			notes = append(notes, n)
 		}
@@ -156,8 +169,8 @@ func joinSequels(notes []note) {
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
 		if isNext && notes[i].isSequel {
-			notes[i].Text = statement.Join(before.Text, notes[i].Text)
-			notes[i].Reading = statement.Read(notes[i].Text)
+			notes[i].prequel = before.Text
+			notes[i].Reading = statement.Read(notes[i].inContext())
 		}
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"omen/agent/internal/fewshot"
+	"omen/agent/internal/statement"
 	"omen/agent/llm"
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 	"omen/internal/spelling"
@@ -29,16 +31,18 @@ const sureChance = 0.8
 
 // reader works on one question.
 type reader struct {
-	routes   []llm.Route
+	routes []llm.Route
+	// question is what the model is asked, and asked is what it is about.
 	question string
-	// weighed has the odds of the notes that the model has seen, by their texts.
-	weighed map[string]float64
+	asked    statement.Question
+	// weighed has the odds of the notes that the model has seen.
+	weighed map[lineKey]float64
 }
 
 // weigh returns the logarithm of the odds that a note has the answer. A small model says "no" to half
 // of the notes that do have it, but it is far less sure of that than it is of the others.
 func (r reader) weigh(ctx context.Context, n note) (float64, error) {
-	if odds, isWeighed := r.weighed[n.Text]; isWeighed {
+	if odds, isWeighed := r.weighed[keyOf(n.Line)]; isWeighed {
 		return odds, nil
 	}
 	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n)
@@ -51,7 +55,7 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	} else if strings.HasPrefix(spelling.Fold(reply.Text), yes) {
 		odds = oddsOfYes
 	}
-	r.weighed[n.Text] = odds
+	r.weighed[keyOf(n.Line)] = odds
 	return odds, nil
 }
 
@@ -66,13 +70,15 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 	if isRefusal(words) {
 		return &finding{source: n}, nil
 	}
-	found := trace(bareAnswer(words), r.question, n)
-	found.isUnsure = len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
+	found := trace(bareAnswer(words), r.asked, n)
+	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
+	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
+	found.isUnsure = isHesitant && i18n.IsJapanese(n.Text) || r.asked.WantsMoreThan(found.words)
 	return found, nil
 }
 
 func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
-	build := func(room llm.Room) llm.Request { return task.Request(room, noteAndQuestion(n.Text, r.question)) }
+	build := func(room llm.Room) llm.Request { return task.Request(room, noteAndQuestion(n.inContext(), r.question)) }
 	return llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
 }
 

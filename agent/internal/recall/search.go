@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"omen/agent/internal/statement"
 )
 
 // This file chooses the note that answers a question. A note's promise is the logarithm of the
@@ -33,11 +31,16 @@ const (
 // search is the work on one question.
 type search struct {
 	reader
-	asked statement.Question
-	// notes are those that may have the answer, the likeliest first.
+	// notes have all that the member has said, the likeliest to answer first.
 	notes []note
-	// many is how many of them are worth weighing.
-	many int
+	// deepest is how many of them are worth weighing.
+	deepest int
+}
+
+// likeliest returns the first notes that may have the answer.
+func (s search) likeliest(count int) []note {
+	notes := filter(s.notes, func(n note) bool { return s.asked.MayBeAnsweredBy(n.Reading) })
+	return notes[:min(len(notes), count)]
 }
 
 // candidate is a note that the model has weighed.
@@ -48,21 +51,22 @@ type candidate struct {
 
 func byPromise(a, b candidate) int { return cmp.Compare(b.promise, a.promise) }
 
-// find returns the latest answer, or nil unless one of the given notes has the least promise.
-func (s search) find(ctx context.Context, notes []note, least float64) (*finding, error) {
+// find returns the latest answer, or nil unless one of the given notes has the promise that is needed.
+func (s search) find(ctx context.Context, notes []note, needed float64) (*finding, error) {
 	candidates, err := s.weighInTurn(ctx, notes)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range candidates[:min(len(candidates), mostExtractions)] {
-		if c.promise < least {
+		if c.promise < needed {
 			break
 		}
 		found, err := s.extract(ctx, c.note)
 		if err != nil {
 			return nil, err
 		}
-		if found.isTraced {
+		// An answer in the model's own words is more often made up.
+		if found.isCopied || found.isTraced && c.promise >= fairPromise {
 			return s.followChanges(ctx, found)
 		}
 	}
@@ -86,5 +90,3 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 	}
 	return candidates, nil
 }
-
-func first(count int, notes []note) []note { return notes[:min(len(notes), count)] }

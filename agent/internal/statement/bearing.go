@@ -1,5 +1,10 @@
 package statement
 
+import (
+	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
+)
+
 // This file tells how a statement bears on a question.
 
 // IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
@@ -14,6 +19,30 @@ func (q Question) AsksNameIn(told Reading) bool {
 	isSameRelation := q.relations != 0 && q.relations == told.relations
 	isAnyPet := q.asksOfAnyPet() && told.relations != 0 && told.relations&^petRelations() == 0
 	return q.asksOnlyName() && told.name != "" && (isSameRelation || isAnyPet)
+}
+
+// WantsMoreThan reports whether the question asks for a name or a person, and an answer is only a
+// word such as "boyfriend" or "cat".
+func (q Question) WantsMoreThan(answer string) bool {
+	given := Read(answer)
+	asksName := q.topics&vocab().named["name"] != 0 || ofSomeone.MatchString(q.text)
+	return asksName && given.relations != 0 && given.name == "" && len(given.words) == 0
+}
+
+// choice matches a question that names its possible answers.
+var choice = lazyregexp.New(`\bor\b|どっち|どちら|それとも`)
+
+// GivenTerms returns the terms of the question that cannot be its answer.
+func (q Question) GivenTerms() lexicon.Terms {
+	if choice.MatchString(q.text) {
+		return nil
+	}
+	return lexicon.TermsOf(q.sentence)
+}
+
+// IsOnMatterOf reports whether the question shares a word or a topic with a statement.
+func (q Question) IsOnMatterOf(told Reading) bool {
+	return q.SharedWords(told) > 0 || q.topics&told.topics != 0
 }
 
 // AsksOwnName reports whether the question is "what's my name?".
