@@ -173,3 +173,18 @@ func TestWhatHappenedOnADayThatIsOverIsNotOutdated(t *testing.T) {
 	testkit.Contains(t, facts, "I broke a string")
 	testkit.Lacks(t, facts, "my practice is", "I started")
 }
+
+func TestAFactStaysUnlessTheModelIsSureThatItHasChanged(t *testing.T) {
+	for doubt, want := range map[float64]int{0.01: 1, 0.1: 2} {
+		r := newRoutedRig(t, rigOptions{})
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if strings.Contains(req.Last().Content, "<transcript>") {
+				return digest("They talked.")
+			}
+			return fake.Answer{Text: "changed", Odds: map[string]float64{"changed": 1 - doubt, "both": doubt}}
+		})
+		r.confide("Aki", "I drink coffee every morning")
+		r.confide("Aki", "I switched to tea")
+		testkit.Equal(t, len(r.facts(hall)), want)
+	}
+}

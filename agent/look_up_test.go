@@ -164,7 +164,7 @@ func TestAnAnswerIsPutDownToTheMessageThatHasIt(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "")
 	r.confide("Aki", "my sister has leukaemia", "she is ill and lives in Leeds")
-	r.reads(map[string]float64{"leukaemia": 0})
+	r.reads(map[string]float64{"leukaemia": 8})
 	cue := r.cueFor("What is my sister ill with?")
 	testkit.Contains(t, cue, "“my sister has leukaemia”")
 	testkit.Lacks(t, cue, "Leeds")

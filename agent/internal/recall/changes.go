@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"omen/agent/internal/statement"
+	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
@@ -28,7 +29,8 @@ const (
 	// leastLink is the least that those points and the bearing must make for the model to be asked at all.
 	leastLink = 1
 	// newsPromise is the least that they must make with the odds, for the news to give the answer.
-	newsPromise = 2.5
+	// A small model's odds are less sound in Japanese.
+	newsPromise, japaneseNewsPromise = 1, 2.5
 	// mostChanges is how many changes in a row are followed.
 	mostChanges = 3
 )
@@ -54,7 +56,11 @@ func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(news) > 0 && news[0].promise >= newsPromise {
+	needed := float64(newsPromise)
+	if i18n.IsJapanese(s.question) {
+		needed = japaneseNewsPromise
+	}
+	if len(news) > 0 && news[0].promise >= needed {
 		newer, err := s.extract(ctx, news[0].note)
 		if err != nil {
 			return nil, err

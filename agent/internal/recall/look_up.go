@@ -87,11 +87,14 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 // nil unless a note has the answer. The more signs there are that it is the member's, the more readily one is taken.
 func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
 	notes := s.likeliest(someNotes)
+	if s.asked.MentionsSelf || followsOwnQuestion && s.asked.IsRecalling {
+		notes = s.likeliest(s.deepest)
+	} else if !followsOwnQuestion && !s.asked.IsRecalling {
+		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
+	}
 	needed := float64(fairPromise)
 	if followsOwnQuestion {
 		needed = leastPromise
-	} else if !s.asked.MentionsSelf && !s.asked.IsRecalling {
-		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
 	found, err := s.find(ctx, notes, needed)
 	if err != nil || found == nil {

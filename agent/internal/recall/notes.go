@@ -34,8 +34,8 @@ type note struct {
 	isRecent bool
 	// isSequel is set for a message that goes on about someone from the one before.
 	isSequel bool
-	// prequel is the text of that one. No answer is taken from it, as a reply must be erased with its source.
-	prequel string
+	// prequel is that one, if it has been recalled.
+	prequel *note
 	// bearing says how much the note has to do with the question.
 	bearing float64
 }
@@ -50,10 +50,10 @@ func noteOf(line memory.Line) note {
 
 // inContext returns the text that the model reads.
 func (n note) inContext() string {
-	if n.prequel == "" {
+	if n.prequel == nil {
 		return n.Text
 	}
-	return statement.Join(n.prequel, n.Text)
+	return statement.Join(n.prequel.Text, n.Text)
 }
 
 // tells reports whether a note is worded as something about its author.
@@ -169,7 +169,7 @@ func joinSequels(notes []note) {
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
 		if isNext && notes[i].isSequel {
-			notes[i].prequel = before.Text
+			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())
 		}
 	}

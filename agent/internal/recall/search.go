@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"omen/internal/i18n"
 )
 
 // This file chooses the note that answers a question. A note's promise is the logarithm of the
@@ -64,6 +66,10 @@ func (s search) find(ctx context.Context, notes []note, needed float64) (*findin
 		found, err := s.extract(ctx, c.note)
 		if err != nil {
 			return nil, err
+		}
+		// In Japanese, a note of little promise is quoted, which at worst is beside the point.
+		if c.promise < fairPromise && i18n.IsJapanese(c.Text) {
+			found.isUnsure = true
 		}
 		// An answer in the model's own words is more often made up.
 		if found.isCopied || found.isTraced && c.promise >= fairPromise {

@@ -64,7 +64,7 @@ var (
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	day    = lazyregexp.New(`\b` + weekday + `s?\b|\b(?:week)?days?\b|\bweekends?\b|\d|曜|週末|土日`)
-	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
+	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s (?:from )?now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
 	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学)(?:では|のとき|の時)|まで[はや]|最初`)
