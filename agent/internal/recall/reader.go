@@ -10,6 +10,7 @@ import (
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
+	"omen/internal/clip"
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
@@ -82,7 +83,11 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 }
 
 func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
-	build := func(room llm.Room) llm.Request { return task.Request(room, noteAndQuestion(n.inContext(), r.question)) }
+	build := func(room llm.Room) llm.Request {
+		// At two tokens to a character, the note takes a quarter of a small context.
+		text := clip.To(n.inContext(), room.Context/8)
+		return task.Request(room, noteAndQuestion(text, r.question))
+	}
 	return llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
 }
 
