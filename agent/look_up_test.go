@@ -369,7 +369,20 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
+	testkit.Equal(t, replyTo("はじめまして、春さん。"), "春さんは「金沢」って言ってたね。")
 	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」って言ってたね。")
+}
+
+func TestAJapaneseReplyAdmitsWhatWasNeverTold(t *testing.T) {
+	for written, want := range map[string]string{
+		"はい、家賃について言ってたね。": "それはまだ聞いてないな。教えてくれる？",
+		"そいつは聞いてねえな。":     "そいつは聞いてねえな。",
+		"まだ伺っておりませんわ。":    "まだ伺っておりませんわ。",
+	} {
+		r := newRoutedRig(t, rigOptions{})
+		r.model.Answer(func(fake.Request) fake.Answer { return fake.Say(written) })
+		testkit.Equal(t, r.say(hall, "春", "私の家賃いくらだっけ？"), want)
+	}
 }
 
 func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {

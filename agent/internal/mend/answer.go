@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -18,8 +19,9 @@ var (
 	// in quotation marks after its own words.
 	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
-	ofKnowing    = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
-	ofNotKnowing = lazyregexp.New(`(?:知ら|わから|分から|聞いてい?)ない|(?:知り|わかり|分かり|聞いてい?|聞いており)ません|情報[はがを](?:持ってい|あり)ません`)
+	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
+	// ofNotKnowing matches an admission in any character's manner of speech.
+	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|初耳`)
 )
 
 // LookUp is a member's question about themselves, and what the character has been told of the answer.
@@ -41,7 +43,7 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 	sentences := sentencesOf(reply)
 	i := slices.IndexFunc(sentences, l.givesAnswer)
 	if i < 0 {
-		return l.withoutFalseDenial(reply)
+		return l.withOutcome(reply)
 	}
 	sentences[i] = l.toldOfMember(sentences[i])
 	afterwards := newSentences(sentences[i+1:], earlier)
@@ -49,11 +51,16 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
 }
 
-// withoutFalseDenial gives the answer in place of a Japanese reply that claims not to know it. Once
-// a small model has rightly said so, it may copy that reply whatever it is told.
-func (l LookUp) withoutFalseDenial(reply string) string {
-	if l.Answer != "" && ofNotKnowing.MatchString(reply) {
+// withOutcome replaces a Japanese reply that leaves out the answer, or fails to say that there is
+// none. A small model may copy the form of its last replies, whatever it is told.
+func (l LookUp) withOutcome(reply string) string {
+	switch {
+	case !i18n.IsJapanese(reply):
+		return reply
+	case l.Answer != "":
 		return l.Member + "さんは「" + l.Answer + "」って言ってたね。"
+	case len(l.Lines) == 0 && !ofNotKnowing.MatchString(reply):
+		return "それはまだ聞いてないな。教えてくれる？"
 	}
 	return reply
 }
