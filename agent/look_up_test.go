@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"omen/agent/llm"
 	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
@@ -182,6 +184,25 @@ func TestADeletedFactIsNotReadInItsMessage(t *testing.T) {
 	testkit.Contains(t, r.cueFor("What appointment do I have?"), "has not told you that")
 	r.reads(map[string]float64{"bees": 5})
 	testkit.Contains(t, r.cueFor("What do I keep?"), "“bees”")
+}
+
+func TestMeaningPutsFirstANoteThatSharesNoWord(t *testing.T) {
+	embedder := fake.New(t, nil)
+	embedder.Embed(func(_ context.Context, text string) []float32 {
+		if strings.Contains(text, "thimbles") || strings.Contains(text, "hoard") {
+			return []float32{1, 0}
+		}
+		return []float32{0, 1}
+	})
+	r := newRoutedRig(t, rigOptions{change: func(c *Config) {
+		c.Embedder = llm.Route{Provider: llm.NewProvider(llm.Config{BaseURL: embedder.URL}, c.Log), Model: "e"}
+	}})
+	r.smallModel("both", "")
+	r.confide("Aki", "I have 200 thimbles", "I own a kite", "I keep bees")
+	r.Settle(t.Context())
+	r.cueFor("What do I hoard?")
+	requests := r.model.Requests()
+	testkit.Contains(t, requests[slices.IndexFunc(requests, isWeighing)].Last().Content, "thimbles")
 }
 
 func TestNewsOfSomethingElseChangesNoAnswer(t *testing.T) {

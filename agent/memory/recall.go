@@ -20,7 +20,8 @@ type Recollection struct {
 	Room []Line
 	// Lines are the rest of what bears on the message, the best first.
 	Lines []Line
-	// Meaning is that of the message, if the embedding model can be trusted with it.
+	// Meaning is that of the message. It is given however little the search has trusted the embedding
+	// model, as a small model's wandering replies make even a sound one seem weak.
 	Meaning Meaning
 }
 
@@ -44,9 +45,6 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 				embedded = true
 			}
 			near := c.nearnessTo(meaning, i18n.IsJapanese(q.Text))
-			if near.trust >= halfTrusted {
-				r.Meaning = Meaning{meaning}
-			}
 			facts, hidden := c.factsFor(q, asked, near)
 			r.Facts = append(r.Facts, facts...)
 			for _, f := range c.facts {
@@ -69,6 +67,7 @@ func (m *Memory) Recall(ctx context.Context, sessions []store.Session, q Query) 
 			return r, err
 		}
 	}
+	r.Meaning = Meaning{meaning}
 	r.Room = currentOfRoom(r.Room)
 	r.Lines = bestDistinct(found)
 	r.Facts = mostRelevant(r.Facts)

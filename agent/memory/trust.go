@@ -18,8 +18,6 @@ const (
 	leastPairs = 30
 	// pairsTried bounds the work.
 	pairsTried = 600
-	// halfTrusted is the least trust at which other packages are given a message's Meaning.
-	halfTrusted = 0.5
 	// beyondChance is the nearness, in standard deviations, from which a doc counts whatever the model.
 	beyondChance = 6
 )

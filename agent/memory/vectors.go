@@ -50,12 +50,9 @@ func (v vector) cosine(other vector) float32 {
 // Meaning is the embedding of a text. The zero value is for a text that has none.
 type Meaning struct{ vector vector }
 
-// IsKnown reports whether the text has been embedded.
-func (m Meaning) IsKnown() bool { return m.vector.bytes != nil }
-
 // Likeness returns the cosine of two meanings. It reports false unless both are known, and of one width.
 func (m Meaning) Likeness(other Meaning) (float32, bool) {
-	if !m.IsKnown() || len(m.vector.bytes) != len(other.vector.bytes) {
+	if m.vector.bytes == nil || len(m.vector.bytes) != len(other.vector.bytes) {
 		return 0, false
 	}
 	return m.vector.cosine(other.vector), true

@@ -55,10 +55,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return introduced.answer(), nil
 	}
 	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, weighed: map[lineKey]float64{}}
-	s := search{reader: r, notes: notes, deepest: manyByWords}
-	if in.Found.Meaning.IsKnown() {
-		s.deepest = manyByMeaning
-	}
+	s := search{reader: r, notes: notes}
 	// On a server that keeps one prompt, a request would push out the character's.
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
@@ -69,7 +66,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	case !mayAsk:
 		return likeliestLines(s.stillHolding()), nil
 	}
-	found, err := s.find(ctx, s.likeliest(s.deepest), leastPromise)
+	found, err := s.find(ctx, s.likeliest(manyNotes), leastPromise)
 	switch {
 	case err != nil:
 		return likeliestLines(s.stillHolding()), err
@@ -88,7 +85,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
 	notes := s.likeliest(someNotes)
 	if s.asked.MentionsSelf || followsOwnQuestion && s.asked.IsRecalling {
-		notes = s.likeliest(s.deepest)
+		notes = s.likeliest(manyNotes)
 	} else if !followsOwnQuestion && !s.asked.IsRecalling {
 		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
@@ -121,7 +118,7 @@ func likeliestLines(notes []note) *prompt.Answer {
 // stillHolding is for when no model can follow the changes. It cuts each note down to its
 // facts, and leaves out one that has none if later news may have changed it.
 func (s search) stillHolding() (holding []note) {
-	for _, n := range s.likeliest(s.deepest) {
+	for _, n := range s.likeliest(manyNotes) {
 		mayChangeIt := func(other note) bool {
 			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
 		}

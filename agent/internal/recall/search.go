@@ -23,9 +23,7 @@ const (
 	// These are how far down the ranking a search may go.
 	fewNotes  = 3
 	someNotes = 6
-	// With embeddings, the answer is seldom lower than manyByMeaning.
-	manyByMeaning = 8
-	manyByWords   = 16
+	manyNotes = 16
 	// mostExtractions is how many notes are read for their answer.
 	mostExtractions = 2
 )
@@ -35,8 +33,6 @@ type search struct {
 	reader
 	// notes have all that the member has said, the likeliest to answer first.
 	notes []note
-	// deepest is how many of them are worth weighing.
-	deepest int
 }
 
 // likeliest returns the first notes that may have the answer.
