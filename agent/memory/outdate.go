@@ -97,17 +97,20 @@ func (n newFact) against(known store.Fact, read readings) statement.Verdict {
 	}
 	news := read.of(later.Text)
 	verdict := news.Against(read.of(earlier.Text))
-	// What happened on a day that is over stays true, though a small model would say that it has
-	// changed. What began on that day may well have ended.
-	day := dates.LastPinned(earlier.Text)
-	isBygone := day != 0 && day < dates.DayOf(later.Time) && !read.of(earlier.Text).IsChange()
-	if verdict == statement.Doubtful && isBygone {
+	if verdict == statement.Doubtful && isBygone(earlier, later, read) {
 		return statement.Unrelated
 	}
 	if verdict != statement.Unrelated && news.LeavesPartOf(earlier.Text) {
 		return statement.Unrelated
 	}
 	return verdict
+}
+
+// isBygone reports whether a fact tells of a day that was over by the time of a later one. That stays
+// true, though a small model would say that it has changed. What began on that day may well have ended.
+func isBygone(earlier, later store.Fact, read readings) bool {
+	day := dates.LastPinned(earlier.Text)
+	return day != 0 && day < dates.DayOf(later.Time) && !read.of(earlier.Text).IsChange()
 }
 
 const changed, bothHold = "changed", "both"

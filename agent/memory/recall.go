@@ -21,7 +21,7 @@ type Recollection struct {
 	// Lines are the rest of what bears on the message, the best first.
 	Lines []Line
 	// Meaning is that of the message. It is given however little the search has trusted the embedding
-	// model, as a small model's wandering replies make even a sound one seem weak.
+	// model, as a small model's wandering replies may make even a sound one seem weak.
 	Meaning Meaning
 }
 

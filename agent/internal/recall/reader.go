@@ -71,10 +71,11 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 	if isRefusal(words) {
 		return &finding{source: n}, nil
 	}
-	found := trace(bareAnswer(words), r.asked, n)
+	words = bareAnswer(words)
+	found := trace(words, r.asked, n)
 	// The answer must be put down to the very message, so that a reply is erased with it.
 	if !found.isTraced && n.prequel != nil {
-		found = trace(bareAnswer(words), r.asked, *n.prequel)
+		found = trace(words, r.asked, *n.prequel)
 	}
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
