@@ -107,7 +107,7 @@ func (x *index) weightOf(text string) float32 {
 			having = len(x.postings[id])
 		}
 		if kind != lexicon.HiraganaPair {
-			weight += kindWeights[kind] * idf(having, len(x.docs))
+			weight += kind.Weight() * idf(having, len(x.docs))
 		}
 	}
 	return weight

@@ -168,7 +168,7 @@ func (d *digester) grounded(f store.Fact) bool {
 
 // withoutQuestions leaves out what would ground a fact in the character's guess at an answer.
 func withoutQuestions(text string) string {
-	sentences := slices.DeleteFunc(statement.Sentences(text, nil), statement.AsksOfSelf)
+	sentences := slices.DeleteFunc(statement.Sentences(text, nil), statement.AsksForThing)
 	return strings.Join(sentences, "\n") + "\n"
 }
 

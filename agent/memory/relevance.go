@@ -65,7 +65,7 @@ func (c *channel) relevance(fact factReading, asked statement.Reading, near near
 			continue
 		}
 		if id, isKnown := c.lookup(term); isKnown {
-			score += kindWeights[kind] * c.idf(id)
+			score += kind.Weight() * c.idf(id)
 		} else { // The index has no whole words in hiragana.
 			score += topicWeight
 		}

@@ -129,7 +129,7 @@ func (x *index) queryTerms(text string) map[int32]float32 {
 	terms := map[int32]float32{}
 	for term, kind := range lexicon.TermsOf(text) {
 		if id, ok := x.lookup(term); ok {
-			terms[id] = max(terms[id], kindWeights[kind])
+			terms[id] = max(terms[id], kind.Weight())
 		}
 		if kind != lexicon.Word || len(term) < familyPrefix {
 			continue
@@ -214,7 +214,7 @@ func (x *index) feedback(scores []float32, asked map[int32]float32, named []bool
 			// A term that stands nowhere else can find nothing more.
 			standsElsewhere := known && len(x.postings[id]) > 1
 			if standsElsewhere && asked[id] == 0 && !lexicon.IsPleasantry(term) {
-				terms[id] += weight * kindWeights[kind]
+				terms[id] += weight * kind.Weight()
 			}
 		}
 	}

@@ -50,12 +50,25 @@ func (v vector) cosine(other vector) float32 {
 // Meaning is the embedding of a text. The zero value is for a text that has none.
 type Meaning struct{ vector vector }
 
-// Likeness returns the cosine of two meanings. It reports false unless both are known, and of one width.
-func (m Meaning) Likeness(other Meaning) (float32, bool) {
-	if m.vector.bytes == nil || len(m.vector.bytes) != len(other.vector.bytes) {
-		return 0, false
+// Nearness returns how many standard deviations nearer to m each of the others is than their
+// mean. That is zero for a meaning that is unknown, or of another width.
+func (m Meaning) Nearness(others []Meaning) []float32 {
+	var compared []int
+	var cosines []float32
+	for i, other := range others {
+		if m.vector.bytes != nil && len(m.vector.bytes) == len(other.vector.bytes) {
+			compared = append(compared, i)
+			cosines = append(cosines, m.vector.cosine(other.vector))
+		}
 	}
-	return m.vector.cosine(other.vector), true
+	mean, deviation := meanAndDeviation(cosines)
+	// Rounding must not set apart meanings that are equally near.
+	const leastDeviation = 1e-3
+	nearness := make([]float32, len(others))
+	for i, at := range compared {
+		nearness[at] = (cosines[i] - mean) / max(deviation, leastDeviation)
+	}
+	return nearness
 }
 
 // vectorSet has the vectors of an index's docs. They all have the width of the first.

@@ -1,12 +1,7 @@
 package memory
 
-import "omen/internal/lexicon"
-
 // The weights of the ranking. They are one set for both languages, found by
 // coordinate search on the histories that docs/measurements.md describes.
-
-// kindWeights say how much each kind of term in a query counts.
-var kindWeights = [lexicon.Kinds]float32{lexicon.Word: 1, lexicon.Kanji: 0.45, lexicon.KanjiPair: 0.7, lexicon.KatakanaPair: 0.6, lexicon.Inflected: 0.4, lexicon.HiraganaPair: 0.3}
 
 const (
 	// familyWeight is for a word that only begins like a word of the query.

@@ -28,6 +28,11 @@ const (
 	Kinds
 )
 
+var kindWeights = [Kinds]float32{Word: 1, Kanji: 0.45, KanjiPair: 0.7, KatakanaPair: 0.6, Inflected: 0.4, HiraganaPair: 0.3}
+
+// Weight says how much a term counts in a search. One Japanese word has several terms, so each counts less.
+func (k Kind) Weight() float32 { return kindWeights[k] }
+
 type script uint8
 
 const (

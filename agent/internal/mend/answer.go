@@ -21,7 +21,7 @@ var (
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
 	// ofNotKnowing matches an admission in any character's manner of speech.
-	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|初耳`)
+	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳`)
 )
 
 // LookUp is a member's question about themselves, and what the character has been told of the answer.

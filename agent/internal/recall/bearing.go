@@ -7,7 +7,6 @@ import (
 
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
-	"omen/internal/lexicon"
 )
 
 // This file ranks notes without a model. Everything here is measured among the notes alone, so
@@ -25,16 +24,13 @@ const (
 	chatterPoints      = -1.5
 )
 
-// termShares lower the weight of Japanese terms, of which one word has several.
-var termShares = [lexicon.Kinds]float64{lexicon.Word: 1, lexicon.Kanji: 0.45, lexicon.KanjiPair: 0.7, lexicon.KatakanaPair: 0.6, lexicon.Inflected: 0.4}
-
 // ranked returns the notes with their bearings, the highest first, and else the newest.
 func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []note {
 	notes = slices.Clone(notes)
 	slices.Reverse(notes)
 	nearness := nearnessTo(meaning, notes)
 	for i, n := range notes {
-		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*nearness[i]
+		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
 		if n.isRecent {
 			notes[i].bearing += recencyPoints
 		}
@@ -50,33 +46,18 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 			}
 		}
 		for _, i := range having {
-			notes[i].bearing += termShares[kind] * max(rareTermPoints-math.Log(float64(len(having))), commonTermPoints)
+			notes[i].bearing += float64(kind.Weight()) * max(rareTermPoints-math.Log(float64(len(having))), commonTermPoints)
 		}
 	}
 	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(b.bearing, a.bearing) })
 	return notes
 }
 
-// nearnessTo returns how many standard deviations nearer to a meaning each note is than the
-// mean. That is zero for a note that cannot be compared.
-func nearnessTo(meaning memory.Meaning, notes []note) []float64 {
-	likenesses := map[int]float64{}
-	var sum, squares float64
+// nearnessTo returns how many standard deviations nearer to a meaning each note is than the mean.
+func nearnessTo(meaning memory.Meaning, notes []note) []float32 {
+	meanings := make([]memory.Meaning, len(notes))
 	for i, n := range notes {
-		if likeness, isKnown := meaning.Likeness(n.Meaning); isKnown {
-			likenesses[i] = float64(likeness)
-		}
-		sum += likenesses[i]
-		squares += likenesses[i] * likenesses[i]
+		meanings[i] = n.Meaning
 	}
-	count := float64(len(likenesses))
-	mean := sum / count
-	const leastVariance = 1e-6
-	deviation := math.Sqrt(max(squares/count-mean*mean, leastVariance))
-
-	nearness := make([]float64, len(notes))
-	for i, likeness := range likenesses {
-		nearness[i] = (likeness - mean) / deviation
-	}
-	return nearness
+	return meaning.Nearness(meanings)
 }

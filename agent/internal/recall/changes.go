@@ -101,13 +101,14 @@ func (s search) linkedNews(old *finding) (news []candidate) {
 	likeness := nearnessTo(old.source.Meaning, others)
 	for i, n := range others {
 		verdict := n.verdictOn(told)
-		isNews := n.Time.After(old.source.Time) && (n.IsChange() || verdict != statement.Unrelated)
 		namesValue := n.SharedWords(value) > 0
-		if !isNews || !namesValue && !s.asked.MayBeAnsweredBy(n.Reading) {
+		sharesWord := n.SharedWords(told) > 0
+		isNews := n.Time.After(old.source.Time) && (n.IsChange() || verdict != statement.Unrelated || namesValue)
+		if !isNews || !namesValue && !sharesWord && !s.asked.MayBeAnsweredBy(n.Reading) {
 			continue
 		}
-		link := n.bearing + pointsPerLikeness*likeness[i]
-		if n.SharedWords(told) > 0 {
+		link := n.bearing + pointsPerLikeness*float64(likeness[i])
+		if sharesWord {
 			link += sharedWordPoints
 		}
 		if namesValue {

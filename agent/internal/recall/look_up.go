@@ -11,6 +11,7 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/llm"
 	"omen/agent/memory"
+	"omen/internal/clip"
 	"omen/store"
 )
 
@@ -45,8 +46,12 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return overview(in), nil
 	}
 	asked, isQuestion := statement.Ask(in.Message.Text)
-	if !isQuestion || !asked.MentionsSelf && isOfCharacter(in) {
+	if !isQuestion || !asked.NamesSelf && isOfCharacter(in) {
 		return nil, nil
+	}
+	isInQuiz := followsQuestionOfSelf(in)
+	if isInQuiz {
+		asked = asked.InQuiz()
 	}
 	asked = asked.Knowing(readingsOf(in))
 	notes := ranked(notesFor(asked, in), asked, in.Found.Meaning)
@@ -60,7 +65,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
 	case !asked.IsOfSelf && mayAsk:
-		return s.answerIfSure(ctx, followsQuestionOfSelf(in))
+		return s.answerIfSure(ctx, isInQuiz)
 	case !asked.IsOfSelf:
 		return nil, nil
 	case !mayAsk:
@@ -76,21 +81,35 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return found.answer(), nil
 	case asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
+	case !asked.NamesSelf && othersHaveSpokenOf(asked, in):
+		return nil, nil
 	}
 	return &prompt.Answer{}, nil
 }
 
+// othersHaveSpokenOf reports whether another member may have told the answer, as with 「合言葉は何だっけ」.
+func othersHaveSpokenOf(asked statement.Question, in Inquiry) bool {
+	lines := slices.Concat(in.Found.Lines, linesOf(in.Channel, in.Window))
+	return slices.ContainsFunc(lines, func(line memory.Line) bool {
+		if line.Kind != memory.Said || line.Who == in.Message.Author {
+			return false
+		}
+		told := statement.Join(statement.Parts(clip.To(line.Text, messageLength))...)
+		return asked.Touches(statement.Read(told))
+	})
+}
+
 // answerIfSure is for a question that may as well be about the world or the character. It returns
 // nil unless a note has the answer. The more signs there are that it is the member's, the more readily one is taken.
-func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
+func (s search) answerIfSure(ctx context.Context, isInQuiz bool) (*prompt.Answer, error) {
 	notes := s.likeliest(someNotes)
-	if s.asked.MentionsSelf || followsOwnQuestion && s.asked.IsRecalling {
+	if s.asked.MayBeOfSelf {
 		notes = s.likeliest(manyNotes)
-	} else if !followsOwnQuestion && !s.asked.IsRecalling {
+	} else if !isInQuiz {
 		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
 	needed := float64(fairPromise)
-	if followsOwnQuestion {
+	if isInQuiz {
 		needed = leastPromise
 	}
 	found, err := s.find(ctx, notes, needed)

@@ -148,6 +148,7 @@ func Warm(ctx context.Context, stage Stage) error {
 	r := newRouter(stage, Message{Text: "hello"})
 	r.background = true
 	trainAll(len(r.custom) > 0)
+	statement.Prepare()
 	if len(r.custom) == 0 && llm.Leading(ctx, r.Routes).KeepsOnePrompt() {
 		return nil
 	}

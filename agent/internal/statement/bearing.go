@@ -7,6 +7,15 @@ import (
 
 // This file tells how a statement bears on a question.
 
+var (
+	// ofKin matches the words for relations that say too little to tell which is meant.
+	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|relatives?|pets?)\b|子|親|家族|兄弟|きょうだい|ペット`)
+	// ofAnyPet matches a question that does not say what kind of animal is meant.
+	ofAnyPet = lazyregexp.New(`\bpet(?:'s|s)? (?:name|called|named)\b|ペットの名前`)
+	// ofSomeone matches a question whose answer is a person.
+	ofSomeone = lazyregexp.New(`\bwho\b|誰|だれ`)
+)
+
 // IsOfRelationIn reports whether a statement speaks of a relation or pet that the question does.
 func (q Question) IsOfRelationIn(told Reading) bool {
 	return q.relations&told.relations != 0 || q.asksOfAnyPet() && told.relations&petRelations() != 0

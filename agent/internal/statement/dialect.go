@@ -18,6 +18,8 @@ type rewriting struct {
 
 // englishForms has the spellings of chat.
 var englishForms = []rewriting{
+	{lazyregexp.New(`\bw[aou]t(s?)\b`), "what$1"},
+	{lazyregexp.New(`\b(what|where|when|how)'?d\b`), "$1 did"},
 	{lazyregexp.New(`\b(what|where|who|when|how)s\b`), "$1's"},
 	{lazyregexp.New(`\b(can|don|didn|doesn|isn|haven|won)t\b`), "$1't"},
 	{lazyregexp.New(`\bu\.k\b`), "uk"},

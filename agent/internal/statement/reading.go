@@ -57,7 +57,7 @@ var (
 
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
-	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|くれ|もらっ|一緒|同じ`)
+	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|くれ|もらっ|られ[てた]|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
 	lifelong = lazyregexp.New(`\b(?:mother[ -]tongue|(?:native|first) language)\b|母国?語`)
@@ -70,7 +70,7 @@ var (
 	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学)(?:では|のとき|の時)|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
-		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put back|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
+		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
 		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
