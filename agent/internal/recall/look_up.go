@@ -89,9 +89,9 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 
 // othersHaveSpokenOf reports whether another member may have told the answer, as with 「合言葉は何だっけ」.
 func othersHaveSpokenOf(asked statement.Question, in Inquiry) bool {
-	lines := slices.Concat(in.Found.Lines, linesOf(in.Channel, in.Window))
+	lines := slices.Concat(in.Found.Lines, in.Found.Facts, linesOf(in.Channel, in.Window))
 	return slices.ContainsFunc(lines, func(line memory.Line) bool {
-		if line.Kind != memory.Said || line.Who == in.Message.Author {
+		if line.Kind == memory.Replied || line.Kind == memory.Summarised || line.Who == in.Message.Author {
 			return false
 		}
 		told := statement.Join(statement.Parts(clip.To(line.Text, messageLength))...)
