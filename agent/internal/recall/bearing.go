@@ -31,10 +31,10 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 	nearness := nearnessTo(meaning, notes)
 	for i, n := range notes {
 		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
-		if n.isRecent {
+		if n.isRecent && !n.isLeadIn {
 			notes[i].bearing += recencyPoints
 		}
-		if !n.tells() {
+		if n.isLeadIn || !n.tells() {
 			notes[i].bearing += chatterPoints
 		}
 	}

@@ -28,10 +28,14 @@ type note struct {
 	memory.Line
 	statement.Reading
 	clauses []statement.Reading
+	// undated is the text with "today" and the like as they were written.
+	undated string
 	// facts are those that still hold of the message.
 	facts []string
 	// isRecent is set for a message of the conversation that goes on, which has no facts yet.
 	isRecent bool
+	// isLeadIn is set for what came with an earlier question, such as "doing my taxes".
+	isLeadIn bool
 	// isSequel is set for a message that goes on about someone from the one before.
 	isSequel bool
 	// prequel is that one, if it has been recalled.
@@ -54,6 +58,12 @@ func (n note) inContext() string {
 		return n.Text
 	}
 	return statement.Join(n.prequel.Text, n.Text)
+}
+
+// withoutDates returns the note as it was written, since a full date distracts a small model from the rest.
+func (n note) withoutDates() note {
+	n.Text = n.undated
+	return n
 }
 
 // tells reports whether a note is worded as something about its author.
@@ -93,13 +103,8 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 			continue
 		}
 		isGathered[key] = true
-		isSequel := statement.IsSequel(line.Text)
-		line.Text = textToRead(line, asked, in)
-		if line.Text != "" && !lexicon.IsSmallTalk(lexicon.Normalize(line.Text)) {
-			n := noteOf(line)
+		if n, hasText := noteToRead(line, asked, in); hasText {
 			n.facts = facts[key]
-			n.isRecent = in.isRecent(line)
-			n.isSequel = isSequel
 			notes = append(notes, n)
 		}
 	}
@@ -108,6 +113,26 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	})
 	joinSequels(notes)
 	return notes
+}
+
+// noteToRead reports false if nothing of a line is worth reading.
+func noteToRead(line memory.Line, asked statement.Question, in Inquiry) (note, bool) {
+	written := line.Text
+	undated := textToRead(line, asked)
+	if undated == "" || lexicon.IsSmallTalk(lexicon.Normalize(undated)) {
+		return note{}, false
+	}
+	line.Text = undated
+	isRecent := in.isRecent(line)
+	if line.Kind == memory.Said && !isRecent { // "Tomorrow" no longer means what it did.
+		line.Text, _ = dates.Pin(undated, line.Time.In(in.Zone))
+	}
+	n := noteOf(line)
+	n.undated = undated
+	n.isRecent = isRecent
+	n.isSequel = statement.IsSequel(written)
+	n.isLeadIn = line.Kind == memory.Said && statement.AsksOfSelf(clip.To(written, messageLength))
+	return n, true
 }
 
 // lineKey tells one message or fact from another.
@@ -144,7 +169,7 @@ func linesOfFacts(in Inquiry) (lines []memory.Line, facts map[lineKey][]string) 
 }
 
 // textToRead leaves out a line's questions, and the clauses that the model would mistake for the answer.
-func textToRead(line memory.Line, asked statement.Question, in Inquiry) string {
+func textToRead(line memory.Line, asked statement.Question) string {
 	isMisleading := func(clause string) bool { return asked.ConfusesWith(statement.Read(clause)) }
 	if line.Kind == memory.Known {
 		if line.IsOwnWords() && isMisleading(line.Text) {
@@ -153,11 +178,7 @@ func textToRead(line memory.Line, asked statement.Question, in Inquiry) string {
 		return line.Text
 	}
 	clauses := slices.DeleteFunc(statement.Parts(clip.To(line.Text, messageLength)), isMisleading)
-	text := statement.Join(clauses...)
-	if !in.isRecent(line) { // "Tomorrow" no longer means what it did.
-		text, _ = dates.Pin(text, line.Time.In(in.Zone))
-	}
-	return text
+	return statement.Join(slices.DeleteFunc(clauses, statement.AsksOfSelf)...)
 }
 
 // joinSequels reads "his name is Tank" together with the member's message before it, which says whose name that is.

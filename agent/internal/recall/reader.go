@@ -46,7 +46,7 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	if odds, isWeighed := r.weighed[keyOf(n.Line)]; isWeighed {
 		return odds, nil
 	}
-	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n)
+	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n.withoutDates())
 	if err != nil {
 		return 0, err
 	}

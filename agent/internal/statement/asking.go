@@ -26,7 +26,7 @@ var (
 		`^(?:is|are|does|tell me|remind me|(?:do|did|can|could|should|would|am) (?:i|we|you|my))\b|` +
 		`\b(?:what|when|where|who)(?:'s my| is my| (?:\w+ )?(?:do|did|am) i)\b|` +
 		`, (?:` + englishWh + `)(?: \w+){0,2}(?:'s| (?:is|are|was|do|does|did|am|should)) (?:i|we|my|our)\b|` +
-		`\b(?:do you|^you) remember\b`)
+		`, (?:what|which) \w+$|\b(?:do you|^you) remember\b`)
 	japaneseAsking = lazyregexp.New(`(?:っけ[なね]?|(?:[るいたのう]|(?:` + japaneseWh + `).*)かな|かいな|(?:教|おし)えて(?:ください)?|(?:[でま]す|しょう|[のるたうんだ]|ない)かね?|` +
 		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd)
 	// quiz matches a question that is put as a riddle.
