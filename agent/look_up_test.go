@@ -115,7 +115,7 @@ func TestAMessageIsReadWholeButOnlyTheAnswersClauseIsPassedOn(t *testing.T) {
 func TestAnOldMessageIsReadWithItsDates(t *testing.T) {
 	r := rigTold(t, "I have an interview in 10 days")
 	date := strings.TrimPrefix(r.facts(hall)[0], "I have an interview on ")
-	r.reads(map[string]float64{date: 0})
+	r.smallModel("both", date)
 	testkit.Contains(t, r.cueFor("When is my interview?"), "“"+date+"”")
 }
 
@@ -385,20 +385,22 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	testkit.Equal(t, replyTo("はい、私の出身は金沢です。私は金沢の雨が好きです。"), "はい、春さんの出身は金沢です。私は金沢の雨が好きです。")
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。"), "私は金沢だと覚えています。")
 	testkit.Equal(t, replyTo("金沢だったね、私は金沢に行きたい"), "金沢だったね、私は金沢に行きたい")
-	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」って言ってたね。")
+	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」と言っていましたね。")
 	testkit.Equal(t, replyTo("金沢だね。「春さんは金沢って言ってたね。」"), "金沢だね。")
 	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
 	testkit.Equal(t, replyTo("はじめまして、春さん。"), "春さんは「金沢」って言ってたね。")
-	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」って言ってたね。")
+	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」と言っていましたね。")
 }
 
 func TestAJapaneseReplyAdmitsWhatWasNeverTold(t *testing.T) {
 	for written, want := range map[string]string{
-		"はい、家賃について言ってたね。": "それはまだ聞いてないな。教えてくれる？",
-		"そいつは聞いてねえな。":     "そいつは聞いてねえな。",
-		"まだ伺っておりませんわ。":    "まだ伺っておりませんわ。",
+		"はい、家賃について言ってたね。":  "それはまだ聞いてないな。教えてくれる？",
+		"八万円でございます。":       "それはまだ聞いていません。教えてくれますか？",
+		"まだお話しいただいておりません。": "まだお話しいただいておりません。",
+		"そいつは聞いてねえな。":      "そいつは聞いてねえな。",
+		"まだ伺っておりませんわ。":     "まだ伺っておりませんわ。",
 	} {
 		r := newRoutedRig(t, rigOptions{})
 		r.model.Answer(func(fake.Request) fake.Answer { return fake.Say(written) })
@@ -413,4 +415,63 @@ func TestAKanjiThatTheModelMiscopiesIsPutRight(t *testing.T) {
 	r.smallModel("both", "はい、出身は「金沲」です。")
 	r.say(hall, "春", "私の出身どこだっけ？")
 	testkit.Contains(t, r.model.Latest().Last().Content, "答えは「金沢」")
+}
+
+func TestAReplyMayGiveAChoiceThatTheQuestionNames(t *testing.T) {
+	r := rigTold(t, "私は猫が好き")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if isWeighing(req) {
+			return fake.Say("yes")
+		}
+		if isExtraction(req) {
+			return fake.Say("猫")
+		}
+		return fake.Say("猫でございますね。")
+	})
+	testkit.Equal(t, r.say(hall, "Aki", "私が好きなのは犬と猫どっちだっけ？"), "猫でございますね。")
+}
+
+func TestACryOfDespairIsNotLookedUp(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.model.Answer(func(fake.Request) fake.Answer { return fake.Say("そばにいるよ。") })
+	r.say(hall, "春", "私の家賃いくらだっけ？")
+	testkit.Equal(t, r.say(hall, "春", "私の生きてる意味って何だっけ"), "そばにいるよ。")
+}
+
+func TestAQuestionAtTheEndOfALongMessageReachesTheModel(t *testing.T) {
+	r := rigTold(t, "I work at a tannery")
+	r.reads(map[string]float64{"tannery": 5})
+	testkit.Contains(t, r.cueFor(strings.Repeat("The rain went on and on all afternoon. ", 30)+"Where do I work?"), "“tannery”")
+	requests := r.model.Requests()
+	testkit.Contains(t, requests[slices.IndexFunc(requests, isWeighing)].Last().Content, "Where do I work?")
+}
+
+func TestADoubtfulAnswerIsNotAsserted(t *testing.T) {
+	r := rigTold(t, "I keep bees")
+	r.reads(map[string]float64{"bees": -3})
+	testkit.Contains(t, r.cueFor("What is my hobby?"), "may be “bees”")
+	r.reads(map[string]float64{"bees": 3})
+	testkit.Contains(t, r.cueFor("What is my hobby?"), "is “bees”")
+}
+
+func TestANewDayReplacesOnlyADay(t *testing.T) {
+	r := rigTold(t, "I sing alto in a choir", "the choir switched to Sundays")
+	r.reads(map[string]float64{"alto": 1, "Sundays": 1})
+	testkit.Contains(t, r.cueFor("Which part do I sing in the choir?"), "“alto”")
+}
+
+func TestAPronounTakesItsPersonFromTheMessageBefore(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "my father is ninety", "I always bring him piccalilli from the market")
+	r.reads(map[string]float64{"piccalilli": 3})
+	testkit.Contains(t, r.cueFor("What do I bring my father?"), "“piccalilli”")
+}
+
+func TestWhatAnotherMemberHasToldIsNotDenied(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	testkit.Contains(t, r.cueFor("旅行の集合場所どこって言ったっけ"), "まだ聞いてない")
+	r.say(hall, "春", "旅行の集合場所は上野だよ")
+	testkit.Lacks(t, r.cueFor("旅行の集合場所どこって言ったっけ"), "まだ聞いてない")
 }

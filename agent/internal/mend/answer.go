@@ -20,8 +20,10 @@ var (
 	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
+	// politeEnding matches the です and ます of polite speech.
+	politeEnding = lazyregexp.New(`です|ます|ません|ました|でした`)
 	// ofNotKnowing matches an admission in any character's manner of speech.
-	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳`)
+	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ|いただい)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳`)
 )
 
 // LookUp is a member's question about themselves, and what the character has been told of the answer.
@@ -54,21 +56,29 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 // withOutcome replaces a Japanese reply that leaves out the answer, or fails to say that there is
 // none. A small model may copy the form of its last replies, whatever it is told.
 func (l LookUp) withOutcome(reply string) string {
+	told, neverTold := "って言ってたね。", "それはまだ聞いてないな。教えてくれる？"
+	if politeEnding.MatchString(reply) {
+		told, neverTold = "と言っていましたね。", "それはまだ聞いていません。教えてくれますか？"
+	}
 	switch {
 	case !i18n.IsJapanese(reply):
 		return reply
 	case l.Answer != "":
-		return l.Member + "さんは「" + l.Answer + "」って言ってたね。"
+		return l.Member + "さんは「" + l.Answer + "」" + told
 	case len(l.Lines) == 0 && !ofNotKnowing.MatchString(reply):
-		return "それはまだ聞いてないな。教えてくれる？"
+		return neverTold
 	}
 	return reply
 }
 
-// givesAnswer reports whether a text has a term of the answer that the question lacks.
+// givesAnswer reports whether a text has a term of the answer that the question lacks. The
+// question lacks none if it names the answer as a choice, and then any term counts.
 func (l LookUp) givesAnswer(text string) bool {
 	told := l.answerTerms()
 	told.Delete(lexicon.TermsOf(l.Question))
+	if len(told) == 0 {
+		told = l.answerTerms()
+	}
 	return told.Shared(lexicon.TermsOf(text)) > 0
 }
 

@@ -19,6 +19,8 @@ type Answer struct {
 	Words string
 	// Clause is the part of that line that has the answer, where its very words are not known.
 	Clause string
+	// IsDoubtful is set if Words are no more than the likeliest answer.
+	IsDoubtful bool
 	// IsOverview is set if the question is for whatever is remembered, so that each of the lines answers it.
 	IsOverview bool
 }
@@ -41,6 +43,10 @@ var (
 	answerIs = i18n.Text{
 		EN: "The answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは%[1]sって言ってたね」",
+	}
+	answerMayBe = i18n.Text{
+		EN: "The answer to the question may be “%[1]s”. Start with the exact words “If I remember rightly”, and tell %[2]s that.",
+		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」かもしれない。次のせりふを、いつもの口調で言う：「たしか、%[2]sさんは%[1]sって言ってたね」",
 	}
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
@@ -81,6 +87,8 @@ func (b *builder) answerCue(names *mark.Cast) string {
 		return bracket(b.lang, neverTold.In(b.lang, name))
 	case b.Answer.IsOverview:
 		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
+	case b.Answer.IsDoubtful:
+		return bracket(b.lang, answerMayBe.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
 	case words != "":
 		return bracket(b.lang, answerIs.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
 	}

@@ -60,12 +60,15 @@ func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) 
 	if i18n.IsJapanese(s.question) {
 		needed = japaneseNewsPromise
 	}
-	if len(news) > 0 && news[0].promise >= needed {
-		newer, err := s.extract(ctx, news[0].note)
+	for _, c := range news[:min(len(news), mostExtractions)] {
+		if c.promise < needed {
+			break
+		}
+		newer, err := s.extract(ctx, c.note)
 		if err != nil {
 			return nil, err
 		}
-		if newer.isTraced && !newer.repeats(old) {
+		if newer.mayReplace(old) {
 			return newer, nil
 		}
 	}
@@ -122,11 +125,19 @@ func (s search) linkedNews(old *finding) (news []candidate) {
 			link += replacementPoints
 		}
 		if link >= leastLink {
-			news = append(news, candidate{n, link})
+			n.prequel = nil // It may have the old answer.
+			news = append(news, candidate{note: n, promise: link})
 		}
 	}
 	slices.SortStableFunc(news, byPromise)
 	return news
+}
+
+// mayReplace rules out the old answer again, and a day or a number in place of something else.
+// Made to find "which part do I sing?" in news of the choir, a small model gives its new day.
+func (f *finding) mayReplace(old *finding) bool {
+	isOtherSort := statement.Read(f.words).IsDayOrNumber() && !statement.Read(old.words).IsDayOrNumber()
+	return f.isTraced && !f.repeats(old) && !isOtherSort
 }
 
 // isDropped reports whether an answer is from a message that has been made into facts, and none of them still has it.

@@ -10,6 +10,7 @@ import (
 	"omen/agent/internal/statement"
 	"omen/agent/memory"
 	"omen/internal/clip"
+	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
@@ -23,6 +24,8 @@ type finding struct {
 	isTraced, isCopied bool
 	// isUnsure is set if other words of the note may well be the better answer.
 	isUnsure bool
+	// isDoubtful is set if the note may well not have the answer.
+	isDoubtful bool
 	// isGuess is set for a name that may be a common noun.
 	isGuess bool
 }
@@ -32,11 +35,13 @@ const quoteLength = 120
 
 func (f *finding) answer() *prompt.Answer {
 	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
+	// A Japanese note is quoted, which at worst is beside the point.
+	isToBeQuoted := f.isUnsure || f.isDoubtful && i18n.IsJapanese(f.source.Text)
 	switch {
-	case f.isUnsure && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
+	case isToBeQuoted && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
 		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
 	case f.isCopied:
-		return &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}
+		return &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words, IsDoubtful: f.isDoubtful}
 	}
 	return f.clauseAnswer()
 }
@@ -70,9 +75,9 @@ func trace(words string, asked statement.Question, source note) *finding {
 		words = copied
 	}
 	added := lexicon.TermsOf(words)
-	hasNoTerms := len(added) == 0 // Blood type A has none.
+	isLetter := len(added) == 0 && words == strings.ToUpper(words) // Blood type A has no terms, and neither has "her".
 	added.Delete(asked.GivenTerms())
-	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0 || hasNoTerms && copied != ""
+	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0 || isLetter && copied != ""
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
 }
 

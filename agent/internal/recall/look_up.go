@@ -49,9 +49,9 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	if !isQuestion || !asked.NamesSelf && isOfCharacter(in) {
 		return nil, nil
 	}
-	isInQuiz := followsQuestionOfSelf(in)
-	if isInQuiz {
-		asked = asked.InQuiz()
+	followsOwnQuestion := followsQuestionOfSelf(in)
+	if followsOwnQuestion {
+		asked = asked.AfterOwnQuestions()
 	}
 	asked = asked.Knowing(readingsOf(in))
 	notes := ranked(notesFor(asked, in), asked, in.Found.Meaning)
@@ -59,18 +59,24 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	if introduced != nil && !introduced.isGuess {
 		return introduced.answer(), nil
 	}
-	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, weighed: map[lineKey]float64{}}
+	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, weighed: map[string]float64{}}
 	s := search{reader: r, notes: notes}
 	// On a server that keeps one prompt, a request would push out the character's.
-	mayAsk := !llm.Leading(ctx, routes).KeepsOnePrompt()
+	mayUseModel := !llm.Leading(ctx, routes).KeepsOnePrompt()
 	switch {
-	case !asked.IsOfSelf && mayAsk:
-		return s.answerIfSure(ctx, isInQuiz)
-	case !asked.IsOfSelf:
-		return nil, nil
-	case !mayAsk:
+	case asked.IsOfSelf && mayUseModel:
+		return s.answerOrDeny(ctx, in, introduced)
+	case asked.IsOfSelf:
 		return likeliestLines(s.stillHolding()), nil
+	case mayUseModel:
+		return s.answerIfSure(ctx, followsOwnQuestion)
 	}
+	return nil, nil
+}
+
+// answerOrDeny is for a question that only the member can have answered. introduced is a guess
+// at a name that is asked for, or nil.
+func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *finding) (*prompt.Answer, error) {
 	found, err := s.find(ctx, s.likeliest(manyNotes), leastPromise)
 	switch {
 	case err != nil:
@@ -79,9 +85,9 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 		return introduced.clauseAnswer(), nil
 	case found != nil:
 		return found.answer(), nil
-	case asked.AsksOwnName(): // The character has the name under which the member writes.
+	case s.asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
-	case !asked.NamesSelf && othersHaveSpokenOf(asked, in):
+	case !s.asked.NamesSelf && othersHaveSpokenOf(s.asked, in):
 		return nil, nil
 	}
 	return &prompt.Answer{}, nil
@@ -101,16 +107,15 @@ func othersHaveSpokenOf(asked statement.Question, in Inquiry) bool {
 
 // answerIfSure is for a question that may as well be about the world or the character. It returns
 // nil unless a note has the answer. The more signs there are that it is the member's, the more readily one is taken.
-func (s search) answerIfSure(ctx context.Context, isInQuiz bool) (*prompt.Answer, error) {
+func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
 	notes := s.likeliest(someNotes)
-	if s.asked.MayBeOfSelf {
-		notes = s.likeliest(manyNotes)
-	} else if !isInQuiz {
-		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
-	}
 	needed := float64(fairPromise)
-	if isInQuiz {
+	switch {
+	case followsOwnQuestion && s.asked.MayBeOfSelf:
+		notes = s.likeliest(manyNotes)
 		needed = leastPromise
+	case !followsOwnQuestion && !s.asked.MayBeOfSelf:
+		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
 	found, err := s.find(ctx, notes, needed)
 	if err != nil || found == nil {
@@ -172,16 +177,15 @@ func nameAskedFor(asked statement.Question, notes []note) *finding {
 	return names[0]
 }
 
-// followsQuestionOfSelf reports whether a question follows the member's questions about
+// followsQuestionOfSelf reports whether a question closely follows the member's questions about
 // themselves, after which "my" or 私の is often left out.
 func followsQuestionOfSelf(in Inquiry) bool {
 	earlier := linesOf(in.Channel, in.Window)
 	for _, line := range earlier[:min(len(earlier), questionsBack)] {
-		asked, isQuestion := statement.Ask(line.Text)
-		if line.Who != in.Message.Author || !isQuestion {
+		if line.Who != in.Message.Author {
 			return false
 		}
-		if asked.IsOfSelf {
+		if statement.AsksOfSelf(line.Text) {
 			return true
 		}
 	}

@@ -63,6 +63,9 @@ func (n note) inContext() string {
 // withoutDates returns the note as it was written, since a full date distracts a small model from the rest.
 func (n note) withoutDates() note {
 	n.Text = n.undated
+	if n.prequel != nil {
+		n.prequel = new(n.prequel.withoutDates())
+	}
 	return n
 }
 
@@ -111,7 +114,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	slices.SortStableFunc(notes, func(a, b note) int {
 		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Source.First, b.Source.First))
 	})
-	joinSequels(notes)
+	joinSequels(notes, asked)
 	return notes
 }
 
@@ -131,7 +134,7 @@ func noteToRead(line memory.Line, asked statement.Question, in Inquiry) (note, b
 	n.undated = undated
 	n.isRecent = isRecent
 	n.isSequel = statement.IsSequel(written)
-	n.isLeadIn = line.Kind == memory.Said && statement.AsksOfSelf(clip.To(written, messageLength))
+	n.isLeadIn = line.Kind == memory.Said && statement.AsksOfSelf(written)
 	return n, true
 }
 
@@ -182,14 +185,15 @@ func textToRead(line memory.Line, asked statement.Question) string {
 }
 
 // joinSequels reads "his name is Tank" together with the member's message before it, which says whose name that is.
-func joinSequels(notes []note) {
+// It does so only where the question needs that, as the model would otherwise credit one message with what the other says.
+func joinSequels(notes []note, asked statement.Question) {
 	// The character's reply stands between a member's messages.
 	const nextMessage = 2
 	for i := len(notes) - 1; i > 0; i-- {
 		before := notes[i-1]
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
-		if isNext && notes[i].isSequel {
+		if isNext && notes[i].isSequel && (asked.IsOfRelationIn(before.Reading) || asked.AsksName()) {
 			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/statement"
@@ -36,17 +37,18 @@ type reader struct {
 	// question is what the model is asked, and asked is what it is about.
 	question string
 	asked    statement.Question
-	// weighed has the odds of the notes that the model has seen.
-	weighed map[lineKey]float64
+	// weighed has the odds of the texts that the model has seen.
+	weighed map[string]float64
 }
 
 // weigh returns the logarithm of the odds that a note has the answer. A small model says "no" to half
 // of the notes that do have it, but it is far less sure of that than it is of the others.
 func (r reader) weigh(ctx context.Context, n note) (float64, error) {
-	if odds, isWeighed := r.weighed[keyOf(n.Line)]; isWeighed {
+	n = n.withoutDates()
+	if odds, isWeighed := r.weighed[n.inContext()]; isWeighed {
 		return odds, nil
 	}
-	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n.withoutDates())
+	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n)
 	if err != nil {
 		return 0, err
 	}
@@ -56,7 +58,7 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	} else if strings.HasPrefix(spelling.Fold(reply.Text), yes) {
 		odds = oddsOfYes
 	}
-	r.weighed[keyOf(n.Line)] = odds
+	r.weighed[n.inContext()] = odds
 	return odds, nil
 }
 
@@ -78,8 +80,9 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 		found = trace(words, r.asked, *n.prequel)
 	}
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
+	isScrap := utf8.RuneCountInString(words) == 1 && (r.asked.AsksName() || found.words != words)
 	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
-	found.isUnsure = isHesitant && i18n.IsJapanese(n.Text) || r.asked.WantsMoreThan(found.words)
+	found.isUnsure = (isHesitant || isScrap) && i18n.IsJapanese(n.Text) || r.asked.WantsMoreThan(found.words)
 	return found, nil
 }
 

@@ -19,6 +19,8 @@ const (
 	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once.
 	fairPromise  = -1
 	greatPromise = 6
+	// Any note on a relation bears on any question about them, so in English it must also have these odds.
+	leastRelationOdds = -2.5
 
 	// These are how far down the ranking a search may go.
 	fewNotes  = 3
@@ -44,7 +46,7 @@ func (s search) likeliest(count int) []note {
 // candidate is a note that the model has weighed.
 type candidate struct {
 	note
-	promise float64
+	odds, promise float64
 }
 
 func byPromise(a, b candidate) int { return cmp.Compare(b.promise, a.promise) }
@@ -59,14 +61,14 @@ func (s search) find(ctx context.Context, notes []note, needed float64) (*findin
 		if c.promise < needed {
 			break
 		}
+		if s.asked.IsOfRelationIn(c.Reading) && !i18n.IsJapanese(c.Text) && c.odds < leastRelationOdds {
+			continue
+		}
 		found, err := s.extract(ctx, c.note)
 		if err != nil {
 			return nil, err
 		}
-		// In Japanese, a note of little promise is quoted, which at worst is beside the point.
-		if c.promise < fairPromise && i18n.IsJapanese(c.Text) {
-			found.isUnsure = true
-		}
+		found.isDoubtful = c.promise < fairPromise
 		// An answer in the model's own words is more often made up.
 		if found.isCopied || found.isTraced && c.promise >= fairPromise {
 			return s.followChanges(ctx, found)
@@ -83,7 +85,7 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 		if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, candidate{n, odds + bearingShare*n.bearing})
+		candidates = append(candidates, candidate{note: n, odds: odds, promise: odds + bearingShare*n.bearing})
 		slices.SortStableFunc(candidates, byPromise)
 		best := candidates[0].promise
 		if best >= greatPromise || best >= fairPromise && len(candidates) >= someNotes {

@@ -10,7 +10,7 @@ import (
 // This file has the prompts of a look-up. A small model follows English instructions best, but
 // answers in the language of the examples.
 
-// questionLength is in characters.
+// questionLength is in characters. A longer message loses its middle.
 const questionLength = 400
 
 const yes, no = "yes", "no"
@@ -73,5 +73,5 @@ func tasksWith(examples []example) tasks {
 }
 
 func noteAndQuestion(note, question string) string {
-	return "Note: " + mark.Line(note) + "\nQuestion: " + mark.Line(clip.To(question, questionLength))
+	return "Note: " + mark.Line(note) + "\nQuestion: " + mark.Line(clip.Ends(question, questionLength))
 }

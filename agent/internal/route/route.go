@@ -163,7 +163,7 @@ type router struct {
 	// text is the message on one line, cut to the length that is read.
 	text    string
 	wording wording
-	// asksOfSelf is set for a question that only the member can have answered.
+	// asksOfSelf is set for a question that may well be for memory to answer.
 	asksOfSelf bool
 	// offered are the speaker's skills, and custom those of them that the owner added.
 	offered []skill.Skill
@@ -189,7 +189,7 @@ func newRouter(stage Stage, message Message) *router {
 		wording: readWording(shortened(message.Text), stage.Speaker, stage.Cast.Personas),
 		offered: stage.SkillsOf(stage.Speaker),
 	}
-	r.asksOfSelf = statement.AsksOfSelf(r.text)
+	r.asksOfSelf = statement.MayAskOfSelf(r.text)
 	r.custom = customSkills(r.offered, stage.Cast)
 	r.offer = r.lastOffer()
 	return r

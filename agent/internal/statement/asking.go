@@ -32,7 +32,7 @@ var (
 	// quiz matches a question that is put as a riddle.
 	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
-	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b`)
+	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|名前は[^な][ぁ-ゖ]?か[。!]*$`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 
@@ -51,8 +51,8 @@ func IsQuestion(text string) bool {
 	return strings.Contains(text, "?") || isWordedAsOne && !onlySeemsToAsk.MatchString(text)
 }
 
-// mayAsk is looser than IsQuestion, and leaves the decision to the classifier.
-func mayAsk(text string) bool {
+// mayBeQuestion is looser than IsQuestion, and leaves the decision to the classifier.
+func mayBeQuestion(text string) bool {
 	plain := withoutLookalikes(text)
 	return IsQuestion(text) || questionWord.MatchString(plain) || recalling.MatchString(plain)
 }

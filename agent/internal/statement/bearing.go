@@ -34,7 +34,7 @@ func (q Question) AsksNameIn(told Reading) bool {
 // word such as "boyfriend" or "cat".
 func (q Question) WantsMoreThan(answer string) bool {
 	given := Read(answer)
-	asksName := q.topics&vocab().named["name"] != 0 || ofSomeone.MatchString(q.text)
+	asksName := q.AsksName() || ofSomeone.MatchString(q.text)
 	return asksName && given.relations != 0 && given.name == "" && len(given.words) == 0
 }
 
@@ -53,6 +53,9 @@ func (q Question) GivenTerms() lexicon.Terms {
 func (q Question) IsOnMatterOf(told Reading) bool {
 	return q.SharedWords(told) > 0 || q.topics&told.topics != 0
 }
+
+// AsksName reports whether the question is for a name.
+func (q Question) AsksName() bool { return q.topics&vocab().named["name"] != 0 }
 
 // AsksOwnName reports whether the question is "what's my name?".
 func (q Question) AsksOwnName() bool {

@@ -71,8 +71,8 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 			return !phrase.namesDay && (len(phrase.words) > 1 || phrase.topics&^vague != 0)
 		}
 		addsNumber := phrase.hasNumber && !r.hasNumber
-		// Unless the news plainly gives an attribute its value, any longer phrase counts as a matter of its own.
-		standsApart := r.attribute == "" && len(phrase.words) > 1
+		// "I quit tennis" also ends "mostly doubles". After other news, a longer phrase counts as a matter of its own.
+		standsApart := r.attribute == "" && (isLooselyLinked || !r.isEnding) && len(phrase.words) > 1
 		hasOwnMatter := phrase.topics&^vague != 0 || phrase.name != "" || addsNumber || standsApart
 		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})

@@ -71,7 +71,7 @@ func cuesIn(text string) []bool {
 		ofOwnLife.MatchString(text),
 		ofOwnFacts.MatchString(text),
 		seeksAdvice.MatchString(text),
-		ofFuture.MatchString(text),
+		ofFortune.MatchString(text),
 		ofHabit.MatchString(text),
 		ofCharacter.MatchString(text),
 		found&vocab().relations != 0,
@@ -94,6 +94,8 @@ var (
 	seeksAdvice = lazyregexp.New(`\b(?:should|shall|could i|can (?:i|my)|would|will (?:i|it|you|my|we|be)|an? (?:good|nice|cute|better)|if|why|best way|how (?:do|can) i (?:\w+)|what do i do (?:about|now|with|when)|do you (?:think|like|want|recommend|suggest)|` +
 		`how (?:are|do) you|how about|what about|how(?:'s| is) my|wrong with|the (?:\w+ )+i (?:can|could|need) \w+|missing|miss|doing wrong|talking about|supposed to|your)\b|` +
 		`ばいい|たらいい|べき|おすすめ|オススメ|どうしよ|どう思|と思う|方がいい|ほうがいい|なんで(?:[^すし]|$)|何がいい|どんな人|作り方|やり方|(?:原因|理由|どう).{0,4}だろ|てんだろ|さっき|なぜ|どうして|似合|あなた|君の|きみの`)
-	// ofFuture matches a question that only a fortune can answer.
-	ofFuture = lazyregexp.New(`\b(?:fortune|lucky?|horoscope|future|fate|destiny|chances|odds|in store|my (?:cards|stars))\b|運[勢は気命]|ラッキー|相性|いつ(?:でき|結婚でき)`)
+	// ofDespair matches a cry that is worded like a question of memory. It must never get "you have not told me".
+	ofDespair = lazyregexp.New(`\b(?:my purpose|point of (?:my life|living|me)|reason to live|i (?:still )?(?:alive|living for)|i belong)\b|生きて?い?る(?:意味|理由|価値|ん)|存在(?:価値|意義)|居場所|死にたい|消えたい`)
+	// ofFortune matches a question that only a fortune can answer.
+	ofFortune = lazyregexp.New(`\b(?:fortune|lucky?|horoscope|future|fate|destiny|chances|odds|in store|my (?:cards|stars))\b|運[勢は気命]|ラッキー|相性|いつ(?:でき|結婚でき)`)
 )

@@ -3,6 +3,7 @@ package statement
 import (
 	"strings"
 
+	"omen/internal/clip"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -12,12 +13,16 @@ import (
 // These are logarithms of the odds that a question asks what only the member can have told.
 const (
 	likelyOdds   = 1
+	nearOdds     = -2
 	possibleOdds = -3
-	// quizOdds are added for a question that follows one of that kind.
-	quizOdds = 3
+	// sequelOdds are added for a question that follows one of that kind.
+	sequelOdds = 2
 	// plainOdds are added for a sentence that is not worded as a question.
 	plainOdds = -3
 )
+
+// messageLength is how many characters of a message are read. They are its first and its last, as a question stands there.
+const messageLength = 400
 
 // Question is a member's question, whose answer may be among the things that they have told.
 type Question struct {
@@ -37,9 +42,9 @@ type Question struct {
 // Ask reads a message. It reports false unless the message asks for a particular thing, and
 // for neither advice nor a fortune.
 func Ask(message string) (best Question, isAsked bool) {
-	sentences := Sentences(lexicon.WithoutShown(message), nil)
+	sentences := Sentences(clip.Ends(lexicon.WithoutShown(message), messageLength), nil)
 	for i, sentence := range sentences {
-		if !mayAsk(normalize(sentence)) {
+		if !mayBeQuestion(normalize(sentence)) {
 			continue
 		}
 		passage := passageAround(sentences, i)
@@ -84,8 +89,11 @@ func (q Question) withOdds(odds float64) Question {
 func (q Question) hasMatter() bool { return len(q.Terms) > 0 || q.topics != 0 || q.relations != 0 }
 
 func (q Question) isWorthALook() bool {
-	isForFortune := ofFuture.MatchString(q.text) && !recalling.MatchString(q.text)
-	return q.hasMatter() && !isForFortune && (q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.sentence) || q.asksForThing())
+	isForFortune := ofFortune.MatchString(q.text) && !recalling.MatchString(q.text)
+	if !q.hasMatter() || isForFortune || ofDespair.MatchString(q.text) {
+		return false
+	}
+	return q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.sentence) || q.asksForThing()
 }
 
 // asksForThing goes by the wording alone, and so holds for "what is the capital of Peru?" too.
@@ -103,9 +111,15 @@ func AsksOfSelf(message string) bool {
 	return isAsked && q.IsOfSelf
 }
 
-// InQuiz returns the question as it reads after the member's questions about themselves, when
+// MayAskOfSelf also holds for a message with "I" or "my" that is only a little less likely to ask that.
+func MayAskOfSelf(message string) bool {
+	q, isAsked := Ask(message)
+	return isAsked && (q.IsOfSelf || q.NamesSelf && q.odds > nearOdds)
+}
+
+// AfterOwnQuestions returns the question as it reads after the member's questions about themselves, when
 // "my" or 私の is often left out.
-func (q Question) InQuiz() Question { return q.withOdds(q.odds + quizOdds) }
+func (q Question) AfterOwnQuestions() Question { return q.withOdds(q.odds + sequelOdds) }
 
 // Knowing returns the question as it reads to someone who has been told these statements. "How old
 // is Ana?" is about the member's sister, once they have introduced "my sister Ana". Likewise,

@@ -30,6 +30,8 @@ type Reading struct {
 	// attribute names the one thing that the text plainly gives a value, such as "home".
 	attribute string
 	isChange  bool
+	// isEnding is set for news that the member has given something up.
+	isEnding bool
 	// namesDay is set for a text with a day or a time, and movesDay for news that something is now on another day.
 	namesDay, movesDay bool
 	// isOfPast is set for a text on how things used to be.
@@ -57,10 +59,12 @@ var (
 
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
+	// ownPart matches a sign that the member has a part in what is told of someone else.
 	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|くれ|もらっ|られ[てた]|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b`)
 	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
 	lifelong = lazyregexp.New(`\b(?:mother[ -]tongue|(?:native|first) language)\b|母国?語`)
+	ending   = lazyregexp.New(`\b(?:quit|stopped|gave up|given up|no longer|any ?more|ditched|switched)\b|やめ|辞め`)
 	couple   = lazyregexp.New(`\bwe\b|私たち|夫婦`)
 
 	day    = lazyregexp.New(`\b` + weekday + `s?\b|\b(?:week)?days?\b|\bweekends?\b|\d|曜|週末|土日`)
@@ -99,6 +103,7 @@ func Read(written string) Reading {
 	}
 	r.hasNumber = number.MatchString(content)
 	r.isOfPast = ofPast.MatchString(text)
+	r.isEnding = ending.MatchString(text)
 	r.isLifelong = lifelong.MatchString(text)
 	r.namesDay = day.MatchString(text)
 	r.involvesSelf = ownPart.MatchString(text)
@@ -117,6 +122,9 @@ var ownPrefix = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `|うち)の`)
 
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
+
+// IsDayOrNumber reports whether a value is one of those.
+func (r Reading) IsDayOrNumber() bool { return r.namesDay || r.hasNumber }
 
 // Name returns the name of the relation or pet whom a statement introduces, as it was written, or "".
 // A guessed name may be a common noun.
