@@ -475,3 +475,27 @@ func TestWhatAnotherMemberHasToldIsNotDenied(t *testing.T) {
 	r.say(hall, "春", "旅行の集合場所は上野だよ")
 	testkit.Lacks(t, r.cueFor("旅行の集合場所どこって言ったっけ"), "まだ聞いてない")
 }
+
+func TestAThingOfTheSortThatIsAskedForOutweighsTheModelsDoubt(t *testing.T) {
+	r := rigTold(t, "ジムニーで林道を走るのが好き", "アルトサックスが欲しい")
+	r.reads(map[string]float64{"ジムニー": -8, "アルトサックス": -7})
+	testkit.Contains(t, r.cueFor("私の愛車は何だっけ？"), "ジムニー")
+	testkit.Contains(t, r.cueFor("私の血液型は何だっけ？"), "まだ聞いてない")
+}
+
+func TestAQuotationIsNotCutShortWhenItIsRepeated(t *testing.T) {
+	r := rigTold(t, "ロープウェイは乗れない。高いところが怖い")
+	const quotation = "Akiさんはロープウェイは乗れない。高いところが怖いって言ってたね。"
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if isWeighing(req) {
+			return fake.Say("yes")
+		}
+		if isExtraction(req) {
+			return fake.Answer{Text: "ロープウェイ", Odds: map[string]float64{"ロ": 0.5}}
+		}
+		return fake.Say(quotation)
+	})
+	for range 2 {
+		testkit.Equal(t, r.say(hall, "Aki", "私が怖いものって何だっけ？"), quotation)
+	}
+}

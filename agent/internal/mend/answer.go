@@ -48,9 +48,18 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 		return l.withOutcome(reply)
 	}
 	sentences[i] = l.toldOfMember(sentences[i])
+	for i+1 < len(sentences) && l.isQuotedIn(sentences[i+1]) {
+		i++
+	}
 	afterwards := newSentences(sentences[i+1:], earlier)
 	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
+}
+
+// isQuotedIn reports whether a sentence goes on with an answer of several sentences.
+func (l LookUp) isQuotedIn(sentence string) bool {
+	parts := strings.Split(l.Answer, "。")
+	return slices.ContainsFunc(parts[1:], func(part string) bool { return part != "" && strings.Contains(sentence, part) })
 }
 
 // withOutcome replaces a Japanese reply that leaves out the answer, or fails to say that there is

@@ -20,8 +20,11 @@ const (
 	pointsPerTopic   = 2
 	// pointsPerDeviation are for each standard deviation by which a note is nearer in meaning than the others.
 	pointsPerDeviation = 1.5
-	recencyPoints      = 2
-	chatterPoints      = -1.5
+	// sortPoints are for a note that names a thing of the sort that is asked for. It gets half if
+	// the thing may be someone else's.
+	sortPoints    = 13
+	recencyPoints = 2
+	chatterPoints = -1.5
 )
 
 // ranked returns the notes with their bearings, the highest first, and else the newest.
@@ -31,6 +34,12 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 	nearness := nearnessTo(meaning, notes)
 	for i, n := range notes {
 		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
+		if asked.FindsItsSortIn(n.Text) {
+			notes[i].bearing += sortPoints
+			if asked.LeavesOutSomeoneIn(n.Reading) {
+				notes[i].bearing -= sortPoints / 2.0
+			}
+		}
 		if n.isRecent && !n.isLeadIn {
 			notes[i].bearing += recencyPoints
 		}

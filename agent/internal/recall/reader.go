@@ -79,11 +79,16 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 	if !found.isTraced && n.prequel != nil {
 		found = trace(words, r.asked, *n.prequel)
 	}
-	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
-	isScrap := utf8.RuneCountInString(words) == 1 && (r.asked.AsksName() || found.words != words)
-	// A Japanese reply is dictated, so the wrong words would be put in the member's mouth.
-	found.isUnsure = (isHesitant || isScrap) && i18n.IsJapanese(n.Text) || r.asked.WantsMoreThan(found.words)
+	found.isUnsure = r.asked.WantsMoreThan(found.words) || i18n.IsJapanese(n.Text) && r.mayHaveMissed(reply, words, found)
 	return found, nil
+}
+
+// mayHaveMissed is for a Japanese note. The reply is dictated, so the wrong words would be put in the member's mouth.
+func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) bool {
+	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
+	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
+	isOtherSort := r.asked.FindsItsSortIn(found.source.Text) && !r.asked.FindsItsSortIn(found.words)
+	return isHesitant || isScrap || isOtherSort
 }
 
 func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {

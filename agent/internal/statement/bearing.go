@@ -21,6 +21,11 @@ func (q Question) IsOfRelationIn(told Reading) bool {
 	return q.relations&told.relations != 0 || q.asksOfAnyPet() && told.relations&petRelations() != 0
 }
 
+// LeavesOutSomeoneIn reports whether a statement speaks of a person whom the question does not.
+func (q Question) LeavesOutSomeoneIn(told Reading) bool {
+	return told.relations&^q.relations&^petRelations() != 0
+}
+
 func (q Question) asksOfAnyPet() bool { return q.relations == 0 && ofAnyPet.MatchString(q.text) }
 
 // AsksNameIn reports whether the question asks for the name of the very relation whom a statement introduces.
