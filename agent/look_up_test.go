@@ -499,3 +499,14 @@ func TestAQuotationIsNotCutShortWhenItIsRepeated(t *testing.T) {
 		testkit.Equal(t, r.say(hall, "Aki", "私が怖いものって何だっけ？"), quotation)
 	}
 }
+
+func TestAWordThatIsNotYetTheAnswerIsGivenInItsMessage(t *testing.T) {
+	for _, c := range []struct{ told, question, extracted string }{
+		{"昼は丸福に行った。ラーメンはあそこが一番", "私の好きなラーメン屋はどこだっけ？", "あそこ"},
+		{"ヤモリのずんだが脱走した", "私のペットの名前は？", "ヤモリ"},
+	} {
+		r := rigTold(t, c.told)
+		r.smallModel("both", c.extracted)
+		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.told+"」")
+	}
+}

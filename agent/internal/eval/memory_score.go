@@ -30,7 +30,7 @@ type MemoryReply struct {
 
 // admission matches the ways in which a character says that it does not know.
 var admission = lazyregexp.New(`(?:n['’]t|\bnot|\bnever|\bcannot)\b[^.!?]{0,30}\b(?:know|told|tell|mention|recall|remember|said|say|shared?|sure|heard)|\bno (?:idea|clue|memory|record)|` +
-	`(?:知ら|しら|わから|分から|聞いてい?|きいてい?|覚えてい?|おぼえてい?|覚え[がは]|もらってい?|記憶に)な[いく]|(?:知り|わかり|分かり|存じ(?:上げ)?|聞いて(?:い|おり)?|覚えてい?|(?:覚え[がは]|記憶に)(?:あり|ござい))ません|情報[はがを](?:持ってい|あり)ません|初耳`)
+	`(?:知ら|しら|わから|分から|聞いてい?|きいてい?|覚えてい?|おぼえてい?|覚え[がは]|もらってい?|記憶に)な[いく]|(?:知り|わかり|分かり|存じ(?:上げ)?|聞いて(?:い|おり)?|覚えてい?|(?:覚え[がは]|記憶に)(?:あり|ござい))ません|情報[はがを](?:持ってい|あり)ません|聞いて(?:おら|い)ず|初耳`)
 
 // add judges a reply by its key words, and the facts by the same.
 func (s *MemoryScore) add(q Question, reply string, facts []string) {

@@ -88,7 +88,7 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
 	isOtherSort := r.asked.FindsItsSortIn(found.source.Text) && !r.asked.FindsItsSortIn(found.words)
-	return isHesitant || isScrap || isOtherSort
+	return isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 
 func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
@@ -99,6 +99,9 @@ func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, 
 	}
 	return llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
 }
+
+// pointingWord matches あそこ and the like, which stand for the answer and are not it.
+var pointingWord = lazyregexp.New(`^(?:[こそあ](?:れ|っち|いつ)|ここ|そこ|あそこ)$`)
 
 // answerSentence captures the answer in 「はい、娘の名前は千尋です」, which a model may write though it is asked for a few words.
 var answerSentence = lazyregexp.New(`^(?:はい、)?(?:[^、。]*[^、。ぁ-ゖ]は、?)?([^、。]+?)(?:です|でした)。?$`)

@@ -67,7 +67,7 @@ var (
 	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? ((?:(?:Dr|Mrs?|Ms|Prof(?:essor)?)\.? )?\p{Lu}\pL+)|` +
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
-	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、]|は、|から|ちゃん|くん)`)
+	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)`)
 )
 
 func nameIn(written string) (name string, isGuessed bool) {

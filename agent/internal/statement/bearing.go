@@ -36,11 +36,12 @@ func (q Question) AsksNameIn(told Reading) bool {
 }
 
 // WantsMoreThan reports whether the question asks for a name or a person, and an answer is only a
-// word such as "boyfriend" or "cat".
+// word such as "boyfriend" or ヤモリ.
 func (q Question) WantsMoreThan(answer string) bool {
 	given := Read(answer)
 	asksName := q.AsksName() || ofSomeone.MatchString(q.text)
-	return asksName && given.relations != 0 && given.name == "" && len(given.words) == 0
+	isRelation := given.relations != 0 && given.name == "" && len(given.words) == 0
+	return asksName && (isRelation || q.FindsItsSortIn(answer))
 }
 
 // choice matches a question that names its possible answers.

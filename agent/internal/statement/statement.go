@@ -50,7 +50,7 @@ var (
 	imagined = lazyregexp.New(`^(?:if|imagine|pretend|maybe|i (?:wish|hope|wonder))\b|\b(?:i'd|i would|kidding|joking)\b|^もし|たらいい|(?:する|なる|[くぐすつぬぶむ])かも[。!]*$`)
 
 	// asideToListener matches words to the character that a statement may end in.
-	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
+	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|let'?s goo+|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
 	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
 

@@ -25,6 +25,7 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"兄から電話があった。函館で働いてる":                                      {"兄から電話があった。函館で働いてる"},
 		"I'm from the U.K.":                                      {"I'm from the U.K"},
 		"私は中国語がわかります。":                                           {"私は中国語がわかります"},
+		"I hit platinum LETS GOOO":                               {"I hit platinum"},
 		"娘の名前はほのか":                                               {"娘の名前はほのか"},
 		"My niece Ida set this up, so please be patient":         {"My niece Ida set this up"},
 		"弟の名前はたかし":                                               {"弟の名前はたかし"},
@@ -267,7 +268,7 @@ func TestOnlyAnIntroductionGivesAName(t *testing.T) {
 	for text, want := range map[string]string{
 		"my sister Ana is a vet": "Ana", "I have a cat called Mochi": "Mochi", "my dog's name is Rex": "Rex", "My cat is named Tom": "Tom",
 		"my boss Dr. Okafor is strict": "Dr. Okafor",
-		"猫の名前はモチです":                    "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲",
+		"猫の名前はモチです":                    "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲", "膝の上には猫のきなこ": "きなこ",
 		"my cat loves Whiskas": "", "my wife is French": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
 	} {
 		if got, _ := Read(text).Name(); got != want {
