@@ -12,8 +12,11 @@ import (
 
 // These are logarithms of the odds that a question asks what only the member can have told.
 const (
-	likelyOdds   = 1
-	nearOdds     = -2
+	// From likelyOdds, the member is told if no answer is found.
+	likelyOdds = 1
+	// From nearOdds, the router holds back a search or a fortune.
+	nearOdds = -2
+	// From possibleOdds, an answer is looked for.
 	possibleOdds = -3
 	// sequelOdds are added for a question that follows one of that kind.
 	sequelOdds = 2
@@ -39,8 +42,8 @@ type Question struct {
 	sentence, text string
 }
 
-// Ask reads a message. It reports false unless the message asks for a particular thing, and
-// for neither advice nor a fortune.
+// Ask reads a message. It reports false unless the message asks for a particular thing, which the
+// member may have told. Of several such questions, it returns the likeliest.
 func Ask(message string) (best Question, isAsked bool) {
 	sentences := Sentences(clip.Ends(lexicon.WithoutShown(message), messageLength), nil)
 	for i, sentence := range sentences {
@@ -127,7 +130,7 @@ func (q Question) AfterOwnQuestions() Question { return q.withOdds(q.odds + sequ
 func (q Question) Knowing(statements []Reading) Question {
 	for _, told := range statements {
 		if told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name)) {
-			q.IsOfSelf = true
+			q.IsOfSelf = q.IsOfSelf || q.asksForThing()
 			q.relations |= told.relations
 			q.name = told.name
 		}
