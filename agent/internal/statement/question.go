@@ -47,7 +47,8 @@ type Question struct {
 func Ask(message string) (best Question, isAsked bool) {
 	sentences := Sentences(clip.Ends(lexicon.WithoutShown(message), messageLength), nil)
 	for i, sentence := range sentences {
-		if !mayBeQuestion(normalize(sentence)) {
+		text := normalize(sentence)
+		if !mayBeQuestion(text) {
 			continue
 		}
 		passage := passageAround(sentences, i)
@@ -56,7 +57,7 @@ func Ask(message string) (best Question, isAsked bool) {
 			q = readQuestion(passage)
 		}
 		q = q.withOdds(oddsOfSelf(passage))
-		if !IsQuestion(normalize(sentence)) {
+		if !IsQuestion(text) {
 			q = q.withOdds(q.odds + plainOdds)
 		}
 		if q.isWorthALook() && (!isAsked || q.odds > best.odds) {
@@ -70,7 +71,7 @@ func Ask(message string) (best Question, isAsked bool) {
 // passageAround returns a sentence with the one before it, unless that is a question of its own.
 func passageAround(sentences []string, i int) string {
 	passage := sentences[max(i-1, 0) : i+1]
-	if earlier := readQuestion(passage[0]); earlier.asksForThing() && readQuestion(sentences[i]).hasMatter() {
+	if AsksForThing(passage[0]) && readQuestion(sentences[i]).hasMatter() {
 		return sentences[i]
 	}
 	return strings.Join(passage, " ")
@@ -96,17 +97,17 @@ func (q Question) isWorthALook() bool {
 	if !q.hasMatter() || isForFortune || ofDespair.MatchString(q.text) {
 		return false
 	}
-	return q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.sentence) || q.asksForThing()
+	return q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.sentence) || asksForThing(q.text)
 }
 
 // asksForThing goes by the wording alone, and so holds for "what is the capital of Peru?" too.
-func (q Question) asksForThing() bool {
-	isOpen := questionWord.MatchString(q.text) || recalling.MatchString(q.text) || quiz.MatchString(q.text)
-	return isOpen && IsQuestion(q.text) && !seeksAdvice.MatchString(q.text)
+func asksForThing(text string) bool {
+	isOpen := questionWord.MatchString(text) || recalling.MatchString(text) || quiz.MatchString(text)
+	return isOpen && IsQuestion(text) && !seeksAdvice.MatchString(text)
 }
 
 // AsksForThing reports whether a sentence asks what, where or the like. It needs no classifier.
-func AsksForThing(sentence string) bool { return readQuestion(sentence).asksForThing() }
+func AsksForThing(sentence string) bool { return asksForThing(withoutLookalikes(normalize(sentence))) }
 
 // AsksOfSelf reports whether a message asks what only its author can have told.
 func AsksOfSelf(message string) bool {
@@ -130,7 +131,7 @@ func (q Question) AfterOwnQuestions() Question { return q.withOdds(q.odds + sequ
 func (q Question) Knowing(statements []Reading) Question {
 	for _, told := range statements {
 		if told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name)) {
-			q.IsOfSelf = q.IsOfSelf || q.asksForThing()
+			q.IsOfSelf = q.IsOfSelf || asksForThing(q.text)
 			q.relations |= told.relations
 			q.name = told.name
 		}

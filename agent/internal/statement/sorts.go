@@ -31,12 +31,17 @@ var sorts = sync.OnceValue(func() (all []sort) {
 
 // FindsItsSortIn reports whether the question asks for a sort of thing, and a text names a thing of that sort.
 func (q Question) FindsItsSortIn(written string) bool {
+	var things []string
+	for _, s := range sorts() {
+		if slices.ContainsFunc(s.names, func(name string) bool { return hasJapaneseWord(q.text, name) }) {
+			things = append(things, s.things...)
+		}
+	}
+	if things == nil { // Most questions ask for no sort, and so need not read the text.
+		return false
+	}
 	text := normalize(written)
-	isAskedFor := func(name string) bool { return hasJapaneseWord(q.text, name) }
-	isNamed := func(thing string) bool { return hasJapaneseWord(text, thing) && !hasJapaneseWord(q.text, thing) }
-	return slices.ContainsFunc(sorts(), func(s sort) bool {
-		return slices.ContainsFunc(s.names, isAskedFor) && slices.ContainsFunc(s.things, isNamed)
-	})
+	return slices.ContainsFunc(things, func(thing string) bool { return hasJapaneseWord(text, thing) && !hasJapaneseWord(q.text, thing) })
 }
 
 // hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere.
