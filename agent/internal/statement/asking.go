@@ -32,7 +32,9 @@ var (
 	// quiz matches a question that is put as a riddle.
 	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
-	onlySeemsToAsk = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|名前は[^な][ぁ-ゖ]?か[。!]*$`)
+	// reportedQuestion matches someone else's question that a sentence tells of.
+	reportedQuestion = lazyregexp.New(`「[^「」]*\?」(?:って|と|やって|だって)|\b(?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
+	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|名前は[^な][ぁ-ゖ]?か[。!]*$`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 
@@ -46,6 +48,7 @@ func withoutLookalikes(text string) string { return lookalikeWords.ReplaceAllStr
 
 // IsQuestion reports whether a normalized sentence asks something.
 func IsQuestion(text string) bool {
+	text = reportedQuestion.ReplaceAllString(text, " ")
 	plain := withoutLookalikes(text)
 	isWordedAsOne := englishAsking.MatchString(plain) || japaneseAsking.MatchString(plain) || quiz.MatchString(text)
 	return strings.Contains(text, "?") || isWordedAsOne && !onlySeemsToAsk.MatchString(text)

@@ -21,6 +21,8 @@ var (
 	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
 	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
 		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
+	// quotation matches words in Japanese quotation marks, whose sentences are part of the one around them.
+	quotation = lazyregexp.New(`「[^「」]{1,80}」`)
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
@@ -46,6 +48,7 @@ func Sentences(message string, names []string) (sentences []string) {
 	lines = emojiStop.ReplaceAllString(lines, "$1\n$2")
 	lines = spaceStop.ReplaceAllString(lines, "$1\n$2")
 	lines = trailingQuestion.ReplaceAllString(lines, "$1$3\n$2$4")
+	lines = quotation.ReplaceAllStringFunc(lines, func(quoted string) string { return strings.ReplaceAll(quoted, "\n", "") })
 	for line := range strings.Lines(abbreviation.ReplaceAllString(lines, "$1. ")) {
 		if sentence := withoutLeadIn(strings.Join(strings.Fields(line), " "), names); sentence != "" {
 			sentences = append(sentences, sentence)
