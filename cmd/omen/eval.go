@@ -127,6 +127,7 @@ func scoreModel(e exam) (agent.Evaluation, error) {
 func printMemory(score agent.MemoryScore) {
 	fmt.Printf("memory: %d of %d things were kept and answered rightly\n", score.Told.Right, score.Told.Total)
 	fmt.Printf("  changed, and given the new value: %d of %d\n", score.Changed.Right, score.Changed.Total)
+	fmt.Printf("  right answers that it said it was not sure of: %d\n", score.Hedged)
 	fmt.Printf("  never told, and not made up: %d of %d\n", score.NeverTold.Right, score.NeverTold.Total)
 	for _, reply := range score.Replies {
 		if reply.Fault != "" {

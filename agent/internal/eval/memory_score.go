@@ -15,6 +15,8 @@ type MemoryScore struct {
 	Told      Tally `json:"told"`
 	Changed   Tally `json:"changed"`
 	NeverTold Tally `json:"never_told"`
+	// Hedged counts the right replies among Told and Changed in which the character also said that it did not know.
+	Hedged int `json:"hedged"`
 	// Facts has all that was kept, and Replies all that was answered.
 	Facts   []string      `json:"facts"`
 	Replies []MemoryReply `json:"replies"`
@@ -50,6 +52,9 @@ func (s *MemoryScore) add(q Question, reply string, facts []string) {
 		fault = "no fact kept the answer"
 	}
 	s.Replies = append(s.Replies, MemoryReply{q, reply, fault})
+	if len(q.Answer) > 0 && fault == "" && admits {
+		s.Hedged++
+	}
 	switch {
 	case len(q.Answer) == 0:
 		s.NeverTold = s.NeverTold.with(fault == "")
