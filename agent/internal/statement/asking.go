@@ -21,6 +21,9 @@ const ofAnything = `\bdo i have any\b|\bis there (?:anything|any \w+) (?:that )?
 // japaneseEnd matches what may follow the last word of a Japanese sentence.
 const japaneseEnd = `(?:、?(?:` + lexicon.JapaneseI + `|うち))?(?:[w笑〜ー]|\PL)*$`
 
+// bareTopic matches the end of 「上司の名前は」, which leaves the rest to the listener.
+const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|の|やつ)は。*$`
+
 var (
 	englishAsking = lazyregexp.New(`^(?:(?:since|about|at|in|n) )?(?:` + englishWh + `|why)\b|` +
 		`^(?:is|are|does|tell me|remind me|(?:do|did|can|could|should|would|am) (?:i|we|you|my))\b|` +
@@ -28,17 +31,17 @@ var (
 		`, (?:` + englishWh + `)(?: \w+){0,2}(?:'s| (?:is|are|was|do|does|did|am|should)) (?:i|we|my|our)\b|` +
 		`, (?:what|which) \w+$|\b(?:do you|^you) remember\b`)
 	japaneseAsking = lazyregexp.New(`(?:っけ[なね]?|(?:[るいたのう]|(?:` + japaneseWh + `).*)かな|かいな|(?:教|おし)えて(?:ください)?|(?:[でま]す|しょう|[のるたうんだ]|ない)かね?|` +
-		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd)
+		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd + `|` + bareTopic)
 	// quiz matches a question that is put as a riddle.
 	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
 	// reportedQuestion matches someone else's question that a sentence tells of.
 	reportedQuestion = lazyregexp.New(`「[^「」]*\?」(?:って|と|やって|だって)|\b(?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
-	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|名前は[^な][ぁ-ゖ]?か[。!]*$`)
+	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|(?:今[日回夜年朝度]|最近|昨日|明日)は。*$`)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 
-	questionWord = lazyregexp.New(`\b(?:` + englishWh + `)\b|` + ofAnything + `|` + japaneseWh + `|(?:は|って)\?|(?:わかる|分かる|知ってる|言える)(?:\?|か[。]*$)`)
+	questionWord = lazyregexp.New(`\b(?:` + englishWh + `)\b|` + ofAnything + `|` + japaneseWh + `|` + bareTopic + `|(?:は|って)\?|(?:わかる|分かる|知ってる|言える)(?:\?|か[。]*$)`)
 	recalling    = lazyregexp.New(`\b(?:remember|recall|(?:know|tell me) my|remind me (?:what|where|when|who|which|how|of)|did i (?:ever )?(?:say|tell|mention)|i (?:have )?(?:said|told you|mentioned))\b|` +
 		`(?:覚えて|おぼえて)(?:くれて)?(?:い?る|い?ます|ない)|記憶|っけ|言ってた|言った|話した|教えた(?:よ|でしょ)|` +
 		`(?:` + lexicon.JapaneseI + `|うち)の.*(?:名前|誕生日|年齢|仕事|趣味|出身地?|好きな.{1,4}?)を?教えて`)

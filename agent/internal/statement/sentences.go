@@ -16,6 +16,8 @@ var (
 	sentenceEnd = lazyregexp.New(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
 	// emojiStop captures emoji or laughter that stand in for a full stop, and the start of the next sentence.
 	emojiStop = lazyregexp.New(`([\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]\x{FE0F}?|[ぁ-ゖー](?:[wｗ]+|笑)[ 　])\s*((?i:i|im|my|we|also|do|what)\b|[\p{Han}\p{Katakana}]|あなた|あと)`)
+	// faceStop captures a face, which unlike a heart or a cat stands for no word, and the start of the next sentence.
+	faceStop = lazyregexp.New(`(\w ?[\x{1F600}-\x{1F637}\x{1F641}-\x{1F644}\x{1F480}]) (\w+ \w+ \w)`)
 	// spaceStop captures the two sides of a space that stands in for a Japanese full stop.
 	spaceStop = lazyregexp.New(`([^[:ascii:]　、]{4}(?:[たるいねよわんだす〜]|[たるい]の|のに)[wｗ]*)[ 　]+([^[:ascii:]　]{2})`)
 	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
@@ -46,6 +48,7 @@ var (
 func Sentences(message string, names []string) (sentences []string) {
 	lines := sentenceEnd.ReplaceAllString(message, "$1$2\n$3")
 	lines = emojiStop.ReplaceAllString(lines, "$1\n$2")
+	lines = faceStop.ReplaceAllString(lines, "$1\n$2")
 	lines = spaceStop.ReplaceAllString(lines, "$1\n$2")
 	lines = trailingQuestion.ReplaceAllString(lines, "$1$3\n$2$4")
 	lines = quotation.ReplaceAllStringFunc(lines, func(quoted string) string { return strings.ReplaceAll(quoted, "\n", "") })

@@ -34,10 +34,10 @@ var (
 		`(?:been|being an?|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
-		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は`)
+		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住)`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget the \w+, .* instead\b|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget the \w+, .* instead\b|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
 		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|[しせいえん][てで][よね]?|[^だたるいん]って[よね]?)[。!]*$`)
@@ -64,7 +64,7 @@ var (
 	// describing matches a clause that says what someone is, and not what they did.
 	describing = lazyregexp.New(`(?i)\b(?:is|lives|works|called|named|i have|i['’]ve got)\b`)
 	// sequel matches a message that goes on about someone from an earlier message.
-	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子)`)
+	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子|あいつ|あの人)`)
 	// thirdPerson matches a word that stands for someone who is named elsewhere.
 	thirdPerson = lazyregexp.New(`\b(?:hes?|shes?|him|his|her)\b|彼[はがの、]`)
 	// needsClauseBefore matches a clause that makes no sense without the one before.
