@@ -70,16 +70,16 @@ func TestTheOddsChooseAmongNotesThatTheModelDenies(t *testing.T) {
 }
 
 func TestANoteOfLongOddsIsNotReadForAnAnswer(t *testing.T) {
-	r := rigTold(t, "my father gave me a fountain pen")
+	r := rigTold(t, "I write with a fountain pen")
 	r.reads(map[string]float64{"fountain pen": -9})
-	testkit.Contains(t, r.cueFor("What is my father's job?"), "has not told you that")
+	testkit.Contains(t, r.cueFor("What is my job?"), "has not told you that")
 }
 
 func TestAnAnswerThatIsNotInTheNoteIsNotPassedOn(t *testing.T) {
 	r := rigTold(t, "I dropped my phone in the bath")
 	r.smallModel("both", "Pixel")
 	cue := r.cueFor("What phone do I have?")
-	testkit.Contains(t, cue, "has not told you that")
+	testkit.Contains(t, cue, "You do not know the answer")
 	testkit.Lacks(t, cue, "Pixel")
 }
 
@@ -90,8 +90,8 @@ func TestHalfAWordIsMadeWhole(t *testing.T) {
 }
 
 func TestJapaneseWordsOfWhichTheModelIsUnsureAreGivenInTheirMessage(t *testing.T) {
-	r := rigTold(t, "ロープウェイは乗れない。高いところが怖い")
-	for chance, want := range map[float64]string{0.95: "答えは「ロープウェイ」", 0.5: "答えは「ロープウェイは乗れない。高いところが怖い」"} {
+	r := rigTold(t, "ロープウェイは乗れない。揺れるのが怖い")
+	for chance, want := range map[float64]string{0.95: "答えは「ロープウェイ」", 0.5: "答えは「ロープウェイは乗れない。揺れるのが怖い」"} {
 		r.model.Answer(func(req fake.Request) fake.Answer {
 			if isExtraction(req) {
 				return fake.Answer{Text: "ロープウェイ", Odds: map[string]float64{"ロ": chance}}

@@ -23,7 +23,8 @@ var (
 	// politeEnding matches the です and ます of polite speech.
 	politeEnding = lazyregexp.New(`です|ます|ません|ました|でした`)
 	// ofNotKnowing matches an admission in any character's manner of speech.
-	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ|いただい)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳`)
+	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ|いただい)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳|` +
+		`(?:not|n['’]t) (?:\w+ )?(?:sure|certain|know|recall|remember)`)
 )
 
 // LookUp is a member's question about themselves, and what the character has been told of the answer.
@@ -33,6 +34,8 @@ type LookUp struct {
 	Question string
 	// Answer is quoted from the member, or is "" if it is not known.
 	Answer string
+	// IsHint is set if Answer is only what the member has said on the matter.
+	IsHint bool
 	// Lines has what the member has said that may answer the question.
 	Lines []string
 }
@@ -42,9 +45,12 @@ type LookUp struct {
 func (l LookUp) Mended(reply string, earlier []string) string {
 	// Told to say that it has not heard, a small model may honour itself with the polite form for others.
 	reply = strings.ReplaceAll(reply, "まだ聞いておられません", "まだ聞いていません")
+	if l.IsHint {
+		return l.mendedHint(reply)
+	}
 	sentences := sentencesOf(reply)
 	i := slices.IndexFunc(sentences, l.givesAnswer)
-	if i < 0 {
+	if i < 0 || l.straysFromAnswer(reply) {
 		return l.withOutcome(reply)
 	}
 	sentences[i] = l.toldOfMember(sentences[i])
@@ -54,6 +60,13 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 	afterwards := newSentences(sentences[i+1:], earlier)
 	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
 	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
+}
+
+// straysFromAnswer reports whether a Japanese reply has less than half of the answer. Given a whole
+// message to quote, a small model may make up a story around a few of its words.
+func (l LookUp) straysFromAnswer(reply string) bool {
+	terms := lexicon.TermsOf(l.Answer)
+	return i18n.IsJapanese(l.Answer) && i18n.IsJapanese(reply) && 2*terms.Shared(lexicon.TermsOf(reply)) < len(terms)
 }
 
 // isQuotedIn reports whether a sentence goes on with an answer of several sentences.

@@ -19,7 +19,7 @@ type Answer struct {
 	Words string
 	// Clause is the part of that line that has the answer, where its very words are not known.
 	Clause string
-	// IsDoubtful is set if Words are no more than the likeliest answer.
+	// IsDoubtful is set if Words are no more than the likeliest answer, or if Clause may not have the answer at all.
 	IsDoubtful bool
 	// IsOverview is set if the question is for whatever is remembered, so that each of the lines answers it.
 	IsOverview bool
@@ -27,6 +27,9 @@ type Answer struct {
 
 // Quoted returns as much of the line as is known to be the answer, or "".
 func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
+
+// isHint reports whether the character can only offer what the member has said on the matter.
+func (a *Answer) isHint() bool { return a.IsDoubtful && a.Words == "" }
 
 // quotedLines returns all the lines, each in quotation marks.
 func (a *Answer) quotedLines(lang string) string {
@@ -47,6 +50,10 @@ var (
 	answerMayBe = i18n.Text{
 		EN: "The answer to the question may be “%[1]s”. Start with the exact words “If I remember rightly”, and tell %[2]s that.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」かもしれない。次のせりふを、いつもの口調で言う：「たしか、%[2]sさんは%[1]sって言ってたね」",
+	}
+	hintIs = i18n.Text{
+		EN: "You do not know the answer, so make no guess. Start with the exact words “I'm not sure. I only remember you saying”, and then quote this from %[2]s, word for word: %[1]s",
+		JA: "答えはわからないので、推測しない。次のせりふを、そのまま言う：「はっきりとはわからないな。%[2]sさんが%[1]sって言ってたのは覚えてるよ」",
 	}
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
@@ -87,6 +94,8 @@ func (b *builder) answerCue(names *mark.Cast) string {
 		return bracket(b.lang, neverTold.In(b.lang, name))
 	case b.Answer.IsOverview:
 		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
+	case b.Answer.isHint():
+		return bracket(b.lang, hintIs.In(b.lang, innerQuotes.Replace(quote(b.lang, b.Answer.Clause, recalledLength)), name))
 	case b.Answer.IsDoubtful:
 		return bracket(b.lang, answerMayBe.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
 	case words != "":

@@ -20,11 +20,12 @@ const (
 	pointsPerTopic   = 2
 	// pointsPerDeviation are for each standard deviation by which a note is nearer in meaning than the others.
 	pointsPerDeviation = 1.5
-	// sortPoints are for a note that names a thing of the sort that is asked for. It gets half if
-	// the thing may be someone else's.
-	sortPoints    = 13
-	recencyPoints = 2
-	chatterPoints = -1.5
+	// sortPoints are for a note that names a thing of the sort that is asked for, and soleSortPoints for the only
+	// such note. It gets half if the thing seems to belong to another matter.
+	sortPoints     = 13
+	soleSortPoints = 20
+	recencyPoints  = 2
+	chatterPoints  = -1.5
 )
 
 // ranked returns the notes with their bearings, the highest first, and else the newest.
@@ -32,14 +33,13 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 	notes = slices.Clone(notes)
 	slices.Reverse(notes)
 	nearness := nearnessTo(meaning, notes)
+	pointsForSort := float64(sortPoints)
+	if len(filter(notes, func(n note) bool { return n.ofSort != nil })) == 1 {
+		pointsForSort = soleSortPoints
+	}
 	for i, n := range notes {
 		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
-		if asked.FindsItsSortIn(n.Text) {
-			notes[i].bearing += sortPoints
-			if asked.LeavesOutSomeoneIn(n.Reading) {
-				notes[i].bearing -= sortPoints / 2.0
-			}
-		}
+		notes[i].bearing += pointsForSort * n.shareOfSort(asked)
 		if n.isRecent && !n.isLeadIn {
 			notes[i].bearing += recencyPoints
 		}
@@ -60,6 +60,16 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 	}
 	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(b.bearing, a.bearing) })
 	return notes
+}
+
+func (n note) shareOfSort(asked statement.Question) float64 {
+	switch {
+	case n.ofSort == nil:
+		return 0
+	case slices.ContainsFunc(n.ofSort, asked.StraysTo):
+		return 0.5
+	}
+	return 1
 }
 
 // nearnessTo returns how many standard deviations nearer to a meaning each note is than the mean.

@@ -31,6 +31,9 @@ const (
 	// newsPromise is the least that they must make with the odds, for the news to give the answer.
 	// A small model's odds are less sound in Japanese.
 	newsPromise, japaneseNewsPromise = 1, 2.5
+	// These are the least odds for news that shares a word or a matter with the old answer, for news
+	// that shares one only with the question, and for any other.
+	linkedNewsOdds, topicalNewsOdds, strayNewsOdds = -4.5, -1.8, 0
 	// mostChanges is how many changes in a row are followed.
 	mostChanges = 3
 )
@@ -90,15 +93,45 @@ func (s search) weighNews(ctx context.Context, old *finding) ([]candidate, error
 		if err != nil {
 			return nil, err
 		}
+		news[i].odds = odds
 		news[i].promise += odds
 	}
+	news = slices.DeleteFunc(news, func(c candidate) bool { return c.odds < s.leastOddsOf(c.note, old) })
 	slices.SortStableFunc(news, byPromise)
 	return news, nil
 }
 
+// leastOddsOf returns the odds that news needs, whatever its points. The less it has in common
+// with the old answer, the more the model must say for it.
+func (s search) leastOddsOf(news note, old *finding) float64 {
+	told := old.clause()
+	verdict := news.verdictOn(told)
+	namesRival := news.ofSort != nil && (verdict != statement.Unrelated || s.asked.IsOnMatterOf(news.Reading))
+	namesValue := news.SharedWords(statement.Read(old.words)) > 0
+	switch {
+	case namesRival || namesValue || s.hasReplaced(news, old):
+		return -longestOdds
+	case verdict != statement.Unrelated || news.SharedWords(told) > 0:
+		return linkedNewsOdds
+	case s.asked.IsOnMatterOf(news.Reading):
+		return topicalNewsOdds
+	}
+	return strayNewsOdds
+}
+
+// hasReplaced reports whether the wording of news, or the loss of the old answer's fact, shows that the answer is outdated.
+func (s search) hasReplaced(news note, old *finding) bool {
+	verdict := news.verdictOn(old.clause())
+	isOutdated := verdict == statement.Outdated || verdict == statement.Doubtful && old.isDropped()
+	return isOutdated && s.asked.IsOnMatterOf(news.Reading)
+}
+
+// clause returns the clause that has the answer.
+func (f *finding) clause() statement.Reading { return statement.Read(f.source.clauseLike(f.words)) }
+
 // linkedNews returns the later notes that tell of a change, the most closely linked to an answer first.
 func (s search) linkedNews(old *finding) (news []candidate) {
-	told := statement.Read(old.source.clauseLike(old.words))
+	told := old.clause()
 	value := statement.Read(old.words)
 	others := filter(s.notes, func(n note) bool { return keyOf(n.Line) != keyOf(old.source.Line) })
 	likeness := nearnessTo(old.source.Meaning, others)
@@ -120,8 +153,7 @@ func (s search) linkedNews(old *finding) (news []candidate) {
 		if verdict != statement.Unrelated {
 			link += rivalPoints
 		}
-		hasReplaced := verdict == statement.Outdated || verdict == statement.Doubtful && old.isDropped()
-		if hasReplaced && s.asked.IsOnMatterOf(n.Reading) {
+		if s.hasReplaced(n, old) {
 			link += replacementPoints
 		}
 		if link >= leastLink {

@@ -33,17 +33,25 @@ type finding struct {
 // quoteLength is the most characters of a note that a character is told to repeat.
 const quoteLength = 120
 
+// isHint reports whether the note is only to be quoted, as one that may or may not have the answer.
+// A doubtful Japanese answer is too often wrong to be worth a guess.
+func (f *finding) isHint() bool {
+	return f.isDoubtful && (f.isUnsure || i18n.IsJapanese(f.source.Text))
+}
+
 func (f *finding) answer() *prompt.Answer {
 	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
-	// A Japanese note is quoted, which at worst is beside the point.
-	isToBeQuoted := f.isUnsure || f.isDoubtful && i18n.IsJapanese(f.source.Text)
+	var answer *prompt.Answer
 	switch {
-	case isToBeQuoted && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
-		return &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
-	case f.isCopied:
-		return &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words, IsDoubtful: f.isDoubtful}
+	case (f.isUnsure || f.isHint()) && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
+		answer = &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
+	case f.isCopied && !f.isHint():
+		answer = &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}
+	default:
+		answer = f.clauseAnswer()
 	}
-	return f.clauseAnswer()
+	answer.IsDoubtful = f.isDoubtful
+	return answer
 }
 
 // clauseAnswer gives the clause that has the answer, and not the model's words. The character is

@@ -81,14 +81,16 @@ func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *findin
 	switch {
 	case err != nil:
 		return likeliestLines(s.stillHolding()), err
-	case introduced != nil && (found == nil || found.overlooks(introduced)):
+	case introduced != nil && (found == nil || found.isHint() || found.overlooks(introduced)):
 		return introduced.clauseAnswer(), nil
-	case found != nil:
+	case found != nil && !found.isHint():
 		return found.answer(), nil
 	case s.asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
 	case !s.asked.NamesSelf && othersHaveSpokenOf(s.asked, in):
 		return nil, nil
+	case found != nil:
+		return found.answer(), nil
 	}
 	return &prompt.Answer{}, nil
 }
@@ -118,7 +120,7 @@ func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*pro
 		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
 	found, err := s.find(ctx, notes, needed)
-	if err != nil || found == nil {
+	if err != nil || found == nil || found.isHint() {
 		return nil, err
 	}
 	return found.answer(), nil
@@ -162,10 +164,10 @@ func nameAskedFor(asked statement.Question, notes []note) *finding {
 	var names []*finding
 	for _, n := range notes {
 		for _, clause := range n.clauses {
-			if clause.IsChange() && asked.IsOfRelationIn(clause) {
+			if clause.IsChange() && asked.IsOfRelationIn(clause.Reading) {
 				return nil
 			}
-			if asked.AsksNameIn(clause) {
+			if asked.AsksNameIn(clause.Reading) {
 				name, isGuess := clause.Name()
 				names = append(names, &finding{words: name, source: n, isTraced: true, isCopied: true, isGuess: isGuess})
 			}

@@ -27,7 +27,9 @@ const (
 type note struct {
 	memory.Line
 	statement.Reading
-	clauses []statement.Reading
+	clauses []clause
+	// ofSort has the clauses that name a thing of the sort that is asked for.
+	ofSort []statement.Reading
 	// undated is the text with "today" and the like as they were written.
 	undated string
 	// facts are those that still hold of the message.
@@ -44,10 +46,16 @@ type note struct {
 	bearing float64
 }
 
+// clause is a part of a note that stands alone.
+type clause struct {
+	Text string
+	statement.Reading
+}
+
 func noteOf(line memory.Line) note {
 	n := note{Line: line, Reading: statement.Read(line.Text)}
-	for _, clause := range statement.Parts(line.Text) {
-		n.clauses = append(n.clauses, statement.Read(clause))
+	for _, text := range statement.Parts(line.Text) {
+		n.clauses = append(n.clauses, clause{text, statement.Read(text)})
 	}
 	return n
 }
@@ -74,14 +82,23 @@ func (n note) tells() bool {
 	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil
 }
 
+func (n note) clausesNaming(sort statement.Sort) (naming []statement.Reading) {
+	for _, clause := range n.clauses {
+		if sort.IsNamedIn(clause.Text) {
+			naming = append(naming, clause.Reading)
+		}
+	}
+	return naming
+}
+
 // clauseLike returns the clause of the note that has the most of a text's terms, or else the whole note.
 func (n note) clauseLike(text string) string {
 	terms := lexicon.TermsOf(text)
 	best := n.Text
 	most := 0
-	for _, clause := range statement.Parts(n.Text) {
-		if shared := terms.Shared(lexicon.TermsOf(clause)); shared > most {
-			best = clause
+	for _, clause := range n.clauses {
+		if shared := terms.Shared(lexicon.TermsOf(clause.Text)); shared > most {
+			best = clause.Text
 			most = shared
 		}
 	}
@@ -98,6 +115,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	// The recalled lines come before the window's, as only they have a meaning.
 	lines = slices.Concat(lines, shortAnswersIn(in), saidBy(in.Message, in.Found.Lines), saidBy(in.Message, linesOf(in.Channel, in.Window)))
 
+	sort := asked.Sort()
 	var notes []note
 	isGathered := map[lineKey]bool{}
 	for _, line := range lines {
@@ -108,6 +126,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 		isGathered[key] = true
 		if n, hasText := noteToRead(line, asked, in); hasText {
 			n.facts = facts[key]
+			n.ofSort = n.clausesNaming(sort)
 			notes = append(notes, n)
 		}
 	}
@@ -193,7 +212,9 @@ func joinSequels(notes []note, asked statement.Question) {
 		before := notes[i-1]
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
-		if isNext && notes[i].isSequel && (asked.IsOfRelationIn(before.Reading) || asked.AsksName()) {
+		// Japanese goes on about someone with no pronoun at all.
+		mayBeSequel := notes[i].isSequel || notes[i].ofSort != nil && asked.IsOfRelationIn(before.Reading)
+		if isNext && mayBeSequel && (asked.IsOfRelationIn(before.Reading) || asked.AsksName()) {
 			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())
 		}
@@ -205,8 +226,11 @@ func readingsOf(in Inquiry) (readings []statement.Reading) {
 	asked := lexicon.TermsOf(in.Message.Text)
 	for _, line := range slices.Concat(in.Found.Facts, linesOf(in.Channel, in.Window)) {
 		line.Text = clip.To(line.Text, messageLength)
-		if line.Who == in.Message.Author && asked.Shared(lexicon.TermsOf(line.Text)) > 0 {
-			readings = append(readings, noteOf(line).clauses...)
+		if line.Who != in.Message.Author || asked.Shared(lexicon.TermsOf(line.Text)) == 0 {
+			continue
+		}
+		for _, clause := range statement.Parts(line.Text) {
+			readings = append(readings, statement.Read(clause))
 		}
 	}
 	return readings

@@ -87,7 +87,8 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) bool {
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
-	isOtherSort := r.asked.FindsItsSortIn(found.source.Text) && !r.asked.FindsItsSortIn(found.words)
+	sort := r.asked.Sort()
+	isOtherSort := sort.IsNamedIn(found.source.Text) && !sort.IsNamedIn(found.words)
 	return isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 

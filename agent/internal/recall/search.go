@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"omen/internal/i18n"
 )
 
 // This file chooses the note that answers a question. A note's promise is the logarithm of the
@@ -14,12 +12,16 @@ import (
 
 const (
 	bearingShare = 0.5
+	// A note of hintPromise may be quoted, as all that is known on the matter.
+	hintPromise = -6.5
 	// A note of leastPromise may be read for its answer.
 	leastPromise = -4
 	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once.
 	fairPromise  = -1
 	greatPromise = 6
-	// Any note on a relation bears on any question about them, so in English it must also have these odds.
+	// clearLead is how much more promise sets one note apart from the next.
+	clearLead = 3.5
+	// Any note on a relation bears on any question about them, so it must also have these odds.
 	leastRelationOdds = -2.5
 
 	// These are how far down the ranking a search may go.
@@ -51,36 +53,71 @@ type candidate struct {
 
 func byPromise(a, b candidate) int { return cmp.Compare(b.promise, a.promise) }
 
-// find returns the latest answer, or nil unless one of the given notes has the promise that is needed.
+// find returns the latest answer, if one of the given notes has the promise that is needed. Otherwise
+// it returns a hint, or nil.
 func (s search) find(ctx context.Context, notes []note, needed float64) (*finding, error) {
 	candidates, err := s.weighInTurn(ctx, notes)
-	if err != nil {
+	if err != nil || candidates == nil {
 		return nil, err
 	}
 	for _, c := range candidates[:min(len(candidates), mostExtractions)] {
-		if c.promise < needed {
+		if c.promise < max(needed, candidates[0].promise-clearLead) {
 			break
 		}
-		if s.asked.IsOfRelationIn(c.Reading) && !i18n.IsJapanese(c.Text) && c.odds < leastRelationOdds {
+		// A Japanese name has no capital to show it, so the model is asked for it in any case.
+		if s.isMereMention(c) && !s.asked.AsksName() {
 			continue
 		}
 		found, err := s.extract(ctx, c.note)
 		if err != nil {
 			return nil, err
 		}
-		found.isDoubtful = c.promise < fairPromise
+		isIntroduced := found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text)
+		if s.isMereMention(c) && !isIntroduced {
+			continue
+		}
+		isGroundless := found.isUnsure && !found.isCopied && c.ofSort == nil
+		found.isDoubtful = c.promise < fairPromise && !isIntroduced || isGroundless
 		// An answer in the model's own words is more often made up.
 		if found.isCopied || found.isTraced && c.promise >= fairPromise {
 			return s.followChanges(ctx, found)
 		}
+		if c.promise >= greatPromise && c.ofSort != nil { // The note names such a thing, though the model has not picked it out.
+			return s.quoting(c.note), nil
+		}
 	}
-	return nil, nil
+	return s.hintAmong(candidates), nil
+}
+
+// isMereMention reports whether a note names the relation who is asked about, and seems to have nothing more to do with the question.
+func (s search) isMereMention(c candidate) bool {
+	return s.asked.IsOfRelationIn(c.Reading) && c.odds < leastRelationOdds && c.ofSort == nil
+}
+
+// hintAmong returns the best of the candidates as a hint, or nil if it has little to do with the question. A small
+// model often misses an answer that is told in passing, which the member will see at once.
+func (s search) hintAmong(candidates []candidate) *finding {
+	best := candidates[0]
+	isRelated := s.asked.SharedWords(best.Reading) > 0 || s.asked.IsOfRelationIn(best.Reading)
+	// Where a sort is asked for, a note with nothing of that sort stands out only by chance.
+	standsOut := len(candidates) > 1 && best.promise-candidates[1].promise >= clearLead && len(s.asked.Sort()) == 0
+	if best.ofSort == nil && (best.promise < hintPromise || !isRelated && !standsOut) {
+		return nil
+	}
+	hint := s.quoting(best.note)
+	hint.isDoubtful = true
+	return hint
+}
+
+// quoting returns a finding for a note whose answer, if it has one, the model has not picked out.
+func (s search) quoting(n note) *finding {
+	return &finding{words: n.clauseLike(s.question), source: n, isUnsure: true}
 }
 
 // weighInTurn returns the notes that it has weighed, the most promising first. It stops as soon
 // as it may, since each takes a slow machine some seconds.
 func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []candidate, _ error) {
-	for _, n := range notes {
+	for i, n := range notes {
 		odds, err := s.weigh(ctx, n)
 		if err != nil {
 			return nil, err
@@ -88,7 +125,8 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 		candidates = append(candidates, candidate{note: n, odds: odds, promise: odds + bearingShare*n.bearing})
 		slices.SortStableFunc(candidates, byPromise)
 		best := candidates[0].promise
-		if best >= greatPromise || best >= fairPromise && len(candidates) >= someNotes {
+		hasRival := i+1 < len(notes) && notes[i+1].ofSort != nil
+		if best >= greatPromise && !hasRival || best >= fairPromise && len(candidates) >= someNotes {
 			break
 		}
 	}

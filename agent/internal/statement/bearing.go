@@ -1,6 +1,8 @@
 package statement
 
 import (
+	"strings"
+
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -21,9 +23,13 @@ func (q Question) IsOfRelationIn(told Reading) bool {
 	return q.relations&told.relations != 0 || q.asksOfAnyPet() && told.relations&petRelations() != 0
 }
 
-// LeavesOutSomeoneIn reports whether a statement speaks of a person whom the question does not.
-func (q Question) LeavesOutSomeoneIn(told Reading) bool {
-	return told.relations&^q.relations&^petRelations() != 0
+// StraysTo reports whether a statement speaks of a person whom the question does not, or of a home, a
+// hometown or a trip where the question is on another of those.
+func (q Question) StraysTo(told Reading) bool {
+	named := vocab().named
+	places := named["home"] | named["hometown"] | named["travel"]
+	isOtherPlace := q.topics&places != 0 && told.topics&places != 0 && q.topics&told.topics&places == 0
+	return isOtherPlace || told.relations&^q.relations&^petRelations() != 0
 }
 
 func (q Question) asksOfAnyPet() bool { return q.relations == 0 && ofAnyPet.MatchString(q.text) }
@@ -35,13 +41,22 @@ func (q Question) AsksNameIn(told Reading) bool {
 	return q.asksOnlyName() && told.name != "" && (isSameRelation || isAnyPet)
 }
 
+// IsIntroducedAs reports whether the question asks for a relation's name, and a Japanese text has a word
+// where their name would stand, as 颯太 does in 「孫の颯太に教わった」.
+func (q Question) IsIntroducedAs(name, written string) bool {
+	before, _, isThere := strings.Cut(written, "の"+name)
+	return isThere && q.asksOnlyName() && q.IsOfRelationIn(Read(lastNoun.FindString(before)))
+}
+
+var lastNoun = lazyregexp.New(`[\p{Han}ァ-ヺー]+(?:ちゃん|さん)?$|[ぁ-ゖ]{1,5}$`)
+
 // WantsMoreThan reports whether the question asks for a name or a person, and an answer is only a
 // word such as "boyfriend" or ヤモリ.
 func (q Question) WantsMoreThan(answer string) bool {
 	given := Read(answer)
 	asksName := q.AsksName() || ofSomeone.MatchString(q.text)
 	isRelation := given.relations != 0 && given.name == "" && len(given.words) == 0
-	return asksName && (isRelation || q.FindsItsSortIn(answer))
+	return asksName && (isRelation || q.Sort().IsNamedIn(answer))
 }
 
 // choice matches a question that names its possible answers.
@@ -105,7 +120,7 @@ func (q Question) MayBeAnsweredBy(told Reading) bool {
 	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
 		return false
 	}
-	if q.feeling()*told.feeling() < 0 {
+	if q.feeling()*told.feeling() < 0 && !q.Touches(told) {
 		return false
 	}
 	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple

@@ -142,8 +142,11 @@ func (q Question) Knowing(statements []Reading) Question {
 	return q
 }
 
-// IsOfPast reports whether the question asks how things used to be, which no later news changes.
-func (q Question) IsOfPast() bool { return q.isOfPast }
+// IsOfPast reports whether the question asks how things used to be, or where the member comes from. No
+// later news changes that.
+func (q Question) IsOfPast() bool { return q.isOfPast || ofOrigin.MatchString(q.text) }
+
+var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ`)
 
 // doYouKnow matches the end of 「私の車、わかる？」.
 var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)

@@ -16,40 +16,60 @@ import (
 //go:embed sorts.txt
 var sortList string
 
-// sort is a line of sorts.txt.
-type sort struct{ names, things []string }
+// sortLine is a line of sorts.txt.
+type sortLine struct{ names, things []string }
 
-var sorts = sync.OnceValue(func() (all []sort) {
+var sortLines = sync.OnceValue(func() (all []sortLine) {
 	for line := range strings.Lines(sortList) {
 		names, things, isSort := strings.Cut(line, ": ")
 		if isSort && !strings.HasPrefix(line, "#") {
-			all = append(all, sort{strings.Fields(names), strings.Fields(things)})
+			all = append(all, sortLine{strings.Fields(names), strings.Fields(things)})
 		}
 	}
 	return all
 })
 
-// FindsItsSortIn reports whether the question asks for a sort of thing, and a text names a thing of that sort.
-func (q Question) FindsItsSortIn(written string) bool {
-	var things []string
-	for _, s := range sorts() {
-		if slices.ContainsFunc(s.names, func(name string) bool { return hasJapaneseWord(q.text, name) }) {
-			things = append(things, s.things...)
+// Sort has the things of which a question asks for one. It is empty if the question asks for no known sort.
+type Sort []string
+
+// Sort returns the things that may answer the question, without those that it names itself.
+func (q Question) Sort() (things Sort) {
+	var names []string
+	for _, line := range sortLines() {
+		names = append(names, line.names...)
+	}
+	names = wordsIn(q.text, names)
+	// 出身大学 asks for a university, and not for the place that 出身 would.
+	isAskedFor := func(name string) bool {
+		isPartOf := func(other string) bool { return other != name && strings.Contains(other, name) }
+		return slices.Contains(names, name) && !slices.ContainsFunc(names, isPartOf)
+	}
+	for _, line := range sortLines() {
+		if slices.ContainsFunc(line.names, isAskedFor) {
+			things = append(things, line.things...)
 		}
 	}
-	if things == nil { // Most questions ask for no sort, and so need not read the text.
-		return false
+	return slices.DeleteFunc(things, func(thing string) bool { return hasJapaneseWord(q.text, thing) })
+}
+
+// IsNamedIn reports whether a text names a thing of the sort.
+func (s Sort) IsNamedIn(written string) bool {
+	return len(s) > 0 && wordsIn(normalize(written), s) != nil
+}
+
+// wordsIn returns those of the words that a normalized text has.
+func wordsIn(text string, words []string) (found []string) {
+	for _, word := range words {
+		if hasJapaneseWord(text, word) {
+			found = append(found, word)
+		}
 	}
-	text := normalize(written)
-	return slices.ContainsFunc(things, func(thing string) bool { return hasJapaneseWord(text, thing) && !hasJapaneseWord(q.text, thing) })
+	return found
 }
 
 // hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere.
 func hasJapaneseWord(text, word string) bool {
-	if mayBePartOfAnother.MatchString(word) {
-		return lexicon.HasWord(text, word)
-	}
-	return strings.Contains(text, word)
+	return strings.Contains(text, word) && (!mayBePartOfAnother.MatchString(word) || lexicon.HasWord(text, word))
 }
 
 var mayBePartOfAnother = lazyregexp.New(`^(?:[ァ-ヺー]+|[a-z0-9-]+|\p{Han})$`)

@@ -1,0 +1,91 @@
+package agent
+
+import (
+	"testing"
+
+	fake "omen/internal/fakemodel"
+	"omen/internal/testkit"
+)
+
+// This file tests look-ups in which the model cannot tell whether a message has the answer.
+
+func TestAMessageOnTheMatterIsQuotedWithNoGuess(t *testing.T) {
+	r := rigTold(t, "my father is out at his hives again", "I own a kite")
+	r.reads(map[string]float64{"hives": -6})
+	testkit.Contains(t, r.cueFor("What is my father's job?"), "make no guess", "‘my father is out at his hives again’")
+	testkit.Contains(t, r.cueFor("What is my mother's job?"), "has not told you that")
+}
+
+func TestOnlyAMessageThatStandsOutIsQuotedWithoutAWordInCommon(t *testing.T) {
+	r := rigTold(t, "I miss the library at Spelman", "I own a kite")
+	r.reads(map[string]float64{"Spelman": -5, "kite": -12})
+	testkit.Contains(t, r.cueFor("Where did I go to college?"), "‘I miss the library at Spelman’")
+	r.reads(map[string]float64{"Spelman": -5, "kite": -6})
+	testkit.Contains(t, r.cueFor("Where did I go to college?"), "has not told you that")
+}
+
+func TestAReplyThatGuessesOrCutsTheQuotationIsReplaced(t *testing.T) {
+	const english, japanese = "my father is out at his hives again", "父がまた巣箱を見に行った"
+	const inOwnWords = "Hmph, I don't know. You just said “my father is out at his hives again”."
+	for _, c := range []struct{ told, question, written, want string }{
+		{english, "What is my father's job?", inOwnWords + " So he must be a doctor.", inOwnWords},
+		{english, "What is my father's job?", "Your father is a doctor.", "I'm not sure. I only remember you saying “" + english + "”."},
+		{english, "What is my father's job?", "I'm not sure, but your father is out.", "I'm not sure. I only remember you saying “" + english + "”."},
+		{japanese, "父の趣味は何だっけ？", "釣りだよ。", "はっきりとはわからないな。Akiさんが「" + japanese + "」って言ってたのは覚えてるよ。"},
+		{japanese, "父の趣味は何だっけ？", "釣りです。", "はっきりとはわかりません。Akiさんが「" + japanese + "」と言っていたのは覚えています。"},
+	} {
+		r := rigTold(t, c.told)
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isWeighing(req) {
+				return fake.Answer{Text: "no", Odds: map[string]float64{"yes": 0.01, "no": 0.99}}
+			}
+			return fake.Say(c.written)
+		})
+		testkit.Equal(t, r.say(hall, "Aki", c.question), c.want)
+	}
+}
+
+func TestAJapaneseNameIsTakenWhereItFollowsTheRelation(t *testing.T) {
+	r := rigTold(t, "孫の颯太に教わって始めた。先生は森さん")
+	r.reads(map[string]float64{"颯太": -5})
+	testkit.Contains(t, r.cueFor("うちの孫の名前は？"), "答えは「颯太」")
+	r.reads(map[string]float64{"森さん": -5})
+	testkit.Contains(t, r.cueFor("うちの孫の名前は？"), "推測しない")
+}
+
+func TestJapaneseGoesOnAboutSomeoneWithNoPronoun(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("Aki", "息子がまた弁当箱を出してない", "ラグビーを始めたから洗濯物が多い")
+	r.reads(map[string]float64{"ラグビー": -3})
+	testkit.Contains(t, r.cueFor("うちの息子の部活は何だっけ？"), "答えは「ラグビー」")
+}
+
+func TestNewsWithLittleInCommonNeedsBetterOdds(t *testing.T) {
+	for odds, want := range map[float64]string{-2.5: "“Wojtek”", 3: "“Colleen”"} {
+		r := rigTold(t, "our contractor is Wojtek", "big news, it is someone called Colleen now")
+		r.reads(map[string]float64{"Wojtek": 8, "Colleen": odds})
+		testkit.Contains(t, r.cueFor("What is the name of my contractor?"), want)
+	}
+}
+
+func TestAHometownOutlastsNewsOfAnotherPlace(t *testing.T) {
+	r := rigTold(t, "私は宮崎出身です", "引っ越し先は函館になった")
+	r.reads(map[string]float64{"宮崎": 2, "函館": 1})
+	testkit.Contains(t, r.cueFor("私の出身どこだっけ？"), "答えは「宮崎」")
+}
+
+func TestAStoryMadeOfAFewWordsOfAQuotationIsReplaced(t *testing.T) {
+	const told = "ロープウェイは乗れない。揺れるのが怖くて、観覧車も吊り橋も避けてる"
+	r := rigTold(t, told)
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if isWeighing(req) {
+			return fake.Say("yes")
+		}
+		if isExtraction(req) {
+			return fake.Answer{Text: "ロープウェイ", Odds: map[string]float64{"ロ": 0.5}}
+		}
+		return fake.Say("観覧車はきれいだよね。")
+	})
+	testkit.Equal(t, r.say(hall, "Aki", "私が怖いものって何だっけ？"), "Akiさんは「"+told+"」って言ってたね。")
+}
