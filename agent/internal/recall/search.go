@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"omen/internal/i18n"
 )
 
 // This file chooses the note that answers a question. A note's promise is the logarithm of the
@@ -64,34 +66,42 @@ func (s search) find(ctx context.Context, notes []note, needed float64) (*findin
 		if c.promise < max(needed, candidates[0].promise-clearLead) {
 			break
 		}
-		// A Japanese name has no capital to show it, so the model is asked for it in any case.
-		if s.isMereMention(c) && !s.asked.AsksName() {
-			continue
-		}
-		found, err := s.extract(ctx, c.note)
-		if err != nil {
-			return nil, err
-		}
-		isIntroduced := found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text)
-		if s.isMereMention(c) && !isIntroduced {
-			continue
-		}
-		isGroundless := found.isUnsure && !found.isCopied && c.ofSort == nil
-		found.isDoubtful = c.promise < fairPromise && !isIntroduced || isGroundless
-		// An answer in the model's own words is more often made up.
-		if found.isCopied || found.isTraced && c.promise >= fairPromise {
-			return s.followChanges(ctx, found)
-		}
-		if c.promise >= greatPromise && c.ofSort != nil { // The note names such a thing, though the model has not picked it out.
-			return s.quoting(c.note), nil
+		found, err := s.answerIn(ctx, c)
+		if found != nil || err != nil {
+			return found, err
 		}
 	}
 	return s.hintAmong(candidates), nil
 }
 
-// isMereMention reports whether a note names the relation who is asked about, and seems to have nothing more to do with the question.
-func (s search) isMereMention(c candidate) bool {
-	return s.asked.IsOfRelationIn(c.Reading) && c.odds < leastRelationOdds && c.ofSort == nil
+// answerIn returns the latest form of the answer that a candidate gives, or nil.
+func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
+	// Such a note names the relation who is asked about, and seems to have nothing more to do with the question.
+	isMereMention := s.asked.IsOfRelationIn(c.Reading) && c.odds < leastRelationOdds && c.ofSort == nil
+	// A small model overlooks a Japanese name, which has no capital to show it, but copies it if asked.
+	mayHideName := s.asked.AsksName() && i18n.IsJapanese(c.Text)
+	if isMereMention && !mayHideName {
+		return nil, nil
+	}
+	found, err := s.extract(ctx, c.note)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text):
+		// The wording bears the answer out, whatever the odds.
+	case isMereMention:
+		return nil, nil
+	case found.isCopied:
+		found.isDoubtful = c.promise < fairPromise
+	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
+		found.isDoubtful = found.isUnsure && c.ofSort == nil
+	case c.ofSort != nil && c.promise >= greatPromise: // The answer is there, though the model has not picked it out.
+		return s.quoting(c.note), nil
+	default:
+		return nil, nil
+	}
+	return s.followChanges(ctx, found)
 }
 
 // hintAmong returns the best of the candidates as a hint, or nil if it has little to do with the question. A small
@@ -101,7 +111,8 @@ func (s search) hintAmong(candidates []candidate) *finding {
 	isRelated := s.asked.SharedWords(best.Reading) > 0 || s.asked.IsOfRelationIn(best.Reading)
 	// Where a sort is asked for, a note with nothing of that sort stands out only by chance.
 	standsOut := len(candidates) > 1 && best.promise-candidates[1].promise >= clearLead && len(s.asked.Sort()) == 0
-	if best.ofSort == nil && (best.promise < hintPromise || !isRelated && !standsOut) {
+	isWorthQuoting := best.ofSort != nil || best.promise >= hintPromise && (isRelated || standsOut)
+	if !isWorthQuoting {
 		return nil
 	}
 	hint := s.quoting(best.note)

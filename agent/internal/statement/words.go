@@ -68,7 +68,7 @@ func (v *vocabulary) add(heading string, words []string) {
 	}
 	for _, written := range words {
 		parts := strings.Split(written, "_")
-		isJapanese := strings.ContainsFunc(written, func(r rune) bool { return r >= 'ぁ' })
+		isJapanese := strings.ContainsFunc(written, isJapaneseLetter)
 		if !isJapanese {
 			for i, part := range parts {
 				parts[i] = cmp.Or(lexicon.Stem(part), part)
@@ -77,6 +77,8 @@ func (v *vocabulary) add(heading string, words []string) {
 		v.entries = append(v.entries, entry{strings.Join(parts, " "), isJapanese, group})
 	}
 }
+
+func isJapaneseLetter(r rune) bool { return r >= 'ぁ' }
 
 // shortLoanword matches a word such as パン, which is also part of many an unrelated word.
 var shortLoanword = lazyregexp.New(`^[ァ-ヺ]{2}$`)
@@ -97,11 +99,14 @@ func groupsIn(text string) (found groups) {
 	v := vocab()
 	text = lookalikes.Replace(" " + text) // The space lets a phrase match at the start.
 	english := lexicon.WordingOf(text)
+	// Most texts are in one script, and need not be searched for the words of the other.
+	hasLatin := strings.ContainsFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' })
+	hasJapanese := strings.ContainsFunc(text, isJapaneseLetter)
 	for _, e := range v.entries {
 		switch {
-		case !e.isJapanese && english.Has(e.words):
+		case !e.isJapanese && hasLatin && english.Has(e.words):
 			found |= e.group
-		case e.isJapanese && e.standsIn(text):
+		case e.isJapanese && hasJapanese && e.standsIn(text):
 			found |= e.group
 			if e.group&v.relations != 0 {
 				text = strings.ReplaceAll(text, e.words, " ")
