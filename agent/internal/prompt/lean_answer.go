@@ -52,8 +52,8 @@ var (
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」かもしれない。次のせりふを、いつもの口調で言う：「たしか、%[2]sさんは%[1]sって言ってたね」",
 	}
 	hintIs = i18n.Text{
-		EN: "You do not know the answer, so make no guess. Start with the exact words “I'm not sure. I only remember you saying”, and then quote this from %[2]s, word for word: %[1]s",
-		JA: "答えはわからないので、推測しない。次のせりふを、そのまま言う：「はっきりとはわからないな。%[2]sさんが%[1]sって言ってたのは覚えてるよ」",
+		EN: "You do not know the answer, so make no guess. Start with the exact words “I'm not sure. I only remember you saying”, and then quote this from %[2]s, word for word: “%[1]s”",
+		JA: "答えはわからないので、推測しない。次のせりふを、そのまま言う：「はっきりとはわからないな。%[2]sさんが『%[1]s』って言ってたのは覚えてるよ」",
 	}
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
@@ -95,7 +95,7 @@ func (b *builder) answerCue(names *mark.Cast) string {
 	case b.Answer.IsOverview:
 		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
 	case b.Answer.isHint():
-		return bracket(b.lang, hintIs.In(b.lang, innerQuotes.Replace(quote(b.lang, b.Answer.Clause, recalledLength)), name))
+		return bracket(b.lang, hintIs.In(b.lang, innerQuotes.Replace(mark.Line(b.Answer.Clause)), name))
 	case b.Answer.IsDoubtful:
 		return bracket(b.lang, answerMayBe.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
 	case words != "":

@@ -66,7 +66,7 @@ func (n note) shareOfSort(asked statement.Question) float64 {
 	switch {
 	case n.ofSort == nil:
 		return 0
-	case slices.ContainsFunc(n.ofSort, asked.StraysTo):
+	case slices.ContainsFunc(n.ofSort, func(c clause) bool { return asked.StraysTo(c.Reading) }):
 		return 0.5
 	}
 	return 1

@@ -29,7 +29,7 @@ type note struct {
 	statement.Reading
 	clauses []clause
 	// ofSort has the clauses that name a thing of the sort that is asked for.
-	ofSort []statement.Reading
+	ofSort []clause
 	// undated is the text with "today" and the like as they were written.
 	undated string
 	// facts are those that still hold of the message.
@@ -82,10 +82,11 @@ func (n note) tells() bool {
 	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil
 }
 
-func (n note) clausesNaming(sort statement.Sort) (naming []statement.Reading) {
+// clausesOf returns the clauses that name a thing of a sort. 「仕事は船頭です」 does, though no list has that job.
+func (n note) clausesOf(sort statement.Sort, asked statement.Question) (naming []clause) {
 	for _, clause := range n.clauses {
-		if sort.IsNamedIn(clause.Text) {
-			naming = append(naming, clause.Reading)
+		if sort.IsNamedIn(clause.Text) || len(sort) > 0 && asked.IsStatedIn(clause.Reading) {
+			naming = append(naming, clause)
 		}
 	}
 	return naming
@@ -126,7 +127,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 		isGathered[key] = true
 		if n, hasText := noteToRead(line, asked, in); hasText {
 			n.facts = facts[key]
-			n.ofSort = n.clausesNaming(sort)
+			n.ofSort = n.clausesOf(sort, asked)
 			notes = append(notes, n)
 		}
 	}
@@ -213,7 +214,7 @@ func joinSequels(notes []note, asked statement.Question) {
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
 		// Japanese goes on about someone with no pronoun at all.
-		mayBeSequel := notes[i].isSequel || notes[i].ofSort != nil && asked.IsOfRelationIn(before.Reading)
+		mayBeSequel := notes[i].isSequel || notes[i].ofSort != nil && !notes[i].InvolvesSelf() && asked.IsOfRelationIn(before.Reading)
 		if isNext && mayBeSequel && (asked.IsOfRelationIn(before.Reading) || asked.AsksName()) {
 			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())

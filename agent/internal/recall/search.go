@@ -14,8 +14,6 @@ import (
 
 const (
 	bearingShare = 0.5
-	// A note of hintPromise may be quoted, as all that is known on the matter.
-	hintPromise = -6.5
 	// A note of leastPromise may be read for its answer.
 	leastPromise = -4
 	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once.
@@ -25,6 +23,8 @@ const (
 	clearLead = 3.5
 	// Any note on a relation bears on any question about them, so it must also have these odds.
 	leastRelationOdds = -2.5
+	// Below leastSortOdds, a thing of the right sort is given only with the rest of its note.
+	leastSortOdds = -7
 
 	// These are how far down the ranking a search may go.
 	fewNotes  = 3
@@ -78,9 +78,7 @@ func (s search) find(ctx context.Context, notes []note, needed float64) (*findin
 func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	// Such a note names the relation who is asked about, and seems to have nothing more to do with the question.
 	isMereMention := s.asked.IsOfRelationIn(c.Reading) && c.odds < leastRelationOdds && c.ofSort == nil
-	// A small model overlooks a Japanese name, which has no capital to show it, but copies it if asked.
-	mayHideName := s.asked.AsksName() && i18n.IsJapanese(c.Text)
-	if isMereMention && !mayHideName {
+	if isMereMention && !s.mayHideName(c.note) {
 		return nil, nil
 	}
 	found, err := s.extract(ctx, c.note)
@@ -89,11 +87,13 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	}
 	switch {
 	case found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text):
-		// The wording bears the answer out, whatever the odds.
+		found.isUnsure = found.isUnsure || isMereMention // 「孫の写真」 is worded just as 「孫の颯太」 is.
 	case isMereMention:
 		return nil, nil
 	case found.isCopied:
 		found.isDoubtful = c.promise < fairPromise
+		// Only a list of words speaks for such an answer, and it takes 宮崎駿 for a place.
+		found.isUnsure = found.isUnsure || c.ofSort != nil && c.odds < leastSortOdds
 	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
 		found.isDoubtful = found.isUnsure && c.ofSort == nil
 	case c.ofSort != nil && c.promise >= greatPromise: // The answer is there, though the model has not picked it out.
@@ -104,26 +104,9 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	return s.followChanges(ctx, found)
 }
 
-// hintAmong returns the best of the candidates as a hint, or nil if it has little to do with the question. A small
-// model often misses an answer that is told in passing, which the member will see at once.
-func (s search) hintAmong(candidates []candidate) *finding {
-	best := candidates[0]
-	isRelated := s.asked.SharedWords(best.Reading) > 0 || s.asked.IsOfRelationIn(best.Reading)
-	// Where a sort is asked for, a note with nothing of that sort stands out only by chance.
-	standsOut := len(candidates) > 1 && best.promise-candidates[1].promise >= clearLead && len(s.asked.Sort()) == 0
-	isWorthQuoting := best.ofSort != nil || best.promise >= hintPromise && (isRelated || standsOut)
-	if !isWorthQuoting {
-		return nil
-	}
-	hint := s.quoting(best.note)
-	hint.isDoubtful = true
-	return hint
-}
-
-// quoting returns a finding for a note whose answer, if it has one, the model has not picked out.
-func (s search) quoting(n note) *finding {
-	return &finding{words: n.clauseLike(s.question), source: n, isUnsure: true}
-}
+// mayHideName reports whether a name is asked for, and the note is in Japanese. That has no capitals,
+// so a small model overlooks the name, though it copies it if asked.
+func (s search) mayHideName(n note) bool { return s.asked.AsksName() && i18n.IsJapanese(n.Text) }
 
 // weighInTurn returns the notes that it has weighed, the most promising first. It stops as soon
 // as it may, since each takes a slow machine some seconds.

@@ -24,6 +24,9 @@ const japaneseEnd = `(?:、?(?:` + lexicon.JapaneseI + `|うち))?(?:[w笑〜ー
 // bareTopic matches the end of 「上司の名前は」, which leaves the rest to the listener.
 const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|の|やつ)は。*$`
 
+// afterthought matches a statement that ends in its topic, as 「札幌に住んでるよ妹は」 does.
+const afterthought = `(?:(?:[るいただす][よねわぞ]|んだ|です).*|今[日回夜年朝度]?|最近|昨日|明日|` + lexicon.JapaneseI + `)は。*$`
+
 var (
 	englishAsking = lazyregexp.New(`^(?:(?:since|about|at|in|n) )?(?:` + englishWh + `|why)\b|` +
 		`^(?:is|are|does|tell me|remind me|(?:do|did|can|could|should|would|am) (?:i|we|you|my))\b|` +
@@ -35,9 +38,9 @@ var (
 	// quiz matches a question that is put as a riddle.
 	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
-	// reportedQuestion matches someone else's question that a sentence tells of.
-	reportedQuestion = lazyregexp.New(`「[^「」]*\?」(?:って|と|やって|だって)|\b(?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
-	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|(?:今[日回夜年朝度]|最近|昨日|明日)は。*$`)
+	// reportedQuestion matches someone else's question that a sentence tells of, and not "I said" with one's own.
+	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
+	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 

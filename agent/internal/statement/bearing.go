@@ -75,6 +75,9 @@ func (q Question) IsOnMatterOf(told Reading) bool {
 	return q.SharedWords(told) > 0 || q.topics&told.topics != 0
 }
 
+// IsStatedIn reports whether a statement plainly gives the job, the home or the like that the question asks for.
+func (q Question) IsStatedIn(told Reading) bool { return vocab().named[told.attribute]&q.topics != 0 }
+
 // AsksName reports whether the question is for a name.
 func (q Question) AsksName() bool { return q.topics&vocab().named["name"] != 0 }
 
@@ -127,7 +130,7 @@ func (q Question) MayBeAnsweredBy(told Reading) bool {
 	if q.relations != 0 {
 		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
 	}
-	isOthersAttribute := told.subject != 0 && named[told.attribute]&q.topics != 0
+	isOthersAttribute := told.subject != 0 && q.IsStatedIn(told)
 	return !isOthersAttribute
 }
 

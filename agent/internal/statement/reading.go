@@ -123,6 +123,9 @@ var ownPrefix = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `|うち)の`)
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
 
+// InvolvesSelf reports whether the member has a part in what is told.
+func (r Reading) InvolvesSelf() bool { return r.involvesSelf }
+
 // IsDayOrNumber reports whether a value is one of those.
 func (r Reading) IsDayOrNumber() bool { return r.namesDay || r.hasNumber }
 

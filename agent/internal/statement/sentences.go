@@ -14,6 +14,8 @@ import (
 var (
 	// sentenceEnd matches the end of a sentence, and in its last group any start of the next.
 	sentenceEnd = lazyregexp.New(`([。！？]+|(?:[!?]|(?:\w\w|\d|\))\.+)\s)|([!?])([^[:ascii:]])`)
+	// brokenTopic captures the end of a line such as 「私の趣味は」, whose sentence goes on in the next.
+	brokenTopic = lazyregexp.New(`([\p{Han}ァ-ヺー]は)[ \r]*\n`)
 	// emojiStop captures emoji or laughter that stand in for a full stop, and the start of the next sentence.
 	emojiStop = lazyregexp.New(`([\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]\x{FE0F}?|[ぁ-ゖー](?:[wｗ]+|笑)[ 　])\s*((?i:i|im|my|we|also|do|what)\b|[\p{Han}\p{Katakana}]|あなた|あと)`)
 	// faceStop captures a face, which unlike a heart or a cat stands for no word, and the start of the next sentence.
@@ -23,8 +25,8 @@ var (
 	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
 	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
 		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
-	// quotation matches words in Japanese quotation marks, whose sentences are part of the one around them.
-	quotation = lazyregexp.New(`「[^「」]{1,80}」`)
+	// quotation matches words in Japanese quotation marks within a sentence, which does not end with them.
+	quotation = lazyregexp.New(`.「[^「」]{1,80}」`)
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
@@ -46,7 +48,8 @@ var (
 // Sentences splits a chat message. It keeps a URL whole, and needs no capital letters. Each
 // sentence is without an opening such as "By the way," or one of the normalized names.
 func Sentences(message string, names []string) (sentences []string) {
-	lines := sentenceEnd.ReplaceAllString(message, "$1$2\n$3")
+	lines := brokenTopic.ReplaceAllString(message, "$1")
+	lines = sentenceEnd.ReplaceAllString(lines, "$1$2\n$3")
 	lines = emojiStop.ReplaceAllString(lines, "$1\n$2")
 	lines = faceStop.ReplaceAllString(lines, "$1\n$2")
 	lines = spaceStop.ReplaceAllString(lines, "$1\n$2")
