@@ -85,7 +85,8 @@ func (n note) tells() bool {
 // clausesOf returns the clauses that name a thing of a sort. 「仕事は船頭です」 does, though no list has that job.
 func (n note) clausesOf(sort statement.Sort, asked statement.Question) (naming []clause) {
 	for _, clause := range n.clauses {
-		if sort.IsNamedIn(clause.Text) || len(sort) > 0 && asked.IsStatedIn(clause.Reading) {
+		isStated := len(sort) > 0 && asked.IsStatedIn(clause.Reading) && !asked.StraysTo(clause.Reading)
+		if isStated || sort.IsNamedIn(clause.Text) {
 			naming = append(naming, clause)
 		}
 	}
