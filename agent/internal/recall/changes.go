@@ -31,9 +31,12 @@ const (
 	// newsPromise is the least that they must make with the odds, for the news to give the answer.
 	// A small model's odds are less sound in Japanese.
 	newsPromise, japaneseNewsPromise = 1, 2.5
-	// These are the least odds for news that shares a word or a matter with the old answer, for news
-	// that shares one only with the question, and for any other.
-	linkedNewsOdds, topicalNewsOdds, strayNewsOdds = -4.5, -1.8, 0
+	// linkedNewsOdds are the least odds for news that shares a word or a matter with the old answer.
+	linkedNewsOdds = -4.5
+	// topicalNewsOdds are those for news that shares one only with the question.
+	topicalNewsOdds = -1.8
+	// strayNewsOdds are those for any other news.
+	strayNewsOdds = 0
 	// mostChanges is how many changes in a row are followed.
 	mostChanges = 3
 )

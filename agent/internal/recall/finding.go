@@ -41,9 +41,10 @@ func (f *finding) isHint() bool {
 
 func (f *finding) answer() *prompt.Answer {
 	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
+	mayBeOtherWords := f.isUnsure || f.isHint()
 	var answer *prompt.Answer
 	switch {
-	case (f.isUnsure || f.isHint()) && isShort || statement.HasEnded(f.words, f.source.Text): // The answer may be somewhere beside these words.
+	case mayBeOtherWords && isShort || statement.HasEnded(f.words, f.source.Text):
 		answer = &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
 	case f.isCopied && !f.isHint():
 		answer = &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}

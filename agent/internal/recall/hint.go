@@ -18,9 +18,11 @@ const (
 	relationHintOdds = -5.5
 )
 
-// painful matches the commonest words for what nobody wants recited on a mere chance.
+// painful matches the commonest words for what nobody wants recited as a mere hint.
 var painful = lazyregexp.New(`\b(?:died|dying|death|passed away|funeral|cancer|abus\w+|assault\w*|(?:hit|hits|beat|beats|hurt) me|divorc\w+|cheat(?:ed|ing) on|suicid\w+|miscarr\w+|overdos\w+)\b|` +
 	`亡くな|死ん|葬式|葬儀|癌|がん[でにがの]|虐待|暴力|殴[らっ]|いじめ|離婚|浮気|不倫|自殺|流産`)
+
+func (n note) isPainful() bool { return painful.MatchString(lexicon.Normalize(n.Text)) }
 
 // hintAmong returns the best of the candidates as a hint, or nil if it has little to do with the question.
 func (s search) hintAmong(candidates []candidate) *finding {
@@ -35,9 +37,6 @@ func (s search) hintAmong(candidates []candidate) *finding {
 		return nil
 	}
 	hint := s.quoting(best.note)
-	if painful.MatchString(lexicon.Normalize(hint.source.Text)) {
-		return nil
-	}
 	hint.isDoubtful = true
 	return hint
 }

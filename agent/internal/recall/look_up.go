@@ -89,7 +89,7 @@ func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *findin
 		return nil, nil
 	case !s.asked.NamesSelf && othersHaveSpokenOf(s.asked, in):
 		return nil, nil
-	case found != nil:
+	case found != nil && !found.source.isPainful():
 		return found.answer(), nil
 	}
 	return &prompt.Answer{}, nil

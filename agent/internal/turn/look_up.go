@@ -28,8 +28,12 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 	if err != nil {
 		t.runner.Log.Warn("a look-up in memory failed, so the character is told the likeliest lines", "channel", t.channel(), "error", err)
 	}
+	if answer == nil {
+		return nil
+	}
 	// "When is our game night?" is answered by a fact about the room.
-	if answer != nil && (answer.Lines != nil || t.Recalled.RoomFactsFor(question.Text) == nil) {
+	isFound := answer.Lines != nil && !answer.IsHint()
+	if isFound || t.Recalled.RoomFactsFor(question.Text) == nil {
 		t.Answer = answer
 	}
 	return nil

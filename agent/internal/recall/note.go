@@ -1,0 +1,100 @@
+package recall
+
+import (
+	"slices"
+
+	"omen/agent/internal/statement"
+	"omen/agent/memory"
+	"omen/internal/lexicon"
+)
+
+// This file defines what a look-up reads. A message is read whole where it can be, since its
+// clauses explain each other, and since not all of them become facts.
+
+// note is what one message has told, or one fact that stands alone.
+type note struct {
+	memory.Line
+	statement.Reading
+	clauses []clause
+	// ofSort has the clauses that name a thing of the sort that is asked for.
+	ofSort []clause
+	// undated is the text with "today" and the like as they were written.
+	undated string
+	// facts are those that still hold of the message.
+	facts []string
+	// isRecent is set for a message of the conversation that goes on, which has no facts yet.
+	isRecent bool
+	// isLeadIn is set for what came with an earlier question, such as "doing my taxes".
+	isLeadIn bool
+	// isSequel is set for a message that goes on about someone from the one before.
+	isSequel bool
+	// prequel is that one, if it has been recalled.
+	prequel *note
+	// bearing says how much the note has to do with the question.
+	bearing float64
+}
+
+// clause is a part of a note that stands alone.
+type clause struct {
+	Text string
+	statement.Reading
+}
+
+func noteOf(line memory.Line) note {
+	n := note{Line: line, Reading: statement.Read(line.Text)}
+	for _, text := range statement.Parts(line.Text) {
+		n.clauses = append(n.clauses, clause{text, statement.Read(text)})
+	}
+	return n
+}
+
+// inContext returns the text that the model reads.
+func (n note) inContext() string {
+	if n.prequel == nil {
+		return n.Text
+	}
+	return statement.Join(n.prequel.Text, n.Text)
+}
+
+// withoutDates returns the note as it was written, since a full date distracts a small model from the rest.
+func (n note) withoutDates() note {
+	n.Text = n.undated
+	if n.prequel != nil {
+		n.prequel = new(n.prequel.withoutDates())
+	}
+	return n
+}
+
+// tells reports whether a note is worded as something about its author.
+func (n note) tells() bool {
+	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil
+}
+
+// clausesOf returns the clauses that name a thing of a sort. 「仕事は船頭です」 does, though no list has that job.
+func (n note) clausesOf(sort statement.Sort, asked statement.Question) (naming []clause) {
+	for _, clause := range n.clauses {
+		isStated := len(sort) > 0 && asked.IsStatedIn(clause.Reading) && !asked.StraysTo(clause.Reading)
+		if isStated || sort.IsNamedIn(clause.Text) {
+			naming = append(naming, clause)
+		}
+	}
+	return naming
+}
+
+// clauseLike returns the clause of the note that has the most of a text's terms, or else the whole note.
+func (n note) clauseLike(text string) string {
+	terms := lexicon.TermsOf(text)
+	best := n.Text
+	most := 0
+	for _, clause := range n.clauses {
+		if shared := terms.Shared(lexicon.TermsOf(clause.Text)); shared > most {
+			best = clause.Text
+			most = shared
+		}
+	}
+	return best
+}
+
+func filter(notes []note, test func(note) bool) []note {
+	return slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !test(n) })
+}
