@@ -140,11 +140,11 @@ func TestAFarLessLikelyNoteIsNotReadAfterTheBest(t *testing.T) {
 	testkit.Lacks(t, r.cueFor("What allergy do I have?"), "gecko")
 }
 
-func TestAFactAboutTheRoomComesBeforeAHint(t *testing.T) {
+func TestAFactAboutTheRoomComesBeforeADoubtfulAnswer(t *testing.T) {
 	r := rigTold(t, "I lost my dice on the way to a game")
 	r.confide("Haru", gameNight)
 	r.reads(map[string]float64{"dice": -6})
 	cue := r.cueFor("What day do I have game night?")
 	testkit.Contains(t, cue, "Fridays")
-	testkit.Lacks(t, cue, "make no guess")
+	testkit.Lacks(t, cue, "make no guess", "may be")
 }

@@ -28,8 +28,8 @@ type Answer struct {
 // Quoted returns as much of the line as is known to be the answer, or "".
 func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
 
-// IsHint reports whether the character can only offer what the member has said on the matter.
-func (a *Answer) IsHint() bool { return a.IsDoubtful && a.Words == "" }
+// isHint reports whether the character can only offer what the member has said on the matter.
+func (a *Answer) isHint() bool { return a.IsDoubtful && a.Words == "" }
 
 // quotedLines returns all the lines, each in quotation marks.
 func (a *Answer) quotedLines(lang string) string {
@@ -94,7 +94,7 @@ func (b *builder) answerCue(names *mark.Cast) string {
 		return bracket(b.lang, neverTold.In(b.lang, name))
 	case b.Answer.IsOverview:
 		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
-	case b.Answer.IsHint():
+	case b.Answer.isHint():
 		return bracket(b.lang, hintIs.In(b.lang, innerQuotes.Replace(mark.Line(b.Answer.Clause)), name))
 	case b.Answer.IsDoubtful:
 		return bracket(b.lang, answerMayBe.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))

@@ -32,7 +32,7 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		return nil
 	}
 	// "When is our game night?" is answered by a fact about the room.
-	isFound := answer.Lines != nil && !answer.IsHint()
+	isFound := answer.Lines != nil && !answer.IsDoubtful
 	if isFound || t.Recalled.RoomFactsFor(question.Text) == nil {
 		t.Answer = answer
 	}
