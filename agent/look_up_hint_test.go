@@ -34,8 +34,8 @@ func TestAReplyThatGuessesOrCutsTheQuotationIsReplaced(t *testing.T) {
 		{english, "What is my father's job?", "I'm not sure, but your father is out.", "I'm not sure. I only remember you saying “" + english + "”."},
 		{english, "What is my father's job?", "I'm not sure. You said " + english + ", so he is a doctor.", "I'm not sure. I only remember you saying “" + english + "”."},
 		{japanese, "父の趣味は何だっけ？", inOwnManner, inOwnManner},
-		{japanese, "父の趣味は何だっけ？", "釣りだよ。", "はっきりとはわからないな。Akiさんが「" + japanese + "」って言ってたのは覚えてるよ。"},
-		{japanese, "父の趣味は何だっけ？", "釣りです。", "はっきりとはわかりません。Akiさんが「" + japanese + "」と言っていたのは覚えています。"},
+		{japanese, "父の趣味は何だっけ？", "釣りだよ。", "ちょっとわからないな。Akiさんが「" + japanese + "」って言ってたのは覚えてるよ。"},
+		{japanese, "父の趣味は何だっけ？", "釣りです。", "ちょっとわかりません。Akiさんが「" + japanese + "」と言っていたのは覚えています。"},
 	} {
 		r := rigTold(t, c.told)
 		r.model.Answer(func(req fake.Request) fake.Answer {

@@ -390,6 +390,7 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
+	testkit.Equal(t, replyTo("ちょっとわからないな。春さんは金沢って言ってたね。"), "春さんは金沢って言ってたね。")
 	testkit.Equal(t, replyTo("はじめまして、春さん。"), "春さんは「金沢」って言ってたね。")
 	testkit.Equal(t, replyTo("まだ聞いておられません。"), "春さんは「金沢」と言っていましたね。")
 }

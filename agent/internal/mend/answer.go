@@ -54,12 +54,17 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 		return l.withOutcome(reply)
 	}
 	sentences[i] = l.toldOfMember(sentences[i])
-	for i+1 < len(sentences) && l.isQuotedIn(sentences[i+1]) {
-		i++
+	end := i + 1
+	for end < len(sentences) && l.isQuotedIn(sentences[end]) {
+		end++
 	}
-	afterwards := newSentences(sentences[i+1:], earlier)
+	afterwards := newSentences(sentences[end:], earlier)
 	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
-	return strings.TrimSpace(strings.Join(append(sentences[:i+1], afterwards...), ""))
+	before := sentences[:i]
+	if l.Answer != "" { // A small model copies the "I'm not sure" with which its last reply opened.
+		before = slices.DeleteFunc(slices.Clone(before), ofNotKnowing.MatchString)
+	}
+	return strings.TrimSpace(strings.Join(slices.Concat(before, sentences[i:end], afterwards), ""))
 }
 
 // straysFromAnswer reports whether a Japanese reply has less than half of the answer. Given a whole

@@ -54,7 +54,7 @@ func (l LookUp) plainHint(reply string) string {
 	case !i18n.IsJapanese(reply):
 		return "I'm not sure. I only remember you saying “" + l.Answer + "”."
 	case politeEnding.MatchString(reply):
-		return "はっきりとはわかりません。" + l.Member + "さんが「" + l.Answer + "」と言っていたのは覚えています。"
+		return "ちょっとわかりません。" + l.Member + "さんが「" + l.Answer + "」と言っていたのは覚えています。"
 	}
-	return "はっきりとはわからないな。" + l.Member + "さんが「" + l.Answer + "」って言ってたのは覚えてるよ。"
+	return "ちょっとわからないな。" + l.Member + "さんが「" + l.Answer + "」って言ってたのは覚えてるよ。"
 }

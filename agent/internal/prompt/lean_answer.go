@@ -53,7 +53,7 @@ var (
 	}
 	hintIs = i18n.Text{
 		EN: "You do not know the answer, so make no guess. Start with the exact words “I'm not sure. I only remember you saying”, and then quote this from %[2]s, word for word: “%[1]s”",
-		JA: "答えはわからないので、推測しない。次のせりふを、そのまま言う：「はっきりとはわからないな。%[2]sさんが『%[1]s』って言ってたのは覚えてるよ」",
+		JA: "答えはわからないので、推測しない。次のせりふを、そのまま言う：「ちょっとわからないな。%[2]sさんが『%[1]s』って言ってたのは覚えてるよ」",
 	}
 	answerFromThat = i18n.Text{
 		EN: "Answer %s from what they once said. If that does not say, say that you do not know.",
