@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -88,84 +89,91 @@ func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) 
 }
 
 // weighNews returns the few later notes that are likeliest to change an answer, the most promising first.
-func (s search) weighNews(ctx context.Context, old *finding) ([]candidate, error) {
-	news := s.linkedNews(old)
-	news = news[:min(len(news), fewNotes)]
-	for i := range news {
-		odds, err := s.weigh(ctx, news[i].note)
+func (s search) weighNews(ctx context.Context, old *finding) (news []candidate, _ error) {
+	links := s.linkedNews(old)
+	for _, l := range links[:min(len(links), fewNotes)] {
+		odds, err := s.weigh(ctx, l.news)
 		if err != nil {
 			return nil, err
 		}
-		news[i].odds = odds
-		news[i].promise += odds
+		if odds >= l.leastOdds() {
+			news = append(news, candidate{note: l.news, odds: odds, promise: l.points + odds})
+		}
 	}
-	news = slices.DeleteFunc(news, func(c candidate) bool { return c.odds < s.leastOddsOf(c.note, old) })
 	slices.SortStableFunc(news, byPromise)
 	return news, nil
 }
 
-// leastOddsOf returns the odds that news needs, whatever its points. The less it has in common
+// link is what a later note has in common with an old answer.
+type link struct {
+	news note
+	// namesValue is set if the news names the old answer, and sharesWord if it has any word of that answer's clause.
+	namesValue, sharesWord bool
+	// isRival is set if the news is worded as though it may outdate the answer.
+	isRival bool
+	// isOnMatter is set if the news shares a word or a topic with the question.
+	isOnMatter bool
+	// hasReplaced is set if the wording, or the loss of the old answer's fact, shows that the answer is outdated.
+	hasReplaced bool
+	points      float64
+}
+
+// leastOdds returns the odds that the news needs, whatever its points. The less it has in common
 // with the old answer, the more the model must say for it.
-func (s search) leastOddsOf(news note, old *finding) float64 {
-	told := old.clause()
-	verdict := news.verdictOn(told)
-	namesRival := news.ofSort != nil && (verdict != statement.Unrelated || s.asked.IsOnMatterOf(news.Reading))
-	namesValue := news.SharedWords(statement.Read(old.words)) > 0
+func (l link) leastOdds() float64 {
+	namesOtherOfSort := l.news.ofSort != nil && (l.isRival || l.isOnMatter)
 	switch {
-	case namesRival || namesValue || s.hasReplaced(news, old):
+	case namesOtherOfSort || l.namesValue || l.hasReplaced:
 		return -longestOdds
-	case verdict != statement.Unrelated || news.SharedWords(told) > 0:
+	case l.isRival || l.sharesWord:
 		return linkedNewsOdds
-	case s.asked.IsOnMatterOf(news.Reading):
+	case l.isOnMatter:
 		return topicalNewsOdds
 	}
 	return strayNewsOdds
 }
 
-// hasReplaced reports whether the wording of news, or the loss of the old answer's fact, shows that the answer is outdated.
-func (s search) hasReplaced(news note, old *finding) bool {
-	verdict := news.verdictOn(old.clause())
-	isOutdated := verdict == statement.Outdated || verdict == statement.Doubtful && old.isDropped()
-	return isOutdated && s.asked.IsOnMatterOf(news.Reading)
-}
-
-// clause returns the clause that has the answer.
-func (f *finding) clause() statement.Reading { return statement.Read(f.source.clauseLike(f.words)) }
-
 // linkedNews returns the later notes that tell of a change, the most closely linked to an answer first.
-func (s search) linkedNews(old *finding) (news []candidate) {
-	told := old.clause()
+func (s search) linkedNews(old *finding) (links []link) {
+	told := statement.Read(old.source.clauseLike(old.words))
 	value := statement.Read(old.words)
 	others := filter(s.notes, func(n note) bool { return keyOf(n.Line) != keyOf(old.source.Line) })
 	likeness := nearnessTo(old.source.Meaning, others)
 	for i, n := range others {
 		verdict := n.verdictOn(told)
-		namesValue := n.SharedWords(value) > 0
-		sharesWord := n.SharedWords(told) > 0
-		isNews := n.Time.After(old.source.Time) && (n.IsChange() || verdict != statement.Unrelated || namesValue)
-		if !isNews || !namesValue && !sharesWord && !s.asked.MayBeAnsweredBy(n.Reading) {
+		l := link{
+			news:       n,
+			namesValue: n.SharedWords(value) > 0,
+			sharesWord: n.SharedWords(told) > 0,
+			isRival:    verdict != statement.Unrelated,
+			isOnMatter: s.asked.IsOnMatterOf(n.Reading),
+			points:     n.bearing + pointsPerLikeness*float64(likeness[i]),
+		}
+		isNews := n.Time.After(old.source.Time) && (n.IsChange() || l.isRival || l.namesValue)
+		if !isNews || !l.namesValue && !l.sharesWord && !s.asked.MayBeAnsweredBy(n.Reading) {
 			continue
 		}
-		link := n.bearing + pointsPerLikeness*float64(likeness[i])
-		if sharesWord {
-			link += sharedWordPoints
+		isOutdated := verdict == statement.Outdated || verdict == statement.Doubtful && old.isDropped()
+		l.hasReplaced = isOutdated && l.isOnMatter
+		if l.sharesWord {
+			l.points += sharedWordPoints
 		}
-		if namesValue {
-			link += namedValuePoints
+		if l.namesValue {
+			l.points += namedValuePoints
 		}
-		if verdict != statement.Unrelated {
-			link += rivalPoints
+		if l.isRival {
+			l.points += rivalPoints
 		}
-		if s.hasReplaced(n, old) {
-			link += replacementPoints
+		if l.hasReplaced {
+			l.points += replacementPoints
 		}
-		if link >= leastLink {
-			n.prequel = nil // It may have the old answer.
-			news = append(news, candidate{note: n, promise: link})
+		if l.points >= leastLink {
+			l.news.prequel = nil // It may have the old answer.
+			links = append(links, l)
 		}
 	}
-	slices.SortStableFunc(news, byPromise)
-	return news
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.points, a.points) })
+	return links
 }
 
 // mayReplace rules out the old answer again, and a day or a number in place of something else.

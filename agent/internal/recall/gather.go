@@ -125,9 +125,11 @@ func joinSequels(notes []note, asked statement.Question) {
 		before := notes[i-1]
 		gap := notes[i].Source.First - before.Source.Last
 		isNext := before.Source.Channel == notes[i].Source.Channel && 0 < gap && gap <= nextMessage
+		followsRelation := asked.IsOfRelationIn(before.Reading)
+		hasPronoun := notes[i].isSequel && (followsRelation || asked.AsksName())
 		// Japanese goes on about someone with no pronoun at all.
-		mayBeSequel := notes[i].isSequel || notes[i].ofSort != nil && !notes[i].InvolvesSelf() && asked.IsOfRelationIn(before.Reading)
-		if isNext && mayBeSequel && (asked.IsOfRelationIn(before.Reading) || asked.AsksName()) {
+		omitsPronoun := followsRelation && notes[i].ofSort != nil && !notes[i].InvolvesSelf()
+		if isNext && (hasPronoun || omitsPronoun) {
 			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())
 		}
