@@ -71,7 +71,7 @@ var (
 	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s (?:from )?now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:で|のとき|の時)|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時)|中高で|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +

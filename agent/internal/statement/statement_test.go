@@ -105,6 +105,7 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"my shift is on Monday", "my shift moved to Friday", Doubtful},
 		{"I like ramen", "I like sushi", Unrelated},
 		{"大学では落研だった", "簿記はやめて社労士の勉強に切り替えた", Unrelated},
+		{"大学で化学を勉強してる", "簿記はやめて社労士の資格に切り替えた", Doubtful},
 		{"gonna have a zinger box", "changed my mind, the tattoo is gonna be a goanna", Unrelated},
 		{"my mother tongue is Tamil", "I started learning French", Unrelated},
 		{"母語は韓国語です", "英語の勉強を始めた", Unrelated},
