@@ -29,7 +29,7 @@ func (in *Input) Corrected(reply string) string {
 		return agreeingWith(in.onlyNote(), reply)
 	case len(in.Fresh) == 0, in.AsksTheImpossible: // A refusal is given the same first words each time.
 		return reply
-	case in.Answer != nil && in.Answer.IsOverview: // Any sentence may be part of an answer that was given before.
+	case in.Answer != nil && in.Answer.Outcome == Overview: // Any sentence may be part of an answer that was given before.
 		return in.lookUp().Mended(reply, nil)
 	case in.Answer != nil:
 		return in.lookUp().Mended(reply, in.earlierLines())
@@ -58,7 +58,7 @@ func (in *Input) onlyNote() string {
 
 func (in *Input) lookUp() mend.LookUp {
 	question := in.Newest()
-	lookUp := mend.LookUp{Member: mark.Name(question.Speaker), Question: question.Text, Answer: in.Answer.Quoted(), IsHint: in.Answer.isHint()}
+	lookUp := mend.LookUp{Member: mark.Name(question.Speaker), Question: question.Text, Answer: in.Answer.Quoted(), IsHint: in.Answer.Outcome == Hinted}
 	for _, line := range in.Answer.Lines {
 		lookUp.Lines = append(lookUp.Lines, line.Text)
 	}

@@ -11,25 +11,36 @@ import (
 
 // This file tells a small model the outcome of looking up a member's question about themselves.
 
-// Answer is that outcome. With no Lines, the member has not told it.
+// Outcome says how far a look-up has come.
+type Outcome int
+
+const (
+	// Untold means that the member has not told the answer.
+	Untold Outcome = iota
+	// Found means that one line has the answer.
+	Found
+	// Guessed means that the words of one line are no more than the likeliest answer.
+	Guessed
+	// Hinted means that one line is on the matter, and may not have the answer at all.
+	Hinted
+	// Unread means that any of a few lines may have the answer, as no model could read them first.
+	Unread
+	// Overview means that the question is for whatever is remembered, so that each line answers it.
+	Overview
+)
+
+// Answer is what a look-up has found.
 type Answer struct {
-	// Lines has the one line that answers, or else the few that may.
-	Lines []memory.Line
-	// Words are the part of that one line that is the answer, if that is known.
+	Outcome Outcome
+	Lines   []memory.Line
+	// Words are the part of the one line that is the answer, if that is known.
 	Words string
 	// Clause is the part of that line that has the answer, where its very words are not known.
 	Clause string
-	// IsDoubtful is set if Words are no more than the likeliest answer, or if Clause may not have the answer at all.
-	IsDoubtful bool
-	// IsOverview is set if the question is for whatever is remembered, so that each of the lines answers it.
-	IsOverview bool
 }
 
 // Quoted returns as much of the line as is known to be the answer, or "".
 func (a *Answer) Quoted() string { return cmp.Or(a.Words, a.Clause) }
-
-// isHint reports whether the character can only offer what the member has said on the matter.
-func (a *Answer) isHint() bool { return a.IsDoubtful && a.Words == "" }
 
 // quotedLines returns all the lines, each in quotation marks.
 func (a *Answer) quotedLines(lang string) string {
@@ -86,20 +97,25 @@ func (b *builder) answerItems(names *mark.Cast) (items []Item) {
 func (b *builder) answerCue(names *mark.Cast) string {
 	name := names.Of(b.Fresh[0])
 	words := b.Answer.Words
-	if b.lang == i18n.Japanese { // A Japanese reply is always dictated, if need be with the whole clause.
+	// A hint and any Japanese reply are dictated, if need be with the whole clause.
+	if b.Answer.Outcome == Hinted || b.lang == i18n.Japanese {
 		words = b.Answer.Quoted()
 	}
-	switch {
-	case len(b.Answer.Lines) == 0:
-		return bracket(b.lang, neverTold.In(b.lang, name))
-	case b.Answer.IsOverview:
-		return bracket(b.lang, overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang)))
-	case b.Answer.isHint():
-		return bracket(b.lang, hintIs.In(b.lang, innerQuotes.Replace(mark.Line(b.Answer.Clause)), name))
-	case b.Answer.IsDoubtful:
-		return bracket(b.lang, answerMayBe.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
+	words = innerQuotes.Replace(mark.Line(words))
+	var cue string
+	switch outcome := b.Answer.Outcome; {
+	case outcome == Untold:
+		cue = neverTold.In(b.lang, name)
+	case outcome == Overview:
+		cue = overviewIs.In(b.lang, name, b.Answer.quotedLines(b.lang))
+	case outcome == Hinted:
+		cue = hintIs.In(b.lang, words, name)
+	case outcome == Guessed:
+		cue = answerMayBe.In(b.lang, words, name)
 	case words != "":
-		return bracket(b.lang, answerIs.In(b.lang, innerQuotes.Replace(mark.Line(words)), name))
+		cue = answerIs.In(b.lang, words, name)
+	default:
+		cue = answerFromThat.In(b.lang, name)
 	}
-	return bracket(b.lang, answerFromThat.In(b.lang, name))
+	return bracket(b.lang, cue)
 }

@@ -22,10 +22,10 @@ type finding struct {
 	source note
 	// isTraced is set if the note has some of the answer, and isCopied if it has the very words.
 	isTraced, isCopied bool
-	// isUnsure is set if other words of the note may well be the better answer.
-	isUnsure bool
-	// isDoubtful is set if the note may well not have the answer.
-	isDoubtful bool
+	// mayBeWrongWords is set if other words of the note may well be the better answer.
+	mayBeWrongWords bool
+	// mayBeWrongNote is set if the note may well not have the answer.
+	mayBeWrongNote bool
 	// isGuess is set for a name that may be a common noun.
 	isGuess bool
 }
@@ -36,22 +36,27 @@ const quoteLength = 120
 // isHint reports whether the note is only to be quoted, as one that may or may not have the answer.
 // A doubtful Japanese answer is too often wrong to be worth a guess.
 func (f *finding) isHint() bool {
-	return f.isDoubtful && (f.isUnsure || i18n.IsJapanese(f.source.Text))
+	return f.mayBeWrongNote && (f.mayBeWrongWords || i18n.IsJapanese(f.source.Text))
 }
 
+// answer gives the character the model's words if they can be trusted, and otherwise more of the note.
 func (f *finding) answer() *prompt.Answer {
+	answer := f.clauseAnswer()
 	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
-	mayBeOtherWords := f.isUnsure || f.isHint()
-	var answer *prompt.Answer
 	switch {
-	case mayBeOtherWords && isShort || statement.HasEnded(f.words, f.source.Text):
-		answer = &prompt.Answer{Lines: []memory.Line{f.source.Line}, Clause: clip.To(f.source.Text, quoteLength)}
+	case isShort && (f.mayBeWrongWords || f.isHint()) || statement.HasEnded(f.words, f.source.Text):
+		answer.Lines[0] = f.source.Line
+		answer.Clause = clip.To(f.source.Text, quoteLength)
 	case f.isCopied && !f.isHint():
-		answer = &prompt.Answer{Lines: f.clauseAnswer().Lines, Words: f.words}
-	default:
-		answer = f.clauseAnswer()
+		answer.Words = f.words
+		answer.Clause = ""
 	}
-	answer.IsDoubtful = f.isDoubtful
+	if f.mayBeWrongNote {
+		answer.Outcome = prompt.Hinted
+		if answer.Words != "" {
+			answer.Outcome = prompt.Guessed
+		}
+	}
 	return answer
 }
 
@@ -60,7 +65,7 @@ func (f *finding) answer() *prompt.Answer {
 func (f *finding) clauseAnswer() *prompt.Answer {
 	line := f.source.Line
 	line.Text = f.source.clauseLike(f.words)
-	return &prompt.Answer{Lines: []memory.Line{line}, Clause: line.Text}
+	return &prompt.Answer{Outcome: prompt.Found, Lines: []memory.Line{line}, Clause: line.Text}
 }
 
 // repeats reports whether one answer is part of the other.

@@ -28,7 +28,6 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 	// The recalled lines come before the window's, as only they have a meaning.
 	lines = slices.Concat(lines, shortAnswersIn(in), saidBy(in.Message, in.Found.Lines), saidBy(in.Message, linesOf(in.Channel, in.Window)))
 
-	sort := asked.Sort()
 	var notes []note
 	isGathered := map[lineKey]bool{}
 	for _, line := range lines {
@@ -39,7 +38,7 @@ func notesFor(asked statement.Question, in Inquiry) []note {
 		isGathered[key] = true
 		if n, hasText := noteToRead(line, asked, in); hasText {
 			n.facts = facts[key]
-			n.ofSort = n.clausesOf(sort, asked)
+			n.ofSort = n.clausesOfSort(asked)
 			notes = append(notes, n)
 		}
 	}

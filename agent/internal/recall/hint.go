@@ -31,23 +31,23 @@ func (s search) hintAmong(candidates []candidate) *finding {
 	isRelated := s.asked.SharedWords(best.Reading) > 0 || isOfRelation && (best.odds >= relationHintOdds || s.mayHideName(best.note))
 	// A note stands out only by chance if it alone names the relation, or lacks the sort that is asked for.
 	leads := len(candidates) > 1 && best.promise-candidates[1].promise >= clearLead
-	standsOut := leads && !isOfRelation && len(s.asked.Sort()) == 0
+	standsOut := leads && !isOfRelation && len(s.asked.Sort) == 0
 	isWorthQuoting := best.ofSort != nil || best.promise >= hintPromise && (isRelated || standsOut)
 	if !isWorthQuoting {
 		return nil
 	}
 	hint := s.quoting(best.note)
-	hint.isDoubtful = true
+	hint.mayBeWrongNote = true
 	return hint
 }
 
 // quoting returns a finding that has a whole note, or the latest news that may have changed it.
 func (s search) quoting(n note) *finding {
-	found := &finding{source: n, isUnsure: true}
+	found := &finding{source: n, mayBeWrongWords: true}
 	for _, other := range s.notes {
 		if other.Time.After(found.source.Time) && s.mayChange(other, n) {
 			found.source = other
-			found.isDoubtful = true
+			found.mayBeWrongNote = true
 		}
 	}
 	// The words choose the clause of a note that is too long to quote.

@@ -92,7 +92,7 @@ func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *findin
 	case found != nil && !found.source.isPainful():
 		return found.answer(), nil
 	}
-	return &prompt.Answer{}, nil
+	return &prompt.Answer{Outcome: prompt.Untold}, nil
 }
 
 // othersHaveSpokenOf reports whether another member may have told the answer, as with 「合言葉は何だっけ」.
@@ -134,7 +134,10 @@ func isOfCharacter(in Inquiry) bool {
 }
 
 func likeliestLines(notes []note) *prompt.Answer {
-	answer := &prompt.Answer{}
+	if len(notes) == 0 {
+		return &prompt.Answer{Outcome: prompt.Untold}
+	}
+	answer := &prompt.Answer{Outcome: prompt.Unread}
 	for _, n := range notes[:min(len(notes), fewNotes)] {
 		answer.Lines = append(answer.Lines, n.Line)
 	}

@@ -70,11 +70,12 @@ func (n note) tells() bool {
 	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil
 }
 
-// clausesOf returns the clauses that name a thing of a sort. 「仕事は船頭です」 does, though no list has that job.
-func (n note) clausesOf(sort statement.Sort, asked statement.Question) (naming []clause) {
+// clausesOfSort returns the clauses that name a thing of the sort that is asked for.
+// 「仕事は船頭です」 does, though no list has that job.
+func (n note) clausesOfSort(asked statement.Question) (naming []clause) {
 	for _, clause := range n.clauses {
-		isStated := len(sort) > 0 && asked.IsStatedIn(clause.Reading) && !asked.StraysTo(clause.Reading)
-		if isStated || sort.IsNamedIn(clause.Text) {
+		isStated := len(asked.Sort) > 0 && asked.IsStatedIn(clause.Reading) && !asked.StraysTo(clause.Reading)
+		if isStated || asked.Sort.IsNamedIn(clause.Text) {
 			naming = append(naming, clause)
 		}
 	}

@@ -64,7 +64,7 @@ func overview(in Inquiry) *prompt.Answer {
 	}
 	slices.SortStableFunc(told, func(a, b note) int { return cmp.Compare(b.weight(), a.weight()) })
 	answer := likeliestLines(told)
-	answer.IsOverview = true
+	answer.Outcome = prompt.Overview
 	return answer
 }
 

@@ -79,7 +79,7 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 	if !found.isTraced && n.prequel != nil {
 		found = trace(words, r.asked, *n.prequel)
 	}
-	found.isUnsure = r.asked.WantsMoreThan(found.words) || i18n.IsJapanese(n.Text) && r.mayHaveMissed(reply, words, found)
+	found.mayBeWrongWords = r.asked.WantsMoreThan(found.words) || i18n.IsJapanese(n.Text) && r.mayHaveMissed(reply, words, found)
 	return found, nil
 }
 
@@ -87,8 +87,7 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) bool {
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
-	sort := r.asked.Sort()
-	isOtherSort := sort.IsNamedIn(found.source.Text) && !sort.IsNamedIn(found.words)
+	isOtherSort := r.asked.Sort.IsNamedIn(found.source.Text) && !r.asked.Sort.IsNamedIn(found.words)
 	return isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 

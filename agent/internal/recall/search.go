@@ -87,15 +87,15 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	}
 	switch {
 	case found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text):
-		found.isUnsure = found.isUnsure || isMereMention // 「孫の写真」 is worded just as 「孫の颯太」 is.
+		found.mayBeWrongWords = found.mayBeWrongWords || isMereMention // 「孫の写真」 is worded just as 「孫の颯太」 is.
 	case isMereMention:
 		return nil, nil
 	case found.isCopied:
-		found.isDoubtful = c.promise < fairPromise
+		found.mayBeWrongNote = c.promise < fairPromise
 		// Only a list of words speaks for such an answer, and it takes 宮崎駿 for a place.
-		found.isUnsure = found.isUnsure || c.ofSort != nil && c.odds < leastSortOdds
+		found.mayBeWrongWords = found.mayBeWrongWords || c.ofSort != nil && c.odds < leastSortOdds
 	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
-		found.isDoubtful = found.isUnsure && c.ofSort == nil
+		found.mayBeWrongNote = found.mayBeWrongWords && c.ofSort == nil
 	case c.ofSort != nil && c.promise >= greatPromise: // The answer is there, though the model has not picked it out.
 		return s.quoting(c.note), nil
 	default:

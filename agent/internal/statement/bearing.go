@@ -56,7 +56,7 @@ func (q Question) WantsMoreThan(answer string) bool {
 	given := Read(answer)
 	asksName := q.AsksName() || ofSomeone.MatchString(q.text)
 	isRelation := given.relations != 0 && given.name == "" && len(given.words) == 0
-	return asksName && (isRelation || q.Sort().IsNamedIn(answer))
+	return asksName && (isRelation || q.Sort.IsNamedIn(answer))
 }
 
 // choice matches a question that names its possible answers.

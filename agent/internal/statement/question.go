@@ -36,6 +36,7 @@ type Question struct {
 	MayBeOfSelf bool
 	// NamesSelf is set if the question has a word such as "I" or "my".
 	NamesSelf bool
+	Sort      Sort
 
 	odds float64
 	// sentence is normalized, and text is the same without lookalikeWords.
@@ -64,6 +65,9 @@ func Ask(message string) (best Question, isAsked bool) {
 			best = q
 			isAsked = true
 		}
+	}
+	if isAsked {
+		best.Sort = sortAskedIn(best.text)
 	}
 	return best, isAsked
 }

@@ -32,13 +32,13 @@ var sortLines = sync.OnceValue(func() (all []sortLine) {
 // Sort has the things of which a question asks for one. It is empty if the question asks for no known sort.
 type Sort []string
 
-// Sort returns the things that may answer the question, without those that it names itself.
-func (q Question) Sort() (things Sort) {
+// sortAskedIn returns the things that may answer a normalized question, without those that it names itself.
+func sortAskedIn(question string) (things Sort) {
 	var names []string
 	for _, line := range sortLines() {
 		names = append(names, line.names...)
 	}
-	names = wordsIn(q.text, names)
+	names = wordsIn(question, names)
 	// 出身大学 asks for a university, and not for the place that 出身 would.
 	isAskedFor := func(name string) bool {
 		isPartOf := func(other string) bool { return other != name && strings.Contains(other, name) }
@@ -49,7 +49,7 @@ func (q Question) Sort() (things Sort) {
 			things = append(things, line.things...)
 		}
 	}
-	return slices.DeleteFunc(things, func(thing string) bool { return hasJapaneseWord(q.text, thing) })
+	return slices.DeleteFunc(things, func(thing string) bool { return hasJapaneseWord(question, thing) })
 }
 
 // IsNamedIn reports whether a text names a thing of the sort.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
 	"omen/agent/llm"
 	"omen/internal/lexicon"
@@ -32,8 +33,8 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		return nil
 	}
 	// "When is our game night?" is answered by a fact about the room.
-	isFound := answer.Lines != nil && !answer.IsDoubtful
-	if isFound || t.Recalled.RoomFactsFor(question.Text) == nil {
+	givesWayToRoom := slices.Contains([]prompt.Outcome{prompt.Untold, prompt.Guessed, prompt.Hinted}, answer.Outcome)
+	if !givesWayToRoom || t.Recalled.RoomFactsFor(question.Text) == nil {
 		t.Answer = answer
 	}
 	return nil
@@ -41,7 +42,7 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 
 // lookedUpOrigins returns where the lines come from that the character was told to retell.
 func (t *turn) lookedUpOrigins() (origins []store.Origin) {
-	if t.Answer == nil || len(t.Answer.Lines) != 1 && !t.Answer.IsOverview {
+	if t.Answer == nil || len(t.Answer.Lines) != 1 && t.Answer.Outcome != prompt.Overview {
 		return nil
 	}
 	for _, line := range t.Answer.Lines {
