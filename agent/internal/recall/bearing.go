@@ -24,6 +24,8 @@ const (
 	// such note. It gets half if the thing seems to belong to another matter.
 	sortPoints     = 13
 	soleSortPoints = 20
+	// aversionPoints are for a note on a dislike or a fear, where one is asked for. A small model overlooks that half of a question.
+	aversionPoints = 4
 	recencyPoints  = 2
 	chatterPoints  = -1.5
 )
@@ -38,8 +40,12 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 		pointsForSort = soleSortPoints
 	}
 	for i, n := range notes {
+		notes[i].fit = asked.FitOf(n.Reading)
 		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
 		notes[i].bearing += pointsForSort * n.shareOfSort(asked)
+		if asked.HasAversion() && n.HasAversion() {
+			notes[i].bearing += aversionPoints
+		}
 		if n.isRecent && !n.isLeadIn {
 			notes[i].bearing += recencyPoints
 		}
@@ -64,7 +70,7 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 
 func (n note) shareOfSort(asked statement.Question) float64 {
 	switch {
-	case n.ofSort == nil:
+	case n.ofSort == nil, asked.HasAversion() && !n.HasAversion():
 		return 0
 	case slices.ContainsFunc(n.ofSort, func(c clause) bool { return asked.StraysTo(c.Reading) }):
 		return 0.5

@@ -62,5 +62,5 @@ func (s search) quoting(n note) *finding {
 func (s search) mayChange(news, old note) bool {
 	isOnMatter := s.asked.IsOnMatterOf(news.Reading) || s.asked.IsOfRelationIn(news.Reading)
 	isChanged := func(c clause) bool { return news.verdictOn(c.Reading) != statement.Unrelated }
-	return isOnMatter && s.asked.MayBeAnsweredBy(news.Reading) && !s.asked.IsOfPast() && slices.ContainsFunc(old.clauses, isChanged)
+	return isOnMatter && news.fit == statement.Close && !s.asked.IsOfPast() && slices.ContainsFunc(old.clauses, isChanged)
 }

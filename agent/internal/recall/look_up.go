@@ -151,6 +151,9 @@ func (s search) stillHolding() (holding []note) {
 		mayChangeIt := func(other note) bool {
 			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
 		}
+		if n.fit != statement.Close {
+			continue
+		}
 		if n.facts != nil {
 			n.Text = statement.Join(n.facts...)
 		} else if slices.ContainsFunc(s.notes, mayChangeIt) {

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"regexp"
 	"slices"
 
 	"omen/agent/internal/statement"
@@ -30,6 +31,7 @@ type note struct {
 	isSequel bool
 	// prequel is that one, if it has been recalled.
 	prequel *note
+	fit     statement.Fit
 	// bearing says how much the note has to do with the question.
 	bearing float64
 }
@@ -63,6 +65,18 @@ func (n note) withoutDates() note {
 		n.prequel = new(n.prequel.withoutDates())
 	}
 	return n
+}
+
+// after returns what follows some words in the note, as a note of its own. It reports false if
+// they open the note, since the rest is then about them.
+func (n note) after(words string) (rest note, hasText bool) {
+	pattern := regexp.MustCompile(`(?is)^.+` + regexp.QuoteMeta(words) + `[\s\pP]*`)
+	if !pattern.MatchString(n.undated) {
+		return n, false
+	}
+	n.Text = pattern.ReplaceAllString(n.Text, "")
+	n.undated = pattern.ReplaceAllString(n.undated, "")
+	return n, lexicon.HasWords(n.undated)
 }
 
 // tells reports whether a note is worded as something about its author.

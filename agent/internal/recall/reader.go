@@ -88,7 +88,8 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	isHesitant := len(reply.Odds) > 0 && slices.Max(slices.Collect(maps.Values(reply.Odds))) < sureChance
 	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
 	isOtherSort := r.asked.Sort.IsNamedIn(found.source.Text) && !r.asked.Sort.IsNamedIn(found.words)
-	return isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
+	overlooksMarked := !strings.Contains(lexicon.Normalize(found.words), r.asked.Marked(found.source.Reading))
+	return overlooksMarked || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 
 func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {

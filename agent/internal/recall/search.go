@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"omen/agent/internal/statement"
 	"omen/internal/i18n"
 )
 
@@ -23,6 +24,8 @@ const (
 	clearLead = 3.5
 	// Any note on a relation bears on any question about them, so it must also have these odds.
 	leastRelationOdds = -2.5
+	// A note that fits the question only loosely must have these odds.
+	leastLooseOdds = 0
 	// Below leastSortOdds, a thing of the right sort is given only with the rest of its note.
 	leastSortOdds = -7
 
@@ -41,9 +44,13 @@ type search struct {
 	notes []note
 }
 
-// likeliest returns the first notes that may have the answer.
-func (s search) likeliest(count int) []note {
-	notes := filter(s.notes, func(n note) bool { return s.asked.MayBeAnsweredBy(n.Reading) })
+// likeliest returns the first notes that may have the answer. One that fits loosely must be near the top.
+func (s search) likeliest(count int) (notes []note) {
+	for rank, n := range s.notes {
+		if n.fit == statement.Close || n.fit == statement.Loose && rank < fewNotes {
+			notes = append(notes, n)
+		}
+	}
 	return notes[:min(len(notes), count)]
 }
 
@@ -51,6 +58,11 @@ func (s search) likeliest(count int) []note {
 type candidate struct {
 	note
 	odds, promise float64
+}
+
+// isEvident reports whether both the model and the wording speak for a note.
+func (c candidate) isEvident() bool {
+	return c.odds > 0 && c.promise >= greatPromise && c.fit == statement.Close
 }
 
 func byPromise(a, b candidate) int { return cmp.Compare(b.promise, a.promise) }
@@ -91,12 +103,12 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	case isMereMention:
 		return nil, nil
 	case found.isCopied:
-		found.mayBeWrongNote = c.promise < fairPromise
+		found.mayBeWrongNote = c.promise < fairPromise || c.fit == statement.Loose
 		// Only a list of words speaks for such an answer, and it takes 宮崎駿 for a place.
 		found.mayBeWrongWords = found.mayBeWrongWords || c.ofSort != nil && c.odds < leastSortOdds
 	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
-		found.mayBeWrongNote = found.mayBeWrongWords && c.ofSort == nil
-	case c.ofSort != nil && c.promise >= greatPromise: // The answer is there, though the model has not picked it out.
+		found.mayBeWrongNote = found.mayBeWrongWords && c.ofSort == nil && !c.isEvident()
+	case c.ofSort != nil && c.promise >= greatPromise, c.isEvident() && i18n.IsJapanese(c.Text): // The answer is there, though the model has not picked it out.
 		return s.quoting(c.note), nil
 	default:
 		return nil, nil
@@ -116,10 +128,13 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 		if err != nil {
 			return nil, err
 		}
+		if n.fit == statement.Loose && odds < leastLooseOdds {
+			continue
+		}
 		candidates = append(candidates, candidate{note: n, odds: odds, promise: odds + bearingShare*n.bearing})
 		slices.SortStableFunc(candidates, byPromise)
 		best := candidates[0].promise
-		hasRival := i+1 < len(notes) && notes[i+1].ofSort != nil
+		hasRival := i+1 < len(notes) && (notes[i+1].ofSort != nil || notes[i+1].bearing > n.bearing-clearLead)
 		if best >= greatPromise && !hasRival || best >= fairPromise && len(candidates) >= someNotes {
 			break
 		}

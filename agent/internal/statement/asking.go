@@ -12,7 +12,7 @@ import (
 // englishWh and japaneseWh match the words for what, where and the like.
 const (
 	englishWh  = `what|when|where|whereabouts|which|who|whose|how`
-	japaneseWh = `何|なに|なん|どこ|いつ|誰|だれ|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって`
+	japaneseWh = `何|なに|なん|どこ|いつ|誰|だれ|どなた|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって`
 )
 
 // ofAnything matches a question that asks for a thing in the form of a yes or no.
@@ -22,7 +22,7 @@ const ofAnything = `\bdo i have any\b|\bis there (?:anything|any \w+) (?:that )?
 const japaneseEnd = `(?:、?(?:` + lexicon.JapaneseI + `|うち))?(?:[w笑〜ー]|\PL)*$`
 
 // bareTopic matches the end of 「上司の名前は」, which leaves the rest to the listener.
-const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|の|やつ)は。*$`
+const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|\p{Han}[いちみりき]|の|やつ)は。*$`
 
 // afterthought matches a statement that ends in its topic, as 「札幌に住んでるよ妹は」 does.
 const afterthought = `(?:(?:[るいただす][よねわぞ]|んだ|です).*|今[日回夜年朝度]?|最近|昨日|明日|` + lexicon.JapaneseI + `)は。*$`
@@ -40,7 +40,7 @@ var (
 
 	// reportedQuestion matches someone else's question that a sentence tells of, and not "I said" with one's own.
 	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
-	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
+	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|, (?:which|who) (?:is|was|are) (?:my|our)\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 

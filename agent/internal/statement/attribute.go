@@ -32,7 +32,7 @@ var (
 	// ownOpening matches the start of a statement whose subject is the member, even if that is left out.
 	ownOpening = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|now|actually|these days,?) )*` +
 		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?(?:job|gig))|` +
-		`(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|(?:\w+ed (?:now )?and )?(?:live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig)))|` +
+		`myself \w+, (?:living|working)|(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|(?:\w+ed (?:now )?and )?(?:live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig)))|` +
 		`^(?:` + lexicon.JapaneseI + `|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として)|\d)`)
 )
 
@@ -67,7 +67,10 @@ var (
 	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? ((?:(?:Dr|Mrs?|Ms|Prof(?:essor)?)\.? )?\p{Lu}\pL+)|` +
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
-	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)`)
+	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)|` +
+		`(\p{Han}+)は(\p{Han}{1,3})(?:といい|という|と言|と申|って名前)|\b(\pL+)(?: is|,) (\p{Lu}\pL+)`)
+	// likeAdjective matches "Irish" and "Catholic", which have a capital and are no names.
+	likeAdjective = lazyregexp.New(`\w\w(?:ish|ese|[ci]an|ic|lim)$`)
 )
 
 func nameIn(written string) (name string, isGuessed bool) {
@@ -75,7 +78,7 @@ func nameIn(written string) (name string, isGuessed bool) {
 		return name, false
 	}
 	name = nameBy(guessedName, written)
-	if groupsIn(lexicon.Normalize(name)) != 0 {
+	if groupsIn(lexicon.Normalize(name)) != 0 || likeAdjective.MatchString(name) {
 		return "", false
 	}
 	return name, name != ""

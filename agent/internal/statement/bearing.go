@@ -59,6 +59,23 @@ func (q Question) WantsMoreThan(answer string) bool {
 	return asksName && (isRelation || q.Sort.IsNamedIn(answer))
 }
 
+// These capture the noun that Japanese marks as the one thing that is disliked, or as a new value.
+var (
+	singledOut = lazyregexp.New(`([\p{Han}ァ-ヺー]+|[ぁ-ゖ]{2})だけは`)
+	changedTo  = lazyregexp.New(`([\p{Han}ァ-ヺー0-9]+)に(?:変更|変え|変わ|改め|戻し|替え|換え)`)
+)
+
+// Marked returns the word of a Japanese statement that its grammar marks as the answer, or "".
+func (q Question) Marked(told Reading) string {
+	switch {
+	case q.HasAversion():
+		return captured(singledOut, told.normalized)
+	case q.IsOnMatterOf(told) && !q.IsOfPast():
+		return captured(changedTo, told.normalized)
+	}
+	return ""
+}
+
 // choice matches a question that names its possible answers.
 var choice = lazyregexp.New(`\bor\b|どっち|どちら|それとも`)
 
@@ -67,7 +84,7 @@ func (q Question) GivenTerms() lexicon.Terms {
 	if choice.MatchString(q.text) {
 		return nil
 	}
-	return lexicon.TermsOf(q.sentence)
+	return lexicon.TermsOf(q.normalized)
 }
 
 // IsOnMatterOf reports whether the question shares a word or a topic with a statement.
@@ -79,7 +96,7 @@ func (q Question) IsOnMatterOf(told Reading) bool {
 func (q Question) IsStatedIn(told Reading) bool { return vocab().named[told.attribute]&q.topics != 0 }
 
 // AsksName reports whether the question is for a name.
-func (q Question) AsksName() bool { return q.topics&vocab().named["name"] != 0 }
+func (q Question) AsksName() bool { return q.isOn("name") }
 
 // AsksOwnName reports whether the question is "what's my name?".
 func (q Question) AsksOwnName() bool {
@@ -98,7 +115,7 @@ func (q Question) particularWords() []string {
 // Touches reports whether the question shares a word with a statement. A topic's words do
 // not count alone: 「好きな食べ物は？」 is far likelier to be about the character.
 func (q Question) Touches(told Reading) bool {
-	if len(q.words) > 1 && told.Covers(q.Reading) && q.topics&vocab().named["liking"] == 0 {
+	if len(q.words) > 1 && told.Covers(q.Reading) && !q.isOn("liking") {
 		return true
 	}
 	particular := Reading{words: q.particularWords()}
@@ -110,40 +127,5 @@ func (q Question) Touches(told Reading) bool {
 // is on someone else alone. Asked for the member's job, a small model gives the husband's.
 func (q Question) ConfusesWith(told Reading) bool {
 	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text) && !ofSomeone.MatchString(q.text)
-	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf
-}
-
-// MayBeAnsweredBy rules out a statement about someone else, or without the sort of thing asked for.
-// A small model gives a sister's name for the brother's, any date for a birthday, and a liking for a dislike.
-func (q Question) MayBeAnsweredBy(told Reading) bool {
-	named := vocab().named
-	if required := q.topics & (named["birthday"] | named["blood"]); required != 0 && told.topics&required == 0 {
-		return false
-	}
-	if q.topics&named["age"] != 0 && told.topics&named["age"] == 0 && !told.hasNumber {
-		return false
-	}
-	if q.feeling()*told.feeling() < 0 && !q.Touches(told) {
-		return false
-	}
-	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
-	if q.relations != 0 {
-		return q.IsOfRelationIn(told) || isOfPartner || q.name != "" && told.SharedWords(Read(q.name)) > 0
-	}
-	isOthersAttribute := told.subject != 0 && q.IsStatedIn(told)
-	return !isOthersAttribute
-}
-
-// feeling is 1 for a text on what someone likes, -1 for what they dislike, and 0 for both, neither or a denial.
-func (r Reading) feeling() (sum int) {
-	if r.isDenial {
-		return 0
-	}
-	if r.topics&vocab().named["liking"] != 0 {
-		sum++
-	}
-	if r.topics&vocab().named["disliking"] != 0 {
-		sum--
-	}
-	return sum
+	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf && !q.Touches(told)
 }

@@ -64,7 +64,9 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	ownTopics := whole.topics &^ r.topics &^ vague
 	isLooselyLinked := r.SharedWords(whole) == 0 && r.attribute == ""
 	isMention := isLooselyLinked && ownTopics&vocab().broad != 0
-	introducesSomeone := whole.name != "" && whole.relations&r.relations == 0 && r.SharedWords(Read(whole.name)) == 0
+	// "My husband has given up the horses" must not cost his name.
+	isOfTheirAffairs := r.name == "" && r.SharedWords(whole) > 0
+	introducesSomeone := whole.name != "" && (whole.relations&r.relations == 0 || isOfTheirAffairs) && r.SharedWords(Read(whole.name)) == 0
 	return isMention || introducesSomeone || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
@@ -77,6 +79,13 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 		return hasOwnMatter && phrase.SharedTopics(r) == 0 && phrase.SharedWords(r) == 0
 	})
 }
+
+// replacement matches a wording that says what something has been changed to.
+var replacement = lazyregexp.New(`\b(?:instead|in (?:its|their) place|rebooked|(?:changed|switched|swapped) (?:\w+ ){0,2}(?:to|for))\b|` +
+	`に(?:変更|変え|変わ|改め|ずれ|戻し|替え|換え)|(?:やめて|じゃなくて).{1,12}に(?:なっ|なり|し[たま])|(?:か|代)わりに`)
+
+// NamesReplacement reports whether a statement says what something has been changed to.
+func (r Reading) NamesReplacement() bool { return replacement.MatchString(r.normalized) }
 
 // These stand before and after the thing that a change has put an end to.
 var (

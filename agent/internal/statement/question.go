@@ -39,8 +39,10 @@ type Question struct {
 	Sort      Sort
 
 	odds float64
-	// sentence is normalized, and text is the same without lookalikeWords.
-	sentence, text string
+	// text is normalized, and without lookalikeWords.
+	text string
+	// owner is the word for whoever or whatever is asked about, if no list has it.
+	owner string
 }
 
 // Ask reads a message. It reports false unless the message asks for a particular thing, which the
@@ -82,9 +84,9 @@ func passageAround(sentences []string, i int) string {
 }
 
 func readQuestion(written string) Question {
-	sentence := normalize(written)
-	text := withoutLookalikes(sentence)
-	return Question{Reading: Read(written), NamesSelf: ofOwnLife.MatchString(text), sentence: sentence, text: text}
+	reading := Read(written)
+	text := withoutLookalikes(reading.normalized)
+	return Question{Reading: reading, NamesSelf: ofOwnLife.MatchString(text), text: text, owner: ownerIn(text)}
 }
 
 func (q Question) withOdds(odds float64) Question {
@@ -101,7 +103,7 @@ func (q Question) isWorthALook() bool {
 	if !q.hasMatter() || isForFortune || ofDespair.MatchString(q.text) {
 		return false
 	}
-	return q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.sentence) || asksForThing(q.text)
+	return q.IsOfSelf || q.MayBeOfSelf && IsQuestion(q.normalized) || asksForThing(q.text)
 }
 
 // asksForThing goes by the wording alone, and so holds for "what is the capital of Peru?" too.
@@ -139,6 +141,9 @@ func (q Question) Knowing(statements []Reading) Question {
 			q.relations |= told.relations
 			q.name = told.name
 		}
+		if q.owner != "" && told.relations != 0 && lexicon.HasWord(told.normalized, q.owner) {
+			q.IsOfSelf = q.IsOfSelf || asksForThing(q.text)
+		}
 		if q.name == "" && !told.isNameGuessed && q.relations != 0 && q.relations == told.relations {
 			q.name = told.name
 		}
@@ -150,7 +155,7 @@ func (q Question) Knowing(statements []Reading) Question {
 // later news changes that.
 func (q Question) IsOfPast() bool { return q.isOfPast || ofOrigin.MatchString(q.text) }
 
-var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ`)
+var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ|実家(?:は|って)?どこ`)
 
 // doYouKnow matches the end of 「私の車、わかる？」.
 var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)
@@ -158,10 +163,10 @@ var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえ
 // Direct returns a Japanese question such as 「私の車、わかる？」 as 「私の車は？」, since a small
 // model would answer only whether it knows. It returns "" for any other.
 func (q Question) Direct() string {
-	if !doYouKnow.MatchString(q.sentence) {
+	if !doYouKnow.MatchString(q.normalized) {
 		return ""
 	}
-	matter := doYouKnow.ReplaceAllString(q.sentence, "")
+	matter := doYouKnow.ReplaceAllString(q.normalized, "")
 	if questionWord.MatchString(lookalikeWords.ReplaceAllString(matter, " ")) {
 		return matter + "？"
 	}

@@ -16,6 +16,7 @@ type Reading struct {
 	// Terms are those that carry the content.
 	Terms lexicon.Terms
 
+	normalized string
 	// name is that of the relation or pet whom a statement introduces.
 	name string
 	// isNameGuessed is set for 「猫のモチ」, which reads the same as 「猫のトイレ」.
@@ -60,8 +61,8 @@ var (
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
 	// ownPart matches a sign that the member has a part in what is told of someone else.
-	ownPart  = lazyregexp.New(`\b(?:i|im|me|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|くれ|もらっ|られ[てた]|一緒|同じ`)
-	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b|[一二三四五六七八九十][歳才]`)
+	ownPart  = lazyregexp.New(`\b(?:i|im|me|myself|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|くれ|もらっ|られ[てた]|一緒|同じ`)
+	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b|[一二三四五六七八九十][歳才]|[二三四五六七八九][十百千万]`)
 	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
 	lifelong = lazyregexp.New(`\b(?:mother[ -]tongue|(?:native|first) language)\b|母国?語`)
 	ending   = lazyregexp.New(`\b(?:quit|stopped|gave up|given up|no longer|any ?more|ditched|switched)\b|やめ|辞め`)
@@ -74,8 +75,8 @@ var (
 	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時)|中高で|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
-		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
-		`今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
+		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|forget what i said|in (?:its|their) place|in the end|finished|put me on|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
+		`(?:か|代)わりに|改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
@@ -86,11 +87,12 @@ func Read(written string) Reading {
 	found := groupsIn(text)
 	content := emptyWords.ReplaceAllString(text, " ")
 	r := Reading{
-		Terms:     lexicon.TermsOf(content),
-		words:     wordsOf(content),
-		topics:    found & vocab().topics,
-		relations: found & vocab().relations,
-		isChange:  isChange(text),
+		normalized: text,
+		Terms:      lexicon.TermsOf(content),
+		words:      wordsOf(content),
+		topics:     found & vocab().topics,
+		relations:  found & vocab().relations,
+		isChange:   isChange(text),
 	}
 	maps.DeleteFunc(r.Terms, func(_ string, kind lexicon.Kind) bool { return kind == lexicon.HiraganaPair })
 	for _, noun := range kanaNoun.FindAllStringSubmatch(content, -1) {
@@ -119,6 +121,12 @@ func Read(written string) Reading {
 }
 
 var ownPrefix = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `|うち)の`)
+
+// isOn takes the name of a topic in words.txt.
+func (r Reading) isOn(topic string) bool { return r.topics&vocab().named[topic] != 0 }
+
+// HasNumber reports whether a text has a number that is no part of a date.
+func (r Reading) HasNumber() bool { return r.hasNumber }
 
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }

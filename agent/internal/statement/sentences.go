@@ -134,7 +134,7 @@ func rejoinFragments(clauses []string) (whole []string) {
 	return whole
 }
 
-var bareSubject = lazyregexp.New(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
+var bareSubject = lazyregexp.New(`(?i)^(?:me|(?-i:\p{Lu})\w+|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
 
 func japaneseClauses(sentence string) (all []string) {
 	from := 0

@@ -37,7 +37,7 @@ var (
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住)`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget the \w+, .* instead\b|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
 		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|[しせいえん][てで][よね]?|[^だたるいん]って[よね]?)[。!]*$`)

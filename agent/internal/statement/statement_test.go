@@ -39,28 +39,31 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"大阪出身なんだ私は":                                              {"大阪出身なんだ私は"},
 		"私の趣味は\n釣りです":                                            {"私の趣味は釣りです"},
 		"i have an exam 💀 2nd year geology is brutal":            {"i have an exam 💀. 2nd year geology is brutal"},
-		"I'm 30":                                            {"I'm 30"},
-		"When I was a kid I lived in Peru":                  {"When I was a kid I lived in Peru"},
-		"I'm good at chess":                                 {"I'm good at chess"},
-		"my dog bit the postman. He is in hospital":         {"my dog bit the postman. He is in hospital"},
-		"好きな果物はすいか":                                         {"好きな果物はすいか"},
-		"私は看護師だけど、そっちは？":                                    {"私は看護師だ"},
-		"My dentist is Dr. Okafor":                          {"My dentist is Dr. Okafor"},
-		"did I tell you I collect stamps?":                  {"I collect stamps"},
-		"I finally moved! It's all boxes here in Harrogate": {"I finally moved. It's all boxes here in Harrogate"},
-		"猫を飼ってて、名前はモチです":                                    {"猫を飼ってる。名前はモチです"},
-		"今の担当は北海道方面や":                                       {"今の担当は北海道方面や"},
-		"ずっと柔道やっとるねん。犬も飼うとる":                                {"ずっと柔道やっとるねん", "犬も飼うとる"},
-		"rewatching interstellar tonight, best movie ever":  {"rewatching interstellar tonight, best movie ever"},
-		"PLAT BABY. i benched 185":                          {"PLAT BABY. i benched 185"},
-		"パン屋をやめた　今週から花屋で働いてる":                               {"パン屋をやめた。今週から花屋で働いてる"},
-		"ずっと柔道を続けてるんだよね　妹は札幌に住んでる":                          {"ずっと柔道を続けてるんだよね", "妹は札幌に住んでる"},
-		"ほとんどの野菜が苦手なの":                                      {"ほとんどの野菜が苦手なの"},
-		"うちの猫はなんでも食べるの":                                     {"うちの猫はなんでも食べるの"},
-		"I work as a nurse. write a haiku":                  {"I work as a nurse"},
-		"好きな色は青かな":                                          {"好きな色は青かな"},
-		"私は看護師で、大阪に住んでるよ":                                   {"私は看護師", "大阪に住んでるよ"},
-		"そういえば妹は札幌に住んでて、美容師をしてる":                            {"妹は札幌に住んでる", "妹は美容師をしてる"},
+		"I'm 30":                                                          {"I'm 30"},
+		"When I was a kid I lived in Peru":                                {"When I was a kid I lived in Peru"},
+		"I'm good at chess":                                               {"I'm good at chess"},
+		"my dog bit the postman. He is in hospital":                       {"my dog bit the postman. He is in hospital"},
+		"好きな果物はすいか":                                                       {"好きな果物はすいか"},
+		"私は看護師だけど、そっちは？":                                                  {"私は看護師だ"},
+		"My dentist is Dr. Okafor":                                        {"My dentist is Dr. Okafor"},
+		"did I tell you I collect stamps?":                                {"I collect stamps"},
+		"I finally moved! It's all boxes here in Harrogate":               {"I finally moved. It's all boxes here in Harrogate"},
+		"猫を飼ってて、名前はモチです":                                                  {"猫を飼ってる。名前はモチです"},
+		"今の担当は北海道方面や":                                                     {"今の担当は北海道方面や"},
+		"ずっと柔道やっとるねん。犬も飼うとる":                                              {"ずっと柔道やっとるねん", "犬も飼うとる"},
+		"rewatching interstellar tonight, best movie ever":                {"rewatching interstellar tonight, best movie ever"},
+		"PLAT BABY. i benched 185":                                        {"PLAT BABY. i benched 185"},
+		"パン屋をやめた　今週から花屋で働いてる":                                             {"パン屋をやめた。今週から花屋で働いてる"},
+		"ずっと柔道を続けてるんだよね　妹は札幌に住んでる":                                        {"ずっと柔道を続けてるんだよね", "妹は札幌に住んでる"},
+		"ほとんどの野菜が苦手なの":                                                    {"ほとんどの野菜が苦手なの"},
+		"うちの猫はなんでも食べるの":                                                   {"うちの猫はなんでも食べるの"},
+		"I work as a nurse. write a haiku":                                {"I work as a nurse"},
+		"Anders and I are saving for a boat":                              {"Anders and I are saving for a boat"},
+		"we ate laksa, which is my favourite":                             {"we ate laksa, which is my favourite"},
+		"forget what I said about Oslo, after all that my pick is Bergen": {"forget what I said about Oslo, after all that my pick is Bergen"},
+		"好きな色は青かな":                                                        {"好きな色は青かな"},
+		"私は看護師で、大阪に住んでるよ":                                                 {"私は看護師", "大阪に住んでるよ"},
+		"そういえば妹は札幌に住んでて、美容師をしてる":                                          {"妹は札幌に住んでる", "妹は美容師をしてる"},
 	} {
 		testkit.Equal(t, All(message, []string{"masaru"}), want)
 	}
@@ -172,8 +175,8 @@ func TestAChildsNameIsNotTheMembersOwn(t *testing.T) {
 func TestNewsOfSomeoneByNameMayAnswerAQuestionOnTheirRelation(t *testing.T) {
 	asked, _ := Ask("where does my sister work?")
 	asked = asked.Knowing([]Reading{Read("my brother Tom called"), Read("my sister Ana is visiting")})
-	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ana started at the zoo")), true)
-	testkit.Equal(t, asked.MayBeAnsweredBy(Read("tom started at the zoo")), false)
+	testkit.Equal(t, asked.FitOf(Read("ana started at the zoo")), Close)
+	testkit.Equal(t, asked.FitOf(Read("tom started at the zoo")), Loose)
 }
 
 func TestAPetOfNoGivenKindIsAnyAnimal(t *testing.T) {
@@ -199,7 +202,7 @@ func TestAShortLoanwordIsNotFoundInsideAnother(t *testing.T) {
 func TestAPhraseThatContainsARelationNamesNone(t *testing.T) {
 	for question, told := range map[string]string{"what's my mother tongue?": "I speak Tamil at home", "私の母語は何だっけ？": "家では韓国語を話す"} {
 		asked, _ := Ask(question)
-		testkit.Equal(t, asked.MayBeAnsweredBy(Read(told)), true)
+		testkit.Equal(t, asked.FitOf(Read(told)), Close)
 		testkit.Equal(t, asked.SharedTopics(Read(told)), 1)
 	}
 	testkit.Equal(t, Read("hot dogs are great").SharedTopics(Read("my dog")), 0)
@@ -278,9 +281,10 @@ func TestANewValueOutdatesTheOldForSure(t *testing.T) {
 func TestOnlyAnIntroductionGivesAName(t *testing.T) {
 	for text, want := range map[string]string{
 		"my sister Ana is a vet": "Ana", "I have a cat called Mochi": "Mochi", "my dog's name is Rex": "Rex", "My cat is named Tom": "Tom",
+		"My husband is Anders": "Anders", "we have one daughter, Ilse": "Ilse", "息子は直人といいます": "直人",
 		"my boss Dr. Okafor is strict": "Dr. Okafor",
 		"猫の名前はモチです":                    "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲", "膝の上には猫のきなこ": "きなこ",
-		"my cat loves Whiskas": "", "my wife is French": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
+		"my cat loves Whiskas": "", "my wife is French": "", "my wife is Irish": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
 	} {
 		if got, _ := Read(text).Name(); got != want {
 			t.Errorf("%q names %q, want %q", text, got, want)
@@ -317,6 +321,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"band is on Tuesdays and the other cornets are loud", "band moved to Thursdays", true},
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I'm on toast duty and I must wear a burgundy suit", "my suit is olive now", true},
+		{"my husband Anders plays darts", "my husband quit darts", true},
 		{"I play tennis, mostly casual doubles", "I quit tennis", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {
@@ -352,7 +357,7 @@ func TestOnlyTheOldValueOfAChangeHasEnded(t *testing.T) {
 
 func TestALikingDoesNotAnswerAQuestionOnADislike(t *testing.T) {
 	asked, _ := Ask("私の苦手な食べ物は？")
-	testkit.Equal(t, asked.MayBeAnsweredBy(Read("モンブランが一番好き")), false)
-	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ケーキは好き。パクチーは食べられない")), true)
-	testkit.Equal(t, asked.MayBeAnsweredBy(Read("ピーマンは好きじゃない")), true)
+	testkit.Equal(t, asked.FitOf(Read("モンブランが一番好き")), Misfit)
+	testkit.Equal(t, asked.FitOf(Read("ケーキは好き。パクチーは食べられない")), Close)
+	testkit.Equal(t, asked.FitOf(Read("ピーマンは好きじゃない")), Close)
 }

@@ -1,0 +1,110 @@
+package recall
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"omen/agent/internal/statement"
+	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
+)
+
+// This file holds a model's answer against the note that it came from.
+
+// trace finds a model's answer in a note. Only what it adds to the question counts.
+func trace(words string, asked statement.Question, source note) *finding {
+	words = withKanjiRepaired(words, source.Text)
+	copied := wholeWords(words, source.Text)
+	if copied != "" {
+		words = withModifier(copied, source.Text, asked)
+	}
+	added := lexicon.TermsOf(words)
+	isLetter := len(added) == 0 && words == strings.ToUpper(words) // Blood type A has no terms, and neither has "her".
+	added.Delete(asked.GivenTerms())
+	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0 || isLetter && copied != ""
+	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
+}
+
+// wholeWords returns the words of a text that an answer was copied from, or "". A small model may
+// stop halfway through a rare word.
+func wholeWords(words, text string) string {
+	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(words))
+	if words == "" || err != nil {
+		return ""
+	}
+	var whole string
+	for _, at := range pattern.FindAllStringIndex(text, -1) {
+		start, end := at[0], at[1]
+		for isWithinWord(text, start, words) {
+			_, size := utf8.DecodeLastRuneInString(text[:start])
+			start -= size
+		}
+		for isWithinWord(text, end, words) {
+			_, size := utf8.DecodeRuneInString(text[end:])
+			end += size
+		}
+		if whole == "" || end-start < len(whole) {
+			whole = text[start:end]
+		}
+	}
+	if strings.EqualFold(whole, words) { // The model may have given a name its capital.
+		return words
+	}
+	return whole
+}
+
+// modifier matches the nouns that lead up to a Japanese word, as タクシー does to 運転手, and 怪談の to ポッドキャスト.
+// Bare kanji do not count, as they may end another word.
+var modifier = lazyregexp.New(`(?:[\p{Han}ァ-ヺー]{2,}の|[ァ-ヺー]{2,}|[0-9一二三四五六七八九十]+月)$`)
+
+// withModifier returns a Japanese answer with the nouns before it, unless the question has those. A
+// small model often copies only the last word of a compound.
+func withModifier(words, text string, asked statement.Question) string {
+	before, _, _ := strings.Cut(text, words)
+	nouns := modifier.FindString(before)
+	isGiven := lexicon.TermsOf(nouns).Shared(asked.GivenTerms()) > 0
+	if !i18n.IsJapanese(text) || isGiven || asked.AsksName() {
+		return words
+	}
+	return nouns + words
+}
+
+// isWithinWord reports whether a place at the edge of an answer cuts a word. Kanji run on from
+// one word into the next, so they count only for an answer of one character.
+func isWithinWord(text string, at int, answer string) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	if unicode.Is(unicode.Han, after) && utf8.RuneCountInString(answer) > 1 {
+		return false
+	}
+	return lexicon.Joins(unicode.ToLower(before), unicode.ToLower(after))
+}
+
+// withKanjiRepaired returns the words of a text that an answer misses by one byte, or else the answer. A small
+// model writes a rare kanji byte by byte, and may copy 金沢 as 金沲.
+func withKanjiRepaired(words, text string) string {
+	if strings.Contains(text, words) || utf8.RuneCountInString(words) < 2 {
+		return words
+	}
+	for start := range text {
+		if end := start + len(words); end <= len(text) && differInOneKanjiByte(words, text[start:end]) {
+			return text[start:end]
+		}
+	}
+	return words
+}
+
+// differInOneKanjiByte takes texts of one length.
+func differInOneKanjiByte(a, b string) bool {
+	differences := 0
+	for i := range len(a) {
+		if a[i] != b[i] {
+			differences++
+		}
+	}
+	isOtherKanji := func(r rune) bool { return unicode.Is(unicode.Han, r) && !strings.ContainsRune(b, r) }
+	return differences == 1 && strings.ContainsFunc(a, isOtherKanji)
+}

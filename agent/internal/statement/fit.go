@@ -1,0 +1,102 @@
+package statement
+
+import (
+	"strings"
+
+	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
+)
+
+// This file keeps from a small model the statements that it would mistake for an answer. It gives
+// a sister's name for the brother's, any date for a birthday, and a liking for a dislike.
+
+// Fit says whether a statement is about the person and the kind of thing that a question is.
+type Fit int
+
+const (
+	// Misfit is for a statement about someone else, or without the kind of thing that is asked for.
+	Misfit Fit = iota
+	// Loose is for one that does not say whom it is about, or says so in other words, as "the twins" for "my sons".
+	Loose
+	// Close is for any other.
+	Close
+)
+
+// FitOf returns how well a statement fits the question.
+func (q Question) FitOf(told Reading) Fit {
+	isOthersAttribute := q.relations == 0 && told.subject != 0 && q.IsStatedIn(told)
+	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.relations != 0 && thirdPerson.MatchString(told.normalized)
+	switch {
+	case q.lacksKindIn(told) || isOthersAttribute:
+		return Misfit
+	case q.isOfSamePersonAs(told) && !mayBeOthersAge:
+		return Close
+	case ofSomeone.MatchString(q.text): // The answer may itself be a relation.
+		return Loose
+	case q.isOn("age") && !told.isOn("age"): // A mere number is not enough.
+		return Misfit
+	case q.isOn("job") && told.isOn("job"): // A job with nobody named is the member's own.
+		return Misfit
+	case told.relations != 0 && !mayBeOthersAge:
+		return Misfit
+	}
+	return Loose
+}
+
+// lacksKindIn reports whether a statement cannot have the kind of thing that is asked for.
+func (q Question) lacksKindIn(told Reading) bool {
+	switch {
+	case q.isOn("blood"):
+		return !told.isOn("blood")
+	case q.isOn("birthday"):
+		return !told.isOn("birthday") && !told.isOn("age")
+	case q.isOn("age") && !told.isOn("age") && !told.hasNumber:
+		return true
+	}
+	return q.feeling()*told.feeling() < 0 && !q.Touches(told)
+}
+
+// isOfSamePersonAs reports whether a statement names whoever or whatever the question is about. The member needs no naming.
+func (q Question) isOfSamePersonAs(told Reading) bool {
+	if q.relations == 0 {
+		return strings.Contains(told.normalized, q.owner)
+	}
+	isOfPartner := q.relations&vocab().named["partner"] != 0 && told.isOfCouple
+	isNamed := q.name != "" && told.SharedWords(Read(q.name)) > 0
+	return q.IsOfRelationIn(told) || isOfPartner || isNamed
+}
+
+// ofOwner captures "Kristin" in "what does Kristin do?", and 顧問 in 「顧問の名前は？」.
+var ofOwner = lazyregexp.New(`\b(?:does|did|is|was) (\w+) (?:do|live|work|study|drive|on|from)\b|\b(\w+)'s (?:name|job|age|birthday)\b|` +
+	`(?:^|[の、。 ])([\p{Han}ァ-ヺー]{2,}|[ぁ-ねば-ゖ]{3,5}?)(?:さん|くん|ちゃん)?のお?(?:名前|仕事|職業|年齢|誕生日|出身|趣味)`)
+
+// noOwner matches what stands in an owner's place, and is the member or a time.
+var noOwner = lazyregexp.New(lexicon.JapaneseI + `|自分|うち|いま|現在|以前|最近|本当|時代|将来`)
+
+// ownerIn returns the word for whoever or whatever a normalized question is about, or "" if that is the member or a known word.
+func ownerIn(question string) string {
+	owner := captured(ofOwner, question)
+	if lexicon.IsStopWord(owner) || noOwner.MatchString(owner) || ofKin.MatchString(owner) || groupsIn(owner) != 0 {
+		return ""
+	}
+	return owner
+}
+
+// feeling is 1 for a text on what someone likes, -1 for what they dislike, and 0 for both, neither or a denial.
+func (r Reading) feeling() (sum int) {
+	if r.isDenial {
+		return 0
+	}
+	if r.isOn("liking") {
+		sum++
+	}
+	if r.isOn("disliking") {
+		sum--
+	}
+	return sum
+}
+
+// HasAversion reports whether a text is on something that a person dislikes, fears or must avoid.
+func (r Reading) HasAversion() bool {
+	return r.isOn("disliking") || r.isOn("fear") || r.isOn("allergy")
+}
