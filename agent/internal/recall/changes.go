@@ -72,9 +72,9 @@ func (s search) newAnswerIn(ctx context.Context, news note, old *finding) (*find
 	if err != nil || newer.mayReplace(old) {
 		return newer, err
 	}
-	// A small model picks the old answer out of "finished Emma, on to Kim", so it reads again what follows that.
+	// A small model picks the old answer out of "finished Emma, on to Kim", so the text after the old answer is read again.
 	rest, hasRest := news.after(old.words)
-	if !hasRest || !newer.repeats(old) {
+	if !hasRest || !news.IsChange() || !newer.repeats(old) {
 		return nil, nil
 	}
 	odds, err := s.weigh(ctx, rest)

@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"omen/agent/internal/dates"
@@ -120,6 +121,8 @@ func textToRead(line memory.Line, asked statement.Question) string {
 func joinSequels(notes []note, asked statement.Question) {
 	// The character's reply stands between a member's messages.
 	const nextMessage = 2
+	// After a longer pause, a message with no subject is about its author again.
+	const longestPause = 30 * time.Minute
 	for i := len(notes) - 1; i > 0; i-- {
 		before := notes[i-1]
 		gap := notes[i].Source.First - before.Source.Last
@@ -128,7 +131,8 @@ func joinSequels(notes []note, asked statement.Question) {
 		hasPronoun := notes[i].isSequel && (followsRelation || asked.AsksName())
 		// Japanese goes on about someone with no pronoun at all.
 		omitsPronoun := followsRelation && notes[i].ofSort != nil && !notes[i].InvolvesSelf()
-		if isNext && (hasPronoun || omitsPronoun) {
+		isSameTalk := notes[i].Time.Sub(before.Time) <= longestPause
+		if isNext && isSameTalk && (hasPronoun || omitsPronoun) {
 			notes[i].prequel = &before
 			notes[i].Reading = statement.Read(notes[i].inContext())
 		}

@@ -90,11 +90,11 @@ func (s search) linkedNews(old *finding) (links []link) {
 			isOnMatter: s.asked.IsOnMatterOf(n.Reading),
 			points:     n.bearing + pointsPerLikeness*float64(likeness[i]),
 		}
-		// 「TOEIC 640点」 needs no word for a change.
-		isNewAmount := value.HasNumber() && n.HasNumber() && l.sharesWord && s.asked.SharedWords(n.Reading) > 0
+		// "Bowling average 165" needs no word for a change.
+		isNewAmount := l.sharesWord && n.Covers(s.asked.Reading) && statement.HasLikeAmount(n.undated, old.words)
 		l.isRival = l.isRival || isNewAmount
 		isNews := n.Time.After(old.source.Time) && (n.IsChange() || l.isRival || l.namesValue)
-		mayAnswer := n.fit == statement.Close || n.fit == statement.Loose && l.isOnMatter
+		mayAnswer := n.fit == statement.Close || n.fit == statement.Loose && l.isOnMatter && !n.IsOfSelfAlone()
 		if !isNews || !l.namesValue && !l.sharesWord && !mayAnswer {
 			continue
 		}

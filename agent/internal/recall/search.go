@@ -17,9 +17,11 @@ const (
 	bearingShare = 0.5
 	// A note of leastPromise may be read for its answer.
 	leastPromise = -4
-	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once.
+	// A note of fairPromise ends the search once someNotes have been weighed, and one of greatPromise at once,
+	// unless the next note names the sort or is within rivalBearing of it.
 	fairPromise  = -1
 	greatPromise = 6
+	rivalBearing = 3.5
 	// clearLead is how much more promise sets one note apart from the next.
 	clearLead = 3.5
 	// Any note on a relation bears on any question about them, so it must also have these odds.
@@ -134,7 +136,7 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 		candidates = append(candidates, candidate{note: n, odds: odds, promise: odds + bearingShare*n.bearing})
 		slices.SortStableFunc(candidates, byPromise)
 		best := candidates[0].promise
-		hasRival := i+1 < len(notes) && (notes[i+1].ofSort != nil || notes[i+1].bearing > n.bearing-clearLead)
+		hasRival := i+1 < len(notes) && (notes[i+1].ofSort != nil || notes[i+1].bearing > n.bearing-rivalBearing)
 		if best >= greatPromise && !hasRival || best >= fairPromise && len(candidates) >= someNotes {
 			break
 		}

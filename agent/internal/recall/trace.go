@@ -60,13 +60,16 @@ func wholeWords(words, text string) string {
 // Bare kanji do not count, as they may end another word.
 var modifier = lazyregexp.New(`(?:[\p{Han}ァ-ヺー]{2,}の|[ァ-ヺー]{2,}|[0-9一二三四五六七八九十]+月)$`)
 
-// withModifier returns a Japanese answer with the nouns before it, unless the question has those. A
-// small model often copies only the last word of a compound.
+// withModifier returns a Japanese answer with the nouns before it, unless they name a person or the
+// question has them. A small model often copies only the last word of a compound.
 func withModifier(words, text string, asked statement.Question) string {
+	if !i18n.IsJapanese(text) || asked.AsksName() || strings.Count(text, words) != 1 {
+		return words
+	}
 	before, _, _ := strings.Cut(text, words)
 	nouns := modifier.FindString(before)
 	isGiven := lexicon.TermsOf(nouns).Shared(asked.GivenTerms()) > 0
-	if !i18n.IsJapanese(text) || isGiven || asked.AsksName() {
+	if isGiven || statement.NamesPerson(nouns+words) {
 		return words
 	}
 	return nouns + words

@@ -40,7 +40,7 @@ var (
 
 	// reportedQuestion matches someone else's question that a sentence tells of, and not "I said" with one's own.
 	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
-	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|, (?:which|who) (?:is|was|are) (?:my|our)\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
+	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|\w \w+ \w+, which (?:is|was|are) (?:my|our)\b|^which (?:means|makes|reminds|explains|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)
 

@@ -68,9 +68,9 @@ var (
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
 	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)|` +
-		`(\p{Han}+)は(\p{Han}{1,3})(?:といい|という|と言|と申|って名前)|\b(\pL+)(?: is|,) (\p{Lu}\pL+)`)
+		`(\p{Han}+)は(\p{Han}{1,3})(?:といい[ま、]|と言います|と申|って名前)|\b(\pL+)(?: is|,) (\p{Lu}\p{Ll}+)(?:[,.]|$)`)
 	// likeAdjective matches "Irish" and "Catholic", which have a capital and are no names.
-	likeAdjective = lazyregexp.New(`\w\w(?:ish|ese|[ci]an|ic|lim)$`)
+	likeAdjective = lazyregexp.New(`\w\w(?:ish|ese|[ci]an|ic|lim|tch|lsh)$|^(?:Thai|Greek|Swiss|Czech|German|Hindu)$`)
 )
 
 func nameIn(written string) (name string, isGuessed bool) {

@@ -31,6 +31,8 @@ func (q Question) FitOf(told Reading) Fit {
 		return Misfit
 	case q.isOfSamePersonAs(told) && !mayBeOthersAge:
 		return Close
+	case told.IsOfSelfAlone() && told.attribute != "":
+		return Misfit
 	case ofSomeone.MatchString(q.text): // The answer may itself be a relation.
 		return Loose
 	case q.isOn("age") && !told.isOn("age"): // A mere number is not enough.
@@ -43,15 +45,24 @@ func (q Question) FitOf(told Reading) Fit {
 	return Loose
 }
 
+var (
+	// comingOfAge matches "turns 80 in April", which gives a birthday without that word.
+	comingOfAge = lazyregexp.New(`\bturn(?:s|ing)? \d+ (?:in|on) (?:the )?(?:\d|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)|\d[月日][でに]\d+歳?になる`)
+	// ageLimit matches an age that someone has not reached.
+	ageLimit = lazyregexp.New(`[歳才]までに|[歳才]になったら`)
+)
+
 // lacksKindIn reports whether a statement cannot have the kind of thing that is asked for.
 func (q Question) lacksKindIn(told Reading) bool {
 	switch {
 	case q.isOn("blood"):
 		return !told.isOn("blood")
 	case q.isOn("birthday"):
-		return !told.isOn("birthday") && !told.isOn("age")
+		return !told.isOn("birthday") && !comingOfAge.MatchString(told.normalized)
 	case q.isOn("age") && !told.isOn("age") && !told.hasNumber:
 		return true
+	case q.isOn("age") && ageLimit.MatchString(told.normalized):
+		return !ageLimit.MatchString(q.text)
 	}
 	return q.feeling()*told.feeling() < 0 && !q.Touches(told)
 }
@@ -59,19 +70,23 @@ func (q Question) lacksKindIn(told Reading) bool {
 // isOfSamePersonAs reports whether a statement names whoever or whatever the question is about. The member needs no naming.
 func (q Question) isOfSamePersonAs(told Reading) bool {
 	if q.relations == 0 {
-		return strings.Contains(told.normalized, q.owner)
+		return q.owner == "" || strings.Contains(told.normalized, q.owner)
 	}
 	isOfPartner := q.relations&vocab().named["partner"] != 0 && told.isOfCouple
 	isNamed := q.name != "" && told.SharedWords(Read(q.name)) > 0
 	return q.IsOfRelationIn(told) || isOfPartner || isNamed
 }
 
-// ofOwner captures "Kristin" in "what does Kristin do?", and 顧問 in 「顧問の名前は？」.
+// ofOwner captures "Kristin" in "what does Kristin do?", and 顧問 in 「顧問の名前は？」. Before 仕事 or 趣味, a Japanese
+// word needs an honorific, as it may as well be 普段 or 一番.
 var ofOwner = lazyregexp.New(`\b(?:does|did|is|was) (\w+) (?:do|live|work|study|drive|on|from)\b|\b(\w+)'s (?:name|job|age|birthday)\b|` +
-	`(?:^|[の、。 ])([\p{Han}ァ-ヺー]{2,}|[ぁ-ねば-ゖ]{3,5}?)(?:さん|くん|ちゃん)?のお?(?:名前|仕事|職業|年齢|誕生日|出身|趣味)`)
+	`(?:^|[の、。 ])` + japaneseName + `(?:のお?(?:名前|年齢|誕生日)|(?:さん|くん|ちゃん)のお?(?:名前|年齢|誕生日|仕事|職業|出身|趣味))`)
+
+// japaneseName captures a word with no の or は in it.
+const japaneseName = `([\p{Han}ァ-ヺー]{2,}|[ぁ-ねば-ゖ]{3,5}?)`
 
 // noOwner matches what stands in an owner's place, and is the member or a time.
-var noOwner = lazyregexp.New(lexicon.JapaneseI + `|自分|うち|いま|現在|以前|最近|本当|時代|将来`)
+var noOwner = lazyregexp.New(lexicon.JapaneseI + `|自分|うち|現在|以前|本当|実際|時代|今年`)
 
 // ownerIn returns the word for whoever or whatever a normalized question is about, or "" if that is the member or a known word.
 func ownerIn(question string) string {

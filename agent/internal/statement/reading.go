@@ -72,11 +72,11 @@ var (
 	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s (?:from )?now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時)|中高で|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時|で.*[てで]い?(?:まし)?た)|中高で|まで[はや]|最初`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
-		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|forget what i said|in (?:its|their) place|in the end|finished|put me on|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
-		`(?:か|代)わりに|改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
+		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|forget what i said|in (?:its|their) place|in the end|put me on|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
+		`(?:か|代)わりに|に改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
@@ -125,8 +125,10 @@ var ownPrefix = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `|うち)の`)
 // isOn takes the name of a topic in words.txt.
 func (r Reading) isOn(topic string) bool { return r.topics&vocab().named[topic] != 0 }
 
-// HasNumber reports whether a text has a number that is no part of a date.
-func (r Reading) HasNumber() bool { return r.hasNumber }
+// IsOfSelfAlone reports whether a text names nobody else, and has "I" or plainly gives a home, a job or the like.
+func (r Reading) IsOfSelfAlone() bool {
+	return r.relations == 0 && !thirdPerson.MatchString(r.normalized) && (r.involvesSelf || r.attribute != "" && r.subject == 0)
+}
 
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }

@@ -92,6 +92,8 @@ var (
 	nextMatter = lazyregexp.New(`(\S+ \S+ \S+), and (\S+ \S+ \S+ \S)`)
 	// nextVerb matches the joint before a second lasting thing that is said of one subject.
 	nextVerb = lazyregexp.New(`(?i)(?:,? and|,) ((?:live|work|have|has|own|drive|speak|study|studie|teach|teache|collect|play|love|hate)s? )`)
+	// nameAndI matches a subject such as "Anders and I", which nextSubject would cut in two.
+	nameAndI = lazyregexp.New(`^\p{Lu}\p{Ll}+ and [Ii]\b`)
 	// subjectOf captures the subject of an English clause.
 	subjectOf = lazyregexp.New(`(?i)^(i|we|he|she|my(?: \w+){1,3}?)(?:['’](?:m|ve|re|s)| (?:am|is|are|have|has|\w+s))\b|^(i|we)\b`)
 
@@ -108,6 +110,7 @@ var finalForms = map[string]string{"てて": "てる", "でて": "でる", "て�
 // subject of the one before gets that subject.
 func split(sentence string) (all []string) {
 	sentence = nextMatter.ReplaceAllString(sentence, "$1\n$2")
+	opensWithPair := nameAndI.MatchString(sentence)
 	for part := range strings.Lines(nextSubject.ReplaceAllStringFunc(sentence, breakBeforeSubject)) {
 		part = strings.TrimSpace(part)
 		if subject := captured(subjectOf, part); subject != "" {
@@ -116,6 +119,9 @@ func split(sentence string) (all []string) {
 		for clause := range strings.Lines(part) {
 			all = append(all, japaneseClauses(strings.TrimSpace(clause))...)
 		}
+	}
+	if opensWithPair && len(all) > 1 {
+		all = slices.Replace(all, 0, 2, all[0]+" and "+all[1])
 	}
 	return rejoinFragments(all)
 }
@@ -134,7 +140,7 @@ func rejoinFragments(clauses []string) (whole []string) {
 	return whole
 }
 
-var bareSubject = lazyregexp.New(`(?i)^(?:me|(?-i:\p{Lu})\w+|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
+var bareSubject = lazyregexp.New(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
 
 func japaneseClauses(sentence string) (all []string) {
 	from := 0

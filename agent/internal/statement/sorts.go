@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -52,27 +51,6 @@ func sortAskedIn(question string) (things Sort) {
 	}
 	things = append(things, amountsAskedIn(question)...)
 	return slices.DeleteFunc(things, func(thing string) bool { return hasJapaneseWord(question, thing) })
-}
-
-// counter captures the unit of a question such as 「何点だっけ」.
-var counter = lazyregexp.New(`何(点|歩|階|人|匹|頭|冊|段|級|年生|キロ|センチ)`)
-
-// amountsAskedIn returns how an amount may end that a normalized question asks for, such as 0点 or 千歩.
-func amountsAskedIn(question string) (endings []string) {
-	var units []string
-	if unit := captured(counter, question); unit != "" {
-		units = []string{unit}
-	} else if i18n.IsJapanese(question) && groupsIn(question)&vocab().named["age"] != 0 {
-		units = []string{"歳", "才"}
-	} else if strings.Contains(question, "いくら") {
-		units = []string{"円", "万"}
-	}
-	for _, unit := range units {
-		for _, numeral := range "0123456789一二三四五六七八九十百千万" {
-			endings = append(endings, string(numeral)+unit)
-		}
-	}
-	return endings
 }
 
 // IsNamedIn reports whether a text names a thing of the sort.

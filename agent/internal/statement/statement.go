@@ -172,6 +172,12 @@ func IsSequel(written string) bool {
 	return sequel.MatchString(text) || thirdPerson.MatchString(text) && relationsIn(text) == 0
 }
 
+// NamesPerson reports whether a text has a word for "I" or for a relation.
+func NamesPerson(written string) bool {
+	text := normalize(written)
+	return firstPerson.MatchString(text) || relationsIn(text) != 0
+}
+
 // withoutRhetoric returns the statement in a sentence that only looks like a question.
 func withoutRhetoric(sentence string) string {
 	sentence = introduction.ReplaceAllString(sentence, "$1")

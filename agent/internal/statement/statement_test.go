@@ -61,6 +61,7 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"Anders and I are saving for a boat":                              {"Anders and I are saving for a boat"},
 		"we ate laksa, which is my favourite":                             {"we ate laksa, which is my favourite"},
 		"forget what I said about Oslo, after all that my pick is Bergen": {"forget what I said about Oslo, after all that my pick is Bergen"},
+		"Yes, I work as a nurse":                                          {"I work as a nurse"},
 		"好きな色は青かな":                                                        {"好きな色は青かな"},
 		"私は看護師で、大阪に住んでるよ":                                                 {"私は看護師", "大阪に住んでるよ"},
 		"そういえば妹は札幌に住んでて、美容師をしてる":                                          {"妹は札幌に住んでる", "妹は美容師をしてる"},
@@ -109,6 +110,7 @@ func TestWhichStatementsOutdateWhich(t *testing.T) {
 		{"I like ramen", "I like sushi", Unrelated},
 		{"大学では落研だった", "簿記はやめて社労士の勉強に切り替えた", Unrelated},
 		{"大学で化学を勉強してる", "簿記はやめて社労士の資格に切り替えた", Doubtful},
+		{"趣味はギター", "改めてギターは楽しいと思う", Unrelated},
 		{"gonna have a zinger box", "changed my mind, the tattoo is gonna be a goanna", Unrelated},
 		{"my mother tongue is Tamil", "I started learning French", Unrelated},
 		{"母語は韓国語です", "英語の勉強を始めた", Unrelated},
@@ -284,7 +286,7 @@ func TestOnlyAnIntroductionGivesAName(t *testing.T) {
 		"My husband is Anders": "Anders", "we have one daughter, Ilse": "Ilse", "息子は直人といいます": "直人",
 		"my boss Dr. Okafor is strict": "Dr. Okafor",
 		"猫の名前はモチです":                    "モチ", "うちの猫はモナカっていう名前なんだ": "モナカ", "妹の美咲から電話がきた": "美咲", "膝の上には猫のきなこ": "きなこ",
-		"my cat loves Whiskas": "", "my wife is French": "", "my wife is Irish": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
+		"my cat loves Whiskas": "", "my wife is French": "", "my wife is Irish": "", "my dog is SO cute": "", "母は大丈夫と言ってる": "", "my cat's toy is called Bob": "", "妹の仕事は美容師": "", "猫のトイレは玄関にある": "",
 	} {
 		if got, _ := Read(text).Name(); got != want {
 			t.Errorf("%q names %q, want %q", text, got, want)
