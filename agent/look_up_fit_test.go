@@ -3,6 +3,7 @@ package agent
 import (
 	"testing"
 
+	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
 
@@ -112,4 +113,19 @@ func TestAWordBeforeJobIsNotAlwaysAPerson(t *testing.T) {
 	r := rigTold(t, "看護師として働いてる")
 	r.reads(map[string]float64{"看護師": 5})
 	testkit.Contains(t, r.cueFor("私の普段の仕事は何だっけ？"), "答えは「看護師」")
+}
+
+func TestTheDictatedLineIsNotRecitedAfterTheAnswer(t *testing.T) {
+	const ownWords = "神戸に住んでると言っていました。"
+	r := rigTold(t, "私は神戸に住んでる")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isWeighing(req):
+			return fake.Say("yes")
+		case isExtraction(req):
+			return fake.Say("神戸")
+		}
+		return fake.Say(ownWords + "「Akiさんは神戸って言ってたね」。")
+	})
+	testkit.Equal(t, r.say(hall, "Aki", "私はどこに住んでるっけ？"), ownWords)
 }

@@ -17,7 +17,7 @@ var (
 	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
 	// recitedLine matches the Japanese line that a small model is given to say, which it may add
 	// in quotation marks after its own words.
-	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」\s*$`)
+	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」。?\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
 	// politeEnding matches the です and ます of polite speech.
