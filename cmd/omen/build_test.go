@@ -16,7 +16,7 @@ func buildProgram(path string, flags ...string) error {
 	if testkit.RaceEnabled {
 		args = append(args, "-race")
 		// The detector would stretch the training of the classifiers to half a minute in each
-		// process. These two packages do that work, and write to nothing that Omen shares.
+		// process. These two packages do that work, and a trained classifier is only read.
 		args = append(args, "-gcflags=regexp=-race=false", "-gcflags=omen/agent/internal/classify=-race=false")
 	}
 	args = append(args, flags...)

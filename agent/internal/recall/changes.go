@@ -72,9 +72,12 @@ func (s search) newAnswerIn(ctx context.Context, news note, old *finding) (*find
 	if err != nil || newer.mayReplace(old) {
 		return newer, err
 	}
-	// A small model picks the old answer out of "finished Emma, on to Kim", so the text after the old answer is read again.
+	if !news.IsChange() || !newer.repeats(old) {
+		return nil, nil
+	}
+	// A small model picks the old answer out of "done with Emma, on to Kim", so the text after the old answer is read again.
 	rest, hasRest := news.after(old.words)
-	if !hasRest || !news.IsChange() || !newer.repeats(old) {
+	if !hasRest {
 		return nil, nil
 	}
 	odds, err := s.weigh(ctx, rest)

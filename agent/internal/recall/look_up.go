@@ -53,7 +53,7 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	if followsOwnQuestion {
 		asked = asked.AfterOwnQuestions()
 	}
-	asked = asked.Knowing(readingsOf(in))
+	asked = asked.Knowing(readingsOf(in)).WithSort()
 	notes := ranked(notesFor(asked, in), asked, in.Found.Meaning)
 	introduced := nameAskedFor(asked, notes)
 	if introduced != nil && !introduced.isGuess {
@@ -148,11 +148,11 @@ func likeliestLines(notes []note) *prompt.Answer {
 // facts, and leaves out one that has none if later news may have changed it.
 func (s search) stillHolding() (holding []note) {
 	for _, n := range s.likeliest(manyNotes) {
-		mayChangeIt := func(other note) bool {
-			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
-		}
 		if n.fit != statement.Close {
 			continue
+		}
+		mayChangeIt := func(other note) bool {
+			return other.Time.After(n.Time) && other.verdictOn(n.Reading) != statement.Unrelated
 		}
 		if n.facts != nil {
 			n.Text = statement.Join(n.facts...)

@@ -36,7 +36,8 @@ type Question struct {
 	MayBeOfSelf bool
 	// NamesSelf is set if the question has a word such as "I" or "my".
 	NamesSelf bool
-	Sort      Sort
+	// Sort is empty until WithSort has filled it.
+	Sort Sort
 
 	odds float64
 	// text is normalized, and without lookalikeWords.
@@ -67,9 +68,6 @@ func Ask(message string) (best Question, isAsked bool) {
 			best = q
 			isAsked = true
 		}
-	}
-	if isAsked {
-		best.Sort = sortAskedIn(best.text)
 	}
 	return best, isAsked
 }
@@ -136,13 +134,14 @@ func (q Question) AfterOwnQuestions() Question { return q.withOdds(q.odds + sequ
 // news of Ana may then answer a question on "my sister".
 func (q Question) Knowing(statements []Reading) Question {
 	for _, told := range statements {
-		if told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name)) {
+		isNamed := told.name != "" && lexicon.HasWord(q.text, lexicon.Normalize(told.name))
+		isOwnerKnown := q.owner != "" && told.relations != 0 && lexicon.HasWord(told.normalized, q.owner)
+		if isNamed || isOwnerKnown {
 			q.IsOfSelf = q.IsOfSelf || asksForThing(q.text)
+		}
+		if isNamed {
 			q.relations |= told.relations
 			q.name = told.name
-		}
-		if q.owner != "" && told.relations != 0 && lexicon.HasWord(told.normalized, q.owner) {
-			q.IsOfSelf = q.IsOfSelf || asksForThing(q.text)
 		}
 		if q.name == "" && !told.isNameGuessed && q.relations != 0 && q.relations == told.relations {
 			q.name = told.name

@@ -32,6 +32,12 @@ var sortLines = sync.OnceValue(func() (all []sortLine) {
 // Sort has the things of which a question asks for one. It is empty if the question asks for no known sort.
 type Sort []string
 
+// WithSort returns the question with its Sort. Ask leaves that out, as only a look-up needs it.
+func (q Question) WithSort() Question {
+	q.Sort = sortAskedIn(q.text)
+	return q
+}
+
 // sortAskedIn returns the things that may answer a normalized question, without those that it names itself.
 func sortAskedIn(question string) (things Sort) {
 	var names []string
