@@ -289,9 +289,31 @@ func TestAQuestionOnOnesOwnLifeCallsNoSkillByItsWordingAlone(t *testing.T) {
 		testkit.Contains(t, r.model.Latest().Last().Content, "has not told you that")
 	}
 
-	r.model.Answer(labelling("fortune", "{}"))
-	r.say(hall, "Aki", "when am I getting married?")
-	testkit.Lacks(t, r.model.Latest().Last().Content, "has not told you that")
+}
+
+func TestAWrongLabelCallsNoSkillForAQuestionOnOnesOwnLife(t *testing.T) {
+	for question, label := range map[string]string{"What age am I?": "fortune", "What is my shoe size?": "fortune", "which uni am i at": "weather Leeds"} {
+		r := newRoutedRig(t, rigOptions{})
+		r.model.Answer(labelling(label, "{}"))
+		testkit.Contains(t, r.cueFor(question), "has not told you that")
+	}
+}
+
+func TestAQuestionOnOnesFutureDrawsAFortuneUnlessTheAnswerWasTold(t *testing.T) {
+	const question = "What month am I getting married?"
+	for told, want := range map[string]string{"I am getting married in February": "“February”", "I keep bees": "fortune"} {
+		r := rigTold(t, told)
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			switch {
+			case isWeighing(req):
+				return fake.Say(map[bool]string{true: "yes", false: "no"}[strings.Contains(req.Last().Content, "February")])
+			case isExtraction(req):
+				return fake.Say("February")
+			}
+			return labelling("fortune", "{}")(req)
+		})
+		testkit.Contains(t, r.cueFor(question), want)
+	}
 }
 
 func TestANameThatWasIntroducedMakesAQuestionOneOfMemory(t *testing.T) {

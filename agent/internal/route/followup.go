@@ -34,7 +34,7 @@ func (r *router) followUps() []candidate {
 	if last := r.lastMove(); last.kind != talk && !isLater(last.kind) {
 		repeat := r.followUp(last, string(last.kind))
 		// A question about the member's own life may be meant for memory, so there the model's label decides.
-		if r.asksOfSelf && !r.wording.mentions(againGroup) && !r.wording.mentions(groupsOf[last.kind]...) {
+		if r.question.LeansToSelf() && !r.wording.mentions(againGroup) && !r.wording.mentions(groupsOf[last.kind]...) {
 			repeat.score = min(repeat.score, -labelBonus/2)
 		}
 		found = append(found, repeat)

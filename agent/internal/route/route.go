@@ -66,6 +66,8 @@ type Plan struct {
 	Calls []llm.Call
 	// Impossible is set if the message asks for something that nobody here can do.
 	Impossible bool
+	// YieldsToMemory is set if the message is plain talk after all, should a look-up find its answer.
+	YieldsToMemory bool
 	// Decision is for the reply's report.
 	Decision report.Decision
 }
@@ -95,6 +97,7 @@ func Decide(ctx context.Context, stage Stage, message Message) (Plan, error) {
 		return Plan{}, err
 	}
 	plan, err := r.plan(ctx, m)
+	plan.YieldsToMemory = r.yieldsToMemory(m.kind)
 	return plan.decided(m.kind, by), err
 }
 
@@ -163,8 +166,8 @@ type router struct {
 	// text is the message on one line, cut to the length that is read.
 	text    string
 	wording wording
-	// asksOfSelf is set for a question that may well be for memory to answer.
-	asksOfSelf bool
+	// question is what the message asks, if memory might answer it.
+	question statement.Question
 	// offered are the speaker's skills, and custom those of them that the owner added.
 	offered []skill.Skill
 	custom  []skill.Skill
@@ -189,7 +192,7 @@ func newRouter(stage Stage, message Message) *router {
 		wording: readWording(shortened(message.Text), stage.Speaker, stage.Cast.Personas),
 		offered: stage.SkillsOf(stage.Speaker),
 	}
-	r.asksOfSelf = statement.MayAskOfSelf(r.text)
+	r.question, _ = statement.Ask(r.text)
 	r.custom = customSkills(r.offered, stage.Cast)
 	r.offer = r.lastOffer()
 	return r

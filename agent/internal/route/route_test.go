@@ -90,6 +90,9 @@ func TestALabelIsWeighedAgainstTheWording(t *testing.T) {
 		{"masaru", "good night! wait, what's for breakfast?", "bye", ""},
 		{"masaru", "nice ✌", "throw scissors", ""},
 		{"masaru", "おやすみ！…なんてね", "bye", ""},
+		// A question about the member's own life is for memory.
+		{"masaru", "孫の名前を言ってみてください。", "gift", ""},
+		{"tsunko", "what town is Mum in", "where", ""},
 		// Where the wording is unclear, the label decides.
 		{teller, "will it all work out?", "fortune", "fortune_telling{}"},
 		{teller, "will it all work out?", "question", ""},

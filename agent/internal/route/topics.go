@@ -29,6 +29,7 @@ const (
 	handGroup    = "hand"
 	gameGroup    = "game"
 	giftGroup    = "gift"
+	givingGroup  = "giving"
 	someoneGroup = "someone"
 	stayingGroup = "staying"
 	againGroup   = "again"

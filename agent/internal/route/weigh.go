@@ -7,7 +7,6 @@ import (
 	"omen/agent/internal/classify"
 	"omen/agent/internal/toolcall"
 	"omen/agent/persona"
-	"omen/internal/lazyregexp"
 )
 
 // kinds are the moves that a message's own wording can ask for.
@@ -43,7 +42,7 @@ func (r *router) candidates() []candidate {
 		odds[throw] = max(odds[throw], odds[play])
 	}
 	// "What am I waiting for?" reads like a question to a fortune teller, so there the model's label decides.
-	if r.asksOfSelf && !r.wording.mentions(groupsOf[fortune]...) {
+	if r.yieldsToMemory(fortune) {
 		odds[fortune] = min(odds[fortune], caution-fitBonus-labelBonus/2)
 	}
 	named := r.wording.personaAskedFor()
@@ -63,6 +62,9 @@ func (r *router) candidates() []candidate {
 // isPlausible rules out moves whose wording means something else here: ✌ is a hand
 // only to someone who plays, and "have some cake" a gift only to someone who takes gifts.
 func (r *router) isPlausible(k kind) bool {
+	if r.isLeftToMemory(k) {
+		return false
+	}
 	switch k {
 	case throw:
 		plays := func(p *persona.Persona) bool { return r.lists(p, throw) }
@@ -76,18 +78,11 @@ func (r *router) isPlausible(k kind) bool {
 		return !r.wording.staysOn()
 	case read:
 		return strings.ContainsRune(r.wording.text, classify.LinkMark)
-	case search: // "What's my major?" is for memory to answer, and must not go to a search engine.
-		return r.wording.mentions(groupsOf[search]...) || !r.asksOfSelf
-	case clock, where: // "What time do I get up?" and "Which dorm am I in?" are for memory too.
-		return ofHereAndNow.MatchString(r.text) || !r.asksOfSelf
 	case look:
 		return r.message.EarlierPicture && r.offers(toolcall.ImageAnalysis)
 	}
 	return true
 }
-
-// ofHereAndNow matches a question that wants the clock or the place, even though it speaks of the member.
-var ofHereAndNow = lazyregexp.New(`(?i)\b(?:right now|current|local|time is it|location|located)\b|(?:今|いま)、?(?:何時|なんじ|どこに?い)|現在|位置`)
 
 // fit returns what is added to a move's score for all that the classifier cannot know.
 func (r *router) fit(k kind, named *persona.Persona) float64 {

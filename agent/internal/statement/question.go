@@ -119,11 +119,8 @@ func AsksOfSelf(message string) bool {
 	return isAsked && q.IsOfSelf
 }
 
-// MayAskOfSelf also holds for a message with "I" or "my" that is only a little less likely to ask that.
-func MayAskOfSelf(message string) bool {
-	q, isAsked := Ask(message)
-	return isAsked && (q.IsOfSelf || q.NamesSelf && q.odds > nearOdds)
-}
+// LeansToSelf is IsOfSelf, and also holds for a question with "I" or "my" that is only a little less likely to be.
+func (q Question) LeansToSelf() bool { return q.IsOfSelf || q.NamesSelf && q.odds > nearOdds }
 
 // AfterOwnQuestions returns the question as it reads after the member's questions about themselves, when
 // "my" or 私の is often left out.

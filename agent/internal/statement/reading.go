@@ -130,6 +130,9 @@ func (r Reading) IsOfSelfAlone() bool {
 	return r.relations == 0 && !thirdPerson.MatchString(r.normalized) && (r.involvesSelf || r.attribute != "" && r.subject == 0)
 }
 
+// NamesRelation reports whether a text speaks of a relation or a pet.
+func (r Reading) NamesRelation() bool { return r.relations != 0 }
+
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
 

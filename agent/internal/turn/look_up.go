@@ -9,6 +9,8 @@ import (
 
 	"omen/agent/internal/prompt"
 	"omen/agent/internal/recall"
+	"omen/agent/internal/report"
+	"omen/agent/internal/route"
 	"omen/agent/llm"
 	"omen/internal/lexicon"
 	"omen/store"
@@ -16,8 +18,7 @@ import (
 
 // lookUpAnswer finds what a member has told, if they ask about that and the prompt is lean.
 func (t *turn) lookUpAnswer(ctx context.Context) error {
-	t.Answer = nil
-	if len(t.Fresh) != 1 || t.IsStory() || t.HasUsedSkill() || t.Pictures != nil || t.Quotes != nil {
+	if t.Answer != nil || len(t.Fresh) != 1 || t.IsStory() || t.HasUsedSkill() || t.Pictures != nil || t.Quotes != nil {
 		return nil
 	}
 	question := t.Fresh[0]
@@ -38,6 +39,21 @@ func (t *turn) lookUpAnswer(ctx context.Context) error {
 		t.Answer = answer
 	}
 	return nil
+}
+
+// unlessTold returns plain talk in place of a plan that yields to memory, if a look-up finds the answer.
+func (t *turn) unlessTold(ctx context.Context, plan route.Plan) (route.Plan, error) {
+	if !plan.YieldsToMemory {
+		return plan, nil
+	}
+	if err := t.lookUpAnswer(ctx); err != nil {
+		return plan, err
+	}
+	if t.Answer != nil && t.Answer.Outcome == prompt.Found {
+		return route.Plan{Decision: report.Decision{Move: report.Talk, By: report.ByRules}}, nil
+	}
+	t.Answer = nil
+	return plan, nil
 }
 
 // lookedUpOrigins returns where the lines come from that the character was told to retell.

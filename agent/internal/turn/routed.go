@@ -42,6 +42,7 @@ func (t *turn) announceWaking() {
 // prepareSkills offers the speaker its skills, or in routed mode runs them in its place.
 func (t *turn) prepareSkills(ctx context.Context) error {
 	t.announceWaking()
+	t.Answer = nil
 	t.IsLean = t.isRouted(ctx)
 	if t.IsLean {
 		if err := t.route(ctx); err != nil {
@@ -114,6 +115,10 @@ func (t *turn) route(ctx context.Context) error {
 			t.runner.Log.Warn("the router failed, so the message is taken as plain talk", "channel", t.channel(), "error", err)
 			t.decisions = append(t.decisions, report.Decision{Move: report.Talk, By: report.ByFailure})
 			return nil
+		}
+		plan, err = t.unlessTold(ctx, plan)
+		if err != nil {
+			return err
 		}
 		t.decisions = append(t.decisions, plan.Decision)
 		if plan.Impossible && !t.IsStory() { // A story has its own weather, and its own rooms to search.
