@@ -11,7 +11,7 @@ import (
 
 // englishWh and japaneseWh match the words for what, where and the like.
 const (
-	englishWh  = `what|when|where|whereabouts|which|who|whose|how`
+	englishWh  = `what|when|where|whereabouts|which|who|whom|whose|how`
 	japaneseWh = `何|なに|なん|どこ|いつ|誰|だれ|どなた|どの|どれ|どんな|どっち|どちら|いくつ|いくら|どうやって`
 )
 
