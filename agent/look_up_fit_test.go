@@ -55,43 +55,6 @@ func TestAnAmountIsFoundByItsUnit(t *testing.T) {
 	testkit.Contains(t, r.cueFor("私は何歳だっけ？"), "答えは「六十八歳」")
 }
 
-func TestANewAmountNeedsNoWordForAChange(t *testing.T) {
-	r := rigTold(t, "my bowling average is 140", "bowling average 165, not bad at all")
-	r.reads(map[string]float64{"140": 4, "165": -3})
-	testkit.Contains(t, r.cueFor("What is my bowling average?"), "“165”")
-}
-
-func TestNewsThatNamesTheOldAnswerFirstIsReadAgain(t *testing.T) {
-	r := rigTold(t, "I am reading Emma", "I finished Emma, on to Kidnapped now")
-	r.reads(map[string]float64{"Emma": 4, "Kidnapped": 1})
-	testkit.Contains(t, r.cueFor("What book am I reading?"), "“Kidnapped”")
-}
-
-func TestAPlainReplacementNeedsLittleFromTheModel(t *testing.T) {
-	r := rigTold(t, "社員旅行の行き先は鳥羽", "社員旅行の行き先はヌメアに変更になった")
-	r.reads(map[string]float64{"鳥羽": 3, "ヌメア": -6.5})
-	testkit.Contains(t, r.cueFor("私の社員旅行の行き先はどこだっけ？"), "答えは「ヌメア」")
-}
-
-func TestLaterTalkThatOnlyLooksLikeAChangeLeavesTheAnswer(t *testing.T) {
-	for _, c := range []struct {
-		told, later, question, answer, mistake string
-		odds                                   float64
-	}{
-		{"my sister lives in York", "I moved to Leeds", "Where does my sister live?", "York", "Leeds", -1},
-		{"妹は札幌に住んでる", "私は福岡に引っ越した", "私の妹はどこに住んでるっけ？", "札幌", "福岡", -1},
-		{"my rent is 900", "paid my rent 3 days late", "How much is my rent?", "900", "3 days", -4},
-		{"my favourite book is Emma", "I reread Emma again, and then cooked risotto", "What is my favourite book?", "Emma", "risotto", -1},
-		{"大学で化学を専攻してた", "最近は簿記の勉強を始めた", "私は大学で何を勉強してたっけ？", "化学", "簿記", -2},
-	} {
-		r := rigTold(t, c.told, c.later)
-		r.reads(map[string]float64{c.answer: 5, c.mistake: c.odds})
-		cue := r.cueFor(c.question)
-		testkit.Contains(t, cue, c.answer)
-		testkit.Lacks(t, cue, c.mistake)
-	}
-}
-
 func TestAThingOfTheRightKindIsNotAlwaysTheAnswer(t *testing.T) {
 	for _, c := range []struct {
 		told, question, mistake string
@@ -128,4 +91,22 @@ func TestTheDictatedLineIsNotRecitedAfterTheAnswer(t *testing.T) {
 		return fake.Say(ownWords + "「Akiさんは神戸って言ってたね」。")
 	})
 	testkit.Equal(t, r.say(hall, "Aki", "私はどこに住んでるっけ？"), ownWords)
+}
+
+func TestASumIsNotAnsweredFromAMessageWithNoNumber(t *testing.T) {
+	r := rigTold(t, "バイトはパン屋でしてる")
+	r.reads(map[string]float64{"パン屋": -1})
+	testkit.Contains(t, r.cueFor("私のバイトの時給いくらだっけ？"), "聞いていない")
+}
+
+func TestAnotherRelationsNameIsNoAnswer(t *testing.T) {
+	r := rigTold(t, "妻の真知子も、小学生の息子も元気です")
+	r.reads(map[string]float64{"真知子": 3})
+	testkit.Lacks(t, r.cueFor("私の息子の名前は何でしたか？"), "答えは「真知子」")
+}
+
+func TestASentenceOfTheModelsOwnIsNoAnswer(t *testing.T) {
+	r := rigTold(t, "mum drove up on Sunday and asked a lot of questions")
+	r.smallModel("both", "Nothing relevant pertains to questions on geographical locations")
+	testkit.Contains(t, r.cueFor("Where did my mum drive up from?"), "You do not know the answer")
 }

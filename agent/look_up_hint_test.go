@@ -64,20 +64,6 @@ func TestJapaneseGoesOnAboutSomeoneWithNoPronoun(t *testing.T) {
 	testkit.Contains(t, r.cueFor("うちの息子の部活は何だっけ？"), "答えは「ラグビー」")
 }
 
-func TestNewsWithLittleInCommonNeedsBetterOdds(t *testing.T) {
-	for odds, want := range map[float64]string{-2.5: "“Wojtek”", 3: "“Colleen”"} {
-		r := rigTold(t, "our contractor is Wojtek", "big news, it is someone called Colleen now")
-		r.reads(map[string]float64{"Wojtek": 8, "Colleen": odds})
-		testkit.Contains(t, r.cueFor("What is the name of my contractor?"), want)
-	}
-}
-
-func TestAHometownOutlastsNewsOfAnotherPlace(t *testing.T) {
-	r := rigTold(t, "私は宮崎出身です", "引っ越し先は函館になった")
-	r.reads(map[string]float64{"宮崎": 2, "函館": 1})
-	testkit.Contains(t, r.cueFor("私の出身どこだっけ？"), "答えは「宮崎」")
-}
-
 func TestAStoryMadeOfAFewWordsOfAQuotationIsReplaced(t *testing.T) {
 	const told = "ロープウェイは乗れない。揺れるのが怖くて、観覧車も吊り橋も避けてる"
 	r := rigTold(t, told)

@@ -23,24 +23,43 @@ func isExtraction(req fake.Request) bool {
 	return strings.HasPrefix(req.System(), "Extract the answer")
 }
 
+func isWeighingOfChange(req fake.Request) bool {
+	return strings.HasPrefix(req.System(), "You are given two things")
+}
+
+func isExtractionOfNew(req fake.Request) bool {
+	return strings.HasPrefix(req.System(), "Extract the new answer")
+}
+
 // reads has the stand-in answer look-ups as a small model does. It says "no" to every note, but
-// gives a note with one of the answers the logarithm of odds that goes with that answer.
+// gives a note with one of the answers the logarithm of odds that goes with that answer. A change
+// to an answer has that answer's odds.
 func (r *rig) reads(odds map[string]float64) {
-	r.model.Answer(func(req fake.Request) fake.Answer {
-		note, _, _ := strings.Cut(req.Last().Content, "\nQuestion:")
-		found := "unknown"
-		foundOdds := -20.0
+	likeliestIn := func(text string) (found string, foundOdds float64) {
+		found, foundOdds = "unknown", -20
 		for answer, itsOdds := range odds {
-			if strings.Contains(note, answer) && itsOdds > foundOdds {
-				found = answer
-				foundOdds = itsOdds
+			if strings.Contains(text, answer) && itsOdds > foundOdds {
+				found, foundOdds = answer, itsOdds
 			}
 		}
+		return found, foundOdds
+	}
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		text, _, _ := strings.Cut(req.Last().Content, "\nQuestion:")
 		switch {
-		case isWeighing(req):
+		case isWeighingOfChange(req):
+			_, text, _ = strings.Cut(req.Last().Content, "” to “")
+		case isExtractionOfNew(req):
+			_, rest, _ := strings.Cut(text, "\nOld answer: ")
+			old, news, _ := strings.Cut(rest, "\nLater note: ")
+			text = strings.ReplaceAll(news, old, "")
+		}
+		found, foundOdds := likeliestIn(text)
+		switch {
+		case isWeighing(req), isWeighingOfChange(req):
 			yes := 1 / (1 + math.Exp(-foundOdds))
 			return fake.Answer{Text: "no", Odds: map[string]float64{"yes": yes, "no": 1 - yes}}
-		case isExtraction(req):
+		case isExtraction(req), isExtractionOfNew(req):
 			return fake.Say(found)
 		}
 		return labelling("story", "{}")(req)
@@ -119,29 +138,6 @@ func TestAnOldMessageIsReadWithItsDates(t *testing.T) {
 	testkit.Contains(t, r.cueFor("When is my interview?"), "“"+date+"”")
 }
 
-func TestChangesAreFollowedToTheLatest(t *testing.T) {
-	r := rigTold(t, "I get my haircuts at Snips", "I ditched Snips for Clippers", "I quit my choir", "I swapped Clippers for Shears")
-	r.reads(map[string]float64{"Snips": 5, "Clippers": 5.5, "Shears": 6, "choir": -6})
-	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Shears”")
-}
-
-func TestNewsNeedNotNameTheRelation(t *testing.T) {
-	r := rigTold(t, "my daughter goes to Oakfield", "we switched from Oakfield to Elmwood")
-	r.reads(map[string]float64{"Oakfield": 1, "Elmwood": 2})
-	testkit.Contains(t, r.cueFor("Which school does my daughter go to?"), "“Elmwood”")
-}
-
-func TestAFactThatWasReplacedIsNotGivenWhateverTheOdds(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("changed", "")
-	r.confide("Aki", "I live in Tokyo. I keep bees", "I drink coffee every morning")
-	r.confide("Aki", "I moved to Osaka", "I switched to tea")
-	r.reads(map[string]float64{"Tokyo": 8, "Osaka": -11})
-	testkit.Contains(t, r.cueFor("Where do I live?"), "“Osaka”")
-	r.reads(map[string]float64{"coffee": 8, "tea": -11})
-	testkit.Contains(t, r.cueFor("What do I drink?"), "“tea”")
-}
-
 func TestAnAnswerMayAddNoTermToTheQuestion(t *testing.T) {
 	for _, c := range []struct{ told, question, answer string }{
 		{"I prefer tea", "Which do I prefer, tea or coffee?", "tea"},
@@ -205,12 +201,6 @@ func TestMeaningPutsFirstANoteThatSharesNoWord(t *testing.T) {
 	testkit.Contains(t, requests[slices.IndexFunc(requests, isWeighing)].Last().Content, "thimbles")
 }
 
-func TestNewsOfSomethingElseChangesNoAnswer(t *testing.T) {
-	r := rigTold(t, "I get my haircuts at Snips", "I get my bread at Crumbs now")
-	r.reads(map[string]float64{"Snips": 1, "Crumbs": -5})
-	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Snips”")
-}
-
 func TestAPetThatIsGoneIsNotNamedWithoutALookUp(t *testing.T) {
 	r := rigTold(t, "my rabbit Clover is moulting", "I sold the rabbit, and got a snake called Noodle")
 	r.reads(map[string]float64{"Noodle": 2, "Clover": 1})
@@ -269,16 +259,6 @@ func TestANameIsFoundInTheMessageAfterThePet(t *testing.T) {
 	r.smallModel("both", "tank")
 	r.say(hall, "Aki", "whats my dogs name")
 	testkit.Contains(t, r.model.Latest().Last().Content, "“tank”")
-}
-
-func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
-	r := newRoutedRig(t, rigOptions{})
-	r.smallModel("both", "")
-	r.confide("春", "秋の旅行は台湾に行く")
-	r.confide("春", "台湾はやめて沖縄になった")
-	r.smallModel("both", "台湾")
-	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
 }
 
 func TestAQuestionOnOnesOwnLifeCallsNoSkillByItsWordingAlone(t *testing.T) {
@@ -475,12 +455,6 @@ func TestADoubtfulAnswerIsNotAsserted(t *testing.T) {
 	testkit.Contains(t, r.cueFor("What is my hobby?"), "may be “bees”")
 	r.reads(map[string]float64{"bees": 3})
 	testkit.Contains(t, r.cueFor("What is my hobby?"), "is “bees”")
-}
-
-func TestANewDayReplacesOnlyADay(t *testing.T) {
-	r := rigTold(t, "I sing alto in a choir", "the choir switched to Sundays")
-	r.reads(map[string]float64{"alto": 1, "Sundays": 1})
-	testkit.Contains(t, r.cueFor("Which part do I sing in the choir?"), "“alto”")
 }
 
 func TestAPronounTakesItsPersonFromTheMessageBefore(t *testing.T) {

@@ -66,6 +66,14 @@ func (f *finding) clauseAnswer() *prompt.Answer {
 	return &prompt.Answer{Outcome: prompt.Found, Lines: []memory.Line{line}, Clause: line.Text}
 }
 
+// evidence returns the note as it was written, unless the answer is a date that has been added to it.
+func (f *finding) evidence() string {
+	if strings.Contains(f.source.Text, f.words) && !strings.Contains(f.source.undated, f.words) {
+		return f.source.inContext()
+	}
+	return f.source.withoutDates().inContext()
+}
+
 // repeats reports whether one answer is part of the other.
 func (f *finding) repeats(other *finding) bool {
 	own := lexicon.Normalize(f.words)

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"regexp"
 	"slices"
 
 	"omen/agent/internal/statement"
@@ -65,18 +64,6 @@ func (n note) withoutDates() note {
 		n.prequel = new(n.prequel.withoutDates())
 	}
 	return n
-}
-
-// after returns what follows some words in the note, as a note of its own. It reports false if
-// they open the note, since the rest is then about them.
-func (n note) after(words string) (rest note, hasText bool) {
-	pattern := regexp.MustCompile(`(?is)^.+` + regexp.QuoteMeta(words) + `[\s\pP]*`)
-	if !pattern.MatchString(n.undated) {
-		return n, false
-	}
-	n.Text = pattern.ReplaceAllString(n.Text, "")
-	n.undated = pattern.ReplaceAllString(n.undated, "")
-	return n, lexicon.HasWords(n.undated)
 }
 
 // tells reports whether a note is worded as something about its author.

@@ -48,30 +48,70 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	if odds, isWeighed := r.weighed[n.inContext()]; isWeighed {
 		return odds, nil
 	}
-	reply, err := r.ask(ctx, tasksFor(r.question).weigh, n)
+	reply, err := r.ask(ctx, tasksFor(r.question).weigh, func(length int) string {
+		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
+	})
 	if err != nil {
 		return 0, err
 	}
-	odds := float64(oddsOfNo)
-	if reply.Odds[yes]+reply.Odds[no] > 0 {
-		odds = min(max(math.Log(reply.Odds[yes]/reply.Odds[no]), -longestOdds), longestOdds)
-	} else if strings.HasPrefix(spelling.Fold(reply.Text), yes) {
-		odds = oddsOfYes
-	}
+	odds := oddsIn(reply)
 	r.weighed[n.inContext()] = odds
 	return odds, nil
+}
+
+// weighChange returns the logarithm of the odds that one answer has replaced another.
+func (r reader) weighChange(ctx context.Context, old, newer *finding) (float64, error) {
+	reply, err := r.ask(ctx, tasksFor(r.question).weighChange, func(length int) string {
+		return change{
+			question:  r.question,
+			earlier:   clip.To(old.evidence(), length/2),
+			later:     clip.To(newer.evidence(), length/2),
+			oldAnswer: old.words,
+			newAnswer: newer.words,
+		}.toWeigh()
+	})
+	return oddsIn(reply), err
+}
+
+// oddsIn returns the logarithm of the odds that a reply is "yes".
+func oddsIn(reply llm.Reply) float64 {
+	switch {
+	case reply.Odds[yes]+reply.Odds[no] > 0:
+		return min(max(math.Log(reply.Odds[yes]/reply.Odds[no]), -longestOdds), longestOdds)
+	case strings.HasPrefix(spelling.Fold(reply.Text), yes):
+		return oddsOfYes
+	}
+	return oddsOfNo
 }
 
 // extract returns the words of a note that answer the question. The model is offered no way to
 // decline, as it would take that even when the answer is there.
 func (r reader) extract(ctx context.Context, n note) (*finding, error) {
-	reply, err := r.ask(ctx, tasksFor(r.question).extract, n)
+	reply, err := r.ask(ctx, tasksFor(r.question).extract, func(length int) string {
+		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
+	})
 	if err != nil {
 		return nil, err
 	}
+	return r.findingIn(reply, n), nil
+}
+
+// extractNew returns the words of a later note that are likeliest to replace an answer.
+func (r reader) extractNew(ctx context.Context, news note, old *finding) (*finding, error) {
+	reply, err := r.ask(ctx, tasksFor(r.question).extractNew, func(length int) string {
+		return change{question: r.question, later: clip.To(news.Text, length), oldAnswer: old.words}.toExtract()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.findingIn(reply, news), nil
+}
+
+// findingIn holds the model's answer against the note that it has read.
+func (r reader) findingIn(reply llm.Reply, n note) *finding {
 	words, _, _ := strings.Cut(strings.TrimSpace(reply.Text), "\n")
 	if isRefusal(words) {
-		return &finding{source: n}, nil
+		return &finding{source: n}
 	}
 	words = bareAnswer(words)
 	found := trace(words, r.asked, n)
@@ -80,7 +120,7 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 		found = trace(words, r.asked, *n.prequel)
 	}
 	found.mayBeWrongWords = r.asked.WantsMoreThan(found.words) || i18n.IsJapanese(n.Text) && r.mayHaveMissed(reply, words, found)
-	return found, nil
+	return found
 }
 
 // mayHaveMissed is for a Japanese note. The reply is dictated, so the wrong words would be put in the member's mouth.
@@ -92,11 +132,11 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	return overlooksMarked || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 
-func (r reader) ask(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
+// ask sends what write returns, which is told how many characters of notes there is room for.
+func (r reader) ask(ctx context.Context, task fewshot.Task, write func(length int) string) (llm.Reply, error) {
 	build := func(room llm.Room) llm.Request {
-		// At two tokens to a character, the note takes a quarter of a small context.
-		text := clip.To(n.inContext(), room.Context/8)
-		return task.Request(room, noteAndQuestion(text, r.question))
+		// At two tokens to a character, the notes take a quarter of a small context.
+		return task.Request(room, write(room.Context/8))
 	}
 	return llm.Chat{Routes: r.routes, Build: build}.Run(ctx)
 }

@@ -102,7 +102,7 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	switch {
 	case found.isCopied && s.asked.IsIntroducedAs(found.words, c.Text):
 		found.mayBeWrongWords = found.mayBeWrongWords || isMereMention // 「孫の写真」 is worded just as 「孫の颯太」 is.
-	case isMereMention:
+	case isMereMention, found.isCopied && s.asked.IsOthersName(found.words, c.Text):
 		return nil, nil
 	case found.isCopied:
 		found.mayBeWrongNote = c.promise < fairPromise || c.fit == statement.Loose
@@ -111,11 +111,28 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
 		found.mayBeWrongNote = found.mayBeWrongWords && c.ofSort == nil && !c.isEvident()
 	case c.ofSort != nil && c.promise >= greatPromise, c.isEvident() && i18n.IsJapanese(c.Text): // The answer is there, though the model has not picked it out.
-		return s.quoting(c.note), nil
+		return s.quotingLatest(ctx, c.note, found)
 	default:
 		return nil, nil
 	}
 	return s.followChanges(ctx, found)
+}
+
+// quotingLatest returns a whole note in which the model has missed the answer, unless later news has changed that.
+// A change is found only with the old answer, so the model is asked once more, for other words than it gave.
+func (s search) quotingLatest(ctx context.Context, n note, missed *finding) (*finding, error) {
+	old, err := s.extractNew(ctx, n, missed)
+	if err != nil {
+		return nil, err
+	}
+	if !old.isCopied {
+		return s.quoting(n), nil
+	}
+	latest, err := s.followChanges(ctx, old)
+	if latest == old {
+		return s.quoting(n), err
+	}
+	return latest, err
 }
 
 // mayHideName reports whether a name is asked for, and the note is in Japanese. That has no capitals,

@@ -24,7 +24,9 @@ func trace(words string, asked statement.Question, source note) *finding {
 	added := lexicon.TermsOf(words)
 	isLetter := len(added) == 0 && words == strings.ToUpper(words) // Blood type A has no terms, and neither has "her".
 	added.Delete(asked.GivenTerms())
-	isTraced := added.Shared(lexicon.TermsOf(source.Text)) > 0 || isLetter && copied != ""
+	shared := added.Shared(lexicon.TermsOf(source.Text))
+	// A whole sentence of the model's own may share a word with the note by chance.
+	isTraced := shared > 0 && 3*shared >= len(added) || isLetter && copied != ""
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
 }
 

@@ -1,11 +1,8 @@
 package statement
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 )
 
 // This file reads amounts, such as a score or an age.
@@ -14,8 +11,9 @@ var (
 	// counter captures the unit of a question such as 「何点だっけ」.
 	counter = lazyregexp.New(`何(点|歩|階|匹|頭|冊|段|級|年生|キロ|センチ)`)
 	// ofAge matches a Japanese question for an age. いくつ alone may ask for any number.
-	ofAge  = lazyregexp.New(`何[歳才]|年齢|[歳年]はお?いくつ`)
-	digits = lazyregexp.New(`\d[\d,]*`)
+	ofAge = lazyregexp.New(`何[歳才]|年齢|(?:[歳年]は|今|いま|` + lexicon.JapaneseI + `(?:は|って)?)お?いくつ(?:[だでやな?]|$)`)
+	// ofSum matches a question for a sum of money.
+	ofSum = lazyregexp.New(`\bhow much (?:is|was|did|do (?:i|we) (?:pay|earn|spend|save|owe))\b|いくら|何円`)
 )
 
 // amountsAskedIn returns how an amount may end that a normalized question asks for, such as 0点 or 千歩.
@@ -35,19 +33,5 @@ func amountsAskedIn(question string) (endings []string) {
 	return endings
 }
 
-// HasLikeAmount reports whether a text has a number that could be a new value of an old one. The "3"
-// of "paid my rent 3 days late" could not be that of a rent of 900.
-func HasLikeAmount(text, old string) bool {
-	const mostGrowth = 3
-	oldAmount := amountOf(digits.FindString(normalize(old)))
-	return oldAmount > 0 && slices.ContainsFunc(digits.FindAllString(normalize(text), -1), func(written string) bool {
-		amount := amountOf(written)
-		return amount != oldAmount && amount <= mostGrowth*oldAmount && oldAmount <= mostGrowth*amount
-	})
-}
-
-// amountOf returns zero for what is no number.
-func amountOf(written string) float64 {
-	amount, _ := strconv.ParseFloat(strings.ReplaceAll(written, ",", ""), 64)
-	return amount
-}
+// asksAmount reports whether the question's answer has to be a number.
+func (q Question) asksAmount() bool { return ofSum.MatchString(q.text) || counter.MatchString(q.text) }

@@ -32,7 +32,7 @@ var (
 	// ownOpening matches the start of a statement whose subject is the member, even if that is left out.
 	ownOpening = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|now|actually|these days,?) )*` +
 		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?(?:job|gig))|` +
-		`myself \w+, (?:living|working)|(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|(?:\w+ed (?:now )?and )?(?:live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig)))|` +
+		`(?:myself|i'm|im|i am) \w+,(?: \d+,)? (?:living|working)|(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|(?:\w+ed (?:now )?and )?(?:live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig)))|` +
 		`^(?:` + lexicon.JapaneseI + `|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として)|\d)`)
 )
 

@@ -44,8 +44,22 @@ func (q Question) AsksNameIn(told Reading) bool {
 // IsIntroducedAs reports whether the question asks for a relation's name, and a Japanese text has a word
 // where their name would stand, as 颯太 does in 「孫の颯太に教わった」.
 func (q Question) IsIntroducedAs(name, written string) bool {
+	return q.asksOnlyName() && q.IsOfRelationIn(bearerOf(name, written))
+}
+
+// IsOthersName reports whether the question asks for a relation's name, and a Japanese text gives a word as that of another relation.
+func (q Question) IsOthersName(name, written string) bool {
+	bearer := bearerOf(name, written)
+	return q.asksOnlyName() && q.relations != 0 && bearer.NamesRelation() && !q.IsOfRelationIn(bearer)
+}
+
+// bearerOf reads the noun that a name follows, such as 孫 in 「孫の颯太」.
+func bearerOf(name, written string) Reading {
 	before, _, isThere := strings.Cut(written, "の"+name)
-	return isThere && q.asksOnlyName() && q.IsOfRelationIn(Read(lastNoun.FindString(before)))
+	if !isThere {
+		return Reading{}
+	}
+	return Read(lastNoun.FindString(before))
 }
 
 var lastNoun = lazyregexp.New(`[\p{Han}ァ-ヺー]+(?:ちゃん|さん)?$|[ぁ-ゖ]{1,5}$`)
@@ -62,7 +76,7 @@ func (q Question) WantsMoreThan(answer string) bool {
 // These capture the noun that Japanese marks as the one thing that is disliked, or as a new value.
 var (
 	singledOut = lazyregexp.New(`([\p{Han}ァ-ヺー]+|[ぁ-ゖ]{2})だけは`)
-	changedTo  = lazyregexp.New(`([\p{Han}ァ-ヺー0-9]+)に(?:変更|変え|変わ|改め|戻し|替え|換え)`)
+	changedTo  = lazyregexp.New(`([\p{Han}ァ-ヺー0-9]+)に(?:変更|変え|変わ|改め|戻し|(?:\p{Han}[いり])?[替換]え)`)
 )
 
 // Marked returns the word of a Japanese statement that its grammar marks as the answer, or "".
@@ -70,7 +84,7 @@ func (q Question) Marked(told Reading) string {
 	switch {
 	case q.HasAversion():
 		return captured(singledOut, told.normalized)
-	case q.IsOnMatterOf(told) && !q.IsOfPast():
+	case !q.IsOfPast() && (q.IsOnMatterOf(told) || q.Sort.IsNamedIn(told.normalized)):
 		return captured(changedTo, told.normalized)
 	}
 	return ""

@@ -80,13 +80,6 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	})
 }
 
-// replacement matches a wording that says what something has been changed to.
-var replacement = lazyregexp.New(`\b(?:instead|in (?:its|their) place|rebooked|(?:changed|switched|swapped) (?:\w+ ){0,2}(?:to|for))\b|` +
-	`に(?:変更|変え|変わ|改め|ずれ|戻し|替え|換え)|(?:やめて|じゃなくて).{1,12}に(?:なっ|なり|し[たま])|(?:か|代)わりに`)
-
-// NamesReplacement reports whether a statement says what something has been changed to.
-func (r Reading) NamesReplacement() bool { return replacement.MatchString(r.normalized) }
-
 // These stand before and after the thing that a change has put an end to.
 var (
 	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|abandoned|` +

@@ -17,6 +17,7 @@ const (
 	// Misfit is for a statement about someone else, or without the kind of thing that is asked for.
 	Misfit Fit = iota
 	// Loose is for one that does not say whom it is about, or says so in other words, as "the twins" for "my sons".
+	// It is also for one that has no number, where an amount is asked for.
 	Loose
 	// Close is for any other.
 	Close
@@ -29,6 +30,8 @@ func (q Question) FitOf(told Reading) Fit {
 	switch {
 	case q.lacksKindIn(told) || isOthersAttribute:
 		return Misfit
+	case q.isOfSamePersonAs(told) && q.asksAmount() && !told.hasNumber: // It may be in words, such as "a grand".
+		return Loose
 	case q.isOfSamePersonAs(told) && !mayBeOthersAge:
 		return Close
 	case told.IsOfSelfAlone() && told.attribute != "":

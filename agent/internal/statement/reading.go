@@ -139,9 +139,6 @@ func (r Reading) IsChange() bool { return r.isChange }
 // InvolvesSelf reports whether the member has a part in what is told.
 func (r Reading) InvolvesSelf() bool { return r.involvesSelf }
 
-// IsDayOrNumber reports whether a value is one of those.
-func (r Reading) IsDayOrNumber() bool { return r.namesDay || r.hasNumber }
-
 // Name returns the name of the relation or pet whom a statement introduces, as it was written, or "".
 // A guessed name may be a common noun.
 func (r Reading) Name() (name string, isGuessed bool) { return r.name, r.isNameGuessed }

@@ -23,6 +23,8 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"Any phobias? for me it's wasps":                         {"Any phobias? for me it's wasps"},
 		"羊羹をもらいました😊 あなたは甘いもの好き？":                                 {"羊羹をもらいました😊"},
 		"兄から電話があった。函館で働いてる":                                      {"兄から電話があった。函館で働いてる"},
+		"血液型はB型だから覚えといてね":                                        {"血液型はB型"},
+		"うちの猫、ほんまかわいいで":                                          {"うちの猫、ほんまかわいいで"},
 		"I'm from the U.K.":                                      {"I'm from the U.K"},
 		"私は中国語がわかります。":                                           {"私は中国語がわかります"},
 		"I hit platinum LETS GOOO":                               {"I hit platinum"},

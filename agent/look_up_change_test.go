@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"slices"
+	"testing"
+
+	"omen/internal/testkit"
+)
+
+// This file tests how a look-up follows an answer through later news.
+
+func TestChangesAreFollowedToTheLatest(t *testing.T) {
+	r := rigTold(t, "I get my haircuts at Snips", "I ditched Snips for Clippers", "I quit my choir", "I swapped Clippers for Shears")
+	r.reads(map[string]float64{"Snips": 5, "Clippers": 5.5, "Shears": 6, "choir": -6})
+	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Shears”")
+}
+
+func TestNewsNeedNotNameTheRelation(t *testing.T) {
+	r := rigTold(t, "my daughter goes to Oakfield", "we switched from Oakfield to Elmwood")
+	r.reads(map[string]float64{"Oakfield": 1, "Elmwood": 2})
+	testkit.Contains(t, r.cueFor("Which school does my daughter go to?"), "“Elmwood”")
+}
+
+func TestAFactThatWasReplacedIsNotGivenWhateverTheOdds(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("changed", "")
+	r.confide("Aki", "I live in Tokyo. I keep bees", "I drink coffee every morning")
+	r.confide("Aki", "I moved to Osaka", "I switched to tea")
+	r.reads(map[string]float64{"Tokyo": 8, "Osaka": -11})
+	testkit.Contains(t, r.cueFor("Where do I live?"), "“Osaka”")
+	r.reads(map[string]float64{"coffee": 8, "tea": 2})
+	testkit.Contains(t, r.cueFor("What do I drink?"), "“tea”")
+}
+
+func TestNewsOfSomethingElseChangesNoAnswer(t *testing.T) {
+	r := rigTold(t, "I get my haircuts at Snips", "I get my bread at Crumbs now")
+	r.reads(map[string]float64{"Snips": 1, "Crumbs": -5})
+	testkit.Contains(t, r.cueFor("Where do I get my haircuts?"), "“Snips”")
+}
+
+func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
+	r := newRoutedRig(t, rigOptions{})
+	r.smallModel("both", "")
+	r.confide("春", "秋の旅行は台湾に行く")
+	r.confide("春", "台湾はやめて沖縄になった")
+	r.smallModel("both", "台湾")
+	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
+}
+
+func TestLaterTalkThatOnlyLooksLikeAChangeLeavesTheAnswer(t *testing.T) {
+	for _, c := range []struct {
+		told, later, question, answer, mistake string
+		odds                                   float64
+	}{
+		{"my sister lives in York", "I moved to Leeds", "Where does my sister live?", "York", "Leeds", -1},
+		{"妹は札幌に住んでる", "私は福岡に引っ越した", "私の妹はどこに住んでるっけ？", "札幌", "福岡", -1},
+		{"my rent is 900", "paid my rent 3 days late", "How much is my rent?", "900", "3 days", -4},
+		{"my favourite book is Emma", "I reread Emma again, and then cooked risotto", "What is my favourite book?", "Emma", "risotto", -1},
+		{"大学で化学を専攻してた", "最近は簿記の勉強を始めた", "私は大学で何を勉強してたっけ？", "化学", "簿記", -2},
+	} {
+		r := rigTold(t, c.told, c.later)
+		r.reads(map[string]float64{c.answer: 5, c.mistake: c.odds})
+		cue := r.cueFor(c.question)
+		testkit.Contains(t, cue, c.answer)
+		testkit.Lacks(t, cue, c.mistake)
+	}
+}
+
+func TestAHometownOutlastsNewsOfAnotherPlace(t *testing.T) {
+	r := rigTold(t, "私は宮崎出身です", "引っ越し先は函館になった")
+	r.reads(map[string]float64{"宮崎": 2, "函館": 1})
+	testkit.Contains(t, r.cueFor("私の出身どこだっけ？"), "答えは「宮崎」")
+}
+
+func TestNewsNeedsNoWordForAChange(t *testing.T) {
+	for _, c := range []struct{ told, later, question, old, newer string }{
+		{"my bowling average is 140", "bowling average 165, not bad at all", "What is my bowling average?", "140", "165"},
+		{"社員旅行の行き先は鳥羽", "社員旅行、結局ヌメアだって", "私の社員旅行の行き先はどこだっけ？", "鳥羽", "ヌメア"},
+	} {
+		r := rigTold(t, c.told, c.later)
+		r.reads(map[string]float64{c.old: 10, c.newer: 3})
+		cue := r.cueFor(c.question)
+		testkit.Contains(t, cue, c.newer)
+		testkit.Lacks(t, cue, c.old)
+	}
+}
+
+func TestNewsWithLittleInCommonNeedsBetterOdds(t *testing.T) {
+	for _, c := range []struct {
+		later string
+		odds  float64
+		want  string
+	}{
+		{"we have waved Wojtek off, and Colleen starts soon", 1, "“Colleen”"},
+		{"big news, it is someone called Colleen now", 1, "“Wojtek”"},
+		{"big news, it is someone called Colleen now", 5, "“Colleen”"},
+	} {
+		r := rigTold(t, "our contractor is Wojtek", c.later)
+		r.reads(map[string]float64{"Wojtek": 8, "Colleen": c.odds})
+		testkit.Contains(t, r.cueFor("What is the name of my contractor?"), c.want)
+	}
+}
+
+func TestTheModelJudgesAChangeWithBothNotesAndBothAnswers(t *testing.T) {
+	r := rigTold(t, "I am reading Emma", "I finished Emma, on to Kidnapped")
+	r.reads(map[string]float64{"Emma": 4, "Kidnapped": 1})
+	testkit.Contains(t, r.cueFor("What book am I reading?"), "“Kidnapped”")
+	requests := r.model.Requests()
+	judged := requests[slices.IndexFunc(requests, isWeighingOfChange)].Last().Content
+	testkit.Contains(t, judged, "Earlier: I am reading Emma", "Later: I finished Emma", "from “Emma” to “Kidnapped”")
+}
