@@ -2,8 +2,10 @@ package agent
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
+	fake "omen/internal/fakemodel"
 	"omen/internal/testkit"
 )
 
@@ -109,4 +111,39 @@ func TestTheModelJudgesAChangeWithBothNotesAndBothAnswers(t *testing.T) {
 	requests := r.model.Requests()
 	judged := requests[slices.IndexFunc(requests, isWeighingOfChange)].Last().Content
 	testkit.Contains(t, judged, "Earlier: I am reading Emma", "Later: I finished Emma", "from “Emma” to “Kidnapped”")
+}
+
+func TestANewNumberMayContainTheOld(t *testing.T) {
+	r := rigTold(t, "my rent is 900", "rent went up to 1900")
+	r.answersPlainly("900", "1900")
+	testkit.Contains(t, r.cueFor("How much is my rent?"), "“1900”")
+}
+
+func TestAPlainYesIsEnoughForNewsWithLittleInCommon(t *testing.T) {
+	r := rigTold(t, "our contractor is Wojtek", "big news, it is someone called Colleen now")
+	r.answersPlainly("Wojtek", "Colleen")
+	testkit.Contains(t, r.cueFor("What is the name of my contractor?"), "“Colleen”")
+}
+
+func TestNoLinkMakesUpForAClearNo(t *testing.T) {
+	r := rigTold(t, "my travel companion is Fumie", "my travel companion Fumie wants to see Ise instead")
+	r.reads(map[string]float64{"is Fumie": 8, "Ise": -1.5})
+	testkit.Lacks(t, r.cueFor("Who is my travel companion?"), "Ise")
+}
+
+// answersPlainly has the stand-in give no odds. It finds the old answer first, and agrees to any change.
+func (r *rig) answersPlainly(old, newer string) {
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isWeighing(req) && strings.Contains(req.Last().Content, newer):
+			return fake.Say("no")
+		case isWeighing(req), isWeighingOfChange(req):
+			return fake.Say("yes")
+		case isExtraction(req):
+			return fake.Say(old)
+		case isExtractionOfNew(req):
+			return fake.Say(newer)
+		}
+		return labelling("story", "{}")(req)
+	})
 }

@@ -110,3 +110,9 @@ func TestASentenceOfTheModelsOwnIsNoAnswer(t *testing.T) {
 	r.smallModel("both", "Nothing relevant pertains to questions on geographical locations")
 	testkit.Contains(t, r.cueFor("Where did my mum drive up from?"), "You do not know the answer")
 }
+
+func TestAChildsAgeIsNotGivenAsTheMembers(t *testing.T) {
+	r := rigTold(t, "4歳の娘がいます")
+	r.reads(map[string]float64{"4歳": 2})
+	testkit.Lacks(t, r.cueFor("私って何歳だっけ？"), "答えは「4歳」")
+}

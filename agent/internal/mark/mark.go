@@ -29,6 +29,11 @@ func Text(text string) string {
 // Line is Text on one line, for lists in which a line break would start an entry.
 func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
 
+var innerQuotes = strings.NewReplacer("“", "‘", "”", "’", "「", "『", "」", "』")
+
+// InQuotes returns text that cannot close the quotation marks that are put around it.
+func InQuotes(text string) string { return innerQuotes.Replace(text) }
+
 // Message attributes a text to its speaker. A text of one line gets only the name
 // in front, because small models that are given tags write tags.
 func Message(from, text string) string {

@@ -101,7 +101,7 @@ func (b *builder) answerCue(names *mark.Cast) string {
 	if b.Answer.Outcome == Hinted || b.lang == i18n.Japanese {
 		words = b.Answer.Quoted()
 	}
-	words = innerQuotes.Replace(mark.Line(words))
+	words = mark.InQuotes(mark.Line(words))
 	var cue string
 	switch outcome := b.Answer.Outcome; {
 	case outcome == Untold:

@@ -127,7 +127,7 @@ func rememberedItem(lang string, line memory.Line, part report.Part, name, day s
 	case line.Kind == memory.Summarised:
 		text = happened.In(lang, asSentence(lang, text))
 	default:
-		text = saidOnce.In(lang, name, innerQuotes.Replace(text))
+		text = saidOnce.In(lang, name, mark.InQuotes(text))
 	}
 	if day != "" && line.Kind != memory.Known {
 		text = onDay.In(lang, day) + text

@@ -46,11 +46,9 @@ type Reaction struct {
 	To memory.Line
 }
 
-var innerQuotes = strings.NewReplacer("“", "‘", "”", "’", "「", "『", "」", "』")
-
 // quote puts at most length characters of people's text in quotation marks that it cannot close.
 func quote(lang, text string, length int) string {
-	return quotation.In(lang, innerQuotes.Replace(mark.Line(clip.To(text, length))))
+	return quotation.In(lang, mark.InQuotes(mark.Line(clip.To(text, length))))
 }
 
 // roomLine returns the channel's name and topic, or "" where there is no name.

@@ -5,6 +5,7 @@ import (
 
 	"omen/agent/internal/fewshot"
 	"omen/agent/internal/mark"
+	"omen/internal/clip"
 )
 
 // This file has the prompts that follow an answer through later news.
@@ -14,13 +15,18 @@ type change struct{ question, earlier, later, oldAnswer, newAnswer string }
 
 // toExtract asks for the new answer.
 func (c change) toExtract() string {
-	return fmt.Sprintf("%s\nOld answer: %s\nLater note: %s", questionLine(c.question), mark.Line(c.oldAnswer), mark.Line(c.later))
+	return fmt.Sprintf("%s\nOld answer: %s\nLater note: %s", questionLine(c.question), answerLine(c.oldAnswer), mark.Line(c.later))
 }
 
 // toWeigh asks whether the change has happened.
 func (c change) toWeigh() string {
 	return fmt.Sprintf("Earlier: %s\nLater: %s\n%s\nHas the answer changed from “%s” to “%s”?",
-		mark.Line(c.earlier), mark.Line(c.later), questionLine(c.question), mark.Line(c.oldAnswer), mark.Line(c.newAnswer))
+		mark.Line(c.earlier), mark.Line(c.later), questionLine(c.question), answerLine(c.oldAnswer), answerLine(c.newAnswer))
+}
+
+func answerLine(answer string) string {
+	const mostCharacters = 60
+	return mark.InQuotes(mark.Line(clip.To(answer, mostCharacters)))
 }
 
 type changeExample struct {

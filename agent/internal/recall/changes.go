@@ -6,22 +6,27 @@ import (
 	"omen/agent/internal/statement"
 )
 
-// This file finds out whether later news has changed an answer. A small model cannot tell whether
-// one note replaces another, and of two it prefers the one that is worded like the question. But
-// given the old answer it picks out a new one, and given both it can judge that very change.
+// This file finds out whether later news has changed an answer. Shown two notes alone, a small model
+// cannot tell whether one replaces the other. So it is first given the old answer, to pick out a
+// new one, and then asked about that very change.
 
 // A change's promise is the logarithm of the model's odds for it, plus a share of its link's points.
 const (
 	linkShare = 1.0 / 3
-	// changePromise is the least promise of a change that is believed, and one of sureChangePromise ends the search.
-	changePromise, sureChangePromise = 5, 8
-	// mostNews is how many later notes are read for one answer.
+	// changePromise is the least promise of a change that is believed.
+	changePromise = 5
+	// A change of sureChangePromise ends the search.
+	sureChangePromise = 8
+	// Below leastChangeOdds, no link makes up for the model's doubt.
+	leastChangeOdds = -1
+
+	// mostNews is how many later notes are read for each change.
 	mostNews = 3
 	// mostChanges is how many changes in a row are followed.
 	mostChanges = 3
 )
 
-// followChanges returns the latest form of an answer.
+// followChanges returns the latest form of an answer, which is the given one if nothing has changed it.
 func (s search) followChanges(ctx context.Context, found *finding) (*finding, error) {
 	if s.asked.IsOfPast() {
 		return found, nil
@@ -53,7 +58,7 @@ func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) 
 
 // likeliestNewAnswer returns nil unless later news has an answer that is believed to replace the old one.
 func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (best *finding, _ error) {
-	needed := float64(changePromise)
+	bestPromise := float64(changePromise)
 	links := s.linkedNews(old)
 	for _, l := range links[:min(len(links), mostNews)] {
 		newer, err := s.extractNew(ctx, l.news, old)
@@ -63,15 +68,19 @@ func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (best *fin
 		if !newer.isCopied || newer.repeats(old) {
 			continue
 		}
+		if l.isPlain {
+			return newer, nil
+		}
 		odds, err := s.weighChange(ctx, old, newer)
 		if err != nil {
 			return nil, err
 		}
-		if promise := odds + linkShare*l.points; promise >= needed {
+		promise := odds + linkShare*l.points
+		if odds >= leastChangeOdds && promise >= bestPromise {
 			best = newer
-			needed = promise
+			bestPromise = promise
 		}
-		if needed >= sureChangePromise {
+		if bestPromise >= sureChangePromise {
 			break
 		}
 	}

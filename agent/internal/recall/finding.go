@@ -9,6 +9,7 @@ import (
 	"omen/agent/memory"
 	"omen/internal/clip"
 	"omen/internal/i18n"
+	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
 
@@ -66,20 +67,27 @@ func (f *finding) clauseAnswer() *prompt.Answer {
 	return &prompt.Answer{Outcome: prompt.Found, Lines: []memory.Line{line}, Clause: line.Text}
 }
 
-// evidence returns the note as it was written, unless the answer is a date that has been added to it.
-func (f *finding) evidence() string {
-	if strings.Contains(f.source.Text, f.words) && !strings.Contains(f.source.undated, f.words) {
-		return f.source.inContext()
+// evidence returns the note as it was written, or else the answer's clause in at most length characters.
+// The dates that Omen has added stay only if the answer is one of them.
+func (f *finding) evidence(length int) string {
+	text := f.source.withoutDates().inContext()
+	if strings.Contains(f.source.Text, f.words) && !strings.Contains(text, f.words) {
+		text = f.source.inContext()
 	}
-	return f.source.withoutDates().inContext()
+	if utf8.RuneCountInString(text) <= length {
+		return text
+	}
+	return clip.Ends(f.source.clauseLike(f.words), length)
 }
 
-// repeats reports whether one answer is part of the other.
+// repeats reports whether one answer is part of the other. A number is no part of a longer one.
 func (f *finding) repeats(other *finding) bool {
-	own := lexicon.Normalize(f.words)
-	others := lexicon.Normalize(other.words)
+	own := number.ReplaceAllString(lexicon.Normalize(f.words), "<$0>")
+	others := number.ReplaceAllString(lexicon.Normalize(other.words), "<$0>")
 	return strings.Contains(own, others) || strings.Contains(others, own)
 }
+
+var number = lazyregexp.New(`\d+(?:[,.]\d+)*`)
 
 // overlooks reports whether the model has read the note that seems to give a name, and has
 // answered with other words. Asked for a pet's name, it often gives the kind of animal.

@@ -16,13 +16,14 @@ const (
 	changeWordPoints = 1.5
 	// namedValuePoints are for news that names the old answer.
 	namedValuePoints = 13
-	// rivalPoints are for news that is worded as though it may outdate the answer, and droppedPoints are added
-	// if the answer is no longer among the facts.
-	rivalPoints, droppedPoints = 2.5, 4
+	// rivalPoints are for news that is worded as though it may outdate the answer.
+	rivalPoints = 2.5
+	// droppedPoints are added to those if the answer is no longer among the facts.
+	droppedPoints = 4
+	// plainPoints put first the news that plainly outdates the answer.
+	plainPoints = 50
 	// pointsPerLikeness are for each standard deviation of nearness in meaning to the old note.
 	pointsPerLikeness = 1
-	// replacementPoints are for news that plainly outdates the answer, and outweigh any odds.
-	replacementPoints = (changePromise + longestOdds) / linkShare
 
 	// leastLink is the least that the points must make for the model to be asked at all.
 	leastLink = 2.5
@@ -32,6 +33,8 @@ const (
 type link struct {
 	news   note
 	points float64
+	// isPlain is set if the wording alone shows the change, as "I moved to Osaka" does for a home.
+	isPlain bool
 }
 
 // linkedNews returns the later notes that may change an answer, the most closely linked first. They
@@ -43,43 +46,45 @@ func (s search) linkedNews(old *finding) (links []link) {
 		if !n.Time.After(old.source.Time) {
 			continue
 		}
-		points, isLinked := s.pointsForWording(n, old)
-		points += n.bearing + pointsPerLikeness*float64(likeness[i])
-		if isLinked && points >= leastLink {
-			n.prequel = nil // It may have the old answer.
-			links = append(links, link{n, points})
+		l, isLinked := s.linkByWording(n, old)
+		l.points += n.bearing + pointsPerLikeness*float64(likeness[i])
+		if isLinked && l.points >= leastLink {
+			links = append(links, l)
 		}
 	}
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.points, a.points) })
 	return links
 }
 
-// pointsForWording reports false if the news neither fits the question nor shares a word with the old answer's clause.
-func (s search) pointsForWording(news note, old *finding) (points float64, isLinked bool) {
+// linkByWording reports false if the news neither fits the question nor shares a word with the old answer or its clause.
+func (s search) linkByWording(news note, old *finding) (l link, isLinked bool) {
 	told := statement.Read(old.source.clauseLike(old.words))
-	namesValue := old.isTraced && news.SharedWords(statement.Read(old.words)) > 0
+	namesValue := news.SharedWords(statement.Read(old.words)) > 0
 	sharesWord := news.SharedWords(told) > 0
 	isOnMatter := s.asked.IsOnMatterOf(news.Reading)
 	verdict := news.verdictOn(told)
+
+	l = link{news: news, isPlain: verdict == statement.Outdated && isOnMatter}
+	l.news.prequel = nil // It may have the old answer.
 	if namesValue {
-		points += namedValuePoints
+		l.points += namedValuePoints
 	}
 	if sharesWord {
-		points += sharedWordPoints
+		l.points += sharedWordPoints
 	}
 	if news.IsChange() {
-		points += changeWordPoints
+		l.points += changeWordPoints
 	}
 	switch {
-	case verdict == statement.Outdated && isOnMatter:
-		points += replacementPoints
+	case l.isPlain:
+		l.points += plainPoints
 	case verdict == statement.Doubtful && isOnMatter && old.isDropped():
-		points += rivalPoints + droppedPoints
+		l.points += rivalPoints + droppedPoints
 	case verdict != statement.Unrelated:
-		points += rivalPoints
+		l.points += rivalPoints
 	}
 	mayAnswer := news.fit == statement.Close || news.fit == statement.Loose && isOnMatter && !news.IsOfSelfAlone()
-	return points, namesValue || sharesWord || mayAnswer
+	return l, namesValue || sharesWord || mayAnswer
 }
 
 // isDropped reports whether an answer is from a message that has been made into facts, and none of them still has it.

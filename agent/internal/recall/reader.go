@@ -18,14 +18,16 @@ import (
 	"omen/internal/spelling"
 )
 
-// This file asks the model about one note at a time. A small model loses its way among several.
+// This file asks the model about one note, or one change, at a time. A small model loses its way among several.
 
-// These are natural logarithms of the odds that a note has the answer.
+// These are natural logarithms of the odds of a "yes".
 const (
 	// longestOdds keeps a model that is sure of everything from drowning out a note's bearing.
 	longestOdds = 12
 	// The odds of a plain "yes" and "no", on a server that gives no others.
 	oddsOfYes, oddsOfNo = 3, -7
+	// oddsOfYesToChange lets a plain "yes" count with the weakest link.
+	oddsOfYesToChange = changePromise
 )
 
 // sureChance is how likely an answer's first token must be for its words to be trusted.
@@ -54,7 +56,7 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	odds := oddsIn(reply)
+	odds := oddsIn(reply, oddsOfYes)
 	r.weighed[n.inContext()] = odds
 	return odds, nil
 }
@@ -63,23 +65,23 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 func (r reader) weighChange(ctx context.Context, old, newer *finding) (float64, error) {
 	reply, err := r.ask(ctx, tasksFor(r.question).weighChange, func(length int) string {
 		return change{
-			question:  r.question,
-			earlier:   clip.To(old.evidence(), length/2),
-			later:     clip.To(newer.evidence(), length/2),
+			question:  clip.Ends(r.question, length/2),
+			earlier:   old.evidence(length / 2),
+			later:     newer.evidence(length / 2),
 			oldAnswer: old.words,
 			newAnswer: newer.words,
 		}.toWeigh()
 	})
-	return oddsIn(reply), err
+	return oddsIn(reply, oddsOfYesToChange), err
 }
 
-// oddsIn returns the logarithm of the odds that a reply is "yes".
-func oddsIn(reply llm.Reply) float64 {
+// oddsIn returns the logarithm of the odds that a reply is "yes". A "yes" that comes with no odds has plainYes.
+func oddsIn(reply llm.Reply, plainYes float64) float64 {
 	switch {
 	case reply.Odds[yes]+reply.Odds[no] > 0:
 		return min(max(math.Log(reply.Odds[yes]/reply.Odds[no]), -longestOdds), longestOdds)
 	case strings.HasPrefix(spelling.Fold(reply.Text), yes):
-		return oddsOfYes
+		return plainYes
 	}
 	return oddsOfNo
 }

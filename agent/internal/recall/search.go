@@ -121,18 +121,21 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 // quotingLatest returns a whole note in which the model has missed the answer, unless later news has changed that.
 // A change is found only with the old answer, so the model is asked once more, for other words than it gave.
 func (s search) quotingLatest(ctx context.Context, n note, missed *finding) (*finding, error) {
-	old, err := s.extractNew(ctx, n, missed)
+	if missed.words == "" {
+		return s.quoting(n), nil
+	}
+	secondTry, err := s.extractNew(ctx, n, missed)
 	if err != nil {
 		return nil, err
 	}
-	if !old.isCopied {
+	if !secondTry.isCopied {
 		return s.quoting(n), nil
 	}
-	latest, err := s.followChanges(ctx, old)
-	if latest == old {
-		return s.quoting(n), err
+	latest, err := s.followChanges(ctx, secondTry)
+	if hasChanged := latest != secondTry; hasChanged {
+		return latest, err
 	}
-	return latest, err
+	return s.quoting(n), err
 }
 
 // mayHideName reports whether a name is asked for, and the note is in Japanese. That has no capitals,

@@ -14,6 +14,10 @@ import (
 
 // This file holds a model's answer against the note that it came from.
 
+// leastTraced is the share of an answer's terms that its note must have. A whole sentence of the
+// model's own may have one of them by chance.
+const leastTraced = 0.3
+
 // trace finds a model's answer in a note. Only what it adds to the question counts.
 func trace(words string, asked statement.Question, source note) *finding {
 	words = withKanjiRepaired(words, source.Text)
@@ -25,8 +29,8 @@ func trace(words string, asked statement.Question, source note) *finding {
 	isLetter := len(added) == 0 && words == strings.ToUpper(words) // Blood type A has no terms, and neither has "her".
 	added.Delete(asked.GivenTerms())
 	shared := added.Shared(lexicon.TermsOf(source.Text))
-	// A whole sentence of the model's own may share a word with the note by chance.
-	isTraced := shared > 0 && 3*shared >= len(added) || isLetter && copied != ""
+	isFromNote := shared > 0 && float64(shared) >= leastTraced*float64(len(added))
+	isTraced := isFromNote || (isLetter && copied != "")
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
 }
 

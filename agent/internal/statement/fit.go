@@ -26,7 +26,7 @@ const (
 // FitOf returns how well a statement fits the question.
 func (q Question) FitOf(told Reading) Fit {
 	isOthersAttribute := q.relations == 0 && told.subject != 0 && q.IsStatedIn(told)
-	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.relations != 0 && thirdPerson.MatchString(told.normalized)
+	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.mayGiveRelationsAge()
 	switch {
 	case q.lacksKindIn(told) || isOthersAttribute:
 		return Misfit
@@ -51,9 +51,16 @@ func (q Question) FitOf(told Reading) Fit {
 var (
 	// comingOfAge matches "turns 80 in April", which gives a birthday without that word.
 	comingOfAge = lazyregexp.New(`\bturn(?:s|ing)? \d+ (?:in|on) (?:the )?(?:\d|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)|\d[月日][でに]\d+歳?になる`)
+	// afterAge captures whom an age describes, as in 「2歳の息子」.
+	afterAge = lazyregexp.New(`[歳才]の(.{1,2})|\byear[ -]old (\w+)`)
 	// ageLimit matches an age that someone has not reached.
 	ageLimit = lazyregexp.New(`[歳才]までに|[歳才]になったら`)
 )
+
+// mayGiveRelationsAge reports whether an age in the text may be that of a relation whom it names.
+func (r Reading) mayGiveRelationsAge() bool {
+	return r.relations != 0 && (thirdPerson.MatchString(r.normalized) || relationsIn(captured(afterAge, r.normalized)) != 0)
+}
 
 // lacksKindIn reports whether a statement cannot have the kind of thing that is asked for.
 func (q Question) lacksKindIn(told Reading) bool {

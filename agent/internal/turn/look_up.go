@@ -18,9 +18,10 @@ import (
 
 // lookUpAnswer finds what a member has told, if they ask about that and the prompt is lean.
 func (t *turn) lookUpAnswer(ctx context.Context) error {
-	if t.Answer != nil || len(t.Fresh) != 1 || t.IsStory() || t.HasUsedSkill() || t.Pictures != nil || t.Quotes != nil {
+	if t.hasLookedUp || len(t.Fresh) != 1 || t.IsStory() || t.HasUsedSkill() || t.Pictures != nil || t.Quotes != nil {
 		return nil
 	}
+	t.hasLookedUp = true
 	question := t.Fresh[0]
 	inquiry := recall.Inquiry{Channel: t.channel(), Message: question, Character: t.Persona.Name.In(t.MemberLang), Window: t.Window, Found: t.Recalled, Zone: t.Zone}
 	answer, err := recall.LookUp(ctx, t.routes(), inquiry)
@@ -52,8 +53,16 @@ func (t *turn) unlessTold(ctx context.Context, plan route.Plan) (route.Plan, err
 	if t.Answer != nil && t.Answer.Outcome == prompt.Found {
 		return route.Plan{Decision: report.Decision{Move: report.Talk, By: report.ByRules}}, nil
 	}
-	t.Answer = nil
+	if len(plan.Calls) > 0 {
+		t.dropAnswer()
+	}
 	return plan, nil
+}
+
+// dropAnswer lets a later step look up the answer afresh.
+func (t *turn) dropAnswer() {
+	t.Answer = nil
+	t.hasLookedUp = false
 }
 
 // lookedUpOrigins returns where the lines come from that the character was told to retell.

@@ -42,7 +42,7 @@ func (t *turn) announceWaking() {
 // prepareSkills offers the speaker its skills, or in routed mode runs them in its place.
 func (t *turn) prepareSkills(ctx context.Context) error {
 	t.announceWaking()
-	t.Answer = nil
+	t.dropAnswer()
 	t.IsLean = t.isRouted(ctx)
 	if t.IsLean {
 		if err := t.route(ctx); err != nil {

@@ -101,6 +101,8 @@ type turn struct {
 	addressedFor report.Reason
 	// decisions has what the router has decided since the last speech of a scene.
 	decisions []report.Decision
+	// hasLookedUp is set once memory has been searched for the speaker's Answer, which may have come to nothing.
+	hasLookedUp bool
 	// waitingSince is when the turn began, or in a scene when the speech before ended.
 	waitingSince time.Time
 
