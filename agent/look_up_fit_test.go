@@ -116,3 +116,23 @@ func TestAChildsAgeIsNotGivenAsTheMembers(t *testing.T) {
 	r.reads(map[string]float64{"4歳": 2})
 	testkit.Lacks(t, r.cueFor("私って何歳だっけ？"), "答えは「4歳」")
 }
+
+func TestAnAnswerIsNotWorkedIntoAnotherStory(t *testing.T) {
+	for reply, want := range map[string]string{
+		"私たちの店では、キウイは特におすすめです。":   "Akiさんは「キウイ」と言っていましたね。",
+		"もちろんキウイだメカ！":             "もちろんキウイだメカ！",
+		"星の記録によれば、あなたの天敵はキウイですね。": "星の記録によれば、あなたの天敵はキウイですね。",
+	} {
+		r := rigTold(t, "キウイのアレルギーがある")
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			switch {
+			case isWeighing(req):
+				return fake.Say("yes")
+			case isExtraction(req):
+				return fake.Say("キウイ")
+			}
+			return fake.Say(reply)
+		})
+		testkit.Equal(t, r.say(hall, "Aki", "私が食べちゃいけない果物って何だっけ？"), want)
+	}
+}

@@ -20,6 +20,8 @@ var (
 	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」。?\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
+	// retelling matches a sign that a Japanese sentence gives back what the listener has said.
+	retelling = lazyregexp.New(`言[っいわ]|話し|おっしゃ|教え|聞い|覚え|でした|だった|(?:あなた|君|きみ|お前|おまえ)[はのが]`)
 	// politeEnding matches the です and ます of polite speech.
 	politeEnding = lazyregexp.New(`です|ます|ません|ました|でした`)
 	// ofNotKnowing matches an admission in any character's manner of speech.
@@ -54,6 +56,9 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 		return l.withOutcome(reply)
 	}
 	sentences[i] = l.toldOfMember(sentences[i])
+	if l.isOtherStory(sentences[i]) {
+		return l.withOutcome(reply)
+	}
 	end := i + 1
 	for end < len(sentences) && l.isQuotedIn(sentences[end]) {
 		end++
@@ -72,6 +77,22 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 func (l LookUp) straysFromAnswer(reply string) bool {
 	terms := lexicon.TermsOf(l.Answer)
 	return i18n.IsJapanese(l.Answer) && i18n.IsJapanese(reply) && 2*terms.Shared(lexicon.TermsOf(reply)) < len(terms)
+}
+
+// isOtherStory reports whether a Japanese sentence uses the answer in a story of its own, and not of the
+// member. Asked which fruit they must avoid, a small model may recommend that very fruit.
+func (l LookUp) isOtherStory(sentence string) bool {
+	// One new word may be no more than the character's manner of speech.
+	const leastNewWords = 2
+	isOfMember := strings.Contains(sentence, l.Member+"さんは") || strings.Contains(sentence, l.Member+"さんの")
+	if l.Answer == "" || !i18n.IsJapanese(sentence) || isOfMember || retelling.MatchString(sentence) {
+		return false
+	}
+	known := lexicon.Normalize(strings.Join(append([]string{l.Member, l.Question, l.Answer}, l.Lines...), " "))
+	newWords := slices.DeleteFunc(lexicon.WordingOf(lexicon.Normalize(sentence)).Content(), func(word string) bool {
+		return strings.Contains(known, word)
+	})
+	return len(newWords) >= leastNewWords
 }
 
 // isQuotedIn reports whether a sentence goes on with an answer of several sentences.
