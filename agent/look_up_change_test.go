@@ -23,12 +23,12 @@ func TestNewsNeedNotNameTheRelation(t *testing.T) {
 	testkit.Contains(t, r.cueFor("Which school does my daughter go to?"), "“Elmwood”")
 }
 
-func TestAFactThatWasReplacedIsNotGivenWhateverTheOdds(t *testing.T) {
+func TestAFactThatWasReplacedIsNotGiven(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("changed", "")
 	r.confide("Aki", "I live in Tokyo. I keep bees", "I drink coffee every morning")
 	r.confide("Aki", "I moved to Osaka", "I switched to tea")
-	r.reads(map[string]float64{"Tokyo": 8, "Osaka": -11})
+	r.reads(map[string]float64{"Tokyo": 8, "Osaka": -11}) // A plain move counts whatever the odds.
 	testkit.Contains(t, r.cueFor("Where do I live?"), "“Osaka”")
 	r.reads(map[string]float64{"coffee": 8, "tea": 2})
 	testkit.Contains(t, r.cueFor("What do I drink?"), "“tea”")

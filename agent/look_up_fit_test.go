@@ -81,15 +81,7 @@ func TestAWordBeforeJobIsNotAlwaysAPerson(t *testing.T) {
 func TestTheDictatedLineIsNotRecitedAfterTheAnswer(t *testing.T) {
 	const ownWords = "神戸に住んでると言っていました。"
 	r := rigTold(t, "私は神戸に住んでる")
-	r.model.Answer(func(req fake.Request) fake.Answer {
-		switch {
-		case isWeighing(req):
-			return fake.Say("yes")
-		case isExtraction(req):
-			return fake.Say("神戸")
-		}
-		return fake.Say(ownWords + "「Akiさんは神戸って言ってたね」。")
-	})
+	r.findsAndReplies("神戸", ownWords+"「Akiさんは神戸って言ってたね」。")
 	testkit.Equal(t, r.say(hall, "Aki", "私はどこに住んでるっけ？"), ownWords)
 }
 
@@ -124,15 +116,20 @@ func TestAnAnswerIsNotWorkedIntoAnotherStory(t *testing.T) {
 		"星の記録によれば、あなたの天敵はキウイですね。": "星の記録によれば、あなたの天敵はキウイですね。",
 	} {
 		r := rigTold(t, "キウイのアレルギーがある")
-		r.model.Answer(func(req fake.Request) fake.Answer {
-			switch {
-			case isWeighing(req):
-				return fake.Say("yes")
-			case isExtraction(req):
-				return fake.Say("キウイ")
-			}
-			return fake.Say(reply)
-		})
+		r.findsAndReplies("キウイ", reply)
 		testkit.Equal(t, r.say(hall, "Aki", "私が食べちゃいけない果物って何だっけ？"), want)
 	}
+}
+
+// findsAndReplies has the stand-in find an answer in any note, and give the character's reply.
+func (r *rig) findsAndReplies(answer, reply string) {
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isWeighing(req):
+			return fake.Say("yes")
+		case isExtraction(req):
+			return fake.Say(answer)
+		}
+		return fake.Say(reply)
+	})
 }

@@ -54,13 +54,8 @@ var japaneseChanges = []changeExample{
 }
 
 func weighChangeTask(examples []changeExample) fewshot.Task {
-	task := fewshot.Task{
-		Speaker: "archivist",
-		Instructions: `You are given two things that a person has said, and a question of theirs. ` +
-			`Write "yes" if the answer to that question has changed as stated. Otherwise write "no".`,
-		AnswerTokens: 1,
-		WantsOdds:    true,
-	}
+	task := weighingTask(`You are given two things that a person has said, and a question of theirs. ` +
+		`Write "yes" if the answer to that question has changed as stated. Otherwise write "no".`)
 	for _, e := range examples {
 		task.Examples = append(task.Examples, fewshot.Example{Question: e.toWeigh(), Answer: e.verdict})
 	}
@@ -68,13 +63,8 @@ func weighChangeTask(examples []changeExample) fewshot.Task {
 }
 
 func extractNewTask(examples []changeExample) fewshot.Task {
-	task := fewshot.Task{
-		Speaker: "archivist",
-		Instructions: "Extract the new answer from the later note: the thing that has taken the place of the old answer. " +
-			"Copy one word or name from the note, exactly.",
-		AnswerTokens: 24,
-		WantsOdds:    true,
-	}
+	task := extractingTask("Extract the new answer from the later note: the thing that has taken the place of the old answer. " +
+		"Copy one word or name from the note, exactly.")
 	for _, e := range examples {
 		if e.verdict == yes {
 			task.Examples = append(task.Examples, fewshot.Example{Question: e.toExtract(), Answer: e.newAnswer})

@@ -40,13 +40,15 @@ type link struct {
 // linkedNews returns the later notes that may change an answer, the most closely linked first. They
 // need no word for a change, as people tell of one in more ways than any list has.
 func (s search) linkedNews(old *finding) (links []link) {
+	told := statement.Read(old.source.clauseLike(old.words))
+	value := statement.Read(old.words)
 	others := filter(s.notes, func(n note) bool { return keyOf(n.Line) != keyOf(old.source.Line) })
 	likeness := nearnessTo(old.source.Meaning, others)
 	for i, n := range others {
 		if !n.Time.After(old.source.Time) {
 			continue
 		}
-		l, isLinked := s.linkByWording(n, old)
+		l, isLinked := s.linkByWording(n, old, told, value)
 		l.points += n.bearing + pointsPerLikeness*float64(likeness[i])
 		if isLinked && l.points >= leastLink {
 			links = append(links, l)
@@ -57,9 +59,9 @@ func (s search) linkedNews(old *finding) (links []link) {
 }
 
 // linkByWording reports false if the news neither fits the question nor shares a word with the old answer or its clause.
-func (s search) linkByWording(news note, old *finding) (l link, isLinked bool) {
-	told := statement.Read(old.source.clauseLike(old.words))
-	namesValue := news.SharedWords(statement.Read(old.words)) > 0
+// told and value are that clause and that answer, read once for all the news.
+func (s search) linkByWording(news note, old *finding, told, value statement.Reading) (l link, isLinked bool) {
+	namesValue := news.SharedWords(value) > 0
 	sharesWord := news.SharedWords(told) > 0
 	isOnMatter := s.asked.IsOnMatterOf(news.Reading)
 	verdict := news.verdictOn(told)

@@ -50,9 +50,7 @@ func (r reader) weigh(ctx context.Context, n note) (float64, error) {
 	if odds, isWeighed := r.weighed[n.inContext()]; isWeighed {
 		return odds, nil
 	}
-	reply, err := r.ask(ctx, tasksFor(r.question).weigh, func(length int) string {
-		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
-	})
+	reply, err := r.askOfNote(ctx, tasksFor(r.question).weigh, n)
 	if err != nil {
 		return 0, err
 	}
@@ -89,9 +87,7 @@ func oddsIn(reply llm.Reply, plainYes float64) float64 {
 // extract returns the words of a note that answer the question. The model is offered no way to
 // decline, as it would take that even when the answer is there.
 func (r reader) extract(ctx context.Context, n note) (*finding, error) {
-	reply, err := r.ask(ctx, tasksFor(r.question).extract, func(length int) string {
-		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
-	})
+	reply, err := r.askOfNote(ctx, tasksFor(r.question).extract, n)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +128,12 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	isOtherSort := r.asked.Sort.IsNamedIn(found.source.Text) && !r.asked.Sort.IsNamedIn(found.words)
 	overlooksMarked := !strings.Contains(lexicon.Normalize(found.words), r.asked.Marked(found.source.Reading))
 	return overlooksMarked || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
+}
+
+func (r reader) askOfNote(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
+	return r.ask(ctx, task, func(length int) string {
+		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
+	})
 }
 
 // ask sends what write returns, which is told how many characters of notes there is room for.

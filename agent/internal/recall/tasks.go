@@ -52,19 +52,9 @@ func tasksFor(question string) tasks {
 }
 
 func tasksWith(examples []example, changes []changeExample) tasks {
-	weigh := fewshot.Task{
-		Speaker: "archivist",
-		Instructions: `You are given a note of what a person has said, and a question of theirs. ` +
-			`Write "yes" if the answer is in the note, even in passing or in other words. Otherwise write "no".`,
-		AnswerTokens: 1,
-		WantsOdds:    true,
-	}
-	extract := fewshot.Task{
-		Speaker:      "archivist",
-		Instructions: "Extract the answer to the question from the note. Copy one word or name from the note, exactly.",
-		AnswerTokens: 24,
-		WantsOdds:    true,
-	}
+	weigh := weighingTask(`You are given a note of what a person has said, and a question of theirs. ` +
+		`Write "yes" if the answer is in the note, even in passing or in other words. Otherwise write "no".`)
+	extract := extractingTask("Extract the answer to the question from the note. Copy one word or name from the note, exactly.")
 	for _, e := range examples {
 		question := noteAndQuestion(e.note, e.question)
 		if e.answer == "" {
@@ -75,6 +65,16 @@ func tasksWith(examples []example, changes []changeExample) tasks {
 		extract.Examples = append(extract.Examples, fewshot.Example{Question: question, Answer: e.answer})
 	}
 	return tasks{weigh, extract, weighChangeTask(changes), extractNewTask(changes)}
+}
+
+// weighingTask is answered with "yes" or "no".
+func weighingTask(instructions string) fewshot.Task {
+	return fewshot.Task{Speaker: "archivist", Instructions: instructions, AnswerTokens: 1, WantsOdds: true}
+}
+
+// extractingTask is answered with a few words of a note.
+func extractingTask(instructions string) fewshot.Task {
+	return fewshot.Task{Speaker: "archivist", Instructions: instructions, AnswerTokens: 24, WantsOdds: true}
 }
 
 func noteAndQuestion(note, question string) string {
