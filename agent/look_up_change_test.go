@@ -47,7 +47,7 @@ func TestAValueThatHasEndedIsNotGivenAsTheAnswer(t *testing.T) {
 	r.confide("春", "台湾はやめて沖縄になった")
 	r.smallModel("both", "台湾")
 	r.say(hall, "春", "私の旅行の行き先どこだっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは台湾はやめて沖縄になったって言ってたね」")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは『台湾はやめて沖縄になった』って言ってたね」")
 }
 
 func TestLaterTalkThatOnlyLooksLikeAChangeLeavesTheAnswer(t *testing.T) {
@@ -146,4 +146,29 @@ func (r *rig) answersPlainly(old, newer string) {
 		}
 		return labelling("story", "{}")(req)
 	})
+}
+
+func TestOneMoreNameOrPlaceReplacesNothing(t *testing.T) {
+	for _, c := range []struct{ told, later, question, answer, mistake string }{
+		{"息子の名前は大和。娘の名前は凛", "息子が亀を拾ってきた。名前はコタロウ", "息子の名前は何だっけ？", "大和", "コタロウ"},
+		{"尾道に住んでる", "実家は松山にある", "私はどこに住んでるっけ？", "尾道", "松山"},
+	} {
+		r := rigTold(t, c.told, c.later)
+		r.reads(map[string]float64{c.answer: 5, c.mistake: 2})
+		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
+	}
+}
+
+func TestAnAmountInTheSameUnitIsMoreReadilyTakenForAChange(t *testing.T) {
+	r := rigTold(t, "店の開店は9時", "開店を11時まで遅らせてもらった")
+	r.reads(map[string]float64{"9時": 8, "11時": 1.5})
+	testkit.Contains(t, r.cueFor("私の店の開店は何時だっけ？"), "答えは「11時」")
+}
+
+func TestNoAddedDateIsOfferedAsTheNewAmount(t *testing.T) {
+	r := rigTold(t, "my rent is 600", "my rent went up to 700 this month")
+	r.reads(map[string]float64{"600": 8, "700": 5})
+	testkit.Contains(t, r.cueFor("How much is my rent?"), "“700”")
+	requests := r.model.Requests()
+	testkit.Contains(t, requests[slices.IndexFunc(requests, isExtractionOfNew)].Last().Content, "this month")
 }

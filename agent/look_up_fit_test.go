@@ -26,7 +26,7 @@ func TestAQuestionOnSomeoneByNameIsNotAnsweredWithTheMembersLife(t *testing.T) {
 
 func TestADislikeIsNotAnsweredWithAnyThingOfTheSort(t *testing.T) {
 	r := rigTold(t, "昨日はカレーを作った", "ホヤは無理。見るのもいや")
-	r.reads(map[string]float64{"カレー": -2, "ホヤ": -3})
+	r.reads(map[string]float64{"カレー": -1, "ホヤ": -2})
 	testkit.Contains(t, r.cueFor("私の苦手な食べ物は何だっけ？"), "答えは「ホヤ」")
 }
 
@@ -132,4 +132,39 @@ func (r *rig) findsAndReplies(answer, reply string) {
 		}
 		return fake.Say(reply)
 	})
+}
+
+func TestAParaphraseLeadsToTheNote(t *testing.T) {
+	r := rigTold(t, "妻とは図書館で知り合った", "妻と水族館に行った")
+	r.reads(map[string]float64{"図書館": -1, "水族館": 0})
+	testkit.Contains(t, r.cueFor("私と妻の馴れ初めはどこだっけ？"), "答えは「図書館」")
+}
+
+func TestAThingOfTheSortIsKnownByItsEnding(t *testing.T) {
+	r := rigTold(t, "もう十年も潜水士をしてる")
+	r.reads(map[string]float64{"潜水士": -6})
+	testkit.Contains(t, r.cueFor("私の職業は何だっけ？"), "答えは「潜水士」")
+}
+
+func TestAPlainStatementOutweighsAWishForAListedThing(t *testing.T) {
+	r := rigTold(t, "出身は壱岐", "いつか京都に行きたい")
+	r.reads(map[string]float64{"壱岐": -4, "京都": 0})
+	testkit.Contains(t, r.cueFor("私の故郷はどこだっけ？"), "答えは「壱岐」")
+}
+
+func TestAJapaneseWordIsNeitherCutShortNorAddedTo(t *testing.T) {
+	for _, c := range []struct{ told, question, copied, want string }{
+		{"今は形成外科の病棟にいる", "私は何科で働いてるっけ？", "形成", "形成外科"},
+		{"書道は金曜に通ってる", "私の書道は何曜日だっけ？", "金曜日", "金曜"},
+	} {
+		r := rigTold(t, c.told)
+		r.smallModel("both", c.copied)
+		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.want+"」")
+	}
+}
+
+func TestAnEnglishParaphraseLeadsToTheNote(t *testing.T) {
+	r := rigTold(t, "I am saving for a kayak", "I bought a wallet")
+	r.reads(map[string]float64{"kayak": -2, "wallet": -1})
+	testkit.Contains(t, r.cueFor("What is my piggy bank for?"), "“kayak”")
 }

@@ -99,7 +99,7 @@ func TestWhatAMemberSaysOfThemselvesIsNoSequel(t *testing.T) {
 func TestAListOfSortsDoesNotPutWordsInAMembersMouth(t *testing.T) {
 	r := rigTold(t, "宮崎駿の映画が好き")
 	r.reads(map[string]float64{"宮崎": -10})
-	testkit.Contains(t, r.cueFor("私の出身どこだっけ？"), "答えは「宮崎駿の映画が好き」")
+	testkit.Contains(t, r.cueFor("私の出身どこだっけ？"), "ちょっとわからないな", "『宮崎駿の映画が好き』")
 }
 
 func TestAPlainStatementRivalsAThingOfTheSort(t *testing.T) {
@@ -133,4 +133,15 @@ func TestAFactAboutTheRoomComesBeforeADoubtfulAnswer(t *testing.T) {
 	cue := r.cueFor("What day do I have game night?")
 	testkit.Contains(t, cue, "Fridays")
 	testkit.Lacks(t, cue, "make no guess", "may be")
+}
+
+func TestAJapaneseNoteWithNoSignOfTheAnswerIsOnlyQuoted(t *testing.T) {
+	for _, c := range []struct{ told, question, mistake string }{
+		{"会社がトラックを入れ替えた", "私の会社の名前は何だっけ？", "トラック"},
+		{"うちのヤギが彼女にばかり懐く", "私は彼女とどこで会ったっけ？", "ヤギ"},
+	} {
+		r := rigTold(t, c.told)
+		r.reads(map[string]float64{c.mistake: -1.5})
+		testkit.Contains(t, r.cueFor(c.question), "答えはわからない")
+	}
 }

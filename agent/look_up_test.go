@@ -351,10 +351,10 @@ func TestAQuestionOnTheCharacterIsNotLookedUp(t *testing.T) {
 func TestAJapaneseAnswerInOtherWordsIsGivenAsTheMembersClause(t *testing.T) {
 	r := newRoutedRig(t, rigOptions{})
 	r.smallModel("both", "")
-	r.confide("春", "昔は花屋で働いてた。切手を集めてる")
-	r.smallModel("both", "花屋の店員")
+	r.confide("春", "昔は呉服屋で働いてた。切手を集めてる")
+	r.smallModel("both", "呉服屋の店員")
 	r.say(hall, "春", "私は昔どこで働いてたっけ？")
-	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは昔は花屋で働いてたって言ってたね」")
+	testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは『昔は呉服屋で働いてた』って言ってたね」")
 }
 
 func TestANameThatTheModelDoubtsIsGivenInItsClause(t *testing.T) {
@@ -364,7 +364,7 @@ func TestANameThatTheModelDoubtsIsGivenInItsClause(t *testing.T) {
 	for _, odds := range []map[string]float64{nil, {"窓辺": 0}} {
 		r.reads(odds)
 		r.say(hall, "春", "うちの猫の名前は？")
-		testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは猫のきなこが窓辺で寝てるって言ってたね」")
+		testkit.Contains(t, r.model.Latest().Last().Content, "「春さんは『猫のきなこが窓辺で寝てる』って言ってたね」")
 	}
 }
 

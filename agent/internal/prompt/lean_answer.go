@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"omen/agent/internal/mark"
@@ -58,7 +59,9 @@ var (
 		EN: "The answer to the question is “%[1]s”. Tell %[2]s that, in your usual manner.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは%[1]sって言ってたね」",
 	}
-	answerMayBe = i18n.Text{
+	// japaneseClauseIs sets the member's own sentence apart, as it may have an "I" or a "today" of theirs.
+	japaneseClauseIs = "質問の「私」は%[2]sのこと。答えは「%[1]s」。次のせりふを、いつもの口調で言う：「%[2]sさんは『%[1]s』って言ってたね」"
+	answerMayBe      = i18n.Text{
 		EN: "The answer to the question may be “%[1]s”. Start with the exact words “If I remember rightly”, and tell %[2]s that.",
 		JA: "質問の「私」は%[2]sのこと。答えは「%[1]s」かもしれない。次のせりふを、いつもの口調で言う：「たしか、%[2]sさんは%[1]sって言ってたね」",
 	}
@@ -112,6 +115,8 @@ func (b *builder) answerCue(names *mark.Cast) string {
 		cue = hintIs.In(b.lang, words, name)
 	case outcome == Guessed:
 		cue = answerMayBe.In(b.lang, words, name)
+	case words != "" && b.Answer.Words == "":
+		cue = fmt.Sprintf(japaneseClauseIs, words, name)
 	case words != "":
 		cue = answerIs.In(b.lang, words, name)
 	default:

@@ -24,6 +24,10 @@ const (
 	// such note. It gets half if the thing seems to belong to another matter.
 	sortPoints     = 13
 	soleSortPoints = 20
+	// statedPoints are added to those if the note gives the thing outright.
+	statedPoints = 5
+	// paraphrasePoints are for a note that has another word for something in the question.
+	paraphrasePoints = 5
 	// aversionPoints are for a note on a dislike or a fear, where one is asked for. A small model overlooks that half of a question.
 	aversionPoints = 4
 	recencyPoints  = 2
@@ -40,9 +44,15 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 		pointsForSort = soleSortPoints
 	}
 	for i, n := range notes {
-		notes[i].fit = asked.FitOf(n.Reading)
+		notes[i].fit = n.fitTo(asked)
 		notes[i].bearing = pointsPerTopic*float64(asked.Affinity(n.Reading)) + pointsPerDeviation*float64(nearness[i])
-		notes[i].bearing += pointsForSort * n.shareOfSort(asked)
+		notes[i].bearing += pointsForSort * notes[i].shareOfSort(asked)
+		if n.states(asked) {
+			notes[i].bearing += statedPoints
+		}
+		if asked.IsParaphrasedIn(n.Reading) {
+			notes[i].bearing += paraphrasePoints
+		}
 		if asked.HasAversion() && n.HasAversion() {
 			notes[i].bearing += aversionPoints
 		}
@@ -69,10 +79,14 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 }
 
 func (n note) shareOfSort(asked statement.Question) float64 {
+	isOfOtherMatter := func(c clause) bool { return asked.StraysTo(c.Reading) || asked.IsOfOtherTimeThan(c.Reading) }
+	// Japanese goes on about someone with no subject, so a job or a home in a message on them may be theirs.
+	namesOther := asked.StraysTo(n.Reading) || n.isSequel && n.prequel == nil
+	mayBeOfOther := n.fit != statement.Close || namesOther && !n.states(asked)
 	switch {
 	case n.ofSort == nil, asked.HasAversion() && !n.HasAversion():
 		return 0
-	case slices.ContainsFunc(n.ofSort, func(c clause) bool { return asked.StraysTo(c.Reading) }):
+	case mayBeOfOther, slices.ContainsFunc(n.ofSort, isOfOtherMatter):
 		return 0.5
 	}
 	return 1

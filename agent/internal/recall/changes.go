@@ -15,6 +15,8 @@ const (
 	linkShare = 1.0 / 3
 	// changePromise is the least promise of a change that is believed.
 	changePromise = 5
+	// sameUnitPromise is added if both answers are amounts of one kind.
+	sameUnitPromise = 2
 	// A change of sureChangePromise ends the search.
 	sureChangePromise = 8
 	// Below leastChangeOdds, no link makes up for the model's doubt.
@@ -76,6 +78,9 @@ func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (best *fin
 			return nil, err
 		}
 		promise := odds + linkShare*l.points
+		if statement.HaveOneUnit(old.words, newer.words) {
+			promise += sameUnitPromise
+		}
 		if odds >= leastChangeOdds && promise >= bestPromise {
 			best = newer
 			bestPromise = promise

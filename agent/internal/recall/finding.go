@@ -39,13 +39,14 @@ func (f *finding) isHint() bool {
 }
 
 // answer gives the character the model's words if they can be trusted, and otherwise more of the note.
-func (f *finding) answer() *prompt.Answer {
+func (f *finding) answer(asked statement.Question) *prompt.Answer {
 	answer := f.clauseAnswer()
-	isShort := utf8.RuneCountInString(f.source.Text) <= quoteLength
+	quotation := f.quotation(asked)
+	isShort := utf8.RuneCountInString(quotation) <= quoteLength
 	switch {
 	case isShort && (f.mayBeWrongWords || f.isHint()) || statement.HasEnded(f.words, f.source.Text):
 		answer.Lines[0] = f.source.Line
-		answer.Clause = clip.To(f.source.Text, quoteLength)
+		answer.Clause = clip.To(quotation, quoteLength)
 	case f.isCopied && !f.isHint():
 		answer.Words = f.words
 		answer.Clause = ""

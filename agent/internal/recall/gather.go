@@ -130,7 +130,7 @@ func joinSequels(notes []note, asked statement.Question) {
 		followsRelation := asked.IsOfRelationIn(before.Reading)
 		hasPronoun := notes[i].isSequel && (followsRelation || asked.AsksName())
 		// Japanese goes on about someone with no pronoun at all.
-		omitsPronoun := followsRelation && notes[i].ofSort != nil && !notes[i].InvolvesSelf()
+		omitsPronoun := followsRelation && notes[i].ofSort != nil && !notes[i].InvolvesSelf() && !before.InvolvesSelf()
 		isSameTalk := notes[i].Time.Sub(before.Time) <= longestPause
 		if isNext && isSameTalk && (hasPronoun || omitsPronoun) {
 			notes[i].prequel = &before

@@ -71,6 +71,10 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 	if namesValue {
 		l.points += namedValuePoints
 	}
+	// Another word for the matter adds nothing to the name of the answer itself.
+	if namesValue && s.asked.IsParaphrasedIn(news.Reading) {
+		l.points -= paraphrasePoints
+	}
 	if sharesWord {
 		l.points += sharedWordPoints
 	}
@@ -86,7 +90,17 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 		l.points += rivalPoints
 	}
 	mayAnswer := news.fit == statement.Close || news.fit == statement.Loose && isOnMatter && !news.IsOfSelfAlone()
-	return l, namesValue || sharesWord || mayAnswer
+	return l, namesValue || (sharesWord || mayAnswer) && !s.isOnlyAnother(news)
+}
+
+// isOnlyAnother reports whether news gives one more thing of the right kind, and no replacement. A small model
+// takes a pet's name for the son's new one, and any later town for the new home.
+func (s search) isOnlyAnother(news note) bool {
+	if s.asked.AsksRelationsName() {
+		return !news.IsChange()
+	}
+	isAside := s.asked.StraysTo(news.Reading) || s.asked.IsOfOtherTimeThan(news.Reading) || news.isSequel
+	return s.asked.AsksJobOrHome() && news.ofSort != nil && isAside && !news.IsChange()
 }
 
 // isDropped reports whether an answer is from a message that has been made into facts, and none of them still has it.

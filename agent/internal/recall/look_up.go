@@ -53,11 +53,11 @@ func LookUp(ctx context.Context, routes []llm.Route, in Inquiry) (*prompt.Answer
 	if followsOwnQuestion {
 		asked = asked.AfterOwnQuestions()
 	}
-	asked = asked.Knowing(readingsOf(in)).WithSort()
+	asked = asked.Knowing(readingsOf(in)).Widened()
 	notes := ranked(notesFor(asked, in), asked, in.Found.Meaning)
 	introduced := nameAskedFor(asked, notes)
 	if introduced != nil && !introduced.isGuess {
-		return introduced.answer(), nil
+		return introduced.answer(asked), nil
 	}
 	r := reader{routes: routes, question: cmp.Or(asked.Direct(), in.Message.Text), asked: asked, weighed: map[string]float64{}}
 	s := search{reader: r, notes: notes}
@@ -84,13 +84,13 @@ func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *findin
 	case introduced != nil && (found == nil || found.isHint() || found.overlooks(introduced)):
 		return introduced.clauseAnswer(), nil
 	case found != nil && !found.isHint():
-		return found.answer(), nil
+		return found.answer(s.asked), nil
 	case s.asked.AsksOwnName(): // The character has the name under which the member writes.
 		return nil, nil
 	case !s.asked.NamesSelf && othersHaveSpokenOf(s.asked, in):
 		return nil, nil
 	case found != nil && !found.source.isPainful():
-		return found.answer(), nil
+		return found.answer(s.asked), nil
 	}
 	return &prompt.Answer{Outcome: prompt.Untold}, nil
 }
@@ -123,7 +123,7 @@ func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*pro
 	if err != nil || found == nil || found.isHint() {
 		return nil, err
 	}
-	return found.answer(), nil
+	return found.answer(s.asked), nil
 }
 
 // isOfCharacter recognises 「マサルの誕生日いつだっけ」, which otherwise reads as the member's own.

@@ -41,6 +41,13 @@ type clause struct {
 	statement.Reading
 }
 
+// states reports whether a clause gives outright a thing of the sort that is asked for.
+// 「仕事は船頭です」 does, though no list has that job.
+func (c clause) states(asked statement.Question) bool {
+	isStated := asked.IsStatedIn(c.Reading) || asked.IsHeadedBy(c.Reading)
+	return len(asked.Sort) > 0 && isStated && !asked.StraysTo(c.Reading) && !asked.IsOfOtherTimeThan(c.Reading)
+}
+
 func noteOf(line memory.Line) note {
 	n := note{Line: line, Reading: statement.Read(line.Text)}
 	for _, text := range statement.Parts(line.Text) {
@@ -72,15 +79,29 @@ func (n note) tells() bool {
 }
 
 // clausesOfSort returns the clauses that name a thing of the sort that is asked for.
-// 「仕事は船頭です」 does, though no list has that job.
 func (n note) clausesOfSort(asked statement.Question) (naming []clause) {
 	for _, clause := range n.clauses {
-		isStated := len(asked.Sort) > 0 && asked.IsStatedIn(clause.Reading) && !asked.StraysTo(clause.Reading)
-		if isStated || asked.Sort.IsNamedIn(clause.Text) {
+		if clause.states(asked) || asked.Sort.IsNamedIn(clause.Text) {
 			naming = append(naming, clause)
 		}
 	}
 	return naming
+}
+
+func (n note) states(asked statement.Question) bool {
+	return slices.ContainsFunc(n.ofSort, func(c clause) bool { return c.states(asked) })
+}
+
+// fitTo returns how well the note fits a question, as a whole or by a clause on its matter.
+// One message may tell of a liking and a dislike, or of a child and the member's own home.
+func (n note) fitTo(asked statement.Question) statement.Fit {
+	fit := asked.FitOf(n.Reading)
+	for _, clause := range n.clauses {
+		if asked.IsOnMatterOf(clause.Reading) {
+			fit = max(fit, asked.FitOf(clause.Reading))
+		}
+	}
+	return fit
 }
 
 // clauseLike returns the clause of the note that has the most of a text's terms, or else the whole note.

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -43,19 +44,18 @@ type reader struct {
 	weighed map[string]float64
 }
 
-// weigh returns the logarithm of the odds that a note has the answer. A small model says "no" to half
+// weigh returns the logarithm of the odds that a text has the answer. A small model says "no" to half
 // of the notes that do have it, but it is far less sure of that than it is of the others.
-func (r reader) weigh(ctx context.Context, n note) (float64, error) {
-	n = n.withoutDates()
-	if odds, isWeighed := r.weighed[n.inContext()]; isWeighed {
+func (r reader) weigh(ctx context.Context, text string) (float64, error) {
+	if odds, isWeighed := r.weighed[text]; isWeighed {
 		return odds, nil
 	}
-	reply, err := r.askOfNote(ctx, tasksFor(r.question).weigh, n)
+	reply, err := r.askOfNote(ctx, tasksFor(r.question).weigh, text)
 	if err != nil {
 		return 0, err
 	}
 	odds := oddsIn(reply, oddsOfYes)
-	r.weighed[n.inContext()] = odds
+	r.weighed[text] = odds
 	return odds, nil
 }
 
@@ -87,23 +87,53 @@ func oddsIn(reply llm.Reply, plainYes float64) float64 {
 // extract returns the words of a note that answer the question. The model is offered no way to
 // decline, as it would take that even when the answer is there.
 func (r reader) extract(ctx context.Context, n note) (*finding, error) {
-	reply, err := r.askOfNote(ctx, tasksFor(r.question).extract, n)
+	reply, err := r.askOfNote(ctx, tasksFor(r.question).extract, n.inContext())
 	if err != nil {
 		return nil, err
 	}
-	return r.findingIn(reply, n), nil
+	found := r.findingIn(reply, n)
+	// A plain statement may give a thing that no list has.
+	if found.isCopied && (r.asked.Sort.IsNamedIn(found.words) || n.states(r.asked)) {
+		return found, nil
+	}
+	return cmp.Or(r.soleThingOfSort(n), found), nil
 }
 
 // extractNew returns the words of a later note that are likeliest to replace an answer.
 func (r reader) extractNew(ctx context.Context, news note, old *finding) (*finding, error) {
+	// Where no date is looked for, the model would take one that Omen has added for the new amount.
+	text := news.undated
+	if ofTime.MatchString(lexicon.Normalize(old.words)) {
+		text = news.Text
+	}
 	reply, err := r.ask(ctx, tasksFor(r.question).extractNew, func(length int) string {
-		return change{question: r.question, later: clip.To(news.Text, length), oldAnswer: old.words}.toExtract()
+		return change{question: r.question, later: clip.To(text, length), oldAnswer: old.words}.toExtract()
 	})
 	if err != nil {
 		return nil, err
 	}
 	return r.findingIn(reply, news), nil
 }
+
+// soleThingOfSort returns nil unless a note names just one thing of the sort that is asked for. Such an
+// answer is given in its clause, as only a list speaks for it, but its changes can be followed.
+func (r reader) soleThingOfSort(n note) *finding {
+	var things []*finding
+	for _, word := range r.asked.Sort.ThingsIn(n.Text) {
+		thing := trace(word, r.asked, n)
+		if thing.isCopied && !slices.ContainsFunc(things, thing.repeats) {
+			things = append(things, thing)
+		}
+	}
+	if len(things) != 1 || r.asked.AsksName() {
+		return nil
+	}
+	things[0].mayBeWrongWords = true
+	return things[0]
+}
+
+// ofTime matches an answer that names a day, a month or a year.
+var ofTime = lazyregexp.New(`day\b|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)|\b20\d\d|\d(?:st|nd|rd|th)\b|[年月曜日週]`)
 
 // findingIn holds the model's answer against the note that it has read.
 func (r reader) findingIn(reply llm.Reply, n note) *finding {
@@ -130,9 +160,9 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	return overlooksMarked || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 
-func (r reader) askOfNote(ctx context.Context, task fewshot.Task, n note) (llm.Reply, error) {
+func (r reader) askOfNote(ctx context.Context, task fewshot.Task, text string) (llm.Reply, error) {
 	return r.ask(ctx, task, func(length int) string {
-		return noteAndQuestion(clip.To(n.inContext(), length), r.question)
+		return noteAndQuestion(clip.To(text, length), r.question)
 	})
 }
 
@@ -152,6 +182,8 @@ var pointingWord = lazyregexp.New(`^(?:[こそあ](?:れ|っち|いつ)|ここ|�
 var answerSentence = lazyregexp.New(`^(?:はい、)?(?:[^、。]*[^、。ぁ-ゖ]は、?)?([^、。]+?)(?:です|でした)。?$`)
 
 func bareAnswer(reply string) string {
+	// The model may give its reasons in brackets, and those have words of the note.
+	reply, _, _ = strings.Cut(reply, " (")
 	return strings.Trim(answerSentence.ReplaceAllString(reply, "$1"), `"“”「」『』.。`)
 }
 

@@ -22,6 +22,10 @@ const (
 	fairPromise  = -1
 	greatPromise = 6
 	rivalBearing = 3.5
+	// Below fairJapanesePromise, a Japanese answer is wrong more often than right.
+	fairJapanesePromise = 0.5
+	// A Japanese note whose wording has no sign of the answer needs leastOddsWithoutSign.
+	leastOddsWithoutSign = -1
 	// clearLead is how much more promise sets one note apart from the next.
 	clearLead = 3.5
 	// Any note on a relation bears on any question about them, so it must also have these odds.
@@ -30,6 +34,13 @@ const (
 	leastLooseOdds = 0
 	// Below leastSortOdds, a thing of the right sort is given only with the rest of its note.
 	leastSortOdds = -7
+
+	// The first closelyReadNotes are also weighed clause by clause, if they are Japanese and have less than doubtedOdds.
+	closelyReadNotes = 3
+	doubtedOdds      = 0
+	mostClauses      = 3
+	// clauseHandicap makes up for the several chances that the clauses of one note get.
+	clauseHandicap = 1
 
 	// These are how far down the ranking a search may go.
 	fewNotes  = 3
@@ -105,17 +116,32 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	case isMereMention, found.isCopied && s.asked.IsOthersName(found.words, c.Text):
 		return nil, nil
 	case found.isCopied:
-		found.mayBeWrongNote = c.promise < fairPromise || c.fit == statement.Loose
+		found.mayBeWrongNote = s.doubts(c)
 		// Only a list of words speaks for such an answer, and it takes 宮崎駿 for a place.
 		found.mayBeWrongWords = found.mayBeWrongWords || c.ofSort != nil && c.odds < leastSortOdds
 	case found.isTraced && c.promise >= fairPromise: // An answer in the model's own words is more often made up.
-		found.mayBeWrongNote = found.mayBeWrongWords && c.ofSort == nil && !c.isEvident()
+		isVague := found.mayBeWrongWords && c.ofSort == nil && !c.isEvident()
+		found.mayBeWrongNote = isVague || i18n.IsJapanese(c.Text) && s.doubts(c)
 	case c.ofSort != nil && c.promise >= greatPromise, c.isEvident() && i18n.IsJapanese(c.Text): // The answer is there, though the model has not picked it out.
 		return s.quotingLatest(ctx, c.note, found)
 	default:
 		return nil, nil
 	}
 	return s.followChanges(ctx, found)
+}
+
+// doubts reports whether a candidate may well not have the answer, though the model has found words in it.
+// It does so more readily in Japanese, where a small model takes any near thing for what is asked.
+func (s search) doubts(c candidate) bool {
+	if c.fit == statement.Loose {
+		return true
+	}
+	if !i18n.IsJapanese(c.Text) {
+		return c.promise < fairPromise
+	}
+	lacksName := s.asked.AsksName() && !c.SpeaksOfName()
+	hasOnlyRelation := s.asked.IsOfRelationIn(c.Reading) && !s.asked.IsOnMatterOf(c.Reading) && c.ofSort == nil
+	return c.promise < fairJapanesePromise || (lacksName || hasOnlyRelation) && c.odds < leastOddsWithoutSign
 }
 
 // quotingLatest returns a whole note in which the model has missed the answer, unless later news has changed that.
@@ -146,7 +172,10 @@ func (s search) mayHideName(n note) bool { return s.asked.AsksName() && i18n.IsJ
 // as it may, since each takes a slow machine some seconds.
 func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []candidate, _ error) {
 	for i, n := range notes {
-		odds, err := s.weigh(ctx, n)
+		odds, err := s.weigh(ctx, n.withoutDates().inContext())
+		if err == nil && i < closelyReadNotes && odds < doubtedOdds && i18n.IsJapanese(n.Text) {
+			odds, err = s.weighByClause(ctx, n, odds)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -162,4 +191,21 @@ func (s search) weighInTurn(ctx context.Context, notes []note) (candidates []can
 		}
 	}
 	return candidates, nil
+}
+
+// weighByClause returns the odds of a note's best clause, if those are better than the whole note's. In Japanese,
+// a small model overlooks an answer that follows talk of something else, and sees it where it stands alone.
+func (s search) weighByClause(ctx context.Context, n note, oddsOfWhole float64) (float64, error) {
+	clauses := slices.DeleteFunc(statement.Parts(n.undated), func(text string) bool {
+		return !statement.HasSubstance(text) || s.asked.FitOf(statement.Read(text)) < n.fit
+	})
+	best := oddsOfWhole
+	for _, text := range clauses[:min(len(clauses), mostClauses)] {
+		odds, err := s.weigh(ctx, text)
+		if err != nil {
+			return 0, err
+		}
+		best = max(best, odds-clauseHandicap)
+	}
+	return best, nil
 }

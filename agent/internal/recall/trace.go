@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -22,8 +23,11 @@ const leastTraced = 0.3
 func trace(words string, asked statement.Question, source note) *finding {
 	words = withKanjiRepaired(words, source.Text)
 	copied := wholeWords(words, source.Text)
+	for _, thing := range asked.Sort.ThingsIn(words) { // The model may add to a word, and write 木曜日 for 木曜.
+		copied = cmp.Or(copied, wholeWords(thing, source.Text))
+	}
 	if copied != "" {
-		words = withModifier(copied, source.Text, asked)
+		words = withModifier(withEnding(copied, source.Text, asked), source.Text, asked)
 	}
 	added := lexicon.TermsOf(words)
 	isLetter := len(added) == 0 && words == strings.ToUpper(words) // Blood type A has no terms, and neither has "her".
@@ -61,6 +65,26 @@ func wholeWords(words, text string) string {
 	}
 	return whole
 }
+
+// withEnding returns a Japanese answer with the kanji that end its word, unless the question has them. A small
+// model may copy only the 整形 of 整形外科. More than two kanji are more often a word of their own.
+func withEnding(words, text string, asked statement.Question) string {
+	_, after, _ := strings.Cut(text, words)
+	match := closingKanji.FindStringSubmatch(after)
+	if match == nil || !nounEnd.MatchString(words) {
+		return words
+	}
+	ending := lexicon.TermsOf(match[1])
+	if ending.Shared(asked.GivenTerms()) == len(ending) {
+		return words
+	}
+	return words + match[1]
+}
+
+var (
+	nounEnd      = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}$`)
+	closingKanji = lazyregexp.New(`^(\p{Han}{1,2})(?:[のにをがはでとも、。]|$)`)
+)
 
 // modifier matches the nouns that lead up to a Japanese word, as タクシー does to 運転手, and 怪談の to ポッドキャスト.
 // Bare kanji do not count, as they may end another word.

@@ -10,6 +10,8 @@ import (
 var (
 	// counter captures the unit of a question such as 「何点だっけ」.
 	counter = lazyregexp.New(`何(点|歩|階|匹|頭|冊|段|級|年生|キロ|センチ)`)
+	// afterNumber captures the first letter of the unit of an amount, such as the 万 of 6万.
+	afterNumber = lazyregexp.New(`^[\d.,]+ ?(\pL)`)
 	// ofAge matches a Japanese question for an age. いくつ alone may ask for any number.
 	ofAge = lazyregexp.New(`何[歳才]|年齢|(?:[歳年]は|今|いま|` + lexicon.JapaneseI + `(?:は|って)?)お?いくつ(?:[だでやな?]|$)`)
 	// ofSum matches a question for a sum of money.
@@ -31,6 +33,12 @@ func amountsAskedIn(question string) (endings []string) {
 		}
 	}
 	return endings
+}
+
+// HaveOneUnit reports whether two answers are amounts of one kind, as 16時 and 18時 are.
+func HaveOneUnit(one, other string) bool {
+	unit := captured(afterNumber, normalize(one))
+	return unit != "" && unit == captured(afterNumber, normalize(other))
 }
 
 // asksAmount reports whether the question's answer has to be a number.

@@ -76,7 +76,7 @@ func (q Question) WantsMoreThan(answer string) bool {
 // These capture the noun that Japanese marks as the one thing that is disliked, or as a new value.
 var (
 	singledOut = lazyregexp.New(`([\p{Han}ァ-ヺー]+|[ぁ-ゖ]{2})だけは`)
-	changedTo  = lazyregexp.New(`([\p{Han}ァ-ヺー0-9]+)に(?:変更|変え|変わ|改め|戻し|(?:\p{Han}[いり])?[替換]え)`)
+	changedTo  = lazyregexp.New(`([\p{Han}ァ-ヺー0-9]+)」?に(?:変更|変え|変わ|改め|改名|戻し|(?:\p{Han}[いり])?[替換]え)`)
 )
 
 // Marked returns the word of a Japanese statement that its grammar marks as the answer, or "".
@@ -101,16 +101,50 @@ func (q Question) GivenTerms() lexicon.Terms {
 	return lexicon.TermsOf(q.normalized)
 }
 
-// IsOnMatterOf reports whether the question shares a word or a topic with a statement.
+// IsOnMatterOf reports whether the question shares a word, in any form, or a topic with a statement.
 func (q Question) IsOnMatterOf(told Reading) bool {
-	return q.SharedWords(told) > 0 || q.topics&told.topics != 0
+	return q.SharedWords(told) > 0 || q.topics&told.topics != 0 || q.IsParaphrasedIn(told)
 }
 
 // IsStatedIn reports whether a statement plainly gives the job, the home or the like that the question asks for.
 func (q Question) IsStatedIn(told Reading) bool { return vocab().named[told.attribute]&q.topics != 0 }
 
+// IsHeadedBy reports whether a Japanese statement opens with the very matter that is asked about, as
+// 「出身は対馬」 does. Whatever follows is then of the right sort, though no list may have it.
+func (q Question) IsHeadedBy(told Reading) bool {
+	return groupsIn(captured(heading, told.normalized))&q.topics&vocab().singles != 0 ||
+		q.isOn("home") && dwelling.MatchString(told.normalized)
+}
+
+var (
+	heading  = lazyregexp.New(`(?:^|[。、 ]|けど|` + lexicon.JapaneseI + `の)(?:今の)?((?:仕事|職業|出身地?|地元|実家|生まれ|家|自宅|住まい|専攻|車)は|(?:実家|出身|生まれ)が)[、\p{Han}ァ-ヺー]`)
+	dwelling = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}(?:で(?:一人|ひとり)?暮ら|住み)`)
+)
+
+// IsOfOtherTimeThan reports whether only one of the question and a statement is on a wish, or on the past.
+// An old fear or hobby may well last, so a statement on the past is set apart only from a job or a home.
+func (q Question) IsOfOtherTimeThan(told Reading) bool {
+	isFormer := told.isOfPast && !q.IsOfPast() && q.AsksJobOrHome()
+	return isFormer || q.isOfPast && !told.isOfPast || q.isOfWish != told.isOfWish
+}
+
+// AsksJobOrHome reports whether the question is for one of these, which many a message names in passing.
+func (q Question) AsksJobOrHome() bool {
+	return q.isOn("job") || q.isOn("home")
+}
+
 // AsksName reports whether the question is for a name.
 func (q Question) AsksName() bool { return q.isOn("name") }
+
+// AsksWhen reports whether the question may be for a date.
+func (q Question) AsksWhen() bool {
+	return ofWhen.MatchString(q.text) || q.isOn("plan") || q.isOn("birthday")
+}
+
+var ofWhen = lazyregexp.New(`\b(?:when|date|day|month|year)\b|いつ|何[年月日曜]|日[にはっ程付]`)
+
+// AsksRelationsName reports whether the question is for the name of a relation or a pet.
+func (q Question) AsksRelationsName() bool { return q.AsksName() && q.relations != 0 }
 
 // AsksOwnName reports whether the question is "what's my name?".
 func (q Question) AsksOwnName() bool {
@@ -141,5 +175,7 @@ func (q Question) Touches(told Reading) bool {
 // is on someone else alone. Asked for the member's job, a small model gives the husband's.
 func (q Question) ConfusesWith(told Reading) bool {
 	isOfMember := q.relations == 0 && !ofKin.MatchString(q.text) && !ofSomeone.MatchString(q.text)
-	return isOfMember && q.topics&vocab().singles != 0 && told.subject != 0 && !told.involvesSelf && !q.Touches(told)
+	// An unknown subject is only a guess from how a home or the like is worded, so it counts for that matter alone.
+	isOfOther := told.subject&^someoneElse != 0 || told.subject == someoneElse && q.IsStatedIn(told)
+	return isOfMember && q.topics&vocab().singles != 0 && isOfOther && !told.involvesSelf && !q.Touches(told)
 }

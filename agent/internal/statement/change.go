@@ -67,10 +67,15 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	// "My husband has given up the horses" must not cost his name.
 	isOfTheirAffairs := r.name == "" && r.SharedWords(whole) > 0
 	introducesSomeone := whole.name != "" && (whole.relations&r.relations == 0 || isOfTheirAffairs) && r.SharedWords(Read(whole.name)) == 0
+	changesNumber := r.hasNumber && whole.hasNumber && r.attribute == "" && !r.isEnding
 	return isMention || introducesSomeone || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
 			return !phrase.namesDay && (len(phrase.words) > 1 || phrase.topics&^vague != 0)
+		}
+		// "I'm a designer" outlasts a change from three days a week to five.
+		if changesNumber && !phrase.hasNumber && len(phrase.words) > 1 && phrase.SharedWords(r) == 0 {
+			return true
 		}
 		addsNumber := phrase.hasNumber && !r.hasNumber
 		// "I quit tennis" also ends "mostly doubles". After other news, a longer phrase counts as a matter of its own.

@@ -53,6 +53,8 @@ var (
 	comingOfAge = lazyregexp.New(`\bturn(?:s|ing)? \d+ (?:in|on) (?:the )?(?:\d|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)|\d[月日][でに]\d+歳?になる`)
 	// afterAge captures whom an age describes, as in 「2歳の息子」.
 	afterAge = lazyregexp.New(`[歳才]の(.{1,2})|\byear[ -]old (\w+)`)
+	// ofGift matches a question for what was given on a birthday, and not for its date.
+	ofGift = lazyregexp.New(`\b(?:presents?|gifts?)\b|プレゼント|贈|もらっ|あげ`)
 	// ageLimit matches an age that someone has not reached.
 	ageLimit = lazyregexp.New(`[歳才]までに|[歳才]になったら`)
 )
@@ -67,7 +69,7 @@ func (q Question) lacksKindIn(told Reading) bool {
 	switch {
 	case q.isOn("blood"):
 		return !told.isOn("blood")
-	case q.isOn("birthday"):
+	case q.isOn("birthday") && !ofGift.MatchString(q.text):
 		return !told.isOn("birthday") && !comingOfAge.MatchString(told.normalized)
 	case q.isOn("age") && !told.isOn("age") && !told.hasNumber:
 		return true

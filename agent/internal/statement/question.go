@@ -36,8 +36,10 @@ type Question struct {
 	MayBeOfSelf bool
 	// NamesSelf is set if the question has a word such as "I" or "my".
 	NamesSelf bool
-	// Sort is empty until WithSort has filled it.
+	// Sort is empty until Widened has filled it.
 	Sort Sort
+	// paraphrases are other words for those that the question has, and are filled with Sort.
+	paraphrases []string
 
 	odds float64
 	// text is normalized, and without lookalikeWords.
@@ -144,6 +146,13 @@ func (q Question) Knowing(statements []Reading) Question {
 			q.name = told.name
 		}
 	}
+	return q
+}
+
+// Widened returns the question with the words that may answer it or restate it. Ask leaves those out, as only a look-up needs them.
+func (q Question) Widened() Question {
+	q.Sort = sortAskedIn(q.text)
+	q.paraphrases = paraphrasesOf(q.text)
 	return q
 }
 

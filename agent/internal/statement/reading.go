@@ -39,6 +39,8 @@ type Reading struct {
 	isOfPast bool
 	// isLifelong is set for a text on what a person cannot change.
 	isLifelong bool
+	// isOfWish is set for a text on what a person hopes to do or become.
+	isOfWish bool
 	// isNotNow is set for a wish, a plan or what used to be.
 	isNotNow bool
 	// isDenial is set for "least favourite" and 「好きじゃない」.
@@ -61,7 +63,7 @@ var (
 	// kanaNoun captures a noun in hiragana, such as おやつ, which its pairs of letters do not tell from grammar.
 	kanaNoun = lazyregexp.New(`(?:^|[、。 ]|(?:^|[^ぁ-ゖ]|好き)[なの])([ぁ-ゖ]{3,5}?)[はがを]`)
 	// ownPart matches a sign that the member has a part in what is told of someone else.
-	ownPart  = lazyregexp.New(`\b(?:i|im|me|myself|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|くれ|もらっ|られ[てた]|一緒|同じ`)
+	ownPart  = lazyregexp.New(`\b(?:i|im|me|myself|we|us)\b|. (?:my|our)\b|` + lexicon.JapaneseI + `[^の]|.` + lexicon.JapaneseI + `の|こっちは|くれ|もらっ|教わ|[らわ]れ[てた]|一緒|同じ`)
 	number   = lazyregexp.New(`\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)\b|[一二三四五六七八九十][歳才]|[二三四五六七八九][十百千万]`)
 	denial   = lazyregexp.New(`\b(?:least|not|never|no)\b|n't|(?:じゃ|では?|く)な[いく]`)
 	lifelong = lazyregexp.New(`\b(?:mother[ -]tongue|(?:native|first) language)\b|母国?語`)
@@ -72,11 +74,12 @@ var (
 	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s (?:from )?now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時|で.*[てで]い?(?:まし)?た)|中高で|まで[はや]|最初`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|(?:^|[^近今日])頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時|で.*[てで]い?(?:まし)?た)|中高で|まで[はや]|最初|前職|現役|旧姓|る前の|める前は`)
+	ofWish = lazyregexp.New(`\b(?:dreams?|someday|one day|bucket list|(?:want|wanna|hope|hoping) (?:to )?(?:be|become))\b|将来|目指|志望|夢[はがだでやな]|の夢|いつか|なりた[いく]|[きみ]たい[とんも]`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|forget what i said|in (?:its|their) place|in the end|put me on|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
-		`(?:か|代)わりに|に改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
+		`(?:か|代)わりに|に改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|改名|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
 func isChange(text string) bool { return changeWords.MatchString(text) }
@@ -105,6 +108,7 @@ func Read(written string) Reading {
 	}
 	r.hasNumber = number.MatchString(content)
 	r.isOfPast = ofPast.MatchString(text)
+	r.isOfWish = ofWish.MatchString(text)
 	r.isEnding = ending.MatchString(text)
 	r.isLifelong = lifelong.MatchString(text)
 	r.namesDay = day.MatchString(text)
@@ -133,6 +137,9 @@ func (r Reading) IsOfSelfAlone() bool {
 // NamesRelation reports whether a text speaks of a relation or a pet.
 func (r Reading) NamesRelation() bool { return r.relations != 0 }
 
+// SpeaksOfName reports whether a text has a word such as "called" or 名前.
+func (r Reading) SpeaksOfName() bool { return r.isOn("name") }
+
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
 
@@ -154,12 +161,15 @@ func (r Reading) SharedTopics(other Reading) int {
 	return (r.topics&other.topics | r.relations&other.relations).count()
 }
 
-// Affinity weighs what two texts have in common apart from words. A topic, a relation or speaking
-// of the past counts one, and a topic that is not broad half as much again.
+// Affinity weighs what two texts have in common apart from words. A topic, a relation, or speaking
+// of the past or of a wish counts one, and a topic that is not broad half as much again.
 func (r Reading) Affinity(other Reading) float32 {
 	narrow := (r.topics & other.topics &^ vocab().broad).count()
 	affinity := float32(r.SharedTopics(other)) + float32(narrow)/2
 	if r.isOfPast && other.isOfPast {
+		affinity++
+	}
+	if r.isOfWish && other.isOfWish {
 		affinity++
 	}
 	return affinity

@@ -17,7 +17,7 @@ var (
 	// brokenTopic captures the end of a line such as 「私の趣味は」, whose sentence goes on in the next.
 	brokenTopic = lazyregexp.New(`([\p{Han}ァ-ヺー]は)[ \r]*\n`)
 	// emojiStop captures emoji or laughter that stand in for a full stop, and the start of the next sentence.
-	emojiStop = lazyregexp.New(`([\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]\x{FE0F}?|[ぁ-ゖー](?:[wｗ]+|笑)[ 　])\s*((?i:i|im|my|we|also|do|what)\b|[\p{Han}\p{Katakana}]|あなた|あと)`)
+	emojiStop = lazyregexp.New(`([\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]\x{FE0F}?|[ぁ-ゖー](?:[wｗ]+|笑)[ 　])\s*((?i:i|im|my|we|also|do|what)\b|[\p{Han}\p{Katakana}]|あなた|あと|でも|こっち|みんな|うち)`)
 	// faceStop captures a face, which unlike a heart or a cat stands for no word, and the start of the next sentence.
 	faceStop = lazyregexp.New(`(\w ?[\x{1F600}-\x{1F637}\x{1F641}-\x{1F644}\x{1F480}]) (\w+ \w+ \w)`)
 	// spaceStop captures the two sides of a space that stands in for a Japanese full stop.
@@ -25,8 +25,8 @@ var (
 	// trailingQuestion captures a statement and the question after it: "I'm a nurse, and you?".
 	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
 		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
-	// quotation matches words in Japanese quotation marks within a sentence, which does not end with them.
-	quotation = lazyregexp.New(`.「[^「」]{1,80}」`)
+	// quotation matches reported Japanese speech within a sentence, which does not end with it.
+	quotation = lazyregexp.New(`.「[^「」]{1,80}」|[?？!！]\nって`)
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
@@ -92,13 +92,13 @@ var (
 	nextMatter = lazyregexp.New(`(\S+ \S+ \S+), and (\S+ \S+ \S+ \S)`)
 	// nextVerb matches the joint before a second lasting thing that is said of one subject.
 	nextVerb = lazyregexp.New(`(?i)(?:,? and|,) ((?:live|work|have|has|own|drive|speak|study|studie|teach|teache|collect|play|love|hate)s? )`)
-	// nameAndI matches a subject such as "Anders and I", which nextSubject would cut in two.
-	nameAndI = lazyregexp.New(`^\p{Lu}\p{Ll}+ and [Ii]\b`)
 	// subjectOf captures the subject of an English clause.
 	subjectOf = lazyregexp.New(`(?i)^(i|we|he|she|my(?: \w+){1,3}?)(?:['’](?:m|ve|re|s)| (?:am|is|are|have|has|\w+s))\b|^(i|we)\b`)
 
 	// nextPredicate matches the end of a Japanese clause that is complete in itself.
 	nextPredicate = lazyregexp.New(`(てて|でて|ていて|でいて|だし|るし|いし|なんだけど|んだけど|だけど|けど|ですが|で)[、,]\s*`)
+	// preamble captures what a member tells before they put a question, with no comma between the two.
+	preamble = lazyregexp.New(`(んだけど)([^、,].{3,}[?？])`)
 	// topicOf captures what a Japanese clause is about.
 	topicOf = lazyregexp.New(`^([^、はがを]{1,12})は`)
 )
@@ -110,7 +110,6 @@ var finalForms = map[string]string{"てて": "てる", "でて": "でる", "て�
 // subject of the one before gets that subject.
 func split(sentence string) (all []string) {
 	sentence = nextMatter.ReplaceAllString(sentence, "$1\n$2")
-	opensWithPair := nameAndI.MatchString(sentence)
 	for part := range strings.Lines(nextSubject.ReplaceAllStringFunc(sentence, breakBeforeSubject)) {
 		part = strings.TrimSpace(part)
 		if subject := captured(subjectOf, part); subject != "" {
@@ -120,18 +119,16 @@ func split(sentence string) (all []string) {
 			all = append(all, japaneseClauses(strings.TrimSpace(clause))...)
 		}
 	}
-	if opensWithPair && len(all) > 1 {
-		all = slices.Replace(all, 0, 2, all[0]+" and "+all[1])
-	}
-	return rejoinFragments(all)
+	return rejoinFragments(sentence, all)
 }
 
 func breakBeforeSubject(joint string) string { return "\n" + captured(nextSubject, joint) }
 
-// rejoinFragments undoes a split inside a phrase such as "my wife and I".
-func rejoinFragments(clauses []string) (whole []string) {
-	for _, clause := range clauses {
-		if last := len(whole) - 1; last >= 0 && bareSubject.MatchString(whole[last]) {
+// rejoinFragments undoes a split of a sentence inside a phrase such as "my wife and I" or "Anders and I".
+func rejoinFragments(sentence string, clauses []string) (whole []string) {
+	for i, clause := range clauses {
+		followsName := i == 1 && nameAndI.MatchString(sentence)
+		if last := len(whole) - 1; followsName || last >= 0 && bareSubject.MatchString(whole[last]) {
 			whole[last] += " and " + clause
 		} else {
 			whole = append(whole, clause)
@@ -140,9 +137,13 @@ func rejoinFragments(clauses []string) (whole []string) {
 	return whole
 }
 
-var bareSubject = lazyregexp.New(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
+var (
+	bareSubject = lazyregexp.New(`(?i)^(?:me|my \w+(?: (?-i:\p{Lu})\w+)?)$`)
+	nameAndI    = lazyregexp.New(`^\p{Lu}\p{Ll}+ and [Ii]\b`)
+)
 
 func japaneseClauses(sentence string) (all []string) {
+	sentence = preamble.ReplaceAllString(sentence, "$1、$2")
 	from := 0
 	for _, at := range nextPredicate.FindAllStringSubmatchIndex(sentence, -1) {
 		stem, ending := sentence[from:at[2]], sentence[at[2]:at[3]]

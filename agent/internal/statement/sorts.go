@@ -16,6 +16,9 @@ import (
 //go:embed sorts.txt
 var sortList string
 
+// anyNoun opens a thing of sorts.txt that is only an ending, as 〜士 stands for 測量士 and every such job.
+const anyNoun = "〜"
+
 // sortLine is a line of sorts.txt.
 type sortLine struct{ names, things []string }
 
@@ -32,19 +35,12 @@ var sortLines = sync.OnceValue(func() (all []sortLine) {
 // Sort has the things of which a question asks for one. It is empty if the question asks for no known sort.
 type Sort []string
 
-// WithSort returns the question with its Sort. Ask leaves that out, as only a look-up needs it.
-func (q Question) WithSort() Question {
-	q.Sort = sortAskedIn(q.text)
-	return q
-}
-
 // sortAskedIn returns the things that may answer a normalized question, without those that it names itself.
 func sortAskedIn(question string) (things Sort) {
 	var names []string
 	for _, line := range sortLines() {
-		names = append(names, line.names...)
+		names = append(names, wordsIn(question, line.names)...)
 	}
-	names = wordsIn(question, names)
 	// 出身大学 asks for a university, and not for the place that 出身 would.
 	isAskedFor := func(name string) bool {
 		isPartOf := func(other string) bool { return other != name && strings.Contains(other, name) }
@@ -60,8 +56,14 @@ func sortAskedIn(question string) (things Sort) {
 }
 
 // IsNamedIn reports whether a text names a thing of the sort.
-func (s Sort) IsNamedIn(written string) bool {
-	return len(s) > 0 && wordsIn(normalize(written), s) != nil
+func (s Sort) IsNamedIn(written string) bool { return s.ThingsIn(written) != nil }
+
+// ThingsIn returns the things of the sort that a text names.
+func (s Sort) ThingsIn(written string) []string {
+	if len(s) == 0 {
+		return nil
+	}
+	return wordsIn(normalize(written), s)
 }
 
 // wordsIn returns those of the words that a normalized text has.
@@ -76,7 +78,27 @@ func wordsIn(text string, words []string) (found []string) {
 
 // hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere.
 func hasJapaneseWord(text, word string) bool {
+	if ending, isEnding := strings.CutPrefix(word, anyNoun); isEnding {
+		return endsNoun(text, ending)
+	}
 	return strings.Contains(text, word) && (!mayBePartOfAnother.MatchString(word) || lexicon.HasWord(text, word))
 }
 
 var mayBePartOfAnother = lazyregexp.New(`^(?:[ァ-ヺー]+|[a-z0-9-]+|\p{Han})$`)
+
+// endsNoun reports whether an ending follows a noun of two letters or more. With one letter before it,
+// it is more often part of another word, such as 全員 or 全部.
+func endsNoun(text, ending string) bool {
+	pieces := strings.Split(text, ending)
+	for i, before := range pieces[:len(pieces)-1] {
+		if nounAtEnd.MatchString(before) && !kanjiAtStart.MatchString(pieces[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	nounAtEnd    = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}$`)
+	kanjiAtStart = lazyregexp.New(`^\p{Han}`)
+)

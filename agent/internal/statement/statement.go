@@ -34,13 +34,16 @@ var (
 		`(?:been|being an?|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
 	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣)` +
-		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住)`)
+		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住|住み)`)
+
+	// ownDeed matches a Japanese clause in the past tense that has no subject, and so tells what the member has done.
+	ownDeed = lazyregexp.New(`^[^はが]+(?:[っしきれえけめ]た|んだ)[わでよ]?\PL*$`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget (?:(?:the )?\w+, .* (?:instead|until|going to)\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえん]|[^い]い)[てで][よね]?|[^だたるいん]って[よね]?)[。!]*$`)
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえ]|[^さゃ]ん|[^い]い)[てで][よね]?|[^だたるいんゃ]って[よね]?)[。!]*$`)
 	// passing matches a mood or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
@@ -52,7 +55,7 @@ var (
 	// asideToListener matches words to the character that a statement may end in.
 	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|let'?s goo+|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|(?:だ|や|です)?から、?(?:覚え(?:てお|と)いて|忘れないで)(?:ください)?[ねよな]?|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
-	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
+	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we|s?he)\b.*?)\?*$`)
 
 	// amazement captures a statement whose question marks only show surprise.
 	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$`)
@@ -64,9 +67,10 @@ var (
 	// describing matches a clause that says what someone is, and not what they did.
 	describing = lazyregexp.New(`(?i)\b(?:is|lives|works|called|named|i have|i['’]ve got)\b`)
 	// sequel matches a message that goes on about someone from an earlier message.
-	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子|あいつ|あの人)`)
+	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子|あいつ|あの人|向こうで|あちら)`)
 	// thirdPerson matches a word that stands for someone who is named elsewhere.
 	thirdPerson = lazyregexp.New(`\b(?:hes?|shes?|him|his|her)\b|彼[はがの、]`)
+	opensWithI  = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `)[^はがも]`)
 	// needsClauseBefore matches a clause that makes no sense without the one before.
 	needsClauseBefore = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
@@ -122,7 +126,7 @@ func clausesOf(message string, names []string) (all []clause) {
 		return all
 	}
 	for i, c := range all {
-		all[i].isOfSelf = c.isOfSelf || hasSubstance(normalize(c.text))
+		all[i].isOfSelf = c.isOfSelf || HasSubstance(c.text)
 	}
 	return withScrapsJoined(all)
 }
@@ -187,8 +191,9 @@ func withoutRhetoric(sentence string) string {
 	return amazement.ReplaceAllString(sentence, "$1")
 }
 
-// hasSubstance reports whether a normalized clause says enough to be worth keeping.
-func hasSubstance(text string) bool {
+// HasSubstance reports whether a clause says enough to be worth keeping.
+func HasSubstance(written string) bool {
+	text := normalize(written)
 	leastContent := 3
 	if groupsIn(text) != 0 || i18n.IsJapanese(text) {
 		leastContent = 2
@@ -217,7 +222,7 @@ func (c clause) continues(before clause) bool {
 		return false
 	}
 	earlier := normalize(before.text)
-	if needsClauseBefore.MatchString(text) {
+	if needsClauseBefore.MatchString(text) && !opensWithI.MatchString(text) {
 		return before.isOfSelf || mayTell(earlier)
 	}
 	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
@@ -228,7 +233,9 @@ func (c clause) continues(before clause) bool {
 	// Having named a relation, Japanese goes on to their home or job with no subject.
 	lacksSubject := i18n.IsJapanese(text) && !topicOf.MatchString(text)
 	isLedByRelation := relationsIn(earlier) != 0 && !ownPart.MatchString(earlier)
-	isOfSameRelation := lacksSubject && isLedByRelation && groupsIn(text)&vocab().singles != 0 && !isChange(text)
+	// A hometown is as much the member's as their relations'.
+	isOnPersonalMatter := groupsIn(text)&vocab().singles&^vocab().named["hometown"] != 0
+	isOfSameRelation := lacksSubject && isLedByRelation && isOnPersonalMatter && !isChange(text)
 	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews || isOfSameRelation)
 }
 
@@ -292,7 +299,8 @@ func tellsOfSelf(written string) bool {
 		return true
 	}
 	if i18n.IsJapanese(text) { // Japanese seldom names the speaker.
-		return groupsIn(text) != 0 && content > 1 || tellingEnding.MatchString(text) || content > 1 && specific.MatchString(written)
+		isParticular := groupsIn(text) != 0 || specific.MatchString(written) || ownDeed.MatchString(text)
+		return tellingEnding.MatchString(text) || content > 1 && isParticular
 	}
 	opening, _, hasVerb := strings.Cut(strings.Replace(text, "'s ", " is ", 1), " is ")
 	isOfOwnMatter := hasVerb && strings.Count(opening, " ") < 3 && groupsIn(opening) != 0

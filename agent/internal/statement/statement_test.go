@@ -41,6 +41,9 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"大阪出身なんだ私は":                                              {"大阪出身なんだ私は"},
 		"私の趣味は\n釣りです":                                            {"私の趣味は釣りです"},
 		"i have an exam 💀 2nd year geology is brutal":            {"i have an exam 💀. 2nd year geology is brutal"},
+		"親知らず抜いてきた":                                              {"親知らず抜いてきた"},
+		"明日は町内会の引き継ぎなの、くじで当たっちゃって":                               {"明日は町内会の引き継ぎなの、くじで当たっちゃって"},
+		"学祭で屋台を出すことになった。俺ねぎ嫌いだから入れない":                            {"学祭で屋台を出すことになった", "俺ねぎ嫌いだから入れない"},
 		"I'm 30":                                                          {"I'm 30"},
 		"When I was a kid I lived in Peru":                                {"When I was a kid I lived in Peru"},
 		"I'm good at chess":                                               {"I'm good at chess"},
@@ -326,6 +329,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"I work as a baker", "I work as a nurse Monday to Friday now", false},
 		{"I'm on toast duty and I must wear a burgundy suit", "my suit is olive now", true},
 		{"my husband Anders plays darts", "my husband quit darts", true},
+		{"私は在宅で翻訳してる。週3日だけ働いてる", "今週から週5日勤務になった", true},
 		{"I play tennis, mostly casual doubles", "I quit tennis", false},
 		{"I drink coffee, far too much of it", "I switched to tea", false},
 	} {

@@ -67,15 +67,20 @@ func (v *vocabulary) add(heading string, words []string) {
 		v.topics |= group
 	}
 	for _, written := range words {
-		parts := strings.Split(written, "_")
-		isJapanese := strings.ContainsFunc(written, isJapaneseLetter)
-		if !isJapanese {
-			for i, part := range parts {
-				parts[i] = cmp.Or(lexicon.Stem(part), part)
-			}
-		}
-		v.entries = append(v.entries, entry{strings.Join(parts, " "), isJapanese, group})
+		v.entries = append(v.entries, entry{stemmed(written), strings.ContainsFunc(written, isJapaneseLetter), group})
 	}
+}
+
+// stemmed returns a word or phrase of a list in the form that a lexicon.Wording has. An underscore stands for a space.
+func stemmed(written string) string {
+	if strings.ContainsFunc(written, isJapaneseLetter) {
+		return written
+	}
+	parts := strings.Split(written, "_")
+	for i, part := range parts {
+		parts[i] = cmp.Or(lexicon.Stem(part), part)
+	}
+	return strings.Join(parts, " ")
 }
 
 func isJapaneseLetter(r rune) bool { return r >= 'ぁ' }
@@ -88,10 +93,11 @@ func (e entry) standsIn(text string) bool {
 	return strings.Contains(text, e.words) && (!shortLoanword.MatchString(e.words) || lexicon.HasWord(text, e.words))
 }
 
-// lookalikes replaces phrases that contain the word for a relation and mean none, with their topic if they have one.
+// lookalikes replaces phrases that contain the word for a relation or a topic and do not mean it, with their topic if they have one.
 var lookalikes = strings.NewReplacer(
 	"mother tongue", "language", "mother-tongue", "language", "母語", "言語", "母国語", "言語", " hot dog", " food",
 	"大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "猫舌", " ", "猫背", " ",
+	"実家は", "実家 ",
 )
 
 // groupsIn returns the groups of which a normalized text has a word.

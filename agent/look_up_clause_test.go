@@ -1,0 +1,59 @@
+package agent
+
+import (
+	"strings"
+	"testing"
+
+	fake "omen/internal/fakemodel"
+	"omen/internal/testkit"
+)
+
+// This file tests look-ups in messages that tell several things.
+
+func TestAnAnswerThatTheModelOverlooksInAMessageIsFoundInItsClause(t *testing.T) {
+	r := rigTold(t, "スマホを運河に落とした。へそくりは古い急須に隠してる")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isExtraction(req):
+			return fake.Say("急須")
+		case isWeighing(req) && strings.Contains(req.Last().Content, "運河"):
+			return fake.Answer{Text: "no", Odds: map[string]float64{"yes": 1e-5, "no": 1}}
+		}
+		return fake.Say("yes")
+	})
+	testkit.Contains(t, r.cueFor("私のへそくりはどこだっけ？"), "答えは「急須」")
+}
+
+func TestAClauseFitsThoughTheRestOfItsMessageDoesNot(t *testing.T) {
+	r := rigTold(t, "セロリだけは食えん。母の料理だと茶碗蒸しが最高")
+	r.reads(map[string]float64{"茶碗蒸し": 2})
+	testkit.Contains(t, r.cueFor("母の料理で私が好きなのは何だっけ？"), "茶碗蒸しって言ってたね")
+}
+
+func TestWhatIsToldBesideAQuestionOrAnotherPersonIsRead(t *testing.T) {
+	for _, c := range []struct{ told, question, answer string }{
+		{"父は船頭なんだけど、毎日暇なの？って聞かれるらしい", "父の仕事は何だっけ？", "船頭"},
+		{"弟の達也にまだ寝てるの？って笑われた", "弟の名前は何だっけ？", "達也"},
+		{"尾道住みなんだけど今日寒くない？", "私はどこに住んでるっけ？", "尾道"},
+		{"夜勤明け。尾道住みの28歳", "私はどこに住んでるっけ？", "尾道"},
+		{"孫に教わって書き込みます。尾道に住んでいます", "私はどこに住んでるっけ？", "尾道"},
+		{"母の誕生日に花を送った。実家は尾道", "私の実家はどこだっけ？", "尾道"},
+	} {
+		r := rigTold(t, c.told)
+		r.reads(map[string]float64{c.answer: 2})
+		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
+	}
+}
+
+func TestOnlyTheClauseOnTheMatterIsQuotedAndAsItWasWritten(t *testing.T) {
+	r := rigTold(t, "姉に前髪を切られた。今日もコナン見てる、やっぱ一番好きなアニメだ")
+	r.smallModel("both", "アニメ")
+	testkit.Contains(t, r.cueFor("私の好きなアニメは何だっけ？"), "答えは「今日もコナン見てる、やっぱ一番好きなアニメだ」")
+}
+
+func TestAQuotationKeepsItsDateForAQuestionOnWhen(t *testing.T) {
+	r := rigTold(t, "明日は面接なんだ")
+	r.smallModel("both", "面接")
+	_, cue, _ := strings.Cut(r.cueFor("私の面接はいつだっけ？"), "答えは")
+	testkit.Contains(t, cue, "曜日）は面接")
+}
