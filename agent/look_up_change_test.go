@@ -172,3 +172,9 @@ func TestNoAddedDateIsOfferedAsTheNewAmount(t *testing.T) {
 	requests := r.model.Requests()
 	testkit.Contains(t, requests[slices.IndexFunc(requests, isExtractionOfNew)].Last().Content, "this month")
 }
+
+func TestARelationWhoIsIntroducedAnewMayHaveANewName(t *testing.T) {
+	r := rigTold(t, "my girlfriend is called Anna", "I have a girlfriend called Beth")
+	r.reads(map[string]float64{"Anna": 5, "Beth": 4})
+	testkit.Contains(t, r.cueFor("What is my girlfriend called?"), "“Beth”")
+}

@@ -57,3 +57,20 @@ func TestAQuotationKeepsItsDateForAQuestionOnWhen(t *testing.T) {
 	_, cue, _ := strings.Cut(r.cueFor("私の面接はいつだっけ？"), "答えは")
 	testkit.Contains(t, cue, "曜日）は面接")
 }
+
+func TestAQuotationKeepsAnAnswerThatNoListHas(t *testing.T) {
+	for _, c := range []struct{ told, question, copied, want string }{
+		{"昨日はカレーを食べた。好きな食べ物はなれずし", "私の好きな食べ物は何だっけ？", "なれずし", "なれずし"},
+		{"みんな猫が好きって言うけど、私は断然ウォンバット", "私の好きな動物は何だっけ？", "猫", "ウォンバット"},
+	} {
+		r := rigTold(t, c.told)
+		r.model.Answer(func(req fake.Request) fake.Answer {
+			if isExtraction(req) {
+				return fake.Answer{Text: c.copied, Odds: map[string]float64{c.copied: 0.5}}
+			}
+			return fake.Say("yes")
+		})
+		_, cue, _ := strings.Cut(r.cueFor(c.question), "答えは")
+		testkit.Contains(t, cue, c.want)
+	}
+}

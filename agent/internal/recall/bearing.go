@@ -79,7 +79,7 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 }
 
 func (n note) shareOfSort(asked statement.Question) float64 {
-	isOfOtherMatter := func(c clause) bool { return asked.StraysTo(c.Reading) || asked.IsOfOtherTimeThan(c.Reading) }
+	isOfOtherMatter := func(c clause) bool { return asked.IsBesideThePoint(c.Reading) }
 	// Japanese goes on about someone with no subject, so a job or a home in a message on them may be theirs.
 	namesOther := asked.StraysTo(n.Reading) || n.isSequel && n.prequel == nil
 	mayBeOfOther := n.fit != statement.Close || namesOther && !n.states(asked)

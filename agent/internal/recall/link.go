@@ -71,7 +71,7 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 	if namesValue {
 		l.points += namedValuePoints
 	}
-	// Another word for the matter adds nothing to the name of the answer itself.
+	// The note's bearing has points for a paraphrase, which says nothing more once the old answer itself is named.
 	if namesValue && s.asked.IsParaphrasedIn(news.Reading) {
 		l.points -= paraphrasePoints
 	}
@@ -97,9 +97,10 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 // takes a pet's name for the son's new one, and any later town for the new home.
 func (s search) isOnlyAnother(news note) bool {
 	if s.asked.AsksRelationsName() {
-		return !news.IsChange()
+		introducesAnew := slices.ContainsFunc(news.clauses, func(c clause) bool { return s.asked.AsksNameIn(c.Reading) })
+		return !news.IsChange() && !introducesAnew
 	}
-	isAside := s.asked.StraysTo(news.Reading) || s.asked.IsOfOtherTimeThan(news.Reading) || news.isSequel
+	isAside := s.asked.IsBesideThePoint(news.Reading) || news.isSequel
 	return s.asked.AsksJobOrHome() && news.ofSort != nil && isAside && !news.IsChange()
 }
 

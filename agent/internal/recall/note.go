@@ -45,7 +45,7 @@ type clause struct {
 // 「仕事は船頭です」 does, though no list has that job.
 func (c clause) states(asked statement.Question) bool {
 	isStated := asked.IsStatedIn(c.Reading) || asked.IsHeadedBy(c.Reading)
-	return len(asked.Sort) > 0 && isStated && !asked.StraysTo(c.Reading) && !asked.IsOfOtherTimeThan(c.Reading)
+	return len(asked.Sort) > 0 && isStated && !asked.IsBesideThePoint(c.Reading)
 }
 
 func noteOf(line memory.Line) note {

@@ -6,6 +6,7 @@ import (
 
 	"omen/agent/internal/statement"
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 )
 
 // This file cuts a note down to what is worth quoting. A member who asks for their favourite
@@ -32,7 +33,7 @@ func (f *finding) quotation(asked statement.Question) string {
 	}
 	var wanted []int
 	for i, clause := range clauses {
-		hasWords := f.isCopied && strings.Contains(clause, f.words) && statement.HasSubstance(clause)
+		hasWords := f.isCopied && strings.Contains(clause, f.words) && !lexicon.IsSmallTalk(lexicon.Normalize(clause))
 		if hasWords || asked.Sort.IsNamedIn(clause) || signsOfAnswerIn(clause, asked) == mostSigns {
 			wanted = append(wanted, i)
 		}
@@ -41,7 +42,12 @@ func (f *finding) quotation(asked statement.Question) string {
 	if first > 0 && pointsBack.MatchString(clauses[first]) {
 		first--
 	}
-	return statement.Join(clauses[first : slices.Max(wanted)+1]...)
+	// A member often leads up to their own choice, as in "I love many shows. I always come back to Columbo".
+	last := slices.Max(wanted)
+	if last+1 < len(clauses) && statement.Read(clauses[last+1]).IsOfSelfAlone() {
+		last++
+	}
+	return statement.Join(clauses[first : last+1]...)
 }
 
 // signsOfAnswerIn counts the ways in which a clause bears on a question.

@@ -92,8 +92,9 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 		return nil, err
 	}
 	found := r.findingIn(reply, n)
-	// A plain statement may give a thing that no list has.
-	if found.isCopied && (r.asked.Sort.IsNamedIn(found.words) || n.states(r.asked)) {
+	// A clause on the very matter may give a thing that no list has.
+	isOnMatter := n.states(r.asked) || r.asked.IsOnMatterOf(statement.Read(n.clauseLike(found.words)))
+	if found.isCopied && (isOnMatter || r.asked.Sort.IsNamedIn(found.words)) {
 		return found, nil
 	}
 	return cmp.Or(r.soleThingOfSort(n), found), nil

@@ -21,6 +21,9 @@ const ofAnything = `\bdo i have any\b|\bis there (?:anything|any \w+) (?:that )?
 // japaneseEnd matches what may follow the last word of a Japanese sentence.
 const japaneseEnd = `(?:、?(?:` + lexicon.JapaneseI + `|うち))?(?:[w笑〜ー]|\PL)*$`
 
+// wasAsked matches what follows someone else's question in 「まだ寝てるの？って笑われた」.
+const wasAsked = `って(?:言わ|聞か|訊か|笑わ|怒ら)れ(?:て|る|まし|た(?:[^ら]|$))`
+
 // bareTopic matches the end of 「上司の名前は」, which leaves the rest to the listener.
 const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|\p{Han}[いちみりき]|の|もん|やつ)は。*$`
 
@@ -34,12 +37,12 @@ var (
 		`, (?:` + englishWh + `)(?: \w+){0,2}(?:'s| (?:is|are|was|do|does|did|am|should)) (?:i|we|my|our)\b|` +
 		`, (?:what|which) \w+$|\b(?:do you|^you) remember\b`)
 	japaneseAsking = lazyregexp.New(`(?:っけ[なね]?|(?:[るいたのう]|(?:` + japaneseWh + `).*)かな|かいな|(?:教|おし)えて(?:ください)?|(?:[でま]す|しょう|[のるたうんだ]|ない)かね?|` +
-		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|なんだった|、何の[\p{Han}ァ-ヺー]+|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd + `|` + bareTopic)
+		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:名前|仕事|職業|趣味|[はて])なんだった|、何の[\p{Han}ァ-ヺー]+|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd + `|` + bareTopic)
 	// quiz matches a question that is put as a riddle.
 	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
 	// reportedQuestion matches someone else's question that a sentence tells of, and not "I said" with one's own.
-	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\?って.{0,8}(?:れ[てたる]|れまし|てき|てく)|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
+	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\?` + wasAsked + `|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)
 	onlySeemsToAsk   = lazyregexp.New(`^(?:what|when|where|how) (?:i|we|my|an?)\b|^since when i\b|\w \w+ \w+, which (?:is|was|are) (?:my|our)\b|^which (?:means|makes|reminds|explains|\w+s .*, so (?:i|we)\b|(?:is|was) (?:.* )?(?:bc|because|cuz|since|why|but))\b|名前は[^な][ぁ-ゖ]?か[。!]*$|` + afterthought)
 	// lookalikeWords matches phrases that contain a word for asking or for seeking advice, and do neither.
 	lookalikeWords = lazyregexp.New(`なんだけど|いつ[もか]|(?:なん|何|誰)か|(?:なん|何|どこ|誰|いつ)でも|なんと|何と言っても|誰より|ほとんど|など|そのうち|[母父]の日|if you (remember)|know how much|'s up\b`)

@@ -33,7 +33,7 @@ var (
 	ownOpening = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|now|actually|these days,?) )*` +
 		`(?:(?:i|im|ive|we)\b(?:'ve|'m| have| am)?(?: \w+)? (?:live|living|based|moved|relocated|work|working|turned|\d|got a (?:new )?(?:job|gig))|` +
 		`(?:myself|i'm|im|i am) \w+,(?: \d+,)? (?:living|working)|(?:my )?(?:\S+ )?(?:favou?rite|fave?) |my (?:birthday|(?:new )?job)|(?:\w+ed (?:now )?and )?(?:live|living|based|moved|relocated|work|turned|got a (?:new )?(?:job|gig)))|` +
-		`^(?:` + lexicon.JapaneseI + `|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として|の\d+歳)|\d)`)
+		`^(?:` + lexicon.JapaneseI + `|うち|自分|今|いま|最近|実)?[はもの、]?(?:仕事は|職業は|誕生日は|[^はがの]*好きな|[^はが[:ascii:]][^はがの]*(?:$|に住|在住|として|住みの\d+歳)|\d)`)
 )
 
 // someoneElse is the subject of a statement about a person or thing that is no known relation.

@@ -121,14 +121,19 @@ var (
 	dwelling = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}(?:で(?:一人|ひとり)?暮ら|住み)`)
 )
 
-// IsOfOtherTimeThan reports whether only one of the question and a statement is on a wish, or on the past.
-// An old fear or hobby may well last, so a statement on the past is set apart only from a job or a home.
-func (q Question) IsOfOtherTimeThan(told Reading) bool {
+// IsBesideThePoint reports whether a statement is on another person or place than the question, or on another time.
+func (q Question) IsBesideThePoint(told Reading) bool {
+	return q.StraysTo(told) || q.isOfOtherTimeThan(told)
+}
+
+// isOfOtherTimeThan reports whether only one of the question and a statement is on a wish, or on the past.
+func (q Question) isOfOtherTimeThan(told Reading) bool {
+	// An old fear or hobby may well last, where an old job or home has been replaced.
 	isFormer := told.isOfPast && !q.IsOfPast() && q.AsksJobOrHome()
 	return isFormer || q.isOfPast && !told.isOfPast || q.isOfWish != told.isOfWish
 }
 
-// AsksJobOrHome reports whether the question is for one of these, which many a message names in passing.
+// AsksJobOrHome reports whether the question is for a job or a home, which many a message names in passing.
 func (q Question) AsksJobOrHome() bool {
 	return q.isOn("job") || q.isOn("home")
 }

@@ -26,7 +26,7 @@ var (
 	trailingQuestion = lazyregexp.New(`(?im)^((?:i|im|we|my \w+ is)\b.*?), ((?:(?:and|but|so) )?(?:you|u|hbu|wbu|what|whats|how|where|who|which|when)\b.*\?)|` +
 		`^(.+?(?:[るいだす]|んだ))けど、(.*は.*[?？])`)
 	// quotation matches reported Japanese speech within a sentence, which does not end with it.
-	quotation = lazyregexp.New(`.「[^「」]{1,80}」|[?？!！]\nって`)
+	quotation = lazyregexp.New(`.「[^「」]{1,80}」|[?？]\n` + wasAsked)
 	// abbreviation matches a full stop that ends no sentence.
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
@@ -97,8 +97,9 @@ var (
 
 	// nextPredicate matches the end of a Japanese clause that is complete in itself.
 	nextPredicate = lazyregexp.New(`(てて|でて|ていて|でいて|だし|るし|いし|なんだけど|んだけど|だけど|けど|ですが|で)[、,]\s*`)
-	// preamble captures what a member tells before they put a question, with no comma between the two.
-	preamble = lazyregexp.New(`(んだけど)([^、,].{3,}[?？])`)
+	// preamble captures what a member tells before they put a question, with no comma between the two. After most
+	// nouns, なんだけど only names the matter of the question.
+	preamble = lazyregexp.New(`((?:[るた]|住みな|在住な|出身な)んだけど)([^、,].{3,}[?？])`)
 	// topicOf captures what a Japanese clause is about.
 	topicOf = lazyregexp.New(`^([^、はがを]{1,12})は`)
 )

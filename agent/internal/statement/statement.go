@@ -37,25 +37,25 @@ var (
 		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住|住み)`)
 
 	// ownDeed matches a Japanese clause in the past tense that has no subject, and so tells what the member has done.
-	ownDeed = lazyregexp.New(`^[^はが]+(?:[っしきれえけめ]た|んだ)[わでよ]?\PL*$`)
+	ownDeed = lazyregexp.New(`^[^はが]+(?:[^か]った|[しきれえけめ]た|んだ)[わでよ]?\PL*$`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget (?:(?:the )?\w+, .* (?:instead|until|going to)\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcall me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|(?:んです|なの|んだ)、.*ちゃって[。!]*$|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
 	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえ]|[^さゃ]ん|[^い]い)[てで][よね]?|[^だたるいんゃ]って[よね]?)[。!]*$`)
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえ]|[^さゃ]ん|[^い]い)[てで][よね]?|[^だたるいん]って[よね]?)[。!]*$`)
 	// passing matches a mood or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
 		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|heading|gonna (?:go|head|sleep))\b|` +
-		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと).{0,6}$|かも[。!]*$`)
+		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと|理解した|納得した).{0,6}$|かも[。!]*$`)
 	// imagined matches what is not so.
 	imagined = lazyregexp.New(`^(?:if|imagine|pretend|maybe|i (?:wish|hope|wonder))\b|\b(?:i'd|i would|kidding|joking)\b|^もし|たらいい|(?:する|なる|[くぐすつぬぶむ])かも[。!]*$`)
 
 	// asideToListener matches words to the character that a statement may end in.
 	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|let'?s goo+|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|(?:だ|や|です)?から、?(?:覚え(?:てお|と)いて|忘れないで)(?:ください)?[ねよな]?|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
-	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we|s?he)\b.*?)\?*$`)
+	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
 
 	// amazement captures a statement whose question marks only show surprise.
 	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$`)
@@ -70,7 +70,6 @@ var (
 	sequel = lazyregexp.New(`^(?:hes?|shes?|his|her|its name)\b|^(?:名前[はが]|あの子|この子|あいつ|あの人|向こうで|あちら)`)
 	// thirdPerson matches a word that stands for someone who is named elsewhere.
 	thirdPerson = lazyregexp.New(`\b(?:hes?|shes?|him|his|her)\b|彼[はがの、]`)
-	opensWithI  = lazyregexp.New(`^(?:` + lexicon.JapaneseI + `)[^はがも]`)
 	// needsClauseBefore matches a clause that makes no sense without the one before.
 	needsClauseBefore = lazyregexp.New(`^(?:he|she|his|her|it|its|they|their|that's|named|called|name's)\b|\b(?:named?|call(?:ed)?) (?:him|her|it|them)\b|^(?:名前は|名前が|その|それ[はがで]|そこ|あの子|この子)|^.{1,12}(?:って名前|という名前)|` +
 		`^[^はがもを]{0,6}(?:好き|嫌い|苦手)(?:だ|なん|です|な[^はが]{1,6}$|$)|んだって$|らしい$`)
@@ -222,7 +221,7 @@ func (c clause) continues(before clause) bool {
 		return false
 	}
 	earlier := normalize(before.text)
-	if needsClauseBefore.MatchString(text) && !opensWithI.MatchString(text) {
+	if needsClauseBefore.MatchString(text) {
 		return before.isOfSelf || mayTell(earlier)
 	}
 	hasOwnSubject := firstPerson.MatchString(text) || relationsIn(text) != 0
@@ -233,7 +232,7 @@ func (c clause) continues(before clause) bool {
 	// Having named a relation, Japanese goes on to their home or job with no subject.
 	lacksSubject := i18n.IsJapanese(text) && !topicOf.MatchString(text)
 	isLedByRelation := relationsIn(earlier) != 0 && !ownPart.MatchString(earlier)
-	// A hometown is as much the member's as their relations'.
+	// 「母に花を送った。実家は尾道」 gives the member's own hometown, as a family shares one.
 	isOnPersonalMatter := groupsIn(text)&vocab().singles&^vocab().named["hometown"] != 0
 	isOfSameRelation := lacksSubject && isLedByRelation && isOnPersonalMatter && !isChange(text)
 	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews || isOfSameRelation)
