@@ -178,3 +178,17 @@ func TestARelationWhoIsIntroducedAnewMayHaveANewName(t *testing.T) {
 	r.reads(map[string]float64{"Anna": 5, "Beth": 4})
 	testkit.Contains(t, r.cueFor("What is my girlfriend called?"), "“Beth”")
 }
+
+func TestANameThatTheModelCompletesStillCountsAsCopied(t *testing.T) {
+	r := rigTold(t, "my favourite game is valorant", "quit valorant, it is all stardew now")
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		switch {
+		case isExtraction(req):
+			return fake.Say("valorant")
+		case isExtractionOfNew(req):
+			return fake.Say("stardew valley")
+		}
+		return fake.Say("yes")
+	})
+	testkit.Contains(t, r.cueFor("What is my favourite game?"), "is “stardew”")
+}

@@ -74,3 +74,15 @@ func TestAQuotationKeepsAnAnswerThatNoListHas(t *testing.T) {
 		testkit.Contains(t, cue, c.want)
 	}
 }
+
+func TestAMembersSentenceIsNotRecitedWithoutQuotationMarks(t *testing.T) {
+	const marked = "Akiさんは『今日は雷すごいね。あれだけは怖い』って言ってたよ。"
+	for reply, want := range map[string]string{
+		"Akiさんは、今日は雷すごいね。あれだけは怖いだ。": "Akiさんは「今日は雷すごいね。あれだけは怖い」って言ってたね。",
+		marked: marked,
+	} {
+		r := rigTold(t, "今日は雷すごいね。あれだけは怖い")
+		r.findsAndReplies("もの", reply)
+		testkit.Equal(t, r.say(hall, "Aki", "私が怖いものって何だっけ？"), want)
+	}
+}

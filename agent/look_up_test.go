@@ -482,7 +482,7 @@ func TestAThingOfTheSortThatIsAskedForOutweighsTheModelsDoubt(t *testing.T) {
 
 func TestAQuotationIsNotCutShortWhenItIsRepeated(t *testing.T) {
 	r := rigTold(t, "ロープウェイは乗れない。高いところが怖い")
-	const quotation = "Akiさんはロープウェイは乗れない。高いところが怖いって言ってたね。"
+	const quotation = "Akiさんは『ロープウェイは乗れない。高いところが怖い』って言ってたね。"
 	r.model.Answer(func(req fake.Request) fake.Answer {
 		if isWeighing(req) {
 			return fake.Say("yes")

@@ -36,6 +36,8 @@ type LookUp struct {
 	Question string
 	// Answer is quoted from the member, or is "" if it is not known.
 	Answer string
+	// IsClause is set if Answer is a sentence of the member's, and not only a few words.
+	IsClause bool
 	// IsHint is set if Answer is only what the member has said on the matter.
 	IsHint bool
 	// Lines has what the member has said that may answer the question.
@@ -49,6 +51,9 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 	reply = strings.ReplaceAll(reply, "まだ聞いておられません", "まだ聞いていません")
 	if l.IsHint {
 		return l.mendedHint(reply)
+	}
+	if l.recitesUnmarked(reply) {
+		return l.withOutcome(reply)
 	}
 	sentences := sentencesOf(reply)
 	i := slices.IndexFunc(sentences, l.givesAnswer)
@@ -70,6 +75,14 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 		before = slices.DeleteFunc(slices.Clone(before), ofNotKnowing.MatchString)
 	}
 	return strings.TrimSpace(strings.Join(slices.Concat(before, sentences[i:end], afterwards), ""))
+}
+
+// recitesUnmarked reports whether a Japanese reply has the member's own sentence with no quotation marks. Its
+// "I" and "today" then read as the character's.
+func (l LookUp) recitesUnmarked(reply string) bool {
+	firstSentence, _, _ := strings.Cut(l.Answer, "。")
+	before, _, isRecited := strings.Cut(reply, firstSentence)
+	return l.IsClause && i18n.IsJapanese(l.Answer) && isRecited && !strings.ContainsAny(before, "「『“\"")
 }
 
 // straysFromAnswer reports whether a Japanese reply has less than half of the answer. Given a whole

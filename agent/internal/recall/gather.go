@@ -65,7 +65,7 @@ func noteToRead(line memory.Line, asked statement.Question, in Inquiry) (note, b
 	n := noteOf(line)
 	n.undated = undated
 	n.isRecent = isRecent
-	n.isSequel = statement.IsSequel(written)
+	n.isSequel = statement.IsSequel(written) || statement.IsSequel(undated)
 	n.isLeadIn = line.Kind == memory.Said && statement.AsksOfSelf(written)
 	return n, true
 }

@@ -92,9 +92,7 @@ func (r reader) extract(ctx context.Context, n note) (*finding, error) {
 		return nil, err
 	}
 	found := r.findingIn(reply, n)
-	// A clause on the very matter may give a thing that no list has.
-	isOnMatter := n.states(r.asked) || r.asked.IsOnMatterOf(statement.Read(n.clauseLike(found.words)))
-	if found.isCopied && (isOnMatter || r.asked.Sort.IsNamedIn(found.words)) {
+	if found.isCopied {
 		return found, nil
 	}
 	return cmp.Or(r.soleThingOfSort(n), found), nil
@@ -116,8 +114,9 @@ func (r reader) extractNew(ctx context.Context, news note, old *finding) (*findi
 	return r.findingIn(reply, news), nil
 }
 
-// soleThingOfSort returns nil unless a note names just one thing of the sort that is asked for. Such an
-// answer is given in its clause, as only a list speaks for it, but its changes can be followed.
+// soleThingOfSort is for when the model has picked out no words. It returns nil unless a note names just
+// one thing of the sort that is asked for. Such an answer is given in its clause, as only a list speaks
+// for it, but its changes can be followed.
 func (r reader) soleThingOfSort(n note) *finding {
 	var things []*finding
 	for _, word := range r.asked.Sort.ThingsIn(n.Text) {

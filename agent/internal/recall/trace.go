@@ -23,8 +23,8 @@ const leastTraced = 0.3
 func trace(words string, asked statement.Question, source note) *finding {
 	words = withKanjiRepaired(words, source.Text)
 	copied := wholeWords(words, source.Text)
-	for _, thing := range asked.Sort.ThingsIn(words) { // The model may add to a word, and write 木曜日 for 木曜.
-		copied = cmp.Or(copied, wholeWords(thing, source.Text))
+	for _, short := range shortFormsOf(words, source.Text, asked) {
+		copied = cmp.Or(copied, wholeWords(short, source.Text))
 	}
 	if copied != "" {
 		words = withModifier(withEnding(copied, source.Text, asked), source.Text, asked)
@@ -36,6 +36,18 @@ func trace(words string, asked statement.Question, source note) *finding {
 	isFromNote := shared > 0 && float64(shared) >= leastTraced*float64(len(added))
 	isTraced := isFromNote || (isLetter && copied != "")
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
+}
+
+// shortFormsOf returns what a member may have written where the model gives a full name, such as
+// 木曜 for 木曜日, or "stardew" for "stardew valley".
+func shortFormsOf(words, text string, asked statement.Question) []string {
+	forms := asked.Sort.ThingsIn(words)
+	first, rest, _ := strings.Cut(words, " ")
+	addsOneWord := rest != "" && !strings.Contains(rest, " ") && wholeWords(rest, text) == ""
+	if addsOneWord && len(lexicon.TermsOf(first)) > 0 && lexicon.IsTelling(lexicon.Normalize(first)) {
+		forms = append(forms, first)
+	}
+	return forms
 }
 
 // wholeWords returns the words of a text that an answer was copied from, or "". A small model may

@@ -117,7 +117,7 @@ func (q Question) IsHeadedBy(told Reading) bool {
 }
 
 var (
-	heading  = lazyregexp.New(`(?:^|[。、 ]|けど|` + lexicon.JapaneseI + `の)(?:今の)?((?:仕事|職業|出身地?|地元|実家|生まれ|家|自宅|住まい|専攻|車)は|(?:実家|出身|生まれ)が)[、\p{Han}ァ-ヺー]`)
+	heading  = lazyregexp.New(`(?:^|[。、 ]|けど|` + lexicon.JapaneseI + `の)(?:今の)?((?:仕事|職業|出身地?|地元|実家|生まれ|家|自宅|住まい)は|(?:実家|出身|生まれ)が)[、\p{Han}ァ-ヺー]`)
 	dwelling = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}(?:で(?:一人|ひとり)?暮ら|住み)`)
 )
 
