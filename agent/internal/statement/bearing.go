@@ -101,7 +101,7 @@ func (q Question) GivenTerms() lexicon.Terms {
 	return lexicon.TermsOf(q.normalized)
 }
 
-// IsOnMatterOf reports whether the question shares a word, in any form, or a topic with a statement.
+// IsOnMatterOf reports whether the question shares a word, a paraphrase or a topic with a statement.
 func (q Question) IsOnMatterOf(told Reading) bool {
 	return q.SharedWords(told) > 0 || q.topics&told.topics != 0 || q.IsParaphrasedIn(told)
 }
@@ -112,12 +112,14 @@ func (q Question) IsStatedIn(told Reading) bool { return vocab().named[told.attr
 // IsHeadedBy reports whether a Japanese statement opens with the very matter that is asked about, as
 // 「出身は対馬」 does. Whatever follows is then of the right sort, though no list may have it.
 func (q Question) IsHeadedBy(told Reading) bool {
-	return groupsIn(captured(heading, told.normalized))&q.topics&vocab().singles != 0 ||
-		q.isOn("home") && dwelling.MatchString(told.normalized)
+	headingTopics := groupsIn(captured(heading, told.normalized)) & vocab().singles
+	return headingTopics&q.topics != 0 || q.isOn("home") && dwelling.MatchString(told.normalized)
 }
 
 var (
-	heading  = lazyregexp.New(`(?:^|[。、 ]|けど|` + lexicon.JapaneseI + `の)(?:今の)?((?:仕事|職業|出身地?|地元|実家|生まれ|家|自宅|住まい)は|(?:実家|出身|生まれ)が)[、\p{Han}ァ-ヺー]`)
+	// heading captures a matter that opens a clause, with its particle.
+	heading = lazyregexp.New(`(?:^|[。、 ]|けど|` + lexicon.JapaneseI + `の)(?:今の)?((?:仕事|職業|出身地?|地元|実家|生まれ|家|自宅|住まい)は|(?:実家|出身|生まれ)が)[、\p{Han}ァ-ヺー]`)
+	// dwelling matches the casual ways to give a home, such as 「尾道住み」.
 	dwelling = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}(?:で(?:一人|ひとり)?暮ら|住み)`)
 )
 
@@ -131,33 +133,6 @@ func (q Question) isOfOtherTimeThan(told Reading) bool {
 	// An old fear or hobby may well last, where an old job or home has been replaced.
 	isFormer := told.isOfPast && !q.IsOfPast() && q.AsksJobOrHome()
 	return isFormer || q.isOfPast && !told.isOfPast || q.isOfWish != told.isOfWish
-}
-
-// AsksJobOrHome reports whether the question is for a job or a home, which many a message names in passing.
-func (q Question) AsksJobOrHome() bool {
-	return q.isOn("job") || q.isOn("home")
-}
-
-// AsksName reports whether the question is for a name.
-func (q Question) AsksName() bool { return q.isOn("name") }
-
-// AsksWhen reports whether the question may be for a date.
-func (q Question) AsksWhen() bool {
-	return ofWhen.MatchString(q.text) || q.isOn("plan") || q.isOn("birthday")
-}
-
-var ofWhen = lazyregexp.New(`\b(?:when|date|day|month|year)\b|いつ|何[年月日曜]|日[にはっ程付]`)
-
-// AsksRelationsName reports whether the question is for the name of a relation or a pet.
-func (q Question) AsksRelationsName() bool { return q.AsksName() && q.relations != 0 }
-
-// AsksOwnName reports whether the question is "what's my name?".
-func (q Question) AsksOwnName() bool {
-	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"] && !ofKin.MatchString(q.text)
-}
-
-func (q Question) asksOnlyName() bool {
-	return q.topics&^vocab().named["pet"] == vocab().named["name"] && len(q.particularWords()) == 0
 }
 
 // particularWords leaves out the words for topics.

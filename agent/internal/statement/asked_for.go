@@ -1,0 +1,32 @@
+package statement
+
+import "omen/internal/lazyregexp"
+
+// This file tells what kind of thing a question asks for.
+
+// AsksJobOrHome reports whether the question is for a job or a home, which many a message names in passing.
+func (q Question) AsksJobOrHome() bool {
+	return q.isOn("job") || q.isOn("home")
+}
+
+// AsksName reports whether the question is for a name.
+func (q Question) AsksName() bool { return q.isOn("name") }
+
+// AsksWhen reports whether the question may be for a date.
+func (q Question) AsksWhen() bool {
+	return ofWhen.MatchString(q.text) || q.isOn("plan") || q.isOn("birthday")
+}
+
+var ofWhen = lazyregexp.New(`\b(?:when|date|day|month|year)\b|いつ|何[年月日曜]|日[にはっ程付]`)
+
+// AsksRelationsName reports whether the question is for the name of a relation or a pet.
+func (q Question) AsksRelationsName() bool { return q.AsksName() && q.relations != 0 }
+
+// AsksOwnName reports whether the question is "what's my name?".
+func (q Question) AsksOwnName() bool {
+	return q.asksOnlyName() && q.relations == 0 && q.topics == vocab().named["name"] && !ofKin.MatchString(q.text)
+}
+
+func (q Question) asksOnlyName() bool {
+	return q.topics&^vocab().named["pet"] == vocab().named["name"] && len(q.particularWords()) == 0
+}
