@@ -150,11 +150,11 @@ func (r *rig) answersPlainly(old, newer string) {
 
 func TestOneMoreNameOrPlaceReplacesNothing(t *testing.T) {
 	for _, c := range []struct{ told, later, question, answer, mistake string }{
-		{"息子の名前は大和。娘の名前は凛", "息子が亀を拾ってきた。名前はコタロウ", "息子の名前は何だっけ？", "大和", "コタロウ"},
+		{"息子は小3。名前は大和", "うちのデグーが息子にばかり懐く。名前コタロウ", "息子の名前は何だっけ？", "大和", "コタロウ"},
 		{"尾道に住んでる", "実家は松山にある", "私はどこに住んでるっけ？", "尾道", "松山"},
 	} {
 		r := rigTold(t, c.told, c.later)
-		r.reads(map[string]float64{c.answer: 5, c.mistake: 2})
+		r.reads(map[string]float64{c.answer: 8, c.mistake: 4})
 		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
 	}
 }
