@@ -152,6 +152,7 @@ func TestOneMoreNameOrPlaceReplacesNothing(t *testing.T) {
 	for _, c := range []struct{ told, later, question, answer, mistake string }{
 		{"息子は小3。名前は大和", "うちのデグーが息子にばかり懐く。名前コタロウ", "息子の名前は何だっけ？", "大和", "コタロウ"},
 		{"尾道に住んでる", "実家は松山にある", "私はどこに住んでるっけ？", "尾道", "松山"},
+		{"尾道に住んでる", "旅行の行き先は京都に変更した", "私はどこに住んでるっけ？", "尾道", "京都"},
 	} {
 		r := rigTold(t, c.told, c.later)
 		r.reads(map[string]float64{c.answer: 8, c.mistake: 4})

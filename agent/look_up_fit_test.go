@@ -80,9 +80,23 @@ func TestAWordBeforeJobIsNotAlwaysAPerson(t *testing.T) {
 
 func TestTheDictatedLineIsNotRecitedAfterTheAnswer(t *testing.T) {
 	const ownWords = "神戸に住んでると言っていました。"
-	r := rigTold(t, "私は神戸に住んでる")
-	r.findsAndReplies("神戸", ownWords+"「Akiさんは神戸って言ってたね」。")
-	testkit.Equal(t, r.say(hall, "Aki", "私はどこに住んでるっけ？"), ownWords)
+	for _, line := range []string{"「Akiさんは神戸って言ってたね」。", "『Akiさんは神戸って言ってたね』と言っていました。", "Akiさんは神戸って言ってたね。"} {
+		r := rigTold(t, "私は神戸に住んでる")
+		r.findsAndReplies("神戸", ownWords+line)
+		testkit.Equal(t, r.say(hall, "Aki", "私はどこに住んでるっけ？"), ownWords)
+	}
+}
+
+func TestARelationsJobIsNotGivenAsTheMembers(t *testing.T) {
+	r := rigTold(t, "姉は美容師")
+	r.findsAndReplies("美容師", "Akiさんは美容師です。")
+	testkit.Equal(t, r.say(hall, "Aki", "私の姉の仕事は何だっけ？"), "Akiさんは「美容師」と言っていましたね。")
+}
+
+func TestTheWayToWorkIsNotAnsweredWithTheJob(t *testing.T) {
+	r := rigTold(t, "仕事は歯科衛生士", "職場には自転車で通ってる")
+	r.reads(map[string]float64{"歯科衛生士": -2, "自転車": -2})
+	testkit.Contains(t, r.cueFor("私は職場まで何で通ってるっけ？"), "答えは「自転車」")
 }
 
 func TestASumIsNotAnsweredFromAMessageWithNoNumber(t *testing.T) {

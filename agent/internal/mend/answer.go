@@ -15,9 +15,6 @@ import (
 var (
 	// firstPersonSubject captures the Japanese word for "I" or "my" that opens a sentence or a clause.
 	firstPersonSubject = lazyregexp.New(`(?:^|、)(` + lexicon.JapaneseI + `|ボク|オレ)[はのが]`)
-	// recitedLine matches the Japanese line that a small model is given to say, which it may add
-	// in quotation marks after its own words.
-	recitedLine = lazyregexp.New(`^「[^「」]+さん[はの][^「」]+」。?\s*$`)
 	// ofKnowing matches a sentence in which "I" may rightly be the one who remembers.
 	ofKnowing = lazyregexp.New(`覚え|おぼえ|記憶|忘れ|知[っらり]|聞[いき]|思[いうっ]`)
 	// retelling matches a sign that a Japanese sentence gives back what the listener has said.
@@ -29,11 +26,16 @@ var (
 		`(?:not|n['’]t) (?:\w+ )?(?:sure|certain|know|recall|remember)`)
 )
 
+// brokenAdmissions puts right two slips of a small model: the polite form for others, and a verb form that does not exist.
+var brokenAdmissions = strings.NewReplacer("まだ聞いておられません", "まだ聞いていません", "わからません", "わかりません")
+
 // LookUp is a member's question about themselves, and what the character has been told of the answer.
 type LookUp struct {
 	// Member is the name of whoever asks.
 	Member   string
 	Question string
+	// IsOfRelation is set if the question is on a relation or a pet.
+	IsOfRelation bool
 	// Answer is quoted from the member, or is "" if it is not known.
 	Answer string
 	// IsClause is set if Answer is a sentence of the member's, and not only a few words.
@@ -47,12 +49,12 @@ type LookUp struct {
 // Mended mends the sentence of a reply that gives the answer, and removes those after it that stand in
 // an earlier text. That sentence may itself have been said before, as a member may ask twice.
 func (l LookUp) Mended(reply string, earlier []string) string {
-	// Told to say that it has not heard, a small model may honour itself with the polite form for others.
-	reply = strings.ReplaceAll(reply, "まだ聞いておられません", "まだ聞いていません")
+	reply = brokenAdmissions.Replace(reply)
 	if l.IsHint {
 		return l.mendedHint(reply)
 	}
-	if l.recitesUnmarked(reply) {
+	reply = l.withoutRecitedLine(reply)
+	if l.recitesUnmarked(reply) || l.givesMemberWhatIsAnothers(reply) {
 		return l.withOutcome(reply)
 	}
 	sentences := sentencesOf(reply)
@@ -69,13 +71,33 @@ func (l LookUp) Mended(reply string, earlier []string) string {
 		end++
 	}
 	afterwards := newSentences(sentences[end:], earlier)
-	afterwards = slices.DeleteFunc(afterwards, recitedLine.MatchString)
 	before := sentences[:i]
 	if l.Answer != "" { // A small model copies the "I'm not sure" with which its last reply opened.
 		before = slices.DeleteFunc(slices.Clone(before), ofNotKnowing.MatchString)
 	}
 	return strings.TrimSpace(strings.Join(slices.Concat(before, sentences[i:end], afterwards), ""))
 }
+
+// withoutRecitedLine ends a reply before the Japanese line that a small model is given to say, if its own
+// words have already given the answer. Left in, that line is copied into every later reply.
+func (l LookUp) withoutRecitedLine(reply string) string {
+	for _, quotationMark := range []string{"「", "『", ""} {
+		own, line, isThere := strings.Cut(reply, "。"+quotationMark+l.Member+"さん")
+		isRecited := isThere && (quotationMark != "" || strings.Contains(line, "って言ってたね"))
+		if isRecited && l.givesAnswer(own) {
+			return own + "。"
+		}
+	}
+	return reply
+}
+
+// givesMemberWhatIsAnothers recognises 「Akiさんは美容師です」 as the reply to a question on Aki's sister.
+func (l LookUp) givesMemberWhatIsAnothers(reply string) bool {
+	_, rest, isThere := strings.Cut(strings.ReplaceAll(reply, "、", ""), l.Member+"さんは"+l.Answer)
+	return l.IsOfRelation && isThere && copula.MatchString(rest)
+}
+
+var copula = lazyregexp.New(`^(?:です|でした|だ[よねっ。]|なん[だで])`)
 
 // recitesUnmarked reports whether a Japanese reply has the member's own sentence with no quotation marks. Its
 // "I" and "today" then read as the character's.

@@ -59,6 +59,7 @@ func (in *Input) onlyNote() string {
 func (in *Input) lookUp() mend.LookUp {
 	question := in.Newest()
 	lookUp := mend.LookUp{Member: mark.Name(question.Speaker), Question: question.Text, Answer: in.Answer.Quoted(), IsHint: in.Answer.Outcome == Hinted}
+	lookUp.IsOfRelation = in.Answer.IsOfRelation
 	lookUp.IsClause = in.Answer.Clause != ""
 	for _, line := range in.Answer.Lines {
 		lookUp.Lines = append(lookUp.Lines, line.Text)

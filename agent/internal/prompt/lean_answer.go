@@ -38,6 +38,8 @@ type Answer struct {
 	Words string
 	// Clause is the part of that line that has the answer, where its very words are not known.
 	Clause string
+	// IsOfRelation is set if the question is on a relation or a pet.
+	IsOfRelation bool
 }
 
 // Quoted returns as much of the line as is known to be the answer, or "".

@@ -41,6 +41,7 @@ func (f *finding) isHint() bool {
 // answer gives the character the model's words if they can be trusted, and otherwise more of the note.
 func (f *finding) answer(asked statement.Question) *prompt.Answer {
 	answer := f.clauseAnswer()
+	answer.IsOfRelation = asked.NamesRelation()
 	quotation := f.quotation(asked)
 	isShort := utf8.RuneCountInString(quotation) <= quoteLength
 	switch {

@@ -101,7 +101,8 @@ func (s search) isOnlyAnother(news note) bool {
 		return !news.IsChange() && !introducesAnew
 	}
 	isAside := s.asked.IsBesideThePoint(news.Reading) || news.isSequel
-	return s.asked.AsksJobOrHome() && news.ofSort != nil && isAside && !news.IsChange()
+	changesMatter := news.IsChange() && s.asked.IsOnMatterOf(news.Reading)
+	return s.asked.AsksJobOrHome() && news.ofSort != nil && isAside && !changesMatter
 }
 
 // isDropped reports whether an answer is from a message that has been made into facts, and none of them still has it.
