@@ -18,7 +18,7 @@ import (
 func withEnding(words, text string, asked statement.Question) string {
 	_, after, _ := strings.Cut(text, words)
 	match := closingKanji.FindStringSubmatch(after)
-	if match == nil || !nounEnd.MatchString(words) {
+	if match == nil || !statement.EndsInNoun(words) {
 		return words
 	}
 	ending := lexicon.TermsOf(match[1])
@@ -28,10 +28,8 @@ func withEnding(words, text string, asked statement.Question) string {
 	return words + match[1]
 }
 
-var (
-	nounEnd      = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}$`)
-	closingKanji = lazyregexp.New(`^(\p{Han}{1,2})(?:[のにをがはでとも、。]|$)`)
-)
+// closingKanji captures one or two kanji that come just before a particle or a stop.
+var closingKanji = lazyregexp.New(`^(\p{Han}{1,2})(?:[のにをがはでとも、。]|$)`)
 
 // modifier matches the nouns that lead up to a Japanese word, as タクシー does to 運転手, and 怪談の to ポッドキャスト.
 // Bare kanji do not count, as they may end another word.

@@ -23,9 +23,11 @@ func (f *finding) quotation(asked statement.Question) string {
 		text = f.source.Text
 	}
 	clauses := statement.Parts(text)
+	signs := make([]int, len(clauses))
 	mostSigns := 0
-	for _, clause := range clauses {
-		mostSigns = max(mostSigns, signsOfAnswerIn(clause, asked))
+	for i, clause := range clauses {
+		signs[i] = signsOfAnswerIn(clause, asked)
+		mostSigns = max(mostSigns, signs[i])
 	}
 	// With no sign, the answer may be in any clause. News of an ending needs the one with what came instead.
 	if mostSigns == 0 || statement.HasEnded(f.words, text) {
@@ -34,7 +36,7 @@ func (f *finding) quotation(asked statement.Question) string {
 	var wanted []int
 	for i, clause := range clauses {
 		hasWords := f.isCopied && strings.Contains(clause, f.words) && !lexicon.IsSmallTalk(lexicon.Normalize(clause))
-		if hasWords || asked.Sort.IsNamedIn(clause) || signsOfAnswerIn(clause, asked) == mostSigns {
+		if hasWords || asked.Sort.IsNamedIn(clause) || signs[i] == mostSigns {
 			wanted = append(wanted, i)
 		}
 	}

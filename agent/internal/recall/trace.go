@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -21,8 +20,8 @@ const leastTraced = 0.3
 func trace(words string, asked statement.Question, source note) *finding {
 	words = withKanjiRepaired(words, source.Text)
 	copied := wholeWords(words, source.Text)
-	for _, short := range shortFormsOf(words, source.Text, asked) {
-		copied = cmp.Or(copied, wholeWords(short, source.Text))
+	if copied == "" {
+		copied = shortFormIn(words, source.Text, asked)
 	}
 	if copied != "" {
 		words = withModifier(withEnding(copied, source.Text, asked), source.Text, asked)
@@ -36,16 +35,21 @@ func trace(words string, asked statement.Question, source note) *finding {
 	return &finding{words: words, source: source, isTraced: isTraced, isCopied: isTraced && copied != ""}
 }
 
-// shortFormsOf returns what a member may have written where the model gives a full name, such as
-// 木曜 for 木曜日, or "stardew" for "stardew valley".
-func shortFormsOf(words, text string, asked statement.Question) []string {
+// shortFormIn returns what a text has where the model gives a full name, such as 木曜 for 木曜日
+// or "stardew" for "stardew valley". It returns "" if there is none.
+func shortFormIn(words, text string, asked statement.Question) string {
 	forms := asked.Sort.ThingsIn(words)
 	first, rest, _ := strings.Cut(words, " ")
 	addsOneWord := rest != "" && !strings.Contains(rest, " ") && wholeWords(rest, text) == ""
 	if addsOneWord && len(lexicon.TermsOf(first)) > 0 && lexicon.IsTelling(lexicon.Normalize(first)) {
 		forms = append(forms, first)
 	}
-	return forms
+	for _, form := range forms {
+		if copied := wholeWords(form, text); copied != "" {
+			return copied
+		}
+	}
+	return ""
 }
 
 // wholeWords returns the words of a text that an answer was copied from, or "". A small model may

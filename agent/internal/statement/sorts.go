@@ -79,24 +79,27 @@ func wordsIn(text string, words []string) (found []string) {
 // hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere.
 func hasJapaneseWord(text, word string) bool {
 	if ending, isEnding := strings.CutPrefix(word, anyNoun); isEnding {
-		return endsNoun(text, ending)
+		return hasNounEndingIn(text, ending)
 	}
 	return strings.Contains(text, word) && (!mayBePartOfAnother.MatchString(word) || lexicon.HasWord(text, word))
 }
 
 var mayBePartOfAnother = lazyregexp.New(`^(?:[ァ-ヺー]+|[a-z0-9-]+|\p{Han})$`)
 
-// endsNoun reports whether an ending follows a noun of two letters or more. With one letter before it,
+// hasNounEndingIn reports whether an ending follows a noun of two letters or more. With one letter before it,
 // it is more often part of another word, such as 全員 or 全部.
-func endsNoun(text, ending string) bool {
+func hasNounEndingIn(text, ending string) bool {
 	pieces := strings.Split(text, ending)
 	for i, before := range pieces[:len(pieces)-1] {
-		if nounAtEnd.MatchString(before) && !kanjiAtStart.MatchString(pieces[i+1]) {
+		if EndsInNoun(before) && !kanjiAtStart.MatchString(pieces[i+1]) {
 			return true
 		}
 	}
 	return false
 }
+
+// EndsInNoun reports whether a text ends in two or more kanji or katakana.
+func EndsInNoun(text string) bool { return nounAtEnd.MatchString(text) }
 
 var (
 	nounAtEnd    = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}$`)
