@@ -389,7 +389,7 @@ func TestAReplyDoesNotTellTheMembersLifeAsItsOwn(t *testing.T) {
 	testkit.Equal(t, replyTo("金沢だったね、私は金沢に行きたい"), "金沢だったね、私は金沢に行きたい")
 	testkit.Equal(t, replyTo("あなたの出身についての情報はありません。"), "春さんは「金沢」と言っていましたね。")
 	testkit.Equal(t, replyTo("金沢だね。「春さんは金沢って言ってたね。」"), "金沢だね。")
-	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。「最高！」って言ってたね。")
+	testkit.Equal(t, replyTo("金沢だね。「最高！」って言ってたね。"), "金沢だね。")
 	// The answer may be given twice, but not the remark that follows it.
 	testkit.Equal(t, replyTo("私は金沢だと覚えています。私は金沢の雨が好きです。"), "私は金沢だと覚えています。")
 	testkit.Equal(t, replyTo("ちょっとわからないな。春さんは金沢って言ってたね。"), "春さんは金沢って言ってたね。")

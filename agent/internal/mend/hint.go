@@ -3,7 +3,6 @@ package mend
 import (
 	"strings"
 
-	"omen/internal/i18n"
 	"omen/internal/lexicon"
 )
 
@@ -19,7 +18,7 @@ const frameWords = "I'm afraid, sorry, I don't really know for sure or certain, 
 // mendedHint ends a reply before the first sentence that adds anything, as that is mostly a guess. It replaces
 // the reply if what is left admits no doubt, or lacks some of the quotation.
 func (l LookUp) mendedHint(reply string) string {
-	known := lexicon.TermsOf(strings.Join([]string{l.Answer, l.Question, l.Member, frameWords}, " "))
+	known := lexicon.TermsOf(strings.Join([]string{l.Answer, l.Question, l.Member, l.Tic, frameWords}, " "))
 	var kept string
 	for _, sentence := range sentencesOf(reply) {
 		if addsTo(known, sentence) {
@@ -46,15 +45,4 @@ func addsTo(known lexicon.Terms, sentence string) bool {
 		}
 	}
 	return false
-}
-
-// plainHint is in the language of the reply that it replaces, and as polite.
-func (l LookUp) plainHint(reply string) string {
-	switch {
-	case !i18n.IsJapanese(reply):
-		return "I'm not sure. I only remember you saying “" + l.Answer + "”."
-	case politeEnding.MatchString(reply):
-		return "ちょっとわかりません。" + l.Member + "さんが「" + l.Answer + "」と言っていたのは覚えています。"
-	}
-	return "ちょっとわからないな。" + l.Member + "さんが「" + l.Answer + "」って言ってたのは覚えてるよ。"
 }

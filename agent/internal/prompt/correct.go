@@ -7,6 +7,7 @@ import (
 	"omen/agent/internal/mark"
 	"omen/agent/internal/mend"
 	"omen/agent/persona"
+	"omen/internal/i18n"
 	"omen/internal/spelling"
 )
 
@@ -58,9 +59,15 @@ func (in *Input) onlyNote() string {
 
 func (in *Input) lookUp() mend.LookUp {
 	question := in.Newest()
-	lookUp := mend.LookUp{Member: mark.Name(question.Speaker), Question: question.Text, Answer: in.Answer.Quoted(), IsHint: in.Answer.Outcome == Hinted}
-	lookUp.IsOfRelation = in.Answer.IsOfRelation
-	lookUp.IsClause = in.Answer.Clause != ""
+	lookUp := mend.LookUp{
+		Member:       mark.Name(question.Speaker),
+		Question:     question.Text,
+		IsOfRelation: in.Answer.IsOfRelation,
+		Answer:       in.Answer.Quoted(),
+		IsClause:     in.Answer.Clause != "",
+		IsHint:       in.Answer.Outcome == Hinted,
+		Tic:          mend.IntendedTic(in.Persona, i18n.Japanese),
+	}
 	for _, line := range in.Answer.Lines {
 		lookUp.Lines = append(lookUp.Lines, line.Text)
 	}

@@ -40,8 +40,7 @@ func (f *finding) isHint() bool {
 
 // answer gives the character the model's words if they can be trusted, and otherwise more of the note.
 func (f *finding) answer(asked statement.Question) *prompt.Answer {
-	answer := f.clauseAnswer()
-	answer.IsOfRelation = asked.NamesRelation()
+	answer := f.clauseAnswer(asked)
 	quotation := f.quotation(asked)
 	isShort := utf8.RuneCountInString(quotation) <= quoteLength
 	switch {
@@ -63,10 +62,10 @@ func (f *finding) answer(asked statement.Question) *prompt.Answer {
 
 // clauseAnswer gives the clause that has the answer, and not the model's words. The character is
 // shown no more of the note, or it would talk of the rest.
-func (f *finding) clauseAnswer() *prompt.Answer {
+func (f *finding) clauseAnswer(asked statement.Question) *prompt.Answer {
 	line := f.source.Line
 	line.Text = f.source.clauseLike(f.words)
-	return &prompt.Answer{Outcome: prompt.Found, Lines: []memory.Line{line}, Clause: line.Text}
+	return &prompt.Answer{Outcome: prompt.Found, Lines: []memory.Line{line}, Clause: line.Text, IsOfRelation: asked.NamesRelation()}
 }
 
 // evidence returns the note as it was written, or else the answer's clause in at most length characters.

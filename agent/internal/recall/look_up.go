@@ -82,7 +82,7 @@ func (s search) answerOrDeny(ctx context.Context, in Inquiry, introduced *findin
 	case err != nil:
 		return likeliestLines(s.stillHolding()), err
 	case introduced != nil && (found == nil || found.isHint() || found.overlooks(introduced)):
-		return introduced.clauseAnswer(), nil
+		return introduced.clauseAnswer(s.asked), nil
 	case found != nil && !found.isHint():
 		return found.answer(s.asked), nil
 	case s.asked.AsksOwnName(): // The character has the name under which the member writes.
