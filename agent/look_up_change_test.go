@@ -193,3 +193,41 @@ func TestANameThatTheModelCompletesStillCountsAsCopied(t *testing.T) {
 	})
 	testkit.Contains(t, r.cueFor("What is my favourite game?"), "is “stardew”")
 }
+
+func TestNewsOfAnotherThingThatWasToldReplacesNothing(t *testing.T) {
+	r := rigTold(t, "風呂上がりに飲むのは牛乳", "晩酌は日本酒", "医者に叱られて、晩酌はビールに切り替えた")
+	r.reads(map[string]float64{"牛乳": 8, "ビール": 4})
+	testkit.Contains(t, r.cueFor("私が風呂上がりに飲むものは？"), "答えは「牛乳」")
+}
+
+func TestAnAnswerThatEndsAsTheOldOneDoesIsMoreReadilyTakenForAChange(t *testing.T) {
+	r := rigTold(t, "配属は整形外科", "今週から配属が小児科だって")
+	r.reads(map[string]float64{"整形外科": 8, "小児科": 1.5})
+	testkit.Contains(t, r.cueFor("私の配属は何科だっけ？"), "答えは「小児科」")
+}
+
+func TestNewsIsReadAgainInItsClauseIfTheModelPicksWordsOfAnother(t *testing.T) {
+	r := rigTold(t, "花火は佐藤と行く", "佐藤が風邪だから、花火は高橋と行くわ。浴衣も新しく買ったんだよね")
+	reads := reading(map[string]float64{"佐藤": 8, "高橋": 4})
+	r.model.Answer(func(req fake.Request) fake.Answer {
+		if isWeighing(req) && strings.Contains(req.Last().Content, "高橋") {
+			return fake.Say("no")
+		}
+		if isExtractionOfNew(req) && strings.Contains(req.Last().Content, "浴衣") {
+			return fake.Say("浴衣")
+		}
+		return reads(req)
+	})
+	testkit.Contains(t, r.cueFor("私は花火に誰と行くんだっけ？"), "答えは「高橋」")
+}
+
+func TestNeitherANameNorADislikeIsReplacedByAnotherOfItsKind(t *testing.T) {
+	for _, c := range []struct{ told, later, question, answer, mistake string }{
+		{"劇団の名前は「夜更かし」", "同窓会で久々に「のっぽ」って呼ばれた", "私の劇団の名前は？", "夜更かし", "のっぽ"},
+		{"セロリが嫌い", "朝食はトマトに変えた", "私の嫌いな食べ物は？", "セロリ", "トマト"},
+	} {
+		r := rigTold(t, c.told, c.later)
+		r.reads(map[string]float64{c.answer: 12, c.mistake: 5})
+		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
+	}
+}

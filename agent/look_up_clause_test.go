@@ -86,3 +86,39 @@ func TestAMembersSentenceIsNotRecitedWithoutQuotationMarks(t *testing.T) {
 		testkit.Equal(t, r.say(hall, "Aki", "私が怖いものって何だっけ？"), want)
 	}
 }
+
+func TestAHomeIsTheMembersThoughASentenceFollowsIt(t *testing.T) {
+	r := rigTold(t, "ニュースです。川越に引っ越しました！段ボールの山です")
+	r.reads(map[string]float64{"川越": 5})
+	testkit.Contains(t, r.cueFor("私の家はどこでしたっけ？"), "答えは「川越」")
+}
+
+func TestTheClauseThatRestatesTheQuestionIsReadAgain(t *testing.T) {
+	r := rigTold(t, "秋の旅行は松江に決めました。新婚旅行は奄美でした")
+	r.reads(map[string]float64{"松江": 5, "奄美": 4})
+	testkit.Contains(t, r.cueFor("私たちのハネムーンの行き先はどこでしたか？"), "答えは「奄美」")
+}
+
+func TestAnotherTripIsNoHoneymoon(t *testing.T) {
+	r := rigTold(t, "家族旅行は伊勢に行った")
+	r.reads(map[string]float64{"伊勢": 5})
+	testkit.Contains(t, r.cueFor("私の新婚旅行はどこでしたっけ？"), "まだ聞いてない")
+}
+
+func TestAJobThatFollowsAnotherPersonIsNoNewJob(t *testing.T) {
+	r := rigTold(t, "仕事はエレベーターの点検", "彼女が来てる。名前は瑞穂。図書館の司書してる")
+	r.reads(map[string]float64{"エレベーター": 8, "司書": 2})
+	testkit.Contains(t, r.cueFor("私の職業は何だっけ？"), "答えは「エレベーター")
+}
+
+func TestARelativesNameOutlastsNewsOfThem(t *testing.T) {
+	r := rigTold(t, "娘のこはる、なかなか寝ない", "待ち受けを娘が描いた絵に変えました")
+	r.reads(nil)
+	testkit.Contains(t, r.cueFor("うちの娘の名前は？"), "答えは「娘のこはる")
+}
+
+func TestTheMembersOwnNameIsNotGivenForAnotherPerson(t *testing.T) {
+	r := rigTold(t, "姪に教わってここに入りました、文子といいます")
+	r.reads(map[string]float64{"文子": 5})
+	testkit.Contains(t, r.cueFor("私にここを教えてくれたのは誰でしたっけ？"), "答えは「姪に教わって")
+}

@@ -49,9 +49,9 @@ func TestAReplyThatGuessesOrCutsTheQuotationIsReplaced(t *testing.T) {
 }
 
 func TestAJapaneseNameIsTakenWhereItFollowsTheRelation(t *testing.T) {
-	r := rigTold(t, "孫の颯太に教わって始めた。先生は森さん")
+	r := rigTold(t, "孫の颯太のおかげで始めた。先生は森さん")
 	r.reads(map[string]float64{"颯太": -5})
-	testkit.Contains(t, r.cueFor("うちの孫の名前は？"), "答えは「孫の颯太に教わって始めた")
+	testkit.Contains(t, r.cueFor("うちの孫の名前は？"), "答えは「孫の颯太のおかげで始めた")
 	r.reads(map[string]float64{"森さん": -5})
 	testkit.Contains(t, r.cueFor("うちの孫の名前は？"), "推測しない")
 }

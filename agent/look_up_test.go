@@ -34,7 +34,9 @@ func isExtractionOfNew(req fake.Request) bool {
 // reads has the stand-in answer look-ups as a small model does. It says "no" to every note, but
 // gives a note with one of the answers the logarithm of odds that goes with that answer. A change
 // to an answer has that answer's odds.
-func (r *rig) reads(odds map[string]float64) {
+func (r *rig) reads(odds map[string]float64) { r.model.Answer(reading(odds)) }
+
+func reading(odds map[string]float64) func(fake.Request) fake.Answer {
 	likeliestIn := func(text string) (found string, foundOdds float64) {
 		found, foundOdds = "unknown", -20
 		for answer, itsOdds := range odds {
@@ -44,7 +46,7 @@ func (r *rig) reads(odds map[string]float64) {
 		}
 		return found, foundOdds
 	}
-	r.model.Answer(func(req fake.Request) fake.Answer {
+	return func(req fake.Request) fake.Answer {
 		text, _, _ := strings.Cut(req.Last().Content, "\nQuestion:")
 		switch {
 		case isWeighingOfChange(req):
@@ -63,7 +65,7 @@ func (r *rig) reads(odds map[string]float64) {
 			return fake.Say(found)
 		}
 		return labelling("story", "{}")(req)
-	})
+	}
 }
 
 // rigTold returns a rig to which Aki has said each message, in a conversation of its own.

@@ -2,8 +2,11 @@ package recall
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"omen/agent/internal/statement"
+	"omen/internal/i18n"
 )
 
 // This file finds out whether later news has changed an answer. Shown two notes alone, a small model
@@ -15,12 +18,18 @@ const (
 	linkShare = 1.0 / 3
 	// changePromise is the least promise of a change that is believed.
 	changePromise = 5
-	// sameUnitPromise is added if both answers are amounts of one kind.
-	sameUnitPromise = 2
+	// sameKindPromise is added if both answers are plainly of one kind.
+	sameKindPromise = 2
+	// otherMatterPromise is added if the news seems to change something else.
+	otherMatterPromise = -4
 	// A change of sureChangePromise ends the search.
 	sureChangePromise = 8
 	// Below leastChangeOdds, no link makes up for the model's doubt.
 	leastChangeOdds = -1
+
+	// From strongLink, a message is read a second time if need be, and then needs secondTryOdds.
+	strongLink    = 20
+	secondTryOdds = 2.5
 
 	// mostNews is how many later notes are read for each change.
 	mostNews = 3
@@ -58,36 +67,82 @@ func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) 
 	return nil, nil
 }
 
+// proposal is an answer that may have replaced the old one. The zero value is for news that has none.
+type proposal struct {
+	*finding
+	odds, promise float64
+}
+
+func (p proposal) isBelieved() bool { return p.odds >= leastChangeOdds && p.promise >= changePromise }
+
 // likeliestNewAnswer returns nil unless later news has an answer that is believed to replace the old one.
-func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (best *finding, _ error) {
-	bestPromise := float64(changePromise)
+func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (*finding, error) {
+	var best proposal
 	links := s.linkedNews(old)
-	for _, l := range links[:min(len(links), mostNews)] {
-		newer, err := s.extractNew(ctx, l.news, old)
+	for rank, l := range links[:min(len(links), mostNews)] {
+		p, err := s.propose(ctx, l, l.news, old)
+		if err == nil && !p.isBelieved() && rank == 0 && l.points >= strongLink {
+			p, err = s.proposeFromClause(ctx, l, old)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if !newer.isCopied || newer.repeats(old) {
-			continue
+		if p.isBelieved() && p.promise >= best.promise {
+			best = p
 		}
-		if l.isPlain {
-			return newer, nil
-		}
-		odds, err := s.weighChange(ctx, old, newer)
-		if err != nil {
-			return nil, err
-		}
-		promise := odds + linkShare*l.points
-		if statement.HaveOneUnit(old.words, newer.words) {
-			promise += sameUnitPromise
-		}
-		if odds >= leastChangeOdds && promise >= bestPromise {
-			best = newer
-			bestPromise = promise
-		}
-		if bestPromise >= sureChangePromise {
+		if best.promise >= sureChangePromise {
 			break
 		}
 	}
-	return best, nil
+	return best.finding, nil
+}
+
+// propose has the model pick a new answer out of the linked news, or the part of it that is given, and judge that answer.
+func (s search) propose(ctx context.Context, l link, read note, old *finding) (proposal, error) {
+	newer, err := s.extractNew(ctx, read, old)
+	if err != nil || !newer.isCopied || newer.repeats(old) {
+		return proposal{}, err
+	}
+	newer.source = l.news
+	if l.isPlain {
+		return proposal{finding: newer, promise: linkShare * plainPoints}, nil
+	}
+	odds, err := s.weighChange(ctx, old, newer)
+	promise := odds + linkShare*l.points
+	if s.asked.AreOfOneKind(old.words, newer.words) {
+		promise += sameKindPromise
+	}
+	if s.changesOtherMatter(old, newer) {
+		promise += otherMatterPromise
+	}
+	return proposal{newer, odds, promise}, err
+}
+
+// proposeFromClause reads only the clause on the matter. In a longer Japanese message, a small model often picks words of another.
+func (s search) proposeFromClause(ctx context.Context, l link, old *finding) (proposal, error) {
+	text := l.news.clauseLike(s.question + " " + old.words)
+	if len(l.news.clauses) < 2 || !i18n.IsJapanese(text) {
+		return proposal{}, nil
+	}
+	p, err := s.propose(ctx, l, l.news.cutTo(text), old)
+	if p.odds < secondTryOdds {
+		return proposal{}, err
+	}
+	return p, err
+}
+
+// changesOtherMatter reports whether the news of a change has no word of the old answer or the question, and has one of another
+// thing that the member has told. A small model takes a new drink at dinner for the new drink after a walk.
+func (s search) changesOtherMatter(old, newer *finding) bool {
+	news := statement.Read(newer.source.clauseLike(newer.words))
+	isTied := newer.source.SharedWords(statement.Read(old.words)) > 0 || s.asked.SharedWords(news) > 0 || s.asked.IsParaphrasedIn(news)
+	if isTied || !news.IsChange() {
+		return false
+	}
+	isOtherMatter := func(phrase string) bool {
+		return !strings.Contains(phrase, old.words) && news.SharesNoun(statement.Read(phrase))
+	}
+	return slices.ContainsFunc(s.notes, func(n note) bool {
+		return n.Time.Before(newer.source.Time) && slices.ContainsFunc(statement.Phrases(n.undated), isOtherMatter)
+	})
 }

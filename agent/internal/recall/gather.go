@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -65,9 +66,15 @@ func noteToRead(line memory.Line, asked statement.Question, in Inquiry) (note, b
 	n := noteOf(line)
 	n.undated = undated
 	n.isRecent = isRecent
-	n.isSequel = statement.IsSequel(written) || statement.IsSequel(undated)
+	n.isSequel = statement.IsSequel(written) || statement.IsSequel(undated) || followsOtherPerson(undated, written, asked)
 	n.isLeadIn = line.Kind == memory.Said && statement.AsksOfSelf(written)
 	return n, true
+}
+
+// followsOtherPerson reports whether what is read of a Japanese message may go on about someone in a clause that was left out.
+func followsOtherPerson(read, written string, asked statement.Question) bool {
+	before, _, _ := strings.Cut(written, read)
+	return len(before) < len(written) && statement.LacksSubject(read) && asked.ConfusesWith(statement.Read(before))
 }
 
 // lineKey tells one message or fact from another.

@@ -96,9 +96,14 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 // isOnlyAnother reports whether news gives one more thing of the right kind, and no replacement. A small model
 // takes a pet's name for the son's new one, and any later town for the new home.
 func (s search) isOnlyAnother(news note) bool {
-	if s.asked.AsksRelationsName() {
+	switch {
+	case s.asked.AsksRelationsName():
 		introducesAnew := slices.ContainsFunc(news.clauses, func(c clause) bool { return s.asked.AsksNameIn(c.Reading) })
 		return !news.IsChange() && !introducesAnew
+	case s.asked.AsksName():
+		return !news.IsChange() && s.asked.SharedWords(news.Reading) == 0
+	case s.asked.HasAversion():
+		return !news.HasAversion()
 	}
 	isAside := s.asked.IsBesideThePoint(news.Reading) || news.isSequel
 	changesMatter := news.IsChange() && s.asked.IsOnMatterOf(news.Reading)

@@ -165,23 +165,23 @@ func (s search) stillHolding() (holding []note) {
 }
 
 // nameAskedFor answers "What is my cat called?" without a model, if one cat has been introduced
-// and there has been no news of it.
+// and there has been no news of it. After news of a relative, their name is still a good guess.
 func nameAskedFor(asked statement.Question, notes []note) *finding {
 	var names []*finding
+	hasNews := false
 	for _, n := range notes {
 		for _, clause := range n.clauses {
-			if clause.IsChange() && asked.IsOfRelationIn(clause.Reading) {
-				return nil
-			}
+			hasNews = hasNews || clause.IsChange() && asked.IsOfRelationIn(clause.Reading)
 			if asked.AsksNameIn(clause.Reading) {
 				name, isGuess := clause.Name()
 				names = append(names, &finding{words: name, source: n, isTraced: true, isCopied: true, isGuess: isGuess})
 			}
 		}
 	}
-	if len(names) != 1 {
+	if len(names) != 1 || hasNews && !asked.AsksOfFamily() {
 		return nil
 	}
+	names[0].isGuess = names[0].isGuess || hasNews
 	return names[0]
 }
 

@@ -73,6 +73,14 @@ func (n note) withoutDates() note {
 	return n
 }
 
+// cutTo returns the note with only a part of it for the model to read.
+func (n note) cutTo(part string) note {
+	n.Text = part
+	n.undated = part
+	n.prequel = nil
+	return n
+}
+
 // tells reports whether a note is worded as something about its author.
 func (n note) tells() bool {
 	return n.Kind == memory.Known || n.facts != nil || statement.All(n.Text, nil) != nil

@@ -157,7 +157,8 @@ func (r reader) mayHaveMissed(reply llm.Reply, written string, found *finding) b
 	isScrap := utf8.RuneCountInString(written) == 1 && (r.asked.AsksName() || found.words != written)
 	isOtherSort := r.asked.Sort.IsNamedIn(found.source.Text) && !r.asked.Sort.IsNamedIn(found.words)
 	overlooksMarked := !strings.Contains(lexicon.Normalize(found.words), r.asked.Marked(found.source.Reading))
-	return overlooksMarked || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
+	isOwnName := r.asked.IsSelfIntroduction(found.words, found.source.Text)
+	return overlooksMarked || isOwnName || isHesitant || isScrap || isOtherSort || pointingWord.MatchString(written)
 }
 
 func (r reader) askOfNote(ctx context.Context, task fewshot.Task, text string) (llm.Reply, error) {

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"context"
+	"slices"
 
 	"omen/agent/internal/statement"
 	"omen/internal/i18n"
@@ -27,7 +28,7 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 	if isMereMention && !s.mayHideName(c.note) {
 		return nil, nil
 	}
-	found, err := s.extract(ctx, c.note)
+	found, err := s.extractOnMatter(ctx, c.note)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +50,27 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 		return nil, nil
 	}
 	return s.followChanges(ctx, found)
+}
+
+// extractOnMatter reads one clause of a Japanese note again, if that clause restates the question and the model's answer
+// is from a clause that has none of its words.
+func (s search) extractOnMatter(ctx context.Context, n note) (*finding, error) {
+	found, err := s.extract(ctx, n)
+	if err != nil || !i18n.IsJapanese(n.Text) {
+		return found, err
+	}
+	from := statement.Read(n.clauseLike(found.words))
+	isOnMatter := s.asked.SharedWords(from) > 0 || s.asked.IsParaphrasedIn(from) || s.asked.Sort.IsNamedIn(found.words)
+	i := slices.IndexFunc(n.clauses, func(c clause) bool { return s.asked.IsParaphrasedIn(c.Reading) })
+	if isOnMatter || i < 0 {
+		return found, nil
+	}
+	again, err := s.extract(ctx, n.cutTo(n.clauses[i].Text))
+	if err != nil || !again.isCopied {
+		return found, err
+	}
+	again.source = n
+	return again, nil
 }
 
 // doubts reports whether a candidate may well not have the answer, though the model has found words in it.

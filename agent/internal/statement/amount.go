@@ -35,8 +35,8 @@ func amountsAskedIn(question string) (endings []string) {
 	return endings
 }
 
-// HaveOneUnit reports whether two answers are amounts of one kind, as 16時 and 18時 are.
-func HaveOneUnit(one, other string) bool {
+// haveOneUnit reports whether two answers are amounts of one kind, as 16時 and 18時 are.
+func haveOneUnit(one, other string) bool {
 	unit := captured(afterNumber, normalize(one))
 	return unit != "" && unit == captured(afterNumber, normalize(other))
 }

@@ -12,6 +12,9 @@ func (q Question) AsksJobOrHome() bool {
 // AsksName reports whether the question is for a name.
 func (q Question) AsksName() bool { return q.isOn("name") }
 
+// asksAge does not hold for a question that gives the age itself, as "what did I get when I turned 60?" does.
+func (q Question) asksAge() bool { return q.isOn("age") && !q.hasNumber }
+
 // AsksWhen reports whether the question may be for a date.
 func (q Question) AsksWhen() bool {
 	return ofWhen.MatchString(q.text) || q.isOn("plan") || q.isOn("birthday")
@@ -21,6 +24,11 @@ var ofWhen = lazyregexp.New(`\b(?:when|date|day|month|year)\b|いつ|何[年月�
 
 // AsksRelationsName reports whether the question is for the name of a relation or a pet.
 func (q Question) AsksRelationsName() bool { return q.AsksName() && q.relations != 0 }
+
+// AsksOfFamily reports whether the question is on a relative by blood, whose place nobody else can take.
+func (q Question) AsksOfFamily() bool {
+	return q.relations != 0 && q.relations&replaceableRelations() == 0
+}
 
 // AsksOwnName reports whether the question is "what's my name?".
 func (q Question) AsksOwnName() bool {

@@ -57,17 +57,27 @@ func attributeIn(text string) string {
 
 // statesOwnAttribute reports whether a sentence of a normalized text gives an attribute of the member's.
 func statesOwnAttribute(text string) bool {
-	return slices.ContainsFunc(strings.Split(text, ". "), func(sentence string) bool {
-		return ownOpening.MatchString(sentence) && attributeIn(sentence) != ""
-	})
+	for sentence := range strings.SplitSeq(strings.ReplaceAll(text, "。", ". "), ". ") {
+		if ownOpening.MatchString(sentence) && attributeIn(sentence) != "" {
+			return true
+		}
+		// Japanese goes on about such a subject without naming it again.
+		if otherSubject.MatchString(sentence) {
+			return false
+		}
+	}
+	return false
 }
+
+// otherSubject matches a Japanese sentence that names someone as its subject.
+var otherSubject = lazyregexp.New(`(?:さん|くん|君|ちゃん|先生|先輩|後輩|同期|人|子|やつ|あいつ|彼|達|たち)[はがも、]|^[\p{Han}ァ-ヺー]{2,4}[はが]`)
 
 // These match text as it was written. Each captures the word for a relation or pet, and then a name.
 var (
 	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? ((?:(?:Dr|Mrs?|Ms|Prof(?:essor)?)\.? )?\p{Lu}\pL+)|` +
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
-	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)|` +
+	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|に(?:も|教|言|聞|叱|怒|会|誘|頼)|は、|から|だけ|ちゃん|くん|$)|` +
 		`(\p{Han}+)は(\p{Han}{1,3})(?:といい[ま、]|と言います|と申|って名前)|\b(\pL+)(?: is|,) (\p{Lu}\p{Ll}+)(?:[,.]|$)`)
 	// likeAdjective matches "Irish" and "Catholic", which have a capital and are no names.
 	likeAdjective = lazyregexp.New(`\w\w(?:ish|ese|[ci]an|ic|lim|tch|lsh)$|^(?:Thai|Greek|Swiss|Czech|German|Hindu)$`)

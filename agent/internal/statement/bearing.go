@@ -73,6 +73,17 @@ func (q Question) WantsMoreThan(answer string) bool {
 	return asksName && (isRelation || q.Sort.IsNamedIn(answer))
 }
 
+// IsSelfIntroduction reports whether a Japanese text gives a word as its author's own name, where the question is for another thing.
+func (q Question) IsSelfIntroduction(word, written string) bool {
+	before, after, _ := strings.Cut(written, word)
+	return !q.AsksOwnName() && opensClause.MatchString(before) && introducing.MatchString(after)
+}
+
+var (
+	opensClause = lazyregexp.New(`(?:^|[、。 ])$`)
+	introducing = lazyregexp.New(`^と(?:申します|[い言]います)`)
+)
+
 // These capture the noun that Japanese marks as the one thing that is disliked, or as a new value.
 var (
 	singledOut = lazyregexp.New(`([\p{Han}ァ-ヺー]+|[ぁ-ゖ]{2})だけは`)
@@ -130,10 +141,12 @@ func (q Question) IsBesideThePoint(told Reading) bool {
 
 // isOfOtherTimeThan reports whether only one of the question and a statement is on a wish, or on the past.
 func (q Question) isOfOtherTimeThan(told Reading) bool {
-	// An old fear or hobby may well last, where an old job or home has been replaced.
-	isFormer := told.isOfPast && !q.IsOfPast() && q.AsksJobOrHome()
+	// An old fear or liking may well last, where an old job, home or pursuit has been replaced.
+	isFormer := told.isOfPast && !q.IsOfPast() && (q.AsksJobOrHome() || ofPursuit.MatchString(q.text))
 	return isFormer || q.isOfPast && !told.isOfPast || q.isOfWish != told.isOfWish
 }
+
+var ofPursuit = lazyregexp.New(`(?:やっ|習っ|通っ|続け)てい?(?:る|ます)`)
 
 // particularWords leaves out the words for topics.
 func (q Question) particularWords() []string {

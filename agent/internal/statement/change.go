@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 )
 
@@ -54,6 +55,14 @@ func (r Reading) hasSubjectOf(earlier Reading) bool {
 }
 
 var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so|and) `)
+
+// Phrases cuts a text at each stop, comma and conjunction, and at each space in Japanese.
+func Phrases(text string) []string {
+	if i18n.IsJapanese(text) {
+		text = strings.Join(strings.Fields(text), "、")
+	}
+	return phraseEnd.Split(text, -1)
+}
 
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no
 // bearing on. "I live in Leeds with my cat Mochi" must outlast a move, for the sake of the cat.

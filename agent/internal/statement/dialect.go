@@ -45,6 +45,7 @@ var japaneseForms = []rewriting{
 	{lazyregexp.New(`ねん([。、!]|$)`), "んだ$1"},
 	{lazyregexp.New(`([^ぁ-ゖ、。 ]|ん)や([でなわ]?[。!?]*$)`), "${1}だ$2"},
 
+	{lazyregexp.New(`(?:(ん)す|っす)(か|けど|よ|ね|[。、!?]|$)`), "${1}です$2"},
 	{lazyregexp.New(`(?:ご存[じ知](?:です)?|知ってい?ます)` + questionEnd), "知ってる?"},
 	{lazyregexp.New(`お?[わ分]か(?:ります|りです)` + questionEnd), "わかる?"},
 	{lazyregexp.New(`([てで])(?:い?らっしゃ(?:る|います)|おります|おいでです)`), "${1}る"},

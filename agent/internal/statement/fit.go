@@ -26,7 +26,7 @@ const (
 // FitOf returns how well a statement fits the question.
 func (q Question) FitOf(told Reading) Fit {
 	isOthersAttribute := q.relations == 0 && told.subject != 0 && q.IsStatedIn(told)
-	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.mayGiveRelationsAge()
+	mayBeOthersAge := q.relations == 0 && q.asksAge() && told.mayGiveRelationsAge()
 	switch {
 	case q.lacksKindIn(told) || isOthersAttribute:
 		return Misfit
@@ -38,7 +38,7 @@ func (q Question) FitOf(told Reading) Fit {
 		return Misfit
 	case ofSomeone.MatchString(q.text): // The answer may itself be a relation.
 		return Loose
-	case q.isOn("age") && !told.isOn("age"): // A mere number is not enough.
+	case q.asksAge() && !told.isOn("age"): // A mere number is not enough.
 		return Misfit
 	case q.isOn("job") && told.isOn("job"): // A job with nobody named is the member's own.
 		return Misfit
@@ -54,7 +54,9 @@ var (
 	// afterAge captures whom an age describes, as in 「2歳の息子」.
 	afterAge = lazyregexp.New(`[歳才]の(.{1,2})|\byear[ -]old (\w+)`)
 	// ofGift matches a question for what was given on a birthday, and not for its date.
-	ofGift = lazyregexp.New(`\b(?:presents?|gifts?)\b|プレゼント|贈|もらっ|あげ`)
+	ofGift    = lazyregexp.New(`\b(?:presents?|gifts?)\b|プレゼント|贈|もらっ|あげ`)
+	honeymoon = lazyregexp.New(`\bhoneymoon|新婚旅行|ハネムーン`)
+	ofWedding = lazyregexp.New(`moon|wedding|marri|婚|ハネムーン|挙式|式の|入籍`)
 	// ageLimit matches an age that someone has not reached.
 	ageLimit = lazyregexp.New(`[歳才]までに|[歳才]になったら`)
 )
@@ -69,9 +71,11 @@ func (q Question) lacksKindIn(told Reading) bool {
 	switch {
 	case q.isOn("blood"):
 		return !told.isOn("blood")
+	case honeymoon.MatchString(q.text): // Any other trip has all its other words.
+		return !ofWedding.MatchString(told.normalized)
 	case q.isOn("birthday") && !ofGift.MatchString(q.text):
 		return !told.isOn("birthday") && !comingOfAge.MatchString(told.normalized)
-	case q.isOn("age") && !told.isOn("age") && !told.hasNumber:
+	case q.asksAge() && !told.isOn("age") && !told.hasNumber:
 		return true
 	case q.isOn("age") && ageLimit.MatchString(told.normalized):
 		return !ageLimit.MatchString(q.text)

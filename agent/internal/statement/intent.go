@@ -82,7 +82,7 @@ func cuesIn(text string) []bool {
 
 var (
 	// ofOwnLife matches a question in which the member, or what is theirs, is spoken of.
-	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im|me|us)\b|\bdo we\b|(?:` + lexicon.JapaneseI + `|自分|うち)(?:[^たらも]|$)`)
+	ofOwnLife = lazyregexp.New(`\b(?:my|our|mine|i|im|me|us)\b|\bdo we\b|(?:` + lexicon.JapaneseI + `|自分|うち|[我わ]が家)(?:[^たらも]|$)`)
 	// ofOwnFacts matches a question that asks what is so of the member, and does not merely mention them.
 	ofOwnFacts = lazyregexp.New(`\b(?:what|when|where|whereabouts|which|who|how)\b.*?(?:'s|s|\b(?:are|were|do|did|am|have|don't|can't|of)) (?:\w+ and )?(?:i|we|my|our)\b|` +
 		`\b(?:what|where|who)(?:'s| is| was) the (?:\w+ ){1,2}(?:i|we) \w|名前|飼って|[でま]した|だった|てる|てた`)

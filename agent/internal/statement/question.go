@@ -156,11 +156,12 @@ func (q Question) Widened() Question {
 	return q
 }
 
-// IsOfPast reports whether the question asks how things used to be, or where the member comes from. No
-// later news changes that.
+// IsOfPast reports whether the question asks how things used to be, or where the member or something of theirs
+// comes from. No later news changes that.
 func (q Question) IsOfPast() bool { return q.isOfPast || ofOrigin.MatchString(q.text) }
 
-var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ|実家(?:は|って)?どこ`)
+var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ|実家(?:は|って)?どこ|` +
+	`\bdid (?:i|we) (?:first )?meet\b|馴れ初め|知り合っ|出会っ|きっかけ|もらった|くれた`)
 
 // doYouKnow matches the end of 「私の車、わかる？」.
 var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)

@@ -74,8 +74,8 @@ var (
 	newDay = lazyregexp.New(`\b(?:to|now|now on) ` + weekday + `s?\b|` + weekday + `s (?:from )?now\b|曜日?に(?:変|なっ|なり|ずれ|移|延)`)
 
 	// ofPast does not go by the tense, as "what was my job again?" asks about the present.
-	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|(?:^|[^近今日])頃|(?:大学|高校|中学|中高|学生)(?:では|のとき|の時|で.*[てで]い?(?:まし)?た)|中高で|まで[はや]|最初|前職|現役の(?:ころ|とき)|旧姓|る前の|める前は`)
-	ofWish = lazyregexp.New(`\b(?:dreams?|someday|one day|bucket list|(?:want|wanna|hope|hoping) (?:to )?(?:be|become))\b|将来|目指|志望|夢[はがだでやな]|の夢|いつか|なりた[いく]|[きみ]たい[とんも]`)
+	ofPast = lazyregexp.New(`\b(?:used to|before|previous|my old|originally|gr[eo]w up|as a (?:kid|child)|when i was|back in)\b|昔|以前|^前[のは]|[^名駅午手]前[のは]|時代|(?:^|[^近今日])頃|(?:大学|高校|中学|中高|学生)(?:では|[のん]とき|[のん]時|で.*[てで]い?(?:まし)?た)|中高で|まで[はや]|最初|前職|現役の(?:ころ|とき)|旧姓|る前の|める前は`)
+	ofWish = lazyregexp.New(`\b(?:dreams?|someday|one day|bucket list|(?:want|wanna|hope|hoping) (?:to )?(?:be|become))\b|将来|老後|定年後|目指|志望|夢[はがだでやな]|の夢|いつか|なりた[いく]|[きみ]たい[とんも]`)
 
 	changeWords = lazyregexp.New(`\b(?:now|anymore|any more|no longer|instead|these days|nowadays|from now on|new|moved|switched|swapped|changed|quit|stopped|gave up|given up|dropped|sold|traded|replaced|upgraded|` +
 		`rescheduled|postponed|pushed|cancell?ed|broke up|left|turned|promoted|transferred|renamed|dyed|ditched|closed|shifted|scrap(?:ped)?|is over|done with|died|gone off|went off|picked up|started|bought|scratch that|forget what i said|in (?:its|their) place|in the end|put me on|correction|put (?:\w+ ){0,3}(?:back|forward)|going with|so (?:i|we) (?:booked|chose|picked|went with))\b|` +
@@ -183,6 +183,16 @@ func (r Reading) SharedWords(other Reading) (n int) {
 		}
 	}
 	return n
+}
+
+// SharesNoun is looser than SharedWords, and also holds for 志望校 and 第一志望.
+func (r Reading) SharesNoun(other Reading) bool {
+	for term, kind := range r.Terms {
+		if _, isShared := other.Terms[term]; isShared && kind == lexicon.KanjiPair {
+			return true
+		}
+	}
+	return r.SharedWords(other) > 0
 }
 
 func (r Reading) has(word string) bool {

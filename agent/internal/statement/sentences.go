@@ -145,6 +145,7 @@ var (
 
 func japaneseClauses(sentence string) (all []string) {
 	sentence = preamble.ReplaceAllString(sentence, "$1、$2")
+	text := normalize(sentence)
 	from := 0
 	for _, at := range nextPredicate.FindAllStringSubmatchIndex(sentence, -1) {
 		stem, ending := sentence[from:at[2]], sentence[at[2]:at[3]]
@@ -154,7 +155,7 @@ func japaneseClauses(sentence string) (all []string) {
 			continue
 		}
 		// What follows "but" often corrects what came before.
-		if strings.HasSuffix(ending, "けど") && isChange(normalize(sentence)) {
+		if strings.HasSuffix(ending, "けど") && isChange(text) && !IsQuestion(text) {
 			continue
 		}
 		all = append(all, stem+finalForms[ending])

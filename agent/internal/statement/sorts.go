@@ -55,6 +55,16 @@ func sortAskedIn(question string) (things Sort) {
 	return slices.DeleteFunc(things, func(thing string) bool { return hasJapaneseWord(question, thing) })
 }
 
+// AreOfOneKind reports whether two answers are plainly alike: by their unit, by the sort that is asked for, or by
+// their last kanji, as 内科 and 眼科 are.
+func (q Question) AreOfOneKind(one, other string) bool {
+	ending := lastKanji.FindString(one)
+	endAlike := ending != "" && strings.HasSuffix(other, ending)
+	// Many a message names some job or town.
+	areOfSort := !q.AsksJobOrHome() && q.Sort.IsNamedIn(one) && q.Sort.IsNamedIn(other)
+	return haveOneUnit(one, other) || endAlike || areOfSort
+}
+
 // IsNamedIn reports whether a text names a thing of the sort.
 func (s Sort) IsNamedIn(written string) bool { return s.ThingsIn(written) != nil }
 
@@ -103,5 +113,6 @@ func EndsInNoun(text string) bool { return nounAtEnd.MatchString(text) }
 
 var (
 	nounAtEnd    = lazyregexp.New(`[\p{Han}ァ-ヺー]{2}$`)
+	lastKanji    = lazyregexp.New(`\p{Han}$`)
 	kanjiAtStart = lazyregexp.New(`^\p{Han}`)
 )

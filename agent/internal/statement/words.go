@@ -134,6 +134,12 @@ func petRelations() groups {
 	return named["cat"] | named["dog"] | named["rabbit"] | named["hamster"] | named["bird"] | named["turtle"]
 }
 
+// replaceableRelations are those of which a member may get a new one in place of the old.
+func replaceableRelations() groups {
+	named := vocab().named
+	return petRelations() | named["partner"] | named["friend"] | named["roommate"] | named["boss"] | named["coworker"] | named["neighbour"]
+}
+
 func relationsIn(text string) groups { return groupsIn(text) & vocab().relations }
 
 // withoutVocabulary takes the words of all groups out of a normalized text.
