@@ -182,3 +182,9 @@ func TestAnEnglishParaphraseLeadsToTheNote(t *testing.T) {
 	r.reads(map[string]float64{"kayak": -2, "wallet": -1})
 	testkit.Contains(t, r.cueFor("What is my piggy bank for?"), "“kayak”")
 }
+
+func TestARelationsPartnerIsNotAnsweredForWithTheRelation(t *testing.T) {
+	r := rigTold(t, "娘は薬剤師をしてる")
+	r.reads(map[string]float64{"薬剤師": 2})
+	testkit.Contains(t, r.cueFor("私の娘の夫の仕事は何だっけ？"), "推測しない")
+}

@@ -3,7 +3,6 @@ package recall
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"omen/agent/internal/statement"
 	"omen/internal/i18n"
@@ -139,10 +138,7 @@ func (s search) changesOtherMatter(old, newer *finding) bool {
 	if isTied || !news.IsChange() {
 		return false
 	}
-	isOtherMatter := func(phrase string) bool {
-		return !strings.Contains(phrase, old.words) && news.SharesNoun(statement.Read(phrase))
-	}
 	return slices.ContainsFunc(s.notes, func(n note) bool {
-		return n.Time.Before(newer.source.Time) && slices.ContainsFunc(statement.Phrases(n.undated), isOtherMatter)
+		return n.Time.Before(newer.source.Time) && news.ChangesOtherPartOf(n.undated, old.words)
 	})
 }

@@ -1,6 +1,10 @@
 package statement
 
-import "omen/internal/lazyregexp"
+import (
+	"strings"
+
+	"omen/internal/lazyregexp"
+)
 
 // This file tells what kind of thing a question asks for.
 
@@ -13,7 +17,10 @@ func (q Question) AsksJobOrHome() bool {
 func (q Question) AsksName() bool { return q.isOn("name") }
 
 // asksAge does not hold for a question that gives the age itself, as "what did I get when I turned 60?" does.
-func (q Question) asksAge() bool { return q.isOn("age") && !q.hasNumber }
+func (q Question) asksAge() bool {
+	isForOtherNumber := strings.Contains(q.text, "いくつ") && !ofAge.MatchString(q.text) && len(q.particularWords()) > 0 && q.relations == 0
+	return q.isOn("age") && !q.hasNumber && !isForOtherNumber
+}
 
 // AsksWhen reports whether the question may be for a date.
 func (q Question) AsksWhen() bool {

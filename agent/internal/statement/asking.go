@@ -25,7 +25,7 @@ const japaneseEnd = `(?:、?(?:` + lexicon.JapaneseI + `|うち))?(?:[w笑〜ー
 const wasAsked = `って(?:言わ|聞か|訊か|笑わ|怒ら)れ(?:て|る|まし|た(?:[^ら]|$))`
 
 // bareTopic matches the end of 「上司の名前は」, which leaves the rest to the listener.
-const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|\p{Han}[いちみりき]|の|もん|やつ)は。*$`
+const bareTopic = `^[^、]*(?:[\p{Han}ァ-ヺー]|\p{Han}[いちみりき]|の|もん|やつ|なまえ)は。*$`
 
 // afterthought matches a statement that ends in its topic, as 「札幌に住んでるよ妹は」 does.
 const afterthought = `(?:(?:[るいただす][よねわぞ]|んだ|です).*|今[日回夜年朝度]?|最近|昨日|明日|` + lexicon.JapaneseI + `)は。*$`
@@ -37,9 +37,9 @@ var (
 		`, (?:` + englishWh + `)(?: \w+){0,2}(?:'s| (?:is|are|was|do|does|did|am|should)) (?:i|we|my|our)\b|` +
 		`, (?:what|which) \w+$|\b(?:do you|^you) remember\b`)
 	japaneseAsking = lazyregexp.New(`(?:っけ[なね]?|(?:[るいたのう]|(?:` + japaneseWh + `).*)かな|かいな|(?:教|おし)えて(?:ください)?|(?:[でま]す|しょう|[のるたうんだ]|ない)かね?|` +
-		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|(?:名前|仕事|職業|趣味|[はて])なんだった|、何の[\p{Han}ァ-ヺー]+|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd + `|` + bareTopic)
+		`(?:何|なに|どこ|いつ|誰|だれ|どれ|どっち|いくつ|いくら)\p{Han}{0,2}(?:だ|だった|なの)?|[^はがもを]誰よ|(?:名前|仕事|職業|趣味|[はて])なんだった|、何の[\p{Han}ァ-ヺー]+|(?:何|なに|なんて|どこ|いつ|誰|どうやって).{0,8}の|(?:` + japaneseWh + `).{0,8}(?:だろう?ね?|っけ、.*))` + japaneseEnd + `|` + bareTopic)
 	// quiz matches a question that is put as a riddle.
-	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|当ててみ|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
+	quiz = lazyregexp.New(`(?:^|, |you can(?:'t)? )(?:(?:guess|name) my|name the \w+ i)\b|(?:(?:` + japaneseWh + `).{0,12}でしょ[うー]?か?|当てて(?:みて?)?(?:ください|ごらん)?|[当あ]ててみて?|言ってみて?(?:よ|ください)?|なーん[だや]|どーこだ|だーれだ)` + japaneseEnd + `|といえば\?`)
 
 	// reportedQuestion matches someone else's question that a sentence tells of, and not "I said" with one's own.
 	reportedQuestion = lazyregexp.New(`[^「」]「[^「」]*\?」(?:って|と|やって|だって)|\?` + wasAsked + `|\w\w (?:ask(?:s|ed|ing)?|sa(?:ys|id)|goes|went|like),? ["“][^"”]*\?["”]`)

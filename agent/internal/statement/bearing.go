@@ -11,7 +11,7 @@ import (
 
 var (
 	// ofKin matches the words for relations that say too little to tell which is meant.
-	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|relatives?|pets?)\b|子|親|家族|兄弟|きょうだい|ペット`)
+	ofKin = lazyregexp.New(`\b(?:kids?|child|children|baby|parents?|family|siblings?|relatives?|pets?)\b|子|親|婿|家族|兄弟|きょうだい|ペット`)
 	// ofAnyPet matches a question that does not say what kind of animal is meant.
 	ofAnyPet = lazyregexp.New(`\bpet(?:'s|s)? (?:name|called|named)\b|ペットの名前`)
 	// ofSomeone matches a question whose answer is a person.

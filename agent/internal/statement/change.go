@@ -6,6 +6,7 @@ import (
 
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
+	"omen/internal/lexicon"
 )
 
 // This file judges whether a statement makes an earlier one untrue.
@@ -56,12 +57,25 @@ func (r Reading) hasSubjectOf(earlier Reading) bool {
 
 var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so|and) `)
 
-// Phrases cuts a text at each stop, comma and conjunction, and at each space in Japanese.
-func Phrases(text string) []string {
-	if i18n.IsJapanese(text) {
-		text = strings.Join(strings.Fields(text), "、")
+// ChangesOtherPartOf reports whether news of a change shares a word with a phrase of an earlier text that lacks the value.
+func (r Reading) ChangesOtherPartOf(earlier, value string) bool {
+	if i18n.IsJapanese(earlier) { // A space often stands for a comma.
+		earlier = strings.Join(strings.Fields(earlier), "、")
 	}
-	return phraseEnd.Split(text, -1)
+	matter := Read(changeWords.ReplaceAllString(r.normalized, " "))
+	return r.isChange && slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(phrase string) bool {
+		return !strings.Contains(phrase, value) && matter.sharesPartOfWord(Read(phrase))
+	})
+}
+
+// sharesPartOfWord is looser than SharedWords, and also holds for 志望校 and 第一志望.
+func (r Reading) sharesPartOfWord(other Reading) bool {
+	for term, kind := range r.Terms {
+		if _, isShared := other.Terms[term]; isShared && kind == lexicon.KanjiPair {
+			return true
+		}
+	}
+	return r.SharedWords(other) > 0
 }
 
 // LeavesPartOf reports whether an earlier statement also tells something that this one has no

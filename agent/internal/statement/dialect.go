@@ -32,8 +32,12 @@ var englishForms = []rewriting{
 // questionEnd tells 「わかりますか」 from 「中国語がわかります」.
 const questionEnd = `(?:(?:かしら|か)[。?]*|\?+)$`
 
-// japaneseForms has the less common words for "I", then western Japanese, and then polite speech.
+// japaneseForms has spaces between words and playful spelling, then the less common words for "I", then
+// western Japanese, and then casual and polite endings.
 var japaneseForms = []rewriting{
+	{lazyregexp.New(`([はがをにのとで]) +([\p{Han}ぁ-ゖァ-ヺ])`), "$1$2"},
+	{lazyregexp.New(`([るた何誰]|どこ|いつ|何.)カナ`), "${1}かな"},
+
 	{lazyregexp.New(`(^|[、。!? ])(?:わたくし|わし|わい|おいら|あたい)([のはがも、\p{Han}]|って)`), "${1}私$2"},
 	{lazyregexp.New(`(^|[^ァ-ヺー])(?:ワシ|ワイ|オレ|ボク|ウチ|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},
 
@@ -45,6 +49,7 @@ var japaneseForms = []rewriting{
 	{lazyregexp.New(`ねん([。、!]|$)`), "んだ$1"},
 	{lazyregexp.New(`([^ぁ-ゖ、。 ]|ん)や([でなわ]?[。!?]*$)`), "${1}だ$2"},
 
+	{lazyregexp.New(`([るたん])かい\?+$`), "$1?"},
 	{lazyregexp.New(`(?:(ん)す|っす)(か|けど|よ|ね|[。、!?]|$)`), "${1}です$2"},
 	{lazyregexp.New(`(?:ご存[じ知](?:です)?|知ってい?ます)` + questionEnd), "知ってる?"},
 	{lazyregexp.New(`お?[わ分]か(?:ります|りです)` + questionEnd), "わかる?"},

@@ -32,6 +32,8 @@ func (q Question) FitOf(told Reading) Fit {
 		return Misfit
 	case q.isOfSamePersonAs(told) && q.asksAmount() && !told.hasNumber: // It may be in words, such as "a grand".
 		return Loose
+	case q.isOfSamePersonAs(told) && q.missesPartnerIn(told):
+		return Loose
 	case q.isOfSamePersonAs(told) && !mayBeOthersAge:
 		return Close
 	case told.IsOfSelfAlone() && told.attribute != "":
@@ -40,6 +42,8 @@ func (q Question) FitOf(told Reading) Fit {
 		return Loose
 	case q.asksAge() && !told.isOn("age"): // A mere number is not enough.
 		return Misfit
+	case q.relations&(vocab().named["son"]|vocab().named["daughter"]) != 0 && ofChild.MatchString(told.normalized):
+		return Loose
 	case q.isOn("job") && told.isOn("job"): // A job with nobody named is the member's own.
 		return Misfit
 	case told.relations != 0 && !mayBeOthersAge:
@@ -88,10 +92,26 @@ func (q Question) isOfSamePersonAs(told Reading) bool {
 	if q.relations == 0 {
 		return q.owner == "" || strings.Contains(told.normalized, q.owner)
 	}
-	isOfPartner := q.relations&vocab().named["partner"] != 0 && told.isOfCouple
+	named := vocab().named
+	isOfPartner := q.relations&named["partner"] != 0 && told.isOfCouple
+	isOfParent := q.relations&(named["mother"]|named["father"]) != 0 && ofParents.MatchString(told.normalized)
 	isNamed := q.name != "" && told.SharedWords(Read(q.name)) > 0
-	return q.IsOfRelationIn(told) || isOfPartner || isNamed
+	return q.IsOfRelationIn(told) || isOfPartner || isOfParent || isNamed
 }
+
+// missesPartnerIn reports whether the question is on a relation's partner, and a statement names only the relation.
+func (q Question) missesPartnerIn(told Reading) bool {
+	partner := vocab().named["partner"]
+	return ofTheirPartner.MatchString(q.text) && q.relations&^partner != 0 && told.relations&partner == 0
+}
+
+var ofTheirPartner = lazyregexp.New(`'s (?:husband|wife|partner|(?:boy|girl)friend|fianc)|の(?:夫|妻|旦那|嫁|奥さん|彼[氏女]|結婚相手|婚約者)`)
+
+// These match the words for parents and children that do not say which is meant.
+var (
+	ofParents = lazyregexp.New(`\bmy (?:parents|folks)\b|両親`)
+	ofChild   = lazyregexp.New(`\b(?:(?:my|our|one) (?:kids?|child|children)|twins)\b|うちの子|[上下]の子|子ども[がは]|子供[がは]`)
+)
 
 // ofOwner captures "Kristin" in "what does Kristin do?", and 顧問 in 「顧問の名前は？」. Before 仕事 or 趣味, a Japanese
 // word needs an honorific, as it may as well be 普段 or 一番.

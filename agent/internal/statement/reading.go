@@ -82,7 +82,12 @@ var (
 		`(?:か|代)わりに|に改め|今は|いまは|飽き|戻し|始め|はじめた|最近は|今月から|もう.*ない|変え|変わ|変更|変し|改名|替え|換え|やめ|辞め|引っ越|引越|転職|転勤|異動|になった|になっちゃ|になって(?:しま|もう)|になりました|にした|にしました|新しい|延期|中止|ずれ|別れ|売っ|手放|卒業|じゃなくて|移[っり]|直し[たま]`)
 )
 
-func isChange(text string) bool { return changeWords.MatchString(text) }
+// unchanged matches the denial of a change.
+var unchanged = lazyregexp.New(`変わ(?:ら[なずへん]|って(?:い?な|へん|ませ)|りませ|りな)`)
+
+func isChange(text string) bool {
+	return changeWords.MatchString(unchanged.ReplaceAllString(text, " "))
+}
 
 // Read takes a statement or a question as it was written.
 func Read(written string) Reading {
@@ -183,16 +188,6 @@ func (r Reading) SharedWords(other Reading) (n int) {
 		}
 	}
 	return n
-}
-
-// SharesNoun is looser than SharedWords, and also holds for 志望校 and 第一志望.
-func (r Reading) SharesNoun(other Reading) bool {
-	for term, kind := range r.Terms {
-		if _, isShared := other.Terms[term]; isShared && kind == lexicon.KanjiPair {
-			return true
-		}
-	}
-	return r.SharedWords(other) > 0
 }
 
 func (r Reading) has(word string) bool {

@@ -31,7 +31,7 @@ var (
 	abbreviation = lazyregexp.New(`(?i)\b(mr|mrs|ms|dr|st|mt|prof)\.\s\n`)
 
 	leadIn = lazyregexp.New(`(?i)^(?:(?:(?:oh|hey|hi|ok|okay|also|and|but|so|btw|fyi|psa|actually|update|reminder|heads up|by the way|just so you know|for your information|` +
-		`anyways?|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:nobody|no one) (?:warns|tells) you(?: that)?|let me tell you(?: that)?|` +
+		`anyways?|mind you|well|yeah|ugh|omg|lol|plus|guess what|fun fact|random fact|big news|(?:nobody|no one) (?:warns|tells) you(?: that)?|let me tell you(?: that)?|` +
 		`(?:please )?(?:remember|note|keep in mind|don't forget)(?: that)?)\b|` +
 		`ちなみに|あと、|あとね|それと|それから、|そういえば|そういや|そうそう|ところで|実は|聞いて[よー〜]*[、！!]|あ、|ねえ、|でも、|覚えて(?:おいて|て)?ね?)[\s,:!、：！]*)+`)
 	// soFar is a lead-in only before the subject, which it captures, and not in "so far from home".
@@ -45,10 +45,13 @@ var (
 	bareVocative = lazyregexp.New(`(?i)^@?(\S+?)(?:さん|くん|ちゃん)? ((?:this|our|the|we|no|i|my|btw|fyi|remember|\w+ nights?|meetings?|meetups?|raids?|events?|sessions?|tournaments?|watch part(?:y|ies)|clubs?|contests?)\b|[^[:ascii:]])`)
 )
 
+// emojiMarks gives the question marks that are typed as emoji their plain form.
+var emojiMarks = strings.NewReplacer("❓", "?", "❔", "?", "⁉️", "!?", "⁉", "!?")
+
 // Sentences splits a chat message. It keeps a URL whole, and needs no capital letters. Each
 // sentence is without an opening such as "By the way," or one of the normalized names.
 func Sentences(message string, names []string) (sentences []string) {
-	lines := brokenTopic.ReplaceAllString(message, "$1")
+	lines := brokenTopic.ReplaceAllString(emojiMarks.Replace(message), "$1")
 	lines = sentenceEnd.ReplaceAllString(lines, "$1$2\n$3")
 	lines = emojiStop.ReplaceAllString(lines, "$1\n$2")
 	lines = faceStop.ReplaceAllString(lines, "$1\n$2")

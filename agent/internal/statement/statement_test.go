@@ -12,47 +12,55 @@ import (
 
 func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 	for message, want := range map[string][]string{
-		"I have a cat called Mochi and I work as a nurse":        {"I have a cat called Mochi", "I work as a nurse"},
-		"I'm a nurse and live in Leeds lol":                      {"I'm a nurse", "I live in Leeds"},
-		"Masaru, my sister Ana is a vet. She's allergic to cats": {"my sister Ana is a vet", "my sister's allergic to cats"},
-		"So far I have read all of Austen":                       {"I have read all of Austen"},
-		"My wife and I run a bakery.":                            {"My wife and I run a bakery"},
-		"I live in Leeds, what about you?":                       {"I live in Leeds"},
-		"I used to be a pilot, did I ever say?":                  {"I used to be a pilot"},
-		"my niece Ida can walk now??":                            {"my niece Ida can walk now"},
-		"Any phobias? for me it's wasps":                         {"Any phobias? for me it's wasps"},
-		"羊羹をもらいました😊 あなたは甘いもの好き？":                                 {"羊羹をもらいました😊"},
-		"兄から電話があった。函館で働いてる":                                      {"兄から電話があった。函館で働いてる"},
-		"血液型はB型だから覚えといてね":                                        {"血液型はB型"},
-		"うちの猫、ほんまかわいいで":                                          {"うちの猫、ほんまかわいいで"},
-		"I'm from the U.K.":                                      {"I'm from the U.K"},
-		"私は中国語がわかります。":                                           {"私は中国語がわかります"},
-		"I hit platinum LETS GOOO":                               {"I hit platinum"},
-		"娘の名前はほのか":                                               {"娘の名前はほのか"},
-		"My niece Ida set this up, so please be patient":         {"My niece Ida set this up"},
-		"弟の名前はたかし":                                               {"弟の名前はたかし"},
-		"no one tells you that being a roofer is mostly waiting": {"being a roofer is mostly waiting"},
-		"沖縄育ちにはこの雪はつらいって":                                        {"沖縄育ちにはこの雪はつらいって"},
-		"姉の葵に話したら「続くの？」って言われた":                                   {"姉の葵に話したら「続くの？」って言われた"},
-		`my son Ivo keeps asking "why?" all day`:                 {`my son Ivo keeps asking "why?" all day`},
-		"父は船大工でしてね。":                                             {"父は船大工でしてね"},
-		"which was dumb bc my wrist is weak":                     {"which was dumb bc my wrist is weak"},
-		"札幌に住んでるよ妹は":                                             {"札幌に住んでるよ妹は"},
-		"大阪出身なんだ私は":                                              {"大阪出身なんだ私は"},
-		"私の趣味は\n釣りです":                                            {"私の趣味は釣りです"},
-		"i have an exam 💀 2nd year geology is brutal":            {"i have an exam 💀. 2nd year geology is brutal"},
-		"親知らず抜いてきた":                                              {"親知らず抜いてきた"},
-		"明日は町内会の引き継ぎなの、くじで当たっちゃって":                               {"明日は町内会の引き継ぎなの、くじで当たっちゃって"},
-		"実は卵アレルギーなんだった":                                          {"卵アレルギーなんだった"},
-		"昨日パクチー食べた。俺苦手なんだ":                                       {"昨日パクチー食べた。俺苦手なんだ"},
-		"孫が初めて歩いたんですって！":                                         {"孫が初めて歩いたんですって"},
-		"母が書道の先生なんで":                                             {"母が書道の先生なんで"},
-		"父が船乗りだったせいかも":                                           {"父が船乗りだったせいかも"},
-		"描くのは猫ばっかり":                                              {"描くのは猫ばっかり"},
-		"老後は民宿をやりたいな":                                            {"老後は民宿をやりたいな"},
-		"喘息持ちにはきつい":                                              {"喘息持ちにはきつい"},
-		"兄の健が結婚するって言い出したんだが！？":                                   {"兄の健が結婚するって言い出したんだが"},
-		"バイトは引っ越し屋なんだけど、自慢になりますかね":                               {"バイトは引っ越し屋"},
+		"I have a cat called Mochi and I work as a nurse":                {"I have a cat called Mochi", "I work as a nurse"},
+		"I'm a nurse and live in Leeds lol":                              {"I'm a nurse", "I live in Leeds"},
+		"Masaru, my sister Ana is a vet. She's allergic to cats":         {"my sister Ana is a vet", "my sister's allergic to cats"},
+		"So far I have read all of Austen":                               {"I have read all of Austen"},
+		"My wife and I run a bakery.":                                    {"My wife and I run a bakery"},
+		"I live in Leeds, what about you?":                               {"I live in Leeds"},
+		"I used to be a pilot, did I ever say?":                          {"I used to be a pilot"},
+		"my niece Ida can walk now??":                                    {"my niece Ida can walk now"},
+		"Any phobias? for me it's wasps":                                 {"Any phobias? for me it's wasps"},
+		"羊羹をもらいました😊 あなたは甘いもの好き？":                                         {"羊羹をもらいました😊"},
+		"兄から電話があった。函館で働いてる":                                              {"兄から電話があった。函館で働いてる"},
+		"血液型はB型だから覚えといてね":                                                {"血液型はB型"},
+		"うちの猫、ほんまかわいいで":                                                  {"うちの猫、ほんまかわいいで"},
+		"I'm from the U.K.":                                              {"I'm from the U.K"},
+		"私は中国語がわかります。":                                                   {"私は中国語がわかります"},
+		"I hit platinum LETS GOOO":                                       {"I hit platinum"},
+		"娘の名前はほのか":                                                       {"娘の名前はほのか"},
+		"My niece Ida set this up, so please be patient":                 {"My niece Ida set this up"},
+		"弟の名前はたかし":                                                       {"弟の名前はたかし"},
+		"no one tells you that being a roofer is mostly waiting":         {"being a roofer is mostly waiting"},
+		"沖縄育ちにはこの雪はつらいって":                                                {"沖縄育ちにはこの雪はつらいって"},
+		"姉の葵に話したら「続くの？」って言われた":                                           {"姉の葵に話したら「続くの？」って言われた"},
+		`my son Ivo keeps asking "why?" all day`:                         {`my son Ivo keeps asking "why?" all day`},
+		"父は船大工でしてね。":                                                     {"父は船大工でしてね"},
+		"which was dumb bc my wrist is weak":                             {"which was dumb bc my wrist is weak"},
+		"札幌に住んでるよ妹は":                                                     {"札幌に住んでるよ妹は"},
+		"大阪出身なんだ私は":                                                      {"大阪出身なんだ私は"},
+		"私の趣味は\n釣りです":                                                    {"私の趣味は釣りです"},
+		"i have an exam 💀 2nd year geology is brutal":                    {"i have an exam 💀. 2nd year geology is brutal"},
+		"親知らず抜いてきた":                                                      {"親知らず抜いてきた"},
+		"明日は町内会の引き継ぎなの、くじで当たっちゃって":                                       {"明日は町内会の引き継ぎなの、くじで当たっちゃって"},
+		"実は卵アレルギーなんだった":                                                  {"卵アレルギーなんだった"},
+		"昨日パクチー食べた。俺苦手なんだ":                                               {"昨日パクチー食べた。俺苦手なんだ"},
+		"孫が初めて歩いたんですって！":                                                 {"孫が初めて歩いたんですって"},
+		"母が書道の先生なんで":                                                     {"母が書道の先生なんで"},
+		"父が船乗りだったせいかも":                                                   {"父が船乗りだったせいかも"},
+		"描くのは猫ばっかり":                                                      {"描くのは猫ばっかり"},
+		"老後は民宿をやりたいな":                                                    {"老後は民宿をやりたいな"},
+		"喘息持ちにはきつい":                                                      {"喘息持ちにはきつい"},
+		"兄の健が結婚するって言い出したんだが！？":                                           {"兄の健が結婚するって言い出したんだが"},
+		"バイトは引っ越し屋なんだけど、自慢になりますかね":                                       {"バイトは引っ越し屋"},
+		"everybody calls me dez btw":                                     {"everybody calls me dez"},
+		"Mind you, I was in the Navy, so one might think I'd like boats": {"I was in the Navy, so one might think I'd like boats"},
+		"He is an architect, so he photographs every door in town":       {"He is an architect, so he photographs every door in town"},
+		"今年で七十四になります":                                                    {"今年で七十四になります"},
+		"同居人はヤモリのタロウ君のみ":                                                 {"同居人はヤモリのタロウ君のみ"},
+		"持病の片頭痛が出ちゃって":                                                   {"持病の片頭痛が出ちゃって"},
+		"俺まだ27だぞ？":                                                       {"俺まだ27だぞ"},
+		"友達からはポンって呼ばれてるから、そう呼んでね":                                        {"友達からはポンって呼ばれてるから、そう呼んでね"},
 		"I'm 30":                                                          {"I'm 30"},
 		"When I was a kid I lived in Peru":                                {"When I was a kid I lived in Peru"},
 		"I'm good at chess":                                               {"I'm good at chess"},
@@ -171,6 +179,35 @@ func TestOnlyAQuestionOnOnesOwnLifeAsksOfSelf(t *testing.T) {
 			t.Errorf("%q: want %t", message, want)
 		}
 	}
+}
+
+func TestAQuestionIsKnownHoweverItIsTyped(t *testing.T) {
+	for _, message := range []string{"ウチのペットの名前は❓", "娘の名前、言えるカナ❓", "うちの　ねこの　なまえは", "俺の推しのアーティスト誰よ", "自分が弾ける楽器なんすか？"} {
+		if _, isAsked := Ask(message); !isAsked {
+			t.Errorf("%q is not looked up", message)
+		}
+	}
+}
+
+func TestAStatementFitsAQuestionThatOnlySeemsToBeOnAnotherThing(t *testing.T) {
+	for question, told := range map[string]string{
+		"私の将棋の段位いくつだっけ？":     "将棋は三段",
+		"私が六十歳のお祝いにもらったものは？": "還暦のときにもらった万年筆",
+		"私の父はどこに住んでるっけ？":     "両親は長崎",
+	} {
+		asked, _ := Ask(question)
+		testkit.Equal(t, asked.FitOf(Read(told)), Close)
+	}
+}
+
+func TestAChildOfNoGivenSexMayBeTheSon(t *testing.T) {
+	asked, _ := Ask("What is my son's name?")
+	testkit.Equal(t, asked.FitOf(Read("Single dad. One kid, Malachi")), Loose)
+}
+
+func TestADenialOfAChangeIsNone(t *testing.T) {
+	testkit.Equal(t, Read("同級生はなんも変わってへん").IsChange(), false)
+	testkit.Equal(t, Read("担任が変わった").IsChange(), true)
 }
 
 func TestAQuestionOfWhetherOneKnowsIsPutDirectly(t *testing.T) {
