@@ -231,3 +231,16 @@ func TestNeitherANameNorADislikeIsReplacedByAnotherOfItsKind(t *testing.T) {
 		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
 	}
 }
+
+func TestANicknameARemedyAndAnInvitationMayChange(t *testing.T) {
+	for _, c := range []struct{ told, later, question, old, newer string }{
+		{"Call me Bean", "Actually, call me Dez", "What is my nickname?", "Bean", "Dez"},
+		{"アレルギーの薬はアレグラ", "薬をビラノアに変えた", "私のアレルギーの薬は何だっけ？", "アレグラ", "ビラノア"},
+		{"友達が誘ってくれた飲み会は金曜日", "飲み会は土曜日に変更になった", "友達が誘ってくれた飲み会は何曜日だっけ？", "金曜日", "土曜日"},
+	} {
+		r := rigTold(t, c.told, c.later)
+		r.reads(map[string]float64{c.old: 12, c.newer: 5})
+		_, outcome, _ := strings.Cut(r.cueFor(c.question), c.question)
+		testkit.Contains(t, outcome, c.newer)
+	}
+}

@@ -14,7 +14,7 @@ var (
 	ofNotKnowing = lazyregexp.New(`(?:知[らり]|しら|[わ分]か[らりん]|(?:聞い|きい|伺っ|覚え|もらっ|いただい)[てと](?:い|お[らり]|ら)?|存じ(?:上げ)?|(?:記憶|情報)[にはが](?:あり|ござい)?)(?:な[いくか]|ね[えぇー]|ませ|へん|ん|ぬ|ず)|情報を持っていません|初耳|` +
 		`(?:not|n['’]t) (?:\w+ )?(?:sure|certain|know|recall|remember)`)
 	// askingToTell matches a request to the member for the answer.
-	askingToTell = lazyregexp.New(`教え|おしえ|聞かせ|話して(?:く|み|ほし|いただ)|[?？]`)
+	askingToTell = lazyregexp.New(`教え|おしえ|聞かせ|知りたい|言って[ねよ]|話して(?:く|み|ほし|いただ)|[?？]`)
 )
 
 // brokenAdmissions puts right a small model's slips of grammar, such as the polite form for others.
@@ -22,7 +22,8 @@ var brokenAdmissions = strings.NewReplacer(
 	"まだ聞いておられません", "まだ聞いていません",
 	"まだ聞いておらず、教え", "まだ聞いていません。教え",
 	"わからません", "わかりません",
-	"知らない方です", "知りません",
+	"を知らない方です", "を知りません",
+	"直接知らない方です", "知りません",
 )
 
 // mendedAdmission keeps of a reply the admission, and the request to be told. A small model goes on to guess,

@@ -20,6 +20,10 @@ func TestAFaithfulJapaneseAnswerKeepsTheCharactersWording(t *testing.T) {
 		"もちろん！Akiさんは、確かにオクラを育ててるよね。",
 		"「庭でオクラを育ててる。」と言ってたね。",
 		"オクラだよね。ナメクジはもう出ない？",
+		"**オクラ**だよね！いい野菜！",
+		"オクラ♪",
+		"オクラっすよね。いつでも話したいな。",
+		"Akiさんはオクラと仰っていましたわ。",
 	} {
 		testkit.Equal(t, garden.Mended(reply, nil), reply)
 	}
@@ -30,6 +34,7 @@ func TestAJapaneseAnswerThatBendsTheMembersWordsIsReplaced(t *testing.T) {
 		"Akiさんは「オクラが大好きで毎日食べる」って言ってたね。",
 		"Akiさんは、確かにオクラで育てたんだね。",
 		"Akiさん、君のオクラの思い出は心に残るよ。",
+		"オクラじゃないよ。トマトだよ。",
 		"オクラを育てる会社の設立を提案してたよ。",
 		"『Akiさんはオクラって言ってたね』と言ってた。",
 	} {
@@ -71,5 +76,18 @@ func TestAQuotationWithinAQuotationGetsDoubleMarks(t *testing.T) {
 	song := LookUp{Member: "Aki", Question: "私が弾く曲は？", Answer: "曲は「荒城の月」にした", IsClause: true}
 	const plain = "Akiさんは「曲は『荒城の月』にした」って言ってたね。"
 	testkit.Equal(t, song.Mended("荒城の月にしたよ。", nil), plain)
-	testkit.Equal(t, song.Mended(plain, nil), plain)
+	const own = "Akiさんは『曲は『荒城の月』にした』って言ってたね。いい歌だよね。"
+	testkit.Equal(t, song.Mended(own, nil), own)
+}
+
+func TestAJapaneseAnswerMayBeTurnedIntoASentence(t *testing.T) {
+	for _, c := range []struct{ line, answer, reply string }{
+		{"好きな食べ物はカレー", "カレー", "カレーが好きなんだよね！"},
+		{"大阪に住んでる", "大阪", "Akiさんは大阪にお住まいですわ。"},
+		{"今年で28になる", "28", "Akiさんは28歳だよね。"},
+		{"猫の名前はモチ", "モチ", "「モチちゃん」だよね！"},
+	} {
+		lookUp := LookUp{Member: "Aki", Question: "何だっけ？", Answer: c.answer, Lines: []string{c.line}}
+		testkit.Equal(t, lookUp.Mended(c.reply, nil), c.reply)
+	}
 }

@@ -20,14 +20,21 @@ const (
 )
 
 var (
-	// quoted captures what stands in the outermost quotation marks, even while it is being written.
-	quoted = lazyregexp.New(`「([^」]*)|『([^』]*)`)
+	// quoted captures a quotation with any that is within it, even while it is being written.
+	quoted = lazyregexp.New(`[「『]((?:[^「」『』]|[「『][^「」『』]*[」』]?)*)`)
+	// trimmings matches what may close an answer without changing it: an honorific or a unit, and then marks or emoji.
+	trimmings = lazyregexp.New(`^(?:さん|ちゃん|くん|\p{Han})?[」』*\p{So}\x{FE0F}〜~…]*`)
+	honorific = lazyregexp.New(`(?:さん|ちゃん|くん)$`)
 	// copula matches the "is" that follows a noun, or the end of a sentence that leaves it out.
-	copula = lazyregexp.New(`^(?:さん|ちゃん|くん)?[」』]?(?:です|でし[たょ]|でござ|であ[るっり]|だ|じゃ|や[っねなろ]|なん[だで]|なの|[よね。!]|$)`)
+	copula = lazyregexp.New(`^(?:[でっ]す|でし[たょ]|でござ|であ[るっり]|だ|じゃ(?:[^なあ]|な[。!])|や[っねなろ]|なん[だで]|なの|[よね。!]|$)`)
 	// reporting matches what follows a quotation.
-	reporting = lazyregexp.New(`^(?:さん|ちゃん|くん)?[」』]?(?:って|と(?:言|いっ|おっしゃ|聞|伺|話|教|覚))`)
+	reporting = lazyregexp.New(`^(?:って|と(?:言|い[っう]|おっしゃ|仰|聞|伺|話|教|覚))`)
 	// retelling matches a sign that a sentence gives back what someone has said.
-	retelling = lazyregexp.New(`[「『]|(?:言[っい]|話し|尋ね|おっしゃっ)(?:て[いたま]|ま[すし]|た)`)
+	retelling = lazyregexp.New(`[「『]|(?:言[っい]|話し|尋ね|おっしゃっ)(?:て[いたま]|ま[すし]|た[^いく])`)
+	// particleAndWord captures the particle after an answer, and the first letter of the word that follows.
+	particleAndWord = lazyregexp.New(`^([ぁ-ゖ])[おご]?(.)`)
+	// feeling matches what one feels about a thing, which takes が however the member has put it.
+	feeling = lazyregexp.New(`^が(?:大|一番)?(?:好き|嫌い|苦手|怖い|得意)`)
 )
 
 // mendedDictation puts the plain line in place of an answer that is not faithful to the member's words. Of the
@@ -54,6 +61,7 @@ func (l LookUp) isFaithful(sentence string) bool {
 		return strings.Contains(spelling.Fold(strings.Join(quotationsIn(sentence), "")), spelling.Fold(l.Answer))
 	}
 	before, after, isWhole := strings.Cut(lexicon.Normalize(sentence), lexicon.Normalize(l.Answer))
+	after = trimmings.ReplaceAllString(after, "")
 	switch {
 	case !isWhole:
 		return false
@@ -68,7 +76,9 @@ func (l LookUp) isFaithful(sentence string) bool {
 // misquotes reports whether a sentence has something in quotation marks that the member has not said.
 func (l LookUp) misquotes(sentence string) bool {
 	said := spelling.Fold(l.Answer + strings.Join(l.Lines, ""))
-	return slices.ContainsFunc(quotationsIn(sentence), func(text string) bool { return !strings.Contains(said, spelling.Fold(text)) })
+	return slices.ContainsFunc(quotationsIn(sentence), func(text string) bool {
+		return !strings.Contains(said, spelling.Fold(honorific.ReplaceAllString(text, "")))
+	})
 }
 
 // endsInMember reports whether a normalized text ends with the member as its subject.
@@ -77,13 +87,17 @@ func (l LookUp) endsInMember(text string) bool {
 	return strings.HasSuffix(text, lexicon.Normalize(l.Member)+"さんは") || strings.HasSuffix(text, "あなたは")
 }
 
-// goesOnAsMemberDid reports whether what follows the answer opens with the particle and the verb that the
-// member gave it. A small model's own are often wrong, as in 「伊勢で行きました」.
+// goesOnAsMemberDid reports whether what follows the answer has the particle that the member gave it, and then a word
+// of theirs. A small model's own are often wrong, as in 「伊勢で行きました」.
 func (l LookUp) goesOnAsMemberDid(after string) bool {
-	const particleAndVerb = 2
-	letters := []rune(after)
-	phrase := lexicon.Normalize(l.Answer) + string(letters[:min(len(letters), particleAndVerb)])
-	return strings.Contains(lexicon.Normalize(strings.Join(l.Lines, " ")), phrase)
+	match := particleAndWord.FindStringSubmatch(after)
+	if match == nil {
+		return false
+	}
+	particle, nextWord := match[1], match[2]
+	said := lexicon.Normalize(strings.Join(l.Lines, " ") + " " + l.Question)
+	hasTheirParticle := strings.Contains(said, lexicon.Normalize(l.Answer)+particle) || feeling.MatchString(after)
+	return hasTheirParticle && strings.Contains(said, nextWord)
 }
 
 // newWordsIn returns the words of a sentence that come from neither the question nor the member's lines.
@@ -102,8 +116,10 @@ func (l LookUp) isRemark(sentence string) bool {
 	}
 	beyondQuestion := wordsBeyond(sentence, l.Member, l.Question, l.Answer, l.Tic, tellingWords)
 	repeatsQuestion := len(beyondQuestion) == 0 && len(wordsBeyond(sentence, l.Member, l.Tic, tellingWords)) > 0
-	recitesMember := len(l.newWordsIn(sentence)) < len(beyondQuestion) && !strings.ContainsAny(sentence, "？?")
-	return !repeatsQuestion && !recitesMember
+	recitesMember := len(l.newWordsIn(sentence)) < len(beyondQuestion)
+	asks := strings.ContainsAny(sentence, "？?")
+	exclaims := strings.ContainsAny(sentence, "！!")
+	return asks || !recitesMember && (exclaims || !repeatsQuestion)
 }
 
 // wordsBeyond returns the words of content in a sentence that none of the known texts has.
@@ -114,7 +130,7 @@ func wordsBeyond(sentence string, known ...string) []string {
 
 func quotationsIn(sentence string) (quotations []string) {
 	for _, match := range quoted.FindAllStringSubmatch(sentence, -1) {
-		quotations = append(quotations, match[1]+match[2])
+		quotations = append(quotations, match[1])
 	}
 	return quotations
 }

@@ -2,8 +2,8 @@ package mend
 
 import (
 	"cmp"
-	"strings"
 
+	"omen/agent/internal/mark"
 	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 )
@@ -20,7 +20,7 @@ func (l LookUp) isPolite(reply string) bool {
 }
 
 func (l LookUp) plainAnswer(reply string) string {
-	said := l.Member + "さんは" + inQuotationMarks(l.Answer)
+	said := l.Member + "さんは「" + mark.InQuotes(l.Answer) + "」"
 	if l.isPolite(reply) {
 		return said + "と言っていましたね。"
 	}
@@ -36,7 +36,7 @@ func (l LookUp) plainAdmission(reply string) string {
 
 // plainHint is in the language of the reply that it replaces.
 func (l LookUp) plainHint(reply string) string {
-	said := l.Member + "さんが" + inQuotationMarks(l.Answer)
+	said := l.Member + "さんが「" + mark.InQuotes(l.Answer) + "」"
 	switch {
 	case !i18n.IsJapanese(reply):
 		return "I'm not sure. I only remember you saying “" + l.Answer + "”."
@@ -44,9 +44,4 @@ func (l LookUp) plainHint(reply string) string {
 		return "ちょっとわかりません。" + said + "と言っていたのは覚えています。"
 	}
 	return "ちょっとわからない" + cmp.Or(l.Tic, "な") + "。" + said + "って言ってたのは覚えてる" + cmp.Or(l.Tic, "よ") + "。"
-}
-
-// inQuotationMarks gives a quotation within the text the double marks that Japanese has for it.
-func inQuotationMarks(text string) string {
-	return "「" + strings.NewReplacer("「", "『", "」", "』").Replace(text) + "」"
 }

@@ -124,7 +124,7 @@ func (s search) proposeFromClause(ctx context.Context, l link, old *finding) (pr
 		return proposal{}, nil
 	}
 	p, err := s.propose(ctx, l, l.news.cutTo(text), old)
-	if p.odds < secondTryOdds {
+	if !l.isPlain && p.odds < secondTryOdds {
 		return proposal{}, err
 	}
 	return p, err

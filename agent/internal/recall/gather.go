@@ -137,8 +137,8 @@ func joinSequels(notes []note, asked statement.Question) {
 		followsRelation := asked.IsOfRelationIn(before.Reading)
 		hasPronoun := notes[i].isSequel && (followsRelation || asked.AsksName())
 		// Japanese goes on about someone with no pronoun at all.
-		isOnMatter := notes[i].ofSort != nil || statement.LacksSubject(notes[i].Text) && asked.Terms.Shared(notes[i].Terms) > 0
-		omitsPronoun := followsRelation && isOnMatter && !notes[i].InvolvesSelf() && !before.InvolvesSelf()
+		mayAnswer := notes[i].ofSort != nil || statement.LacksSubject(notes[i].Text) && asked.Terms.Shared(notes[i].Terms) > 0
+		omitsPronoun := followsRelation && mayAnswer && !notes[i].InvolvesSelf() && !before.InvolvesSelf()
 		isSameTalk := notes[i].Time.Sub(before.Time) <= longestPause
 		if isNext && isSameTalk && (hasPronoun || omitsPronoun) {
 			notes[i].prequel = &before

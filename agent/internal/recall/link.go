@@ -100,9 +100,9 @@ func (s search) isOnlyAnother(news note) bool {
 	case s.asked.AsksRelationsName():
 		introducesAnew := slices.ContainsFunc(news.clauses, func(c clause) bool { return s.asked.AsksNameIn(c.Reading) })
 		return !news.IsChange() && !introducesAnew
-	case s.asked.AsksName():
+	case s.asked.AsksName() && !s.asked.AsksOwnName():
 		return !news.IsChange() && s.asked.SharedWords(news.Reading) == 0
-	case s.asked.HasAversion():
+	case s.asked.AsksAversion():
 		return !news.HasAversion()
 	}
 	isAside := s.asked.IsBesideThePoint(news.Reading) || news.isSequel

@@ -60,9 +60,9 @@ func (s search) extractOnMatter(ctx context.Context, n note) (*finding, error) {
 		return found, err
 	}
 	from := statement.Read(n.clauseLike(found.words))
-	isOnMatter := s.asked.SharedWords(from) > 0 || s.asked.IsParaphrasedIn(from) || s.asked.Sort.IsNamedIn(found.words)
+	isFromFittingClause := s.asked.SharedWords(from) > 0 || s.asked.IsParaphrasedIn(from) || s.asked.Sort.IsNamedIn(found.words)
 	i := slices.IndexFunc(n.clauses, func(c clause) bool { return s.asked.IsParaphrasedIn(c.Reading) })
-	if isOnMatter || i < 0 {
+	if isFromFittingClause || i < 0 {
 		return found, nil
 	}
 	again, err := s.extract(ctx, n.cutTo(n.clauses[i].Text))

@@ -16,11 +16,15 @@ func (q Question) AsksJobOrHome() bool {
 // AsksName reports whether the question is for a name.
 func (q Question) AsksName() bool { return q.isOn("name") }
 
-// asksAge does not hold for a question that gives the age itself, as "what did I get when I turned 60?" does.
+// asksAge does not hold for a question that gives the age itself, such as "what did I get when I turned 60?",
+// or whose いくつ asks for another number, as in 「段位いくつ？」.
 func (q Question) asksAge() bool {
 	isForOtherNumber := strings.Contains(q.text, "いくつ") && !ofAge.MatchString(q.text) && len(q.particularWords()) > 0 && q.relations == 0
 	return q.isOn("age") && !q.hasNumber && !isForOtherNumber
 }
+
+// AsksAversion reports whether the question is for what the member dislikes, fears or must avoid, and not for its remedy.
+func (q Question) AsksAversion() bool { return q.HasAversion() && !q.isOn("health") }
 
 // AsksWhen reports whether the question may be for a date.
 func (q Question) AsksWhen() bool {

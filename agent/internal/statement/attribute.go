@@ -59,25 +59,30 @@ func attributeIn(text string) string {
 func statesOwnAttribute(text string) bool {
 	for sentence := range strings.SplitSeq(strings.ReplaceAll(text, "。", ". "), ". ") {
 		if ownOpening.MatchString(sentence) && attributeIn(sentence) != "" {
-			return true
+			return !hearsay.MatchString(sentence)
 		}
 		// Japanese goes on about such a subject without naming it again.
-		if otherSubject.MatchString(sentence) {
+		if otherSubject.MatchString(timeAsTopic.ReplaceAllString(sentence, "")) {
 			return false
 		}
 	}
 	return false
 }
 
-// otherSubject matches a Japanese sentence that names someone as its subject.
-var otherSubject = lazyregexp.New(`(?:さん|くん|君|ちゃん|先生|先輩|後輩|同期|人|子|やつ|あいつ|彼|達|たち)[はがも、]|^[\p{Han}ァ-ヺー]{2,4}[はが]`)
+var (
+	// otherSubject matches a Japanese sentence that has a subject, which may be a person.
+	otherSubject = lazyregexp.New(`[はがも]|(?:さん|くん|ちゃん)、`)
+	timeAsTopic  = lazyregexp.New(`^(?:今日|昨日|最近|今|いま|先[週月]|今[週月年]|実)[はも]`)
+	// hearsay matches the end of a Japanese sentence on what someone else has told.
+	hearsay = lazyregexp.New(`(?:らしい|って|そう[だで]|みたい)[ぁ-ゖー]{0,3}$`)
+)
 
 // These match text as it was written. Each captures the word for a relation or pet, and then a name.
 var (
 	plainName = lazyregexp.New(`\b(\pL+)(?:(?: is| who is|['’]s)? (?:called|named)|['’]s name(?: is|['’]s))? ((?:(?:Dr|Mrs?|Ms|Prof(?:essor)?)\.? )?\p{Lu}\pL+)|` +
 		`([^、。]+?)(?:の|を飼ってる。)名前は([^、。!！]+?)(?:だ|です|って|$)|([^、。]+?)[は、]([ァ-ヺー]+|[ぁ-ゖ]{2,4})っていう|` +
 		`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3})(?:と|ちゃん|くん)`)
-	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|に(?:も|教|言|聞|叱|怒|会|誘|頼)|は、|から|だけ|ちゃん|くん|$)|` +
+	guessedName = lazyregexp.New(`(\p{Han}+|[ァ-ヺー]+)の([ァ-ヺー]{2,}|[ぁ-ゖ]{2,3}|\p{Han}{2})(?:[がと、。]|は、|から|だけ|ちゃん|くん|$)|` +
 		`(\p{Han}+)は(\p{Han}{1,3})(?:といい[ま、]|と言います|と申|って名前)|\b(\pL+)(?: is|,) (\p{Lu}\p{Ll}+)(?:[,.]|$)`)
 	// likeAdjective matches "Irish" and "Catholic", which have a capital and are no names.
 	likeAdjective = lazyregexp.New(`\w\w(?:ish|ese|[ci]an|ic|lim|tch|lsh)$|^(?:Thai|Greek|Swiss|Czech|German|Hindu)$`)

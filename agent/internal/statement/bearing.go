@@ -79,6 +79,7 @@ func (q Question) IsSelfIntroduction(word, written string) bool {
 	return !q.AsksOwnName() && opensClause.MatchString(before) && introducing.MatchString(after)
 }
 
+// These stand before and after the name in 「文子といいます」.
 var (
 	opensClause = lazyregexp.New(`(?:^|[、。 ])$`)
 	introducing = lazyregexp.New(`^と(?:申します|[い言]います)`)
@@ -146,6 +147,7 @@ func (q Question) isOfOtherTimeThan(told Reading) bool {
 	return isFormer || q.isOfPast && !told.isOfPast || q.isOfWish != told.isOfWish
 }
 
+// ofPursuit matches a question on what the member does these days.
 var ofPursuit = lazyregexp.New(`(?:やっ|習っ|通っ|続け)てい?(?:る|ます)`)
 
 // particularWords leaves out the words for topics.

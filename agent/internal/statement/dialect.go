@@ -36,7 +36,7 @@ const questionEnd = `(?:(?:かしら|か)[。?]*|\?+)$`
 // western Japanese, and then casual and polite endings.
 var japaneseForms = []rewriting{
 	{lazyregexp.New(`([はがをにのとで]) +([\p{Han}ぁ-ゖァ-ヺ])`), "$1$2"},
-	{lazyregexp.New(`([るた何誰]|どこ|いつ|何.)カナ`), "${1}かな"},
+	{lazyregexp.New(`([るた何誰]|どこ|いつ|何.)カナ([^ァ-ヺー]|$)`), "${1}かな$2"},
 
 	{lazyregexp.New(`(^|[、。!? ])(?:わたくし|わし|わい|おいら|あたい)([のはがも、\p{Han}]|って)`), "${1}私$2"},
 	{lazyregexp.New(`(^|[^ァ-ヺー])(?:ワシ|ワイ|オレ|ボク|ウチ|アタシ|拙者)([のはがも、\p{Han}]|って)`), "${1}私$2"},

@@ -109,7 +109,7 @@ var ofTheirPartner = lazyregexp.New(`'s (?:husband|wife|partner|(?:boy|girl)frie
 
 // These match the words for parents and children that do not say which is meant.
 var (
-	ofParents = lazyregexp.New(`\bmy (?:parents|folks)\b|両親`)
+	ofParents = lazyregexp.New(`\bmy (?:parents|folks)\b|(?:^|[^の]|(?:` + lexicon.JapaneseI + `|うち)の)両親`)
 	ofChild   = lazyregexp.New(`\b(?:(?:my|our|one) (?:kids?|child|children)|twins)\b|うちの子|[上下]の子|子ども[がは]|子供[がは]`)
 )
 

@@ -161,7 +161,7 @@ func (q Question) Widened() Question {
 func (q Question) IsOfPast() bool { return q.isOfPast || ofOrigin.MatchString(q.text) }
 
 var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ|実家(?:は|って)?どこ|` +
-	`\bdid (?:i|we) (?:first )?meet\b|馴れ初め|知り合っ|出会っ|きっかけ|もらった|くれた`)
+	`\bdid (?:i|we) (?:first )?meet\b|馴れ初め|知り合っ|出会っ|きっかけ|(?:誰|だれ)(?:に|から)もらった|(?:誰|だれ)がくれた`)
 
 // doYouKnow matches the end of 「私の車、わかる？」.
 var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)

@@ -148,7 +148,6 @@ var (
 
 func japaneseClauses(sentence string) (all []string) {
 	sentence = preamble.ReplaceAllString(sentence, "$1、$2")
-	text := normalize(sentence)
 	from := 0
 	for _, at := range nextPredicate.FindAllStringSubmatchIndex(sentence, -1) {
 		stem, ending := sentence[from:at[2]], sentence[at[2]:at[3]]
@@ -158,7 +157,9 @@ func japaneseClauses(sentence string) (all []string) {
 			continue
 		}
 		// What follows "but" often corrects what came before.
-		if strings.HasSuffix(ending, "けど") && isChange(text) && !IsQuestion(text) {
+		rest := normalize(sentence[at[1]:])
+		mayCorrect := isChange(rest) || isChange(normalize(stem)) && !IsQuestion(rest)
+		if strings.HasSuffix(ending, "けど") && mayCorrect {
 			continue
 		}
 		all = append(all, stem+finalForms[ending])

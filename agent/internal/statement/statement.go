@@ -25,40 +25,44 @@ const (
 
 var (
 	// specific matches a name, a number or a day, in text as it was written.
-	specific = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん|「.+」です`)
+	specific = lazyregexp.New(`[\pL,] \p{Lu}\pL|\d|[ァ-ヺ][ァ-ヺー]{2}|曜|先生|さん`)
 	// ofNamedPerson matches a written clause that opens with what someone does.
 	ofNamedPerson = lazyregexp.New(`^\p{Lu}\pL+ (?:\w+s|\w+ed|got|had)\b|^[^、]{1,6}(?:さん|くん|ちゃん)[はが]`)
+	// givesTheirJob matches "he is an architect", which goes on about someone of whom the member has told.
+	givesTheirJob = lazyregexp.New(`^s?he (?:is|works as) an? `)
 	firstPerson   = lazyregexp.New(`\b(?:i|im|ive|my|mine|we|our)\b|\bme (?:on|and|to|a|an)\b|^for me\b|` + lexicon.JapaneseI + `|自分|うち[のは、]|^うち\p{Han}|[我わ]が家`)
 	// droppedSubject matches the way that people open an English sentence about themselves without "I".
 	droppedSubject = lazyregexp.New(`^(?:(?:just|finally|recently|still|currently|officially|also|never|always|really|absolutely) )*` +
 		`(?:been|being an?|got|bought|sold|took|grew|born|went|quit|broke|won|met|made|had|ran|gave|left|used to|allergic|originally|favou?rite|fav|new|can't stand|live|work|[a-z]{3,}ed|[a-z]{3,}ing (?:to|at|for|up|a|an|in))\b`)
 	// tellingEnding matches the way that people end a Japanese sentence about themselves.
-	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣|ばっかり?|ばかり)` +
-		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住|住み)|[痛症病炎息]持ち|で[\d一二三四五六七八九十]{2,3}歳?になります|^(?:老後|将来|定年後)は`)
+	tellingEnding = lazyregexp.New(`(?:[てで]い?(?:る|ます|た)|ました|始めた|はじめた|買った|もらった|取った|行った|行く|なった|ことがある|好き|嫌い|苦手|得意|予定|つもり|夢|目標|日課|習慣|は.+ばっ?かり)` +
+		`(?:ん(?:だ|です)|の|です|だ|なんだ|なの)?[よねー〜っ]*\PL*$|毎[日朝晩週月年]|昔|頃は|の頃|時から|^今の[^、]{1,8}は|\p{Han}{2}(?:出身|育ち|生まれ|在住|住み)|[痛症病炎息]持ち|で[\d一二三四五六七八九十]{2,3}歳?になります|^(?:老後|将来|定年後)は.+たい`)
 
 	// ownDeed matches a Japanese clause in the past tense that has no subject, and so tells what the member has done.
 	ownDeed = lazyregexp.New(`^[^はが]+(?:[^か]った|[しきれえけめ]た|んだ)[わでよ]?\PL*$`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\bcalls? me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼(?:んで|ばれて)|が[^、]+(?:ちゃって|てしまって)[。!]*$|(?:んです|なの|んだ)、.*ちゃって[。!]*$|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\b(?:call|every(?:one|body) calls) me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|(?:んです|なの|んだ)、.*ちゃって[。!]*$|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	// trailingOff matches a Japanese statement that ends in a reason or a mishap, and so in the way that a request or a doubt does.
+	trailingOff = lazyregexp.New(`(?:が[^、]*[^ぁ-ゖ]なんで|が.+(?:せい|おかげ)かも|[のに][\p{Han}ァ-ヺー]+が[^、]+(?:ちゃって|てしまって))[。!]*$`)
 	// ofListener matches a request, or a remark on the character.
-	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|(?:^|[^\p{Han}ァ-ヺー])君[はのが]|お前|おまえ|` +
-		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえ]|[^さゃな]ん|[^い]い)[てで][よね]?|[^だたるいんすで]って[よね]?)[。!]*$`)
+	ofListener = lazyregexp.New(`^(?:\S+ ){0,3}(?:you|your)\b|\b(?:please|let's|lets|(?:can|could|will|would) you)\b|^(?:give|show|help|wake|wish|draw|roll|find|search|look|switch|forget|write|make|set|tell|explain|describe|translate|list|recommend|suggest|create|generate|ignore|speak|say|sing|act|summari[sz]e|send)\b|あなた|あんた|きみ[はのが]|君(?:[はが]|の[^み])|お前|おまえ|` +
+		`(?:ください|ちょうだい|お願い|おねがい|しよう|しようよ|作れ|[描書]け|答えろ|しろ|なさい|(?:[しせえ]|[^さゃ]ん|[^い]い)[てで][よね]?|[^だたるいんすで]って[よね]?)[。!]*$`)
 	// passing matches a mood or a turn of the talk.
 	passing = lazyregexp.New(`^(?:i|im|i'm|i am|ive|i've)(?: (?:so|just|really|kinda|pretty|very|still|also|a bit|super|feeling|totally))* ` +
 		`(?:think|guess|mean|see|know|knew|agree|bet|swear|feel|felt|don'?t (?:know|think|care|get|mind|remember)|dunno|forgot|should|gotta|need to go|have to go|was (?:just|wondering|thinking)|` +
 		`tired|sleepy|bored|hungry|exhausted|back|here|home|fine|good|ok|okay|sorry|sad|happy|glad|excited|stressed|done|off|sure|not sure|heading|gonna (?:go|head|sleep))\b|` +
-		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|(?:^|[^つい])つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと|理解した|納得した).{0,6}$|(?:[^いらげ]|[^せ]い|[^か]ら)かも[。!]*$`)
+		`^(?:今日|きょう|今夜)は?.{0,4}(?:天気|雨|晴れ|雪)|(?:疲れ|(?:^|[^つい])つかれ|眠い|ねむい|暇|ひま|おなかす|お腹す|お腹空|だるい|寒い|暑い|ただいま|おやすみ|ごめん|ありがと|理解した|納得した).{0,6}$|かも[。!]*$`)
 	// imagined matches what is not so.
-	imagined = lazyregexp.New(`^(?:if|imagine|pretend|maybe|i (?:wish|hope|wonder))\b|^(?:\S+ ){0,3}(?:i'd|i would)\b|\bif\b.*\b(?:i'd|i would)\b|\b(?:kidding|joking)\b|^もし|たらいい|(?:する|なる|[くぐすつぬぶむ])かも[。!]*$`)
+	imagined = lazyregexp.New(`^(?:if|imagine|pretend|maybe|i (?:wish|hope|wonder))\b|\b(?:i'd|i would|kidding|joking)\b|^もし|たらいい|(?:する|なる|[くぐすつぬぶむ])かも[。!]*$`)
 
 	// asideToListener matches words to the character that a statement may end in.
-	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|let'?s goo+|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ|やろ|だろ|っしょ)[?？]|(?:だ|や|です)?から、?(?:覚え(?:てお|と)いて|忘れないで)(?:ください)?[ねよな]?|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
+	asideToListener = lazyregexp.New(`(?i)(?:, so please (?:be patient|bear with me|remember that|keep that in mind).*|[,\s]+(?:lol|lmao|let'?s goo+|haha+|btw|tbh|fyi|by the way|you know|just so you know|if you can believe it|believe it or not)|, (?:did i (?:ever )?(?:say|tell you|mention(?: that)?)|can you believe (?:it|that)|y'?know|you know)\?|、[^、]{1,6}(?:ない|でしょ)[?？]|(?:だ|や|です)?から、?(?:覚え(?:てお|と)いて|忘れないで)(?:ください)?[ねよな]?|[wｗ]{2,}|（笑）|\(笑\)|笑)+[.!。！\s]*$`)
 	// introduction matches a question that only brings in a statement.
 	introduction = lazyregexp.New(`(?i)^(?:did i (?:ever )?(?:tell you|mention)|have i (?:ever )?(?:told you|mentioned)|did you know|i (?:forgot to|should|never) (?:tell you|told you|mention(?:ed)?))(?: that)?,? ((?:i|im|my|we)\b.*?)\??$`)
 
 	// amazement captures a statement whose question marks only show surprise.
-	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$|^(.+(?:んだが|んだけど|んですが|んですけど|だ[ぞぜ]))[!！]*[?？][!！?？]*$`)
+	amazement = lazyregexp.New(`(?i)^((?:i|im|my|we)\b[^?]*)(?:\?[?!]+|!\?)$|^(.+(?:んだが|んだけど|んですが|んですけど))[!！?？]+[?？]$|^(.+だ[ぞぜ])[?？]$`)
 	// ownAnswer matches the start of the member's answer to a question that they have just put.
 	ownAnswer = lazyregexp.New(`^(?:for me\b|mine(?:'s|s| is| are)\b|` + lexicon.JapaneseI + `は[^、がを]{1,8}$)`)
 
@@ -138,7 +142,7 @@ func isTelling(clauses []clause) bool {
 		if c.isOfSelf {
 			return true
 		}
-		if text := normalize(c.text); mayTell(text) && (!ofNamedPerson.MatchString(c.text) || leadingPronoun.MatchString(c.text)) {
+		if text := normalize(c.text); mayTell(text) && (!ofNamedPerson.MatchString(c.text) || givesTheirJob.MatchString(text)) {
 			content += contentOf(text)
 		}
 	}
@@ -193,7 +197,7 @@ func withoutRhetoric(sentence string) string {
 	if text := normalize(sentence); questionWord.MatchString(text) || recalling.MatchString(text) {
 		return sentence
 	}
-	return amazement.ReplaceAllString(sentence, "$1$2")
+	return amazement.ReplaceAllString(sentence, "$1$2$3")
 }
 
 // HasSubstance reports whether a clause says enough to be worth keeping.
@@ -236,11 +240,10 @@ func (c clause) continues(before clause) bool {
 	// "I moved" leaves the new place to the next sentence.
 	isBareNews := isChange(earlier) && contentOf(earlier) <= 3 && !specific.MatchString(before.text)
 	// Having named a relation, Japanese goes on to their home or job with no subject.
-	lacksSubject := i18n.IsJapanese(text) && !topicOf.MatchString(text)
 	isLedByRelation := relationsIn(earlier) != 0 && !ownPart.MatchString(earlier)
 	// 「母に花を送った。実家は尾道」 gives the member's own hometown, as a family shares one.
 	isOnPersonalMatter := groupsIn(text)&vocab().singles&^vocab().named["hometown"] != 0
-	isOfSameRelation := lacksSubject && isLedByRelation && isOnPersonalMatter && !isChange(text)
+	isOfSameRelation := LacksSubject(c.text) && isLedByRelation && isOnPersonalMatter && !isChange(text)
 	return before.isOfSelf && !hasOwnSubject && (isSameMatter || isDetail || isBareNews || isOfSameRelation)
 }
 
@@ -283,7 +286,7 @@ func withAntecedent(clause, before string) string {
 // mayTell reports whether a clause is none of a question, a request, a mood and small talk.
 func mayTell(text string) bool {
 	isChat := ofListener.MatchString(text) || imagined.MatchString(text) || isOnlyMood(text) || lexicon.IsSmallTalk(text)
-	return !IsQuestion(text) && (!isChat || telling.MatchString(text) || ownAge.MatchString(text))
+	return !IsQuestion(text) && (!isChat || telling.MatchString(text) || trailingOff.MatchString(text) || ownAge.MatchString(text))
 }
 
 func isOnlyMood(text string) bool {

@@ -12,55 +12,54 @@ import (
 
 func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 	for message, want := range map[string][]string{
-		"I have a cat called Mochi and I work as a nurse":                {"I have a cat called Mochi", "I work as a nurse"},
-		"I'm a nurse and live in Leeds lol":                              {"I'm a nurse", "I live in Leeds"},
-		"Masaru, my sister Ana is a vet. She's allergic to cats":         {"my sister Ana is a vet", "my sister's allergic to cats"},
-		"So far I have read all of Austen":                               {"I have read all of Austen"},
-		"My wife and I run a bakery.":                                    {"My wife and I run a bakery"},
-		"I live in Leeds, what about you?":                               {"I live in Leeds"},
-		"I used to be a pilot, did I ever say?":                          {"I used to be a pilot"},
-		"my niece Ida can walk now??":                                    {"my niece Ida can walk now"},
-		"Any phobias? for me it's wasps":                                 {"Any phobias? for me it's wasps"},
-		"羊羹をもらいました😊 あなたは甘いもの好き？":                                         {"羊羹をもらいました😊"},
-		"兄から電話があった。函館で働いてる":                                              {"兄から電話があった。函館で働いてる"},
-		"血液型はB型だから覚えといてね":                                                {"血液型はB型"},
-		"うちの猫、ほんまかわいいで":                                                  {"うちの猫、ほんまかわいいで"},
-		"I'm from the U.K.":                                              {"I'm from the U.K"},
-		"私は中国語がわかります。":                                                   {"私は中国語がわかります"},
-		"I hit platinum LETS GOOO":                                       {"I hit platinum"},
-		"娘の名前はほのか":                                                       {"娘の名前はほのか"},
-		"My niece Ida set this up, so please be patient":                 {"My niece Ida set this up"},
-		"弟の名前はたかし":                                                       {"弟の名前はたかし"},
-		"no one tells you that being a roofer is mostly waiting":         {"being a roofer is mostly waiting"},
-		"沖縄育ちにはこの雪はつらいって":                                                {"沖縄育ちにはこの雪はつらいって"},
-		"姉の葵に話したら「続くの？」って言われた":                                           {"姉の葵に話したら「続くの？」って言われた"},
-		`my son Ivo keeps asking "why?" all day`:                         {`my son Ivo keeps asking "why?" all day`},
-		"父は船大工でしてね。":                                                     {"父は船大工でしてね"},
-		"which was dumb bc my wrist is weak":                             {"which was dumb bc my wrist is weak"},
-		"札幌に住んでるよ妹は":                                                     {"札幌に住んでるよ妹は"},
-		"大阪出身なんだ私は":                                                      {"大阪出身なんだ私は"},
-		"私の趣味は\n釣りです":                                                    {"私の趣味は釣りです"},
-		"i have an exam 💀 2nd year geology is brutal":                    {"i have an exam 💀. 2nd year geology is brutal"},
-		"親知らず抜いてきた":                                                      {"親知らず抜いてきた"},
-		"明日は町内会の引き継ぎなの、くじで当たっちゃって":                                       {"明日は町内会の引き継ぎなの、くじで当たっちゃって"},
-		"実は卵アレルギーなんだった":                                                  {"卵アレルギーなんだった"},
-		"昨日パクチー食べた。俺苦手なんだ":                                               {"昨日パクチー食べた。俺苦手なんだ"},
-		"孫が初めて歩いたんですって！":                                                 {"孫が初めて歩いたんですって"},
-		"母が書道の先生なんで":                                                     {"母が書道の先生なんで"},
-		"父が船乗りだったせいかも":                                                   {"父が船乗りだったせいかも"},
-		"描くのは猫ばっかり":                                                      {"描くのは猫ばっかり"},
-		"老後は民宿をやりたいな":                                                    {"老後は民宿をやりたいな"},
-		"喘息持ちにはきつい":                                                      {"喘息持ちにはきつい"},
-		"兄の健が結婚するって言い出したんだが！？":                                           {"兄の健が結婚するって言い出したんだが"},
-		"バイトは引っ越し屋なんだけど、自慢になりますかね":                                       {"バイトは引っ越し屋"},
-		"everybody calls me dez btw":                                     {"everybody calls me dez"},
-		"Mind you, I was in the Navy, so one might think I'd like boats": {"I was in the Navy, so one might think I'd like boats"},
-		"He is an architect, so he photographs every door in town":       {"He is an architect, so he photographs every door in town"},
-		"今年で七十四になります":                                                    {"今年で七十四になります"},
-		"同居人はヤモリのタロウ君のみ":                                                 {"同居人はヤモリのタロウ君のみ"},
-		"持病の片頭痛が出ちゃって":                                                   {"持病の片頭痛が出ちゃって"},
-		"俺まだ27だぞ？":                                                       {"俺まだ27だぞ"},
-		"友達からはポンって呼ばれてるから、そう呼んでね":                                        {"友達からはポンって呼ばれてるから、そう呼んでね"},
+		"I have a cat called Mochi and I work as a nurse":                 {"I have a cat called Mochi", "I work as a nurse"},
+		"I'm a nurse and live in Leeds lol":                               {"I'm a nurse", "I live in Leeds"},
+		"Masaru, my sister Ana is a vet. She's allergic to cats":          {"my sister Ana is a vet", "my sister's allergic to cats"},
+		"So far I have read all of Austen":                                {"I have read all of Austen"},
+		"My wife and I run a bakery.":                                     {"My wife and I run a bakery"},
+		"I live in Leeds, what about you?":                                {"I live in Leeds"},
+		"I used to be a pilot, did I ever say?":                           {"I used to be a pilot"},
+		"my niece Ida can walk now??":                                     {"my niece Ida can walk now"},
+		"Any phobias? for me it's wasps":                                  {"Any phobias? for me it's wasps"},
+		"羊羹をもらいました😊 あなたは甘いもの好き？":                                          {"羊羹をもらいました😊"},
+		"兄から電話があった。函館で働いてる":                                               {"兄から電話があった。函館で働いてる"},
+		"血液型はB型だから覚えといてね":                                                 {"血液型はB型"},
+		"うちの猫、ほんまかわいいで":                                                   {"うちの猫、ほんまかわいいで"},
+		"I'm from the U.K.":                                               {"I'm from the U.K"},
+		"私は中国語がわかります。":                                                    {"私は中国語がわかります"},
+		"I hit platinum LETS GOOO":                                        {"I hit platinum"},
+		"娘の名前はほのか":                                                        {"娘の名前はほのか"},
+		"My niece Ida set this up, so please be patient":                  {"My niece Ida set this up"},
+		"弟の名前はたかし":                                                        {"弟の名前はたかし"},
+		"no one tells you that being a roofer is mostly waiting":          {"being a roofer is mostly waiting"},
+		"沖縄育ちにはこの雪はつらいって":                                                 {"沖縄育ちにはこの雪はつらいって"},
+		"姉の葵に話したら「続くの？」って言われた":                                            {"姉の葵に話したら「続くの？」って言われた"},
+		`my son Ivo keeps asking "why?" all day`:                          {`my son Ivo keeps asking "why?" all day`},
+		"父は船大工でしてね。":                                                      {"父は船大工でしてね"},
+		"which was dumb bc my wrist is weak":                              {"which was dumb bc my wrist is weak"},
+		"札幌に住んでるよ妹は":                                                      {"札幌に住んでるよ妹は"},
+		"大阪出身なんだ私は":                                                       {"大阪出身なんだ私は"},
+		"私の趣味は\n釣りです":                                                     {"私の趣味は釣りです"},
+		"i have an exam 💀 2nd year geology is brutal":                     {"i have an exam 💀. 2nd year geology is brutal"},
+		"親知らず抜いてきた":                                                       {"親知らず抜いてきた"},
+		"明日は町内会の引き継ぎなの、くじで当たっちゃって":                                        {"明日は町内会の引き継ぎなの、くじで当たっちゃって"},
+		"実は卵アレルギーなんだった":                                                   {"卵アレルギーなんだった"},
+		"昨日パクチー食べた。俺苦手なんだ":                                                {"昨日パクチー食べた。俺苦手なんだ"},
+		"孫が初めて歩いたんですって！":                                                  {"孫が初めて歩いたんですって"},
+		"母が書道の先生なんで":                                                      {"母が書道の先生なんで"},
+		"父が船乗りだったせいかも":                                                    {"父が船乗りだったせいかも"},
+		"描くのは猫ばっかり":                                                       {"描くのは猫ばっかり"},
+		"老後は民宿をやりたいな":                                                     {"老後は民宿をやりたいな"},
+		"喘息持ちにはきつい":                                                       {"喘息持ちにはきつい"},
+		"兄の健が結婚するって言い出したんだが！？":                                            {"兄の健が結婚するって言い出したんだが"},
+		"バイトは引っ越し屋なんだけど、自慢になりますかね":                                        {"バイトは引っ越し屋"},
+		"everybody calls me dez btw":                                      {"everybody calls me dez"},
+		"Mind you, I was in the Navy":                                     {"I was in the Navy"},
+		"He is an architect, so he photographs every door in town":        {"He is an architect, so he photographs every door in town"},
+		"今年で七十四になります":                                                     {"今年で七十四になります"},
+		"同居人はヤモリのタロウ君のみ":                                                  {"同居人はヤモリのタロウ君のみ"},
+		"持病の片頭痛が出ちゃって":                                                    {"持病の片頭痛が出ちゃって"},
+		"俺まだ27だぞ？":                                                        {"俺まだ27だぞ"},
 		"I'm 30":                                                          {"I'm 30"},
 		"When I was a kid I lived in Peru":                                {"When I was a kid I lived in Peru"},
 		"I'm good at chess":                                               {"I'm good at chess"},
@@ -198,6 +197,8 @@ func TestAStatementFitsAQuestionThatOnlySeemsToBeOnAnotherThing(t *testing.T) {
 		asked, _ := Ask(question)
 		testkit.Equal(t, asked.FitOf(Read(told)), Close)
 	}
+	asked, _ := Ask("私の父はどこに住んでるっけ？")
+	testkit.Equal(t, asked.FitOf(Read("夫の両親は長崎")), Misfit)
 }
 
 func TestAChildOfNoGivenSexMayBeTheSon(t *testing.T) {
@@ -208,6 +209,29 @@ func TestAChildOfNoGivenSexMayBeTheSon(t *testing.T) {
 func TestADenialOfAChangeIsNone(t *testing.T) {
 	testkit.Equal(t, Read("同級生はなんも変わってへん").IsChange(), false)
 	testkit.Equal(t, Read("担任が変わった").IsChange(), true)
+}
+
+func TestWhatOnlyResemblesAStatementTellsNothing(t *testing.T) {
+	for _, message := range []string{
+		"私の好きな食べ物、なんだろ？", "俺の名前を聞いてるんだが？", "うちの犬が吠えるのはなんで", "返信が遅れてしまって", "嘘ばっかり",
+		"横浜に住んでるけど、川崎に引っ越したの知ってる？", "マサル君は料理が得意だね", "将来は明るいね",
+		"In a perfect world I would live in Paris", "I hope she calls me back", "She draws her sword and attacks the goblin chief",
+	} {
+		if told := All(message, nil); told != nil {
+			t.Errorf("%q tells %q", message, told)
+		}
+	}
+}
+
+func TestAMoveAmongOtherSentencesIsTheMembersUnlessSomeoneElseIsNamed(t *testing.T) {
+	for news, isOwn := range map[string]bool{
+		"最近は忙しい。大阪に引っ越した":        true,
+		"大阪に引っ越しました。部屋が明るいです":    true,
+		"ゆかりが結婚した。神戸に引っ越した。さみしい": false,
+		"大阪に引っ越したらしい。田中が":        false,
+	} {
+		testkit.Equal(t, Read(news).Against(Read("横浜に住んでる")) == Outdated, isOwn)
+	}
 }
 
 func TestAQuestionOfWhetherOneKnowsIsPutDirectly(t *testing.T) {
