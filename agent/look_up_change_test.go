@@ -244,3 +244,9 @@ func TestANicknameARemedyAndAnInvitationMayChange(t *testing.T) {
 		testkit.Contains(t, outcome, c.newer)
 	}
 }
+
+func TestAMemoryOfOldTimesIsNoChange(t *testing.T) {
+	r := rigTold(t, "夫は測量の仕事をしてる", "夫とは学生の頃、バイト先の本屋で知り合った")
+	r.reads(map[string]float64{"測量": 12, "本屋": 3})
+	testkit.Contains(t, r.cueFor("私の夫の仕事は何だっけ？"), "答えは「測量")
+}

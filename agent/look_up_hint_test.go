@@ -145,3 +145,9 @@ func TestAJapaneseNoteWithNoSignOfTheAnswerIsOnlyQuoted(t *testing.T) {
 		testkit.Contains(t, r.cueFor(c.question), "答えはわからない")
 	}
 }
+
+func TestAFearThatTheModelOverlooksIsQuotedAndNotDenied(t *testing.T) {
+	r := rigTold(t, "マネキンがまじで怖い")
+	r.reads(map[string]float64{"マネキン": -7})
+	testkit.Contains(t, r.cueFor("私がビビるものって何だっけ？"), "『マネキンがまじで怖い』")
+}

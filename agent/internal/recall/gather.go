@@ -138,7 +138,8 @@ func joinSequels(notes []note, asked statement.Question) {
 		hasPronoun := notes[i].isSequel && (followsRelation || asked.AsksName())
 		// Japanese goes on about someone with no pronoun at all.
 		mayAnswer := notes[i].ofSort != nil || statement.LacksSubject(notes[i].Text) && asked.Terms.Shared(notes[i].Terms) > 0
-		omitsPronoun := followsRelation && mayAnswer && !notes[i].InvolvesSelf() && !before.InvolvesSelf()
+		namesNobody := !notes[i].NamesRelation() && !notes[i].InvolvesSelf()
+		omitsPronoun := followsRelation && mayAnswer && namesNobody && !before.InvolvesSelf()
 		isSameTalk := notes[i].Time.Sub(before.Time) <= longestPause
 		if isNext && isSameTalk && (hasPronoun || omitsPronoun) {
 			notes[i].prequel = &before

@@ -28,7 +28,8 @@ func (n note) isPainful() bool { return painful.MatchString(lexicon.Normalize(n.
 func (s search) hintAmong(candidates []candidate) *finding {
 	best := candidates[0]
 	isOfRelation := s.asked.IsOfRelationIn(best.Reading)
-	isRelated := s.asked.SharedWords(best.Reading) > 0 || isOfRelation && (best.odds >= relationHintOdds || s.mayHideName(best.note))
+	isAversion := s.asked.AsksAversion() && best.HasAversion()
+	isRelated := s.asked.SharedWords(best.Reading) > 0 || isAversion || isOfRelation && (best.odds >= relationHintOdds || s.mayHideName(best.note))
 	// A note stands out only by chance if it alone names the relation, or lacks the sort that is asked for.
 	leads := len(candidates) > 1 && best.promise-candidates[1].promise >= clearLead
 	standsOut := leads && !isOfRelation && len(s.asked.Sort) == 0

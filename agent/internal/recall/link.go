@@ -97,6 +97,8 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 // takes a pet's name for the son's new one, and any later town for the new home.
 func (s search) isOnlyAnother(news note) bool {
 	switch {
+	case news.IsReminiscence():
+		return true
 	case s.asked.AsksRelationsName():
 		introducesAnew := slices.ContainsFunc(news.clauses, func(c clause) bool { return s.asked.AsksNameIn(c.Reading) })
 		return !news.IsChange() && !introducesAnew

@@ -112,16 +112,20 @@ func othersHaveSpokenOf(asked statement.Question, in Inquiry) bool {
 func (s search) answerIfSure(ctx context.Context, followsOwnQuestion bool) (*prompt.Answer, error) {
 	notes := s.likeliest(someNotes)
 	needed := float64(fairPromise)
+	isInQuiz := followsOwnQuestion && s.asked.MayBeOfSelf
 	switch {
-	case followsOwnQuestion && s.asked.MayBeOfSelf:
+	case isInQuiz:
 		notes = s.likeliest(manyNotes)
 		needed = leastPromise
 	case !followsOwnQuestion && !s.asked.MayBeOfSelf:
 		notes = filter(notes, func(n note) bool { return s.asked.Touches(n.Reading) })
 	}
 	found, err := s.find(ctx, notes, needed)
-	if err != nil || found == nil || found.isHint() {
+	if err != nil || found == nil {
 		return nil, err
+	}
+	if found.isHint() && !(isInQuiz && s.asked.Touches(found.source.Reading)) {
+		return nil, nil
 	}
 	return found.answer(s.asked), nil
 }

@@ -62,11 +62,11 @@ func (s search) extractOnMatter(ctx context.Context, n note) (*finding, error) {
 	from := statement.Read(n.clauseLike(found.words))
 	isFromFittingClause := s.asked.SharedWords(from) > 0 || s.asked.IsParaphrasedIn(from) || s.asked.Sort.IsNamedIn(found.words)
 	i := slices.IndexFunc(n.clauses, func(c clause) bool { return s.asked.IsParaphrasedIn(c.Reading) })
-	if isFromFittingClause || i < 0 {
+	if isFromFittingClause || s.asked.AsksName() && found.isCopied || i < 0 {
 		return found, nil
 	}
 	again, err := s.extract(ctx, n.cutTo(n.clauses[i].Text))
-	if err != nil || !again.isCopied {
+	if err != nil || !again.isCopied || pointingWord.MatchString(again.words) {
 		return found, err
 	}
 	again.source = n
@@ -84,7 +84,8 @@ func (s search) doubts(c candidate) bool {
 	}
 	lacksName := s.asked.AsksName() && !c.SpeaksOfName()
 	hasOnlyRelation := s.asked.IsOfRelationIn(c.Reading) && !s.asked.IsOnMatterOf(c.Reading) && c.ofSort == nil
-	return c.promise < fairJapanesePromise || (lacksName || hasOnlyRelation) && c.odds < leastOddsWithoutSign
+	lacksSort := len(s.asked.Sort) > 0 && c.ofSort == nil && s.asked.SharedWords(c.Reading) == 0
+	return c.promise < fairJapanesePromise || (lacksName || hasOnlyRelation || lacksSort) && c.odds < leastOddsWithoutSign
 }
 
 // quotingLatest returns a whole note in which the model has missed the answer, unless later news has changed that.

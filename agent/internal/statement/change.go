@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	isOfTheirAffairs := r.name == "" && r.SharedWords(whole) > 0
 	introducesSomeone := whole.name != "" && (whole.relations&r.relations == 0 || isOfTheirAffairs) && r.SharedWords(Read(whole.name)) == 0
 	changesNumber := r.hasNumber && whole.hasNumber && r.attribute == "" && !r.isEnding
-	return isMention || introducesSomeone || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
+	return isMention || introducesSomeone || r.leavesJapaneseClauseOf(earlier) || slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(text string) bool {
 		phrase := Read(text)
 		if r.movesDay { // "I sing alto in a choir" outlasts the day of its rehearsals.
 			return !phrase.namesDay && (len(phrase.words) > 1 || phrase.topics&^vague != 0)
@@ -108,11 +109,25 @@ func (r Reading) LeavesPartOf(earlier string) bool {
 	})
 }
 
+// leavesJapaneseClauseOf reports whether a Japanese statement has several clauses, and news that plainly gives no new
+// value has no word of one of them. 「会社は物流系。勤務はリモート」 outlasts the end of working from home.
+func (r Reading) leavesJapaneseClauseOf(earlier string) bool {
+	clauses := slices.DeleteFunc(phraseEnd.Split(earlier, -1), func(text string) bool { return !wholeClause.MatchString(text) })
+	return r.attribute == "" && len(clauses) > 1 && slices.ContainsFunc(clauses, func(text string) bool {
+		_, comment, _ := strings.Cut(text, "は")
+		told := Read(cmp.Or(comment, text))
+		return len(told.words) > 0 && told.SharedWords(r) == 0
+	})
+}
+
+// wholeClause matches Japanese that has a subject or an object, or says what someone is.
+var wholeClause = lazyregexp.New(`[^ぁ-ゖ][はがを]|[^ぁ-ゖ]で$`)
+
 // These stand before and after the thing that a change has put an end to.
 var (
 	endedBefore = lazyregexp.New(`\b(?:quit|dumped|ditched|sold|swapped|exchanged|traded(?: in)?|replaced|cancell?ed|scrap(?:ped)?|abandoned|` +
 		`(?:gave|given) up(?: on)?|no more|instead of|(?:moved|switched|changed|went) from) (?:(?:the|my|our) )?$|(?:ばいばい|バイバイ|さよなら)$`)
-	endedAfter = lazyregexp.New(`^(?:'s| has)? (?:fell thr|moved out|is over|retired|transferred|left\b)|^[はをも]?(?:もう|とうとう|やっと|ついに)?(?:(?:やめ|辞め|飽き|手放し|退会し|卒業し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))`)
+	endedAfter = lazyregexp.New(`^(?:'s| has)? (?:fell thr|moved out|is over|retired|transferred|left\b)|^[はをも]?(?:もう|とうとう|やっと|ついに)?(?:(?:やめ|辞め|飽き|手放し|退会し|卒業し)(?:[てた]|まし|ちゃ)|じゃなくて|から.{1,12}に(?:変|なっ|し[たま]))|^は[^、。]{1,8}[てで]、今は`)
 )
 
 // One also drops a phone, or is done with the piano for today. So these verbs end a thing only

@@ -148,6 +148,9 @@ func (r Reading) SpeaksOfName() bool { return r.isOn("name") }
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
 
+// IsReminiscence reports whether a statement is on how things used to be, and tells of no change.
+func (r Reading) IsReminiscence() bool { return r.isOfPast && !r.isChange }
+
 // InvolvesSelf reports whether the member has a part in what is told.
 func (r Reading) InvolvesSelf() bool { return r.involvesSelf }
 

@@ -86,15 +86,27 @@ func wordsIn(text string, words []string) (found []string) {
 	return found
 }
 
-// hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere.
+// hasJapaneseWord does not find アルト in アルトサックス, or 車 in 自転車. It finds a longer word of kanji anywhere,
+// and a longer loanword at the end of another, as a トイプードル is a プードル.
 func hasJapaneseWord(text, word string) bool {
 	if ending, isEnding := strings.CutPrefix(word, anyNoun); isEnding {
 		return hasNounEndingIn(text, ending)
 	}
-	return strings.Contains(text, word) && (!mayBePartOfAnother.MatchString(word) || lexicon.HasWord(text, word))
+	_, after, isThere := strings.Cut(text, word)
+	switch {
+	case !isThere:
+		return false
+	case longLoanword.MatchString(word) && !katakanaAtStart.MatchString(after):
+		return true
+	}
+	return !mayBePartOfAnother.MatchString(word) || lexicon.HasWord(text, word)
 }
 
-var mayBePartOfAnother = lazyregexp.New(`^(?:[ァ-ヺー]+|[a-z0-9-]+|\p{Han})$`)
+var (
+	mayBePartOfAnother = lazyregexp.New(`^(?:[ァ-ヺー]+|[a-z0-9-]+|\p{Han})$`)
+	longLoanword       = lazyregexp.New(`^[ァ-ヺー]{4,}$`)
+	katakanaAtStart    = lazyregexp.New(`^[ァ-ヺー]`)
+)
 
 // hasNounEndingIn reports whether an ending follows a noun of two letters or more. With one letter before it,
 // it is more often part of another word, such as 全員 or 全部.

@@ -206,6 +206,11 @@ func TestAChildOfNoGivenSexMayBeTheSon(t *testing.T) {
 	testkit.Equal(t, asked.FitOf(Read("Single dad. One kid, Malachi")), Loose)
 }
 
+func TestALongLoanwordIsKnownAtTheEndOfAnother(t *testing.T) {
+	testkit.Equal(t, Sort{"プードル"}.IsNamedIn("トイプードルのココ"), true)
+	testkit.Equal(t, Sort{"フィット"}.IsNamedIn("フィットネスに通ってる"), false)
+}
+
 func TestADenialOfAChangeIsNone(t *testing.T) {
 	testkit.Equal(t, Read("同級生はなんも変わってへん").IsChange(), false)
 	testkit.Equal(t, Read("担任が変わった").IsChange(), true)
@@ -394,6 +399,7 @@ func TestAChangeLeavesAStatementThatAlsoTellsSomethingElse(t *testing.T) {
 		{"I sing alto in a choir, rehearsals are Mondays", "choir moved to Sundays", true},
 		{"I study in Leeds but I'm from Peru", "I quit my degree", true},
 		{"I'm a nurse, on the cardiac unit", "on day shift now", true},
+		{"会社は物流系。勤務はリモート", "会社の方針でリモート終了、毎日出社になった", true},
 		{"秋に親友のミサキと台湾に行く", "台湾はやめて沖縄になった", true},
 		{"saving for bali, got 2 grand so far", "bali's off, saving for japan instead", true},
 		{"office on Wednesdays only, by ferry", "office day moved to Thursdays", true},
