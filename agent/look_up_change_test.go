@@ -224,11 +224,14 @@ func TestNewsIsReadAgainInItsClauseIfTheModelPicksWordsOfAnother(t *testing.T) {
 func TestNeitherANameNorADislikeIsReplacedByAnotherOfItsKind(t *testing.T) {
 	for _, c := range []struct{ told, later, question, answer, mistake string }{
 		{"劇団の名前は「夜更かし」", "同窓会で久々に「のっぽ」って呼ばれた", "私の劇団の名前は？", "夜更かし", "のっぽ"},
+		{"レオパのマシュを飼ってる", "彼女ができた。名前は沙耶", "私のペットの名前は？", "マシュ", "沙耶"},
 		{"セロリが嫌い", "朝食はトマトに変えた", "私の嫌いな食べ物は？", "セロリ", "トマト"},
 	} {
 		r := rigTold(t, c.told, c.later)
 		r.reads(map[string]float64{c.answer: 12, c.mistake: 5})
-		testkit.Contains(t, r.cueFor(c.question), "答えは「"+c.answer+"」")
+		cue := r.cueFor(c.question)
+		testkit.Contains(t, cue, c.answer)
+		testkit.Lacks(t, cue, c.mistake)
 	}
 }
 
@@ -249,4 +252,10 @@ func TestAMemoryOfOldTimesIsNoChange(t *testing.T) {
 	r := rigTold(t, "夫は測量の仕事をしてる", "夫とは学生の頃、バイト先の本屋で知り合った")
 	r.reads(map[string]float64{"測量": 12, "本屋": 3})
 	testkit.Contains(t, r.cueFor("私の夫の仕事は何だっけ？"), "答えは「測量")
+}
+
+func TestASecondChangeNeedsBetterOddsThanTheFirst(t *testing.T) {
+	r := rigTold(t, "my hideout is the attic", "my hideout is the cellar these days", "popped into the salon on the way back")
+	r.reads(map[string]float64{"attic": 12, "cellar": 6, "salon": 4.5})
+	testkit.Contains(t, r.cueFor("Where is my hideout?"), "“cellar”")
 }

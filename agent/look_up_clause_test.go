@@ -122,3 +122,15 @@ func TestTheMembersOwnNameIsNotGivenForAnotherPerson(t *testing.T) {
 	r.reads(map[string]float64{"文子": 5})
 	testkit.Contains(t, r.cueFor("私にここを教えてくれたのは誰でしたっけ？"), "答えは「姪に教わって")
 }
+
+func TestAJobThatFollowsAnotherPersonIsNotAssertedOfTheMember(t *testing.T) {
+	r := rigTold(t, "彼女の美優が怒ってる。ふだんは優しいのに。歯科衛生士だから歯磨きにうるさい")
+	r.reads(map[string]float64{"歯科衛生士": 2})
+	testkit.Lacks(t, r.cueFor("俺の職業なんだっけ？"), "答えは「歯科衛生士")
+}
+
+func TestTheMembersOwnNameIsPassedOverForARelations(t *testing.T) {
+	r := rigTold(t, "娘に教わって来ました。のり子と呼んでくださいね", "娘の彩香は看護師です")
+	r.reads(map[string]float64{"のり子": 3, "彩香": 2})
+	testkit.Contains(t, r.cueFor("私の娘の名前は？"), "答えは「彩香」")
+}

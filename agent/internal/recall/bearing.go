@@ -30,8 +30,10 @@ const (
 	paraphrasePoints = 5
 	// aversionPoints are for a note on a dislike or a fear, where one is asked for. A small model overlooks that half of a question.
 	aversionPoints = 4
-	recencyPoints  = 2
-	chatterPoints  = -1.5
+	// wishPoints are for a note on a hope, where one is asked for.
+	wishPoints    = 4
+	recencyPoints = 2
+	chatterPoints = -1.5
 )
 
 // ranked returns the notes with their bearings, the highest first, and else the newest.
@@ -55,6 +57,9 @@ func ranked(notes []note, asked statement.Question, meaning memory.Meaning) []no
 		}
 		if asked.HasAversion() && n.HasAversion() {
 			notes[i].bearing += aversionPoints
+		}
+		if asked.IsOfWish() && n.IsOfWish() {
+			notes[i].bearing += wishPoints
 		}
 		if n.isRecent && !n.isLeadIn {
 			notes[i].bearing += recencyPoints

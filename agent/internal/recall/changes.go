@@ -17,6 +17,8 @@ const (
 	linkShare = 1.0 / 3
 	// changePromise is the least promise of a change that is believed.
 	changePromise = 5
+	// furtherChangePromise is that of a second change to one answer, which is rarer.
+	furtherChangePromise = 7
 	// sameKindPromise is added if both answers are plainly of one kind.
 	sameKindPromise = 2
 	// otherMatterPromise is added if the news seems to change something else.
@@ -41,19 +43,21 @@ func (s search) followChanges(ctx context.Context, found *finding) (*finding, er
 	if s.asked.IsOfPast() {
 		return found, nil
 	}
+	needed := float64(changePromise)
 	for range mostChanges {
-		newer, err := s.nextChange(ctx, found)
+		newer, err := s.nextChange(ctx, found, needed)
 		if newer == nil {
 			return found, err
 		}
 		found = newer
+		needed = furtherChangePromise
 	}
 	return found, nil
 }
 
 // nextChange returns nil if the answer still holds.
-func (s search) nextChange(ctx context.Context, old *finding) (*finding, error) {
-	newer, err := s.likeliestNewAnswer(ctx, old)
+func (s search) nextChange(ctx context.Context, old *finding, needed float64) (*finding, error) {
+	newer, err := s.likeliestNewAnswer(ctx, old, needed)
 	if newer != nil || err != nil {
 		return newer, err
 	}
@@ -72,21 +76,23 @@ type proposal struct {
 	odds, promise float64
 }
 
-func (p proposal) isBelieved() bool { return p.odds >= leastChangeOdds && p.promise >= changePromise }
+func (p proposal) reaches(needed float64) bool {
+	return p.odds >= leastChangeOdds && p.promise >= needed
+}
 
 // likeliestNewAnswer returns nil unless later news has an answer that is believed to replace the old one.
-func (s search) likeliestNewAnswer(ctx context.Context, old *finding) (*finding, error) {
+func (s search) likeliestNewAnswer(ctx context.Context, old *finding, needed float64) (*finding, error) {
 	var best proposal
 	links := s.linkedNews(old)
 	for rank, l := range links[:min(len(links), mostNews)] {
 		p, err := s.propose(ctx, l, l.news, old)
-		if err == nil && !p.isBelieved() && rank == 0 && l.points >= strongLink {
+		if err == nil && !p.reaches(needed) && rank == 0 && l.points >= strongLink {
 			p, err = s.proposeFromClause(ctx, l, old)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if p.isBelieved() && p.promise >= best.promise {
+		if p.reaches(needed) && p.promise >= best.promise {
 			best = p
 		}
 		if best.promise >= sureChangePromise {

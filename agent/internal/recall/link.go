@@ -97,13 +97,13 @@ func (s search) linkByWording(news note, old *finding, told, value statement.Rea
 // takes a pet's name for the son's new one, and any later town for the new home.
 func (s search) isOnlyAnother(news note) bool {
 	switch {
-	case news.IsReminiscence():
+	case news.IsReminiscence(), s.asked.NamesRelation() && news.fit != statement.Close && !news.IsChange():
 		return true
 	case s.asked.AsksRelationsName():
 		introducesAnew := slices.ContainsFunc(news.clauses, func(c clause) bool { return s.asked.AsksNameIn(c.Reading) })
 		return !news.IsChange() && !introducesAnew
 	case s.asked.AsksName() && !s.asked.AsksOwnName():
-		return !news.IsChange() && s.asked.SharedWords(news.Reading) == 0
+		return !news.IsChange() && !s.asked.Touches(news.Reading)
 	case s.asked.AsksAversion():
 		return !news.HasAversion()
 	}

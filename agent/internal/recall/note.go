@@ -109,6 +109,10 @@ func (n note) fitTo(asked statement.Question) statement.Fit {
 			fit = max(fit, asked.FitOf(clause.Reading))
 		}
 	}
+	isOfOthersLife := n.isSequel && n.prequel == nil && !n.InvolvesSelf()
+	if isOfOthersLife && asked.AsksJobOrHome() && !asked.NamesRelation() {
+		return min(fit, statement.Loose)
+	}
 	return fit
 }
 

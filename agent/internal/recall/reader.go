@@ -27,8 +27,8 @@ const (
 	longestOdds = 12
 	// The odds of a plain "yes" and "no", on a server that gives no others.
 	oddsOfYes, oddsOfNo = 3, -7
-	// oddsOfYesToChange lets a plain "yes" count with the weakest link.
-	oddsOfYesToChange = changePromise
+	// oddsOfYesToChange lets a plain "yes" count with the weakest link, however often the answer has changed.
+	oddsOfYesToChange = furtherChangePromise
 )
 
 // sureChance is how likely an answer's first token must be for its words to be trusted.

@@ -37,6 +37,8 @@ func (s search) answerIn(ctx context.Context, c candidate) (*finding, error) {
 		found.mayBeWrongWords = found.mayBeWrongWords || isMereMention // 「孫の写真」 is worded just as 「孫の颯太」 is.
 	case isMereMention, found.isCopied && s.asked.IsOthersName(found.words, c.Text):
 		return nil, nil
+	case s.asked.AsksRelationsName() && s.asked.IsSelfIntroduction(found.words, c.Text):
+		return nil, nil
 	case found.isCopied:
 		found.mayBeWrongNote = s.doubts(c)
 		// Only a list of words speaks for such an answer, and it takes 宮崎駿 for a place.
@@ -66,7 +68,7 @@ func (s search) extractOnMatter(ctx context.Context, n note) (*finding, error) {
 		return found, nil
 	}
 	again, err := s.extract(ctx, n.cutTo(n.clauses[i].Text))
-	if err != nil || !again.isCopied || pointingWord.MatchString(again.words) {
+	if err != nil || !again.isCopied || pointingWord.MatchString(again.words) || s.asked.WantsMoreThan(again.words) {
 		return found, err
 	}
 	again.source = n
@@ -84,8 +86,7 @@ func (s search) doubts(c candidate) bool {
 	}
 	lacksName := s.asked.AsksName() && !c.SpeaksOfName()
 	hasOnlyRelation := s.asked.IsOfRelationIn(c.Reading) && !s.asked.IsOnMatterOf(c.Reading) && c.ofSort == nil
-	lacksSort := len(s.asked.Sort) > 0 && c.ofSort == nil && s.asked.SharedWords(c.Reading) == 0
-	return c.promise < fairJapanesePromise || (lacksName || hasOnlyRelation || lacksSort) && c.odds < leastOddsWithoutSign
+	return c.promise < fairJapanesePromise || (lacksName || hasOnlyRelation) && c.odds < leastOddsWithoutSign
 }
 
 // quotingLatest returns a whole note in which the model has missed the answer, unless later news has changed that.

@@ -16,11 +16,14 @@ func (q Question) AsksJobOrHome() bool {
 // AsksName reports whether the question is for a name.
 func (q Question) AsksName() bool { return q.isOn("name") }
 
-// asksAge does not hold for a question that gives the age itself, such as "what did I get when I turned 60?",
-// or whose いくつ asks for another number, as in 「段位いくつ？」.
-func (q Question) asksAge() bool {
-	isForOtherNumber := strings.Contains(q.text, "いくつ") && !ofAge.MatchString(q.text) && len(q.particularWords()) > 0 && q.relations == 0
-	return q.isOn("age") && !q.hasNumber && !isForOtherNumber
+// onlySeemsToAskAge reports whether a question gives the age itself, as "what did I get when I turned 60?" does,
+// or asks with いくつ for another number, as 「段位いくつ？」 does.
+func (q Question) onlySeemsToAskAge() bool {
+	if !q.isOn("age") {
+		return false
+	}
+	isForOtherNumber := strings.Contains(q.text, "いくつ") && !ofAge.MatchString(q.text) && q.relations == 0 && len(q.particularWords()) > 0
+	return q.hasNumber || isForOtherNumber
 }
 
 // AsksAversion reports whether the question is for what the member dislikes, fears or must avoid, and not for its remedy.

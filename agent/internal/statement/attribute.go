@@ -74,7 +74,7 @@ var (
 	otherSubject = lazyregexp.New(`[はがも]|(?:さん|くん|ちゃん)、`)
 	timeAsTopic  = lazyregexp.New(`^(?:今日|昨日|最近|今|いま|先[週月]|今[週月年]|実)[はも]`)
 	// hearsay matches the end of a Japanese sentence on what someone else has told.
-	hearsay = lazyregexp.New(`(?:らしい|って|そう[だで]|みたい)[ぁ-ゖー]{0,3}$`)
+	hearsay = lazyregexp.New(`(?:らしい|[ただる]って|そう[だで]|みたい)[ぁ-ゖー]{0,3}$`)
 )
 
 // These match text as it was written. Each captures the word for a relation or pet, and then a name.

@@ -82,7 +82,7 @@ func (q Question) IsSelfIntroduction(word, written string) bool {
 // These stand before and after the name in 「文子といいます」.
 var (
 	opensClause = lazyregexp.New(`(?:^|[、。 ])$`)
-	introducing = lazyregexp.New(`^と(?:申します|[い言]います)`)
+	introducing = lazyregexp.New(`^(?:と申します|と[い言]います|(?:と|って)呼んで)`)
 )
 
 // These capture the noun that Japanese marks as the one thing that is disliked, or as a new value.

@@ -3,6 +3,7 @@ package statement
 import (
 	"strings"
 
+	"omen/internal/i18n"
 	"omen/internal/lazyregexp"
 	"omen/internal/lexicon"
 )
@@ -26,7 +27,7 @@ const (
 // FitOf returns how well a statement fits the question.
 func (q Question) FitOf(told Reading) Fit {
 	isOthersAttribute := q.relations == 0 && told.subject != 0 && q.IsStatedIn(told)
-	mayBeOthersAge := q.relations == 0 && q.asksAge() && told.mayGiveRelationsAge()
+	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.mayGiveRelationsAge()
 	switch {
 	case q.lacksKindIn(told) || isOthersAttribute:
 		return Misfit
@@ -40,7 +41,7 @@ func (q Question) FitOf(told Reading) Fit {
 		return Misfit
 	case ofSomeone.MatchString(q.text): // The answer may itself be a relation.
 		return Loose
-	case q.asksAge() && !told.isOn("age"): // A mere number is not enough.
+	case q.isOn("age") && !told.isOn("age"): // A mere number is not enough.
 		return Misfit
 	case q.relations&(vocab().named["son"]|vocab().named["daughter"]) != 0 && ofChild.MatchString(told.normalized):
 		return Loose
@@ -58,9 +59,9 @@ var (
 	// afterAge captures whom an age describes, as in 「2歳の息子」.
 	afterAge = lazyregexp.New(`[歳才]の(.{1,2})|\byear[ -]old (\w+)`)
 	// ofGift matches a question for what was given on a birthday, and not for its date.
-	ofGift    = lazyregexp.New(`\b(?:presents?|gifts?)\b|プレゼント|贈|もらっ|あげ`)
-	honeymoon = lazyregexp.New(`\bhoneymoon|新婚旅行|ハネムーン`)
-	ofWedding = lazyregexp.New(`moon|wedding|marri|婚|ハネムーン|挙式|式の|入籍`)
+	ofGift = lazyregexp.New(`\b(?:presents?|gifts?)\b|プレゼント|贈|もらっ|あげ`)
+	// cameFrom matches a sign that a statement on a home also says where someone was before.
+	cameFrom = lazyregexp.New(`から|を出て|上京|ずっと|生まれ`)
 	// ageLimit matches an age that someone has not reached.
 	ageLimit = lazyregexp.New(`[歳才]までに|[歳才]になったら`)
 )
@@ -70,16 +71,27 @@ func (r Reading) mayGiveRelationsAge() bool {
 	return r.relations != 0 && (thirdPerson.MatchString(r.normalized) || relationsIn(captured(afterAge, r.normalized)) != 0)
 }
 
+// namedMatters are those that nobody tells of without one of a few words. A small model gives any trip for a honeymoon.
+var namedMatters = []struct{ asked, told *lazyregexp.Regexp }{
+	{lazyregexp.New(`\bhoneymoon|新婚旅行|ハネムーン`), lazyregexp.New(`moon|wedding|marri|婚|ハネムーン|挙式|式の|入籍`)},
+	{lazyregexp.New(`\bmaiden name|旧姓`), lazyregexp.New(`maiden|name|marri|\bn[eé]e\b|姓|[苗名]字|結婚|独身`)},
+}
+
 // lacksKindIn reports whether a statement cannot have the kind of thing that is asked for.
 func (q Question) lacksKindIn(told Reading) bool {
+	for _, matter := range namedMatters {
+		if matter.asked.MatchString(q.text) {
+			return !matter.told.MatchString(told.normalized)
+		}
+	}
 	switch {
 	case q.isOn("blood"):
 		return !told.isOn("blood")
-	case honeymoon.MatchString(q.text): // Any other trip has all its other words.
-		return !ofWedding.MatchString(told.normalized)
+	case q.isOn("hometown") && !q.isOn("home") && told.isOn("home") && i18n.IsJapanese(q.text): // A small model takes 住んでる for 出身.
+		return !told.isOn("hometown") && !told.isOfPast && !cameFrom.MatchString(told.normalized)
 	case q.isOn("birthday") && !ofGift.MatchString(q.text):
 		return !told.isOn("birthday") && !comingOfAge.MatchString(told.normalized)
-	case q.asksAge() && !told.isOn("age") && !told.hasNumber:
+	case q.isOn("age") && !told.isOn("age") && !told.hasNumber:
 		return true
 	case q.isOn("age") && ageLimit.MatchString(told.normalized):
 		return !ageLimit.MatchString(q.text)

@@ -86,7 +86,11 @@ func passageAround(sentences []string, i int) string {
 func readQuestion(written string) Question {
 	reading := Read(written)
 	text := withoutLookalikes(reading.normalized)
-	return Question{Reading: reading, NamesSelf: ofOwnLife.MatchString(text), text: text, owner: ownerIn(text)}
+	q := Question{Reading: reading, NamesSelf: ofOwnLife.MatchString(text), text: text, owner: ownerIn(text)}
+	if q.onlySeemsToAskAge() {
+		q.topics &^= vocab().named["age"]
+	}
+	return q
 }
 
 func (q Question) withOdds(odds float64) Question {
@@ -161,7 +165,7 @@ func (q Question) Widened() Question {
 func (q Question) IsOfPast() bool { return q.isOfPast || ofOrigin.MatchString(q.text) }
 
 var ofOrigin = lazyregexp.New(`\bhome ?town\b|出身|地元|故郷|生まれ|実家(?:は|って)?どこ|` +
-	`\bdid (?:i|we) (?:first )?meet\b|馴れ初め|知り合っ|出会っ|きっかけ|(?:誰|だれ)(?:に|から)もらった|(?:誰|だれ)がくれた`)
+	`\bdid (?:i|we) (?:first )?meet\b|馴れ初め|知り合っ|出会っ|きっかけ|(?:誰|だれ)(?:に|から)もらった|(?:誰|だれ)がくれた|くれたのは`)
 
 // doYouKnow matches the end of 「私の車、わかる？」.
 var doYouKnow = lazyregexp.New(`(?:を|は|って)?、?(?:(?:覚えて|おぼえて|知って)い?(?:る|ます)|わかる|分かる|言える)か?[?。]*$`)

@@ -148,6 +148,9 @@ func (r Reading) SpeaksOfName() bool { return r.isOn("name") }
 // IsChange reports whether a statement is worded as news.
 func (r Reading) IsChange() bool { return r.isChange }
 
+// IsOfWish reports whether a text is on what a person hopes to do or become.
+func (r Reading) IsOfWish() bool { return r.isOfWish }
+
 // IsReminiscence reports whether a statement is on how things used to be, and tells of no change.
 func (r Reading) IsReminiscence() bool { return r.isOfPast && !r.isChange }
 

@@ -42,7 +42,7 @@ var (
 	ownDeed = lazyregexp.New(`^[^はが]+(?:[^か]った|[しきれえけめ]た|んだ)[わでよ]?\PL*$`)
 
 	// telling matches a statement that is worded like a mood or a request.
-	telling = lazyregexp.New(`\b(?:good|bad) at \w|\b(?:call|every(?:one|body) calls) me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|(?:んです|なの|んだ)、.*ちゃって[。!]*$|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
+	telling = lazyregexp.New(`\b(?:good|bad) at \w|\b(?:call|every(?:one|body) calls) me \w|^forget (?:the \w+, .* instead\b|what i said\b.*, .*\b(?:i|im|my|we)\b)|\boff to (?:practi[sc]e )?my \w|^as you know\b|^i see an? \w+ (?:on|every)\b|(?:って|と)呼んで|(?:から|に)は[^、]+(?:って|と)呼ばれて|(?:んです|なの|んだ)、.*ちゃって[。!]*$|」(?:だ|や)?って|(?:でして|[いきしちりえ]まして)ね?[。!]*$`)
 	// trailingOff matches a Japanese statement that ends in a reason or a mishap, and so in the way that a request or a doubt does.
 	trailingOff = lazyregexp.New(`(?:が[^、]*[^ぁ-ゖ]なんで|が.+(?:せい|おかげ)かも|[のに][\p{Han}ァ-ヺー]+が[^、]+(?:ちゃって|てしまって))[。!]*$`)
 	// ofListener matches a request, or a remark on the character.

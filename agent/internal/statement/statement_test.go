@@ -211,6 +211,12 @@ func TestALongLoanwordIsKnownAtTheEndOfAnother(t *testing.T) {
 	testkit.Equal(t, Sort{"フィット"}.IsNamedIn("フィットネスに通ってる"), false)
 }
 
+func TestAHomeIsNoHometownUnlessItSaysWhereOneCameFrom(t *testing.T) {
+	asked, _ := Ask("私の出身はどこだっけ？")
+	testkit.Equal(t, asked.FitOf(Read("船橋に住んでる")), Misfit)
+	testkit.Equal(t, asked.FitOf(Read("盛岡から出てきて、船橋に住んでる")), Close)
+}
+
 func TestADenialOfAChangeIsNone(t *testing.T) {
 	testkit.Equal(t, Read("同級生はなんも変わってへん").IsChange(), false)
 	testkit.Equal(t, Read("担任が変わった").IsChange(), true)
@@ -233,6 +239,7 @@ func TestAMoveAmongOtherSentencesIsTheMembersUnlessSomeoneElseIsNamed(t *testing
 		"最近は忙しい。大阪に引っ越した":        true,
 		"大阪に引っ越しました。部屋が明るいです":    true,
 		"ゆかりが結婚した。神戸に引っ越した。さみしい": false,
+		"大阪在住で店をやってる。毎日忙しい":      true,
 		"大阪に引っ越したらしい。田中が":        false,
 	} {
 		testkit.Equal(t, Read(news).Against(Read("横浜に住んでる")) == Outdated, isOwn)

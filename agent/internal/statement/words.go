@@ -96,7 +96,7 @@ func (e entry) standsIn(text string) bool {
 // lookalikes replaces phrases that contain the word for a relation or a topic and do not mean it, with their topic if they have one.
 var lookalikes = strings.NewReplacer(
 	"mother tongue", "language", "mother-tongue", "language", "母語", "言語", "母国語", "言語", " hot dog", " food",
-	"大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "嫁ぐ", " ", "嫁い", " ", "猫舌", " ", "猫背", " ",
+	"大丈夫", " ", "工夫", " ", "主人公", " ", "母校", " ", "母国", " ", "兄弟", " ", "姉妹", " ", "弟子", " ", "嫁ぐ", " ", "嫁い", " ", "ブルドッグソース", " ", "猫舌", " ", "猫背", " ",
 	"実家は", "実家 ", "職場まで", "通勤", "会社まで", "通勤", "学校まで", "通学",
 )
 
