@@ -49,6 +49,7 @@ func TestWhatTellsMoreOfTheMemberAfterAJapaneseAnswerIsDropped(t *testing.T) {
 		"「私の野菜はオクラです。」と言ってたね。",
 		"今朝ナメクジが出たんだよ。",
 		"庭で育ててる野菜だよ。",
+		"庭で育ててる野菜は何でしたか？",
 		"具体的な内容はわかりません。",
 	} {
 		testkit.Equal(t, garden.Mended(answer+more+"夏が楽しみだね。", nil), answer+"夏が楽しみだね。")
@@ -59,6 +60,13 @@ func TestAJapaneseAdmissionIsFollowedByNoGuess(t *testing.T) {
 	untold := LookUp{Member: "Aki", Question: "私の血液型は？"}
 	testkit.Equal(t, untold.Mended("まだ聞いていません。きっとA型でしょう。教えてください。", nil), "まだ聞いていません。教えてください。")
 	testkit.Equal(t, untold.Mended("まだ聞いておらず、教えていただけますか？", nil), "まだ聞いていません。教えていただけますか？")
+}
+
+func TestADoubtIsAdmittedOnce(t *testing.T) {
+	hint := garden
+	hint.IsHint = true
+	const dictated = "ちょっとわからないな。Akiさんが『オクラ』って言ってたのは覚えてるよ。"
+	testkit.Equal(t, hint.Mended("野菜はわからないな。"+dictated, nil), dictated)
 }
 
 func TestAPlainSentenceEndsInTheCharactersTic(t *testing.T) {

@@ -111,7 +111,7 @@ func (l LookUp) remarksAmong(sentences []string) []string {
 
 // isRemark reports whether a sentence beside the answer is the character's own, and tells no more of the member.
 func (l LookUp) isRemark(sentence string) bool {
-	if retelling.MatchString(sentence) || ofNotKnowing.MatchString(sentence) {
+	if retelling.MatchString(sentence) || ofNotKnowing.MatchString(sentence) || l.asksQuestionBack(sentence) {
 		return false
 	}
 	beyondQuestion := wordsBeyond(sentence, l.Member, l.Question, l.Answer, l.Tic, tellingWords)
@@ -120,6 +120,13 @@ func (l LookUp) isRemark(sentence string) bool {
 	asks := strings.ContainsAny(sentence, "？?")
 	exclaims := strings.ContainsAny(sentence, "！!")
 	return asks || !recitesMember && (exclaims || !repeatsQuestion)
+}
+
+// asksQuestionBack reports whether a sentence is the member's own question over again.
+func (l LookUp) asksQuestionBack(sentence string) bool {
+	question := firstPersonSubject.ReplaceAllString(l.Question, "")
+	hasAllItsWords := len(wordsBeyond(question, sentence)) == 0 && len(wordsBeyond(question)) > 0
+	return strings.ContainsAny(sentence, "？?") && hasAllItsWords && len(l.newWordsIn(sentence)) == 0 && !l.givesAnswer(sentence)
 }
 
 // wordsBeyond returns the words of content in a sentence that none of the known texts has.

@@ -24,6 +24,9 @@ func (l LookUp) mendedHint(reply string) string {
 		if addsTo(known, sentence) {
 			break
 		}
+		if ofNotKnowing.MatchString(sentence) && !strings.ContainsAny(kept+sentence, "「『“\"") {
+			kept = "" // One admission is enough, and a small model may give its own before the dictated one.
+		}
 		kept += sentence
 	}
 	terms := l.answerTerms()
