@@ -132,7 +132,8 @@ func breakBeforeSubject(joint string) string { return "\n" + captured(nextSubjec
 func rejoinFragments(sentence string, clauses []string) (whole []string) {
 	for i, clause := range clauses {
 		followsName := i == 1 && nameAndI.MatchString(sentence)
-		if last := len(whole) - 1; followsName || last >= 0 && bareSubject.MatchString(whole[last]) {
+		isLoneI := i > 0 && strings.EqualFold(strings.TrimRight(clause, ".!"), "i")
+		if last := len(whole) - 1; followsName || isLoneI || last >= 0 && bareSubject.MatchString(whole[last]) {
 			whole[last] += " and " + clause
 		} else {
 			whole = append(whole, clause)

@@ -60,6 +60,7 @@ func TestAMessageIsCutIntoOneThingEach(t *testing.T) {
 		"同居人はヤモリのタロウ君のみ":                                                  {"同居人はヤモリのタロウ君のみ"},
 		"持病の片頭痛が出ちゃって":                                                    {"持病の片頭痛が出ちゃって"},
 		"俺まだ27だぞ？":                                                        {"俺まだ27だぞ"},
+		"We live in Hexham, my husband and I.":                            {"We live in Hexham, my husband and I"},
 		"I'm 30":                                                          {"I'm 30"},
 		"When I was a kid I lived in Peru":                                {"When I was a kid I lived in Peru"},
 		"I'm good at chess":                                               {"I'm good at chess"},
