@@ -73,8 +73,8 @@ func noteToRead(line memory.Line, asked statement.Question, in Inquiry) (note, b
 
 // followsOtherPerson reports whether what is read of a Japanese message may go on about someone in a clause that was left out.
 func followsOtherPerson(read, written string, asked statement.Question) bool {
-	before, _, _ := strings.Cut(written, read)
-	return len(before) < len(written) && statement.LacksSubject(read) && asked.ConfusesWith(statement.Read(before))
+	before, _, isPart := strings.Cut(written, read)
+	return isPart && before != "" && statement.LacksSubject(read) && asked.ConfusesWith(statement.Read(before))
 }
 
 // lineKey tells one message or fact from another.

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"context"
-	"slices"
 
 	"omen/agent/internal/statement"
 	"omen/internal/i18n"
@@ -72,10 +71,11 @@ func (s search) proposeFromClause(ctx context.Context, l link, old *finding) (pr
 func (s search) changesOtherMatter(old, newer *finding) bool {
 	news := statement.Read(newer.source.clauseLike(newer.words))
 	isTied := newer.source.SharedWords(statement.Read(old.words)) > 0 || s.asked.SharedWords(news) > 0 || s.asked.IsParaphrasedIn(news)
-	if isTied || !news.IsChange() {
-		return false
+	var earlier []string
+	for _, n := range s.notes {
+		if n.Time.Before(newer.source.Time) {
+			earlier = append(earlier, n.undated)
+		}
 	}
-	return slices.ContainsFunc(s.notes, func(n note) bool {
-		return n.Time.Before(newer.source.Time) && news.ChangesOtherPartOf(n.undated, old.words)
-	})
+	return !isTied && news.ChangesOtherPartOf(earlier, old.words)
 }

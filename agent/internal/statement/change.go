@@ -58,14 +58,20 @@ func (r Reading) hasSubjectOf(earlier Reading) bool {
 
 var phraseEnd = lazyregexp.New(`[,.;!、。！] ?| (?:with|but|so|and) `)
 
-// ChangesOtherPartOf reports whether news of a change shares a word with a phrase of an earlier text that lacks the value.
-func (r Reading) ChangesOtherPartOf(earlier, value string) bool {
-	if i18n.IsJapanese(earlier) { // A space often stands for a comma.
-		earlier = strings.Join(strings.Fields(earlier), "、")
+// ChangesOtherPartOf reports whether news of a change shares a word with a phrase of the earlier texts that lacks the value.
+func (r Reading) ChangesOtherPartOf(earlier []string, value string) bool {
+	if !r.isChange {
+		return false
 	}
 	matter := Read(changeWords.ReplaceAllString(r.normalized, " "))
-	return r.isChange && slices.ContainsFunc(phraseEnd.Split(earlier, -1), func(phrase string) bool {
+	isOnMatter := func(phrase string) bool {
 		return !strings.Contains(phrase, value) && matter.sharesPartOfWord(Read(phrase))
+	}
+	return slices.ContainsFunc(earlier, func(text string) bool {
+		if i18n.IsJapanese(text) { // A space often stands for a comma.
+			text = strings.Join(strings.Fields(text), "、")
+		}
+		return slices.ContainsFunc(phraseEnd.Split(text, -1), isOnMatter)
 	})
 }
 

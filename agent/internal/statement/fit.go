@@ -28,14 +28,16 @@ const (
 func (q Question) FitOf(told Reading) Fit {
 	isOthersAttribute := q.relations == 0 && told.subject != 0 && q.IsStatedIn(told)
 	mayBeOthersAge := q.relations == 0 && q.isOn("age") && told.mayGiveRelationsAge()
-	switch {
-	case q.lacksKindIn(told) || isOthersAttribute:
+	if q.lacksKindIn(told) || isOthersAttribute {
 		return Misfit
-	case q.isOfSamePersonAs(told) && q.asksAmount() && !told.hasNumber: // It may be in words, such as "a grand".
+	}
+	isOfSamePerson := q.isOfSamePersonAs(told)
+	switch {
+	case isOfSamePerson && q.asksAmount() && !told.hasNumber: // It may be in words, such as "a grand".
 		return Loose
-	case q.isOfSamePersonAs(told) && q.missesPartnerIn(told):
+	case isOfSamePerson && q.missesPartnerIn(told):
 		return Loose
-	case q.isOfSamePersonAs(told) && !mayBeOthersAge:
+	case isOfSamePerson && !mayBeOthersAge:
 		return Close
 	case told.IsOfSelfAlone() && told.attribute != "":
 		return Misfit

@@ -157,10 +157,7 @@ func japaneseClauses(sentence string) (all []string) {
 		if ending == "で" && (!endsClause || strings.HasSuffix(stem, "の") || strings.HasSuffix(stem, "ん")) {
 			continue
 		}
-		// What follows "but" often corrects what came before.
-		rest := normalize(sentence[at[1]:])
-		mayCorrect := isChange(rest) || isChange(normalize(stem)) && !IsQuestion(rest)
-		if strings.HasSuffix(ending, "けど") && mayCorrect {
+		if strings.HasSuffix(ending, "けど") && mayCorrect(sentence[at[1]:], stem) {
 			continue
 		}
 		all = append(all, stem+finalForms[ending])
@@ -174,6 +171,12 @@ func japaneseClauses(sentence string) (all []string) {
 		}
 	}
 	return all
+}
+
+// mayCorrect reports whether what follows a "but" may correct what came before it.
+func mayCorrect(after, before string) bool {
+	rest := normalize(after)
+	return isChange(rest) || isChange(normalize(before)) && !IsQuestion(rest)
 }
 
 // captured returns what the first group that took part in a match has matched, or "".
